@@ -1,0 +1,309 @@
+use super::lexer::{Token, tokenize};
+use super::syntax::{Aggregate, Binary, Field, MAX_BINDINGS, Term, Unary};
+use super::{Access, Expr, Names, Statement, SyntaxError};
+use crate::recording::NameRole;
+use crate::{Symbol, Value, nearest_name};
+
+const MAX_NESTING: usize = 64;
+/// The binding power of comparisons, which chain: `1 < n < 3`.
+const COMPARISON: u8 = 3;
+
+/// The operator and its binding power, in BehaviorTree.CPP's order.
+fn infix(token: Token<'_>) -> Option<(Binary, u8)> {
+    let Token::Mark(mark) = token else { return None };
+    Some(match mark {
+        "||" => (Binary::Or, 1),
+        "&&" => (Binary::And, 2),
+        "==" => (Binary::Equal, COMPARISON),
+        "!=" => (Binary::Unequal, COMPARISON),
+        "<" => (Binary::Less, COMPARISON),
+        "<=" => (Binary::AtMost, COMPARISON),
+        ">" => (Binary::Greater, COMPARISON),
+        ">=" => (Binary::AtLeast, COMPARISON),
+        "|" => (Binary::BitOr, 4),
+        "^" => (Binary::BitXor, 4),
+        "&" => (Binary::BitAnd, 5),
+        "+" => (Binary::Add, 6),
+        "-" => (Binary::Subtract, 6),
+        "*" => (Binary::Multiply, 7),
+        "/" => (Binary::Divide, 7),
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy)]
+enum Function {
+    One(Unary),
+    Two(Binary),
+    Over(Aggregate),
+}
+
+const FUNCTIONS: [(&str, Function); 13] = [
+    ("abs", Function::One(Unary::Abs)),
+    ("exists", Function::One(Unary::Exists)),
+    ("min", Function::Two(Binary::Min)),
+    ("max", Function::Two(Binary::Max)),
+    ("distance", Function::Two(Binary::Distance)),
+    ("path", Function::Two(Binary::Path)),
+    ("reachable", Function::Two(Binary::Reachable)),
+    ("count", Function::Over(Aggregate::Count)),
+    ("any", Function::Over(Aggregate::Any)),
+    ("sum", Function::Over(Aggregate::Sum)),
+    ("least", Function::Over(Aggregate::Least)),
+    ("most", Function::Over(Aggregate::Most)),
+    ("nearest", Function::Over(Aggregate::Nearest)),
+];
+
+type Parsed<T> = Result<T, SyntaxError>;
+
+fn binary(operator: Binary, left: Term, right: Term) -> Term {
+    Term::Binary(operator, Box::new([left, right]))
+}
+
+pub struct Parser<'a> {
+    tokens: Vec<(usize, Token<'a>)>,
+    next: usize,
+    names: &'a mut dyn Names,
+    /// The kinds of the aggregates around the current term, outermost first.
+    bound: Vec<&'a str>,
+    nesting: usize,
+    pub uses_it: bool,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str, names: &'a mut dyn Names) -> Parsed<Self> {
+        let tokens = tokenize(text)?;
+        Ok(Self { tokens, next: 0, names, bound: Vec::new(), nesting: 0, uses_it: false })
+    }
+
+    pub fn expression_alone(&mut self) -> Parsed<Term> {
+        let term = self.expression()?;
+        while self.eat(";") {}
+        if self.peek() == Token::End { Ok(term) } else { Err(self.unexpected("an operator")) }
+    }
+
+    pub fn script(&mut self) -> Parsed<Vec<Statement>> {
+        let mut statements = vec![self.statement()?];
+        while self.eat(";") {
+            if !matches!(self.peek(), Token::End | Token::Mark(";")) {
+                statements.push(self.statement()?);
+            }
+        }
+        if self.peek() == Token::End { Ok(statements) } else { Err(self.unexpected("`;`")) }
+    }
+
+    fn statement(&mut self) -> Parsed<Statement> {
+        let assignment = match self.tokens[self.next..] {
+            [
+                (offset, Token::Name(name)),
+                (_, Token::Mark(mark @ (":=" | "=" | "+=" | "-=" | "*=" | "/="))),
+                ..,
+            ] => Some((offset, name, mark)),
+            _ => None,
+        };
+        let Some((offset, name, mark)) = assignment else {
+            let root = self.expression()?;
+            return Ok(Statement { variable: None, value: Expr { root, uses_it: self.uses_it } });
+        };
+        if keyword(name).is_some() {
+            return Err(SyntaxError::new(offset, format!("`{name}` is a keyword, not a variable")));
+        }
+        self.next += 2;
+        let mut root = self.expression()?;
+        if let Some((operator, _)) = infix(Token::Mark(mark.trim_end_matches('='))) {
+            root = binary(operator, Term::Variable(self.names.variable(name, Access::Read)), root);
+        }
+        let access = if mark == ":=" { Access::Create } else { Access::Assign };
+        let variable = Some(self.names.variable(name, access));
+        Ok(Statement { variable, value: Expr { root, uses_it: self.uses_it } })
+    }
+
+    fn expression(&mut self) -> Parsed<Term> {
+        let condition = self.operators(1)?;
+        if !self.eat("?") {
+            return Ok(condition);
+        }
+        let then = self.nested(Self::expression)?;
+        self.expect(":")?;
+        Ok(Term::Either(Box::new([condition, then, self.nested(Self::expression)?])))
+    }
+
+    fn operators(&mut self, least_power: u8) -> Parsed<Term> {
+        let mut left = self.prefixed()?;
+        // Where the right side of the last comparison starts, which a chained one reads again.
+        let mut compared: Option<usize> = None;
+        while let Some((operator, power)) =
+            infix(self.peek()).filter(|found| found.1 >= least_power)
+        {
+            self.next += 1;
+            let start = self.next;
+            let right = self.operators(power + 1)?;
+            left = match compared.filter(|_| power == COMPARISON) {
+                Some(middle) => {
+                    let middle = self.plain_operand(middle, start - 1)?;
+                    binary(Binary::And, left, binary(operator, middle, right))
+                }
+                None => binary(operator, left, right),
+            };
+            compared = (power == COMPARISON).then_some(start);
+        }
+        Ok(left)
+    }
+
+    /// Parses tokens again. They may hold no comparison, or a nest of chains would double in size
+    /// at every level.
+    fn plain_operand(&mut self, start: usize, end: usize) -> Parsed<Term> {
+        let compares = |token| infix(token).is_some_and(|(_, power)| power == COMPARISON);
+        if let Some(&(offset, _)) =
+            self.tokens[start..end].iter().find(|(_, token)| compares(*token))
+        {
+            let error = SyntaxError::new(offset, "a comparison inside a chain of comparisons");
+            return Err(error.hint("join the comparisons with `&&`"));
+        }
+        let resume = std::mem::replace(&mut self.next, start);
+        let operand = self.operators(COMPARISON + 1);
+        self.next = resume;
+        operand
+    }
+
+    fn prefixed(&mut self) -> Parsed<Term> {
+        for (mark, operator) in [("!", Unary::Not), ("-", Unary::Negate), ("~", Unary::Complement)]
+        {
+            if self.eat(mark) {
+                return Ok(Term::Unary(operator, Box::new(self.nested(Self::prefixed)?)));
+            }
+        }
+        let mut term = self.atom()?;
+        while let Token::Field(name) = self.peek() {
+            self.next += 1;
+            let field = Field::named(name.into());
+            if let Field::Attribute(name) = field {
+                self.names.mention(NameRole::Attribute, name);
+            }
+            term = Term::Field(Box::new(term), field);
+        }
+        Ok(term)
+    }
+
+    fn atom(&mut self) -> Parsed<Term> {
+        let (offset, token) = self.tokens[self.next];
+        if !matches!(token, Token::Number(_) | Token::Word(_) | Token::Name(_) | Token::Mark("(")) {
+            return Err(self.unexpected("a value"));
+        }
+        self.next += 1;
+        match token {
+            Token::Number(number) => Ok(Term::Constant(Value::Number(number))),
+            Token::Word(word) => {
+                self.names.mention(NameRole::Word, word.into());
+                Ok(Term::Constant(Value::Symbol(word.into())))
+            }
+            Token::Name(name) if self.eat("(") => self.call(name, offset),
+            Token::Name(name) => Ok(self.name(name)),
+            _ => {
+                let inner = self.nested(Self::expression)?;
+                self.expect(")").map(|()| inner)
+            }
+        }
+    }
+
+    fn name(&mut self, name: &str) -> Term {
+        self.uses_it |= name == "it";
+        keyword(name)
+            .or_else(|| self.bound.iter().rposition(|&kind| kind == name).map(Term::Bound))
+            .unwrap_or_else(|| Term::Variable(self.names.variable(name, Access::Read)))
+    }
+
+    fn call(&mut self, name: &str, offset: usize) -> Parsed<Term> {
+        let Some(&(_, function)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
+            let known = FUNCTIONS.map(|(known, _)| known);
+            let hint = nearest_name(name, known).map_or_else(
+                || format!("the functions are {}", known.join(", ")),
+                |nearest| format!("did you mean `{nearest}`?"),
+            );
+            return Err(SyntaxError::new(offset, format!("unknown function `{name}`")).hint(hint));
+        };
+        let term = match function {
+            Function::One(operator) => {
+                Term::Unary(operator, Box::new(self.nested(Self::expression)?))
+            }
+            Function::Two(operator) => {
+                let left = self.nested(Self::expression)?;
+                self.expect(",")?;
+                binary(operator, left, self.nested(Self::expression)?)
+            }
+            Function::Over(how) => self.aggregate(how)?,
+        };
+        self.expect(")").map(|()| term)
+    }
+
+    fn aggregate(&mut self, how: Aggregate) -> Parsed<Term> {
+        let (offset, Token::Name(name) | Token::Word(name)) = self.tokens[self.next] else {
+            return Err(self.unexpected("a kind of entity"));
+        };
+        let depth = self.bound.len();
+        if depth == MAX_BINDINGS {
+            let cause = format!("functions over a kind nest at most {MAX_BINDINGS} deep");
+            return Err(SyntaxError::new(offset, cause));
+        }
+        self.next += 1;
+        let kind = Symbol::new(name);
+        self.names.mention(NameRole::Kind, kind);
+        let needs_body = matches!(how, Aggregate::Sum | Aggregate::Least | Aggregate::Most);
+        let mut body = Term::Constant(Value::Flag(true));
+        if needs_body || self.peek() == Token::Mark(",") {
+            self.expect(",")?;
+            self.bound.push(name);
+            body = self.nested(Self::expression)?;
+            self.bound.pop();
+        }
+        Ok(Term::Aggregate { how, kind, depth, body: Box::new(body) })
+    }
+
+    fn nested(&mut self, parse: fn(&mut Self) -> Parsed<Term>) -> Parsed<Term> {
+        if self.nesting == MAX_NESTING {
+            let cause = format!("nested deeper than the limit of {MAX_NESTING}");
+            return Err(SyntaxError::new(self.tokens[self.next].0, cause));
+        }
+        self.nesting += 1;
+        let term = parse(self);
+        self.nesting -= 1;
+        term
+    }
+
+    fn peek(&self) -> Token<'a> {
+        self.tokens[self.next].1
+    }
+
+    fn eat(&mut self, mark: &'static str) -> bool {
+        let found = self.peek() == Token::Mark(mark);
+        self.next += usize::from(found);
+        found
+    }
+
+    fn expect(&mut self, mark: &'static str) -> Parsed<()> {
+        if self.eat(mark) { Ok(()) } else { Err(self.unexpected(&format!("`{mark}`"))) }
+    }
+
+    fn unexpected(&self, wanted: &str) -> SyntaxError {
+        let (offset, found) = self.tokens[self.next];
+        let error =
+            SyntaxError::new(offset, format!("expected {wanted}, found {}", found.describe()));
+        match found {
+            Token::Mark("=") => error.hint("compare with `==`"),
+            Token::Name("and" | "AND") => error.hint("write `&&`"),
+            Token::Name("or" | "OR") => error.hint("write `||`"),
+            _ => error,
+        }
+    }
+}
+
+fn keyword(name: &str) -> Option<Term> {
+    Some(match name {
+        "true" => Term::Constant(Value::Flag(true)),
+        "false" => Term::Constant(Value::Flag(false)),
+        "nothing" => Term::Constant(Value::Nothing),
+        "self" => Term::Actor,
+        "it" => Term::Candidate,
+        _ => return None,
+    })
+}

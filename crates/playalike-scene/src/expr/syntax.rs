@@ -1,0 +1,105 @@
+use std::sync::LazyLock;
+
+use super::VarId;
+use crate::{Symbol, Value};
+
+/// How many `count`, `sum` and their like may stand inside one another.
+pub const MAX_BINDINGS: usize = 3;
+
+#[derive(Clone, Debug)]
+pub enum Term {
+    Constant(Value),
+    Variable(VarId),
+    Actor,
+    Candidate,
+    /// The entity that an enclosing aggregate is at, by that aggregate's depth.
+    Bound(usize),
+    Field(Box<Term>, Field),
+    Unary(Unary, Box<Term>),
+    Binary(Binary, Box<[Term; 2]>),
+    /// A condition, then the two results.
+    Either(Box<[Term; 3]>),
+    Aggregate {
+        how: Aggregate,
+        kind: Symbol,
+        depth: usize,
+        body: Box<Term>,
+    },
+}
+
+/// What follows the dot in `entity.field`.
+#[derive(Clone, Copy, Debug)]
+pub enum Field {
+    Kind,
+    Position,
+    X,
+    Y,
+    Z,
+    Facing,
+    Attribute(Symbol),
+}
+
+static BUILT_IN: LazyLock<[(Symbol, Field); 6]> = LazyLock::new(|| {
+    use Field::*;
+    [("kind", Kind), ("position", Position), ("x", X), ("y", Y), ("z", Z), ("facing", Facing)]
+        .map(|(name, field)| (name.into(), field))
+});
+
+impl Field {
+    pub(super) fn named(name: Symbol) -> Self {
+        let built_in = BUILT_IN.iter().find(|(known, _)| *known == name);
+        built_in.map_or(Self::Attribute(name), |&(_, field)| field)
+    }
+
+    /// The fields that every entity has.
+    pub fn built_in() -> impl Iterator<Item = Symbol> {
+        BUILT_IN.iter().map(|&(name, _)| name)
+    }
+
+    pub(crate) fn is_built_in(name: Symbol) -> bool {
+        Self::built_in().any(|known| known == name)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Unary {
+    Not,
+    Negate,
+    Complement,
+    Abs,
+    Exists,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Or,
+    And,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    BitOr,
+    BitXor,
+    BitAnd,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Min,
+    Max,
+    Distance,
+    Path,
+    Reachable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aggregate {
+    Count,
+    Any,
+    Sum,
+    Least,
+    Most,
+    Nearest,
+}

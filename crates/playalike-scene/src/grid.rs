@@ -1,0 +1,220 @@
+//! Terrain of square cells, walked with four keys.
+//!
+//! A key turns the walker, and moves it if the cell ahead is floor. A target is reached when the
+//! walker faces it from the next cell, and distance counts keys, turns included.
+
+use std::collections::VecDeque;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Degrees, Point, Pose};
+
+/// The most cells along either side.
+const MAX_SIDE: usize = 256;
+/// How many bytes of distance fields one grid keeps. Further ones are worked out when asked for.
+const CACHE_BYTES: usize = 64 << 20;
+const UNREACHABLE: u16 = u16::MAX;
+
+/// One of the four keys. North is towards row zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Heading {
+    East,
+    South,
+    West,
+    North,
+}
+
+impl Heading {
+    pub const ALL: [Self; 4] = [Self::East, Self::South, Self::West, Self::North];
+
+    pub fn nearest(facing: Degrees) -> Self {
+        Self::ALL[(nearest_whole(facing.0 / 90.0) & 3) as usize]
+    }
+
+    pub fn degrees(self) -> Degrees {
+        Degrees(f32::from(self as u8) * 90.0)
+    }
+}
+
+/// A column and a row, which may lie outside the grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Cell {
+    pub fn at(point: Point) -> Self {
+        Self { x: nearest_whole(point.x), y: nearest_whole(point.y) }
+    }
+
+    pub fn center(self) -> Point {
+        Point::new(self.x as f32, self.y as f32)
+    }
+
+    pub fn toward(self, heading: Heading) -> Self {
+        let (x, y) = [(1, 0), (0, 1), (-1, 0), (0, -1)][heading as usize];
+        Self { x: self.x.saturating_add(x), y: self.y.saturating_add(y) }
+    }
+}
+
+/// `f32::round` is a library call on baseline x86-64, and this is on the hottest path.
+#[inline]
+fn nearest_whole(number: f32) -> i32 {
+    (number + 0.5f32.copysign(number)) as i32
+}
+
+/// Which cells can be stood on.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(try_from = "Vec<String>", into = "Vec<String>")]
+pub struct Grid {
+    width: usize,
+    floor: Vec<bool>,
+    /// For each target cell: the keys needed from each cell by a walker not yet facing it.
+    fields: Vec<OnceLock<Box<[u16]>>>,
+    cached_bytes: AtomicUsize,
+}
+
+impl Grid {
+    /// Reads rows of `.` for floor and `#` for anything else.
+    pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self, String> {
+        let width = rows.first().map_or(0, |row| row.as_ref().len());
+        if !(1..=MAX_SIDE).contains(&width) || rows.len() > MAX_SIDE {
+            return Err(format!("a grid has 1 to {MAX_SIDE} rows and columns"));
+        }
+        let mut floor = Vec::new();
+        for (number, row) in (1..).zip(rows.iter().map(AsRef::as_ref)) {
+            if let Some(odd) = row.chars().find(|cell| !matches!(cell, '.' | '#')) {
+                return Err(format!("grid row {number} holds `{odd}`; floor is `.` and wall `#`"));
+            }
+            if row.len() != width {
+                return Err(format!("grid row {number} has {} cells, not {width}", row.len()));
+            }
+            floor.extend(row.chars().map(|cell| cell == '.'));
+        }
+        Ok(Self::new(width, floor))
+    }
+
+    fn new(width: usize, floor: Vec<bool>) -> Self {
+        let fields = floor.iter().map(|_| OnceLock::new()).collect();
+        Self { width, floor, fields, cached_bytes: AtomicUsize::new(0) }
+    }
+}
+
+#[doc(hidden)]
+impl Grid {
+    pub fn is_floor(&self, cell: Cell) -> bool {
+        self.index(cell).is_some_and(|index| self.floor[index])
+    }
+
+    /// The fewest keys after which the walker faces `target`. From a cell that is not floor, such
+    /// as a station's, the count starts beside it.
+    pub fn keys_to(&self, from: Pose, target: Cell) -> Option<u16> {
+        let start = Cell::at(from.position);
+        let on_floor = self.is_floor(start);
+        if start == target || on_floor && start.toward(Heading::nearest(from.facing)) == target {
+            return Some(0);
+        }
+        let read = |field: &[u16]| {
+            let at = |cell| self.index(cell).map_or(UNREACHABLE, |index| field[index]);
+            let beside = Heading::ALL.into_iter().map(|heading| at(start.toward(heading)));
+            if on_floor { at(start) } else { beside.fold(UNREACHABLE, u16::min) }
+        };
+        let slot = &self.fields[self.index(target)?];
+        let keys = match slot.get() {
+            Some(field) => read(field),
+            None if self.reserve_field() => read(slot.get_or_init(|| self.field(target))),
+            None => read(&self.field(target)),
+        };
+        (keys != UNREACHABLE).then_some(keys)
+    }
+
+    /// Where a key leaves a walker who is bound for `target`, which is never walked onto.
+    pub fn after_key(&self, from: Pose, key: Heading, target: Cell) -> Pose {
+        let ahead = Cell::at(from.position).toward(key);
+        let moves = ahead != target && self.is_floor(ahead);
+        Pose { position: if moves { ahead.center() } else { from.position }, facing: key.degrees() }
+    }
+
+    /// The first key of a shortest route, or none if there is no route or no need.
+    pub fn first_key(&self, from: Pose, target: Cell) -> Option<Heading> {
+        self.keys_to(from, target).filter(|&keys| keys > 0)?;
+        Heading::ALL.into_iter().min_by_key(|&key| {
+            self.keys_to(self.after_key(from, key, target), target).unwrap_or(UNREACHABLE)
+        })
+    }
+
+    /// The same grid with one more wall.
+    pub fn without(&self, cell: Cell) -> Self {
+        let mut floor = self.floor.clone();
+        if let Some(index) = self.index(cell) {
+            floor[index] = false;
+        }
+        Self::new(self.width, floor)
+    }
+
+    #[inline]
+    fn index(&self, cell: Cell) -> Option<usize> {
+        let (x, y) = (usize::try_from(cell.x).ok()?, usize::try_from(cell.y).ok()?);
+        (x < self.width && y < MAX_SIDE)
+            .then(|| y * self.width + x)
+            .filter(|&index| index < self.floor.len())
+    }
+
+    fn reserve_field(&self) -> bool {
+        let bytes = self.floor.len() * size_of::<u16>();
+        let grow = |used: usize| Some(used + bytes).filter(|&total| total <= CACHE_BYTES);
+        self.cached_bytes.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grow).is_ok()
+    }
+
+    fn field(&self, target: Cell) -> Box<[u16]> {
+        let mut field = vec![UNREACHABLE; self.floor.len()];
+        let mut frontier = VecDeque::new();
+        // One key suffices beside the target (a turn) and two cells straight from it (a step).
+        for heading in Heading::ALL {
+            let beside = target.toward(heading);
+            if self.is_floor(beside) {
+                frontier.extend([(beside, 1), (beside.toward(heading), 1)]);
+            }
+        }
+        while let Some((cell, keys)) = frontier.pop_front() {
+            if let Some(index) = self.index(cell)
+                && self.floor[index]
+                && cell != target
+                && field[index] == UNREACHABLE
+            {
+                field[index] = keys;
+                frontier.extend(Heading::ALL.map(|heading| (cell.toward(heading), keys + 1)));
+            }
+        }
+        field.into()
+    }
+}
+
+impl Clone for Grid {
+    fn clone(&self) -> Self {
+        Self::new(self.width, self.floor.clone())
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.width == other.width && self.floor == other.floor
+    }
+}
+
+impl TryFrom<Vec<String>> for Grid {
+    type Error = String;
+    fn try_from(rows: Vec<String>) -> Result<Self, String> {
+        Self::from_rows(&rows)
+    }
+}
+
+impl From<Grid> for Vec<String> {
+    fn from(grid: Grid) -> Self {
+        let text = |row: &[bool]| row.iter().map(|&floor| if floor { '.' } else { '#' }).collect();
+        grid.floor.chunks(grid.width).map(text).collect()
+    }
+}

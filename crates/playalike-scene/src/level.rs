@@ -1,0 +1,84 @@
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Cell, Grid};
+use crate::{Degrees, Point, Pose, Symbol};
+
+/// The shape of the ground.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Terrain {
+    /// No walls: every route is a straight line.
+    Open,
+    /// Square cells, walked with four keys.
+    Grid(Grid),
+}
+
+/// What stays the same through a match: the map, and how far a player reaches.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Level {
+    /// The map's name. A model may learn what players prefer on each map.
+    pub map: Symbol,
+    /// The ground.
+    pub terrain: Terrain,
+    /// How near a target must be to count as in range, in the game's units. A grid ignores it.
+    pub reach: f32,
+}
+
+impl Level {
+    /// A level on this terrain.
+    pub fn new(map: Symbol, terrain: Terrain, reach: f32) -> Self {
+        Self { map, terrain, reach }
+    }
+
+    /// The length of the shortest route, infinite if there is none. On a grid it counts keys.
+    #[inline]
+    pub fn path(&self, from: Pose, to: Point) -> f32 {
+        match &self.terrain {
+            Terrain::Open => from.position.distance(to),
+            Terrain::Grid(grid) => {
+                grid.keys_to(from, Cell::at(to)).map_or(f32::INFINITY, f32::from)
+            }
+        }
+    }
+
+    /// The longest route that still counts as in range.
+    pub fn range(&self) -> f32 {
+        match self.terrain {
+            Terrain::Open => self.reach,
+            Terrain::Grid(_) => 0.0,
+        }
+    }
+
+    /// Walks towards `to`, and takes what it walks out of `stride`. What is left on a grid is less
+    /// than a key, to be carried into the next call.
+    #[doc(hidden)]
+    pub fn walk(&self, mut pose: Pose, to: Point, stride: &mut f32) -> Pose {
+        match &self.terrain {
+            Terrain::Open => {
+                let from = pose.position;
+                let share = (std::mem::take(stride) / from.distance(to)).min(1.0);
+                let between = |from: f32, to: f32| from + (to - from) * share;
+                let (x, y, z) =
+                    (between(from.x, to.x), between(from.y, to.y), between(from.z, to.z));
+                let facing = Degrees(libm::atan2f(to.y - from.y, to.x - from.x).to_degrees());
+                Pose { position: Point { x, y, z }, facing }
+            }
+            Terrain::Grid(grid) => {
+                // Speed times interval is meant to be one key, but is a product of rounded numbers.
+                const WHOLE_KEY: f32 = 0.99;
+                let target = Cell::at(to);
+                while *stride >= WHOLE_KEY {
+                    let Some(key) = grid.first_key(pose, target) else {
+                        *stride = 0.0;
+                        break;
+                    };
+                    pose = grid.after_key(pose, key, target);
+                    *stride = (*stride - 1.0).max(0.0);
+                }
+                pose
+            }
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Scenes, recordings, expressions and terrain.
+//!
+//! This crate is internal to Playalike and may change in any release. Games use `playalike`.
+
+pub mod expr;
+pub mod grid;
+mod level;
+mod problem;
+mod random;
+pub mod recording;
+mod scene;
+mod symbol;
+pub mod text;
+mod units;
+mod value;
+mod view;
+
+pub use level::{Level, Terrain};
+pub use problem::{Problem, nearest_name};
+pub use random::Random;
+pub use scene::{Entity, Scene};
+pub use symbol::Symbol;
+pub use units::{Degrees, EntityId, Point, Pose, Seconds};
+pub use value::{Attributes, Value};
+pub use view::View;

@@ -1,0 +1,89 @@
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// Something wrong with a file: where, why, and what to try.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The file, as the user named it.
+    pub file: PathBuf,
+    /// The line, counted from 1, unless the whole file is at fault.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub cause: String,
+    /// The next step.
+    pub hint: Option<String>,
+}
+
+#[doc(hidden)]
+impl Problem {
+    pub fn new(file: &Path, cause: impl ToString) -> Self {
+        Self { file: file.into(), line: None, cause: cause.to_string(), hint: None }
+    }
+
+    pub fn at(file: &Path, line: usize, cause: impl ToString) -> Self {
+        Self { line: Some(line), ..Self::new(file, cause) }
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    /// Hints at the nearest of the `known` names or, if they are few, lists them.
+    pub fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut known: Vec<&str> = known.into_iter().collect();
+        known.sort_unstable();
+        known.dedup();
+        match nearest_name(name, known.iter().copied()) {
+            Some(nearest) => self.hint(format!("did you mean `{nearest}`?")),
+            None if (1..=16).contains(&known.len()) => {
+                self.hint(format!("the choices are `{}`", known.join("`, `")))
+            }
+            None => self,
+        }
+    }
+
+    /// A fault in JSON text that starts on `first_line` of the file.
+    pub fn in_json(file: &Path, first_line: usize, error: &serde_json::Error) -> Self {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let line = first_line + error.line().saturating_sub(1);
+        // serde words these as "unknown field `a`, expected one of `b`, `c`".
+        if let Some((unknown, expected)) = cause.split_once("`, expected ")
+            && let Some((what @ ("unknown field " | "unknown variant "), name)) =
+                unknown.split_once('`')
+        {
+            let what = if what == "unknown field " { "key" } else { "value" };
+            let known = expected.split('`').skip(1).step_by(2);
+            return Self::at(file, line, format!("unknown {what} `{name}`")).suggest(name, known);
+        }
+        Self::at(file, line, format!("{cause} (column {})", error.column()))
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", self.file.display())?;
+        if let Some(line) = self.line {
+            write!(formatter, ":{line}")?;
+        }
+        write!(formatter, ": {}", self.cause)?;
+        self.hint.iter().try_for_each(|hint| write!(formatter, "\n  help: {hint}"))
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// The known name that `name` most likely misspells: at most one slip in three letters away.
+pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_NAME: usize = 200;
+    let name = name.to_lowercase();
+    let allowed = (name.chars().count() / 3).max(1);
+    known
+        .into_iter()
+        .filter(|known| known.len().max(name.len()) <= LONGEST_NAME)
+        .map(|known| (strsim::osa_distance(&name, &known.to_lowercase()), known))
+        .filter(|&(slips, _)| slips <= allowed)
+        .min()
+        .map(|(_, known)| known)
+}

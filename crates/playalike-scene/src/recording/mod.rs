@@ -1,0 +1,175 @@
+//! The recording format, which `docs/recordings.md` describes: a header line, then a line a tick.
+
+mod playback;
+mod read;
+mod vocabulary;
+mod write;
+
+use serde::{Deserialize, Serialize};
+
+pub use playback::Playback;
+pub use read::is_recording;
+pub use vocabulary::{NameRole, Vocabulary};
+
+use crate::{Attributes, Degrees, EntityId, Point, Seconds, Symbol, Terrain};
+
+/// The newest version of the format.
+pub const VERSION: u32 = 1;
+
+/// One match. Reading checks that time rises and that every id refers to an entity in the scene.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recording {
+    /// What messages and reports call it: the file's path.
+    pub name: String,
+    pub header: Header,
+    pub ticks: Vec<Tick>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Header {
+    #[serde(rename = "playalike_recording")]
+    pub version: u32,
+    pub game: Symbol,
+    pub map: Symbol,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terrain: Option<Terrain>,
+    /// A player's top speed: units a second or, on a grid, keys a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed: Option<f32>,
+    /// How near a player must be to act, in the game's units.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reach: Option<f32>,
+    pub players: Vec<Player>,
+    /// Whatever else the game wants kept, such as a build number or a credit.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub notes: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Player {
+    pub entity: EntityId,
+    pub name: String,
+    /// Players who must stay on one side of any split. Without it, the player stands alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    pub source: Source,
+}
+
+impl Player {
+    pub fn group(&self) -> &str {
+        self.group.as_deref().unwrap_or(&self.name)
+    }
+}
+
+/// Who was at the controls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Person,
+    Script,
+    Agent,
+}
+
+/// How the scene changed since the last tick, and then what the players did in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tick {
+    #[serde(rename = "t")]
+    pub time: Seconds,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub remove: Box<[EntityId]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub set: Box<[Change]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub actions: Box<[Action]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub controls: Box<[Controls]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub events: Box<[Event]>,
+}
+
+/// A new entity, or what is new about an old one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Change {
+    pub id: EntityId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Symbol>,
+    #[serde(rename = "pos", skip_serializing_if = "Option::is_none")]
+    pub position: Option<Point>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub facing: Option<Degrees>,
+    #[serde(rename = "attrs", default, skip_serializing_if = "Attributes::is_empty")]
+    pub attributes: Attributes,
+}
+
+/// Something done to the world, other than moving. Its effects show on a later tick.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Action {
+    pub actor: EntityId,
+    pub verb: Symbol,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<EntityId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub point: Option<Point>,
+    #[serde(default, skip_serializing_if = "Attributes::is_empty")]
+    pub args: Attributes,
+    /// When it ended, if it took time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end: Option<Seconds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<Ending>,
+}
+
+impl Action {
+    pub fn new(actor: EntityId, verb: Symbol, target: Option<EntityId>) -> Self {
+        let args = Attributes::default();
+        Self { actor, verb, target, point: None, args, end: None, outcome: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Done,
+    Failed,
+}
+
+/// Keys and axes that changed. Each holds until it is given again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Controls {
+    pub actor: EntityId,
+    pub values: Attributes,
+}
+
+/// Something that happened and is no player's action, such as scoring.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Event {
+    pub name: Symbol,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actor: Option<EntityId>,
+    #[serde(default, skip_serializing_if = "Attributes::is_empty")]
+    pub args: Attributes,
+}
+
+impl Recording {
+    /// How many actions the players took.
+    pub fn action_count(&self) -> usize {
+        let plays = |id| self.header.players.iter().any(|player| player.entity == id);
+        self.ticks
+            .iter()
+            .flat_map(|tick| &tick.actions)
+            .filter(|action| plays(action.actor))
+            .count()
+    }
+
+    pub fn duration(&self) -> Seconds {
+        let ends = self.ticks.first().zip(self.ticks.last());
+        ends.map_or(Seconds(0.0), |(first, last)| last.time - first.time)
+    }
+}

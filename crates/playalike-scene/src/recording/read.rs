@@ -1,0 +1,230 @@
+use std::io::{BufRead, BufReader, ErrorKind, Read};
+use std::path::Path;
+
+use flate2::read::MultiGzDecoder;
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+
+use super::{Header, Recording, Tick, VERSION};
+use crate::expr::Field;
+use crate::{EntityId, Problem, Seconds, text};
+
+const MAX_LINE_BYTES: u64 = 16 << 20;
+const MAX_TEXT_BYTES: usize = 1 << 30;
+const MAX_ENTITIES: usize = 100_000;
+const MAX_DURATION: Seconds = Seconds(24.0 * 3600.0);
+
+/// Whether the file's name ends in `.jsonl` or `.jsonl.gz`.
+pub fn is_recording(file: &Path) -> bool {
+    let name = file.to_string_lossy().to_lowercase();
+    name.ends_with(".jsonl") || name.ends_with(".jsonl.gz")
+}
+
+impl Recording {
+    /// Reads a file, gzipped if its name ends in `.gz`.
+    pub fn open(file: &Path, warnings: &mut Vec<Problem>) -> Result<Self, Problem> {
+        let bytes = text::open(file)?;
+        if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
+            Self::read(file, MultiGzDecoder::new(bytes), warnings)
+        } else {
+            Self::read(file, bytes, warnings)
+        }
+    }
+
+    /// Reads a recording that messages call `file`. One that was cut off in the middle of its last
+    /// line opens up to its last whole tick, with a warning.
+    pub fn read(
+        file: &Path,
+        bytes: impl Read,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Self, Problem> {
+        let mut lines = Lines::new(file, text::decoded(bytes));
+        let first = lines.next()?.ok_or_else(|| Problem::new(file, "the recording is empty"))?;
+        let header_line = first.number;
+        let header = read_header(file, &first)?;
+        let mut ticks: Vec<Tick> = Vec::new();
+        let mut roster = Roster::default();
+        while let Some(line) = lines.next()? {
+            let tick: Tick = match serde_json::from_str(line.text) {
+                Ok(tick) => tick,
+                Err(error) if error.is_eof() && !line.is_whole => {
+                    lines.is_cut_off = true;
+                    break;
+                }
+                Err(error) => return Err(Problem::in_json(file, line.number, &error)),
+            };
+            check_time(&tick, &ticks)
+                .and_then(|()| roster.admit(&tick))
+                .map_err(|cause| Problem::at(file, line.number, cause))?;
+            ticks.push(tick);
+        }
+        if ticks.is_empty() {
+            return Err(Problem::at(file, header_line, "no tick follows the header"));
+        }
+        if let Some(absent) =
+            header.players.iter().find(|player| !roster.ever.contains(&player.entity))
+        {
+            let cause =
+                format!("`{}` plays entity {}, which no tick sets", absent.name, absent.entity);
+            return Err(Problem::at(file, header_line, cause));
+        }
+        if lines.is_cut_off {
+            let cause =
+                format!("the recording is cut off here; its {} whole ticks are used", ticks.len());
+            warnings.push(Problem::at(file, lines.number, cause));
+        }
+        Ok(Self { name: file.display().to_string(), header, ticks })
+    }
+}
+
+fn read_header(file: &Path, line: &Line<'_>) -> Result<Header, Problem> {
+    #[derive(Deserialize)]
+    struct Stamp {
+        playalike_recording: Option<u32>,
+    }
+    let fault = |cause: String| Problem::at(file, line.number, cause);
+    let not_json = |error| Problem::in_json(file, line.number, &error);
+    let format_hint = "a recording has one JSON object on each line, and the first is its header, \
+                       which starts {\"playalike_recording\": 1";
+    let stamp: Stamp =
+        serde_json::from_str(line.text).map_err(|error| not_json(error).hint(format_hint))?;
+    match stamp.playalike_recording {
+        None => return Err(fault("this is not a recording's header".into()).hint(format_hint)),
+        Some(1..=VERSION) => {}
+        Some(version) => {
+            let cause = format!(
+                "the recording has format version {version}, and this release reads {VERSION}"
+            );
+            return Err(
+                fault(cause).hint("use the release of Playalike that wrote it, or a later one")
+            );
+        }
+    }
+    let header: Header = serde_json::from_str(line.text).map_err(not_json)?;
+    for (key, value) in [("speed", header.speed), ("reach", header.reach)] {
+        if value.is_some_and(|value| !(value.is_finite() && value > 0.0)) {
+            return Err(fault(format!("`{key}` must be above zero")));
+        }
+    }
+    let mut played = FxHashSet::default();
+    match header.players.iter().find(|player| !played.insert(player.entity)) {
+        Some(twice) => Err(fault(format!("two players play entity {}", twice.entity))),
+        None if played.is_empty() => Err(fault("`players` is empty".into())),
+        None => Ok(header),
+    }
+}
+
+fn check_time(tick: &Tick, earlier: &[Tick]) -> Result<(), String> {
+    let time = tick.time;
+    if let Some(last) = earlier.last().filter(|last| time <= last.time) {
+        return Err(format!("`t` must rise, but {} follows {}", time.0, last.time.0));
+    }
+    if earlier.first().is_some_and(|first| time - first.time > MAX_DURATION) {
+        return Err("the recording is over the limit of 24 hours; `t` is in seconds".into());
+    }
+    match tick.actions.iter().find(|action| action.end.is_some_and(|end| end < time)) {
+        Some(action) => {
+            Err(format!("`{}` ends before it starts; `end` is a time like `t`", action.verb))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Which entities exist, to catch a reference to one that does not.
+#[derive(Default)]
+struct Roster {
+    now: FxHashSet<EntityId>,
+    ever: FxHashSet<EntityId>,
+}
+
+impl Roster {
+    fn admit(&mut self, tick: &Tick) -> Result<(), String> {
+        if let Some(id) = tick.remove.iter().find(|id| !self.now.remove(id)) {
+            return Err(format!("entity {id} is removed, but is not in the scene"));
+        }
+        for change in &tick.set {
+            let id = change.id;
+            if self.now.insert(id) {
+                self.ever.insert(id);
+                if change.kind.is_none() || change.position.is_none() {
+                    return Err(format!("entity {id} is new here, so it needs `kind` and `pos`"));
+                }
+            }
+            if change.facing.is_some_and(|facing| !facing.0.is_finite()) {
+                return Err(format!("the `facing` of entity {id} is too large"));
+            }
+            if let Some((name, _)) =
+                change.attributes.iter().find(|(name, _)| Field::is_built_in(*name))
+            {
+                return Err(format!(
+                    "every entity has `{name}` already; give the attribute another name"
+                ));
+            }
+        }
+        if self.now.len() > MAX_ENTITIES {
+            return Err(format!("the scene is over the limit of {MAX_ENTITIES} entities"));
+        }
+        let actors = tick.actions.iter().map(|action| ("actor", action.actor));
+        let targets = tick.actions.iter().filter_map(|action| Some(("target", action.target?)));
+        let controlled = tick.controls.iter().map(|controls| ("actor", controls.actor));
+        match actors.chain(targets).chain(controlled).find(|(_, id)| !self.now.contains(id)) {
+            Some((key, id)) => Err(format!(
+                "the `{key}` is entity {id}, which is not in the scene; \
+                 a tick's `set` and `remove` come before its actions"
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+struct Line<'a> {
+    number: usize,
+    text: &'a str,
+    /// Whether a line break ends it.
+    is_whole: bool,
+}
+
+/// The lines that are not blank, within the limits on size.
+struct Lines<'a, R> {
+    file: &'a Path,
+    reader: BufReader<R>,
+    buffer: Vec<u8>,
+    number: usize,
+    bytes_read: usize,
+    is_cut_off: bool,
+}
+
+impl<'a, R: Read> Lines<'a, R> {
+    fn new(file: &'a Path, text: R) -> Self {
+        let reader = BufReader::new(text);
+        Self { file, reader, buffer: Vec::new(), number: 0, bytes_read: 0, is_cut_off: false }
+    }
+
+    fn next(&mut self) -> Result<Option<Line<'_>>, Problem> {
+        self.buffer.clear();
+        while self.buffer.trim_ascii().is_empty() {
+            self.buffer.clear();
+            self.number += 1;
+            let fault = |cause: &str| Err(Problem::at(self.file, self.number, cause));
+            match (&mut self.reader).take(MAX_LINE_BYTES).read_until(b'\n', &mut self.buffer) {
+                Ok(0) => return Ok(None),
+                Ok(length) if length as u64 == MAX_LINE_BYTES => {
+                    return fault("the line is over the limit of 16 MB");
+                }
+                Ok(length) => self.bytes_read += length,
+                Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
+                    self.is_cut_off = true;
+                    return Ok(None);
+                }
+                Err(error) => return fault(&format!("cannot be read: {error}")),
+            }
+            if self.bytes_read > MAX_TEXT_BYTES {
+                return fault("the recording is over the limit of 1 GB of text");
+            }
+        }
+        let text = str::from_utf8(self.buffer.trim_ascii_end()).map_err(|_| {
+            Problem::at(self.file, self.number, text::NOT_TEXT).hint(text::NOT_TEXT_HINT)
+        })?;
+        Ok(Some(Line { number: self.number, text, is_whole: self.buffer.ends_with(b"\n") }))
+    }
+}

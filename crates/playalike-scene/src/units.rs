@@ -1,0 +1,97 @@
+use std::fmt;
+use std::ops::{Add, Sub};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// Names one entity for as long as it lives. The game chooses the numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct EntityId(pub u32);
+
+impl fmt::Display for EntityId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// A time or a duration on the game's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub struct Seconds(pub f64);
+
+impl Seconds {
+    /// Whether this time has come by `now`, forgiving the rounding in a sum of frame times.
+    pub fn reached_by(self, now: Seconds) -> bool {
+        self.0 <= now.0 + 1e-5
+    }
+}
+
+impl Add for Seconds {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Seconds {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+/// An angle on the ground: 0 looks along x and 90 along y.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Degrees(pub f32);
+
+/// A place in the game's own units. x and y span the ground, and z is up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    /// The first axis of the ground; a grid's column.
+    pub x: f32,
+    /// The second axis of the ground; a grid's row.
+    pub y: f32,
+    /// Height.
+    pub z: f32,
+}
+
+impl Point {
+    /// A point at height zero.
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self { x, y, z: 0.0 }
+    }
+
+    /// The length of the straight line to `other`.
+    pub fn distance(self, other: Self) -> f32 {
+        let (x, y, z) = (other.x - self.x, other.y - self.y, other.z - self.z);
+        (x * x + y * y + z * z).sqrt()
+    }
+}
+
+impl Serialize for Point {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let axes = if self.z == 0.0 { 2 } else { 3 };
+        [self.x, self.y, self.z][..axes].serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Point {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let axes = Vec::<f32>::deserialize(deserializer)?;
+        match axes[..] {
+            _ if axes.iter().any(|axis| !axis.is_finite()) => {
+                Err(de::Error::custom("a coordinate is too large"))
+            }
+            [x, y] => Ok(Self::new(x, y)),
+            [x, y, z] => Ok(Self { x, y, z }),
+            _ => Err(de::Error::custom("a point is [x, y] or [x, y, z]")),
+        }
+    }
+}
+
+/// Where something is, and which way it looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// Where it is.
+    pub position: Point,
+    /// Which way it looks.
+    pub facing: Degrees,
+}
