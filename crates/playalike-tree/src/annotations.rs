@@ -1,0 +1,88 @@
+//! The paper's annotations: from what each leaf declares, what each subtree can do and needs.
+
+use playalike_scene::Symbol;
+use playalike_scene::expr::VarId;
+
+use crate::{Kind, NodeId, Tree};
+
+#[derive(Clone, Debug, Default)]
+pub struct Annotations {
+    /// The actions that it can perform.
+    pub verbs: Vec<Symbol>,
+    /// The variables that it reads before anything in it sets them.
+    pub consumed: Vec<VarId>,
+    /// The variables that it sets for the sake of nodes outside it.
+    pub produced: Vec<VarId>,
+    pub moves: bool,
+    /// Whether it asks where the agent stands. No modifier may bend the answer, or an agent could
+    /// act from afar.
+    pub tests_range: bool,
+    written: Vec<VarId>,
+}
+
+impl Annotations {
+    /// The paper's conditional child: it neither acts nor produces anything.
+    pub fn is_conditional(&self) -> bool {
+        self.verbs.is_empty() && self.produced.is_empty() && !self.moves && !self.tests_range
+    }
+}
+
+fn add_all<T: Copy + PartialEq>(set: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
+    for item in items {
+        if !set.contains(&item) {
+            set.push(item);
+        }
+    }
+}
+
+impl Tree {
+    pub(crate) fn annotate(&mut self) {
+        for node in self.nodes().rev() {
+            self.info[node.index()].annotations = self.derive(node);
+        }
+        for node in self.nodes() {
+            self.info[node.index()].annotations.produced = self.produced_by(node);
+        }
+    }
+
+    fn derive(&self, node: NodeId) -> Annotations {
+        let info = self.info(node);
+        let mut all = Annotations::default();
+        add_all(&mut all.consumed, info.reads.iter().copied());
+        match self.kind(node) {
+            Kind::Act { verb, .. } => all.verbs.push(*verb),
+            Kind::MoveTo { .. } | Kind::StepAside => all.moves = true,
+            Kind::InRange { .. } => all.tests_range = true,
+            Kind::Custom(custom) => {
+                (all.verbs, all.moves) = (custom.leaf_type.verbs.clone(), custom.leaf_type.moves)
+            }
+            _ => {}
+        }
+        for child in self.children(node).map(|child| &self.info(child).annotations) {
+            let unmet = child.consumed.iter().filter(|variable| !all.written.contains(variable));
+            add_all(&mut all.consumed, unmet.copied());
+            add_all(&mut all.written, child.written.iter().copied());
+            add_all(&mut all.verbs, child.verbs.iter().copied());
+            all.moves |= child.moves;
+            all.tests_range |= child.tests_range;
+        }
+        add_all(&mut all.written, info.writes.iter().copied());
+        all
+    }
+
+    /// What the subtree writes and a subtree beside it, or beside one of its ancestors, consumes.
+    fn produced_by(&self, node: NodeId) -> Vec<VarId> {
+        let info = self.info(node);
+        let Some(parent) = info.parent else { return Vec::new() };
+        let above = self.info(parent);
+        let is_wanted = |variable: &VarId| {
+            let consumes = |sibling| {
+                sibling != node && self.info(sibling).annotations.consumed.contains(variable)
+            };
+            above.annotations.produced.contains(variable)
+                || above.reads.contains(variable)
+                || self.children(parent).any(consumes)
+        };
+        info.annotations.written.iter().copied().filter(is_wanted).collect()
+    }
+}

@@ -1,0 +1,157 @@
+use std::fmt;
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+use playalike_scene::{EntityId, Symbol, Value};
+
+/// One thing that can sway a modifier. In files it reads `family.name` or `family.name=word`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cue {
+    pub family: Family,
+    pub name: Symbol,
+    pub detail: Detail,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Family {
+    /// The measures that every occasion has.
+    Occasion,
+    /// Which map it is; the name is the map's.
+    Map,
+    /// An attribute of the actor.
+    Own,
+    Variable,
+    /// One of the designer's expressions.
+    Notice,
+    /// An attribute or a measure of the candidate, or of the entity that the node is about.
+    Target,
+    /// Which entity of which map that is.
+    Place,
+    Habit,
+}
+
+const FAMILIES: [(Family, &str); 8] = [
+    (Family::Occasion, "occasion"),
+    (Family::Map, "map"),
+    (Family::Own, "self"),
+    (Family::Variable, "variable"),
+    (Family::Notice, "notice"),
+    (Family::Target, "target"),
+    (Family::Place, "place"),
+    (Family::Habit, "habit"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Detail {
+    /// The cue is a number or a flag.
+    Amount,
+    /// The cue is 1 when the value is this word.
+    Word(Symbol),
+    Entity(EntityId),
+}
+
+macro_rules! measures {
+    ($($measure:ident = $family:ident $name:literal,)*) => {
+        /// The cues that Playalike works out itself. `docs/models.md` says what each is.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Measure { $($measure,)* }
+
+        static MEASURES: LazyLock<Vec<(Measure, Cue)>> =
+            LazyLock::new(|| vec![$((Measure::$measure, Cue::new(Family::$family, $name.into())),)*]);
+    };
+}
+
+measures! {
+    Always = Occasion "always",
+    StepStart = Occasion "step_start",
+    Kind = Occasion "kind",
+    Path = Occasion "path",
+    LogPath = Occasion "log_path",
+    Rank = Occasion "rank",
+    WrittenChoice = Occasion "written_choice",
+    Rejected = Occasion "rejected",
+    PreviousVerb = Habit "previous_verb",
+    PreviousKind = Habit "previous_kind",
+    Rate = Habit "rate",
+    Lately = Habit "lately",
+    LastTime = Habit "last_time",
+    AfterSame = Habit "after_same",
+    ChosenLately = Habit "chosen_lately",
+    ChosenLastTime = Habit "chosen_last_time",
+    ChosenAfterSame = Habit "chosen_after_same",
+    Uses = Habit "uses",
+    JustUsed = Habit "just_used",
+    UsedBeforeThat = Habit "used_before_that",
+    Follows = Habit "follows",
+    FollowsTwo = Habit "follows_two",
+}
+
+impl Measure {
+    pub fn cue(self) -> Cue {
+        MEASURES[self as usize].1
+    }
+}
+
+impl Cue {
+    pub fn new(family: Family, name: Symbol) -> Self {
+        Self { family, name, detail: Detail::Amount }
+    }
+
+    pub fn measure(self) -> Option<Measure> {
+        let general = Self { detail: Detail::Amount, ..self };
+        MEASURES.iter().find(|(_, cue)| *cue == general).map(|&(measure, _)| measure)
+    }
+
+    /// The cue and the amount that a value gives. Zero, and what is not finite, give none.
+    #[inline]
+    pub fn reading(self, value: Value) -> Option<(Self, f32)> {
+        match value {
+            Value::Symbol(word) => Some((Self { detail: Detail::Word(word), ..self }, 1.0)),
+            Value::Entity(_) => Some((self, 1.0)),
+            _ => Some((self, value.number()? as f32))
+                .filter(|(_, amount)| *amount != 0.0 && amount.is_finite()),
+        }
+    }
+
+    /// Whether an `Overlook` of this text covers the cue: it names the cue or its family.
+    pub fn is_covered_by(self, text: &str) -> bool {
+        let own = self.to_string();
+        own.strip_prefix(text).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '=']))
+    }
+}
+
+impl fmt::Display for Cue {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.name.as_str().replace('%', "%25").replace('=', "%3D");
+        write!(formatter, "{}.{name}", FAMILIES[self.family as usize].1)?;
+        match self.detail {
+            Detail::Amount => Ok(()),
+            Detail::Word(word) => write!(formatter, "={word}"),
+            Detail::Entity(entity) => write!(formatter, "={entity}"),
+        }
+    }
+}
+
+impl FromStr for Cue {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = || {
+            let (family, rest) = text.split_once('.')?;
+            let &(family, _) = FAMILIES.iter().find(|(_, known)| *known == family)?;
+            let (name, detail) = match rest.split_once('=') {
+                None => (rest, Detail::Amount),
+                Some((name, id)) if family == Family::Place => {
+                    (name, Detail::Entity(EntityId(id.parse().ok()?)))
+                }
+                Some((name, word)) => (name, Detail::Word(word.into())),
+            };
+            Some(Self {
+                family,
+                name: Symbol::new(&name.replace("%3D", "=").replace("%25", "%")),
+                detail,
+            })
+        };
+        parse().ok_or_else(|| format!("`{text}` is not a cue"))
+    }
+}

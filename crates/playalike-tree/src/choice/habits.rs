@@ -1,0 +1,209 @@
+//! What an agent remembers of its own play: its last actions, and its last answers at each modifier.
+
+use playalike_scene::{EntityId, Symbol, Value};
+
+use super::{Cue, Measure, pause_level};
+use crate::block::Stored;
+use crate::modifiers::{Answer, Form, Occasion, SiteId};
+use crate::{Order, Tree};
+
+const ACTIONS_KEPT: usize = 64;
+const ANSWERS_KEPT: usize = 24;
+/// How much less each older entry counts.
+const FADE: f32 = 0.85;
+const NO_TARGET: u32 = u32::MAX;
+
+/// The latest pairs of numbers, after a count of all that were ever added.
+#[derive(Clone, Copy)]
+struct Ring {
+    offset: usize,
+    capacity: usize,
+}
+
+type Pair = (u32, u32);
+
+impl Ring {
+    const fn end(self) -> usize {
+        self.slot(0) + self.capacity * Pair::BYTES
+    }
+
+    const fn slot(self, count: usize) -> usize {
+        self.offset + u32::BYTES + count % self.capacity * Pair::BYTES
+    }
+
+    fn push(self, block: &mut [u8], pair: Pair) {
+        let count = u32::load(block, self.offset);
+        pair.store(block, self.slot(count as usize));
+        count.wrapping_add(1).store(block, self.offset);
+    }
+
+    fn newest_first(self, block: &[u8]) -> impl Iterator<Item = Pair> + Clone {
+        let count = u32::load(block, self.offset) as usize;
+        (0..count).rev().take(self.capacity).map(move |index| Pair::load(block, self.slot(index)))
+    }
+}
+
+/// A flag for being in mid-step comes first, then each action's verb and target.
+const ACTIONS: Ring = Ring { offset: u8::BYTES, capacity: ACTIONS_KEPT };
+/// Before each modifier's ring stands its answer in this step, if it has given one.
+type Pending = (u8, u32);
+const SITE_BYTES: usize = Ring { offset: Pending::BYTES, capacity: ANSWERS_KEPT }.end();
+
+fn pending(site: usize) -> usize {
+    ACTIONS.end() + site * SITE_BYTES
+}
+
+/// Each entry is the target of the action before it, and the answer.
+fn answers(site: usize) -> Ring {
+    Ring { offset: pending(site) + Pending::BYTES, capacity: ANSWERS_KEPT }
+}
+
+/// The mean of the values, newest first, with the older ones faded. It leans to zero while they
+/// are few, and is zero for none.
+fn faded_mean(values: impl Iterator<Item = f32>, fade: f32) -> f32 {
+    let (mut sum, mut total, mut weight) = (0.0, 0.5, 1.0);
+    for value in values {
+        (sum, total, weight) = (sum + weight * value, total + weight, weight * fade);
+    }
+    sum / total
+}
+
+/// A view of the part of an agent's block that holds its habits. It starts as zeros.
+pub struct Habits<'a>(pub &'a mut [u8]);
+
+impl Habits<'_> {
+    pub fn bytes(tree: &Tree) -> usize {
+        pending(tree.sites().len())
+    }
+
+    /// Notes whether this is the first tick after an action.
+    pub fn begin_tick(&mut self, starts_step: bool) {
+        self.0[0] = u8::from(!starts_step);
+    }
+
+    /// Notes an answer. It counts only once the step ends in an action.
+    pub fn note_answer(&mut self, occasion: &Occasion<'_>, answer: Answer) {
+        let sign = |intervened: bool| if intervened { 1f32 } else { -1f32 }.to_bits();
+        let bits = match (occasion.tree.site(occasion.site).form, answer) {
+            (_, Answer::Choose(entity)) => entity.0,
+            (Form::Choice | Form::JointChoice, _) => {
+                occasion.written_choice().map_or(NO_TARGET, |entity| entity.0)
+            }
+            (Form::Pause, Answer::After(pause)) => pause_level(pause).to_bits(),
+            (Form::Pause, _) => 0f32.to_bits(),
+            (Form::Gate | Form::Rate, _) => sign(answer != Answer::AsWritten),
+        };
+        (1u8, bits).store(self.0, pending(occasion.site.index()));
+    }
+
+    /// Ends the step, with the action if it was carried out. Without one its answers are dropped.
+    pub fn end_step(&mut self, action: Option<Order>) {
+        let before = self.previous_target();
+        for site in 0..(self.0.len() - ACTIONS.end()) / SITE_BYTES {
+            let (is_given, bits) = Pending::load(self.0, pending(site));
+            if is_given == 1 && action.is_some() {
+                answers(site).push(self.0, (before, bits));
+            }
+            0u8.store(self.0, pending(site));
+        }
+        if let Some(Order { verb, target }) = action {
+            ACTIONS.push(self.0, (verb.to_bits(), target.map_or(NO_TARGET, |target| target.0)));
+        }
+    }
+
+    fn previous_target(&self) -> u32 {
+        ACTIONS.newest_first(self.0).next().map_or(NO_TARGET, |(_, target)| target)
+    }
+
+    /// The cues that do not depend on a target.
+    pub(super) fn general_cues(&self, occasion: &Occasion<'_>, cues: &mut Vec<(Cue, f32)>) {
+        let mut add = |measure: Measure, value: Value| cues.extend(measure.cue().reading(value));
+        let number = |amount: f32| Value::Number(amount.into());
+        // Not the time since the last action: nothing holds a ghost up, so in play that would be
+        // far outside what any sample shows.
+        add(Measure::StepStart, Value::Flag(self.0[0] == 0));
+        if let Some((verb, target)) = ACTIONS.newest_first(self.0).next() {
+            add(
+                Measure::PreviousVerb,
+                Symbol::from_bits(verb).map_or(Value::Nothing, Value::Symbol),
+            );
+            let target = occasion.view.scene.get(EntityId(target));
+            add(
+                Measure::PreviousKind,
+                target.map_or(Value::Nothing, |target| Value::Symbol(target.kind())),
+            );
+        }
+        if !matches!(occasion.tree.site(occasion.site).form, Form::Choice | Form::JointChoice) {
+            let [rate, lately, last_time, after_same] =
+                self.answer_means(occasion.site, f32::from_bits);
+            add(Measure::Rate, number(rate));
+            add(Measure::Lately, number(lately));
+            add(Measure::LastTime, number(last_time));
+            add(Measure::AfterSame, number(after_same));
+        }
+    }
+
+    /// The cues of an entity on offer to a choice.
+    pub(super) fn choice_cues(&self, site: SiteId, entity: EntityId, cues: &mut Vec<(Cue, f32)>) {
+        let [_, lately, last_time, after_same] =
+            self.answer_means(site, |chosen| f32::from(chosen == entity.0));
+        let measures = [
+            (Measure::ChosenLately, lately),
+            (Measure::ChosenLastTime, last_time),
+            (Measure::ChosenAfterSame, after_same),
+        ];
+        add_amounts(measures, cues);
+    }
+
+    /// The cues of an entity that the agent may have acted on before.
+    pub(super) fn target_cues(&self, entity: EntityId, cues: &mut Vec<(Cue, f32)>) {
+        let mut targets = [NO_TARGET; ACTIONS_KEPT];
+        targets
+            .iter_mut()
+            .zip(ACTIONS.newest_first(self.0))
+            .for_each(|(slot, (_, target))| *slot = target);
+        let uses = targets.iter().filter(|&&target| target == entity.0).count();
+        if uses == 0 {
+            return;
+        }
+        // How often the entity came next when the last actions had the targets that they have now.
+        let follows = |length: usize| {
+            let runs =
+                targets.windows(length + 1).filter(|run| run[1..].iter().eq(&targets[..length]));
+            faded_mean(runs.map(|run| f32::from(run[0] == entity.0)), FADE)
+        };
+        let measures = [
+            (Measure::Uses, libm::log1pf(uses as f32)),
+            (Measure::JustUsed, f32::from(targets[0] == entity.0)),
+            (Measure::UsedBeforeThat, f32::from(targets[1] == entity.0)),
+            (Measure::Follows, follows(1)),
+            (Measure::FollowsTwo, follows(2)),
+        ];
+        add_amounts(measures, cues);
+    }
+
+    /// Means of the answers: of all that are kept, of the latest, the very last, and of those
+    /// given after an action on the same target as now.
+    fn answer_means(&self, site: SiteId, value: impl Fn(u32) -> f32) -> [f32; 4] {
+        let entries = answers(site.index()).newest_first(self.0);
+        let values = entries.clone().map(|(_, bits)| value(bits));
+        let before = self.previous_target();
+        let after_same = entries.filter(|&(then, _)| then == before).map(|(_, bits)| value(bits));
+        let last_time = values.clone().next().unwrap_or(0.0);
+        [
+            faded_mean(values.clone(), 1.0),
+            faded_mean(values, FADE),
+            last_time,
+            faded_mean(after_same, FADE),
+        ]
+    }
+}
+
+fn add_amounts<const N: usize>(measures: [(Measure, f32); N], cues: &mut Vec<(Cue, f32)>) {
+    cues.extend(
+        measures
+            .into_iter()
+            .filter(|&(_, amount)| amount != 0.0)
+            .map(|(measure, amount)| (measure.cue(), amount)),
+    );
+}

@@ -1,0 +1,14 @@
+//! From an occasion to an answer: what a modifier sees, and how learned numbers weigh it.
+//!
+//! The learner collects its samples with the same code, so a model sees in play what it saw in
+//! training.
+
+mod cue;
+mod habits;
+mod policy;
+mod situation;
+
+pub use cue::{Cue, Detail, Family, Measure};
+pub use habits::Habits;
+pub use policy::{Policy, Weights, pause_level};
+pub use situation::{Alternative, Group, Situation};

@@ -1,0 +1,184 @@
+//! Resolves every key of every blackboard to a variable, so that remapping costs nothing to run.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use playalike_scene::expr::VarId;
+use playalike_scene::{Problem, Value};
+use rustc_hash::FxHashMap;
+
+use crate::Kind;
+use crate::tree::Node;
+use crate::variables::Variable;
+use crate::xml::Attribute;
+
+pub const DEFAULT_CAPACITY: u16 = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ScopeId(usize);
+
+impl ScopeId {
+    pub const ROOT: Self = Self(0);
+}
+
+#[derive(Default)]
+struct Scope {
+    /// Where keys that are not remapped by name lead, with `_autoremap`.
+    inherits: Option<ScopeId>,
+    keys: FxHashMap<String, VarId>,
+    /// Its variables, once compiling is over.
+    listed: Option<Arc<[VarId]>>,
+}
+
+/// How a variable is used, each by the first line that uses it so.
+#[derive(Default)]
+pub struct Usage {
+    name: String,
+    /// What a subtree call gave it.
+    pub literal: Option<Attribute>,
+    pub read: Option<usize>,
+    pub written: Option<usize>,
+    pub as_list: Option<usize>,
+    pub as_single: Option<usize>,
+    /// Where its literal was compiled into a node.
+    pub folded: Option<usize>,
+    pub capacity: u16,
+}
+
+pub struct Blackboards {
+    scopes: Vec<Scope>,
+    usages: Vec<Usage>,
+}
+
+/// The key in `{key}`, or in `{=}` the port's own name.
+pub fn key_in(port: &Attribute) -> Option<&str> {
+    let key = port.value.trim().strip_prefix('{')?.strip_suffix('}')?.trim();
+    Some(if key == "=" { &port.name } else { key })
+}
+
+/// A literal as BehaviorTree.CPP stores it: a number if it is one.
+pub fn literal_value(text: &str) -> Value {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Number);
+    number.or(text.parse().ok().map(Value::Flag)).unwrap_or_else(|| Value::Symbol(text.into()))
+}
+
+impl Blackboards {
+    pub fn new() -> Self {
+        Self { scopes: vec![Scope::default()], usages: Vec::new() }
+    }
+
+    /// The blackboard of a subtree that is called with these ports.
+    pub fn enter(
+        &mut self,
+        caller: ScopeId,
+        autoremap: bool,
+        ports: impl Iterator<Item = Attribute>,
+    ) -> ScopeId {
+        let mut scope = Scope { inherits: autoremap.then_some(caller), ..Scope::default() };
+        for port in ports {
+            let variable = match key_in(&port) {
+                Some(key) => self.resolve(caller, key),
+                None => self.create(&port.name, Some(port.clone())),
+            };
+            scope.keys.insert(port.name, variable);
+        }
+        self.scopes.push(scope);
+        ScopeId(self.scopes.len() - 1)
+    }
+
+    pub fn resolve(&mut self, scope: ScopeId, key: &str) -> VarId {
+        if key.starts_with('@') {
+            return self.resolve(ScopeId::ROOT, key.trim_start_matches('@'));
+        }
+        if let Some(&variable) = self.scopes[scope.0].keys.get(key) {
+            return variable;
+        }
+        let variable = match self.scopes[scope.0].inherits.filter(|_| !key.starts_with('_')) {
+            Some(caller) => self.resolve(caller, key),
+            None => self.create(key, None),
+        };
+        self.scopes[scope.0].keys.insert(key.into(), variable);
+        variable
+    }
+
+    fn create(&mut self, name: &str, literal: Option<Attribute>) -> VarId {
+        self.usages.push(Usage { name: name.into(), literal, ..Usage::default() });
+        VarId(self.usages.len() as u32 - 1)
+    }
+
+    pub fn usage(&mut self, variable: VarId) -> &mut Usage {
+        &mut self.usages[variable.0 as usize]
+    }
+
+    /// The variables that a blackboard names and that can change.
+    pub fn variables_in(&mut self, scope: ScopeId) -> Arc<[VarId]> {
+        let Scope { keys, listed, .. } = &mut self.scopes[scope.0];
+        let list = || {
+            let changes = |variable: &VarId| self.usages[variable.0 as usize].written.is_some();
+            let mut variables: Vec<_> = keys.values().copied().filter(changes).collect();
+            variables.sort_unstable();
+            variables.dedup();
+            variables.into()
+        };
+        listed.get_or_insert_with(list).clone()
+    }
+
+    pub fn problems(&self, file: &Path) -> Vec<Problem> {
+        let is_set = |usage: &&Usage| usage.written.is_some() || usage.literal.is_some();
+        let mut set_names: Vec<&str> =
+            self.usages.iter().filter(is_set).map(|usage| &*usage.name).collect();
+        set_names.sort_unstable();
+        set_names.dedup();
+        let problem = |usage: &Usage| {
+            let name = &*usage.name;
+            let fault = |line, cause: String| Problem::at(file, line, cause);
+            if let Some(line) = usage.read.filter(|_| !is_set(&usage)) {
+                let problem = fault(line, format!("nothing sets the variable `{name}`"));
+                return Some(if set_names.contains(&name) {
+                    problem.hint(format!(
+                        "a subtree has its own variables; pass this one with {name}=\"{{{name}}}\""
+                    ))
+                } else {
+                    problem.suggest(name, set_names.iter().copied())
+                });
+            }
+            let single = usage.as_single.or(usage.literal.as_ref().map(|literal| literal.line));
+            if let Some((line, list)) = single.zip(usage.as_list) {
+                return Some(fault(
+                    line,
+                    format!("`{name}` is one value here, but a list on line {list}"),
+                ));
+            }
+            let (line, written) = usage.folded.zip(usage.written)?;
+            Some(fault(
+                line,
+                format!("this port needs a fixed value, but line {written} changes `{name}`"),
+            ))
+        };
+        const MOST_REPORTED: usize = 100;
+        self.usages.iter().filter_map(problem).take(MOST_REPORTED).collect()
+    }
+
+    /// Appends every variable, with its first value, to a new agent's memory.
+    pub fn lay_out(&mut self, nodes: &[Node], memory: &mut Vec<u8>) -> Vec<Variable> {
+        for node in nodes {
+            if let Kind::Filter { list, into, .. } = node.kind {
+                // A list that is only filled further down the tree has no capacity yet.
+                let needed = Some(self.usage(list).capacity).filter(|&known| known > 0);
+                self.usage(into).capacity =
+                    self.usage(into).capacity.max(needed.unwrap_or(DEFAULT_CAPACITY));
+            }
+        }
+        let place = |usage: &Usage| {
+            let capacity = usage.as_list.map(|_| usage.capacity);
+            let variable =
+                Variable { name: usage.name.as_str().into(), capacity, offset: memory.len() };
+            memory.resize(memory.len() + variable.bytes(), 0);
+            if let Some(literal) = &usage.literal {
+                variable.set(memory, literal_value(&literal.value));
+            }
+            variable
+        };
+        self.usages.iter().map(place).collect()
+    }
+}

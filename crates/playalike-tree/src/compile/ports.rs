@@ -1,0 +1,318 @@
+//! Reads one element's attributes. A method that gives none for a required port has reported why.
+
+use std::ops::RangeInclusive;
+
+use playalike_scene::expr::{Access, Expr, Names, Statement, SyntaxError, VarId, compile_script};
+use playalike_scene::recording::NameRole;
+use playalike_scene::{Problem, Symbol, nearest_name};
+
+use super::Compiler;
+use super::blackboards::{ScopeId, key_in};
+use super::outline::type_name;
+use crate::palette::Port;
+use crate::tree::Conditions;
+use crate::xml::{Attribute, Element};
+use crate::{NodeId, NodeInfo, Status};
+
+pub const CONDITIONS: [&str; 8] = [
+    "_failureIf",
+    "_successIf",
+    "_skipIf",
+    "_while",
+    "_onSuccess",
+    "_onFailure",
+    "_post",
+    "_onHalted",
+];
+
+pub fn is_port(attribute: &str) -> bool {
+    !matches!(attribute, "ID" | "name") && !attribute.starts_with('_')
+}
+
+/// How a node uses the variable in a port.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Reads,
+    Writes,
+    ReadsList,
+    WritesList,
+}
+
+pub struct Ports<'c, 'a> {
+    pub compiler: &'c mut Compiler<'a>,
+    pub element: &'a Element,
+    scope: ScopeId,
+    declared: &'static [Port],
+    /// The line of the attribute being compiled.
+    line: usize,
+    reads: Vec<VarId>,
+    writes: Vec<VarId>,
+}
+
+impl<'c, 'a> Ports<'c, 'a> {
+    pub fn new(compiler: &'c mut Compiler<'a>, element: &'a Element, scope: ScopeId) -> Self {
+        Self {
+            compiler,
+            element,
+            scope,
+            declared: &[],
+            line: element.line,
+            reads: Vec::new(),
+            writes: Vec::new(),
+        }
+    }
+
+    pub fn into_info(mut self, tag: &str, parent: Option<NodeId>) -> NodeInfo {
+        let element = self.element;
+        let shown = element
+            .attributes
+            .iter()
+            .filter(|port| is_port(&port.name) || CONDITIONS.contains(&&*port.name));
+        let filled_in = |port: &Attribute| {
+            (port.name.clone(), self.literal_behind(port).unwrap_or_else(|| port.clone()).value)
+        };
+        NodeInfo {
+            parent,
+            element: element.id,
+            tag: tag.into(),
+            name: element.value("name").filter(|name| !name.is_empty()).map(Into::into),
+            line: element.line,
+            ports: shown.map(filled_in).collect(),
+            call_id: None,
+            in_scope: Default::default(),
+            reads: self.reads,
+            writes: self.writes,
+            annotations: Default::default(),
+        }
+    }
+
+    pub fn fault(&self, cause: impl ToString) -> Problem {
+        self.compiler.problem(self.line, cause)
+    }
+
+    pub fn report<T>(&mut self, problem: Problem) -> Option<T> {
+        self.compiler.problems.push(problem);
+        None
+    }
+
+    /// Checks the attributes against the type's ports, and takes their defaults.
+    pub fn declare(&mut self, ports: &'static [Port]) -> Option<()> {
+        self.declared = ports;
+        self.allow(&ports.iter().map(|port| port.name).collect::<Vec<_>>())?;
+        self.line = self.element.line;
+        let tag = type_name(self.element);
+        match ports.iter().find(|port| port.default.is_none() && self.given(port.name).is_none()) {
+            Some(missing) => {
+                self.report(self.fault(format!("`{tag}` needs the port `{}`", missing.name)))
+            }
+            None => Some(()),
+        }
+    }
+
+    pub fn allow(&mut self, ports: &[&str]) -> Option<()> {
+        let is_unknown =
+            |attribute: &&Attribute| is_port(&attribute.name) && !ports.contains(&&*attribute.name);
+        let Some(unknown) = self.element.attributes.iter().find(is_unknown) else {
+            return Some(());
+        };
+        self.line = unknown.line;
+        let problem =
+            self.fault(format!("`{}` has no port `{}`", type_name(self.element), unknown.name));
+        self.report(problem.suggest(&unknown.name, ports.iter().copied().chain(["name"])))
+    }
+
+    /// Groot2 saves a port that was left blank as an empty attribute.
+    pub fn given(&self, port: &str) -> Option<&'a Attribute> {
+        self.element.attribute(port).filter(|attribute| !attribute.value.trim().is_empty())
+    }
+
+    fn literal_behind(&mut self, port: &Attribute) -> Option<Attribute> {
+        let variable = self.compiler.blackboards.resolve(self.scope, key_in(port)?);
+        self.compiler.blackboards.usage(variable).literal.clone()
+    }
+
+    /// The port's text or, if it names a literal that a subtree call passed, that literal's.
+    fn written(&mut self, port: &str) -> Option<String> {
+        let Some(given) = self.given(port) else {
+            let default = self.declared.iter().find(|known| known.name == port)?.default?;
+            return Some(default.into()).filter(|text: &String| !text.is_empty());
+        };
+        self.line = given.line;
+        let Some(key) = key_in(given) else { return Some(given.value.clone()) };
+        let variable = self.compiler.blackboards.resolve(self.scope, key);
+        let usage = self.compiler.blackboards.usage(variable);
+        let Some(literal) = &usage.literal else {
+            let problem = self.fault(format!(
+                "`{port}` is fixed when the tree is loaded, and no call passes `{key}`"
+            ));
+            return self
+                .report(problem.hint(format!(
+                    "write the value here, or pass {key}=\"value\" to the subtree"
+                )));
+        };
+        usage.folded.get_or_insert(given.line);
+        self.line = literal.line;
+        let text = Some(literal.value.clone()).filter(|text| !text.trim().is_empty());
+        let is_required =
+            self.declared.iter().any(|known| known.name == port && known.default.is_none());
+        if text.is_none() && is_required {
+            self.report(self.fault(format!("`{key}` is empty")))
+        } else {
+            text
+        }
+    }
+
+    pub fn text(&mut self, port: &str) -> Option<String> {
+        self.written(port).map(|text| text.trim().into())
+    }
+
+    pub fn number(&mut self, port: &str, allowed: RangeInclusive<f64>) -> Option<f64> {
+        let text = self.written(port)?;
+        text.trim().parse().ok().filter(|number| allowed.contains(number)).or_else(|| {
+            let (least, most) = allowed.into_inner();
+            self.report(self.fault(format!(
+                "`{port}` is `{text}`, and must be a number from {least} to {most}"
+            )))
+        })
+    }
+
+    pub fn flag(&mut self, port: &str) -> bool {
+        let text = self.written(port).unwrap_or_default();
+        match &*text.trim().to_lowercase() {
+            "true" | "1" => true,
+            "false" | "0" | "" => false,
+            _ => self
+                .report(self.fault(format!("`{port}` is `{text}`, and must be true or false")))
+                .unwrap_or(false),
+        }
+    }
+
+    pub fn variable_in(&mut self, port: &str, role: Role) -> Option<VarId> {
+        let given = self.given(port)?;
+        self.line = given.line;
+        let Some(key) = key_in(given).filter(|key| !key.is_empty()) else {
+            let name = given.value.trim_matches(['{', '}', ' ']);
+            let problem = self.fault(format!("`{port}` must name a variable"));
+            return self.report(problem.hint(format!("write {port}=\"{{{name}}}\"")));
+        };
+        let access = if matches!(role, Role::Reads | Role::ReadsList) {
+            Access::Read
+        } else {
+            Access::Create
+        };
+        let variable = self.touch(key, access);
+        let usage = self.compiler.blackboards.usage(variable);
+        let shape = if matches!(role, Role::Reads | Role::Writes) {
+            &mut usage.as_single
+        } else {
+            &mut usage.as_list
+        };
+        shape.get_or_insert(given.line);
+        Some(variable)
+    }
+
+    fn touch(&mut self, key: &str, access: Access) -> VarId {
+        let variable = self.compiler.blackboards.resolve(self.scope, key);
+        let usage = self.compiler.blackboards.usage(variable);
+        match access {
+            Access::Read | Access::Assign => usage.read.get_or_insert(self.line),
+            Access::Create => usage.written.get_or_insert(self.line),
+        };
+        match access {
+            // A script may read what it has just set.
+            Access::Read if self.writes.contains(&variable) => {}
+            Access::Read => self.reads.push(variable),
+            Access::Assign | Access::Create => self.writes.push(variable),
+        }
+        variable
+    }
+
+    /// An expression in which `it` is the candidate, or none if the port is left out.
+    pub fn rule(&mut self, port: &str) -> Option<Expr> {
+        let given = self.given(port)?;
+        let text = match key_in(given) {
+            Some(key) if self.literal_behind(given).is_none() => {
+                self.line = given.line;
+                key.into()
+            }
+            _ => self.written(port)?,
+        };
+        Expr::compile(&text, self).map_or_else(|error| self.syntax_error(port, &text, error), Some)
+    }
+
+    pub fn expression(&mut self, port: &str) -> Option<Expr> {
+        let expression = self.rule(port)?;
+        self.refuse_it(port, &expression).map(|()| expression)
+    }
+
+    pub fn script(&mut self, port: &str) -> Vec<Statement> {
+        let Some(text) = self.written(port) else { return Vec::new() };
+        let script = compile_script(&text, self)
+            .map_or_else(|error| self.syntax_error(port, &text, error), Some);
+        let script = script.unwrap_or_default();
+        script.iter().try_for_each(|statement| self.refuse_it(port, &statement.value));
+        script
+    }
+
+    fn refuse_it(&mut self, port: &str, expression: &Expr) -> Option<()> {
+        if !expression.uses_it() {
+            return Some(());
+        }
+        let problem = self.fault(format!("`it` means nothing in `{port}`"));
+        self.report(problem.hint("`it` is the candidate of a Filter, a SetFromList or a Notice; in count(pot, ...) write `pot`"))
+    }
+
+    fn syntax_error<T>(&mut self, port: &str, text: &str, error: SyntaxError) -> Option<T> {
+        self.line += text[..error.offset].matches('\n').count();
+        let mut problem = self.fault(format!("in `{port}`: {}", error.cause));
+        problem.hint = error.hint;
+        self.report(problem)
+    }
+
+    pub fn conditions(&mut self) -> Option<Box<Conditions>> {
+        // Other attributes that start with an underscore are ignored, which would hide a slip.
+        for attribute in
+            self.element.attributes.iter().filter(|attribute| attribute.name.starts_with('_'))
+        {
+            let known = CONDITIONS.into_iter().chain(["_autoremap"]);
+            if let Some(nearest) =
+                nearest_name(&attribute.name, known).filter(|&known| known != attribute.name)
+            {
+                let problem = self
+                    .compiler
+                    .problem(attribute.line, format!("unknown attribute `{}`", attribute.name));
+                self.compiler.problems.push(problem.hint(format!("did you mean `{nearest}`?")));
+            }
+        }
+        CONDITIONS.iter().find_map(|name| self.given(name))?;
+        let shortcuts =
+            CONDITIONS.into_iter().zip([Status::Failure, Status::Success, Status::Skipped]);
+        Some(Box::new(Conditions {
+            shortcuts: shortcuts
+                .filter_map(|(name, status)| Some((self.expression(name)?, status)))
+                .collect(),
+            only_while: self.expression("_while"),
+            on_success: self.script("_onSuccess"),
+            on_failure: self.script("_onFailure"),
+            post: self.script("_post"),
+            on_halted: self.script("_onHalted"),
+        }))
+    }
+}
+
+impl Names for Ports<'_, '_> {
+    fn variable(&mut self, name: &str, access: Access) -> VarId {
+        let variable = self.touch(name, access);
+        if access != Access::Read {
+            self.compiler.blackboards.usage(variable).as_single.get_or_insert(self.line);
+        }
+        variable
+    }
+
+    fn mention(&mut self, role: NameRole, name: Symbol) {
+        let mentions = &mut self.compiler.mentions;
+        if !mentions.iter().any(|&(known_role, known, _)| (known_role, known) == (role, name)) {
+            mentions.push((role, name, self.line));
+        }
+    }
+}

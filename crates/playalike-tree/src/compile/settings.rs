@@ -1,0 +1,63 @@
+//! Reads the `LearningSettings` tree.
+
+use playalike_scene::{Seconds, Symbol};
+
+use super::Compiler;
+use super::blackboards::ScopeId;
+use super::outline::type_name;
+use super::ports::Ports;
+use crate::{Settings, palette};
+
+impl Compiler<'_> {
+    pub(super) fn settings(&mut self) -> Settings {
+        let mut settings = Settings {
+            interval: None,
+            grace: Seconds(1.0),
+            notices: Vec::new(),
+            overlooked: Vec::new(),
+        };
+        let document = self.document;
+        let elements = match self.outline.settings {
+            Some(body) if body.tag == "Sequence" => document.children(body).collect(),
+            body => Vec::from_iter(body),
+        };
+        for element in elements {
+            Ports::new(self, element, ScopeId::ROOT).setting(&mut settings);
+        }
+        settings
+    }
+}
+
+impl Ports<'_, '_> {
+    fn setting(&mut self, settings: &mut Settings) -> Option<()> {
+        let tag = type_name(self.element);
+        let Some(setting) = palette::SETTINGS.iter().find(|known| known.name == tag) else {
+            let known = palette::SETTINGS.iter().map(|known| known.name);
+            return self.report(
+                self.fault(format!("`{tag}` is not a learning setting")).suggest(tag, known),
+            );
+        };
+        self.declare(setting.ports)?;
+        match tag {
+            "DecisionInterval" => {
+                settings.interval = Some(Seconds(self.number("seconds", 0.005..=60.0)?))
+            }
+            "Grace" => settings.grace = Seconds(self.number("seconds", 0.0..=60.0)?),
+            "Overlook" => settings.overlooked.push((self.text("cue")?, self.element.line)),
+            _ => {
+                let name = self.given("name").map(|name| Symbol::new(name.value.trim()));
+                let Some(name) =
+                    name.filter(|&name| settings.notices.iter().all(|(known, _)| *known != name))
+                else {
+                    let problem = self.fault("a Notice needs a `name` of its own");
+                    return self
+                        .report(problem.hint(
+                            "reports put it after \"when\", as in name=\"a soup is ready\"",
+                        ));
+                };
+                settings.notices.push((name, self.rule("value")?));
+            }
+        }
+        Some(())
+    }
+}

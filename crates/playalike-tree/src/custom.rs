@@ -1,0 +1,173 @@
+//! Leaves that a game writes in Rust.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use playalike_scene::expr::{VarId, Variables};
+use playalike_scene::{EntityId, Level, Pose, Scene, Symbol, Value};
+
+use crate::tick::Body;
+use crate::{NodeId, Order, Status};
+
+/// A leaf of the game's own.
+///
+/// One value serves every agent, and the learner rewinds it freely. So it keeps what it must
+/// remember in [`Turn::state`], and changes the world only through [`Turn::act`] and
+/// [`Turn::move_to`].
+pub trait Leaf: Send + Sync + 'static {
+    /// Does one tick's work.
+    fn tick(&self, turn: &mut Turn<'_, '_>) -> Status;
+
+    /// Called when the tree abandons the leaf while it is running.
+    fn halt(&self, _turn: &mut Turn<'_, '_>) {}
+}
+
+/// A custom leaf with its annotations: the ports that it reads and writes, and what it can do.
+#[derive(Clone)]
+pub struct LeafType {
+    pub(crate) name: String,
+    pub(crate) inputs: Vec<String>,
+    pub(crate) outputs: Vec<String>,
+    pub(crate) verbs: Vec<Symbol>,
+    pub(crate) moves: bool,
+    pub(crate) state_bytes: usize,
+    pub(crate) leaf: Arc<dyn Leaf>,
+}
+
+impl LeafType {
+    /// A leaf that trees write as `<name/>`.
+    pub fn new(name: &str, leaf: impl Leaf) -> Self {
+        let (inputs, outputs, verbs) = Default::default();
+        Self {
+            name: name.into(),
+            inputs,
+            outputs,
+            verbs,
+            moves: false,
+            state_bytes: 0,
+            leaf: Arc::new(leaf),
+        }
+    }
+
+    /// Declares a port that it reads. The learner takes one named `target` for what it acts on.
+    pub fn input(mut self, port: &str) -> Self {
+        self.inputs.push(port.into());
+        self
+    }
+
+    /// Declares a port that it writes.
+    pub fn output(mut self, port: &str) -> Self {
+        self.outputs.push(port.into());
+        self
+    }
+
+    /// Declares an action that it can perform.
+    pub fn verb(mut self, verb: &str) -> Self {
+        self.verbs.push(verb.into());
+        self
+    }
+
+    /// Declares that it moves the agent.
+    pub fn moves(self) -> Self {
+        Self { moves: true, ..self }
+    }
+
+    /// Reserves bytes in each agent for each use of the leaf. They start as zeros.
+    pub fn state(self, bytes: u16) -> Self {
+        Self { state_bytes: bytes.into(), ..self }
+    }
+}
+
+impl fmt::Debug for LeafType {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("LeafType").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// What one of a custom leaf's input ports holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Source {
+    Literal(Value),
+    Variable(VarId),
+}
+
+/// One use of a custom leaf, with its ports in the order of their declaration.
+#[derive(Clone, Debug)]
+pub struct CustomNode {
+    pub(crate) leaf_type: LeafType,
+    pub(crate) inputs: Vec<Source>,
+    pub(crate) outputs: Vec<Option<VarId>>,
+    pub(crate) state: Range<usize>,
+}
+
+impl CustomNode {
+    fn input(&self, port: &str) -> Option<Source> {
+        self.leaf_type.inputs.iter().position(|known| known == port).map(|index| self.inputs[index])
+    }
+
+    pub(crate) fn target(&self) -> Option<VarId> {
+        if let Source::Variable(variable) = self.input("target")? { Some(variable) } else { None }
+    }
+}
+
+/// What a custom leaf may see and do during one tick.
+pub struct Turn<'t, 'a> {
+    pub(crate) body: &'t mut Body<'a>,
+    pub(crate) id: NodeId,
+    pub(crate) node: &'t CustomNode,
+}
+
+impl<'a> Turn<'_, 'a> {
+    /// The world.
+    pub fn scene(&self) -> &'a Scene {
+        self.body.view.scene
+    }
+
+    /// The map.
+    pub fn level(&self) -> &'a Level {
+        self.body.view.level
+    }
+
+    /// The entity that the agent plays.
+    pub fn actor(&self) -> EntityId {
+        self.body.view.actor
+    }
+
+    /// Where the agent is. While it learns, the scene has the player's pose instead.
+    pub fn pose(&self) -> Pose {
+        self.body.view.pose
+    }
+
+    /// What an input port holds, or nothing.
+    pub fn input(&self, port: &str) -> Value {
+        match self.node.input(port) {
+            Some(Source::Literal(value)) => value,
+            Some(Source::Variable(variable)) => self.body.blackboard().get(variable),
+            None => Value::Nothing,
+        }
+    }
+
+    /// Writes an output port, if the tree connects it.
+    pub fn set_output(&mut self, port: &str, value: Value) {
+        let index = self.node.leaf_type.outputs.iter().position(|known| known == port);
+        if let Some(variable) = index.and_then(|index| self.node.outputs[index]) {
+            self.body.set(variable, value);
+        }
+    }
+
+    /// The bytes reserved with [`LeafType::state`].
+    pub fn state(&mut self) -> &mut [u8] {
+        &mut self.body.memory[self.node.state.clone()]
+    }
+
+    /// Does what the stock `Act` does. Call it on every tick until it stops running.
+    pub fn act(&mut self, verb: Symbol, target: Option<EntityId>) -> Status {
+        self.body.act(self.id, Order::new(verb, target))
+    }
+
+    /// Does what the stock `MoveTo` does. Call it on every tick until it stops running.
+    pub fn move_to(&mut self, target: Value) -> Status {
+        self.body.move_to(self.id, target, None)
+    }
+}

@@ -1,0 +1,76 @@
+use playalike_scene::{EntityId, Point, Symbol};
+
+/// What a node answers when it is ticked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// It did its job.
+    Success,
+    /// It could not.
+    Failure,
+    /// It needs more ticks.
+    Running,
+    /// It was passed over, and counts neither way.
+    Skipped,
+}
+
+impl From<bool> for Status {
+    fn from(succeeded: bool) -> Self {
+        if succeeded { Self::Success } else { Self::Failure }
+    }
+}
+
+/// What an agent asks of the game for one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Intent {
+    /// How to move during this tick.
+    pub movement: Movement,
+    /// An action to start now. It replaces any that is under way.
+    pub order: Option<Order>,
+    /// Whether to go on with the action that is under way. Otherwise it is broken off.
+    pub keeps_acting: bool,
+}
+
+/// How an agent wants to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Movement {
+    /// Stand still.
+    #[default]
+    Stay,
+    /// Walk towards this point, by the game's own routes.
+    Toward(Point),
+    /// Get out of others' way, if in it.
+    Aside,
+}
+
+/// An action for the game to carry out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Order {
+    /// What to do, named as in the game's recordings.
+    pub verb: Symbol,
+    /// What to do it to.
+    pub target: Option<EntityId>,
+}
+
+impl Order {
+    /// An order to do `verb` to `target`.
+    pub fn new(verb: Symbol, target: Option<EntityId>) -> Self {
+        Self { verb, target }
+    }
+}
+
+/// How the last intent went: its action if it had one, and otherwise its movement.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It is still under way.
+    Running,
+    /// It was carried out, or there was nothing to carry out.
+    #[default]
+    Done,
+    /// The game refused it. The agent chooses again.
+    Failed,
+}

@@ -1,0 +1,26 @@
+//! Loads, ticks and halts behavior trees, with their stock leaves and their modifiers as they run.
+//!
+//! This crate is internal to Playalike and may change in any release. Games use `playalike`.
+
+mod annotations;
+mod block;
+pub mod choice;
+mod compile;
+mod custom;
+mod intent;
+mod model;
+pub mod modifiers;
+pub mod palette;
+mod spelling;
+mod tick;
+mod tree;
+mod variables;
+pub mod xml;
+
+pub use annotations::Annotations;
+pub use custom::{Leaf, LeafType, Turn};
+pub use intent::{Intent, Movement, Order, Outcome, Status};
+pub use model::{Entry, MODEL_FILE, MODEL_VERSION, Model, Numbers, Preset, TREE_FILE, TrainedOn};
+pub use tick::{Input, Scratch, Ticked};
+pub use tree::{Kind, NodeId, NodeInfo, Settings, Tree};
+pub use variables::Blackboard;

@@ -1,0 +1,269 @@
+//! A tree with its learned numbers, and the agents that it drives.
+
+use std::cell::Cell;
+use std::io::Read;
+use std::path::Path;
+
+use playalike_scene::{Problem, Random, Symbol, Value, text};
+use serde::{Deserialize, Serialize};
+
+use crate::block::Stored;
+use crate::choice::{Family, Habits, Policy, Situation};
+use crate::modifiers::{Answer, Declared, Form, Mind, Modifier, Occasion, Site, SiteId};
+use crate::{Input, Intent, LeafType, NodeId, Order, Outcome, Scratch, Tree};
+
+pub const TREE_FILE: &str = "tree.xml";
+pub const MODEL_FILE: &str = "model.json";
+/// The newest version of the model format.
+pub const MODEL_VERSION: u32 = 1;
+const MAX_MODEL_MEGABYTES: u64 = 256;
+
+/// The contents of `model.json`, which `docs/models.md` describes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Numbers {
+    #[serde(rename = "playalike_model")]
+    pub version: u32,
+    pub preset: Preset,
+    pub trained_on: TrainedOn,
+    pub modifiers: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Preset {
+    /// The likeliest explanation; regularized softmax choices that see the agent's habits.
+    #[default]
+    Default,
+    /// The first explanation; naive Bayes and inverse transform sampling.
+    Paper,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TrainedOn {
+    pub game: Symbol,
+    pub traces: usize,
+    pub actions: usize,
+    pub groups: Vec<String>,
+}
+
+/// What one modifier learned in one use of its subtree.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    pub id: String,
+    pub calls: Vec<String>,
+    pub form: Form,
+    pub occasions: usize,
+    pub interventions: usize,
+    pub policy: Policy,
+}
+
+impl Numbers {
+    pub fn read(file: &Path, bytes: impl Read) -> Result<Self, Problem> {
+        #[derive(Deserialize)]
+        struct Stamp {
+            playalike_model: u32,
+        }
+        let text = text::read_from(file, bytes, MAX_MODEL_MEGABYTES)?;
+        let not_json = |error| Problem::in_json(file, 1, &error);
+        let version = serde_json::from_str::<Stamp>(&text).map_err(not_json)?.playalike_model;
+        if !(1..=MODEL_VERSION).contains(&version) {
+            let cause = format!(
+                "the model has format version {version}, and this release reads {MODEL_VERSION}"
+            );
+            return Err(Problem::new(file, cause)
+                .hint("use the release of Playalike that wrote it, or a later one"));
+        }
+        serde_json::from_str(&text).map_err(not_json)
+    }
+}
+
+#[derive(Debug)]
+pub struct Model {
+    /// Armed with the modifiers that have numbers.
+    pub tree: Tree,
+    policies: Vec<Policy>,
+    pub trained_on: Option<TrainedOn>,
+    pub preset: Preset,
+    /// What an edit to the tree has left without numbers, or without a place.
+    pub warnings: Vec<Problem>,
+}
+
+impl Model {
+    /// Opens a model's folder, or a tree's file as a model that has learned nothing.
+    pub fn open(path: &Path, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
+        if !path.is_dir() {
+            return Ok(Self::new(&Tree::open(path, custom)?, None));
+        }
+        let file = path.join(MODEL_FILE);
+        if !file.exists() {
+            let problem = Problem::new(path, format!("this folder holds no {MODEL_FILE}"));
+            return Err(vec![
+                problem.hint("name a folder that `playalike learn` wrote, or a tree's file"),
+            ]);
+        }
+        let numbers = text::open(&file)
+            .and_then(|bytes| Numbers::read(&file, bytes))
+            .map_err(|problem| vec![problem])?;
+        Ok(Self::new(&Tree::open(&path.join(TREE_FILE), custom)?, Some(numbers)))
+    }
+
+    /// Arms each modifier that has numbers, and warns of those that have none.
+    pub fn new(tree: &Tree, numbers: Option<Numbers>) -> Self {
+        let file = &tree.document.file;
+        let (preset, trained_on, entries) = match numbers {
+            Some(numbers) => (numbers.preset, Some(numbers.trained_on), numbers.modifiers),
+            None => Default::default(),
+        };
+        let (mut sites, mut policies, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        for entry in entries {
+            let Some(site) = site_of(tree, &entry) else {
+                let place = entry
+                    .calls
+                    .iter()
+                    .map(|call| format!(" in `{call}`"))
+                    .rev()
+                    .collect::<String>();
+                let cause = format!(
+                    "the numbers of `{}`{place} no longer fit the tree, and are not used",
+                    entry.id
+                );
+                warnings.push(Problem::new(file, cause));
+                continue;
+            };
+            let noticed = entry.policy.weights.cues().filter(|cue| cue.family == Family::Notice);
+            let gone = noticed
+                .filter(|cue| tree.settings.notices.iter().all(|(name, _)| *name != cue.name));
+            warnings.extend(gone.map(|cue| {
+                Problem::new(
+                    file,
+                    format!("the model uses the Notice `{}`, which is gone", cue.name),
+                )
+            }));
+            sites.push(site);
+            policies.push(entry.policy);
+        }
+        let tree = tree.armed(sites);
+        let is_armed =
+            |declared: &Declared| tree.site_at(declared.node, declared.modifier).is_some();
+        for Declared { id, line, .. } in &tree.declared {
+            if !tree.declared.iter().any(|any_use| any_use.id == *id && is_armed(any_use)) {
+                warnings.push(Problem::at(
+                    file,
+                    *line,
+                    format!("`{id}` has no learned numbers, and does nothing"),
+                ));
+            }
+        }
+        warnings.sort_by(|left, right| (left.line, &left.cause).cmp(&(right.line, &right.cause)));
+        warnings.dedup();
+        Self { tree, policies, trained_on, preset, warnings }
+    }
+
+    pub fn policy(&self, site: SiteId) -> &Policy {
+        &self.policies[site.index()]
+    }
+
+    /// A new agent's whole state: the tree's memory, its habits, its last order and its random stream.
+    pub fn new_agent(&self, seed: u64) -> Box<[u8]> {
+        let mut block = self.tree.new_memory();
+        if !self.policies.is_empty() {
+            block.resize(block.len() + Habits::bytes(&self.tree) + Tail::BYTES, 0);
+            let offset = block.len() - Tail::BYTES;
+            (seed, (Value::Nothing, Value::Nothing)).store(&mut block, offset);
+        }
+        block.into()
+    }
+
+    /// Ticks an agent that [`Self::new_agent`] made.
+    pub fn tick(&self, agent: &mut [u8], input: Input<'_>) -> Intent {
+        thread_local!(static WORKSPACE: Cell<Option<Box<(Scratch, Workspace)>>> = const { Cell::new(None) });
+        // Taken rather than borrowed, so that a custom leaf may tick another agent.
+        let mut shared = WORKSPACE.take().unwrap_or_default();
+        let (scratch, workspace) = &mut *shared;
+        let intent = if self.policies.is_empty() {
+            self.tree
+                .tick(NodeId::ROOT, agent, input, &mut crate::modifiers::AsWritten, scratch)
+                .intent
+        } else {
+            self.tick_learned(agent, input, scratch, workspace)
+        };
+        WORKSPACE.set(Some(shared));
+        intent
+    }
+
+    fn tick_learned(
+        &self,
+        agent: &mut [u8],
+        input: Input<'_>,
+        scratch: &mut Scratch,
+        workspace: &mut Workspace,
+    ) -> Intent {
+        let (memory, rest) = agent.split_at_mut(self.tree.memory_bytes());
+        let (habits, tail) = rest.split_at_mut(Habits::bytes(&self.tree));
+        let (random, last_order) = Tail::load(tail, 0);
+        let mut mind =
+            Learned { model: self, habits: Habits(habits), random: Random(random), workspace };
+        let ended_with = match last_order {
+            _ if input.outcome == Outcome::Failed => Some(None),
+            (Value::Symbol(verb), target) => Some(Some(Order::new(verb, target.entity()))),
+            _ => None,
+        };
+        ended_with.into_iter().for_each(|action| mind.habits.end_step(action));
+        mind.habits.begin_tick(ended_with.is_some());
+        let intent = self.tree.tick(NodeId::ROOT, memory, input, &mut mind, scratch).intent;
+        let verb = intent.order.map_or(Value::Nothing, |order| Value::Symbol(order.verb));
+        let target =
+            intent.order.and_then(|order| order.target).map_or(Value::Nothing, Value::Entity);
+        (mind.random.0, (verb, target)).store(tail, 0);
+        intent
+    }
+}
+
+/// The random stream, and the verb and target ordered on the last tick.
+type Tail = (u64, (Value, Value));
+
+fn site_of(tree: &Tree, entry: &Entry) -> Option<Site> {
+    let is_it = |declared: &&Declared| {
+        declared.id == entry.id && tree.call_path(declared.node) == entry.calls
+    };
+    let &Declared { node, modifier, .. } = tree.declared.iter().find(is_it)?;
+    if entry.form != Form::JointChoice {
+        return tree.possible_site(node, modifier).filter(|site| site.form == entry.form);
+    }
+    let is_declared = |node| {
+        tree.declared
+            .iter()
+            .any(|known| (known.node, known.modifier) == (node, Modifier::SetPreference))
+    };
+    tree.joint_site(node)
+        .filter(|site| modifier == site.modifier && site.partner().is_some_and(is_declared))
+}
+
+#[derive(Default)]
+struct Workspace {
+    situation: Situation,
+    probabilities: Vec<f64>,
+}
+
+/// Answers by drawing from the model's policies.
+struct Learned<'a> {
+    model: &'a Model,
+    habits: Habits<'a>,
+    random: Random,
+    workspace: &'a mut Workspace,
+}
+
+impl Mind for Learned<'_> {
+    fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
+        let Workspace { situation, probabilities } = self.workspace;
+        situation.observe(occasion, &self.habits);
+        let form = occasion.tree.site(occasion.site).form;
+        let answer =
+            self.model.policy(occasion.site).draw(form, situation, &mut self.random, probabilities);
+        self.habits.note_answer(occasion, answer);
+        answer
+    }
+}

@@ -1,0 +1,130 @@
+//! Asking on an occasion, and remembering the answer.
+
+use std::hash::{Hash, Hasher};
+
+use playalike_scene::expr::Variables;
+use playalike_scene::{EntityId, Seconds};
+use rustc_hash::FxHasher;
+
+use super::{Answer, Mind, Modifier, Occasion, SiteId};
+use crate::block::Stored;
+use crate::tick::Pass;
+use crate::tree::Node;
+
+#[derive(Clone, Copy)]
+pub struct Decision {
+    /// The step that it was made in, or 0 once it is forgotten.
+    step: u32,
+    /// A digest of what it was about.
+    pub situation: u32,
+    pub made_at: Seconds,
+    pub answer: Answer,
+}
+
+type Fields = ((u32, u32), (f64, (u8, f64)));
+
+impl Stored for Decision {
+    const BYTES: usize = Fields::BYTES;
+
+    fn load(block: &[u8], offset: usize) -> Self {
+        let ((step, situation), (made_at, (tag, payload))) = Fields::load(block, offset);
+        let answer = match tag {
+            1 => Answer::Intervene,
+            2 => Answer::Choose(EntityId(payload as u32)),
+            3 => Answer::After(Seconds(payload)),
+            _ => Answer::AsWritten,
+        };
+        Self { step, situation, made_at: Seconds(made_at), answer }
+    }
+
+    fn store(self, block: &mut [u8], offset: usize) {
+        let answer = match self.answer {
+            Answer::AsWritten => (0, 0.0),
+            Answer::Intervene => (1, 0.0),
+            Answer::Choose(entity) => (2, entity.0.into()),
+            Answer::After(wait) => (3, wait.0),
+        };
+        let fields: Fields = ((self.step, self.situation), (self.made_at.0, answer));
+        fields.store(block, offset);
+    }
+}
+
+pub fn digest<T: Hash>(parts: impl IntoIterator<Item = T>) -> u32 {
+    let mut hasher = FxHasher::default();
+    parts.into_iter().for_each(|part| part.hash(&mut hasher));
+    hasher.finish() as u32
+}
+
+impl<M: Mind> Pass<'_, M> {
+    /// The node's modifier of this kind, if it is to have a say now.
+    #[inline]
+    pub(crate) fn site(&self, node: &Node, modifier: Modifier) -> Option<SiteId> {
+        let site = node.sites[modifier as usize]?;
+        (!self.body.is_trial && self.mind.attends(self.body.tree.site(site))).then_some(site)
+    }
+
+    fn offset(&self, site: SiteId) -> usize {
+        self.body.tree.fresh.len() + site.index() * Decision::BYTES
+    }
+
+    /// What was decided here during this step.
+    pub(super) fn decision(&self, site: SiteId) -> Option<Decision> {
+        Some(Decision::load(self.body.memory, self.offset(site)))
+            .filter(|decision| decision.step == self.body.step)
+    }
+
+    pub(super) fn forget(&mut self, site: SiteId) {
+        let offset = self.offset(site);
+        0u32.store(self.body.memory, offset);
+    }
+
+    pub(super) fn remember(&mut self, site: SiteId, situation: u32, answer: Answer) -> Decision {
+        let decision =
+            Decision { step: self.body.step, situation, made_at: self.body.clock, answer };
+        let offset = self.offset(site);
+        decision.store(self.body.memory, offset);
+        decision
+    }
+
+    pub(super) fn ask(&mut self, site: SiteId, subject: Option<EntityId>) -> Answer {
+        let body = &self.body;
+        let asks_about_list = body.tree.site(site).modifier == Modifier::SetPreference;
+        let candidates = if asks_about_list { &self.scratch.candidates[..] } else { &[] };
+        let blackboard = body.blackboard();
+        self.mind.answer(&Occasion {
+            tree: body.tree,
+            site,
+            view: &body.view,
+            blackboard,
+            subject,
+            candidates,
+        })
+    }
+
+    /// The decision that holds in this situation, which is asked for if there is none.
+    pub(super) fn decide(
+        &mut self,
+        site: SiteId,
+        situation: u32,
+        subject: Option<EntityId>,
+    ) -> Decision {
+        self.decision(site).filter(|decision| decision.situation == situation).unwrap_or_else(
+            || {
+                let answer = self.ask(site, subject);
+                self.remember(site, situation, answer)
+            },
+        )
+    }
+
+    /// Whether the wait that was decided on is over, to the nearest tick.
+    pub(super) fn is_due(&self, decision: Decision, wait: Seconds) -> bool {
+        (decision.made_at + wait).reached_by(self.body.clock + Seconds(self.body.elapsed.0 / 2.0))
+    }
+
+    /// The entities in the variables that the modifier's child consumes.
+    pub(super) fn consumed_entities(&self, site: SiteId) -> impl Iterator<Item = EntityId> {
+        let (tree, blackboard) = (self.body.tree, self.body.blackboard());
+        let consumed = &tree.info(tree.site(site).node).annotations.consumed;
+        consumed.iter().filter_map(move |&variable| blackboard.get(variable).entity())
+    }
+}

@@ -1,0 +1,126 @@
+//! The paper's five modifiers, as they run.
+//!
+//! A modifier never decides for itself. On an *occasion*, the first time in a step that it could
+//! change the result, it asks a [`Mind`]: a script while the learner adapts a tree, learned weights
+//! in play. The answer holds until the next action, or until the situation it was given in is gone.
+
+mod decision;
+mod delay;
+mod ignore_condition;
+mod restart_caller;
+mod set_preference;
+mod sites;
+mod suppress;
+
+use playalike_scene::{EntityId, Seconds, View};
+use serde::{Deserialize, Serialize};
+
+pub use restart_caller::RESTART_WINDOW;
+pub use sites::{Declared, Form, Site, SiteId};
+
+use crate::{Blackboard, NodeId, Status, Tree};
+
+/// In the order in which they stand above one node, outermost first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Modifier {
+    RestartCaller,
+    Suppress,
+    IgnoreCondition,
+    SetPreference,
+    Delay,
+}
+
+impl Modifier {
+    pub const ALL: [Self; 5] = [
+        Self::RestartCaller,
+        Self::Suppress,
+        Self::IgnoreCondition,
+        Self::SetPreference,
+        Self::Delay,
+    ];
+
+    /// Its name in the paper.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::RestartCaller => "RestartCaller",
+            Self::Suppress => "Suppress",
+            Self::IgnoreCondition => "IgnoreCondition",
+            Self::SetPreference => "SetPreference",
+            Self::Delay => "Delay",
+        }
+    }
+
+    /// Its node type. BehaviorTree.CPP has a `Delay` of its own.
+    pub fn tag(self) -> &'static str {
+        if self == Self::Delay { "LearnedDelay" } else { self.name() }
+    }
+}
+
+/// An entity on offer to a Filter or a SetFromList.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    pub entity: EntityId,
+    /// Whether the Filter, as written, lets it through.
+    pub is_accepted: bool,
+    pub(crate) key: f64,
+    /// Its place in the list.
+    pub(crate) place: u16,
+}
+
+/// A modifier's question.
+pub struct Occasion<'a> {
+    pub tree: &'a Tree,
+    pub site: SiteId,
+    pub view: &'a View<'a>,
+    pub blackboard: Blackboard<'a>,
+    /// The entity that the node below is about, if any.
+    pub subject: Option<EntityId>,
+    /// What a SetPreference has on offer. For a choice, they are in the tree's order of preference.
+    pub candidates: &'a [Candidate],
+}
+
+impl Occasion<'_> {
+    /// What a choice takes when left alone.
+    pub fn written_choice(&self) -> Option<EntityId> {
+        self.candidates
+            .iter()
+            .find(|candidate| candidate.is_accepted)
+            .map(|candidate| candidate.entity)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    AsWritten,
+    /// Ignore the condition, suppress the child or deactivate the Filter.
+    Intervene,
+    /// Take this candidate, which is not the written choice.
+    Choose(EntityId),
+    /// Act, or restart the caller, after this long.
+    After(Seconds),
+}
+
+/// Whoever answers the modifiers.
+pub trait Mind {
+    /// Whether `WaitUntil` succeeds at once, to see where a tree is heading.
+    const LOOKS_THROUGH_WAITING: bool = false;
+
+    fn answer(&mut self, occasion: &Occasion<'_>) -> Answer;
+
+    /// A modifier that is not attended to costs nothing and changes nothing.
+    fn attends(&self, _site: &Site) -> bool {
+        true
+    }
+
+    /// Hears each node's result, children before their parents.
+    fn ticked(&mut self, _node: NodeId, _status: Status) {}
+}
+
+/// Leaves every decision to the tree.
+pub struct AsWritten;
+
+impl Mind for AsWritten {
+    fn answer(&mut self, _: &Occasion<'_>) -> Answer {
+        Answer::AsWritten
+    }
+}

@@ -1,0 +1,200 @@
+//! Where each modifier may stand, and which of them are armed.
+
+use playalike_scene::Problem;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::Modifier;
+use super::decision::Decision;
+use crate::block::Stored;
+use crate::{Kind, NodeId, Status, Tree};
+
+/// A modifier that the tree's file holds.
+#[derive(Clone, Debug)]
+pub struct Declared {
+    pub modifier: Modifier,
+    /// The node below it.
+    pub node: NodeId,
+    /// Its `name`, by which a model keeps its numbers.
+    pub id: String,
+    pub line: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SiteId(u32);
+
+impl SiteId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The sort of question that a modifier asks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Form {
+    /// Whether to intervene.
+    Gate,
+    /// Which of a SetFromList's entities to take.
+    Choice,
+    /// Which of a Filter's entities the SetFromList after it takes, accepted or not.
+    JointChoice,
+    /// How long to wait.
+    Pause,
+    /// Whether, and when, to intervene within the next second.
+    Rate,
+}
+
+/// An armed modifier.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub modifier: Modifier,
+    pub node: NodeId,
+    pub form: Form,
+}
+
+impl Site {
+    /// The SetFromList that a joint choice also decides for.
+    pub fn partner(&self) -> Option<NodeId> {
+        (self.form == Form::JointChoice).then(|| self.node.next())
+    }
+}
+
+impl Tree {
+    pub fn site(&self, site: SiteId) -> &Site {
+        &self.sites[site.index()]
+    }
+
+    pub fn sites(&self) -> impl ExactSizeIterator<Item = (SiteId, &Site)> {
+        self.sites.iter().enumerate().map(|(index, site)| (SiteId(index as u32), site))
+    }
+
+    pub fn site_at(&self, node: NodeId, modifier: Modifier) -> Option<SiteId> {
+        self.nodes[node.index()].sites[modifier as usize]
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.fresh.len() + self.sites.len() * Decision::BYTES
+    }
+
+    /// The same tree with these modifiers armed, and no others.
+    pub fn armed(&self, sites: impl IntoIterator<Item = Site>) -> Self {
+        let mut tree = Self { sites: sites.into_iter().collect(), ..self.clone() };
+        for node in &mut tree.nodes {
+            (node.sites, node.is_plain) = (Default::default(), node.conditions.is_none());
+        }
+        for (site, id) in tree.sites.iter().zip(0..) {
+            for node in [site.node].into_iter().chain(site.partner()) {
+                let node = &mut tree.nodes[node.index()];
+                (node.sites[site.modifier as usize], node.is_plain) = (Some(SiteId(id)), false);
+            }
+        }
+        tree
+    }
+
+    /// The site of this modifier above this node, if it can stand there.
+    pub fn possible_site(&self, node: NodeId, modifier: Modifier) -> Option<Site> {
+        let info = self.info(node);
+        let annotations = &info.annotations;
+        let passes_on = self.passing_status(node);
+        // In a fallback, a branch that only walks blocks the others just as one that acts does.
+        let is_action_child = !annotations.verbs.is_empty()
+            || annotations.moves && passes_on == Some(Status::Failure);
+        let form = match (modifier, self.kind(node)) {
+            (Modifier::Delay, Kind::Act { .. } | Kind::Custom(_))
+                if !annotations.verbs.is_empty() =>
+            {
+                Form::Pause
+            }
+            (Modifier::SetPreference, Kind::Filter { .. }) => Form::Gate,
+            (Modifier::SetPreference, Kind::SetFromList { .. }) => Form::Choice,
+            (Modifier::IgnoreCondition, _)
+                if annotations.is_conditional() && passes_on.is_some() =>
+            {
+                Form::Gate
+            }
+            (Modifier::Suppress, _) if is_action_child && passes_on.is_some() => Form::Gate,
+            (Modifier::RestartCaller, _) if is_action_child => {
+                let parent = info.parent.filter(|parent| parent.next() != node)?;
+                matches!(self.kind(parent), Kind::Selector { restart: false, .. })
+                    .then_some(Form::Rate)?
+            }
+            _ => return None,
+        };
+        Some(Site { modifier, node, form })
+    }
+
+    /// One site for a Filter and the SetFromList that it feeds, if that comes straight after it.
+    pub fn joint_site(&self, filter: NodeId) -> Option<Site> {
+        let Kind::Filter { into, .. } = self.kind(filter) else { return None };
+        let parent = self.info(filter).parent?;
+        let choice = self.children(parent).find(|&child| child == filter.next())?;
+        let is_fed = matches!(self.kind(choice), Kind::SetFromList { list, .. } if list == into)
+            && matches!(self.kind(parent), Kind::Selector { quit_on: Status::Failure, .. })
+            && [filter, choice].iter().all(|node| self.nodes[node.index()].conditions.is_none());
+        is_fed.then_some(Site {
+            modifier: Modifier::SetPreference,
+            node: filter,
+            form: Form::JointChoice,
+        })
+    }
+
+    /// The result with which this child lets its selector go on.
+    pub fn passing_status(&self, child: NodeId) -> Option<Status> {
+        match *self.kind(self.info(child).parent?) {
+            Kind::Selector { quit_on: stop, .. }
+            | Kind::Parallel { verdict: stop, needs_all: false } => {
+                Some(Status::from(stop != Status::Success))
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn misplaced_modifiers(&self) -> Vec<Problem> {
+        let mut lines: FxHashMap<&str, usize> = FxHashMap::default();
+        let mut placed = FxHashSet::default();
+        // One use of a subtree may have no place for a modifier that another use has.
+        let fits =
+            |declared: &&Declared| self.possible_site(declared.node, declared.modifier).is_some();
+        let fitting: FxHashSet<&str> =
+            self.declared.iter().filter(fits).map(|declared| &*declared.id).collect();
+        let mut problems = Vec::new();
+        for &Declared { modifier, node, ref id, line } in &self.declared {
+            let fault = |cause: String| Problem::at(&self.document.file, line, cause);
+            let tag = modifier.tag();
+            let first_line = *lines.entry(id).or_insert(line);
+            problems.extend(if id.is_empty() {
+                Some(fault(format!("`{tag}` needs a `name`, by which the model keeps its numbers")))
+            } else if first_line != line {
+                Some(
+                    fault(format!("the modifier on line {first_line} is named `{id}` too"))
+                        .hint("rename the copy"),
+                )
+            } else if !placed.insert((node, modifier)) {
+                Some(fault(format!("`{tag}` stands twice above one node")))
+            } else if !fitting.contains(&**id) {
+                Some(
+                    fault(format!("`{tag}` cannot stand above this `{}`", self.info(node).tag))
+                        .hint(place_of(modifier)),
+                )
+            } else {
+                None
+            });
+        }
+        problems
+    }
+}
+
+fn place_of(modifier: Modifier) -> &'static str {
+    match modifier {
+        Modifier::Delay => "it belongs above a leaf that acts",
+        Modifier::SetPreference => "it belongs above a Filter or a SetFromList",
+        Modifier::IgnoreCondition => {
+            "it belongs above a selector's child that neither acts, moves nor sets a variable"
+        }
+        Modifier::Suppress => "it belongs above a selector's child that acts",
+        Modifier::RestartCaller => {
+            "it belongs above a child that acts, other than the first, of a Sequence or a Fallback"
+        }
+    }
+}

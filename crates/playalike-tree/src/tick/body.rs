@@ -1,0 +1,164 @@
+//! An agent's memory during one tick, and the intent that its leaves build.
+//!
+//! The memory holds the books, then each node's state, then the variables, the custom leaves'
+//! bytes and the modifiers' decisions.
+
+use playalike_scene::expr::{Expr, Statement, VarId};
+use playalike_scene::{EntityId, Seconds, Value, View};
+
+use super::{Input, Ticked};
+use crate::block::Stored;
+use crate::{Blackboard, Intent, Movement, NodeId, Outcome, Status, Tree};
+
+/// A node's state is one of these or, for a sequence selector, the id of its running child.
+pub const IDLE: u16 = 0;
+pub const RUNNING: u16 = u16::MAX;
+/// A leaf that a Delay keeps from starting.
+pub const HELD: u16 = u16::MAX - 1;
+
+/// How long an agent goes without getting anywhere before its modifiers decide anew. Otherwise a
+/// decision to do nothing would hold for ever.
+const PATIENCE: Seconds = Seconds(3.0);
+
+/// The clock; the step; the time spent idle in it; the leaves that last acted and moved.
+type Books = ((f64, u32), (f32, (u16, u16)));
+
+pub const fn first_free_byte(nodes: usize) -> usize {
+    Books::BYTES + nodes * u16::BYTES
+}
+
+/// What this tick has done so far, apart from what it wrote to memory.
+#[derive(Clone, Copy, Default)]
+pub struct Work {
+    pub intent: Intent,
+    pub acting: Option<NodeId>,
+    pub moving: Option<NodeId>,
+    /// The leaves to which the outcome answers, until they have heard it.
+    pub was_acting: Option<NodeId>,
+    pub was_moving: Option<NodeId>,
+    pub is_busy: bool,
+    pub is_pausing: bool,
+    /// The last entity that a leaf went for.
+    pub aim: Option<EntityId>,
+}
+
+pub struct Body<'a> {
+    pub tree: &'a Tree,
+    pub memory: &'a mut [u8],
+    pub view: View<'a>,
+    pub elapsed: Seconds,
+    pub outcome: Outcome,
+    pub clock: Seconds,
+    /// Counts the stretches over which a decision holds, from 1.
+    pub step: u32,
+    idle: Seconds,
+    pub work: Work,
+    /// Whether a Suppress is trying its child as written, and will take back all that happens.
+    pub is_trial: bool,
+}
+
+impl<'a> Body<'a> {
+    pub fn wake(tree: &'a Tree, memory: &'a mut [u8], input: Input<'a>) -> Self {
+        let ((clock, step), (idle, (acting, moving))) = Books::load(memory, 0);
+        let leaf = |stored: u16| stored.checked_sub(1).map(NodeId);
+        let Input { view, elapsed, outcome } = input;
+        let was_acting = leaf(acting);
+        let work = Work {
+            was_acting,
+            was_moving: leaf(moving).filter(|_| was_acting.is_none()),
+            ..Work::default()
+        };
+        let (clock, idle) = (Seconds(clock) + elapsed, Seconds(idle.into()));
+        let mut body = Self {
+            tree,
+            memory,
+            view,
+            elapsed,
+            outcome,
+            clock,
+            step: step.max(1),
+            idle,
+            work,
+            is_trial: false,
+        };
+        if outcome == Outcome::Failed {
+            body.start_step();
+        }
+        body
+    }
+
+    /// Whether the game has just ended an action or refused a move.
+    pub fn answers_intent(&self) -> bool {
+        self.work.was_acting.is_some() && self.outcome != Outcome::Running
+            || self.work.was_moving.is_some() && self.outcome == Outcome::Failed
+    }
+
+    pub fn rest(mut self, status: Status) -> Ticked {
+        let Work { intent, acting, moving, is_busy, is_pausing, .. } = self.work;
+        if !(intent.keeps_acting || is_pausing || matches!(intent.movement, Movement::Toward(_))) {
+            self.idle = self.idle + self.elapsed;
+        }
+        if intent.order.is_some() || PATIENCE.reached_by(self.idle) {
+            self.start_step();
+        }
+        let stored = |leaf: Option<NodeId>| leaf.map_or(0, |leaf| leaf.0 + 1);
+        let books: Books =
+            ((self.clock.0, self.step), (self.idle.0 as f32, (stored(acting), stored(moving))));
+        books.store(self.memory, 0);
+        Ticked { status, intent, ordered_by: intent.order.and(acting), is_busy }
+    }
+
+    fn start_step(&mut self) {
+        self.step = self.step.wrapping_add(1);
+        self.idle = Seconds(0.0);
+    }
+
+    #[inline]
+    pub fn state(&self, id: NodeId) -> u16 {
+        u16::load(self.memory, first_free_byte(id.index()))
+    }
+
+    #[inline]
+    pub fn set_state(&mut self, id: NodeId, state: u16) {
+        state.store(self.memory, first_free_byte(id.index()));
+    }
+
+    /// Takes back what a halted leaf asked of the game.
+    pub fn withdraw(&mut self, id: NodeId) {
+        let work = &mut self.work;
+        let is_halted = |leaf: &mut NodeId| *leaf == id;
+        if work.acting.take_if(is_halted).is_some() {
+            (work.intent.order, work.intent.keeps_acting) = (None, false);
+        }
+        if work.moving.take_if(is_halted).is_some() {
+            work.intent.movement = Movement::Stay;
+        }
+        work.was_acting.take_if(is_halted);
+        work.was_moving.take_if(is_halted);
+    }
+
+    pub fn blackboard(&self) -> Blackboard<'_> {
+        self.tree.blackboard(self.memory)
+    }
+
+    pub fn set(&mut self, variable: VarId, value: Value) {
+        self.tree.set_variable(self.memory, variable, value);
+    }
+
+    pub fn eval(&self, expression: &Expr, it: Value) -> Value {
+        expression.eval(&self.view, &self.blackboard(), it)
+    }
+
+    pub fn holds(&self, condition: &Expr) -> bool {
+        self.eval(condition, Value::Nothing).is_true()
+    }
+
+    /// Gives the last statement's value.
+    pub fn run_script(&mut self, script: &[Statement]) -> Value {
+        script.iter().fold(Value::Nothing, |_, statement| {
+            let value = self.eval(&statement.value, Value::Nothing);
+            statement.variable.into_iter().for_each(|variable| self.set(variable, value));
+            value
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! The leaves that check, move and act.
+
+use playalike_scene::Value;
+use playalike_scene::expr::Variables;
+
+use super::Body;
+use crate::custom::CustomNode;
+use crate::{Kind, Movement, NodeId, Order, Outcome, Status, Turn};
+
+impl Body<'_> {
+    #[inline]
+    pub(super) fn leaf(&mut self, id: NodeId, kind: &Kind) -> Status {
+        match kind {
+            Kind::Custom(custom) => self.custom(id, custom),
+            Kind::Constant(status) => *status,
+            Kind::Script { statements, is_condition } => {
+                (self.run_script(statements).is_true() || !is_condition).into()
+            }
+            Kind::Check(condition) => self.holds(condition).into(),
+            Kind::InRange { target, range } => {
+                self.is_in_range(self.blackboard().get(*target), *range).into()
+            }
+            Kind::MoveTo { target, range } => {
+                self.move_to(id, self.blackboard().get(*target), *range)
+            }
+            Kind::StepAside => {
+                self.ask_to_move(id, Movement::Aside);
+                Status::Success
+            }
+            Kind::WaitUntil { condition, .. } if self.holds(condition) => Status::Success,
+            Kind::WaitUntil { make_room, .. } => {
+                if *make_room {
+                    self.ask_to_move(id, Movement::Aside);
+                }
+                Status::Running
+            }
+            Kind::Act { verb, target } => {
+                match target.map(|target| self.blackboard().get(target).entity()) {
+                    Some(None) => self.conclude(id).unwrap_or(Status::Failure),
+                    target => self.act(id, Order::new(*verb, target.flatten())),
+                }
+            }
+            Kind::SetControlVar { value, into } => {
+                let value = self.eval(value, Value::Nothing);
+                self.set(*into, value);
+                (value != Value::Nothing).into()
+            }
+            _ => Status::Failure,
+        }
+    }
+
+    #[inline]
+    fn custom(&mut self, id: NodeId, node: &CustomNode) -> Status {
+        // A trial is taken back, so it must not let the game's own code act or move.
+        if self.is_trial && (node.leaf_type.moves || !node.leaf_type.verbs.is_empty()) {
+            self.work.aim = node.target().and_then(|target| self.blackboard().get(target).entity());
+            return self.conclude(id).unwrap_or(Status::Running);
+        }
+        node.leaf_type.leaf.tick(&mut Turn { body: self, id, node })
+    }
+
+    fn is_in_range(&mut self, target: Value, range: Option<f32>) -> bool {
+        self.work.aim = target.entity().or(self.work.aim);
+        self.view.path_to(target) <= range.unwrap_or(self.view.level.range())
+    }
+
+    pub(crate) fn move_to(&mut self, id: NodeId, target: Value, range: Option<f32>) -> Status {
+        let was_refused = self.work.was_moving.take_if(|leaf| *leaf == id).is_some()
+            && self.outcome == Outcome::Failed;
+        if self.is_in_range(target, range) {
+            return Status::Success;
+        }
+        match self.view.locate(target) {
+            Some(goal) if !was_refused && self.view.path_to(target).is_finite() => {
+                self.ask_to_move(id, Movement::Toward(goal.position));
+                Status::Running
+            }
+            _ => Status::Failure,
+        }
+    }
+
+    /// The first leaf to go somewhere has its way.
+    fn ask_to_move(&mut self, id: NodeId, movement: Movement) {
+        if !matches!(self.work.intent.movement, Movement::Toward(_)) {
+            (self.work.intent.movement, self.work.moving) = (movement, Some(id));
+        }
+    }
+
+    /// Gives the order and runs, so that whatever follows sees the scene after the action. There is
+    /// one order a tick, and a second leaf waits its turn.
+    pub(crate) fn act(&mut self, id: NodeId, order: Order) -> Status {
+        let is_gone = order.target.is_some_and(|target| self.view.scene.get(target).is_none());
+        if is_gone && self.outcome == Outcome::Running {
+            self.withdraw(id);
+        }
+        if let Some(status) = self.conclude(id) {
+            return status;
+        }
+        if is_gone {
+            return Status::Failure;
+        }
+        self.work.aim = order.target;
+        if self.work.acting.is_none() {
+            (self.work.intent.order, self.work.acting) = (Some(order), Some(id));
+        }
+        Status::Running
+    }
+
+    /// How this leaf's last order stands, if it has one.
+    fn conclude(&mut self, id: NodeId) -> Option<Status> {
+        self.work.was_acting.take_if(|leaf| *leaf == id)?;
+        Some(match self.outcome {
+            Outcome::Done => Status::Success,
+            Outcome::Running if self.work.acting.is_none() => {
+                (self.work.intent.keeps_acting, self.work.acting) = (true, Some(id));
+                Status::Running
+            }
+            Outcome::Running | Outcome::Failed => Status::Failure,
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! Ticks and halts a tree. Nothing here reads a clock or, once warm, allocates.
+
+mod body;
+mod leaves;
+mod lists;
+mod selectors;
+
+use playalike_scene::{Seconds, View};
+
+pub(crate) use body::{Body, HELD, IDLE, RUNNING, first_free_byte};
+
+use crate::modifiers::{Candidate, Mind, Modifier};
+use crate::tree::{Conditions, Node};
+use crate::{Intent, Kind, NodeId, Outcome, Status, Tree, Turn};
+
+/// What the game hands in on each tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    pub view: View<'a>,
+    /// The time since the last tick.
+    pub elapsed: Seconds,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ticked {
+    pub status: Status,
+    pub intent: Intent,
+    /// The leaf that gave the intent's order.
+    pub ordered_by: Option<NodeId>,
+    /// Whether a leaf is running or a Delay is holding one.
+    pub is_busy: bool,
+}
+
+/// Working memory that any number of agents on one thread can share.
+#[derive(Debug, Default)]
+pub struct Scratch {
+    pub(crate) candidates: Vec<Candidate>,
+    pub(crate) snapshot: Vec<u8>,
+}
+
+/// One tick of one agent.
+pub(crate) struct Pass<'a, M> {
+    pub body: Body<'a>,
+    pub mind: &'a mut M,
+    pub scratch: &'a mut Scratch,
+}
+
+impl Tree {
+    /// Ticks the subtree at `root`, which is the whole tree except while the learner regresses.
+    pub fn tick(
+        &self,
+        root: NodeId,
+        memory: &mut [u8],
+        input: Input<'_>,
+        mind: &mut impl Mind,
+        scratch: &mut Scratch,
+    ) -> Ticked {
+        let mut pass = Pass { body: Body::wake(self, memory, input), mind, scratch };
+        let answers_intent = pass.body.answers_intent();
+        let mut status = pass.tick(root);
+        // Hearing how an action went can finish the tree. Waiting for the next tick to start it
+        // again would cost the agent a tick at every action.
+        if answers_intent && !pass.body.work.is_busy {
+            status = pass.tick(root);
+        }
+        pass.body.rest(status)
+    }
+}
+
+impl<'a, M: Mind> Pass<'a, M> {
+    pub fn tick(&mut self, id: NodeId) -> Status {
+        let node = &self.body.tree.nodes[id.index()];
+        let status = if node.is_plain { self.run(id, node) } else { self.modified(id, node) };
+        if !self.body.is_trial {
+            self.mind.ticked(id, status);
+        }
+        status
+    }
+
+    fn modified(&mut self, id: NodeId, node: &'a Node) -> Status {
+        if let Some(site) = self.site(node, Modifier::Suppress) {
+            self.suppress(site, id, node)
+        } else if let Some(site) = self.site(node, Modifier::IgnoreCondition) {
+            self.ignore_condition(site, id, node)
+        } else {
+            self.guarded(id, node)
+        }
+    }
+
+    /// Runs the node between its pre- and postconditions.
+    pub fn guarded(&mut self, id: NodeId, node: &'a Node) -> Status {
+        let conditions = node.conditions.as_deref();
+        let status = match conditions.and_then(|conditions| self.precondition(id, conditions)) {
+            Some(status) => status,
+            None if self.delays(id, node) => Status::Running,
+            None => self.run(id, node),
+        };
+        if let Some(conditions) =
+            conditions.filter(|_| matches!(status, Status::Success | Status::Failure))
+        {
+            self.body.run_script(if status == Status::Success {
+                &conditions.on_success
+            } else {
+                &conditions.on_failure
+            });
+            self.body.run_script(&conditions.post);
+        }
+        status
+    }
+
+    fn precondition(&mut self, id: NodeId, conditions: &Conditions) -> Option<Status> {
+        if self.body.state(id) == IDLE
+            && let Some(&(_, status)) =
+                conditions.shortcuts.iter().find(|(condition, _)| self.body.holds(condition))
+        {
+            return Some(status);
+        }
+        conditions.only_while.as_ref().filter(|condition| !self.body.holds(condition))?;
+        self.halt(id);
+        Some(Status::Skipped)
+    }
+
+    #[inline]
+    fn run(&mut self, id: NodeId, node: &'a Node) -> Status {
+        let status = match &node.kind {
+            &Kind::Selector { quit_on, restart } => {
+                return self.sequence_selector(id, node.end, quit_on, restart);
+            }
+            &Kind::Parallel { verdict, needs_all } => {
+                self.parallel_selector(id, verdict, needs_all)
+            }
+            &Kind::Map { success, failure } => match self.tick(id.next()) {
+                Status::Success => success,
+                Status::Failure => failure,
+                unfinished => unfinished,
+            },
+            Kind::KeepRunning => match self.tick(id.next()) {
+                Status::Failure => Status::Failure,
+                _ => Status::Running,
+            },
+            Kind::SubTree => self.tick(id.next()),
+            Kind::Scan { kinds, within, capacity, into } => {
+                self.scan(kinds, *within, *capacity, *into)
+            }
+            Kind::Filter { list, keep, into } => self.filter(node, *list, keep, *into),
+            Kind::SetFromList { list, lowest, into } => {
+                self.set_from_list(node, *list, lowest.as_deref(), *into)
+            }
+            Kind::WaitUntil { .. } if M::LOOKS_THROUGH_WAITING => Status::Success,
+            leaf => {
+                let status = self.body.leaf(id, leaf);
+                self.body.work.is_busy |= status == Status::Running;
+                status
+            }
+        };
+        self.body.set_state(id, if status == Status::Running { RUNNING } else { IDLE });
+        status
+    }
+
+    /// Stops a node and whatever runs below it. An idle node is left alone.
+    pub fn halt(&mut self, id: NodeId) {
+        let state = self.body.state(id);
+        if state == IDLE {
+            return;
+        }
+        let tree = self.body.tree;
+        let node = &tree.nodes[id.index()];
+        tree.children(id).for_each(|child| self.halt(child));
+        if let Kind::Custom(custom) = &node.kind
+            && state != HELD
+            && !self.body.is_trial
+        {
+            custom.leaf_type.leaf.halt(&mut Turn { body: &mut self.body, id, node: custom });
+        }
+        self.body.withdraw(id);
+        self.body.set_state(id, IDLE);
+        if let Some(conditions) = &node.conditions {
+            self.body.run_script(&conditions.on_halted);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Control variables as they lie in an agent's block.
+
+use playalike_scene::expr::{VarId, Variables};
+use playalike_scene::{EntityId, Point, Symbol, Value};
+
+use crate::block::Stored;
+
+/// One entry of one blackboard. A remapped port is the same variable as the entry it names.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: Symbol,
+    /// How many entities it can hold, if it is a list.
+    pub capacity: Option<u16>,
+    pub offset: usize,
+}
+
+impl Variable {
+    pub fn bytes(&self) -> usize {
+        self.capacity
+            .map_or(Value::BYTES, |entities| u16::BYTES + usize::from(entities) * u32::BYTES)
+    }
+
+    pub fn set(&self, block: &mut [u8], value: Value) {
+        value.store(block, self.offset);
+    }
+
+    /// Keeps as many of the entities as fit.
+    pub fn set_list(&self, block: &mut [u8], entities: impl Iterator<Item = EntityId>) {
+        let mut length = 0u16;
+        for entity in entities.take(self.capacity.unwrap_or(0).into()) {
+            entity.0.store(block, self.item(length));
+            length += 1;
+        }
+        length.store(block, self.offset);
+    }
+
+    fn item(&self, index: u16) -> usize {
+        self.offset + u16::BYTES + usize::from(index) * u32::BYTES
+    }
+}
+
+/// An agent's variables, to read.
+#[derive(Clone, Copy)]
+pub struct Blackboard<'a> {
+    pub(crate) variables: &'a [Variable],
+    pub(crate) block: &'a [u8],
+}
+
+impl<'a> Blackboard<'a> {
+    pub fn list(self, list: VarId) -> impl Iterator<Item = EntityId> + 'a {
+        let list = &self.variables[list.0 as usize];
+        (0..u16::load(self.block, list.offset))
+            .map(move |index| EntityId(u32::load(self.block, list.item(index))))
+    }
+}
+
+impl Variables for Blackboard<'_> {
+    /// A list reads as its length.
+    #[inline]
+    fn get(&self, variable: VarId) -> Value {
+        let Variable { capacity, offset, .. } = self.variables[variable.0 as usize];
+        match capacity {
+            Some(_) => Value::Number(u16::load(self.block, offset).into()),
+            None => Value::load(self.block, offset),
+        }
+    }
+}
+
+impl Stored for Value {
+    const BYTES: usize = 13;
+
+    #[inline]
+    fn load(block: &[u8], offset: usize) -> Self {
+        let payload = offset + 1;
+        match block[offset] {
+            1 => Self::Flag(block[payload] != 0),
+            2 => Self::Number(f64::load(block, payload)),
+            3 => Symbol::from_bits(u32::load(block, payload)).map_or(Self::Nothing, Self::Symbol),
+            4 => Self::Entity(EntityId(u32::load(block, payload))),
+            5 => {
+                let (x, (y, z)) = Stored::load(block, payload);
+                Self::Point(Point { x, y, z })
+            }
+            _ => Self::Nothing,
+        }
+    }
+
+    #[inline]
+    fn store(self, block: &mut [u8], offset: usize) {
+        match self {
+            Self::Flag(flag) => (1u8, u8::from(flag)).store(block, offset),
+            Self::Number(number) => (2u8, number).store(block, offset),
+            Self::Symbol(word) => (3u8, word.to_bits()).store(block, offset),
+            Self::Entity(entity) => (4u8, entity.0).store(block, offset),
+            Self::Point(Point { x, y, z }) => (5u8, (x, (y, z))).store(block, offset),
+            _ => 0u8.store(block, offset),
+        }
+    }
+}

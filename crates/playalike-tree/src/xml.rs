@@ -1,0 +1,209 @@
+//! An XML file as elements that remember where they stand, so that errors can name a line and the
+//! learner can add to a designer's file without rewriting it.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use playalike_scene::Problem;
+use quick_xml::Reader;
+use quick_xml::events::attributes::AttrError;
+use quick_xml::events::{BytesStart, Event};
+
+/// BehaviorTree.CPP's limit.
+pub const MAX_DEPTH: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ElementId(usize);
+
+#[derive(Debug)]
+pub struct Element {
+    pub id: ElementId,
+    pub tag: String,
+    pub attributes: Vec<Attribute>,
+    children: Vec<ElementId>,
+    pub line: usize,
+    /// From its `<` to the `>` that ends it.
+    pub span: Range<usize>,
+    /// Where its end tag starts, unless it closes itself.
+    pub end_tag: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    pub name: String,
+    pub value: String,
+    pub line: usize,
+}
+
+impl Element {
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
+    pub fn value(&self, name: &str) -> Option<&str> {
+        self.attribute(name).map(|attribute| attribute.value.as_str())
+    }
+}
+
+#[derive(Debug)]
+pub struct Document {
+    pub file: PathBuf,
+    pub text: String,
+    /// In the order of the text, so the root is first.
+    elements: Vec<Element>,
+}
+
+impl Document {
+    pub fn parse(file: &Path, text: String) -> Result<Self, Problem> {
+        let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let line_at = |offset: usize| 1 + breaks.partition_point(|&end| end < offset);
+        let fault = |offset: usize, cause: String| Problem::at(file, line_at(offset), cause);
+        let mut reader = Reader::from_str(&text);
+        reader.config_mut().check_end_names = false;
+        reader.config_mut().allow_dangling_amp = true;
+        let mut elements: Vec<Element> = Vec::new();
+        let mut open: Vec<usize> = Vec::new();
+        loop {
+            let start = reader.buffer_position() as usize;
+            let event = reader.read_event().map_err(|error| fault(start, error.to_string()))?;
+            let end = reader.buffer_position() as usize;
+            match &event {
+                Event::Start(tag) | Event::Empty(tag) => {
+                    let id = ElementId(elements.len());
+                    match open.last() {
+                        Some(&parent) => elements[parent].children.push(id),
+                        None if elements.is_empty() => {}
+                        None => {
+                            return Err(fault(start, "this stands after the root has ended".into()));
+                        }
+                    }
+                    if open.len() == MAX_DEPTH {
+                        return Err(fault(
+                            start,
+                            format!("nested deeper than the limit of {MAX_DEPTH}"),
+                        ));
+                    }
+                    let attributes = attributes(tag, &text, line_at)
+                        .map_err(|(offset, cause)| fault(start + 1 + offset, cause))?;
+                    elements.push(Element {
+                        id,
+                        tag: tag.name().0.into(),
+                        attributes,
+                        children: Vec::new(),
+                        line: line_at(start),
+                        span: start..end,
+                        end_tag: None,
+                    });
+                    if matches!(event, Event::Start(_)) {
+                        open.push(id.0);
+                    }
+                }
+                Event::End(tag) => {
+                    let found = tag.name().0;
+                    let index = open
+                        .pop()
+                        .ok_or_else(|| fault(start, format!("`</{found}>` ends nothing")))?;
+                    let element = &mut elements[index];
+                    if element.tag != found {
+                        let Element { tag, line, .. } = element;
+                        let cause = format!(
+                            "found `</{found}>`, but `<{tag}>` of line {line} is still open"
+                        );
+                        return Err(
+                            fault(start, cause).hint(format!("end it with `</{tag}>` or `/>`"))
+                        );
+                    }
+                    (element.span.end, element.end_tag) = (end, Some(start));
+                }
+                // Only a port's description is text. Elsewhere it is a node that lost its `<`.
+                Event::Text(_)
+                    if open.iter().all(|&index| elements[index].tag != "TreeNodesModel") =>
+                {
+                    if let Some(offset) =
+                        text[start..end].find(|letter: char| !letter.is_whitespace())
+                    {
+                        let stray = fault(start + offset, "text stands outside any tag".into());
+                        return Err(stray.hint("a node is <Name/>, and a comment is <!-- text -->"));
+                    }
+                }
+                Event::Eof => break,
+                _ => {}
+            }
+        }
+        match open.last().map(|&index| &elements[index]) {
+            Some(Element { tag, line, .. }) => {
+                Err(Problem::at(file, *line, format!("`<{tag}>` is never ended")))
+            }
+            None if elements.is_empty() => Err(Problem::new(file, "the file holds no XML element")),
+            None => Ok(Self { file: file.into(), text, elements }),
+        }
+    }
+
+    pub fn root(&self) -> &Element {
+        &self.elements[0]
+    }
+
+    pub fn element(&self, id: ElementId) -> &Element {
+        &self.elements[id.0]
+    }
+
+    pub fn elements(&self) -> impl Iterator<Item = &Element> {
+        self.elements.iter()
+    }
+
+    pub fn children<'a>(
+        &'a self,
+        parent: &'a Element,
+    ) -> impl ExactSizeIterator<Item = &'a Element> {
+        parent.children.iter().map(|&id| self.element(id))
+    }
+}
+
+/// A fault comes with its offset into the tag.
+fn attributes(
+    tag: &BytesStart<'_>,
+    text: &str,
+    line_at: impl Fn(usize) -> usize,
+) -> Result<Vec<Attribute>, (usize, String)> {
+    let name = tag.name().0;
+    let explain = |error: AttrError| match error {
+        AttrError::Duplicated(offset, _) => (offset, format!("`{name}` has an attribute twice")),
+        AttrError::UnquotedValue(offset) => (
+            offset,
+            format!("a value of `{name}` needs straight quotes around it, as in port=\"value\""),
+        ),
+        AttrError::ExpectedEq(offset) => {
+            (offset, format!("expected port=\"value\" in `{name}`; is a quote or a `>` missing?"))
+        }
+        other => (0, format!("in `{name}`: {other}")),
+    };
+    tag.attributes()
+        .map(|attribute| {
+            let attribute = attribute.map_err(explain)?;
+            // The reader borrows from `text`, so the address tells the place.
+            let offset = attribute.key.0.as_ptr().addr().saturating_sub(text.as_ptr().addr());
+            Ok(Attribute {
+                name: attribute.key.0.into(),
+                value: unescape(&attribute.value),
+                line: line_at(offset),
+            })
+        })
+        .collect()
+}
+
+/// Real trees hold a raw `&&`, so an ampersand that starts no reference stands for itself.
+fn unescape(raw: &str) -> String {
+    let mut pieces = raw.split('&');
+    let mut text = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let piece = format!("&{piece}");
+        text += &quick_xml::escape::unescape(&piece).unwrap_or(Cow::Borrowed(&piece));
+    }
+    text
+}
+
+/// Text made safe to stand in a quoted attribute or an element.
+pub fn escape(text: &str) -> Cow<'_, str> {
+    quick_xml::escape::escape(text)
+}
