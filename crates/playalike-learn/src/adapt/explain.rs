@@ -1,0 +1,65 @@
+//! The paper's Explain: regresses from each lowest subtree that can perform the player's action.
+
+use playalike_scene::Value;
+use playalike_tree::{Kind, Preset};
+
+use super::regress::Search;
+use super::route::Route;
+use super::{Adapter, Unexplained};
+use crate::ghost::Ghost;
+use crate::script::Case;
+
+/// How badly a route suits the action, in the scene in which the player took it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Misfit {
+    rejecting_filters: usize,
+    failing_checks: usize,
+}
+
+impl Adapter {
+    /// The paper takes the first explanation that works, which can be nonsense to a designer: the
+    /// onion branch, with its Filter off, explains the taking of a dish. So by default the routes
+    /// whose filters accept the target go first, and the best of their explanations wins.
+    pub(super) fn explain(&self, ghost: &mut Ghost<'_>) -> Result<Vec<Case>, Unexplained> {
+        let verb = ghost.step.action.verb;
+        let able = self
+            .routes
+            .iter()
+            .filter(|route| self.tree.info(route.leaf).annotations.verbs.contains(&verb));
+        let rate = |route| {
+            (
+                if self.preset == Preset::Paper { Misfit::default() } else { misfit(ghost, route) },
+                route,
+            )
+        };
+        let mut routes: Vec<(Misfit, &Route)> = able.map(rate).collect();
+        routes.sort_by_key(|&(misfit, _)| misfit);
+        let mut search = Search::new(ghost, self.preset);
+        for alike in
+            routes.chunk_by(|left, right| left.0.rejecting_filters == right.0.rejecting_filters)
+        {
+            if !search.is_solved() {
+                alike.iter().for_each(|(_, route)| search.regress_from(route));
+            }
+        }
+        search.into_result()
+    }
+}
+
+fn misfit(ghost: &mut Ghost<'_>, route: &Route) -> Misfit {
+    let (tree, target) =
+        (ghost.tree, ghost.step.action.target.map_or(Value::Nothing, Value::Entity));
+    let count = ghost.at_action(route.target, |view, blackboard| {
+        let fails = |node: &&_| match tree.kind(**node) {
+            Kind::Filter { keep: rule, .. } | Kind::Check(rule) => {
+                !rule.eval(view, &blackboard, target).is_true()
+            }
+            _ => false,
+        };
+        Misfit {
+            rejecting_filters: route.producers.iter().filter(fails).count(),
+            failing_checks: route.guards.iter().filter(fails).count(),
+        }
+    });
+    count.unwrap_or_default()
+}

@@ -1,0 +1,132 @@
+//! The paper's adaptation loop: run the ghost to each action of the player, add a Delay if it was
+//! early, and otherwise ask Explain.
+
+mod attempt;
+mod explain;
+mod modify;
+mod regress;
+mod route;
+mod segments;
+
+use playalike_tree::modifiers::{Modifier, Site};
+use playalike_tree::{NodeId, Preset, Tree};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::ghost::Ghost;
+use crate::script::Case;
+use crate::{Progress, Trace};
+use attempt::Attempt;
+use route::Route;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub preset: Preset,
+    /// The modifiers that may be inserted.
+    pub modifiers: Vec<Modifier>,
+}
+
+impl Options {
+    /// All five modifiers.
+    pub fn new(preset: Preset) -> Self {
+        Self { preset, modifiers: Modifier::ALL.into() }
+    }
+}
+
+/// Why no modifier explains an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    NoLeaf,
+    TargetNotOnOffer,
+    TooLate,
+    TooEarly,
+    OtherAction,
+    NoAction,
+    SearchLimit,
+    NotConfirmed,
+}
+
+impl Reason {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::NoLeaf => "no leaf of the tree performs this action",
+            Self::TargetNotOnOffer => "the tree never has the player's target on offer",
+            Self::TooLate => "the tree goes for the same target, but gets there too late",
+            Self::TooEarly => "the tree does the same, but earlier, and may not wait",
+            Self::OtherAction => {
+                "the tree does something else first, and no allowed modifier stops it"
+            }
+            Self::NoAction => "the tree does nothing, and no allowed modifier gets it going",
+            Self::SearchLimit => "the search for modifiers reached its limit",
+            Self::NotConfirmed => "the explanation did not hold in a straight replay",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Unexplained {
+    pub reason: Reason,
+    /// Where regression stopped.
+    pub node: Option<NodeId>,
+}
+
+/// For each step of one trace, the cases that explain it.
+#[derive(Clone, Debug)]
+pub struct Adaptation(pub(crate) Vec<Result<Vec<Case>, Unexplained>>);
+
+/// Adapts the tree to each trace. Traces do not affect one another, so they run in parallel.
+pub fn adapt(
+    tree: &Tree,
+    traces: &[Trace<'_>],
+    options: &Options,
+    progress: Progress<'_>,
+) -> Vec<Adaptation> {
+    let adapter =
+        Adapter::new(tree, options.preset, |site| options.modifiers.contains(&site.modifier));
+    traces
+        .par_iter()
+        .with_max_len(1)
+        .map(|trace| adapter.adapt(trace))
+        .inspect(|_| progress())
+        .collect()
+}
+
+pub(crate) struct Adapter {
+    /// Every allowed modifier is armed wherever it can stand, and sleeps until a case wakes it.
+    /// So inserting a modifier compiles nothing.
+    tree: Tree,
+    routes: Vec<Route>,
+    preset: Preset,
+}
+
+impl Adapter {
+    pub fn new(tree: &Tree, preset: Preset, is_allowed: impl Fn(&Site) -> bool) -> Self {
+        let possible = tree
+            .nodes()
+            .flat_map(|node| Modifier::ALL.map(|modifier| tree.possible_site(node, modifier)));
+        Self {
+            tree: tree.armed(possible.flatten().filter(is_allowed)),
+            routes: Route::all(tree),
+            preset,
+        }
+    }
+
+    pub fn adapt(&self, trace: &Trace<'_>) -> Adaptation {
+        let mut ghost = Ghost::new(&self.tree, trace);
+        let adapt_step = |step| {
+            ghost.begin(step);
+            let mut attempt = Attempt::of_whole_tree(&mut ghost, &[], None);
+            let mut result = Ok(());
+            if !ghost.matches(attempt.acted) {
+                // Explain has run the ghost many times. Its state must be that of the chosen run.
+                result = self
+                    .explain(&mut ghost)
+                    .map(|cases| attempt = Attempt::of_whole_tree(&mut ghost, &cases, None));
+            }
+            ghost.finish(result.is_ok());
+            result.map(|()| attempt.fired)
+        };
+        Adaptation(trace.steps.iter().map(adapt_step).collect())
+    }
+}

@@ -1,0 +1,188 @@
+//! The paper's Regress: climbs from an action leaf to the root, and modifies the lowest subtree that
+//! fails to predict the player's action when it runs by itself.
+
+use playalike_tree::modifiers::Modifier;
+use playalike_tree::{NodeId, Preset, Status};
+use rustc_hash::FxHashSet;
+
+use super::attempt::Attempt;
+use super::modify::Modify;
+use super::route::Route;
+use super::{Reason, Unexplained, segments};
+use crate::ghost::Ghost;
+use crate::script::{Case, Intervention};
+
+/// The most modifiers, besides Delay, in the explanation of one action.
+const MAX_CASES: usize = 8;
+/// The most runs of the ghost for one action leaf and one action.
+const MAX_ATTEMPTS: usize = 400;
+
+/// Lower is better: people set off for their target at once, and seldom depart from the tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    picks_later: bool,
+    interventions: usize,
+}
+
+/// A depth-first search over the modifications for one step.
+pub struct Search<'g, 'a> {
+    pub ghost: &'g mut Ghost<'a>,
+    preset: Preset,
+    tried: FxHashSet<(usize, Vec<Case>)>,
+    best: Option<(Cost, Vec<Case>)>,
+    /// The failure nearest to the root, with its level's depth.
+    furthest: Option<(usize, Unexplained)>,
+}
+
+impl<'g, 'a> Search<'g, 'a> {
+    pub fn new(ghost: &'g mut Ghost<'a>, preset: Preset) -> Self {
+        Self { ghost, preset, tried: FxHashSet::default(), best: None, furthest: None }
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.best.is_some()
+    }
+
+    pub fn regress_from(&mut self, route: &Route) {
+        self.tried.clear();
+        self.regress(route, 0, &[]);
+    }
+
+    pub fn into_result(self) -> Result<Vec<Case>, Unexplained> {
+        let no_leaf = Unexplained { reason: Reason::NoLeaf, node: None };
+        self.best
+            .map(|(_, cases)| cases)
+            .ok_or(self.furthest.map_or(no_leaf, |(_, unexplained)| unexplained))
+    }
+
+    fn regress(&mut self, route: &Route, level: usize, cases: &[Case]) {
+        let subtree = route.levels[level];
+        if !self.could_improve(cases) {
+            return;
+        }
+        if self.tried.len() == MAX_ATTEMPTS {
+            self.furthest =
+                Some((0, Unexplained { reason: Reason::SearchLimit, node: Some(subtree.node) }));
+            return;
+        }
+        if !self.tried.insert((level, cases.into())) {
+            return;
+        }
+        let is_root = subtree.node == NodeId::ROOT;
+        let attempt = if is_root {
+            Attempt::of_whole_tree(self.ghost, cases, Some(route))
+        } else {
+            Attempt::of_subtree(self.ghost, subtree, cases, Some(route))
+        };
+        let is_right = attempt.acted.is_some_and(|acted| acted.order == self.ghost.step.order());
+        if is_right && !is_root {
+            return self.regress(route, level + 1, cases);
+        }
+        let mut modify = Modify::new(self.ghost.tree, route, &attempt);
+        if self.ghost.matches(attempt.acted) {
+            if self.accept(route, &attempt).picks_later {
+                modify.inspect(subtree.node, 0);
+            }
+        } else {
+            self.note_failure(route, subtree.node, &attempt);
+            if !is_right {
+                segments::latest_first(&attempt, self.ghost.step.due)
+                    .for_each(|moment| modify.inspect(subtree.node, moment));
+            }
+        }
+        for case in modify.cases {
+            let is_new =
+                !cases.iter().any(|old| (old.node, old.modifier()) == (case.node, case.modifier()));
+            if is_new
+                && self.could_improve(cases)
+                && let Some(case) = self.timed(case, route, level, cases)
+            {
+                let mut modified = [cases, &[case]].concat();
+                modified.sort_unstable();
+                self.regress(route, level, &modified);
+            }
+        }
+    }
+
+    fn could_improve(&self, cases: &[Case]) -> bool {
+        match &self.best {
+            Some(_) if self.preset == Preset::Paper => false,
+            Some((best, _)) if !best.picks_later => cases.len() < best.interventions,
+            _ => cases.len() <= MAX_CASES,
+        }
+    }
+
+    fn accept(&mut self, route: &Route, attempt: &Attempt) -> Cost {
+        let cases: Vec<Case> = attempt
+            .fired
+            .iter()
+            .copied()
+            .filter(|case| case.modifier() != Modifier::Delay)
+            .collect();
+        let keeps_at_it = |moment: usize| {
+            attempt.moments[moment].is_aimed
+                && attempt.status(moment, route.job) == Some(Status::Running)
+        };
+        let cost = Cost {
+            picks_later: !(0..attempt.moments.len()).all(keeps_at_it),
+            interventions: cases.len(),
+        };
+        if self.best.as_ref().is_none_or(|(best, _)| cost < *best) {
+            self.best = Some((cost, cases));
+        }
+        cost
+    }
+
+    /// Gives a RestartCaller its moment: the first at which a restart lets the preferred child run.
+    fn timed(&mut self, case: Case, route: &Route, level: usize, cases: &[Case]) -> Option<Case> {
+        if case.intervention != Intervention::RestartCaller(None) {
+            return Some(case);
+        }
+        let tree = self.ghost.tree;
+        let preferred = route.preferred_child(tree, tree.info(case.node).parent?)?;
+        let probe = Attempt::of_subtree(
+            self.ghost,
+            route.levels[level],
+            &[cases, &[case]].concat(),
+            Some(route),
+        );
+        let runs = |moment, node| probe.status(moment, node) == Some(Status::Running);
+        // The blocker may have been running since the step before.
+        let takes_over = |&moment: &usize| {
+            runs(moment, preferred) && (moment == 0 || !runs(moment - 1, preferred))
+        };
+        let moment = (0..probe.moments.len()).rev().find(takes_over)?;
+        Some(Case { intervention: Intervention::RestartCaller(Some(moment)), ..case })
+    }
+
+    fn note_failure(&mut self, route: &Route, node: NodeId, attempt: &Attempt) {
+        let depth = self.ghost.tree.lineage(node).count();
+        if self.furthest.is_some_and(|(known, _)| known <= depth) {
+            return;
+        }
+        let was_on_offer = !attempt.missed_preferences.is_empty()
+            || attempt.moments.iter().any(|moment| moment.is_aimed);
+        let is_walking_there =
+            attempt.moments.last().is_some_and(|last| last.is_aimed && last.is_walking);
+        let was_chosen_for = |&producer: &NodeId| {
+            (0..attempt.moments.len()).any(|moment| attempt.status(moment, producer).is_some())
+        };
+        let may_prefer = route
+            .producers
+            .iter()
+            .any(|&node| self.ghost.tree.site_at(node, Modifier::SetPreference).is_some());
+        let reason = match attempt.acted {
+            Some(acted) if acted.order == self.ghost.step.order() => Reason::TooEarly,
+            _ if !was_on_offer
+                && may_prefer
+                && route.producers.first().is_some_and(was_chosen_for) =>
+            {
+                Reason::TargetNotOnOffer
+            }
+            Some(_) => Reason::OtherAction,
+            None if is_walking_there => Reason::TooLate,
+            None => Reason::NoAction,
+        };
+        self.furthest = Some((depth, Unexplained { reason, node: Some(node) }));
+    }
+}

@@ -1,0 +1,123 @@
+//! Samples as sparse rows, with a column for each weight.
+
+use std::ops::Range;
+
+use playalike_tree::choice::{Cue, Group, Measure, Weights};
+use rustc_hash::FxHashMap;
+
+use super::{lbfgs, rounded};
+
+/// A weight that fewer rows than this bear on is left out.
+const LEAST_SUPPORT: u32 = 4;
+/// A weight that moves a typical score by less than this is not stored.
+const NEGLIGIBLE_EFFECT: f64 = 0.005;
+
+/// The precision of each weight's Gaussian prior, for a cue of typical size. Accuracy on the
+/// kitchen's players hardly moves between a third of this and three times it.
+fn penalty(cue: Cue) -> f64 {
+    if cue == Measure::Always.cue() { 0.1 } else { 2.0 }
+}
+
+struct Column {
+    group: Group,
+    cue: Cue,
+    support: u32,
+    squares: f64,
+}
+
+pub struct Rows<'a> {
+    may_use: &'a dyn Fn(Cue) -> bool,
+    index: FxHashMap<(Group, Cue), Option<u32>>,
+    /// In the order of their first use, so that sums do not depend on any hash.
+    columns: Vec<Column>,
+    cells: Vec<(u32, f32)>,
+}
+
+pub type Row = Range<usize>;
+
+impl<'a> Rows<'a> {
+    pub fn new(may_use: &'a dyn Fn(Cue) -> bool) -> Self {
+        Self { may_use, index: FxHashMap::default(), columns: Vec::new(), cells: Vec::new() }
+    }
+
+    /// Adds a row in which each cue bears on its weight in each of the groups.
+    pub fn add(&mut self, groups: &[Group], cues: &[(Cue, f32)]) -> Row {
+        let start = self.cells.len();
+        for &group in groups {
+            for &(cue, amount) in cues {
+                let column = *self.index.entry((group, cue)).or_insert_with(|| {
+                    (self.may_use)(cue).then(|| {
+                        self.columns.push(Column { group, cue, support: 0, squares: 0.0 });
+                        self.columns.len() as u32 - 1
+                    })
+                });
+                if let Some(index) = column {
+                    let column = &mut self.columns[index as usize];
+                    column.support += 1;
+                    column.squares += f64::from(amount) * f64::from(amount);
+                    self.cells.push((index, amount));
+                }
+            }
+        }
+        start..self.cells.len()
+    }
+
+    #[inline]
+    pub fn score(&self, row: &Row, weights: &[f64]) -> f64 {
+        self.cells[row.clone()]
+            .iter()
+            .map(|&(column, amount)| weights[column as usize] * f64::from(amount))
+            .sum()
+    }
+
+    /// Adds what a row gives to the gradient, if the loss has this slope by its score.
+    #[inline]
+    pub fn add_gradient(&self, row: &Row, slope: f64, gradient: &mut [f64]) {
+        for &(column, amount) in &self.cells[row.clone()] {
+            gradient[column as usize] += slope * f64::from(amount);
+        }
+    }
+
+    /// Minimizes a loss, which also adds its gradient, plus the penalties. `curvature` is about
+    /// the loss's second derivative by one row's score.
+    pub fn fit(&self, curvature: f64, mut loss: impl FnMut(&[f64], &mut [f64]) -> f64) -> Weights {
+        let penalties: Vec<f64> = self
+            .columns
+            .iter()
+            .map(|column| {
+                penalty(column.cue) * (column.squares / f64::from(column.support)).max(1.0)
+            })
+            .collect();
+        // The search runs in units in which every weight has a like effect on the loss.
+        let unit = |(column, penalty): (&Column, &f64)| {
+            let is_kept = column.support >= LEAST_SUPPORT || column.cue == Measure::Always.cue();
+            if is_kept { 1.0 / (penalty + curvature * column.squares).sqrt() } else { 0.0 }
+        };
+        let units: Vec<f64> = self.columns.iter().zip(&penalties).map(unit).collect();
+        let mut weights = vec![0.0; units.len()];
+        let best = lbfgs::minimize(units.len(), |point, gradient| {
+            weights
+                .iter_mut()
+                .zip(point)
+                .zip(&units)
+                .for_each(|((weight, scaled), unit)| *weight = scaled * unit);
+            gradient.fill(0.0);
+            let mut total = loss(&weights, gradient);
+            for (((slope, weight), penalty), unit) in
+                gradient.iter_mut().zip(&weights).zip(&penalties).zip(&units)
+            {
+                total += penalty * weight * weight / 2.0;
+                *slope = (*slope + penalty * weight) * unit;
+            }
+            total
+        });
+        let mut fitted = Weights::default();
+        for ((column, scaled), unit) in self.columns.iter().zip(best).zip(units) {
+            let size = (column.squares / f64::from(column.support)).sqrt();
+            if (scaled * unit * size).abs() >= NEGLIGIBLE_EFFECT {
+                fitted.set(column.group, column.cue, rounded(scaled * unit));
+            }
+        }
+        fitted
+    }
+}

@@ -1,0 +1,117 @@
+//! From samples to choices.
+
+mod columns;
+mod lbfgs;
+mod naive_bayes;
+mod pause;
+mod softmax;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use playalike_scene::Problem;
+use playalike_tree::choice::{Cue, Family, Policy};
+use playalike_tree::modifiers::{Form, Site};
+use playalike_tree::{
+    Entry, LeafType, MODEL_VERSION, Model, Numbers, Preset, TREE_FILE, TrainedOn, Tree,
+};
+use rayon::prelude::*;
+
+use crate::rewrite::Rewrite;
+use crate::{Replayed, Sample};
+
+/// A model, as its two files hold it.
+pub struct Learned {
+    /// The designer's file with the modifiers in it.
+    pub tree_xml: String,
+    /// Its entries are in the order of the adapted tree's sites.
+    pub numbers: Numbers,
+}
+
+impl Learned {
+    /// The model exactly as a game would load it.
+    pub fn load(&self, custom: &[LeafType]) -> Result<Model, Vec<Problem>> {
+        let tree = Tree::read(Path::new(TREE_FILE), self.tree_xml.as_bytes(), custom)?;
+        Ok(Model::new(&tree, Some(self.numbers.clone())))
+    }
+}
+
+impl Replayed<'_> {
+    pub fn fit(&self) -> Learned {
+        let mut rewrite = Rewrite::new(&self.tree);
+        let mut name = |(_, site): (_, &Site)| {
+            let id = rewrite.insert(site.node, site.modifier);
+            site.partner().map(|partner| rewrite.insert(partner, site.modifier));
+            (*site, id)
+        };
+        let named: Vec<(Site, String)> = self.tree.sites().map(&mut name).collect();
+        let entries = named.into_par_iter().zip(self.samples_by_site()).with_max_len(1).map(
+            |((site, id), samples)| {
+                let samples: Vec<&Sample> = samples.into_iter().map(|(_, sample)| sample).collect();
+                Entry {
+                    id,
+                    calls: self.tree.call_path(site.node),
+                    form: site.form,
+                    occasions: samples.len(),
+                    interventions: samples.iter().filter(|sample| sample.intervened()).count(),
+                    policy: self.policy(site.form, &samples),
+                }
+            },
+        );
+        let modifiers = entries.collect();
+        let numbers = Numbers {
+            version: MODEL_VERSION,
+            preset: self.preset,
+            trained_on: self.trained_on(),
+            modifiers,
+        };
+        Learned { tree_xml: rewrite.finish(), numbers }
+    }
+
+    /// Whether the modifiers may use this cue. The paper's see the game's state, and no habits.
+    pub fn may_use(&self, cue: Cue) -> bool {
+        (self.preset == Preset::Default || cue.family != Family::Habit)
+            && !self.tree.settings.overlooked.iter().any(|(text, _)| cue.is_covered_by(text))
+    }
+
+    fn policy(&self, form: Form, samples: &[&Sample]) -> Policy {
+        let may_use = |cue| self.may_use(cue);
+        if form == Form::Pause {
+            return pause::fit(samples, &|cue| self.preset == Preset::Default && may_use(cue));
+        }
+        let weights = match self.preset {
+            Preset::Default => softmax::fit(samples, &may_use),
+            Preset::Paper => naive_bayes::fit(samples, form, &may_use),
+        };
+        // Scaled so that the model expects as many restarts in the players' time as they made.
+        let per_second = (form == Form::Rate).then(|| {
+            let mut probabilities = Vec::new();
+            let mut expected = |sample: &&Sample| {
+                weights.probabilities(&sample.situation, &mut probabilities);
+                probabilities.last().unwrap_or(&0.0) * sample.exposure.0
+            };
+            let fired = samples.iter().filter(|sample| sample.intervened()).count();
+            rounded(fired as f64 / samples.iter().map(&mut expected).sum::<f64>().max(1e-9))
+        });
+        Policy { per_second, weights, ..Policy::default() }
+    }
+
+    fn trained_on(&self) -> TrainedOn {
+        let traces = || self.traces.iter().map(|(trace, _)| trace);
+        TrainedOn {
+            game: traces().next().map_or("".into(), |trace| trace.recording.header.game),
+            traces: self.traces.len(),
+            actions: traces().map(|trace| trace.steps.len()).sum(),
+            groups: traces()
+                .map(|trace| trace.player.group().into())
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect(),
+        }
+    }
+}
+
+/// To four digits, so that a model's file is short and its diffs show real changes.
+fn rounded(number: f64) -> f32 {
+    format!("{number:.3e}").parse().ok().filter(|number: &f32| number.is_finite()).unwrap_or(0.0)
+}

@@ -1,0 +1,80 @@
+//! The paper's choice: naive Bayes. Flags are Bernoulli, with Laplace's smoothing, and numbers are
+//! Gaussian with one variance for both classes. The log odds are then a weighted sum of the cues.
+
+use std::collections::BTreeMap;
+
+use playalike_tree::choice::{Cue, Group, Measure, Weights};
+use playalike_tree::modifiers::Form;
+use rustc_hash::FxHashMap;
+
+use super::rounded;
+use crate::Sample;
+
+/// One cue over both classes: not taken, and taken.
+#[derive(Default)]
+struct Tally {
+    sums: [f64; 2],
+    squares: f64,
+    is_number: bool,
+}
+
+pub fn fit(samples: &[&Sample], form: Form, may_use: &dyn Fn(Cue) -> bool) -> Weights {
+    let mut counts = [0.0; 2];
+    let mut tallies: FxHashMap<Cue, Tally> = FxHashMap::default();
+    let mut count = |cues: &[(Cue, f32)], is_taken: bool| {
+        counts[usize::from(is_taken)] += 1.0;
+        for &(cue, amount) in cues {
+            let tally = tallies.entry(cue).or_default();
+            tally.sums[usize::from(is_taken)] += f64::from(amount);
+            tally.squares += f64::from(amount) * f64::from(amount);
+            tally.is_number |= amount != 1.0;
+        }
+    };
+    for sample in samples {
+        let situation = &sample.situation;
+        if form == Form::Choice {
+            situation
+                .alternatives
+                .iter()
+                .for_each(|one| count(situation.cues_of(one), one.answer == sample.answer));
+        } else {
+            count(situation.context(), sample.intervened());
+        }
+    }
+    let group = if form == Form::Choice { Group::Any } else { Group::Intervene };
+    let mut weights = Weights::default();
+    let mut bias = libm::log((counts[1] + 1.0) / (counts[0] + 1.0));
+    // With one class alone there is nothing to tell apart, and the prior says all.
+    let is_telling = |cue: Cue, tally: &Tally| {
+        let is_constant = !tally.is_number && tally.sums == counts;
+        may_use(cue) && !is_constant && !counts.contains(&0.0)
+    };
+    for (cue, tally) in tallies
+        .into_iter()
+        .filter(|(cue, tally)| is_telling(*cue, tally))
+        .collect::<BTreeMap<_, _>>()
+    {
+        let (weight, offset) =
+            if tally.is_number { gaussian(&tally, counts) } else { bernoulli(&tally, counts) };
+        weights.set(group, cue, rounded(weight));
+        bias += offset;
+    }
+    weights.set(group, Measure::Always.cue(), rounded(bias));
+    weights
+}
+
+fn bernoulli(tally: &Tally, counts: [f64; 2]) -> (f64, f64) {
+    let [no, yes] = [0, 1].map(|class| (tally.sums[class] + 1.0) / (counts[class] + 2.0));
+    let when_absent = libm::log((1.0 - yes) / (1.0 - no));
+    (libm::log(yes / no) - when_absent, when_absent)
+}
+
+fn gaussian(tally: &Tally, counts: [f64; 2]) -> (f64, f64) {
+    let [no, yes] = [0, 1].map(|class| tally.sums[class] / counts[class]);
+    let total = counts[0] + counts[1];
+    // The floor keeps a cue that never varies within a class from deciding everything.
+    let variance = (tally.squares - counts[0] * no * no - counts[1] * yes * yes)
+        .max(1e-3 * tally.squares)
+        / total;
+    ((yes - no) / variance, (no * no - yes * yes) / (2.0 * variance))
+}

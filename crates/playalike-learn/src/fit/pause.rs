@@ -1,0 +1,38 @@
+//! How long a Delay waits: ridge regression on a log scale, and the quantiles of what is left. With
+//! no cues, that is the paper's inverse transform sampling of the players' own pauses.
+
+use playalike_tree::choice::{Cue, Group, Policy, pause_level};
+
+use super::columns::Rows;
+use super::rounded;
+use crate::Sample;
+
+const QUANTILES: usize = 64;
+
+pub fn fit(samples: &[&Sample], may_use: &dyn Fn(Cue) -> bool) -> Policy {
+    let level = |sample: &Sample| f64::from(pause_level(sample.pause()));
+    let mut rows = Rows::new(may_use);
+    let cases: Vec<_> = samples
+        .iter()
+        .map(|sample| (rows.add(&[Group::Intervene], sample.situation.context()), level(sample)))
+        .collect();
+    let weights = rows.fit(1.0, |weights, gradient| {
+        let loss = |(row, level): &(_, f64)| {
+            let error = rows.score(row, weights) - level;
+            rows.add_gradient(row, error, gradient);
+            error * error / 2.0
+        };
+        cases.iter().map(loss).sum()
+    });
+    let residual = |sample: &&Sample| {
+        level(sample) - weights.score(Group::Intervene, sample.situation.context())
+    };
+    let mut residuals: Vec<f64> = samples.iter().map(residual).collect();
+    residuals.sort_unstable_by(f64::total_cmp);
+    let count = QUANTILES.min(residuals.len());
+    let quantiles = (0..count)
+        .map(|index| rounded(residuals[(2 * index + 1) * residuals.len() / (2 * count)]))
+        .collect();
+    let longest = samples.iter().map(|sample| sample.pause().0).fold(0.0, f64::max);
+    Policy { longest: Some(rounded(longest)), quantiles, weights, per_second: None }
+}

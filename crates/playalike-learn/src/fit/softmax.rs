@@ -1,0 +1,71 @@
+//! The default: a regularized softmax over an occasion's alternatives. For a gate there are two,
+//! which makes it logistic regression.
+
+use playalike_tree::choice::{Alternative, Cue, Group, Weights};
+
+use super::columns::{Row, Rows};
+use crate::Sample;
+
+/// One sample. Alternatives of one group share the row of the context.
+struct Choice {
+    contexts: Vec<Row>,
+    /// Each alternative's own row, and the index of its context.
+    alternatives: Vec<(Row, usize)>,
+    taken: usize,
+}
+
+pub fn fit(samples: &[&Sample], may_use: &dyn Fn(Cue) -> bool) -> Weights {
+    let mut rows = Rows::new(may_use);
+    let choices: Vec<Choice> = samples.iter().map(|sample| choice(sample, &mut rows)).collect();
+    let (mut contexts, mut odds) = (Vec::new(), Vec::new());
+    rows.fit(0.05, |weights, gradient| {
+        let mut loss = 0.0;
+        for choice in &choices {
+            contexts.clear();
+            contexts.extend(choice.contexts.iter().map(|row| rows.score(row, weights)));
+            odds.clear();
+            odds.extend(
+                choice
+                    .alternatives
+                    .iter()
+                    .map(|(row, context)| rows.score(row, weights) + contexts[*context]),
+            );
+            let highest = odds.iter().copied().fold(f64::MIN, f64::max);
+            loss += highest - odds[choice.taken];
+            odds.iter_mut().for_each(|score| *score = libm::exp(*score - highest));
+            let total: f64 = odds.iter().sum();
+            loss += libm::log(total);
+            contexts.fill(0.0);
+            for (index, ((row, context), odds)) in choice.alternatives.iter().zip(&odds).enumerate()
+            {
+                let slope = odds / total - f64::from(index == choice.taken);
+                rows.add_gradient(row, slope, gradient);
+                contexts[*context] += slope;
+            }
+            choice
+                .contexts
+                .iter()
+                .zip(&contexts)
+                .for_each(|(row, &slope)| rows.add_gradient(row, slope, gradient));
+        }
+        loss
+    })
+}
+
+fn choice(sample: &Sample, rows: &mut Rows<'_>) -> Choice {
+    let situation = &sample.situation;
+    let mut groups: Vec<Group> = Vec::new();
+    let alternative = |alternative: &Alternative| {
+        let group = alternative.group;
+        groups.extend(Some(group).filter(|group| !groups.contains(group)));
+        let context = groups.iter().position(|&known| known == group).unwrap_or(0);
+        (rows.add(&[Group::Any, group], situation.cues_of(alternative)), context)
+    };
+    let alternatives = situation.alternatives.iter().map(alternative).collect();
+    // Among alternatives of one group, the context favors none.
+    let context = |&group: &Group| {
+        let matters = groups.len() > 1 && group != Group::AsWritten;
+        rows.add(&[group], if matters { situation.context() } else { &[] })
+    };
+    Choice { contexts: groups.iter().map(context).collect(), alternatives, taken: sample.taken() }
+}

@@ -1,0 +1,179 @@
+//! An agent in the player's place. The world comes from the recording, and only the ghost's own
+//! movement is simulated, so no game has to rewind.
+
+use playalike_scene::expr::VarId;
+use playalike_scene::recording::{Ending, Playback};
+use playalike_scene::{Pose, Seconds, Value, View};
+use playalike_tree::modifiers::Mind;
+use playalike_tree::{Blackboard, Input, Movement, NodeId, Order, Outcome, Scratch, Ticked, Tree};
+
+use crate::{Step, Trace};
+
+/// How long a ghost in a frozen scene may walk before it is given up on.
+const LONGEST_WALK: Seconds = Seconds(120.0);
+
+/// A mind that is told where the ghost's ticks, here called moments, begin and end.
+pub trait GhostMind: Mind {
+    fn begin_moment(&mut self, moment: usize);
+    fn end_moment(&mut self, _blackboard: Blackboard<'_>, _ticked: &Ticked) {}
+}
+
+/// The ghost's first action in a step.
+#[derive(Clone, Copy, Debug)]
+pub struct Acted {
+    pub order: Order,
+    pub leaf: NodeId,
+    pub moment: usize,
+}
+
+pub struct Ghost<'a> {
+    pub tree: &'a Tree,
+    pub trace: &'a Trace<'a>,
+    pub step: &'a Step<'a>,
+    /// The step before, if the tree's state carries over from it.
+    carried: Option<&'a Step<'a>>,
+    playback: Playback<'a>,
+    /// The tree's memory at the start of the step, to which every run rewinds.
+    at_start: Vec<u8>,
+    memory: Vec<u8>,
+    scratch: Scratch,
+}
+
+impl<'a> Ghost<'a> {
+    pub fn new(tree: &'a Tree, trace: &'a Trace<'a>) -> Self {
+        let (playback, memory) = (Playback::new(&trace.recording.ticks), tree.new_memory());
+        let step = &trace.steps[0];
+        Self {
+            tree,
+            trace,
+            step,
+            carried: None,
+            playback,
+            at_start: memory.clone(),
+            memory,
+            scratch: Scratch::default(),
+        }
+    }
+
+    pub fn begin(&mut self, step: &'a Step<'a>) {
+        self.step = step;
+        self.playback.settle(step.first_tick);
+    }
+
+    /// Keeps the state that the last run left if it matched, and otherwise starts afresh.
+    pub fn finish(&mut self, matched: bool) {
+        self.carried = matched.then_some(self.step);
+        if matched {
+            std::mem::swap(&mut self.at_start, &mut self.memory)
+        } else {
+            self.at_start = self.tree.new_memory()
+        }
+    }
+
+    /// Whether the ghost did what the player did, and not before the player did it.
+    pub fn matches(&self, acted: Option<Acted>) -> bool {
+        acted.is_some_and(|acted| acted.order == self.step.order() && acted.moment >= self.step.due)
+    }
+
+    /// Rewinds, and plays the step with the subtree at `root` until it acts or the grace is over.
+    /// If `inferred` is given, that variable starts out as the player's target.
+    pub fn run(
+        &mut self,
+        root: NodeId,
+        inferred: Option<VarId>,
+        mind: &mut impl GhostMind,
+    ) -> Option<Acted> {
+        let grace = (self.tree.settings.grace.0 / self.trace.interval.0 + 1e-6) as usize;
+        self.rewind(inferred);
+        let &Step { due, action_tick, .. } = self.step;
+        self.play(
+            Timeline { held_from: due, held_tick: action_tick, last_moment: due + grace },
+            root,
+            mind,
+        )
+    }
+
+    /// Like [`Self::run`], in a world that stays as it was when the step began.
+    pub fn run_frozen(&mut self, mind: &mut impl GhostMind) -> Option<Acted> {
+        let last_moment = (LONGEST_WALK.0 / self.trace.interval.0) as usize;
+        self.rewind(None);
+        self.play(
+            Timeline { held_from: 0, held_tick: self.step.first_tick, last_moment },
+            NodeId::ROOT,
+            mind,
+        )
+    }
+
+    /// Looks at the moment in which the player acted, from the player's place.
+    pub fn at_action<T>(
+        &mut self,
+        inferred: Option<VarId>,
+        look: impl FnOnce(&View<'_>, Blackboard<'_>) -> T,
+    ) -> Option<T> {
+        self.rewind(inferred);
+        let view = View::of(
+            self.trace.player.entity,
+            &self.trace.level,
+            self.playback.seek(self.step.action_tick),
+        )?;
+        Some(look(&view, self.tree.blackboard(&self.memory)))
+    }
+
+    fn rewind(&mut self, inferred: Option<VarId>) {
+        self.memory.copy_from_slice(&self.at_start);
+        if let Some((variable, target)) = inferred.zip(self.step.action.target) {
+            self.tree.set_variable(&mut self.memory, variable, Value::Entity(target));
+        }
+    }
+
+    fn play(
+        &mut self,
+        timeline: Timeline,
+        root: NodeId,
+        mind: &mut impl GhostMind,
+    ) -> Option<Acted> {
+        let (trace, step) = (self.trace, self.step);
+        let (actor, level, ticks) = (trace.player.entity, &*trace.level, &trace.recording.ticks);
+        let mut pose: Pose = self.playback.seek(step.first_tick).get(actor)?.pose;
+        let mut under_way = self.carried.map(|step| step.action);
+        let (mut tick, mut stride) = (step.first_tick, 0.0);
+        for moment in 0..=timeline.last_moment {
+            let now = step.start + Seconds(trace.interval.0 * moment as f64);
+            let is_held = moment >= timeline.held_from;
+            while tick < timeline.held_tick && (is_held || ticks[tick + 1].time.reached_by(now)) {
+                tick += 1;
+            }
+            let ended = under_way
+                .take_if(|action| is_held || action.end.is_none_or(|end| end.reached_by(now)));
+            let outcome = match ended {
+                Some(action) if action.outcome == Some(Ending::Failed) => Outcome::Failed,
+                None if under_way.is_some() => Outcome::Running,
+                _ => Outcome::Done,
+            };
+            let view = View { level, scene: self.playback.seek(tick), actor, pose };
+            mind.begin_moment(moment);
+            let input = Input { view, elapsed: trace.interval, outcome };
+            let ticked = self.tree.tick(root, &mut self.memory, input, mind, &mut self.scratch);
+            mind.end_moment(self.tree.blackboard(&self.memory), &ticked);
+            if let Some((order, leaf)) = ticked.intent.order.zip(ticked.ordered_by) {
+                return Some(Acted { order, leaf, moment });
+            }
+            if let Movement::Toward(goal) = ticked.intent.movement {
+                stride += trace.speed * trace.interval.0 as f32;
+                pose = level.walk(pose, goal, &mut stride);
+            } else if is_held && !ticked.is_busy {
+                break;
+            } else {
+                stride = 0.0;
+            }
+        }
+        None
+    }
+}
+
+/// From one moment on, the scene is held at one tick of the recording.
+struct Timeline {
+    held_from: usize,
+    held_tick: usize,
+    last_moment: usize,
+}

@@ -1,0 +1,32 @@
+//! Adapts a behavior tree to players' traces, and fits the choices that its modifiers then make.
+//!
+//! The stages, with plain data between them:
+//!
+//! 1. [`Trace::all`] cuts recordings into steps, one for each action of a player.
+//! 2. [`adapt`] finds, for each trace alone, the interventions that explain each step.
+//! 3. [`Replayed::new`] merges the modifiers, confirms every step and collects the samples.
+//! 4. [`Replayed::fit`] turns samples into a model, which [`score`] tests on other players.
+//!
+//! This crate is internal to Playalike and may change in any release.
+
+mod adapt;
+mod fit;
+mod ghost;
+mod predict;
+mod replay;
+mod rewrite;
+mod script;
+pub mod statistics;
+mod summary;
+mod trace;
+
+pub use adapt::{Adaptation, Options, Reason, Unexplained, adapt};
+pub use fit::Learned;
+pub use predict::{TraceScore, accuracy, score};
+pub use replay::{Explained, Firing, Replayed, Sample, TraceResult, coverage};
+pub use rewrite::with_palette;
+pub use summary::Summary;
+pub use trace::{Step, Trace};
+
+/// Called once for each trace that a stage has finished, from any thread.
+pub type Progress<'a> = &'a (dyn Fn() + Sync);

@@ -1,0 +1,49 @@
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Spread {
+    pub mean: f64,
+    /// The sample's standard deviation; zero for fewer than two values.
+    pub deviation: f64,
+}
+
+impl Spread {
+    pub fn of(values: &[f64]) -> Self {
+        let count = values.len() as f64;
+        let mean = values.iter().sum::<f64>() / count.max(1.0);
+        let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
+        Self { mean, deviation: (squares / (count - 1.0).max(1.0)).sqrt() }
+    }
+}
+
+/// Student's t-test, two-sided.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct TTest {
+    pub t: f64,
+    pub degrees_of_freedom: usize,
+    pub p: f64,
+}
+
+impl TTest {
+    /// For two conditions measured on the same subjects. None if the differences do not vary.
+    pub fn paired(first: &[f64], second: &[f64]) -> Option<Self> {
+        let differences: Vec<f64> =
+            first.iter().zip(second).map(|(first, second)| first - second).collect();
+        let Spread { mean, deviation } = Spread::of(&differences);
+        let t =
+            Some(mean / deviation * (differences.len() as f64).sqrt()).filter(|t| t.is_finite())?;
+        let degrees_of_freedom = differences.len() - 1;
+        let p = 2.0 * StudentsT::new(0.0, 1.0, degrees_of_freedom as f64).ok()?.cdf(-t.abs());
+        Some(Self { t, degrees_of_freedom, p })
+    }
+}
+
+/// The values of each key, in their order.
+pub fn grouped<K: Ord, V>(pairs: impl IntoIterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {
+    let mut groups: BTreeMap<K, Vec<V>> = BTreeMap::new();
+    pairs.into_iter().for_each(|(key, value)| groups.entry(key).or_default().push(value));
+    groups
+}
