@@ -1,0 +1,47 @@
+//! A kitchen for two cooks, by the rules under which people played Overcooked in 2019.
+//!
+//! This crate is internal to Playalike and may change in any release.
+
+mod feet;
+mod keys_file;
+mod layout;
+mod play;
+mod rules;
+mod scene;
+mod trial;
+
+pub use keys_file::{read_trials, write_trials};
+pub use layout::{Layout, Tile};
+pub use play::{MATCH_TICKS, play, random_trial};
+pub use rules::{Cook, Item, Key, Kitchen};
+pub use scene::vocabulary;
+pub use trial::Trial;
+
+use std::path::Path;
+
+use playalike_scene::Problem;
+
+/// The designer's trees, by file name. The first decides the job and then picks a target; the
+/// second picks and then branches.
+pub const TREES: [(&str, &str); 2] = [
+    ("tree.xml", include_str!("../behaviors/tree.xml")),
+    ("tree-b.xml", include_str!("../behaviors/tree-b.xml")),
+];
+
+/// Who collected the embedded trials.
+pub const CREDIT: &str = "Overcooked trials collected by Micah Carroll, Rohin Shah, Mark K. Ho, Thomas L. Griffiths, \
+    Sanjit A. Seshia, Pieter Abbeel and Anca Dragan for \"On the Utility of Learning about Humans for Human-AI \
+    Coordination\" (NeurIPS 2019)";
+
+/// The licence notice that goes wherever the embedded trials go.
+pub const DATA_LICENSE: &str = include_str!("../data/LICENSE");
+
+/// The five layouts that people played.
+pub fn layouts() -> Result<Vec<Layout>, Problem> {
+    Layout::parse_all(Path::new("layouts.json"), include_str!("../data/layouts.json"))
+}
+
+/// Twelve pairs of people, in 51 trials of three minutes.
+pub fn embedded_trials() -> Result<Vec<Trial>, Problem> {
+    read_trials(Path::new("keys.csv"), include_str!("../data/keys.csv"), &layouts()?)
+}

@@ -1,0 +1,111 @@
+use playalike_scene::recording::{
+    Action, Controls, Event, Header, Player, Recording, Source, VERSION,
+};
+use playalike_scene::recording::{Change, Tick};
+use playalike_scene::{Attributes, Scene, Seconds, Symbol, Value};
+
+use crate::rules::{Deed, POINTS_FOR_SOUP, TICK_SECONDS, Verb};
+use crate::scene::{cook_id, item_word, seconds};
+use crate::{Key, Kitchen, Layout};
+
+/// One match, as the keys that were pressed. The rules give the rest.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub layout: Layout,
+    /// Names the two players, who may play several layouts.
+    pub pair: String,
+    pub keys: Vec<[Key; 2]>,
+}
+
+fn one(name: &str, value: Value) -> Attributes {
+    Attributes::from_iter([(Symbol::new(name), value)])
+}
+
+impl Trial {
+    pub fn score(&self) -> u32 {
+        let mut kitchen = Kitchen::new(&self.layout);
+        for &keys in &self.keys {
+            kitchen.step(keys);
+        }
+        kitchen.score
+    }
+
+    /// Replays the keys. An interact that did nothing is a control, but no action.
+    pub fn record(&self, source: Source) -> Recording {
+        let mut kitchen = Kitchen::new(&self.layout);
+        let mut before = None;
+        let mut scene = Scene::default();
+        let mut ticks = Vec::with_capacity(self.keys.len() + 1);
+        for index in 0..=self.keys.len() {
+            let changes = kitchen.entities_since(before.as_ref()).filter_map(|entity| {
+                let change = Change::between(scene.get(entity.id()), &entity);
+                scene.insert(entity);
+                change
+            });
+            let mut tick =
+                Tick { time: Seconds(seconds(index)), set: changes.collect(), ..Tick::default() };
+            before = Some(kitchen.clone());
+            if let Some(&keys) = self.keys.get(index) {
+                tick.controls = self.controls(index);
+                add_deeds(&mut tick, kitchen.step(keys));
+            }
+            ticks.push(tick);
+        }
+        Recording {
+            name: format!("{}-{}", self.layout.name(), self.pair),
+            header: self.header(source),
+            ticks,
+        }
+    }
+
+    fn controls(&self, index: usize) -> Box<[Controls]> {
+        let is_new =
+            |&seat: &usize| index == 0 || self.keys[index - 1][seat] != self.keys[index][seat];
+        let controls = |seat: usize| {
+            let key = Symbol::new(self.keys[index][seat].letter().encode_utf8(&mut [0; 4]));
+            Controls { actor: cook_id(seat), values: one("key", Value::Symbol(key)) }
+        };
+        (0..2).filter(is_new).map(controls).collect()
+    }
+
+    fn header(&self, source: Source) -> Header {
+        let group = match source {
+            Source::Person => format!("pair {}", self.pair),
+            Source::Script => format!("synthetic pair {}", self.pair),
+            Source::Agent => format!("agent pair {}", self.pair),
+        };
+        let player = |seat| Player {
+            entity: cook_id(seat),
+            name: format!("{group}, cook {seat}"),
+            group: Some(group.clone()),
+            source,
+        };
+        let level = self.layout.level();
+        Header {
+            version: VERSION,
+            game: "kitchen".into(),
+            map: level.map,
+            terrain: Some(level.terrain.clone()),
+            speed: Some((1.0 / TICK_SECONDS) as f32),
+            reach: Some(level.reach),
+            players: vec![player(0), player(1)],
+            notes: Default::default(),
+        }
+    }
+}
+
+fn add_deeds(tick: &mut Tick, deeds: [Option<Deed>; 2]) {
+    let done =
+        || deeds.into_iter().enumerate().filter_map(|(seat, deed)| Some((cook_id(seat), deed?)));
+    tick.actions = done()
+        .map(|(actor, deed)| Action {
+            args: one("item", item_word(Some(deed.item))),
+            ..Action::new(actor, deed.verb.symbol(), Some(deed.target()))
+        })
+        .collect();
+    let points = || one("points", Value::Number(POINTS_FOR_SOUP.into()));
+    tick.events = done()
+        .filter(|(_, deed)| deed.verb == Verb::Serve)
+        .map(|(actor, _)| Event { name: "scored".into(), actor: Some(actor), args: points() })
+        .collect();
+}
