@@ -1,0 +1,120 @@
+use std::path::PathBuf;
+
+use playalike_kitchen::{self as kitchen, Layout};
+use playalike_learn::Options;
+use playalike_scene::recording::{Recording, Source};
+use playalike_scene::{Problem, Random};
+use playalike_tree::{Model, Preset, Tree};
+use serde_json::json;
+
+use super::learn::Lesson;
+use super::new::{embedded_recordings, plan_embedded};
+use super::{Game, run};
+use crate::console::{Console, Failure, Outcome};
+use crate::model_folder::{self, REPORT_FILE};
+use crate::report::{Report, TreeSection};
+use crate::study::{Study, TreeStudy};
+use crate::{files, inputs};
+
+/// Holds the figures, and marks the folder as one that the demo may write into again.
+const RESULTS_FILE: &str = "playalike-demo.json";
+const MATCHES: u16 = 20;
+/// How many of them are kept as recordings, on each layout.
+const MATCHES_KEPT: usize = 2;
+const RANDOM_TRIALS: u64 = 4;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(default_value = "kitchen")]
+    game: Game,
+    /// The folder for the recordings, the models and the report
+    #[arg(short, long, value_name = "DIR", default_value = "playalike-demo")]
+    output: PathBuf,
+    /// Seeds the agents' matches and the random keys of the control
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(
+    &Arguments { game: Game::Kitchen, ref output, seed }: &Arguments,
+    console: &Console,
+) -> Result<Outcome, Failure> {
+    let results_file = output.join(RESULTS_FILE);
+    if !results_file.is_file() {
+        if !files::is_empty_or_absent(output) {
+            let problem =
+                Problem::new(output, "exists and is not from an earlier demo, so it is left alone");
+            return Err(problem.hint("name a new or empty folder with -o").into());
+        }
+        files::replace(&results_file, b"{}\n")?;
+    }
+    let (layouts, recordings) = (kitchen::layouts()?, embedded_recordings()?);
+    plan_embedded(&output.join("recordings"), &recordings)?
+        .iter()
+        .try_for_each(|(path, contents)| files::replace(path, contents))?;
+    let random_keys = random_keys(&layouts, seed);
+
+    let (mut trees, mut sections, mut facts) = (Vec::new(), Vec::new(), None);
+    for (name, text) in kitchen::TREES {
+        let tree = Tree::read(name.as_ref(), text.as_bytes(), &[])?;
+        let traces = inputs::traces(&recordings, &tree, console)?;
+        let lesson = Lesson::new(&tree, &traces, &Options::new(Preset::Default), console);
+        let section = TreeSection::new(&lesson);
+        let suffix = name.trim_start_matches("tree").trim_end_matches(".xml");
+        let folder = output.join(format!("model{suffix}"));
+        let report = Report::of_one_tree(&traces, &section);
+        model_folder::write(&folder, &lesson.replayed, &lesson.learned, &report.html(&folder)?)?;
+        facts = Some(report.data);
+
+        let as_written =
+            run::play(&Model::new(&tree, None).into(), &layouts, MATCHES, seed, console);
+        let learned =
+            run::play(&inputs::model(&folder, console)?.into(), &layouts, MATCHES, seed, console);
+        let kept: Vec<_> = learned
+            .chunks(MATCHES.into())
+            .flat_map(|matches| &matches[..MATCHES_KEPT])
+            .cloned()
+            .collect();
+        run::record(
+            &kept,
+            Source::Agent,
+            "demo",
+            &output.join(format!("agents{suffix}")),
+            console,
+        )?;
+        let scores = [&as_written, &learned].map(|trials| run::scores_by_map(trials));
+        trees.push(TreeStudy::new(
+            &tree,
+            &traces,
+            &lesson,
+            &inputs::traces(&random_keys, &tree, console)?,
+            scores,
+            console,
+        )?);
+        sections.push(section);
+    }
+    let study = Study::new(trees, run::scores_by_map(&kitchen::embedded_trials()?), MATCHES);
+    let (data, tables) = (facts.unwrap_or_default(), study.tables());
+    let report_file = output.join(REPORT_FILE);
+    let mut text = format!("{data}\n{}.\n\n", kitchen::CREDIT);
+    text.extend(tables.iter().map(|table| format!("{table}\n")));
+    text += &format!("The report is {}\n", report_file.display());
+    let report =
+        Report { data, credit: Some(kitchen::CREDIT), tables, trees: sections.iter().collect() };
+    files::replace(&report_file, report.html(&report_file)?.as_bytes())?;
+    let mut json = json!(study);
+    files::replace(&results_file, format!("{json:#}\n").as_bytes())?;
+    json["report"] = json!(report_file.to_string_lossy());
+    Ok(Outcome { text, json })
+}
+
+/// The control: synthetic players who press keys at random.
+fn random_keys(layouts: &[Layout], seed: u64) -> Vec<Recording> {
+    let fixtures =
+        layouts.iter().flat_map(|layout| (0..RANDOM_TRIALS).map(move |_| layout)).zip(0..);
+    let record = |(layout, number): (&Layout, u64)| {
+        kitchen::random_trial(layout, number.to_string(), Random(seed).fork(number))
+            .record(Source::Script)
+    };
+    fixtures.map(record).collect()
+}

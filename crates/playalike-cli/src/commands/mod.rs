@@ -1,0 +1,58 @@
+mod check;
+mod demo;
+mod import;
+pub mod learn;
+mod new;
+mod run;
+mod score;
+
+use crate::console::{Console, Failure, Outcome};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Do the whole job on embedded data of real players, ending in a report
+    #[command(after_help = "Example:\n  playalike demo -o demo/")]
+    Demo(demo::Arguments),
+    /// Write trees and recordings to start from
+    #[command(after_help = "Example:\n  playalike new kitchen kitchen/")]
+    New(new::Arguments),
+    /// Make recordings from a game's own logs
+    #[command(after_help = "Example:\n  playalike import kitchen keys.csv -o recordings/")]
+    Import(import::Arguments),
+    /// Validate trees, recordings and models, and say what they hold
+    #[command(after_help = "Example:\n  playalike check kitchen/tree.xml kitchen/recordings/")]
+    Check(check::Arguments),
+    /// Adapt a tree to players, and write a model with a report
+    #[command(
+        after_help = "Example:\n  playalike learn kitchen/tree.xml kitchen/recordings/ -o model/"
+    )]
+    Learn(learn::Arguments),
+    /// Test a frozen model on players it never saw
+    #[command(after_help = "Example:\n  playalike score model/ other-players/")]
+    Score(score::Arguments),
+    /// Let agents play, and record them
+    #[command(
+        after_help = "Example:\n  playalike run kitchen model/ --matches 10 --seed 1 -o agents/"
+    )]
+    Run(run::Arguments),
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Game {
+    /// Two cooks make onion soup, as in Overcooked
+    Kitchen,
+}
+
+impl Command {
+    pub fn run(self, console: &Console) -> Result<Outcome, Failure> {
+        match self {
+            Self::Demo(arguments) => demo::run(&arguments, console),
+            Self::New(arguments) => new::run(&arguments),
+            Self::Import(arguments) => import::run(&arguments, console),
+            Self::Check(arguments) => check::run(&arguments, console),
+            Self::Learn(arguments) => learn::run(&arguments, console),
+            Self::Score(arguments) => score::run(&arguments, console),
+            Self::Run(arguments) => run::run(&arguments, console),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+use std::path::{Path, PathBuf};
+
+use playalike_kitchen as kitchen;
+use playalike_learn::with_palette;
+use playalike_scene::Problem;
+use playalike_scene::recording::{Recording, Source};
+use playalike_tree::Tree;
+use serde_json::json;
+
+use super::Game;
+use crate::console::{Failure, Outcome};
+use crate::files::{self, Planned};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    game: Game,
+    /// The folder to write into. No file in it is overwritten
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub fn run(Arguments { game: Game::Kitchen, folder }: &Arguments) -> Result<Outcome, Failure> {
+    let recordings = folder.join("recordings");
+    let mut planned = plan_embedded(&recordings, &embedded_recordings()?)?;
+    for (name, text) in kitchen::TREES {
+        let tree = Tree::read(name.as_ref(), text.as_bytes(), &[])?;
+        planned.push((folder.join(name), with_palette(&tree).into()));
+    }
+    files::add(&planned)?;
+    let text = format!(
+        "Wrote two trees, and recordings of real players, to {}\nNext: playalike learn {} {} -o {}\n",
+        folder.display(),
+        folder.join("tree.xml").display(),
+        recordings.display(),
+        folder.join("model").display(),
+    );
+    let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();
+    Ok(Outcome { text, json: json!({ "files": paths }) })
+}
+
+pub fn embedded_recordings() -> Result<Vec<Recording>, Problem> {
+    Ok(kitchen::embedded_trials()?.iter().map(|trial| trial.record(Source::Person)).collect())
+}
+
+/// The embedded recordings go nowhere without their credit and licence.
+pub fn plan_embedded(folder: &Path, recordings: &[Recording]) -> Result<Vec<Planned>, Problem> {
+    let mut planned = files::plan_recordings(folder, recordings)?;
+    planned.push((
+        folder.join("NOTICE.txt"),
+        format!("{}.\n\n{}", kitchen::CREDIT, kitchen::DATA_LICENSE).into(),
+    ));
+    Ok(planned)
+}

@@ -1,0 +1,117 @@
+//! Results go to standard output; progress, warnings and errors to standard error.
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::sync::Mutex;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use playalike_scene::Problem;
+use serde_json::{Value, json};
+
+/// Further warnings or errors are only counted, except in JSON.
+const MOST_SHOWN: usize = 20;
+
+/// What a command has to say, in both forms.
+pub struct Outcome {
+    pub text: String,
+    /// An object.
+    pub json: Value,
+}
+
+/// Why a command stopped.
+pub struct Failure(pub Vec<Problem>);
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl From<Vec<Problem>> for Failure {
+    fn from(problems: Vec<Problem>) -> Self {
+        Self(problems)
+    }
+}
+
+pub struct Console {
+    is_json: bool,
+    warnings: Mutex<Vec<Problem>>,
+}
+
+impl Console {
+    pub fn new(is_json: bool) -> Self {
+        Self { is_json, warnings: Mutex::default() }
+    }
+
+    pub fn warn(&self, problems: impl IntoIterator<Item = Problem>) {
+        let Ok(mut warnings) = self.warnings.lock() else { return };
+        for problem in problems {
+            if warnings.len() < MOST_SHOWN {
+                tell(&format!("warning: {problem}"));
+            }
+            warnings.push(problem);
+        }
+    }
+
+    /// Shows a bar, on a terminal, while `work` calls its argument `steps` times.
+    pub fn progress<T>(
+        &self,
+        label: &str,
+        steps: usize,
+        work: impl FnOnce(&(dyn Fn() + Sync)) -> T,
+    ) -> T {
+        let style = ProgressStyle::with_template("{msg:44} {wide_bar} {percent:>3}%");
+        let bar = ProgressBar::new(steps as u64).with_message(label.to_owned());
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let result = work(&|| bar.inc(1));
+        bar.finish_and_clear();
+        result
+    }
+
+    pub fn finish(self, result: Result<Outcome, Failure>) -> ExitCode {
+        let warnings = self.warnings.into_inner().unwrap_or_default();
+        tell_of_rest(&warnings, "warning");
+        let (code, Outcome { text, mut json }) = match result {
+            Ok(outcome) => (ExitCode::SUCCESS, outcome),
+            Err(Failure(problems)) => {
+                problems
+                    .iter()
+                    .take(MOST_SHOWN)
+                    .for_each(|problem| tell(&format!("error: {problem}")));
+                tell_of_rest(&problems, "error");
+                (
+                    ExitCode::FAILURE,
+                    Outcome { text: String::new(), json: json!({ "errors": as_json(&problems) }) },
+                )
+            }
+        };
+        json["warnings"] = as_json(&warnings);
+        let printed = if self.is_json { format!("{json:#}\n") } else { printable(&text) };
+        match std::io::stdout().write_all(printed.as_bytes()) {
+            // A reader such as `head` may stop listening.
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => ExitCode::FAILURE,
+            _ => code,
+        }
+    }
+}
+
+fn as_json(problems: &[Problem]) -> Value {
+    let one = |problem: &Problem| json!({ "file": problem.file.to_string_lossy(), "line": problem.line, "cause": problem.cause, "help": problem.hint });
+    problems.iter().map(one).collect()
+}
+
+fn tell_of_rest(problems: &[Problem], what: &str) {
+    if problems.len() > MOST_SHOWN {
+        tell(&format!("{what}: and {} more, which --json lists", problems.len() - MOST_SHOWN));
+    }
+}
+
+fn tell(message: &str) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(std::io::stderr(), "{}", printable(message));
+}
+
+/// Names come from users' files, and must not reach a terminal as its commands.
+fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+}

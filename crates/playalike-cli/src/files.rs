@@ -1,0 +1,81 @@
+//! Writing files so that none is ever seen half written.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use playalike_scene::Problem;
+use playalike_scene::recording::Recording;
+use tempfile::TempDir;
+
+/// A file to write: its path, and its contents.
+pub type Planned = (PathBuf, Vec<u8>);
+
+pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Problem {
+    move |error| Problem::new(path, format!("cannot be written: {error}"))
+}
+
+/// A hidden folder on the same disk as `path`, from which a rename is atomic.
+pub fn staging_beside(path: &Path) -> io::Result<TempDir> {
+    let parent =
+        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(parent)?;
+    tempfile::Builder::new().prefix(".playalike-").tempdir_in(parent)
+}
+
+pub fn write_synced(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(contents)?;
+    file.sync_all()
+}
+
+/// Writes a file, in place of any that is there.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<(), Problem> {
+    let write = || {
+        let staging = staging_beside(path)?;
+        let staged = staging.path().join("new");
+        write_synced(&staged, contents)?;
+        fs::rename(staged, path)
+    };
+    write().map_err(cannot_write(path))
+}
+
+/// Writes all the files or, if one would replace something different, none.
+pub fn add(files: &[Planned]) -> Result<(), Problem> {
+    let differs = |(path, contents): &&Planned| {
+        path.exists() && fs::read(path).map_or(true, |old| old != *contents)
+    };
+    if let Some((path, _)) = files.iter().find(differs) {
+        let problem = Problem::new(path, "exists with other contents, so nothing was written");
+        return Err(problem.hint("choose another folder, or remove the file"));
+    }
+    files
+        .iter()
+        .filter(|(path, _)| !path.exists())
+        .try_for_each(|(path, contents)| replace(path, contents))
+}
+
+pub fn is_empty_or_absent(folder: &Path) -> bool {
+    !folder.exists() || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
+}
+
+/// The recordings as files in `folder`, under names that are safe and differ on any system.
+pub fn plan_recordings(folder: &Path, recordings: &[Recording]) -> Result<Vec<Planned>, Problem> {
+    const LONGEST_STEM: usize = 60;
+    let mut taken = std::collections::HashSet::new();
+    let plan = |recording: &Recording| {
+        let safe =
+            |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+        let stem: String = recording.name.chars().take(LONGEST_STEM).map(safe).collect();
+        let numbered = (2..).map(|copy| format!("{stem}-{copy}"));
+        let name = [stem.clone()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| taken.insert(name.to_lowercase()));
+        let path = folder.join(name.unwrap_or_default() + ".jsonl");
+        let mut contents = Vec::new();
+        recording.write(&mut contents).map_err(cannot_write(&path))?;
+        Ok((path, contents))
+    };
+    recordings.iter().map(plan).collect()
+}

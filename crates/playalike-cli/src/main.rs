@@ -1,0 +1,44 @@
+//! The `playalike` command.
+
+mod commands;
+mod console;
+mod files;
+mod inputs;
+mod model_folder;
+mod report;
+mod samples_file;
+mod study;
+mod table;
+
+use std::num::NonZeroU16;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Command;
+use console::Console;
+
+/// Makes game agents that play like the people they watched.
+#[derive(Parser)]
+#[command(name = "playalike", version, after_help = "Example:\n  playalike demo")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object in place of the text
+    #[arg(long, global = true)]
+    json: bool,
+    /// How many threads to use, which changes no result [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroU16>,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let console = Console::new(arguments.json);
+    let threads = arguments.threads.map_or(0, |threads| threads.get().into());
+    let result = match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+        Ok(pool) => pool.install(|| arguments.command.run(&console)),
+        Err(error) => Err(playalike_scene::Problem::new("--threads".as_ref(), error).into()),
+    };
+    console.finish(result)
+}

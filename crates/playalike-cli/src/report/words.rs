@@ -1,0 +1,156 @@
+//! Nodes, cues and actions in plain words. The designer's own names do most of the work.
+
+use playalike_learn::{Step, Trace};
+use playalike_scene::recording::Recording;
+use playalike_scene::{EntityId, Point, Seconds, Symbol};
+use playalike_tree::choice::{Cue, Detail, Family, Measure};
+use playalike_tree::{Kind, NodeId, Status, Tree};
+
+pub fn spaced(name: Symbol) -> String {
+    name.as_str().replace('_', " ")
+}
+
+/// At most two decimals, and no trailing zeros.
+pub fn number(number: f64) -> String {
+    ((number * 100.0).round() / 100.0).to_string()
+}
+
+fn port(tree: &Tree, node: NodeId, port: &str) -> Option<String> {
+    let (_, value) = tree.info(node).ports.iter().find(|(name, _)| name == port)?;
+    Some(value.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|value| !value.is_empty())
+}
+
+/// The designer's name for a node or, failing that, what it does.
+pub fn label(tree: &Tree, node: NodeId) -> String {
+    let info = tree.info(node);
+    let derived = || match tree.kind(node) {
+        Kind::SetFromList { .. } => Some(
+            port(tree, node, "lowest")
+                .map_or("the first".into(), |key| format!("the lowest {key}")),
+        ),
+        Kind::SubTree => tree.document.element(info.element).value("ID").map(Into::into),
+        _ if !info.annotations.verbs.is_empty() => {
+            Some(info.annotations.verbs.iter().copied().map(spaced).collect::<Vec<_>>().join(", "))
+        }
+        _ => ["if", "keep", "code"].into_iter().find_map(|name| port(tree, node, name)),
+    };
+    info.name
+        .clone()
+        .or_else(derived)
+        .unwrap_or_else(|| format!("{} on line {}", info.tag, info.line))
+}
+
+/// The job that a node serves: the nearest named branch around it that acts, or else the nearest.
+pub fn job(tree: &Tree, node: NodeId) -> String {
+    let mut branches =
+        tree.lineage(node).skip(1).filter(|&node| !tree.info(node).annotations.verbs.is_empty());
+    let nearest = branches.next().unwrap_or(node);
+    let verbs = |node| tree.info(node).annotations.verbs.len();
+    let alike =
+        [nearest].into_iter().chain(branches).take_while(|&node| verbs(node) == verbs(nearest));
+    label(tree, alike.into_iter().find(|&node| tree.info(node).name.is_some()).unwrap_or(nearest))
+}
+
+/// An action leaf, by the nearest named branch that does nothing else: a reused subtree's leaf has
+/// the same name in every use.
+pub fn action(tree: &Tree, leaf: NodeId) -> String {
+    let acts = |&node: &NodeId| {
+        tree.children(node).next().is_none() && !tree.info(node).annotations.verbs.is_empty()
+    };
+    let mut own =
+        tree.lineage(leaf).skip(1).take_while(|&node| tree.subtree(node).filter(acts).count() == 1);
+    label(tree, own.find(|&node| tree.info(node).name.is_some()).unwrap_or(leaf))
+}
+
+/// What a node that has children does with them.
+pub fn role(kind: &Kind) -> Option<&'static str> {
+    Some(match kind {
+        Kind::Selector { quit_on: Status::Failure, restart: false } => "each in turn",
+        Kind::Selector { quit_on: Status::Failure, restart: true } => {
+            "each in turn, checked all along"
+        }
+        Kind::Selector { restart: false, .. } => "the first that works",
+        Kind::Selector { restart: true, .. } => "the first that works, checked all along",
+        Kind::Parallel { .. } => "all at once",
+        _ => return None,
+    })
+}
+
+/// A cue as a clause, for a flag or a word, or as a noun, for a number. None if it has no plain words.
+pub fn cue(cue: Cue, is_number: bool, target: &str) -> Option<String> {
+    let name = spaced(cue.name);
+    let noun = match (cue.family, cue.measure()) {
+        (_, Some(Measure::Kind)) => target.into(),
+        (_, Some(Measure::Path)) => format!("the route to {target}"),
+        (_, Some(Measure::PreviousVerb)) => "the player's last action".into(),
+        (_, Some(Measure::LastTime)) if !is_number => {
+            return Some("the player did the same last time".into());
+        }
+        (_, Some(Measure::ChosenLastTime)) => {
+            return Some(format!("{target} is what the player picked last time"));
+        }
+        (_, Some(Measure::JustUsed)) => return Some(format!("the player has just used {target}")),
+        (Family::Map, _) => return Some(format!("the map is {name}")),
+        (Family::Notice, _) if !is_number && cue.detail == Detail::Amount => {
+            return Some(cue.name.to_string());
+        }
+        (Family::Notice, _) => cue.name.to_string(),
+        (Family::Own, _) => format!("the player's “{name}”"),
+        (Family::Target, _) => format!("“{name}” of {target}"),
+        (Family::Variable, _) => format!("“{name}”"),
+        _ => return None,
+    };
+    Some(match cue.detail {
+        Detail::Word(word) => format!("{noun} is “{}”", spaced(word)),
+        _ if is_number => noun,
+        _ => format!("{noun} is true"),
+    })
+}
+
+/// An entity's kind and position as of a tick.
+fn entity_at(recording: &Recording, tick: usize, entity: EntityId) -> Option<(Symbol, Point)> {
+    let changes = || {
+        recording.ticks[..=tick]
+            .iter()
+            .rev()
+            .flat_map(|tick| &tick.set)
+            .filter(|change| change.id == entity)
+    };
+    changes().find_map(|change| change.kind).zip(changes().find_map(|change| change.position))
+}
+
+/// "the pot at (2, 0)"
+pub fn entity(trace: &Trace<'_>, step: &Step<'_>, entity: EntityId) -> String {
+    entity_at(trace.recording, step.action_tick, entity).map_or(
+        format!("entity {entity}"),
+        |(kind, at)| {
+            format!("the {} at ({}, {})", spaced(kind), number(at.x.into()), number(at.y.into()))
+        },
+    )
+}
+
+/// "take (onion)"
+pub fn deed(step: &Step<'_>) -> String {
+    let words = step.action.args.iter().filter_map(|(_, value)| match value {
+        playalike_scene::Value::Symbol(word) => Some(format!(" ({})", spaced(word))),
+        _ => None,
+    });
+    spaced(step.action.verb) + &words.collect::<String>()
+}
+
+/// Where to find a moment in the recordings, and what the player did next.
+pub fn example(trace: &Trace<'_>, step: &Step<'_>, time: Seconds) -> String {
+    let target = step
+        .action
+        .target
+        .map(|target| format!(", {}", entity(trace, step, target)))
+        .unwrap_or_default();
+    format!(
+        "{}, {}, from {} s. Next action, at {} s: {}{target}.",
+        spaced(trace.recording.header.map),
+        trace.player.name,
+        number(time.0),
+        number(trace.recording.ticks[step.action_tick].time.0),
+        deed(step),
+    )
+}
