@@ -126,10 +126,7 @@ impl Mind for Explorer<'_> {
         if self.depth == self.forks.len() {
             let mut probabilities = Vec::new();
             self.situation.observe(occasion, &self.habits);
-            self.model
-                .policy(occasion.site)
-                .weights
-                .probabilities(&self.situation, &mut probabilities);
+            self.model.policy(occasion.site).probabilities(&self.situation, &mut probabilities);
             let so_far = self.probability();
             let answers = self.situation.alternatives.iter().map(|alternative| alternative.answer);
             let mut fork: Fork =

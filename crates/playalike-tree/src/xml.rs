@@ -75,7 +75,10 @@ impl Document {
                         Some(&parent) => elements[parent].children.push(id),
                         None if elements.is_empty() => {}
                         None => {
-                            return Err(fault(start, "this stands after the root has ended".into()));
+                            return Err(fault(
+                                start,
+                                "this stands after the root has ended".into(),
+                            ));
                         }
                     }
                     if open.len() == MAX_DEPTH {

@@ -79,14 +79,13 @@
   <BehaviorTree ID="LearningSettings">
     <Sequence>
       <DecisionInterval seconds="0.15"/>
-      <Notice name="the partner holds" value="nearest(cook).held"/>
-      <Notice name="the distance to the partner" value="distance(self, nearest(cook))"/>
+      <Notice name="the partner's item" value="nearest(cook).held"/>
       <Notice name="the number of full pots" value="count(pot, pot.onions == 3)"/>
       <Notice name="a soup is ready" value="any(pot, pot.ready)"/>
       <Notice name="every pot is full" value="!any(pot, pot.onions &lt; 3)"/>
       <Notice name="a pot lacks just one onion" value="any(pot, pot.onions == 2)"/>
       <Notice name="the number of onions that the pots lack" value="sum(pot, 3 - pot.onions)"/>
-      <Notice name="the time until the next soup" value="least(pot, pot.time_left)"/>
+      <Notice name="the shortest cooking time left" value="least(pot, pot.time_left)"/>
       <Notice name="an onion lies on a counter" value="any(counter, counter.item == 'onion')"/>
       <Notice name="a dish lies on a counter" value="any(counter, counter.item == 'dish')"/>
       <Notice name="the cook can reach a pot" value="any(pot, reachable(self, pot))"/>

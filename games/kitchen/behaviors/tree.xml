@@ -41,7 +41,8 @@
           <Sequence name="add the onion to a pot">
             <Scan kinds="pot" into="{places}"/>
             <Filter name="the pot has room" list="{places}" keep="it.onions &lt; 3" into="{places}"/>
-            <SetFromList name="the fullest pot" list="{places}" lowest="-it.onions" into="{target}"/>
+            <SetFromList name="the fullest pot, or else the nearest" list="{places}"
+                         lowest="-it.onions" into="{target}"/>
             <ReactiveSequence>
               <Check name="the pot still has room" if="target.onions &lt; 3"/>
               <SubTree ID="Advance" name="to the pot with room" target="{target}"/>
@@ -113,14 +114,13 @@
   <BehaviorTree ID="LearningSettings">
     <Sequence>
       <DecisionInterval seconds="0.15"/>
-      <Notice name="the partner holds" value="nearest(cook).held"/>
-      <Notice name="the distance to the partner" value="distance(self, nearest(cook))"/>
+      <Notice name="the partner's item" value="nearest(cook).held"/>
       <Notice name="the number of full pots" value="count(pot, pot.onions == 3)"/>
       <Notice name="a soup is ready" value="any(pot, pot.ready)"/>
       <Notice name="every pot is full" value="!any(pot, pot.onions &lt; 3)"/>
       <Notice name="a pot lacks just one onion" value="any(pot, pot.onions == 2)"/>
       <Notice name="the number of onions that the pots lack" value="sum(pot, 3 - pot.onions)"/>
-      <Notice name="the time until the next soup" value="least(pot, pot.time_left)"/>
+      <Notice name="the shortest cooking time left" value="least(pot, pot.time_left)"/>
       <Notice name="an onion lies on a counter" value="any(counter, counter.item == 'onion')"/>
       <Notice name="a dish lies on a counter" value="any(counter, counter.item == 'dish')"/>
       <Notice name="the cook can reach a pot" value="any(pot, reachable(self, pot))"/>

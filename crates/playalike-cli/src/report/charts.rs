@@ -20,7 +20,7 @@ pub struct Bar {
     pub title: String,
 }
 
-/// How long the pauses were. The last bar holds the longest twentieth, or so.
+/// How long the pauses were. The last bar holds at most the longest tenth.
 pub struct Histogram {
     pub bars: Vec<Bar>,
     pub top: usize,
@@ -34,8 +34,9 @@ impl Histogram {
         let mut ticks: Vec<usize> =
             pauses.iter().map(|pause| (pause / interval.0).round().max(1.0) as usize).collect();
         ticks.sort_unstable();
-        let ticks_in_bar =
-            ticks.get(ticks.len() * 19 / 20).map_or(1, |long| long.div_ceil(MOST_BARS));
+        let ticks_in_bar = ticks
+            .get(ticks.len().saturating_sub(1) * 9 / 10)
+            .map_or(1, |long| long.div_ceil(MOST_BARS));
         let mut counts = [0; MOST_BARS + 1];
         ticks.iter().for_each(|ticks| counts[((ticks - 1) / ticks_in_bar).min(MOST_BARS)] += 1);
         let top = round_top(counts.into_iter().max().unwrap_or(0));

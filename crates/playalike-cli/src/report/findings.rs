@@ -1,10 +1,12 @@
 //! Each modifier as a sentence about the players.
 
+use std::cmp::Ordering;
+
 use playalike_learn::statistics::grouped;
 use playalike_learn::{Replayed, Sample, Trace};
-use playalike_tree::choice::{Alternative, Group};
+use playalike_tree::choice::{Alternative, Cue, Group, Measure};
 use playalike_tree::modifiers::{Answer, Form, Modifier, Site};
-use playalike_tree::{NodeId, Status, Tree};
+use playalike_tree::{Kind, NodeId, Status, Tree};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -108,7 +110,7 @@ fn finding(
     );
     let pauses = || taken.iter().map(|chance| chance.sample.pause().0).collect::<Vec<f64>>();
     let rate = match site.form {
-        Form::Pause => format!("{share}, for a median of {} s", words::number(median(pauses()))),
+        Form::Pause => format!("{share}, for a median of {}", words::seconds(median(pauses()))),
         Form::Rate => {
             let seconds: f64 = chances.iter().map(|chance| chance.sample.exposure.0).sum();
             format!(
@@ -119,26 +121,12 @@ fn finding(
         }
         _ => share,
     };
-    let observations: Vec<Observation<'_>> = if is_pause {
-        taken.iter().map(|chance| observation(chance.sample, chance.sample.pause().0)).collect()
-    } else {
-        chances
-            .iter()
-            .map(|chance| observation(chance.sample, f64::from(chance.was_taken)))
-            .collect()
-    };
-    let target =
-        if site.modifier == Modifier::SetPreference { "the tree's pick" } else { "the target" };
-    let outcome = if is_pause { Outcome::Pause } else { Outcome::Rate };
-    let mut details = influences(&observations, outcome, target, |cue| replayed.may_use(cue));
-    details.extend(sequel(&taken).filter(|_| {
-        !is_pause && tree.info(job_node(tree, node, site)).annotations.verbs.len() != 1
-    }));
+    let details = details(replayed, site, node, chances);
     let shown = EXAMPLES.min(taken.len());
     Some(Finding {
         modifier: site.modifier,
         line: tree.info(node).line,
-        habit: habit(tree, site.modifier, node),
+        habit: habit(tree, site.modifier, node, chances),
         rate,
         times: taken.len(),
         chances: chances.len(),
@@ -151,39 +139,89 @@ fn finding(
     })
 }
 
-/// The branch within which the player's next action must lie.
-fn job_node(tree: &Tree, node: NodeId, site: &Site) -> NodeId {
-    let leaves_branch = matches!(site.modifier, Modifier::Suppress | Modifier::RestartCaller);
-    tree.lineage(node)
-        .find(|&node| !leaves_branch && !tree.info(node).annotations.verbs.is_empty())
-        .unwrap_or(NodeId::ROOT)
+fn details<'a>(
+    replayed: &Replayed<'_>,
+    site: &Site,
+    node: NodeId,
+    chances: &'a [Chance<'a>],
+) -> Vec<String> {
+    let may_use = |cue| replayed.may_use(cue);
+    let taken = || chances.iter().filter(|chance| chance.was_taken);
+    if site.form == Form::Pause {
+        let pause = |chance: &Chance<'a>| Observation {
+            cues: [chance.sample.situation.context(), &[]],
+            outcome: chance.sample.pause().0,
+        };
+        return influences(
+            &taken().map(pause).collect::<Vec<_>>(),
+            Outcome::Pause,
+            "the target",
+            may_use,
+        );
+    }
+    // The cues of the tree's own pick can be compared only if it always had one.
+    let always_picks = chances.iter().all(|chance| written_choice(chance.sample).is_some());
+    let all_rejected = [(Measure::Rejected.cue(), 1.0)];
+    let observe = |&Chance { sample, was_taken, .. }: &Chance<'a>| {
+        let of_choice = match written_choice(sample) {
+            Some(choice) if always_picks => sample.situation.cues_of(choice),
+            None if site.form == Form::JointChoice => &all_rejected,
+            _ => &[],
+        };
+        Observation { cues: [sample.situation.context(), of_choice], outcome: f64::from(was_taken) }
+    };
+    let target =
+        if site.modifier == Modifier::SetPreference { "the tree's pick" } else { "the target" };
+    let mut details = influences(
+        &chances.iter().map(observe).collect::<Vec<_>>(),
+        Outcome::Rate,
+        target,
+        may_use,
+    );
+    details.extend(match (site.modifier, replayed.tree.kind(node)) {
+        (Modifier::Suppress | Modifier::RestartCaller, _) => sequel(taken()),
+        (_, Kind::SetFromList { .. }) => Some(distances(taken())),
+        _ => None,
+    });
+    details
 }
 
-fn habit(tree: &Tree, modifier: Modifier, node: NodeId) -> String {
+fn habit(tree: &Tree, modifier: Modifier, node: NodeId, chances: &[Chance<'_>]) -> String {
     let (label, job) = (words::label(tree, node), words::job(tree, node));
+    // A rate among chances that only an earlier departure opens would mislead if it stood alone.
+    let follows_filter = |chance: &&Chance<'_>| {
+        amount(chance.sample.situation.context(), Measure::AfterFilter) > 0.0
+    };
+    let players = if chances.iter().filter(follows_filter).count() * 4 > chances.len() * 3 {
+        "Mostly once they have chosen a target that the tree ruled out, players"
+    } else {
+        "Players"
+    };
     match modifier {
         Modifier::Delay => format!("Players pause before “{}”", words::action(tree, node)),
-        Modifier::Suppress => format!("Players pass over “{label}” when the tree would do it"),
+        Modifier::Suppress => format!("{players} pass over “{label}” when the tree would do it"),
         Modifier::RestartCaller => {
             format!("Players break off “{label}” for something that comes first in the tree")
         }
         Modifier::IgnoreCondition if tree.passing_status(node) == Some(Status::Success) => {
-            format!("Players go ahead with “{job}” although “{label}” is not true")
+            format!("{players} go ahead with “{job}” although “{label}” is not true")
         }
         Modifier::IgnoreCondition => {
-            format!("Players go on to “{job}” although “{label}” should have stopped them")
+            format!("{players} go on with “{job}” although “{label}” would have ended it")
         }
-        Modifier::SetPreference
-            if matches!(tree.kind(node), playalike_tree::Kind::Filter { .. }) =>
-        {
+        Modifier::SetPreference if matches!(tree.kind(node), Kind::Filter { .. }) => {
             format!(
-                "For “{job}”, players set off for a target although “{label}” is not true of it then"
+                "For “{job}”, players choose a target that fails the test “{label}” when they start"
             )
         }
         Modifier::SetPreference => {
-            format!("For “{job}”, players pick a target other than “{label}”")
+            format!("For “{job}”, players choose another target than the tree's pick, “{label}”")
         }
     }
+}
+
+fn amount(cues: &[(Cue, f32)], measure: Measure) -> f32 {
+    cues.iter().find(|(cue, _)| *cue == measure.cue()).map_or(0.0, |&(_, amount)| amount)
 }
 
 fn written_choice(sample: &Sample) -> Option<&Alternative> {
@@ -194,22 +232,36 @@ fn written_choice(sample: &Sample) -> Option<&Alternative> {
         .find(|alternative| alternative.answer == Answer::AsWritten && alternative.entity.is_some())
 }
 
-fn observation(sample: &Sample, outcome: f64) -> Observation<'_> {
-    let of_choice =
-        written_choice(sample).map_or(&[][..], |choice| sample.situation.cues_of(choice));
-    Observation { cues: [sample.situation.context(), of_choice], outcome }
-}
-
 /// What the players' next action most often was.
-fn sequel(taken: &[&Chance<'_>]) -> Option<String> {
+fn sequel<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> Option<String> {
     let deeds = grouped(
-        taken.iter().map(|chance| (words::deed(&chance.trace.steps[chance.sample.step]), ())),
+        taken.clone().map(|chance| (words::deed(&chance.trace.steps[chance.sample.step]), ())),
     );
     let (deed, times) = deeds.into_iter().max_by_key(|(_, times)| times.len())?;
     Some(format!(
-        "Their next action is then {deed}, {} of the time.",
-        percent(times.len() as f64 / taken.len() as f64)
+        "Their next action is then “{deed}”, {} of the time.",
+        percent(times.len() as f64 / taken.count() as f64)
     ))
+}
+
+/// How far the players' targets were beside the tree's. Many a departure only breaks a tie.
+fn distances<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> String {
+    let compare = |&Chance { sample, .. }: &Chance<'_>| {
+        let path = |alternative| amount(sample.situation.cues_of(alternative), Measure::Path);
+        written_choice(sample).map(|written| {
+            path(&sample.situation.alternatives[sample.taken()]).total_cmp(&path(written))
+        })
+    };
+    let [nearer, as_near, farther] =
+        [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| {
+            percent(
+                taken.clone().filter(|chance| compare(chance) == Some(order)).count() as f64
+                    / taken.clone().count() as f64,
+            )
+        });
+    format!(
+        "Their target is then farther {farther} of the time, just as near {as_near}, and nearer {nearer}."
+    )
 }
 
 fn example(&Chance { trace, sample, .. }: &Chance<'_>) -> String {

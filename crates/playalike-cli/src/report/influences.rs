@@ -102,11 +102,16 @@ fn best_split(cue: Cue, mut amounts: Vec<f32>, levels: &[f64], target: &str) -> 
         .filter_map(evidence)
         .max_by(|left, right| left.1.abs().total_cmp(&right.1.abs()))?;
     let is_flipped = is_number && evidence < 0.0;
-    let bound = words::number(threshold.into());
+    let below = || amounts.iter().copied().filter(|&amount| amount < threshold);
+    let highest_below = below().fold(f32::MIN, f32::max);
+    let shown = |amount: f32| words::number(amount.into());
     let condition = match (is_number, is_flipped) {
         (false, _) => subject,
-        (true, false) => format!("{subject} is {bound} or more"),
-        (true, true) => format!("{subject} is under {bound}"),
+        (true, false) => format!("{subject} is {} or more", shown(threshold)),
+        (true, true) if below().all(|amount| amount == highest_below) => {
+            format!("{subject} is {}", shown(highest_below))
+        }
+        (true, true) => format!("{subject} is {} or less", shown(highest_below)),
     };
     let is_inside = amounts.iter().map(|&amount| (amount >= threshold) != is_flipped).collect();
     let evidence = if is_flipped { -evidence } else { evidence };
@@ -134,11 +139,7 @@ fn sentence(split: &Split, observations: &[Observation<'_>], outcome: Outcome) -
         if outcome == Outcome::Pause { median(outcomes) } else { Spread::of(&outcomes).mean }
     });
     let show = |value| {
-        if outcome == Outcome::Pause {
-            format!("{} s", words::number(value))
-        } else {
-            percent(value)
-        }
+        if outcome == Outcome::Pause { words::seconds(value) } else { percent(value) }
     };
     let opening = match (outcome, inside > outside) {
         (Outcome::Rate, true) => "More often",

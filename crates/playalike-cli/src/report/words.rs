@@ -15,6 +15,11 @@ pub fn number(number: f64) -> String {
     ((number * 100.0).round() / 100.0).to_string()
 }
 
+/// With a space at which no line breaks.
+pub fn seconds(seconds: f64) -> String {
+    format!("{}\u{a0}s", number(seconds))
+}
+
 fn port(tree: &Tree, node: NodeId, port: &str) -> Option<String> {
     let (_, value) = tree.info(node).ports.iter().find(|(name, _)| name == port)?;
     Some(value.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|value| !value.is_empty())
@@ -90,13 +95,14 @@ pub fn cue(cue: Cue, is_number: bool, target: &str) -> Option<String> {
             return Some(format!("{target} is what the player picked last time"));
         }
         (_, Some(Measure::JustUsed)) => return Some(format!("the player has just used {target}")),
+        (_, Some(Measure::Rejected)) => return Some("no target passes the test".into()),
         (Family::Map, _) => return Some(format!("the map is {name}")),
         (Family::Notice, _) if !is_number && cue.detail == Detail::Amount => {
             return Some(cue.name.to_string());
         }
         (Family::Notice, _) => cue.name.to_string(),
         (Family::Own, _) => format!("the player's “{name}”"),
-        (Family::Target, _) => format!("“{name}” of {target}"),
+        (Family::Target, _) => format!("the “{name}” of {target}"),
         (Family::Variable, _) => format!("“{name}”"),
         _ => return None,
     };
@@ -146,11 +152,11 @@ pub fn example(trace: &Trace<'_>, step: &Step<'_>, time: Seconds) -> String {
         .map(|target| format!(", {}", entity(trace, step, target)))
         .unwrap_or_default();
     format!(
-        "{}, {}, from {} s. Next action, at {} s: {}{target}.",
+        "{}, {}, from {}. Next action, at {}: {}{target}.",
         spaced(trace.recording.header.map),
         trace.player.name,
-        number(time.0),
-        number(trace.recording.ticks[step.action_tick].time.0),
+        seconds(time.0),
+        seconds(trace.recording.ticks[step.action_tick].time.0),
         deed(step),
     )
 }

@@ -17,7 +17,7 @@ pub struct Moment {
     end: usize,
     /// Whether the route's variable held the player's target.
     pub is_aimed: bool,
-    pub is_walking: bool,
+    is_walking: bool,
 }
 
 #[derive(Default)]
@@ -65,6 +65,11 @@ impl Attempt {
             }
             _ => attempt,
         }
+    }
+
+    /// Whether the ghost was still walking to the player's target when its time ran out.
+    pub fn ends_on_its_way(&self) -> bool {
+        self.moments.last().is_some_and(|last| last.is_aimed && last.is_walking)
     }
 
     /// The nodes that were ticked in a moment, children before their parents.

@@ -102,6 +102,10 @@ impl<'g, 'a> Search<'g, 'a> {
                 self.regress(route, level, &modified);
             }
         }
+        // Alone it cannot get there in time. In the whole tree, another branch may walk it nearer first.
+        if !is_root && attempt.acted.is_none() && attempt.ends_on_its_way() {
+            self.regress(route, level + 1, cases);
+        }
     }
 
     fn could_improve(&self, cases: &[Case]) -> bool {
@@ -162,8 +166,7 @@ impl<'g, 'a> Search<'g, 'a> {
         }
         let was_on_offer = !attempt.missed_preferences.is_empty()
             || attempt.moments.iter().any(|moment| moment.is_aimed);
-        let is_walking_there =
-            attempt.moments.last().is_some_and(|last| last.is_aimed && last.is_walking);
+
         let was_chosen_for = |&producer: &NodeId| {
             (0..attempt.moments.len()).any(|moment| attempt.status(moment, producer).is_some())
         };
@@ -180,7 +183,7 @@ impl<'g, 'a> Search<'g, 'a> {
                 Reason::TargetNotOnOffer
             }
             Some(_) => Reason::OtherAction,
-            None if is_walking_there => Reason::TooLate,
+            None if attempt.ends_on_its_way() => Reason::TooLate,
             None => Reason::NoAction,
         };
         self.furthest = Some((depth, Unexplained { reason, node: Some(node) }));

@@ -15,7 +15,7 @@ const NEGLIGIBLE_EFFECT: f64 = 0.005;
 /// The precision of each weight's Gaussian prior, for a cue of typical size. Accuracy on the
 /// kitchen's players hardly moves between a third of this and three times it.
 fn penalty(cue: Cue) -> f64 {
-    if cue == Measure::Always.cue() { 0.1 } else { 2.0 }
+    if cue == Measure::Always.cue() { 0.01 } else { 2.0 }
 }
 
 struct Column {

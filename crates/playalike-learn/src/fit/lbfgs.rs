@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 
 const MAX_ITERATIONS: usize = 80;
 const PAIRS_KEPT: usize = 12;
-/// It stops once an iteration lowers the loss by less than this share.
+/// It stops once several iterations in a row each lower the loss by less than this share.
 const TOLERANCE: f64 = 1e-4;
+const SLOW_ITERATIONS: usize = 3;
 
 fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
@@ -30,6 +31,7 @@ pub fn minimize(
     let (mut point, mut gradient) = (vec![0.0; dimensions], vec![0.0; dimensions]);
     let mut value = function(&point, &mut gradient);
     let mut pairs: VecDeque<Pair> = VecDeque::new();
+    let mut slow = 0;
     for _ in 0..MAX_ITERATIONS {
         let direction = descent(&gradient, &pairs);
         let slope = dot(&gradient, &direction);
@@ -46,8 +48,8 @@ pub fn minimize(
         let mut pair = Pair { step: new_point.clone(), change: new_gradient.clone() };
         add_scaled(&mut pair.step, -1.0, &point);
         add_scaled(&mut pair.change, -1.0, &gradient);
-        let has_converged =
-            value - new_value <= TOLERANCE * value.abs() || dot(&pair.step, &pair.change) <= 0.0;
+        slow = if value - new_value <= TOLERANCE * value.abs() { slow + 1 } else { 0 };
+        let has_converged = slow == SLOW_ITERATIONS || dot(&pair.step, &pair.change) <= 0.0;
         (point, gradient, value) = (new_point, new_gradient, new_value);
         if has_converged {
             break;

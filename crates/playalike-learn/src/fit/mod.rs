@@ -79,21 +79,23 @@ impl Replayed<'_> {
         if form == Form::Pause {
             return pause::fit(samples, &|cue| self.preset == Preset::Default && may_use(cue));
         }
-        let weights = match self.preset {
-            Preset::Default => softmax::fit(samples, &may_use),
+        let policy = match self.preset {
+            Preset::Default => {
+                Policy { weights: softmax::fit(samples, &may_use), ..Policy::default() }
+            }
             Preset::Paper => naive_bayes::fit(samples, form, &may_use),
         };
         // Scaled so that the model expects as many restarts in the players' time as they made.
         let per_second = (form == Form::Rate).then(|| {
             let mut probabilities = Vec::new();
             let mut expected = |sample: &&Sample| {
-                weights.probabilities(&sample.situation, &mut probabilities);
+                policy.probabilities(&sample.situation, &mut probabilities);
                 probabilities.last().unwrap_or(&0.0) * sample.exposure.0
             };
             let fired = samples.iter().filter(|sample| sample.intervened()).count();
             rounded(fired as f64 / samples.iter().map(&mut expected).sum::<f64>().max(1e-9))
         });
-        Policy { per_second, weights, ..Policy::default() }
+        Policy { per_second, ..policy }
     }
 
     fn trained_on(&self) -> TrainedOn {

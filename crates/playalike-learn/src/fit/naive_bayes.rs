@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use playalike_tree::choice::{Cue, Group, Measure, Weights};
+use playalike_tree::choice::{Cue, Family, Group, Measure, Policy, Weights};
 use playalike_tree::modifiers::Form;
 use rustc_hash::FxHashMap;
 
@@ -18,7 +18,7 @@ struct Tally {
     is_number: bool,
 }
 
-pub fn fit(samples: &[&Sample], form: Form, may_use: &dyn Fn(Cue) -> bool) -> Weights {
+pub fn fit(samples: &[&Sample], form: Form, may_use: &dyn Fn(Cue) -> bool) -> Policy {
     let mut counts = [0.0; 2];
     let mut tallies: FxHashMap<Cue, Tally> = FxHashMap::default();
     let mut count = |cues: &[(Cue, f32)], is_taken: bool| {
@@ -47,7 +47,7 @@ pub fn fit(samples: &[&Sample], form: Form, may_use: &dyn Fn(Cue) -> bool) -> We
     // With one class alone there is nothing to tell apart, and the prior says all.
     let is_telling = |cue: Cue, tally: &Tally| {
         let is_constant = !tally.is_number && tally.sums == counts;
-        may_use(cue) && !is_constant && !counts.contains(&0.0)
+        may_use(cue) && !repeats_another(cue) && !is_constant && !counts.contains(&0.0)
     };
     for (cue, tally) in tallies
         .into_iter()
@@ -59,8 +59,16 @@ pub fn fit(samples: &[&Sample], form: Form, may_use: &dyn Fn(Cue) -> bool) -> We
         weights.set(group, cue, rounded(weight));
         bias += offset;
     }
-    weights.set(group, Measure::Always.cue(), rounded(bias));
-    weights
+    let candidate_bias = (form == Form::Choice).then(|| rounded(bias));
+    if candidate_bias.is_none() {
+        weights.set(group, Measure::Always.cue(), rounded(bias));
+    }
+    Policy { candidate_bias, weights, ..Policy::default() }
+}
+
+/// Naive Bayes counts the same evidence again for each cue that carries it.
+fn repeats_another(cue: Cue) -> bool {
+    cue.family == Family::Place || matches!(cue.measure(), Some(Measure::LogPath | Measure::Rank))
 }
 
 fn bernoulli(tally: &Tally, counts: [f64; 2]) -> (f64, f64) {

@@ -34,5 +34,5 @@ pub fn fit(samples: &[&Sample], may_use: &dyn Fn(Cue) -> bool) -> Policy {
         .map(|index| rounded(residuals[(2 * index + 1) * residuals.len() / (2 * count)]))
         .collect();
     let longest = samples.iter().map(|sample| sample.pause().0).fold(0.0, f64::max);
-    Policy { longest: Some(rounded(longest)), quantiles, weights, per_second: None }
+    Policy { longest: Some(rounded(longest)), quantiles, weights, ..Policy::default() }
 }

@@ -64,6 +64,9 @@ macro_rules! measures {
 measures! {
     Always = Occasion "always",
     StepStart = Occasion "step_start",
+    AfterSuppress = Occasion "after_suppress",
+    AfterIgnore = Occasion "after_ignore",
+    AfterFilter = Occasion "after_filter",
     Kind = Occasion "kind",
     Path = Occasion "path",
     LogPath = Occasion "log_path",

@@ -16,6 +16,10 @@ pub fn pause_level(pause: Seconds) -> f32 {
     libm::log1p(pause.0 / PAUSE_UNIT) as f32
 }
 
+fn log_sigmoid(odds: f64) -> f64 {
+    odds.min(0.0) - libm::log1p(libm::exp(-odds.abs()))
+}
+
 type Named = BTreeMap<String, BTreeMap<String, f32>>;
 
 /// How much each cue adds to the score of each group of alternatives.
@@ -37,23 +41,6 @@ impl Weights {
         cues.iter()
             .filter_map(|(cue, amount)| Some(f64::from(*weights.get(cue)?) * f64::from(*amount)))
             .sum()
-    }
-
-    /// Each alternative's probability: a softmax over their scores.
-    pub fn probabilities(&self, situation: &Situation, probabilities: &mut Vec<f64>) {
-        probabilities.clear();
-        let mut last_context = (Group::AsWritten, 0.0);
-        probabilities.extend(situation.alternatives.iter().map(|alternative| {
-            let (group, own) = (alternative.group, situation.cues_of(alternative));
-            if last_context.0 != group {
-                last_context = (group, self.score(group, situation.context()));
-            }
-            last_context.1 + self.score(group, own) + self.score(Group::Any, own)
-        }));
-        let highest = probabilities.iter().copied().fold(f64::MIN, f64::max);
-        probabilities.iter_mut().for_each(|score| *score = libm::exp(*score - highest));
-        let total: f64 = probabilities.iter().sum();
-        probabilities.iter_mut().for_each(|odds| *odds /= total);
     }
 }
 
@@ -89,6 +76,10 @@ pub struct Policy {
     /// For a rate: interventions a second, for each unit of the probability that the weights give.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub per_second: Option<f32>,
+    /// For a choice by naive Bayes, which judges each candidate alone: with this added, a score is
+    /// the log odds that the candidate is taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidate_bias: Option<f32>,
     /// For a pause: the longest that a player made, in seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub longest: Option<f32>,
@@ -99,6 +90,28 @@ pub struct Policy {
 }
 
 impl Policy {
+    /// Each alternative's probability: a softmax over their scores.
+    pub fn probabilities(&self, situation: &Situation, probabilities: &mut Vec<f64>) {
+        let weights = &self.weights;
+        let mut last_context = (Group::AsWritten, 0.0);
+        probabilities.clear();
+        probabilities.extend(situation.alternatives.iter().map(|alternative| {
+            let (group, own) = (alternative.group, situation.cues_of(alternative));
+            if last_context.0 != group {
+                last_context = (group, weights.score(group, situation.context()));
+            }
+            let score = last_context.1 + weights.score(group, own) + weights.score(Group::Any, own);
+            match self.candidate_bias {
+                Some(bias) => log_sigmoid(score + f64::from(bias)),
+                None => score,
+            }
+        }));
+        let highest = probabilities.iter().copied().fold(f64::MIN, f64::max);
+        probabilities.iter_mut().for_each(|score| *score = libm::exp(*score - highest));
+        let total: f64 = probabilities.iter().sum();
+        probabilities.iter_mut().for_each(|odds| *odds /= total);
+    }
+
     /// Draws an answer, by inverse transform sampling in every form.
     pub fn draw(
         &self,
@@ -115,7 +128,7 @@ impl Policy {
             let pause = (PAUSE_UNIT * libm::expm1(level)).min(self.longest.unwrap_or(0.0).into());
             return if pause > 0.0 { Answer::After(Seconds(pause)) } else { Answer::AsWritten };
         }
-        self.weights.probabilities(situation, probabilities);
+        self.probabilities(situation, probabilities);
         if form == Form::Rate {
             let rate =
                 f64::from(self.per_second.unwrap_or(0.0)) * probabilities.last().unwrap_or(&0.0);

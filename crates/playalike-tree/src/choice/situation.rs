@@ -102,7 +102,7 @@ impl Situation {
     }
 
     fn observe_context(&mut self, occasion: &Occasion<'_>, habits: &Habits<'_>) {
-        let Occasion { tree, view, blackboard, .. } = occasion;
+        let Occasion { tree, view, blackboard, earlier, .. } = occasion;
         self.cues
             .extend([(Measure::Always.cue(), 1.0), (Cue::new(Family::Map, view.level.map), 1.0)]);
         for (name, value) in
@@ -117,6 +117,9 @@ impl Situation {
                 self.add(Cue::new(Family::Variable, tree.variable_name(variable)), value);
             }
         }
+        self.add(Measure::AfterSuppress.cue(), Value::Flag(earlier.suppressed));
+        self.add(Measure::AfterIgnore.cue(), Value::Flag(earlier.ignored));
+        self.add(Measure::AfterFilter.cue(), Value::Flag(earlier.deactivated_filter));
         self.observe_notices(occasion, None);
         habits.general_cues(occasion, &mut self.cues);
     }

@@ -6,7 +6,7 @@ use playalike_scene::expr::Variables;
 use playalike_scene::{EntityId, Seconds};
 use rustc_hash::FxHasher;
 
-use super::{Answer, Mind, Modifier, Occasion, SiteId};
+use super::{Answer, Earlier, Form, Mind, Modifier, Occasion, SiteId};
 use crate::block::Stored;
 use crate::tick::Pass;
 use crate::tree::Node;
@@ -20,6 +20,9 @@ pub struct Decision {
     pub made_at: Seconds,
     pub answer: Answer,
 }
+
+/// The situation of a preference for a candidate that its Filter rejected.
+pub const WAS_REJECTED: u32 = 0;
 
 type Fields = ((u32, u32), (f64, (u8, f64)));
 
@@ -69,8 +72,8 @@ impl<M: Mind> Pass<'_, M> {
 
     /// What was decided here during this step.
     pub(super) fn decision(&self, site: SiteId) -> Option<Decision> {
-        Some(Decision::load(self.body.memory, self.offset(site)))
-            .filter(|decision| decision.step == self.body.step)
+        let (memory, offset) = (&*self.body.memory, self.offset(site));
+        (u32::load(memory, offset) == self.body.step).then(|| Decision::load(memory, offset))
     }
 
     pub(super) fn forget(&mut self, site: SiteId) {
@@ -87,7 +90,7 @@ impl<M: Mind> Pass<'_, M> {
     }
 
     pub(super) fn ask(&mut self, site: SiteId, subject: Option<EntityId>) -> Answer {
-        let body = &self.body;
+        let (body, earlier) = (&self.body, self.earlier(site));
         let asks_about_list = body.tree.site(site).modifier == Modifier::SetPreference;
         let candidates = if asks_about_list { &self.scratch.candidates[..] } else { &[] };
         let blackboard = body.blackboard();
@@ -98,7 +101,25 @@ impl<M: Mind> Pass<'_, M> {
             blackboard,
             subject,
             candidates,
+            earlier,
         })
+    }
+
+    fn earlier(&self, asking: SiteId) -> Earlier {
+        let mut earlier = Earlier::default();
+        for (id, site) in self.body.tree.sites().filter(|&(id, _)| id != asking) {
+            let Some(decision) = self.decision(id) else { continue };
+            match (site.modifier, decision.answer) {
+                (Modifier::Suppress, Answer::Intervene) => earlier.suppressed = true,
+                (Modifier::IgnoreCondition, Answer::Intervene) => earlier.ignored = true,
+                (Modifier::SetPreference, Answer::Intervene) => earlier.deactivated_filter = true,
+                (_, Answer::Choose(_)) if site.form == Form::JointChoice => {
+                    earlier.deactivated_filter |= decision.situation == WAS_REJECTED;
+                }
+                _ => {}
+            }
+        }
+        earlier
     }
 
     /// The decision that holds in this situation, which is asked for if there is none.

@@ -77,6 +77,15 @@ pub struct Occasion<'a> {
     pub subject: Option<EntityId>,
     /// What a SetPreference has on offer. For a choice, they are in the tree's order of preference.
     pub candidates: &'a [Candidate],
+    /// The other modifiers whose interventions hold. One departure from a tree often needs several.
+    pub earlier: Earlier,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Earlier {
+    pub suppressed: bool,
+    pub ignored: bool,
+    pub deactivated_filter: bool,
 }
 
 impl Occasion<'_> {

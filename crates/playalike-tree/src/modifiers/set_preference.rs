@@ -2,6 +2,7 @@
 
 use playalike_scene::{EntityId, Random};
 
+use super::decision::WAS_REJECTED;
 use super::{Answer, Candidate, Form, Mind, SiteId};
 use crate::Kind;
 use crate::tick::Pass;
@@ -44,7 +45,7 @@ impl<M: Mind> Pass<'_, M> {
         // tree holds until the offer changes.
         let on_offer = self.on_offer();
         if let Some(decision) = self.decision(site) {
-            let was_accepted = decision.situation != 0;
+            let was_accepted = decision.situation != WAS_REJECTED;
             match self.chosen(decision.answer) {
                 Some(chosen) if chosen.is_accepted || !was_accepted => return Some(chosen),
                 None if decision.answer == Answer::AsWritten && decision.situation == on_offer => {
@@ -55,7 +56,9 @@ impl<M: Mind> Pass<'_, M> {
         }
         let answer = self.ask(site, None);
         let chosen = self.chosen(answer);
-        self.remember(site, chosen.map_or(on_offer, |chosen| chosen.is_accepted.into()), answer);
+        let verdict =
+            |chosen: Candidate| if chosen.is_accepted { !WAS_REJECTED } else { WAS_REJECTED };
+        self.remember(site, chosen.map_or(on_offer, verdict), answer);
         chosen
     }
 

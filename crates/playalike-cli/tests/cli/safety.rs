@@ -1,0 +1,144 @@
+use std::process::Stdio;
+use std::time::Instant;
+
+use crate::folder::Folder;
+
+#[test]
+fn a_name_that_the_game_does_not_have_gets_its_line_and_the_nearest_one() {
+    let folder = Folder::kitchen();
+    for (right, wrong, what, nearest) in [
+        ("it.onions == 3", "it.onoins == 3", "attribute `onoins`", "onions"),
+        ("kinds=\"hatch\"", "kinds=\"hacth\"", "kind `hacth`", "hatch"),
+        ("verb=\"plate\"", "verb=\"Plate\"", "verb `Plate`", "plate"),
+        ("== 'soup'", "== 'suop'", "word `suop`", "soup"),
+    ] {
+        let line = folder.edit("k/tree.xml", "bad.xml", right, wrong);
+        for (command, source) in [
+            ("learn bad.xml seen -o model", "the recordings"),
+            ("run kitchen bad.xml", "the kitchen"),
+        ] {
+            let expected = format!(
+                "error: bad.xml:{line}: the {what} does not occur in {source}\n  help: did you mean `{nearest}`?"
+            );
+            assert!(folder.error(command).starts_with(&expected), "{}", folder.error(command));
+        }
+    }
+    assert_eq!(
+        folder.json("check bad.xml seen --allow-unseen")["warnings"].as_array().unwrap().len(),
+        1
+    );
+}
+
+#[test]
+fn a_failed_learn_leaves_the_model_as_it_was() {
+    let folder = Folder::kitchen();
+    folder.json("learn k/tree.xml unseen -o model");
+    let before = folder.files("model");
+    let line = folder.edit(
+        "seen/cramped_room-1.jsonl",
+        "seen/cramped_room-1.jsonl",
+        "\"verb\"",
+        "\"verbs\"",
+    );
+    assert_eq!(
+        folder.error("learn k/tree.xml seen -o model"),
+        format!(
+            "error: seen/cramped_room-1.jsonl:{line}: unknown key `verbs`\n  help: did you mean `verb`?\n"
+        )
+    );
+    assert!(folder.files("model") == before);
+}
+
+#[test]
+fn a_killed_learn_leaves_the_old_model_or_the_new_one_whole() {
+    let folder = Folder::kitchen();
+    folder.json("learn k/tree.xml unseen -o model");
+    let started = Instant::now();
+    folder.json("learn k/tree-b.xml seen -o new");
+    let (duration, whole) = (started.elapsed(), [folder.files("model"), folder.files("new")]);
+    for tenths in 1..=12 {
+        let mut learn = folder
+            .process("learn k/tree-b.xml seen -o model")
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        std::thread::sleep(duration * tenths / 10);
+        learn.kill().unwrap();
+        learn.wait().unwrap();
+        assert!(whole.contains(&folder.files("model")));
+    }
+}
+
+#[test]
+fn nothing_of_the_users_is_overwritten() {
+    let folder = Folder::kitchen();
+    folder.json("learn k/tree.xml unseen -o model");
+    folder.write("model/notes/mine.txt", "keep");
+    folder.json("learn k/tree-b.xml unseen -o model");
+    assert_eq!(folder.read("model/notes/mine.txt"), "keep");
+    assert!(folder.read("model/tree.xml").contains("AcquireTarget"));
+
+    folder.write("k/tree-b.xml", "mine");
+    assert!(
+        folder
+            .error("learn k/tree.xml seen -o k")
+            .starts_with("error: k: exists and is not a model")
+    );
+    assert!(
+        folder.error("demo -o k").starts_with("error: k: exists and is not from an earlier demo")
+    );
+    assert!(
+        folder
+            .error("new kitchen k")
+            .starts_with("error: k/tree-b.xml: exists with other contents")
+    );
+    folder.write("keys.csv", "layout,pair,keys0,keys1\ncramped_room,1,NI,--\n");
+    assert!(folder.error("import kitchen keys.csv -o seen").contains("exists with other contents"));
+    assert_eq!(folder.read("k/tree-b.xml"), "mine");
+}
+
+#[test]
+fn a_model_from_a_later_release_is_refused_by_its_version() {
+    let folder = Folder::kitchen();
+    folder.json("learn k/tree.xml unseen -o model");
+    folder.edit(
+        "model/model.json",
+        "model/model.json",
+        "\"playalike_model\": 1",
+        "\"playalike_model\": 9",
+    );
+    assert!(
+        folder
+            .error("check model")
+            .starts_with("error: model/model.json: the model has format version 9")
+    );
+}
+
+#[test]
+fn users_text_stays_text() {
+    let folder = Folder::kitchen();
+    folder.edit(
+        "k/tree.xml",
+        "odd.xml",
+        "name=\"fetch a dish\"",
+        "name=\"&lt;script>&quot;&amp;\"",
+    );
+    folder.edit(
+        "seen/cramped_room-1.jsonl",
+        "seen/cramped_room-1.jsonl",
+        "pair 1, cook 0",
+        "\\\"><script>",
+    );
+    folder.json("learn odd.xml seen -o model");
+    let report = folder.read("model/report.html");
+    assert!(
+        report.contains("&#60;script&#62;&#34;&#38;")
+            && report.contains("&#34;&#62;&#60;script&#62;")
+    );
+    assert!(!report.contains("<script"));
+    assert_eq!(folder.json("check model")["warnings"], serde_json::json!([]));
+
+    folder.write("keys.csv", "layout,pair,keys0,keys1\ncramped_room,../up,NI,--\n");
+    folder.json("import kitchen keys.csv -o imported");
+    assert_eq!(Vec::from_iter(folder.files("imported").keys()), ["cramped_room-___up.jsonl"]);
+}

@@ -1,0 +1,6 @@
+mod choices;
+mod ghost;
+mod modifiers;
+mod rewriting;
+mod statistics;
+mod story;

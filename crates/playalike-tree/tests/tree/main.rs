@@ -1,0 +1,5 @@
+mod annotations;
+mod leaves;
+mod loading;
+mod rig;
+mod traversal;

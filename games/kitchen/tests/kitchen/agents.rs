@@ -1,0 +1,125 @@
+use std::path::Path;
+
+use playalike::{Agent, EntityId, Level, Model, Outcome, Seconds};
+use playalike_kitchen::{Key, TREES, embedded_trials, layouts, play};
+use playalike_learn::{Explained, Options, Replayed, Step, Trace, adapt, coverage};
+use playalike_scene::Random;
+use playalike_scene::recording::{Playback, Recording, Source};
+use playalike_tree::{Preset, Tree};
+
+fn tree(text: &str) -> Tree {
+    Tree::read(Path::new("tree.xml"), text.as_bytes(), &[]).unwrap()
+}
+
+fn as_written(text: &str) -> Model {
+    Model::from_bytes(text.as_bytes(), None, &[]).unwrap()
+}
+
+#[test]
+fn as_written_each_tree_scores_at_least_peoples_mean_in_every_match() {
+    // The means of all 17 pairs in the study, which are above those of the 12 that are embedded.
+    let people = [
+        ("asymmetric_advantages", 527),
+        ("coordination_ring", 306),
+        ("counter_circuit", 244),
+        ("cramped_room", 355),
+        ("forced_coordination", 338),
+    ];
+    for (name, text) in TREES {
+        for (layout, (layout_name, mean)) in layouts().unwrap().iter().zip(people) {
+            assert_eq!(layout.name(), layout_name);
+            for seed in 0..10 {
+                let score = play(&as_written(text), layout, "1".into(), Random(seed)).score();
+                assert!(score >= mean, "{name} scores {score} on {layout_name} with seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_trace_made_by_the_tree_itself_needs_no_modifier() {
+    // A wall parts the cooks in these layouts, so they collide only by using one pot on one tick.
+    let parted = ["asymmetric_advantages", "forced_coordination"];
+    for ((name, text), layout) in
+        TREES.into_iter().flat_map(|tree| parted.map(|layout| (tree, layout)))
+    {
+        let layout = layouts().unwrap().into_iter().find(|known| known.name() == layout).unwrap();
+        let trial = play(&as_written(text), &layout, "1".into(), Random(1));
+        let (tree, recordings) = (tree(text), [trial.record(Source::Script)]);
+        let traces = Trace::all(&recordings, &tree.settings, &mut Vec::new());
+        for (trace, result) in
+            traces.iter().zip(coverage(&tree, &traces, &Options::new(Preset::Default), &|| ()))
+        {
+            let seat = trace.player.entity.0 as usize;
+            let was_refused = |step: &Step<'_>| {
+                trial.keys[step.first_tick..step.action_tick]
+                    .iter()
+                    .any(|keys| keys[seat] == Key::Interact)
+            };
+            let clean: Vec<_> = trace
+                .steps
+                .iter()
+                .zip(&result.steps)
+                .filter(|(step, _)| !was_refused(step))
+                .collect();
+            assert!(clean.len() > 100 && clean.len() * 10 > trace.steps.len() * 9);
+            for (step, verdict) in clean {
+                assert_eq!(
+                    verdict,
+                    &Ok(Explained { is_late: false, firings: Vec::new() }),
+                    "{name}, {}, {step:?}",
+                    layout.name()
+                );
+            }
+        }
+    }
+}
+
+/// A model learned from a few trials, loaded from its bytes, and one of the trials to watch.
+fn learned() -> (Model, Recording) {
+    let recordings: Vec<_> =
+        embedded_trials().unwrap()[..4].iter().map(|trial| trial.record(Source::Person)).collect();
+    let tree = tree(TREES[0].1);
+    let traces = Trace::all(&recordings, &tree.settings, &mut Vec::new());
+    let adaptations = adapt(&tree, &traces, &Options::new(Preset::Default), &|| ());
+    let learned = Replayed::new(
+        &tree,
+        Preset::Default,
+        &traces.iter().zip(&adaptations).collect::<Vec<_>>(),
+        &|| (),
+    )
+    .fit();
+    let numbers = serde_json::to_vec(&learned.numbers).unwrap();
+    (
+        Model::from_bytes(learned.tree_xml.as_bytes(), Some(&numbers), &[]).unwrap(),
+        recordings[0].clone(),
+    )
+}
+
+#[test]
+fn a_clone_goes_on_as_its_original_does_and_a_warm_tick_allocates_nothing() {
+    let (model, recording) = learned();
+    let level = Level::new(recording.header.map, recording.header.terrain.clone().unwrap(), 1.0);
+    let mut playback = Playback::new(&recording.ticks);
+    let scenes: Vec<_> =
+        (0..recording.ticks.len()).map(|tick| playback.seek(tick).clone()).collect();
+    let watch = |agent: &mut Agent, from: usize, to: usize, intents: &mut Vec<_>| {
+        intents.extend(
+            scenes[from..to]
+                .iter()
+                .map(|scene| agent.tick(&level, scene, Seconds(0.15), Outcome::Done)),
+        );
+    };
+    let mut agent = model.agent(EntityId(1), 5);
+    watch(&mut agent, 0, 300, &mut Vec::new());
+    let mut clone = agent.clone();
+    let (mut original, mut cloned, mut reseeded) =
+        (Vec::new(), Vec::with_capacity(900), Vec::new());
+    watch(&mut agent, 300, 1200, &mut original);
+    let allocations = allocation_counter::measure(|| watch(&mut clone, 300, 1200, &mut cloned));
+    watch(&mut model.agent(EntityId(1), 6), 0, 1200, &mut reseeded);
+    assert!(original.iter().any(|intent| intent.order.is_some()));
+    assert_eq!(cloned, original);
+    assert_ne!(reseeded[300..], original);
+    assert_eq!(allocations.count_total, 0);
+}

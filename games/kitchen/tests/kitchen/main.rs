@@ -1,0 +1,3 @@
+mod agents;
+mod keys_file;
+mod rules;
