@@ -47,3 +47,9 @@ pub fn grouped<K: Ord, V>(pairs: impl IntoIterator<Item = (K, V)>) -> BTreeMap<K
     pairs.into_iter().for_each(|(key, value)| groups.entry(key).or_default().push(value));
     groups
 }
+
+/// The lowest value with at least this share of the others below it.
+pub fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
+    values.sort_unstable_by(f64::total_cmp);
+    values.get((values.len().checked_sub(1)? as f64 * share).ceil() as usize).copied()
+}

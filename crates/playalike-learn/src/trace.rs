@@ -9,6 +9,8 @@ use playalike_scene::{Level, Problem, Seconds, Terrain, Value, View};
 use playalike_tree::{Order, Settings};
 use rustc_hash::FxHasher;
 
+use crate::statistics::quantile;
+
 /// Of a longer wait between two actions, the ghost plays only the end.
 const LONGEST_STEP: Seconds = Seconds(300.0);
 const SHORTEST_INTERVAL: f64 = 0.005;
@@ -110,11 +112,6 @@ fn steps<'a>(recording: &'a Recording, player: &Player, interval: Seconds) -> Ve
         }
     }
     steps
-}
-
-fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
-    values.sort_unstable_by(f64::total_cmp);
-    values.get((values.len().checked_sub(1)? as f64 * share).ceil() as usize).copied()
 }
 
 fn usual_interval(recording: &Recording) -> Seconds {

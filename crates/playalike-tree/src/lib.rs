@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Playalike and may change in any release. Games use `playalike`.
 
+mod agent;
 mod annotations;
 mod block;
 pub mod choice;

@@ -1,16 +1,14 @@
-//! A tree with its learned numbers, and the agents that it drives.
+//! A tree with its learned numbers, and the file that holds them.
 
-use std::cell::Cell;
 use std::io::Read;
 use std::path::Path;
 
-use playalike_scene::{Problem, Random, Symbol, Value, text};
+use playalike_scene::{Problem, Seconds, Symbol, text};
 use serde::{Deserialize, Serialize};
 
-use crate::block::Stored;
-use crate::choice::{Family, Habits, Policy, Situation};
-use crate::modifiers::{Answer, Declared, Form, Mind, Modifier, Occasion, Site, SiteId};
-use crate::{Input, Intent, LeafType, NodeId, Order, Outcome, Scratch, Tree};
+use crate::choice::{Family, Policy};
+use crate::modifiers::{Declared, Form, Modifier, Site, SiteId};
+use crate::{LeafType, Tree};
 
 pub const TREE_FILE: &str = "tree.xml";
 pub const MODEL_FILE: &str = "model.json";
@@ -26,6 +24,8 @@ pub struct Numbers {
     pub version: u32,
     pub preset: Preset,
     pub trained_on: TrainedOn,
+    /// Players hardly ever went this long without an action.
+    pub stuck_after: Seconds,
     pub modifiers: Vec<Entry>,
 }
 
@@ -87,6 +87,7 @@ pub struct Model {
     policies: Vec<Policy>,
     pub trained_on: Option<TrainedOn>,
     pub preset: Preset,
+    pub(crate) stuck_after: Seconds,
     /// What an edit to the tree has left without numbers, or without a place.
     pub warnings: Vec<Problem>,
 }
@@ -113,8 +114,10 @@ impl Model {
     /// Arms each modifier that has numbers, and warns of those that have none.
     pub fn new(tree: &Tree, numbers: Option<Numbers>) -> Self {
         let file = &tree.document.file;
-        let (preset, trained_on, entries) = match numbers {
-            Some(numbers) => (numbers.preset, Some(numbers.trained_on), numbers.modifiers),
+        let (preset, trained_on, stuck_after, entries) = match numbers {
+            Some(numbers) => {
+                (numbers.preset, Some(numbers.trained_on), numbers.stuck_after, numbers.modifiers)
+            }
             None => Default::default(),
         };
         let (mut sites, mut policies, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
@@ -159,71 +162,13 @@ impl Model {
         }
         warnings.sort_by(|left, right| (left.line, &left.cause).cmp(&(right.line, &right.cause)));
         warnings.dedup();
-        Self { tree, policies, trained_on, preset, warnings }
+        Self { tree, policies, trained_on, preset, stuck_after, warnings }
     }
 
     pub fn policy(&self, site: SiteId) -> &Policy {
         &self.policies[site.index()]
     }
-
-    /// A new agent's whole state: the tree's memory, its habits, its last order and its random stream.
-    pub fn new_agent(&self, seed: u64) -> Box<[u8]> {
-        let mut block = self.tree.new_memory();
-        if !self.policies.is_empty() {
-            block.resize(block.len() + Habits::bytes(&self.tree) + Tail::BYTES, 0);
-            let offset = block.len() - Tail::BYTES;
-            (seed, (Value::Nothing, Value::Nothing)).store(&mut block, offset);
-        }
-        block.into()
-    }
-
-    /// Ticks an agent that [`Self::new_agent`] made.
-    pub fn tick(&self, agent: &mut [u8], input: Input<'_>) -> Intent {
-        thread_local!(static WORKSPACE: Cell<Option<Box<(Scratch, Workspace)>>> = const { Cell::new(None) });
-        // Taken rather than borrowed, so that a custom leaf may tick another agent.
-        let mut shared = WORKSPACE.take().unwrap_or_default();
-        let (scratch, workspace) = &mut *shared;
-        let intent = if self.policies.is_empty() {
-            self.tree
-                .tick(NodeId::ROOT, agent, input, &mut crate::modifiers::AsWritten, scratch)
-                .intent
-        } else {
-            self.tick_learned(agent, input, scratch, workspace)
-        };
-        WORKSPACE.set(Some(shared));
-        intent
-    }
-
-    fn tick_learned(
-        &self,
-        agent: &mut [u8],
-        input: Input<'_>,
-        scratch: &mut Scratch,
-        workspace: &mut Workspace,
-    ) -> Intent {
-        let (memory, rest) = agent.split_at_mut(self.tree.memory_bytes());
-        let (habits, tail) = rest.split_at_mut(Habits::bytes(&self.tree));
-        let (random, last_order) = Tail::load(tail, 0);
-        let mut mind =
-            Learned { model: self, habits: Habits(habits), random: Random(random), workspace };
-        let ended_with = match last_order {
-            _ if input.outcome == Outcome::Failed => Some(None),
-            (Value::Symbol(verb), target) => Some(Some(Order::new(verb, target.entity()))),
-            _ => None,
-        };
-        ended_with.into_iter().for_each(|action| mind.habits.end_step(action));
-        mind.habits.begin_tick(ended_with.is_some());
-        let intent = self.tree.tick(NodeId::ROOT, memory, input, &mut mind, scratch).intent;
-        let verb = intent.order.map_or(Value::Nothing, |order| Value::Symbol(order.verb));
-        let target =
-            intent.order.and_then(|order| order.target).map_or(Value::Nothing, Value::Entity);
-        (mind.random.0, (verb, target)).store(tail, 0);
-        intent
-    }
 }
-
-/// The random stream, and the verb and target ordered on the last tick.
-type Tail = (u64, (Value, Value));
 
 fn site_of(tree: &Tree, entry: &Entry) -> Option<Site> {
     let is_it = |declared: &&Declared| {
@@ -240,30 +185,4 @@ fn site_of(tree: &Tree, entry: &Entry) -> Option<Site> {
     };
     tree.joint_site(node)
         .filter(|site| modifier == site.modifier && site.partner().is_some_and(is_declared))
-}
-
-#[derive(Default)]
-struct Workspace {
-    situation: Situation,
-    probabilities: Vec<f64>,
-}
-
-/// Answers by drawing from the model's policies.
-struct Learned<'a> {
-    model: &'a Model,
-    habits: Habits<'a>,
-    random: Random,
-    workspace: &'a mut Workspace,
-}
-
-impl Mind for Learned<'_> {
-    fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
-        let Workspace { situation, probabilities } = self.workspace;
-        situation.observe(occasion, &self.habits);
-        let form = occasion.tree.site(occasion.site).form;
-        let answer =
-            self.model.policy(occasion.site).draw(form, situation, &mut self.random, probabilities);
-        self.habits.note_answer(occasion, answer);
-        answer
-    }
 }

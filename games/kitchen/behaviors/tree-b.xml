@@ -46,10 +46,10 @@
       <SetControlVar value="!any(pot, reachable(self, pot))" into="{is_supplier}"/>
       <SetControlVar into="{needs_dish}"
                      value="count(pot, pot.onions == 3) > count(cook, cook.held == 'dish')
-                            + (is_supplier ? count(counter, counter.item == 'dish') : 0)"/>
+                            + is_supplier * count(counter, counter.item == 'dish' &amp;&amp; reachable(nearest(cook), counter))"/>
       <SetControlVar into="{needs_onion}"
                      value="sum(pot, 3 - pot.onions) > count(cook, cook.held == 'onion')
-                            + (is_supplier ? count(counter, counter.item == 'onion') : 0)"/>
+                            + is_supplier * count(counter, counter.item == 'onion' &amp;&amp; reachable(nearest(cook), counter))"/>
       <Scan kinds="hatch;pot;dish_stack;onion_crate;counter" into="{stations}"/>
       <Filter name="there is work at the station" list="{stations}" into="{stations}"
               keep="self.held == 'none'

@@ -1,7 +1,7 @@
 //! What makes a habit likelier or a pause longer. These are counts over the samples, not a model's
 //! weights, so each is true of the traces whichever preset was used.
 
-use playalike_learn::statistics::Spread;
+use playalike_learn::statistics::{Spread, quantile};
 use playalike_tree::choice::{Cue, Family, Measure};
 use rustc_hash::FxHashMap;
 
@@ -29,14 +29,14 @@ pub enum Outcome {
 struct Split {
     cue: Cue,
     condition: String,
-    is_inside: Vec<bool>,
-    /// Positive if the outcome is higher inside.
+    /// For each sample, unless the cue's number was unknown in it.
+    is_inside: Vec<Option<bool>>,
+    /// In standard errors.
     evidence: f64,
 }
 
-pub fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_unstable_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(0.0)
+pub fn median(values: Vec<f64>) -> f64 {
+    quantile(values, 0.5).unwrap_or(0.0)
 }
 
 /// Sentences about the strongest cues. `target` is what to call the entity that they speak of.
@@ -46,12 +46,13 @@ pub fn influences(
     target: &str,
     may_use: impl Fn(Cue) -> bool,
 ) -> Vec<String> {
-    let mut amounts: FxHashMap<Cue, Vec<f32>> = FxHashMap::default();
+    let mut amounts: FxHashMap<Cue, Vec<Option<f32>>> = FxHashMap::default();
     for (index, observation) in observations.iter().enumerate() {
         for &(cue, amount) in
             observation.cues.into_iter().flatten().filter(|(cue, _)| cue.family != Family::Place)
         {
-            amounts.entry(cue).or_insert_with(|| vec![0.0; observations.len()])[index] = amount;
+            amounts.entry(cue).or_insert_with(|| vec![None; observations.len()])[index] =
+                Some(amount);
         }
     }
     // On a log scale, one player who walked away from the keyboard does not decide the matter.
@@ -65,7 +66,7 @@ pub fn influences(
     let mut splits: Vec<Split> =
         usable.filter_map(|(cue, amounts)| best_split(cue, amounts, &levels, target)).collect();
     splits.sort_by(|left, right| {
-        right.evidence.abs().total_cmp(&left.evidence.abs()).then(left.cue.cmp(&right.cue))
+        right.evidence.total_cmp(&left.evidence).then(left.cue.cmp(&right.cue))
     });
     let mut told: Vec<(&Split, String)> = Vec::new();
     for split in &splits {
@@ -77,54 +78,54 @@ pub fn influences(
     told.into_iter().map(|(_, sentence)| sentence).collect()
 }
 
-fn best_split(cue: Cue, mut amounts: Vec<f32>, levels: &[f64], target: &str) -> Option<Split> {
-    if cue == Measure::LastTime.cue() {
-        amounts.iter_mut().for_each(|amount| *amount = amount.max(0.0));
-    }
-    let is_number = amounts.iter().any(|&amount| amount != 0.0 && amount != 1.0);
+fn best_split(cue: Cue, amounts: Vec<Option<f32>>, levels: &[f64], target: &str) -> Option<Split> {
+    // A flag that is missing is false. A number that is missing, such as the length of a route
+    // that does not exist, is not zero, and is on neither side.
+    let is_number =
+        cue != Measure::LastTime.cue() && amounts.iter().flatten().any(|&amount| amount != 1.0);
     let subject = words::cue(cue, is_number, target)?;
-    let mut thresholds = amounts.clone();
-    thresholds.sort_unstable_by(f32::total_cmp);
-    let mut thresholds: Vec<f32> =
-        (1..=8).map(|eighth| thresholds[(thresholds.len() - 1) * eighth / 8]).collect();
-    thresholds.dedup();
-    let overall = Spread::of(levels);
-    let evidence = |threshold: f32| {
-        let inside = amounts.iter().zip(levels).filter(|&(&amount, _)| amount >= threshold);
-        let (count, sum) = inside
-            .fold((0, 0.0), |(count, sum), (_, level)| (count + 1, sum + level - overall.mean));
-        let rest = levels.len() - count;
-        let error = overall.deviation * (count as f64 * rest as f64 / levels.len() as f64).sqrt();
-        (count.min(rest) >= LEAST_SAMPLES && error > 0.0).then_some((threshold, sum / error))
+    let as_flag = |amount: Option<f32>| Some(f32::from(amount.is_some_and(|amount| amount > 0.0)));
+    let amounts = if is_number { amounts } else { amounts.into_iter().map(as_flag).collect() };
+    let mut known: Vec<(f32, f64)> =
+        amounts.iter().zip(levels).filter_map(|(&amount, &level)| Some((amount?, level))).collect();
+    known.sort_by(|left, right| left.0.total_cmp(&right.0));
+    let overall = Spread::of(&known.iter().map(|&(_, level)| level).collect::<Vec<_>>());
+    let cut_at = |eighth: usize| {
+        let cut =
+            known.partition_point(|&(amount, _)| amount < known[(known.len() - 1) * eighth / 8].0);
+        let excess: f64 = known[cut..].iter().map(|(_, level)| level - overall.mean).sum();
+        let above = known.len() - cut;
+        let error = overall.deviation * (cut as f64 * above as f64 / known.len() as f64).sqrt();
+        (cut.min(above) >= LEAST_SAMPLES && error > 0.0).then_some((cut, excess / error))
     };
-    let (threshold, evidence) = thresholds
-        .into_iter()
-        .filter_map(evidence)
-        .max_by(|left, right| left.1.abs().total_cmp(&right.1.abs()))?;
+    let (cut, evidence) =
+        (1..=8).filter_map(cut_at).max_by(|left, right| left.1.abs().total_cmp(&right.1.abs()))?;
+    // A number is told from the side on which the outcome is higher.
     let is_flipped = is_number && evidence < 0.0;
-    let below = || amounts.iter().copied().filter(|&amount| amount < threshold);
-    let highest_below = below().fold(f32::MIN, f32::max);
-    let shown = |amount: f32| words::number(amount.into());
+    let shown = |index: usize| words::number(known[index].0.into());
     let condition = match (is_number, is_flipped) {
         (false, _) => subject,
-        (true, false) => format!("{subject} is {} or more", shown(threshold)),
-        (true, true) if below().all(|amount| amount == highest_below) => {
-            format!("{subject} is {}", shown(highest_below))
-        }
-        (true, true) => format!("{subject} is {} or less", shown(highest_below)),
+        (true, false) => format!("{subject} is {} or more", shown(cut)),
+        (true, true) if known[0].0 == known[cut - 1].0 => format!("{subject} is {}", shown(0)),
+        (true, true) => format!("{subject} is {} or less", shown(cut - 1)),
     };
-    let is_inside = amounts.iter().map(|&amount| (amount >= threshold) != is_flipped).collect();
-    let evidence = if is_flipped { -evidence } else { evidence };
-    (evidence.abs() >= LEAST_EVIDENCE).then_some(Split { cue, condition, is_inside, evidence })
+    let is_inside =
+        amounts.iter().map(|&amount| Some((amount? >= known[cut].0) != is_flipped)).collect();
+    (evidence.abs() >= LEAST_EVIDENCE).then_some(Split {
+        cue,
+        condition,
+        is_inside,
+        evidence: evidence.abs(),
+    })
 }
 
 /// Whether two splits are about one cue, or sort the samples much alike.
 fn says_the_same(first: &Split, second: &Split) -> bool {
-    let share = |holds: &dyn Fn(bool, bool) -> bool| {
-        first.is_inside.iter().zip(&second.is_inside).filter(|&(&a, &b)| holds(a, b)).count() as f64
-            / first.is_inside.len() as f64
+    let sides = || first.is_inside.iter().zip(&second.is_inside).filter_map(|(&a, &b)| a.zip(b));
+    let share = |holds: fn(&(bool, bool)) -> bool| {
+        sides().filter(holds).count() as f64 / sides().count() as f64
     };
-    let (a, b, both) = (share(&|a, _| a), share(&|_, b| b), share(&|a, b| a && b));
+    let (a, b, both) = (share(|&(a, _)| a), share(|&(_, b)| b), share(|&(a, b)| a && b));
     let correlation = (both - a * b) / (a * (1.0 - a) * b * (1.0 - b)).sqrt();
     let [one, other] = [first.cue, second.cue];
     one.family == other.family && (one.name == other.name || one.family == Family::Map)
@@ -134,7 +135,7 @@ fn says_the_same(first: &Split, second: &Split) -> bool {
 fn sentence(split: &Split, observations: &[Observation<'_>], outcome: Outcome) -> Option<String> {
     let [inside, outside] = [true, false].map(|side| {
         let outcomes =
-            observations.iter().zip(&split.is_inside).filter(|&(_, &inside)| inside == side);
+            observations.iter().zip(&split.is_inside).filter(|&(_, &inside)| inside == Some(side));
         let outcomes: Vec<f64> = outcomes.map(|(one, _)| one.outcome).collect();
         if outcome == Outcome::Pause { median(outcomes) } else { Spread::of(&outcomes).mean }
     });

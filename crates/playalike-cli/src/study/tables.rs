@@ -108,8 +108,8 @@ impl Study {
             table.row(format!("{}, learned", tree.tree), means(&tree.scores_learned));
         }
         table.note = format!(
-            "Two agents, {} matches on each layout. A learned agent spends its whole pause at the station,\n\
-             often in its partner's way, where people spread theirs along the route.",
+            "Two agents, {} matches on each layout. A learned pause includes the time that people lost to their partner,\n\
+             which an agent then loses again, and the agent spends all of it at the station, in the partner's way.",
             self.matches_per_map
         );
         table

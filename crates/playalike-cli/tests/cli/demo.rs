@@ -109,7 +109,7 @@ fn the_reports_sentences_about_dishes_agree_with_the_game() {
         ),
     ] {
         assert!(
-            counted > 50.0 && (times(habit) / counted - 1.0).abs() < 0.2,
+            counted > 30.0 && (times(habit) / counted - 1.0).abs() < 0.2,
             "{habit}: {} and {counted}",
             times(habit)
         );

@@ -3,10 +3,13 @@
 use std::ops::Range;
 
 use playalike_tree::choice::{Cue, Group, Measure, Weights};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{lbfgs, rounded};
 
+/// Cases are summed in shards of a fixed size and order, so that threads do not change the bits.
+const SHARD: usize = 1024;
 /// A weight that fewer rows than this bear on is left out.
 const LEAST_SUPPORT: u32 = 4;
 /// A weight that moves a typical score by less than this is not stored.
@@ -26,17 +29,18 @@ struct Column {
 }
 
 pub struct Rows<'a> {
-    may_use: &'a dyn Fn(Cue) -> bool,
+    may_use: &'a CueFilter<'a>,
     index: FxHashMap<(Group, Cue), Option<u32>>,
     /// In the order of their first use, so that sums do not depend on any hash.
     columns: Vec<Column>,
     cells: Vec<(u32, f32)>,
 }
 
+pub type CueFilter<'a> = dyn Fn(Cue) -> bool + Sync + 'a;
 pub type Row = Range<usize>;
 
 impl<'a> Rows<'a> {
-    pub fn new(may_use: &'a dyn Fn(Cue) -> bool) -> Self {
+    pub fn new(may_use: &'a CueFilter<'a>) -> Self {
         Self { may_use, index: FxHashMap::default(), columns: Vec::new(), cells: Vec::new() }
     }
 
@@ -44,7 +48,7 @@ impl<'a> Rows<'a> {
     pub fn add(&mut self, groups: &[Group], cues: &[(Cue, f32)]) -> Row {
         let start = self.cells.len();
         for &group in groups {
-            for &(cue, amount) in cues {
+            for &(cue, amount) in cues.iter().filter(|(_, amount)| *amount != 0.0) {
                 let column = *self.index.entry((group, cue)).or_insert_with(|| {
                     (self.may_use)(cue).then(|| {
                         self.columns.push(Column { group, cue, support: 0, squares: 0.0 });
@@ -78,9 +82,14 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Minimizes a loss, which also adds its gradient, plus the penalties. `curvature` is about
-    /// the loss's second derivative by one row's score.
-    pub fn fit(&self, curvature: f64, mut loss: impl FnMut(&[f64], &mut [f64]) -> f64) -> Weights {
+    /// Minimizes the penalties plus the loss of all cases. `loss` is given some of the cases and
+    /// the weights, and adds to a gradient. `curvature` is about its second derivative by a score.
+    pub fn fit<Case: Sync>(
+        &self,
+        cases: &[Case],
+        curvature: f64,
+        loss: impl Fn(&[Case], &[f64], &mut [f64]) -> f64 + Sync,
+    ) -> Weights {
         let penalties: Vec<f64> = self
             .columns
             .iter()
@@ -101,8 +110,16 @@ impl<'a> Rows<'a> {
                 .zip(point)
                 .zip(&units)
                 .for_each(|((weight, scaled), unit)| *weight = scaled * unit);
+            let of_shard = |shard: &[Case]| {
+                let mut part = vec![0.0; weights.len()];
+                (loss(shard, &weights, &mut part), part)
+            };
+            let mut total = 0.0;
             gradient.fill(0.0);
-            let mut total = loss(&weights, gradient);
+            for (loss, part) in cases.par_chunks(SHARD).map(of_shard).collect::<Vec<_>>() {
+                total += loss;
+                gradient.iter_mut().zip(part).for_each(|(slope, part)| *slope += part);
+            }
             for (((slope, weight), penalty), unit) in
                 gradient.iter_mut().zip(&weights).zip(&penalties).zip(&units)
             {

@@ -9,7 +9,7 @@ mod softmax;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use playalike_scene::Problem;
+use playalike_scene::{Problem, Seconds};
 use playalike_tree::choice::{Cue, Family, Policy};
 use playalike_tree::modifiers::{Form, Site};
 use playalike_tree::{
@@ -18,6 +18,7 @@ use playalike_tree::{
 use rayon::prelude::*;
 
 use crate::rewrite::Rewrite;
+use crate::statistics::quantile;
 use crate::{Replayed, Sample};
 
 /// A model, as its two files hold it.
@@ -63,6 +64,7 @@ impl Replayed<'_> {
             version: MODEL_VERSION,
             preset: self.preset,
             trained_on: self.trained_on(),
+            stuck_after: self.stuck_after(),
             modifiers,
         };
         Learned { tree_xml: rewrite.finish(), numbers }
@@ -96,6 +98,16 @@ impl Replayed<'_> {
             rounded(fired as f64 / samples.iter().map(&mut expected).sum::<f64>().max(1e-9))
         });
         Policy { per_second, ..policy }
+    }
+
+    /// Longer than 99 in 100 of the players' steps, with the grace to spare.
+    fn stuck_after(&self) -> Seconds {
+        let lengths = self.traces.iter().flat_map(|(trace, _)| {
+            trace.steps.iter().map(|step| step.due as f64 * trace.interval.0)
+        });
+        Seconds(
+            (quantile(lengths.collect(), 0.99).unwrap_or(0.0) + self.tree.settings.grace.0).ceil(),
+        )
     }
 
     fn trained_on(&self) -> TrainedOn {

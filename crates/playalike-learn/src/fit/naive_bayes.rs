@@ -23,7 +23,7 @@ pub fn fit(samples: &[&Sample], form: Form, may_use: &dyn Fn(Cue) -> bool) -> Po
     let mut tallies: FxHashMap<Cue, Tally> = FxHashMap::default();
     let mut count = |cues: &[(Cue, f32)], is_taken: bool| {
         counts[usize::from(is_taken)] += 1.0;
-        for &(cue, amount) in cues {
+        for &(cue, amount) in cues.iter().filter(|(_, amount)| *amount != 0.0) {
             let tally = tallies.entry(cue).or_default();
             tally.sums[usize::from(is_taken)] += f64::from(amount);
             tally.squares += f64::from(amount) * f64::from(amount);

@@ -1,22 +1,22 @@
 //! How long a Delay waits: ridge regression on a log scale, and the quantiles of what is left. With
 //! no cues, that is the paper's inverse transform sampling of the players' own pauses.
 
-use playalike_tree::choice::{Cue, Group, Policy, pause_level};
+use playalike_tree::choice::{Group, Policy, pause_level};
 
-use super::columns::Rows;
+use super::columns::{CueFilter, Rows};
 use super::rounded;
 use crate::Sample;
 
 const QUANTILES: usize = 64;
 
-pub fn fit(samples: &[&Sample], may_use: &dyn Fn(Cue) -> bool) -> Policy {
+pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Policy {
     let level = |sample: &Sample| f64::from(pause_level(sample.pause()));
     let mut rows = Rows::new(may_use);
     let cases: Vec<_> = samples
         .iter()
         .map(|sample| (rows.add(&[Group::Intervene], sample.situation.context()), level(sample)))
         .collect();
-    let weights = rows.fit(1.0, |weights, gradient| {
+    let weights = rows.fit(&cases, 1.0, |cases, weights, gradient| {
         let loss = |(row, level): &(_, f64)| {
             let error = rows.score(row, weights) - level;
             rows.add_gradient(row, error, gradient);

@@ -1,9 +1,9 @@
 //! The default: a regularized softmax over an occasion's alternatives. For a gate there are two,
 //! which makes it logistic regression.
 
-use playalike_tree::choice::{Alternative, Cue, Group, Weights};
+use playalike_tree::choice::{Alternative, Group, Weights};
 
-use super::columns::{Row, Rows};
+use super::columns::{CueFilter, Row, Rows};
 use crate::Sample;
 
 /// One sample. Alternatives of one group share the row of the context.
@@ -14,13 +14,13 @@ struct Choice {
     taken: usize,
 }
 
-pub fn fit(samples: &[&Sample], may_use: &dyn Fn(Cue) -> bool) -> Weights {
+pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Weights {
     let mut rows = Rows::new(may_use);
     let choices: Vec<Choice> = samples.iter().map(|sample| choice(sample, &mut rows)).collect();
-    let (mut contexts, mut odds) = (Vec::new(), Vec::new());
-    rows.fit(0.05, |weights, gradient| {
+    rows.fit(&choices, 0.05, |choices, weights, gradient| {
+        let (mut contexts, mut odds) = (Vec::new(), Vec::new());
         let mut loss = 0.0;
-        for choice in &choices {
+        for choice in choices {
             contexts.clear();
             contexts.extend(choice.contexts.iter().map(|row| rows.score(row, weights)));
             odds.clear();

@@ -185,3 +185,17 @@ fn a_restart_has_the_same_rate_a_second_at_any_frame_rate() {
         assert!((mean - 2.5).abs() < 0.4, "{mean} s at {interval}");
     }
 }
+
+#[test]
+fn an_agent_whose_habit_leads_nowhere_goes_back_to_the_tree_as_written() {
+    // The player always passes over the corpse, and always finds a wolf. The agent finds none.
+    let story = (0..200).fold(camp(), |story, tick| story.act(tick, "attack", 2));
+    let learned = story.learn(&tree(&loot_or_attack()), Preset::Paper);
+    let orders =
+        play(&learned.load(&[]).unwrap(), &Story::new().put(0, 1, "corpse", [0, 0]), 0.1, 300);
+    assert_eq!(learned.numbers.stuck_after, Seconds(1.0));
+    assert!(
+        orders.len() >= 9 && orders.iter().all(|&(_, waited)| (1.0..3.5).contains(&waited)),
+        "{orders:?}"
+    );
+}

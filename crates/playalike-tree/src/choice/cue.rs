@@ -105,14 +105,14 @@ impl Cue {
         MEASURES.iter().find(|(_, cue)| *cue == general).map(|&(measure, _)| measure)
     }
 
-    /// The cue and the amount that a value gives. Zero, and what is not finite, give none.
+    /// The cue and the amount that a value gives. False, nothing and what is not finite give none.
     #[inline]
     pub fn reading(self, value: Value) -> Option<(Self, f32)> {
         match value {
             Value::Symbol(word) => Some((Self { detail: Detail::Word(word), ..self }, 1.0)),
             Value::Entity(_) => Some((self, 1.0)),
-            _ => Some((self, value.number()? as f32))
-                .filter(|(_, amount)| *amount != 0.0 && amount.is_finite()),
+            Value::Flag(flag) => flag.then_some((self, 1.0)),
+            _ => Some((self, value.number()? as f32)).filter(|(_, amount)| amount.is_finite()),
         }
     }
 
