@@ -57,6 +57,9 @@ impl Problem {
             let known = expected.split('`').skip(1).step_by(2);
             return Self::at(file, line, format!("unknown {what} `{name}`")).suggest(name, known);
         }
+        let cause = cause
+            .replace("expected f32", "expected a number")
+            .replace("expected f64", "expected a number");
         Self::at(file, line, format!("{cause} (column {})", error.column()))
     }
 }

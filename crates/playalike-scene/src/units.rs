@@ -5,7 +5,16 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// Names one entity for as long as it lives. The game chooses the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct EntityId(pub u32);
+pub struct EntityId(#[serde(deserialize_with = "whole_number")] pub u32);
+
+/// Also takes `7.0`, which is how engines whose JSON has floats alone write 7.
+pub fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    let whole = Some(number as u32).filter(|&whole| f64::from(whole) == number);
+    whole.ok_or_else(|| {
+        de::Error::custom(format!("{number} is not a whole number from 0 to {}", u32::MAX))
+    })
+}
 
 impl fmt::Display for EntityId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -28,7 +28,7 @@ pub struct Recording {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Header {
-    #[serde(rename = "playalike_recording")]
+    #[serde(rename = "playalike_recording", deserialize_with = "crate::units::whole_number")]
     pub version: u32,
     pub game: Symbol,
     pub map: Symbol,

@@ -80,7 +80,7 @@ impl Recording {
 fn read_header(file: &Path, line: &Line<'_>) -> Result<Header, Problem> {
     #[derive(Deserialize)]
     struct Stamp {
-        playalike_recording: Option<u32>,
+        playalike_recording: Option<f64>,
     }
     let fault = |cause: String| Problem::at(file, line.number, cause);
     let not_json = |error| Problem::in_json(file, line.number, &error);
@@ -90,7 +90,7 @@ fn read_header(file: &Path, line: &Line<'_>) -> Result<Header, Problem> {
         serde_json::from_str(line.text).map_err(|error| not_json(error).hint(format_hint))?;
     match stamp.playalike_recording {
         None => return Err(fault("this is not a recording's header".into()).hint(format_hint)),
-        Some(1..=VERSION) => {}
+        Some(version) if (1.0..=VERSION.into()).contains(&version) => {}
         Some(version) => {
             let cause = format!(
                 "the recording has format version {version}, and this release reads {VERSION}"

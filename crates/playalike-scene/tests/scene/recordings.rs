@@ -39,6 +39,19 @@ fn a_file_as_windows_saves_it_reads_the_same() {
 }
 
 #[test]
+fn whole_numbers_may_have_a_decimal_point() {
+    assert_eq!(
+        read(example().replace(":1,", ":1.0,").replace(":7", ":7.0")).unwrap(),
+        read(example()).unwrap()
+    );
+    let problem = read(example().replace(":7,", ":-7,")).unwrap_err();
+    assert!(
+        problem.cause.starts_with("-7 is not a whole number from 0 to 4294967295"),
+        "{problem}"
+    );
+}
+
+#[test]
 fn a_cut_off_recording_opens_up_to_its_last_whole_tick() {
     let text = example();
     let last_line = text.trim_end().rfind('\n').unwrap();
