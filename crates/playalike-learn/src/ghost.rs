@@ -2,7 +2,7 @@
 //! movement is simulated, so no game has to rewind.
 
 use playalike_scene::expr::VarId;
-use playalike_scene::recording::{Ending, Playback};
+use playalike_scene::recording::Playback;
 use playalike_scene::{Pose, Seconds, Value, View};
 use playalike_tree::modifiers::Mind;
 use playalike_tree::{Blackboard, Input, Movement, NodeId, Order, Outcome, Scratch, Ticked, Tree};
@@ -11,6 +11,9 @@ use crate::{Step, Trace};
 
 /// How long a ghost in a frozen scene may walk before it is given up on.
 const LONGEST_WALK: Seconds = Seconds(120.0);
+
+/// A tree may need a tick or two to set its variables. After that, a still scene changes nothing.
+const MOST_IDLE_MOMENTS: usize = 3;
 
 /// A mind that is told where the ghost's ticks, here called moments, begin and end.
 pub trait GhostMind: Mind {
@@ -30,8 +33,6 @@ pub struct Ghost<'a> {
     pub tree: &'a Tree,
     pub trace: &'a Trace<'a>,
     pub step: &'a Step<'a>,
-    /// The step before, if the tree's state carries over from it.
-    carried: Option<&'a Step<'a>>,
     playback: Playback<'a>,
     /// The tree's memory at the start of the step, to which every run rewinds.
     at_start: Vec<u8>,
@@ -47,7 +48,7 @@ impl<'a> Ghost<'a> {
             tree,
             trace,
             step,
-            carried: None,
+
             playback,
             at_start: memory.clone(),
             memory,
@@ -62,7 +63,6 @@ impl<'a> Ghost<'a> {
 
     /// Keeps the state that the last run left if it matched, and otherwise starts afresh.
     pub fn finish(&mut self, matched: bool) {
-        self.carried = matched.then_some(self.step);
         if matched {
             std::mem::swap(&mut self.at_start, &mut self.memory)
         } else {
@@ -135,21 +135,16 @@ impl<'a> Ghost<'a> {
         let (trace, step) = (self.trace, self.step);
         let (actor, level, ticks) = (trace.player.entity, &*trace.level, &trace.recording.ticks);
         let mut pose: Pose = self.playback.seek(step.first_tick).get(actor)?.pose;
-        let mut under_way = self.carried.map(|step| step.action);
-        let (mut tick, mut stride) = (step.first_tick, 0.0);
+
+        let (mut tick, mut stride, mut idle) = (step.first_tick, 0.0, 0);
         for moment in 0..=timeline.last_moment {
             let now = step.start + Seconds(trace.interval.0 * moment as f64);
             let is_held = moment >= timeline.held_from;
             while tick < timeline.held_tick && (is_held || ticks[tick + 1].time.reached_by(now)) {
                 tick += 1;
             }
-            let ended = under_way
-                .take_if(|action| is_held || action.end.is_none_or(|end| end.reached_by(now)));
-            let outcome = match ended {
-                Some(action) if action.outcome == Some(Ending::Failed) => Outcome::Failed,
-                None if under_way.is_some() => Outcome::Running,
-                _ => Outcome::Done,
-            };
+            let outcome =
+                if moment == 0 && step.follows_failure { Outcome::Failed } else { Outcome::Done };
             let view = View { level, scene: self.playback.seek(tick), actor, pose };
             mind.begin_moment(moment);
             let input = Input { view, elapsed: trace.interval, outcome };
@@ -158,13 +153,15 @@ impl<'a> Ghost<'a> {
             if let Some((order, leaf)) = ticked.intent.order.zip(ticked.ordered_by) {
                 return Some(Acted { order, leaf, moment });
             }
-            if let Movement::Toward(goal) = ticked.intent.movement {
+            if let Movement::Toward { point: goal, .. } = ticked.intent.movement {
                 stride += trace.speed * trace.interval.0 as f32;
                 pose = level.walk(pose, goal, &mut stride);
-            } else if is_held && !ticked.is_busy {
-                break;
             } else {
                 stride = 0.0;
+            }
+            idle = if is_held && !ticked.is_busy { idle + 1 } else { 0 };
+            if idle == MOST_IDLE_MOMENTS {
+                break;
             }
         }
         None

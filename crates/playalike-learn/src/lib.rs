@@ -12,6 +12,7 @@
 mod adapt;
 mod fit;
 mod ghost;
+mod physics;
 mod predict;
 mod replay;
 mod rewrite;

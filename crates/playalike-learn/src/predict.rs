@@ -17,7 +17,7 @@ pub struct TraceScore {
     /// The likeliest action before each step, unless the model would do nothing at all.
     pub predictions: Vec<Option<Order>>,
     pub correct: usize,
-    /// How well the model's own modifiers cover the trace.
+    /// How well the model's own modifiers cover the trace, if the ghost may pause anywhere.
     pub coverage: TraceResult,
 }
 

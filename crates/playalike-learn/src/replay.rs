@@ -197,10 +197,8 @@ pub(crate) fn replay(
         if verdict.is_err() {
             habits.clone_from(&habits_before);
         }
-        // In play, an agent hears only on a later tick that an action which takes time has failed.
-        let fails_at_once =
-            step.action.outcome == Some(Ending::Failed) && step.action.end.is_none();
-        Habits(&mut habits).end_step(Some(step.order()).filter(|_| !fails_at_once));
+        Habits(&mut habits)
+            .end_step(Some(step.order()).filter(|_| step.action.outcome != Some(Ending::Failed)));
         ghost.finish(verdict.is_ok());
         result.steps.push(verdict);
     }

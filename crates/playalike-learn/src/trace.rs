@@ -4,21 +4,25 @@ use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
-use playalike_scene::recording::{Action, Playback, Player, Recording};
-use playalike_scene::{Level, Problem, Seconds, Terrain, Value, View};
+use playalike_scene::recording::{Action, Ending, Player, Recording};
+use playalike_scene::{Level, Problem, Seconds};
 use playalike_tree::{Order, Settings};
 use rustc_hash::FxHasher;
 
+use crate::physics::physics;
 use crate::statistics::quantile;
 
 /// Of a longer wait between two actions, the ghost plays only the end.
 const LONGEST_STEP: Seconds = Seconds(300.0);
+const LONGEST_BLIND_GAP: Seconds = Seconds(0.5);
 const SHORTEST_INTERVAL: f64 = 0.005;
 
-/// From the tick after one action of the player up to the next action.
+/// From the first tick after one action of the player has ended, up to the next action.
 #[derive(Clone, Copy, Debug)]
 pub struct Step<'a> {
     pub action: &'a Action,
+    /// Whether the action before it had failed by the time that it starts.
+    pub follows_failure: bool,
     pub first_tick: usize,
     pub action_tick: usize,
     pub start: Seconds,
@@ -51,9 +55,16 @@ impl<'a> Trace<'a> {
         settings: &Settings,
         warnings: &mut Vec<Problem>,
     ) -> Vec<Self> {
-        let mut traces = Vec::new();
+        let (mut traces, mut levels) = (Vec::new(), Vec::<Arc<Level>>::new());
         for recording in recordings {
             let (level, speed) = physics(recording, warnings);
+            // Recordings of one map share its routes, which a grid works out as they are asked for.
+            let known = levels.iter().find(|known| ***known == level).cloned();
+            let level = known.unwrap_or_else(|| {
+                levels.push(Arc::new(level));
+                levels[levels.len() - 1].clone()
+            });
+            let first = traces.len();
             let interval = settings.interval.unwrap_or_else(|| usual_interval(recording));
             for player in &recording.header.players {
                 let steps = steps(recording, player, interval);
@@ -71,6 +82,7 @@ impl<'a> Trace<'a> {
                     });
                 }
             }
+            warnings.extend(sparseness(recording, &traces[first..]));
         }
         traces.sort_by_cached_key(|trace| {
             (trace.player.group(), trace.level.map, &trace.player.name, trace.fingerprint())
@@ -89,7 +101,7 @@ impl<'a> Trace<'a> {
 
 fn steps<'a>(recording: &'a Recording, player: &Player, interval: Seconds) -> Vec<Step<'a>> {
     let ticks = &recording.ticks;
-    let mut steps = Vec::new();
+    let mut steps: Vec<Step<'a>> = Vec::new();
     let mut next_start = 0;
     let mut is_present = false;
     for (index, tick) in ticks.iter().enumerate() {
@@ -99,80 +111,46 @@ fn steps<'a>(recording: &'a Recording, player: &Player, interval: Seconds) -> Ve
             next_start = index;
         }
         for action in tick.actions.iter().filter(|action| action.actor == player.entity) {
-            let after_last = ticks[next_start.min(index)].time;
-            let start = if tick.time - after_last > LONGEST_STEP {
-                tick.time - LONGEST_STEP
-            } else {
-                after_last
-            };
-            let first_tick = ticks[..=index].partition_point(|earlier| earlier.time <= start) - 1;
-            let due = ((tick.time - start).0 / interval.0).round() as usize;
-            steps.push(Step { action, first_tick, action_tick: index, start, due });
+            // An action that the next one cuts short tells the ghost nothing of how it would end.
+            let ended = steps
+                .last()
+                .map(|last| last.action)
+                .filter(|last| last.end.is_none_or(|end| end.reached_by(tick.time)));
+            let after_end = ended
+                .and_then(|last| last.end)
+                .map_or(0, |end| ticks.partition_point(|one| !end.reached_by(one.time)));
+            let free = ticks[next_start.max(after_end).min(index)].time;
+            let start =
+                if tick.time - free > LONGEST_STEP { tick.time - LONGEST_STEP } else { free };
+            steps.push(Step {
+                action,
+                follows_failure: ended.is_some_and(|last| last.outcome == Some(Ending::Failed)),
+                first_tick: ticks[..=index].partition_point(|earlier| earlier.time <= start) - 1,
+                action_tick: index,
+                start,
+                due: ((tick.time - start).0 / interval.0).round() as usize,
+            });
             next_start = index + 1;
         }
     }
     steps
 }
 
+/// Where nothing is recorded between two actions, the step starts with the player at the target.
+fn sparseness(recording: &Recording, traces: &[Trace<'_>]) -> Option<Problem> {
+    let pairs = || traces.iter().flat_map(|trace| trace.steps.windows(2));
+    let is_blind = |pair: &&[Step<'_>]| {
+        let free = pair[0].action.end.unwrap_or(recording.ticks[pair[0].action_tick].time);
+        pair[1].first_tick == pair[1].action_tick && pair[1].start - free > LONGEST_BLIND_GAP
+    };
+    let blind = pairs().filter(is_blind).count();
+    (blind * 10 > pairs().count()).then(|| {
+        let cause = format!("no tick shows the time before {blind} of the actions, so their pauses are lost and predicting them is too easy");
+        Problem::new(Path::new(&recording.name), cause).hint("write several ticks a second, even if nothing changes")
+    })
+}
+
 fn usual_interval(recording: &Recording) -> Seconds {
     let gaps = recording.ticks.windows(2).map(|pair| (pair[1].time - pair[0].time).0).collect();
     Seconds(quantile(gaps, 0.5).unwrap_or(1.0).max(SHORTEST_INTERVAL))
-}
-
-/// The level and the players' speed. What the header leaves out is estimated, with a warning.
-fn physics(recording: &Recording, warnings: &mut Vec<Problem>) -> (Arc<Level>, f32) {
-    let header = &recording.header;
-    let mut warn = |cause: String, hint: &str| {
-        warnings.push(Problem::new(Path::new(&recording.name), cause).hint(hint))
-    };
-    let terrain = header.terrain.clone().unwrap_or_else(|| {
-        let hint = "if there are walls, every detour counts as hesitation; if none, write \"terrain\": \"open\"";
-        warn("the header has no `terrain`, so open ground is assumed".into(), hint);
-        Terrain::Open
-    });
-    let mut level = Level::new(header.map, terrain, 1.0);
-    let reach = header.reach.or((level.terrain != Terrain::Open).then_some(1.0));
-    let (speeds, reaches) = if header.speed.and(reach).is_none() {
-        observed(recording, &level)
-    } else {
-        Default::default()
-    };
-    // High, but not the highest: a teleport or a stray shot must not set the figure.
-    let mut estimate = |key: &str, values: Vec<f64>| {
-        let value = quantile(values, 0.95).unwrap_or(1.0) as f32;
-        warn(
-            format!("the header has no `{key}`, so {value:.2} is estimated from the play"),
-            "give the game's true value",
-        );
-        value
-    };
-    let speed = header.speed.unwrap_or_else(|| estimate("speed", speeds));
-    level.reach = reach.unwrap_or_else(|| estimate("reach", reaches));
-    (Arc::new(level), speed)
-}
-
-/// The players' speeds whenever they moved, and their distances to whatever they acted on.
-fn observed(recording: &Recording, level: &Level) -> (Vec<f64>, Vec<f64>) {
-    let (mut speeds, mut reaches) = (Vec::new(), Vec::new());
-    let mut playback = Playback::new(&recording.ticks);
-    let mut last_seen = vec![None; recording.header.players.len()];
-    for (index, tick) in recording.ticks.iter().enumerate() {
-        let scene = playback.settle(index);
-        for (player, last_seen) in recording.header.players.iter().zip(&mut last_seen) {
-            let Some(view) = View::of(player.entity, level, scene) else { continue };
-            let position = view.pose.position;
-            if let Some((time, before)) =
-                last_seen.replace((tick.time, position)).filter(|&(_, before)| before != position)
-            {
-                speeds.push(f64::from(position.distance(before)) / (tick.time - time).0);
-            }
-            let targets = tick
-                .actions
-                .iter()
-                .filter(|action| action.actor == player.entity)
-                .filter_map(|action| action.target);
-            reaches.extend(targets.map(|target| f64::from(view.path_to(Value::Entity(target)))));
-        }
-    }
-    (speeds, reaches)
 }

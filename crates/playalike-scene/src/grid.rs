@@ -4,6 +4,7 @@
 //! walker faces it from the next cell, and distance counts keys, turns included.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -66,6 +67,18 @@ fn nearest_whole(number: f32) -> i32 {
     (number + 0.5f32.copysign(number)) as i32
 }
 
+/// Why some rows are no grid.
+#[derive(Clone, Debug)]
+pub struct GridError(String);
+
+impl fmt::Display for GridError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl std::error::Error for GridError {}
+
 /// Which cells can be stood on.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(try_from = "Vec<String>", into = "Vec<String>")]
@@ -79,18 +92,23 @@ pub struct Grid {
 
 impl Grid {
     /// Reads rows of `.` for floor and `#` for anything else.
-    pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self, String> {
+    pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self, GridError> {
         let width = rows.first().map_or(0, |row| row.as_ref().len());
         if !(1..=MAX_SIDE).contains(&width) || rows.len() > MAX_SIDE {
-            return Err(format!("a grid has 1 to {MAX_SIDE} rows and columns"));
+            return Err(GridError(format!("a grid has 1 to {MAX_SIDE} rows and columns")));
         }
         let mut floor = Vec::new();
         for (number, row) in (1..).zip(rows.iter().map(AsRef::as_ref)) {
             if let Some(odd) = row.chars().find(|cell| !matches!(cell, '.' | '#')) {
-                return Err(format!("grid row {number} holds `{odd}`; floor is `.` and wall `#`"));
+                return Err(GridError(format!(
+                    "grid row {number} holds `{odd}`; floor is `.` and wall `#`"
+                )));
             }
             if row.len() != width {
-                return Err(format!("grid row {number} has {} cells, not {width}", row.len()));
+                return Err(GridError(format!(
+                    "grid row {number} has {} cells, not {width}",
+                    row.len()
+                )));
             }
             floor.extend(row.chars().map(|cell| cell == '.'));
         }
@@ -142,17 +160,13 @@ impl Grid {
     pub fn first_key(&self, from: Pose, target: Cell) -> Option<Heading> {
         self.keys_to(from, target).filter(|&keys| keys > 0)?;
         Heading::ALL.into_iter().min_by_key(|&key| {
-            self.keys_to(self.after_key(from, key, target), target).unwrap_or(UNREACHABLE)
+            let after = self.after_key(from, key, target);
+            // A rounded position can lie in a wall, where turning on the spot gets nowhere.
+            (
+                !self.is_floor(Cell::at(after.position)),
+                self.keys_to(after, target).unwrap_or(UNREACHABLE),
+            )
         })
-    }
-
-    /// The same grid with one more wall.
-    pub fn without(&self, cell: Cell) -> Self {
-        let mut floor = self.floor.clone();
-        if let Some(index) = self.index(cell) {
-            floor[index] = false;
-        }
-        Self::new(self.width, floor)
     }
 
     #[inline]
@@ -206,8 +220,8 @@ impl PartialEq for Grid {
 }
 
 impl TryFrom<Vec<String>> for Grid {
-    type Error = String;
-    fn try_from(rows: Vec<String>) -> Result<Self, String> {
+    type Error = GridError;
+    fn try_from(rows: Vec<String>) -> Result<Self, GridError> {
         Self::from_rows(&rows)
     }
 }

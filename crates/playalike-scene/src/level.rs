@@ -15,7 +15,7 @@ pub enum Terrain {
 }
 
 /// What stays the same through a match: the map, and how far a player reaches.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Level {
     /// The map's name. A model may learn what players prefer on each map.

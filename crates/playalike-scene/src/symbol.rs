@@ -23,7 +23,7 @@ impl Symbol {
 
     /// The symbol's text.
     pub fn as_str(self) -> &'static str {
-        TABLE.resolve(&self.0)
+        TABLE.try_resolve(&self.0).unwrap_or_default()
     }
 
     /// Bits that mean this symbol in this process alone. They must never reach a file.

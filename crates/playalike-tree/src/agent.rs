@@ -11,7 +11,7 @@ use crate::modifiers::{Answer, AsWritten, Form, Mind, Occasion};
 use crate::{Input, Intent, Model, NodeId, Order, Outcome, Scratch};
 
 /// The random stream and the seconds since the last action that worked; then the verb and the
-/// target that the last tick ordered.
+/// target of the order whose outcome is awaited.
 type Tail = ((u64, f64), (Value, Value));
 
 #[derive(Default)]
@@ -60,23 +60,29 @@ impl Model {
         let (memory, rest) = agent.split_at_mut(self.tree.memory_bytes());
         let (habits, tail) = rest.split_at_mut(Habits::bytes(&self.tree));
         let ((random, fruitless), (verb, target)) = Tail::load(tail, 0);
-        let has_failed = input.outcome == Outcome::Failed;
-        let action = match verb {
-            Value::Symbol(verb) if !has_failed => Some(Order::new(verb, target.entity())),
-            _ => None,
+        let ordered = if let Value::Symbol(verb) = verb {
+            Some(Order::new(verb, target.entity()))
+        } else {
+            None
         };
-        let (mut habits, starts_step) = (Habits(habits), has_failed || action.is_some());
+        let has_failed = input.outcome == Outcome::Failed;
+        let under_way = ordered.filter(|_| input.outcome == Outcome::Running);
+        let (mut habits, starts_step) = (Habits(habits), has_failed || ordered != under_way);
         if starts_step {
-            habits.end_step(action);
+            habits.end_step(ordered.filter(|_| !has_failed));
         }
         habits.begin_tick(starts_step);
-        let fruitless = if action.is_some() { 0.0 } else { fruitless + input.elapsed.0 };
+        let fruitless =
+            if ordered.is_some() && !has_failed { 0.0 } else { fruitless + input.elapsed.0 };
         let is_stuck = fruitless > self.stuck_after.0;
         let mut mind = Learned { model: self, habits, random: Random(random), workspace, is_stuck };
         let intent = self.tree.tick(NodeId::ROOT, memory, input, &mut mind, scratch).intent;
-        let verb = intent.order.map_or(Value::Nothing, |order| Value::Symbol(order.verb));
-        let target =
-            intent.order.and_then(|order| order.target).map_or(Value::Nothing, Value::Entity);
+        if under_way.is_some() && !intent.keeps_acting {
+            mind.habits.end_step(under_way);
+        }
+        let ordered = intent.order.or(under_way.filter(|_| intent.keeps_acting));
+        let verb = ordered.map_or(Value::Nothing, |order| Value::Symbol(order.verb));
+        let target = ordered.and_then(|order| order.target).map_or(Value::Nothing, Value::Entity);
         ((mind.random.0, fruitless), (verb, target)).store(tail, 0);
         intent
     }

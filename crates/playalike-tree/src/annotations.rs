@@ -3,7 +3,7 @@
 use playalike_scene::Symbol;
 use playalike_scene::expr::VarId;
 
-use crate::{Kind, NodeId, Tree};
+use crate::{Kind, NodeId, Status, Tree};
 
 #[derive(Clone, Debug, Default)]
 pub struct Annotations {
@@ -17,13 +17,17 @@ pub struct Annotations {
     /// Whether it asks where the agent stands. No modifier may bend the answer, or an agent could
     /// act from afar.
     pub tests_range: bool,
+    /// Whether a precondition can decide its result. Those are rules that no player can break.
+    has_rule: bool,
     written: Vec<VarId>,
 }
 
 impl Annotations {
     /// The paper's conditional child: it neither acts nor produces anything.
     pub fn is_conditional(&self) -> bool {
-        self.verbs.is_empty() && self.produced.is_empty() && !self.moves && !self.tests_range
+        self.verbs.is_empty()
+            && self.produced.is_empty()
+            && !(self.moves || self.tests_range || self.has_rule)
     }
 }
 
@@ -47,7 +51,12 @@ impl Tree {
 
     fn derive(&self, node: NodeId) -> Annotations {
         let info = self.info(node);
-        let mut all = Annotations::default();
+        let mut shortcuts =
+            self.nodes[node.index()].conditions.iter().flat_map(|conditions| &conditions.shortcuts);
+        let has_rule = shortcuts.any(|&(_, status)| status != Status::Skipped);
+        let mut all = Annotations { has_rule, ..Annotations::default() };
+        // A fallback's child runs when those before it have failed, perhaps before they set anything.
+        let builds_up = !matches!(self.kind(node), Kind::Selector { quit_on: Status::Success, .. });
         add_all(&mut all.consumed, info.reads.iter().copied());
         match self.kind(node) {
             Kind::Act { verb, .. } => all.verbs.push(*verb),
@@ -59,11 +68,15 @@ impl Tree {
             _ => {}
         }
         for child in self.children(node).map(|child| &self.info(child).annotations) {
-            let unmet = child.consumed.iter().filter(|variable| !all.written.contains(variable));
+            let unmet = child
+                .consumed
+                .iter()
+                .filter(|variable| !(builds_up && all.written.contains(variable)));
             add_all(&mut all.consumed, unmet.copied());
             add_all(&mut all.written, child.written.iter().copied());
             add_all(&mut all.verbs, child.verbs.iter().copied());
             all.moves |= child.moves;
+            all.has_rule |= child.has_rule;
             all.tests_range |= child.tests_range;
         }
         add_all(&mut all.written, info.writes.iter().copied());

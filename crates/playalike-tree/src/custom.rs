@@ -5,16 +5,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use playalike_scene::expr::{VarId, Variables};
-use playalike_scene::{EntityId, Level, Pose, Scene, Symbol, Value};
+use playalike_scene::{EntityId, Level, Pose, Scene, Seconds, Symbol, Value};
 
 use crate::tick::Body;
 use crate::{NodeId, Order, Status};
 
 /// A leaf of the game's own.
 ///
-/// One value serves every agent, and the learner rewinds it freely. So it keeps what it must
+/// One value serves every agent, and a tick may be taken back. So it keeps what it must
 /// remember in [`Turn::state`], and changes the world only through [`Turn::act`] and
-/// [`Turn::move_to`].
+/// [`Turn::move_to`]. A Suppress above a leaf that acts or moves assumes that the leaf would run.
 pub trait Leaf: Send + Sync + 'static {
     /// Does one tick's work.
     fn tick(&self, turn: &mut Turn<'_, '_>) -> Status;
@@ -137,6 +137,11 @@ impl<'a> Turn<'_, 'a> {
     /// Where the agent is. While it learns, the scene has the player's pose instead.
     pub fn pose(&self) -> Pose {
         self.body.view.pose
+    }
+
+    /// The time since the agent's last tick.
+    pub fn elapsed(&self) -> Seconds {
+        self.body.elapsed
     }
 
     /// What an input port holds, or nothing.

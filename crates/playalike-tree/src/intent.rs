@@ -39,8 +39,14 @@ pub enum Movement {
     /// Stand still.
     #[default]
     Stay,
-    /// Walk towards this point, by the game's own routes.
-    Toward(Point),
+    /// Walk towards a point, by the game's own routes.
+    #[non_exhaustive]
+    Toward {
+        /// Where to.
+        point: Point,
+        /// What stands there, if the agent is going for an entity.
+        entity: Option<EntityId>,
+    },
     /// Get out of others' way, if in it.
     Aside,
 }

@@ -186,11 +186,12 @@ fn attributes(
             let attribute = attribute.map_err(explain)?;
             // The reader borrows from `text`, so the address tells the place.
             let offset = attribute.key.0.as_ptr().addr().saturating_sub(text.as_ptr().addr());
-            Ok(Attribute {
-                name: attribute.key.0.into(),
-                value: unescape(&attribute.value),
-                line: line_at(offset),
-            })
+            let mut value = unescape(&attribute.value);
+            if matches!(attribute.key.0, "name" | "_id") {
+                // A model's numbers are kept by these, which must survive being indented or rewrapped.
+                value = value.split_whitespace().collect::<Vec<_>>().join(" ");
+            }
+            Ok(Attribute { name: attribute.key.0.into(), value, line: line_at(offset) })
         })
         .collect()
 }

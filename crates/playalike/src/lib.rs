@@ -32,7 +32,7 @@
 //! // 3. Tick an agent on every frame, and do what it asks.
 //! let mut agent = model.agent(hero, 7);
 //! let intent = agent.tick(&level, &scene, Seconds(0.1), Outcome::Done);
-//! assert_eq!(intent.movement, Movement::Toward(Point::new(5.0, 0.0)));
+//! assert!(matches!(intent.movement, Movement::Toward { point, .. } if point.x == 5.0));
 //!
 //! scene.insert(Entity::new(hero, "hero".into(), at(4.5)));
 //! let intent = agent.tick(&level, &scene, Seconds(0.1), Outcome::Done);
@@ -47,7 +47,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use playalike_scene::View;
-pub use playalike_scene::grid::Grid;
+pub use playalike_scene::grid::{Grid, GridError};
 pub use playalike_scene::{
     Attributes, Degrees, Entity, EntityId, Level, Point, Pose, Problem, Scene, Seconds, Symbol,
     Terrain, Value,
@@ -130,7 +130,8 @@ impl Agent {
 
     /// Decides what to do, given the time since the last tick and how the last intent went.
     ///
-    /// While its entity is not in the scene, the agent asks for nothing.
+    /// While its entity is not in the scene, the agent asks for nothing and its state stands still.
+    /// For a character that respawns, make a new agent.
     pub fn tick(
         &mut self,
         level: &Level,

@@ -36,7 +36,7 @@ impl Feet {
             Some(_) => self.collisions = 0,
             None => {}
         }
-        if let (None, Movement::Toward(goal)) = (intent.order, intent.movement) {
+        if let (None, Movement::Toward { point: goal, .. }) = (intent.order, intent.movement) {
             return self.walk(kitchen, Cell::at(goal));
         }
         (self.collisions, self.progress) = (0, None);

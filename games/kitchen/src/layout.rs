@@ -50,7 +50,8 @@ impl Layout {
         let terrain = |row: &String| {
             row.chars().map(|letter| if is_floor(letter) { '.' } else { '#' }).collect()
         };
-        let grid = Grid::from_rows(&rows.iter().map(terrain).collect::<Vec<String>>())?;
+        let grid = Grid::from_rows(&rows.iter().map(terrain).collect::<Vec<String>>())
+            .map_err(|error| error.to_string())?;
         let mut stations = Vec::new();
         let mut starts = [Vec::new(), Vec::new()];
         for (row, y) in rows.iter().zip(0..) {

@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         by_map.iter().map(|(map, &share)| format!("  {map}: {}\n", precise_percent(share))),
     );
     text += &format!(
-        "Its modifiers leave {:.3} ± {:.3} of a trace's actions unexplained, at {:.2} interventions an action besides Delay\n",
+        "With its modifiers, and pauses anywhere: {:.3} ± {:.3} unexplained, at {:.2} interventions an action\n",
         summary.unexplained, summary.unexplained_deviation, summary.interventions_per_action,
     );
     let mut json = json!(summary);

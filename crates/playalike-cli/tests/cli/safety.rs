@@ -56,7 +56,10 @@ fn a_killed_learn_leaves_the_old_model_or_the_new_one_whole() {
     let started = Instant::now();
     folder.json("learn k/tree-b.xml seen -o new");
     let (duration, whole) = (started.elapsed(), [folder.files("model"), folder.files("new")]);
-    for tenths in 1..=12 {
+    for tenths in 0..=12 {
+        whole[0].iter().for_each(|(name, bytes)| {
+            std::fs::write(folder.path("model").join(name), bytes).unwrap()
+        });
         let mut learn = folder
             .process("learn k/tree-b.xml seen -o model")
             .stdout(Stdio::null())

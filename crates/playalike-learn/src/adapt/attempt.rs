@@ -148,7 +148,7 @@ impl GhostMind for Logger<'_> {
             is_aimed: route
                 .target
                 .is_none_or(|target| blackboard.get(target).entity() == self.script.target),
-            is_walking: matches!(ticked.intent.movement, Movement::Toward(_)),
+            is_walking: matches!(ticked.intent.movement, Movement::Toward { .. }),
         });
     }
 }

@@ -4,6 +4,7 @@ use playalike_learn::{Trace, accuracy, score};
 use playalike_scene::recording::Playback;
 use playalike_scene::{EntityId, Level, Random, Seconds, Terrain, View};
 use playalike_tree::{Input, Model, Order, Outcome, Preset};
+use serde_json::json;
 
 use crate::story::{Story, go_and, parse, tree};
 
@@ -115,7 +116,7 @@ fn a_choice_follows_the_cue_that_drove_the_player() {
 }
 
 #[test]
-fn an_overlooked_cue_is_not_used_and_no_prediction_sees_the_future() {
+fn an_overlooked_cue_is_not_used() {
     let tree = parse(&format!(
         r#"<root><BehaviorTree ID="Main">{}</BehaviorTree>
            <BehaviorTree ID="LearningSettings"><Overlook cue="self.hurt"/></BehaviorTree></root>"#,
@@ -198,4 +199,62 @@ fn an_agent_whose_habit_leads_nowhere_goes_back_to_the_tree_as_written() {
         orders.len() >= 9 && orders.iter().all(|&(_, waited)| (1.0..3.5).contains(&waited)),
         "{orders:?}"
     );
+}
+
+#[test]
+fn a_prediction_does_not_depend_on_what_comes_later() {
+    let model =
+        loots_unless_hurt(1).learn(&tree(&loot_or_attack()), Preset::Default).load(&[]).unwrap();
+    let last_prediction = |story: Story| {
+        let recordings = [story.recording()];
+        let traces = Trace::all(&recordings, &model.tree.settings, &mut Vec::new());
+        score(&model, &[&traces[0]], &|| ()).remove(0).predictions.pop().unwrap()
+    };
+    // The last step starts on tick 300. What happens from tick 301 on must not count.
+    let until_then = || loots_unless_hurt(2).set(300, 0, "hurt", false);
+    let loot = Some(Order::new("loot".into(), Some(EntityId(1))));
+    assert_eq!(last_prediction(until_then().act(305, "loot", 1)), loot);
+    assert_eq!(last_prediction(until_then().set(301, 0, "hurt", true).act(302, "attack", 3)), loot);
+    assert_ne!(last_prediction(until_then().set(300, 0, "hurt", true).act(305, "loot", 1)), loot);
+}
+
+#[test]
+fn a_prediction_starts_when_an_action_that_takes_time_has_ended() {
+    let kill = |story: Story, id: u32| {
+        let start = id as usize * 20;
+        let attack = json!({ "actor": 0, "verb": "attack", "target": id, "end": (start + 10) as f64 / 10.0 });
+        story
+            .add(start, "actions", attack)
+            .put(start + 10, id, "corpse", [0, 0])
+            .act(start + 15, "loot", id)
+            .add(start + 16, "remove", id.into())
+    };
+    let wolves = (1..10).fold(Story::new(), |story, id| story.put(0, id, "wolf", [0, 0]));
+    assert_eq!(
+        accuracy_on(&(1..10).fold(wolves, kill), &Model::new(&tree(&loot_or_attack()), None)),
+        1.0
+    );
+}
+
+#[test]
+fn a_decision_holds_until_its_action_has_ended() {
+    let (mut story, mut random) = (camp(), Random(3));
+    for tick in 0..400 {
+        story = if random.unit() < 0.5 {
+            story.act(tick, "attack", 2)
+        } else {
+            story.act(tick, "loot", 1)
+        };
+    }
+    let reactive = tree(&loot_or_attack().replace("Fallback", "ReactiveFallback"));
+    let model = story.learn(&reactive, Preset::Default).load(&[]).unwrap();
+    let (recording, level) = (camp().recording(), Level::new("field".into(), Terrain::Open, 0.5));
+    let mut playback = Playback::new(&recording.ticks);
+    let view = View::of(EntityId(0), &level, playback.seek(0)).unwrap();
+    let mut agent = model.new_agent(1);
+    let mut tick = |outcome| model.tick(&mut agent, Input { view, elapsed: Seconds(0.1), outcome });
+    for _ in 0..50 {
+        assert!(tick(Outcome::Done).order.is_some());
+        assert!((0..40).all(|_| tick(Outcome::Running).keeps_acting));
+    }
 }

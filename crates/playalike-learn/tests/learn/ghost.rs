@@ -1,4 +1,5 @@
 use playalike_learn::{Options, Reason, Trace};
+use playalike_scene::recording::Recording;
 use playalike_tree::Preset;
 use serde_json::json;
 
@@ -119,4 +120,25 @@ fn what_the_header_leaves_out_is_estimated_with_a_warning() {
         ]
     );
     assert_eq!(story.explain(&tree), [""]);
+}
+
+#[test]
+fn a_recording_without_ticks_between_its_actions_gets_a_warning() {
+    let mut recording = (1..20)
+        .fold(Story::new().put(0, 1, "wolf", [0, 0]), |story, turn| {
+            story.act(turn * 10, "attack", 1)
+        })
+        .recording();
+    let warnings = |recording: &Recording| {
+        let mut warnings = Vec::new();
+        Trace::all(std::slice::from_ref(recording), &attack_then_loot().settings, &mut warnings);
+        warnings
+    };
+    assert_eq!(warnings(&recording), []);
+    recording.ticks.retain(|tick| !tick.set.is_empty() || !tick.actions.is_empty());
+    assert!(
+        warnings(&recording)[0]
+            .cause
+            .starts_with("no tick shows the time before 18 of the actions")
+    );
 }

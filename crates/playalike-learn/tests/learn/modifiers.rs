@@ -1,6 +1,6 @@
 use playalike_learn::{Options, Reason};
-use playalike_tree::Preset;
 use playalike_tree::modifiers::Modifier;
+use playalike_tree::{Leaf, LeafType, Preset, Status, Tree, Turn};
 
 use crate::story::{Story, go_and, tree};
 
@@ -177,10 +177,45 @@ fn what_no_modifier_can_do_stays_unexplained_with_its_reason() {
 }
 
 #[test]
-fn no_modifier_lets_the_ghost_act_from_afar() {
-    let tree = tree(&attack().replace("<MoveTo", "<InRange"));
-    assert!(
-        wolf_at_three().act(3, "attack", 1).explain_with(&tree, &Options::new(Preset::Default))[0]
-            .is_err()
+fn no_modifier_lets_the_ghost_act_from_afar_or_break_a_precondition() {
+    let stays_unexplained = |story: Story, body: String| {
+        let steps = story.explain_with(&tree(&body), &Options::new(Preset::Default));
+        assert!(steps[0].is_err(), "{body}: {steps:?}");
+    };
+    let far_wolf = || Story::new().put(0, 1, "wolf", [500, 0]).act(3, "attack", 1);
+    let walk = r#"<MoveTo target="{target}"/>"#;
+    stays_unexplained(far_wolf(), attack().replace("<MoveTo", "<InRange"));
+    stays_unexplained(
+        far_wolf(),
+        attack().replace(walk, &format!(r#"<Sequence>{walk}<Act verb="taunt"/></Sequence>"#)),
     );
+    let flees_during_the_pause = wolf_at_three().put(5, 1, "wolf", [500, 0]).act(8, "attack", 1);
+    stays_unexplained(
+        flees_during_the_pause,
+        attack().replace("<Act ", r#"<Act _failureIf="distance(self, target) > 1" "#),
+    );
+    let stunned = wolf_at_three().set(0, 0, "stunned", true).act(3, "attack", 1);
+    stays_unexplained(
+        stunned,
+        attack().replace(walk, &format!(r#"<AlwaysSuccess _failureIf="self.stunned"/>{walk}"#)),
+    );
+}
+
+#[test]
+fn a_custom_leaf_is_learned_through_its_annotations() {
+    struct Strike;
+    impl Leaf for Strike {
+        fn tick(&self, turn: &mut Turn<'_, '_>) -> Status {
+            match turn.move_to(turn.input("target")) {
+                Status::Success => turn.act("attack".into(), turn.input("target").entity()),
+                unfinished => unfinished,
+            }
+        }
+    }
+    let text = r#"<root><BehaviorTree ID="Main"><Sequence><Scan kinds="wolf" into="{all}"/>
+        <SetFromList name="nearest" list="{all}" into="{one}"/><Strike name="strike" target="{one}"/></Sequence></BehaviorTree></root>"#;
+    let strike = LeafType::new("Strike", Strike).input("target").verb("attack").moves();
+    let tree = Tree::read("tree.xml".as_ref(), text.as_bytes(), &[strike]).unwrap();
+    let story = wolf_at_three().put(0, 2, "wolf", [0, 5]).act(9, "attack", 2);
+    assert_eq!(story.explain(&tree), ["SetPreference above nearest, Delay above strike"]);
 }

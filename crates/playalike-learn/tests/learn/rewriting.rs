@@ -78,6 +78,15 @@ fn learning_from_an_adapted_tree_inserts_nothing_twice() {
 }
 
 #[test]
+fn a_name_on_two_lines_survives_being_indented() {
+    let learned = story().learn(
+        &parse(&DESIGNERS_FILE.replace("loot &amp; go", "loot\n   and go")),
+        Preset::Default,
+    );
+    assert_eq!(learned.load(&[]).unwrap().warnings, []);
+}
+
+#[test]
 fn a_reused_subtree_learns_for_each_use() {
     let numbers = story().learn(&parse(DESIGNERS_FILE), Preset::Default).numbers;
     let pauses = numbers

@@ -47,3 +47,11 @@ fn on_open_ground_a_walker_stops_at_its_goal() {
     assert_eq!(field.walk(Pose::default(), goal, &mut 2.5).position, Point::new(1.5, 2.0));
     assert_eq!(field.walk(Pose::default(), goal, &mut 99.0).position, goal);
 }
+
+#[test]
+fn a_walker_that_starts_in_a_wall_steps_out_of_it() {
+    let arrived = room().walk(pose(0.0, 2.0, Heading::West), Point::new(3.0, 3.0), &mut 1e9);
+    assert_eq!(arrived, pose(3.0, 2.0, Heading::South));
+    let arrived = room().walk(pose(3.0, 3.0, Heading::South), Point::new(0.0, 1.0), &mut 1e9);
+    assert_eq!(arrived, pose(1.0, 1.0, Heading::West));
+}

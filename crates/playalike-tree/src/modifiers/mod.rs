@@ -2,7 +2,7 @@
 //!
 //! A modifier never decides for itself. On an *occasion*, the first time in a step that it could
 //! change the result, it asks a [`Mind`]: a script while the learner adapts a tree, learned weights
-//! in play. The answer holds until the next action, or until the situation it was given in is gone.
+//! in play. The answer holds until the next action ends, or until the situation it was given in is gone.
 
 mod decision;
 mod delay;

@@ -43,12 +43,24 @@ impl<'a, M: Mind> Pass<'a, M> {
         (status == Status::Running && !trial.intent.keeps_acting).then_some(trial.aim)
     }
 
-    /// In a sequence, the actions after it still get their turn. Otherwise the branch fails.
+    /// In a sequence, the actions after it still get their turn, unless they count on it to pick
+    /// their target or to bring the agent into range. Otherwise the branch fails.
     fn suppressed_status(&self, id: NodeId) -> Status {
         let tree = self.body.tree;
-        let acts_later = |sibling| sibling > id && !tree.info(sibling).annotations.verbs.is_empty();
-        let goes_on = tree.passing_status(id) == Some(Status::Success)
-            && tree.info(id).parent.is_some_and(|parent| tree.children(parent).any(acts_later));
-        if goes_on { Status::Skipped } else { Status::Failure }
+        let own = &tree.info(id).annotations;
+        let mut lacks_range = own.moves || own.tests_range;
+        let siblings = tree.info(id).parent.into_iter().flat_map(|parent| tree.children(parent));
+        let mut later =
+            siblings.filter(|&sibling| sibling > id).map(|sibling| &tree.info(sibling).annotations);
+        let acts_later = later.any(|sibling| {
+            lacks_range &= !(sibling.moves || sibling.tests_range);
+            !sibling.verbs.is_empty()
+        });
+        let is_in_sequence = tree.passing_status(id) == Some(Status::Success);
+        if is_in_sequence && acts_later && !lacks_range && own.produced.is_empty() {
+            Status::Skipped
+        } else {
+            Status::Failure
+        }
     }
 }

@@ -81,7 +81,7 @@ impl<'a> Body<'a> {
             work,
             is_trial: false,
         };
-        if outcome == Outcome::Failed {
+        if outcome == Outcome::Failed || body.answers_intent() {
             body.start_step();
         }
         body
@@ -95,10 +95,10 @@ impl<'a> Body<'a> {
 
     pub fn rest(mut self, status: Status) -> Ticked {
         let Work { intent, acting, moving, is_busy, is_pausing, .. } = self.work;
-        if !(intent.keeps_acting || is_pausing || matches!(intent.movement, Movement::Toward(_))) {
+        if !(acting.is_some() || is_pausing || matches!(intent.movement, Movement::Toward { .. })) {
             self.idle = self.idle + self.elapsed;
         }
-        if intent.order.is_some() || PATIENCE.reached_by(self.idle) {
+        if PATIENCE.reached_by(self.idle) {
             self.start_step();
         }
         let stored = |leaf: Option<NodeId>| leaf.map_or(0, |leaf| leaf.0 + 1);

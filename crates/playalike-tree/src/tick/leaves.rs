@@ -72,7 +72,10 @@ impl Body<'_> {
         }
         match self.view.locate(target) {
             Some(goal) if !was_refused && self.view.path_to(target).is_finite() => {
-                self.ask_to_move(id, Movement::Toward(goal.position));
+                self.ask_to_move(
+                    id,
+                    Movement::Toward { point: goal.position, entity: target.entity() },
+                );
                 Status::Running
             }
             _ => Status::Failure,
@@ -81,7 +84,7 @@ impl Body<'_> {
 
     /// The first leaf to go somewhere has its way.
     fn ask_to_move(&mut self, id: NodeId, movement: Movement) {
-        if !matches!(self.work.intent.movement, Movement::Toward(_)) {
+        if !matches!(self.work.intent.movement, Movement::Toward { .. }) {
             (self.work.intent.movement, self.work.moving) = (movement, Some(id));
         }
     }

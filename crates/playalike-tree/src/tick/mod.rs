@@ -110,10 +110,12 @@ impl<'a, M: Mind> Pass<'a, M> {
     }
 
     fn precondition(&mut self, id: NodeId, conditions: &Conditions) -> Option<Status> {
-        if self.body.state(id) == IDLE
+        // A leaf that a Delay holds has not started, so its conditions still count.
+        if matches!(self.body.state(id), IDLE | HELD)
             && let Some(&(_, status)) =
                 conditions.shortcuts.iter().find(|(condition, _)| self.body.holds(condition))
         {
+            self.body.set_state(id, IDLE);
             return Some(status);
         }
         conditions.only_while.as_ref().filter(|condition| !self.body.holds(condition))?;

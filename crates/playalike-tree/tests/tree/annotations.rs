@@ -35,3 +35,11 @@ fn each_subtree_knows_its_actions_and_its_variables() {
     assert_eq!(describe("advance"), "[] ['target'] [] false");
     assert_eq!(describe("fight"), "['attack', 'loot'] ['target'] [] false");
 }
+
+#[test]
+fn what_one_alternative_sets_does_not_serve_the_next() {
+    let body = r#"<Fallback><Sequence><Check if="false"/><SetControlVar value="self" into="{one}"/></Sequence>
+        <Act verb="greet" target="{one}"/></Fallback>"#;
+    let tree = compile(&file(body, ""), &[]).unwrap();
+    assert_eq!(tree.info(playalike_tree::NodeId::ROOT).annotations.consumed.len(), 1);
+}

@@ -7,6 +7,11 @@ fn order(verb: &str, target: u32) -> Option<Order> {
     Some(Order::new(verb.into(), Some(EntityId(target))))
 }
 
+fn goal(movement: Movement) -> Point {
+    let Movement::Toward { point, .. } = movement else { panic!("{movement:?} goes nowhere") };
+    point
+}
+
 fn after_picking(nodes: &str) -> String {
     format!(
         r#"<Sequence><Scan kinds="coin" into="{{coins}}"/><SetFromList list="{{coins}}" into="{{coin}}"/>{nodes}</Sequence>"#
@@ -49,7 +54,7 @@ fn the_papers_advance_follows_a_target_that_moves() {
     ));
     for x in [3.0, 5.0] {
         rig.scene.get_mut(EntityId(2)).unwrap().pose.position.x = x;
-        assert_eq!(rig.tick(Outcome::Done).intent.movement, Movement::Toward(Point::new(x, 0.0)));
+        assert_eq!(goal(rig.tick(Outcome::Done).intent.movement), Point::new(x, 0.0));
     }
     rig.scene.get_mut(EntityId(0)).unwrap().pose.position.x = 4.0;
     let arrived = rig.tick(Outcome::Done);
@@ -99,10 +104,7 @@ fn a_parallel_selector_gives_one_order_a_tick_and_may_move_meanwhile() {
            <Act verb="wave" target="{coin}"/><Act verb="shout" target="{coin}"/><MoveTo target="{coin}"/></ParallelSelector>"#,
     ));
     let intent = rig.tick(Outcome::Done).intent;
-    assert_eq!(
-        (intent.order, intent.movement),
-        (order("wave", 2), Movement::Toward(Point::new(3.0, 0.0)))
-    );
+    assert_eq!((intent.order, goal(intent.movement)), (order("wave", 2), Point::new(3.0, 0.0)));
     assert_eq!(rig.tick(Outcome::Done).intent.order, order("shout", 2));
 }
 

@@ -1,0 +1,66 @@
+//! How players get about in a recording, so that the ghost can do the same.
+
+use std::path::Path;
+
+use playalike_scene::recording::{Playback, Recording};
+use playalike_scene::{Level, Problem, Terrain, Value, View};
+
+use crate::statistics::quantile;
+
+/// The level and the players' speed. What the header leaves out is estimated, with a warning.
+pub fn physics(recording: &Recording, warnings: &mut Vec<Problem>) -> (Level, f32) {
+    let header = &recording.header;
+    let mut warn = |cause: String, hint: &str| {
+        warnings.push(Problem::new(Path::new(&recording.name), cause).hint(hint))
+    };
+    let terrain = header.terrain.clone().unwrap_or_else(|| {
+        let hint = "if there are walls, every detour counts as hesitation; if none, write \"terrain\": \"open\"";
+        warn("the header has no `terrain`, so open ground is assumed".into(), hint);
+        Terrain::Open
+    });
+    let mut level = Level::new(header.map, terrain, 1.0);
+    let reach = header.reach.or((level.terrain != Terrain::Open).then_some(1.0));
+    let (speeds, reaches) = if header.speed.and(reach).is_none() {
+        observed(recording, &level)
+    } else {
+        Default::default()
+    };
+    // High, but not the highest: a teleport or a stray shot must not set the figure.
+    let mut estimate = |key: &str, values: Vec<f64>| {
+        let value = quantile(values, 0.95).unwrap_or(1.0) as f32;
+        warn(
+            format!("the header has no `{key}`, so {value:.2} is estimated from the play"),
+            "give the game's true value",
+        );
+        value
+    };
+    let speed = header.speed.unwrap_or_else(|| estimate("speed", speeds));
+    level.reach = reach.unwrap_or_else(|| estimate("reach", reaches));
+    (level, speed)
+}
+
+/// The players' speeds whenever they moved, and their distances to whatever they acted on.
+fn observed(recording: &Recording, level: &Level) -> (Vec<f64>, Vec<f64>) {
+    let (mut speeds, mut reaches) = (Vec::new(), Vec::new());
+    let mut playback = Playback::new(&recording.ticks);
+    let mut last_seen = vec![None; recording.header.players.len()];
+    for (index, tick) in recording.ticks.iter().enumerate() {
+        let scene = playback.settle(index);
+        for (player, last_seen) in recording.header.players.iter().zip(&mut last_seen) {
+            let Some(view) = View::of(player.entity, level, scene) else { continue };
+            let position = view.pose.position;
+            if let Some((time, before)) =
+                last_seen.replace((tick.time, position)).filter(|&(_, before)| before != position)
+            {
+                speeds.push(f64::from(position.distance(before)) / (tick.time - time).0);
+            }
+            let targets = tick
+                .actions
+                .iter()
+                .filter(|action| action.actor == player.entity)
+                .filter_map(|action| action.target);
+            reaches.extend(targets.map(|target| f64::from(view.path_to(Value::Entity(target)))));
+        }
+    }
+    (speeds, reaches)
+}
