@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use playalike_learn::Trace;
 use playalike_scene::Problem;
-use playalike_scene::recording::{Recording, Vocabulary, is_recording};
+use playalike_scene::recording::{NameRole, Recording, Source, Vocabulary, is_recording};
 use playalike_tree::{MODEL_FILE, Model, Tree};
 use rayon::prelude::*;
 
@@ -51,7 +51,24 @@ impl Spelling {
         recordings: &[Recording],
         console: &Console,
     ) -> Result<(), Failure> {
-        self.check(tree, &Vocabulary::of(recordings), "the recordings", console)
+        let vocabulary = Vocabulary::of(recordings);
+        let quoted_number = vocabulary
+            .names(NameRole::Word)
+            .into_iter()
+            .find(|word| word.parse().is_ok_and(f64::is_finite));
+        let holds = |recording: &&Recording| {
+            quoted_number
+                .is_some_and(|word| Vocabulary::of([*recording]).has(NameRole::Word, word.into()))
+        };
+        if let Some((word, recording)) = quoted_number.zip(recordings.iter().find(holds)) {
+            let cause = format!(
+                "an attribute holds \"{word}\" in quotes, which makes it a word that no number compares with"
+            );
+            console
+                .warn([Problem::new(recording.name.as_ref(), cause)
+                    .hint("write numbers without quotes")]);
+        }
+        self.check(tree, &vocabulary, "the recordings", console)
     }
 }
 
@@ -62,6 +79,11 @@ pub fn is_model(path: &Path) -> bool {
 /// A model's folder, or a tree's file.
 pub fn model(path: &Path, console: &Console) -> Result<Model, Failure> {
     refuse_recording(path)?;
+    if path.ends_with(MODEL_FILE) {
+        return Err(
+            Problem::new(path, "this is half of a model; name the folder that it is in").into()
+        );
+    }
     let model = Model::open(path, &[])?;
     console.warn(model.warnings.iter().cloned());
     Ok(model)
@@ -129,7 +151,7 @@ pub fn recordings_of_any_game(
     if problems.is_empty() { Ok(recordings) } else { Err(Failure(problems)) }
 }
 
-fn recordings_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+pub fn recordings_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     let entries = std::fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> =
@@ -160,6 +182,16 @@ pub fn traces<'a>(
 ) -> Result<Vec<Trace<'a>>, Problem> {
     let mut warnings = Vec::new();
     let traces = Trace::all(recordings, &tree.settings, &mut warnings);
+    let (people, synthetic): (Vec<_>, Vec<_>) =
+        traces.iter().partition(|trace| trace.player.source == Source::Person);
+    if let Some(first) = synthetic.first().filter(|_| !people.is_empty()) {
+        let cause = format!(
+            "this is one of {} synthetic traces that are used together with {} of people",
+            synthetic.len(),
+            people.len()
+        );
+        warnings.push(Problem::new(first.recording.name.as_ref(), cause));
+    }
     console.warn(warnings);
     match recordings.first().filter(|_| traces.is_empty()) {
         Some(first) => Err(Problem::new(

@@ -5,9 +5,10 @@ use std::io;
 use std::path::Path;
 
 use playalike_learn::{Learned, Replayed};
-use playalike_scene::Problem;
-use playalike_tree::{MODEL_FILE, TREE_FILE};
+use playalike_scene::{Problem, text};
+use playalike_tree::{MODEL_FILE, Numbers, TREE_FILE};
 
+use crate::console::Console;
 use crate::files::{cannot_write, is_empty_or_absent, staging_beside, write_synced};
 use crate::samples_file;
 
@@ -25,25 +26,46 @@ pub fn check_place(folder: &Path) -> Result<(), Problem> {
         .hint("name a new or empty folder"))
 }
 
+/// The old model's tree, if a designer has edited it and the new one was not learned from that.
+fn edited_tree(folder: &Path, learned_from: &Path) -> Option<Vec<u8>> {
+    let (file, numbers) = (folder.join(TREE_FILE), folder.join(MODEL_FILE));
+    let text = fs::read(&file).ok()?;
+    let is_as_written = text::open(&numbers)
+        .and_then(|bytes| Numbers::read(&numbers, bytes))
+        .is_ok_and(|numbers| numbers.tree_crc32 == crc32fast::hash(&text));
+    (!is_as_written && file.canonicalize().ok() != learned_from.canonicalize().ok()).then_some(text)
+}
+
 pub fn write(
     folder: &Path,
     replayed: &Replayed<'_>,
     learned: &Learned,
     report: &str,
+    console: &Console,
 ) -> Result<(), Problem> {
     check_place(folder)?;
+    let edited = edited_tree(folder, &replayed.tree.document.file);
+    let copy = (1..)
+        .map(|number| format!("tree-edited-{number}.xml"))
+        .find(|name| !folder.join(name).exists())
+        .unwrap_or_default();
     let write = || {
         let numbers = serde_json::to_string_pretty(&learned.numbers)? + "\n";
         let samples = samples_file::encode(replayed)?;
-        let files = [
+        let mut files = vec![
             (TREE_FILE, learned.tree_xml.as_bytes()),
             (MODEL_FILE, numbers.as_bytes()),
             (SAMPLES_FILE, &samples),
             (REPORT_FILE, report.as_bytes()),
         ];
+        files.extend(edited.as_deref().map(|text| (&*copy, text)));
         replace(&if folder.exists() { folder.canonicalize()? } else { folder.into() }, &files)
     };
-    write().map_err(cannot_write(folder))
+    write().map_err(cannot_write(folder))?;
+    console.warn(edited.map(|_| {
+        Problem::new(&folder.join(copy), "the old model's tree had been edited, and is kept here")
+    }));
+    Ok(())
 }
 
 fn replace(folder: &Path, files: &[(&str, &[u8])]) -> io::Result<()> {

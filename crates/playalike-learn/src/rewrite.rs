@@ -42,11 +42,7 @@ impl<'a> Rewrite<'a> {
         let tree = self.tree;
         for call in tree.lineage(node).skip(1).map(|node| tree.info(node)) {
             let is_written = tree.document.element(call.element).attribute("_id").is_some();
-            if let Some(id) = call
-                .call_id
-                .as_deref()
-                .filter(|&id| !is_written && call.name.as_deref() != Some(id))
-            {
+            if let Some(id) = call.call_id.as_deref().filter(|_| !is_written) {
                 self.call_ids.insert(call.element, id);
             }
         }

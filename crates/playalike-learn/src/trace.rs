@@ -15,9 +15,10 @@ use crate::statistics::quantile;
 /// Of a longer wait between two actions, the ghost plays only the end.
 const LONGEST_STEP: Seconds = Seconds(300.0);
 const LONGEST_BLIND_GAP: Seconds = Seconds(0.5);
+const LONGEST_USUAL_GAP: Seconds = Seconds(4.0);
 const SHORTEST_INTERVAL: f64 = 0.005;
 
-/// From the first tick after one action of the player has ended, up to the next action.
+/// From the tick after the end of one action of the player, up to the next action.
 #[derive(Clone, Copy, Debug)]
 pub struct Step<'a> {
     pub action: &'a Action,
@@ -65,7 +66,15 @@ impl<'a> Trace<'a> {
                 levels[levels.len() - 1].clone()
             });
             let first = traces.len();
-            let interval = settings.interval.unwrap_or_else(|| usual_interval(recording));
+            let usual_gap = usual_gap(recording);
+            if usual_gap > LONGEST_USUAL_GAP {
+                let cause = format!("its ticks are usually {} s apart", usual_gap.0);
+                warnings.push(
+                    Problem::new(Path::new(&recording.name), cause)
+                        .hint("`t` is in seconds, not milliseconds"),
+                );
+            }
+            let interval = settings.interval.unwrap_or(usual_gap);
             for player in &recording.header.players {
                 let steps = steps(recording, player, interval);
                 if steps.is_empty() {
@@ -118,7 +127,7 @@ fn steps<'a>(recording: &'a Recording, player: &Player, interval: Seconds) -> Ve
                 .filter(|last| last.end.is_none_or(|end| end.reached_by(tick.time)));
             let after_end = ended
                 .and_then(|last| last.end)
-                .map_or(0, |end| ticks.partition_point(|one| !end.reached_by(one.time)));
+                .map_or(0, |end| ticks.partition_point(|one| one.time.reached_by(end)));
             let free = ticks[next_start.max(after_end).min(index)].time;
             let start =
                 if tick.time - free > LONGEST_STEP { tick.time - LONGEST_STEP } else { free };
@@ -150,7 +159,7 @@ fn sparseness(recording: &Recording, traces: &[Trace<'_>]) -> Option<Problem> {
     })
 }
 
-fn usual_interval(recording: &Recording) -> Seconds {
+fn usual_gap(recording: &Recording) -> Seconds {
     let gaps = recording.ticks.windows(2).map(|pair| (pair[1].time - pair[0].time).0).collect();
     Seconds(quantile(gaps, 0.5).unwrap_or(1.0).max(SHORTEST_INTERVAL))
 }

@@ -23,6 +23,8 @@ pub struct Numbers {
     #[serde(rename = "playalike_model")]
     pub version: u32,
     pub preset: Preset,
+    /// Of the tree's file as it was written, to tell whether it has been edited since.
+    pub tree_crc32: u32,
     pub trained_on: TrainedOn,
     /// Players hardly ever went this long without an action.
     pub stuck_after: Seconds,

@@ -59,14 +59,14 @@
           <SubTree ID="Fetch" name="fetch a soup" item="soup" sources="counter"/>
           <!-- For a cook who is walled off from the pots, what was handed over counts as coming. -->
           <Sequence name="fetch a dish">
-            <Check name="a full pot has no dish coming"
+            <Check name="a dish is needed"
                    if="count(pot, pot.onions == 3) > count(cook, cook.held == 'dish')
                        + (any(pot, reachable(self, pot)) ? 0
                           : count(counter, counter.item == 'dish' &amp;&amp; reachable(nearest(cook), counter)))"/>
             <SubTree ID="Fetch" name="take a dish" item="dish" sources="dish_stack;counter"/>
           </Sequence>
           <Sequence name="fetch an onion">
-            <Check name="the pots need more onions than are coming"
+            <Check name="an onion is needed"
                    if="sum(pot, 3 - pot.onions) > count(cook, cook.held == 'onion')
                        + (any(pot, reachable(self, pot)) ? 0
                           : count(counter, counter.item == 'onion' &amp;&amp; reachable(nearest(cook), counter)))"/>

@@ -63,7 +63,13 @@ pub fn run(
         let suffix = name.trim_start_matches("tree").trim_end_matches(".xml");
         let folder = output.join(format!("model{suffix}"));
         let report = Report::of_one_tree(&traces, &section);
-        model_folder::write(&folder, &lesson.replayed, &lesson.learned, &report.html(&folder)?)?;
+        model_folder::write(
+            &folder,
+            &lesson.replayed,
+            &lesson.learned,
+            &report.html(&folder)?,
+            console,
+        )?;
         facts = Some(report.data);
 
         let as_written =

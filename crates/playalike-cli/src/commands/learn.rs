@@ -128,6 +128,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         &lesson.replayed,
         &lesson.learned,
         &Report::of_one_tree(&traces, &section).html(output)?,
+        console,
     )?;
 
     let (summary, delay_only) =
@@ -150,9 +151,11 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     {
         *reasons.entry(unexplained.reason).or_insert(0) += 1;
     }
-    text.extend(reasons.iter().map(|(reason, &count)| {
-        format!("  {} unexplained: {}\n", counted(count, "action"), reason.describe())
-    }));
+    for (reason, &count) in &reasons {
+        let (cause, advice) = reason.describe();
+        text +=
+            &format!("  {} unexplained: {cause}\n    try: {advice}\n", counted(count, "action"));
+    }
     text += &format!(
         "Wrote the model to {}. Its report is {}\n",
         output.display(),

@@ -60,6 +60,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     layouts.retain(|layout| {
         arguments.map.is_empty() || arguments.map.iter().any(|name| name == layout.name())
     });
+    arguments.keys.iter().try_for_each(|file| check_keys_place(file, &kitchen::layouts()?))?;
     let trials = play(&model.into(), &layouts, arguments.matches, arguments.seed, console);
 
     let scores = scores_by_map(&trials);
@@ -73,6 +74,14 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     let mut text = table.to_string();
     if let Some(folder) = &arguments.output {
         record(&trials, source, &format!("seed{}", arguments.seed), folder, console)?;
+        let others = inputs::recordings_in(folder)?.len().saturating_sub(trials.len());
+        if others > 0 {
+            let problem = Problem::new(
+                folder,
+                format!("it also holds {} from before this run", counted(others, "recording")),
+            );
+            console.warn([problem.hint("a command that is given the folder reads them all")]);
+        }
         text += &format!("Wrote {} to {}\n", counted(trials.len(), "recording"), folder.display());
     }
     if let Some(file) = &arguments.keys {
@@ -82,6 +91,20 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         text += &format!("Wrote the keys to {}\n", file.display());
     }
     Ok(Outcome { text, json: json!({ "matches": trials.len(), "scores": scores }) })
+}
+
+/// Only an earlier run's keys may be replaced. People's trials are not all exactly as long as ours.
+fn check_keys_place(file: &Path, layouts: &[Layout]) -> Result<(), Problem> {
+    let Ok(old) = std::fs::read(file) else { return Ok(()) };
+    let trials = kitchen::read_trials(file, &String::from_utf8_lossy(&old), layouts);
+    if old.is_empty()
+        || trials
+            .is_ok_and(|trials| trials.iter().all(|trial| trial.keys.len() == kitchen::MATCH_TICKS))
+    {
+        return Ok(());
+    }
+    Err(Problem::new(file, "exists and is not the keys of an earlier run, so it is left alone")
+        .hint("name a new file"))
 }
 
 /// A match depends on the seed, its map and its number, and not on which others are played.

@@ -31,16 +31,13 @@ pub struct Finding {
     /// What makes it likelier, and what follows it.
     pub details: Vec<String>,
     pub examples: Vec<String>,
+    /// The rate in brief, for the drawing of the tree.
+    #[serde(skip)]
+    pub badge: String,
     #[serde(skip)]
     pub node: NodeId,
     #[serde(skip)]
     pub histogram: Option<Histogram>,
-}
-
-impl Finding {
-    pub fn share(&self) -> String {
-        percent(self.times as f64 / self.chances as f64)
-    }
 }
 
 /// One occasion, and whether the player did what the sentence says.
@@ -103,30 +100,34 @@ fn finding(
         return None;
     }
     let is_pause = site.form == Form::Pause;
-    let share = format!(
-        "{} of {}",
-        percent(taken.len() as f64 / chances.len() as f64),
-        counted(chances.len(), "chance")
-    );
+    // A rate among chances that only an earlier departure opens would mislead if it stood alone.
+    let follows_filter = |chance: &&Chance<'_>| {
+        amount(chance.sample.situation.context(), Measure::AfterFilter) > 0.0
+    };
+    let is_sequel = site.modifier == Modifier::IgnoreCondition
+        && chances.iter().filter(follows_filter).count() * 10 >= chances.len() * 9;
+    let share = percent(taken.len() as f64 / chances.len() as f64);
+    let of_chances = format!("{share} of {}", counted(chances.len(), "chance"));
     let pauses = || taken.iter().map(|chance| chance.sample.pause().0).collect::<Vec<f64>>();
-    let rate = match site.form {
-        Form::Pause => format!("{share}, for a median of {}", words::seconds(median(pauses()))),
+    let (rate, badge) = match site.form {
+        Form::Pause => {
+            (format!("{of_chances}, for a median of {}", words::seconds(median(pauses()))), share)
+        }
         Form::Rate => {
             let seconds: f64 = chances.iter().map(|chance| chance.sample.exposure.0).sum();
-            format!(
-                "{} in {seconds:.0} s of it, or {:.3} a second",
-                counted(taken.len(), "time"),
-                taken.len() as f64 / seconds
-            )
+            let rate = format!("{:.3} a second", taken.len() as f64 / seconds);
+            (format!("{} in {seconds:.0} s of it, or {rate}", counted(taken.len(), "time")), rate)
         }
-        _ => share,
+        _ if is_sequel => (of_chances, format!("{share}, after SetPreference")),
+        _ => (of_chances, share),
     };
     let details = details(replayed, site, node, chances);
     let shown = EXAMPLES.min(taken.len());
     Some(Finding {
         modifier: site.modifier,
         line: tree.info(node).line,
-        habit: habit(tree, site.modifier, node, chances),
+        habit: habit(tree, site.modifier, node, is_sequel),
+        badge,
         rate,
         times: taken.len(),
         chances: chances.len(),
@@ -186,28 +187,24 @@ fn details<'a>(
     details
 }
 
-fn habit(tree: &Tree, modifier: Modifier, node: NodeId, chances: &[Chance<'_>]) -> String {
+fn habit(tree: &Tree, modifier: Modifier, node: NodeId, is_sequel: bool) -> String {
     let (label, job) = (words::label(tree, node), words::job(tree, node));
-    // A rate among chances that only an earlier departure opens would mislead if it stood alone.
-    let follows_filter = |chance: &&Chance<'_>| {
-        amount(chance.sample.situation.context(), Measure::AfterFilter) > 0.0
-    };
-    let players = if chances.iter().filter(follows_filter).count() * 4 > chances.len() * 3 {
-        "Mostly once they have chosen a target that the tree ruled out, players"
-    } else {
-        "Players"
-    };
     match modifier {
         Modifier::Delay => format!("Players pause before “{}”", words::action(tree, node)),
-        Modifier::Suppress => format!("{players} pass over “{label}” when the tree would do it"),
+        Modifier::Suppress => format!("Players pass over “{label}” when the tree would do it"),
         Modifier::RestartCaller => {
             format!("Players break off “{label}” for something that comes first in the tree")
         }
+        Modifier::IgnoreCondition if is_sequel => {
+            format!(
+                "For “{job}”, players who chose a ruled-out target stick with it, despite the check “{label}”"
+            )
+        }
         Modifier::IgnoreCondition if tree.passing_status(node) == Some(Status::Success) => {
-            format!("{players} go ahead with “{job}” although “{label}” is not true")
+            format!("Players go ahead with “{job}” although the check “{label}” says no")
         }
         Modifier::IgnoreCondition => {
-            format!("{players} go on with “{job}” although “{label}” would have ended it")
+            format!("During “{job}”, players go on as if “{label}” were not true")
         }
         Modifier::SetPreference if matches!(tree.kind(node), Kind::Filter { .. }) => {
             format!(

@@ -29,6 +29,8 @@ pub enum Outcome {
 struct Split {
     cue: Cue,
     condition: String,
+    /// Says what it is compared with, where that is not all the other samples.
+    otherwise: &'static str,
     /// For each sample, unless the cue's number was unknown in it.
     is_inside: Vec<Option<bool>>,
     /// In standard errors.
@@ -109,11 +111,17 @@ fn best_split(cue: Cue, amounts: Vec<Option<f32>>, levels: &[f64], target: &str)
         (true, true) if known[0].0 == known[cut - 1].0 => format!("{subject} is {}", shown(0)),
         (true, true) => format!("{subject} is {} or less", shown(cut - 1)),
     };
+    let otherwise = match (known.len() < amounts.len(), is_flipped) {
+        (false, _) => "",
+        (true, false) => " when it is less",
+        (true, true) => " when it is more",
+    };
     let is_inside =
         amounts.iter().map(|&amount| Some((amount? >= known[cut].0) != is_flipped)).collect();
     (evidence.abs() >= LEAST_EVIDENCE).then_some(Split {
         cue,
         condition,
+        otherwise,
         is_inside,
         evidence: evidence.abs(),
     })
@@ -149,6 +157,10 @@ fn sentence(split: &Split, observations: &[Observation<'_>], outcome: Outcome) -
         (Outcome::Pause, false) => "Shorter",
     };
     let (inside, outside) = (show(inside), show(outside));
-    (inside != outside)
-        .then(|| format!("{opening} when {}: {inside} against {outside}.", split.condition))
+    (inside != outside).then(|| {
+        format!(
+            "{opening} when {}: {inside} against {outside}{}.",
+            split.condition, split.otherwise
+        )
+    })
 }

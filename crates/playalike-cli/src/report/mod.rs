@@ -105,7 +105,7 @@ impl TreeSection {
                 ),
                 figure(
                     percent(summary.late_matches),
-                    "of matches are late: the player was quicker than the tree",
+                    "of explained actions came sooner than the tree could manage",
                 ),
             ],
             drawing: drawing::draw(tree, &findings),

@@ -10,6 +10,7 @@ pub struct Leftover {
     pub count: String,
     pub verb: String,
     pub reason: &'static str,
+    pub advice: &'static str,
     pub place: String,
     pub example: String,
 }
@@ -38,7 +39,8 @@ pub fn by_reason<'a>(
         Leftover {
             count: thousands(steps.len()),
             verb: words::spaced(verb),
-            reason: unexplained.reason.describe(),
+            reason: unexplained.reason.describe().0,
+            advice: unexplained.reason.describe().1,
             place: unexplained.node.map(place).unwrap_or_default(),
             example: words::example(trace, step, step.start),
         }

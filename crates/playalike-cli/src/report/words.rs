@@ -102,7 +102,7 @@ pub fn cue(cue: Cue, is_number: bool, target: &str) -> Option<String> {
         }
         (Family::Notice, _) => cue.name.to_string(),
         (Family::Own, _) => format!("the player's “{name}”"),
-        (Family::Target, _) => format!("the “{name}” of {target}"),
+        (Family::Target, _) => format!("the value of “{name}” for {target}"),
         (Family::Variable, _) => format!("“{name}”"),
         _ => return None,
     };
@@ -146,6 +146,7 @@ pub fn deed(step: &Step<'_>) -> String {
 
 /// Where to find a moment in the recordings, and what the player did next.
 pub fn example(trace: &Trace<'_>, step: &Step<'_>, time: Seconds) -> String {
+    let acted = trace.recording.ticks[step.action_tick].time;
     let target = step
         .action
         .target
@@ -155,8 +156,8 @@ pub fn example(trace: &Trace<'_>, step: &Step<'_>, time: Seconds) -> String {
         "{}, {}, from {}. Next action, at {}: {}{target}.",
         spaced(trace.recording.header.map),
         trace.player.name,
-        seconds(time.0),
-        seconds(trace.recording.ticks[step.action_tick].time.0),
+        seconds(time.0.min(acted.0)),
+        seconds(acted.0),
         deed(step),
     )
 }

@@ -75,7 +75,7 @@ impl Study {
         row("Control: random keys (synthetic)", &|tree| &tree.random_keys);
         table.note = "Interventions are departures from the tree for each explained action, pauses aside.\n\
             Given enough of them a tree explains anything, so random keys must need far more than people do.\n\
-            Late is the share of matches in which the tree acted after the player, within a second."
+            Late is the share of explained actions at which the tree came after the player, by at most a second."
             .into();
         table
     }

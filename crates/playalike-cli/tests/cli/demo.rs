@@ -104,7 +104,7 @@ fn the_reports_sentences_about_dishes_agree_with_the_game() {
     for (habit, counted) in [
         ("Players pass over “fetch a dish” when the tree would do it", count(true, "onion")),
         (
-            "Players go ahead with “fetch a dish” although “a full pot has no dish coming” is not true",
+            "Players go ahead with “fetch a dish” although the check “a dish is needed” says no",
             count(false, "dish"),
         ),
     ] {

@@ -81,6 +81,11 @@ fn nothing_of_the_users_is_overwritten() {
     assert_eq!(folder.read("model/notes/mine.txt"), "keep");
     assert!(folder.read("model/tree.xml").contains("AcquireTarget"));
 
+    assert!(!folder.path("model/tree-edited-1.xml").exists());
+    folder.edit("model/tree.xml", "model/tree.xml", "pick a station", "my own words");
+    folder.json("learn k/tree.xml unseen -o model");
+    assert!(folder.read("model/tree-edited-1.xml").contains("my own words"));
+
     folder.write("k/tree-b.xml", "mine");
     assert!(
         folder
@@ -97,7 +102,34 @@ fn nothing_of_the_users_is_overwritten() {
     );
     folder.write("keys.csv", "layout,pair,keys0,keys1\ncramped_room,1,NI,--\n");
     assert!(folder.error("import kitchen keys.csv -o seen").contains("exists with other contents"));
+    assert!(
+        folder
+            .error("run kitchen k/tree.xml --keys keys.csv")
+            .starts_with("error: keys.csv: exists and is not the keys")
+    );
     assert_eq!(folder.read("k/tree-b.xml"), "mine");
+}
+
+#[test]
+fn what_may_be_a_mistake_in_the_recordings_gets_a_warning() {
+    let folder = Folder::kitchen();
+    let warning =
+        |command: &str| folder.json(command)["warnings"][0]["cause"].as_str().unwrap().to_owned();
+    assert_eq!(
+        warning("run kitchen k/tree.xml --matches 1 -o unseen"),
+        "it also holds 2 recordings from before this run"
+    );
+    assert!(
+        warning("learn k/tree.xml unseen -o model")
+            .contains("10 synthetic traces that are used together with 4 of people")
+    );
+    folder.edit(
+        "seen/cramped_room-2.jsonl",
+        "seen/cramped_room-2.jsonl",
+        "\"onions\":1",
+        "\"onions\":\"1\"",
+    );
+    assert!(warning("check k/tree.xml seen").starts_with("an attribute holds \"1\" in quotes"));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! The paper's Explain: regresses from each lowest subtree that can perform the player's action.
 
 use playalike_scene::Value;
-use playalike_tree::{Kind, Preset};
+use playalike_tree::{Kind, Order, Preset};
 
 use super::regress::Search;
 use super::route::Route;
-use super::{Adapter, Unexplained};
+use super::{Adapter, Reason, Unexplained};
 use crate::ghost::Ghost;
 use crate::script::Case;
 
@@ -20,19 +20,31 @@ impl Adapter {
     /// The paper takes the first explanation that works, which can be nonsense to a designer: the
     /// onion branch, with its Filter off, explains the taking of a dish. So by default the routes
     /// whose filters accept the target go first, and the best of their explanations wins.
-    pub(super) fn explain(&self, ghost: &mut Ghost<'_>) -> Result<Vec<Case>, Unexplained> {
-        let verb = ghost.step.action.verb;
+    pub(super) fn explain(
+        &self,
+        ghost: &mut Ghost<'_>,
+        follows_unexplained: bool,
+    ) -> Result<Vec<Case>, Unexplained> {
+        let Order { verb, target, .. } = ghost.step.order();
         let able = self
             .routes
             .iter()
             .filter(|route| self.tree.info(route.leaf).annotations.verbs.contains(&verb));
+        let fits = |route: &&Route| {
+            !matches!(self.tree.kind(route.leaf), Kind::Act { .. })
+                || route.target.is_some() == target.is_some()
+        };
+        if let Some(route) = able.clone().next().filter(|_| !able.clone().any(|route| fits(&route)))
+        {
+            return Err(Unexplained { reason: Reason::TargetMismatch, node: Some(route.leaf) });
+        }
         let rate = |route| {
             (
                 if self.preset == Preset::Paper { Misfit::default() } else { misfit(ghost, route) },
                 route,
             )
         };
-        let mut routes: Vec<(Misfit, &Route)> = able.map(rate).collect();
+        let mut routes: Vec<(Misfit, &Route)> = able.filter(fits).map(rate).collect();
         routes.sort_by_key(|&(misfit, _)| misfit);
         let mut search = Search::new(ghost, self.preset);
         for alike in
@@ -42,7 +54,17 @@ impl Adapter {
                 alike.iter().for_each(|(_, route)| search.regress_from(route));
             }
         }
-        search.into_result()
+        // The tree was reset after that step, so it no longer stands where this action comes next.
+        let has_lost_its_place = follows_unexplained
+            && !routes.is_empty()
+            && routes.iter().all(|(_, route)| route.follows_action);
+        search.into_result().map_err(|why| {
+            if has_lost_its_place {
+                Unexplained { reason: Reason::AfterUnexplained, ..why }
+            } else {
+                why
+            }
+        })
     }
 }
 

@@ -4,19 +4,20 @@
 mod attempt;
 mod explain;
 mod modify;
+mod reason;
 mod regress;
 mod route;
 mod segments;
 
 use playalike_tree::modifiers::{Modifier, Site};
-use playalike_tree::{NodeId, Preset, Tree};
+use playalike_tree::{Preset, Tree};
 use rayon::prelude::*;
-use serde::Serialize;
 
 use crate::ghost::Ghost;
 use crate::script::Case;
 use crate::{Progress, Trace};
 use attempt::Attempt;
+pub use reason::{Reason, Unexplained};
 use route::Route;
 
 #[derive(Clone, Debug)]
@@ -31,44 +32,6 @@ impl Options {
     pub fn new(preset: Preset) -> Self {
         Self { preset, modifiers: Modifier::ALL.into() }
     }
-}
-
-/// Why no modifier explains an action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reason {
-    NoLeaf,
-    TargetNotOnOffer,
-    TooLate,
-    TooEarly,
-    OtherAction,
-    NoAction,
-    SearchLimit,
-    NotConfirmed,
-}
-
-impl Reason {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::NoLeaf => "no leaf of the tree performs this action",
-            Self::TargetNotOnOffer => "the tree never has the player's target on offer",
-            Self::TooLate => "the tree goes for the same target, but gets there too late",
-            Self::TooEarly => "the tree does the same, but earlier, and may not wait",
-            Self::OtherAction => {
-                "the tree does something else first, and no allowed modifier stops it"
-            }
-            Self::NoAction => "the tree does nothing, and no allowed modifier gets it going",
-            Self::SearchLimit => "the search for modifiers reached its limit",
-            Self::NotConfirmed => "the explanation did not hold in a straight replay",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Unexplained {
-    pub reason: Reason,
-    /// Where regression stopped.
-    pub node: Option<NodeId>,
 }
 
 /// For each step of one trace, the cases that explain it.
@@ -114,6 +77,7 @@ impl Adapter {
 
     pub fn adapt(&self, trace: &Trace<'_>) -> Adaptation {
         let mut ghost = Ghost::new(&self.tree, trace);
+        let mut follows_unexplained = false;
         let adapt_step = |step| {
             ghost.begin(step);
             let mut attempt = Attempt::of_whole_tree(&mut ghost, &[], None);
@@ -121,10 +85,11 @@ impl Adapter {
             if !ghost.matches(attempt.acted) {
                 // Explain has run the ghost many times. Its state must be that of the chosen run.
                 result = self
-                    .explain(&mut ghost)
+                    .explain(&mut ghost, follows_unexplained)
                     .map(|cases| attempt = Attempt::of_whole_tree(&mut ghost, &cases, None));
             }
             ghost.finish(result.is_ok());
+            follows_unexplained = result.is_err();
             result.map(|()| attempt.fired)
         };
         Adaptation(trace.steps.iter().map(adapt_step).collect())

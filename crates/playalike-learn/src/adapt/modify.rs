@@ -12,12 +12,19 @@ pub struct Modify<'a> {
     tree: &'a Tree,
     route: &'a Route,
     attempt: &'a Attempt,
+    /// The cases that the attempt was run with.
+    in_place: &'a [Case],
     pub cases: Vec<Case>,
 }
 
 impl<'a> Modify<'a> {
-    pub fn new(tree: &'a Tree, route: &'a Route, attempt: &'a Attempt) -> Self {
-        Self { tree, route, attempt, cases: Vec::new() }
+    pub fn new(
+        tree: &'a Tree,
+        route: &'a Route,
+        attempt: &'a Attempt,
+        in_place: &'a [Case],
+    ) -> Self {
+        Self { tree, route, attempt, in_place, cases: Vec::new() }
     }
 
     /// Looks at what one of the leaf's ancestors did in one moment.
@@ -49,10 +56,28 @@ impl<'a> Modify<'a> {
         if missed.peek().is_some() {
             return missed.for_each(|case| self.propose(case.node, case.intervention));
         }
-        if !attempt.moments[moment].is_aimed
-            && attempt.status(moment, preferred) == Some(Status::Running)
-            && self.route.producers.iter().copied().any(is_set_here)
+        let Some(&producer) = self.route.producers.iter().find(|&&producer| is_set_here(producer))
+        else {
+            return;
+        };
+        if attempt.moments[moment].is_aimed {
+            return;
+        }
+        // A condition such as "has a target already" may have kept the choice from being made.
+        let reached =
+            tree.lineage(producer).find(|&ancestor| attempt.status(moment, ancestor).is_some());
+        for child in reached
+            .filter(|&reached| reached != node)
+            .into_iter()
+            .flat_map(|reached| tree.children(reached))
         {
+            if let Some(status) =
+                attempt.status(moment, child).filter(|&status| blocks(tree, child, status))
+            {
+                self.blocking_conditions(child, status, moment);
+            }
+        }
+        if attempt.status(moment, preferred) == Some(Status::Running) {
             self.propose(preferred, Intervention::Suppress { unless: self.route.target });
         }
     }
@@ -64,10 +89,28 @@ impl<'a> Modify<'a> {
                 self.propose(child, Intervention::RestartCaller(None));
             }
             // The paper has no modifier for an action child that stands before the preferred one.
-            self.propose(child, Intervention::Suppress { unless: None });
+            self.suppress_blocker(child, moment);
         }
         if child < preferred || status == Status::Running {
             self.blocking_conditions(child, status, moment);
+        }
+    }
+
+    /// A branch that has run since the last step is past its own Suppress, as that shows by having
+    /// no effect. What the player passed over is then the part of it that starts now.
+    fn suppress_blocker(&mut self, child: NodeId, moment: usize) {
+        let (tree, attempt) = (self.tree, self.attempt);
+        let suppress = |node| Case { node, intervention: Intervention::Suppress { unless: None } };
+        let running_child = |&node: &NodeId| {
+            tree.children(node)
+                .find(|&child| attempt.status(moment, child) == Some(Status::Running))
+        };
+        let mut running = std::iter::successors(Some(child), running_child)
+            .filter(|&node| tree.site_at(node, Modifier::Suppress).is_some());
+        if let Some(case) =
+            running.find(|&node| !self.in_place.contains(&suppress(node))).map(suppress)
+        {
+            self.propose(case.node, case.intervention);
         }
     }
 

@@ -78,7 +78,7 @@ impl<'g, 'a> Search<'g, 'a> {
         if is_right && !is_root {
             return self.regress(route, level + 1, cases);
         }
-        let mut modify = Modify::new(self.ghost.tree, route, &attempt);
+        let mut modify = Modify::new(self.ghost.tree, route, &attempt, cases);
         if self.ghost.matches(attempt.acted) {
             if self.accept(route, &attempt).picks_later {
                 modify.inspect(subtree.node, 0);

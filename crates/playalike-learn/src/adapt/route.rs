@@ -23,10 +23,12 @@ pub struct Route {
     /// The lowest subtree that both picks the target and acts on it.
     pub job: NodeId,
     /// The leaf's selectors, lowest first, and last the whole tree. One that consumes a variable
-    /// which the action does not reveal cannot run alone, and is left to the level above it.
+    /// which the action does not reveal, or leaves the walking to another, cannot run alone, and is left to the level above it.
     pub levels: Vec<Level>,
     /// The leaves through which the target comes, nearest to the action first.
     pub producers: Vec<NodeId>,
+    /// Whether another action stands before the leaf in one of its sequences.
+    pub follows_action: bool,
     /// The checks that stand before the leaf in its sequences.
     pub guards: Vec<NodeId>,
 }
@@ -52,15 +54,13 @@ impl Route {
             };
             matches!(tree.kind(node), Kind::Selector { .. } | Kind::Parallel { .. })
                 && consumed(node).iter().all(is_known)
+                && !is_walked_for(tree, node)
         };
         let selectors =
             tree.lineage(leaf).filter(|&node| node != NodeId::ROOT).filter(can_run_alone);
         let levels = selectors
             .map(|node| Level { node, inferred: target.filter(|_| consumes_target(node)) });
-        let is_guard = |&node: &NodeId| {
-            matches!(tree.kind(node), Kind::Check(_))
-                && tree.passing_status(node) == Some(Status::Success)
-        };
+
         Self {
             leaf,
             target,
@@ -71,10 +71,10 @@ impl Route {
                 .unwrap_or(NodeId::ROOT),
             levels: levels.chain([Level::WHOLE_TREE]).collect(),
             producers: producers(tree, leaf, target),
-            guards: tree
-                .lineage(leaf)
-                .flat_map(|node| earlier_siblings(tree, node))
-                .filter(is_guard)
+            follows_action: forerunners(tree, leaf)
+                .any(|node| !tree.info(node).annotations.verbs.is_empty()),
+            guards: forerunners(tree, leaf)
+                .filter(|&node| matches!(tree.kind(node), Kind::Check(_)))
                 .collect(),
         }
     }
@@ -83,6 +83,20 @@ impl Route {
     pub fn preferred_child(&self, tree: &Tree, ancestor: NodeId) -> Option<NodeId> {
         tree.children(ancestor).find(|&child| tree.contains(child, self.leaf))
     }
+}
+
+/// The nodes that must succeed before this one gets its turn.
+fn forerunners(tree: &Tree, node: NodeId) -> impl Iterator<Item = NodeId> {
+    let before = tree.lineage(node).flat_map(|node| earlier_siblings(tree, node));
+    before.filter(|&sibling| tree.passing_status(sibling) == Some(Status::Success))
+}
+
+/// Whether the subtree stands still itself, while a node before it or in parallel with it walks.
+fn is_walked_for(tree: &Tree, node: NodeId) -> bool {
+    let moves = |node| tree.info(node).annotations.moves;
+    let mut parallels =
+        tree.lineage(node).filter(|&ancestor| matches!(tree.kind(ancestor), Kind::Parallel { .. }));
+    !moves(node) && (forerunners(tree, node).any(moves) || parallels.any(moves))
 }
 
 /// The latest first.

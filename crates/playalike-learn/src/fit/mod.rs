@@ -60,14 +60,16 @@ impl Replayed<'_> {
             },
         );
         let modifiers = entries.collect();
+        let tree_xml = rewrite.finish();
         let numbers = Numbers {
             version: MODEL_VERSION,
+            tree_crc32: crc32fast::hash(tree_xml.as_bytes()),
             preset: self.preset,
             trained_on: self.trained_on(),
             stuck_after: self.stuck_after(),
             modifiers,
         };
-        Learned { tree_xml: rewrite.finish(), numbers }
+        Learned { tree_xml, numbers }
     }
 
     /// Whether the modifiers may use this cue. The paper's see the game's state, and no habits.

@@ -225,7 +225,7 @@ fn a_prediction_starts_when_an_action_that_takes_time_has_ended() {
         let attack = json!({ "actor": 0, "verb": "attack", "target": id, "end": (start + 10) as f64 / 10.0 });
         story
             .add(start, "actions", attack)
-            .put(start + 10, id, "corpse", [0, 0])
+            .put(start + 11, id, "corpse", [0, 0])
             .act(start + 15, "loot", id)
             .add(start + 16, "remove", id.into())
     };

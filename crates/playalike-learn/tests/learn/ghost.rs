@@ -44,10 +44,17 @@ fn the_state_is_reset_after_an_unexplained_step() {
 }
 
 #[test]
+fn an_action_that_needs_an_unexplained_one_says_so() {
+    let story = Story::new().put(0, 1, "cow", [0, 0]).act(0, "attack", 1).act(1, "loot", 1);
+    let steps = story.explain_with(&attack_then_loot(), &Options::new(Preset::Default));
+    assert_eq!(steps, [Err(Reason::TargetNotOnOffer), Err(Reason::AfterUnexplained)]);
+}
+
+#[test]
 fn an_action_that_takes_time_is_no_hesitation() {
     let attack =
         json!({ "actor": 0, "verb": "attack", "target": 1, "end": 1.2, "outcome": "done" });
-    let story = Story::new().put(0, 1, "wolf", [0, 0]).add(0, "actions", attack).act(12, "loot", 1);
+    let story = Story::new().put(0, 1, "wolf", [0, 0]).add(0, "actions", attack).act(13, "loot", 1);
     assert_eq!(story.explain(&attack_then_loot()), ["", ""]);
 }
 

@@ -172,6 +172,8 @@ fn what_no_modifier_can_do_stays_unexplained_with_its_reason() {
         reason(Story::new().put(0, 1, "wolf", [40, 0]).act(3, "attack", 1), &attack()),
         Reason::TooLate
     );
+    let aimless = attack().replace("verb=\"attack\" target=\"{target}\"", "verb=\"attack\"");
+    assert_eq!(reason(wolf_at_three().act(3, "attack", 1), &aimless), Reason::TargetMismatch);
     let forbidden = attack().replace("name=\"fight\"", "_failureIf=\"true\"");
     assert_eq!(reason(wolf_at_three().act(3, "attack", 1), &forbidden), Reason::NoAction);
 }
@@ -218,4 +220,69 @@ fn a_custom_leaf_is_learned_through_its_annotations() {
     let tree = Tree::read("tree.xml".as_ref(), text.as_bytes(), &[strike]).unwrap();
     let story = wolf_at_three().put(0, 2, "wolf", [0, 5]).act(9, "attack", 2);
     assert_eq!(story.explain(&tree), ["SetPreference above nearest, Delay above strike"]);
+}
+
+#[test]
+fn regression_works_through_a_parallel_selector_that_walks_in_another_child() {
+    for test in
+        [r#"<InRange target="{target}"/>"#, r#"<WaitUntil if="distance(self, target) < 0.5"/>"#]
+    {
+        let tree = tree(&format!(
+            r#"<Sequence><Scan kinds="wolf" into="{{all}}"/><SetFromList name="nearest" list="{{all}}" into="{{target}}"/>
+               <ParallelSelector policy="SuccessOnOne">
+                 <KeepRunningUntilFailure><MoveTo target="{{target}}"/></KeepRunningUntilFailure>
+                 <Sequence>{test}<Act verb="attack" target="{{target}}"/></Sequence>
+               </ParallelSelector></Sequence>"#
+        ));
+        wolf_at_three().put(0, 2, "wolf", [0, 5]).act(5, "attack", 2).assert_only(
+            Modifier::SetPreference,
+            "nearest",
+            &tree,
+        );
+    }
+}
+
+#[test]
+fn ignore_condition_lets_a_tree_that_keeps_its_target_choose_again() {
+    let tree = tree(
+        r#"<Sequence><Fallback><Check name="has a target" if="exists(target)"/>
+             <Sequence><Scan kinds="wolf" into="{all}"/><SetFromList list="{all}" into="{target}"/></Sequence></Fallback>
+           <Act verb="attack" target="{target}"/></Sequence>"#,
+    );
+    let story = wolf_at_three().act(0, "attack", 1).put(1, 2, "wolf", [0, 0]).act(1, "attack", 2);
+    story.assert_only(Modifier::IgnoreCondition, "has a target", &tree);
+}
+
+#[test]
+fn skipping_the_rest_of_a_running_branch_is_booked_on_the_part_that_is_skipped() {
+    let hunt = format!(
+        r#"<Sequence name="hunt">{}<Act name="loot" verb="loot" target="{{target}}"/></Sequence>"#,
+        go_and("attack", "wolf")
+    );
+    let story = Story::new()
+        .put(0, 1, "wolf", [0, 0])
+        .act(0, "attack", 1)
+        .put(1, 1, "corpse", [0, 0])
+        .put(1, 2, "herb", [0, 0]);
+    let tree = tree(&format!(
+        "<Fallback>{hunt}<Sequence>{}</Sequence></Fallback>",
+        go_and("pick", "herb")
+    ));
+    story.act(1, "pick", 2).assert_only(Modifier::Suppress, "loot", &tree);
+}
+
+#[test]
+fn a_reactive_branch_that_starts_over_after_its_action_can_be_suppressed_whole() {
+    let looting = format!(
+        r#"<ReactiveSequence name="looting">{}</ReactiveSequence>"#,
+        go_and("loot", "corpse")
+    );
+    let tree = tree(&format!("<ReactiveFallback>{looting}{}</ReactiveFallback>", attack()));
+    let corpses =
+        wolf_at_three().put(0, 2, "corpse", [0, 0]).put(0, 3, "corpse", [0, 1]).act(0, "loot", 2);
+    corpses.put(1, 2, "bones", [0, 0]).act(4, "attack", 1).assert_only(
+        Modifier::Suppress,
+        "looting",
+        &tree,
+    );
 }

@@ -25,7 +25,7 @@ const ADAPTED_FILE: &str = r#"<root BTCPP_format="4" main_tree_to_execute="Main"
     <BehaviorTree ID="Main">
         <Fallback>
             <Suppress name="Suppress: loot &amp; go">
-                <SubTree ID="Do" name="loot &amp; go" verb="loot" kind="corpse"/>
+                <SubTree _id="loot &amp; go" ID="Do" name="loot &amp; go" verb="loot" kind="corpse"/>
             </Suppress>
             <SubTree _id="Do" ID="Do" verb="attack"
                      kind="wolf"/>
@@ -111,6 +111,7 @@ fn an_edit_keeps_the_numbers_that_still_apply_and_names_the_rest() {
     };
     let new_call = r#"<Fallback><SubTree ID="Do" verb="bury" kind="corpse"/>"#;
     assert_eq!(load(ADAPTED_FILE.replace("<Fallback>", new_call)), (3, vec![]));
+    assert_eq!(load(ADAPTED_FILE.replace("name=\"loot &amp; go", "name=\"renamed")), (3, vec![]));
     let warnings = [
         "the numbers of `Suppress: loot & go` no longer fit the tree, and are not used".to_owned(),
         "`mine` has no learned numbers, and does nothing".to_owned(),

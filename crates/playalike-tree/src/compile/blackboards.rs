@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use playalike_scene::expr::VarId;
-use playalike_scene::{Problem, Value};
+use playalike_scene::{Problem, Value, nearest_name};
 use rustc_hash::FxHashMap;
 
 use crate::Kind;
@@ -40,6 +40,7 @@ pub struct Usage {
     pub written: Option<usize>,
     pub as_list: Option<usize>,
     pub as_single: Option<usize>,
+    pub as_target: Option<usize>,
     /// Where its literal was compiled into a node.
     pub folded: Option<usize>,
     pub capacity: u16,
@@ -48,6 +49,8 @@ pub struct Usage {
 pub struct Blackboards {
     scopes: Vec<Scope>,
     usages: Vec<Usage>,
+    /// The ports that subtree calls give, to find a misspelt one.
+    passed: Vec<(String, usize)>,
 }
 
 /// The key in `{key}`, or in `{=}` the port's own name.
@@ -64,7 +67,7 @@ pub fn literal_value(text: &str) -> Value {
 
 impl Blackboards {
     pub fn new() -> Self {
-        Self { scopes: vec![Scope::default()], usages: Vec::new() }
+        Self { scopes: vec![Scope::default()], usages: Vec::new(), passed: Vec::new() }
     }
 
     /// The blackboard of a subtree that is called with these ports.
@@ -80,6 +83,7 @@ impl Blackboards {
                 Some(key) => self.resolve(caller, key),
                 None => self.create(&port.name, Some(port.clone())),
             };
+            self.passed.push((port.name.clone(), port.line));
             scope.keys.insert(port.name, variable);
         }
         self.scopes.push(scope);
@@ -133,14 +137,22 @@ impl Blackboards {
             let name = &*usage.name;
             let fault = |line, cause: String| Problem::at(file, line, cause);
             if let Some(line) = usage.read.filter(|_| !is_set(&usage)) {
-                let problem = fault(line, format!("nothing sets the variable `{name}`"));
-                return Some(if set_names.contains(&name) {
-                    problem.hint(format!(
-                        "a subtree has its own variables; pass this one with {name}=\"{{{name}}}\""
-                    ))
-                } else {
-                    problem.suggest(name, set_names.iter().copied())
-                });
+                return Some(self.never_set(
+                    name,
+                    &set_names,
+                    fault(line, format!("nothing sets the variable `{name}`")),
+                ));
+            }
+            if let Some((given, line)) =
+                usage.literal.as_ref().zip(usage.as_target).filter(|_| usage.written.is_none())
+            {
+                let problem = fault(
+                    given.line,
+                    format!(
+                        "`{name}` is a literal here, but line {line} needs an entity or a point"
+                    ),
+                );
+                return Some(problem.hint(format!("write {name}=\"{{{}}}\"", given.value)));
             }
             let single = usage.as_single.or(usage.literal.as_ref().map(|literal| literal.line));
             if let Some((line, list)) = single.zip(usage.as_list) {
@@ -157,6 +169,22 @@ impl Blackboards {
         };
         const MOST_REPORTED: usize = 100;
         self.usages.iter().filter_map(problem).take(MOST_REPORTED).collect()
+    }
+
+    fn never_set(&self, name: &str, set_names: &[&str], problem: Problem) -> Problem {
+        let misspelt = self
+            .passed
+            .iter()
+            .find(|(port, _)| port != name && nearest_name(port, [name]).is_some());
+        problem.hint(if let Some((port, line)) = misspelt {
+            format!("line {line} passes `{port}`; did you mean `{name}` there?")
+        } else if set_names.contains(&name) {
+            format!("a subtree has its own variables; pass this one with {name}=\"{{{name}}}\"")
+        } else if let Some(nearest) = nearest_name(name, set_names.iter().copied()) {
+            format!("did you mean `{nearest}`?")
+        } else {
+            format!("a word needs quotes, as in '{name}', and an attribute its entity, as in self.{name} or it.{name}")
+        })
     }
 
     /// Appends every variable, with its first value, to a new agent's memory.

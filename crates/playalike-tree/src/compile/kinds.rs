@@ -1,6 +1,6 @@
 //! What each node type compiles to.
 
-use playalike_scene::expr::Names;
+use playalike_scene::expr::{Names, VarId};
 use playalike_scene::recording::NameRole;
 use playalike_scene::{Symbol, Value};
 
@@ -50,14 +50,8 @@ impl Ports<'_, '_> {
                 is_condition: tag != "Script",
             },
             "Check" => Kind::Check(self.expression("if")?.into()),
-            "InRange" => Kind::InRange {
-                target: self.variable_in("target", Role::Reads)?,
-                range: self.length("range"),
-            },
-            "MoveTo" => Kind::MoveTo {
-                target: self.variable_in("target", Role::Reads)?,
-                range: self.length("range"),
-            },
+            "InRange" => Kind::InRange { target: self.target()?, range: self.length("range") },
+            "MoveTo" => Kind::MoveTo { target: self.target()?, range: self.length("range") },
             "StepAside" => Kind::StepAside,
             "WaitUntil" => Kind::WaitUntil {
                 condition: self.expression("if")?.into(),
@@ -66,7 +60,7 @@ impl Ports<'_, '_> {
             "Act" => {
                 let verb = Symbol::new(&self.text("verb")?);
                 self.mention(NameRole::Verb, verb);
-                Kind::Act { verb, target: self.variable_in("target", Role::Reads) }
+                Kind::Act { verb, target: self.target() }
             }
             "SetControlVar" => Kind::SetControlVar {
                 value: self.expression("value")?.into(),
@@ -85,6 +79,12 @@ impl Ports<'_, '_> {
             },
             _ => return self.report(self.compiler.unknown_type(self.element, tag)),
         })
+    }
+
+    fn target(&mut self) -> Option<VarId> {
+        let target = self.variable_in("target", Role::Reads)?;
+        self.compiler.blackboards.usage(target).as_target.get_or_insert(self.element.line);
+        Some(target)
     }
 
     fn length(&mut self, port: &str) -> Option<f32> {

@@ -1,6 +1,6 @@
 //! The top of a file: its trees, which is the main one, and the ids of the calls between them.
 
-use playalike_scene::Problem;
+use playalike_scene::{Problem, nearest_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::palette::SETTINGS_TREE;
@@ -63,6 +63,13 @@ impl<'a> Outline<'a> {
             if !ids.insert(id) {
                 return Err(fault(element, format!("two trees have the ID `{id}`")));
             }
+            if id != SETTINGS_TREE
+                && nearest_name(id, [SETTINGS_TREE]).is_some()
+                && !is_called(document, id)
+            {
+                return Err(fault(element, format!("the tree `{id}` is never used"))
+                    .suggest(id, [SETTINGS_TREE]));
+            }
             let mut children = document.children(element);
             let (Some(body), None) = (children.next(), children.next()) else {
                 let problem = fault(element, format!("the tree `{id}` needs exactly one child"));
@@ -113,8 +120,15 @@ impl<'a> Outline<'a> {
     }
 }
 
+fn is_called(document: &Document, id: &str) -> bool {
+    document.root().value("main_tree_to_execute") == Some(id)
+        || document
+            .elements()
+            .any(|element| element.tag == "SubTree" && element.value("ID") == Some(id))
+}
+
 /// Gives each call in one tree an id that is its own: its `_id`, else its `name` or callee, with a
-/// number if need be. The learner writes made-up ids into the file, so that they last.
+/// number if need be. The learner writes them into the file as `_id`, so that they last.
 fn name_calls(
     document: &Document,
     body: &Element,

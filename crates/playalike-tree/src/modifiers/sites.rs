@@ -97,9 +97,10 @@ impl Tree {
         let info = self.info(node);
         let annotations = &info.annotations;
         let passes_on = self.passing_status(node);
-        // In a fallback, a branch that only walks blocks the others just as one that acts does.
-        let is_action_child = !annotations.verbs.is_empty()
-            || annotations.moves && passes_on == Some(Status::Failure);
+        // In a fallback, a branch that only walks blocks those that act, as one of them would.
+        let has_rivals = passes_on == Some(Status::Failure)
+            && info.parent.is_some_and(|parent| !self.info(parent).annotations.verbs.is_empty());
+        let is_action_child = !annotations.verbs.is_empty() || annotations.moves && has_rivals;
         let form = match (modifier, self.kind(node)) {
             (Modifier::Delay, Kind::Act { .. } | Kind::Custom(_))
                 if !annotations.verbs.is_empty() =>

@@ -1,21 +1,29 @@
 //! Suppress: passes over a child that would run, so that the tree goes on in another branch.
 
-use playalike_scene::EntityId;
-
 use super::decision::digest;
 use super::{Answer, Mind, SiteId};
-use crate::tick::Pass;
+use crate::tick::{IDLE, Pass, Work};
 use crate::tree::Node;
 use crate::{NodeId, Status};
 
 impl<'a, M: Mind> Pass<'a, M> {
     pub(crate) fn suppress(&mut self, site: SiteId, id: NodeId, node: &'a Node) -> Status {
         let situation = digest(self.consumed_entities(site));
-        let mut decision = self.decision(site).filter(|decision| decision.situation == situation);
+        let earlier = self.decision(site);
+        let mut decision = earlier.filter(|decision| decision.situation == situation);
+        // A child that is under way is past this question, until its variables change or it starts over.
+        let is_new = earlier.is_some() || self.body.state(id) == IDLE;
+        let has_acted = self
+            .body
+            .work
+            .was_acting
+            .filter(|&leaf| self.body.answers_intent() && self.body.tree.contains(id, leaf));
         if decision.is_none()
-            && let Some(aim) = self.would_run(id, node)
+            && (is_new || has_acted.is_some())
+            && let Some(trial) = self.would_run(id, node)
+            && (is_new || trial.acting.or(trial.moving).is_some_and(|leaf| Some(leaf) <= has_acted))
         {
-            decision = Some(self.decide(site, situation, aim));
+            decision = Some(self.decide(site, situation, trial.aim));
         }
         if decision.is_some_and(|decision| decision.answer == Answer::Intervene) {
             self.halt(id);
@@ -23,15 +31,15 @@ impl<'a, M: Mind> Pass<'a, M> {
         }
         let status = self.guarded(id, node);
         if decision.is_none() && status == Status::Running && !self.body.work.intent.keeps_acting {
-            // It runs only because a modifier inside it said so, which is decision enough.
+            // It was under way, or runs only because a modifier inside it said so.
             self.remember(site, situation, Answer::AsWritten);
         }
         status
     }
 
     /// Tries the child as written and takes it all back. If the child would set about something,
-    /// this is an occasion, and gives the entity that it would go for.
-    fn would_run(&mut self, id: NodeId, node: &'a Node) -> Option<Option<EntityId>> {
+    /// gives what it did.
+    fn would_run(&mut self, id: NodeId, node: &'a Node) -> Option<Work> {
         let work = self.body.work;
         self.scratch.snapshot.clear();
         self.scratch.snapshot.extend_from_slice(self.body.memory);
@@ -40,7 +48,7 @@ impl<'a, M: Mind> Pass<'a, M> {
         let trial = std::mem::replace(&mut self.body.work, work);
         self.body.is_trial = false;
         self.body.memory.copy_from_slice(&self.scratch.snapshot);
-        (status == Status::Running && !trial.intent.keeps_acting).then_some(trial.aim)
+        (status == Status::Running && !trial.intent.keeps_acting).then_some(trial)
     }
 
     /// In a sequence, the actions after it still get their turn, unless they count on it to pick

@@ -103,6 +103,34 @@ fn a_variable_that_was_not_passed_to_a_subtree_says_how_to() {
 }
 
 #[test]
+fn a_slip_in_a_call_or_in_the_name_of_the_settings_is_traced_to_its_line() {
+    let go = "\n<BehaviorTree ID=\"Go\"><MoveTo target=\"{target}\"/></BehaviorTree>";
+    let call = |ports: &str| {
+        problems(&file(
+            &format!(
+                r#"<Sequence><Script code="me := self"/><SubTree ID="Go" {ports}/></Sequence>"#
+            ),
+            go,
+        ))
+    };
+    assert_eq!(
+        call("target=\"me\""),
+        "tree.xml:2: `target` is a literal here, but line 3 needs an entity or a point | write target=\"{me}\""
+    );
+    assert_eq!(
+        call("taget=\"{me}\""),
+        "tree.xml:3: nothing sets the variable `target` | line 2 passes `taget`; did you mean `target` there?"
+    );
+    assert_eq!(
+        problems(&file(
+            "<StepAside/>",
+            "\n<BehaviorTree ID=\"LearningSetting\"><Grace seconds=\"2\"/></BehaviorTree>"
+        )),
+        "tree.xml:3: the tree `LearningSetting` is never used | did you mean `LearningSettings`?"
+    );
+}
+
+#[test]
 fn files_as_people_write_them_load() {
     let text = "\u{feff}<?xml version=\"1.0\"?>\r\n<root>\r\n<BehaviorTree ID=\"Main Tree\">\r\n\
         <Check if = '1 < 2 && 2 &gt; 1 &amp;&amp; 3 & 1' _description=\"a & b\"/></BehaviorTree></root>";

@@ -1,0 +1,70 @@
+use playalike_tree::NodeId;
+use serde::Serialize;
+
+/// Why no modifier explains an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    NoLeaf,
+    TargetMismatch,
+    AfterUnexplained,
+    TargetNotOnOffer,
+    TooLate,
+    TooEarly,
+    OtherAction,
+    NoAction,
+    SearchLimit,
+    NotConfirmed,
+}
+
+impl Reason {
+    /// What happened, and what to try.
+    pub fn describe(self) -> (&'static str, &'static str) {
+        let look =
+            "look where the search stopped for a precondition, or a choice hidden in an expression";
+        match self {
+            Self::NoLeaf => {
+                ("no leaf of the tree performs this action", "add an Act with this verb")
+            }
+            Self::TargetMismatch => (
+                "the player's action has a target and the tree's has none, or the reverse",
+                "give the Act a `target` exactly if the recordings do",
+            ),
+            Self::AfterUnexplained => (
+                "the tree does this after another action, and the player's last one is unexplained",
+                "explain that one first",
+            ),
+            Self::TargetNotOnOffer => (
+                "the tree never has the player's target on offer",
+                "widen the Scan's `kinds`, `within` or `capacity`",
+            ),
+            Self::TooLate => (
+                "the tree goes for the same target, but gets there too late",
+                "check `speed` and `reach` in the recordings' headers, or raise the Grace",
+            ),
+            Self::TooEarly => {
+                ("the tree does the same, but earlier, and may not wait", "allow Delay")
+            }
+            Self::OtherAction => {
+                ("the tree does something else first, and no allowed modifier stops it", look)
+            }
+            Self::NoAction => (
+                "the branch that could do this does nothing, and no allowed modifier gets it going",
+                look,
+            ),
+            Self::SearchLimit => {
+                ("the search for modifiers reached its limit", "simplify this branch")
+            }
+            Self::NotConfirmed => {
+                ("the explanation did not hold in a straight replay", "simplify this branch")
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Unexplained {
+    pub reason: Reason,
+    /// Where regression stopped.
+    pub node: Option<NodeId>,
+}
