@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod files;
 mod inputs;
+mod lesson;
 mod model_folder;
 mod report;
 mod samples_file;

@@ -19,6 +19,11 @@ const MOST_IDLE_MOMENTS: usize = 3;
 pub trait GhostMind: Mind {
     fn begin_moment(&mut self, moment: usize);
     fn end_moment(&mut self, _blackboard: Blackboard<'_>, _ticked: &Ticked) {}
+
+    /// Whether the run is no longer worth following.
+    fn gives_up(&self) -> bool {
+        false
+    }
 }
 
 /// The ghost's first action in a step.
@@ -160,7 +165,7 @@ impl<'a> Ghost<'a> {
                 stride = 0.0;
             }
             idle = if is_held && !ticked.is_busy { idle + 1 } else { 0 };
-            if idle == MOST_IDLE_MOMENTS {
+            if idle == MOST_IDLE_MOMENTS || mind.gives_up() {
                 break;
             }
         }

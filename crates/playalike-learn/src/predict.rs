@@ -12,6 +12,8 @@ use crate::{Progress, Trace, TraceResult};
 
 /// A run of answers that is less likely than this is not followed.
 const NEGLIGIBLE: f64 = 1e-3;
+/// Nor is one that has decided this often without acting. The tree is going round in circles.
+const MOST_OCCASIONS: usize = 24;
 
 pub struct TraceScore {
     /// The likeliest action before each step, unless the model would do nothing at all.
@@ -144,5 +146,9 @@ impl Mind for Explorer<'_> {
 impl GhostMind for Explorer<'_> {
     fn begin_moment(&mut self, moment: usize) {
         self.habits.begin_tick(moment == 0);
+    }
+
+    fn gives_up(&self) -> bool {
+        self.depth > MOST_OCCASIONS
     }
 }

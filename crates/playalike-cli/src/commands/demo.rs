@@ -7,10 +7,10 @@ use playalike_scene::{Problem, Random};
 use playalike_tree::{Model, Preset, Tree};
 use serde_json::json;
 
-use super::learn::Lesson;
 use super::new::{embedded_recordings, plan_embedded};
 use super::{Game, run};
 use crate::console::{Console, Failure, Outcome};
+use crate::lesson::Lesson;
 use crate::model_folder::{self, REPORT_FILE};
 use crate::report::{Report, TreeSection};
 use crate::study::{Study, TreeStudy};

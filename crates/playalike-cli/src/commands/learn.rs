@@ -1,16 +1,15 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use playalike_learn::{
-    Adaptation, Learned, Options, Replayed, Summary, Trace, TraceResult, adapt, coverage,
-};
+use playalike_learn::{Options, Summary};
 use playalike_scene::Problem;
+use playalike_tree::Preset;
 use playalike_tree::modifiers::Modifier;
-use playalike_tree::{Preset, Tree};
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
 use crate::inputs::{self, Spelling};
+use crate::lesson::Lesson;
 use crate::model_folder::{self, REPORT_FILE};
 use crate::report::{Report, TreeSection};
 use crate::table::{counted, percent};
@@ -73,41 +72,6 @@ impl Arguments {
             PresetName::Paper => Preset::Paper,
         };
         Options { preset, modifiers: named.copied().collect() }
-    }
-}
-
-/// All that learning one tree gives.
-pub struct Lesson<'a> {
-    pub adaptations: Vec<Adaptation>,
-    pub replayed: Replayed<'a>,
-    pub learned: Learned,
-    /// The paper's baseline, for each trace.
-    pub delay_only: Vec<TraceResult>,
-}
-
-impl<'a> Lesson<'a> {
-    pub fn new(tree: &Tree, traces: &'a [Trace<'a>], options: &Options, console: &Console) -> Self {
-        console.progress(
-            &format!("Adapting {}", tree.document.file.display()),
-            4 * traces.len(),
-            |progress| {
-                let baseline = Options { preset: options.preset, modifiers: vec![Modifier::Delay] };
-                let delay_only = coverage(tree, traces, &baseline, progress);
-                let adaptations = adapt(tree, traces, options, progress);
-                let replayed = Replayed::new(
-                    tree,
-                    options.preset,
-                    &traces.iter().zip(&adaptations).collect::<Vec<_>>(),
-                    progress,
-                );
-                let learned = replayed.fit();
-                Self { adaptations, replayed, learned, delay_only }
-            },
-        )
-    }
-
-    pub fn results(&self) -> impl Iterator<Item = &TraceResult> + Clone {
-        self.replayed.traces.iter().map(|(_, result)| result)
     }
 }
 

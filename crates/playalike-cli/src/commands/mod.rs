@@ -1,7 +1,7 @@
 mod check;
 mod demo;
 mod import;
-pub mod learn;
+mod learn;
 mod new;
 mod run;
 mod score;

@@ -15,7 +15,7 @@ use playalike_learn::{Summary, Trace};
 use playalike_scene::Problem;
 use playalike_scene::recording::Source;
 
-use crate::commands::learn::Lesson;
+use crate::lesson::Lesson;
 use crate::table::{Table, counted, percent};
 use charts::CoverageChart;
 use drawing::DrawnNode;

@@ -14,8 +14,8 @@ use playalike_tree::modifiers::Modifier;
 use playalike_tree::{Model, Preset, Tree};
 use serde::Serialize;
 
-use crate::commands::learn::Lesson;
 use crate::console::{Console, Failure};
+use crate::lesson::Lesson;
 
 const FOLDS: usize = 6;
 
