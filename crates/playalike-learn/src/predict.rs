@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::adapt::Adapter;
 use crate::ghost::{Ghost, GhostMind};
-use crate::replay::replay;
+use crate::replay::{Keeps, replay};
 use crate::{Progress, Trace, TraceResult};
 
 /// A run of answers that is less likely than this is not followed.
@@ -45,9 +45,10 @@ pub fn score(model: &Model, traces: &[&Trace<'_>], progress: Progress<'_>) -> Ve
         Adapter::new(&tree, model.preset, |site| tree.site_at(site.node, site.modifier).is_some());
     let score_trace = |&trace: &&Trace<'_>| {
         let mut predictions = Vec::new();
-        let coverage = replay(&tree, trace, &adapter.adapt(trace), false, |ghost, habits| {
-            predictions.push(likeliest_action(model, ghost, habits));
-        });
+        let coverage =
+            replay(&tree, trace, &adapter.adapt(trace), Keeps::Habits, |ghost, habits| {
+                predictions.push(likeliest_action(model, ghost, habits));
+            });
         let correct = predictions
             .iter()
             .zip(&trace.steps)

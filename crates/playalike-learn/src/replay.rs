@@ -91,7 +91,7 @@ impl<'a> Replayed<'a> {
     ) -> Self {
         let tree = merge(tree, preset, adapted.iter().map(|&(_, adaptation)| adaptation));
         let replay = |&(trace, adaptation): &(&'a Trace<'a>, &Adaptation)| {
-            (trace, replay(&tree, trace, adaptation, true, |_, _| ()))
+            (trace, replay(&tree, trace, adaptation, Keeps::Cues, |_, _| ()))
         };
         let traces =
             adapted.par_iter().with_max_len(1).map(replay).inspect(|_| progress()).collect();
@@ -123,7 +123,7 @@ pub fn coverage(
     traces
         .par_iter()
         .zip(&adaptations)
-        .map(|(trace, adaptation)| replay(&tree, trace, adaptation, false, |_, _| ()))
+        .map(|(trace, adaptation)| replay(&tree, trace, adaptation, Keeps::Verdicts, |_, _| ()))
         .collect()
 }
 
@@ -147,18 +147,26 @@ fn merge<'a>(
     tree.armed(sites)
 }
 
+/// How much a replay keeps. Each includes those before it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Keeps {
+    Verdicts,
+    Habits,
+    Cues,
+}
+
 /// Calls `before_step` when the ghost and its habits know all that the player did before that step.
 pub(crate) fn replay(
     tree: &Tree,
     trace: &Trace<'_>,
     adaptation: &Adaptation,
-    keeps_situations: bool,
+    keeps: Keeps,
     mut before_step: impl FnMut(&mut Ghost<'_>, &mut Habits<'_>),
 ) -> TraceResult {
     let mut ghost = Ghost::new(tree, trace);
     let (mut habits, mut habits_before) = (vec![0; Habits::bytes(tree)], Vec::new());
     let mut result = TraceResult { steps: Vec::new(), samples: Vec::new() };
-    let mut situation = keeps_situations.then(Situation::default);
+    let mut situation = Situation::default();
     for (index, (step, explanation)) in trace.steps.iter().zip(&adaptation.0).enumerate() {
         ghost.begin(step);
         before_step(&mut ghost, &mut Habits(&mut habits));
@@ -172,7 +180,8 @@ pub(crate) fn replay(
                 script,
                 step: index,
                 habits,
-                situation: situation.as_mut(),
+                situation: &mut situation,
+                keeps,
                 samples: Vec::new(),
             };
             let acted = ghost.run(NodeId::ROOT, None, &mut sampler);
@@ -210,23 +219,27 @@ struct Sampler<'a> {
     script: Script<'a>,
     step: usize,
     habits: Habits<'a>,
-    /// Room to observe in, if samples are to keep their cues.
-    situation: Option<&'a mut Situation>,
+    situation: &'a mut Situation,
+    keeps: Keeps,
     samples: Vec<Sample>,
 }
 
 impl Mind for Sampler<'_> {
     fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
         let answer = self.script.answer(occasion);
-        let situation = self.situation.as_deref_mut().map(|situation| {
-            situation.observe(occasion, &self.habits);
-            situation.clone()
-        });
+        if self.keeps != Keeps::Verdicts {
+            self.situation.observe(occasion, &self.habits);
+            self.habits.note_answer(occasion, self.situation, answer);
+        }
         self.samples.push(Sample {
             site: occasion.site,
             step: self.step,
             time: self.time(),
-            situation: situation.unwrap_or_default(),
+            situation: if self.keeps == Keeps::Cues {
+                self.situation.clone()
+            } else {
+                Situation::default()
+            },
             answer,
             fired: fired(occasion, answer),
             exposure: if self.tree.site(occasion.site).form == Form::Rate {
@@ -235,7 +248,6 @@ impl Mind for Sampler<'_> {
                 Seconds(0.0)
             },
         });
-        self.habits.note_answer(occasion, answer);
         answer
     }
 

@@ -109,7 +109,7 @@ impl Mind for Learned<'_> {
         situation.observe(occasion, &self.habits);
         let answer =
             self.model.policy(occasion.site).draw(form, situation, &mut self.random, probabilities);
-        self.habits.note_answer(occasion, answer);
+        self.habits.note_answer(occasion, situation, answer);
         answer
     }
 }

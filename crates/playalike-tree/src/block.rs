@@ -1,5 +1,7 @@
 //! Numbers at offsets in an agent's block of bytes. All offsets come from the model's layout.
 
+use std::marker::PhantomData;
+
 pub trait Stored: Copy {
     const BYTES: usize;
     fn load(block: &[u8], offset: usize) -> Self;
@@ -40,5 +42,38 @@ impl<A: Stored, B: Stored> Stored for (A, B) {
     fn store(self, block: &mut [u8], offset: usize) {
         self.0.store(block, offset);
         self.1.store(block, offset + A::BYTES);
+    }
+}
+
+/// The latest entries, after a count of all that were ever added.
+#[derive(Clone, Copy)]
+pub struct Ring<Entry> {
+    offset: usize,
+    capacity: usize,
+    entry: PhantomData<Entry>,
+}
+
+impl<Entry: Stored> Ring<Entry> {
+    pub const fn at(offset: usize, capacity: usize) -> Self {
+        Self { offset, capacity, entry: PhantomData }
+    }
+
+    pub const fn end(self) -> usize {
+        self.slot(0) + self.capacity * Entry::BYTES
+    }
+
+    const fn slot(self, count: usize) -> usize {
+        self.offset + u32::BYTES + count % self.capacity * Entry::BYTES
+    }
+
+    pub fn push(self, block: &mut [u8], entry: Entry) {
+        let count = u32::load(block, self.offset);
+        entry.store(block, self.slot(count as usize));
+        count.wrapping_add(1).store(block, self.offset);
+    }
+
+    pub fn newest_first(self, block: &[u8]) -> impl Iterator<Item = Entry> + Clone {
+        let count = u32::load(block, self.offset) as usize;
+        (0..count).rev().take(self.capacity).map(move |index| Entry::load(block, self.slot(index)))
     }
 }

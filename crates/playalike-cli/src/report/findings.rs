@@ -100,12 +100,7 @@ fn finding(
         return None;
     }
     let is_pause = site.form == Form::Pause;
-    // A rate among chances that only an earlier departure opens would mislead if it stood alone.
-    let follows_filter = |chance: &&Chance<'_>| {
-        amount(chance.sample.situation.context(), Measure::AfterFilter) > 0.0
-    };
-    let is_sequel = site.modifier == Modifier::IgnoreCondition
-        && chances.iter().filter(follows_filter).count() * 10 >= chances.len() * 9;
+    let is_sequel = site.modifier == Modifier::IgnoreCondition && follow_a_rejected_target(chances);
     let share = percent(taken.len() as f64 / chances.len() as f64);
     let of_chances = format!("{share} of {}", counted(chances.len(), "chance"));
     let pauses = || taken.iter().map(|chance| chance.sample.pause().0).collect::<Vec<f64>>();
@@ -138,6 +133,18 @@ fn finding(
         node,
         histogram: is_pause.then(|| Histogram::new(&pauses(), taken[0].trace.interval)),
     })
+}
+
+/// Whether nine in ten of the steps with a chance owe it to a deactivated Filter. A rate among
+/// chances that only an earlier departure opens would mislead if it stood alone.
+fn follow_a_rejected_target(chances: &[Chance<'_>]) -> bool {
+    let steps = chances.chunk_by(|one, next| {
+        std::ptr::eq(one.trace, next.trace) && one.sample.step == next.sample.step
+    });
+    let follows = |step: &&[Chance<'_>]| {
+        amount(step[0].sample.situation.context(), Measure::AfterFilter) > 0.0
+    };
+    steps.clone().filter(follows).count() * 10 >= steps.count() * 9
 }
 
 fn details<'a>(

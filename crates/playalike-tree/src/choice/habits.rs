@@ -2,60 +2,34 @@
 
 use playalike_scene::{EntityId, Symbol, Value};
 
-use super::{Cue, Measure, pause_level};
-use crate::block::Stored;
+use super::{Cue, Measure, Situation, pause_level};
+use crate::block::{Ring, Stored};
 use crate::modifiers::{Answer, Form, Occasion, SiteId};
 use crate::{Order, Tree};
 
 const ACTIONS_KEPT: usize = 64;
-const ANSWERS_KEPT: usize = 24;
+const ANSWERS_KEPT: usize = 32;
 /// How much less each older entry counts.
 const FADE: f32 = 0.85;
 const NO_TARGET: u32 = u32::MAX;
 
-/// The latest pairs of numbers, after a count of all that were ever added.
-#[derive(Clone, Copy)]
-struct Ring {
-    offset: usize,
-    capacity: usize,
-}
-
-type Pair = (u32, u32);
-
-impl Ring {
-    const fn end(self) -> usize {
-        self.slot(0) + self.capacity * Pair::BYTES
-    }
-
-    const fn slot(self, count: usize) -> usize {
-        self.offset + u32::BYTES + count % self.capacity * Pair::BYTES
-    }
-
-    fn push(self, block: &mut [u8], pair: Pair) {
-        let count = u32::load(block, self.offset);
-        pair.store(block, self.slot(count as usize));
-        count.wrapping_add(1).store(block, self.offset);
-    }
-
-    fn newest_first(self, block: &[u8]) -> impl Iterator<Item = Pair> + Clone {
-        let count = u32::load(block, self.offset) as usize;
-        (0..count).rev().take(self.capacity).map(move |index| Pair::load(block, self.slot(index)))
-    }
-}
-
 /// A flag for being in mid-step comes first, then each action's verb and target.
-const ACTIONS: Ring = Ring { offset: u8::BYTES, capacity: ACTIONS_KEPT };
+const ACTIONS: Ring<(u32, u32)> = Ring::at(u8::BYTES, ACTIONS_KEPT);
+
+/// The gist of the situation, and the answer given in it.
+type Given = (u64, u32);
 /// Before each modifier's ring stands its answer in this step, if it has given one.
-type Pending = (u8, u32);
-const SITE_BYTES: usize = Ring { offset: Pending::BYTES, capacity: ANSWERS_KEPT }.end();
+type Pending = (u8, Given);
+/// Each entry is the target of the action before it, and the answer.
+type Answers = Ring<(u32, Given)>;
+const SITE_BYTES: usize = Answers::at(Pending::BYTES, ANSWERS_KEPT).end();
 
 fn pending(site: usize) -> usize {
     ACTIONS.end() + site * SITE_BYTES
 }
 
-/// Each entry is the target of the action before it, and the answer.
-fn answers(site: usize) -> Ring {
-    Ring { offset: pending(site) + Pending::BYTES, capacity: ANSWERS_KEPT }
+fn answers(site: usize) -> Answers {
+    Ring::at(pending(site) + Pending::BYTES, ANSWERS_KEPT)
 }
 
 /// The mean of the values, newest first, with the older ones faded. It leans to zero while they
@@ -82,7 +56,7 @@ impl Habits<'_> {
     }
 
     /// Notes an answer. It counts only once the step ends in an action.
-    pub fn note_answer(&mut self, occasion: &Occasion<'_>, answer: Answer) {
+    pub fn note_answer(&mut self, occasion: &Occasion<'_>, situation: &Situation, answer: Answer) {
         let sign = |intervened: bool| if intervened { 1f32 } else { -1f32 }.to_bits();
         let bits = match (occasion.tree.site(occasion.site).form, answer) {
             (_, Answer::Choose(entity)) => entity.0,
@@ -93,16 +67,16 @@ impl Habits<'_> {
             (Form::Pause, _) => 0f32.to_bits(),
             (Form::Gate | Form::Rate, _) => sign(answer != Answer::AsWritten),
         };
-        (1u8, bits).store(self.0, pending(occasion.site.index()));
+        (1u8, (situation.gist, bits)).store(self.0, pending(occasion.site.index()));
     }
 
     /// Ends the step, with the action if it was carried out. Without one its answers are dropped.
     pub fn end_step(&mut self, action: Option<Order>) {
         let before = self.previous_target();
         for site in 0..(self.0.len() - ACTIONS.end()) / SITE_BYTES {
-            let (is_given, bits) = Pending::load(self.0, pending(site));
+            let (is_given, given) = Pending::load(self.0, pending(site));
             if is_given == 1 && action.is_some() {
-                answers(site).push(self.0, (before, bits));
+                answers(site).push(self.0, (before, given));
             }
             0u8.store(self.0, pending(site));
         }
@@ -116,7 +90,12 @@ impl Habits<'_> {
     }
 
     /// The cues that do not depend on a target.
-    pub(super) fn general_cues(&self, occasion: &Occasion<'_>, cues: &mut Vec<(Cue, f32)>) {
+    pub(super) fn general_cues(
+        &self,
+        occasion: &Occasion<'_>,
+        gist: u64,
+        cues: &mut Vec<(Cue, f32)>,
+    ) {
         let mut add = |measure: Measure, value: Value| cues.extend(measure.cue().reading(value));
         let number = |amount: f32| Value::Number(amount.into());
         // Not the time since the last action: nothing holds a ghost up, so in play that would be
@@ -134,23 +113,31 @@ impl Habits<'_> {
             );
         }
         if !matches!(occasion.tree.site(occasion.site).form, Form::Choice | Form::JointChoice) {
-            let [rate, lately, last_time, after_same] =
-                self.answer_means(occasion.site, f32::from_bits);
+            let [rate, lately, last_time, after_same, when_alike] =
+                self.answer_means(occasion.site, gist, f32::from_bits);
             add(Measure::Rate, number(rate));
             add(Measure::Lately, number(lately));
             add(Measure::LastTime, number(last_time));
             add(Measure::AfterSame, number(after_same));
+            add(Measure::WhenAlike, number(when_alike));
         }
     }
 
     /// The cues of an entity on offer to a choice.
-    pub(super) fn choice_cues(&self, site: SiteId, entity: EntityId, cues: &mut Vec<(Cue, f32)>) {
-        let [_, lately, last_time, after_same] =
-            self.answer_means(site, |chosen| f32::from(chosen == entity.0));
+    pub(super) fn choice_cues(
+        &self,
+        site: SiteId,
+        gist: u64,
+        entity: EntityId,
+        cues: &mut Vec<(Cue, f32)>,
+    ) {
+        let [_, lately, last_time, after_same, when_alike] =
+            self.answer_means(site, gist, |chosen| f32::from(chosen == entity.0));
         let measures = [
             (Measure::ChosenLately, lately),
             (Measure::ChosenLastTime, last_time),
             (Measure::ChosenAfterSame, after_same),
+            (Measure::ChosenWhenAlike, when_alike),
         ];
         add_amounts(measures, cues);
     }
@@ -182,19 +169,18 @@ impl Habits<'_> {
         add_amounts(measures, cues);
     }
 
-    /// Means of the answers: of all that are kept, of the latest, the very last, and of those
-    /// given after an action on the same target as now.
-    fn answer_means(&self, site: SiteId, value: impl Fn(u32) -> f32) -> [f32; 4] {
+    /// Means of the answers: of all that are kept, of the latest, the very last, of those given
+    /// after an action on the same target as now, and of those given in a situation like this.
+    fn answer_means(&self, site: SiteId, gist: u64, value: impl Fn(u32) -> f32) -> [f32; 5] {
         let entries = answers(site.index()).newest_first(self.0);
-        let values = entries.clone().map(|(_, bits)| value(bits));
+        let value = |(_, (_, bits)): (u32, Given)| value(bits);
         let before = self.previous_target();
-        let after_same = entries.filter(|&(then, _)| then == before).map(|(_, bits)| value(bits));
-        let last_time = values.clone().next().unwrap_or(0.0);
         [
-            faded_mean(values.clone(), 1.0),
-            faded_mean(values, FADE),
-            last_time,
-            faded_mean(after_same, FADE),
+            faded_mean(entries.clone().map(value), 1.0),
+            faded_mean(entries.clone().map(value), FADE),
+            entries.clone().next().map_or(0.0, value),
+            faded_mean(entries.clone().filter(|&(then, _)| then == before).map(value), FADE),
+            faded_mean(entries.filter(|&(_, (then, _))| then == gist).map(value), FADE),
         ]
     }
 }

@@ -1,8 +1,10 @@
 use std::fmt;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use playalike_scene::expr::Variables;
 use playalike_scene::{EntityId, Symbol, Value};
+use rustc_hash::FxBuildHasher;
 
 use super::{Cue, Detail, Family, Habits, Measure};
 use crate::modifiers::{Answer, Form, Occasion};
@@ -36,6 +38,8 @@ pub struct Situation {
     /// The context's cues, then each alternative's.
     cues: Vec<(Cue, f32)>,
     context_length: usize,
+    /// Equal for situations that are alike: for a choice, the tree's pick; else the cues that hold.
+    pub(super) gist: u64,
     pub alternatives: Vec<Alternative>,
 }
 
@@ -57,14 +61,18 @@ impl Situation {
     pub fn observe(&mut self, occasion: &Occasion<'_>, habits: &Habits<'_>) {
         self.cues.clear();
         self.alternatives.clear();
-        self.observe_context(occasion, habits);
+        self.observe_context(occasion);
+        let is_choice =
+            matches!(occasion.tree.site(occasion.site).form, Form::Choice | Form::JointChoice);
+        let written = occasion.written_choice().filter(|_| is_choice);
+        let that_hold = self.cues.iter().filter(|&&(_, amount)| amount == 1.0);
+        let of_context = that_hold.fold(0, |gist, (cue, _)| FxBuildHasher.hash_one((gist, cue)));
+        self.gist = written.map_or(of_context, |entity| entity.0.into());
+        habits.general_cues(occasion, self.gist, &mut self.cues);
         if let Some(subject) = occasion.subject {
             self.observe_target(occasion, habits, subject);
         }
         self.context_length = self.cues.len();
-        let is_choice =
-            matches!(occasion.tree.site(occasion.site).form, Form::Choice | Form::JointChoice);
-        let written = occasion.written_choice().filter(|_| is_choice);
         let bare = |answer, group| Alternative { answer, group, entity: None, cues: 0..0 };
         if written.is_none() {
             self.alternatives.push(bare(Answer::AsWritten, Group::AsWritten));
@@ -82,7 +90,7 @@ impl Situation {
             self.add(Measure::Rank.cue(), Value::Number(libm::log1p(*rank)));
             self.add(Measure::WrittenChoice.cue(), Value::Flag(is_written));
             self.add(Measure::Rejected.cue(), Value::Flag(!candidate.is_accepted));
-            habits.choice_cues(occasion.site, entity, &mut self.cues);
+            habits.choice_cues(occasion.site, self.gist, entity, &mut self.cues);
             *rank += 1.0;
             self.alternatives.push(Alternative {
                 answer: if is_written { Answer::AsWritten } else { Answer::Choose(entity) },
@@ -101,7 +109,7 @@ impl Situation {
         self.cues.extend(cue.reading(value));
     }
 
-    fn observe_context(&mut self, occasion: &Occasion<'_>, habits: &Habits<'_>) {
+    fn observe_context(&mut self, occasion: &Occasion<'_>) {
         let Occasion { tree, view, blackboard, earlier, .. } = occasion;
         self.cues
             .extend([(Measure::Always.cue(), 1.0), (Cue::new(Family::Map, view.level.map), 1.0)]);
@@ -121,7 +129,6 @@ impl Situation {
         self.add(Measure::AfterIgnore.cue(), Value::Flag(earlier.ignored));
         self.add(Measure::AfterFilter.cue(), Value::Flag(earlier.deactivated_filter));
         self.observe_notices(occasion, None);
-        habits.general_cues(occasion, &mut self.cues);
     }
 
     /// Gives the entity's kind, unless it is gone.
