@@ -8,6 +8,7 @@ use playalike_scene::{Seconds, Symbol, Value};
 
 use crate::Status;
 use crate::annotations::Annotations;
+use crate::choice::{Cue, CuePattern};
 use crate::custom::CustomNode;
 use crate::modifiers::{Declared, Modifier, Site, SiteId};
 use crate::variables::{Blackboard, Variable};
@@ -151,7 +152,13 @@ pub struct Settings {
     pub grace: Seconds,
     pub(crate) notices: Vec<(Symbol, Expr)>,
     /// Cues, or families of cues, that no modifier may use, each with its line.
-    pub overlooked: Vec<(String, usize)>,
+    pub overlooked: Vec<(CuePattern, usize)>,
+}
+
+impl Settings {
+    pub fn overlooks(&self, cue: Cue) -> bool {
+        self.overlooked.iter().any(|(pattern, _)| pattern.covers(cue))
+    }
 }
 
 #[derive(Clone, Debug)]

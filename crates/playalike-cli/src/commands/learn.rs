@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use playalike_learn::{Options, Summary};
 use playalike_scene::Problem;
 use playalike_tree::Preset;
+use playalike_tree::choice::CuePattern;
 use playalike_tree::modifiers::Modifier;
 use serde_json::json;
 
@@ -143,17 +144,17 @@ fn needless_overlooks(lesson: &Lesson<'_>) -> Vec<Problem> {
     let cues: rustc_hash::FxHashSet<_> =
         situations.flat_map(|situation| situation.all_cues()).map(|&(cue, _)| cue).collect();
     let names: Vec<String> = cues.iter().map(ToString::to_string).collect();
-    let known =
-        || names.iter().flat_map(|name| [name.split('=').next(), name.split('.').next()]).flatten();
-    let needless = tree
-        .settings
-        .overlooked
-        .iter()
-        .filter(|(text, _)| !cues.iter().any(|cue| cue.is_covered_by(text)));
+    let known = || names.iter().filter_map(|name| name.split('=').next());
+    let needless = tree.settings.overlooked.iter().filter_map(|&(pattern, line)| match pattern {
+        CuePattern::Cue(named) if !cues.iter().any(|&cue| pattern.covers(cue)) => {
+            Some((named.to_string(), line))
+        }
+        _ => None,
+    });
     needless
-        .map(|(text, line)| {
-            Problem::at(&tree.document.file, *line, format!("no modifier sees a cue `{text}`"))
-                .suggest(text, known())
+        .map(|(name, line)| {
+            Problem::at(&tree.document.file, line, format!("no modifier sees a cue `{name}`"))
+                .suggest(&name, known())
         })
         .collect()
 }

@@ -30,6 +30,29 @@ fn a_name_that_the_game_does_not_have_gets_its_line_and_the_nearest_one() {
 }
 
 #[test]
+fn a_misspelt_cue_gets_the_nearest_one() {
+    let folder = Folder::kitchen();
+    let overlook = |cue: &str| {
+        folder.edit(
+            "k/tree.xml",
+            "bad.xml",
+            "<Notice",
+            &format!("<Overlook cue=\"{cue}\"/><Notice"),
+        )
+    };
+    overlook("self.hled");
+    assert_eq!(
+        folder.json("learn bad.xml unseen -o model")["warnings"][0]["help"],
+        "did you mean `self.held`?"
+    );
+    let line = overlook("habbit.rate");
+    let expected = format!(
+        "error: bad.xml:{line}: `habbit` is not a family of cues\n  help: did you mean `habit`?\n"
+    );
+    assert_eq!(folder.error("check bad.xml"), expected);
+}
+
+#[test]
 fn a_failed_learn_leaves_the_model_as_it_was() {
     let folder = Folder::kitchen();
     folder.json("learn k/tree.xml unseen -o model");

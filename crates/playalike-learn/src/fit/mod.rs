@@ -75,7 +75,7 @@ impl Replayed<'_> {
     /// Whether the modifiers may use this cue. The paper's see the game's state, and no habits.
     pub fn may_use(&self, cue: Cue) -> bool {
         (self.preset == Preset::Default || cue.family != Family::Habit)
-            && !self.tree.settings.overlooked.iter().any(|(text, _)| cue.is_covered_by(text))
+            && !self.tree.settings.overlooks(cue)
     }
 
     fn policy(&self, form: Form, samples: &[&Sample]) -> Policy {

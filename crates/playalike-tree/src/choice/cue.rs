@@ -117,11 +117,33 @@ impl Cue {
             _ => Some((self, value.number()? as f32)).filter(|(_, amount)| amount.is_finite()),
         }
     }
+}
 
-    /// Whether an `Overlook` of this text covers the cue: it names the cue or its family.
-    pub fn is_covered_by(self, text: &str) -> bool {
-        let own = self.to_string();
-        own.strip_prefix(text).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '=']))
+/// What an `Overlook` names: a family, a cue, or a cue with one of its words.
+#[derive(Clone, Copy, Debug)]
+pub enum CuePattern {
+    Family(Family),
+    Cue(Cue),
+}
+
+impl CuePattern {
+    pub fn parse(text: &str) -> Option<Self> {
+        let family = FAMILIES
+            .iter()
+            .find(|(_, name)| *name == text)
+            .map(|&(family, _)| Self::Family(family));
+        family.or_else(|| text.parse().ok().map(Self::Cue))
+    }
+
+    pub fn family_names() -> [&'static str; FAMILIES.len()] {
+        FAMILIES.map(|(_, name)| name)
+    }
+
+    pub fn covers(self, cue: Cue) -> bool {
+        match self {
+            Self::Family(family) => cue.family == family,
+            Self::Cue(named) => named == cue || named == Cue { detail: Detail::Amount, ..cue },
+        }
     }
 }
 

@@ -8,7 +8,7 @@ mod habits;
 mod policy;
 mod situation;
 
-pub use cue::{Cue, Detail, Family, Measure};
+pub use cue::{Cue, CuePattern, Detail, Family, Measure};
 pub use habits::Habits;
 pub use policy::{Policy, Weights, pause_level};
 pub use situation::{Alternative, Group, Situation};

@@ -65,7 +65,10 @@ impl Situation {
         let is_choice =
             matches!(occasion.tree.site(occasion.site).form, Form::Choice | Form::JointChoice);
         let written = occasion.written_choice().filter(|_| is_choice);
-        let that_hold = self.cues.iter().filter(|&&(_, amount)| amount == 1.0);
+        let that_hold = self
+            .cues
+            .iter()
+            .filter(|&&(cue, amount)| amount == 1.0 && !occasion.tree.settings.overlooks(cue));
         let of_context = that_hold.fold(0, |gist, (cue, _)| FxBuildHasher.hash_one((gist, cue)));
         self.gist = written.map_or(of_context, |entity| entity.0.into());
         habits.general_cues(occasion, self.gist, &mut self.cues);

@@ -6,6 +6,7 @@ use super::Compiler;
 use super::blackboards::ScopeId;
 use super::outline::type_name;
 use super::ports::Ports;
+use crate::choice::CuePattern;
 use crate::{Settings, palette};
 
 impl Compiler<'_> {
@@ -43,7 +44,15 @@ impl Ports<'_, '_> {
                 settings.interval = Some(Seconds(self.number("seconds", 0.005..=60.0)?))
             }
             "Grace" => settings.grace = Seconds(self.number("seconds", 0.0..=60.0)?),
-            "Overlook" => settings.overlooked.push((self.text("cue")?, self.element.line)),
+            "Overlook" => {
+                let text = self.text("cue")?;
+                let Some(pattern) = CuePattern::parse(&text) else {
+                    let family = text.split('.').next().unwrap_or_default();
+                    let problem = self.fault(format!("`{family}` is not a family of cues"));
+                    return self.report(problem.suggest(family, CuePattern::family_names()));
+                };
+                settings.overlooked.push((pattern, self.element.line));
+            }
             _ => {
                 let name = self.given("name").map(|name| Symbol::new(name.value.trim()));
                 let Some(name) =
