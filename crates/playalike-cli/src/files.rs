@@ -40,6 +40,10 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<(), Problem> {
     write().map_err(cannot_write(path))
 }
 
+pub fn replace_all(files: &[Planned]) -> Result<(), Problem> {
+    files.iter().try_for_each(|(path, contents)| replace(path, contents))
+}
+
 /// Writes all the files or, if one would replace something different, none.
 pub fn add(files: &[Planned]) -> Result<(), Problem> {
     let differs = |(path, contents): &&Planned| {

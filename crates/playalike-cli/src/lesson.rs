@@ -19,6 +19,7 @@ impl<'a> Lesson<'a> {
     pub fn new(tree: &Tree, traces: &'a [Trace<'a>], options: &Options, console: &Console) -> Self {
         console.progress(
             &format!("Adapting {}", tree.document.file.display()),
+            // Three stages count traces, and the bar's last quarter stands for the fit.
             4 * traces.len(),
             |progress| {
                 let baseline = Options { preset: options.preset, modifiers: vec![Modifier::Delay] };

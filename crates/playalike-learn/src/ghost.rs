@@ -53,7 +53,6 @@ impl<'a> Ghost<'a> {
             tree,
             trace,
             step,
-
             playback,
             at_start: memory.clone(),
             memory,

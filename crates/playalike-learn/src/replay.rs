@@ -164,13 +164,12 @@ pub(crate) fn replay(
     mut before_step: impl FnMut(&mut Ghost<'_>, &mut Habits<'_>),
 ) -> TraceResult {
     let mut ghost = Ghost::new(tree, trace);
-    let (mut habits, mut habits_before) = (vec![0; Habits::bytes(tree)], Vec::new());
+    let mut habits = vec![0; Habits::bytes(tree)];
     let mut result = TraceResult { steps: Vec::new(), samples: Vec::new() };
     let mut situation = Situation::default();
     for (index, (step, explanation)) in trace.steps.iter().zip(&adaptation.0).enumerate() {
         ghost.begin(step);
         before_step(&mut ghost, &mut Habits(&mut habits));
-        habits_before.clone_from(&habits);
         let confirm = |cases: &Vec<Case>| {
             let script =
                 Script { cases, target: step.action.target, interval: trace.interval, moment: 0 };
@@ -204,7 +203,8 @@ pub(crate) fn replay(
         };
         let verdict = explanation.as_ref().map_err(|&unexplained| unexplained).and_then(confirm);
         if verdict.is_err() {
-            habits.clone_from(&habits_before);
+            // The action still counts, but not the answers of a run that did not lead to it.
+            Habits(&mut habits).end_step(None);
         }
         Habits(&mut habits)
             .end_step(Some(step.order()).filter(|_| step.action.outcome != Some(Ending::Failed)));
@@ -265,7 +265,7 @@ impl Mind for Sampler<'_> {
 
 impl Sampler<'_> {
     fn time(&self) -> Seconds {
-        Seconds(self.script.interval.0 * self.script.moment as f64)
+        self.script.duration(self.script.moment)
     }
 }
 

@@ -3,7 +3,7 @@
 use playalike_scene::expr::{VarId, Variables};
 use playalike_scene::{EntityId, Seconds};
 use playalike_tree::NodeId;
-use playalike_tree::modifiers::{Answer, Form, Modifier, Occasion, RESTART_WINDOW, Site};
+use playalike_tree::modifiers::{Answer, Modifier, Occasion, RESTART_WINDOW, Site};
 
 /// What one modifier does during one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,22 +54,28 @@ pub struct Script<'a> {
 }
 
 impl Script<'_> {
+    pub fn duration(&self, moments: usize) -> Seconds {
+        Seconds(self.interval.0 * moments as f64)
+    }
+
     pub fn answer(&self, occasion: &Occasion<'_>) -> Answer {
         let site = occasion.tree.site(occasion.site);
-        if matches!(site.form, Form::Choice | Form::JointChoice) {
+        if site.form.is_choice() {
             return self.choose(site, occasion);
         }
         let Some(case) = self.cases.iter().find(|case| case.is_at(site)) else {
             return Answer::AsWritten;
         };
-        let after = |moments: usize| Seconds(self.interval.0 * moments as f64);
         match case.intervention {
             Intervention::Delay(moments) if occasion.subject == self.target => {
-                Answer::After(after(moments))
+                Answer::After(self.duration(moments))
             }
             Intervention::Delay(_) => Answer::AsWritten,
             Intervention::RestartCaller(moment) => {
-                let wait = moment.unwrap_or(self.moment).checked_sub(self.moment).map(after);
+                let wait = moment
+                    .unwrap_or(self.moment)
+                    .checked_sub(self.moment)
+                    .map(|moments| self.duration(moments));
                 wait.filter(|&wait| !RESTART_WINDOW.reached_by(wait))
                     .map_or(Answer::AsWritten, Answer::After)
             }

@@ -14,6 +14,13 @@ pub enum Status {
     Skipped,
 }
 
+impl Status {
+    /// Failure for success, and the reverse.
+    pub(crate) fn opposite(self) -> Self {
+        Self::from(self != Self::Success)
+    }
+}
+
 impl From<bool> for Status {
     fn from(succeeded: bool) -> Self {
         if succeeded { Self::Success } else { Self::Failure }

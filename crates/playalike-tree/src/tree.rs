@@ -223,6 +223,10 @@ impl Tree {
         path
     }
 
+    pub fn is_action_leaf(&self, node: NodeId) -> bool {
+        self.children(node).next().is_none() && !self.info(node).annotations.verbs.is_empty()
+    }
+
     /// The variable that holds an action leaf's target.
     pub fn target_of(&self, leaf: NodeId) -> Option<VarId> {
         match self.kind(leaf) {

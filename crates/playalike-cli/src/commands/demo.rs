@@ -49,9 +49,7 @@ pub fn run(
         files::replace(&results_file, b"{}\n")?;
     }
     let (layouts, recordings) = (kitchen::layouts()?, embedded_recordings()?);
-    plan_embedded(&output.join("recordings"), &recordings)?
-        .iter()
-        .try_for_each(|(path, contents)| files::replace(path, contents))?;
+    files::replace_all(&plan_embedded(&output.join("recordings"), &recordings)?)?;
     let random_keys = random_keys(&layouts, seed);
 
     let (mut trees, mut sections, mut facts) = (Vec::new(), Vec::new(), None);

@@ -57,10 +57,10 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         let problem = Problem::new("--map".as_ref(), format!("the kitchen has no map `{unknown}`"));
         return Err(problem.suggest(unknown, layouts.iter().map(Layout::name)).into());
     }
+    arguments.keys.iter().try_for_each(|file| check_keys_place(file, &layouts))?;
     layouts.retain(|layout| {
         arguments.map.is_empty() || arguments.map.iter().any(|name| name == layout.name())
     });
-    arguments.keys.iter().try_for_each(|file| check_keys_place(file, &kitchen::layouts()?))?;
     let trials = play(&model.into(), &layouts, arguments.matches, arguments.seed, console);
 
     let scores = scores_by_map(&trials);
@@ -148,9 +148,7 @@ pub fn record(
         trials.par_iter().inspect(|_| progress()).try_for_each(|trial| {
             let recording =
                 Trial { pair: format!("{label}-{}", trial.pair), ..trial.clone() }.record(source);
-            files::plan_recordings(folder, &[recording])?
-                .iter()
-                .try_for_each(|(path, contents)| files::replace(path, contents))
+            files::replace_all(&files::plan_recordings(folder, &[recording])?)
         })
     })
 }

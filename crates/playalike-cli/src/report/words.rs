@@ -59,9 +59,7 @@ pub fn job(tree: &Tree, node: NodeId) -> String {
 /// An action leaf, by the nearest named branch that does nothing else: a reused subtree's leaf has
 /// the same name in every use.
 pub fn action(tree: &Tree, leaf: NodeId) -> String {
-    let acts = |&node: &NodeId| {
-        tree.children(node).next().is_none() && !tree.info(node).annotations.verbs.is_empty()
-    };
+    let acts = |&node: &NodeId| tree.is_action_leaf(node);
     let mut own =
         tree.lineage(leaf).skip(1).take_while(|&node| tree.subtree(node).filter(acts).count() == 1);
     label(tree, own.find(|&node| tree.info(node).name.is_some()).unwrap_or(leaf))

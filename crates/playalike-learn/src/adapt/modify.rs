@@ -37,10 +37,8 @@ impl<'a> Modify<'a> {
         if self.attempt.status(moment, preferred).is_some() {
             self.inspect(preferred, moment);
         }
-        for child in tree.children(node).filter(|&child| child != preferred) {
-            if let Some(status) =
-                self.attempt.status(moment, child).filter(|&status| blocks(tree, child, status))
-            {
+        for (child, status) in blockers(tree, self.attempt, node, moment) {
+            if child != preferred {
                 self.blocking_child(child, status, preferred, moment);
             }
         }
@@ -66,14 +64,8 @@ impl<'a> Modify<'a> {
         // A condition such as "has a target already" may have kept the choice from being made.
         let reached =
             tree.lineage(producer).find(|&ancestor| attempt.status(moment, ancestor).is_some());
-        for child in reached
-            .filter(|&reached| reached != node)
-            .into_iter()
-            .flat_map(|reached| tree.children(reached))
-        {
-            if let Some(status) =
-                attempt.status(moment, child).filter(|&status| blocks(tree, child, status))
-            {
+        if let Some(reached) = reached.filter(|&reached| reached != node) {
+            for (child, status) in blockers(tree, attempt, reached, moment) {
                 self.blocking_conditions(child, status, moment);
             }
         }
@@ -142,7 +134,16 @@ impl<'a> Modify<'a> {
     }
 }
 
-/// Whether this result keeps the child's selector from going on.
-fn blocks(tree: &Tree, child: NodeId, status: Status) -> bool {
-    status != Status::Skipped && tree.passing_status(child).is_some_and(|passing| passing != status)
+/// The children whose results kept their selector from going on in this moment.
+fn blockers(
+    tree: &Tree,
+    attempt: &Attempt,
+    selector: NodeId,
+    moment: usize,
+) -> impl Iterator<Item = (NodeId, Status)> {
+    tree.children(selector).filter_map(move |child| {
+        let status = attempt.status(moment, child)?;
+        (status != Status::Skipped && status != tree.passing_status(child)?)
+            .then_some((child, status))
+    })
 }

@@ -137,7 +137,7 @@ impl<'g, 'a> Search<'g, 'a> {
         cost
     }
 
-    /// Gives a RestartCaller its moment: the first at which a restart lets the preferred child run.
+    /// Gives a RestartCaller its moment: the start of the preferred child's last run, if it restarts always.
     fn timed(&mut self, case: Case, route: &Route, level: usize, cases: &[Case]) -> Option<Case> {
         if case.intervention != Intervention::RestartCaller(None) {
             return Some(case);

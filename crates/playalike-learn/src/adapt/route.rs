@@ -23,7 +23,8 @@ pub struct Route {
     /// The lowest subtree that both picks the target and acts on it.
     pub job: NodeId,
     /// The leaf's selectors, lowest first, and last the whole tree. One that consumes a variable
-    /// which the action does not reveal, or leaves the walking to another, cannot run alone, and is left to the level above it.
+    /// which the action does not reveal, or leaves the walking to another, cannot run alone, and is
+    /// left to the level above it.
     pub levels: Vec<Level>,
     /// The leaves through which the target comes, nearest to the action first.
     pub producers: Vec<NodeId>,
@@ -38,10 +39,10 @@ impl Route {
         let mut changing: Vec<VarId> =
             tree.nodes().flat_map(|node| tree.info(node).writes.clone()).collect();
         changing.sort_unstable();
-        let is_action_leaf = |&node: &NodeId| {
-            tree.children(node).next().is_none() && !tree.info(node).annotations.verbs.is_empty()
-        };
-        tree.nodes().filter(is_action_leaf).map(|leaf| Self::new(tree, leaf, &changing)).collect()
+        tree.nodes()
+            .filter(|&node| tree.is_action_leaf(node))
+            .map(|leaf| Self::new(tree, leaf, &changing))
+            .collect()
     }
 
     fn new(tree: &Tree, leaf: NodeId, changing: &[VarId]) -> Self {

@@ -112,7 +112,7 @@ impl Habits<'_> {
                 target.map_or(Value::Nothing, |target| Value::Symbol(target.kind())),
             );
         }
-        if !matches!(occasion.tree.site(occasion.site).form, Form::Choice | Form::JointChoice) {
+        if !occasion.tree.site(occasion.site).form.is_choice() {
             let [rate, lately, last_time, after_same, when_alike] =
                 self.answer_means(occasion.site, gist, f32::from_bits);
             add(Measure::Rate, number(rate));

@@ -7,7 +7,7 @@ use playalike_scene::{EntityId, Symbol, Value};
 use rustc_hash::FxBuildHasher;
 
 use super::{Cue, Detail, Family, Habits, Measure};
-use crate::modifiers::{Answer, Form, Occasion};
+use crate::modifiers::{Answer, Occasion};
 
 /// Alternatives that weigh the context alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,8 +62,7 @@ impl Situation {
         self.cues.clear();
         self.alternatives.clear();
         self.observe_context(occasion);
-        let is_choice =
-            matches!(occasion.tree.site(occasion.site).form, Form::Choice | Form::JointChoice);
+        let is_choice = occasion.tree.site(occasion.site).form.is_choice();
         let written = occasion.written_choice().filter(|_| is_choice);
         let that_hold = self
             .cues

@@ -45,6 +45,12 @@ pub enum Form {
     Rate,
 }
 
+impl Form {
+    pub fn is_choice(self) -> bool {
+        matches!(self, Self::Choice | Self::JointChoice)
+    }
+}
+
 /// An armed modifier.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
@@ -144,9 +150,7 @@ impl Tree {
     pub fn passing_status(&self, child: NodeId) -> Option<Status> {
         match *self.kind(self.info(child).parent?) {
             Kind::Selector { quit_on: stop, .. }
-            | Kind::Parallel { verdict: stop, needs_all: false } => {
-                Some(Status::from(stop != Status::Success))
-            }
+            | Kind::Parallel { verdict: stop, needs_all: false } => Some(stop.opposite()),
             _ => None,
         }
     }

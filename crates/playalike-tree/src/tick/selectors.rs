@@ -2,10 +2,6 @@ use super::{IDLE, Pass};
 use crate::modifiers::Mind;
 use crate::{NodeId, Status};
 
-fn opposite(verdict: Status) -> Status {
-    Status::from(verdict != Status::Success)
-}
-
 /// Set in a selector's state, beside its running child's id, once an earlier child has finished.
 /// Only a selector whose children were all skipped is skipped itself.
 const HAS_RESULT: u16 = 1 << 15;
@@ -42,7 +38,7 @@ impl<M: Mind> Pass<'_, M> {
         }
         let resume_at = child.0 | if has_result { HAS_RESULT } else { 0 };
         self.body.set_state(id, if stopped_by == Some(Status::Running) { resume_at } else { IDLE });
-        stopped_by.unwrap_or(if has_result { opposite(quit_on) } else { Status::Skipped })
+        stopped_by.unwrap_or(if has_result { quit_on.opposite() } else { Status::Skipped })
     }
 
     /// Ticks every child, and decides from what they answered on this tick.
@@ -68,7 +64,7 @@ impl<M: Mind> Pass<'_, M> {
         } else if is_running {
             Status::Running
         } else {
-            opposite(verdict)
+            verdict.opposite()
         }
     }
 }
