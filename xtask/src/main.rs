@@ -1,6 +1,10 @@
-//! `cargo xtask bench NAME`: benchmarks of the release binary.
+//! `cargo xtask bench NAME`: benchmarks, beside peers where there are any.
 
+mod binary;
+mod contexts;
+mod fann;
 mod learn;
+mod train;
 
 use std::error::Error;
 
@@ -24,11 +28,19 @@ enum Task {
 enum Workload {
     /// `playalike learn` on the embedded recordings, reading and writing included
     Learn,
+    /// A network's training and inference, beside FANN
+    Train,
+    /// `playalike learn` on ten minutes of synthetic play at 60 Hz, reading and writing included
+    Contexts,
 }
 
 fn main() -> Result<()> {
-    let Task::Bench { workload: Workload::Learn, json } = Task::parse();
-    let figures = learn::measure()?;
+    let Task::Bench { workload, json } = Task::parse();
+    let figures = match workload {
+        Workload::Learn => learn::measure()?,
+        Workload::Train => train::measure()?,
+        Workload::Contexts => contexts::measure()?,
+    };
     if json {
         println!("{figures:#}");
     } else {
@@ -39,4 +51,13 @@ fn main() -> Result<()> {
             .for_each(|(name, value)| println!("{name}: {value}"));
     }
     Ok(())
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn rounded(figure: f64) -> f64 {
+    (figure * 100.0).round() / 100.0
 }

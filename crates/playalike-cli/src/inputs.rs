@@ -2,104 +2,49 @@
 
 use std::path::{Path, PathBuf};
 
+use playalike::AnyModel;
+use playalike_context::{Behavior, Mirror, WEIGHTS_FILE};
 use playalike_learn::Trace;
+use playalike_learn::contexts::Observation;
 use playalike_scene::Problem;
-use playalike_scene::recording::{NameRole, Recording, Source, Vocabulary, is_recording};
-use playalike_tree::{MODEL_FILE, Model, Tree};
+use playalike_scene::recording::{Player, Recording, Source, is_recording};
+use playalike_tree::{MODEL_FILE, Tree};
 use rayon::prelude::*;
 
 use crate::console::{Console, Failure};
-
-#[derive(clap::Args, Clone, Copy)]
-pub struct Spelling {
-    /// Accept names in the tree that look like misspellings of the game's
-    #[arg(long)]
-    allow_unseen: bool,
-}
-
-impl Spelling {
-    /// A name that the game does not use is an error if it looks misspelt, and else a warning: a
-    /// short recording need not show everything.
-    pub fn check(
-        self,
-        tree: &Tree,
-        known: &Vocabulary,
-        source: &str,
-        console: &Console,
-    ) -> Result<(), Failure> {
-        let unknown = tree.unknown_names(known, source).into_iter();
-        let (misspelt, unseen): (Vec<_>, Vec<_>) =
-            unknown.partition(|problem| problem.hint.is_some() && !self.allow_unseen);
-        console.warn(unseen);
-        let offer_flag = |problem: Problem| {
-            let hint = format!(
-                "{} If the name is right, pass --allow-unseen",
-                problem.hint.as_deref().unwrap_or_default()
-            );
-            problem.hint(hint)
-        };
-        if misspelt.is_empty() {
-            Ok(())
-        } else {
-            Err(Failure(misspelt.into_iter().map(offer_flag).collect()))
-        }
-    }
-
-    pub fn check_against(
-        self,
-        tree: &Tree,
-        recordings: &[Recording],
-        console: &Console,
-    ) -> Result<(), Failure> {
-        let vocabulary = Vocabulary::of(recordings);
-        let quoted_number = vocabulary
-            .names(NameRole::Word)
-            .into_iter()
-            .find(|word| word.parse().is_ok_and(f64::is_finite));
-        let holds = |recording: &&Recording| {
-            quoted_number
-                .is_some_and(|word| Vocabulary::of([*recording]).has(NameRole::Word, word.into()))
-        };
-        if let Some((word, recording)) = quoted_number.zip(recordings.iter().find(holds)) {
-            let cause = format!(
-                "an attribute holds \"{word}\" in quotes, which makes it a word that no number compares with"
-            );
-            console
-                .warn([Problem::new(recording.name.as_ref(), cause)
-                    .hint("write numbers without quotes")]);
-        }
-        self.check(tree, &vocabulary, "the recordings", console)
-    }
-}
 
 pub fn is_model(path: &Path) -> bool {
     path.join(MODEL_FILE).is_file()
 }
 
-/// A model's folder, or a tree's file.
-pub fn model(path: &Path, console: &Console) -> Result<Model, Failure> {
+/// A model's folder, or a behavior's file.
+pub fn model(path: &Path, console: &Console) -> Result<AnyModel, Failure> {
     refuse_recording(path)?;
-    if path.ends_with(MODEL_FILE) {
+    if path.ends_with(MODEL_FILE) || path.ends_with(WEIGHTS_FILE) {
         return Err(
-            Problem::new(path, "this is half of a model; name the folder that it is in").into()
+            Problem::new(path, "this is part of a model; name the folder that it is in").into()
         );
     }
-    let model = Model::open(path, &[])?;
-    console.warn(model.warnings.iter().cloned());
+    let model = AnyModel::open(path, &[])?;
+    console.warn(playalike::Model::from(model.clone()).warnings().iter().cloned());
     Ok(model)
 }
 
-pub fn tree(path: &Path) -> Result<Tree, Failure> {
+pub fn behavior(path: &Path) -> Result<AnyModel, Failure> {
     refuse_recording(path)?;
     if path.is_dir() {
-        return Err(Problem::new(path, "this is a folder, and a tree's file is needed here").into());
+        return Err(Problem::new(
+            path,
+            "this is a folder, and a tree's or contexts' file is needed here",
+        )
+        .into());
     }
-    Ok(Tree::open(path, &[])?)
+    Ok(AnyModel::open(path, &[])?)
 }
 
 fn refuse_recording(path: &Path) -> Result<(), Problem> {
     if is_recording(path) {
-        Err(Problem::new(path, "this is a recording; name the tree or the model first"))
+        Err(Problem::new(path, "this is a recording; name the behavior or the model first"))
     } else {
         Ok(())
     }
@@ -182,16 +127,7 @@ pub fn traces<'a>(
 ) -> Result<Vec<Trace<'a>>, Problem> {
     let mut warnings = Vec::new();
     let traces = Trace::all(recordings, &tree.settings, &mut warnings);
-    let (people, synthetic): (Vec<_>, Vec<_>) =
-        traces.iter().partition(|trace| trace.player.source == Source::Person);
-    if let Some(first) = synthetic.first().filter(|_| !people.is_empty()) {
-        let cause = format!(
-            "this is one of {} synthetic traces that are used together with {} of people",
-            synthetic.len(),
-            people.len()
-        );
-        warnings.push(Problem::new(first.recording.name.as_ref(), cause));
-    }
+    warnings.extend(mixed_sources(traces.iter().map(|trace| (trace.recording, trace.player))));
     console.warn(warnings);
     match recordings.first().filter(|_| traces.is_empty()) {
         Some(first) => Err(Problem::new(
@@ -200,4 +136,37 @@ pub fn traces<'a>(
         )),
         None => Ok(traces),
     }
+}
+
+/// The players' lives as the contexts see them, of which there is at least one.
+pub fn lives<'a>(
+    recordings: &'a [Recording],
+    behavior: &Behavior,
+    mirrors: &[Mirror],
+    console: &Console,
+) -> Result<Vec<Observation<'a>>, Problem> {
+    let mut warnings = Vec::new();
+    let lives = Observation::all(behavior, recordings, mirrors, &mut warnings)?;
+    warnings.extend(mixed_sources(Observation::traces(&lives).into_iter()));
+    console.warn(warnings);
+    match recordings.first().filter(|_| lives.is_empty()) {
+        Some(first) => Err(Problem::new(
+            first.name.as_ref(),
+            "no player works the declared controls, here or in any other recording",
+        )
+        .hint("contexts learn from a recording's `controls`, and trees from its `actions`")),
+        None => Ok(lives),
+    }
+}
+
+fn mixed_sources<'a>(traces: impl Iterator<Item = (&'a Recording, &'a Player)>) -> Option<Problem> {
+    let (people, synthetic): (Vec<_>, Vec<_>) =
+        traces.partition(|(_, player)| player.source == Source::Person);
+    let (first, _) = synthetic.first().filter(|_| !people.is_empty())?;
+    let cause = format!(
+        "this is one of {} synthetic traces that are used together with {} of people",
+        synthetic.len(),
+        people.len()
+    );
+    Some(Problem::new(first.name.as_ref(), cause))
 }

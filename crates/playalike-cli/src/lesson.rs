@@ -1,10 +1,14 @@
+use playalike_context::{Behavior, Model};
+use playalike_learn::contexts::{self, Observation};
 use playalike_learn::{
     Adaptation, Learned, Options, Replayed, Trace, TraceResult, adapt, coverage,
 };
-use playalike_tree::Tree;
+use playalike_scene::recording::Recording;
 use playalike_tree::modifiers::Modifier;
+use playalike_tree::{Preset, Tree};
 
-use crate::console::Console;
+use crate::console::{Console, Failure};
+use crate::inputs;
 
 /// All that learning one tree gives.
 pub struct Lesson<'a> {
@@ -39,5 +43,31 @@ impl<'a> Lesson<'a> {
 
     pub fn results(&self) -> impl Iterator<Item = &TraceResult> + Clone {
         self.replayed.traces.iter().map(|(_, result)| result)
+    }
+}
+
+/// All that learning a file of contexts gives.
+pub struct ContextsLesson<'a> {
+    pub behavior: &'a Behavior,
+    pub lives: Vec<Observation<'a>>,
+    pub learned: contexts::Learned,
+    /// Loaded from the learned files, so a model that cannot be loaded never replaces one that can.
+    pub model: Model,
+}
+
+impl<'a> ContextsLesson<'a> {
+    pub fn new(
+        behavior: &'a Behavior,
+        recordings: &'a [Recording],
+        options: contexts::Options,
+        console: &Console,
+    ) -> Result<Self, Failure> {
+        let mirrors = if options.preset == Preset::Paper { &[][..] } else { &behavior.mirrors };
+        let lives = inputs::lives(recordings, behavior, mirrors, console)?;
+        let label = format!("Training {}", behavior.file.display());
+        let learned = console.progress(&label, behavior.networks.len(), |progress| {
+            contexts::learn(behavior, &lives, options, progress)
+        })?;
+        Ok(Self { behavior, model: learned.load(&[])?, lives, learned })
     }
 }

@@ -5,9 +5,11 @@ mod console;
 mod files;
 mod inputs;
 mod lesson;
+mod matches;
 mod model_folder;
 mod report;
 mod samples_file;
+mod spelling;
 mod study;
 mod table;
 

@@ -1,16 +1,22 @@
 //! Puts a new model in the place of an old one, all at once or not at all.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::path::Path;
 
-use playalike_learn::{Learned, Replayed};
-use playalike_scene::{Problem, text};
-use playalike_tree::{MODEL_FILE, Numbers, TREE_FILE};
+use playalike_context::WEIGHTS_FILE;
+use playalike_scene::{Folder, Problem};
+use playalike_tree::{MODEL_FILE, Method, ModelFile, Numbers, TREE_FILE};
 
 use crate::console::Console;
 use crate::files::{cannot_write, is_empty_or_absent, staging_beside, write_synced};
+use crate::lesson::Lesson;
+use crate::report::Report;
 use crate::samples_file;
+
+/// A name within the folder, and contents.
+pub type NamedFile = (String, Vec<u8>);
 
 pub const REPORT_FILE: &str = "report.html";
 const SAMPLES_FILE: &str = "samples.jsonl.gz";
@@ -26,49 +32,82 @@ pub fn check_place(folder: &Path) -> Result<(), Problem> {
         .hint("name a new or empty folder"))
 }
 
-/// The old model's tree, if a designer has edited it and the new one was not learned from that.
-fn edited_tree(folder: &Path, learned_from: &Path) -> Option<Vec<u8>> {
-    let (file, numbers) = (folder.join(TREE_FILE), folder.join(MODEL_FILE));
-    let text = fs::read(&file).ok()?;
-    let is_as_written = text::open(&numbers)
-        .and_then(|bytes| Numbers::read(&numbers, bytes))
-        .is_ok_and(|numbers| numbers.tree_crc32 == crc32fast::hash(&text));
-    (!is_as_written && file.canonicalize().ok() != learned_from.canonicalize().ok()).then_some(text)
+/// The files of the model that is there now, each with its checksum if a designer may edit it.
+fn old_files(folder: &Path) -> BTreeMap<String, Option<u32>> {
+    let listed = ModelFile::read(Folder::Disk(folder)).and_then(|file| match file.method {
+        Method::Tree => Ok([(TREE_FILE.into(), file.parse::<Numbers>()?.tree_crc32)].into()),
+        Method::Contexts => Ok(file.parse::<playalike_context::Numbers>()?.crc32),
+    });
+    let behaviors =
+        listed.unwrap_or_default().into_iter().map(|(name, checksum)| (name, Some(checksum)));
+    behaviors
+        .chain(
+            [MODEL_FILE, WEIGHTS_FILE, SAMPLES_FILE, REPORT_FILE].map(|name| (name.into(), None)),
+        )
+        .collect()
 }
 
+/// The files of an adapted tree's model.
+pub fn tree_files(lesson: &Lesson<'_>, folder: &Path) -> Result<Vec<NamedFile>, Problem> {
+    let files = || {
+        Ok(vec![
+            (TREE_FILE.into(), lesson.learned.tree_xml.clone().into()),
+            (
+                MODEL_FILE.into(),
+                (serde_json::to_string_pretty(&lesson.learned.numbers)? + "\n").into(),
+            ),
+            (SAMPLES_FILE.into(), samples_file::encode(&lesson.replayed)?),
+        ])
+    };
+    files().map_err(cannot_write(folder))
+}
+
+/// Writes a model that was learned from the behavior in `source`. A file that a person wrote or
+/// edited is never lost: if its name is needed, it is kept under another.
 pub fn write(
     folder: &Path,
-    replayed: &Replayed<'_>,
-    learned: &Learned,
-    report: &str,
+    mut files: Vec<NamedFile>,
+    report: &Report<'_>,
+    source: &Path,
     console: &Console,
 ) -> Result<(), Problem> {
     check_place(folder)?;
-    let edited = edited_tree(folder, &replayed.tree.document.file);
-    let copy = (1..)
-        .map(|number| format!("tree-edited-{number}.xml"))
-        .find(|name| !folder.join(name).exists())
-        .unwrap_or_default();
-    let write = || {
-        let numbers = serde_json::to_string_pretty(&learned.numbers)? + "\n";
-        let samples = samples_file::encode(replayed)?;
-        let mut files = vec![
-            (TREE_FILE, learned.tree_xml.as_bytes()),
-            (MODEL_FILE, numbers.as_bytes()),
-            (SAMPLES_FILE, &samples),
-            (REPORT_FILE, report.as_bytes()),
-        ];
-        files.extend(edited.as_deref().map(|text| (&*copy, text)));
-        replace(&if folder.exists() { folder.canonicalize()? } else { folder.into() }, &files)
+    files.push((REPORT_FILE.into(), report.html(folder)?.into()));
+    let old = old_files(folder);
+    let is_source =
+        |name: &str| folder.join(name).canonicalize().ok() == source.canonicalize().ok();
+    let is_as_written = |name: &str| match old.get(name) {
+        Some(Some(checksum)) => {
+            fs::read(folder.join(name)).is_ok_and(|text| crc32fast::hash(&text) == *checksum)
+        }
+        known => known.is_some(),
     };
-    write().map_err(cannot_write(folder))?;
-    console.warn(edited.map(|_| {
-        Problem::new(&folder.join(copy), "the old model's tree had been edited, and is kept here")
+    let set_aside = |(name, new): &NamedFile| {
+        let text = fs::read(folder.join(name))
+            .ok()
+            .filter(|text| text != new && !is_as_written(name) && !is_source(name))?;
+        let (stem, ending) = name.rsplit_once('.')?;
+        let mut copies = (1..).map(|number| format!("{stem}-edited-{number}.{ending}"));
+        Some((copies.find(|copy| !folder.join(copy).exists())?, text))
+    };
+    let copies: Vec<NamedFile> = files.iter().filter_map(set_aside).collect();
+    files.extend(copies.iter().cloned());
+    let is_outdated = |name: &str| is_as_written(name) && !is_source(name);
+    let outdated: Vec<&str> =
+        old.keys().map(String::as_str).filter(|name| is_outdated(name)).collect();
+    let place = if folder.exists() { folder.canonicalize() } else { Ok(folder.into()) };
+    place.and_then(|place| replace(&place, &files, &outdated)).map_err(cannot_write(folder))?;
+    console.warn(copies.iter().map(|(copy, _)| {
+        Problem::new(
+            &folder.join(copy),
+            "a file of the old model had been edited, and is kept here",
+        )
     }));
     Ok(())
 }
 
-fn replace(folder: &Path, files: &[(&str, &[u8])]) -> io::Result<()> {
+/// Whatever else the folder holds is kept, unless it is `outdated`.
+fn replace(folder: &Path, files: &[NamedFile], outdated: &[&str]) -> io::Result<()> {
     let mut staging = staging_beside(folder)?;
     let staged = staging.path().join("model");
     fs::create_dir(&staged)?;
@@ -81,7 +120,12 @@ fn replace(folder: &Path, files: &[(&str, &[u8])]) -> io::Result<()> {
     exchange(&staged, folder)?;
     for entry in fs::read_dir(&staged)? {
         let name = entry?.file_name();
-        if files.iter().all(|(ours, _)| name != *ours) {
+        if files
+            .iter()
+            .map(|(new, _)| new.as_str())
+            .chain(outdated.iter().copied())
+            .all(|ours| name != ours)
+        {
             fs::rename(staged.join(&name), folder.join(name))?;
         }
     }

@@ -59,6 +59,15 @@ pub fn precise_percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 
+/// "4.5 s", "12 min".
+pub fn duration(seconds: f64) -> String {
+    match seconds {
+        ..10.0 => format!("{seconds:.1} s"),
+        ..120.0 => format!("{seconds:.0} s"),
+        _ => format!("{:.0} min", seconds / 60.0),
+    }
+}
+
 pub fn thousands(count: usize) -> String {
     if count < 1000 {
         count.to_string()

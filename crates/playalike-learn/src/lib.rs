@@ -7,9 +7,12 @@
 //! 3. [`Replayed::new`] merges the modifiers, confirms every step and collects the samples.
 //! 4. [`Replayed::fit`] turns samples into a model, which [`score`] tests on other players.
 //!
+//! [`contexts`] is the other method, which learns a player's controls.
+//!
 //! This crate is internal to Playalike and may change in any release.
 
 mod adapt;
+pub mod contexts;
 mod fit;
 mod ghost;
 mod physics;

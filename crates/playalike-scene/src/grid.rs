@@ -123,6 +123,23 @@ impl Grid {
 
 #[doc(hidden)]
 impl Grid {
+    /// Its columns and rows.
+    pub fn size(&self) -> (usize, usize) {
+        (self.width, self.floor.len() / self.width)
+    }
+
+    /// A grid of the same size, whose every cell is as the one that `source` names is here.
+    pub fn rearranged(&self, source: impl Fn(Point) -> Point) -> Self {
+        let cell =
+            |index: usize| Point::new((index % self.width) as f32, (index / self.width) as f32);
+        Self::new(
+            self.width,
+            (0..self.floor.len())
+                .map(|index| self.is_floor(Cell::at(source(cell(index)))))
+                .collect(),
+        )
+    }
+
     pub fn is_floor(&self, cell: Cell) -> bool {
         self.index(cell).is_some_and(|index| self.floor[index])
     }

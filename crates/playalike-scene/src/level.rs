@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, Heading};
 use crate::{Degrees, Point, Pose, Symbol};
 
 /// The shape of the ground.
@@ -43,6 +43,22 @@ impl Level {
         }
     }
 
+    /// The direction in which the shortest route starts, unless there is none or it has ended.
+    pub(crate) fn route(&self, from: Pose, to: Point) -> Option<Degrees> {
+        match &self.terrain {
+            Terrain::Open => (from.position != to).then(|| from.position.direction(to)),
+            Terrain::Grid(grid) => grid.first_key(from, Cell::at(to)).map(Heading::degrees),
+        }
+    }
+
+    /// How far one can walk in a straight line.
+    pub(crate) fn clearance(&self, from: Point, direction: Degrees) -> f32 {
+        let Terrain::Grid(grid) = &self.terrain else { return f32::INFINITY };
+        let heading = Heading::nearest(direction);
+        let next = |cell: &Cell| Some(cell.toward(heading)).filter(|&cell| grid.is_floor(cell));
+        std::iter::successors(next(&Cell::at(from)), next).count() as f32
+    }
+
     /// The longest route that still counts as in range.
     pub fn range(&self) -> f32 {
         match self.terrain {
@@ -62,8 +78,7 @@ impl Level {
                 let between = |from: f32, to: f32| from + (to - from) * share;
                 let (x, y, z) =
                     (between(from.x, to.x), between(from.y, to.y), between(from.z, to.z));
-                let facing = Degrees(libm::atan2f(to.y - from.y, to.x - from.x).to_degrees());
-                Pose { position: Point { x, y, z }, facing }
+                Pose { position: Point { x, y, z }, facing: from.direction(to) }
             }
             Terrain::Grid(grid) => {
                 // Speed times interval is meant to be one key, but is a product of rounded numbers.

@@ -3,6 +3,7 @@
 //! This crate is internal to Playalike and may change in any release. Games use `playalike`.
 
 pub mod expr;
+mod folder;
 pub mod grid;
 mod level;
 mod problem;
@@ -15,6 +16,7 @@ mod units;
 mod value;
 mod view;
 
+pub use folder::Folder;
 pub use level::{Level, Terrain};
 pub use problem::{Problem, nearest_name};
 pub use random::Random;

@@ -48,6 +48,11 @@ impl Problem {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         let line = first_line + error.line().saturating_sub(1);
+        Self::in_data(file, line, cause, &format!(" (column {})", error.column()))
+    }
+
+    /// A fault as serde words it, in plainer words. `place` follows a cause that names nothing.
+    pub fn in_data(file: &Path, line: usize, cause: &str, place: &str) -> Self {
         // serde words these as "unknown field `a`, expected one of `b`, `c`".
         if let Some((unknown, expected)) = cause.split_once("`, expected ")
             && let Some((what @ ("unknown field " | "unknown variant "), name)) =
@@ -59,8 +64,10 @@ impl Problem {
         }
         let cause = cause
             .replace("expected f32", "expected a number")
-            .replace("expected f64", "expected a number");
-        Self::at(file, line, format!("{cause} (column {})", error.column()))
+            .replace("expected f64", "expected a number")
+            .replace("expected usize", "expected a whole number, 0 or more")
+            .replace("expected a sequence", "expected a list");
+        Self::at(file, line, cause + place)
     }
 }
 

@@ -30,16 +30,20 @@ pub fn read(file: &Path, max_megabytes: u64) -> Result<String, Problem> {
 
 /// Like [`read`], for bytes that errors should call `file`.
 pub fn read_from(file: &Path, bytes: impl Read, max_megabytes: u64) -> Result<String, Problem> {
-    let limit = max_megabytes << 20;
-    let mut text = Vec::new();
-    let read = decoded(bytes).take(limit + 1).read_to_end(&mut text);
-    if read.map_err(|error| Problem::new(file, format!("cannot be read: {error}")))? as u64 > limit
-    {
-        return Err(Problem::new(file, format!("is over the limit of {max_megabytes} MB")));
-    }
+    let text = bytes_from(file, decoded(bytes), max_megabytes)?;
     String::from_utf8(text).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
         Problem::at(file, line, NOT_TEXT).hint(NOT_TEXT_HINT)
     })
+}
+
+/// All the bytes, if they are at most `max_megabytes`.
+pub fn bytes_from(file: &Path, source: impl Read, max_megabytes: u64) -> Result<Vec<u8>, Problem> {
+    let (limit, mut bytes) = (max_megabytes << 20, Vec::new());
+    match source.take(limit + 1).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 <= limit => Ok(bytes),
+        Ok(_) => Err(Problem::new(file, format!("is over the limit of {max_megabytes} MB"))),
+        Err(error) => Err(Problem::new(file, format!("cannot be read: {error}"))),
+    }
 }

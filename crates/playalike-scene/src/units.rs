@@ -73,6 +73,11 @@ impl Point {
         let (x, y, z) = (other.x - self.x, other.y - self.y, other.z - self.z);
         (x * x + y * y + z * z).sqrt()
     }
+
+    /// The direction of `other` on the ground.
+    pub(crate) fn direction(self, other: Self) -> Degrees {
+        Degrees(libm::atan2f(other.y - self.y, other.x - self.x).to_degrees())
+    }
 }
 
 impl Serialize for Point {
@@ -103,4 +108,11 @@ pub struct Pose {
     pub position: Point,
     /// Which way it looks.
     pub facing: Degrees,
+}
+
+impl Pose {
+    /// The turn, of at most 180 degrees either way, after which it faces `point`.
+    pub(crate) fn bearing(self, point: Point) -> Degrees {
+        Degrees(libm::remainderf(self.position.direction(point).0 - self.facing.0, 360.0))
+    }
 }

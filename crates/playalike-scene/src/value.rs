@@ -51,6 +51,21 @@ impl Value {
     }
 }
 
+/// As an expression would write it.
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nothing => formatter.write_str("nothing"),
+            Self::Flag(flag) => write!(formatter, "{flag}"),
+            Self::Number(number) if number.abs() >= 1e12 => write!(formatter, "{number:e}"),
+            Self::Number(number) => write!(formatter, "{number}"),
+            Self::Symbol(word) => write!(formatter, "'{word}'"),
+            Self::Entity(id) => write!(formatter, "entity {id}"),
+            Self::Point(Point { x, y, z }) => write!(formatter, "[{x}, {y}, {z}]"),
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Reference {

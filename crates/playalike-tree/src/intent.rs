@@ -37,6 +37,8 @@ pub struct Intent {
     pub order: Option<Order>,
     /// Whether to go on with the action that is under way. Otherwise it is broken off.
     pub keeps_acting: bool,
+    /// One of the game's own routines, which a context wants run for this tick.
+    pub routine: Option<Symbol>,
 }
 
 /// How an agent wants to move.

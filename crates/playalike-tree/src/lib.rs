@@ -12,7 +12,6 @@ mod intent;
 mod model;
 pub mod modifiers;
 pub mod palette;
-mod spelling;
 mod tick;
 mod tree;
 mod variables;
@@ -21,7 +20,10 @@ pub mod xml;
 pub use annotations::Annotations;
 pub use custom::{Leaf, LeafType, Turn};
 pub use intent::{Intent, Movement, Order, Outcome, Status};
-pub use model::{Entry, MODEL_FILE, MODEL_VERSION, Model, Numbers, Preset, TREE_FILE, TrainedOn};
+pub use model::{
+    Entry, MODEL_FILE, MODEL_VERSION, Method, Model, ModelFile, Numbers, Preset, TREE_FILE,
+    TrainedOn,
+};
 pub use tick::{Input, Scratch, Ticked};
 pub use tree::{Kind, NodeId, NodeInfo, Settings, Tree};
 pub use variables::Blackboard;

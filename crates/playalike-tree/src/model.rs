@@ -1,14 +1,14 @@
 //! A tree with its learned numbers, and the file that holds them.
 
-use std::io::Read;
-use std::path::Path;
+use std::path::PathBuf;
 
-use playalike_scene::{Problem, Seconds, Symbol, text};
+use playalike_scene::{Folder, Problem, Seconds, Symbol, text};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::Tree;
 use crate::choice::{Family, Policy};
 use crate::modifiers::{Declared, Form, Modifier, Site, SiteId};
-use crate::{LeafType, Tree};
 
 pub const TREE_FILE: &str = "tree.xml";
 pub const MODEL_FILE: &str = "model.json";
@@ -22,6 +22,8 @@ const MAX_MODEL_MEGABYTES: u64 = 256;
 pub struct Numbers {
     #[serde(rename = "playalike_model")]
     pub version: u32,
+    #[serde(default)]
+    pub method: Method,
     pub preset: Preset,
     /// Of the tree's file as it was written, to tell whether it has been edited since.
     pub tree_crc32: u32,
@@ -34,10 +36,10 @@ pub struct Numbers {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Preset {
-    /// The likeliest explanation; regularized softmax choices that see the agent's habits.
+    /// What predicts and plays best.
     #[default]
     Default,
-    /// The first explanation; naive Bayes and inverse transform sampling.
+    /// The paper, to the letter.
     Paper,
 }
 
@@ -62,23 +64,46 @@ pub struct Entry {
     pub policy: Policy,
 }
 
-impl Numbers {
-    pub fn read(file: &Path, bytes: impl Read) -> Result<Self, Problem> {
+/// Which paper a model follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    #[default]
+    Tree,
+    Contexts,
+}
+
+/// A `model.json` of either method, in a version that this release reads.
+pub struct ModelFile {
+    pub method: Method,
+    file: PathBuf,
+    text: String,
+}
+
+impl ModelFile {
+    pub fn read(folder: Folder<'_>) -> Result<Self, Problem> {
         #[derive(Deserialize)]
         struct Stamp {
             playalike_model: u32,
+            #[serde(default)]
+            method: Method,
         }
-        let text = text::read_from(file, bytes, MAX_MODEL_MEGABYTES)?;
-        let not_json = |error| Problem::in_json(file, 1, &error);
-        let version = serde_json::from_str::<Stamp>(&text).map_err(not_json)?.playalike_model;
+        let file = folder.path(MODEL_FILE);
+        let text = text::read_from(&file, folder.open(MODEL_FILE)?, MAX_MODEL_MEGABYTES)?;
+        let unchecked = Self { method: Method::Tree, file, text };
+        let Stamp { playalike_model: version, method } = unchecked.parse()?;
         if !(1..=MODEL_VERSION).contains(&version) {
             let cause = format!(
                 "the model has format version {version}, and this release reads {MODEL_VERSION}"
             );
-            return Err(Problem::new(file, cause)
+            return Err(Problem::new(&unchecked.file, cause)
                 .hint("use the release of Playalike that wrote it, or a later one"));
         }
-        serde_json::from_str(&text).map_err(not_json)
+        Ok(Self { method, ..unchecked })
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        serde_json::from_str(&self.text).map_err(|error| Problem::in_json(&self.file, 1, &error))
     }
 }
 
@@ -95,24 +120,6 @@ pub struct Model {
 }
 
 impl Model {
-    /// Opens a model's folder, or a tree's file as a model that has learned nothing.
-    pub fn open(path: &Path, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
-        if !path.is_dir() {
-            return Ok(Self::new(&Tree::open(path, custom)?, None));
-        }
-        let file = path.join(MODEL_FILE);
-        if !file.exists() {
-            let problem = Problem::new(path, format!("this folder holds no {MODEL_FILE}"));
-            return Err(vec![
-                problem.hint("name a folder that `playalike learn` wrote, or a tree's file"),
-            ]);
-        }
-        let numbers = text::open(&file)
-            .and_then(|bytes| Numbers::read(&file, bytes))
-            .map_err(|problem| vec![problem])?;
-        Ok(Self::new(&Tree::open(&path.join(TREE_FILE), custom)?, Some(numbers)))
-    }
-
     /// Arms each modifier that has numbers, and warns of those that have none.
     pub fn new(tree: &Tree, numbers: Option<Numbers>) -> Self {
         let file = &tree.document.file;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use playalike_scene::expr::{Expr, Statement, VarId};
-use playalike_scene::recording::NameRole;
-use playalike_scene::{Seconds, Symbol, Value};
+use playalike_scene::recording::{Mention, Vocabulary};
+use playalike_scene::{Problem, Seconds, Symbol, Value};
 
 use crate::Status;
 use crate::annotations::Annotations;
@@ -169,8 +169,9 @@ pub struct Tree {
     pub(crate) sites: Vec<Site>,
     /// The modifiers that the file holds. They do nothing until they are armed.
     pub declared: Vec<Declared>,
-    /// The game's names that the file uses, each with its first line.
-    pub(crate) mentions: Vec<(NameRole, Symbol, usize)>,
+    pub(crate) mentions: Vec<Mention>,
+    /// The variables that it only reads, and whoever runs it sets.
+    pub given: Vec<VarId>,
     /// A new agent's memory, up to where the modifiers' decisions start.
     pub(crate) fresh: Vec<u8>,
     pub settings: Settings,
@@ -234,6 +235,10 @@ impl Tree {
             Kind::Custom(custom) => custom.target(),
             _ => None,
         }
+    }
+
+    pub fn unknown_names(&self, known: &Vocabulary, source: &str) -> Vec<Problem> {
+        known.lacks(&self.document.file, &self.mentions, source)
     }
 
     pub fn variable_name(&self, variable: VarId) -> Symbol {

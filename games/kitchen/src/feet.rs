@@ -15,6 +15,9 @@ const STUBBORNNESS: [u32; 2] = [4, 1];
 /// How many ticks of walking without getting nearer make a move fail.
 const HOPELESS_TICKS: u32 = 20;
 
+/// What a context may ask of the game: one step onto any free cell.
+pub const ROUTINES: [&str; 1] = ["step_anywhere"];
+
 pub struct Feet {
     seat: usize,
     random: Random,
@@ -44,6 +47,9 @@ impl Feet {
             // The same key would do something that the agent did not ask for.
             Some(order) if !fulfils(kitchen.possible_deed(self.seat), order) => Key::Stay,
             Some(_) => Key::Interact,
+            None if intent.routine.is_some_and(|name| name.as_str() == ROUTINES[0]) => {
+                self.give_way(kitchen)
+            }
             None if intent.movement == Movement::Aside && self.is_faced(kitchen) => {
                 self.give_way(kitchen)
             }

@@ -10,9 +10,10 @@ mod rules;
 mod scene;
 mod trial;
 
+pub use feet::ROUTINES;
 pub use keys_file::{read_trials, write_trials};
 pub use layout::{Layout, Tile};
-pub use play::{MATCH_TICKS, play, random_trial};
+pub use play::{MATCH_TICKS, Match, play, random_trial};
 pub use rules::{Cook, Item, Key, Kitchen};
 pub use scene::vocabulary;
 pub use trial::Trial;
@@ -26,6 +27,21 @@ use playalike_scene::Problem;
 pub const TREES: [(&str, &str); 2] = [
     ("tree.xml", include_str!("../behaviors/tree.xml")),
     ("tree-b.xml", include_str!("../behaviors/tree-b.xml")),
+];
+
+/// The contexts of a cook, whose script is the first of the trees.
+pub const CONTEXTS: &str = include_str!("../behaviors/contexts.toml");
+
+/// The end of a contexts file in which one network does every job.
+pub const ONE_NETWORK: &str = include_str!("../behaviors/one-network.toml");
+
+/// The mean scores in 400 ticks that the collectors of the trials report for a pair of their clones.
+pub const PUBLISHED_CLONE_SCORES: [(&str, f64); 5] = [
+    ("cramped_room", 109.5),
+    ("asymmetric_advantages", 136.0),
+    ("coordination_ring", 67.0),
+    ("counter_circuit", 48.0),
+    ("forced_coordination", 25.5),
 ];
 
 /// Who collected the embedded trials.

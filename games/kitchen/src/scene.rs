@@ -4,25 +4,44 @@ use playalike_scene::recording::{NameRole, Vocabulary};
 use playalike_scene::{Entity, EntityId, Pose, Scene, Symbol, Value};
 
 use crate::rules::{COOKING_TICKS, Deed, ONIONS_IN_SOUP, TICK_SECONDS, Verb};
-use crate::{Item, Kitchen, Tile};
+use crate::{Item, Key, Kitchen, Layout, Tile};
 
 const COOKS: u32 = 2;
+pub const KEY_CONTROL: &str = "key";
 
 const KINDS: [&str; 6] = ["counter", "onion_crate", "dish_stack", "pot", "hatch", "cook"];
 const VERBS: [&str; 5] = ["take", "put", "add", "plate", "serve"];
 
 /// Every name that a kitchen's recordings can hold.
-pub fn vocabulary() -> Vocabulary {
+pub fn vocabulary(layouts: &[Layout]) -> Vocabulary {
     let mut vocabulary = Vocabulary::default();
     for (role, names) in [
         (NameRole::Kind, &KINDS[..]),
         (NameRole::Verb, &VERBS),
         (NameRole::Attribute, &["held", "item", "onions", "time_left", "ready"]),
+        (NameRole::Control, &[KEY_CONTROL]),
         (NameRole::Word, &["none", "onion", "dish", "soup"]),
     ] {
         names.iter().for_each(|&name| vocabulary.add(role, name.into()));
     }
+    Key::ALL.iter().for_each(|(key, _)| vocabulary.add(NameRole::Word, key.symbol()));
+    layouts.iter().for_each(|layout| vocabulary.add(NameRole::Word, layout.level().map));
     vocabulary
+}
+
+impl Key {
+    fn symbol(self) -> Symbol {
+        Symbol::new(self.letter().encode_utf8(&mut [0; 4]))
+    }
+
+    /// The key as the value of a control.
+    pub(crate) fn word(self) -> Value {
+        Value::Symbol(self.symbol())
+    }
+
+    pub(crate) fn named(word: Value) -> Option<Self> {
+        Self::ALL.into_iter().map(|(key, _)| key).find(|key| key.word() == word)
+    }
 }
 
 pub fn cook_id(seat: usize) -> EntityId {

@@ -5,7 +5,7 @@ use playalike_scene::recording::{Change, Tick};
 use playalike_scene::{Attributes, Scene, Seconds, Symbol, Value};
 
 use crate::rules::{Deed, POINTS_FOR_SOUP, TICK_SECONDS, Verb};
-use crate::scene::{cook_id, item_word, seconds};
+use crate::scene::{KEY_CONTROL, cook_id, item_word, seconds};
 use crate::{Key, Kitchen, Layout};
 
 /// One match, as the keys that were pressed. The rules give the rest.
@@ -23,8 +23,12 @@ fn one(name: &str, value: Value) -> Attributes {
 
 impl Trial {
     pub fn score(&self) -> u32 {
+        self.score_after(self.keys.len())
+    }
+
+    pub fn score_after(&self, ticks: usize) -> u32 {
         let mut kitchen = Kitchen::new(&self.layout);
-        for &keys in &self.keys {
+        for &keys in self.keys.iter().take(ticks) {
             kitchen.step(keys);
         }
         kitchen.score
@@ -61,9 +65,9 @@ impl Trial {
     fn controls(&self, index: usize) -> Box<[Controls]> {
         let is_new =
             |&seat: &usize| index == 0 || self.keys[index - 1][seat] != self.keys[index][seat];
-        let controls = |seat: usize| {
-            let key = Symbol::new(self.keys[index][seat].letter().encode_utf8(&mut [0; 4]));
-            Controls { actor: cook_id(seat), values: one("key", Value::Symbol(key)) }
+        let controls = |seat: usize| Controls {
+            actor: cook_id(seat),
+            values: one(KEY_CONTROL, self.keys[index][seat].word()),
         };
         (0..2).filter(is_new).map(controls).collect()
     }

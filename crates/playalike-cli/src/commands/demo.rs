@@ -1,20 +1,21 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use playalike_kitchen::{self as kitchen, Layout};
+use playalike_kitchen::{self as kitchen, Layout, Match};
 use playalike_learn::Options;
 use playalike_scene::recording::{Recording, Source};
 use playalike_scene::{Problem, Random};
 use playalike_tree::{Model, Preset, Tree};
 use serde_json::json;
 
+use super::Game;
 use super::new::{embedded_recordings, plan_embedded};
-use super::{Game, run};
 use crate::console::{Console, Failure, Outcome};
 use crate::lesson::Lesson;
 use crate::model_folder::{self, REPORT_FILE};
-use crate::report::{Report, TreeSection};
-use crate::study::{Study, TreeStudy};
-use crate::{files, inputs};
+use crate::report::{ContextsSection, Report, TreeSection};
+use crate::study::contexts::{self, Bench, ContextsStudy};
+use crate::study::trees::{Study, TreeStudy};
+use crate::{files, inputs, matches};
 
 /// Holds the figures, and marks the folder as one that the demo may write into again.
 const RESULTS_FILE: &str = "playalike-demo.json";
@@ -30,7 +31,7 @@ pub struct Arguments {
     /// The folder for the recordings, the models and the report
     #[arg(short, long, value_name = "DIR", default_value = "playalike-demo")]
     output: PathBuf,
-    /// Seeds the agents' matches and the random keys of the control
+    /// Seeds the networks, the agents' matches and the random keys of the control
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
 }
@@ -63,30 +64,19 @@ pub fn run(
         let report = Report::of_one_tree(&traces, &section);
         model_folder::write(
             &folder,
-            &lesson.replayed,
-            &lesson.learned,
-            &report.html(&folder)?,
+            model_folder::tree_files(&lesson, &folder)?,
+            &report,
+            name.as_ref(),
             console,
         )?;
         facts = Some(report.data);
 
         let as_written =
-            run::play(&Model::new(&tree, None).into(), &layouts, MATCHES, seed, console);
+            matches::play(&Model::new(&tree, None).into(), &layouts, MATCHES, seed, console);
         let learned =
-            run::play(&inputs::model(&folder, console)?.into(), &layouts, MATCHES, seed, console);
-        let kept: Vec<_> = learned
-            .chunks(MATCHES.into())
-            .flat_map(|matches| &matches[..MATCHES_KEPT])
-            .cloned()
-            .collect();
-        run::record(
-            &kept,
-            Source::Agent,
-            "demo",
-            &output.join(format!("agents{suffix}")),
-            console,
-        )?;
-        let scores = [&as_written, &learned].map(|trials| run::scores_by_map(trials));
+            matches::play(&inputs::model(&folder, console)?, &layouts, MATCHES, seed, console);
+        keep_some(&learned, &output.join(format!("agents{suffix}")), console)?;
+        let scores = [&as_written, &learned].map(|played| matches::scores(played));
         trees.push(TreeStudy::new(
             &tree,
             &traces,
@@ -97,19 +87,52 @@ pub fn run(
         )?);
         sections.push(section);
     }
-    let study = Study::new(trees, run::scores_by_map(&kitchen::embedded_trials()?), MATCHES);
-    let (data, tables) = (facts.unwrap_or_default(), study.tables());
+    let people = kitchen::embedded_trials()?;
+    let study = Study::new(trees, matches::scores_after(usize::MAX, &people), MATCHES);
+
+    let bench =
+        Bench { recordings: &recordings, layouts: &layouts, matches: MATCHES, seed, console };
+    let behavior = contexts::behavior(kitchen::CONTEXTS)?;
+    let lesson = bench.learn(&behavior, Preset::Default)?;
+    let (section, folder) = (ContextsSection::new(&lesson), output.join("clone"));
+    model_folder::write(
+        &folder,
+        lesson.learned.files.clone(),
+        &Report::of_contexts(&section),
+        &behavior.file,
+        console,
+    )?;
+    let (default, played) = bench.try_out("default", "Contexts, as shipped", lesson);
+    keep_some(&played, &output.join("clones"), console)?;
+    let clones = ContextsStudy::new(&bench, default, &people)?;
+
+    let (data, tables) = (
+        facts.unwrap_or_default(),
+        Vec::from_iter(study.tables().into_iter().chain(clones.tables())),
+    );
     let report_file = output.join(REPORT_FILE);
     let mut text = format!("{data}\n{}.\n\n", kitchen::CREDIT);
     text.extend(tables.iter().map(|table| format!("{table}\n")));
     text += &format!("The report is {}\n", report_file.display());
-    let report =
-        Report { data, credit: Some(kitchen::CREDIT), tables, trees: sections.iter().collect() };
+    let report = Report {
+        data,
+        credit: Some(kitchen::CREDIT),
+        tables,
+        trees: sections.iter().collect(),
+        contexts: Some(&section),
+    };
     files::replace(&report_file, report.html(&report_file)?.as_bytes())?;
     let mut json = json!(study);
+    json["contexts"] = json!(clones);
     files::replace(&results_file, format!("{json:#}\n").as_bytes())?;
     json["report"] = json!(report_file.to_string_lossy());
     Ok(Outcome { text, json })
+}
+
+fn keep_some(played: &[Match], folder: &Path, console: &Console) -> Result<(), Problem> {
+    let kept: Vec<_> =
+        played.chunks(MATCHES.into()).flat_map(|on_map| &on_map[..MATCHES_KEPT]).collect();
+    matches::record(&kept, Source::Agent, "demo", folder, console)
 }
 
 /// The control: synthetic players who press keys at random.

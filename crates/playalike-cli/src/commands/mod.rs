@@ -13,18 +13,19 @@ pub enum Command {
     /// Do the whole job on embedded data of real players, ending in a report
     #[command(after_help = "Example:\n  playalike demo -o demo/")]
     Demo(demo::Arguments),
-    /// Write trees and recordings to start from
+    /// Write behaviors and recordings to start from
     #[command(after_help = "Example:\n  playalike new kitchen kitchen/")]
     New(new::Arguments),
     /// Make recordings from a game's own logs
     #[command(after_help = "Example:\n  playalike import kitchen keys.csv -o recordings/")]
     Import(import::Arguments),
-    /// Validate trees, recordings and models, and say what they hold
+    /// Validate trees, contexts, recordings and models, and say what they hold
     #[command(after_help = "Example:\n  playalike check kitchen/tree.xml kitchen/recordings/")]
     Check(check::Arguments),
-    /// Adapt a tree to players, and write a model with a report
+    /// Adapt a tree or train contexts, and write a model with a report
     #[command(
-        after_help = "Example:\n  playalike learn kitchen/tree.xml kitchen/recordings/ -o model/"
+        after_help = "Example:\n  playalike learn kitchen/tree.xml kitchen/recordings/ -o model/\n  \
+            playalike learn kitchen/contexts.toml kitchen/recordings/ -o clone/"
     )]
     Learn(learn::Arguments),
     /// Test a frozen model on players it never saw

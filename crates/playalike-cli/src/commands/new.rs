@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use playalike_context::CONTEXTS_FILE;
 use playalike_kitchen as kitchen;
 use playalike_learn::with_palette;
 use playalike_scene::Problem;
@@ -26,13 +27,21 @@ pub fn run(Arguments { game: Game::Kitchen, folder }: &Arguments) -> Result<Outc
         let tree = Tree::read(name.as_ref(), text.as_bytes(), &[])?;
         planned.push((folder.join(name), with_palette(&tree).into()));
     }
+    planned.push((folder.join(CONTEXTS_FILE), kitchen::CONTEXTS.into()));
     files::add(&planned)?;
+    let learn = |behavior, model| {
+        format!(
+            "playalike learn {} {} -o {}",
+            folder.join(behavior).display(),
+            recordings.display(),
+            folder.join(model).display()
+        )
+    };
     let text = format!(
-        "Wrote two trees, and recordings of real players, to {}\nNext: playalike learn {} {} -o {}\n",
+        "Wrote two trees, a file of contexts, and recordings of real players to {}\nNext: {}\n  or: {}\n",
         folder.display(),
-        folder.join("tree.xml").display(),
-        recordings.display(),
-        folder.join("model").display(),
+        learn("tree.xml", "model"),
+        learn(CONTEXTS_FILE, "clone"),
     );
     let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();
     Ok(Outcome { text, json: json!({ "files": paths }) })

@@ -1,28 +1,22 @@
-//! The report: one HTML file that needs nothing else, for a designer who has not read the paper.
+//! The report: one HTML file that needs nothing else, for a designer who has not read the papers.
 
-mod charts;
-mod drawing;
-mod findings;
-mod influences;
-mod unexplained;
-mod words;
+mod contexts;
+mod tree;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use askama::Template;
-use playalike_learn::{Summary, Trace};
+use playalike_learn::Trace;
 use playalike_scene::Problem;
-use playalike_scene::recording::Source;
+use playalike_scene::recording::{Header, Player, Source};
 
-use crate::lesson::Lesson;
-use crate::table::{Table, counted, percent};
-use charts::CoverageChart;
-use drawing::DrawnNode;
-use findings::Finding;
-use unexplained::Leftover;
+use crate::table::{Table, counted};
+pub use contexts::{ContextsSection, played_by};
+pub use tree::TreeSection;
+use tree::charts;
 
-#[derive(Template)]
+#[derive(Default, Template)]
 #[template(path = "report.html")]
 pub struct Report<'a> {
     /// What was learned from, in a sentence.
@@ -30,43 +24,55 @@ pub struct Report<'a> {
     pub credit: Option<&'static str>,
     pub tables: Vec<Table>,
     pub trees: Vec<&'a TreeSection>,
+    pub contexts: Option<&'a ContextsSection>,
 }
 
 /// A headline number, and what it is.
-struct Figure {
+pub struct Figure {
     value: String,
     meaning: &'static str,
 }
 
-pub struct TreeSection {
-    name: String,
-    figures: [Figure; 4],
-    /// The commonest first.
-    pub findings: Vec<Finding>,
-    drawing: Vec<DrawnNode>,
-    coverage: CoverageChart,
-    leftovers: Vec<Leftover>,
-    leftovers_with_delay_only: Vec<Leftover>,
+/// Says who `amount` of play came from.
+fn describe_data<'a>(
+    amount: &str,
+    traces: impl Iterator<Item = (&'a Header, &'a Player)> + Clone,
+) -> String {
+    let groups: BTreeSet<_> = traces.clone().map(|(_, player)| player.group()).collect();
+    let maps: BTreeSet<_> = traces.clone().map(|(header, _)| header.map).collect();
+    let who = match traces.clone().filter(|(_, player)| player.source != Source::Person).count() {
+        0 => "all of real people".into(),
+        synthetic => format!("{synthetic} of them synthetic"),
+    };
+    format!(
+        "{amount} in {}, {who}, from {} on {} of {}. A trace is one player in one match.",
+        counted(traces.clone().count(), "trace"),
+        counted(groups.len(), "group"),
+        counted(maps.len(), "map"),
+        traces.last().map_or("", |(header, _)| header.game.as_str()),
+    )
 }
 
 impl<'a> Report<'a> {
     pub fn of_one_tree(traces: &[Trace<'_>], section: &'a TreeSection) -> Self {
-        let groups: BTreeSet<_> = traces.iter().map(|trace| trace.player.group()).collect();
-        let maps: BTreeSet<_> = traces.iter().map(|trace| trace.recording.header.map).collect();
-        let who = match traces.iter().filter(|trace| trace.player.source != Source::Person).count()
-        {
-            0 => "all of real people".into(),
-            synthetic => format!("{synthetic} of them synthetic"),
-        };
-        let data = format!(
-            "{} in {}, {who}, from {} on {} of {}. A trace is one player in one match.",
-            counted(traces.iter().map(|trace| trace.steps.len()).sum(), "action"),
-            counted(traces.len(), "trace"),
-            counted(groups.len(), "group"),
-            counted(maps.len(), "map"),
-            traces.first().map_or("", |trace| trace.recording.header.game.as_str()),
+        let actions = counted(traces.iter().map(|trace| trace.steps.len()).sum(), "action");
+        let data = describe_data(
+            &actions,
+            traces.iter().map(|trace| (&trace.recording.header, trace.player)),
         );
-        Self { data, credit: None, tables: Vec::new(), trees: vec![section] }
+        Self { data, trees: vec![section], ..Self::default() }
+    }
+
+    pub fn of_contexts(section: &'a ContextsSection) -> Self {
+        Self { data: section.data.clone(), contexts: Some(section), ..Self::default() }
+    }
+
+    fn title(&self) -> &'static str {
+        match (self.trees.is_empty(), self.contexts) {
+            (_, None) => "Where players leave the tree",
+            (true, _) => "What each context learned",
+            (false, _) => "Two ways to learn from players",
+        }
     }
 
     pub fn html(&self, file: &Path) -> Result<String, Problem> {
@@ -77,53 +83,5 @@ impl<'a> Report<'a> {
     /// The paper draws both trees' charts at one scale.
     fn chart_top(&self) -> usize {
         charts::round_top(self.trees.iter().map(|tree| tree.coverage.highest()).max().unwrap_or(0))
-    }
-}
-
-impl TreeSection {
-    pub fn new(lesson: &Lesson<'_>) -> Self {
-        let tree = &lesson.replayed.tree;
-        let (summary, delay_only) =
-            (Summary::of(lesson.results()), Summary::of(lesson.delay_only.iter()));
-        let findings = findings::find(&lesson.replayed);
-        let traces = || lesson.replayed.traces.iter().map(|(trace, _)| *trace);
-        let figure = |value, meaning| Figure { value, meaning };
-        Self {
-            name: tree.document.file.file_name().unwrap_or_default().to_string_lossy().into(),
-            figures: [
-                figure(
-                    percent(1.0 - delay_only.unexplained),
-                    "of a player's actions follow the tree as written, apart from pauses",
-                ),
-                figure(
-                    percent(1.0 - summary.unexplained),
-                    "are explained once the tree has its modifiers",
-                ),
-                figure(
-                    format!("{:.2}", summary.interventions_per_action),
-                    "departures from the tree for each action, pauses aside",
-                ),
-                figure(
-                    percent(summary.late_matches),
-                    "of explained actions came sooner than the tree could manage",
-                ),
-            ],
-            drawing: drawing::draw(tree, &findings),
-            findings,
-            coverage: CoverageChart::new(traces().zip(&lesson.delay_only).zip(lesson.results())),
-            leftovers: unexplained::by_reason(tree, traces().zip(lesson.results())),
-            leftovers_with_delay_only: unexplained::by_reason(
-                tree,
-                traces().zip(&lesson.delay_only),
-            ),
-        }
-    }
-
-    /// The findings about pauses or the others, each with its number.
-    fn numbered(&self, pauses: bool) -> Vec<(usize, &Finding)> {
-        (1..)
-            .zip(&self.findings)
-            .filter(|(_, finding)| finding.histogram.is_some() == pauses)
-            .collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use playalike_kitchen::{Item, Kitchen, Tile, embedded_trials};
 use playalike_scene::recording::Source;
+use serde_json::Value;
 
 use crate::folder::{Folder, number};
 
@@ -32,6 +33,31 @@ fn the_demo_meets_its_targets() {
             assert!(number(&tree["scores_learned"][map]["mean"]) >= number(&people["mean"]) / 4.0);
         }
     }
+    let variant = |name: &str| {
+        results["contexts"]["variants"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|variant| variant["name"] == name)
+            .unwrap()
+    };
+    let (clones, paper) = (variant("default"), variant("paper_preset"));
+    // The means of all 17 pairs in the study, which are a little above those of the embedded 12.
+    for (map, people) in [
+        ("cramped_room", 355.0),
+        ("asymmetric_advantages", 527.0),
+        ("coordination_ring", 306.0),
+        ("counter_circuit", 244.0),
+        ("forced_coordination", 338.0),
+    ] {
+        let score = |variant: &Value| number(&variant["scores"][map]["mean"]);
+        assert!(
+            score(clones) >= 0.6 * people && number(&clones["scripted"][map]["ticks"]) <= 0.15,
+            "{map}"
+        );
+        assert!(score(clones) > score(paper), "{map}");
+    }
+    assert!(number(&clones["held_out_loss"]) < number(&variant("no_delays")["held_out_loss"]));
     let report = folder.read("playalike-demo/report.html");
     for part in [
         "Table 1",
@@ -40,6 +66,8 @@ fn the_demo_meets_its_targets() {
         "class=\"tree\"",
         "by reason",
         "Micah Carroll",
+        "Cloned cooks",
+        "Time in each context",
     ] {
         assert!(report.contains(part), "{part}");
     }

@@ -1,4 +1,5 @@
 mod commands;
+mod contexts;
 mod demo;
 mod folder;
 mod safety;

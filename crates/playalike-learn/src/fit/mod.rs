@@ -13,7 +13,7 @@ use playalike_scene::{Problem, Seconds};
 use playalike_tree::choice::{Cue, Family, Policy};
 use playalike_tree::modifiers::{Form, Site};
 use playalike_tree::{
-    Entry, LeafType, MODEL_VERSION, Model, Numbers, Preset, TREE_FILE, TrainedOn, Tree,
+    Entry, LeafType, MODEL_VERSION, Method, Model, Numbers, Preset, TREE_FILE, TrainedOn, Tree,
 };
 use rayon::prelude::*;
 
@@ -63,6 +63,7 @@ impl Replayed<'_> {
         let tree_xml = rewrite.finish();
         let numbers = Numbers {
             version: MODEL_VERSION,
+            method: Method::Tree,
             tree_crc32: crc32fast::hash(tree_xml.as_bytes()),
             preset: self.preset,
             trained_on: self.trained_on(),

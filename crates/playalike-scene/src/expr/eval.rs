@@ -2,7 +2,7 @@ use std::cmp::Ordering;
 
 use super::Variables;
 use super::syntax::{Aggregate, Binary, Field, MAX_BINDINGS, Term, Unary};
-use crate::{EntityId, Symbol, Value, View};
+use crate::{Degrees, EntityId, Symbol, Value, View};
 
 /// Evaluation never fails: what makes no sense, such as the sum of two words, is nothing.
 pub struct Scope<'a> {
@@ -95,6 +95,7 @@ impl<'a> Scope<'a> {
             Unary::Negate => number(operand.number().map(|number| -number)),
             Unary::Complement => number(operand.number().map(|bits| !(bits as i64) as f64)),
             Unary::Abs => number(operand.number().map(f64::abs)),
+            Unary::Asinh => number(operand.number().map(libm::asinh)),
             Unary::Exists => Value::Flag(match operand {
                 Value::Entity(id) => self.view.scene.get(id).is_some(),
                 other => other != Value::Nothing,
@@ -136,6 +137,17 @@ impl<'a> Scope<'a> {
             }
             Binary::Path => number(path()),
             Binary::Reachable => Value::Flag(path().is_some_and(f64::is_finite)),
+            Binary::Bearing => number(poses().map(|(from, to)| from.bearing(to.position).0.into())),
+            Binary::Route => {
+                number(poses().and_then(|(from, to)| {
+                    Some(self.view.level.route(from, to.position)?.0.into())
+                }))
+            }
+            Binary::Clearance => {
+                number(self.view.locate(left).zip(right.number()).map(|(from, angle)| {
+                    self.view.level.clearance(from.position, Degrees(angle as f32)).into()
+                }))
+            }
         }
     }
 
@@ -158,9 +170,15 @@ impl<'a> Scope<'a> {
                     _ => Some(numbers.sum()),
                 })
             }
-            Aggregate::Nearest => results
+            Aggregate::Nearest | Aggregate::Closest => results
                 .filter(|(entity, holds)| entity.id() != view.actor && holds.is_true())
-                .map(|(entity, _)| (view.pose.position.distance(entity.pose.position), entity.id()))
+                .map(|(entity, _)| match how {
+                    Aggregate::Nearest => {
+                        (view.pose.position.distance(entity.pose.position), entity.id())
+                    }
+                    _ => (view.level.path(view.pose, entity.pose.position), entity.id()),
+                })
+                .filter(|(length, _)| length.is_finite())
                 .min_by(|left, right| left.0.total_cmp(&right.0))
                 .map_or(Value::Nothing, |(_, id)| Value::Entity(id)),
         }

@@ -78,9 +78,20 @@ impl Expr {
         self.uses_it
     }
 
+    /// Whether it is a constant that counts as false.
+    pub fn is_always_false(&self) -> bool {
+        matches!(self.root, Term::Constant(value) if !value.is_true())
+    }
+
     #[inline]
     pub fn eval(&self, view: &View<'_>, variables: &dyn Variables, it: Value) -> Value {
         Scope::new(view, variables, it).value(&self.root)
+    }
+}
+
+impl From<VarId> for Expr {
+    fn from(variable: VarId) -> Self {
+        Self { root: Term::Variable(variable), uses_it: false }
     }
 }
 

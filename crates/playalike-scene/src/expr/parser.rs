@@ -38,20 +38,25 @@ enum Function {
     Over(Aggregate),
 }
 
-const FUNCTIONS: [(&str, Function); 13] = [
+const FUNCTIONS: [(&str, Function); 18] = [
     ("abs", Function::One(Unary::Abs)),
+    ("asinh", Function::One(Unary::Asinh)),
     ("exists", Function::One(Unary::Exists)),
     ("min", Function::Two(Binary::Min)),
     ("max", Function::Two(Binary::Max)),
     ("distance", Function::Two(Binary::Distance)),
     ("path", Function::Two(Binary::Path)),
     ("reachable", Function::Two(Binary::Reachable)),
+    ("bearing", Function::Two(Binary::Bearing)),
+    ("route", Function::Two(Binary::Route)),
+    ("clearance", Function::Two(Binary::Clearance)),
     ("count", Function::Over(Aggregate::Count)),
     ("any", Function::Over(Aggregate::Any)),
     ("sum", Function::Over(Aggregate::Sum)),
     ("least", Function::Over(Aggregate::Least)),
     ("most", Function::Over(Aggregate::Most)),
     ("nearest", Function::Over(Aggregate::Nearest)),
+    ("closest", Function::Over(Aggregate::Closest)),
 ];
 
 type Parsed<T> = Result<T, SyntaxError>;

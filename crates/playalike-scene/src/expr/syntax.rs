@@ -67,6 +67,7 @@ pub enum Unary {
     Negate,
     Complement,
     Abs,
+    Asinh,
     Exists,
 }
 
@@ -92,6 +93,9 @@ pub enum Binary {
     Distance,
     Path,
     Reachable,
+    Bearing,
+    Route,
+    Clearance,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,4 +106,5 @@ pub enum Aggregate {
     Least,
     Most,
     Nearest,
+    Closest,
 }

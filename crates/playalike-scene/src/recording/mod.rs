@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use playback::Playback;
 pub use read::is_recording;
-pub use vocabulary::{NameRole, Vocabulary};
+pub use vocabulary::{Mention, NameRole, Vocabulary};
 
 use crate::{Attributes, Degrees, EntityId, Point, Seconds, Symbol, Terrain};
 

@@ -1,17 +1,24 @@
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
 use super::Recording;
-use crate::{Symbol, Value};
+use crate::expr::Field;
+use crate::{Attributes, Problem, Symbol, Value, nearest_name};
 
 /// What a name stands for in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NameRole {
     Kind,
     Attribute,
-    /// The value of an attribute, or a kind.
+    /// The value of an attribute or a control, a kind, or a map.
     Word,
     Verb,
+    Control,
 }
+
+/// A name of the game's in a behavior, with the first line that uses it.
+pub type Mention = (NameRole, Symbol, usize);
 
 impl NameRole {
     pub fn noun(self) -> &'static str {
@@ -20,6 +27,7 @@ impl NameRole {
             Self::Attribute => "attribute",
             Self::Word => "word",
             Self::Verb => "verb",
+            Self::Control => "control",
         }
     }
 }
@@ -31,19 +39,45 @@ pub struct Vocabulary(FxHashSet<(NameRole, Symbol)>);
 impl Vocabulary {
     pub fn of<'a>(recordings: impl IntoIterator<Item = &'a Recording>) -> Self {
         let mut names = Self::default();
-        for tick in recordings.into_iter().flat_map(|recording| &recording.ticks) {
-            tick.actions.iter().for_each(|action| names.add(NameRole::Verb, action.verb));
-            for change in &tick.set {
-                change.kind.into_iter().for_each(|kind| names.add(NameRole::Kind, kind));
-                for (name, value) in change.attributes.iter() {
-                    names.add(NameRole::Attribute, name);
-                    if let Value::Symbol(word) = value {
-                        names.add(NameRole::Word, word);
-                    }
+        for recording in recordings {
+            names.add(NameRole::Word, recording.header.map);
+            for tick in &recording.ticks {
+                tick.actions.iter().for_each(|action| names.add(NameRole::Verb, action.verb));
+                tick.controls
+                    .iter()
+                    .for_each(|controls| names.add_all(NameRole::Control, &controls.values));
+                for change in &tick.set {
+                    change.kind.into_iter().for_each(|kind| names.add(NameRole::Kind, kind));
+                    names.add_all(NameRole::Attribute, &change.attributes);
                 }
             }
         }
         names
+    }
+
+    fn add_all(&mut self, role: NameRole, values: &Attributes) {
+        for (name, value) in values.iter() {
+            self.add(role, name);
+            if let Value::Symbol(word) = value {
+                self.add(NameRole::Word, word);
+            }
+        }
+    }
+
+    /// The names that `file` uses and `source` does not. Those that are a slip away from a name
+    /// that it does use have a hint, and are most likely misspelt.
+    pub fn lacks(&self, file: &Path, mentions: &[Mention], source: &str) -> Vec<Problem> {
+        let problem = |&(role, name, line): &Mention| {
+            let cause = format!("the {} `{name}` does not occur in {source}", role.noun());
+            let problem = Problem::at(file, line, cause);
+            let built_in =
+                Field::built_in().filter(|_| role == NameRole::Attribute).map(Symbol::as_str);
+            match nearest_name(name.as_str(), self.names(role).into_iter().chain(built_in)) {
+                Some(nearest) => problem.hint(format!("did you mean `{nearest}`?")),
+                None => problem,
+            }
+        };
+        mentions.iter().filter(|&&(role, name, _)| !self.has(role, name)).map(problem).collect()
     }
 
     pub fn add(&mut self, role: NameRole, name: Symbol) {

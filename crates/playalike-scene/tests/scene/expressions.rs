@@ -160,3 +160,21 @@ fn an_expression_past_a_limit_is_refused() {
     }
     assert_numbers(&[(&("1+".repeat(499) + "1"), 500.0)]);
 }
+
+#[test]
+fn directions_are_degrees_from_x_towards_y() {
+    for (script, wanted) in [
+        ("route(self, nearest(pot))", Value::Number(0.0)),
+        ("route(self, nearest(pot, pot.onions == 2))", Value::Nothing),
+        ("route(self, it)", Value::Number(90.0)),
+        ("bearing(self, it)", Value::Number(0.0)),
+        ("abs(bearing(it, self))", Value::Number(180.0)),
+        ("clearance(self, 0) * 10 + clearance(self, 90)", Value::Number(12.0)),
+        ("clearance(self, -90)", Value::Number(0.0)),
+        ("closest(pot, pot.onions < 3).x", Value::Number(4.0)),
+        ("closest(pot, pot.onions == 2)", Value::Nothing),
+        ("0.8813 < asinh(1) < 0.8814", Value::Flag(true)),
+    ] {
+        assert_eq!(run(script), wanted, "{script}");
+    }
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use playalike_scene::expr::VarId;
-use playalike_scene::{Problem, Value, nearest_name};
+use playalike_scene::{Problem, Symbol, Value, nearest_name};
 use rustc_hash::FxHashMap;
 
 use crate::Kind;
@@ -112,6 +112,19 @@ impl Blackboards {
 
     pub fn usage(&mut self, variable: VarId) -> &mut Usage {
         &mut self.usages[variable.0 as usize]
+    }
+
+    /// Counts as set the offered variables that the main tree reads and never sets.
+    pub fn accept(&mut self, offered: &[Symbol]) -> Vec<VarId> {
+        let take = |name: &Symbol| {
+            let variable = *self.scopes[ScopeId::ROOT.0].keys.get(name.as_str())?;
+            let usage = &mut self.usages[variable.0 as usize];
+            (usage.written.is_none() && usage.as_list.is_none()).then(|| {
+                usage.written = usage.read;
+                variable
+            })
+        };
+        offered.iter().filter_map(take).collect()
     }
 
     /// The variables that a blackboard names and that can change.

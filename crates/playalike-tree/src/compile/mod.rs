@@ -9,7 +9,7 @@ mod settings;
 use std::path::Path;
 use std::sync::Arc;
 
-use playalike_scene::recording::NameRole;
+use playalike_scene::recording::Mention;
 use playalike_scene::{Problem, Symbol, text};
 
 use crate::modifiers::{Declared, Modifier};
@@ -37,6 +37,16 @@ impl Tree {
         bytes: impl std::io::Read,
         custom: &[LeafType],
     ) -> Result<Self, Vec<Problem>> {
+        Self::read_script(file, bytes, custom, &[])
+    }
+
+    /// Like [`Self::read`], for a tree whose caller can set the variables that are `offered`.
+    pub fn read_script(
+        file: &Path,
+        bytes: impl std::io::Read,
+        custom: &[LeafType],
+        offered: &[Symbol],
+    ) -> Result<Self, Vec<Problem>> {
         let text = text::read_from(file, bytes, MAX_FILE_MEGABYTES);
         let document =
             text.and_then(|text| Document::parse(file, text)).map_err(|problem| vec![problem])?;
@@ -57,7 +67,7 @@ impl Tree {
             is_too_large: false,
         };
         compiler.node(outline.main.body, Place { parent: None, scope: ScopeId::ROOT, depth: 0 });
-        compiler.finish(document.clone())
+        compiler.finish(document.clone(), offered)
     }
 }
 
@@ -79,7 +89,7 @@ struct Compiler<'a> {
     scopes: Vec<ScopeId>,
     declared: Vec<Declared>,
     blackboards: Blackboards,
-    mentions: Vec<(NameRole, Symbol, usize)>,
+    mentions: Vec<Mention>,
     /// The trees being written out, to catch one that calls itself.
     calls: Vec<&'a str>,
     problems: Vec<Problem>,
@@ -199,8 +209,9 @@ impl<'a> Compiler<'a> {
         self.calls.pop();
     }
 
-    fn finish(mut self, document: Arc<Document>) -> Result<Tree, Vec<Problem>> {
+    fn finish(mut self, document: Arc<Document>, offered: &[Symbol]) -> Result<Tree, Vec<Problem>> {
         let settings = self.settings();
+        let given = self.blackboards.accept(offered);
         // A node that failed to compile sets nothing, which would only add false reports.
         if self.problems.is_empty() {
             self.problems = self.blackboards.problems(&document.file);
@@ -223,6 +234,7 @@ impl<'a> Compiler<'a> {
             sites: Vec::new(),
             declared,
             mentions,
+            given,
             fresh,
             settings,
             document,

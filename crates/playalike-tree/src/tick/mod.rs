@@ -9,7 +9,7 @@ use playalike_scene::{Seconds, View};
 
 pub(crate) use body::{Body, HELD, IDLE, RUNNING, Work, first_free_byte};
 
-use crate::modifiers::{Candidate, Mind, Modifier};
+use crate::modifiers::{AsWritten, Candidate, Mind, Modifier};
 use crate::tree::{Conditions, Node};
 use crate::{Intent, Kind, NodeId, Outcome, Status, Tree, Turn};
 
@@ -65,6 +65,22 @@ impl Tree {
             status = pass.tick(root);
         }
         pass.body.rest(status)
+    }
+
+    /// Ticks the whole tree as written, and does not start it again if it finishes.
+    pub fn tick_once(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) -> Ticked {
+        let mut pass =
+            Pass { body: Body::wake(self, memory, input), mind: &mut AsWritten, scratch };
+        let status = pass.tick(NodeId::ROOT);
+        pass.body.rest(status)
+    }
+
+    /// Halts whatever is running, and gives the agent the memory of a new one.
+    pub fn restart(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) {
+        Pass { body: Body::wake(self, memory, input), mind: &mut AsWritten, scratch }
+            .halt(NodeId::ROOT);
+        memory.fill(0);
+        memory[..self.fresh.len()].copy_from_slice(&self.fresh);
     }
 }
 

@@ -1,10 +1,11 @@
 use std::path::Path;
 
 use playalike::{Agent, EntityId, Level, Model, Outcome, Seconds};
-use playalike_kitchen::{Key, TREES, embedded_trials, layouts, play};
-use playalike_learn::{Explained, Options, Replayed, Step, Trace, adapt, coverage};
-use playalike_scene::Random;
+use playalike_context::Behavior;
+use playalike_kitchen::{CONTEXTS, Key, TREES, embedded_trials, layouts, play};
+use playalike_learn::{Explained, Options, Replayed, Step, Trace, adapt, contexts, coverage};
 use playalike_scene::recording::{Playback, Recording, Source};
+use playalike_scene::{Folder, Random};
 use playalike_tree::{Preset, Tree};
 
 fn tree(text: &str) -> Tree {
@@ -12,7 +13,7 @@ fn tree(text: &str) -> Tree {
 }
 
 fn as_written(text: &str) -> Model {
-    Model::from_bytes(text.as_bytes(), None, &[]).unwrap()
+    Model::from_bytes(&[("tree.xml", text.as_bytes())], &[]).unwrap()
 }
 
 #[test]
@@ -29,7 +30,7 @@ fn as_written_each_tree_scores_at_least_peoples_mean_in_every_match() {
         for (layout, (layout_name, mean)) in layouts().unwrap().iter().zip(people) {
             assert_eq!(layout.name(), layout_name);
             for seed in 0..10 {
-                let score = play(&as_written(text), layout, "1".into(), Random(seed)).score();
+                let score = play(&as_written(text), layout, "1".into(), Random(seed)).trial.score();
                 assert!(score >= mean, "{name} scores {score} on {layout_name} with seed {seed}");
             }
         }
@@ -44,7 +45,7 @@ fn a_trace_made_by_the_tree_itself_needs_no_modifier() {
         TREES.into_iter().flat_map(|tree| parted.map(|layout| (tree, layout)))
     {
         let layout = layouts().unwrap().into_iter().find(|known| known.name() == layout).unwrap();
-        let trial = play(&as_written(text), &layout, "1".into(), Random(1));
+        let trial = play(&as_written(text), &layout, "1".into(), Random(1)).trial;
         let (tree, recordings) = (tree(text), [trial.record(Source::Script)]);
         let traces = Trace::all(&recordings, &tree.settings, &mut Vec::new());
         for (trace, result) in
@@ -75,12 +76,9 @@ fn a_trace_made_by_the_tree_itself_needs_no_modifier() {
     }
 }
 
-/// A model learned from a few trials, loaded from its bytes, and one of the trials to watch.
-fn learned() -> (Model, Recording) {
-    let recordings: Vec<_> =
-        embedded_trials().unwrap()[..4].iter().map(|trial| trial.record(Source::Person)).collect();
+fn learned_tree(recordings: &[Recording]) -> Model {
     let tree = tree(TREES[0].1);
-    let traces = Trace::all(&recordings, &tree.settings, &mut Vec::new());
+    let traces = Trace::all(recordings, &tree.settings, &mut Vec::new());
     let adaptations = adapt(&tree, &traces, &Options::new(Preset::Default), &|| ());
     let learned = Replayed::new(
         &tree,
@@ -90,36 +88,58 @@ fn learned() -> (Model, Recording) {
     )
     .fit();
     let numbers = serde_json::to_vec(&learned.numbers).unwrap();
-    (
-        Model::from_bytes(learned.tree_xml.as_bytes(), Some(&numbers), &[]).unwrap(),
-        recordings[0].clone(),
-    )
+    Model::from_bytes(&[("tree.xml", learned.tree_xml.as_bytes()), ("model.json", &numbers)], &[])
+        .unwrap()
+}
+
+fn learned_contexts(recordings: &[Recording]) -> Model {
+    let files = [("contexts.toml", CONTEXTS.as_bytes()), ("tree.xml", TREES[0].1.as_bytes())];
+    let behavior = Behavior::read(Folder::Memory(&files), "contexts.toml", &[]).unwrap();
+    let lives = contexts::Observation::all(&behavior, recordings, &[], &mut Vec::new()).unwrap();
+    let options = contexts::Options { preset: Preset::Default, seed: 1 };
+    let learned = contexts::learn(&behavior, &lives, options, &|| ()).unwrap();
+    let files: Vec<_> =
+        learned.files.iter().map(|(name, contents)| (&**name, &**contents)).collect();
+    Model::from_bytes(&files, &[]).unwrap()
 }
 
 #[test]
 fn a_clone_goes_on_as_its_original_does_and_a_warm_tick_allocates_nothing() {
-    let (model, recording) = learned();
-    let level = Level::new(recording.header.map, recording.header.terrain.clone().unwrap(), 1.0);
-    let mut playback = Playback::new(&recording.ticks);
-    let scenes: Vec<_> =
-        (0..recording.ticks.len()).map(|tick| playback.seek(tick).clone()).collect();
-    let watch = |agent: &mut Agent, from: usize, to: usize, intents: &mut Vec<_>| {
-        intents.extend(
-            scenes[from..to]
-                .iter()
-                .map(|scene| agent.tick(&level, scene, Seconds(0.15), Outcome::Done)),
-        );
+    let recordings: Vec<_> =
+        embedded_trials().unwrap()[..4].iter().map(|trial| trial.record(Source::Person)).collect();
+    let Recording { header, ticks, .. } = &recordings[0];
+    let level = Level::new(header.map, header.terrain.clone().unwrap(), 1.0);
+    let mut playback = Playback::new(ticks);
+    let scenes: Vec<_> = (0..ticks.len()).map(|tick| playback.seek(tick).clone()).collect();
+    let watch = |agent: &mut Agent, from: usize, to: usize, moves: &mut Vec<_>| {
+        for scene in &scenes[from..to] {
+            moves.push((
+                agent.tick(&level, scene, Seconds(0.15), Outcome::Done),
+                agent.controls().next(),
+            ));
+        }
     };
-    let mut agent = model.agent(EntityId(1), 5);
-    watch(&mut agent, 0, 300, &mut Vec::new());
-    let mut clone = agent.clone();
-    let (mut original, mut cloned, mut reseeded) =
-        (Vec::new(), Vec::with_capacity(900), Vec::new());
-    watch(&mut agent, 300, 1200, &mut original);
-    let allocations = allocation_counter::measure(|| watch(&mut clone, 300, 1200, &mut cloned));
-    watch(&mut model.agent(EntityId(1), 6), 0, 1200, &mut reseeded);
-    assert!(original.iter().any(|intent| intent.order.is_some()));
-    assert_eq!(cloned, original);
-    assert_ne!(reseeded[300..], original);
-    assert_eq!(allocations.count_total, 0);
+    for model in [learned_tree(&recordings), learned_contexts(&recordings)] {
+        let mut agent = model.agent(EntityId(1), 5);
+        watch(&mut agent, 0, 300, &mut Vec::new());
+        let mut clone = agent.clone();
+        let (mut original, mut cloned, mut reseeded) =
+            (Vec::new(), Vec::with_capacity(900), Vec::new());
+        watch(&mut agent, 300, 1200, &mut original);
+        let allocations = allocation_counter::measure(|| watch(&mut clone, 300, 1200, &mut cloned));
+        watch(&mut model.agent(EntityId(1), 6), 0, 1200, &mut reseeded);
+        assert!(original.iter().any(|(intent, key)| intent.order.is_some() || key.is_some()));
+        assert_eq!(cloned, original);
+        assert_ne!(reseeded[300..], original);
+        assert_eq!(allocations.count_total, 0);
+    }
+}
+
+#[test]
+fn the_kitchen_carries_out_its_routine() {
+    let file = "decision_interval = 0.15\n[[context]]\nname = 'pace'\nscript = { routine = 'step_anywhere' }";
+    let model = Model::from_bytes(&[("contexts.toml", file.as_bytes())], &[]).unwrap();
+    let played = play(&model, &layouts().unwrap()[0], "1".into(), Random(1));
+    assert!(played.trial.keys.as_flattened().iter().all(|key| matches!(key, Key::Go(_))));
+    assert_eq!(played.scripted_ticks, 2400);
 }

@@ -1,0 +1,50 @@
+use std::path::Path;
+
+use playalike_context::{ContextId, Model};
+use serde_json::json;
+
+use super::listed;
+use crate::console::Outcome;
+use crate::report::played_by;
+use crate::table::counted;
+
+pub fn describe(path: &Path, model: &Model) -> Outcome {
+    let behavior = &model.behavior;
+    let sizes = format!(
+        "{} and {}",
+        counted(behavior.contexts.len(), "context"),
+        counted(behavior.networks.len(), "network")
+    );
+    let origin = model.trained_on.as_ref().map_or(String::new(), |data| {
+        format!(", learned from {} of {}", counted(data.traces, "trace"), data.game)
+    });
+    let controls: Vec<&str> =
+        behavior.controls().iter().map(|control| control.name.as_str()).collect();
+    let mut text = format!(
+        "{}: {sizes}{origin}, deciding every {} s\n  controls: {}\n",
+        path.display(),
+        behavior.interval.0,
+        listed(&controls)
+    );
+    let mut contexts = Vec::new();
+    for (id, context) in (0..).map(ContextId).zip(&behavior.contexts) {
+        let within: Vec<&str> =
+            context.within.iter().map(|&parent| behavior.context(parent).name.as_str()).collect();
+        let place = if within.is_empty() {
+            String::new()
+        } else {
+            format!(" (within {})", listed(&within))
+        };
+        let played_by = played_by(model, id);
+        text += &format!("  {}{place}: {played_by}\n", context.name);
+        contexts.push(json!({ "name": context.name, "line": context.line, "within": within, "played_by": played_by }));
+    }
+    let json = json!({
+        "file": path.to_string_lossy(),
+        "method": "contexts",
+        "controls": controls,
+        "contexts": contexts,
+        "trained_on": model.trained_on,
+    });
+    Outcome { text, json }
+}

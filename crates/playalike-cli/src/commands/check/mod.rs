@@ -1,0 +1,73 @@
+mod contexts;
+mod recordings;
+mod tree;
+
+use std::path::PathBuf;
+
+use playalike::AnyModel;
+use playalike_scene::recording::is_recording;
+use serde_json::json;
+
+use crate::console::{Console, Failure, Outcome};
+use crate::inputs;
+use crate::spelling::Spelling;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Trees, contexts, models, recordings and folders of recordings. Behaviors are checked against the recordings
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    spelling: Spelling,
+}
+
+pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+    let holds_recordings =
+        |path: &PathBuf| is_recording(path) || path.is_dir() && !inputs::is_model(path);
+    let (recording_paths, behaviors): (Vec<_>, Vec<_>) =
+        arguments.files.iter().cloned().partition(holds_recordings);
+    let mut problems = Vec::new();
+    let recordings = inputs::recordings_of_any_game(&recording_paths, console).unwrap_or_else(
+        |Failure(found)| {
+            problems = found;
+            Vec::new()
+        },
+    );
+    let (mut text, mut described) = (String::new(), Vec::new());
+    for path in &behaviors {
+        let check = |model: AnyModel| {
+            if !recordings.is_empty() {
+                arguments.spelling.check_against(&model, &recordings, console)?;
+            }
+            match &model {
+                AnyModel::Tree(model) => Ok(tree::describe(path, model)),
+                AnyModel::Contexts(model) => {
+                    // Only following the players shows whether each input is a finite number.
+                    inputs::lives(&recordings, &model.behavior, &model.behavior.mirrors, console)?;
+                    Ok(contexts::describe(path, model))
+                }
+            }
+        };
+        match inputs::model(path, console).and_then(check) {
+            Ok(outcome) => {
+                text += &outcome.text;
+                described.push(outcome.json);
+            }
+            Err(Failure(found)) => problems.extend(found),
+        }
+    }
+    if !problems.is_empty() {
+        return Err(Failure(problems));
+    }
+    let mut json = json!({ "behaviors": described, "recordings": null });
+    if !recordings.is_empty() {
+        let outcome = recordings::describe(&recordings);
+        text += &outcome.text;
+        json["recordings"] = outcome.json;
+    }
+    Ok(Outcome { text, json })
+}
+
+fn listed(names: &[&str]) -> String {
+    if names.is_empty() { "none".into() } else { names.join(", ") }
+}

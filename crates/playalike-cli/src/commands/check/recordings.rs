@@ -1,0 +1,53 @@
+use std::collections::BTreeSet;
+
+use playalike_scene::Symbol;
+use playalike_scene::recording::{NameRole, Recording, Source, Vocabulary};
+use serde_json::json;
+
+use super::listed;
+use crate::console::Outcome;
+use crate::table::counted;
+
+pub fn describe(recordings: &[Recording]) -> Outcome {
+    let headers = || recordings.iter().map(|recording| &recording.header);
+    let distinct = |names: &mut dyn Iterator<Item = Symbol>| {
+        Vec::from_iter(names.map(Symbol::as_str).collect::<BTreeSet<_>>())
+    };
+    let (games, maps) = (
+        distinct(&mut headers().map(|header| header.game)),
+        distinct(&mut headers().map(|header| header.map)),
+    );
+    let players = || headers().flat_map(|header| &header.players);
+    let (traces, people) =
+        (players().count(), players().filter(|player| player.source == Source::Person).count());
+    let groups = players().map(|player| player.group()).collect::<BTreeSet<_>>().len();
+    let ticks: usize = recordings.iter().map(|recording| recording.ticks.len()).sum();
+    let actions: usize = recordings.iter().map(Recording::action_count).sum();
+    let seconds: f64 = recordings.iter().map(|recording| recording.duration().0).sum();
+    let vocabulary = Vocabulary::of(recordings);
+    let [kinds, attributes, verbs, controls] =
+        [NameRole::Kind, NameRole::Attribute, NameRole::Verb, NameRole::Control]
+            .map(|role| vocabulary.names(role));
+    let text = format!(
+        "{} of {}: {:.1} minutes, {}, {}\n  {} in {}: {people} of people, {} synthetic\n  maps: {}\n  kinds: {}\n  attributes: {}\n  verbs: {}\n  controls: {}\n",
+        counted(recordings.len(), "recording"),
+        listed(&games),
+        seconds / 60.0,
+        counted(ticks, "tick"),
+        counted(actions, "action"),
+        counted(traces, "trace"),
+        counted(groups, "group"),
+        traces - people,
+        listed(&maps),
+        listed(&kinds),
+        listed(&attributes),
+        listed(&verbs),
+        listed(&controls),
+    );
+    let json = json!({
+        "count": recordings.len(), "games": games, "maps": maps, "seconds": seconds, "ticks": ticks, "actions": actions,
+        "traces": traces, "traces_of_people": people, "groups": groups, "kinds": kinds, "attributes": attributes, "verbs": verbs,
+        "controls": controls,
+    });
+    Outcome { text, json }
+}

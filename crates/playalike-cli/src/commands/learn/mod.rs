@@ -1,0 +1,106 @@
+mod contexts;
+mod tree;
+
+use std::path::PathBuf;
+
+use playalike::AnyModel;
+use playalike_learn::Options;
+use playalike_scene::Problem;
+use playalike_tree::Preset;
+use playalike_tree::modifiers::Modifier;
+
+use crate::console::{Console, Failure, Outcome};
+use crate::inputs;
+use crate::model_folder::{self, REPORT_FILE};
+use crate::spelling::Spelling;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The designer's tree in BehaviorTree.CPP's XML, or contexts in a .toml file
+    behavior: PathBuf,
+    /// Recordings, or folders of them
+    #[arg(required = true)]
+    recordings: Vec<PathBuf>,
+    /// The model's folder. An earlier model there is replaced only once the new one is whole
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    #[arg(long, default_value = "default", ignore_case = true)]
+    preset: PresetName,
+    /// The modifiers that may be inserted into a tree, separated by commas
+    #[arg(long, value_delimiter = ',', default_value = "all", ignore_case = true)]
+    modifiers: Vec<ModifierName>,
+    /// Draws the networks' first weights, and the play that is held out. A tree draws nothing
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    spelling: Spelling,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PresetName {
+    /// What predicts and plays best
+    Default,
+    /// The paper to the letter, as a baseline
+    Paper,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum ModifierName {
+    All,
+    Delay,
+    #[value(alias = "IgnoreCondition")]
+    IgnoreCondition,
+    #[value(alias = "RestartCaller")]
+    RestartCaller,
+    #[value(alias = "SetPreference")]
+    SetPreference,
+    Suppress,
+}
+
+impl Arguments {
+    fn options(&self) -> Options {
+        let named = self.modifiers.iter().flat_map(|name| match name {
+            ModifierName::All => &Modifier::ALL[..],
+            ModifierName::Delay => &[Modifier::Delay],
+            ModifierName::IgnoreCondition => &[Modifier::IgnoreCondition],
+            ModifierName::RestartCaller => &[Modifier::RestartCaller],
+            ModifierName::SetPreference => &[Modifier::SetPreference],
+            ModifierName::Suppress => &[Modifier::Suppress],
+        });
+        Options { preset: self.preset(), modifiers: named.copied().collect() }
+    }
+
+    fn preset(&self) -> Preset {
+        match self.preset {
+            PresetName::Default => Preset::Default,
+            PresetName::Paper => Preset::Paper,
+        }
+    }
+}
+
+pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+    let output = &arguments.output;
+    let behavior = inputs::behavior(&arguments.behavior)?;
+    if matches!(behavior, AnyModel::Contexts(_)) && arguments.modifiers != [ModifierName::All] {
+        return Err(Problem::new(
+            "--modifiers".as_ref(),
+            "only a tree has modifiers, and this is a file of contexts",
+        )
+        .into());
+    }
+    model_folder::check_place(output)?;
+    let recordings = inputs::recordings(&arguments.recordings, console)?;
+    arguments.spelling.check_against(&behavior, &recordings, console)?;
+    let mut outcome = match &behavior {
+        AnyModel::Tree(model) => tree::run(arguments, &model.tree, &recordings, console)?,
+        AnyModel::Contexts(model) => {
+            contexts::run(arguments, &model.behavior, &recordings, console)?
+        }
+    };
+    outcome.text += &format!(
+        "Wrote the model to {}. Its report is {}\n",
+        output.display(),
+        output.join(REPORT_FILE).display()
+    );
+    Ok(outcome)
+}

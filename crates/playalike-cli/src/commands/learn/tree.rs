@@ -1,0 +1,95 @@
+use std::collections::BTreeMap;
+
+use playalike_learn::Summary;
+use playalike_scene::Problem;
+use playalike_scene::recording::Recording;
+use playalike_tree::Tree;
+use playalike_tree::choice::CuePattern;
+use serde_json::json;
+
+use super::Arguments;
+use crate::console::{Console, Failure, Outcome};
+use crate::lesson::Lesson;
+use crate::report::{Report, TreeSection};
+use crate::table::{counted, percent};
+use crate::{inputs, model_folder};
+
+pub fn run(
+    arguments: &Arguments,
+    tree: &Tree,
+    recordings: &[Recording],
+    console: &Console,
+) -> Result<Outcome, Failure> {
+    let output = &arguments.output;
+    let traces = inputs::traces(recordings, tree, console)?;
+    let lesson = Lesson::new(tree, &traces, &arguments.options(), console);
+    console.warn(needless_overlooks(&lesson));
+    // A model that cannot be loaded must never replace one that can.
+    lesson.learned.load(&[])?;
+    let section = TreeSection::new(&lesson);
+    let files = model_folder::tree_files(&lesson, output)?;
+    model_folder::write(
+        output,
+        files,
+        &Report::of_one_tree(&traces, &section),
+        &arguments.behavior,
+        console,
+    )?;
+
+    let (summary, delay_only) =
+        (Summary::of(lesson.results()), Summary::of(lesson.delay_only.iter()));
+    let mut text = format!(
+        "Learned from {} in {}.\n  unexplained: {:.3} ± {:.3} of a trace's actions ({:.3} ± {:.3} with Delay only)\n  \
+         interventions an action, besides Delay: {:.2}\n  late matches: {}\n",
+        counted(summary.actions, "action"),
+        counted(summary.traces, "trace"),
+        summary.unexplained,
+        summary.unexplained_deviation,
+        delay_only.unexplained,
+        delay_only.unexplained_deviation,
+        summary.interventions_per_action,
+        percent(summary.late_matches),
+    );
+    let mut reasons = BTreeMap::new();
+    for unexplained in
+        lesson.results().flat_map(|result| &result.steps).filter_map(|step| step.as_ref().err())
+    {
+        *reasons.entry(unexplained.reason).or_insert(0) += 1;
+    }
+    for (reason, &count) in &reasons {
+        let (cause, advice) = reason.describe();
+        text +=
+            &format!("  {} unexplained: {cause}\n    try: {advice}\n", counted(count, "action"));
+    }
+    let mut json = json!(summary);
+    json["unexplained_delay_only"] = json!(delay_only.unexplained);
+    json["unexplained_by_reason"] = json!(reasons);
+    json["findings"] = json!(section.findings);
+    Ok(Outcome { text, json })
+}
+
+/// An `Overlook` that covers no cue is most likely misspelt.
+fn needless_overlooks(lesson: &Lesson<'_>) -> Vec<Problem> {
+    let tree = &lesson.replayed.tree;
+    if tree.settings.overlooked.is_empty() {
+        return Vec::new();
+    }
+    let situations =
+        lesson.results().flat_map(|result| &result.samples).map(|sample| &sample.situation);
+    let cues: rustc_hash::FxHashSet<_> =
+        situations.flat_map(|situation| situation.all_cues()).map(|&(cue, _)| cue).collect();
+    let names: Vec<String> = cues.iter().map(ToString::to_string).collect();
+    let known = || names.iter().filter_map(|name| name.split('=').next());
+    let needless = tree.settings.overlooked.iter().filter_map(|&(pattern, line)| match pattern {
+        CuePattern::Cue(named) if !cues.iter().any(|&cue| pattern.covers(cue)) => {
+            Some((named.to_string(), line))
+        }
+        _ => None,
+    });
+    needless
+        .map(|(name, line)| {
+            Problem::at(&tree.document.file, line, format!("no modifier sees a cue `{name}`"))
+                .suggest(&name, known())
+        })
+        .collect()
+}

@@ -1,0 +1,42 @@
+use std::collections::BTreeMap;
+
+use playalike_learn::statistics::grouped;
+use playalike_learn::{Summary, Trace, accuracy, score};
+use playalike_scene::recording::Recording;
+use playalike_tree::Model;
+use serde_json::json;
+
+use crate::console::{Console, Failure, Outcome};
+use crate::inputs;
+use crate::table::{counted, precise_percent};
+
+pub fn run(model: &Model, recordings: &[Recording], console: &Console) -> Result<Outcome, Failure> {
+    let traces = inputs::traces(recordings, &model.tree, console)?;
+    let traces: Vec<&Trace<'_>> = traces.iter().collect();
+    let (scores, as_written) = console.progress("Predicting", 2 * traces.len(), |progress| {
+        (score(model, &traces, progress), score(&Model::new(&model.tree, None), &traces, progress))
+    });
+    let by_map = grouped(traces.iter().map(|trace| trace.recording.header.map).zip(&scores));
+    let by_map: BTreeMap<_, f64> =
+        by_map.into_iter().map(|(map, scores)| (map, accuracy(scores))).collect();
+    let summary = Summary::of(scores.iter().map(|score| &score.coverage));
+    let mut text = format!(
+        "Next-action accuracy: {} of {} in {} (the tree as written: {})\n",
+        precise_percent(accuracy(&scores)),
+        counted(summary.actions, "action"),
+        counted(summary.traces, "trace"),
+        precise_percent(accuracy(&as_written)),
+    );
+    text.extend(
+        by_map.iter().map(|(map, &share)| format!("  {map}: {}\n", precise_percent(share))),
+    );
+    text += &format!(
+        "With its modifiers, and pauses anywhere: {:.3} ± {:.3} unexplained, at {:.2} interventions an action\n",
+        summary.unexplained, summary.unexplained_deviation, summary.interventions_per_action,
+    );
+    let mut json = json!(summary);
+    json["next_action_accuracy"] = json!(accuracy(&scores));
+    json["accuracy_as_written"] = json!(accuracy(&as_written));
+    json["accuracy_by_map"] = json!(by_map);
+    Ok(Outcome { text, json })
+}

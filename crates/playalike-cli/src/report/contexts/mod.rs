@@ -1,0 +1,247 @@
+//! What `learn` and the report say of a file of contexts.
+
+mod curves;
+mod network;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use playalike_context::{ContextId, Model, Verdict};
+use playalike_learn::contexts::{Observation, accuracy};
+use playalike_scene::{Problem, Symbol};
+use serde::Serialize;
+
+use super::{Figure, describe_data};
+use crate::lesson::ContextsLesson;
+use crate::table::{Table, counted, duration, percent};
+use network::NetworkCard;
+
+#[derive(Serialize)]
+pub struct ContextsSection {
+    #[serde(skip)]
+    pub name: String,
+    #[serde(skip)]
+    pub data: String,
+    #[serde(skip)]
+    pub figures: Vec<Figure>,
+    /// One for each context whose networks are not all used.
+    #[serde(skip)]
+    pub warnings: Vec<Problem>,
+    traces: usize,
+    seconds: f64,
+    pub contexts: Vec<ContextRow>,
+    /// The commonest first.
+    pub transitions: Vec<Transition>,
+}
+
+#[derive(Serialize)]
+pub struct ContextRow {
+    pub name: Symbol,
+    pub within: Vec<&'static str>,
+    /// While it was in control, and none of its sub-contexts.
+    pub seconds: f64,
+    pub share: f64,
+    pub visits: usize,
+    pub played_by: String,
+    falls_back: bool,
+    needs_more_play: bool,
+    pub advice: Vec<String>,
+    pub networks: Vec<NetworkCard>,
+}
+
+#[derive(Serialize)]
+pub struct Transition {
+    pub from: Symbol,
+    pub to: Symbol,
+    pub reason: Symbol,
+    pub times: usize,
+}
+
+/// The control scheme of a context, in words.
+pub fn played_by(model: &Model, id: ContextId) -> String {
+    let (behavior, has_learned) = (&model.behavior, model.trained_on.is_some());
+    let context = behavior.context(id);
+    if let Some(script) = model.script(id).filter(|_| has_learned && model.falls_back(id)) {
+        return format!("falls back to {}", behavior.describe(script));
+    }
+    let network = |&index: &usize| {
+        let outputs: Vec<&str> = behavior.networks[index]
+            .outputs
+            .iter()
+            .map(|&output| behavior.outputs[output].name.as_str())
+            .collect();
+        let is_constant =
+            model.policies[index].as_ref().is_none_or(|policy| policy.network.is_none());
+        format!(
+            "{} for {}",
+            if has_learned && is_constant { "a constant" } else { "a network" },
+            outputs.join(", ")
+        )
+    };
+    let parts: Vec<String> = context
+        .networks
+        .iter()
+        .map(network)
+        .chain(context.script.map(|script| behavior.describe(script)))
+        .collect();
+    parts.join("; ")
+}
+
+impl ContextsSection {
+    pub fn new(lesson: &ContextsLesson<'_>) -> Self {
+        let ContextsLesson { behavior, lives, learned, model } = lesson;
+        let mut decisions = vec![0u32; behavior.contexts.len()];
+        lives
+            .iter()
+            .flat_map(|life| &life.contexts)
+            .for_each(|context| decisions[context.index()] += 1);
+        let total = behavior.seconds(decisions.iter().sum());
+        let stays = || lives.iter().flat_map(|life| life.contexts.chunk_by(PartialEq::eq));
+        let mut warnings = Vec::new();
+        let row = |id: ContextId| {
+            let (context, falls_back) = (behavior.context(id), model.falls_back(id));
+            let seconds = behavior.seconds(decisions[id.index()]);
+            let card = |&index: &usize| {
+                NetworkCard::new(
+                    behavior,
+                    &behavior.networks[index],
+                    &learned.networks[index],
+                    seconds,
+                    falls_back,
+                )
+            };
+            let networks: Vec<NetworkCard> = context.networks.iter().map(card).collect();
+            let mut advice: Vec<String> =
+                networks.iter().filter_map(|card| card.advice.clone()).collect();
+            advice.dedup();
+            if let Some(weak) = networks.iter().find(|card| card.verdict != Verdict::Learned) {
+                let why = weak.advice.as_deref().unwrap_or_default();
+                warnings.push(match falls_back {
+                    true => Problem::at(
+                        &behavior.file,
+                        context.line,
+                        format!("`{}` {}: {why}", context.name, played_by(model, id)),
+                    ),
+                    false => Problem::at(
+                        &behavior.file,
+                        context.line,
+                        format!("`{}` plays a constant: {why}", context.name),
+                    )
+                    .hint("give it a `default_script` to fall back to"),
+                });
+            }
+            ContextRow {
+                name: context.name,
+                within: context
+                    .within
+                    .iter()
+                    .map(|&parent| behavior.context(parent).name.as_str())
+                    .collect(),
+                seconds,
+                share: seconds / total,
+                visits: stays().filter(|stay| stay[0] == id).count(),
+                played_by: played_by(model, id),
+                falls_back,
+                needs_more_play: !advice.is_empty(),
+                advice,
+                networks,
+            }
+        };
+        let contexts: Vec<ContextRow> =
+            (0..behavior.contexts.len() as u16).map(ContextId).map(row).collect();
+        let traces = Observation::traces(lives);
+        let players = traces.iter().map(|&(recording, player)| (&recording.header, player));
+        Self {
+            name: behavior.file.file_name().unwrap_or_default().to_string_lossy().into(),
+            data: describe_data(&format!("{} of play", duration(total)), players),
+            figures: figures(&contexts),
+            warnings,
+            traces: traces.len(),
+            seconds: total,
+            contexts,
+            transitions: transitions(lives),
+        }
+    }
+
+    pub fn wanting(&self) -> Vec<&ContextRow> {
+        self.contexts.iter().filter(|context| context.needs_more_play).collect()
+    }
+}
+
+fn figures(contexts: &[ContextRow]) -> Vec<Figure> {
+    let cards = || contexts.iter().flat_map(|context| &context.networks);
+    let taught = contexts.iter().filter(|context| context.networks.iter().any(|card| card.is_used));
+    let mut figures = vec![
+        Figure {
+            value: format!(
+                "{} of {}",
+                cards().filter(|card| card.is_used).count(),
+                cards().count()
+            ),
+            meaning: "networks learned well enough to be used",
+        },
+        Figure {
+            value: percent(taught.fold(0.0, |share, context| share + context.share)),
+            meaning: "of the players' time is in contexts that networks play",
+        },
+    ];
+    if let Some([ours, constant]) = accuracy(cards().filter_map(|card| card.held_out.as_ref())) {
+        figures.push(Figure {
+            value: percent(ours),
+            meaning: "of held-out buttons and choices are the networks' likeliest",
+        });
+        figures.push(Figure {
+            value: percent(constant),
+            meaning: "are the likeliest of a constant for each context",
+        });
+    }
+    figures
+}
+
+fn transitions(lives: &[Observation<'_>]) -> Vec<Transition> {
+    let mut counts = BTreeMap::new();
+    for (_, change) in lives.iter().flat_map(|life| &life.changes) {
+        change
+            .from
+            .into_iter()
+            .for_each(|from| *counts.entry((from, change.to, change.reason)).or_insert(0) += 1);
+    }
+    let mut transitions: Vec<_> = counts
+        .into_iter()
+        .map(|((from, to, reason), times)| Transition { from, to, reason, times })
+        .collect();
+    transitions.sort_by_key(|transition| std::cmp::Reverse(transition.times));
+    transitions
+}
+
+impl fmt::Display for ContextsSection {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let title = format!(
+            "Learned from {} of play in {}.",
+            duration(self.seconds),
+            counted(self.traces, "trace")
+        );
+        let mut table = Table::new(&title, ["time", "held-out loss", "a constant's", "played by"]);
+        for context in &self.contexts {
+            let tested = || context.networks.iter().filter_map(|card| card.held_out.as_ref());
+            let losses = [
+                tested().map(|test| test.loss).reduce(|a, b| a + b),
+                tested().map(|test| test.constant_loss).reduce(|a, b| a + b),
+            ];
+            let [loss, constant] =
+                losses.map(|loss| loss.map_or("-".into(), |loss| format!("{loss:.3}")));
+            table.row(
+                context.name.as_str(),
+                [duration(context.seconds), loss, constant, context.played_by.clone()],
+            );
+        }
+        write!(formatter, "{table}")?;
+        let wanting: Vec<&str> =
+            self.wanting().iter().map(|context| context.name.as_str()).collect();
+        if wanting.is_empty() {
+            Ok(())
+        } else {
+            writeln!(formatter, "More play is needed in: {}", wanting.join(", "))
+        }
+    }
+}

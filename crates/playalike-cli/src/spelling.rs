@@ -1,0 +1,79 @@
+//! Checks a behavior's names against a game's.
+
+use playalike::AnyModel;
+use playalike_learn::contexts::missing_inputs;
+use playalike_scene::Problem;
+use playalike_scene::recording::{NameRole, Recording, Vocabulary};
+
+use crate::console::{Console, Failure};
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct Spelling {
+    /// Accept names that look like misspellings of the game's, and inputs that a recording lacks
+    #[arg(long)]
+    allow_unseen: bool,
+}
+
+impl Spelling {
+    /// A name that the game does not use is an error if it looks like a mistake, and else a warning: a
+    /// short recording need not show everything.
+    pub fn check(
+        self,
+        model: &AnyModel,
+        known: &Vocabulary,
+        source: &str,
+        console: &Console,
+    ) -> Result<(), Failure> {
+        let unknown = model.unknown_names(known, source).into_iter();
+        let (misspelt, unseen): (Vec<_>, Vec<_>) =
+            unknown.partition(|problem| problem.hint.is_some() && !self.allow_unseen);
+        console.warn(unseen);
+        let offer_flag = |problem: Problem| {
+            let hint = format!(
+                "{} If the name is right, pass --allow-unseen",
+                problem.hint.as_deref().unwrap_or_default()
+            );
+            problem.hint(hint)
+        };
+        if misspelt.is_empty() {
+            Ok(())
+        } else {
+            Err(Failure(misspelt.into_iter().map(offer_flag).collect()))
+        }
+    }
+
+    pub fn check_against(
+        self,
+        model: &AnyModel,
+        recordings: &[Recording],
+        console: &Console,
+    ) -> Result<(), Failure> {
+        let vocabulary = Vocabulary::of(recordings);
+        let quoted_number = vocabulary
+            .names(NameRole::Word)
+            .into_iter()
+            .find(|word| word.parse().is_ok_and(f64::is_finite));
+        let holds = |recording: &&Recording| {
+            quoted_number
+                .is_some_and(|word| Vocabulary::of([*recording]).has(NameRole::Word, word.into()))
+        };
+        if let Some((word, recording)) = quoted_number.zip(recordings.iter().find(holds)) {
+            let cause = format!(
+                "an attribute holds \"{word}\" in quotes, which makes it a word that no number compares with"
+            );
+            console
+                .warn([Problem::new(recording.name.as_ref(), cause)
+                    .hint("write numbers without quotes")]);
+        }
+        self.check(model, &vocabulary, "the recordings", console)?;
+        let AnyModel::Contexts(model) = model else { return Ok(()) };
+        let missing = missing_inputs(&model.behavior, recordings);
+        if self.allow_unseen || missing.is_empty() {
+            console.warn(missing);
+            return Ok(());
+        }
+        let hint =
+            "record it, or leave this recording out; with --allow-unseen it reads as nothing";
+        Err(Failure(missing.into_iter().map(|problem| problem.hint(hint)).collect()))
+    }
+}

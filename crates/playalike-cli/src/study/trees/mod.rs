@@ -1,0 +1,201 @@
+//! The paper's experiment, and the tests that it lacks: a price for coverage, a control, and
+//! prediction of players never seen.
+
+mod tables;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use playalike_learn::statistics::{Spread, TTest, grouped};
+use playalike_learn::{
+    Adaptation, Options, Replayed, Summary, Trace, TraceResult, accuracy, adapt, coverage, score,
+};
+use playalike_scene::Symbol;
+use playalike_tree::modifiers::Modifier;
+use playalike_tree::{Model, Preset, Tree};
+use serde::Serialize;
+
+use crate::console::{Console, Failure};
+use crate::lesson::Lesson;
+use crate::matches::Scores;
+
+const FOLDS: usize = 6;
+
+#[derive(Serialize)]
+pub struct Study {
+    trees: Vec<TreeStudy>,
+    /// Whether the first two trees differ, with Delay only and with all modifiers.
+    between_trees: [Option<TTest>; 2],
+    people_scores: Scores,
+    matches_per_map: u16,
+}
+
+#[derive(Serialize)]
+pub struct TreeStudy {
+    tree: String,
+    delay_only: Condition,
+    all_modifiers: Condition,
+    /// Delay only against all modifiers, paired by trace.
+    t_test: Option<TTest>,
+    /// The same on each group's mean, since the traces of one group are not independent.
+    t_test_by_group: Option<TTest>,
+    without: BTreeMap<Modifier, Summary>,
+    paper_preset: Summary,
+    random_keys: Summary,
+    next_action_accuracy: Accuracy,
+    scores_as_written: Scores,
+    scores_learned: Scores,
+}
+
+#[derive(Serialize)]
+struct Condition {
+    #[serde(flatten)]
+    overall: Summary,
+    by_map: BTreeMap<Symbol, Summary>,
+}
+
+#[derive(Serialize)]
+struct Accuracy {
+    as_written: f64,
+    paper: f64,
+    default: f64,
+}
+
+impl Study {
+    pub fn new(trees: Vec<TreeStudy>, people_scores: Scores, matches_per_map: u16) -> Self {
+        let compare = |condition: fn(&TreeStudy) -> &Condition| {
+            let [first, second] = trees
+                .first_chunk()?
+                .each_ref()
+                .map(|tree| &condition(tree).overall.unexplained_by_trace);
+            TTest::paired(first, second)
+        };
+        let between_trees = [compare(|tree| &tree.delay_only), compare(|tree| &tree.all_modifiers)];
+        Self { trees, between_trees, people_scores, matches_per_map }
+    }
+}
+
+impl TreeStudy {
+    pub fn new(
+        tree: &Tree,
+        traces: &[Trace<'_>],
+        lesson: &Lesson<'_>,
+        random_keys: &[Trace<'_>],
+        [scores_as_written, scores_learned]: [Scores; 2],
+        console: &Console,
+    ) -> Result<Self, Failure> {
+        let name = tree.document.file.display().to_string();
+        let summary = |label: &str, traces: &[Trace<'_>], options: &Options| {
+            let results = console.progress(&format!("{name}: {label}"), traces.len(), |progress| {
+                coverage(tree, traces, options, progress)
+            });
+            Summary::of(results.iter())
+        };
+        let without = |left_out: Modifier| {
+            let modifiers =
+                Modifier::ALL.into_iter().filter(|&modifier| modifier != left_out).collect();
+            (
+                left_out,
+                summary(
+                    &format!("without {}", left_out.name()),
+                    traces,
+                    &Options { preset: Preset::Default, modifiers },
+                ),
+            )
+        };
+        let paper = Options::new(Preset::Paper);
+        let next_action_accuracy = console.progress(
+            &format!("{name}: predicting unseen pairs"),
+            (2 + 2 * FOLDS) * traces.len(),
+            |progress| {
+                let as_written = accuracy(&score(
+                    &Model::new(tree, None),
+                    &traces.iter().collect::<Vec<_>>(),
+                    progress,
+                ));
+                let paper = held_out_accuracy(
+                    tree,
+                    Preset::Paper,
+                    traces,
+                    &adapt(tree, traces, &paper, progress),
+                    progress,
+                )?;
+                let default = held_out_accuracy(
+                    tree,
+                    Preset::Default,
+                    traces,
+                    &lesson.adaptations,
+                    progress,
+                )?;
+                Ok::<_, Failure>(Accuracy { as_written, paper, default })
+            },
+        )?;
+        let (delay_only, all_modifiers) = (
+            Condition::new(traces, lesson.delay_only.iter()),
+            Condition::new(traces, lesson.results()),
+        );
+        let [before, after] =
+            [&delay_only, &all_modifiers].map(|condition| &condition.overall.unexplained_by_trace);
+        Ok(Self {
+            t_test: TTest::paired(before, after),
+            t_test_by_group: TTest::paired(
+                &group_means(traces, before),
+                &group_means(traces, after),
+            ),
+            without: Modifier::ALL.into_iter().map(without).collect(),
+            paper_preset: summary("the paper's preset", traces, &paper),
+            random_keys: summary("random keys", random_keys, &Options::new(Preset::Default)),
+            tree: name.clone(),
+            delay_only,
+            all_modifiers,
+            next_action_accuracy,
+            scores_as_written,
+            scores_learned,
+        })
+    }
+}
+
+impl Condition {
+    fn new<'a>(
+        traces: &[Trace<'_>],
+        results: impl Iterator<Item = &'a TraceResult> + Clone,
+    ) -> Self {
+        let by_map =
+            grouped(traces.iter().map(|trace| trace.recording.header.map).zip(results.clone()));
+        let by_map = by_map
+            .into_iter()
+            .map(|(map, results)| (map, Summary::of(results.into_iter())))
+            .collect();
+        Self { overall: Summary::of(results), by_map }
+    }
+}
+
+fn group_means(traces: &[Trace<'_>], values: &[f64]) -> Vec<f64> {
+    let by_group =
+        grouped(traces.iter().map(|trace| trace.player.group()).zip(values.iter().copied()));
+    by_group.values().map(|values| Spread::of(values).mean).collect()
+}
+
+/// Each group is predicted by a model that learned from the other folds' groups alone. A trace's
+/// adaptation depends on no other trace, so the folds can share them.
+fn held_out_accuracy(
+    tree: &Tree,
+    preset: Preset,
+    traces: &[Trace<'_>],
+    adaptations: &[Adaptation],
+    progress: &(dyn Fn() + Sync),
+) -> Result<f64, Failure> {
+    let groups: BTreeSet<&str> = traces.iter().map(|trace| trace.player.group()).collect();
+    let fold_of = |trace: &Trace<'_>| groups.range(..trace.player.group()).count() % FOLDS;
+    let mut scores = Vec::new();
+    for fold in 0..FOLDS {
+        let (held_out, seen): (Vec<_>, Vec<_>) =
+            traces.iter().zip(adaptations).partition(|(trace, _)| fold_of(trace) == fold);
+        let model = Replayed::new(tree, preset, &seen, progress).fit().load(&[])?;
+        scores.extend(score(
+            &model,
+            &held_out.into_iter().map(|(trace, _)| trace).collect::<Vec<_>>(),
+            progress,
+        ));
+    }
+    Ok(accuracy(&scores))
+}

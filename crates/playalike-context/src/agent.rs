@@ -1,0 +1,201 @@
+//! The paper's performance module: networks alone, a network that decides for a script, or a
+//! script alone, as the context in control has it.
+
+use std::cell::Cell;
+
+use playalike_scene::expr::Variables;
+use playalike_scene::{Random, Symbol, Value};
+use playalike_tree::modifiers::AsWritten;
+use playalike_tree::{Input, Intent, NodeId, Outcome, Scratch, Status};
+
+use crate::{ContextChange, ContextId, Model, Observer, Performer, Workspace};
+
+/// A frame that comes this share of an interval early still counts as on time.
+const SLACK: f64 = 0.25;
+
+/// One agent's state. To snapshot it is to clone it.
+#[derive(Clone, Debug)]
+pub struct Agent {
+    observer: Observer,
+    random: Random,
+    /// Seconds until the next decision.
+    due_in: f64,
+    has_just_decided: bool,
+    /// What networks have set each control to.
+    controls: Box<[Option<Value>]>,
+    script: Option<Performer>,
+    /// Whether the script has run since it started or last finished.
+    is_script_running: bool,
+    /// Each tree's memory.
+    memories: Box<[Box<[u8]>]>,
+}
+
+impl Agent {
+    pub fn new(model: &Model, seed: u64) -> Self {
+        let behavior = &model.behavior;
+        Self {
+            observer: Observer::new(behavior),
+            random: Random(seed),
+            due_in: 0.0,
+            has_just_decided: false,
+            controls: vec![None; behavior.controls().len()].into(),
+            script: None,
+            is_script_running: false,
+            memories: behavior
+                .scripts
+                .iter()
+                .map(|script| script.tree.new_memory().into())
+                .collect(),
+        }
+    }
+
+    /// Decides if a decision is due, and runs the script, if there is one, on every tick.
+    pub fn tick(&mut self, model: &Model, mut input: Input<'_>) -> Intent {
+        thread_local!(static SHARED: Cell<Option<Box<(Scratch, Workspace)>>> = const { Cell::new(None) });
+        // Taken rather than borrowed, so that a custom leaf may tick another agent.
+        let mut shared = SHARED.take().unwrap_or_default();
+        let (scratch, workspace) = &mut *shared;
+        if matches!(self.script, Some(Performer::Routine(_))) && input.outcome != Outcome::Running {
+            self.is_script_running = false;
+        }
+        let interval = model.behavior.interval.0;
+        if self.observer.context().is_some() {
+            self.due_in -= input.elapsed.0;
+        }
+        self.has_just_decided = self.due_in <= SLACK * interval;
+        if self.has_just_decided {
+            // After a long frame it carries on from now, and does not hurry to catch up.
+            self.due_in = (self.due_in + interval).max(2.0 * SLACK * interval);
+            self.observer.observe(&model.behavior, &input.view);
+            if let Some(context) = self.observer.context() {
+                if self.observer.changes().next().is_some() {
+                    self.hand_over(model, context, input, scratch);
+                    input.outcome = Outcome::Done;
+                }
+                self.run_networks(model, context, workspace);
+            }
+        }
+        let intent = self.run_script(model, input, scratch);
+        SHARED.set(Some(shared));
+        intent
+    }
+
+    /// For a tick on which its entity is not in the scene.
+    pub fn let_go(&mut self) {
+        self.controls.fill(None);
+        self.has_just_decided = false;
+    }
+
+    fn hand_over(&mut self, model: &Model, to: ContextId, input: Input<'_>, scratch: &mut Scratch) {
+        if let Some(Performer::Tree(index)) = self.script {
+            model.behavior.scripts[index].tree.restart(&mut self.memories[index], input, scratch);
+        }
+        (self.script, self.is_script_running) = (model.script(to), false);
+        self.controls.fill(None);
+        for decision in self.controls.len()..model.behavior.outputs.len() {
+            self.observer.set_output(decision, Value::Nothing);
+        }
+    }
+
+    fn run_networks(&mut self, model: &Model, context: ContextId, workspace: &mut Workspace) {
+        let behavior = &model.behavior;
+        for (plan, layout, policy) in model.networks(context) {
+            let line = &self.observer.line;
+            // A decision stands while its script is at work, and an instant control while nothing is new.
+            let stands = match self.controls.get(plan.outputs[0]) {
+                None => self.is_script_running,
+                Some(control) => {
+                    plan.is_instant
+                        && control.is_some()
+                        && layout.sees_alike(line.frame(0), line.frame(1))
+                }
+            };
+            if stands {
+                continue;
+            }
+            let scores = policy.map(|policy| {
+                (policy, policy.scores(layout, |delay| line.frame(delay), workspace))
+            });
+            for (&index, (head, span)) in plan.outputs.iter().zip(layout.spans()) {
+                let draw = Some(self.random.unit() as f32);
+                let code =
+                    scores.map_or(0.0, |(policy, scores)| policy.code(head, span, scores, draw));
+                let value = behavior.outputs[index].value(code);
+                match self.controls.get_mut(index) {
+                    Some(control) => *control = Some(value),
+                    None => self.observer.set_output(index, value),
+                }
+            }
+        }
+        for (index, (control, value)) in behavior.controls().iter().zip(&self.controls).enumerate()
+        {
+            self.observer.set_output(index, value.unwrap_or_else(|| control.at_rest()));
+        }
+    }
+
+    fn run_script(&mut self, model: &Model, input: Input<'_>, scratch: &mut Scratch) -> Intent {
+        let mut intent = Intent::default();
+        let is_deciding = self.observer.context().is_some_and(|context| {
+            model.networks(context).any(|(plan, ..)| model.behavior.decides(plan))
+        });
+        let awaits_decision = is_deciding && !self.is_script_running && !self.has_just_decided;
+        match self.script.filter(|_| !awaits_decision) {
+            None => {}
+            Some(Performer::Routine(name)) => {
+                (intent.routine, self.is_script_running) = (Some(name), true)
+            }
+            Some(Performer::Tree(index)) => {
+                let (script, memory) = (&model.behavior.scripts[index], &mut self.memories[index]);
+                for &(ours, its) in &script.bindings {
+                    script.tree.set_variable(memory, its, self.observer.board.get(ours));
+                }
+                // A tree that has finished must not start again on the old decision.
+                let ticked = if is_deciding {
+                    script.tree.tick_once(memory, input, scratch)
+                } else {
+                    script.tree.tick(NodeId::ROOT, memory, input, &mut AsWritten, scratch)
+                };
+                (intent, self.is_script_running) =
+                    (ticked.intent, ticked.status == Status::Running);
+            }
+        }
+        intent
+    }
+
+    /// The controls that networks are working.
+    pub fn controls<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = (Symbol, Value)> + 'a {
+        let named = model.behavior.controls().iter().zip(&self.controls);
+        named.filter_map(|(control, value)| Some((control.name, (*value)?)))
+    }
+
+    /// Notes what the game really pressed. It ignores what the behavior has no place for.
+    pub fn pressed(&mut self, model: &Model, name: Symbol, value: Value) {
+        let mut controls = model.behavior.controls().iter().enumerate();
+        if let Some((index, control)) = controls.find(|(_, control)| control.name == name)
+            && let Some(code) = control.code(value)
+        {
+            self.observer.set_output(index, control.value(code));
+        }
+    }
+
+    /// A decision or a named value.
+    pub fn value(&self, model: &Model, name: Symbol) -> Value {
+        model
+            .behavior
+            .variable(name)
+            .map_or(Value::Nothing, |variable| self.observer.board.get(variable))
+    }
+
+    pub fn context(&self, model: &Model) -> Option<Symbol> {
+        self.observer.context().map(|id| model.behavior.context(id).name)
+    }
+
+    /// Those of the latest tick.
+    pub fn changes(&self) -> impl Iterator<Item = ContextChange> + '_ {
+        self.observer.changes().filter(|_| self.has_just_decided)
+    }
+
+    pub fn is_scripted(&self) -> bool {
+        self.script.is_some()
+    }
+}

@@ -1,0 +1,250 @@
+//! A compiled `contexts.toml`, which `docs/contexts.md` describes.
+
+use std::path::PathBuf;
+
+use playalike_net::Shape;
+use playalike_scene::expr::VarId;
+use playalike_scene::recording::{Mention, NameRole, Vocabulary};
+use playalike_scene::{Problem, Seconds, Symbol, Value};
+use playalike_tree::Tree;
+use serde::Deserialize;
+
+use crate::signals::{Formula, Input, Output};
+
+/// How many contexts can be active within one another.
+pub const MAX_DEPTH: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ContextId(pub u16);
+
+impl ContextId {
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+#[derive(Debug)]
+pub struct Behavior {
+    pub file: PathBuf,
+    pub text: String,
+    /// The time between decisions.
+    pub interval: Seconds,
+    /// In the file's order, which is their priority.
+    pub contexts: Vec<Context>,
+    pub inputs: Vec<Input>,
+    /// The controls, and then the decisions.
+    pub outputs: Vec<Output>,
+    pub networks: Vec<NetworkPlan>,
+    pub scripts: Vec<ScriptFile>,
+    pub mirrors: Vec<Mirror>,
+    /// How many numbers the inputs of one moment take.
+    pub frame_width: usize,
+    /// The contexts that are within no other.
+    pub(crate) major: Vec<ContextId>,
+    pub(crate) start: ContextId,
+    /// Each comes after those that it reads.
+    pub(crate) values: Vec<NamedValue>,
+    /// Their names: the built-in ones, the outputs' latest values, and the named values.
+    pub(crate) variables: Vec<Symbol>,
+    pub(crate) mentions: Vec<Mention>,
+}
+
+pub(crate) const MAP: VarId = VarId(0);
+pub(crate) const TIME_IN_CONTEXT: VarId = VarId(1);
+pub(crate) const BUILT_IN_VARIABLES: [&str; 2] = ["map", "time_in_context"];
+
+/// The variable that holds an output's latest value.
+pub(crate) fn variable_of(output: usize) -> VarId {
+    VarId((BUILT_IN_VARIABLES.len() + output) as u32)
+}
+
+#[derive(Debug)]
+pub struct Context {
+    pub name: Symbol,
+    pub line: usize,
+    pub within: Vec<ContextId>,
+    /// Indices into the behavior's networks.
+    pub networks: Vec<usize>,
+    pub script: Option<Performer>,
+    /// What takes over if its networks cannot be trusted.
+    pub default_script: Option<Performer>,
+    pub(crate) children: Vec<ContextId>,
+    pub(crate) sentinel: Option<Rule>,
+    pub(crate) until: Option<Rule>,
+    pub(crate) transitions: Vec<(ContextId, Rule)>,
+    /// Counted in decisions, as is the cooldown.
+    pub(crate) hold: Option<u32>,
+    pub(crate) cooldown: u32,
+    /// The reason that is given when its hold ends or its sentinel lapses.
+    pub(crate) farewell: Symbol,
+}
+
+impl Context {
+    /// Whether it ends by itself, and hands back to the context that it interrupted.
+    pub fn is_reactive(&self) -> bool {
+        self.sentinel.is_some() || self.until.is_some() || self.hold.is_some()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Rule {
+    pub when: Formula,
+    pub reason: Symbol,
+}
+
+/// A script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Performer {
+    /// An index into the behavior's scripts.
+    Tree(usize),
+    /// The game's own.
+    Routine(Symbol),
+}
+
+#[derive(Debug)]
+pub struct ScriptFile {
+    pub name: String,
+    pub tree: Tree,
+    /// Each of our variables that the tree reads, and the tree's own for it.
+    pub(crate) bindings: Vec<(VarId, VarId)>,
+}
+
+/// A network as declared. Inputs and outputs are indices into the behavior's.
+#[derive(Debug)]
+pub struct NetworkPlan {
+    pub context: ContextId,
+    pub line: usize,
+    pub inputs: Vec<usize>,
+    /// Those that it also sees at each of the delays, which count decisions from 1.
+    pub delayed: Vec<usize>,
+    pub delays: Vec<usize>,
+    pub outputs: Vec<usize>,
+    pub hidden: Vec<usize>,
+    /// Whether it decides once for each situation, and not on every tick that the situation lasts.
+    pub is_instant: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct NamedValue {
+    pub variable: VarId,
+    pub kind: ValueKind,
+    pub formula: Formula,
+    pub definition: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ValueKind {
+    Plain,
+    Previous,
+    Since,
+    SinceChange,
+}
+
+/// A symmetry of the game: what else changes when the world is reflected.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mirror {
+    #[serde(skip)]
+    pub line: usize,
+    pub axis: MirrorAxis,
+    /// Attributes and controls whose sign changes.
+    #[serde(default)]
+    pub negate: Vec<Symbol>,
+    /// Pairs of attributes, controls or words that change places.
+    #[serde(default)]
+    pub swap: Vec<[Symbol; 2]>,
+}
+
+/// The coordinate that is reversed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MirrorAxis {
+    X,
+    Y,
+}
+
+impl Behavior {
+    pub fn context(&self, id: ContextId) -> &Context {
+        &self.contexts[id.index()]
+    }
+
+    pub(crate) fn variable(&self, name: Symbol) -> Option<VarId> {
+        self.variables.iter().position(|&known| known == name).map(|index| VarId(index as u32))
+    }
+
+    /// The outputs that a game carries out and records.
+    pub fn controls(&self) -> &[Output] {
+        &self.outputs[..self.outputs.partition_point(|output| output.label.is_none())]
+    }
+
+    /// Whether the network's outputs are decisions for a script, and not controls.
+    pub fn decides(&self, plan: &NetworkPlan) -> bool {
+        plan.outputs.iter().any(|&output| self.outputs[output].label.is_some())
+    }
+
+    /// The game's routines that it may ask for, each with the context that does.
+    pub fn routines(&self) -> impl Iterator<Item = (Symbol, &Context)> {
+        self.contexts.iter().flat_map(|context| {
+            [context.script, context.default_script].into_iter().filter_map(move |script| {
+                match script {
+                    Some(Performer::Routine(name)) => Some((name, context)),
+                    _ => None,
+                }
+            })
+        })
+    }
+
+    pub fn describe(&self, script: Performer) -> String {
+        match script {
+            Performer::Tree(index) => self.scripts[index].name.clone(),
+            Performer::Routine(name) => format!("the game's routine `{name}`"),
+        }
+    }
+
+    /// The names that this file and its scripts use, and `source` does not. Those with a hint
+    /// are most likely mistakes.
+    pub fn unknown_names(&self, known: &Vocabulary, source: &str) -> Vec<Problem> {
+        let in_scripts =
+            self.scripts.iter().flat_map(|script| script.tree.unknown_names(known, source));
+        let roles = [NameRole::Attribute, NameRole::Control, NameRole::Word];
+        let is_listed = |name| {
+            self.outputs.iter().any(|output| {
+                matches!(output.shape(), Shape::Choice(_))
+                    && output.code(Value::Symbol(name)).is_some()
+            })
+        };
+        let mirrored = self.mirrors.iter().flat_map(|mirror| {
+            mirror.negate.iter().chain(mirror.swap.as_flattened()).map(|&name| (name, mirror.line))
+        });
+        let in_mirrors = mirrored
+            .filter(|&(name, _)| {
+                !is_listed(name) && !roles.iter().any(|&role| known.has(role, name))
+            })
+            .map(|(name, line)| {
+                Problem::at(
+                    &self.file,
+                    line,
+                    format!("this mirror names `{name}`, which does not occur in {source}"),
+                )
+                .hint(
+                    "it takes the names of attributes and controls, and the words that they hold.",
+                )
+            });
+        // A rule or an input on an attribute that is never there would quietly do nothing.
+        let insist = |mention: &Mention| {
+            let mut problem = known.lacks(&self.file, &[*mention], source).pop()?;
+            if matches!(mention.0, NameRole::Attribute | NameRole::Control) {
+                problem.hint.get_or_insert_with(|| {
+                    format!("`playalike check` on a recording lists its {}s.", mention.0.noun())
+                });
+            }
+            Some(problem)
+        };
+        self.mentions.iter().filter_map(insist).chain(in_mirrors).chain(in_scripts).collect()
+    }
+
+    /// The length of so many decisions, without the noise of a product of rounded numbers.
+    pub fn seconds(&self, decisions: u32) -> f64 {
+        (f64::from(decisions) * self.interval.0 * 1e6 + 0.5) as u64 as f64 / 1e6
+    }
+}

@@ -1,0 +1,196 @@
+//! Each `[[context]]`, with its rules and scripts.
+
+use playalike_scene::{Symbol, Value};
+use playalike_tree::Tree;
+use toml::Spanned;
+
+use super::Compiler;
+use super::file::{self, File, Form, Routine};
+use crate::behavior::Rule;
+use crate::{Context, ContextId, Performer, ScriptFile};
+
+const LONGEST_HOLD: f64 = 3600.0;
+
+impl Compiler<'_> {
+    pub(super) fn contexts(&mut self, file: &File) {
+        let default_script = file.default_script.as_ref().and_then(|script| self.script(script));
+        for (index, written) in file.context.iter().enumerate() {
+            let context = self.context(file, ContextId(index as u16), written, default_script);
+            self.behavior.contexts.push(context);
+        }
+    }
+
+    fn context(
+        &mut self,
+        file: &File,
+        id: ContextId,
+        written: &file::Context,
+        usual_default: Option<Performer>,
+    ) -> Context {
+        let (name, line) = (written.name.get_ref(), self.line(&written.name));
+        if let Some(first) = self.behavior.contexts.iter().find(|known| known.name.as_str() == name)
+        {
+            let problem = self.problem(
+                line,
+                format!("a context on line {} is already named `{name}`", first.line),
+            );
+            self.problems.push(problem.hint("one sub-context can be `within` several others"));
+        }
+        let networks: Vec<usize> =
+            written.network.iter().filter_map(|network| self.network(id, network)).collect();
+        let decides =
+            networks.iter().any(|&network| self.behavior.decides(&self.behavior.networks[network]));
+        if written.script.is_none() && written.network.is_empty() {
+            self.refuse(line, format!("`{name}` has no `script` and no [[context.network]], so nothing would play in it"));
+        } else if written.script.is_none() && decides {
+            self.refuse(
+                line,
+                format!("`{name}` makes a decision, but has no `script` to carry it out"),
+            );
+        }
+        let transition = |rule: &file::Transition| {
+            let to = self.context_named(file, rule.to.get_ref(), self.line(&rule.to));
+            let rule = self.rule(
+                file,
+                "when",
+                rule.when.get_ref(),
+                rule.reason.as_deref(),
+                self.line(&rule.when),
+            );
+            to.zip(rule)
+        };
+        let transitions = written.transitions.iter().filter_map(transition).collect();
+        let [sentinel, until] = [("sentinel", &written.sentinel), ("until", &written.until)]
+            .map(|(key, rule)| self.rule_in_form(file, key, rule.as_ref()?));
+        let [hold, cooldown] =
+            [("hold", &written.hold), ("cooldown", &written.cooldown)].map(|(key, seconds)| {
+                let seconds = self.seconds(key, seconds.as_ref()?, 0.0..=LONGEST_HOLD)?;
+                Some((seconds.0 / self.behavior.interval.0).round() as u32)
+            });
+        let [script, default_script] =
+            [&written.script, &written.default_script].map(|script| self.script(script.as_ref()?));
+        let farewell = match &written.hold {
+            Some(seconds) => format!("“{name}” has held for {} s", seconds.get_ref()),
+            None => format!("the sentinel of “{name}” no longer holds"),
+        };
+        Context {
+            name: Symbol::new(name),
+            line,
+            within: self.parents(file, written),
+            default_script: default_script.or(usual_default).filter(|_| !networks.is_empty()),
+            networks,
+            script,
+            children: Vec::new(),
+            sentinel,
+            until,
+            transitions,
+            hold,
+            cooldown: cooldown.unwrap_or(0),
+            farewell: Symbol::new(&farewell),
+        }
+    }
+
+    fn parents(&mut self, file: &File, written: &file::Context) -> Vec<ContextId> {
+        let Some(within) = &written.within else { return Vec::new() };
+        let word = |value: &Value| {
+            if let Value::Symbol(name) = value { Some(name.as_str()) } else { None }
+        };
+        let names = match within.get_ref() {
+            Form::Text(name) => Some(vec![&**name]),
+            Form::List(names) => names.iter().map(word).collect(),
+            Form::Table(_) => None,
+        };
+        let line = self.line(within);
+        if names.is_none() {
+            self.refuse(line, "`within` is the name of a context, or a list of names");
+        }
+        let mut parents: Vec<_> = names
+            .into_iter()
+            .flatten()
+            .filter_map(|name| self.context_named(file, name, line))
+            .collect();
+        parents.sort_unstable();
+        parents.dedup();
+        parents
+    }
+
+    fn context_named(&mut self, file: &File, name: &str, line: usize) -> Option<ContextId> {
+        let names = || file.context.iter().map(|context| context.name.get_ref().as_str());
+        match names().position(|known| known == name) {
+            Some(index) => Some(ContextId(index as u16)),
+            None => self.report(
+                self.problem(line, format!("there is no context named `{name}`"))
+                    .suggest(name, names()),
+            ),
+        }
+    }
+
+    fn rule_in_form(
+        &mut self,
+        file: &File,
+        key: &str,
+        written: &Spanned<Form<file::Rule>>,
+    ) -> Option<Rule> {
+        let line = self.line(written);
+        match written.get_ref() {
+            Form::Text(when) => self.rule(file, key, when, None, line),
+            Form::Table(rule) => self.rule(file, key, &rule.when, rule.reason.as_deref(), line),
+            Form::List(_) => self.report(
+                self.problem(line, format!("`{key}` is one expression; join several with `||`")),
+            ),
+        }
+    }
+
+    fn rule(
+        &mut self,
+        file: &File,
+        key: &str,
+        when: &str,
+        reason: Option<&str>,
+        line: usize,
+    ) -> Option<Rule> {
+        let words: Vec<&str> = reason.unwrap_or(when).split_whitespace().collect();
+        Some(Rule {
+            when: self.formula(file, key, when, line)?,
+            reason: Symbol::new(&words.join(" ")),
+        })
+    }
+
+    fn script(&mut self, written: &Spanned<Form<Routine>>) -> Option<Performer> {
+        let line = self.line(written);
+        let name = match written.get_ref() {
+            Form::Table(Routine { routine }) => {
+                return Some(Performer::Routine(Symbol::new(routine)));
+            }
+            Form::Text(name) => {
+                name.strip_prefix("./").or(name.strip_prefix(".\\")).unwrap_or(name)
+            }
+            Form::List(_) => "",
+        };
+        if !name.to_lowercase().ends_with(".xml") {
+            let problem =
+                self.problem(line, "a script is the name of a tree's file, which ends in .xml");
+            return self.report(
+                problem.hint("for a routine of the game's own, write { routine = \"NAME\" }"),
+            );
+        }
+        if name.contains(['/', '\\', ':']) || !self.folder.has(name) {
+            let problem = self.problem(line, format!("there is no file `{name}` beside this one"));
+            return self.report(
+                problem.hint("a script lies in the same folder, and is copied into the model"),
+            );
+        }
+        if let Some(index) = self.behavior.scripts.iter().position(|known| known.name == name) {
+            return Some(Performer::Tree(index));
+        }
+        let bytes = self.folder.open(name).map_err(|problem| vec![problem]);
+        let read = |bytes| {
+            Tree::read_script(&self.folder.path(name), bytes, self.custom, &self.behavior.variables)
+        };
+        let tree = bytes.and_then(read).map_err(|problems| self.problems.extend(problems)).ok()?;
+        let bind = |&its| Some((self.behavior.variable(tree.variable_name(its))?, its));
+        let bindings = tree.given.iter().filter_map(bind).collect();
+        self.behavior.scripts.push(ScriptFile { name: name.into(), tree, bindings });
+        Some(Performer::Tree(self.behavior.scripts.len() - 1))
+    }
+}

@@ -1,0 +1,225 @@
+//! From `contexts.toml` to a [`Behavior`], with every problem that the file has.
+
+mod contexts;
+mod file;
+mod hierarchy;
+mod networks;
+mod signals;
+mod values;
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use playalike_scene::recording::{Mention, NameRole};
+use playalike_scene::{Folder, Problem, Seconds, Symbol, Value, text};
+use playalike_tree::LeafType;
+use toml::Spanned;
+
+use crate::{Behavior, ContextId};
+use file::File;
+
+const MAX_FILE_MEGABYTES: u64 = 1;
+/// Of contexts, of networks, and of the names in each table.
+const MAX_COUNT: usize = 500;
+const MAX_MIRRORS: usize = 3;
+const INTERVALS: RangeInclusive<f64> = 0.005..=10.0;
+
+impl Behavior {
+    /// Opens a contexts file, and the scripts beside it.
+    pub fn open(file: &Path, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
+        let folder = Folder::Disk(file.parent().unwrap_or(file));
+        Self::compile(file, text::read(file, MAX_FILE_MEGABYTES), folder, custom)
+    }
+
+    pub fn read(folder: Folder<'_>, name: &str, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
+        let file = folder.path(name);
+        let text =
+            folder.open(name).and_then(|bytes| text::read_from(&file, bytes, MAX_FILE_MEGABYTES));
+        Self::compile(&file, text, folder, custom)
+    }
+
+    fn compile(
+        file: &Path,
+        text: Result<String, Problem>,
+        folder: Folder<'_>,
+        custom: &[LeafType],
+    ) -> Result<Self, Vec<Problem>> {
+        let text = text.map_err(|problem| vec![problem])?;
+        let mut compiler = Compiler {
+            line_starts: text.match_indices('\n').map(|(offset, _)| offset + 1).collect(),
+            behavior: Self {
+                file: file.into(),
+                text,
+                interval: Seconds(1.0),
+                contexts: Vec::new(),
+                inputs: Vec::new(),
+                outputs: Vec::new(),
+                networks: Vec::new(),
+                scripts: Vec::new(),
+                mirrors: Vec::new(),
+                frame_width: 0,
+                major: Vec::new(),
+                start: ContextId(0),
+                values: Vec::new(),
+                variables: Vec::new(),
+                mentions: Vec::new(),
+            },
+            folder,
+            custom,
+            sets: Vec::new(),
+            problems: Vec::new(),
+        };
+        let written = compiler.parse().map_err(|problem| vec![problem])?;
+        // Each stage builds on names that the one before found, and would only echo its faults.
+        let stages: [fn(&mut Compiler<'_>, &File); 5] = [
+            |compiler, file| compiler.settings(file),
+            |compiler, file| compiler.values(file),
+            |compiler, file| compiler.signals(file),
+            |compiler, file| compiler.contexts(file),
+            |compiler, _| compiler.check_hierarchy(),
+        ];
+        for stage in stages {
+            stage(&mut compiler, &written);
+            if !compiler.problems.is_empty() {
+                compiler
+                    .problems
+                    .sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
+                compiler.problems.dedup();
+                return Err(compiler.problems);
+            }
+        }
+        compiler.behavior.mentions.sort_by_key(|&(_, _, line)| line);
+        Ok(compiler.behavior)
+    }
+}
+
+struct Compiler<'a> {
+    behavior: Behavior,
+    folder: Folder<'a>,
+    custom: &'a [LeafType],
+    /// Where each line but the first starts.
+    line_starts: Vec<usize>,
+    /// Each named set of inputs.
+    sets: Vec<(Symbol, Vec<usize>)>,
+    problems: Vec<Problem>,
+}
+
+impl Compiler<'_> {
+    fn parse(&self) -> Result<File, Problem> {
+        let Behavior { file, text, .. } = &self.behavior;
+        toml::from_str(text).map_err(|error| {
+            let line = self.line_at(error.span().map_or(0, |span| span.start));
+            let cause = error.message().replace(
+                "invalid type: map, expected a sequence",
+                "this needs double brackets, as in [[context]]",
+            );
+            let problem = Problem::in_data(file, line, &cause, "");
+            match text.lines().nth(line - 1).filter(|line| line.contains(['“', '”', '‘', '’']))
+            {
+                Some(_) => problem.hint("use straight quotes, not curly ones"),
+                None => problem,
+            }
+        })
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        1 + self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    fn line<T>(&self, item: &Spanned<T>) -> usize {
+        self.line_at(item.span().start)
+    }
+
+    fn problem(&self, line: usize, cause: impl ToString) -> Problem {
+        Problem::at(&self.behavior.file, line, cause)
+    }
+
+    /// Notes a problem, and gives nothing.
+    fn report<T>(&mut self, problem: Problem) -> Option<T> {
+        self.problems.push(problem);
+        None
+    }
+
+    fn refuse(&mut self, line: usize, cause: impl ToString) {
+        self.problems.push(self.problem(line, cause));
+    }
+
+    fn mention(&mut self, mention @ (role, name, line): Mention) {
+        match self.behavior.mentions.iter_mut().find(|known| (known.0, known.1) == (role, name)) {
+            Some(known) => known.2 = known.2.min(line),
+            None => self.behavior.mentions.push(mention),
+        }
+    }
+
+    fn seconds(
+        &mut self,
+        key: &str,
+        item: &Spanned<f64>,
+        range: RangeInclusive<f64>,
+    ) -> Option<Seconds> {
+        let seconds = *item.get_ref();
+        if range.contains(&seconds) {
+            return Some(Seconds(seconds));
+        }
+        let found =
+            if seconds.is_finite() { seconds.to_string() } else { "not a finite number".into() };
+        let cause = format!(
+            "`{key}` is {found}, and must be from {} to {} seconds",
+            range.start(),
+            range.end()
+        );
+        self.report(self.problem(self.line(item), cause))
+    }
+
+    fn settings(&mut self, file: &File) {
+        let whole_file = |cause: String| Problem::new(&self.behavior.file, cause);
+        let networks = file.context.iter().map(|context| context.network.len()).sum();
+        for (count, most, what) in [
+            (file.context.len(), MAX_COUNT, "contexts"),
+            (networks, MAX_COUNT, "networks"),
+            (file.controls.len() + file.decisions.len(), MAX_COUNT, "controls and decisions"),
+            (file.values.len(), MAX_COUNT, "values"),
+            (file.inputs.len(), MAX_COUNT, "inputs"),
+            (file.mirror.len(), MAX_MIRRORS, "mirrors"),
+        ] {
+            if count > most {
+                self.problems
+                    .push(whole_file(format!("it has {count} {what}, and the limit is {most}")));
+            }
+        }
+        if file.context.is_empty() {
+            self.problems.push(
+                whole_file("it declares no [[context]]".into())
+                    .hint("`playalike new kitchen DIR` writes an example"),
+            );
+        }
+        match &file.decision_interval {
+            Some(given) => self.behavior.interval = self.seconds("decision_interval", given, INTERVALS).unwrap_or_default(),
+            None => self.problems.push(
+                whole_file("`decision_interval` is missing".into())
+                    .hint("give the seconds between decisions above the first table, as in decision_interval = 0.1"),
+            ),
+        }
+    }
+
+    fn mirrors(&mut self, file: &File) {
+        for mirror in &file.mirror {
+            let mut names: Vec<Symbol> = mirror.get_ref().swap.iter().flatten().copied().collect();
+            names.sort_unstable();
+            if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
+                self.refuse(self.line(mirror), format!("this mirror swaps `{}` twice", pair[0]));
+            }
+            self.behavior
+                .mirrors
+                .push(crate::Mirror { line: self.line(mirror), ..mirror.get_ref().clone() });
+        }
+    }
+
+    fn mention_words(&mut self, values: &[Value], line: usize) {
+        for value in values {
+            if let Value::Symbol(word) = *value {
+                self.mention((NameRole::Word, word, line));
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! A context's networks.
+
+use playalike_tree::Preset;
+use toml::Spanned;
+
+use super::Compiler;
+use super::file::{Network, Text};
+use crate::{ContextId, Layout, NetworkPlan};
+
+const USUAL_HIDDEN_UNITS: usize = 48;
+const MAX_HIDDEN_UNITS: usize = 512;
+const MAX_HIDDEN_LAYERS: usize = 3;
+const LONGEST_DELAY: usize = 256;
+/// Of a pattern, with a full delay line, and of the scores.
+const MAX_WIDTH: usize = 8192;
+
+impl Compiler<'_> {
+    pub(super) fn network(
+        &mut self,
+        context: ContextId,
+        written: &Spanned<Network>,
+    ) -> Option<usize> {
+        let (line, network) = (self.line(written), written.get_ref());
+        let (inputs, outputs) =
+            (self.inputs_named(&network.inputs), self.outputs_named(&network.outputs));
+        let delayed = network
+            .delayed
+            .as_ref()
+            .map_or(inputs.clone(), |names| self.inputs_named(names.get_ref()));
+        let mut delays =
+            network.delays.as_ref().map_or(Vec::new(), |delays| delays.get_ref().clone());
+        delays.retain(|&delay| delay > 0);
+        delays.sort_unstable();
+        delays.dedup();
+        let hidden = network
+            .hidden
+            .as_ref()
+            .map_or(vec![USUAL_HIDDEN_UNITS], |hidden| hidden.get_ref().clone());
+        let (inputs, outputs, delayed) = (
+            inputs?,
+            outputs?,
+            delayed.map(|list| if delays.is_empty() { Vec::new() } else { list })?,
+        );
+        let plan = NetworkPlan {
+            context,
+            line,
+            inputs,
+            delayed,
+            delays,
+            outputs,
+            hidden,
+            is_instant: network.instant,
+        };
+        if let Some(cause) = self.fault_in(&plan, network) {
+            return self.report(self.problem(line, cause));
+        }
+        for &index in plan.inputs.iter().chain(&plan.delayed) {
+            let (input, width) = (&mut self.behavior.inputs[index], &mut self.behavior.frame_width);
+            if input.columns.is_empty() {
+                input.columns = *width..*width + input.encoding.width();
+                *width = input.columns.end;
+            }
+        }
+        let widest = Layout::new(&self.behavior, &plan, Preset::Paper);
+        if widest.width.max(widest.scores()) > MAX_WIDTH {
+            let cause = format!(
+                "with a full delay line, this network is over the limit of {MAX_WIDTH} inputs or outputs"
+            );
+            return self.report(self.problem(line, cause));
+        }
+        self.behavior.networks.push(plan);
+        Some(self.behavior.networks.len() - 1)
+    }
+
+    fn fault_in(&self, plan: &NetworkPlan, written: &Network) -> Option<String> {
+        let behavior = &self.behavior;
+        let siblings = behavior.networks.iter().filter(|other| other.context == plan.context);
+        let shared =
+            siblings.flat_map(|other| &other.outputs).find(|output| plan.outputs.contains(output));
+        let has_control =
+            plan.outputs.iter().any(|&output| behavior.outputs[output].label.is_none());
+        Some(if plan.inputs.is_empty() || plan.outputs.is_empty() {
+            "a network needs at least one input and one output".into()
+        } else if let Some(&output) = shared {
+            format!(
+                "another network of this context already sets `{}`",
+                behavior.outputs[output].name
+            )
+        } else if has_control && behavior.decides(plan) {
+            "a network sets controls or decisions, and not both; declare two".into()
+        } else if plan.delays.last().is_some_and(|&last| last > LONGEST_DELAY) {
+            format!("a delay counts decisions, and may be at most {LONGEST_DELAY}")
+        } else if plan.delays.is_empty() && written.delayed.is_some() {
+            "`delayed` needs `delays`, such as [1, 2, 4]".into()
+        } else if plan.is_instant && !plan.delays.is_empty() {
+            "an instant network sees the present alone, and has no `delays`".into()
+        } else if plan.hidden.len() > MAX_HIDDEN_LAYERS
+            || plan.hidden.iter().any(|units| !(1..=MAX_HIDDEN_UNITS).contains(units))
+        {
+            format!(
+                "`hidden` lists at most {MAX_HIDDEN_LAYERS} layers, of 1 to {MAX_HIDDEN_UNITS} units each"
+            )
+        } else {
+            return None;
+        })
+    }
+
+    /// Each once, with sets written out.
+    fn inputs_named(&mut self, names: &[Text]) -> Option<Vec<usize>> {
+        let members =
+            |name: &Text| match self.sets.iter().find(|(set, _)| set.as_str() == name.get_ref()) {
+                Some((_, members)) => Some(members.clone()),
+                None => Some(vec![self.input_named(name.get_ref(), self.line(name))?]),
+            };
+        distinct(names.iter().map(members).collect())
+    }
+
+    fn outputs_named(&mut self, names: &[Text]) -> Option<Vec<usize>> {
+        let output = |name: &Text| {
+            let known = || self.behavior.outputs.iter().map(|output| output.name.as_str());
+            if let Some(index) = known().position(|known| known == name.get_ref()) {
+                return Some(vec![index]);
+            }
+            let cause =
+                format!("`{}` is not declared under [controls] or [decisions]", name.get_ref());
+            let problem = self.problem(self.line(name), cause).suggest(name.get_ref(), known());
+            self.report(problem)
+        };
+        distinct(names.iter().map(output).collect())
+    }
+}
+
+fn distinct(lists: Vec<Option<Vec<usize>>>) -> Option<Vec<usize>> {
+    let mut all = lists.into_iter().collect::<Option<Vec<_>>>()?.concat();
+    let mut seen = std::collections::BTreeSet::new();
+    all.retain(|&index| seen.insert(index));
+    Some(all)
+}

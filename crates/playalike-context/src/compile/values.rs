@@ -1,0 +1,216 @@
+//! Variables: their names, the expressions that read them, and the order of the named values.
+
+use playalike_scene::Symbol;
+use playalike_scene::expr::{Access, Expr, Names, VarId};
+use playalike_scene::recording::NameRole;
+
+use super::Compiler;
+use super::file::{File, Form, Timed};
+use super::hierarchy::in_order;
+use crate::behavior::{BUILT_IN_VARIABLES, NamedValue, ValueKind};
+use crate::signals::{Formula, Uses};
+
+/// What an expression names.
+#[derive(Default)]
+struct Found {
+    variables: Vec<String>,
+    mentions: Vec<(NameRole, Symbol)>,
+}
+
+struct Resolver<'a> {
+    known: &'a [Symbol],
+    found: Found,
+}
+
+impl Names for Resolver<'_> {
+    fn variable(&mut self, name: &str, _: Access) -> VarId {
+        self.found.variables.push(name.into());
+        VarId(self.known.iter().position(|known| known.as_str() == name).unwrap_or(0) as u32)
+    }
+
+    fn mention(&mut self, role: NameRole, name: Symbol) {
+        self.found.mentions.push((role, name));
+    }
+}
+
+pub fn last_name(control: &str) -> Symbol {
+    Symbol::new(&format!("last_{control}"))
+}
+
+/// A definition, without the spacing that a harmless edit may change.
+pub fn definition(name: &str, kind: &str, text: &str) -> String {
+    format!("{name} {kind} {}", text.split_whitespace().collect::<String>())
+}
+
+impl Compiler<'_> {
+    pub(super) fn values(&mut self, file: &File) {
+        self.behavior.variables = BUILT_IN_VARIABLES.map(Symbol::new).into();
+        for (name, control) in &file.controls {
+            self.declare(last_name(name), self.line(control));
+        }
+        for (name, decision) in &file.decisions {
+            self.declare(Symbol::new(name), self.line(decision));
+        }
+        let first = self.behavior.variables.len();
+        for (name, value) in &file.values {
+            self.declare(Symbol::new(name), self.line(value));
+        }
+        let compile = |(index, (name, written)): (usize, (&String, _))| {
+            let line = self.line(written);
+            let (kind, key, text) = self.kind_of(toml::Spanned::get_ref(written), line)?;
+            let formula = self.formula(file, name, text, line)?;
+            Some(NamedValue {
+                variable: VarId((first + index) as u32),
+                kind,
+                formula,
+                definition: definition(name, key, text),
+            })
+        };
+        let values: Vec<_> = file.values.iter().enumerate().map(compile).collect();
+        let Some(values) = values.into_iter().collect::<Option<Vec<_>>>() else { return };
+        let needs = |index: usize| match values[index].kind {
+            ValueKind::Previous => Vec::new(),
+            _ => values[index]
+                .formula
+                .uses
+                .variables
+                .iter()
+                .filter_map(|read| (read.0 as usize).checked_sub(first))
+                .collect(),
+        };
+        match in_order(values.len(), needs) {
+            Ok(order) => {
+                let mut ranked: Vec<_> = values.into_iter().enumerate().collect();
+                ranked
+                    .sort_by_cached_key(|(index, _)| order.iter().position(|known| known == index));
+                self.behavior.values = ranked.into_iter().map(|(_, value)| value).collect();
+            }
+            Err(cycle) => {
+                let names: Vec<&str> = cycle
+                    .iter()
+                    .map(|index| self.behavior.variables[first + index].as_str())
+                    .collect();
+                let cause = format!("these values form a cycle: `{}`", names.join("` needs `"));
+                let problem = self.problem(values[cycle[0]].formula.line, cause);
+                self.problems.push(problem.hint(
+                    "for a value as it was at the last decision, declare { previous = \"...\" }",
+                ));
+            }
+        }
+    }
+
+    fn declare(&mut self, name: Symbol, line: usize) {
+        let mut resolver = Resolver { known: &[], found: Found::default() };
+        if self.behavior.variables.contains(&name) {
+            self.refuse(line, format!("the name `{name}` is taken"));
+        } else if !name.as_str().starts_with("last_")
+            && (Expr::compile(name.as_str(), &mut resolver).is_err()
+                || resolver.found.variables != [name.as_str()])
+        {
+            self.refuse(
+                line,
+                format!(
+                    "no expression could read `{name}`; use letters, digits and `_`, and no keyword"
+                ),
+            );
+        }
+        self.behavior.variables.push(name);
+    }
+
+    fn kind_of<'f>(
+        &mut self,
+        written: &'f Form<Timed>,
+        line: usize,
+    ) -> Option<(ValueKind, &'static str, &'f str)> {
+        match written {
+            Form::Text(text) => Some((ValueKind::Plain, "is", text)),
+            Form::Table(Timed { previous: Some(text), since: None, since_change: None }) => Some((ValueKind::Previous, "previous", text)),
+            Form::Table(Timed { previous: None, since: Some(text), since_change: None }) => Some((ValueKind::Since, "since", text)),
+            Form::Table(Timed { previous: None, since: None, since_change: Some(text) }) => Some((ValueKind::SinceChange, "since_change", text)),
+            _ => self.report(self.problem(line, "a value is an expression in quotes, or a table with one of `previous`, `since` and `since_change`")),
+        }
+    }
+
+    /// Compiles an expression, and adds to its uses those of the named values that it reads.
+    pub(super) fn formula(
+        &mut self,
+        file: &File,
+        key: &str,
+        text: &str,
+        line: usize,
+    ) -> Option<Formula> {
+        let mut resolver = Resolver { known: &self.behavior.variables, found: Found::default() };
+        let (compiled, found) = (Expr::compile(text, &mut resolver), resolver.found);
+        let expr = match compiled {
+            Ok(expr) if expr.uses_it() => {
+                return self.report(
+                    self.problem(line, format!("in `{key}`: `it` has no meaning outside a tree")),
+                );
+            }
+            Ok(expr) => expr,
+            Err(error) => {
+                let mut problem = self.problem(
+                    line + text[..error.offset].matches('\n').count(),
+                    format!("in `{key}`: {}", error.cause),
+                );
+                problem.hint = error.hint;
+                return self.report(problem);
+            }
+        };
+        let mut uses = Uses::default();
+        for name in &found.variables {
+            uses.variables.insert(self.readable(file, key, name, line)?);
+        }
+        for (role, name) in found.mentions {
+            self.mention((role, name, line));
+            uses.attributes.extend((role == NameRole::Attribute).then_some(name));
+        }
+        let mut pending: Vec<VarId> = uses.variables.iter().copied().collect();
+        while let Some(variable) = pending.pop() {
+            if let Some(named) =
+                self.behavior.values.iter().find(|named| named.variable == variable)
+            {
+                uses.attributes.extend(&named.formula.uses.attributes);
+                pending.extend(
+                    named
+                        .formula
+                        .uses
+                        .variables
+                        .iter()
+                        .filter(|&&read| uses.variables.insert(read)),
+                );
+            }
+        }
+        Some(Formula { expr, line, uses })
+    }
+
+    fn readable(&mut self, file: &File, key: &str, name: &str, line: usize) -> Option<VarId> {
+        if file.decisions.contains_key(name) {
+            let problem = self.problem(
+                line,
+                format!("in `{key}`: `{name}` is a decision, which only a script can read"),
+            );
+            return self
+                .report(problem.hint("while a player is observed, nothing has decided it yet"));
+        }
+        if let Some(variable) = self.behavior.variable(Symbol::new(name)) {
+            return Some(variable);
+        }
+        let known = self.behavior.variables.iter().map(|known| known.as_str());
+        let hint = match playalike_scene::nearest_name(name, known) {
+            _ if file.controls.contains_key(name) => {
+                format!("what was pressed is `{}`", last_name(name))
+            }
+            _ if file.inputs.contains_key(name) => {
+                "only networks see inputs; declare it under [values]".into()
+            }
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None => format!(
+                "a word needs quotes, as in '{name}', and an attribute its entity, as in self.{name}"
+            ),
+        };
+        self.report(
+            self.problem(line, format!("in `{key}`: there is no value named `{name}`")).hint(hint),
+        )
+    }
+}

@@ -1,0 +1,139 @@
+//! One actor's view of the world in the behavior's terms: named values, context and inputs.
+
+use playalike_net::DelayLine;
+use playalike_scene::expr::{VarId, Variables};
+use playalike_scene::{Value, View};
+
+use crate::behavior::{self, Behavior, ContextId, MAP, TIME_IN_CONTEXT, ValueKind};
+use crate::engine::{ContextChange, Engine};
+use crate::signals::Formula;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Board(Box<[Value]>);
+
+impl Variables for Board {
+    fn get(&self, variable: VarId) -> Value {
+        self.0[variable.0 as usize]
+    }
+}
+
+impl Board {
+    fn set(&mut self, variable: VarId, value: Value) {
+        self.0[variable.0 as usize] = value;
+    }
+
+    fn eval(&self, formula: &Formula, view: &View<'_>) -> Value {
+        formula.expr.eval(view, self, Value::Nothing)
+    }
+}
+
+/// What a named value keeps between decisions.
+#[derive(Clone, Copy, Debug, Default)]
+struct Memory {
+    value: Value,
+    /// Decisions since its timer started, if it has.
+    age: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Observer {
+    pub(crate) board: Board,
+    memories: Box<[Memory]>,
+    engine: Engine,
+    /// It runs on across changes of context.
+    pub line: DelayLine,
+}
+
+impl Observer {
+    pub fn new(behavior: &Behavior) -> Self {
+        let delays = behavior.networks.iter().flat_map(|plan| plan.delays.iter().copied());
+        let mut observer = Self {
+            board: Board(vec![Value::Nothing; behavior.variables.len()].into()),
+            memories: vec![Memory::default(); behavior.values.len()].into(),
+            engine: Engine::new(behavior),
+            line: DelayLine::new(behavior.frame_width, delays.fold(1, usize::max)),
+        };
+        for (index, control) in behavior.controls().iter().enumerate() {
+            observer.set_output(index, control.at_rest());
+        }
+        observer
+    }
+
+    /// Takes in one decision's moment. Returns the first input that could not be encoded, with its
+    /// value; it reads as zero.
+    pub fn observe(&mut self, behavior: &Behavior, view: &View<'_>) -> Option<(usize, Value)> {
+        let seconds = |decisions| Value::Number(behavior.seconds(decisions));
+        let board = &mut self.board;
+        board.set(MAP, Value::Symbol(view.level.map));
+        board.set(
+            TIME_IN_CONTEXT,
+            seconds(self.engine.innermost().map_or(0, |(_, age)| age.saturating_add(1))),
+        );
+        for (named, memory) in behavior.values.iter().zip(&mut self.memories) {
+            let value = match named.kind {
+                ValueKind::Previous => memory.value,
+                ValueKind::Plain => board.eval(&named.formula, view),
+                ValueKind::Since | ValueKind::SinceChange => {
+                    let now = board.eval(&named.formula, view);
+                    let restarts = match named.kind {
+                        ValueKind::Since => now.is_true(),
+                        _ => memory.age.is_none() || now != memory.value,
+                    };
+                    let age = if restarts {
+                        Some(0)
+                    } else {
+                        memory.age.map(|age| age.saturating_add(1))
+                    };
+                    *memory = Memory { value: now, age };
+                    age.map_or(Value::Nothing, seconds)
+                }
+            };
+            board.set(named.variable, value);
+        }
+        for (named, memory) in behavior.values.iter().zip(&mut self.memories) {
+            if named.kind == ValueKind::Previous {
+                memory.value = board.eval(&named.formula, view);
+            }
+        }
+        self.engine.step(behavior, &mut |rule, age| {
+            board.set(TIME_IN_CONTEXT, seconds(age));
+            board.eval(&rule.when, view).is_true()
+        });
+        board.set(TIME_IN_CONTEXT, seconds(self.engine.innermost().map_or(0, |(_, age)| age)));
+
+        let (frame, mut fault) = (self.line.advance(), None);
+        for (index, input) in
+            behavior.inputs.iter().enumerate().filter(|(_, input)| !input.columns.is_empty())
+        {
+            let value = board.eval(&input.formula, view);
+            if !input.encoding.encode(value, &mut frame[input.columns.clone()]) {
+                fault = fault.or(Some((index, value)));
+            }
+        }
+        fault
+    }
+
+    /// The context in control, once anything has been observed.
+    pub fn context(&self) -> Option<ContextId> {
+        self.engine.innermost().map(|(id, _)| id)
+    }
+
+    /// The changes of context that the latest moment brought.
+    pub fn changes(&self) -> impl Iterator<Item = ContextChange> + '_ {
+        self.engine.changes()
+    }
+
+    /// Evaluates an expression in the latest moment.
+    pub fn eval(&self, formula: &Formula, view: &View<'_>) -> Value {
+        self.board.eval(formula, view)
+    }
+
+    pub fn output(&self, output: usize) -> Value {
+        self.board.get(behavior::variable_of(output))
+    }
+
+    /// Notes what was pressed or decided, which the next moment sees.
+    pub fn set_output(&mut self, output: usize, value: Value) {
+        self.board.set(behavior::variable_of(output), value);
+    }
+}

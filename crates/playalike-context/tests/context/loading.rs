@@ -1,0 +1,135 @@
+use crate::rig::compile;
+
+const PLAIN: &str = "[[context]]\nname = 'a'\nscript = { routine = 'wait' }\n";
+const NETWORK: &str = "[controls]\nfire = 'button'\n[inputs]\nhp = 'self.hp'\n[[context]]\nname = 'a'\n[[context.network]]\n";
+
+/// Lines count from 2, because the rig puts one before the text.
+#[track_caller]
+fn assert_refused(text: &str, wanted: &str) {
+    let problems = compile(text).expect_err(wanted);
+    let message = problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
+    assert!(message.contains(wanted), "{message}");
+}
+
+fn context(name: &str, more: &str) -> String {
+    format!("[[context]]\nname = '{name}'\nscript = {{ routine = 'wait' }}\n{more}\n")
+}
+
+#[test]
+fn a_cycle_is_named_link_by_link() {
+    let contexts =
+        [PLAIN.into(), context("b", "within = 'c'"), context("c", "within = ['a', 'b']")].concat();
+    assert_refused(
+        &contexts,
+        "contexts.toml:6: these contexts form a cycle: `b` is within `c` is within `b`",
+    );
+    assert_refused(&(PLAIN.to_owned() + &context("b", "within = 'b'")), "`b` is within `b`");
+    assert_refused(
+        &format!("[values]\nx = 'y + 1'\ny = {{ since = 'x' }}\n{PLAIN}"),
+        ":3: these values form a cycle: `x` needs `y` needs `x`",
+    );
+}
+
+#[test]
+fn a_context_that_cannot_be_reached_is_refused() {
+    let unreachable = "cannot be reached: no sentinel or transition that can hold leads to it";
+    assert_refused(&(PLAIN.to_owned() + &context("b", "")), &format!(":6: `b` {unreachable}"));
+    assert_refused(&(PLAIN.to_owned() + &context("b", "sentinel = 'false'")), unreachable);
+    let island = [("b", "c"), ("c", "b")].map(|(from, to)| {
+        context(from, &format!("transitions = [{{ to = '{to}', when = 'true' }}]"))
+    });
+    assert_refused(&(PLAIN.to_owned() + &island.concat()), &format!("`c` {unreachable}"));
+    let orphan =
+        [PLAIN.into(), context("b", ""), context("c", "within = 'b'\nsentinel = 'true'")].concat();
+    assert_refused(&orphan, "`c` cannot be reached: neither can any context that it is within");
+    assert_refused(&context("a", "sentinel = 'true'"), "there is no context to start in");
+    let leap = [
+        context("a", "transitions = [{ to = 'c', when = 'true' }]"),
+        context("b", "sentinel = 'true'"),
+        context("c", "within = 'b'"),
+    ];
+    assert_refused(&leap.concat(), "`a` cannot lead to `c`");
+}
+
+#[test]
+fn a_misspelt_name_gets_its_line_and_a_suggestion() {
+    for (text, wanted) in [
+        (
+            format!("{PLAIN}sentinal = 'true'"),
+            ":5: unknown key `sentinal`\n  help: did you mean `sentinel`?",
+        ),
+        (
+            format!("{PLAIN}until = {{ wen = 'true' }}"),
+            ":5: unknown key `wen`\n  help: did you mean `when`?",
+        ),
+        (
+            context("attack", "transitions = [{ to = 'atack', when = 'true' }]"),
+            "did you mean `attack`?",
+        ),
+        (
+            format!("[values]\nenemy = '1'\n{PLAIN}until = 'enmy'"),
+            ":7: in `until`: there is no value named `enmy`\n  help: did you mean `enemy`?",
+        ),
+        (
+            format!("{NETWORK}inputs = [\n'hp',\n'hq']\noutputs = ['fire']"),
+            ":11: there is no input named `hq`\n  help: did you mean `hp`?",
+        ),
+        (format!("{NETWORK}inputs = ['hp']\noutputs = ['fir']"), "did you mean `fire`?"),
+        (
+            "[[context]]\nname = 'a'\nscript = 'og.xml'".into(),
+            ":4: there is no file `og.xml` beside this one",
+        ),
+        (
+            "[[context]]\nname = 'a'\nscript = 'go.xml'".into(),
+            "go.xml:2: nothing sets the variable `prize`",
+        ),
+        ("[context]\nname = 'a'".into(), "double brackets"),
+        ("[[context]]\nname = “a”".into(), "use straight quotes"),
+    ] {
+        assert_refused(&text, wanted);
+    }
+}
+
+#[test]
+fn numbers_that_are_not_finite_are_refused() {
+    assert_refused(&format!("{PLAIN}hold = nan"), ":5: `hold` is not a finite number");
+    assert_refused(&format!("{PLAIN}cooldown = inf"), "`cooldown` is not a finite number");
+    assert_refused(
+        &format!("{PLAIN}hold = -1"),
+        "`hold` is -1, and must be from 0 to 3600 seconds",
+    );
+    assert_refused(
+        &format!("[controls]\nside = [0, inf]\n{PLAIN}"),
+        "must be a word or a finite number",
+    );
+}
+
+#[test]
+fn a_context_or_network_that_could_not_work_is_refused() {
+    let network = |more: &str| format!("{NETWORK}inputs = ['hp']\noutputs = ['fire']\n{more}");
+    assert!(compile(&network("delays = [0, 2, 1]\nhidden = []")).is_ok());
+    for (text, wanted) in [
+        ("[[context]]\nname = 'a'".into(), "nothing would play in it"),
+        (PLAIN.repeat(2), "a context on line 3 is already named `a`"),
+        (
+            network("[[context.network]]\ninputs = ['hp']\noutputs = ['fire']"),
+            "already sets `fire`",
+        ),
+        (network("delays = [1]\ninstant = true"), "an instant network sees the present alone"),
+        (network("delays = [100000]"), "may be at most 256"),
+        (network("hidden = [0]"), "of 1 to 512 units"),
+        (
+            network("").replace(
+                "[controls]\nfire = 'button'",
+                "[decisions]\nfire = { shown_by = 'true' }",
+            ),
+            "no `script` to carry it out",
+        ),
+        (
+            format!("[decisions]\ngo = {{ shown_by = 'true' }}\n{PLAIN}until = 'go'"),
+            "only a script can read",
+        ),
+    ] {
+        assert_refused(&text, wanted);
+    }
+}

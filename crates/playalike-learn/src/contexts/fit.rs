@@ -1,0 +1,237 @@
+//! The paper's training module: each network on its own context's patterns.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use playalike_context::{
+    Behavior, CONTEXTS_FILE, Entry, Layout, Model, NetworkPlan, Numbers, Policy, Verdict,
+    WEIGHTS_FILE,
+};
+use playalike_net::train::{Curve, Patterns, Schedule, train};
+use playalike_net::{Head, Matrix, Network, Scaling, Shape, tensors};
+use playalike_scene::{Folder, Problem, Random};
+use playalike_tree::{LeafType, MODEL_FILE, MODEL_VERSION, Method, ModelFile, Preset, TrainedOn};
+use rayon::prelude::*;
+
+use super::Observation;
+use super::evaluate::{Evaluation, evaluate};
+use super::examples::{Example, episodes, split};
+use crate::Progress;
+
+/// A network with fewer to train on, or with under a tenth as many held out, is not trained.
+pub const FEWEST_PATTERNS: usize = 100;
+/// Of one network's inputs, which makes 256 MB. Past it, the patterns are sampled.
+const MOST_NUMBERS: usize = 64 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub preset: Preset,
+    /// Draws the first weights, and what is held out.
+    pub seed: u64,
+}
+
+/// What became of one network.
+#[derive(Clone, Debug)]
+pub struct Fitted {
+    pub verdict: Verdict,
+    /// All that the players gave it, without reflections.
+    pub patterns: usize,
+    pub inputs: usize,
+    /// The rest is there if it was trained.
+    pub curve: Curve,
+    pub on_training: Option<Evaluation>,
+    pub on_held_out: Option<Evaluation>,
+    policy: Option<Policy>,
+}
+
+pub struct Learned {
+    /// For each of the behavior's networks.
+    pub networks: Vec<Fitted>,
+    /// The model's folder: each file's name and contents.
+    pub files: Vec<(String, Vec<u8>)>,
+}
+
+impl Learned {
+    /// The model as a game would load it from these files.
+    pub fn load(&self, custom: &[LeafType]) -> Result<Model, Vec<Problem>> {
+        let files: Vec<(&str, &[u8])> =
+            self.files.iter().map(|(name, contents)| (&**name, &**contents)).collect();
+        let folder = Folder::Memory(&files);
+        let numbers = ModelFile::read(folder).and_then(|file| file.parse());
+        Model::load(folder, numbers.map_err(|problem| vec![problem])?, custom)
+    }
+}
+
+/// Calls `progress` once for each network.
+pub fn learn(
+    behavior: &Behavior,
+    lives: &[Observation<'_>],
+    options: Options,
+    progress: Progress<'_>,
+) -> Result<Learned, Problem> {
+    let networks: Vec<Fitted> = behavior
+        .networks
+        .iter()
+        .map(|plan| fit(behavior, plan, lives, options))
+        .inspect(|_| progress())
+        .collect();
+    let policies = networks
+        .iter()
+        .enumerate()
+        .filter_map(|(index, fitted)| Some(fitted.policy.as_ref()?.tensors(index)));
+    let cannot_store = |cause: String| {
+        Problem::new(&behavior.file, format!("the model cannot be stored: {cause}"))
+    };
+    let weights = tensors::encode(&policies.flatten().collect())
+        .map_err(|error| cannot_store(error.to_string()))?;
+    let mut files = vec![
+        (CONTEXTS_FILE.to_owned(), behavior.text.clone().into_bytes()),
+        (WEIGHTS_FILE.into(), weights),
+    ];
+    files.extend(
+        behavior
+            .scripts
+            .iter()
+            .map(|script| (script.name.clone(), script.tree.document.text.clone().into_bytes())),
+    );
+    let entry = |(plan, fitted): (&NetworkPlan, &Fitted)| Entry {
+        context: behavior.context(plan.context).name,
+        outputs: plan.outputs.iter().map(|&output| behavior.outputs[output].name).collect(),
+        definition_crc32: behavior.checksum_of(plan, &Layout::new(behavior, plan, options.preset)),
+        patterns: fitted.patterns,
+        verdict: fitted.verdict,
+    };
+    let numbers = Numbers {
+        version: MODEL_VERSION,
+        method: Method::Contexts,
+        preset: options.preset,
+        crc32: files
+            .iter()
+            .map(|(name, contents)| (name.clone(), crc32fast::hash(contents)))
+            .collect(),
+        trained_on: trained_on(lives),
+        networks: behavior.networks.iter().zip(&networks).map(entry).collect(),
+    };
+    let json =
+        serde_json::to_string_pretty(&numbers).map_err(|error| cannot_store(error.to_string()))?;
+    files.push((MODEL_FILE.into(), (json + "\n").into_bytes()));
+    Ok(Learned { networks, files })
+}
+
+fn trained_on(lives: &[Observation<'_>]) -> TrainedOn {
+    let groups: BTreeSet<&str> = lives.iter().map(|life| life.player.group()).collect();
+    TrainedOn {
+        game: lives.first().map_or("".into(), |life| life.recording.header.game),
+        traces: Observation::traces(lives).len(),
+        actions: lives.iter().map(|life| life.contexts.len()).sum(),
+        groups: groups.into_iter().map(String::from).collect(),
+    }
+}
+
+fn fit(
+    behavior: &Behavior,
+    plan: &NetworkPlan,
+    lives: &[Observation<'_>],
+    options: Options,
+) -> Fitted {
+    let layout = Layout::new(behavior, plan, options.preset);
+    let (training, held_out) = split(episodes(behavior, plan, &layout, lives), options.seed);
+    let own = [&training, &held_out]
+        .map(|side| side.iter().flat_map(|episode| episode.examples.clone()).collect::<Vec<_>>());
+    let mut fitted = Fitted {
+        verdict: Verdict::TooLittleData,
+        patterns: own[0].len() + own[1].len(),
+        inputs: layout.width,
+        curve: Curve::default(),
+        on_training: None,
+        on_held_out: None,
+        policy: None,
+    };
+    // What is played in a network's place has all the data to go by.
+    let constant = (fitted.patterns > 0).then(|| constant_policy(plan, &layout, &own.concat()));
+    if own[0].len() < FEWEST_PATTERNS || own[1].len() < FEWEST_PATTERNS / 10 {
+        return Fitted { policy: constant, ..fitted };
+    }
+
+    let [mut examples, tests] = own;
+    examples.extend(training.iter().flat_map(|episode| &episode.reflected));
+    let mut policy = constant_policy(plan, &layout, &examples);
+    let mut patterns = [examples, tests]
+        .map(|examples| patterns(plan, &layout, &policy, &thinned(examples, layout.width)));
+    let scaling = Scaling::fit(&patterns[0].inputs);
+    patterns.par_iter_mut().for_each(|side| {
+        (0..side.inputs.rows()).for_each(|row| scaling.apply(side.inputs.row_mut(row)))
+    });
+    let mut random = Random(options.seed);
+    let widths = [&[layout.width], &plan.hidden[..], &[layout.scores()]].concat();
+    let schedule =
+        if options.preset == Preset::Paper { Schedule::PAPER } else { Schedule::DEFAULT };
+    let network;
+    (network, fitted.curve) = train(
+        Network::new(&widths, || random.unit()),
+        &layout.heads,
+        patterns.each_ref(),
+        &schedule,
+    );
+    policy.network = Some((scaling, network));
+    [fitted.on_training, fitted.on_held_out] =
+        [&training, &held_out].map(|side| Some(evaluate(behavior, plan, &layout, &policy, side)));
+    match fitted.on_held_out.as_ref().is_some_and(|evaluation| evaluation.beats_constant) {
+        true => Fitted { verdict: Verdict::Learned, policy: Some(policy), ..fitted },
+        false => Fitted { verdict: Verdict::NoBetterThanConstant, policy: constant, ..fitted },
+    }
+}
+
+/// Draws a fair sample, if all would be too many. Every nth could fall in step with the game.
+fn thinned(mut examples: Vec<Example<'_>>, width: usize) -> Vec<Example<'_>> {
+    let (share, mut random) = (MOST_NUMBERS as f64 / (examples.len() * width) as f64, Random(0));
+    examples.retain(|_| random.unit() < share);
+    examples
+}
+
+fn constant_policy(plan: &NetworkPlan, layout: &Layout, examples: &[Example<'_>]) -> Policy {
+    let mut targets = Matrix::zeros(examples.len(), layout.scores());
+    for (row, example) in examples.iter().enumerate() {
+        for ((head, span), &output) in layout.spans().zip(&plan.outputs) {
+            head.write_targets(
+                example.code(output).unwrap_or_default(),
+                &mut targets.row_mut(row)[span],
+            );
+        }
+    }
+    let targets = Scaling::fit(&targets);
+    let scores = |(head, span): (Head, Range<usize>)| {
+        let targets = &targets;
+        // An axis is scaled to a mean of zero.
+        span.map(move |column| {
+            head.constant_score(if head.shape == Shape::Axis {
+                0.0
+            } else {
+                targets.restored(column, 0.0)
+            })
+        })
+    };
+    Policy { network: None, constant: layout.spans().flat_map(scores).collect(), targets }
+}
+
+fn patterns(
+    plan: &NetworkPlan,
+    layout: &Layout,
+    policy: &Policy,
+    examples: &[Example<'_>],
+) -> Patterns {
+    let [mut inputs, mut targets] =
+        [layout.width, layout.scores()].map(|columns| Matrix::zeros(examples.len(), columns));
+    for (row, example) in examples.iter().enumerate() {
+        layout.gather(|delay| example.frame(delay), inputs.row_mut(row));
+        for ((head, span), &output) in layout.spans().zip(&plan.outputs) {
+            policy.write_targets(
+                head,
+                span,
+                example.code(output).unwrap_or_default(),
+                targets.row_mut(row),
+            );
+        }
+    }
+    Patterns { inputs, targets }
+}

@@ -1,0 +1,91 @@
+//! Reflects a whole recording, so that every input follows without a rule of its own.
+
+use playalike_context::{Mirror, MirrorAxis};
+use playalike_scene::recording::{Change, Controls, Recording, Tick};
+use playalike_scene::{Attributes, Degrees, EntityId, Point, Symbol, Terrain, Value};
+use rustc_hash::FxHashSet;
+
+struct Reflection<'a> {
+    mirror: &'a Mirror,
+    /// A coordinate becomes this less itself: zero, or a grid's last column or row.
+    far_side: f32,
+    /// The lowest facing, by the game's own convention: 0 or -180.
+    lowest_facing: f32,
+}
+
+/// Actions and events are left out, because contexts do not read them.
+pub fn mirrored(recording: &Recording, mirror: &Mirror) -> Recording {
+    let mut header = recording.header.clone();
+    let mut facings =
+        recording.ticks.iter().flat_map(|tick| &tick.set).filter_map(|change| change.facing);
+    let lowest_facing = if facings.any(|facing| facing.0 < 0.0) { -180.0 } else { 0.0 };
+    let mut reflection = Reflection { mirror, far_side: 0.0, lowest_facing };
+    if let Some(Terrain::Grid(grid)) = &mut header.terrain {
+        let (columns, rows) = grid.size();
+        reflection.far_side =
+            (if mirror.axis == MirrorAxis::X { columns } else { rows } - 1) as f32;
+        *grid = grid.rearranged(|point| reflection.point(point));
+    }
+    // It is another map, and must not teach what to do on this one.
+    header.map = Symbol::new(&format!("{} in a mirror", header.map));
+    let mut present = FxHashSet::default();
+    let ticks = recording.ticks.iter().map(|tick| reflection.tick(tick, &mut present)).collect();
+    Recording { name: recording.name.clone(), header, ticks }
+}
+
+impl Reflection<'_> {
+    fn tick(&self, tick: &Tick, present: &mut FxHashSet<EntityId>) -> Tick {
+        tick.remove.iter().for_each(|id| _ = present.remove(id));
+        let change = |change: &Change| Change {
+            position: change.position.map(|point| self.point(point)),
+            // A new entity that is given no facing looks along x.
+            facing: change
+                .facing
+                .or(present.insert(change.id).then_some(Degrees(0.0)))
+                .map(|facing| self.facing(facing)),
+            attributes: self.values(&change.attributes),
+            ..*change
+        };
+        let controls =
+            |controls: &Controls| Controls { values: self.values(&controls.values), ..*controls };
+        Tick {
+            time: tick.time,
+            remove: tick.remove.clone(),
+            set: tick.set.iter().map(change).collect(),
+            controls: tick.controls.iter().map(controls).collect(),
+            ..Tick::default()
+        }
+    }
+
+    fn point(&self, point: Point) -> Point {
+        match self.mirror.axis {
+            MirrorAxis::X => Point { x: self.far_side - point.x, ..point },
+            MirrorAxis::Y => Point { y: self.far_side - point.y, ..point },
+        }
+    }
+
+    fn facing(&self, Degrees(facing): Degrees) -> Degrees {
+        let reflected = if self.mirror.axis == MirrorAxis::X { 180.0 - facing } else { -facing };
+        Degrees((reflected - self.lowest_facing).rem_euclid(360.0) + self.lowest_facing)
+    }
+
+    fn name(&self, name: Symbol) -> Symbol {
+        let pair = self.mirror.swap.iter().find(|pair| pair.contains(&name));
+        pair.map_or(name, |&[first, second]| if name == first { second } else { first })
+    }
+
+    fn values(&self, values: &Attributes) -> Attributes {
+        let reflect = |(name, value)| {
+            let value = match value {
+                Value::Number(number) if self.mirror.negate.contains(&name) => {
+                    Value::Number(0.0 - number)
+                }
+                Value::Symbol(word) => Value::Symbol(self.name(word)),
+                Value::Point(point) => Value::Point(self.point(point)),
+                other => other,
+            };
+            (self.name(name), value)
+        };
+        values.iter().map(reflect).collect()
+    }
+}

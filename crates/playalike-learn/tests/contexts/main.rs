@@ -1,0 +1,4 @@
+mod booth;
+mod observing;
+mod performing;
+mod training;

@@ -1,0 +1,108 @@
+use playalike_context::Verdict;
+use playalike_scene::Random;
+use playalike_scene::recording::Recording;
+use playalike_tree::{Outcome, Preset};
+
+use crate::booth::{INTERVAL, Pupil, flip, numbers, record, teach, try_to_teach};
+
+const FIRE: &str = "[controls]\nfire = 'button'\n[inputs]\nlight = 'self.light'
+    [[context]]\nname = 'watch'\n[[context.network]]\ninputs = ['light']\noutputs = ['fire']\n";
+
+/// The light flickers at random, and `fires` sees all of it so far.
+fn take(ticks: usize, lit: f64, mut fires: impl FnMut(&[f64], &mut Random) -> f64) -> Recording {
+    let (mut random, mut lights) = (Random(1), Vec::new());
+    record(ticks, INTERVAL, |_| {
+        lights.push(flip(&mut random, lit));
+        [
+            numbers(&[("light", lights[lights.len() - 1])]),
+            numbers(&[("fire", fires(&lights, &mut random))]),
+        ]
+    })
+}
+
+fn rate(pupil: &mut Pupil, lit: f64) -> f64 {
+    let mut random = Random(2);
+    (0..20_000).map(|_| pupil.press(&[("light", flip(&mut random, lit))], "fire")).sum::<f64>()
+        / 20_000.0
+}
+
+#[test]
+fn a_task_that_needs_memory_is_learned_with_the_delay_line_and_not_without() {
+    let differed = |lights: &[f64]| f64::from(matches!(lights, [.., a, _, b, _, _] if a != b));
+    let share_right = |more: &str| {
+        let learned =
+            teach(&format!("{FIRE}{more}"), take(3000, 0.5, |lights, _| differed(lights)));
+        let (mut pupil, mut random, mut lights) = (Pupil::new(&learned), Random(2), Vec::new());
+        let is_right = |_: &usize| {
+            lights.push(flip(&mut random, 0.5));
+            pupil.press(&[("light", lights[lights.len() - 1])], "fire") == differed(&lights)
+        };
+        (learned.networks[0].verdict, (0..2000).filter(is_right).count() as f64 / 2000.0)
+    };
+    let (with, without) = (share_right("delays = [1, 2, 3, 4]"), share_right(""));
+    assert!(with.0 == Verdict::Learned && with.1 > 0.98, "{with:?}");
+    assert!(without.0 == Verdict::NoBetterThanConstant && without.1 < 0.55, "{without:?}");
+}
+
+#[test]
+fn a_button_pressed_on_one_tick_in_twenty_is_pressed_as_often_unless_thresholded() {
+    let rare = || take(20_000, 0.2, |lights, random| flip(random, 0.25 * lights[lights.len() - 1]));
+    let learned = teach(FIRE, rare());
+    assert_eq!(learned.networks[0].verdict, Verdict::Learned);
+    let mut pupil = Pupil::new(&learned);
+    assert!((0.04..=0.06).contains(&rate(&mut pupil, 0.2)) && rate(&mut pupil, 0.0) < 0.005);
+    assert_eq!(
+        rate(&mut Pupil::new(&try_to_teach(FIRE, rare(), Preset::Paper).unwrap()), 0.2),
+        0.0
+    );
+}
+
+#[test]
+fn a_network_that_is_no_better_than_a_constant_gives_way_to_the_script_or_else_the_constant() {
+    let aimless = || take(20_000, 0.5, |_, random| flip(random, 0.05));
+    let learned = teach(&format!("default_script = {{ routine = 'spray' }}\n{FIRE}"), aimless());
+    assert_eq!(learned.networks[0].verdict, Verdict::NoBetterThanConstant);
+    let mut pupil = Pupil::new(&learned);
+    assert_eq!(pupil.tick(&[], Outcome::Done).routine, Some("spray".into()));
+    assert_eq!(pupil.agent.controls(&pupil.model).count(), 0);
+    assert!((0.04..=0.06).contains(&rate(&mut Pupil::new(&teach(FIRE, aimless())), 0.5)));
+}
+
+#[test]
+fn a_context_with_too_little_play_gives_way_to_its_script() {
+    let file = format!("default_script = {{ routine = 'spray' }}\n{FIRE}");
+    let learned = teach(&file, take(60, 0.5, |lights, _| lights[lights.len() - 1]));
+    assert_eq!(learned.networks[0].verdict, Verdict::TooLittleData);
+    assert_eq!(Pupil::new(&learned).tick(&[], Outcome::Done).routine, Some("spray".into()));
+}
+
+const AIM: &str = "[controls]\nturn = 'axis'\nstrafe = [0, -1, 1]\n[inputs]\nerror = 'self.error'
+    [[context]]\nname = 'aim'
+    [[context.network]]\ninputs = ['error']\noutputs = ['turn']
+    [[context.network]]\ninputs = ['error']\noutputs = ['strafe']\n";
+
+#[test]
+fn a_mirror_teaches_the_side_that_the_player_never_showed() {
+    let rightwards = || {
+        let mut random = Random(1);
+        record(3000, INTERVAL, |_| {
+            let error = 40.0 * random.unit();
+            [
+                numbers(&[("error", error)]),
+                numbers(&[("turn", 5.0 * error), ("strafe", f64::from(error > 20.0))]),
+            ]
+        })
+    };
+    let answers = |file: &str| {
+        let mut pupil = Pupil::new(&teach(file, rightwards()));
+        [30.0, -30.0].map(|error| {
+            ["turn", "strafe"].map(|control| pupil.press(&[("error", error)], control))
+        })
+    };
+    let [right, left] =
+        answers(&format!("{AIM}[[mirror]]\naxis = 'y'\nnegate = ['error', 'turn', 'strafe']"));
+    assert!((right[0] - 150.0).abs() < 5.0 && (left[0] + 150.0).abs() < 5.0, "{right:?} {left:?}");
+    assert_eq!([right[1], left[1]], [1.0, -1.0]);
+    let [_, left] = answers(AIM);
+    assert!(left[0] >= 0.0 && left[1] == 0.0, "{left:?}");
+}

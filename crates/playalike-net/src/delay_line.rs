@@ -1,0 +1,29 @@
+/// The latest frames of inputs, in a ring.
+#[derive(Clone, Debug)]
+pub struct DelayLine {
+    cells: Box<[f32]>,
+    width: usize,
+    depth: usize,
+    /// How many frames there have been.
+    count: usize,
+}
+
+impl DelayLine {
+    pub fn new(width: usize, longest_delay: usize) -> Self {
+        let depth = longest_delay + 1;
+        Self { cells: vec![0.0; width * depth].into(), width, depth, count: 0 }
+    }
+
+    /// Makes room for a new frame, which the caller fills.
+    pub fn advance(&mut self) -> &mut [f32] {
+        let slot = self.count % self.depth;
+        self.count += 1;
+        &mut self.cells[slot * self.width..][..self.width]
+    }
+
+    /// The frame from `delay` frames ago. The first frame stands for those before it.
+    pub fn frame(&self, delay: usize) -> &[f32] {
+        let slot = self.count.saturating_sub(delay + 1) % self.depth;
+        &self.cells[slot * self.width..][..self.width]
+    }
+}

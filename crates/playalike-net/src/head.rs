@@ -1,0 +1,143 @@
+//! What a network's scores mean: how they are trained, and how they become a control.
+
+use crate::kernels::tanh;
+
+/// Scores further below the best are as good as impossible. Their true exponentials would be
+/// subnormal, which some processors multiply a hundred times more slowly.
+const LOWEST_EXPONENT: f32 = -30.0;
+
+/// A kind of output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Axis,
+    Button,
+    /// One of this many.
+    Choice(usize),
+}
+
+/// How buttons and choices are learned and played. An axis is always its mean, by squared error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// Cross-entropy, and a draw from the probabilities.
+    Sampled,
+    /// The squared error of squashed scores, and the likeliest value.
+    Thresholded,
+}
+
+/// The scores of one output. Its targets are 0 or 1, except on an axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Head {
+    pub shape: Shape,
+    pub reading: Reading,
+}
+
+#[inline]
+fn exp(exponent: f32) -> f32 {
+    libm::expf(exponent.max(LOWEST_EXPONENT))
+}
+
+#[inline]
+fn sigmoid(score: f32) -> f32 {
+    let odds = exp(-score.abs());
+    (if score >= 0.0 { 1.0 } else { odds }) / (1.0 + odds)
+}
+
+#[inline]
+fn highest(scores: &[f32]) -> f32 {
+    scores.iter().fold(f32::MIN, |best, &score| if score > best { score } else { best })
+}
+
+impl Head {
+    /// How many scores it has.
+    pub fn width(self) -> usize {
+        if let Shape::Choice(count) = self.shape { count } else { 1 }
+    }
+
+    /// `code` is an axis's number, 0 or 1 for a button, or the index of a choice.
+    pub fn write_targets(self, code: f32, targets: &mut [f32]) {
+        if let Shape::Choice(_) = self.shape {
+            targets.fill(0.0);
+            targets[code as usize] = 1.0;
+        } else {
+            targets[0] = code;
+        }
+    }
+
+    /// The loss for one pattern. `slopes` gets its derivative by each score.
+    #[inline]
+    pub fn loss(self, scores: &[f32], targets: &[f32], slopes: &mut [f32]) -> f32 {
+        match (self.shape, self.reading) {
+            (Shape::Axis, _) => {
+                slopes[0] = scores[0] - targets[0];
+                0.5 * slopes[0] * slopes[0]
+            }
+            (_, Reading::Thresholded) => {
+                let mut loss = 0.0;
+                for ((slope, &score), target) in slopes.iter_mut().zip(scores).zip(targets) {
+                    let squashed = tanh(score);
+                    let error = 0.5 * (1.0 + squashed) - target;
+                    *slope = error * 0.5 * (1.0 - squashed * squashed);
+                    loss += error * error;
+                }
+                0.5 * loss
+            }
+            (Shape::Button, Reading::Sampled) => {
+                let (score, target) = (scores[0], targets[0]);
+                let pressed = sigmoid(score);
+                slopes[0] = pressed - target;
+                score.max(0.0) - score * target - libm::logf(pressed.max(1.0 - pressed))
+            }
+            (Shape::Choice(_), Reading::Sampled) => {
+                let best = highest(scores);
+                let (mut total, mut wanted) = (0.0, 0.0);
+                for ((odds, score), target) in slopes.iter_mut().zip(scores).zip(targets) {
+                    *odds = exp(score - best);
+                    total += *odds;
+                    wanted += (score - best) * target;
+                }
+                for (slope, target) in slopes.iter_mut().zip(targets) {
+                    *slope = *slope / total - target;
+                }
+                libm::logf(total) - wanted
+            }
+        }
+    }
+
+    /// The score that best fits a target with this mean, if nothing else is known.
+    pub fn constant_score(self, mean: f32) -> f32 {
+        let share = mean.clamp(1e-5, 1.0 - 1e-5);
+        match (self.shape, self.reading) {
+            (Shape::Axis, _) => mean,
+            (_, Reading::Thresholded) => libm::atanhf(2.0 * share - 1.0),
+            (Shape::Button, Reading::Sampled) => libm::logf(share / (1.0 - share)),
+            (Shape::Choice(_), Reading::Sampled) => libm::logf(share),
+        }
+    }
+
+    /// The index of a choice's likeliest value; for a button, 1 if that is pressed.
+    pub fn likeliest(self, scores: &[f32]) -> usize {
+        if self.shape == Shape::Button {
+            return usize::from(scores[0] > 0.0);
+        }
+        let best = highest(scores);
+        scores.iter().position(|&score| score == best).unwrap_or(0)
+    }
+
+    /// The value to play, numbered as by [`Self::likeliest`], given a draw from 0 to 1.
+    pub fn pick(self, scores: &[f32], unit: f32) -> usize {
+        match (self.shape, self.reading) {
+            (Shape::Button, Reading::Sampled) => usize::from(unit < sigmoid(scores[0])),
+            (Shape::Choice(_), Reading::Sampled) => {
+                let best = highest(scores);
+                let odds = || scores.iter().map(|score| exp(score - best));
+                let mut left = unit * odds().sum::<f32>();
+                let drawn = odds().position(|odds| {
+                    left -= odds;
+                    left < 0.0
+                });
+                drawn.unwrap_or_else(|| self.likeliest(scores))
+            }
+            _ => self.likeliest(scores),
+        }
+    }
+}

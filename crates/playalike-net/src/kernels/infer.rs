@@ -1,0 +1,112 @@
+//! All layers for one pattern. With no other pattern to work on meanwhile, latency is what counts.
+
+use pulp::{Simd, WithSimd};
+
+use super::{add_scaled, tanh};
+use crate::Matrix;
+
+/// A layer this narrow has too few sums to keep a processor busy, so each is taken in four parts.
+const NARROW: usize = 16;
+
+pub struct Infer<'a> {
+    pub layers: &'a [Matrix],
+    pub pattern: &'a [f32],
+    /// Each has room for the units of its layer.
+    pub values: &'a mut [Matrix],
+    /// Weights that just overflow the first cache would all miss it, if always read in one order.
+    /// So every other call starts with the rows that the last one read last. No result changes.
+    pub backwards: bool,
+}
+
+impl WithSimd for Infer<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let mut inputs = self.pattern;
+        for (index, (layer, units)) in self.layers.iter().zip(self.values).enumerate() {
+            let result = S::as_mut_simd_f32s(units.padded_mut()).0;
+            let weights = S::as_simd_f32s(layer.padded()).0;
+            let mut sums = Sums { simd, inputs, weights, result, backwards: self.backwards };
+            let (vectors, mut column) = (layer.columns().div_ceil(S::F32_LANES), 0);
+            while column < vectors {
+                column += match vectors - column {
+                    _ if layer.columns() <= NARROW => sums.narrow(column),
+                    8.. => sums.wide::<8>(column),
+                    6.. => sums.wide::<6>(column),
+                    4.. => sums.wide::<4>(column),
+                    3 => sums.wide::<3>(column),
+                    2 => sums.wide::<2>(column),
+                    _ => sums.wide::<1>(column),
+                };
+            }
+            if index + 1 < self.layers.len() {
+                for line in units.padded_mut().as_chunks_mut::<NARROW>().0 {
+                    for unit in line {
+                        *unit = tanh(*unit);
+                    }
+                }
+            }
+            inputs = units.row(0);
+        }
+    }
+}
+
+/// One layer. Its methods fill some vectors of `result` from `column` on, and return how many.
+struct Sums<'a, S: Simd> {
+    simd: S,
+    inputs: &'a [f32],
+    weights: &'a [S::f32s],
+    result: &'a mut [S::f32s],
+    backwards: bool,
+}
+
+impl<S: Simd> Sums<'_, S> {
+    #[inline(always)]
+    fn wide<const WIDTH: usize>(&mut self, column: usize) -> usize {
+        let (simd, stride, count) = (self.simd, self.result.len(), self.inputs.len());
+        let (head, tail) = (0..count / 2, count / 2..count);
+        let (first, second) = if self.backwards { (tail, head) } else { (head, tail) };
+        let result = &mut self.result[column..][..WIDTH];
+        result.fill(simd.splat_f32s(0.0));
+        for rows in [first, second] {
+            let weights = &self.weights[rows.start * stride..rows.end * stride];
+            let mut sums = [simd.splat_f32s(0.0); WIDTH];
+            for (&input, row) in self.inputs[rows].iter().zip(weights.chunks_exact(stride)) {
+                add_scaled(simd, &mut sums, input, &row[column..][..WIDTH]);
+            }
+            add(simd, result, &sums);
+        }
+        add(simd, result, &self.weights[count * stride + column..][..WIDTH]);
+        WIDTH
+    }
+
+    #[inline(always)]
+    fn narrow(&mut self, column: usize) -> usize {
+        let (simd, stride) = (self.simd, self.result.len());
+        let mut parts = [simd.splat_f32s(0.0); 4];
+        parts[0] = self.weights[self.inputs.len() * stride + column];
+        let (fours, rest) = self.inputs.as_chunks::<4>();
+        let mut at = column;
+        for four in fours {
+            for (part, &input) in parts.iter_mut().zip(four) {
+                *part = simd.mul_add_f32s(simd.splat_f32s(input), self.weights[at], *part);
+                at += stride;
+            }
+        }
+        for &input in rest {
+            parts[0] = simd.mul_add_f32s(simd.splat_f32s(input), self.weights[at], parts[0]);
+            at += stride;
+        }
+        let [a, b, c, d] = parts;
+        self.result[column] = simd.add_f32s(simd.add_f32s(a, b), simd.add_f32s(c, d));
+        1
+    }
+}
+
+#[inline(always)]
+fn add<S: Simd>(simd: S, sums: &mut [S::f32s], terms: &[S::f32s]) {
+    for (sum, &term) in sums.iter_mut().zip(terms) {
+        *sum = simd.add_f32s(*sum, term);
+    }
+}

@@ -1,0 +1,71 @@
+use crate::Matrix;
+use crate::kernels::{Infer, Kernels};
+
+/// A feed-forward network: hidden layers of tanh units, then a linear layer of scores.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network {
+    /// Each has a column for each of its units: a row for each of its inputs, and last the biases.
+    pub(crate) layers: Vec<Matrix>,
+}
+
+/// Each layer's values for one pattern. One serves any networks in turn, and stops allocating
+/// once it has met the largest.
+#[derive(Clone, Debug, Default)]
+pub struct Activations {
+    values: Vec<Matrix>,
+    backwards: bool,
+}
+
+impl Network {
+    /// Random weights at Glorot's scale. `widths` counts the inputs and then each layer's units,
+    /// and `unit` draws from 0 to 1.
+    pub fn new(widths: &[usize], mut unit: impl FnMut() -> f64) -> Self {
+        let layer = |pair: &[usize]| {
+            let (inputs, units) = (pair[0], pair[1]);
+            let bound = (6.0 / (inputs + units) as f64).sqrt();
+            let weight =
+                |row, _| if row == inputs { 0.0 } else { ((2.0 * unit() - 1.0) * bound) as f32 };
+            Matrix::from_fn(inputs + 1, units, weight)
+        };
+        Self { layers: widths.windows(2).map(layer).collect() }
+    }
+
+    /// None unless each layer has a row for each unit of the one before, and a row of biases.
+    pub fn from_layers(layers: Vec<Matrix>) -> Option<Self> {
+        let is_whole = !layers.is_empty()
+            && layers.iter().all(|layer| layer.rows() > 1 && layer.columns() > 0)
+            && layers.windows(2).all(|pair| pair[0].columns() + 1 == pair[1].rows());
+        is_whole.then_some(Self { layers })
+    }
+
+    pub fn layers(&self) -> &[Matrix] {
+        &self.layers
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.layers[0].rows() - 1
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.layers[self.layers.len() - 1].columns()
+    }
+
+    /// The scores for one pattern.
+    pub fn infer<'a>(
+        &self,
+        kernels: Kernels,
+        pattern: &[f32],
+        Activations { values, backwards }: &'a mut Activations,
+    ) -> &'a [f32] {
+        debug_assert_eq!(pattern.len(), self.inputs());
+        if values.len() < self.layers.len() {
+            values.resize_with(self.layers.len(), Matrix::default);
+        }
+        for (units, layer) in values.iter_mut().zip(&self.layers) {
+            units.reshape(1, layer.columns());
+        }
+        *backwards = !*backwards;
+        kernels.run(Infer { layers: &self.layers, pattern, values, backwards: *backwards });
+        values[self.layers.len() - 1].row(0)
+    }
+}

@@ -1,0 +1,71 @@
+//! Named matrices in a safetensors file.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensorError, SafeTensors};
+
+use crate::Matrix;
+
+pub type Tensors = BTreeMap<String, Matrix>;
+
+/// Sums of products of larger numbers could overflow.
+const LARGEST: f32 = 1e15;
+
+#[derive(Debug)]
+pub enum TensorError {
+    Format(SafeTensorError),
+    NotAMatrix(String),
+    OutOfRange(String),
+}
+
+impl fmt::Display for TensorError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Format(error) => {
+                write!(formatter, "this is not a whole safetensors file: {error}")
+            }
+            Self::NotAMatrix(name) => write!(formatter, "`{name}` is not a matrix of F32"),
+            Self::OutOfRange(name) => {
+                write!(
+                    formatter,
+                    "`{name}` holds a number that is not finite, or is over {LARGEST:e}"
+                )
+            }
+        }
+    }
+}
+
+pub fn encode(tensors: &Tensors) -> Result<Vec<u8>, TensorError> {
+    let bytes_of = |matrix: &Matrix| -> Vec<u8> {
+        let cells = (0..matrix.rows()).flat_map(|row| matrix.row(row));
+        cells.flat_map(|cell| cell.to_le_bytes()).collect()
+    };
+    let bytes: Vec<_> = tensors.values().map(bytes_of).collect();
+    let views = tensors.iter().zip(&bytes).map(|((name, matrix), bytes)| {
+        Ok((name, TensorView::new(Dtype::F32, vec![matrix.rows(), matrix.columns()], bytes)?))
+    });
+    let views: Result<Vec<_>, _> = views.collect();
+    views.and_then(|views| safetensors::serialize(views, None)).map_err(TensorError::Format)
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Tensors, TensorError> {
+    let file = SafeTensors::deserialize(bytes).map_err(TensorError::Format)?;
+    let views: BTreeMap<_, _> = file.iter().collect();
+    let matrix = |(name, view): (&str, TensorView<'_>)| {
+        let (&[rows @ (1..), columns @ (1..)], Dtype::F32) = (view.shape(), view.dtype()) else {
+            return Err(TensorError::NotAMatrix(name.into()));
+        };
+        let cells: Vec<f32> =
+            view.data().as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+        if !cells.iter().all(|cell| cell.abs() <= LARGEST) {
+            return Err(TensorError::OutOfRange(name.into()));
+        }
+        Ok((
+            name.into(),
+            Matrix::from_fn(rows, columns, |row, column| cells[row * columns + column]),
+        ))
+    };
+    views.into_iter().map(matrix).collect()
+}

@@ -1,0 +1,152 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use playalike_context::{Behavior, CONTEXTS_FILE};
+use playalike_scene::recording::Vocabulary;
+use playalike_scene::{EntityId, Folder, Problem};
+use playalike_tree::{LeafType, MODEL_FILE, Method, ModelFile, Preset, TREE_FILE, TrainedOn, Tree};
+
+use crate::Agent;
+
+/// Why a model could not be loaded.
+#[derive(Clone, Debug)]
+pub struct Error(Vec<Problem>);
+
+impl Error {
+    /// Everything that is wrong, each with its file and line.
+    pub fn problems(&self) -> &[Problem] {
+        &self.0
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n").fmt(formatter)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A behavior with what it has learned. Clones share it, across threads too.
+#[derive(Clone, Debug)]
+pub struct Model(pub(crate) AnyModel);
+
+impl Model {
+    /// Opens a model's folder. A tree's file, or a `.toml` file of contexts, opens as a model that
+    /// has learned nothing and plays as written.
+    pub fn open(path: impl AsRef<Path>, custom_leaves: &[LeafType]) -> Result<Self, Error> {
+        AnyModel::open(path.as_ref(), custom_leaves).map(Self).map_err(Error)
+    }
+
+    /// Loads the files of a model's folder, each given by its name and contents. Without
+    /// `model.json`, the `contexts.toml` or else the `tree.xml` plays as written.
+    pub fn from_bytes(files: &[(&str, &[u8])], custom_leaves: &[LeafType]) -> Result<Self, Error> {
+        AnyModel::load(Folder::Memory(files), custom_leaves).map(Self).map_err(Error)
+    }
+
+    /// What an edit to the behavior has left without learned numbers, and the reverse.
+    pub fn warnings(&self) -> &[Problem] {
+        match &self.0 {
+            AnyModel::Tree(model) => &model.warnings,
+            AnyModel::Contexts(model) => &model.warnings,
+        }
+    }
+
+    /// A new agent that plays `entity`. Give each agent its own seed.
+    pub fn agent(&self, entity: EntityId, seed: u64) -> Agent {
+        Agent::new(&self.0, entity, seed)
+    }
+}
+
+#[doc(hidden)]
+impl From<AnyModel> for Model {
+    fn from(model: AnyModel) -> Self {
+        Self(model)
+    }
+}
+
+/// Internal to Playalike, and may change in any release.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub enum AnyModel {
+    Tree(Arc<playalike_tree::Model>),
+    Contexts(Arc<playalike_context::Model>),
+}
+
+impl From<playalike_tree::Model> for AnyModel {
+    fn from(model: playalike_tree::Model) -> Self {
+        Self::Tree(model.into())
+    }
+}
+
+impl From<playalike_context::Model> for AnyModel {
+    fn from(model: playalike_context::Model) -> Self {
+        Self::Contexts(model.into())
+    }
+}
+
+#[doc(hidden)]
+impl AnyModel {
+    /// Whether a behavior's file is one of contexts, by its name.
+    pub fn is_contexts(file: &Path) -> bool {
+        file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+    }
+
+    pub fn open(path: &Path, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
+        if !path.is_dir() {
+            return Ok(match Self::is_contexts(path) {
+                true => playalike_context::Model::as_written(
+                    Behavior::open(path, custom)?,
+                    Preset::Default,
+                )
+                .into(),
+                false => playalike_tree::Model::new(&Tree::open(path, custom)?, None).into(),
+            });
+        }
+        if !Folder::Disk(path).has(MODEL_FILE) {
+            let problem = Problem::new(path, format!("this folder holds no {MODEL_FILE}"));
+            return Err(vec![
+                problem.hint("name a folder that `playalike learn` wrote, or a behavior's file"),
+            ]);
+        }
+        Self::load(Folder::Disk(path), custom)
+    }
+
+    fn load(folder: Folder<'_>, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
+        let alone = |problem| vec![problem];
+        let tree =
+            || Tree::read(&folder.path(TREE_FILE), folder.open(TREE_FILE).map_err(alone)?, custom);
+        let file =
+            folder.has(MODEL_FILE).then(|| ModelFile::read(folder)).transpose().map_err(alone)?;
+        Ok(match file {
+            Some(file) if file.method == Method::Contexts => {
+                playalike_context::Model::load(folder, file.parse().map_err(alone)?, custom)?.into()
+            }
+            Some(file) => {
+                playalike_tree::Model::new(&tree()?, Some(file.parse().map_err(alone)?)).into()
+            }
+            None if folder.has(CONTEXTS_FILE) => playalike_context::Model::as_written(
+                Behavior::read(folder, CONTEXTS_FILE, custom)?,
+                Preset::Default,
+            )
+            .into(),
+            None => playalike_tree::Model::new(&tree()?, None).into(),
+        })
+    }
+
+    /// The names that its behavior uses, and `source` does not.
+    pub fn unknown_names(&self, known: &Vocabulary, source: &str) -> Vec<Problem> {
+        match self {
+            Self::Tree(model) => model.tree.unknown_names(known, source),
+            Self::Contexts(model) => model.behavior.unknown_names(known, source),
+        }
+    }
+
+    pub fn trained_on(&self) -> Option<&TrainedOn> {
+        match self {
+            Self::Tree(model) => model.trained_on.as_ref(),
+            Self::Contexts(model) => model.trained_on.as_ref(),
+        }
+    }
+}

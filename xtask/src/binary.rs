@@ -1,0 +1,89 @@
+//! The release binary, at work in a scratch folder.
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Instant;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::{Result, median};
+
+const RUNS: usize = 5;
+
+pub struct Binary {
+    program: PathBuf,
+    folder: TempDir,
+}
+
+impl Binary {
+    pub fn new() -> Result<Self> {
+        Ok(Self { program: build()?, folder: tempfile::tempdir()? })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(self.folder()).args(arguments.split(' '));
+        command
+    }
+
+    pub fn json(&self, arguments: &str) -> Result<Value> {
+        Ok(serde_json::from_str(&output_of(self.command(arguments).arg("--json"))?)?)
+    }
+
+    /// The median seconds and the most megabytes of several runs on two threads.
+    pub fn time(&self, arguments: &str) -> Result<(f64, Option<u64>)> {
+        let (mut seconds, mut peak_bytes) = (Vec::new(), None);
+        for _ in 0..RUNS {
+            let started = Instant::now();
+            let (status, bytes) = wait(
+                self.command(arguments).args(["--threads", "2"]).stdout(Stdio::null()).spawn()?,
+            )?;
+            seconds.push(started.elapsed().as_secs_f64());
+            peak_bytes = peak_bytes.max(bytes);
+            if !status.success() {
+                return Err(format!("`playalike {arguments}` failed").into());
+            }
+        }
+        Ok((median(seconds), peak_bytes.map(|bytes| bytes / 1_000_000)))
+    }
+}
+
+/// Builds the release binary, and gives its path.
+fn build() -> Result<PathBuf> {
+    let arguments = [
+        "build",
+        "--release",
+        "--package",
+        "playalike-cli",
+        "--message-format",
+        "json-render-diagnostics",
+    ];
+    let messages = output_of(Command::new(env!("CARGO")).args(arguments))?;
+    let executable =
+        |line| Some(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?.into());
+    Ok(messages.lines().rev().find_map(executable).ok_or("cargo built no binary")?)
+}
+
+fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output()?;
+    if output.status.success() {
+        Ok(String::from_utf8(output.stdout)?)
+    } else {
+        Err(format!("{command:?} failed").into())
+    }
+}
+
+/// Gives the most memory that the process held, where the system tells it.
+fn wait(mut child: Child) -> Result<(ExitStatus, Option<u64>)> {
+    #[cfg(unix)]
+    return Ok(
+        wait4::Wait4::wait4(&mut child).map(|usage| (usage.status, Some(usage.rusage.maxrss)))?
+    );
+    #[cfg(not(unix))]
+    return Ok((child.wait()?, None));
+}
