@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{Result, median};
+use crate::Result;
 
 const RUNS: usize = 5;
 
@@ -49,7 +49,8 @@ impl Binary {
                 return Err(format!("`playalike {arguments}` failed").into());
             }
         }
-        Ok((median(seconds), peak_bytes.map(|bytes| bytes / 1_000_000)))
+        seconds.sort_by(f64::total_cmp);
+        Ok((seconds[RUNS / 2], peak_bytes.map(|bytes| bytes / 1_000_000)))
     }
 }
 

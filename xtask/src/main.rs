@@ -53,11 +53,6 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
 fn rounded(figure: f64) -> f64 {
     (figure * 100.0).round() / 100.0
 }

@@ -10,7 +10,7 @@ use pulp::{Simd, WithSimd};
 use serde_json::{Value, json};
 
 use crate::fann::Fann;
-use crate::{Result, median, rounded};
+use crate::{Result, rounded};
 
 const INPUTS: usize = 160;
 const HIDDEN: usize = 64;
@@ -18,9 +18,10 @@ const OUTPUTS: usize = 8;
 const PATTERNS: usize = 36_000;
 /// Forward and slopes for both layers, and errors for the hidden one.
 const FLOPS_IN_EPOCH: usize = PATTERNS * 2 * HIDDEN * (2 * INPUTS + 3 * OUTPUTS);
-/// The two sides take turns, so that a busy moment on the machine falls on both.
-const ROUNDS: usize = 9;
-const EPOCHS_IN_ROUND: usize = 10;
+/// The two sides take turns, and each figure is its best round. Other work on the machine comes in
+/// bursts, and only ever adds time.
+const ROUNDS: usize = 15;
+const EPOCHS_IN_ROUND: usize = 5;
 const HEADS: [Head; 1] = [Head { shape: Shape::Choice(OUTPUTS), reading: Reading::Thresholded }];
 
 pub fn measure() -> Result<Value> {
@@ -44,11 +45,12 @@ pub fn measure() -> Result<Value> {
         });
         let peak = kernels.run(PeakFlops);
         let peer_inference = fann.seconds_for_inferences(PATTERNS)? / PATTERNS as f64;
-        rounds.push([epochs, inference, fann.seconds_for_epoch()?, peer_inference, peak]);
+        rounds.push([epochs, inference, fann.seconds_for_epoch()?, peer_inference, 1.0 / peak]);
     }
-    let [epoch, inference, peer_epoch, peer_inference, _] =
-        [0, 1, 2, 3, 4].map(|figure| median(rounds.iter().map(|round| round[figure]).collect()));
-    let peak = rounds.iter().map(|round| round[4]).fold(0.0, f64::max);
+    let least = |figure: usize| rounds.iter().map(|round| round[figure]).fold(f64::MAX, f64::min);
+    let [epoch, inference, peer_epoch, peer_inference, seconds_for_flop] =
+        [0, 1, 2, 3, 4].map(least);
+    let peak = 1.0 / seconds_for_flop;
     Ok(json!({
         "kernels": kernels.name(),
         "epoch_ms": rounded(epoch * 1e3),

@@ -1,10 +1,6 @@
 //! What a network's scores mean: how they are trained, and how they become a control.
 
-use crate::kernels::tanh;
-
-/// Scores further below the best are as good as impossible. Their true exponentials would be
-/// subnormal, which some processors multiply a hundred times more slowly.
-const LOWEST_EXPONENT: f32 = -30.0;
+use crate::functions::{exp, ln, tanh};
 
 /// A kind of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,14 +28,10 @@ pub struct Head {
 }
 
 #[inline]
-fn exp(exponent: f32) -> f32 {
-    libm::expf(exponent.max(LOWEST_EXPONENT))
-}
-
-#[inline]
 fn sigmoid(score: f32) -> f32 {
     let odds = exp(-score.abs());
-    (if score >= 0.0 { 1.0 } else { odds }) / (1.0 + odds)
+    // A branch on the sign would be mispredicted as often as the player is.
+    odds.max(f32::from(score >= 0.0)) / (1.0 + odds)
 }
 
 #[inline]
@@ -64,7 +56,7 @@ impl Head {
     }
 
     /// The loss for one pattern. `slopes` gets its derivative by each score.
-    #[inline]
+    #[inline(always)]
     pub fn loss(self, scores: &[f32], targets: &[f32], slopes: &mut [f32]) -> f32 {
         match (self.shape, self.reading) {
             (Shape::Axis, _) => {
@@ -83,9 +75,8 @@ impl Head {
             }
             (Shape::Button, Reading::Sampled) => {
                 let (score, target) = (scores[0], targets[0]);
-                let pressed = sigmoid(score);
-                slopes[0] = pressed - target;
-                score.max(0.0) - score * target - libm::logf(pressed.max(1.0 - pressed))
+                slopes[0] = sigmoid(score) - target;
+                0.5 * (score + score.abs()) - score * target + ln(1.0 + exp(-score.abs()))
             }
             (Shape::Choice(_), Reading::Sampled) => {
                 let best = highest(scores);
@@ -95,10 +86,11 @@ impl Head {
                     total += *odds;
                     wanted += (score - best) * target;
                 }
+                let share = 1.0 / total;
                 for (slope, target) in slopes.iter_mut().zip(targets) {
-                    *slope = *slope / total - target;
+                    *slope = *slope * share - target;
                 }
-                libm::logf(total) - wanted
+                ln(total) - wanted
             }
         }
     }

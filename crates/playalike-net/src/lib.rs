@@ -6,6 +6,7 @@
 //! This crate is internal to Playalike and may change in any release.
 
 mod delay_line;
+mod functions;
 mod head;
 mod kernels;
 mod matrix;

@@ -2,8 +2,9 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::{add_scaled, tanh};
+use super::add_scaled;
 use crate::Matrix;
+use crate::functions::tanh;
 
 /// A layer this narrow has too few sums to keep a processor busy, so each is taken in four parts.
 const NARROW: usize = 16;
@@ -87,16 +88,18 @@ impl<S: Simd> Sums<'_, S> {
         let mut parts = [simd.splat_f32s(0.0); 4];
         parts[0] = self.weights[self.inputs.len() * stride + column];
         let (fours, rest) = self.inputs.as_chunks::<4>();
-        let mut at = column;
-        for four in fours {
-            for (part, &input) in parts.iter_mut().zip(four) {
-                *part = simd.mul_add_f32s(simd.splat_f32s(input), self.weights[at], *part);
-                at += stride;
+        for (four, rows) in fours.iter().zip(self.weights.chunks_exact(4 * stride)) {
+            for (index, (part, &input)) in parts.iter_mut().zip(four).enumerate() {
+                *part =
+                    simd.mul_add_f32s(simd.splat_f32s(input), rows[index * stride + column], *part);
             }
         }
-        for &input in rest {
-            parts[0] = simd.mul_add_f32s(simd.splat_f32s(input), self.weights[at], parts[0]);
-            at += stride;
+        for (&input, row) in rest.iter().zip(4 * fours.len()..) {
+            parts[0] = simd.mul_add_f32s(
+                simd.splat_f32s(input),
+                self.weights[row * stride + column],
+                parts[0],
+            );
         }
         let [a, b, c, d] = parts;
         self.result[column] = simd.add_f32s(simd.add_f32s(a, b), simd.add_f32s(c, d));

@@ -1,14 +1,12 @@
 //! The loops in which a network spends its time, compiled for each instruction set.
 
 mod infer;
-mod tanh;
 
 use std::sync::LazyLock;
 
 use pulp::{Simd, WithSimd};
 
 pub(crate) use infer::Infer;
-pub(crate) use tanh::tanh;
 
 /// One instruction set's kernels. All give the same bits.
 #[derive(Clone, Copy, Debug)]

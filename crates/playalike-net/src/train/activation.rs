@@ -2,7 +2,7 @@
 
 use pulp::{Simd, WithSimd};
 
-use crate::kernels::tanh;
+use crate::functions::tanh;
 
 /// Squashes every number in place.
 pub struct Tanh<'a>(pub &'a mut [f32]);

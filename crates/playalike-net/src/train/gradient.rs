@@ -138,18 +138,17 @@ impl Shard {
         let errors = &mut self.errors[0];
         errors.reshape(rows.len(), scores.columns());
         errors.padded_mut().fill(0.0);
-        let mut total = 0.0;
-        for (row, pattern) in rows.enumerate() {
-            let (scores, targets) = (scores.row(row), task.patterns.targets.row(pattern));
-            let (errors, mut start) = (errors.row_mut(row), 0);
-            for head in task.heads {
-                let own = start..start + head.width();
-                start = own.end;
-                total += f64::from(head.loss(
-                    &scores[own.clone()],
-                    &targets[own.clone()],
-                    &mut errors[own],
-                ));
+        let (stride, mut start, mut total) = (scores.stride(), 0, 0.0);
+        let targets = &task.patterns.targets.padded()[rows.start * stride..];
+        for head in task.heads {
+            let own = start..start + head.width();
+            start = own.end;
+            let given = scores.padded().chunks_exact(stride).zip(targets.chunks_exact(stride));
+            for ((scores, targets), errors) in
+                given.zip(errors.padded_mut().chunks_exact_mut(stride))
+            {
+                let (scores, targets) = (&scores[own.clone()], &targets[own.clone()]);
+                total += f64::from(head.loss(scores, targets, &mut errors[own.clone()]));
             }
         }
         total

@@ -11,10 +11,10 @@ pub use rprop::{Rprop, Rule, Variant};
 use crate::{Head, Kernels, Network};
 
 /// A smaller gain on the held-out patterns is kept, but buys no more epochs.
-const WORTHWHILE_GAIN: f64 = 0.001;
+const WORTHWHILE_GAIN: f64 = 0.002;
 /// No one decay suits both a noisy player and a sharp rule. So it starts strong and keeps this share
 /// from each epoch to the next, and stopping early picks the strength.
-const DECAY_KEPT: f32 = 0.96;
+const DECAY_KEPT: f32 = 0.95;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Schedule {
@@ -32,13 +32,14 @@ impl Schedule {
         rule: Rule { variant: Variant::ImprovedMinus, first_step: 0.02, largest_step: 1.0 },
         decay: 0.02,
         most_epochs: 200,
-        patience: 25,
+        patience: 20,
     };
 
     /// With the constants of Riedmiller and Braun.
     pub const PAPER: Self = Self {
         rule: Rule { variant: Variant::Plus, first_step: 0.1, largest_step: 50.0 },
         decay: 0.0,
+        patience: 30,
         ..Self::DEFAULT
     };
 }

@@ -39,7 +39,7 @@ fn every_instruction_set_and_thread_count_gives_the_same_bits() {
             // Pinned, so that the test also compares this machine with every other.
             assert_eq!(
                 digest,
-                2_508_532_660_373_859_215,
+                18_313_266_996_136_536_554,
                 "{} on {threads} threads",
                 kernels.name()
             );
