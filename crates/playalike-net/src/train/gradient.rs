@@ -31,6 +31,8 @@ struct Task<'a> {
     kernels: Kernels,
     patterns: &'a Patterns,
     heads: &'a [Head],
+    /// One chunk in this many is used.
+    thinning: usize,
 }
 
 #[derive(Default)]
@@ -50,11 +52,18 @@ impl<'a> Objective<'a> {
         let shard =
             |start: usize| Shard { rows: start..count.min(start + size), ..Shard::default() };
         let shards = (0..count.max(1)).step_by(size).map(shard).collect();
-        Self { task: Task { kernels, patterns, heads }, shards }
+        Self { task: Task { kernels, patterns, heads, thinning: 1 }, shards }
+    }
+
+    /// From now on, uses an evenly spread one in `thinning` of the patterns.
+    pub(super) fn thin(&mut self, thinning: usize) {
+        self.task.thinning = thinning;
     }
 
     pub fn loss(&mut self, network: &Network) -> f64 {
-        self.mean(|shard, task| shard.chunks().map(|rows| shard.forward(task, network, rows)).sum())
+        self.mean(|shard, task| {
+            shard.chunks(task).map(|rows| shard.forward(task, network, rows)).sum()
+        })
     }
 
     /// The slopes are shaped as the network's layers.
@@ -69,7 +78,7 @@ impl<'a> Objective<'a> {
                 slopes.reshape(layer.rows(), layer.columns());
                 slopes.padded_mut().fill(0.0);
             }
-            let chunks = shard.chunks();
+            let chunks = shard.chunks(task);
             let both_ways = |rows: Range<usize>| {
                 let loss = shard.forward(task, network, rows.clone());
                 shard.backward(task, &transposed, rows);
@@ -77,7 +86,7 @@ impl<'a> Objective<'a> {
             };
             chunks.map(both_ways).sum()
         });
-        let share = 1.0 / self.task.patterns.inputs.rows().max(1) as f32;
+        let share = 1.0 / self.count() as f32;
         let (first, others) = self.shards.split_at_mut(1);
         for (layer, total) in first[0].slopes.iter_mut().enumerate() {
             for other in &*others {
@@ -92,7 +101,16 @@ impl<'a> Objective<'a> {
     fn mean(&mut self, sum_of: impl Fn(&mut Shard, Task<'_>) -> f64 + Sync) -> f64 {
         let task = self.task;
         let sums: Vec<f64> = self.shards.par_iter_mut().map(|shard| sum_of(shard, task)).collect();
-        sums.iter().sum::<f64>() / task.patterns.inputs.rows().max(1) as f64
+        sums.iter().sum::<f64>() / self.count() as f64
+    }
+
+    fn count(&self) -> usize {
+        self.shards
+            .iter()
+            .flat_map(|shard| shard.chunks(self.task))
+            .map(|rows| rows.len())
+            .sum::<usize>()
+            .max(1)
     }
 }
 
@@ -104,9 +122,14 @@ impl Task<'_> {
 }
 
 impl Shard {
-    fn chunks(&self) -> impl Iterator<Item = Range<usize>> + use<> {
-        let end = self.rows.end;
-        self.rows.clone().step_by(CHUNK).map(move |start| start..end.min(start + CHUNK))
+    fn chunks(&self, task: Task<'_>) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (end, thinning) = (self.rows.end, task.thinning);
+        let starts = self
+            .rows
+            .clone()
+            .step_by(CHUNK)
+            .filter(move |start| (start / CHUNK).is_multiple_of(thinning));
+        starts.map(move |start| start..end.min(start + CHUNK))
     }
 
     /// The summed loss. It leaves the errors of the scores in `errors[0]`.

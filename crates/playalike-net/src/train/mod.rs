@@ -15,12 +15,17 @@ const WORTHWHILE_GAIN: f64 = 0.002;
 /// No one decay suits both a noisy player and a sharp rule. So it starts strong and keeps this share
 /// from each epoch to the next, and stopping early picks the strength.
 const DECAY_KEPT: f32 = 0.95;
+const SMALLEST_SAMPLE: usize = 5000;
+const MOST_DOUBLINGS: u32 = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Schedule {
     pub rule: Rule,
     /// At first, half of this times each weight's square is added to the mean loss. Biases are free.
     pub decay: f32,
+    /// The first epochs find only the coarse shape, for which a sample of many patterns will do.
+    /// It doubles after this many epochs each time; zero starts with all.
+    pub epochs_per_sample: usize,
     pub most_epochs: usize,
     /// How many epochs without a gain on the held-out patterns end the training.
     pub patience: usize,
@@ -31,6 +36,7 @@ impl Schedule {
     pub const DEFAULT: Self = Self {
         rule: Rule { variant: Variant::ImprovedMinus, first_step: 0.02, largest_step: 1.0 },
         decay: 0.02,
+        epochs_per_sample: 20,
         most_epochs: 200,
         patience: 20,
     };
@@ -39,6 +45,7 @@ impl Schedule {
     pub const PAPER: Self = Self {
         rule: Rule { variant: Variant::Plus, first_step: 0.1, largest_step: 50.0 },
         decay: 0.0,
+        epochs_per_sample: 0,
         patience: 30,
         ..Self::DEFAULT
     };
@@ -109,7 +116,13 @@ pub fn train(
     let mut test = Objective::new(kernels, held_out, heads);
     let mut curve = Curve::default();
     let mut last_gain = 0;
+    let doublings =
+        (training.inputs.rows() / SMALLEST_SAMPLE).checked_ilog2().unwrap_or(0).min(MOST_DOUBLINGS);
+    let whole_from = doublings as usize * schedule.epochs_per_sample;
     for epoch in 0..=schedule.most_epochs {
+        trainer.objective.thin(
+            1 << whole_from.saturating_sub(epoch).div_ceil(schedule.epochs_per_sample.max(1)),
+        );
         let loss = test.loss(&trainer.network);
         curve.held_out.push(loss);
         if loss < curve.held_out[curve.best] {
@@ -120,7 +133,7 @@ pub fn train(
             last_gain = epoch;
         }
         curve.training.push(trainer.epoch());
-        if epoch - last_gain >= schedule.patience {
+        if epoch >= last_gain.max(whole_from) + schedule.patience {
             break;
         }
     }
