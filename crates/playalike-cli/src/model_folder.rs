@@ -32,19 +32,56 @@ pub fn check_place(folder: &Path) -> Result<(), Problem> {
         .hint("name a new or empty folder"))
 }
 
-/// The files of the model that is there now, each with its checksum if a designer may edit it.
-fn old_files(folder: &Path) -> BTreeMap<String, Option<u32>> {
-    let listed = ModelFile::read(Folder::Disk(folder)).and_then(|file| match file.method {
-        Method::Tree => Ok([(TREE_FILE.into(), file.parse::<Numbers>()?.tree_crc32)].into()),
-        Method::Contexts => Ok(file.parse::<playalike_context::Numbers>()?.crc32),
-    });
-    let behaviors =
-        listed.unwrap_or_default().into_iter().map(|(name, checksum)| (name, Some(checksum)));
-    behaviors
-        .chain(
-            [MODEL_FILE, WEIGHTS_FILE, SAMPLES_FILE, REPORT_FILE].map(|name| (name.into(), None)),
-        )
-        .collect()
+/// The model that is in a folder now.
+pub struct OldModel<'a> {
+    folder: &'a Path,
+    /// What `learn` wrote, each with its checksum if a designer may edit it.
+    files: BTreeMap<String, Option<u32>>,
+}
+
+impl<'a> OldModel<'a> {
+    pub fn of(folder: &'a Path) -> Self {
+        let listed = ModelFile::read(Folder::Disk(folder)).and_then(|file| match file.method {
+            Method::Tree => {
+                let checksum = file.parse::<Numbers>()?.tree_crc32;
+                Ok((
+                    checksum.map(|checksum| (TREE_FILE.into(), checksum)).into_iter().collect(),
+                    SAMPLES_FILE,
+                ))
+            }
+            Method::Contexts => {
+                Ok((file.parse::<playalike_context::Numbers>()?.crc32, WEIGHTS_FILE))
+            }
+        });
+        let (behaviors, numbers) = listed.unwrap_or((BTreeMap::new(), MODEL_FILE));
+        let behaviors = behaviors.into_iter().map(|(name, checksum)| (name, Some(checksum)));
+        Self {
+            folder,
+            files: behaviors
+                .chain([MODEL_FILE, REPORT_FILE, numbers].map(|name| (name.into(), None)))
+                .collect(),
+        }
+    }
+
+    fn is_as_written(&self, name: &str) -> bool {
+        match self.files.get(name) {
+            Some(Some(checksum)) => fs::read(self.folder.join(name))
+                .is_ok_and(|text| crc32fast::hash(&text) == *checksum),
+            known => known.is_some(),
+        }
+    }
+
+    fn holds(&self, name: &str, file: &Path) -> bool {
+        file.canonicalize()
+            .is_ok_and(|file| self.folder.join(name).canonicalize().is_ok_and(|own| own == file))
+    }
+
+    /// Whether `source` lies here and a person wrote or edited it. A model that learns from such a
+    /// file must not list it as its own, or a later one would overwrite the only copy.
+    pub fn holds_work(&self, source: &Path) -> bool {
+        let name = source.file_name().unwrap_or_default().to_string_lossy();
+        self.holds(&name, source) && !self.is_as_written(&name)
+    }
 }
 
 /// The files of an adapted tree's model.
@@ -73,28 +110,20 @@ pub fn write(
 ) -> Result<(), Problem> {
     check_place(folder)?;
     files.push((REPORT_FILE.into(), report.html(folder)?.into()));
-    let old = old_files(folder);
-    let is_source =
-        |name: &str| folder.join(name).canonicalize().ok() == source.canonicalize().ok();
-    let is_as_written = |name: &str| match old.get(name) {
-        Some(Some(checksum)) => {
-            fs::read(folder.join(name)).is_ok_and(|text| crc32fast::hash(&text) == *checksum)
-        }
-        known => known.is_some(),
-    };
+    let old = OldModel::of(folder);
+    let is_replaceable = |name: &str| old.is_as_written(name) || old.holds(name, source);
     let set_aside = |(name, new): &NamedFile| {
-        let text = fs::read(folder.join(name))
-            .ok()
-            .filter(|text| text != new && !is_as_written(name) && !is_source(name))?;
+        let text =
+            fs::read(folder.join(name)).ok().filter(|text| text != new && !is_replaceable(name))?;
         let (stem, ending) = name.rsplit_once('.')?;
         let mut copies = (1..).map(|number| format!("{stem}-edited-{number}.{ending}"));
         Some((copies.find(|copy| !folder.join(copy).exists())?, text))
     };
     let copies: Vec<NamedFile> = files.iter().filter_map(set_aside).collect();
     files.extend(copies.iter().cloned());
-    let is_outdated = |name: &str| is_as_written(name) && !is_source(name);
+    let is_outdated = |name: &str| old.is_as_written(name) && !old.holds(name, source);
     let outdated: Vec<&str> =
-        old.keys().map(String::as_str).filter(|name| is_outdated(name)).collect();
+        old.files.keys().map(String::as_str).filter(|name| is_outdated(name)).collect();
     let place = if folder.exists() { folder.canonicalize() } else { Ok(folder.into()) };
     place.and_then(|place| replace(&place, &files, &outdated)).map_err(cannot_write(folder))?;
     console.warn(copies.iter().map(|(copy, _)| {

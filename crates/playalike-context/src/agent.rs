@@ -12,6 +12,8 @@ use crate::{ContextChange, ContextId, Model, Observer, Performer, Workspace};
 
 /// A frame that comes this share of an interval early still counts as on time.
 const SLACK: f64 = 0.25;
+/// Decisions that one long frame may count for.
+const MOST_MISSED: f64 = 256.0;
 
 /// One agent's state. To snapshot it is to clone it.
 #[derive(Clone, Debug)]
@@ -23,6 +25,8 @@ pub struct Agent {
     has_just_decided: bool,
     /// What networks have set each control to.
     controls: Box<[Option<Value>]>,
+    /// For each network, whether its inputs have stayed the same since it last ran in this visit.
+    is_up_to_date: Box<[bool]>,
     script: Option<Performer>,
     /// Whether the script has run since it started or last finished.
     is_script_running: bool,
@@ -39,6 +43,7 @@ impl Agent {
             due_in: 0.0,
             has_just_decided: false,
             controls: vec![None; behavior.controls().len()].into(),
+            is_up_to_date: vec![false; behavior.networks.len()].into(),
             script: None,
             is_script_running: false,
             memories: behavior
@@ -64,9 +69,10 @@ impl Agent {
         }
         self.has_just_decided = self.due_in <= SLACK * interval;
         if self.has_just_decided {
-            // After a long frame it carries on from now, and does not hurry to catch up.
-            self.due_in = (self.due_in + interval).max(2.0 * SLACK * interval);
-            self.observer.observe(&model.behavior, &input.view);
+            // A slow frame costs decisions, but timers and delays keep to the game's clock.
+            let missed = (SLACK - self.due_in / interval).floor().min(MOST_MISSED);
+            self.due_in = (self.due_in + (missed + 1.0) * interval).max(SLACK * interval);
+            self.observer.observe(&model.behavior, &input.view, 1 + missed as u32);
             if let Some(context) = self.observer.context() {
                 if self.observer.changes().next().is_some() {
                     self.hand_over(model, context, input, scratch);
@@ -83,6 +89,7 @@ impl Agent {
     /// For a tick on which its entity is not in the scene.
     pub fn let_go(&mut self) {
         self.controls.fill(None);
+        self.is_up_to_date.fill(false);
         self.has_just_decided = false;
     }
 
@@ -92,6 +99,7 @@ impl Agent {
         }
         (self.script, self.is_script_running) = (model.script(to), false);
         self.controls.fill(None);
+        self.is_up_to_date.fill(false);
         for decision in self.controls.len()..model.behavior.outputs.len() {
             self.observer.set_output(decision, Value::Nothing);
         }
@@ -99,20 +107,19 @@ impl Agent {
 
     fn run_networks(&mut self, model: &Model, context: ContextId, workspace: &mut Workspace) {
         let behavior = &model.behavior;
-        for (plan, layout, policy) in model.networks(context) {
-            let line = &self.observer.line;
-            // A decision stands while its script is at work, and an instant control while nothing is new.
-            let stands = match self.controls.get(plan.outputs[0]) {
-                None => self.is_script_running,
-                Some(control) => {
-                    plan.is_instant
-                        && control.is_some()
-                        && layout.sees_alike(line.frame(0), line.frame(1))
-                }
-            };
-            if stands {
+        for &network in model.running(context) {
+            let (plan, layout, policy) = (
+                &behavior.networks[network],
+                &model.layouts[network],
+                model.policies[network].as_ref(),
+            );
+            let (line, is_up_to_date) = (&self.observer.line, &mut self.is_up_to_date[network]);
+            *is_up_to_date &= plan.is_instant && layout.sees_alike(line.frame(0), line.frame(1));
+            // A decision stands while its script is at work, and an instant choice while nothing is new.
+            if *is_up_to_date || self.is_script_running && behavior.decides(plan) {
                 continue;
             }
+            *is_up_to_date = true;
             let scores = policy.map(|policy| {
                 (policy, policy.scores(layout, |delay| line.frame(delay), workspace))
             });
@@ -136,7 +143,10 @@ impl Agent {
     fn run_script(&mut self, model: &Model, input: Input<'_>, scratch: &mut Scratch) -> Intent {
         let mut intent = Intent::default();
         let is_deciding = self.observer.context().is_some_and(|context| {
-            model.networks(context).any(|(plan, ..)| model.behavior.decides(plan))
+            model
+                .running(context)
+                .iter()
+                .any(|&network| model.behavior.decides(&model.behavior.networks[network]))
         });
         let awaits_decision = is_deciding && !self.is_script_running && !self.has_just_decided;
         match self.script.filter(|_| !awaits_decision) {

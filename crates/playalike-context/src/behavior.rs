@@ -197,7 +197,7 @@ impl Behavior {
     pub fn describe(&self, script: Performer) -> String {
         match script {
             Performer::Tree(index) => self.scripts[index].name.clone(),
-            Performer::Routine(name) => format!("the game's routine `{name}`"),
+            Performer::Routine(name) => format!("the game's routine “{name}”"),
         }
     }
 

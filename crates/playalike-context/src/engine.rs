@@ -26,6 +26,14 @@ struct Tier {
     age: u32,
 }
 
+/// Sets one tier, and clears those within it. With no context, the parent is left in control.
+#[derive(Clone, Copy)]
+struct Move {
+    depth: usize,
+    to: Option<ContextId>,
+    reason: Symbol,
+}
+
 #[derive(Clone, Debug)]
 pub struct Engine {
     tiers: [Tier; MAX_DEPTH],
@@ -53,89 +61,102 @@ impl Engine {
         self.changes.iter().map_while(|change| *change)
     }
 
-    pub fn step(&mut self, behavior: &Behavior, holds: Judge<'_>) {
+    /// Applies the rules, from the outside in, `intervals` decisions after the last step.
+    pub fn step(&mut self, behavior: &Behavior, intervals: u32, holds: Judge<'_>) {
         self.changes = Default::default();
-        self.cooldowns.iter_mut().for_each(|left| *left = left.saturating_sub(1));
-        self.tiers.iter_mut().for_each(|tier| tier.age = tier.age.saturating_add(1));
+        self.cooldowns.iter_mut().for_each(|left| *left = left.saturating_sub(intervals));
+        self.tiers.iter_mut().for_each(|tier| tier.age = tier.age.saturating_add(intervals));
         if self.tiers[0].active.is_none() {
-            self.enter(behavior, 0, Some(behavior.start), Symbol::new("the start"));
+            self.make(
+                behavior,
+                Move { depth: 0, to: Some(behavior.start), reason: Symbol::new("the start") },
+            );
         }
         let (mut depth, mut is_second_look) = (0, false);
         while depth < MAX_DEPTH && (depth == 0 || self.tiers[depth - 1].active.is_some()) {
-            let Some((at, next, reason)) = self.next_at(behavior, depth, holds) else {
+            let Some(next) = self.move_at(behavior, depth, holds) else {
                 (depth, is_second_look) = (depth + 1, false);
                 continue;
             };
-            let hands_back = at == depth && next.is_some() && next == self.tiers[at].resume;
-            self.enter(behavior, at, next, reason);
+            let hands_back =
+                next.depth == depth && next.to.is_some() && next.to == self.tiers[depth].resume;
+            self.make(behavior, next);
             // A rule that leads outwards is not followed by another, so a step always ends.
-            if at < depth {
+            if next.depth < depth {
                 return;
             }
             // The world has moved on since the resumed context last looked at it.
             is_second_look = hands_back && !is_second_look;
-            depth = if is_second_look { at } else { at + 1 };
+            depth = if is_second_look { depth } else { next.depth + 1 };
         }
     }
 
-    /// The change that the rules of this tier call for: at which depth, to what, and why.
-    fn next_at(
-        &self,
-        behavior: &Behavior,
-        depth: usize,
-        holds: Judge<'_>,
-    ) -> Option<(usize, Option<ContextId>, Symbol)> {
+    /// What the rules of one tier call for.
+    fn move_at(&self, behavior: &Behavior, depth: usize, holds: Judge<'_>) -> Option<Move> {
         let Tier { active, resume, age } = self.tiers[depth];
-        let parent = depth.checked_sub(1).map(|above| self.tiers[above]);
-        let siblings = match parent.and_then(|tier| tier.active) {
-            Some(parent) => &behavior.context(parent).children,
-            None => &behavior.major,
-        };
-        let sentinel_among = |candidates: &[ContextId], holds: Judge<'_>| {
-            let age = if active.is_some() { age } else { parent.map_or(0, |tier| tier.age) };
-            candidates.iter().filter(|&&id| Some(id) != active && self.is_rested(id)).find_map(
-                |&id| {
-                    let rule =
-                        behavior.context(id).sentinel.as_ref().filter(|rule| holds(rule, age))?;
-                    Some((depth, Some(id), rule.reason))
-                },
-            )
-        };
-        let Some(id) = active else { return sentinel_among(siblings, holds) };
+        let parent = depth.checked_sub(1).and_then(|above| self.tiers[above].active);
+        let siblings = parent.map_or(&behavior.major, |parent| &behavior.context(parent).children);
+        let Some(id) = active else { return self.sentinel_among(behavior, siblings, depth, holds) };
         let context = behavior.context(id);
         let until = context.until.as_ref().filter(|rule| holds(rule, age));
         if until.is_none() && context.hold.is_some_and(|hold| age < hold) {
             return None;
         }
-        let rank = siblings.partition_point(|&sibling| sibling < id || !context.is_reactive());
-        let (outranking, others) = siblings.split_at(rank);
-        let by_rule = sentinel_among(outranking, holds).or_else(|| {
-            context.transitions.iter().find_map(|(to, rule)| {
-                let (at, next) = self.place_for(behavior, depth, *to)?;
-                holds(rule, age).then_some((at, next, rule.reason))
-            })
+        let above_in_file = siblings.partition_point(|&sibling| sibling < id);
+        let (outranking, others) =
+            siblings.split_at(if context.is_reactive() { above_in_file } else { siblings.len() });
+        let by_rule = self.sentinel_among(behavior, outranking, depth, holds).or_else(|| {
+            let mut open = context.transitions.iter().filter_map(|(to, rule)| {
+                Some((self.transition(behavior, depth, *to, rule)?, rule))
+            });
+            open.find(|(_, rule)| holds(rule, age)).map(|(next, _)| next)
         });
-        let has_lapsed = |holds: Judge<'_>| {
-            context.until.is_none()
-                && context.sentinel.as_ref().is_some_and(|rule| !holds(rule, age))
-        };
-        if by_rule.is_some() || !(until.is_some() || context.hold.is_some() || has_lapsed(holds)) {
+        if by_rule.is_some() {
             return by_rule;
         }
-        let reason = until.map_or(context.farewell, |rule| rule.reason);
-        sentinel_among(others, holds).or(Some((depth, resume, reason)))
+        let has_lapsed = context.until.is_none()
+            && context.sentinel.as_ref().is_some_and(|rule| !holds(rule, age));
+        if until.is_none() && context.hold.is_none() && !has_lapsed {
+            return None;
+        }
+        let hand_back =
+            Move { depth, to: resume, reason: until.map_or(context.farewell, |rule| rule.reason) };
+        self.sentinel_among(behavior, others, depth, holds).or(Some(hand_back))
     }
 
-    /// What a transition from the context at `depth` would set, and where, if it can be taken now.
-    fn place_for(
+    fn sentinel_among(
+        &self,
+        behavior: &Behavior,
+        candidates: &[ContextId],
+        depth: usize,
+        holds: Judge<'_>,
+    ) -> Option<Move> {
+        // A sentinel is judged by the age of what it would interrupt.
+        let interrupted = self.tiers[..=depth].iter().rfind(|tier| tier.active.is_some())?;
+        candidates
+            .iter()
+            .filter(|&&id| Some(id) != interrupted.active && self.is_rested(id))
+            .find_map(|&id| {
+                let rule = behavior
+                    .context(id)
+                    .sentinel
+                    .as_ref()
+                    .filter(|rule| holds(rule, interrupted.age))?;
+                Some(Move { depth, to: Some(id), reason: rule.reason })
+            })
+    }
+
+    /// A transition of the context at `depth`, if it could be taken now.
+    fn transition(
         &self,
         behavior: &Behavior,
         depth: usize,
         to: ContextId,
-    ) -> Option<(usize, Option<ContextId>)> {
-        let active = &self.tiers[..=depth];
+        rule: &Rule,
+    ) -> Option<Move> {
+        let (active, reason) = (&self.tiers[..=depth], rule.reason);
         if let Some(above) = active.iter().position(|tier| tier.active == Some(to)) {
-            return Some((above + 1, None));
+            return Some(Move { depth: above + 1, to: None, reason });
         }
         let within = &behavior.context(to).within;
         let parent =
@@ -143,20 +164,14 @@ impl Engine {
         let at = parent.map_or(0, |parent| parent + 1);
         // A parent calls a sub-context only while it is in control itself.
         let is_free = at <= depth || self.tiers[at].active.is_none();
-        (is_free && self.is_rested(to)).then_some((at, Some(to)))
+        (is_free && self.is_rested(to)).then_some(Move { depth: at, to: Some(to), reason })
     }
 
     fn is_rested(&self, id: ContextId) -> bool {
         self.cooldowns[id.index()] == 0
     }
 
-    fn enter(
-        &mut self,
-        behavior: &Behavior,
-        depth: usize,
-        next: Option<ContextId>,
-        reason: Symbol,
-    ) {
+    fn make(&mut self, behavior: &Behavior, Move { depth, to: next, reason }: Move) {
         let name = |engine: &Self| engine.innermost().map(|(id, _)| behavior.context(id).name);
         let from = name(self);
         let is_reactive = next.is_some_and(|id| behavior.context(id).is_reactive());

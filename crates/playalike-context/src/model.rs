@@ -8,7 +8,7 @@ use playalike_scene::{Folder, Problem, Symbol, text};
 use playalike_tree::{LeafType, Method, Preset, TrainedOn};
 use serde::{Deserialize, Serialize};
 
-use crate::{Behavior, ContextId, Layout, NetworkPlan, Performer, Policy};
+use crate::{Behavior, ContextId, Layout, Performer, Policy};
 
 pub const CONTEXTS_FILE: &str = "contexts.toml";
 pub const WEIGHTS_FILE: &str = "weights.safetensors";
@@ -96,7 +96,7 @@ impl Model {
                 |entry: &Entry| (entry.context, entry.definition_crc32) == (context, checksum);
             let Some(index) = numbers.networks.iter().position(fits) else {
                 let cause = format!(
-                    "this network of `{context}` is new or has changed since it was learned, so it is not used"
+                    "this network of `{context}`, or an input or value that it reads, has changed since it was learned, so it is not used"
                 );
                 self.warnings.push(
                     Problem::at(&behavior.file, plan.line, cause).hint("learn the model again"),
@@ -113,13 +113,17 @@ impl Model {
         Ok(())
     }
 
-    /// Whether a context's default script stands in for its networks.
+    /// Whether a context's default script stands in for its networks. An instant choice, such as
+    /// a weapon, is not worth losing the others for: its constant will do.
     pub fn falls_back(&self, id: ContextId) -> bool {
         let context = self.behavior.context(id);
         let is_weak = |&network: &usize| {
             self.policies[network].as_ref().is_none_or(|policy| policy.network.is_none())
         };
-        context.default_script.is_some() && context.networks.iter().any(is_weak)
+        let is_vital = |&&network: &&usize| !self.behavior.networks[network].is_instant;
+        context.default_script.is_some()
+            && (context.networks.iter().filter(is_vital).any(is_weak)
+                || context.networks.iter().all(is_weak))
     }
 
     /// The script that acts in a context, if any does.
@@ -129,15 +133,8 @@ impl Model {
     }
 
     /// The networks that run in a context.
-    pub(crate) fn networks(
-        &self,
-        id: ContextId,
-    ) -> impl Iterator<Item = (&NetworkPlan, &Layout, Option<&Policy>)> {
-        let running =
-            if self.falls_back(id) { &[][..] } else { &self.behavior.context(id).networks };
-        running.iter().map(|&index| {
-            (&self.behavior.networks[index], &self.layouts[index], self.policies[index].as_ref())
-        })
+    pub(crate) fn running(&self, id: ContextId) -> &[usize] {
+        if self.falls_back(id) { &[] } else { &self.behavior.context(id).networks }
     }
 }
 

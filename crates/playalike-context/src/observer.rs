@@ -40,6 +40,7 @@ pub struct Observer {
     pub(crate) board: Board,
     memories: Box<[Memory]>,
     engine: Engine,
+    has_had_value: Box<[bool]>,
     /// It runs on across changes of context.
     pub line: DelayLine,
 }
@@ -51,6 +52,7 @@ impl Observer {
             board: Board(vec![Value::Nothing; behavior.variables.len()].into()),
             memories: vec![Memory::default(); behavior.values.len()].into(),
             engine: Engine::new(behavior),
+            has_had_value: vec![false; behavior.inputs.len()].into(),
             line: DelayLine::new(behavior.frame_width, delays.fold(1, usize::max)),
         };
         for (index, control) in behavior.controls().iter().enumerate() {
@@ -59,15 +61,20 @@ impl Observer {
         observer
     }
 
-    /// Takes in one decision's moment. Returns the first input that could not be encoded, with its
-    /// value; it reads as zero.
-    pub fn observe(&mut self, behavior: &Behavior, view: &View<'_>) -> Option<(usize, Value)> {
+    /// Takes in a moment that comes `intervals` after the last. Returns the first input of the
+    /// context in control that could not be encoded, with its value; it reads as zero.
+    pub fn observe(
+        &mut self,
+        behavior: &Behavior,
+        view: &View<'_>,
+        intervals: u32,
+    ) -> Option<(usize, Value)> {
         let seconds = |decisions| Value::Number(behavior.seconds(decisions));
         let board = &mut self.board;
         board.set(MAP, Value::Symbol(view.level.map));
         board.set(
             TIME_IN_CONTEXT,
-            seconds(self.engine.innermost().map_or(0, |(_, age)| age.saturating_add(1))),
+            seconds(self.engine.innermost().map_or(0, |(_, age)| age.saturating_add(intervals))),
         );
         for (named, memory) in behavior.values.iter().zip(&mut self.memories) {
             let value = match named.kind {
@@ -82,7 +89,7 @@ impl Observer {
                     let age = if restarts {
                         Some(0)
                     } else {
-                        memory.age.map(|age| age.saturating_add(1))
+                        memory.age.map(|age| age.saturating_add(intervals))
                     };
                     *memory = Memory { value: now, age };
                     age.map_or(Value::Nothing, seconds)
@@ -95,18 +102,28 @@ impl Observer {
                 memory.value = board.eval(&named.formula, view);
             }
         }
-        self.engine.step(behavior, &mut |rule, age| {
+        self.engine.step(behavior, intervals, &mut |rule, age| {
             board.set(TIME_IN_CONTEXT, seconds(age));
             board.eval(&rule.when, view).is_true()
         });
         board.set(TIME_IN_CONTEXT, seconds(self.engine.innermost().map_or(0, |(_, age)| age)));
 
+        (1..intervals).for_each(|_| self.line.repeat());
+        let networks =
+            self.engine.innermost().map_or(&[][..], |(id, _)| &behavior.context(id).networks);
+        let is_seen = |input| {
+            networks
+                .iter()
+                .map(|&index| &behavior.networks[index])
+                .any(|plan| plan.inputs.contains(&input) || plan.delayed.contains(&input))
+        };
         let (frame, mut fault) = (self.line.advance(), None);
         for (index, input) in
             behavior.inputs.iter().enumerate().filter(|(_, input)| !input.columns.is_empty())
         {
             let value = board.eval(&input.formula, view);
-            if !input.encoding.encode(value, &mut frame[input.columns.clone()]) {
+            self.has_had_value[index] |= value != Value::Nothing;
+            if !input.encoding.encode(value, &mut frame[input.columns.clone()]) && is_seen(index) {
                 fault = fault.or(Some((index, value)));
             }
         }
@@ -123,13 +140,14 @@ impl Observer {
         self.engine.changes()
     }
 
+    /// For each input, whether it has ever been anything but nothing.
+    pub fn has_had_value(&self) -> &[bool] {
+        &self.has_had_value
+    }
+
     /// Evaluates an expression in the latest moment.
     pub fn eval(&self, formula: &Formula, view: &View<'_>) -> Value {
         self.board.eval(formula, view)
-    }
-
-    pub fn output(&self, output: usize) -> Value {
-        self.board.get(behavior::variable_of(output))
     }
 
     /// Notes what was pressed or decided, which the next moment sees.

@@ -83,12 +83,20 @@ impl Behavior {
         let values = self.values.iter().filter(|named| reads(named.variable));
         let values: BTreeSet<&str> = values.map(|named| &*named.definition).collect();
         let delays: Vec<String> = layout.delays.iter().map(usize::to_string).collect();
-        let timing = format!("{:.6} {} {}", self.interval.0, plan.inputs.len(), delays.join(","));
+        let hidden: Vec<String> = plan.hidden.iter().map(usize::to_string).collect();
+        let shape = format!(
+            "{:.6} {} {} {} {}",
+            self.interval.0,
+            plan.inputs.len(),
+            plan.is_instant,
+            delays.join(","),
+            hidden.join(",")
+        );
         let lines = inputs()
             .map(|input| &*input.definition)
             .chain(outputs.map(|output| &*output.definition));
         crc32fast::hash(
-            lines.chain(values).chain([&*timing]).collect::<Vec<_>>().join("\n").as_bytes(),
+            lines.chain(values).chain([&*shape]).collect::<Vec<_>>().join("\n").as_bytes(),
         )
     }
 }

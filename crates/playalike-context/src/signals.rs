@@ -1,10 +1,12 @@
 //! What networks see and what they set, and how each becomes numbers.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::ops::Range;
 
 use playalike_net::Shape;
 use playalike_scene::expr::{Expr, VarId};
+use playalike_scene::recording::NameRole;
 use playalike_scene::{Seconds, Symbol, Value};
 
 /// Beyond this, a network's sums could overflow.
@@ -34,6 +36,9 @@ impl Encoding {
     pub fn encode(&self, value: Value, columns: &mut [f32]) -> bool {
         columns.fill(0.0);
         match (self, value.number().filter(|number| number.abs() <= LARGEST_INPUT)) {
+            (Self::OneOf(_), None) if !matches!(value, Value::Symbol(_)) => {
+                return value == Value::Nothing;
+            }
             (Self::OneOf(values), _) => {
                 position(values, value).into_iter().for_each(|index| columns[index] = 1.0);
             }
@@ -46,6 +51,23 @@ impl Encoding {
             (_, None) => return value == Value::Nothing,
         }
         true
+    }
+}
+
+/// What a value must be to fit.
+impl fmt::Display for Encoding {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number | Self::Angle => {
+                write!(formatter, "a number of at most {LARGEST_INPUT:e}")
+            }
+            Self::Flag => formatter.write_str("true or false, or 1 or 0"),
+            Self::OneOf(values) => write!(
+                formatter,
+                "one of {}",
+                Vec::from_iter(values.iter().map(Value::to_string)).join(", ")
+            ),
+        }
     }
 }
 
@@ -66,12 +88,13 @@ pub struct Formula {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Uses {
     pub variables: BTreeSet<VarId>,
-    pub attributes: BTreeSet<Symbol>,
+    /// Those of entities that a recording may leave out.
+    pub fields: BTreeSet<(NameRole, Symbol)>,
 }
 
 impl Formula {
-    pub fn attributes(&self) -> impl Iterator<Item = Symbol> {
-        self.uses.attributes.iter().copied()
+    pub fn fields(&self) -> impl Iterator<Item = (NameRole, Symbol)> {
+        self.uses.fields.iter().copied()
     }
 }
 
@@ -122,7 +145,9 @@ impl Output {
         let number = value.number().filter(|number| number.abs() <= LARGEST_INPUT);
         match &self.encoding {
             Encoding::OneOf(values) => position(values, value).map(|index| index as f32),
-            Encoding::Flag => number.map(|number| f32::from(number != 0.0)),
+            Encoding::Flag => number
+                .filter(|&number| number == 0.0 || number == 1.0)
+                .map(|number| f32::from(number == 1.0)),
             Encoding::Number | Encoding::Angle => number.map(|number| number as f32),
         }
     }

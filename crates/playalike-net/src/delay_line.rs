@@ -21,6 +21,13 @@ impl DelayLine {
         &mut self.cells[slot * self.width..][..self.width]
     }
 
+    /// Adds the latest frame again, for a moment that was missed.
+    pub fn repeat(&mut self) {
+        let (from, to) = (self.count.saturating_sub(1) % self.depth, self.count % self.depth);
+        self.cells.copy_within(from * self.width..(from + 1) * self.width, to * self.width);
+        self.count += 1;
+    }
+
     /// The frame from `delay` frames ago. The first frame stands for those before it.
     pub fn frame(&self, delay: usize) -> &[f32] {
         let slot = self.count.saturating_sub(delay + 1) % self.depth;

@@ -49,10 +49,16 @@ impl Matrix {
         &mut self.padded_mut()[start..][..columns]
     }
 
+    /// How many numbers a row of so many columns takes.
+    #[inline]
+    pub fn room_for(columns: usize) -> usize {
+        columns.next_multiple_of(LINE)
+    }
+
     /// The distance from one row to the next.
     #[inline]
     pub(crate) fn stride(&self) -> usize {
-        self.columns.next_multiple_of(LINE)
+        Self::room_for(self.columns)
     }
 
     #[inline]

@@ -25,8 +25,9 @@ pub struct Numbers {
     #[serde(default)]
     pub method: Method,
     pub preset: Preset,
-    /// Of the tree's file as it was written, to tell whether it has been edited since.
-    pub tree_crc32: u32,
+    /// Of the tree's file as it was written, to tell whether it has been edited since. There is
+    /// none if it holds a designer's edits already.
+    pub tree_crc32: Option<u32>,
     pub trained_on: TrainedOn,
     /// Players hardly ever went this long without an action.
     pub stuck_after: Seconds,

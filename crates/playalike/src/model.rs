@@ -1,10 +1,11 @@
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use playalike_context::{Behavior, CONTEXTS_FILE};
 use playalike_scene::recording::Vocabulary;
-use playalike_scene::{EntityId, Folder, Problem};
+use playalike_scene::{EntityId, Folder, Problem, Symbol};
 use playalike_tree::{LeafType, MODEL_FILE, Method, ModelFile, Preset, TREE_FILE, TrainedOn, Tree};
 
 use crate::Agent;
@@ -51,6 +52,12 @@ impl Model {
             AnyModel::Tree(model) => &model.warnings,
             AnyModel::Contexts(model) => &model.warnings,
         }
+    }
+
+    /// The routines that its agents may ask of the game, so that a game can check that it has them.
+    pub fn routines(&self) -> Vec<Symbol> {
+        let AnyModel::Contexts(model) = &self.0 else { return Vec::new() };
+        Vec::from_iter(model.behavior.routines().map(|(name, _)| name).collect::<BTreeSet<_>>())
     }
 
     /// A new agent that plays `entity`. Give each agent its own seed.

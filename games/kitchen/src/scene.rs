@@ -19,6 +19,7 @@ pub fn vocabulary(layouts: &[Layout]) -> Vocabulary {
         (NameRole::Kind, &KINDS[..]),
         (NameRole::Verb, &VERBS),
         (NameRole::Attribute, &["held", "item", "onions", "time_left", "ready"]),
+        (NameRole::Pose, &["facing"]),
         (NameRole::Control, &[KEY_CONTROL]),
         (NameRole::Word, &["none", "onion", "dish", "soup"]),
     ] {

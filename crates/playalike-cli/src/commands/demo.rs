@@ -97,7 +97,7 @@ pub fn run(
     let (section, folder) = (ContextsSection::new(&lesson), output.join("clone"));
     model_folder::write(
         &folder,
-        lesson.learned.files.clone(),
+        lesson.learned.files(),
         &Report::of_contexts(&section),
         &behavior.file,
         console,

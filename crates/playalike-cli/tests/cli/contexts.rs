@@ -112,6 +112,16 @@ fn bad_input_is_named_and_leaves_no_model() {
             "{error}"
         );
     }
+    for number in ["NaN", "-Infinity", "nan"] {
+        folder.edit(
+            "unseen/cramped_room-3.jsonl",
+            "odd.jsonl",
+            "\"onions\":1",
+            &format!("\"onions\": {number}"),
+        );
+        let error = refused("k/contexts.toml", "odd.jsonl");
+        assert!(error.contains("a number is not finite"), "{error}");
+    }
     folder.write(
         "old.jsonl",
         &folder.read("unseen/cramped_room-3.jsonl").replace("time_left", "timer"),
@@ -150,6 +160,18 @@ fn one_method_replaces_the_other_and_no_edit_is_lost() {
     assert_eq!(folder.json("check model")["warnings"].as_array().unwrap().len(), 0);
     folder.json("learn k/contexts.toml unseen -o model");
     assert!(folder.read("model/contexts-edited-1.toml").contains("hold = 3"));
+
+    // Learning from an edit in place does not make it the model's own to overwrite.
+    for (file, old, new, copy) in [
+        ("contexts.toml", "hold = 2", "hold = 4", "contexts-edited-2.toml"),
+        ("tree.xml", "deal with", "see to", "tree-edited-1.xml"),
+    ] {
+        folder.json(&format!("learn k/{file} unseen -o model"));
+        folder.edit(&format!("model/{file}"), &format!("model/{file}"), old, new);
+        folder.json(&format!("learn model/{file} unseen -o model"));
+        folder.json(&format!("learn k/{file} unseen -o model"));
+        assert!(folder.read(&format!("model/{copy}")).contains(new));
+    }
 }
 
 #[test]

@@ -40,6 +40,13 @@ impl Compiler<'_> {
             written.network.iter().filter_map(|network| self.network(id, network)).collect();
         let decides =
             networks.iter().any(|&network| self.behavior.decides(&self.behavior.networks[network]));
+        // Its own script can do without a good decision, but not without good aim.
+        let sets_controls = networks
+            .iter()
+            .any(|&network| !self.behavior.decides(&self.behavior.networks[network]));
+        if name.trim().is_empty() {
+            self.refuse(line, "a context needs a name");
+        }
         if written.script.is_none() && written.network.is_empty() {
             self.refuse(line, format!("`{name}` has no `script` and no [[context.network]], so nothing would play in it"));
         } else if written.script.is_none() && decides {
@@ -77,7 +84,9 @@ impl Compiler<'_> {
             name: Symbol::new(name),
             line,
             within: self.parents(file, written),
-            default_script: default_script.or(usual_default).filter(|_| !networks.is_empty()),
+            default_script: default_script
+                .or(usual_default.filter(|_| sets_controls))
+                .filter(|_| !networks.is_empty()),
             networks,
             script,
             children: Vec::new(),

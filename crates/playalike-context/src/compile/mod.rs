@@ -10,6 +10,7 @@ mod values;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use playalike_net::Shape;
 use playalike_scene::recording::{Mention, NameRole};
 use playalike_scene::{Folder, Problem, Seconds, Symbol, Value, text};
 use playalike_tree::LeafType;
@@ -21,7 +22,17 @@ use file::File;
 const MAX_FILE_MEGABYTES: u64 = 1;
 /// Of contexts, of networks, and of the names in each table.
 const MAX_COUNT: usize = 500;
-const MAX_MIRRORS: usize = 3;
+const OUTER_KEYS: [&str; 9] = [
+    "decision_interval",
+    "default_script",
+    "within",
+    "sentinel",
+    "until",
+    "hold",
+    "cooldown",
+    "transitions",
+    "script",
+];
 const INTERVALS: RangeInclusive<f64> = 0.005..=10.0;
 
 impl Behavior {
@@ -67,6 +78,7 @@ impl Behavior {
             folder,
             custom,
             sets: Vec::new(),
+            weights: 0,
             problems: Vec::new(),
         };
         let written = compiler.parse().map_err(|problem| vec![problem])?;
@@ -101,6 +113,8 @@ struct Compiler<'a> {
     line_starts: Vec<usize>,
     /// Each named set of inputs.
     sets: Vec<(Symbol, Vec<usize>)>,
+    /// Of the networks so far.
+    weights: usize,
     problems: Vec<Problem>,
 }
 
@@ -114,10 +128,17 @@ impl Compiler<'_> {
                 "this needs double brackets, as in [[context]]",
             );
             let problem = Problem::in_data(file, line, &cause, "");
-            match text.lines().nth(line - 1).filter(|line| line.contains(['“', '”', '‘', '’']))
+            let written = text.lines().nth(line - 1).unwrap_or_default();
+            let key = written.split('=').next().unwrap_or_default().trim();
+            if written.contains(['“', '”', '‘', '’']) {
+                problem.hint("use straight quotes, not curly ones")
+            } else if OUTER_KEYS
+                .iter()
+                .any(|&outer| outer == key && cause.starts_with(&format!("unknown field `{key}`")))
             {
-                Some(_) => problem.hint("use straight quotes, not curly ones"),
-                None => problem,
+                problem.hint("a key belongs to the last [header] above it, so move this one up")
+            } else {
+                problem
             }
         })
     }
@@ -174,17 +195,18 @@ impl Compiler<'_> {
     fn settings(&mut self, file: &File) {
         let whole_file = |cause: String| Problem::new(&self.behavior.file, cause);
         let networks = file.context.iter().map(|context| context.network.len()).sum();
-        for (count, most, what) in [
-            (file.context.len(), MAX_COUNT, "contexts"),
-            (networks, MAX_COUNT, "networks"),
-            (file.controls.len() + file.decisions.len(), MAX_COUNT, "controls and decisions"),
-            (file.values.len(), MAX_COUNT, "values"),
-            (file.inputs.len(), MAX_COUNT, "inputs"),
-            (file.mirror.len(), MAX_MIRRORS, "mirrors"),
+        for (count, what) in [
+            (file.context.len(), "contexts"),
+            (networks, "networks"),
+            (file.controls.len() + file.decisions.len(), "controls and decisions"),
+            (file.values.len(), "values"),
+            (file.inputs.len(), "inputs"),
+            (file.mirror.len(), "mirrors"),
         ] {
-            if count > most {
-                self.problems
-                    .push(whole_file(format!("it has {count} {what}, and the limit is {most}")));
+            if count > MAX_COUNT {
+                self.problems.push(whole_file(format!(
+                    "it has {count} {what}, and the limit is {MAX_COUNT}"
+                )));
             }
         }
         if file.context.is_empty() {
@@ -208,6 +230,21 @@ impl Compiler<'_> {
             names.sort_unstable();
             if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
                 self.refuse(self.line(mirror), format!("this mirror swaps `{}` twice", pair[0]));
+            }
+            let is_button = |name: &&Symbol| {
+                self.behavior
+                    .controls()
+                    .iter()
+                    .any(|control| control.name == **name && control.shape() == Shape::Button)
+            };
+            if let Some(button) = mirror.get_ref().negate.iter().find(is_button) {
+                self.refuse(
+                    self.line(mirror),
+                    format!("`{button}` is a button, which has no sign to change"),
+                );
+            }
+            if self.behavior.mirrors.iter().any(|known| known.axis == mirror.get_ref().axis) {
+                self.refuse(self.line(mirror), "another mirror already has this axis");
             }
             self.behavior
                 .mirrors

@@ -13,6 +13,7 @@ const MAX_HIDDEN_LAYERS: usize = 3;
 const LONGEST_DELAY: usize = 256;
 /// Of a pattern, with a full delay line, and of the scores.
 const MAX_WIDTH: usize = 8192;
+const MAX_WEIGHTS: usize = 10_000_000;
 
 impl Compiler<'_> {
     pub(super) fn network(
@@ -67,6 +68,14 @@ impl Compiler<'_> {
                 "with a full delay line, this network is over the limit of {MAX_WIDTH} inputs or outputs"
             );
             return self.report(self.problem(line, cause));
+        }
+        let widths = [&[widest.width], &plan.hidden[..], &[widest.scores()]].concat();
+        self.weights += widths.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum::<usize>();
+        if self.weights > MAX_WEIGHTS {
+            return self.report(self.problem(
+                line,
+                format!("with full delay lines, the networks have over {MAX_WEIGHTS} weights"),
+            ));
         }
         self.behavior.networks.push(plan);
         Some(self.behavior.networks.len() - 1)

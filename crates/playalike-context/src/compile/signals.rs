@@ -115,7 +115,13 @@ impl Compiler<'_> {
             Some(values) => self.one_of(name, values, 2, line)?,
             None => Encoding::Flag,
         };
-        self.add_output(name, encoding, Some(Label { shown_by, within }), text, line);
+        self.add_output(
+            name,
+            encoding,
+            Some(Label { shown_by, within }),
+            &format!("{text};{}", within.0),
+            line,
+        );
         Some(())
     }
 

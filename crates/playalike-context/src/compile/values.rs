@@ -163,14 +163,16 @@ impl Compiler<'_> {
         }
         for (role, name) in found.mentions {
             self.mention((role, name, line));
-            uses.attributes.extend((role == NameRole::Attribute).then_some(name));
+            uses.fields.extend(
+                matches!(role, NameRole::Attribute | NameRole::Pose).then_some((role, name)),
+            );
         }
         let mut pending: Vec<VarId> = uses.variables.iter().copied().collect();
         while let Some(variable) = pending.pop() {
             if let Some(named) =
                 self.behavior.values.iter().find(|named| named.variable == variable)
             {
-                uses.attributes.extend(&named.formula.uses.attributes);
+                uses.fields.extend(&named.formula.uses.fields);
                 pending.extend(
                     named
                         .formula

@@ -121,10 +121,10 @@ fn values_remember_and_time_and_may_be_declared_in_any_order() {
 }
 
 #[test]
-fn an_agent_decides_at_the_behaviors_rate_whatever_the_frame_rate() {
-    for frame in [1.0 / 60.0, 0.3, 0.99] {
+fn timers_keep_to_the_games_clock_whatever_the_frame_rate() {
+    for frame in [1.0 / 60.0, 0.3, 0.99, 2.5] {
         let mut rig = Rig::new("[values]\nage = { since_change = '0' }\n[[context]]\nname = 'a'");
-        (0..(100.0 / frame) as usize).for_each(|_| _ = rig.tick(0, frame));
+        (0..=(100.0 / frame) as usize).for_each(|_| _ = rig.tick(0, frame));
         assert!(
             (rig.value("age").number().unwrap() - 99.5).abs() < 1.0,
             "{frame}: {}",

@@ -1,17 +1,16 @@
 //! How well a network predicts some episodes, beside a constant that ignores its inputs.
 
 use playalike_context::{Behavior, Layout, Model, NetworkPlan, Policy, Workspace};
-use playalike_net::Shape;
-use playalike_scene::Symbol;
+use playalike_net::{Head, Shape};
+use playalike_scene::{Random, Symbol};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Observation;
 use super::examples::{Episode, episodes};
+use crate::statistics::Spread;
 
-/// Of the constant's loss. A network that saves less has found nothing worth playing by.
-const LEAST_GAIN: f64 = 0.01;
-const STANDARD_ERRORS_OF_GAIN: f64 = 2.0;
+const MISALIGNMENTS: usize = 24;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Evaluation {
@@ -20,88 +19,111 @@ pub struct Evaluation {
     pub loss: f64,
     pub constant_loss: f64,
     pub outputs: Vec<OutputError>,
-    /// Whether the gain over the constant is more than chance between episodes would give.
-    pub beats_constant: bool,
 }
 
-/// For an axis, the root of the mean squared error; otherwise how often the likeliest value is wrong.
 #[derive(Clone, Debug, Serialize)]
 pub struct OutputError {
     pub name: Symbol,
     pub is_axis: bool,
+    pub loss: f64,
+    pub constant_loss: f64,
+    /// For an axis, the root of the mean squared error; otherwise how often the likeliest value is wrong.
     pub error: f64,
     pub constant_error: f64,
 }
 
-/// Each pair is the network's, and then the constant's.
-struct Sums {
-    patterns: usize,
-    losses: [f64; 2],
-    errors: Vec<[f64; 2]>,
+/// A network's scores for some episodes: a row for each example.
+pub(super) struct Predictions<'a> {
+    layout: &'a Layout,
+    policy: &'a Policy,
+    episodes: &'a [Episode<'a>],
+    plan: &'a NetworkPlan,
+    scores: Vec<f32>,
 }
 
-pub(super) fn evaluate(
-    behavior: &Behavior,
-    plan: &NetworkPlan,
-    layout: &Layout,
-    policy: &Policy,
-    episodes: &[Episode<'_>],
-) -> Evaluation {
-    let sum_up = |workspace: &mut Workspace, episode: &Episode<'_>| {
-        let mut sums = Sums {
-            patterns: episode.examples.len(),
-            losses: [0.0; 2],
-            errors: vec![[0.0; 2]; plan.outputs.len()],
+impl<'a> Predictions<'a> {
+    pub fn new(
+        plan: &'a NetworkPlan,
+        layout: &'a Layout,
+        policy: &'a Policy,
+        episodes: &'a [Episode<'a>],
+    ) -> Self {
+        let predict = |workspace: &mut Workspace, episode: &Episode<'_>| {
+            let mut scores = Vec::with_capacity(episode.examples.len() * layout.scores());
+            episode.examples.iter().for_each(|example| {
+                scores.extend(policy.scores(layout, |delay| example.frame(delay), workspace))
+            });
+            scores
         };
-        let (mut targets, mut slopes) = (vec![0.0; layout.scores()], vec![0.0; layout.scores()]);
-        for example in &episode.examples {
-            let both =
-                [policy.scores(layout, |delay| example.frame(delay), workspace), &policy.constant];
-            for (((head, span), &output), errors) in
-                layout.spans().zip(&plan.outputs).zip(&mut sums.errors)
-            {
-                let code = example.code(output).unwrap_or_default();
-                policy.write_targets(head, span.clone(), code, &mut targets);
-                for (side, scores) in both.into_iter().enumerate() {
-                    let loss = head.loss(
-                        &scores[span.clone()],
-                        &targets[span.clone()],
-                        &mut slopes[span.clone()],
-                    );
-                    sums.losses[side] += f64::from(loss);
-                    let miss = f64::from(policy.code(head, span.clone(), scores, None) - code);
-                    errors[side] += if head.shape == Shape::Axis {
-                        miss * miss
-                    } else {
-                        f64::from(u8::from(miss != 0.0))
-                    };
-                }
-            }
+        let scores =
+            episodes.par_iter().map_init(Workspace::default, predict).flatten_iter().collect();
+        Self { layout, policy, episodes, plan, scores }
+    }
+
+    fn count(&self) -> usize {
+        self.episodes.iter().map(|episode| episode.examples.len()).sum()
+    }
+
+    fn row(&self, row: usize) -> &[f32] {
+        let width = self.policy.constant.len();
+        &self.scores[row * width..][..width]
+    }
+
+    /// One output's mean loss and error, given the scores for each row and the row's episode.
+    fn measure<'s>(&self, output: usize, scores: impl Fn(usize, usize) -> &'s [f32]) -> [f64; 2] {
+        let Some((head, span)) = self.layout.spans().nth(output) else { return [0.0; 2] };
+        let (mut targets, mut slopes) = (self.policy.constant.clone(), vec![0.0; span.len()]);
+        let examples = self.episodes.iter().enumerate().flat_map(|(index, episode)| {
+            episode.examples.iter().map(move |example| (index, example))
+        });
+        let (mut loss, mut error) = (0.0, 0.0);
+        for (row, (episode, example)) in examples.enumerate() {
+            let (scores, code) =
+                (scores(row, episode), example.code(self.plan.outputs[output]).unwrap_or_default());
+            self.policy.write_targets(head, span.clone(), code, &mut targets);
+            loss +=
+                f64::from(head.loss(&scores[span.clone()], &targets[span.clone()], &mut slopes));
+            let miss = f64::from(self.policy.code(head, span.clone(), scores, None) - code);
+            error += if head.shape == Shape::Axis { miss * miss } else { f64::from(miss != 0.0) };
         }
-        sums
-    };
-    let sums: Vec<Sums> = episodes.par_iter().map_init(Workspace::default, sum_up).collect();
-    let patterns: usize = sums.iter().map(|sums| sums.patterns).sum();
-    let mean =
-        |part: &dyn Fn(&Sums) -> f64| sums.iter().map(part).sum::<f64>() / patterns.max(1) as f64;
-    let [loss, constant_loss] = [0, 1].map(|side| mean(&|sums| sums.losses[side]));
-    let gain = constant_loss - loss;
-    let scatter =
-        mean(&|sums| (sums.losses[1] - sums.losses[0] - gain * sums.patterns as f64).powi(2));
-    let standard_error = (scatter / patterns.max(1) as f64).sqrt();
-    let output = |(index, &output): (usize, &usize)| {
-        let is_axis = layout.heads[index].shape == Shape::Axis;
-        let means = [0, 1].map(|side| mean(&|sums| sums.errors[index][side]));
-        let [error, constant_error] = if is_axis { means.map(f64::sqrt) } else { means };
-        OutputError { name: behavior.outputs[output].name, is_axis, error, constant_error }
-    };
-    Evaluation {
-        patterns,
-        loss,
-        constant_loss,
-        outputs: plan.outputs.iter().enumerate().map(output).collect(),
-        beats_constant: gain
-            > (LEAST_GAIN * constant_loss).max(STANDARD_ERRORS_OF_GAIN * standard_error),
+        let [loss, error] = [loss, error].map(|sum| sum / self.count().max(1) as f64);
+        [loss, if head.shape == Shape::Axis { error.sqrt() } else { error }]
+    }
+
+    pub fn evaluation(&self, behavior: &Behavior) -> Evaluation {
+        let one = |(index, head): (usize, &Head)| {
+            let [loss, error] = self.measure(index, |row, _| self.row(row));
+            let [constant_loss, constant_error] = self.measure(index, |_, _| &self.policy.constant);
+            let name = behavior.outputs[self.plan.outputs[index]].name;
+            OutputError {
+                name,
+                is_axis: head.shape == Shape::Axis,
+                loss,
+                constant_loss,
+                error,
+                constant_error,
+            }
+        };
+        let outputs: Vec<OutputError> = self.layout.heads.par_iter().enumerate().map(one).collect();
+        Evaluation {
+            patterns: self.count(),
+            loss: outputs.iter().map(|output| output.loss).sum(),
+            constant_loss: outputs.iter().map(|output| output.constant_loss).sum(),
+            outputs,
+        }
+    }
+
+    /// The loss when each episode is given the predictions for another stretch of play. Unlike a
+    /// standard error, this allows both for neighbors that are alike and for events that are rare.
+    pub fn loss_by_chance(&self) -> Spread {
+        let count = self.count();
+        let misaligned = |trial: usize| {
+            let mut random = Random(trial as u64);
+            let shifts: Vec<usize> = self.episodes.iter().map(|_| random.below(count)).collect();
+            let scores = |row: usize, episode: usize| self.row((row + shifts[episode]) % count);
+            (0..self.layout.heads.len()).map(|output| self.measure(output, scores)[0]).sum()
+        };
+        Spread::of(&(0..MISALIGNMENTS).into_par_iter().map(misaligned).collect::<Vec<f64>>())
     }
 }
 
@@ -110,13 +132,9 @@ pub(super) fn evaluate(
 pub fn score(model: &Model, lives: &[Observation<'_>]) -> Vec<Option<Evaluation>> {
     let behavior = &model.behavior;
     let one = |((plan, layout), policy): ((_, _), &Option<Policy>)| {
-        let evaluation = evaluate(
-            behavior,
-            plan,
-            layout,
-            policy.as_ref()?,
-            &episodes(behavior, plan, layout, lives),
-        );
+        let episodes = episodes(behavior, plan, layout, lives);
+        let evaluation =
+            Predictions::new(plan, layout, policy.as_ref()?, &episodes).evaluation(behavior);
         Some(evaluation).filter(|evaluation| evaluation.patterns > 0)
     };
     behavior.networks.iter().zip(&model.layouts).zip(&model.policies).map(one).collect()

@@ -1,16 +1,21 @@
 //! The moments that one network learns from, in episodes, and which of them are held out.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use playalike_context::{Behavior, Layout, NetworkPlan};
 use playalike_scene::Random;
 
 use super::Observation;
 
-/// A longer stay in a context is cut, so that one long take still has episodes to hold out.
-const LONGEST_EPISODE_SECONDS: f64 = 15.0;
+/// A long stay in a context is cut, so that even one take has about this many episodes.
+const FEWEST_EPISODES: usize = 25;
+/// The limits of that cut. Shorter episodes would be too like their neighbors to test anything.
+const EPISODE_SECONDS: [f64; 2] = [3.0, 15.0];
 /// One group or episode in this many is held out.
 const HELD_OUT_ONE_IN: usize = 5;
+/// Groups are held out only if they have such a share of the patterns.
+const FAIR_SHARE: RangeInclusive<f64> = 0.08..=0.45;
 
 /// One decision of one life.
 #[derive(Clone, Copy)]
@@ -43,21 +48,18 @@ pub fn episodes<'a>(
     layout: &Layout,
     lives: &'a [Observation<'a>],
 ) -> Vec<Episode<'a>> {
-    let longest = (LONGEST_EPISODE_SECONDS / behavior.interval.0).ceil() as usize;
+    let in_context = lives
+        .iter()
+        .flat_map(|life| &life.contexts)
+        .filter(|&&context| context == plan.context)
+        .count();
+    let [shortest, longest] =
+        EPISODE_SECONDS.map(|seconds| (seconds / behavior.interval.0).ceil() as usize);
+    let longest = (in_context / FEWEST_EPISODES).clamp(shortest, longest);
     let is_usable = |example: &Example<'_>| {
         example.life.contexts[example.decision] == plan.context
             && plan.outputs.iter().all(|&output| example.code(output).is_some())
     };
-    let repeats = |example: &Example<'_>| {
-        let before =
-            example.decision.checked_sub(1).map(|decision| Example { decision, ..*example });
-        before.filter(is_usable).is_some_and(|before| {
-            layout.sees_alike(before.frame(0), example.frame(0))
-                && plan.outputs.iter().all(|&output| before.code(output) == example.code(output))
-        })
-    };
-    let is_kept =
-        |example: &Example<'_>| is_usable(example) && !(plan.is_instant && repeats(example));
     let mut episodes = Vec::new();
     for life in lives {
         let mut start = 0;
@@ -65,9 +67,14 @@ pub fn episodes<'a>(
             let decisions = start..start + stay.len();
             start = decisions.end;
             let of = |life| {
-                decisions.clone().map(move |decision| Example { life, decision }).filter(is_kept)
+                let all: Vec<_> = decisions
+                    .clone()
+                    .map(|decision| Example { life, decision })
+                    .filter(is_usable)
+                    .collect();
+                if plan.is_instant { without_repeats(behavior, plan, layout, &all) } else { all }
             };
-            let examples: Vec<_> = of(life).collect();
+            let examples = of(life);
             if !examples.is_empty() {
                 episodes.push(Episode {
                     examples,
@@ -79,19 +86,46 @@ pub fn episodes<'a>(
     episodes
 }
 
+/// One example for each stretch in which the inputs stay the same. People take a moment to react,
+/// so for controls it is what was held longest. A decision's label already looks ahead.
+fn without_repeats<'a>(
+    behavior: &Behavior,
+    plan: &NetworkPlan,
+    layout: &Layout,
+    examples: &[Example<'a>],
+) -> Vec<Example<'a>> {
+    let presses_alike = |first: &Example<'_>, second: &Example<'_>| {
+        plan.outputs.iter().all(|&output| first.code(output) == second.code(output))
+    };
+    let settled = |situation: &[Example<'a>]| match behavior.decides(plan) {
+        true => situation[0],
+        false => {
+            situation.chunk_by(presses_alike).max_by_key(|held| held.len()).unwrap_or(situation)[0]
+        }
+    };
+    examples
+        .chunk_by(|first, second| layout.sees_alike(first.frame(0), second.frame(0)))
+        .map(settled)
+        .collect()
+}
+
 /// The episodes to train on, and those held out: whole groups of players where there are enough.
-pub fn split<'a>(episodes: Vec<Episode<'a>>, seed: u64) -> (Vec<Episode<'a>>, Vec<Episode<'a>>) {
+pub fn split<'a>(episodes: Vec<Episode<'a>>, seed: u64) -> [Vec<Episode<'a>>; 2] {
     let group = |episode: &Episode<'a>| episode.examples[0].life.player.group();
     let groups = Vec::from_iter(episodes.iter().map(group).collect::<BTreeSet<_>>());
     let offset = Random(seed).below(HELD_OUT_ONE_IN.min(episodes.len()));
-    let (held_out, training): (Vec<_>, Vec<_>) =
-        episodes.into_iter().enumerate().partition(|(index, episode)| {
-            let unit = if groups.len() >= HELD_OUT_ONE_IN {
-                groups.partition_point(|&known| known < group(episode))
-            } else {
-                *index
-            };
-            unit % HELD_OUT_ONE_IN == offset
-        });
-    [training, held_out].map(|side| side.into_iter().map(|(_, episode)| episode).collect()).into()
+    let is_of_held_group = |episode: &Episode<'a>| {
+        groups.partition_point(|&known| known < group(episode)) % HELD_OUT_ONE_IN == offset
+    };
+    let size = |episode: &Episode<'_>| episode.examples.len() as f64;
+    let share = episodes.iter().filter(|episode| is_of_held_group(episode)).map(size).sum::<f64>()
+        / episodes.iter().map(size).sum::<f64>();
+    let by_group = groups.len() >= HELD_OUT_ONE_IN && FAIR_SHARE.contains(&share);
+    let mut sides = [Vec::new(), Vec::new()];
+    for (index, episode) in episodes.into_iter().enumerate() {
+        let is_held_out =
+            if by_group { is_of_held_group(&episode) } else { index % HELD_OUT_ONE_IN == offset };
+        sides[usize::from(is_held_out)].push(episode);
+    }
+    sides
 }

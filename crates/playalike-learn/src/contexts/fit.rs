@@ -14,13 +14,18 @@ use playalike_tree::{LeafType, MODEL_FILE, MODEL_VERSION, Method, ModelFile, Pre
 use rayon::prelude::*;
 
 use super::Observation;
-use super::evaluate::{Evaluation, evaluate};
+use super::evaluate::{Evaluation, Predictions};
 use super::examples::{Example, episodes, split};
 use crate::Progress;
 
-/// A network with fewer to train on, or with under a tenth as many held out, is not trained.
+/// A network with fewer, or with fewer held-out episodes to test it on, is not trained.
 pub const FEWEST_PATTERNS: usize = 100;
-/// Of one network's inputs, which makes 256 MB. Past it, the patterns are sampled.
+const FEWEST_TESTS: usize = 3;
+/// Of the constant's loss. A network that saves less has found nothing worth playing by.
+const LEAST_GAIN: f64 = 0.01;
+/// High, because the episodes that judge a network also chose when to stop training it.
+const DEVIATIONS_BEYOND_CHANCE: f64 = 3.0;
+/// Of one network's inputs and targets, which makes 256 MB. Past it, the patterns are sampled.
 const MOST_NUMBERS: usize = 64 << 20;
 
 #[derive(Clone, Copy, Debug)]
@@ -47,15 +52,24 @@ pub struct Fitted {
 pub struct Learned {
     /// For each of the behavior's networks.
     pub networks: Vec<Fitted>,
-    /// The model's folder: each file's name and contents.
-    pub files: Vec<(String, Vec<u8>)>,
+    pub numbers: Numbers,
+    /// The rest of the model's folder: each file's name and contents.
+    pub other_files: Vec<(String, Vec<u8>)>,
 }
 
 impl Learned {
+    /// The model's whole folder.
+    pub fn files(&self) -> Vec<(String, Vec<u8>)> {
+        // Numbers are names and whole numbers, which JSON always has a form for.
+        let json = serde_json::to_string_pretty(&self.numbers).unwrap_or_default() + "\n";
+        self.other_files.iter().cloned().chain([(MODEL_FILE.into(), json.into())]).collect()
+    }
+
     /// The model as a game would load it from these files.
     pub fn load(&self, custom: &[LeafType]) -> Result<Model, Vec<Problem>> {
+        let files = self.files();
         let files: Vec<(&str, &[u8])> =
-            self.files.iter().map(|(name, contents)| (&**name, &**contents)).collect();
+            files.iter().map(|(name, contents)| (&**name, &**contents)).collect();
         let folder = Folder::Memory(&files);
         let numbers = ModelFile::read(folder).and_then(|file| file.parse());
         Model::load(folder, numbers.map_err(|problem| vec![problem])?, custom)
@@ -79,11 +93,9 @@ pub fn learn(
         .iter()
         .enumerate()
         .filter_map(|(index, fitted)| Some(fitted.policy.as_ref()?.tensors(index)));
-    let cannot_store = |cause: String| {
-        Problem::new(&behavior.file, format!("the model cannot be stored: {cause}"))
-    };
-    let weights = tensors::encode(&policies.flatten().collect())
-        .map_err(|error| cannot_store(error.to_string()))?;
+    let weights = tensors::encode(&policies.flatten().collect()).map_err(|error| {
+        Problem::new(&behavior.file, format!("the model cannot be stored: {error}"))
+    })?;
     let mut files = vec![
         (CONTEXTS_FILE.to_owned(), behavior.text.clone().into_bytes()),
         (WEIGHTS_FILE.into(), weights),
@@ -112,10 +124,7 @@ pub fn learn(
         trained_on: trained_on(lives),
         networks: behavior.networks.iter().zip(&networks).map(entry).collect(),
     };
-    let json =
-        serde_json::to_string_pretty(&numbers).map_err(|error| cannot_store(error.to_string()))?;
-    files.push((MODEL_FILE.into(), (json + "\n").into_bytes()));
-    Ok(Learned { networks, files })
+    Ok(Learned { networks, numbers, other_files: files })
 }
 
 fn trained_on(lives: &[Observation<'_>]) -> TrainedOn {
@@ -135,7 +144,7 @@ fn fit(
     options: Options,
 ) -> Fitted {
     let layout = Layout::new(behavior, plan, options.preset);
-    let (training, held_out) = split(episodes(behavior, plan, &layout, lives), options.seed);
+    let [training, held_out] = split(episodes(behavior, plan, &layout, lives), options.seed);
     let own = [&training, &held_out]
         .map(|side| side.iter().flat_map(|episode| episode.examples.clone()).collect::<Vec<_>>());
     let mut fitted = Fitted {
@@ -148,16 +157,17 @@ fn fit(
         policy: None,
     };
     // What is played in a network's place has all the data to go by.
-    let constant = (fitted.patterns > 0).then(|| constant_policy(plan, &layout, &own.concat()));
-    if own[0].len() < FEWEST_PATTERNS || own[1].len() < FEWEST_PATTERNS / 10 {
+    let constant = (fitted.patterns > 0)
+        .then(|| constant_policy(plan, &layout, &thinned(own.concat(), &layout)));
+    if fitted.patterns < FEWEST_PATTERNS || held_out.len() < FEWEST_TESTS {
         return Fitted { policy: constant, ..fitted };
     }
 
     let [mut examples, tests] = own;
     examples.extend(training.iter().flat_map(|episode| &episode.reflected));
-    let mut policy = constant_policy(plan, &layout, &examples);
-    let mut patterns = [examples, tests]
-        .map(|examples| patterns(plan, &layout, &policy, &thinned(examples, layout.width)));
+    let sides = [examples, tests].map(|examples| thinned(examples, &layout));
+    let mut policy = constant_policy(plan, &layout, &sides[0]);
+    let mut patterns = sides.map(|examples| patterns(plan, &layout, &policy, &examples));
     let scaling = Scaling::fit(&patterns[0].inputs);
     patterns.par_iter_mut().for_each(|side| {
         (0..side.inputs.rows()).for_each(|row| scaling.apply(side.inputs.row_mut(row)))
@@ -174,16 +184,21 @@ fn fit(
         &schedule,
     );
     policy.network = Some((scaling, network));
-    [fitted.on_training, fitted.on_held_out] =
-        [&training, &held_out].map(|side| Some(evaluate(behavior, plan, &layout, &policy, side)));
-    match fitted.on_held_out.as_ref().is_some_and(|evaluation| evaluation.beats_constant) {
+    let [on_training, on_held_out] =
+        [&training, &held_out].map(|side| Predictions::new(plan, &layout, &policy, side));
+    let (test, chance) = (on_held_out.evaluation(behavior), on_held_out.loss_by_chance());
+    let has_learned = test.loss < (1.0 - LEAST_GAIN) * test.constant_loss
+        && test.loss < chance.mean - DEVIATIONS_BEYOND_CHANCE * chance.deviation;
+    (fitted.on_training, fitted.on_held_out) = (Some(on_training.evaluation(behavior)), Some(test));
+    match has_learned {
         true => Fitted { verdict: Verdict::Learned, policy: Some(policy), ..fitted },
         false => Fitted { verdict: Verdict::NoBetterThanConstant, policy: constant, ..fitted },
     }
 }
 
 /// Draws a fair sample, if all would be too many. Every nth could fall in step with the game.
-fn thinned(mut examples: Vec<Example<'_>>, width: usize) -> Vec<Example<'_>> {
+fn thinned<'a>(mut examples: Vec<Example<'a>>, layout: &Layout) -> Vec<Example<'a>> {
+    let width = Matrix::room_for(layout.width) + Matrix::room_for(layout.scores());
     let (share, mut random) = (MOST_NUMBERS as f64 / (examples.len() * width) as f64, Random(0));
     examples.retain(|_| random.unit() < share);
     examples

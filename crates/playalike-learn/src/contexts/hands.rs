@@ -39,21 +39,19 @@ impl<'a> Hands<'a> {
             }
             for (index, control) in self.behavior.controls().iter().enumerate() {
                 let Some(value) = self.given(self.applied, control) else { continue };
-                self.codes[index] = control
-                    .code(value)
-                    .or((value == Value::Nothing).then_some(0.0))
-                    .ok_or_else(|| {
-                        let cause = format!(
-                            "at t = {:.2}, the control `{}` is {value}, which does not fit it",
-                            tick.time.0, control.name
-                        );
-                        let hint = format!(
-                            "it is declared on line {} of {}",
-                            control.line,
-                            self.behavior.file.display()
-                        );
-                        Problem::new(Path::new(&self.source.name), cause).hint(hint)
-                    })?;
+                let code = if value == Value::Nothing { Some(0.0) } else { control.code(value) };
+                self.codes[index] = code.ok_or_else(|| {
+                    let cause = format!(
+                        "at t = {:.2}, the control `{}` is {value}, and must be {}",
+                        tick.time.0, control.name, control.encoding
+                    );
+                    let hint = format!(
+                        "it is declared on line {} of {}",
+                        control.line,
+                        self.behavior.file.display()
+                    );
+                    Problem::new(Path::new(&self.source.name), cause).hint(hint)
+                })?;
             }
             self.applied += 1;
         }

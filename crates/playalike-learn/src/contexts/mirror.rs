@@ -9,17 +9,46 @@ struct Reflection<'a> {
     mirror: &'a Mirror,
     /// A coordinate becomes this less itself: zero, or a grid's last column or row.
     far_side: f32,
-    /// The lowest facing, by the game's own convention: 0 or -180.
-    lowest_facing: f32,
+    compass: Compass,
+}
+
+/// How a game writes its facings, which a reflection must keep to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Compass {
+    UpTo360,
+    /// From -180 to 180, with this for the half turn itself.
+    Signed {
+        half_turn: f32,
+    },
+}
+
+impl Compass {
+    pub fn of(recordings: &[Recording]) -> Self {
+        let changes =
+            recordings.iter().flat_map(|recording| &recording.ticks).flat_map(|tick| &tick.set);
+        match changes
+            .filter_map(|change| change.facing)
+            .fold(0.0, |lowest, facing| facing.0.min(lowest))
+        {
+            0.0.. => Self::UpTo360,
+            ..=-180.0 => Self::Signed { half_turn: -180.0 },
+            _ => Self::Signed { half_turn: 180.0 },
+        }
+    }
+
+    fn write(self, degrees: f32) -> Degrees {
+        Degrees(match (self, degrees.rem_euclid(360.0)) {
+            (Self::Signed { half_turn }, 180.0) => half_turn,
+            (Self::Signed { .. }, degrees @ 180.0..) => degrees - 360.0,
+            (_, degrees) => degrees,
+        })
+    }
 }
 
 /// Actions and events are left out, because contexts do not read them.
-pub fn mirrored(recording: &Recording, mirror: &Mirror) -> Recording {
+pub fn mirrored(recording: &Recording, mirror: &Mirror, compass: Compass) -> Recording {
     let mut header = recording.header.clone();
-    let mut facings =
-        recording.ticks.iter().flat_map(|tick| &tick.set).filter_map(|change| change.facing);
-    let lowest_facing = if facings.any(|facing| facing.0 < 0.0) { -180.0 } else { 0.0 };
-    let mut reflection = Reflection { mirror, far_side: 0.0, lowest_facing };
+    let mut reflection = Reflection { mirror, far_side: 0.0, compass };
     if let Some(Terrain::Grid(grid)) = &mut header.terrain {
         let (columns, rows) = grid.size();
         reflection.far_side =
@@ -65,8 +94,11 @@ impl Reflection<'_> {
     }
 
     fn facing(&self, Degrees(facing): Degrees) -> Degrees {
-        let reflected = if self.mirror.axis == MirrorAxis::X { 180.0 - facing } else { -facing };
-        Degrees((reflected - self.lowest_facing).rem_euclid(360.0) + self.lowest_facing)
+        self.compass.write(if self.mirror.axis == MirrorAxis::X {
+            180.0 - facing
+        } else {
+            0.0 - facing
+        })
     }
 
     fn name(&self, name: Symbol) -> Symbol {

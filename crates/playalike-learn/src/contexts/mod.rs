@@ -7,6 +7,7 @@
 mod evaluate;
 mod examples;
 mod fit;
+mod follow;
 mod hands;
 mod mirror;
 mod observe;

@@ -2,60 +2,106 @@
 
 use std::path::Path;
 
-use playalike_context::{Behavior, Input, LARGEST_INPUT};
-use playalike_scene::recording::{NameRole, Player, Recording, Vocabulary};
+use playalike_context::{Behavior, Encoding, Input, LARGEST_INPUT};
+use playalike_scene::recording::{Player, Recording, Vocabulary};
 use playalike_scene::{Problem, Symbol, Value};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{Observation, follow};
 
 /// Each attribute that a network's input reads and a recording never sets. Such an input would
 /// silently read as zero.
 pub fn missing_inputs(behavior: &Behavior, recordings: &[Recording]) -> Vec<Problem> {
-    let seen = || behavior.inputs.iter().filter(|input| !input.columns.is_empty());
+    let mut inputs: Vec<&Input> =
+        behavior.inputs.iter().filter(|input| !input.columns.is_empty()).collect();
+    inputs.sort_by_key(|input| input.formula.line);
     let lacks = |recording: &Recording| {
-        let vocabulary = Vocabulary::of([recording]);
-        let needs = seen()
-            .flat_map(|input| input.formula.attributes().map(move |attribute| (attribute, input)));
-        let mut missing: Vec<_> = needs
-            .filter(|&(attribute, _)| !vocabulary.has(NameRole::Attribute, attribute))
-            .collect();
-        missing.sort_by_key(|&(attribute, input)| (attribute, input.formula.line));
-        missing.dedup_by_key(|(attribute, _)| *attribute);
-        let problem = |(attribute, input): (Symbol, &Input)| {
-            let place = format!("{}:{}", behavior.file.display(), input.formula.line);
-            let cause = format!(
-                "it lacks the attribute `{attribute}`, which the input `{}` needs ({place})",
-                input.name
-            );
-            Problem::new(Path::new(&recording.name), cause)
-        };
-        missing.into_iter().map(problem).collect::<Vec<_>>()
+        let mut known = Vocabulary::of([recording]);
+        let mut problems = Vec::new();
+        for (input, (role, name)) in
+            inputs.iter().flat_map(|input| input.formula.fields().map(move |field| (input, field)))
+        {
+            if !known.has(role, name) {
+                known.add(role, name);
+                let place = format!("{}:{}", behavior.file.display(), input.formula.line);
+                let cause = format!(
+                    "it lacks the {} `{name}`, which the input `{}` needs ({place})",
+                    role.noun(),
+                    input.name
+                );
+                problems.push(Problem::new(Path::new(&recording.name), cause));
+            }
+        }
+        problems
     };
     recordings.par_iter().flat_map_iter(lacks).collect()
 }
 
-/// A player who presses none of the behavior's controls would teach only how to stand still.
+/// The inputs that are nothing throughout, as when an attribute is asked of the wrong entity.
+pub fn empty_inputs(behavior: &Behavior, lives: &[Observation<'_>]) -> Vec<Problem> {
+    let is_empty = |&(index, input): &(usize, &Input)| {
+        !input.columns.is_empty()
+            && !lives.is_empty()
+            && lives.iter().all(|life| !life.has_had_value[index])
+    };
+    let problem = |(_, input): (usize, &Input)| {
+        let cause = format!(
+            "the input `{}` is nothing at every moment, so no network can use it",
+            input.name
+        );
+        Problem::at(&behavior.file, input.formula.line, cause)
+            .hint("an attribute that its entity lacks is nothing, and so is 0 / 0")
+    };
+    behavior.inputs.iter().enumerate().filter(is_empty).map(problem).collect()
+}
+
+pub fn pauses(behavior: &Behavior, recording: &Recording) -> Option<Problem> {
+    let mut stretches = follow::stretches(behavior, &recording.ticks);
+    let (first_end, pauses) = (stretches.next()?.last()?.time.0, stretches.count());
+    (pauses > 0).then(|| {
+        let cause = format!("seconds go by without a tick after t = {first_end:.2}; such pauses, {pauses} in all, are left out");
+        Problem::new(Path::new(&recording.name), cause).hint("`t` is in seconds; if play went on, write several ticks a second")
+    })
+}
+
+/// A player who works none of the behavior's controls would teach only how to stand still. A
+/// button need never be pressed, but an axis or a choice that is never given was likely not recorded.
 pub fn players_with_controls<'a>(
     behavior: &Behavior,
     recording: &'a Recording,
     warnings: &mut Vec<Problem>,
 ) -> Vec<&'a Player> {
-    let is_declared =
-        |(name, _): (Symbol, Value)| behavior.controls().iter().any(|control| control.name == name);
     let has_controls = |player: &&Player| {
-        let mut given = recording.ticks.iter().flat_map(|tick| &tick.controls);
-        behavior.controls().is_empty()
-            || given
-                .any(|given| given.actor == player.entity && given.values.iter().any(is_declared))
+        let given = recording
+            .ticks
+            .iter()
+            .flat_map(|tick| &tick.controls)
+            .filter(|given| given.actor == player.entity);
+        let given: FxHashSet<Symbol> =
+            given.flat_map(|given| given.values.iter()).map(|(name, _)| name).collect();
+        let (worked, idle): (Vec<_>, Vec<_>) =
+            behavior.controls().iter().partition(|control| given.contains(&control.name));
+        let mut warn = |fault: String| {
+            warnings.push(Problem::new(
+                Path::new(&recording.name),
+                format!("`{}` {fault}", player.name),
+            ))
+        };
+        if worked.is_empty() && !idle.is_empty() {
+            warn("works none of the declared controls, and is left out".into());
+            return false;
+        }
+        for control in idle.iter().filter(|control| control.encoding != Encoding::Flag) {
+            warn(format!(
+                "never works the control `{}`, which is learned as {} throughout",
+                control.name,
+                control.at_rest()
+            ));
+        }
+        true
     };
-    let (kept, left_out): (Vec<_>, Vec<_>) =
-        recording.header.players.iter().partition(has_controls);
-    warnings.extend(left_out.into_iter().map(|player| {
-        Problem::new(
-            Path::new(&recording.name),
-            format!("`{}` works none of the declared controls, and is left out", player.name),
-        )
-    }));
-    kept
+    recording.header.players.iter().filter(has_controls).collect()
 }
 
 pub fn bad_input(

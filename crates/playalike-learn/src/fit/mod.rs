@@ -64,7 +64,7 @@ impl Replayed<'_> {
         let numbers = Numbers {
             version: MODEL_VERSION,
             method: Method::Tree,
-            tree_crc32: crc32fast::hash(tree_xml.as_bytes()),
+            tree_crc32: Some(crc32fast::hash(tree_xml.as_bytes())),
             preset: self.preset,
             trained_on: self.trained_on(),
             stuck_after: self.stuck_after(),

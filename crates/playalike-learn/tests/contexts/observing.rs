@@ -1,5 +1,6 @@
 use playalike_learn::contexts::{Observation, missing_inputs};
-use playalike_scene::{Attributes, Random, Value};
+use playalike_scene::recording::Recording;
+use playalike_scene::{Attributes, Degrees, Random, Value};
 use playalike_tree::Preset;
 
 use crate::booth::{HERO, INTERVAL, Pupil, behavior, numbers, record, teach, try_to_teach};
@@ -85,12 +86,12 @@ fn what_cannot_become_a_finite_number_is_named_with_its_time() {
     let word = |name: &str| Attributes::from_iter([(name.into(), Value::Symbol("NaN".into()))]);
     for (found, wanted) in [
         (
-            error(numbers(&[("m", 0.0)]), numbers(&[])),
+            error(numbers(&[("n", 30.0), ("m", 0.0)]), numbers(&[])),
             "contexts.toml:6: the input `inverse` is not a finite number, at t = 0.70 in take.jsonl",
         ),
         (
-            error(numbers(&[("n", 1e300)]), numbers(&[])),
-            "contexts.toml:5: the input `n` is 1e300, over the limit of 1e12",
+            error(numbers(&[("n", -1e300)]), numbers(&[])),
+            "contexts.toml:5: the input `n` is -1e300, over the limit of 1e12",
         ),
         (
             error(word("n"), numbers(&[])),
@@ -114,4 +115,68 @@ fn a_recording_that_lacks_an_inputs_attribute_is_named_even_through_a_value() {
             "take.jsonl: it lacks the attribute `m`, which the input `inverse` needs (contexts.toml:6)"
         ]
     );
+}
+
+fn warnings_and_lengths(file: &str, recording: Recording) -> (String, Vec<usize>) {
+    let (behavior, recordings, mut warnings) = (behavior(file), [recording], Vec::new());
+    let lives = Observation::all(&behavior, &recordings, &behavior.mirrors, &mut warnings).unwrap();
+    (
+        warnings.iter().map(|warning| warning.cause.clone()).collect(),
+        lives.iter().map(|life| life.contexts.len()).collect(),
+    )
+}
+
+#[test]
+fn a_pause_in_the_game_is_left_out_with_a_warning() {
+    let mut recording =
+        record(41, INTERVAL, |_| [numbers(&[("n", 0.0), ("m", 1.0)]), numbers(&[("turn", 0.0)])]);
+    recording.ticks[21..].iter_mut().for_each(|tick| tick.time.0 += 300.0);
+    let (warnings, lengths) = warnings_and_lengths(TWO, recording);
+    assert!(
+        warnings.contains("without a tick after t = 2.00") && lengths == [20, 20],
+        "{warnings} {lengths:?}"
+    );
+}
+
+#[test]
+fn an_input_that_is_always_nothing_and_an_axis_that_is_never_given_get_warnings() {
+    let file = TWO
+        .replace("'self.n'", "'nearest(monster).n'")
+        .replace("[controls]", "[controls]\nfire = 'button'");
+    let (warnings, _) = warnings_and_lengths(
+        &file,
+        record(20, INTERVAL, |_| [numbers(&[("n", 0.0), ("m", 1.0)]), numbers(&[("fire", 0.0)])]),
+    );
+    assert!(
+        warnings.contains("the input `n` is nothing at every moment")
+            && warnings.contains("never works the control `turn`"),
+        "{warnings}"
+    );
+}
+
+#[test]
+fn a_reflection_writes_a_half_turn_as_the_game_does() {
+    let file = TWO.replace("'self.n'", "'1 / (self.facing + 180)'") + "[[mirror]]\naxis = 'y'";
+    let mut recording =
+        record(20, INTERVAL, |_| [numbers(&[("n", 0.0), ("m", 1.0)]), numbers(&[("turn", 0.0)])]);
+    recording.ticks[3].set[0].facing = Some(Degrees(180.0));
+    recording.ticks[9].set[0].facing = Some(Degrees(-90.0));
+    assert_eq!(warnings_and_lengths(&file, recording).1, [20]);
+}
+
+#[test]
+fn a_decision_counts_what_is_shown_between_decisions_and_takes_a_death_for_no() {
+    let file = "[decisions]\ndrink = { shown_by = 'self.drinking', within = 5 }\n[inputs]\nn = '0'
+        [[context]]\nname = 'calm'\nscript = { routine = 'wait' }\n[[context.network]]\ninputs = ['n']\noutputs = ['drink']";
+    // Lives of two seconds at 60 Hz, one in five of which has a drink on a single late tick.
+    let mut recording = record(12_000, INTERVAL / 6.0, |tick| {
+        [numbers(&[("drinking", f64::from(tick % 600 == 117))]), numbers(&[])]
+    });
+    recording.ticks.iter_mut().step_by(120).skip(1).for_each(|tick| tick.remove = [HERO].into());
+    let mut pupil = Pupil::new(&teach(file, recording));
+    let drinks = |_: &usize| {
+        pupil.tick(&[], Default::default());
+        pupil.agent.value(&pupil.model, "drink".into()).is_true()
+    };
+    assert!((350..450).contains(&(0..2000).filter(drinks).count()));
 }

@@ -55,7 +55,8 @@ fn marksman() -> Learned {
     let (mut random, mut weapon) = (Random(1), 1.0);
     let moment = |tick| {
         let far = (tick / 10 % 2) as f64;
-        weapon = if tick % 10 == 0 { 1.0 + flip(&mut random, 0.1 + 0.6 * far) } else { weapon };
+        // The player takes three ticks to react.
+        weapon = if tick % 10 == 3 { 1.0 + flip(&mut random, 0.1 + 0.6 * far) } else { weapon };
         [numbers(&[("far", far)]), numbers(&[("weapon", weapon)])]
     };
     teach(WEAPON, record(20_000, INTERVAL, moment))
@@ -79,9 +80,9 @@ fn an_instant_network_chooses_once_for_each_situation() {
 #[test]
 fn an_edit_to_what_a_network_sees_sets_its_weights_aside_with_a_warning() {
     let mut learned = marksman();
-    let original = String::from_utf8(learned.files[0].1.clone()).unwrap();
+    let original = String::from_utf8(learned.other_files[0].1.clone()).unwrap();
     let mut warnings_after = |old: &str, new: &str| {
-        learned.files[0].1 = original.replace(old, new).into();
+        learned.other_files[0].1 = original.replace(old, new).into();
         learned
             .load(&[])
             .unwrap()
@@ -106,4 +107,22 @@ fn a_sense_that_is_not_finite_in_play_reads_as_zero() {
             .collect::<Vec<_>>()
     });
     assert_eq!(sound, broken);
+}
+
+#[test]
+fn an_instant_choice_that_was_not_learned_does_not_cost_the_context_its_aim() {
+    let file = format!(
+        "default_script = {{ routine = 'spray' }}\n{}\n[[context.network]]\ninputs = ['off']\noutputs = ['turn']",
+        WEAPON.replace("[inputs]", "turn = 'axis'\n[inputs]\noff = 'self.off'")
+    );
+    let mut random = Random(1);
+    let recording = record(1000, INTERVAL, |_| {
+        let off = random.unit();
+        [numbers(&[("far", 0.0), ("off", off)]), numbers(&[("weapon", 2.0), ("turn", off)])]
+    });
+    let mut pupil = Pupil::new(&teach(&file, recording));
+    assert!(
+        (pupil.press(&[("off", 0.7)], "turn") - 0.7).abs() < 0.05
+            && pupil.press(&[], "weapon") == 2.0
+    );
 }

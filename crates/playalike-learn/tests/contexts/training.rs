@@ -1,9 +1,10 @@
 use playalike_context::Verdict;
+use playalike_learn::contexts::{Observation, Options, learn};
 use playalike_scene::Random;
 use playalike_scene::recording::Recording;
 use playalike_tree::{Outcome, Preset};
 
-use crate::booth::{INTERVAL, Pupil, flip, numbers, record, teach, try_to_teach};
+use crate::booth::{INTERVAL, Pupil, behavior, flip, numbers, record, teach, try_to_teach};
 
 const FIRE: &str = "[controls]\nfire = 'button'\n[inputs]\nlight = 'self.light'
     [[context]]\nname = 'watch'\n[[context.network]]\ninputs = ['light']\noutputs = ['fire']\n";
@@ -105,4 +106,58 @@ fn a_mirror_teaches_the_side_that_the_player_never_showed() {
     assert_eq!([right[1], left[1]], [1.0, -1.0]);
     let [_, left] = answers(AIM);
     assert!(left[0] >= 0.0 && left[1] == 0.0, "{left:?}");
+}
+
+#[test]
+fn drifting_noise_is_seldom_taken_for_something_learned() {
+    let is_learned = |&seed: &u64| {
+        let (mut random, mut light, mut fire) = (Random(seed), 0.0, 0.0);
+        let recording = record(600, INTERVAL, |_| {
+            light = 0.97 * light + random.unit() - 0.5;
+            fire = if random.unit() < 0.1 { flip(&mut random, 0.5) } else { fire };
+            [numbers(&[("light", light)]), numbers(&[("fire", fire)])]
+        });
+        teach(FIRE, recording).networks[0].verdict == Verdict::Learned
+    };
+    assert!((0..40).filter(is_learned).count() <= 3);
+}
+
+#[test]
+fn one_wild_tick_does_not_ruin_an_axis() {
+    let mut random = Random(1);
+    let recording = record(3000, INTERVAL, |tick| {
+        let error = 40.0 * random.unit();
+        [
+            numbers(&[("error", error)]),
+            numbers(&[
+                ("turn", if tick % 1000 == 700 { 1e6 } else { 5.0 * error }),
+                ("strafe", 0.0),
+            ]),
+        ]
+    });
+    let turn = Pupil::new(&teach(AIM, recording)).press(&[("error", 30.0)], "turn");
+    assert!((turn - 150.0).abs() < 8.0, "{turn}");
+}
+
+#[test]
+fn whole_groups_are_held_out_where_they_are_a_fair_share_and_reflections_never() {
+    let behavior = behavior(&format!("{FIRE}[[mirror]]\naxis = 'x'"));
+    let held_out = |lengths: [usize; 5]| {
+        let play = |(player, ticks): (usize, usize)| {
+            let mut recording = take(ticks, 0.5, |lights, _| lights[lights.len() - 1]);
+            recording.header.players[0].name = format!("synthetic {player}");
+            recording
+        };
+        let recordings: Vec<_> = lengths.into_iter().enumerate().map(play).collect();
+        let lives =
+            Observation::all(&behavior, &recordings, &behavior.mirrors, &mut Vec::new()).unwrap();
+        let learned =
+            learn(&behavior, &lives, Options { preset: Preset::Default, seed: 1 }, &|| ()).unwrap();
+        assert_eq!(learned.networks[0].verdict, Verdict::Learned);
+        learned.networks[0].on_held_out.as_ref().unwrap().patterns
+    };
+    let even = [1001, 1002, 1003, 1004, 1005];
+    assert!(even.contains(&held_out(even)));
+    // Eight episodes of 15 s, and perhaps one of the short takes.
+    assert!([1200, 1208].contains(&held_out([6000, 8, 8, 8, 8])));
 }

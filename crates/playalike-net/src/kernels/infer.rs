@@ -35,10 +35,10 @@ impl WithSimd for Infer<'_> {
                     _ if layer.columns() <= NARROW => sums.narrow(column),
                     8.. => sums.wide::<8>(column),
                     6.. => sums.wide::<6>(column),
-                    4.. => sums.wide::<4>(column),
-                    3 => sums.wide::<3>(column),
-                    2 => sums.wide::<2>(column),
-                    _ => sums.wide::<1>(column),
+                    4.. => sums.paired::<4>(column),
+                    3 => sums.paired::<3>(column),
+                    2 => sums.paired::<2>(column),
+                    _ => sums.paired::<1>(column),
                 };
             }
             if index + 1 < self.layers.len() {
@@ -63,6 +63,7 @@ struct Sums<'a, S: Simd> {
 }
 
 impl<S: Simd> Sums<'_, S> {
+    /// Sums the first half of the rows and then the second, or the other way round.
     #[inline(always)]
     fn wide<const WIDTH: usize>(&mut self, column: usize) -> usize {
         let (simd, stride, count) = (self.simd, self.result.len(), self.inputs.len());
@@ -78,6 +79,36 @@ impl<S: Simd> Sums<'_, S> {
             }
             add(simd, result, &sums);
         }
+        add(simd, result, &self.weights[count * stride + column..][..WIDTH]);
+        WIDTH
+    }
+
+    /// The same sums, with the halves side by side: too few vectors alone leave a processor waiting.
+    #[inline(always)]
+    fn paired<const WIDTH: usize>(&mut self, column: usize) -> usize {
+        let (simd, stride, count) = (self.simd, self.result.len(), self.inputs.len());
+        let (head_inputs, tail_inputs) = self.inputs.split_at(count / 2);
+        let (head_rows, tail_rows) = self.weights.split_at(count / 2 * stride);
+        let [mut head, mut tail] = [[simd.splat_f32s(0.0); WIDTH]; 2];
+        let rows = head_rows.chunks_exact(stride).zip(tail_rows.chunks_exact(stride));
+        for ((&early, &late), (early_row, late_row)) in
+            head_inputs.iter().zip(tail_inputs).zip(rows)
+        {
+            add_scaled(simd, &mut head, early, &early_row[column..][..WIDTH]);
+            add_scaled(simd, &mut tail, late, &late_row[column..][..WIDTH]);
+        }
+        if count % 2 == 1 {
+            add_scaled(
+                simd,
+                &mut tail,
+                self.inputs[count - 1],
+                &self.weights[(count - 1) * stride + column..][..WIDTH],
+            );
+        }
+        let result = &mut self.result[column..][..WIDTH];
+        result.fill(simd.splat_f32s(0.0));
+        add(simd, result, &head);
+        add(simd, result, &tail);
         add(simd, result, &self.weights[count * stride + column..][..WIDTH]);
         WIDTH
     }

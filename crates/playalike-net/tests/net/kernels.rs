@@ -4,8 +4,8 @@ use playalike_net::{Activations, Kernels, Network, Reading};
 
 use crate::{mixed_heads, random_task};
 
-/// Between them, these widths use every shape of tile on every instruction set.
-const WIDTHS: [usize; 4] = [23, 131, 47, 30];
+/// Layers of 9, 6, 4, 3 and 2 of the widest vectors, before the narrow one of scores.
+const WIDTHS: [usize; 6] = [23, 131, 96, 64, 47, 30];
 
 fn trained(kernels: Kernels, threads: usize) -> Network {
     let (network, patterns) = random_task(&WIDTHS, 1061);
@@ -27,9 +27,11 @@ fn every_instruction_set_and_thread_count_gives_the_same_bits() {
             let mut objective = playalike_net::train::Objective::new(kernels, &patterns, &heads);
             // RPROP keeps only the signs of slopes, so the slopes themselves are compared too.
             let slopes = objective.loss_and_slopes(&network).1.to_vec();
-            let scores = network
-                .infer(kernels, patterns.inputs.row(0), &mut Activations::default())
-                .to_vec();
+            let mut activations = Activations::default();
+            let [scores, again] = [(); 2].map(|()| {
+                network.infer(kernels, patterns.inputs.row(0), &mut activations).to_vec()
+            });
+            assert_eq!(scores, again);
             let matrices = network.layers().iter().chain(&slopes);
             let cells =
                 matrices.flat_map(|matrix| (0..matrix.rows()).flat_map(|row| matrix.row(row)));
@@ -39,7 +41,7 @@ fn every_instruction_set_and_thread_count_gives_the_same_bits() {
             // Pinned, so that the test also compares this machine with every other.
             assert_eq!(
                 digest,
-                18_313_266_996_136_536_554,
+                9_441_568_379_748_912_010,
                 "{} on {threads} threads",
                 kernels.name()
             );

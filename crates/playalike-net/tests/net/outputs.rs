@@ -28,6 +28,16 @@ fn scaling_centers_what_varies_and_ignores_what_training_never_saw() {
 }
 
 #[test]
+fn one_wild_value_does_not_squeeze_the_others() {
+    let patterns =
+        Matrix::from_fn(1000, 1, |row, _| if row == 500 { 1e9 } else { (row % 11) as f32 });
+    let scaling = Scaling::fit(&patterns);
+    assert!(
+        scaling.scaled(0, 10.0) - scaling.scaled(0, 0.0) > 2.0 && scaling.scaled(0, 1e9) < 15.0
+    );
+}
+
+#[test]
 fn a_delay_line_repeats_its_first_frame_until_it_has_filled() {
     let mut line = DelayLine::new(1, 2);
     let mut push = |value| {

@@ -182,8 +182,10 @@ impl<'a> Parser<'a> {
         while let Token::Field(name) = self.peek() {
             self.next += 1;
             let field = Field::named(name.into());
-            if let Field::Attribute(name) = field {
-                self.names.mention(NameRole::Attribute, name);
+            match field {
+                Field::Attribute(name) => self.names.mention(NameRole::Attribute, name),
+                Field::Facing => self.names.mention(NameRole::Pose, name.into()),
+                _ => {}
             }
             term = Term::Field(Box::new(term), field);
         }
@@ -233,6 +235,9 @@ impl<'a> Parser<'a> {
             }
             Function::Two(operator) => {
                 let left = self.nested(Self::expression)?;
+                if operator == Binary::Bearing && matches!(left, Term::Actor) {
+                    self.names.mention(NameRole::Pose, "facing".into());
+                }
                 self.expect(",")?;
                 binary(operator, left, self.nested(Self::expression)?)
             }

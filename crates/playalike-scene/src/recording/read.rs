@@ -51,7 +51,7 @@ impl Recording {
                     lines.is_cut_off = true;
                     break;
                 }
-                Err(error) => return Err(Problem::in_json(file, line.number, &error)),
+                Err(error) => return Err(bad_tick(file, &line, &error)),
             };
             check_time(&tick, &ticks)
                 .and_then(|()| roster.admit(&tick))
@@ -74,6 +74,25 @@ impl Recording {
             warnings.push(Problem::at(file, lines.number, cause));
         }
         Ok(Self { name: file.display().to_string(), header, ticks })
+    }
+}
+
+/// JSON has no way to write a number that is not finite, but many engines' writers do.
+fn bad_tick(file: &Path, line: &Line<'_>, error: &serde_json::Error) -> Problem {
+    let rest = line.text.get(error.column().saturating_sub(2)..).unwrap_or_default();
+    let rest = rest
+        .trim_start_matches([':', ',', '[', ' ', '-'])
+        .get(..3)
+        .unwrap_or_default()
+        .to_lowercase();
+    match error.is_syntax() && ["nan", "inf"].contains(&&*rest) {
+        true => Problem::at(
+            file,
+            line.number,
+            format!("a number is not finite (column {})", error.column()),
+        )
+        .hint("write null for a value that is unknown"),
+        false => Problem::in_json(file, line.number, error),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::expr::Field;
 use crate::{Attributes, Problem, Symbol, Value, nearest_name};
 
 /// What a name stands for in a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum NameRole {
     Kind,
     Attribute,
@@ -15,6 +15,8 @@ pub enum NameRole {
     Word,
     Verb,
     Control,
+    /// `facing`, which a recording need not give.
+    Pose,
 }
 
 /// A name of the game's in a behavior, with the first line that uses it.
@@ -28,6 +30,7 @@ impl NameRole {
             Self::Word => "word",
             Self::Verb => "verb",
             Self::Control => "control",
+            Self::Pose => "key",
         }
     }
 }
@@ -38,7 +41,7 @@ pub struct Vocabulary(FxHashSet<(NameRole, Symbol)>);
 
 impl Vocabulary {
     pub fn of<'a>(recordings: impl IntoIterator<Item = &'a Recording>) -> Self {
-        let mut names = Self::default();
+        let (mut names, mut has_facing) = (Self::default(), false);
         for recording in recordings {
             names.add(NameRole::Word, recording.header.map);
             for tick in &recording.ticks {
@@ -48,9 +51,13 @@ impl Vocabulary {
                     .for_each(|controls| names.add_all(NameRole::Control, &controls.values));
                 for change in &tick.set {
                     change.kind.into_iter().for_each(|kind| names.add(NameRole::Kind, kind));
+                    has_facing |= change.facing.is_some();
                     names.add_all(NameRole::Attribute, &change.attributes);
                 }
             }
+        }
+        if has_facing {
+            names.add(NameRole::Pose, "facing".into());
         }
         names
     }

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use playalike::{Agent, EntityId, Level, Model, Outcome, Seconds};
 use playalike_context::Behavior;
-use playalike_kitchen::{CONTEXTS, Key, TREES, embedded_trials, layouts, play};
+use playalike_kitchen::{CONTEXTS, Key, ROUTINES, TREES, embedded_trials, layouts, play};
 use playalike_learn::{Explained, Options, Replayed, Step, Trace, adapt, contexts, coverage};
 use playalike_scene::recording::{Playback, Recording, Source};
 use playalike_scene::{Folder, Random};
@@ -98,8 +98,8 @@ fn learned_contexts(recordings: &[Recording]) -> Model {
     let lives = contexts::Observation::all(&behavior, recordings, &[], &mut Vec::new()).unwrap();
     let options = contexts::Options { preset: Preset::Default, seed: 1 };
     let learned = contexts::learn(&behavior, &lives, options, &|| ()).unwrap();
-    let files: Vec<_> =
-        learned.files.iter().map(|(name, contents)| (&**name, &**contents)).collect();
+    let files = learned.files();
+    let files: Vec<_> = files.iter().map(|(name, contents)| (&**name, &**contents)).collect();
     Model::from_bytes(&files, &[]).unwrap()
 }
 
@@ -139,6 +139,7 @@ fn a_clone_goes_on_as_its_original_does_and_a_warm_tick_allocates_nothing() {
 fn the_kitchen_carries_out_its_routine() {
     let file = "decision_interval = 0.15\n[[context]]\nname = 'pace'\nscript = { routine = 'step_anywhere' }";
     let model = Model::from_bytes(&[("contexts.toml", file.as_bytes())], &[]).unwrap();
+    assert_eq!(model.routines(), ROUTINES.map(playalike::Symbol::new));
     let played = play(&model, &layouts().unwrap()[0], "1".into(), Random(1));
     assert!(played.trial.keys.as_flattened().iter().all(|key| matches!(key, Key::Go(_))));
     assert_eq!(played.scripted_ticks, 2400);

@@ -9,10 +9,11 @@ use serde_json::json;
 
 use super::Arguments;
 use crate::console::{Console, Failure, Outcome};
+use crate::inputs;
 use crate::lesson::Lesson;
+use crate::model_folder::{self, OldModel};
 use crate::report::{Report, TreeSection};
 use crate::table::{counted, percent};
-use crate::{inputs, model_folder};
 
 pub fn run(
     arguments: &Arguments,
@@ -22,7 +23,12 @@ pub fn run(
 ) -> Result<Outcome, Failure> {
     let output = &arguments.output;
     let traces = inputs::traces(recordings, tree, console)?;
-    let lesson = Lesson::new(tree, &traces, &arguments.options(), console);
+    let mut lesson = Lesson::new(tree, &traces, &arguments.options(), console);
+    lesson
+        .learned
+        .numbers
+        .tree_crc32
+        .take_if(|_| OldModel::of(output).holds_work(&arguments.behavior));
     console.warn(needless_overlooks(&lesson));
     // A model that cannot be loaded must never replace one that can.
     lesson.learned.load(&[])?;

@@ -35,7 +35,11 @@ pub fn run(model: &Model, recordings: &[Recording], console: &Console) -> Result
                 if output.is_axis { format!("{error:.3}") } else { precise_percent(error) }
             });
             table.row(
-                format!("{context}: {}", output.name),
+                format!(
+                    "{context}: {}{}",
+                    output.name,
+                    if model.falls_back(plan.context) { " (falls back)" } else { "" }
+                ),
                 shared
                     .map(|cell| if index == 0 { cell } else { String::new() })
                     .into_iter()

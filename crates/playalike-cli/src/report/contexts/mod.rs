@@ -125,9 +125,12 @@ impl ContextsSection {
                     false => Problem::at(
                         &behavior.file,
                         context.line,
-                        format!("`{}` plays a constant: {why}", context.name),
-                    )
-                    .hint("give it a `default_script` to fall back to"),
+                        format!(
+                            "`{}` plays a constant for {}: {why}",
+                            context.name,
+                            weak.outputs.join(", ")
+                        ),
+                    ),
                 });
             }
             ContextRow {
@@ -185,14 +188,16 @@ fn figures(contexts: &[ContextRow]) -> Vec<Figure> {
             meaning: "of the players' time is in contexts that networks play",
         },
     ];
-    if let Some([ours, constant]) = accuracy(cards().filter_map(|card| card.held_out.as_ref())) {
+    if let Some([ours, constant]) =
+        accuracy(cards().filter(|card| card.is_used).filter_map(|card| card.held_out.as_ref()))
+    {
         figures.push(Figure {
             value: percent(ours),
-            meaning: "of held-out buttons and choices are the networks' likeliest",
+            meaning: "of held-out buttons and choices are predicted by those networks",
         });
         figures.push(Figure {
             value: percent(constant),
-            meaning: "are the likeliest of a constant for each context",
+            meaning: "would be predicted by always guessing a context's commonest",
         });
     }
     figures
@@ -200,7 +205,7 @@ fn figures(contexts: &[ContextRow]) -> Vec<Figure> {
 
 fn transitions(lives: &[Observation<'_>]) -> Vec<Transition> {
     let mut counts = BTreeMap::new();
-    for (_, change) in lives.iter().flat_map(|life| &life.changes) {
+    for change in lives.iter().flat_map(|life| &life.changes) {
         change
             .from
             .into_iter()
@@ -236,12 +241,12 @@ impl fmt::Display for ContextsSection {
             );
         }
         write!(formatter, "{table}")?;
-        let wanting: Vec<&str> =
-            self.wanting().iter().map(|context| context.name.as_str()).collect();
-        if wanting.is_empty() {
-            Ok(())
-        } else {
-            writeln!(formatter, "More play is needed in: {}", wanting.join(", "))
-        }
+        let mut advice = self
+            .wanting()
+            .into_iter()
+            .flat_map(|context| context.advice.iter().map(|advice| (context.name, advice)));
+        advice.try_for_each(|(context, advice)| {
+            writeln!(formatter, "More play for {context}: {advice}")
+        })
     }
 }

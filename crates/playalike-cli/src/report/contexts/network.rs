@@ -11,6 +11,8 @@ use crate::table::{counted, duration, percent, precise_percent};
 const ENOUGH_SECONDS: f64 = 60.0;
 /// A network that keeps less of its gain on held-out play is learning its examples by heart.
 const ENOUGH_CARRY_OVER: f64 = 0.8;
+/// An output that gains less is only carried along by the others of its network.
+const SLIGHT_GAIN: f64 = 0.03;
 
 #[derive(Serialize)]
 pub struct NetworkCard {
@@ -66,15 +68,25 @@ impl NetworkCard {
         let (named, patterns) = (outputs.join(", "), counted(fitted.patterns, "pattern"));
         let both = fitted.on_held_out.as_ref().zip(fitted.on_training.as_ref());
         let carry_over = both.map_or(1.0, |(held_out, training)| gain(held_out) / gain(training));
+        let tested = fitted.on_held_out.iter().flat_map(|test| &test.outputs);
+        let is_unlearned = |output: &&OutputError| {
+            output.loss > (1.0 - SLIGHT_GAIN) * output.constant_loss && output.constant_error > 0.0
+        };
+        let unlearned: Vec<&str> =
+            tested.filter(is_unlearned).map(|output| output.name.as_str()).collect();
         let advice = match fitted.verdict {
             Verdict::TooLittleData if seconds == 0.0 => {
                 Some("nobody was ever in it; play it, or check its rules".into())
             }
             Verdict::TooLittleData => Some(format!(
-                "{patterns} for {named} are too few; it needs {FEWEST_PATTERNS} to train on, and other episodes to test on"
+                "{patterns} for {named} are too few; it needs {FEWEST_PATTERNS}, from at least 15 visits or 45 seconds"
             )),
             Verdict::NoBetterThanConstant => Some(format!(
                 "the network for {named} is no better than a constant; play more, or give it inputs that bear on the choice"
+            )),
+            Verdict::Learned if !unlearned.is_empty() => Some(format!(
+                "{} is predicted no better than by a constant; play more, give it inputs that bear on it, or check that each mirror changes it as it should",
+                unlearned.join(", ")
             )),
             Verdict::Learned if seconds < ENOUGH_SECONDS => Some(format!(
                 "it has only {} of play; give it at least {}",
@@ -95,6 +107,9 @@ impl NetworkCard {
             (None, _) => "There is too little play to train it.".into(),
         };
         let mut details = vec![format!("{patterns} of {}.", counted(fitted.inputs, "input"))];
+        details.extend((falls_back && fitted.verdict == Verdict::Learned).then(|| {
+            "It is not used, because another network of its context was not learned.".into()
+        }));
         if let Some(held_out) = &fitted.on_held_out {
             details.push(format!(
                 "On {} held out, its loss is {:.3}, and the constant's {:.3}.",

@@ -1,0 +1,152 @@
+//! Follows one player through one recording, a decision at a time.
+
+use playalike_context::{Behavior, Encoding, Observer, Output};
+use playalike_scene::recording::{Playback, Player, Recording, Tick};
+use playalike_scene::{Level, Problem, Terrain, Value, View};
+
+use super::hands::Hands;
+use super::{Observation, requirements};
+
+/// A tick that is stamped this share of an interval late can still belong to a decision.
+const SLACK: f64 = 0.25;
+/// A longer time without a tick is a pause in the game, and no play to learn from.
+const LONGEST_GAP: f64 = 2.0;
+
+/// The stretches of a recording between its pauses.
+pub fn stretches<'t>(
+    behavior: &Behavior,
+    ticks: &'t [Tick],
+) -> impl Iterator<Item = &'t [Tick]> + use<'t> {
+    let longest = LONGEST_GAP.max(2.0 * behavior.interval.0);
+    ticks.chunk_by(move |earlier, later| (later.time - earlier.time).0 <= longest)
+}
+
+/// The player's lives. `source` is the recording, or its reflection.
+pub fn lives<'a>(
+    behavior: &Behavior,
+    recording: &'a Recording,
+    source: &Recording,
+    player: &'a Player,
+) -> Result<Vec<Observation<'a>>, Problem> {
+    let (header, interval) = (&source.header, behavior.interval.0);
+    let level = Level::new(
+        header.map,
+        header.terrain.clone().unwrap_or(Terrain::Open),
+        header.reach.unwrap_or(0.0),
+    );
+    let (mut playback, mut hands) =
+        (Playback::new(&source.ticks), Hands::new(behavior, source, player.entity));
+    let mut lives = Vec::new();
+    for stretch in stretches(behavior, &source.ticks) {
+        let (start, end) = (stretch[0].time.0, stretch[stretch.len() - 1].time.0);
+        let mut current: Option<Life<'_, 'a>> = None;
+        let times = (0u32..).map(|decision| start + f64::from(decision) * interval);
+        // The last tick starts no whole interval.
+        for now in times.take_while(|now| now + SLACK * interval < end) {
+            let first_new = hands.applied;
+            hands.advance(now, SLACK * interval)?;
+            for tick in first_new..hands.applied {
+                if source.ticks[tick].remove.contains(&player.entity) {
+                    lives.extend(current.take().map(Life::end));
+                }
+                // What shows a decision may last for a single tick between two of ours.
+                if let Some(life) = current.as_mut().filter(|_| tick + 1 < hands.applied)
+                    && let Some(view) = View::of(player.entity, &level, playback.settle(tick))
+                {
+                    life.note_decisions(&view, now)?;
+                }
+            }
+            if let Some(view) = View::of(player.entity, &level, playback.settle(hands.applied - 1))
+            {
+                let new = || Life {
+                    behavior,
+                    observer: Observer::new(behavior),
+                    observed: Observation::new(behavior, recording, player),
+                };
+                current.get_or_insert_with(new).observe(&view, &hands, now)?;
+            }
+        }
+        lives.extend(current.map(Life::end));
+    }
+    Ok(lives)
+}
+
+/// A life that is under way.
+struct Life<'b, 'a> {
+    behavior: &'b Behavior,
+    observer: Observer,
+    observed: Observation<'a>,
+}
+
+impl<'a> Life<'_, 'a> {
+    fn observe(&mut self, view: &View<'_>, hands: &Hands<'_>, now: f64) -> Result<(), Problem> {
+        let Self { behavior, observer, observed } = self;
+        if let Some((input, value)) = observer.observe(behavior, view, 1) {
+            return Err(requirements::bad_input(behavior, input, value, observed.recording, now));
+        }
+        observed.changes.extend(observer.changes());
+        observed.contexts.extend(observer.context());
+        observed.frames.extend(observer.line.frame(0));
+        for (index, codes) in observed.codes.iter_mut().enumerate() {
+            let control = behavior
+                .controls()
+                .get(index)
+                .map(|control| (control, hands.over_interval(index, now)));
+            control
+                .into_iter()
+                .for_each(|(control, code)| observer.set_output(index, control.value(code)));
+            codes.push(control.map(|(_, code)| code));
+        }
+        self.note_decisions(view, now)
+    }
+
+    /// Notes, at the latest decision, the first thing that each decision's expression shows.
+    fn note_decisions(&mut self, view: &View<'_>, now: f64) -> Result<(), Problem> {
+        for (output, codes) in self.behavior.outputs.iter().zip(&mut self.observed.codes) {
+            let (Some(label), Some(code @ None)) = (&output.label, codes.last_mut()) else {
+                continue;
+            };
+            *code = match self.observer.eval(&label.shown_by, view) {
+                value if output.encoding == Encoding::Flag => value.is_true().then_some(1.0),
+                value @ (Value::Entity(_) | Value::Point(_)) => {
+                    let cause = format!(
+                        "at t = {now:.2} in {}, the decision `{}` is shown as {value}",
+                        self.observed.recording.name, output.name
+                    );
+                    return Err(Problem::at(&self.behavior.file, output.line, cause)
+                        .hint("`shown_by` must give one of its values, or nothing"));
+                }
+                value => output.code(value),
+            };
+        }
+        Ok(())
+    }
+
+    fn end(mut self) -> Observation<'a> {
+        for (output, codes) in self.behavior.outputs.iter().zip(&mut self.observed.codes) {
+            if let Some(label) = &output.label {
+                look_ahead(
+                    codes,
+                    output,
+                    (label.within.0 / self.behavior.interval.0).round() as usize,
+                );
+            }
+        }
+        self.observed.has_had_value = self.observer.has_had_value().into();
+        self.observed
+    }
+}
+
+/// Labels each moment with what was shown next. If nothing is shown within `horizon` decisions or
+/// before the life ends, a yes-or-no decision was no, and any other stays unknown.
+fn look_ahead(codes: &mut [Option<f32>], output: &Output, horizon: usize) {
+    let otherwise = (output.encoding == Encoding::Flag).then_some(0.0);
+    let mut next_shown = None;
+    for (decision, code) in codes.iter_mut().enumerate().rev() {
+        next_shown = code.map(|code| (decision, code)).or(next_shown);
+        *code = next_shown
+            .filter(|(at, _)| at - decision <= horizon)
+            .map(|(_, code)| code)
+            .or(otherwise);
+    }
+}
