@@ -1,5 +1,5 @@
 use crate::Matrix;
-use crate::kernels::{Infer, Kernels};
+use crate::kernels::{Kernels, Tanh, weigh};
 
 /// A feed-forward network: hidden layers of tanh units, then a linear layer of scores.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,18 +54,23 @@ impl Network {
     pub fn infer<'a>(
         &self,
         kernels: Kernels,
-        pattern: &[f32],
+        pattern: &'a [f32],
         Activations { values, backwards }: &'a mut Activations,
     ) -> &'a [f32] {
         debug_assert_eq!(pattern.len(), self.inputs());
         if values.len() < self.layers.len() {
             values.resize_with(self.layers.len(), Matrix::default);
         }
-        for (units, layer) in values.iter_mut().zip(&self.layers) {
-            units.reshape(1, layer.columns());
-        }
         *backwards = !*backwards;
-        kernels.run(Infer { layers: &self.layers, pattern, values, backwards: *backwards });
-        values[self.layers.len() - 1].row(0)
+        let mut inputs = pattern;
+        for (index, (layer, units)) in self.layers.iter().zip(values).enumerate() {
+            units.reshape(1, layer.columns());
+            weigh(kernels, layer, inputs, units.padded_mut(), *backwards);
+            if index + 1 < self.layers.len() {
+                kernels.run(Tanh(units.padded_mut()));
+            }
+            inputs = units.row(0);
+        }
+        inputs
     }
 }

@@ -8,9 +8,8 @@ use serde::Serialize;
 
 use super::Observation;
 use super::examples::{Episode, episodes};
-use crate::statistics::Spread;
 
-const MISALIGNMENTS: usize = 24;
+const MISALIGNMENTS: usize = 100;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Evaluation {
@@ -113,9 +112,10 @@ impl<'a> Predictions<'a> {
         }
     }
 
-    /// The loss when each episode is given the predictions for another stretch of play. Unlike a
-    /// standard error, this allows both for neighbors that are alike and for events that are rare.
-    pub fn loss_by_chance(&self) -> Spread {
+    /// The lowest loss of many trials in which each episode is given the predictions for another
+    /// stretch of play. Unlike a standard error, this
+    /// allows both for neighbors that are alike and for events that are rare.
+    pub fn loss_by_chance(&self) -> f64 {
         let count = self.count();
         let misaligned = |trial: usize| {
             let mut random = Random(trial as u64);
@@ -123,7 +123,7 @@ impl<'a> Predictions<'a> {
             let scores = |row: usize, episode: usize| self.row((row + shifts[episode]) % count);
             (0..self.layout.heads.len()).map(|output| self.measure(output, scores)[0]).sum()
         };
-        Spread::of(&(0..MISALIGNMENTS).into_par_iter().map(misaligned).collect::<Vec<f64>>())
+        (0..MISALIGNMENTS).into_par_iter().map(misaligned).reduce(|| f64::MAX, f64::min)
     }
 }
 

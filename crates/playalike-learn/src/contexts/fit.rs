@@ -23,8 +23,6 @@ pub const FEWEST_PATTERNS: usize = 100;
 const FEWEST_TESTS: usize = 3;
 /// Of the constant's loss. A network that saves less has found nothing worth playing by.
 const LEAST_GAIN: f64 = 0.01;
-/// High, because the episodes that judge a network also chose when to stop training it.
-const DEVIATIONS_BEYOND_CHANCE: f64 = 3.0;
 /// Of one network's inputs and targets, which makes 256 MB. Past it, the patterns are sampled.
 const MOST_NUMBERS: usize = 64 << 20;
 
@@ -187,8 +185,7 @@ fn fit(
     let [on_training, on_held_out] =
         [&training, &held_out].map(|side| Predictions::new(plan, &layout, &policy, side));
     let (test, chance) = (on_held_out.evaluation(behavior), on_held_out.loss_by_chance());
-    let has_learned = test.loss < (1.0 - LEAST_GAIN) * test.constant_loss
-        && test.loss < chance.mean - DEVIATIONS_BEYOND_CHANCE * chance.deviation;
+    let has_learned = test.loss < (1.0 - LEAST_GAIN) * test.constant_loss && test.loss < chance;
     (fitted.on_training, fitted.on_held_out) = (Some(on_training.evaluation(behavior)), Some(test));
     match has_learned {
         true => Fitted { verdict: Verdict::Learned, policy: Some(policy), ..fitted },

@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 
 use pulp::{Simd, WithSimd};
 
-pub(crate) use infer::Infer;
+pub(crate) use infer::weigh;
+
+use crate::functions::tanh;
 
 /// One instruction set's kernels. All give the same bits.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +58,18 @@ impl Kernels {
         }
     }
 
+    /// How many numbers a vector holds.
+    #[inline]
+    fn lanes(self) -> usize {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2(_) => 8,
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::Neon(_) => 4,
+            _ => 16,
+        }
+    }
+
     /// Only what `kernel` inlines is compiled for the instruction set.
     #[inline]
     pub fn run<K: WithSimd>(self, kernel: K) -> K::Output {
@@ -81,5 +95,19 @@ pub(crate) fn add_scaled<S: Simd, const WIDTH: usize>(
     let factor = simd.splat_f32s(factor);
     for (sum, &vector) in sums.iter_mut().zip(vectors) {
         *sum = simd.mul_add_f32s(factor, vector, *sum);
+    }
+}
+
+/// Squashes every number in place. The compiler vectorizes the loop without changing a result.
+pub(crate) struct Tanh<'a>(pub &'a mut [f32]);
+
+impl WithSimd for Tanh<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        for value in self.0 {
+            *value = tanh(*value);
+        }
     }
 }

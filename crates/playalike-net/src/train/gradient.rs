@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::activation::{Tanh, TanhSlope};
 use super::product::{Left, Product, Start};
+use super::slope::TanhSlope;
+use crate::kernels::Tanh;
 use crate::{Head, Kernels, Matrix, Network};
 
 /// Patterns that go through all the layers together, few enough to stay in the cache.

@@ -1,9 +1,9 @@
 //! Full-batch training with RPROP, stopped by the loss on held-out patterns.
 
-mod activation;
 mod gradient;
 mod product;
 mod rprop;
+mod slope;
 
 pub use gradient::{Objective, Patterns};
 pub use rprop::{Rprop, Rule, Variant};

@@ -241,12 +241,15 @@ impl fmt::Display for ContextsSection {
             );
         }
         write!(formatter, "{table}")?;
-        let mut advice = self
-            .wanting()
-            .into_iter()
-            .flat_map(|context| context.advice.iter().map(|advice| (context.name, advice)));
-        advice.try_for_each(|(context, advice)| {
-            writeln!(formatter, "More play for {context}: {advice}")
-        })
+        // A context that has had a warning is not told twice.
+        let is_learned = |context: &&ContextRow| {
+            context.networks.iter().all(|card| card.verdict == Verdict::Learned)
+        };
+        for context in self.wanting().into_iter().filter(is_learned) {
+            context.advice.iter().try_for_each(|advice| {
+                writeln!(formatter, "{} needs more play: {advice}", context.name)
+            })?;
+        }
+        Ok(())
     }
 }
