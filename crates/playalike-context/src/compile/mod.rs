@@ -132,6 +132,10 @@ impl Compiler<'_> {
             let key = written.split('=').next().unwrap_or_default().trim();
             if written.contains(['“', '”', '‘', '’']) {
                 problem.hint("use straight quotes, not curly ones")
+            } else if written.contains('\u{a0}') {
+                problem.hint(
+                    "this line has a no-break space, as pasted text often does; type it again",
+                )
             } else if OUTER_KEYS
                 .iter()
                 .any(|&outer| outer == key && cause.starts_with(&format!("unknown field `{key}`")))

@@ -84,6 +84,7 @@ fn a_misspelt_name_gets_its_line_and_a_suggestion() {
             "go.xml:2: nothing sets the variable `prize`",
         ),
         ("[context]\nname = 'a'".into(), "double brackets"),
+        ("[[context]]\nname =\u{a0}'a'".into(), "no-break space"),
         ("[[context]]\nname = “a”".into(), "use straight quotes"),
     ] {
         assert_refused(&text, wanted);
