@@ -106,3 +106,19 @@ fn every_command_has_help_with_an_example_and_wrong_usage_exits_with_2() {
         folder.command(&format!("{command} --no-such-flag")).assert().code(2);
     }
 }
+
+#[test]
+fn check_says_what_a_quake_demo_holds() {
+    let folder = Folder::empty();
+    let packet = b"\x0c\x22\0\0\0\0\0\0\0\0\0\0\0\0\x0d\x21\0maps/pit.bsp\0\x14\x01\0\0\0\0\0\0\0\0\0\x11\0\0\0\0\0\0\x12\0\0";
+    std::fs::write(folder.path("Cut.DM2"), [&[packet.len() as u8, 0, 0, 0], &packet[..]].concat())
+        .unwrap();
+    let checked = folder.json("check Cut.DM2");
+    assert!(
+        checked["demos"][0]["maps"][0] == "pit" && checked["demos"][0]["frames"] == 1,
+        "{checked}"
+    );
+    assert!(checked["warnings"].to_string().contains("cut off after frame 1"));
+    folder.write("page.mvd2", "<html>");
+    assert!(folder.error("check page.mvd2").contains("page.mvd2: this is not a Quake II demo"));
+}

@@ -1,10 +1,12 @@
 mod contexts;
+mod quake_demo;
 mod recordings;
 mod tree;
 
 use std::path::PathBuf;
 
 use playalike::AnyModel;
+use playalike_quake::demo::is_demo;
 use playalike_scene::recording::is_recording;
 use serde_json::json;
 
@@ -14,7 +16,7 @@ use crate::spelling::Spelling;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Trees, contexts, models, recordings and folders of recordings. Behaviors are checked against the recordings
+    /// Trees, contexts, models, Quake II demos, recordings and folders of recordings. Behaviors are checked against the recordings
     #[arg(required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -24,8 +26,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     let holds_recordings =
         |path: &PathBuf| is_recording(path) || path.is_dir() && !inputs::is_model(path);
+    let (demo_paths, others): (Vec<_>, Vec<_>) =
+        arguments.files.iter().cloned().partition(|path| is_demo(path));
     let (recording_paths, behaviors): (Vec<_>, Vec<_>) =
-        arguments.files.iter().cloned().partition(holds_recordings);
+        others.into_iter().partition(holds_recordings);
     let mut problems = Vec::new();
     let recordings = inputs::recordings_of_any_game(&recording_paths, console).unwrap_or_else(
         |Failure(found)| {
@@ -56,10 +60,20 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
             Err(Failure(found)) => problems.extend(found),
         }
     }
+    let mut demos = Vec::new();
+    for path in &demo_paths {
+        match quake_demo::describe(path, console) {
+            Ok(outcome) => {
+                text += &outcome.text;
+                demos.push(outcome.json);
+            }
+            Err(problem) => problems.push(problem),
+        }
+    }
     if !problems.is_empty() {
         return Err(Failure(problems));
     }
-    let mut json = json!({ "behaviors": described, "recordings": null });
+    let mut json = json!({ "behaviors": described, "demos": demos, "recordings": null });
     if !recordings.is_empty() {
         let outcome = recordings::describe(&recordings);
         text += &outcome.text;

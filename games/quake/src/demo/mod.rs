@@ -1,0 +1,103 @@
+//! Demos: one client's packets (`.dm2`), or a whole server's (`.mvd2`), gzipped or not.
+
+mod multi_view;
+mod summary;
+
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+
+use flate2::read::MultiGzDecoder;
+use playalike_scene::Problem;
+
+use crate::Frame;
+use crate::protocol::{ClientView, Fault, Wire};
+use multi_view::MultiView;
+pub use summary::Summary;
+
+const ENDINGS: [&str; 4] = [".dm2", ".dm2.gz", ".mvd2", ".mvd2.gz"];
+const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+const MULTI_VIEW_MAGIC: &[u8] = b"MVD2";
+const WELCOME: u8 = 12;
+/// Unzipped. An hour of a duel is about 4 MB.
+const MAX_MEGABYTES: u64 = 256;
+
+/// Whether a file is a demo, by its name.
+pub fn is_demo(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Shows each frame to `watch`. A demo that is cut off gives its whole frames, and a warning.
+pub fn play(
+    file: &Path,
+    source: impl Read,
+    mut watch: impl FnMut(Frame<'_>),
+) -> Result<Option<Problem>, Problem> {
+    let bytes = unzipped(file, source)?;
+    let is_multi_view = bytes.starts_with(MULTI_VIEW_MAGIC);
+    if !is_multi_view && bytes.get(4) != Some(&WELCOME) {
+        return Err(Problem::new(file, "this is not a Quake II demo"));
+    }
+    let mut wire = Wire(bytes.strip_prefix(MULTI_VIEW_MAGIC).unwrap_or(&bytes));
+    let (mut client, mut server, mut frames) = (ClientView::default(), MultiView::default(), 0);
+    loop {
+        let start = bytes.len() - wire.0.len();
+        let block = match next_block(&mut wire, is_multi_view) {
+            Ok(Some(block)) => block,
+            Ok(None) if frames > 0 => return Ok(None),
+            Err(_) if frames > 0 => {
+                return Ok(Some(Problem::new(
+                    file,
+                    format!("it is cut off after frame {frames}, and is read up to there"),
+                )));
+            }
+            _ => return Err(Problem::new(file, "it ends before its first frame")),
+        };
+        match if is_multi_view { server.receive(block) } else { client.receive(block) } {
+            Ok(None) => {}
+            Ok(Some(frame)) => {
+                frames += 1;
+                watch(frame);
+            }
+            Err(fault @ (Fault::Protocol(_) | Fault::MultiViewVersion(_))) => {
+                return Err(Problem::new(file, fault));
+            }
+            Err(fault) => {
+                return Err(Problem::new(
+                    file,
+                    format!("in the block at byte {start}, after frame {frames}: {fault}"),
+                ));
+            }
+        }
+    }
+}
+
+/// None at the mark that ends a whole demo.
+fn next_block<'a>(wire: &mut Wire<'a>, is_multi_view: bool) -> Result<Option<Wire<'a>>, Fault> {
+    let length = match is_multi_view {
+        true => Some(usize::from(wire.u16()?)).filter(|&length| length > 0),
+        false => {
+            Some(wire.u32()?).filter(|&length| length < u32::MAX).map(|length| length as usize)
+        }
+    };
+    length.map(|length| wire.bytes(length).map(Wire)).transpose()
+}
+
+fn unzipped(file: &Path, source: impl Read) -> Result<Vec<u8>, Problem> {
+    let bytes = playalike_scene::text::bytes_from(file, source, MAX_MEGABYTES)?;
+    if !bytes.starts_with(GZIP_MAGIC) {
+        return Ok(bytes);
+    }
+    playalike_scene::text::bytes_from(file, UpToCut(MultiGzDecoder::new(&bytes[..])), MAX_MEGABYTES)
+}
+
+/// Ends quietly where a zipped file is cut off. The demo's missing end mark tells of that.
+struct UpToCut<R>(R);
+
+impl<R: Read> Read for UpToCut<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.read(buffer).or_else(|error| {
+            if error.kind() == ErrorKind::UnexpectedEof { Ok(0) } else { Err(error) }
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! A player's own state, which has one encoding for clients and another in multi-view demos.
+
+use super::{Fault, Wire};
+
+const HEALTH: usize = 1;
+
+/// How the server moves a player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MoveKind {
+    #[default]
+    Alive,
+    Spectating,
+    Dead,
+    /// Between matches, or a camera that follows someone else.
+    Frozen,
+}
+
+impl From<u8> for MoveKind {
+    fn from(code: u8) -> Self {
+        match code {
+            0 => Self::Alive,
+            1 => Self::Spectating,
+            2 | 3 => Self::Dead,
+            _ => Self::Frozen,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PlayerState {
+    pub kind: MoveKind,
+    pub origin: [f32; 3],
+    /// Units a second. A multi-view demo has none.
+    pub velocity: Option<[f32; 3]>,
+    /// Pitch, yaw and roll, in degrees.
+    pub view: [f32; 3],
+    /// What the server adds to the angles of a command to get the view.
+    pub view_turn: [f32; 3],
+    /// The model of the weapon in hand, or zero.
+    pub weapon: u8,
+    /// What the status bar shows.
+    pub stats: [i16; 32],
+}
+
+impl PlayerState {
+    pub fn health(&self) -> i16 {
+        self.stats[HEALTH]
+    }
+
+    pub(crate) fn change(&mut self, wire: &mut Wire<'_>) -> Result<(), Fault> {
+        const MOVE_TIMER_FLAGS_AND_GRAVITY: [(u32, usize); 3] =
+            [(1 << 3, 1), (1 << 4, 1), (1 << 5, 2)];
+        const EYE_OFFSET: [(u32, usize); 1] = [(1 << 7, 3)];
+        const RECOIL: [(u32, usize); 1] = [(1 << 9, 3)];
+        const WEAPON_POSE_AND_SCREEN: [(u32, usize); 4] =
+            [(1 << 13, 7), (1 << 10, 4), (1 << 11, 1), (1 << 14, 1)];
+        let mask = u32::from(wire.u16()?);
+        let has = |bit: u32| mask & (1 << bit) != 0;
+        self.kind = if has(0) { wire.u8()?.into() } else { self.kind };
+        self.origin = if has(1) { wire.three(Wire::coordinate)? } else { self.origin };
+        self.velocity = Some(if has(2) {
+            wire.three(Wire::coordinate)?
+        } else {
+            self.velocity.unwrap_or_default()
+        });
+        wire.skip_fields(mask, &MOVE_TIMER_FLAGS_AND_GRAVITY)?;
+        self.view_turn = if has(6) { wire.three(Wire::angle)? } else { self.view_turn };
+        wire.skip_fields(mask, &EYE_OFFSET)?;
+        self.view = if has(8) { wire.three(Wire::angle)? } else { self.view };
+        wire.skip_fields(mask, &RECOIL)?;
+        self.weapon = if has(12) { wire.u8()? } else { self.weapon };
+        wire.skip_fields(mask, &WEAPON_POSE_AND_SCREEN)?;
+        self.change_stats(wire)
+    }
+
+    /// Returns whether the player is still there.
+    pub(crate) fn change_in_multi_view(&mut self, wire: &mut Wire<'_>) -> Result<bool, Fault> {
+        const EYE_OFFSET: [(u32, usize); 1] = [(1 << 3, 3)];
+        const RECOIL: [(u32, usize); 1] = [(1 << 6, 3)];
+        const WEAPON_POSE_AND_SCREEN: [(u32, usize); 6] =
+            [(1 << 10, 1), (1 << 11, 3), (1 << 12, 3), (1 << 7, 4), (1 << 8, 1), (1 << 13, 1)];
+        let mask = u32::from(wire.u16()?);
+        let has = |bit: u32| mask & (1 << bit) != 0;
+        self.kind = if has(0) { wire.u8()?.into() } else { self.kind };
+        for axis in (0..3).filter(|&axis| has(if axis < 2 { 1 } else { 2 })) {
+            self.origin[axis] = wire.coordinate()?;
+        }
+        wire.skip_fields(mask, &EYE_OFFSET)?;
+        for axis in (0..3).filter(|&axis| has(if axis < 2 { 4 } else { 5 })) {
+            self.view[axis] = wire.angle()?;
+        }
+        wire.skip_fields(mask, &RECOIL)?;
+        self.weapon = if has(9) { wire.u8()? } else { self.weapon };
+        wire.skip_fields(mask, &WEAPON_POSE_AND_SCREEN)?;
+        if has(14) {
+            self.change_stats(wire)?;
+        }
+        Ok(!has(15))
+    }
+
+    fn change_stats(&mut self, wire: &mut Wire<'_>) -> Result<(), Fault> {
+        let mask = wire.u32()?;
+        for (_, stat) in
+            self.stats.iter_mut().enumerate().filter(|(index, _)| mask & (1 << index) != 0)
+        {
+            *stat = wire.i16()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,2 @@
+mod messages;
+mod real_demos;
