@@ -1,8 +1,9 @@
-//! Quake II: what a server tells its clients, and the demos that keep it.
+//! Quake II: what a server tells its clients, the demos that keep it, and the maps.
 //!
 //! This crate is internal to Playalike and may change in any release.
 
 pub mod demo;
+pub mod map;
 mod obituary;
 pub mod protocol;
 mod world;

@@ -1,2 +1,3 @@
+mod maps;
 mod messages;
 mod real_demos;

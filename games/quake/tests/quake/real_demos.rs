@@ -9,7 +9,7 @@ use playalike_scene::{Problem, Random};
 
 const NAMES: [&str; 4] = ["duel.dm2", "short.dm2", "duel.mvd2", "teams.mvd2.gz"];
 
-fn bytes_of(name: &str) -> Vec<u8> {
+pub fn bytes_of(name: &str) -> Vec<u8> {
     let path = format!("{}/../../../shared/data/quake2/{name}", env!("CARGO_MANIFEST_DIR"));
     std::fs::read(&path).expect(&path)
 }

@@ -1,0 +1,121 @@
+//! IBSP version 38: a table of lumps, each an array of records that refer to one another by index.
+
+use super::solids::{Brush, Contents, Plane, Solids};
+use super::{Map, things};
+
+const MAGIC: &[u8] = b"IBSP";
+const VERSION: u32 = 38;
+const MOST_SIDES: usize = 256;
+/// Several times what the game's own limits allow.
+const MOST_REFERENCES: usize = 1 << 20;
+
+/// A lump's name, its place in the table, and the size of its records.
+type Lump = (&'static str, usize, usize);
+const ENTITIES: Lump = ("entities", 0, 1);
+const PLANES: Lump = ("planes", 1, 20);
+const NODES: Lump = ("nodes", 4, 28);
+const LEAVES: Lump = ("leaves", 8, 28);
+const LEAF_BRUSHES: Lump = ("leaves' brushes", 10, 2);
+const MODELS: Lump = ("models", 13, 48);
+const BRUSHES: Lump = ("brushes", 14, 12);
+const SIDES: Lump = ("brushes' sides", 15, 4);
+
+/// Its fields are read by their offsets, which lie within it.
+#[derive(Clone, Copy)]
+struct Record<'a>(&'a [u8]);
+
+impl Record<'_> {
+    fn u32(self, at: usize) -> u32 {
+        self.0[at..].first_chunk().copied().map_or(0, u32::from_le_bytes)
+    }
+
+    fn short(self, at: usize) -> usize {
+        self.0[at..].first_chunk().copied().map_or(0, u16::from_le_bytes).into()
+    }
+}
+
+struct File<'a> {
+    bytes: &'a [u8],
+    /// How many more records may be read, so that a file whose nodes form a cycle still ends.
+    budget: usize,
+}
+
+impl<'a> File<'a> {
+    fn lump(&self, (name, place, _): Lump) -> Result<&'a [u8], String> {
+        let entry = self.bytes.get(8 + 8 * place..16 + 8 * place).map(Record);
+        let lump = entry.and_then(|entry| {
+            self.bytes.get(entry.u32(0) as usize..)?.get(..entry.u32(4) as usize)
+        });
+        lump.ok_or_else(|| format!("it is cut off or damaged: its {name} lie past its end"))
+    }
+
+    fn record(&mut self, lump @ (name, _, size): Lump, index: usize) -> Result<Record<'a>, String> {
+        self.budget = self
+            .budget
+            .checked_sub(1)
+            .ok_or_else(|| format!("it is damaged, or has over {MOST_REFERENCES} parts"))?;
+        let record = self.lump(lump)?.chunks_exact(size).nth(index).map(Record);
+        record.ok_or_else(|| format!("it is damaged: there is no number {index} among its {name}"))
+    }
+
+    /// The brushes under the first model, which is the world itself.
+    fn world_brushes(&mut self) -> Result<Vec<usize>, String> {
+        let (mut pending, mut brushes) = (vec![self.record(MODELS, 0)?.u32(36)], Vec::new());
+        while let Some(child) = pending.pop() {
+            // A leaf is referred to by the complement of its index.
+            if child.cast_signed() >= 0 {
+                let node = self.record(NODES, child as usize)?;
+                pending.extend([node.u32(4), node.u32(8)]);
+            } else {
+                let leaf = self.record(LEAVES, !child as usize)?;
+                for listed in leaf.short(24)..leaf.short(24) + leaf.short(26) {
+                    brushes.push(self.record(LEAF_BRUSHES, listed)?.short(0));
+                }
+            }
+        }
+        brushes.sort_unstable();
+        brushes.dedup();
+        Ok(brushes)
+    }
+
+    fn brush(&mut self, index: usize) -> Result<Brush, String> {
+        let brush = self.record(BRUSHES, index)?;
+        let (first, count) = (brush.u32(0) as usize, brush.u32(4) as usize);
+        if count > MOST_SIDES {
+            return Err(format!("brush {index} has over {MOST_SIDES} sides"));
+        }
+        let plane = |side: usize| {
+            let plane = self.record(SIDES, first.saturating_add(side))?.short(0);
+            let plane = self.record(PLANES, plane)?;
+            match [0, 4, 8, 12].map(|at| f32::from_bits(plane.u32(at))) {
+                numbers @ [x, y, z, distance]
+                    if numbers.iter().all(|number| number.is_finite()) =>
+                {
+                    Ok(Plane { normal: [x, y, z], distance })
+                }
+                _ => Err(format!("brush {index} has a side that is not finite")),
+            }
+        };
+        Ok(Brush::new((0..count).map(plane).collect::<Result<_, _>>()?, Contents(brush.u32(8))))
+    }
+}
+
+pub fn parse(bytes: &[u8]) -> Result<Map, String> {
+    match bytes.strip_prefix(MAGIC).map(|rest| Record(rest).u32(0)) {
+        Some(VERSION) => {}
+        Some(version) => {
+            return Err(format!("it is a map of version {version}, and Quake II's are {VERSION}"));
+        }
+        None => return Err("this is not a Quake II map in the original IBSP format".into()),
+    }
+    let mut file = File { bytes, budget: MOST_REFERENCES };
+    let brushes = file
+        .world_brushes()?
+        .into_iter()
+        .map(|index| file.brush(index))
+        .collect::<Result<_, _>>()?;
+    Ok(Map {
+        solids: Solids::new(brushes),
+        things: things::parse(&String::from_utf8_lossy(file.lump(ENTITIES)?)),
+    })
+}

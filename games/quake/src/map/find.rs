@@ -1,0 +1,94 @@
+//! Looks for a map by the name that a server or a demo gives. That name is only ever compared with
+//! those of files that exist, and so cannot lead out of the folder.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use playalike_scene::{Problem, text};
+
+use super::Map;
+
+const PAK_MAGIC: &[u8] = b"PACK";
+/// An entry is a name padded with zeros, an offset and a length.
+const NAME_BYTES: usize = 56;
+const ENTRY_BYTES: usize = 64;
+const MOST_ENTRIES: usize = 1 << 16;
+
+/// `folder` may be the game's own, its `baseq2`, or a folder of maps. A loose file comes first,
+/// and then the `.pak` files from the last to the first, as later ones hold corrections.
+pub fn find(name: &str, folder: &Path) -> Result<Map, Problem> {
+    let games: Vec<PathBuf> = [folder.to_owned()]
+        .into_iter()
+        .chain(entries_named(folder, |entry| entry == "baseq2"))
+        .collect();
+    let shelves: Vec<PathBuf> = games
+        .iter()
+        .flat_map(|game| entries_named(game, |entry| entry == "maps"))
+        .chain([folder.into()])
+        .collect();
+    let wanted = format!("{name}.bsp").to_lowercase();
+    if let Some(file) =
+        shelves.iter().flat_map(|shelf| entries_named(shelf, |entry| entry == wanted)).next()
+    {
+        return Map::read(&file, text::open(&file)?);
+    }
+    let paks: Vec<PathBuf> = games
+        .iter()
+        .flat_map(|game| entries_named(game, |entry| entry.ends_with(".pak")))
+        .rev()
+        .collect();
+    for pak in &paks {
+        let found = in_pak(text::open(pak)?, &format!("maps/{wanted}"));
+        if let Some(source) = found
+            .map_err(|error| Problem::new(pak, format!("cannot be read as a .pak file: {error}")))?
+        {
+            return Map::read(pak, source).map_err(|problem| {
+                Problem::new(pak, format!("in maps/{wanted}: {}", problem.cause))
+            });
+        }
+    }
+    let places: Vec<String> =
+        shelves.iter().chain(&paks).map(|place| place.display().to_string()).collect();
+    Err(Problem::new(folder, format!("it has no map `{name}`"))
+        .hint(format!("looked in {}", places.join(", "))))
+}
+
+/// In order of name. `is_wanted` sees each in lower case, as the game's discs mix cases.
+fn entries_named(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut named: Vec<_> = entries
+        .map(|entry| (entry.file_name().to_string_lossy().to_lowercase(), entry.path()))
+        .collect();
+    named.sort();
+    named.into_iter().filter(|(name, _)| is_wanted(name)).map(|(_, path)| path).collect()
+}
+
+/// The offset and the length that end a header or an entry.
+fn extent(record: &[u8]) -> [u64; 2] {
+    let (numbers, _) = record[record.len() - 8..].as_chunks();
+    [0, 1].map(|index| u32::from_le_bytes(numbers[index]).into())
+}
+
+fn in_pak(mut pak: File, path: &str) -> io::Result<Option<impl Read + use<>>> {
+    let mut header = [0; 12];
+    pak.read_exact(&mut header)?;
+    let [offset, length] = extent(&header);
+    if !header.starts_with(PAK_MAGIC) || length > (MOST_ENTRIES * ENTRY_BYTES) as u64 {
+        return Err(io::Error::other("its header is not that of one"));
+    }
+    let mut table = vec![0; length as usize];
+    pak.seek(SeekFrom::Start(offset))?;
+    pak.read_exact(&mut table)?;
+    let is_it = |entry: &&[u8]| {
+        entry[..NAME_BYTES]
+            .split(|&byte| byte == 0)
+            .next()
+            .is_some_and(|name| name.eq_ignore_ascii_case(path.as_bytes()))
+    };
+    let Some([offset, length]) = table.chunks_exact(ENTRY_BYTES).find(is_it).map(extent) else {
+        return Ok(None);
+    };
+    pak.seek(SeekFrom::Start(offset))?;
+    Ok(Some(pak.take(length)))
+}
