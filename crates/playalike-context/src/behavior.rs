@@ -182,6 +182,14 @@ impl Behavior {
         plan.outputs.iter().any(|&output| self.outputs[output].label.is_some())
     }
 
+    pub fn output_names(&self, plan: &NetworkPlan) -> Vec<&'static str> {
+        plan.outputs.iter().map(|&output| self.outputs[output].name.as_str()).collect()
+    }
+
+    pub fn parent_names(&self, context: &Context) -> Vec<&'static str> {
+        context.within.iter().map(|&parent| self.context(parent).name.as_str()).collect()
+    }
+
     /// The game's routines that it may ask for, each with the context that does.
     pub fn routines(&self) -> impl Iterator<Item = (Symbol, &Context)> {
         self.contexts.iter().flat_map(|context| {

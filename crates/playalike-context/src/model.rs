@@ -50,7 +50,6 @@ pub enum Verdict {
 pub struct Model {
     pub behavior: Behavior,
     pub trained_on: Option<TrainedOn>,
-    pub preset: Preset,
     /// For each of the behavior's networks, as are the policies.
     pub layouts: Vec<Layout>,
     pub policies: Vec<Option<Policy>>,
@@ -64,7 +63,7 @@ impl Model {
         let layouts =
             behavior.networks.iter().map(|plan| Layout::new(&behavior, plan, preset)).collect();
         let policies = vec![None; behavior.networks.len()];
-        Self { behavior, trained_on: None, preset, layouts, policies, warnings: Vec::new() }
+        Self { behavior, trained_on: None, layouts, policies, warnings: Vec::new() }
     }
 
     pub fn load(
@@ -113,13 +112,16 @@ impl Model {
         Ok(())
     }
 
+    /// Whether a network was learned, and is more than a constant.
+    pub fn has_weights(&self, network: usize) -> bool {
+        self.policies[network].as_ref().is_some_and(|policy| policy.network.is_some())
+    }
+
     /// Whether a context's default script stands in for its networks. An instant choice, such as
     /// a weapon, is not worth losing the others for: its constant will do.
     pub fn falls_back(&self, id: ContextId) -> bool {
         let context = self.behavior.context(id);
-        let is_weak = |&network: &usize| {
-            self.policies[network].as_ref().is_none_or(|policy| policy.network.is_none())
-        };
+        let is_weak = |&network: &usize| !self.has_weights(network);
         let is_vital = |&&network: &&usize| !self.behavior.networks[network].is_instant;
         context.default_script.is_some()
             && (context.networks.iter().filter(is_vital).any(is_weak)

@@ -72,24 +72,29 @@ impl Scaling {
         let [lowest, highest, mean, spread] =
             [LOWEST, HIGHEST, MEAN, SPREAD].map(|row| &self.0.row(row)[..count]);
         for (column, value) in pattern.iter_mut().enumerate() {
-            let clamped = value.max(lowest[column]).min(highest[column]);
-            *value = (clamped - mean[column]) / spread[column];
+            *value = scale(*value, [lowest[column], highest[column], mean[column], spread[column]]);
         }
     }
 
     /// Like [`Self::apply`], for one value.
     pub fn scaled(&self, column: usize, value: f32) -> f32 {
-        let [lowest, highest, mean, spread] =
-            [LOWEST, HIGHEST, MEAN, SPREAD].map(|row| self.0.row(row)[column]);
-        (value.max(lowest).min(highest) - mean) / spread
+        scale(value, self.column(column))
+    }
+
+    fn column(&self, column: usize) -> [f32; 4] {
+        [LOWEST, HIGHEST, MEAN, SPREAD].map(|row| self.0.row(row)[column])
     }
 
     /// Undoes the scaling, and stays within the range that training saw.
     pub fn restored(&self, column: usize, scaled: f32) -> f32 {
-        let [lowest, highest, mean, spread] =
-            [LOWEST, HIGHEST, MEAN, SPREAD].map(|row| self.0.row(row)[column]);
+        let [lowest, highest, mean, spread] = self.column(column);
         (scaled * spread + mean).max(lowest).min(highest)
     }
+}
+
+#[inline]
+fn scale(value: f32, [lowest, highest, mean, spread]: [f32; 4]) -> f32 {
+    (value.max(lowest).min(highest) - mean) / spread
 }
 
 /// For each column, the range of all but the outermost hundredth of a sample of the rows.

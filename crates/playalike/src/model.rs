@@ -96,7 +96,7 @@ impl From<playalike_context::Model> for AnyModel {
 #[doc(hidden)]
 impl AnyModel {
     /// Whether a behavior's file is one of contexts, by its name.
-    pub fn is_contexts(file: &Path) -> bool {
+    fn is_contexts(file: &Path) -> bool {
         file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
     }
 

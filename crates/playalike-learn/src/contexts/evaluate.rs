@@ -113,8 +113,8 @@ impl<'a> Predictions<'a> {
     }
 
     /// The lowest loss of many trials in which each episode is given the predictions for another
-    /// stretch of play. Unlike a standard error, this
-    /// allows both for neighbors that are alike and for events that are rare.
+    /// stretch of play. Unlike a standard error, this allows both for neighbors that are alike and
+    /// for events that are rare.
     pub fn loss_by_chance(&self) -> f64 {
         let count = self.count();
         let misaligned = |trial: usize| {

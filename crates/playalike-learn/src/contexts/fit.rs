@@ -184,8 +184,9 @@ fn fit(
     policy.network = Some((scaling, network));
     let [on_training, on_held_out] =
         [&training, &held_out].map(|side| Predictions::new(plan, &layout, &policy, side));
-    let (test, chance) = (on_held_out.evaluation(behavior), on_held_out.loss_by_chance());
-    let has_learned = test.loss < (1.0 - LEAST_GAIN) * test.constant_loss && test.loss < chance;
+    let test = on_held_out.evaluation(behavior);
+    let has_learned = test.loss < (1.0 - LEAST_GAIN) * test.constant_loss
+        && test.loss < on_held_out.loss_by_chance();
     (fitted.on_training, fitted.on_held_out) = (Some(on_training.evaluation(behavior)), Some(test));
     match has_learned {
         true => Fitted { verdict: Verdict::Learned, policy: Some(policy), ..fitted },

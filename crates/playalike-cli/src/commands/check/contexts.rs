@@ -28,8 +28,7 @@ pub fn describe(path: &Path, model: &Model) -> Outcome {
     );
     let mut contexts = Vec::new();
     for (id, context) in (0..).map(ContextId).zip(&behavior.contexts) {
-        let within: Vec<&str> =
-            context.within.iter().map(|&parent| behavior.context(parent).name.as_str()).collect();
+        let within = behavior.parent_names(context);
         let place = if within.is_empty() {
             String::new()
         } else {

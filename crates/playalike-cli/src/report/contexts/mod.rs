@@ -65,16 +65,10 @@ pub fn played_by(model: &Model, id: ContextId) -> String {
         return format!("falls back to {}", behavior.describe(script));
     }
     let network = |&index: &usize| {
-        let outputs: Vec<&str> = behavior.networks[index]
-            .outputs
-            .iter()
-            .map(|&output| behavior.outputs[output].name.as_str())
-            .collect();
-        let is_constant =
-            model.policies[index].as_ref().is_none_or(|policy| policy.network.is_none());
+        let outputs = behavior.output_names(&behavior.networks[index]);
         format!(
             "{} for {}",
-            if has_learned && is_constant { "a constant" } else { "a network" },
+            if has_learned && !model.has_weights(index) { "a constant" } else { "a network" },
             outputs.join(", ")
         )
     };
@@ -135,11 +129,7 @@ impl ContextsSection {
             }
             ContextRow {
                 name: context.name,
-                within: context
-                    .within
-                    .iter()
-                    .map(|&parent| behavior.context(parent).name.as_str())
-                    .collect(),
+                within: behavior.parent_names(context),
                 seconds,
                 share: seconds / total,
                 visits: stays().filter(|stay| stay[0] == id).count(),

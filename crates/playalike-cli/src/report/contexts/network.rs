@@ -63,8 +63,7 @@ impl NetworkCard {
         seconds: f64,
         falls_back: bool,
     ) -> Self {
-        let outputs: Vec<&str> =
-            plan.outputs.iter().map(|&output| behavior.outputs[output].name.as_str()).collect();
+        let outputs = behavior.output_names(plan);
         let (named, patterns) = (outputs.join(", "), counted(fitted.patterns, "pattern"));
         let both = fitted.on_held_out.as_ref().zip(fitted.on_training.as_ref());
         let carry_over = both.map_or(1.0, |(held_out, training)| gain(held_out) / gain(training));

@@ -57,7 +57,7 @@ pub fn behavior(text: &str) -> Result<Behavior, Failure> {
     Ok(Behavior::read(Folder::Memory(&files), CONTEXTS_FILE, &[])?)
 }
 
-impl<'a> Bench<'a> {
+impl Bench<'_> {
     pub fn learn<'b>(
         &'b self,
         behavior: &'b Behavior,
