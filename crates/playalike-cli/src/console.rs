@@ -35,22 +35,33 @@ impl From<Vec<Problem>> for Failure {
 
 pub struct Console {
     is_json: bool,
+    is_quiet: bool,
     warnings: Mutex<Vec<Problem>>,
 }
 
 impl Console {
     pub fn new(is_json: bool) -> Self {
-        Self { is_json, warnings: Mutex::default() }
+        Self { is_json, is_quiet: false, warnings: Mutex::default() }
+    }
+
+    /// For work whose warnings have been given, or are not the user's concern.
+    pub fn quiet() -> Self {
+        Self { is_quiet: true, ..Self::new(false) }
     }
 
     pub fn warn(&self, problems: impl IntoIterator<Item = Problem>) {
         let Ok(mut warnings) = self.warnings.lock() else { return };
         for problem in problems {
-            if warnings.len() < MOST_SHOWN {
+            if warnings.len() < MOST_SHOWN && !self.is_quiet {
                 tell(&format!("warning: {problem}"));
             }
             warnings.push(problem);
         }
+    }
+
+    /// Says how things stand, while a command is still running.
+    pub fn note(&self, message: &str) {
+        tell(message);
     }
 
     /// Shows a bar, on a terminal, while `work` calls its argument `steps` times.

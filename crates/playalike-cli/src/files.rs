@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use playalike_scene::Problem;
 use playalike_scene::recording::Recording;
+use rayon::prelude::*;
 use tempfile::TempDir;
 
 /// A file to write: its path, and its contents.
@@ -65,21 +66,28 @@ pub fn is_empty_or_absent(folder: &Path) -> bool {
 
 /// The recordings as files in `folder`, under names that are safe and differ on any system.
 pub fn plan_recordings(folder: &Path, recordings: &[Recording]) -> Result<Vec<Planned>, Problem> {
-    const LONGEST_STEM: usize = 60;
     let mut taken = std::collections::HashSet::new();
-    let plan = |recording: &Recording| {
-        let safe =
-            |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
-        let stem: String = recording.name.chars().take(LONGEST_STEM).map(safe).collect();
+    let path = |recording: &Recording| {
+        let stem = safe_stem(&recording.name);
         let numbered = (2..).map(|copy| format!("{stem}-{copy}"));
         let name = [stem.clone()]
             .into_iter()
             .chain(numbered)
             .find(|name| taken.insert(name.to_lowercase()));
-        let path = folder.join(name.unwrap_or_default() + ".jsonl");
+        folder.join(name.unwrap_or_default() + ".jsonl")
+    };
+    let paths: Vec<PathBuf> = recordings.iter().map(path).collect();
+    let plan = |(path, recording): (PathBuf, &Recording)| {
         let mut contents = Vec::new();
         recording.write(&mut contents).map_err(cannot_write(&path))?;
         Ok((path, contents))
     };
-    recordings.iter().map(plan).collect()
+    paths.into_par_iter().zip(recordings).map(plan).collect()
+}
+
+/// Any text as the start of a file's name.
+pub fn safe_stem(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+    text.chars().take(LONGEST).map(safe).collect()
 }

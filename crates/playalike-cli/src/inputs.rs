@@ -17,6 +17,12 @@ pub fn is_model(path: &Path) -> bool {
     path.join(MODEL_FILE).is_file()
 }
 
+pub fn is_of_quake(recordings: &[Recording]) -> bool {
+    recordings
+        .iter()
+        .all(|recording| recording.header.game.as_str() == playalike_quake::record::GAME)
+}
+
 /// A model's folder, or a behavior's file.
 pub fn model(path: &Path, console: &Console) -> Result<AnyModel, Failure> {
     refuse_recording(path)?;
@@ -70,12 +76,7 @@ pub fn recordings_of_any_game(
     paths: &[PathBuf],
     console: &Console,
 ) -> Result<Vec<Recording>, Failure> {
-    let mut files = Vec::new();
-    for path in paths {
-        if path.is_dir() { files.extend(recordings_in(path)?) } else { files.push(path.clone()) }
-    }
-    let mut seen = std::collections::HashSet::new();
-    files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+    let files = files_among(paths, recordings_in)?;
     let results: Vec<_> = console.progress("Reading recordings", files.len(), |progress| {
         let open = |file: &PathBuf| {
             let mut warnings = Vec::new();
@@ -96,7 +97,22 @@ pub fn recordings_of_any_game(
     if problems.is_empty() { Ok(recordings) } else { Err(Failure(problems)) }
 }
 
-pub fn recordings_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+/// The files, and what `within` finds in the folders, each once.
+pub fn files_among(
+    paths: &[PathBuf],
+    within: fn(&Path) -> Result<Vec<PathBuf>, Problem>,
+) -> Result<Vec<PathBuf>, Problem> {
+    let mut files = Vec::new();
+    for path in paths {
+        if path.is_dir() { files.extend(within(path)?) } else { files.push(path.clone()) }
+    }
+    let mut seen = std::collections::HashSet::new();
+    files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+    Ok(files)
+}
+
+/// The wanted files that lie directly in a folder, by name.
+pub fn listing(folder: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>, Problem> {
     let entries = std::fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> =
@@ -105,8 +121,21 @@ pub fn recordings_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     let is_hidden = |file: &Path| {
         file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
-    files.retain(|file| is_recording(file) && !is_hidden(file));
+    files.retain(|file| is_wanted(file) && !is_hidden(file));
     files.sort();
+    Ok(files)
+}
+
+/// The folders, if all are there.
+pub fn existing(folders: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
+    match folders.iter().find(|folder| !folder.is_dir()) {
+        Some(missing) => Err(Problem::new(missing, "there is no such folder")),
+        None => Ok(folders.into()),
+    }
+}
+
+pub fn recordings_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+    let files = listing(folder, is_recording)?;
     if files.is_empty() {
         let problem = Problem::new(folder, "no recording lies directly in this folder");
         let inner = folder.join("recordings");

@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod files;
 mod inputs;
+mod interrupt;
 mod lesson;
 mod matches;
 mod model_folder;

@@ -6,6 +6,7 @@ use playalike_scene::Problem;
 use playalike_scene::recording::{NameRole, Recording, Vocabulary};
 
 use crate::console::{Console, Failure};
+use crate::inputs::is_of_quake;
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Spelling {
@@ -48,10 +49,22 @@ impl Spelling {
         recordings: &[Recording],
         console: &Console,
     ) -> Result<(), Failure> {
+        // Its names are known, and one that a recording lacks is a situation that never arose.
+        if is_of_quake(recordings) {
+            return self.check(
+                model,
+                &playalike_quake::senses::vocabulary(),
+                "Quake II's recordings",
+                console,
+            );
+        }
         let vocabulary = Vocabulary::of(recordings);
         let quoted_number = vocabulary
             .names(NameRole::Word)
             .into_iter()
+            .filter(|&word| {
+                recordings.iter().all(|recording| recording.header.map.as_str() != word)
+            })
             .find(|word| word.parse().is_ok_and(f64::is_finite));
         let holds = |recording: &&Recording| {
             quoted_number

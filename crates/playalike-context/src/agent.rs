@@ -98,8 +98,19 @@ impl Agent {
             model.behavior.scripts[index].tree.restart(&mut self.memories[index], input, scratch);
         }
         (self.script, self.is_script_running) = (model.script(to), false);
-        self.controls.fill(None);
-        self.is_up_to_date.fill(false);
+        // An instant choice of controls stands if both contexts share its network.
+        for (index, plan) in model.behavior.networks.iter().enumerate() {
+            self.is_up_to_date[index] &= plan.is_instant
+                && !model.behavior.decides(plan)
+                && model.running(to).contains(&index);
+        }
+        for (output, control) in self.controls.iter_mut().enumerate() {
+            let stands = |&index: &usize| {
+                self.is_up_to_date[index]
+                    && model.behavior.networks[index].outputs.contains(&output)
+            };
+            control.take_if(|_| !model.running(to).iter().any(stands));
+        }
         for decision in self.controls.len()..model.behavior.outputs.len() {
             self.observer.set_output(decision, Value::Nothing);
         }

@@ -112,6 +112,7 @@ pub struct ScriptFile {
 /// A network as declared. Inputs and outputs are indices into the behavior's.
 #[derive(Debug)]
 pub struct NetworkPlan {
+    /// The one that declares it. Others may share it.
     pub context: ContextId,
     pub line: usize,
     pub inputs: Vec<usize>,
@@ -200,6 +201,14 @@ impl Behavior {
                 }
             })
         })
+    }
+
+    /// Whether a network plays in a context, and so learns from it.
+    pub fn plays_in(&self, plan: &NetworkPlan, context: ContextId) -> bool {
+        self.context(context)
+            .networks
+            .iter()
+            .any(|&index| std::ptr::eq(&self.networks[index], plan))
     }
 
     pub fn describe(&self, script: Performer) -> String {

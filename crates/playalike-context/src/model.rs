@@ -118,11 +118,14 @@ impl Model {
     }
 
     /// Whether a context's default script stands in for its networks. An instant choice, such as
-    /// a weapon, is not worth losing the others for: its constant will do.
+    /// a weapon, or a decision is not worth losing the others for: its constant will do.
     pub fn falls_back(&self, id: ContextId) -> bool {
         let context = self.behavior.context(id);
         let is_weak = |&network: &usize| !self.has_weights(network);
-        let is_vital = |&&network: &&usize| !self.behavior.networks[network].is_instant;
+        let is_vital = |&&network: &&usize| {
+            let plan = &self.behavior.networks[network];
+            !plan.is_instant && !self.behavior.decides(plan)
+        };
         context.default_script.is_some()
             && (context.networks.iter().filter(is_vital).any(is_weak)
                 || context.networks.iter().all(is_weak))

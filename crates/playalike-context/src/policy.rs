@@ -40,7 +40,10 @@ impl Layout {
                 _ => taps.push((delay, columns)),
             }
         }
-        let head = |&output: &usize| Head { shape: behavior.outputs[output].shape(), reading };
+        let head = |&output: &usize| match (behavior.outputs[output].shape(), preset) {
+            (Shape::UnsteadyAxis, Preset::Paper) => Head { shape: Shape::Axis, reading },
+            (shape, _) => Head { shape, reading },
+        };
         let width = taps.iter().map(|(_, columns)| columns.len()).sum();
         Self { taps, delays, width, heads: plan.outputs.iter().map(head).collect() }
     }
@@ -135,15 +138,14 @@ impl Policy {
 
     /// Writes the targets for one output's code into `span` of a row.
     pub fn write_targets(&self, head: Head, span: Range<usize>, code: f32, row: &mut [f32]) {
-        let code =
-            if head.shape == Shape::Axis { self.targets.scaled(span.start, code) } else { code };
+        let code = if head.shape.is_axis() { self.targets.scaled(span.start, code) } else { code };
         head.write_targets(code, &mut row[span]);
     }
 
     /// One output's code: the likeliest or, given a draw from 0 to 1, the one to play.
     pub fn code(&self, head: Head, span: Range<usize>, scores: &[f32], draw: Option<f32>) -> f32 {
-        match (head.shape, draw) {
-            (Shape::Axis, _) => self.targets.restored(span.start, scores[span.start]),
+        match (head.shape.is_axis(), draw) {
+            (true, _) => self.targets.restored(span.start, head.position(&scores[span], draw)),
             (_, Some(unit)) => head.pick(&scores[span], unit) as f32,
             (_, None) => head.likeliest(&scores[span]) as f32,
         }

@@ -114,6 +114,8 @@ pub struct Input {
 pub struct Output {
     pub name: Symbol,
     pub encoding: Encoding,
+    /// Whether it is an axis whose unpredictable part is played too.
+    pub is_unsteady: bool,
     pub line: usize,
     /// A decision is in no recording, and is read from what the player did next.
     pub label: Option<Label>,
@@ -131,6 +133,7 @@ impl Output {
         match &self.encoding {
             Encoding::Flag => Shape::Button,
             Encoding::OneOf(values) => Shape::Choice(values.len()),
+            _ if self.is_unsteady => Shape::UnsteadyAxis,
             Encoding::Number | Encoding::Angle => Shape::Axis,
         }
     }

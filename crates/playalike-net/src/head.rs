@@ -1,17 +1,31 @@
 //! What a network's scores mean: how they are trained, and how they become a control.
 
+use std::f32::consts::LN_2;
+
 use crate::functions::{exp, ln, tanh};
 
 /// A kind of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Axis,
+    /// An axis with two scores: the center and the width of a logistic distribution.
+    UnsteadyAxis,
     Button,
     /// One of this many.
     Choice(usize),
 }
 
-/// How buttons and choices are learned and played. An axis is always its mean, by squared error.
+impl Shape {
+    pub fn is_axis(self) -> bool {
+        matches!(self, Self::Axis | Self::UnsteadyAxis)
+    }
+}
+
+/// The limits of an unsteady axis's width, where the axis as a whole has a spread of 1.
+const NARROWEST: f32 = 0.005;
+const WIDTH_RANGE: f32 = 2.0;
+
+/// How buttons and choices are learned and played. A plain axis is its mean, by squared error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
     /// Cross-entropy, and a draw from the probabilities.
@@ -42,7 +56,11 @@ fn highest(scores: &[f32]) -> f32 {
 impl Head {
     /// How many scores it has.
     pub fn width(self) -> usize {
-        if let Shape::Choice(count) = self.shape { count } else { 1 }
+        match self.shape {
+            Shape::Choice(count) => count,
+            Shape::UnsteadyAxis => 2,
+            Shape::Axis | Shape::Button => 1,
+        }
     }
 
     /// `code` is an axis's number, 0 or 1 for a button, or the index of a choice.
@@ -62,6 +80,16 @@ impl Head {
             (Shape::Axis, _) => {
                 slopes[0] = scores[0] - targets[0];
                 0.5 * slopes[0] * slopes[0]
+            }
+            (Shape::UnsteadyAxis, _) => {
+                let share = sigmoid(scores[1]);
+                let width = NARROWEST + WIDTH_RANGE * share;
+                let miss = (scores[0] - targets[0]) / width;
+                let pull = 2.0 * sigmoid(miss) - 1.0;
+                slopes[0] = pull / width;
+                slopes[1] = (1.0 - pull * miss) / width * WIDTH_RANGE * share * (1.0 - share);
+                // Less that of a perfect prediction at the narrowest, so that it starts from zero.
+                ln(width / NARROWEST) + miss.abs() + 2.0 * (ln(1.0 + exp(-miss.abs())) - LN_2)
             }
             (_, Reading::Thresholded) => {
                 let mut loss = 0.0;
@@ -99,11 +127,26 @@ impl Head {
     pub fn constant_score(self, mean: f32) -> f32 {
         let share = mean.clamp(1e-5, 1.0 - 1e-5);
         match (self.shape, self.reading) {
-            (Shape::Axis, _) => mean,
+            (Shape::Axis | Shape::UnsteadyAxis, _) => mean,
             (_, Reading::Thresholded) => libm::atanhf(2.0 * share - 1.0),
             (Shape::Button, Reading::Sampled) => libm::logf(share / (1.0 - share)),
             (Shape::Choice(_), Reading::Sampled) => libm::logf(share),
         }
+    }
+
+    /// The second score of an unsteady axis whose values miss its center by so much on average.
+    pub fn width_score(mean_miss: f32) -> f32 {
+        let share = ((mean_miss / (2.0 * LN_2) - NARROWEST) / WIDTH_RANGE).clamp(1e-5, 1.0 - 1e-5);
+        libm::logf(share / (1.0 - share))
+    }
+
+    /// Where an axis lies: at its center or, if it is unsteady, at a draw from 0 to 1.
+    pub fn position(self, scores: &[f32], draw: Option<f32>) -> f32 {
+        let Some(unit) = draw.filter(|_| self.shape == Shape::UnsteadyAxis) else {
+            return scores[0];
+        };
+        let unit = unit.clamp(1e-3, 1.0 - 1e-3);
+        scores[0] + (NARROWEST + WIDTH_RANGE * sigmoid(scores[1])) * libm::logf(unit / (1.0 - unit))
     }
 
     /// The index of a choice's likeliest value; for a button, 1 if that is pressed.

@@ -1,12 +1,33 @@
-//! Quake II: what a server tells its clients, the demos that keep it, and the maps.
+//! Quake II, over its network protocol: watching a player, and playing in their place.
 //!
 //! This crate is internal to Playalike and may change in any release.
 
+pub mod arena;
+mod catalog;
 pub mod demo;
+pub mod engine;
+mod geometry;
+mod keys;
+pub mod live;
 pub mod map;
+pub mod navigation;
 mod obituary;
+pub mod players;
 pub mod protocol;
+pub mod record;
+pub mod senses;
+mod tally;
+mod teacher;
+pub mod trial;
 mod world;
 
+pub use catalog::{Ammo, Item, Weapon};
+pub use geometry::Aim;
+pub use keys::Keys;
 pub use obituary::Kill;
+pub use tally::{Statistics, Tally};
+pub use teacher::Teacher;
 pub use world::{Frame, Slot, World};
+
+/// The paper's contexts.
+pub const CONTEXTS: &str = include_str!("../behaviors/contexts.toml");

@@ -2,53 +2,129 @@
 
 use std::collections::BTreeMap;
 
-use crate::obituary::{self, Kill};
-use crate::protocol::{Entities, Message, PlayerState};
+use glam::Vec3;
 
-const MAP_FILE: u16 = 33;
-const FIRST_PLAYER: u16 = 1312;
-const MAX_PLAYERS: u16 = 256;
+use crate::obituary::{self, Kill};
+use crate::protocol::{Entities, EntityState, Message, PlayerState};
+use crate::{Item, Weapon};
+
+// The blocks of config strings.
+const MAX_CLIENTS: u16 = 30;
+const MODELS: u16 = 32;
+const MAP_FILE: u16 = MODELS + 1;
+const SOUNDS: u16 = 288;
+const PLAYERS: u16 = 1312;
+const GENERAL: u16 = 1568;
 pub(crate) const CONFIG_STRINGS: u16 = 2080;
-/// The level at which deaths are announced. Chat has another, and is never kept.
+
 const OBITUARY_LEVEL: u8 = 1;
+/// Nothing that is printed at this level is ever kept.
+pub(crate) const CHAT_LEVEL: u8 = 3;
+const PLAYER_MODEL: u8 = 255;
+const FIRST_DYING_POSE: u16 = 173;
+/// Muzzle flashes that are no shot: a player comes, leaves or respawns, or an item does.
+const OTHER_FLASHES: [u8; 4] = [9, 10, 11, 15];
+/// What a tournament mod's status bar says while nothing counts.
+const BREAKS: [&str; 4] = ["Warmup", "Countdown", "Match End", "Timeout"];
+/// Mods in which players who wear one skin are a team.
+const TEAM_GAMES: [&str; 3] = ["opentdm", "tdm", "ctf"];
 
 /// A player's place on the server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slot(pub u8);
 
+impl Slot {
+    pub fn entity(self) -> u16 {
+        u16::from(self.0) + 1
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Model {
+    Item(Item),
+    InHand(Weapon),
+    /// A part of the map that can move, such as a door.
+    Mover(usize),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct World {
     config: BTreeMap<u16, String>,
+    /// By their numbers.
+    models: Vec<Option<Model>>,
+    has_teams: bool,
+    is_on_break: bool,
     /// Those whose own view is known.
     pub players: Vec<(Slot, PlayerState)>,
-    /// Since the last frame, as are the shots: each an entity and the code of its weapon.
+    /// Since the last frame, as are the entities that fired, and those that made a sound.
     pub kills: Vec<Kill>,
-    pub shots: Vec<(u16, u8)>,
+    pub shots: Vec<u16>,
+    pub sounds: Vec<(u16, u8)>,
     is_news_told: bool,
+    has_had_frame: bool,
 }
 
 /// A tenth of a second of a match.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
+    pub number: i32,
+    /// On this map.
+    pub is_first: bool,
     pub world: &'a World,
     /// A client is also told of some that walls hide.
     pub entities: &'a Entities,
+    /// As they were when the map began.
+    pub baselines: &'a Entities,
+}
+
+/// A living player, from the outside.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Figure {
+    pub slot: Slot,
+    pub position: Vec3,
+    pub yaw: f32,
 }
 
 impl World {
     /// Such as `q2dm1`. It comes from the server, and must never be used as a path.
     pub fn map(&self) -> Option<&str> {
-        let file = self.config.get(&MAP_FILE)?;
-        Some(file.trim_start_matches("maps/").trim_end_matches(".bsp"))
+        Some(self.config(MAP_FILE)?.trim_start_matches("maps/").trim_end_matches(".bsp"))
+    }
+
+    pub(crate) fn config(&self, index: u16) -> Option<&str> {
+        self.config.get(&index).map(String::as_str)
     }
 
     /// The nicknames, which are sent as `name\skin`.
     pub fn names(&self) -> impl Iterator<Item = (Slot, &str)> + Clone {
-        let players = self.config.range(FIRST_PLAYER..FIRST_PLAYER + MAX_PLAYERS);
-        let named = players.map(|(index, text)| {
-            (Slot((index - FIRST_PLAYER) as u8), text.split('\\').next().unwrap_or_default())
+        let named = self.config.range(PLAYERS..GENERAL).map(|(index, text)| {
+            (Slot((index - PLAYERS) as u8), text.split('\\').next().unwrap_or_default())
         });
         named.filter(|(_, name)| !name.is_empty())
+    }
+
+    pub fn player(&self, slot: Slot) -> Option<&PlayerState> {
+        self.players.iter().find(|(known, _)| *known == slot).map(|(_, player)| player)
+    }
+
+    pub(crate) fn are_allies(&self, first: Slot, second: Slot) -> bool {
+        let skin = |slot: Slot| Some(self.config(PLAYERS + u16::from(slot.0))?.split_once('\\')?.1);
+        self.has_teams && skin(first).is_some() && skin(first) == skin(second)
+    }
+
+    /// Whether this is a warm-up, or another time in which play does not count.
+    pub fn is_on_break(&self) -> bool {
+        self.is_on_break
+    }
+
+    pub(crate) fn model(&self, number: u8) -> Option<Model> {
+        *self.models.get(usize::from(number))?
+    }
+
+    pub(crate) fn has_jumped(&self, slot: Slot) -> bool {
+        self.sounds.iter().any(|&(entity, sound)| {
+            entity == slot.entity() && self.config(SOUNDS + u16::from(sound)) == Some("*jump1.wav")
+        })
     }
 
     /// News can come in a packet without a frame, and then waits for the next.
@@ -56,15 +132,22 @@ impl World {
         if std::mem::take(&mut self.is_news_told) {
             self.kills.clear();
             self.shots.clear();
+            self.sounds.clear();
         }
     }
 
     pub(crate) fn hear(&mut self, message: Message) {
         match message {
-            Message::Config { index: index @ ..CONFIG_STRINGS, text } => {
-                drop(self.config.insert(index, text))
+            Message::Welcome { game, .. } => {
+                self.has_teams = TEAM_GAMES.contains(&&*game.to_lowercase())
             }
-            Message::MuzzleFlash { entity, weapon } => self.shots.push((entity, weapon)),
+            Message::Config { index: index @ ..CONFIG_STRINGS, text } => {
+                self.configure(index, text)
+            }
+            Message::MuzzleFlash { entity, weapon } if !OTHER_FLASHES.contains(&weapon) => {
+                self.shots.push(entity)
+            }
+            Message::Sound { entity, sound } => self.sounds.push((entity, sound)),
             Message::Print { level: OBITUARY_LEVEL, text } => {
                 let kill = obituary::read(&text, self.names());
                 // A mod may tell each player apart, and a multi-view demo then has every copy.
@@ -74,8 +157,48 @@ impl World {
         }
     }
 
-    pub(crate) fn end_frame<'a>(&'a mut self, entities: &'a Entities) -> Frame<'a> {
+    fn configure(&mut self, index: u16, text: String) {
+        if (MODELS..SOUNDS).contains(&index) {
+            let mover =
+                text.strip_prefix('*').and_then(|number| number.parse().ok()).map(Model::Mover);
+            self.models.resize((SOUNDS - MODELS).into(), None);
+            self.models[usize::from(index - MODELS)] = mover
+                .or(Item::on_ground(&text).map(Model::Item))
+                .or(Weapon::in_hand(&text).map(Model::InHand));
+        }
+        self.config.insert(index, text);
+        if index >= GENERAL {
+            self.is_on_break =
+                self.config.range(GENERAL..).any(|(_, line)| BREAKS.contains(&line.trim()));
+        }
+    }
+
+    pub(crate) fn end_frame<'a>(
+        &'a mut self,
+        number: i32,
+        entities: &'a Entities,
+        baselines: &'a Entities,
+    ) -> Frame<'a> {
         self.is_news_told = true;
-        Frame { world: self, entities }
+        let is_first = !std::mem::replace(&mut self.has_had_frame, true);
+        Frame { number, is_first, world: self, entities, baselines }
+    }
+}
+
+impl Frame<'_> {
+    /// A multi-view demo gives players' places in their own states, and not in their entities.
+    pub(crate) fn figures(&self) -> impl Iterator<Item = Figure> {
+        let slots: u8 =
+            self.world.config(MAX_CLIENTS).and_then(|count| count.parse().ok()).unwrap_or(u8::MAX);
+        let players = self.entities.0.iter().take_while(move |(number, _)| *number <= slots.into());
+        players.filter_map(|(number, entity): &(u16, EntityState)| {
+            let slot = Slot(number.checked_sub(1)? as u8);
+            let is_alive = entity.models[0] == PLAYER_MODEL && entity.animation < FIRST_DYING_POSE;
+            let (position, angles) = self
+                .world
+                .player(slot)
+                .map_or((entity.origin, entity.angles), |own| (own.origin, own.view));
+            is_alive.then_some(Figure { slot, position, yaw: angles.y })
+        })
     }
 }

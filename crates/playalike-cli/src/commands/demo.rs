@@ -7,7 +7,7 @@ use playalike_scene::{Problem, Random};
 use playalike_tree::{Model, Preset, Tree};
 use serde_json::json;
 
-use super::Game;
+use super::BuiltInGame;
 use super::new::{embedded_recordings, plan_embedded};
 use crate::console::{Console, Failure, Outcome};
 use crate::lesson::Lesson;
@@ -27,7 +27,7 @@ const RANDOM_TRIALS: u64 = 4;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(default_value = "kitchen")]
-    game: Game,
+    game: BuiltInGame,
     /// The folder for the recordings, the models and the report
     #[arg(short, long, value_name = "DIR", default_value = "playalike-demo")]
     output: PathBuf,
@@ -37,7 +37,7 @@ pub struct Arguments {
 }
 
 pub fn run(
-    &Arguments { game: Game::Kitchen, ref output, seed }: &Arguments,
+    &Arguments { game: BuiltInGame::Kitchen, ref output, seed }: &Arguments,
     console: &Console,
 ) -> Result<Outcome, Failure> {
     let results_file = output.join(RESULTS_FILE);
@@ -115,6 +115,7 @@ pub fn run(
     text.extend(tables.iter().map(|table| format!("{table}\n")));
     text += &format!("The report is {}\n", report_file.display());
     let report = Report {
+        title: None,
         data,
         credit: Some(kitchen::CREDIT),
         tables,

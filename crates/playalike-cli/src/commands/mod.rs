@@ -3,6 +3,7 @@ mod demo;
 mod import;
 mod learn;
 mod new;
+mod quake;
 mod run;
 mod score;
 
@@ -17,7 +18,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  playalike new kitchen kitchen/")]
     New(new::Arguments),
     /// Make recordings from a game's own logs
-    #[command(after_help = "Example:\n  playalike import kitchen keys.csv -o recordings/")]
+    #[command(
+        after_help = "Example:\n  playalike import kitchen keys.csv -o recordings/\n  playalike import quake duel.dm2 --maps baseq2/ -o recordings/"
+    )]
     Import(import::Arguments),
     /// Validate trees, contexts, recordings and models, and say what they hold
     #[command(after_help = "Example:\n  playalike check kitchen/tree.xml kitchen/recordings/")]
@@ -36,10 +39,22 @@ pub enum Command {
         after_help = "Example:\n  playalike run kitchen model/ --matches 10 --seed 1 -o agents/"
     )]
     Run(run::Arguments),
+    /// Watch a Quake II player, play in their place, or run the paper's tests
+    #[command(subcommand, after_help = "Example:\n  playalike quake trial")]
+    Quake(quake::Command),
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Game {
+    /// Two cooks make onion soup, as in Overcooked
+    Kitchen,
+    /// Quake II deathmatch
+    Quake,
+}
+
+/// Those that need no other program to be played.
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BuiltInGame {
     /// Two cooks make onion soup, as in Overcooked
     Kitchen,
 }
@@ -53,6 +68,7 @@ impl Command {
             Self::Check(arguments) => check::run(&arguments, console),
             Self::Learn(arguments) => learn::run(&arguments, console),
             Self::Score(arguments) => score::run(&arguments, console),
+            Self::Quake(command) => command.run(console),
             Self::Run(arguments) => run::run(&arguments, console),
         }
     }

@@ -20,7 +20,27 @@ pub struct Arguments {
     folder: PathBuf,
 }
 
-pub fn run(Arguments { game: Game::Kitchen, folder }: &Arguments) -> Result<Outcome, Failure> {
+pub fn run(Arguments { game, folder }: &Arguments) -> Result<Outcome, Failure> {
+    let (planned, text) = match game {
+        Game::Kitchen => plan_kitchen(folder)?,
+        Game::Quake => plan_quake(folder),
+    };
+    files::add(&planned)?;
+    let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();
+    Ok(Outcome { text, json: json!({ "files": paths }) })
+}
+
+fn plan_quake(folder: &Path) -> (Vec<Planned>, String) {
+    let file = folder.join(CONTEXTS_FILE);
+    let text = format!(
+        "Wrote the paper's contexts to {0}\nNext: playalike quake record -o mine/\nThen: playalike learn {0} mine/ -o me/\n",
+        file.display()
+    );
+    (vec![(file, playalike_quake::CONTEXTS.into())], text)
+}
+
+/// The files, and what to say of them.
+fn plan_kitchen(folder: &Path) -> Result<(Vec<Planned>, String), Failure> {
     let recordings = folder.join("recordings");
     let mut planned = plan_embedded(&recordings, &embedded_recordings()?)?;
     for (name, text) in kitchen::TREES {
@@ -28,7 +48,6 @@ pub fn run(Arguments { game: Game::Kitchen, folder }: &Arguments) -> Result<Outc
         planned.push((folder.join(name), with_palette(&tree).into()));
     }
     planned.push((folder.join(CONTEXTS_FILE), kitchen::CONTEXTS.into()));
-    files::add(&planned)?;
     let learn = |behavior, model| {
         format!(
             "playalike learn {} {} -o {}",
@@ -43,8 +62,7 @@ pub fn run(Arguments { game: Game::Kitchen, folder }: &Arguments) -> Result<Outc
         learn("tree.xml", "model"),
         learn(CONTEXTS_FILE, "clone"),
     );
-    let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();
-    Ok(Outcome { text, json: json!({ "files": paths }) })
+    Ok((planned, text))
 }
 
 pub fn embedded_recordings() -> Result<Vec<Recording>, Problem> {

@@ -6,7 +6,7 @@ use playalike_scene::Problem;
 use playalike_scene::recording::Source;
 use serde_json::json;
 
-use super::Game;
+use super::BuiltInGame;
 use crate::console::{Console, Failure, Outcome};
 use crate::files::{self, cannot_write};
 use crate::spelling::Spelling;
@@ -15,7 +15,7 @@ use crate::{inputs, matches};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    game: Game,
+    game: BuiltInGame,
     /// A model's folder, or a behavior's file to play it as written
     model: PathBuf,
     /// How many matches to play on each map
@@ -38,7 +38,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
-    let Game::Kitchen = arguments.game;
+    let BuiltInGame::Kitchen = arguments.game;
     let model = inputs::model(&arguments.model, console)?;
     if let Some(data) = model.trained_on().filter(|data| data.game.as_str() != "kitchen") {
         return Err(Problem::new(

@@ -12,13 +12,15 @@ use playalike_scene::Problem;
 use playalike_scene::recording::{Header, Player, Source};
 
 use crate::table::{Table, counted};
-pub use contexts::{ContextsSection, played_by};
+pub use contexts::{ContextsSection, ENOUGH_SECONDS, played_by};
 pub use tree::TreeSection;
 use tree::charts;
 
 #[derive(Default, Template)]
 #[template(path = "report.html")]
 pub struct Report<'a> {
+    /// Unless its sections tell it.
+    pub title: Option<&'static str>,
     /// What was learned from, in a sentence.
     pub data: String,
     pub credit: Option<&'static str>,
@@ -68,11 +70,11 @@ impl<'a> Report<'a> {
     }
 
     fn title(&self) -> &'static str {
-        match (self.trees.is_empty(), self.contexts) {
+        self.title.unwrap_or(match (self.trees.is_empty(), self.contexts) {
             (_, None) => "Where players leave the tree",
             (true, _) => "What each context learned",
             (false, _) => "Two ways to learn from players",
-        }
+        })
     }
 
     pub fn html(&self, file: &Path) -> Result<String, Problem> {

@@ -14,8 +14,8 @@ const LONGEST_HOLD: f64 = 3600.0;
 impl Compiler<'_> {
     pub(super) fn contexts(&mut self, file: &File) {
         let default_script = file.default_script.as_ref().and_then(|script| self.script(script));
-        for (index, written) in file.context.iter().enumerate() {
-            let context = self.context(file, ContextId(index as u16), written, default_script);
+        for (written, networks) in file.context.iter().zip(self.networks(file)) {
+            let context = self.context(file, written, networks, default_script);
             self.behavior.contexts.push(context);
         }
     }
@@ -23,8 +23,8 @@ impl Compiler<'_> {
     fn context(
         &mut self,
         file: &File,
-        id: ContextId,
         written: &file::Context,
+        networks: Vec<usize>,
         usual_default: Option<Performer>,
     ) -> Context {
         let (name, line) = (written.name.get_ref(), self.line(&written.name));
@@ -36,8 +36,6 @@ impl Compiler<'_> {
             );
             self.problems.push(problem.hint("one sub-context can be `within` several others"));
         }
-        let networks: Vec<usize> =
-            written.network.iter().filter_map(|network| self.network(id, network)).collect();
         let decides =
             networks.iter().any(|&network| self.behavior.decides(&self.behavior.networks[network]));
         // Its own script can do without a good decision, but not without good aim.
@@ -47,7 +45,7 @@ impl Compiler<'_> {
         if name.trim().is_empty() {
             self.refuse(line, "a context needs a name");
         }
-        if written.script.is_none() && written.network.is_empty() {
+        if written.script.is_none() && written.network.is_empty() && written.shares.is_empty() {
             self.refuse(line, format!("`{name}` has no `script` and no [[context.network]], so nothing would play in it"));
         } else if written.script.is_none() && decides {
             self.refuse(

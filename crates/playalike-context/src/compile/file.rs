@@ -47,6 +47,8 @@ pub struct Context {
     pub script: Option<Spanned<Form<Routine>>>,
     pub default_script: Option<Spanned<Form<Routine>>>,
     #[serde(default)]
+    pub shares: Vec<Text>,
+    #[serde(default)]
     pub network: Vec<Spanned<Network>>,
 }
 
@@ -68,6 +70,7 @@ pub struct Transition {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Network {
+    pub name: Option<Text>,
     pub inputs: Vec<Text>,
     pub outputs: Vec<Text>,
     pub delays: Option<Spanned<Vec<usize>>>,

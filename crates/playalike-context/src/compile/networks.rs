@@ -4,8 +4,8 @@ use playalike_tree::Preset;
 use toml::Spanned;
 
 use super::Compiler;
-use super::file::{Network, Text};
-use crate::{ContextId, Layout, NetworkPlan};
+use super::file::{File, Network, Text};
+use crate::{Behavior, ContextId, Layout, NetworkPlan};
 
 const USUAL_HIDDEN_UNITS: usize = 48;
 const MAX_HIDDEN_UNITS: usize = 512;
@@ -16,11 +16,56 @@ const MAX_WIDTH: usize = 8192;
 const MAX_WEIGHTS: usize = 10_000_000;
 
 impl Compiler<'_> {
-    pub(super) fn network(
-        &mut self,
-        context: ContextId,
-        written: &Spanned<Network>,
-    ) -> Option<usize> {
+    /// For each context, its own networks and then those that it shares.
+    pub(super) fn networks(&mut self, file: &File) -> Vec<Vec<usize>> {
+        let mut named: Vec<(&str, Option<usize>)> = Vec::new();
+        let mut lists = vec![Vec::new(); file.context.len()];
+        for ((id, context), list) in (0..).map(ContextId).zip(&file.context).zip(&mut lists) {
+            for written in &context.network {
+                let network = self.network(id, written);
+                self.enlist(network, list, self.line(written));
+                let Some(name) = &written.get_ref().name else { continue };
+                if named.iter().any(|(known, _)| known == name.get_ref()) {
+                    self.refuse(
+                        self.line(name),
+                        format!("another network is already named `{}`", name.get_ref()),
+                    );
+                }
+                named.push((name.get_ref(), network));
+            }
+        }
+        for (context, list) in file.context.iter().zip(&mut lists) {
+            for (name, line) in
+                Vec::from_iter(context.shares.iter().map(|name| (name.get_ref(), self.line(name))))
+            {
+                match named.iter().find(|(known, _)| known == name) {
+                    Some(&(_, network)) => self.enlist(network, list, line),
+                    None => {
+                        let problem =
+                            self.problem(line, format!("no network has the `name` `{name}`"));
+                        self.problems
+                            .push(problem.suggest(name, named.iter().map(|&(known, _)| known)));
+                    }
+                }
+            }
+        }
+        lists
+    }
+
+    fn enlist(&mut self, network: Option<usize>, list: &mut Vec<usize>, line: usize) {
+        let Some(network) = network else { return };
+        let Behavior { networks, outputs, .. } = &self.behavior;
+        let mut taken = list.iter().flat_map(|&other| &networks[other].outputs);
+        match taken.find(|output| networks[network].outputs.contains(output)) {
+            Some(&output) => self.refuse(
+                line,
+                format!("another network of this context already sets `{}`", outputs[output].name),
+            ),
+            None => list.push(network),
+        }
+    }
+
+    fn network(&mut self, context: ContextId, written: &Spanned<Network>) -> Option<usize> {
         let (line, network) = (self.line(written), written.get_ref());
         let (inputs, outputs) =
             (self.inputs_named(&network.inputs), self.outputs_named(&network.outputs));
@@ -83,18 +128,10 @@ impl Compiler<'_> {
 
     fn fault_in(&self, plan: &NetworkPlan, written: &Network) -> Option<String> {
         let behavior = &self.behavior;
-        let siblings = behavior.networks.iter().filter(|other| other.context == plan.context);
-        let shared =
-            siblings.flat_map(|other| &other.outputs).find(|output| plan.outputs.contains(output));
         let has_control =
             plan.outputs.iter().any(|&output| behavior.outputs[output].label.is_none());
         Some(if plan.inputs.is_empty() || plan.outputs.is_empty() {
             "a network needs at least one input and one output".into()
-        } else if let Some(&output) = shared {
-            format!(
-                "another network of this context already sets `{}`",
-                behavior.outputs[output].name
-            )
         } else if has_control && behavior.decides(plan) {
             "a network sets controls or decisions, and not both; declare two".into()
         } else if plan.delays.last().is_some_and(|&last| last > LONGEST_DELAY) {

@@ -9,6 +9,7 @@ use super::values::{definition, last_name};
 use crate::behavior::variable_of;
 use crate::signals::{Encoding, Formula, Input, Label, Output, Uses};
 
+const UNSTEADY_AXIS: &str = "unsteady_axis";
 const MOST_CHOICES: usize = 256;
 const LONGEST_LOOK_AHEAD: f64 = 600.0;
 
@@ -75,20 +76,30 @@ impl Compiler<'_> {
         line: usize,
     ) {
         let definition = definition(name, &describe(&encoding), text);
-        self.behavior.outputs.push(Output { name: name.into(), encoding, line, label, definition });
+        let is_unsteady = text == UNSTEADY_AXIS && label.is_none();
+        self.behavior.outputs.push(Output {
+            name: name.into(),
+            encoding,
+            is_unsteady,
+            line,
+            label,
+            definition,
+        });
     }
 
     /// Each control is also an input: what was pressed last.
     fn control(&mut self, name: &str, written: &Form<NoTable>, line: usize) -> Option<()> {
+        let is_unsteady =
+            matches!(written, Form::Text(kind) if kind.eq_ignore_ascii_case(UNSTEADY_AXIS));
         let encoding =
             match written {
-                Form::Text(kind) if kind.eq_ignore_ascii_case("axis") => Encoding::Number,
+                Form::Text(kind) if is_unsteady || kind.eq_ignore_ascii_case("axis") => Encoding::Number,
                 Form::Text(kind) if kind.eq_ignore_ascii_case("button") => Encoding::Flag,
                 Form::List(values) => self.one_of(name, values, 2, line)?,
                 _ => return self.report(self.problem(
                     line,
                     format!(
-                        "the control `{name}` must be \"axis\", \"button\" or a list of its values"
+                        "the control `{name}` must be \"axis\", \"{UNSTEADY_AXIS}\", \"button\" or a list of its values"
                     ),
                 )),
             };
@@ -97,7 +108,7 @@ impl Compiler<'_> {
         let uses = Uses { variables: [variable].into(), ..Uses::default() };
         let formula = Formula { expr: variable.into(), line, uses };
         self.add_input(last_name(name), formula, encoding.clone(), "");
-        self.add_output(name, encoding, None, "", line);
+        self.add_output(name, encoding, None, if is_unsteady { UNSTEADY_AXIS } else { "" }, line);
         Some(())
     }
 

@@ -1,13 +1,13 @@
 //! How well a network predicts some episodes, beside a constant that ignores its inputs.
 
 use playalike_context::{Behavior, Layout, Model, NetworkPlan, Policy, Workspace};
-use playalike_net::{Head, Shape};
+use playalike_net::Head;
 use playalike_scene::{Random, Symbol};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Observation;
-use super::examples::{Episode, episodes};
+use super::examples::{Episode, Example, episodes};
 
 const MISALIGNMENTS: usize = 100;
 
@@ -29,6 +29,11 @@ pub struct OutputError {
     /// For an axis, the root of the mean squared error; otherwise how often the likeliest value is wrong.
     pub error: f64,
     pub constant_error: f64,
+    /// For an axis, that of leaving it at rest, and that of keeping it as it was a decision ago.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resting_error: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeating_error: Option<f64>,
 }
 
 /// A network's scores for some episodes: a row for each example.
@@ -83,10 +88,21 @@ impl<'a> Predictions<'a> {
             loss +=
                 f64::from(head.loss(&scores[span.clone()], &targets[span.clone()], &mut slopes));
             let miss = f64::from(self.policy.code(head, span.clone(), scores, None) - code);
-            error += if head.shape == Shape::Axis { miss * miss } else { f64::from(miss != 0.0) };
+            error += if head.shape.is_axis() { miss * miss } else { f64::from(miss != 0.0) };
         }
         let [loss, error] = [loss, error].map(|sum| sum / self.count().max(1) as f64);
-        [loss, if head.shape == Shape::Axis { error.sqrt() } else { error }]
+        [loss, if head.shape.is_axis() { error.sqrt() } else { error }]
+    }
+
+    /// Of an axis that is guessed to be as it was at another moment, or else at rest.
+    fn error_of_guess(&self, output: usize, moment: fn(Example<'a>) -> Option<Example<'a>>) -> f64 {
+        let code = |example: Option<Example<'_>>| {
+            example.and_then(|example| example.code(self.plan.outputs[output])).unwrap_or_default()
+        };
+        let examples = self.episodes.iter().flat_map(|episode| &episode.examples);
+        let squares =
+            examples.map(|&example| f64::from(code(Some(example)) - code(moment(example))).powi(2));
+        (squares.sum::<f64>() / self.count().max(1) as f64).sqrt()
     }
 
     pub fn evaluation(&self, behavior: &Behavior) -> Evaluation {
@@ -96,11 +112,16 @@ impl<'a> Predictions<'a> {
             let name = behavior.outputs[self.plan.outputs[index]].name;
             OutputError {
                 name,
-                is_axis: head.shape == Shape::Axis,
+                is_axis: head.shape.is_axis(),
                 loss,
                 constant_loss,
                 error,
                 constant_error,
+                resting_error: head.shape.is_axis().then(|| self.error_of_guess(index, |_| None)),
+                repeating_error: head
+                    .shape
+                    .is_axis()
+                    .then(|| self.error_of_guess(index, Example::before)),
             }
         };
         let outputs: Vec<OutputError> = self.layout.heads.par_iter().enumerate().map(one).collect();

@@ -30,12 +30,16 @@ impl<'a> Example<'a> {
         self.life.frame(self.decision.saturating_sub(delay))
     }
 
+    pub fn before(self) -> Option<Self> {
+        Some(Self { decision: self.decision.checked_sub(1)?, ..self })
+    }
+
     pub fn code(self, output: usize) -> Option<f32> {
         self.life.codes[output][self.decision]
     }
 }
 
-/// One stay of one player in a context.
+/// One stay of one player in the contexts that a network plays.
 pub struct Episode<'a> {
     pub examples: Vec<Example<'a>>,
     /// The same moments in the mirrors, as far as they fall in the same context.
@@ -51,19 +55,22 @@ pub fn episodes<'a>(
     let in_context = lives
         .iter()
         .flat_map(|life| &life.contexts)
-        .filter(|&&context| context == plan.context)
+        .filter(|&&context| behavior.plays_in(plan, context))
         .count();
     let [shortest, longest] =
         EPISODE_SECONDS.map(|seconds| (seconds / behavior.interval.0).ceil() as usize);
     let longest = (in_context / FEWEST_EPISODES).clamp(shortest, longest);
     let is_usable = |example: &Example<'_>| {
-        example.life.contexts[example.decision] == plan.context
+        behavior.plays_in(plan, example.life.contexts[example.decision])
             && plan.outputs.iter().all(|&output| example.code(output).is_some())
     };
     let mut episodes = Vec::new();
     for life in lives {
         let mut start = 0;
-        for stay in life.contexts.chunk_by(PartialEq::eq).flat_map(|stay| stay.chunks(longest)) {
+        let stays = life.contexts.chunk_by(|&first, &second| {
+            behavior.plays_in(plan, first) == behavior.plays_in(plan, second)
+        });
+        for stay in stays.flat_map(|stay| stay.chunks(longest)) {
             let decisions = start..start + stay.len();
             start = decisions.end;
             let of = |life| {

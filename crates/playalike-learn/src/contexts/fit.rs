@@ -56,6 +56,12 @@ pub struct Learned {
 }
 
 impl Learned {
+    /// Adds what a game keeps of its own.
+    pub fn add_file(&mut self, name: &str, contents: Vec<u8>) {
+        self.numbers.crc32.insert(name.into(), crc32fast::hash(&contents));
+        self.other_files.push((name.into(), contents));
+    }
+
     /// The model's whole folder.
     pub fn files(&self) -> Vec<(String, Vec<u8>)> {
         // Numbers are names and whole numbers, which JSON always has a form for.
@@ -212,19 +218,18 @@ fn constant_policy(plan: &NetworkPlan, layout: &Layout, examples: &[Example<'_>]
             );
         }
     }
-    let targets = Scaling::fit(&targets);
-    let scores = |(head, span): (Head, Range<usize>)| {
-        let targets = &targets;
+    let scaling = Scaling::fit(&targets);
+    let scores = |(head, span): (Head, Range<usize>)| match head.shape {
         // An axis is scaled to a mean of zero.
-        span.map(move |column| {
-            head.constant_score(if head.shape == Shape::Axis {
-                0.0
-            } else {
-                targets.restored(column, 0.0)
-            })
-        })
+        Shape::Axis => vec![0.0],
+        Shape::UnsteadyAxis => {
+            let misses = (0..targets.rows())
+                .map(|row| scaling.scaled(span.start, targets.row(row)[span.start]).abs());
+            vec![0.0, Head::width_score(misses.sum::<f32>() / targets.rows() as f32)]
+        }
+        _ => span.map(|column| head.constant_score(scaling.restored(column, 0.0))).collect(),
     };
-    Policy { network: None, constant: layout.spans().flat_map(scores).collect(), targets }
+    Policy { network: None, constant: layout.spans().flat_map(scores).collect(), targets: scaling }
 }
 
 fn patterns(

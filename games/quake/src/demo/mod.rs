@@ -2,6 +2,7 @@
 
 mod multi_view;
 mod summary;
+mod writer;
 
 use std::io::{ErrorKind, Read};
 use std::path::Path;
@@ -13,6 +14,7 @@ use crate::Frame;
 use crate::protocol::{ClientView, Fault, Wire};
 use multi_view::MultiView;
 pub use summary::Summary;
+pub use writer::DemoWriter;
 
 const ENDINGS: [&str; 4] = [".dm2", ".dm2.gz", ".mvd2", ".mvd2.gz"];
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
@@ -31,14 +33,21 @@ pub fn is_demo(file: &Path) -> bool {
 pub fn play(
     file: &Path,
     source: impl Read,
+    watch: impl FnMut(Frame<'_>),
+) -> Result<Option<Problem>, Problem> {
+    play_bytes(file, &unzipped(file, source)?, watch)
+}
+
+pub(crate) fn play_bytes(
+    file: &Path,
+    bytes: &[u8],
     mut watch: impl FnMut(Frame<'_>),
 ) -> Result<Option<Problem>, Problem> {
-    let bytes = unzipped(file, source)?;
     let is_multi_view = bytes.starts_with(MULTI_VIEW_MAGIC);
     if !is_multi_view && bytes.get(4) != Some(&WELCOME) {
         return Err(Problem::new(file, "this is not a Quake II demo"));
     }
-    let mut wire = Wire(bytes.strip_prefix(MULTI_VIEW_MAGIC).unwrap_or(&bytes));
+    let mut wire = Wire(bytes.strip_prefix(MULTI_VIEW_MAGIC).unwrap_or(bytes));
     let (mut client, mut server, mut frames) = (ClientView::default(), MultiView::default(), 0);
     loop {
         let start = bytes.len() - wire.0.len();
@@ -83,7 +92,7 @@ fn next_block<'a>(wire: &mut Wire<'a>, is_multi_view: bool) -> Result<Option<Wir
     length.map(|length| wire.bytes(length).map(Wire)).transpose()
 }
 
-fn unzipped(file: &Path, source: impl Read) -> Result<Vec<u8>, Problem> {
+pub(crate) fn unzipped(file: &Path, source: impl Read) -> Result<Vec<u8>, Problem> {
     let bytes = playalike_scene::text::bytes_from(file, source, MAX_MEGABYTES)?;
     if !bytes.starts_with(GZIP_MAGIC) {
         return Ok(bytes);

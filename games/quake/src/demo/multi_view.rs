@@ -17,6 +17,9 @@ pub struct MultiView {
     entities: Entities,
     /// So does an entity.
     removed: Entities,
+    /// Those of the first frame, which stand for the baselines that a client gets.
+    opening: Entities,
+    frames: i32,
     /// The slot of the recorder itself.
     recorder: i16,
 }
@@ -52,24 +55,20 @@ impl MultiView {
                     })?;
                     self.overhear(Wire(wire.bytes(length)?), kind < 10);
                 }
-                // A sound, with perhaps a volume, a reach and a delay, and then its entity.
-                16 => {
-                    let (mask, _sound) = (wire.u8()?, wire.u8()?);
-                    wire.skip_fields(mask.into(), &[(1, 1), (2, 1), (16, 1)])?;
-                    wire.skip(2)?;
-                }
+                16 => self.world.hear(Message::read_sound(&mut wire, true)?),
                 17 => self.world.hear(Message::read_print(&mut wire)?),
                 other => return Err(Fault::Unknown("multi-view message", other.into())),
             }
         }
-        Ok(has_frame.then(|| self.world.end_frame(&self.entities)))
+        Ok(has_frame.then(|| self.world.end_frame(self.frames, &self.entities, &self.opening)))
     }
 
     /// These have a length, so one that is not understood costs nothing else.
     fn overhear(&mut self, mut wire: Wire<'_>, is_private: bool) {
         while let Ok(message) = Message::read(&mut wire) {
             // A mod can give one player other names and skins than the rest see.
-            if !(is_private && matches!(message, Message::Config { .. })) {
+            if !(is_private && matches!(message, Message::Config { .. } | Message::Welcome { .. }))
+            {
                 self.world.hear(message);
             }
         }
@@ -81,15 +80,19 @@ impl MultiView {
             (PROTOCOL, version) => return Err(Fault::MultiViewVersion(version)),
             (protocol, _) => return Err(Fault::Protocol(protocol)),
         }
-        let (_server_count, _mod_name) = (wire.i32()?, wire.text()?);
+        let (_server_count, game) = (wire.i32()?, wire.text()?);
         *self = Self { recorder: wire.i16()?, ..Self::default() };
+        self.world.hear(Message::Welcome { slot: self.recorder, game });
         while let index @ ..CONFIG_STRINGS = wire.u16()? {
             self.world.hear(Message::Config { index, text: wire.text()? });
         }
-        self.read_frame(wire)
+        self.read_frame(wire)?;
+        self.opening = self.entities.clone();
+        Ok(())
     }
 
     fn read_frame(&mut self, wire: &mut Wire<'_>) -> Result<(), Fault> {
+        self.frames += 1;
         let portal_bytes = wire.u8()?;
         wire.skip(portal_bytes.into())?;
         while let slot @ ..=LAST_SLOT = wire.u8()? {

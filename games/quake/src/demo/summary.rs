@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::protocol::{FRAME_RATE, MoveKind};
+use crate::protocol::FRAME_RATE;
 use crate::{Frame, Slot};
 
 /// What a whole demo holds.
@@ -20,12 +20,7 @@ impl Summary {
         self.kills += world.kills.len();
         let map = world.map().filter(|&map| self.maps.last().is_none_or(|last| last != map));
         self.maps.extend(map.map(String::from));
-        // An idle spectator can count as alive, but holds no weapon.
-        for (slot, _) in world
-            .players
-            .iter()
-            .filter(|(_, player)| player.kind == MoveKind::Alive && player.weapon > 0)
-        {
+        for (slot, _) in world.players.iter().filter(|(_, player)| player.is_playing()) {
             *self.frames_alive.entry(*slot).or_default() += 1;
         }
     }

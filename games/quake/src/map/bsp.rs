@@ -1,7 +1,9 @@
 //! IBSP version 38: a table of lumps, each an array of records that refer to one another by index.
 
-use super::solids::{Brush, Contents, Plane, Solids};
-use super::{Map, things};
+use glam::Vec3;
+
+use super::solids::{Bounds, Brush, Contents, Plane, Solids};
+use super::{Map, Part, things};
 
 const MAGIC: &[u8] = b"IBSP";
 const VERSION: u32 = 38;
@@ -58,9 +60,19 @@ impl<'a> File<'a> {
         record.ok_or_else(|| format!("it is damaged: there is no number {index} among its {name}"))
     }
 
-    /// The brushes under the first model, which is the world itself.
-    fn world_brushes(&mut self) -> Result<Vec<usize>, String> {
-        let (mut pending, mut brushes) = (vec![self.record(MODELS, 0)?.u32(36)], Vec::new());
+    fn part(&mut self, index: usize) -> Result<Part, String> {
+        let model = self.record(MODELS, index)?;
+        let corner =
+            |at: usize| Vec3::from([at, at + 4, at + 8].map(|at| f32::from_bits(model.u32(at))));
+        let brushes = self.brushes_under(model.u32(36))?.into_iter().map(|index| self.brush(index));
+        Ok(Part {
+            solids: Solids::new(brushes.collect::<Result<_, _>>()?),
+            bounds: Bounds { low: corner(0), high: corner(12) },
+        })
+    }
+
+    fn brushes_under(&mut self, root: u32) -> Result<Vec<usize>, String> {
+        let (mut pending, mut brushes) = (vec![root], Vec::new());
         while let Some(child) = pending.pop() {
             // A leaf is referred to by the complement of its index.
             if child.cast_signed() >= 0 {
@@ -91,7 +103,7 @@ impl<'a> File<'a> {
                 numbers @ [x, y, z, distance]
                     if numbers.iter().all(|number| number.is_finite()) =>
                 {
-                    Ok(Plane { normal: [x, y, z], distance })
+                    Ok(Plane { normal: Vec3::new(x, y, z), distance })
                 }
                 _ => Err(format!("brush {index} has a side that is not finite")),
             }
@@ -109,13 +121,13 @@ pub fn parse(bytes: &[u8]) -> Result<Map, String> {
         None => return Err("this is not a Quake II map in the original IBSP format".into()),
     }
     let mut file = File { bytes, budget: MOST_REFERENCES };
-    let brushes = file
-        .world_brushes()?
-        .into_iter()
-        .map(|index| file.brush(index))
-        .collect::<Result<_, _>>()?;
+    let count = file.lump(MODELS)?.len() / MODELS.2;
+    let mut things = things::parse(&String::from_utf8_lossy(file.lump(ENTITIES)?));
+    things.retain(|thing| !thing.is_for_campaign());
+    // The first model is the world itself.
     Ok(Map {
-        solids: Solids::new(brushes),
-        things: things::parse(&String::from_utf8_lossy(file.lump(ENTITIES)?)),
+        solids: file.part(0)?.solids,
+        parts: (1..count).map(|index| file.part(index)).collect::<Result<_, _>>()?,
+        things,
     })
 }

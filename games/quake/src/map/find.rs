@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use playalike_scene::{Problem, text};
 
-use super::Map;
+use super::MAX_MEGABYTES;
 
 const PAK_MAGIC: &[u8] = b"PACK";
 /// An entry is a name padded with zeros, an offset and a length.
@@ -15,9 +15,19 @@ const NAME_BYTES: usize = 56;
 const ENTRY_BYTES: usize = 64;
 const MOST_ENTRIES: usize = 1 << 16;
 
+/// The bytes of a map, and the file that they came from. If there is none, `looked_in` gains the
+/// places that were tried.
+///
 /// `folder` may be the game's own, its `baseq2`, or a folder of maps. A loose file comes first,
 /// and then the `.pak` files from the last to the first, as later ones hold corrections.
-pub fn find(name: &str, folder: &Path) -> Result<Map, Problem> {
+pub fn find(
+    name: &str,
+    folder: &Path,
+    looked_in: &mut Vec<PathBuf>,
+) -> Result<Option<(PathBuf, Vec<u8>)>, Problem> {
+    let read = |file: &Path, source: &mut dyn Read| {
+        Ok(Some((file.into(), text::bytes_from(file, source, MAX_MEGABYTES)?)))
+    };
     let games: Vec<PathBuf> = [folder.to_owned()]
         .into_iter()
         .chain(entries_named(folder, |entry| entry == "baseq2"))
@@ -31,7 +41,7 @@ pub fn find(name: &str, folder: &Path) -> Result<Map, Problem> {
     if let Some(file) =
         shelves.iter().flat_map(|shelf| entries_named(shelf, |entry| entry == wanted)).next()
     {
-        return Map::read(&file, text::open(&file)?);
+        return read(&file, &mut text::open(&file)?);
     }
     let paks: Vec<PathBuf> = games
         .iter()
@@ -40,18 +50,14 @@ pub fn find(name: &str, folder: &Path) -> Result<Map, Problem> {
         .collect();
     for pak in &paks {
         let found = in_pak(text::open(pak)?, &format!("maps/{wanted}"));
-        if let Some(source) = found
+        if let Some(mut source) = found
             .map_err(|error| Problem::new(pak, format!("cannot be read as a .pak file: {error}")))?
         {
-            return Map::read(pak, source).map_err(|problem| {
-                Problem::new(pak, format!("in maps/{wanted}: {}", problem.cause))
-            });
+            return read(pak, &mut source);
         }
     }
-    let places: Vec<String> =
-        shelves.iter().chain(&paks).map(|place| place.display().to_string()).collect();
-    Err(Problem::new(folder, format!("it has no map `{name}`"))
-        .hint(format!("looked in {}", places.join(", "))))
+    looked_in.extend(shelves.into_iter().chain(paks));
+    Ok(None)
 }
 
 /// In order of name. `is_wanted` sees each in lower case, as the game's discs mix cases.

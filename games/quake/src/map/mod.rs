@@ -1,5 +1,6 @@
 //! A map's solids and the things placed in it, from a `.bsp` file that is loose or in a `.pak`.
 
+mod atlas;
 mod bsp;
 mod find;
 mod solids;
@@ -10,7 +11,7 @@ use std::path::Path;
 
 use playalike_scene::{Problem, text};
 
-pub use find::find;
+pub use atlas::Atlas;
 pub use solids::{Bounds, Contents, Hit, Solids};
 pub use things::Thing;
 
@@ -21,12 +22,33 @@ pub struct Map {
     /// Those that never move, so no lifts or doors.
     pub solids: Solids,
     pub things: Vec<Thing>,
+    parts: Vec<Part>,
+}
+
+/// The shape of a lift, a door or a trigger.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub solids: Solids,
+    pub bounds: Bounds,
 }
 
 impl Map {
     pub fn read(file: &Path, source: impl Read) -> Result<Self, Problem> {
         let bytes = text::bytes_from(file, source, MAX_MEGABYTES)?;
         bsp::parse(&bytes).map_err(|cause| Problem::new(file, cause))
+    }
+
+    /// The one that a server or a thing calls `*number`.
+    pub fn part(&self, number: usize) -> Option<&Part> {
+        self.parts.get(number.checked_sub(1)?)
+    }
+
+    /// The things of exactly this class, each with its shape.
+    pub fn shaped<'a>(&'a self, class: &'a str) -> impl Iterator<Item = (&'a Thing, &'a Part)> {
+        let things = self.things.iter().filter(move |thing| thing.class() == class);
+        things.filter_map(|thing| {
+            Some((thing, self.part(thing.get("model")?.strip_prefix('*')?.parse().ok()?)?))
+        })
     }
 
     /// Those whose class starts so, such as `weapon_`.

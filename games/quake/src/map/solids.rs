@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-type Vector = [f32; 3];
+use glam::Vec3;
 
 const MOST_IN_LEAF: usize = 4;
 /// A box that overlaps a solid by less is touching it. Positions are sent in eighths of a unit.
@@ -13,42 +13,54 @@ const TOUCH: f32 = 0.13;
 pub struct Contents(pub u32);
 
 impl Contents {
-    const WALL: u32 = 1;
+    pub(crate) const WALL: u32 = 1;
     const GLASS: u32 = 2;
-    const LAVA: u32 = 8;
+    pub(crate) const LAVA: u32 = 8;
     const SLIME: u32 = 16;
+    const WATER: u32 = 32;
     const BARRIER: u32 = 1 << 16;
 
     pub const STOPS_SIGHT: Self = Self(Self::WALL | Self::LAVA | Self::SLIME);
     pub const STOPS_PLAYERS: Self = Self(Self::WALL | Self::GLASS | Self::BARRIER);
     pub const HURTS: Self = Self(Self::LAVA | Self::SLIME);
+    pub const DROWNS: Self = Self(Self::WATER);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
-    pub low: Vector,
-    pub high: Vector,
+    pub low: Vec3,
+    pub high: Vec3,
 }
 
 impl Bounds {
-    pub const POINT: Self = Self { low: [0.0; 3], high: [0.0; 3] };
+    pub const POINT: Self = Self { low: Vec3::ZERO, high: Vec3::ZERO };
     /// Around a player's origin.
-    pub const STANDING: Self = Self { low: [-16.0, -16.0, -24.0], high: [16.0, 16.0, 32.0] };
-    pub const CROUCHING: Self = Self { high: [16.0, 16.0, 4.0], ..Self::STANDING };
-    const EVERYWHERE: Self = Self { low: [-1e9; 3], high: [1e9; 3] };
+    pub const STANDING: Self =
+        Self { low: Vec3::new(-16.0, -16.0, -24.0), high: Vec3::new(16.0, 16.0, 32.0) };
+    pub const CROUCHING: Self = Self { high: Vec3::new(16.0, 16.0, 4.0), ..Self::STANDING };
+    const EVERYWHERE: Self = Self { low: Vec3::splat(-1e9), high: Vec3::splat(1e9) };
 
     fn with(self, other: Self) -> Self {
-        Self {
-            low: [0, 1, 2].map(|axis| self.low[axis].min(other.low[axis])),
-            high: [0, 1, 2].map(|axis| self.high[axis].max(other.high[axis])),
-        }
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    pub fn moved(self, by: Vec3) -> Self {
+        Self { low: self.low + by, high: self.high + by }
+    }
+
+    pub fn center(self) -> Vec3 {
+        self.low.midpoint(self.high)
+    }
+
+    pub fn touches(self, other: Self) -> bool {
+        self.low.cmple(other.high).all() && other.low.cmple(self.high).all()
     }
 }
 
 /// The solid lies on the side that the normal points away from.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plane {
-    pub normal: Vector,
+    pub normal: Vec3,
     pub distance: f32,
 }
 
@@ -64,18 +76,16 @@ pub struct Hit {
     /// How much of the way was free, from 0 to 1.
     pub share: f32,
     /// Of the surface, unless the box started inside the solid.
-    pub normal: Option<Vector>,
+    pub normal: Option<Vec3>,
 }
 
 /// A box that moves in a straight line.
 struct Sweep {
-    from: Vector,
-    by: Vector,
+    from: Vec3,
+    by: Vec3,
     body: Bounds,
-}
-
-fn dot(left: Vector, right: Vector) -> f32 {
-    left[0] * right[0] + left[1] * right[1] + left[2] * right[2]
+    /// One over `by`, but finite.
+    pace: Vec3,
 }
 
 impl Brush {
@@ -96,11 +106,9 @@ impl Brush {
     fn hit_by(&self, sweep: &Sweep) -> Option<Hit> {
         let (mut entry, mut exit) = (Hit { share: 0.0, normal: None }, 1.0f32);
         for &Plane { normal, distance } in &self.planes {
-            let deepest = [0, 1, 2].map(|axis| {
-                sweep.from[axis]
-                    + if normal[axis] < 0.0 { sweep.body.high[axis] } else { sweep.body.low[axis] }
-            });
-            let (height, rise) = (dot(normal, deepest) - distance + TOUCH, dot(normal, sweep.by));
+            let deepest = sweep.from
+                + Vec3::select(normal.cmplt(Vec3::ZERO), sweep.body.high, sweep.body.low);
+            let (height, rise) = (normal.dot(deepest) - distance + TOUCH, normal.dot(sweep.by));
             if height > 0.0 && height + rise >= 0.0 {
                 return None;
             } else if height > 0.0 && -height / rise > entry.share {
@@ -116,18 +124,9 @@ impl Brush {
 impl Sweep {
     /// Whether it meets a box within the first `share` of its way.
     fn meets(&self, bounds: &Bounds, share: f32) -> bool {
-        let (mut entry, mut exit) = (0.0f32, share);
-        for axis in 0..3 {
-            let low = bounds.low[axis] - self.body.high[axis] - self.from[axis];
-            let high = bounds.high[axis] - self.body.low[axis] - self.from[axis];
-            if self.by[axis] != 0.0 {
-                let (first, second) = (low / self.by[axis], high / self.by[axis]);
-                (entry, exit) = (entry.max(first.min(second)), exit.min(first.max(second)));
-            } else if low > 0.0 || high < 0.0 {
-                return false;
-            }
-        }
-        entry <= exit
+        let first = (bounds.low - self.body.high - self.from) * self.pace;
+        let second = (bounds.high - self.body.low - self.from) * self.pace;
+        first.min(second).max_element().max(0.0) <= first.max(second).min_element().min(share)
     }
 }
 
@@ -135,6 +134,8 @@ impl Sweep {
 #[derive(Clone, Debug)]
 struct Node {
     bounds: Bounds,
+    /// Of all its brushes together.
+    contents: u32,
     /// Empty unless it is a leaf.
     brushes: Range<usize>,
     /// The node after its last descendant.
@@ -154,6 +155,20 @@ impl Solids {
         solids
     }
 
+    /// These together with others, each moved by so much.
+    pub fn with<'a>(&self, others: impl IntoIterator<Item = (&'a Self, Vec3)>) -> Self {
+        let moved = others.into_iter().flat_map(|(other, by)| {
+            other.brushes.iter().map(move |Brush { planes, contents, .. }| {
+                let shifted = |plane: &Plane| Plane {
+                    distance: plane.distance + plane.normal.dot(by),
+                    ..*plane
+                };
+                Brush::new(planes.iter().map(shifted).collect(), *contents)
+            })
+        });
+        Self::new(self.brushes.iter().cloned().chain(moved).collect())
+    }
+
     pub fn count(&self) -> usize {
         self.brushes.len()
     }
@@ -166,6 +181,7 @@ impl Solids {
         let (index, is_leaf) = (self.nodes.len(), brushes.len() <= MOST_IN_LEAF);
         self.nodes.push(Node {
             bounds,
+            contents: brushes.iter().fold(0, |all, brush| all | brush.contents.0),
             brushes: if is_leaf { range.clone() } else { 0..0 },
             end: 0,
         });
@@ -183,11 +199,14 @@ impl Solids {
     }
 
     /// The first solid with any of these contents that `body` meets on its way.
-    pub fn trace(&self, from: Vector, to: Vector, body: Bounds, contents: Contents) -> Option<Hit> {
-        let sweep = Sweep { from, by: [0, 1, 2].map(|axis| to[axis] - from[axis]), body };
+    pub fn trace(&self, from: Vec3, to: Vec3, body: Bounds, contents: Contents) -> Option<Hit> {
+        let pace = (to - from).recip().clamp(Vec3::splat(-1e18), Vec3::splat(1e18));
+        let sweep = Sweep { from, by: to - from, body, pace };
         let (mut nearest, mut index) = (None::<Hit>, 0);
         while let Some(node) = self.nodes.get(index) {
-            if !sweep.meets(&node.bounds, nearest.map_or(1.0, |hit| hit.share)) {
+            if node.contents & contents.0 == 0
+                || !sweep.meets(&node.bounds, nearest.map_or(1.0, |hit| hit.share))
+            {
                 index = node.end;
                 continue;
             }
@@ -204,7 +223,12 @@ impl Solids {
         nearest
     }
 
-    pub fn can_see(&self, eye: Vector, target: Vector) -> bool {
+    /// Whether `body` at this place overlaps anything with these contents.
+    pub fn holds(&self, place: Vec3, body: Bounds, contents: Contents) -> bool {
+        self.trace(place, place, body, contents).is_some()
+    }
+
+    pub fn can_see(&self, eye: Vec3, target: Vec3) -> bool {
         self.trace(eye, target, Bounds::POINT, Contents::STOPS_SIGHT).is_none()
     }
 }

@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use glam::Vec3;
+
 /// Something that the map's author placed, such as a weapon or a starting point.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Thing(BTreeMap<String, String>);
@@ -13,13 +15,27 @@ impl Thing {
         self.get("classname").unwrap_or_default()
     }
 
-    pub fn origin(&self) -> Option<[f32; 3]> {
-        let mut numbers = self
-            .get("origin")?
-            .split_whitespace()
-            .map(|word| word.parse().ok().filter(|number: &f32| number.is_finite()));
-        Some([numbers.next()??, numbers.next()??, numbers.next()??])
+    pub fn origin(&self) -> Option<Vec3> {
+        self.vector("origin")
     }
+
+    pub fn number(&self, key: &str) -> Option<f32> {
+        self.get(key).and_then(finite)
+    }
+
+    pub fn vector(&self, key: &str) -> Option<Vec3> {
+        let mut numbers = self.get(key)?.split_whitespace().map(finite);
+        Some(Vec3::new(numbers.next()??, numbers.next()??, numbers.next()??))
+    }
+
+    /// Whether the server leaves it out of a deathmatch.
+    pub(super) fn is_for_campaign(&self) -> bool {
+        self.number("spawnflags").is_some_and(|flags| flags as u32 & 2048 != 0)
+    }
+}
+
+fn finite(word: &str) -> Option<f32> {
+    word.trim().parse().ok().filter(|number: &f32| number.is_finite())
 }
 
 /// Reads blocks such as `{ "classname" "light" }`. Quotes cannot be escaped.

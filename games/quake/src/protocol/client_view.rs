@@ -15,6 +15,8 @@ pub struct ClientView {
     baselines: Entities,
     /// Each with its number.
     kept: [Option<(i32, PlayerState, Entities)>; KEPT_FRAMES],
+    /// Where the newest frame is kept, until it is taken.
+    fresh: Option<usize>,
 }
 
 impl ClientView {
@@ -23,29 +25,42 @@ impl ClientView {
     }
 
     /// Takes in one packet's messages, and gives its frame if it has one whose base is known.
-    pub fn receive(&mut self, mut wire: Wire<'_>) -> Result<Option<Frame<'_>>, Fault> {
+    pub fn receive(&mut self, wire: Wire<'_>) -> Result<Option<Frame<'_>>, Fault> {
+        self.listen(wire, |_, _| ())?;
+        Ok(self.take_frame())
+    }
+
+    /// Shows each message, with its bytes, to `overhear`. Those before a fault still count.
+    pub fn listen(
+        &mut self,
+        mut wire: Wire<'_>,
+        mut overhear: impl FnMut(&Message, &[u8]),
+    ) -> Result<(), Fault> {
         self.world.begin_packet();
-        let mut newest = None;
         while !wire.is_empty() {
-            match Message::read(&mut wire)? {
-                Message::Welcome { slot } => {
-                    (*self, newest) =
-                        (Self { slot: u8::try_from(slot).ok().map(Slot), ..Self::default() }, None);
+            let (start, message) = (wire.0, Message::read(&mut wire)?);
+            match message {
+                Message::Welcome { slot, .. } => {
+                    *self = Self { slot: u8::try_from(slot).ok().map(Slot), ..Self::default() };
                 }
                 Message::Baseline { number, state } => self.baselines.set(number, state),
                 Message::Frame { number, base } => {
-                    newest = self.read_frame(&mut wire, number, base)?.or(newest)
+                    self.fresh = self.read_frame(&mut wire, number, base)?.or(self.fresh)
                 }
-                other => self.world.hear(other),
+                _ => {}
             }
+            overhear(&message, &start[..start.len() - wire.0.len()]);
+            self.world.hear(message);
         }
-        let Some((_, player, entities)) = newest.and_then(|index: usize| self.kept[index].as_ref())
-        else {
-            return Ok(None);
-        };
+        Ok(())
+    }
+
+    /// The newest frame, once.
+    pub fn take_frame(&mut self) -> Option<Frame<'_>> {
+        let (number, player, entities) = self.kept[self.fresh.take()?].as_ref()?;
         self.world.players.clear();
         self.world.players.extend(self.slot.map(|slot| (slot, *player)));
-        Ok(Some(self.world.end_frame(entities)))
+        Some(self.world.end_frame(*number, entities, &self.baselines))
     }
 
     /// Returns where the frame is kept.

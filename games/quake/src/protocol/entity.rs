@@ -1,5 +1,7 @@
 //! Entities, which are sent as what has changed. A mask says which fields follow.
 
+use glam::Vec3;
+
 use super::{Fault, Wire};
 
 const MAX_ENTITIES: u16 = 1024;
@@ -22,9 +24,9 @@ const BOUNDS: u32 = 1 << 27;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct EntityState {
-    pub origin: [f32; 3],
+    pub origin: Vec3,
     /// Pitch, yaw and roll, in degrees.
-    pub angles: [f32; 3],
+    pub angles: Vec3,
     pub models: [u8; 4],
     pub animation: u16,
     pub skin: u32,
@@ -78,10 +80,12 @@ impl EntityState {
         self.skin = sized(wire, mask, SKIN, self.skin)?;
         self.effects = sized(wire, mask, EFFECTS, self.effects)?;
         sized(wire, mask, RENDERING, 0)?;
-        for (coordinate, _) in self.origin.iter_mut().zip(ORIGIN).filter(|&(_, bit)| has(bit)) {
+        for (coordinate, _) in
+            self.origin.as_mut().iter_mut().zip(ORIGIN).filter(|&(_, bit)| has(bit))
+        {
             *coordinate = wire.coordinate()?;
         }
-        for (angle, _) in self.angles.iter_mut().zip(ANGLES).filter(|&(_, bit)| has(bit)) {
+        for (angle, _) in self.angles.as_mut().iter_mut().zip(ANGLES).filter(|&(_, bit)| has(bit)) {
             *angle = f32::from(wire.u8()?.cast_signed()) * (360.0 / 256.0);
         }
         wire.skip_fields(mask, &[(OLD_ORIGIN, 6), (LOOPED_SOUND, 1)])?;

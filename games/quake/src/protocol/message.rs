@@ -7,6 +7,8 @@ pub enum Message {
     /// A new map begins. The slot is the client's own, or negative in a recording of the server.
     Welcome {
         slot: i16,
+        /// The folder of its mod, which is empty for the stock game.
+        game: String,
     },
     /// One of the numbered strings that name the map, the models, the players and so on.
     Config {
@@ -30,7 +32,17 @@ pub enum Message {
         level: u8,
         text: String,
     },
-    /// Drawings, sounds, and the running of the connection.
+    /// One that an entity makes.
+    Sound {
+        entity: u16,
+        sound: u8,
+    },
+    /// Text that the server wants the client's console to run.
+    Stuff(String),
+    Disconnect,
+    /// The server is starting afresh, and wants a new handshake.
+    Reconnect,
+    /// Drawings, downloads and the like.
     Other,
 }
 
@@ -38,7 +50,11 @@ impl Message {
     pub fn read(wire: &mut Wire<'_>) -> Result<Self, Fault> {
         let ignored = match wire.u8()? {
             1 => return Ok(Self::MuzzleFlash { entity: wire.u16()?, weapon: wire.u8()? }),
+            7 => return Ok(Self::Disconnect),
+            8 => return Ok(Self::Reconnect),
+            9 => return Self::read_sound(wire, false),
             10 => return Self::read_print(wire),
+            11 => return wire.text().map(Self::Stuff),
             12 => return Self::read_welcome(wire),
             13 => return Self::read_config(wire),
             14 => {
@@ -49,13 +65,13 @@ impl Message {
             // A monster's shot.
             2 => wire.skip(3),
             3 => skip_effect(wire),
-            // A layout, a command for the console, and text for the middle of the screen.
-            4 | 11 | 15 => wire.text().map(drop),
+            // A layout, and text for the middle of the screen.
+            4 | 15 => wire.text().map(drop),
             // The inventory.
             5 => wire.skip(512),
-            // Nothing, a disconnection and a reconnection.
-            6..=8 => Ok(()),
-            9 => skip_sound(wire),
+            6 => Ok(()),
+            // A part of a download, whose length is negative if it is refused.
+            16 => wire.i16().and_then(|length| wire.skip(1 + usize::try_from(length).unwrap_or(0))),
             other => Err(Fault::Unknown("server message", other.into())),
         };
         ignored.map(|()| Self::Other)
@@ -69,14 +85,27 @@ impl Message {
         Ok(Self::Config { index: wire.u16()?, text: wire.text()? })
     }
 
+    /// In a multi-view demo, a sound always has an entity and never a position.
+    pub(crate) fn read_sound(wire: &mut Wire<'_>, is_multi_view: bool) -> Result<Self, Fault> {
+        const VOLUME_REACH_AND_DELAY: [(u32, usize); 3] = [(1, 1), (2, 1), (16, 1)];
+        const POSITION: u8 = 4;
+        const ENTITY: u8 = 8;
+        let (mask, sound) = (wire.u8()?, wire.u8()?);
+        wire.skip_fields(mask.into(), &VOLUME_REACH_AND_DELAY)?;
+        // The low bits are the channel.
+        let entity = if is_multi_view || mask & ENTITY != 0 { wire.u16()? >> 3 & 0x3ff } else { 0 };
+        wire.skip(if !is_multi_view && mask & POSITION != 0 { 6 } else { 0 })?;
+        Ok(Self::Sound { entity, sound })
+    }
+
     fn read_welcome(wire: &mut Wire<'_>) -> Result<Self, Fault> {
         let version = wire.i32()?;
         if version != VERSION {
             return Err(Fault::Protocol(version));
         }
-        let (_server_count, _is_demo, _mod_name) = (wire.i32()?, wire.u8()?, wire.text()?);
+        let (_server_count, _is_demo, game) = (wire.i32()?, wire.u8()?, wire.text()?);
         let (slot, _map_title) = (wire.i16()?, wire.text()?);
-        Ok(Self::Welcome { slot })
+        Ok(Self::Welcome { slot, game })
     }
 
     fn read_frame(wire: &mut Wire<'_>) -> Result<Self, Fault> {
@@ -85,13 +114,6 @@ impl Message {
         wire.skip(area_bytes.into())?;
         Ok(Self::Frame { number, base: (base > 0).then_some(base) })
     }
-}
-
-fn skip_sound(wire: &mut Wire<'_>) -> Result<(), Fault> {
-    // Volume, reach, position, entity and delay.
-    const PARTS: [(u32, usize); 5] = [(1, 1), (2, 1), (4, 6), (8, 2), (16, 1)];
-    let (mask, _sound) = (wire.u8()?, wire.u8()?);
-    wire.skip_fields(mask.into(), &PARTS)
 }
 
 /// A passing effect, such as sparks or a rail's trail. Only its kind tells how long it is.

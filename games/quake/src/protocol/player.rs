@@ -1,8 +1,14 @@
 //! A player's own state, which has one encoding for clients and another in multi-view demos.
 
+use glam::Vec3;
+
 use super::{Fault, Wire};
 
 const HEALTH: usize = 1;
+const AMMO: usize = 3;
+const ARMOR: usize = 5;
+const PICKUP: usize = 8;
+const ON_GROUND: u8 = 4;
 
 /// How the server moves a player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,13 +35,17 @@ impl From<u8> for MoveKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PlayerState {
     pub kind: MoveKind,
-    pub origin: [f32; 3],
+    pub origin: Vec3,
     /// Units a second. A multi-view demo has none.
-    pub velocity: Option<[f32; 3]>,
+    pub velocity: Option<Vec3>,
+    /// Nor does it have this.
+    pub is_on_ground: Option<bool>,
+    /// Above the origin.
+    pub eye_height: f32,
     /// Pitch, yaw and roll, in degrees.
-    pub view: [f32; 3],
+    pub view: Vec3,
     /// What the server adds to the angles of a command to get the view.
-    pub view_turn: [f32; 3],
+    pub view_turn: Vec3,
     /// The model of the weapon in hand, or zero.
     pub weapon: u8,
     /// What the status bar shows.
@@ -47,10 +57,28 @@ impl PlayerState {
         self.stats[HEALTH]
     }
 
+    /// For the weapon in hand.
+    pub fn ammo(&self) -> i16 {
+        self.stats[AMMO]
+    }
+
+    pub fn armor(&self) -> i16 {
+        self.stats[ARMOR]
+    }
+
+    /// The config string that names what was picked up in the last three seconds, or zero.
+    pub fn pickup(&self) -> u16 {
+        self.stats[PICKUP].cast_unsigned()
+    }
+
+    /// An idle spectator can count as alive, but holds no weapon.
+    pub fn is_playing(&self) -> bool {
+        self.kind == MoveKind::Alive && self.weapon > 0
+    }
+
     pub(crate) fn change(&mut self, wire: &mut Wire<'_>) -> Result<(), Fault> {
-        const MOVE_TIMER_FLAGS_AND_GRAVITY: [(u32, usize); 3] =
-            [(1 << 3, 1), (1 << 4, 1), (1 << 5, 2)];
-        const EYE_OFFSET: [(u32, usize); 1] = [(1 << 7, 3)];
+        const MOVE_TIMER: [(u32, usize); 1] = [(1 << 3, 1)];
+        const GRAVITY: [(u32, usize); 1] = [(1 << 5, 2)];
         const RECOIL: [(u32, usize); 1] = [(1 << 9, 3)];
         const WEAPON_POSE_AND_SCREEN: [(u32, usize); 4] =
             [(1 << 13, 7), (1 << 10, 4), (1 << 11, 1), (1 << 14, 1)];
@@ -63,9 +91,15 @@ impl PlayerState {
         } else {
             self.velocity.unwrap_or_default()
         });
-        wire.skip_fields(mask, &MOVE_TIMER_FLAGS_AND_GRAVITY)?;
+        wire.skip_fields(mask, &MOVE_TIMER)?;
+        self.is_on_ground = Some(if has(4) {
+            wire.u8()? & ON_GROUND != 0
+        } else {
+            self.is_on_ground == Some(true)
+        });
+        wire.skip_fields(mask, &GRAVITY)?;
         self.view_turn = if has(6) { wire.three(Wire::angle)? } else { self.view_turn };
-        wire.skip_fields(mask, &EYE_OFFSET)?;
+        self.eye_height = if has(7) { wire.three(Wire::offset)?.z } else { self.eye_height };
         self.view = if has(8) { wire.three(Wire::angle)? } else { self.view };
         wire.skip_fields(mask, &RECOIL)?;
         self.weapon = if has(12) { wire.u8()? } else { self.weapon };
@@ -75,7 +109,6 @@ impl PlayerState {
 
     /// Returns whether the player is still there.
     pub(crate) fn change_in_multi_view(&mut self, wire: &mut Wire<'_>) -> Result<bool, Fault> {
-        const EYE_OFFSET: [(u32, usize); 1] = [(1 << 3, 3)];
         const RECOIL: [(u32, usize); 1] = [(1 << 6, 3)];
         const WEAPON_POSE_AND_SCREEN: [(u32, usize); 6] =
             [(1 << 10, 1), (1 << 11, 3), (1 << 12, 3), (1 << 7, 4), (1 << 8, 1), (1 << 13, 1)];
@@ -85,7 +118,7 @@ impl PlayerState {
         for axis in (0..3).filter(|&axis| has(if axis < 2 { 1 } else { 2 })) {
             self.origin[axis] = wire.coordinate()?;
         }
-        wire.skip_fields(mask, &EYE_OFFSET)?;
+        self.eye_height = if has(3) { wire.three(Wire::offset)?.z } else { self.eye_height };
         for axis in (0..3).filter(|&axis| has(if axis < 2 { 4 } else { 5 })) {
             self.view[axis] = wire.angle()?;
         }

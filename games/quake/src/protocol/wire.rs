@@ -1,5 +1,7 @@
 use std::fmt;
 
+use glam::Vec3;
+
 /// Why some bytes cannot be understood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -96,8 +98,13 @@ impl<'a> Wire<'a> {
         Ok(f32::from(self.i16()?) * (360.0 / 65536.0))
     }
 
-    pub fn three(&mut self, read: fn(&mut Self) -> Result<f32, Fault>) -> Result<[f32; 3], Fault> {
-        Ok([read(self)?, read(self)?, read(self)?])
+    /// A small offset, which is sent in quarters of a unit.
+    pub fn offset(&mut self) -> Result<f32, Fault> {
+        Ok(f32::from(self.u8()?.cast_signed()) / 4.0)
+    }
+
+    pub fn three(&mut self, read: fn(&mut Self) -> Result<f32, Fault>) -> Result<Vec3, Fault> {
+        Ok(Vec3::new(read(self)?, read(self)?, read(self)?))
     }
 
     /// Up to a zero byte. The game's font is ASCII, and the top bit only changes a letter's color.

@@ -1,9 +1,10 @@
 use std::fs;
 use std::path::Path;
 
+use glam::Vec3;
 use playalike_quake::Frame;
 use playalike_quake::demo::play;
-use playalike_quake::map::{Bounds, Contents, Map, find};
+use playalike_quake::map::{Atlas, Bounds, Contents, Map};
 use playalike_quake::protocol::MoveKind;
 use playalike_scene::Random;
 
@@ -40,10 +41,13 @@ fn cube(class: &str) -> Vec<u8> {
 #[test]
 fn a_point_or_a_player_stops_at_a_wall() {
     let map = Map::read(Path::new("cube.bsp"), &cube("weapon_railgun")[..]).unwrap();
-    assert_eq!(map.things_like("weapon_").next().unwrap().origin(), Some([1.0, 2.5, -3.0]));
-    let trace = |from, to, body| {
-        let hit = map.solids.trace(from, to, body, Contents::STOPS_PLAYERS)?;
-        Some(((hit.share * 100.0).round(), hit.normal))
+    assert_eq!(
+        map.things_like("weapon_").next().unwrap().origin(),
+        Some(Vec3::new(1.0, 2.5, -3.0))
+    );
+    let trace = |from: [f32; 3], to: [f32; 3], body| {
+        let hit = map.solids.trace(from.into(), to.into(), body, Contents::STOPS_PLAYERS)?;
+        Some(((hit.share * 100.0).round(), hit.normal.map(|normal| normal.to_array())))
     };
     assert_eq!(
         trace([-100.0, 0.0, 0.0], [0.0; 3], Bounds::POINT),
@@ -60,11 +64,16 @@ fn a_point_or_a_player_stops_at_a_wall() {
     );
     assert_eq!(trace([0.0; 3], [0.0; 3], Bounds::POINT), Some((0.0, None)));
     assert!(
-        map.solids.can_see([-25.0, 0.0, 0.0], [0.0, 25.0, 0.0])
-            && !map.solids.can_see([-15.0, 0.0, 0.0], [0.0, 15.0, 0.0])
+        map.solids.can_see([-25.0, 0.0, 0.0].into(), [0.0, 25.0, 0.0].into())
+            && !map.solids.can_see([-15.0, 0.0, 0.0].into(), [0.0, 15.0, 0.0].into())
     );
     assert_eq!(
-        map.solids.trace([-100.0, 0.0, 0.0], [0.0; 3], Bounds::POINT, Contents::HURTS),
+        map.solids.trace(
+            [-100.0, 0.0, 0.0].into(),
+            [0.0; 3].into(),
+            Bounds::POINT,
+            Contents::HURTS
+        ),
         None
     );
 }
@@ -85,12 +94,14 @@ fn a_map_is_found_loose_or_in_the_latest_pak_and_only_by_its_name() {
         )
         .unwrap();
     }
-    let class_in = |name| find(name, folder.path()).map(|map| map.things[0].class().to_owned());
+    let class_in = |name| {
+        Atlas::new(vec![folder.path().into()]).map(name).map(|map| map.things[0].class().to_owned())
+    };
     assert_eq!(class_in("pit").unwrap(), "corrected");
     fs::write(game.join("maps/Pit.bsp"), cube("loose")).unwrap();
     assert_eq!(class_in("pit").unwrap(), "loose");
     let problem = class_in("../maps/Pit").unwrap_err();
-    assert!(problem.cause.contains("no map") && problem.hint.unwrap().contains("PAK1.PAK"));
+    assert!(problem.cause.contains("not found") && problem.hint.unwrap().contains("PAK1.PAK"));
 }
 
 #[test]
@@ -103,7 +114,7 @@ fn a_damaged_map_is_refused_or_read_and_never_a_panic() {
         let mut bytes = whole.clone();
         (0..3).for_each(|_| bytes[random.below(whole.len())] = random.next_word() as u8);
         match Map::read(Path::new("damaged.bsp"), &bytes[..]) {
-            Ok(map) => _ = map.solids.can_see([-50.0; 3], [50.0; 3]),
+            Ok(map) => _ = map.solids.can_see([-50.0; 3].into(), [50.0; 3].into()),
             Err(_) => refused += 1,
         }
     }
@@ -122,10 +133,10 @@ fn a_real_player_is_never_in_a_wall_and_mostly_on_a_floor() {
             if player.kind != MoveKind::Alive {
                 return;
             }
-            let [x, y, z] = player.origin;
+            let [x, y, z] = player.origin.to_array();
             let drop = map.solids.trace(
-                [x, y, z],
-                [x, y, z - 1.0],
+                [x, y, z].into(),
+                [x, y, z - 1.0].into(),
                 Bounds::CROUCHING,
                 Contents::STOPS_PLAYERS,
             );
@@ -137,7 +148,7 @@ fn a_real_player_is_never_in_a_wall_and_mostly_on_a_floor() {
                 other.models[0] == 255 && *number != u16::from(slot.0) + 1
             }) {
                 others += 1;
-                hidden += usize::from(!map.solids.can_see([x, y, z + 22.0], other.origin));
+                hidden += usize::from(!map.solids.can_see([x, y, z + 22.0].into(), other.origin));
             }
         };
     play(Path::new("duel.dm2"), &bytes_of("duel.dm2")[..], watch).unwrap();

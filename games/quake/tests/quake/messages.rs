@@ -36,7 +36,7 @@ fn a_frame_changes_the_base_that_it_names_and_a_new_entity_starts_from_its_basel
         client
             .receive(Wire(packet))
             .unwrap()
-            .map(|frame| frame.entities.get(7).map(|entity| entity.origin))
+            .map(|frame| frame.entities.get(7).map(|entity| entity.origin.to_array()))
     };
     // The masks 1, 2 and 64 are for x, y and removal. Coordinates are in eighths.
     assert_eq!(place_of_seven(&[welcome(34), vec![14, 3, 7, 8, 0, 16, 0]].concat()), None);

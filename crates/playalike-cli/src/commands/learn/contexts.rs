@@ -1,10 +1,14 @@
+use std::path::Path;
+
 use playalike_context::{Behavior, CONTEXTS_FILE};
 use playalike_learn::contexts::Options;
+use playalike_quake::Teacher;
 use playalike_scene::recording::Recording;
 use serde_json::json;
 
 use super::Arguments;
 use crate::console::{Console, Failure, Outcome};
+use crate::inputs;
 use crate::lesson::ContextsLesson;
 use crate::model_folder::{self, OldModel};
 use crate::report::{ContextsSection, Report};
@@ -16,8 +20,24 @@ pub fn run(
     console: &Console,
 ) -> Result<Outcome, Failure> {
     let options = Options { preset: arguments.preset(), seed: arguments.seed };
+    let section = learn_into(&arguments.output, behavior, recordings, options, console)?;
+    console.warn(section.warnings.iter().cloned());
+    Ok(Outcome { text: section.to_string(), json: json!(section) })
+}
+
+/// Writes the model with its report.
+pub fn learn_into(
+    folder: &Path,
+    behavior: &Behavior,
+    recordings: &[Recording],
+    options: Options,
+    console: &Console,
+) -> Result<ContextsSection, Failure> {
     let mut lesson = ContextsLesson::new(behavior, recordings, options, console)?;
-    let old = OldModel::of(&arguments.output);
+    if inputs::is_of_quake(recordings) {
+        lesson.learned.add_file(Teacher::FILE, Teacher::of(recordings).to_bytes());
+    }
+    let old = OldModel::of(folder);
     let scripts = behavior.scripts.iter().map(|script| (&*script.name, &script.tree.document.file));
     for (name, _) in scripts
         .chain([(CONTEXTS_FILE, &behavior.file)])
@@ -26,13 +46,12 @@ pub fn run(
         lesson.learned.numbers.crc32.remove(name);
     }
     let section = ContextsSection::new(&lesson);
-    console.warn(section.warnings.iter().cloned());
     model_folder::write(
-        &arguments.output,
+        folder,
         lesson.learned.files(),
         &Report::of_contexts(&section),
-        &arguments.behavior,
+        &behavior.file,
         console,
     )?;
-    Ok(Outcome { text: section.to_string(), json: json!(section) })
+    Ok(section)
 }

@@ -1,4 +1,4 @@
-mod contexts;
+pub mod contexts;
 mod tree;
 
 use std::path::PathBuf;

@@ -6,7 +6,7 @@ mod network;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use playalike_context::{ContextId, Model, Verdict};
+use playalike_context::{ContextId, Model, NetworkPlan, Verdict};
 use playalike_learn::contexts::{Observation, accuracy};
 use playalike_scene::{Problem, Symbol};
 use serde::Serialize;
@@ -14,6 +14,7 @@ use serde::Serialize;
 use super::{Figure, describe_data};
 use crate::lesson::ContextsLesson;
 use crate::table::{Table, counted, duration, percent};
+pub use network::ENOUGH_SECONDS;
 use network::NetworkCard;
 
 #[derive(Serialize)]
@@ -44,6 +45,8 @@ pub struct ContextRow {
     pub visits: usize,
     pub played_by: String,
     falls_back: bool,
+    #[serde(skip)]
+    uses_networks: bool,
     needs_more_play: bool,
     pub advice: Vec<String>,
     pub networks: Vec<NetworkCard>,
@@ -66,11 +69,9 @@ pub fn played_by(model: &Model, id: ContextId) -> String {
     }
     let network = |&index: &usize| {
         let outputs = behavior.output_names(&behavior.networks[index]);
-        format!(
-            "{} for {}",
-            if has_learned && !model.has_weights(index) { "a constant" } else { "a network" },
-            outputs.join(", ")
-        )
+        let owner = behavior.networks[index].context;
+        let what = if has_learned && !model.has_weights(index) { "constant" } else { "network" };
+        format!("a {}{what} for {}", if owner == id { "" } else { "shared " }, outputs.join(", "))
     };
     let parts: Vec<String> = context
         .networks
@@ -95,16 +96,21 @@ impl ContextsSection {
         let row = |id: ContextId| {
             let (context, falls_back) = (behavior.context(id), model.falls_back(id));
             let seconds = behavior.seconds(decisions[id.index()]);
-            let card = |&index: &usize| {
-                NetworkCard::new(
-                    behavior,
-                    &behavior.networks[index],
-                    &learned.networks[index],
-                    seconds,
-                    falls_back,
-                )
+            // A shared network is shown once, where it is declared.
+            let card = |(plan, fitted): (&NetworkPlan, _)| {
+                let played = (0..)
+                    .map(ContextId)
+                    .zip(&decisions)
+                    .filter(|&(id, _)| behavior.plays_in(plan, id));
+                let seconds = behavior.seconds(played.map(|(_, count)| count).sum());
+                NetworkCard::new(behavior, plan, fitted, seconds, falls_back)
             };
-            let networks: Vec<NetworkCard> = context.networks.iter().map(card).collect();
+            let own = behavior
+                .networks
+                .iter()
+                .zip(&learned.networks)
+                .filter(|(plan, _)| plan.context == id);
+            let networks: Vec<NetworkCard> = own.map(card).collect();
             let mut advice: Vec<String> =
                 networks.iter().filter_map(|card| card.advice.clone()).collect();
             advice.dedup();
@@ -135,6 +141,8 @@ impl ContextsSection {
                 visits: stays().filter(|stay| stay[0] == id).count(),
                 played_by: played_by(model, id),
                 falls_back,
+                uses_networks: !falls_back
+                    && context.networks.iter().any(|&index| model.has_weights(index)),
                 needs_more_play: !advice.is_empty(),
                 advice,
                 networks,
@@ -163,7 +171,7 @@ impl ContextsSection {
 
 fn figures(contexts: &[ContextRow]) -> Vec<Figure> {
     let cards = || contexts.iter().flat_map(|context| &context.networks);
-    let taught = contexts.iter().filter(|context| context.networks.iter().any(|card| card.is_used));
+    let taught = contexts.iter().filter(|context| context.uses_networks);
     let mut figures = vec![
         Figure {
             value: format!(

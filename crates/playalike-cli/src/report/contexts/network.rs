@@ -8,7 +8,7 @@ use super::curves::CurveChart;
 use crate::table::{counted, duration, percent, precise_percent};
 
 /// Less than this seldom shows a context's range of situations, however well it is predicted.
-const ENOUGH_SECONDS: f64 = 60.0;
+pub const ENOUGH_SECONDS: f64 = 60.0;
 /// A network that keeps less of its gain on held-out play is learning its examples by heart.
 const ENOUGH_CARRY_OVER: f64 = 0.8;
 /// An output that gains less is only carried along by the others of its network.
@@ -41,9 +41,9 @@ fn gain(evaluation: &Evaluation) -> f64 {
 
 fn describe(output: &OutputError) -> String {
     let OutputError { name, error, constant_error, .. } = *output;
-    if output.is_axis {
+    if let Some(repeating) = output.repeating_error {
         format!(
-            "“{name}” is off by {error:.3} (root mean square), and the constant by {constant_error:.3}."
+            "“{name}” is off by {error:.3} (root mean square), the constant by {constant_error:.3}, and the last value by {repeating:.3}."
         )
     } else {
         format!(

@@ -1,0 +1,184 @@
+//! The commands that need a Quake II server.
+
+mod needs;
+mod play;
+mod pupil;
+mod questionnaire;
+mod record;
+mod standings;
+mod trial;
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use playalike_quake::arena::ARENA;
+use playalike_quake::engine::{Engine, MOST_PLAYERS, Pace, Rules};
+use playalike_quake::live::{Bot, Session};
+use playalike_quake::map::Atlas;
+use playalike_quake::players::{Charts, Style, Synthetic};
+use playalike_quake::protocol::FRAME_RATE;
+use playalike_quake::trial::Venue;
+use playalike_scene::{Problem, Random};
+
+use crate::console::{Console, Failure, Outcome};
+use crate::{inputs, interrupt};
+
+const USUAL_PORT: u16 = 27910;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Record your own play, through a relay that your client connects to
+    #[command(after_help = "Example:\n  playalike quake record -o mine/")]
+    Record(record::Arguments),
+    /// Let learned bots join a server
+    #[command(after_help = "Example:\n  playalike quake play me/ --demo double.dm2")]
+    Play(play::Arguments),
+    /// Run the paper's three tests, ending in a report
+    #[command(after_help = "Example:\n  playalike quake trial me/ -o trial/")]
+    Trial(trial::Arguments),
+}
+
+impl Command {
+    pub fn run(&self, console: &Console) -> Result<Outcome, Failure> {
+        interrupt::defer();
+        match self {
+            Self::Record(arguments) => record::run(arguments, console),
+            Self::Play(arguments) => play::run(arguments, console),
+            Self::Trial(arguments) => trial::run(arguments, console),
+        }
+    }
+}
+
+/// The game on this machine.
+#[derive(clap::Args)]
+struct Installation {
+    /// The map for a server that we start [default: our own arena]
+    #[arg(long, value_name = "NAME")]
+    map: Option<String>,
+    /// Yamagi Quake II's server, q2ded [default: the one on the PATH, or Debian's]
+    #[arg(long, value_name = "FILE")]
+    engine: Option<PathBuf>,
+    /// The game's folder, or any with maps, loose or in .pak files. It may be given more than once
+    #[arg(long, value_name = "DIR")]
+    data: Vec<PathBuf>,
+}
+
+/// A match in real time.
+#[derive(clap::Args)]
+struct Host {
+    /// A server of yours to use, as HOST or HOST:PORT [default: we start one, on loopback]
+    #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["map", "engine"])]
+    server: Option<String>,
+    /// The port on 127.0.0.1 for your own client to connect to [default: a free one]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
+    port: Option<u16>,
+    /// Stop after so long [default: at Ctrl-C]
+    #[arg(long, value_parser = minutes)]
+    minutes: Option<f64>,
+    /// Draws the bots' choices
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    installation: Installation,
+}
+
+fn minutes(text: &str) -> Result<f64, String> {
+    let minutes = text.parse().ok().filter(|minutes| (0.01..=1440.0).contains(minutes));
+    minutes.ok_or_else(|| "it must be a number from 0.01 to 1440".into())
+}
+
+fn players() -> clap::builder::RangedU64ValueParser<usize> {
+    (0..MOST_PLAYERS as u64).into()
+}
+
+fn teacher(name: &str) -> Result<Style, String> {
+    let names = Style::TEACHERS.map(|style| style.name).join(", ");
+    Style::TEACHERS
+        .into_iter()
+        .find(|style| style.name.eq_ignore_ascii_case(name))
+        .ok_or(format!("the teachers are {names}"))
+}
+
+impl Installation {
+    fn atlas(&self) -> Result<Atlas, Problem> {
+        Ok(Atlas::new([inputs::existing(&self.data)?, Atlas::usual_folders()].concat()))
+    }
+
+    fn map(&self) -> &str {
+        self.map.as_deref().map_or(ARENA, |map| map.trim_end_matches(".bsp"))
+    }
+
+    fn engine(&self) -> Result<Engine, Problem> {
+        Engine::find(self.engine.as_deref())
+    }
+
+    fn venue<'a>(&'a self, engine: &'a Engine, atlas: &'a Atlas) -> Venue<'a> {
+        Venue {
+            engine,
+            atlas,
+            map: self.map(),
+            charts: Arc::default(),
+            is_called_off: &interrupt::has_come,
+        }
+    }
+}
+
+impl Host {
+    /// A server that we start gets `port`, if there is one.
+    fn open<'a>(&self, atlas: &'a Atlas, port: Option<u16>) -> Result<Session<'a>, Problem> {
+        let installation = &self.installation;
+        match &self.server {
+            Some(named) => Session::at(resolve(named)?, atlas),
+            None => {
+                let server = installation.engine()?.start(
+                    &[installation.map()],
+                    atlas,
+                    Rules::DEATHMATCH,
+                    Pace::RealTime,
+                    port,
+                )?;
+                Session::on(server, atlas)
+            }
+        }
+    }
+
+    fn add_opponents(&self, session: &mut Session<'_>, count: usize) -> Result<(), Problem> {
+        let charts = Arc::<Charts>::default();
+        (1..=count).try_for_each(|number| {
+            let opponent = Synthetic::new(
+                Style::OPPONENT,
+                charts.clone(),
+                Random(!self.seed).fork(number as u64).0,
+            );
+            session.join(Bot::new(&format!("bot opponent {number}"), opponent, session.address()))
+        })
+    }
+
+    /// Calls `watch` after each frame, until the time is up or Ctrl-C is pressed.
+    fn run(
+        &self,
+        session: &mut Session<'_>,
+        console: &Console,
+        mut watch: impl FnMut(&mut Session<'_>) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let frames = self.minutes.map_or(u64::MAX, |minutes| (minutes * 60.0 * FRAME_RATE) as u64);
+        session.begin();
+        for _ in (0..frames).take_while(|_| !interrupt::has_come()) {
+            session.run_frame()?;
+            console.warn(session.take_warnings());
+            watch(session)?;
+        }
+        session.end()
+    }
+}
+
+fn resolve(named: &str) -> Result<SocketAddr, Problem> {
+    let addresses = named.to_socket_addrs().or_else(|_| (named, USUAL_PORT).to_socket_addrs());
+    // The original game speaks IPv4 alone.
+    let first = addresses.into_iter().flatten().min_by_key(SocketAddr::is_ipv6);
+    first.ok_or_else(|| {
+        Problem::new(named.as_ref(), "this is no known address")
+            .hint("write it as HOST or HOST:PORT, such as 127.0.0.1:27910")
+    })
+}

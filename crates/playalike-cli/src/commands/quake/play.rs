@@ -1,0 +1,65 @@
+use std::path::PathBuf;
+
+use playalike_quake::demo::DemoWriter;
+use playalike_quake::live::Bot;
+use playalike_scene::{Problem, Random};
+use serde_json::json;
+
+use super::pupil::Pupil;
+use super::{Host, players, standings};
+use crate::console::{Console, Failure, Outcome};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder that `playalike learn` wrote
+    model: PathBuf,
+    /// How many of it join
+    #[arg(long, default_value_t = 1, value_parser = players().range(1..))]
+    bots: usize,
+    /// How many scripted opponents join too
+    #[arg(long, default_value_t = 0, value_parser = players())]
+    opponents: usize,
+    /// Write a .dm2 through the first bot's eyes, to watch in the game
+    #[arg(long, value_name = "FILE")]
+    demo: Option<PathBuf>,
+    #[command(flatten)]
+    host: Host,
+}
+
+pub fn run(
+    Arguments { model, bots, opponents, demo, host }: &Arguments,
+    console: &Console,
+) -> Result<Outcome, Failure> {
+    if host.server.is_some() && host.port.is_some() {
+        return Err(Problem::new("--port".as_ref(), "this is for a server that we start")
+            .hint("write --server HOST:PORT")
+            .into());
+    }
+    let (pupil, atlas) = (Pupil::open(model, console)?, host.installation.atlas()?);
+    let mut session = host.open(&atlas, host.port)?;
+    let mut demo = demo.as_deref().map(DemoWriter::create).transpose()?;
+    for number in 1..=*bots {
+        let bot = Bot::new(
+            &format!("bot double {number}"),
+            pupil.double(Random(host.seed).fork(number as u64).0),
+            session.address(),
+        );
+        session.join(bot.map(|bot| bot.with_demo(demo.take())))?;
+    }
+    host.add_opponents(&mut session, *opponents)?;
+    let address = session.address();
+    console.note(&format!(
+        "Playing. To join, type this into your game's console: connect {address}\nCtrl-C stops."
+    ));
+    host.run(&mut session, console, |_| Ok(()))?;
+    let players: Vec<_> =
+        session.bots.iter().map(|bot| (bot.name.clone(), bot.tally().statistics())).collect();
+    let listed: Vec<_> = players
+        .iter()
+        .map(|(name, statistics)| json!({ "name": name, "statistics": statistics }))
+        .collect();
+    Ok(Outcome {
+        text: standings::styles("How the bots played", &players).to_string(),
+        json: json!({ "server": address.to_string(), "bots": listed }),
+    })
+}

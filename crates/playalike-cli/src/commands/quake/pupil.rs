@@ -1,0 +1,102 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use playalike::{AnyModel, Model};
+use playalike_net::Network;
+use playalike_quake::Teacher;
+use playalike_quake::players::{Charts, Double, ROUTINES, Style};
+use playalike_scene::{Problem, Random};
+
+use crate::console::{Console, Failure};
+use crate::inputs;
+
+/// A model that can play Quake II.
+pub struct Pupil {
+    model: Model,
+    /// Unless it is a file of contexts that has learned nothing.
+    pub teacher: Option<Teacher>,
+    charts: Arc<Charts>,
+}
+
+impl Pupil {
+    pub fn open(path: &Path, console: &Console) -> Result<Self, Failure> {
+        let model = inputs::model(path, console)?;
+        let AnyModel::Contexts(contexts) = &model else {
+            return Err(Problem::new(path, "this is a tree, and Quake II is played by contexts")
+                .hint("`playalike new quake DIR` writes some")
+                .into());
+        };
+        if let Some(game) = contexts
+            .trained_on
+            .as_ref()
+            .map(|data| data.game)
+            .filter(|game| game.as_str() != playalike_quake::record::GAME)
+        {
+            return Err(Problem::new(
+                path,
+                format!("it was learned from `{game}`, and not from Quake II"),
+            )
+            .into());
+        }
+        let behavior = &contexts.behavior;
+        let unknown = behavior
+            .routines()
+            .filter(|(name, _)| !ROUTINES.contains(&name.as_str()))
+            .map(|(name, context)| {
+                Problem::at(
+                    &behavior.file,
+                    context.line,
+                    format!("Quake II has no routine `{name}`"),
+                )
+                .suggest(name.as_str(), ROUTINES)
+            });
+        let trees = behavior.scripts.iter().map(|script| {
+            Problem::new(
+                &script.tree.document.file,
+                "in Quake II, a script must be one of the game's routines",
+            )
+        });
+        let problems: Vec<Problem> = unknown.chain(trees).collect();
+        if !problems.is_empty() {
+            return Err(problems.into());
+        }
+        console.warn(model.unknown_names(&playalike_quake::senses::vocabulary(), "Quake II"));
+        let teacher = contexts
+            .trained_on
+            .is_some()
+            .then(|| Teacher::read(&path.join(Teacher::FILE)))
+            .transpose()?;
+        let trails = teacher.as_ref().map(|teacher| teacher.trails.clone()).unwrap_or_default();
+        Ok(Self { model: model.into(), teacher, charts: Charts::new(trails).into() })
+    }
+
+    /// The same model with its networks as they were before training.
+    pub fn untrained(&self, path: &Path, seed: u64) -> Result<Self, Failure> {
+        let (mut model, mut random) = (AnyModel::open(path, &[])?, Random(seed));
+        if let AnyModel::Contexts(model) = &mut model
+            && let Some(model) = Arc::get_mut(model)
+        {
+            for ((plan, layout), policy) in
+                model.behavior.networks.iter().zip(&model.layouts).zip(&mut model.policies)
+            {
+                if let Some((_, network)) =
+                    policy.as_mut().and_then(|policy| policy.network.as_mut())
+                {
+                    *network = Network::new(
+                        &[&[layout.width], &plan.hidden[..], &[layout.scores()]].concat(),
+                        || random.unit(),
+                    );
+                }
+            }
+        }
+        Ok(Self { model: model.into(), teacher: self.teacher.clone(), charts: self.charts.clone() })
+    }
+
+    pub fn double(&self, seed: u64) -> Double {
+        let fastest_turn = self
+            .teacher
+            .as_ref()
+            .map_or(Style::OPPONENT.fastest_turn, |teacher| teacher.fastest_turn);
+        Double::new(&self.model, self.charts.clone(), fastest_turn, seed)
+    }
+}

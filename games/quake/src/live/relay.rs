@@ -1,0 +1,194 @@
+//! Stands between a player's own client and a server, and passes their packets on unchanged. So it
+//! knows both what the player was shown and what they really pressed.
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::{Duration, Instant};
+
+use glam::Vec3;
+use mio::net::UdpSocket;
+use playalike_scene::recording::Tick;
+use playalike_scene::{Problem, Scene};
+
+use super::{socket_to, waiting};
+use crate::Keys;
+use crate::geometry::Aim;
+use crate::keys::view_after;
+use crate::map::Atlas;
+use crate::protocol::{
+    ClientView, Command, Header, Move, PACKET_ROOM, VERSION, Wire, connectionless,
+    connectionless_text,
+};
+use crate::record::Journal;
+use crate::senses::Senses;
+
+/// Another client may take the relay over after the first has been silent for this long.
+const ABANDONED: Duration = Duration::from_secs(2);
+/// A server makes up for at most so many lost packets.
+const MOST_REPLAYED: u32 = 20;
+/// Between two frames. More come only while frames have stopped.
+const MOST_COMMANDS: usize = 256;
+
+/// What has been seen through a relay.
+#[derive(Debug)]
+pub enum Watched {
+    /// A new recording begins. If the map was not found, it is made without walls.
+    Map { name: String, missing: Option<Problem> },
+    /// A frame's scene, and the ticks from it up to the next.
+    Frame { scene: Scene, ticks: Vec<Tick> },
+}
+
+pub struct Relay {
+    pub(super) inner: UdpSocket,
+    pub(super) outer: UdpSocket,
+    address: SocketAddr,
+    client: Option<(SocketAddr, Instant)>,
+    watcher: Watcher,
+}
+
+#[derive(Default)]
+struct Watcher {
+    view: ClientView,
+    /// The newest packet from the client, and from the server.
+    numbers: [u32; 2],
+    command: Command,
+    view_turn: Vec3,
+    /// Since the last frame: each with the view before it.
+    commands: Vec<(Aim, Command, Command)>,
+    journal: Option<Journal>,
+    news: Vec<Watched>,
+}
+
+impl Relay {
+    /// Listens on loopback, on `port` or else a free one.
+    pub fn new(server: SocketAddr, port: Option<u16>) -> io::Result<Self> {
+        let inner = UdpSocket::bind((Ipv4Addr::LOCALHOST, port.unwrap_or(0)).into())?;
+        Ok(Self {
+            address: inner.local_addr()?,
+            inner,
+            outer: socket_to(server)?,
+            client: None,
+            watcher: Watcher::default(),
+        })
+    }
+
+    /// What the player's client should connect to.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub fn take_news(&mut self) -> Vec<Watched> {
+        std::mem::take(&mut self.watcher.news)
+    }
+
+    /// Takes the commands since the last frame too, for when recording stops.
+    pub fn take_last_news(&mut self) -> Vec<Watched> {
+        self.watcher.close_frame(None);
+        self.take_news()
+    }
+
+    pub(super) fn pump(&mut self, atlas: &Atlas) {
+        let mut room = [0; PACKET_ROOM];
+        while let Some((length, sender)) = waiting(|| self.inner.recv_from(&mut room)) {
+            if self
+                .client
+                .is_none_or(|(client, heard)| client == sender || heard.elapsed() > ABANDONED)
+            {
+                self.client = Some((sender, Instant::now()));
+                let _ = self.outer.send(&room[..length]);
+                self.watcher.hear_client(&room[..length]);
+            }
+        }
+        while let Some(length) = waiting(|| self.outer.recv(&mut room)) {
+            let (packet, text) = (&room[..length], connectionless_text(&room[..length]));
+            let narrowed = text.as_deref().and_then(narrowed_challenge);
+            if let Some((client, _)) = self.client {
+                let _ = self.inner.send_to(narrowed.as_deref().unwrap_or(packet), client);
+            }
+            match text {
+                Some(text) if text.starts_with("client_connect") => self.watcher.numbers = [0; 2],
+                Some(_) => {}
+                None => _ = self.watcher.hear_server(packet, atlas),
+            }
+        }
+    }
+}
+
+/// A client would otherwise choose the newest protocol on offer.
+fn narrowed_challenge(text: &str) -> Option<Vec<u8>> {
+    let number = text.strip_prefix("challenge ")?.split_whitespace().next()?;
+    Some(connectionless(&format!("challenge {number} p={VERSION}")))
+}
+
+impl Watcher {
+    /// The messages of a packet that is not late, and how many packets were lost before it.
+    fn open<'a>(&mut self, side: usize, packet: &'a [u8]) -> Option<(Wire<'a>, u32)> {
+        let mut wire = Wire(packet);
+        let number = Header::read(&mut wire)?.number;
+        let lost = number.checked_sub(self.numbers[side] + 1)?;
+        self.numbers[side] = number;
+        Some((wire, lost))
+    }
+
+    fn hear_client(&mut self, packet: &[u8]) -> Option<()> {
+        connectionless_text(packet).is_none().then_some(())?;
+        let (mut wire, lost) = self.open(0, packet)?;
+        let _port = wire.u16().ok()?;
+        let repeated = if lost < MOST_REPLAYED { lost.min(2) as usize } else { 0 };
+        for &command in &Move::find(wire).ok()??.commands[2 - repeated..] {
+            let before = std::mem::replace(&mut self.command, command);
+            if self.commands.len() < MOST_COMMANDS {
+                self.commands.push((view_after(&before, self.view_turn), before, command));
+            }
+        }
+        Some(())
+    }
+
+    fn hear_server(&mut self, packet: &[u8], atlas: &Atlas) -> Option<()> {
+        let (wire, _) = self.open(1, packet)?;
+        // What follows a message that we do not know is lost to us, but not to the player.
+        let _ = self.view.listen(wire, |_, _| ());
+        let mut view = std::mem::take(&mut self.view);
+        if let Some((frame, &(slot, state))) =
+            view.take_frame().and_then(|frame| Some((frame, frame.world.players.first()?)))
+        {
+            self.close_frame(Some(frame.number).filter(|_| !frame.is_first));
+            if frame.is_first {
+                let name = frame.world.map().unwrap_or_default();
+                let map = atlas.map(name);
+                self.journal = Some(Journal::new(Senses::new(slot, map.clone().ok())));
+                self.news.push(Watched::Map { name: name.into(), missing: map.err() });
+            }
+            self.view_turn = state.view_turn;
+            let aim = view_after(&self.command, self.view_turn);
+            self.journal.iter_mut().for_each(|journal| journal.observe(&frame, Some(aim)));
+        }
+        self.view = view;
+        Some(())
+    }
+
+    /// Spreads the commands since the last frame over the time until frame `next`.
+    fn close_frame(&mut self, next: Option<i32>) {
+        let commands = std::mem::take(&mut self.commands);
+        let Some(journal) = &mut self.journal else { return };
+        let length = |command: &Command| f32::from(command.milliseconds.max(1));
+        let (seconds, total) = (
+            journal.seconds_until(next),
+            commands.iter().map(|(.., command)| length(command)).sum::<f32>(),
+        );
+        let shares = commands.iter().map(|(view, before, command)| {
+            let share = length(command) / total;
+            (share * seconds, *view, Keys::of_command(before, command, share * seconds))
+        });
+        let unmoved = (
+            seconds,
+            view_after(&self.command, self.view_turn),
+            Keys::of_command(&self.command, &self.command, seconds),
+        );
+        let scene = journal.scene.clone();
+        self.news.push(Watched::Frame {
+            scene,
+            ticks: journal.write(shares.chain(commands.is_empty().then_some(unmoved))),
+        });
+    }
+}

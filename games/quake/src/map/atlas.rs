@@ -1,0 +1,56 @@
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use playalike_scene::Problem;
+
+use super::Map;
+use super::find::find;
+use crate::arena;
+
+/// The maps that can be had by name: our own, and those in some folders. Each is read once.
+#[derive(Debug, Default)]
+pub struct Atlas {
+    folders: Vec<PathBuf>,
+    known: Mutex<BTreeMap<String, Result<Arc<Map>, Problem>>>,
+}
+
+impl Atlas {
+    pub fn new(folders: Vec<PathBuf>) -> Self {
+        Self { folders, known: Mutex::default() }
+    }
+
+    /// Where Yamagi Quake II and Debian keep the game's files.
+    pub fn usual_folders() -> Vec<PathBuf> {
+        let own = [".yq2", ".local/share/YamagiQ2", "Documents/YamagiQ2"];
+        let homes =
+            std::env::home_dir().into_iter().flat_map(|home| own.map(|folder| home.join(folder)));
+        homes.chain(cfg!(unix).then(|| "/usr/share/games/quake2".into())).collect()
+    }
+
+    pub fn map(&self, name: &str) -> Result<Arc<Map>, Problem> {
+        let read = || {
+            let (file, bytes) = self.file(name)?;
+            Map::read(&file, &bytes[..]).map(Arc::new)
+        };
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(name.into()).or_insert_with(read).clone()
+    }
+
+    /// A map's bytes, and what a message should call them.
+    pub(crate) fn file(&self, name: &str) -> Result<(PathBuf, Vec<u8>), Problem> {
+        if let Some(bytes) = arena::compile(name) {
+            return Ok((name.into(), bytes));
+        }
+        let mut looked_in = Vec::new();
+        for folder in &self.folders {
+            if let Some(found) = find(name, folder, &mut looked_in)? {
+                return Ok(found);
+            }
+        }
+        let places: Vec<String> =
+            looked_in.iter().map(|place| place.display().to_string()).collect();
+        let problem = Problem::new(Path::new(name), "this map was not found");
+        Err(problem.hint(format!("looked in {}", places.join(", "))))
+    }
+}

@@ -1,0 +1,67 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{IVec3, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::GRAVITY;
+use crate::protocol::FRAME_SECONDS;
+
+/// The side of the cubes in which visits are counted.
+const CUBE: f32 = 64.0;
+const MOST_LEAPS: usize = 2000;
+
+/// Where a teacher went on one map.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Trail {
+    /// A point in each cube that they stood in, and for how many frames.
+    pub visits: Vec<([i16; 3], u16)>,
+    /// Where each flight began and ended.
+    pub leaps: Vec<[[i16; 3]; 2]>,
+}
+
+/// Makes a trail from a player's positions, frame by frame.
+#[derive(Clone, Debug, Default)]
+pub struct Tracker {
+    visits: BTreeMap<[i32; 3], ([i16; 3], u16)>,
+    leaps: BTreeSet<[[i16; 3]; 2]>,
+    /// The last three, oldest first.
+    recent: Vec<Vec3>,
+    takeoff: Option<Vec3>,
+}
+
+fn rounded(point: Vec3) -> [i16; 3] {
+    point.round().to_array().map(|coordinate| coordinate as i16)
+}
+
+impl Tracker {
+    /// None between lives.
+    pub fn add(&mut self, position: Option<Vec3>) {
+        let Some(position) = position else {
+            return (self.recent, self.takeoff) = (Vec::new(), None);
+        };
+        self.recent.drain(..self.recent.len().saturating_sub(2));
+        self.recent.push(position);
+        let [before, middle, after] = self.recent[..] else { return };
+        // Only in free fall does a height bend by just what gravity does to it.
+        let bend =
+            (after.z - 2.0 * middle.z + before.z) / (GRAVITY * FRAME_SECONDS * FRAME_SECONDS);
+        if (-1.6..-0.5).contains(&bend) {
+            self.takeoff = self.takeoff.or(Some(before));
+        } else if let Some(takeoff) = self.takeoff.take() {
+            self.leaps.insert([takeoff, after].map(rounded));
+        } else {
+            let cube: IVec3 = (middle / CUBE).floor().as_ivec3();
+            let (_, times) = self.visits.entry(cube.to_array()).or_insert((rounded(middle), 0));
+            *times = times.saturating_add(1);
+        }
+    }
+
+    pub fn finish(self) -> Trail {
+        let every = self.leaps.len().div_ceil(MOST_LEAPS).max(1);
+        Trail {
+            visits: self.visits.into_values().collect(),
+            leaps: self.leaps.into_iter().step_by(every).collect(),
+        }
+    }
+}

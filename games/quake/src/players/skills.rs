@@ -1,0 +1,233 @@
+//! The scripted ways of getting about, which synthetic players and a model's routines share. Each
+//! gives a course until it has finished or has found nothing to do.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use playalike_scene::Random;
+use rustc_hash::FxHashMap;
+
+use super::Moment;
+use crate::geometry::{Aim, heading};
+use crate::navigation::{Course, Graph, Pilot, Place};
+use crate::protocol::FRAME_SECONDS;
+use crate::senses::{Body, Spot};
+use crate::{Item, Keys, Weapon};
+
+/// Seconds for which an item that could not be had is left alone.
+const SHUNNING: f32 = 12.0;
+/// A hunted enemy that has moved further than this calls for a new route.
+const STALE_GOAL: f32 = 96.0;
+/// Of routes that are searched for cover.
+const LONGEST_ESCAPE: f32 = 1500.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Errand {
+    Fetch(u16),
+    Hunt(Vec3),
+    Hide,
+    Wander,
+    Wriggle(Vec2),
+}
+
+pub struct Skills {
+    pub random: Random,
+    pilot: Pilot,
+    errand: Option<Errand>,
+    shunned: Vec<(u16, f32)>,
+    /// Of items, by their positions.
+    places: FxHashMap<[u32; 3], Option<Place>>,
+}
+
+/// Whether picking an item up would do anything.
+fn is_useful(item: Item, body: &Body) -> bool {
+    match item {
+        Item::Weapon(weapon) => !body.can_use(weapon),
+        Item::Ammo(ammo) => Weapon::ALL
+            .into_iter()
+            .any(|weapon| weapon.facts().ammo == Some(ammo) && body.owns(weapon)),
+        Item::Health => body.state.health() < 100,
+        Item::Armor | Item::Powerup => true,
+    }
+}
+
+/// Eases the view toward a point. Nobody turns faster than `fastest` degrees a second.
+pub fn look_at(keys: &mut Keys, body: &Body, point: Vec3, fastest: f32) {
+    const EAGERNESS: f32 = 4.5;
+    let line = point - body.position;
+    let turn = body.view.to(Aim::along(line));
+    let is_underfoot = line.xy().length() < 40.0;
+    keys.turn = if is_underfoot { 0.0 } else { (turn.yaw * EAGERNESS).clamp(-fastest, fastest) };
+    keys.look = (((turn.pitch + body.view.pitch).clamp(-12.0, 12.0) - body.view.pitch) * EAGERNESS)
+        .clamp(-fastest, fastest);
+}
+
+/// Presses the keys for a course, given how the view is about to turn.
+pub fn follow(keys: &mut Keys, body: &Body, course: Course) {
+    keys.walk(course.push, body.view, FRAME_SECONDS);
+    // The key must come up between two jumps.
+    keys.up = i8::from(course.jumps && body.state.is_on_ground == Some(true) && !body.has_jumped);
+}
+
+impl Skills {
+    pub fn new(graph: Arc<Graph>, random: Random) -> Self {
+        Self {
+            random,
+            pilot: Pilot::new(graph),
+            errand: None,
+            shunned: Vec::new(),
+            places: FxHashMap::default(),
+        }
+    }
+
+    pub fn drop_errand(&mut self) {
+        self.errand = None;
+    }
+
+    pub fn is_at_lift(&self, body: &Body) -> bool {
+        self.pilot.graph.is_at_lift(body.position)
+    }
+
+    fn carry_on(&mut self, Moment { senses, body, .. }: Moment<'_>) -> Option<Course> {
+        let course = self.errand.and_then(|_| self.pilot.steer(body, senses.elapsed));
+        self.errand = self.errand.filter(|_| course.is_some());
+        course
+    }
+
+    /// Goes for the item whose route is shortest for what it is `worth`, from 0 to 1.
+    pub fn fetch(&mut self, moment: Moment<'_>, worth: impl Fn(&Spot) -> f32) -> Option<Course> {
+        let Moment { senses, body, .. } = moment;
+        self.shunned.iter_mut().for_each(|(_, left)| *left -= senses.elapsed);
+        self.shunned.retain(|&(_, left)| left > 0.0);
+        let entity = match self.errand {
+            Some(Errand::Fetch(entity)) => entity,
+            _ => self.choose_item(moment, worth)?,
+        };
+        self.errand = Some(Errand::Fetch(entity));
+        let is_wanted = senses
+            .items
+            .present()
+            .any(|(known, spot)| known == entity && is_useful(spot.item, body));
+        let course = is_wanted.then(|| self.carry_on(moment)).flatten();
+        if course.is_none() {
+            self.errand = None;
+            self.shunned.extend(is_wanted.then_some((entity, SHUNNING)));
+        }
+        course
+    }
+
+    fn choose_item(
+        &mut self,
+        Moment { senses, body, .. }: Moment<'_>,
+        worth: impl Fn(&Spot) -> f32,
+    ) -> Option<u16> {
+        let open = senses.items.present().filter(|&(entity, spot)| {
+            is_useful(spot.item, body) && self.shunned.iter().all(|&(shunned, _)| shunned != entity)
+        });
+        let mut goals: Vec<_> = open
+            .filter_map(|(entity, spot)| {
+                let place = *self
+                    .places
+                    .entry(spot.position.to_array().map(f32::to_bits))
+                    .or_insert_with(|| self.pilot.graph.place_at(spot.position + Vec3::Z * 9.0));
+                Some((place?, entity, spot.position, worth(spot)))
+                    .filter(|&(.., worth)| worth > 0.0)
+            })
+            .collect();
+        goals.sort_by_key(|&(place, ..)| place);
+        let highest = goals.iter().map(|&(.., worth)| worth).reduce(f32::max)?;
+        let mut best = (f32::INFINITY, None);
+        self.pilot.plan(body, |routes| {
+            for (place, cost) in routes {
+                if cost / highest > best.0 {
+                    break;
+                }
+                let here = goals[goals.partition_point(|&(known, ..)| known < place)..]
+                    .iter()
+                    .take_while(|&&(known, ..)| known == place);
+                for &(_, entity, position, worth) in here {
+                    best = if cost / worth < best.0 {
+                        (cost / worth, Some((place, position, entity)))
+                    } else {
+                        best
+                    };
+                }
+            }
+            best.1.map(|(place, position, _)| (place, position))
+        });
+        best.1.map(|(.., entity)| entity)
+    }
+
+    /// Makes for where the target is, or was.
+    pub fn hunt(&mut self, moment: Moment<'_>) -> Option<Course> {
+        let goal = moment.senses.target()?.position;
+        if !matches!(self.errand, Some(Errand::Hunt(old)) if old.distance(goal) < STALE_GOAL) {
+            self.errand = self.pilot.head_for(moment.body, goal).then_some(Errand::Hunt(goal));
+        }
+        self.carry_on(moment)
+    }
+
+    /// Makes for a place that is hidden from the target, and well away from it.
+    pub fn hide(&mut self, moment: Moment<'_>) -> Option<Course> {
+        if self.errand != Some(Errand::Hide) {
+            let (threat, map) = (moment.senses.target()?.position, moment.senses.map.as_ref()?);
+            let (graph, far) =
+                (self.pilot.graph.clone(), threat.distance(moment.body.position) + 200.0);
+            let is_safe = |point: Vec3| {
+                point.distance(threat) > far && !map.solids.can_see(threat + Vec3::Z * 22.0, point)
+            };
+            let is_found = self.pilot.plan(moment.body, |routes| {
+                let near = routes.take_while(|&(_, cost)| cost < LONGEST_ESCAPE).step_by(4);
+                near.map(|(place, _)| (place, graph.position(place)))
+                    .find(|&(_, point)| is_safe(point))
+            });
+            self.errand = is_found.then_some(Errand::Hide);
+        }
+        self.carry_on(moment)
+    }
+
+    /// Goes to one of the teacher's haunts, or to anywhere.
+    pub fn wander(&mut self, moment: Moment<'_>) -> Option<Course> {
+        if self.errand != Some(Errand::Wander) {
+            let graph = &self.pilot.graph;
+            let goal = graph.position(*graph.haunts.get(self.random.below(graph.haunts.len()))?);
+            self.errand = self.pilot.head_for(moment.body, goal).then_some(Errand::Wander);
+        }
+        self.carry_on(moment)
+    }
+
+    /// Hops away in some direction that looks open.
+    pub fn get_unstuck(&mut self, Moment { body, .. }: Moment<'_>) -> Course {
+        let push = match self.errand {
+            Some(Errand::Wriggle(push)) if self.random.unit() > 0.2 => push,
+            _ => {
+                self.pilot.give_up();
+                let walls = body
+                    .walls
+                    .unwrap_or_default()
+                    .map(|wall| wall + 0.7 * self.random.unit() as f32);
+                let side = (0..4)
+                    .min_by(|&first, &second| walls[first].total_cmp(&walls[second]))
+                    .unwrap_or(0);
+                heading(
+                    body.view.yaw + 90.0 * side as f32 + 60.0 * (self.random.unit() as f32 - 0.5),
+                )
+            }
+        };
+        self.errand = Some(Errand::Wriggle(push));
+        Course { push, gaze: body.position + (push * 100.0).extend(0.0), jumps: true }
+    }
+
+    /// Stops short of lava, or climbs out of it.
+    pub fn step_back(&mut self, Moment { body, .. }: Moment<'_>) -> Course {
+        let graph = &self.pilot.graph;
+        let behind = body.position - body.velocity.with_z(0.0) * 0.3;
+        let refuge = graph.place_at(behind).map_or(behind, |place| graph.position(place));
+        let push = (refuge - body.position).xy() * 4.0 - body.velocity.xy();
+        Course {
+            push,
+            gaze: body.position,
+            jumps: body.damage > 0 && refuge.z > body.position.z + 8.0,
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! One recording for each player and map of a demo.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use playalike_scene::recording::{Recording, Source, Tick};
+use playalike_scene::{Attributes, Problem};
+use rayon::prelude::*;
+
+use super::infer::{self, Motion};
+use super::journal::{self, Journal};
+use crate::demo::{self, Summary};
+use crate::map::Atlas;
+use crate::senses::Senses;
+use crate::{Frame, Slot, World};
+
+/// Longer than this, a demo's frame numbers are damaged.
+const LONGEST_SECONDS: f64 = 24.0 * 3600.0;
+
+pub struct Options<'a> {
+    pub atlas: &'a Atlas,
+    /// Nicknames or pseudonyms. If there are none, everybody is taken.
+    pub players: &'a [String],
+    pub keeps_names: bool,
+    pub source: Source,
+}
+
+pub struct Imported {
+    pub summary: Summary,
+    /// The nicknames of all whose view the demo has.
+    pub players: BTreeSet<String>,
+    pub recordings: Vec<Recording>,
+    pub warnings: Vec<Problem>,
+}
+
+/// The same in every demo, so that a person stays on one side of a split. Thousands of nicknames
+/// share each.
+pub fn pseudonym(nickname: &str) -> String {
+    format!("player-{:04x}", crc32fast::hash(nickname.as_bytes()) & 0xffff)
+}
+
+fn nickname(world: &World, slot: Slot) -> &str {
+    world.names().find(|&(known, _)| known == slot).map_or("", |(_, name)| name)
+}
+
+/// One player's stay on one map.
+struct Take {
+    map: String,
+    nickname: String,
+    journal: Journal,
+    ticks: Vec<Tick>,
+    /// For each tick, unless the player was not in play.
+    motions: Vec<Option<Motion>>,
+}
+
+pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
+    let bytes = demo::unzipped(file, playalike_scene::text::open(file)?)?;
+    let (mut summary, mut seats) = (Summary::default(), BTreeSet::new());
+    let cut = demo::play_bytes(file, &bytes, |frame| {
+        summary.add(frame);
+        let playing = frame.world.players.iter().filter(|(_, state)| state.is_playing());
+        seats.extend(playing.map(|&(slot, _)| (slot, nickname(frame.world, slot).to_owned())));
+    })?;
+    let is_chosen = |nickname: &str| {
+        let is_it =
+            |asked: &String| asked.eq_ignore_ascii_case(nickname) || *asked == pseudonym(nickname);
+        options.players.is_empty() || options.players.iter().any(is_it)
+    };
+    let slots: BTreeSet<Slot> =
+        seats.iter().filter(|(_, name)| is_chosen(name)).map(|&(slot, _)| slot).collect();
+    let follow = |slot: Slot| {
+        let mut takes = Vec::new();
+        demo::play_bytes(file, &bytes, |frame| add(&mut takes, &frame, slot, options.atlas))?;
+        // Demos are often named for their players, so the recording is not named for the demo.
+        let demo = crc32fast::hash(&bytes);
+        Ok(takes
+            .into_iter()
+            .filter(|take| is_chosen(&take.nickname))
+            .filter_map(|take| take.finish(demo, options))
+            .collect())
+    };
+    let recordings: Vec<Vec<Recording>> =
+        slots.into_par_iter().map(follow).collect::<Result<_, Problem>>()?;
+    let recordings: Vec<Recording> = recordings.into_iter().flatten().collect();
+    if recordings.iter().any(|recording| recording.duration().0 > LONGEST_SECONDS) {
+        return Err(Problem::new(file, "its frames' numbers span more than 24 hours"));
+    }
+    let maps: BTreeSet<&str> =
+        recordings.iter().map(|recording| recording.header.map.as_str()).collect();
+    let missing = maps
+        .into_iter()
+        .filter_map(|map| Some((map, options.atlas.map(map).err()?)))
+        .map(|(map, problem)| {
+            let cause = format!(
+                "its map `{map}` cannot be had, so nothing about walls will be learned from it: {}",
+                problem.cause
+            );
+            Problem::new(file, cause)
+                .hint(format!("name its folder with --maps; {}", problem.hint.unwrap_or_default()))
+        });
+    let warnings = cut.into_iter().chain(missing).collect();
+    Ok(Imported {
+        summary,
+        players: seats.into_iter().map(|(_, name)| name).collect(),
+        recordings,
+        warnings,
+    })
+}
+
+fn add(takes: &mut Vec<Take>, frame: &Frame<'_>, slot: Slot, atlas: &Atlas) {
+    let (map, nickname) = (frame.world.map().unwrap_or_default(), nickname(frame.world, slot));
+    if frame.is_first || takes.last().is_none_or(|take| take.nickname != nickname) {
+        let journal = Journal::new(Senses::new(slot, atlas.map(map).ok()));
+        takes.push(Take {
+            map: map.into(),
+            nickname: nickname.into(),
+            journal,
+            ticks: Vec::new(),
+            motions: Vec::new(),
+        });
+    }
+    let Some(Take { journal, ticks, motions, .. }) = takes.last_mut() else { return };
+    journal.observe(frame, None);
+    if let Some(tick) = journal.frame_tick() {
+        ticks.push(tick);
+        motions.push(
+            journal.senses.body.as_ref().map(|body| Motion::of(body, journal.senses.elapsed)),
+        );
+    }
+}
+
+impl Take {
+    /// None if the player never played.
+    fn finish(mut self, demo: u32, options: &Options<'_>) -> Option<Recording> {
+        let (first, last) = (
+            self.motions.iter().position(Option::is_some)?,
+            self.motions.iter().rposition(Option::is_some)?,
+        );
+        let (mut held, mut start) = (Attributes::default(), 0);
+        for stretch in self.motions.chunk_by(|first, second| first.is_some() == second.is_some()) {
+            let life: Vec<Motion> = stretch.iter().flatten().copied().collect();
+            for (tick, keys) in self.ticks[start..].iter_mut().zip(infer::keys(&life)) {
+                tick.controls = journal::controls(&mut held, keys);
+            }
+            start += stretch.len();
+        }
+        // One more tick tells how the last life ended.
+        self.ticks.truncate(last + 2);
+        self.ticks.drain(..first);
+        let player = if options.keeps_names { self.nickname } else { pseudonym(&self.nickname) };
+        Some(Recording {
+            name: format!("{}-{demo:08x}-{player}", self.map),
+            header: super::header(&self.map, &player, options.source, "inferred"),
+            ticks: self.ticks,
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! Turns one player's frames and keys into a recording's ticks.
+
+use playalike_scene::recording::{Change, Controls, Event, Tick};
+use playalike_scene::{Attributes, Entity, Scene, Seconds, Symbol, Value};
+
+use crate::geometry::Aim;
+use crate::protocol::{FRAME_RATE, FRAME_SECONDS};
+use crate::senses::{SELF, Senses, turn_view};
+use crate::{Frame, Keys};
+
+pub struct Journal {
+    pub senses: Senses,
+    pub scene: Scene,
+    /// The scene and the controls as the ticks so far leave them.
+    written: Scene,
+    controls: Attributes,
+    /// The numbers of the first frame and of the latest.
+    frames: Option<[i32; 2]>,
+    /// Whether the latest is still to be written.
+    is_open: bool,
+}
+
+impl Journal {
+    pub fn new(senses: Senses) -> Self {
+        Self {
+            senses,
+            scene: Scene::default(),
+            written: Scene::default(),
+            controls: Attributes::default(),
+            frames: None,
+            is_open: false,
+        }
+    }
+
+    /// A frame that is not later than the last is passed over, as time must rise.
+    pub fn observe(&mut self, frame: &Frame<'_>, view: Option<Aim>) {
+        self.is_open = self.frames.is_none_or(|[_, latest]| frame.number > latest);
+        if self.is_open {
+            self.senses.observe(frame, view);
+            self.senses.describe(&mut self.scene);
+            self.frames =
+                Some([self.frames.map_or(frame.number, |[first, _]| first), frame.number]);
+        }
+    }
+
+    /// From the latest frame.
+    pub fn seconds_until(&self, next: Option<i32>) -> f32 {
+        let frames =
+            next.zip(self.frames).map_or(1, |(next, [_, latest])| next.saturating_sub(latest));
+        frames.clamp(1, 20) as f32 * FRAME_SECONDS
+    }
+
+    /// The latest frame, and what the player did from then on: for how many seconds, from which
+    /// view, and with which keys.
+    pub fn write(&mut self, doings: impl Iterator<Item = (f32, Aim, Keys)>) -> Vec<Tick> {
+        let Some(mut first) = self.frame_tick() else { return Vec::new() };
+        if self.senses.body.is_none() {
+            return vec![first];
+        }
+        let (mut time, mut ticks) = (first.time.0, Vec::new());
+        for (seconds, view, keys) in doings {
+            let mut tick = std::mem::take(&mut first);
+            if !ticks.is_empty() {
+                turn_view(&mut self.scene, view);
+                tick = Tick { time: Seconds((time * 1e6).round() / 1e6), ..self.changes() };
+            }
+            tick.controls = controls(
+                &mut self.controls,
+                Keys { weapon: self.senses.body.as_ref().map(|body| body.weapon), ..keys },
+            );
+            ticks.push(tick);
+            time += f64::from(seconds);
+        }
+        ticks
+    }
+
+    /// The latest frame alone, without controls.
+    pub fn frame_tick(&mut self) -> Option<Tick> {
+        let [first, latest] = self.frames.filter(|_| std::mem::take(&mut self.is_open))?;
+        let event =
+            |name: &str| Event { name: name.into(), actor: None, args: Attributes::default() };
+        let change = self.senses.enemies.change.map(|reason| Event {
+            args: [(Symbol::new("reason"), Value::Symbol(reason.into()))].into_iter().collect(),
+            ..event("target")
+        });
+        let events = (0..self.senses.kills)
+            .map(|_| event("kill"))
+            .chain(self.senses.has_died.then(|| event("death")))
+            .chain(change);
+        let time = Seconds((f64::from(latest) - f64::from(first)) / FRAME_RATE);
+        Some(Tick { time, events: events.collect(), ..self.changes() })
+    }
+
+    fn changes(&mut self) -> Tick {
+        let remove: Box<[_]> = self
+            .written
+            .entities()
+            .map(Entity::id)
+            .filter(|&id| self.scene.get(id).is_none())
+            .collect();
+        remove.iter().for_each(|&id| drop(self.written.remove(id)));
+        let mut set = Vec::new();
+        for entity in self.scene.entities() {
+            let Some(change) = Change::between(self.written.get(entity.id()), entity) else {
+                continue;
+            };
+            set.push(change);
+            match self.written.get_mut(entity.id()).filter(|old| old.kind() == entity.kind()) {
+                Some(old) => old.clone_from(entity),
+                None => drop(self.written.insert(entity.clone())),
+            }
+        }
+        Tick { remove, set: set.into(), ..Tick::default() }
+    }
+}
+
+/// Those that differ from what is `held`, which they then replace.
+pub fn controls(held: &mut Attributes, keys: Keys) -> Box<[Controls]> {
+    let values: Attributes = keys
+        .values()
+        .into_iter()
+        .filter(|&(control, value)| held.set(control, value) != value)
+        .collect();
+    (!values.is_empty()).then_some(Controls { actor: SELF, values }).into_iter().collect()
+}

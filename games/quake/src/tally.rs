@@ -1,0 +1,245 @@
+//! The statistics of one player's style, measured alike on people, scripts and learned bots.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use playalike_scene::recording::Recording;
+use playalike_scene::{Entity, Scene, Symbol, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::{Aim, yaw_of};
+use crate::protocol::FRAME_SECONDS;
+use crate::senses::SELF;
+use crate::{Keys, record};
+
+/// One who lingers this many seconds with no enemy in sight has been stuck for all of them.
+const STUCK_AFTER: f32 = 2.0;
+const LOW_HEALTH: f32 = 50.0;
+/// Units a second away from the target.
+const RETREATING_SPEED: f32 = 100.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    pub kills: usize,
+    pub deaths: usize,
+    seconds: f64,
+    pickups: usize,
+    distance: f64,
+    stuck: f64,
+    /// Of the lingering that is under way.
+    spell: f32,
+    /// One for each frame in which the target is in sight and the trigger is held.
+    ranges: Vec<f32>,
+    aim_errors: Vec<f32>,
+    weapons: BTreeMap<Symbol, usize>,
+    /// Each is the frames in which it did, and in which it could.
+    strafing: [usize; 2],
+    retreating: [usize; 2],
+    contexts: BTreeMap<Symbol, f64>,
+}
+
+/// A figure that had no moment to be measured in is None.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Statistics {
+    pub seconds_alive: f64,
+    pub kills: usize,
+    pub deaths: usize,
+    pub pickups: usize,
+    /// Units a second, over the ground.
+    pub speed: Option<f64>,
+    pub stuck_share: Option<f64>,
+    /// The median while firing at a target in sight, as is the aim's error, in degrees.
+    pub fighting_range: Option<f64>,
+    pub aim_error: Option<f64>,
+    /// Each one's share of that time.
+    pub weapons: BTreeMap<String, f64>,
+    /// Of the time with the target in sight: the share with a side key held.
+    pub strafing: Option<f64>,
+    /// Of that time at low health: the share spent moving away.
+    pub retreating: Option<f64>,
+    /// For a learned bot, each context's share of its time.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub contexts: BTreeMap<String, f64>,
+}
+
+static NAMES: LazyLock<[Symbol; 11]> = LazyLock::new(|| {
+    [
+        "target",
+        "seen",
+        "picked_up",
+        "lingered",
+        "speed_ahead",
+        "speed_left",
+        "health",
+        "approached",
+        "pitch",
+        "rise",
+        "weapon",
+    ]
+    .map(Symbol::new)
+});
+
+pub(crate) fn quantile(values: &[f32], share: f64) -> Option<f64> {
+    let mut values = values.to_vec();
+    let index = (values.len().checked_sub(1)? as f64 * share).round() as usize;
+    Some((*values.select_nth_unstable_by(index, f32::total_cmp).1).into())
+}
+
+impl Tally {
+    pub fn of<'a>(recordings: impl IntoIterator<Item = &'a Recording>) -> Self {
+        let mut tally = Self::default();
+        for recording in recordings {
+            record::replay(recording, |frame| {
+                tally.add(frame.scene, &frame.keys, FRAME_SECONDS, None);
+                tally.score(frame.kills, frame.deaths);
+            });
+        }
+        tally
+    }
+
+    pub(crate) fn score(&mut self, kills: usize, deaths: usize) {
+        (self.kills, self.deaths) = (self.kills + kills, self.deaths + deaths);
+    }
+
+    pub(crate) fn add(
+        &mut self,
+        scene: &Scene,
+        keys: &Keys,
+        elapsed: f32,
+        context: Option<Symbol>,
+    ) {
+        let [
+            target,
+            seen,
+            picked_up,
+            lingered,
+            ahead,
+            left,
+            health,
+            approached,
+            pitch,
+            rise,
+            weapon,
+        ] = *NAMES;
+        let Some(player) = scene.get(SELF) else { return self.spell = 0.0 };
+        let number =
+            |entity: &Entity, name| entity.attributes.get(name).number().unwrap_or(0.0) as f32;
+        let target = player
+            .attributes
+            .get(target)
+            .entity()
+            .and_then(|id| scene.get(id))
+            .filter(|enemy| enemy.attributes.get(seen).is_true());
+        self.seconds += f64::from(elapsed);
+        context
+            .into_iter()
+            .for_each(|context| *self.contexts.entry(context).or_default() += f64::from(elapsed));
+        self.pickups += usize::from(player.attributes.get(picked_up).is_true());
+        self.distance += f64::from(number(player, ahead).hypot(number(player, left)) * elapsed);
+        let before = self.spell;
+        // The scene gives lingering in half seconds, and so its first half second is added here.
+        self.spell = if target.is_none() && number(player, lingered) > 0.0 {
+            before.max(0.4) + elapsed
+        } else {
+            0.0
+        };
+        if self.spell >= STUCK_AFTER {
+            self.stuck += f64::from(if before < STUCK_AFTER { self.spell } else { elapsed });
+        }
+        let Some(target) = target else { return };
+        let count = |[did, could]: &mut [usize; 2], does: bool| {
+            (*did, *could) = (*did + usize::from(does), *could + 1)
+        };
+        count(&mut self.strafing, keys.side != 0);
+        if number(player, health) < LOW_HEALTH {
+            count(&mut self.retreating, number(target, approached) < -RETREATING_SPEED);
+        }
+        if let (true, Value::Symbol(weapon)) = (keys.fire, player.attributes.get(weapon)) {
+            let (from, to) = (player.pose.position, target.pose.position);
+            let line = Aim {
+                yaw: yaw_of([to.x - from.x, to.y - from.y].into()),
+                pitch: number(target, rise),
+            };
+            self.aim_errors.push(
+                Aim { yaw: player.pose.facing.0, pitch: number(player, pitch) }.to(line).size(),
+            );
+            self.ranges.push(from.distance(to));
+            *self.weapons.entry(weapon).or_default() += 1;
+        }
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        self.score(other.kills, other.deaths);
+        self.seconds += other.seconds;
+        self.pickups += other.pickups;
+        self.distance += other.distance;
+        self.stuck += other.stuck;
+        self.ranges.extend(&other.ranges);
+        self.aim_errors.extend(&other.aim_errors);
+        other
+            .weapons
+            .iter()
+            .for_each(|(&weapon, frames)| *self.weapons.entry(weapon).or_default() += frames);
+        other
+            .contexts
+            .iter()
+            .for_each(|(&context, seconds)| *self.contexts.entry(context).or_default() += seconds);
+        self.strafing = [0, 1].map(|index| self.strafing[index] + other.strafing[index]);
+        self.retreating = [0, 1].map(|index| self.retreating[index] + other.retreating[index]);
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        let ratio = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
+        let share = |[did, could]: [usize; 2]| ratio(did as f64, could as f64);
+        Statistics {
+            seconds_alive: (self.seconds * 10.0).round() / 10.0,
+            kills: self.kills,
+            deaths: self.deaths,
+            pickups: self.pickups,
+            speed: ratio(self.distance, self.seconds),
+            stuck_share: ratio(self.stuck, self.seconds),
+            fighting_range: quantile(&self.ranges, 0.5),
+            aim_error: quantile(&self.aim_errors, 0.5),
+            weapons: self
+                .weapons
+                .iter()
+                .map(|(weapon, &frames)| {
+                    (weapon.to_string(), frames as f64 / self.ranges.len() as f64)
+                })
+                .collect(),
+            strafing: share(self.strafing),
+            retreating: share(self.retreating),
+            contexts: self
+                .contexts
+                .iter()
+                .map(|(context, seconds)| (context.to_string(), seconds / self.seconds))
+                .collect(),
+        }
+    }
+}
+
+impl Statistics {
+    pub const TRAITS: [&str; 5] =
+        ["fighting_range", "weapon_choice", "retreating", "strafing", "aim_error"];
+
+    /// How far apart two players are in each of [`Self::TRAITS`]. For weapons, it is the share of
+    /// their fire that would have to change hands.
+    pub fn differences(&self, other: &Self) -> [Option<f64>; 5] {
+        let apart = |read: fn(&Self) -> Option<f64>| Some((read(self)? - read(other)?).abs());
+        let common: f64 = self
+            .weapons
+            .iter()
+            .map(|(weapon, share)| share.min(other.weapons.get(weapon).copied().unwrap_or(0.0)))
+            .sum();
+        let weapons =
+            (!self.weapons.is_empty() && !other.weapons.is_empty()).then_some(1.0 - common);
+        [
+            apart(|one| one.fighting_range),
+            weapons,
+            apart(|one| one.retreating),
+            apart(|one| one.strafing),
+            apart(|one| one.aim_error),
+        ]
+    }
+}

@@ -1,0 +1,89 @@
+//! What a model of this game keeps about its teacher, beside the networks.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use glam::Vec3;
+use playalike_scene::recording::{Recording, Source};
+use playalike_scene::{Problem, text};
+use serde::{Deserialize, Serialize};
+
+use crate::navigation::{Tracker, Trail};
+use crate::senses::SELF;
+use crate::tally::quantile;
+use crate::{Statistics, Tally, record};
+
+const VERSION: u32 = 1;
+const MAX_MEGABYTES: u64 = 64;
+/// Of a teacher's frames, those with the fastest turns are taken for teleporters and glitches.
+const HONEST_SHARE: f64 = 0.999;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Teacher {
+    #[serde(rename = "playalike_quake_teacher")]
+    version: u32,
+    /// Whether every recording was of a real person.
+    pub is_person: bool,
+    /// Degrees a second, over one frame.
+    pub fastest_turn: f32,
+    pub statistics: Statistics,
+    /// By map.
+    pub trails: BTreeMap<String, Trail>,
+}
+
+impl Teacher {
+    /// In a model's folder.
+    pub const FILE: &str = "teacher.json";
+
+    pub fn of(recordings: &[Recording]) -> Self {
+        // The same recordings give the same bytes in any order.
+        let mut recordings: Vec<&Recording> = recordings.iter().collect();
+        recordings.sort_by_cached_key(|recording| {
+            (
+                recording.ticks.len(),
+                serde_json::to_string(&recording.ticks.get(recording.ticks.len() / 2)).ok(),
+            )
+        });
+        let (mut trackers, mut turns) = (BTreeMap::<String, Tracker>::new(), Vec::new());
+        for recording in &recordings {
+            let tracker = trackers.entry(recording.header.map.to_string()).or_default();
+            record::replay(recording, |frame| {
+                let position = frame.scene.get(SELF).map(|player| player.pose.position);
+                tracker.add(position.map(|at| Vec3::new(at.x, at.y, at.z)));
+                turns.extend(position.map(|_| frame.keys.turn.abs()));
+            });
+            tracker.add(None);
+        }
+        Self {
+            version: VERSION,
+            is_person: recordings
+                .iter()
+                .flat_map(|recording| &recording.header.players)
+                .all(|player| player.source == Source::Person),
+            fastest_turn: quantile(&turns, HONEST_SHARE).unwrap_or(0.0).floor() as f32,
+            statistics: Tally::of(recordings).statistics(),
+            trails: trackers.into_iter().map(|(map, tracker)| (map, tracker.finish())).collect(),
+        }
+    }
+
+    pub fn read(file: &Path) -> Result<Self, Problem> {
+        let teacher: Self = serde_json::from_str(&text::read(file, MAX_MEGABYTES)?)
+            .map_err(|error| Problem::in_json(file, 1, &error))?;
+        match teacher {
+            Self { version: VERSION, fastest_turn: 0.0..=f32::MAX, .. } => Ok(teacher),
+            Self { version: VERSION, .. } => {
+                Err(Problem::new(file, "`fastest_turn` must be 0 or more"))
+            }
+            Self { version, .. } => Err(Problem::new(
+                file,
+                format!("it is of version {version}, and this Playalike reads up to {VERSION}"),
+            )),
+        }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        // Its keys are all text, which is all that JSON could object to.
+        (serde_json::to_string(self).unwrap_or_default() + "\n").into()
+    }
+}

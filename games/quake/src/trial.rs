@@ -1,0 +1,183 @@
+//! The paper's three tests, on servers that run as fast as their players can think.
+
+use std::sync::Arc;
+
+use playalike_scene::recording::{Recording, Source};
+use playalike_scene::{Problem, Random};
+use serde::Serialize;
+
+use crate::arena::SITUATIONS;
+use crate::demo::DemoWriter;
+use crate::engine::{Engine, Pace, Rules};
+use crate::live::{Bot, Relay, Session, Watched};
+use crate::map::Atlas;
+use crate::players::{Charts, Mind, Style, Synthetic};
+use crate::protocol::FRAME_RATE;
+use crate::{Tally, record};
+
+pub const SITUATION_SECONDS: f64 = 30.0;
+
+/// Where matches are held.
+pub struct Venue<'a> {
+    pub engine: &'a Engine,
+    pub atlas: &'a Atlas,
+    pub map: &'a str,
+    /// The synthetic players'.
+    pub charts: Arc<Charts>,
+    /// Asked on every frame.
+    pub is_called_off: &'a (dyn Fn() -> bool + Sync),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    pub opponents: usize,
+    pub seconds: f64,
+    pub seed: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Bout {
+    pub player: Tally,
+    /// All together.
+    pub opponents: Tally,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Situation {
+    pub name: &'static str,
+    /// Until the runner was killed, if it was.
+    pub seconds: Option<f64>,
+}
+
+impl Bout {
+    pub fn join(&mut self, other: &Self) {
+        self.player.join(&other.player);
+        self.opponents.join(&other.opponents);
+    }
+
+    /// The player's share of all kills, and its standard error.
+    pub fn frag_share(&self) -> Option<[f64; 2]> {
+        let all = (self.player.kills + self.opponents.kills) as f64;
+        let share = self.player.kills as f64 / all;
+        (all > 0.0).then(|| [share, (share * (1.0 - share) / all).sqrt()])
+    }
+}
+
+impl<'a> Venue<'a> {
+    fn open(&self, map: &str, rules: Rules) -> Result<Session<'a>, Problem> {
+        Session::on(self.engine.start(&[map], self.atlas, rules, Pace::Stepped, None)?, self.atlas)
+    }
+
+    pub fn synthetic(&self, style: Style, seed: u64) -> Synthetic {
+        Synthetic::new(style, self.charts.clone(), seed)
+    }
+
+    /// Runs until `is_over` or for so long, and returns the seconds that it took in the first case.
+    fn run(
+        &self,
+        session: &mut Session<'_>,
+        seconds: f64,
+        mut is_over: impl FnMut(&mut Session<'_>) -> bool,
+    ) -> Result<Option<f64>, Problem> {
+        session.begin();
+        for frame in 1..=(seconds * FRAME_RATE).round() as u32 {
+            if (self.is_called_off)() {
+                return Err(session.problem("the match was interrupted"));
+            }
+            session.run_frame()?;
+            if is_over(session) {
+                return Ok(Some(f64::from(frame) / FRAME_RATE));
+            }
+        }
+        Ok(None)
+    }
+
+    fn add_opponents(
+        &self,
+        session: &mut Session<'_>,
+        Terms { opponents, seed, .. }: Terms,
+    ) -> Result<(), Problem> {
+        (1..=opponents).try_for_each(|number| {
+            let opponent = self.synthetic(Style::OPPONENT, Random(seed).fork(number as u64).0);
+            session.join(Bot::new(&format!("bot opponent {number}"), opponent, session.address()))
+        })
+    }
+
+    /// Tests 2 and 3.
+    pub fn bout(
+        &self,
+        player: impl Mind + 'static,
+        terms: Terms,
+        demo: Option<DemoWriter>,
+    ) -> Result<Bout, Problem> {
+        let mut session = self.open(self.map, Rules::DEATHMATCH)?;
+        session.join(
+            Bot::new("bot on trial", player, session.address()).map(|bot| bot.with_demo(demo)),
+        )?;
+        self.add_opponents(&mut session, terms)?;
+        self.run(&mut session, terms.seconds, |_| false)?;
+        session.end()?;
+        let mut bout = Bout { player: session.bots[0].tally().clone(), ..Bout::default() };
+        session.bots[1..].iter().for_each(|bot| bout.opponents.join(bot.tally()));
+        Ok(bout)
+    }
+
+    /// Test 1: kill an enemy who runs about and never fires, from each of five fixed starts.
+    pub fn situations<M: Mind + 'static>(
+        &self,
+        player: impl Fn(u64) -> M,
+        seed: u64,
+    ) -> Result<Vec<Situation>, Problem> {
+        let one = |(index, (name, map, _)): (usize, (&'static str, &str, &str))| {
+            let (mut session, mut random) =
+                (self.open(map, Rules::PRACTICE)?, Random(seed).fork(index as u64));
+            session.join(Bot::new(
+                "bot on trial",
+                player(random.next_word()),
+                session.address(),
+            ))?;
+            session.join(Bot::new(
+                "bot runner",
+                self.synthetic(Style::RUNNER, random.next_word()),
+                session.address(),
+            ))?;
+            let seconds = self.run(&mut session, SITUATION_SECONDS, |session| {
+                session.bots[0].tally().kills > 0
+            })?;
+            Ok(Situation { name, seconds })
+        };
+        SITUATIONS.into_iter().enumerate().map(one).collect()
+    }
+
+    /// Has a synthetic teacher play through a relay, as a person would.
+    pub fn record(
+        &self,
+        style: Style,
+        terms: Terms,
+        demo: Option<DemoWriter>,
+    ) -> Result<Recording, Problem> {
+        let mut session = self.open(self.map, Rules::DEATHMATCH)?;
+        self.add_opponents(&mut session, terms)?;
+        let relay = session.open_relay(None)?;
+        session.join(
+            Bot::new("bot teacher", self.synthetic(style, terms.seed), relay)
+                .map(|bot| bot.with_demo(demo)),
+        )?;
+        let mut all = Vec::new();
+        self.run(&mut session, terms.seconds, |session| {
+            for news in session.relay.iter_mut().flat_map(Relay::take_news) {
+                if let Watched::Frame { ticks, .. } = news {
+                    all.extend(ticks);
+                }
+            }
+            false
+        })?;
+        session.end()?;
+        let player = format!("synthetic {}", style.name);
+        Ok(Recording {
+            name: format!("{player}-{}", terms.seed),
+            header: record::header(self.map, &player, Source::Script, "true"),
+            ticks: all,
+        })
+    }
+}
