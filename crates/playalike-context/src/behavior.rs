@@ -123,6 +123,8 @@ pub struct NetworkPlan {
     pub hidden: Vec<usize>,
     /// Whether it decides once for each situation, and not on every tick that the situation lasts.
     pub is_instant: bool,
+    /// Whether it is the mean of five, each trained with another fifth of the play held out.
+    pub is_ensemble: bool,
 }
 
 #[derive(Debug)]

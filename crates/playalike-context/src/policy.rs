@@ -145,7 +145,10 @@ impl Policy {
     /// One output's code: the likeliest or, given a draw from 0 to 1, the one to play.
     pub fn code(&self, head: Head, span: Range<usize>, scores: &[f32], draw: Option<f32>) -> f32 {
         match (head.shape.is_axis(), draw) {
-            (true, _) => self.targets.restored(span.start, head.position(&scores[span], draw)),
+            (true, _) => self.targets.restored(
+                span.start,
+                head.position(&scores[span.clone()], &self.constant[span], draw),
+            ),
             (_, Some(unit)) => head.pick(&scores[span], unit) as f32,
             (_, None) => head.likeliest(&scores[span]) as f32,
         }

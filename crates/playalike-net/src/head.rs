@@ -141,12 +141,20 @@ impl Head {
     }
 
     /// Where an axis lies: at its center or, if it is unsteady, at a draw from 0 to 1.
-    pub fn position(self, scores: &[f32], draw: Option<f32>) -> f32 {
+    ///
+    /// Where the width is near that of the `constant`, it is mostly what the network does not know,
+    /// and no tremor of the hand. So it is played only in the share that the network explains.
+    pub fn position(self, scores: &[f32], constant: &[f32], draw: Option<f32>) -> f32 {
         let Some(unit) = draw.filter(|_| self.shape == Shape::UnsteadyAxis) else {
             return scores[0];
         };
-        let unit = unit.clamp(1e-3, 1.0 - 1e-3);
-        scores[0] + (NARROWEST + WIDTH_RANGE * sigmoid(scores[1])) * libm::logf(unit / (1.0 - unit))
+        let [width, unexplained] =
+            [scores, constant].map(|scores| NARROWEST + WIDTH_RANGE * sigmoid(scores[1]));
+        let (explained, unit) = (
+            1.0 - (width * width / (unexplained * unexplained)).min(1.0),
+            unit.clamp(1e-3, 1.0 - 1e-3),
+        );
+        scores[0] + explained * width * libm::logf(unit / (1.0 - unit))
     }
 
     /// The index of a choice's likeliest value; for a button, 1 if that is pressed.

@@ -38,6 +38,32 @@ impl Network {
         is_whole.then_some(Self { layers })
     }
 
+    /// One network whose scores are the mean of those of some that have one shape.
+    pub fn mean_of(members: &[Self]) -> Self {
+        let (count, depth) = (members.len(), members[0].layers.len());
+        let layer = |index: usize| {
+            let (inputs, units) =
+                (members[0].layers[index].rows() - 1, members[0].layers[index].columns());
+            // The members share the first layer's inputs and the last one's units, and nothing else.
+            let [row_copies, column_copies] =
+                [index == 0, index + 1 == depth].map(|is_shared| if is_shared { 1 } else { count });
+            Matrix::from_fn(inputs * row_copies + 1, units * column_copies, |row, column| {
+                let is_bias = row == inputs * row_copies;
+                let owns = |&member: &usize| {
+                    (is_bias || index == 0 || member == row / inputs)
+                        && (index + 1 == depth || member == column / units)
+                };
+                let weight = |member: usize| {
+                    members[member].layers[index].row(if is_bias { inputs } else { row % inputs })
+                        [column % units]
+                };
+                (0..count).filter(owns).map(weight).sum::<f32>() * column_copies as f32
+                    / count as f32
+            })
+        };
+        Self { layers: (0..depth).map(layer).collect() }
+    }
+
     pub fn layers(&self) -> &[Matrix] {
         &self.layers
     }

@@ -71,6 +71,8 @@ pub struct Transition {
 #[serde(deny_unknown_fields)]
 pub struct Network {
     pub name: Option<Text>,
+    #[serde(default)]
+    pub ensemble: bool,
     pub inputs: Vec<Text>,
     pub outputs: Vec<Text>,
     pub delays: Option<Spanned<Vec<usize>>>,

@@ -96,6 +96,7 @@ impl Compiler<'_> {
             outputs,
             hidden,
             is_instant: network.instant,
+            is_ensemble: network.ensemble,
         };
         if let Some(cause) = self.fault_in(&plan, network) {
             return self.report(self.problem(line, cause));
@@ -115,7 +116,9 @@ impl Compiler<'_> {
             return self.report(self.problem(line, cause));
         }
         let widths = [&[widest.width], &plan.hidden[..], &[widest.scores()]].concat();
-        self.weights += widths.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum::<usize>();
+        // An ensemble is stored as one network that is five times as wide.
+        self.weights += if plan.is_ensemble { 25 } else { 1 }
+            * widths.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum::<usize>();
         if self.weights > MAX_WEIGHTS {
             return self.report(self.problem(
                 line,

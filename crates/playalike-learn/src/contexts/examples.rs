@@ -13,7 +13,7 @@ const FEWEST_EPISODES: usize = 25;
 /// The limits of that cut. Shorter episodes would be too like their neighbors to test anything.
 const EPISODE_SECONDS: [f64; 2] = [3.0, 15.0];
 /// One group or episode in this many is held out.
-const HELD_OUT_ONE_IN: usize = 5;
+pub const HELD_OUT_ONE_IN: usize = 5;
 /// Groups are held out only if they have such a share of the patterns.
 const FAIR_SHARE: RangeInclusive<f64> = 0.08..=0.45;
 
@@ -40,6 +40,7 @@ impl<'a> Example<'a> {
 }
 
 /// One stay of one player in the contexts that a network plays.
+#[derive(Clone)]
 pub struct Episode<'a> {
     pub examples: Vec<Example<'a>>,
     /// The same moments in the mirrors, as far as they fall in the same context.
@@ -117,10 +118,11 @@ fn without_repeats<'a>(
 }
 
 /// The episodes to train on, and those held out: whole groups of players where there are enough.
-pub fn split<'a>(episodes: Vec<Episode<'a>>, seed: u64) -> [Vec<Episode<'a>>; 2] {
+/// Each `fold` holds out another fifth.
+pub fn split<'a>(episodes: Vec<Episode<'a>>, seed: u64, fold: usize) -> [Vec<Episode<'a>>; 2] {
     let group = |episode: &Episode<'a>| episode.examples[0].life.player.group();
     let groups = Vec::from_iter(episodes.iter().map(group).collect::<BTreeSet<_>>());
-    let offset = Random(seed).below(HELD_OUT_ONE_IN.min(episodes.len()));
+    let offset = (Random(seed).below(HELD_OUT_ONE_IN.min(episodes.len())) + fold) % HELD_OUT_ONE_IN;
     let is_of_held_group = |episode: &Episode<'a>| {
         groups.partition_point(|&known| known < group(episode)) % HELD_OUT_ONE_IN == offset
     };

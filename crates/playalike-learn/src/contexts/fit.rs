@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::Observation;
 use super::evaluate::{Evaluation, Predictions};
-use super::examples::{Example, episodes, split};
+use super::examples::{Episode, Example, HELD_OUT_ONE_IN, episodes, split};
 use crate::Progress;
 
 /// A network with fewer, or with fewer held-out episodes to test it on, is not trained.
@@ -148,12 +148,18 @@ fn fit(
     options: Options,
 ) -> Fitted {
     let layout = Layout::new(behavior, plan, options.preset);
-    let [training, held_out] = split(episodes(behavior, plan, &layout, lives), options.seed);
-    let own = [&training, &held_out]
-        .map(|side| side.iter().flat_map(|episode| episode.examples.clone()).collect::<Vec<_>>());
+    let episodes = episodes(behavior, plan, &layout, lives);
+    let fold = |fold: usize| split(episodes.clone(), options.seed, fold);
+    let [training, held_out] = fold(0);
+    let all = Vec::from_iter(
+        [&training, &held_out]
+            .into_iter()
+            .flatten()
+            .flat_map(|episode| episode.examples.iter().copied()),
+    );
     let mut fitted = Fitted {
         verdict: Verdict::TooLittleData,
-        patterns: own[0].len() + own[1].len(),
+        patterns: all.len(),
         inputs: layout.width,
         curve: Curve::default(),
         on_training: None,
@@ -161,43 +167,65 @@ fn fit(
         policy: None,
     };
     // What is played in a network's place has all the data to go by.
-    let constant = (fitted.patterns > 0)
-        .then(|| constant_policy(plan, &layout, &thinned(own.concat(), &layout)));
+    let constant =
+        (fitted.patterns > 0).then(|| constant_policy(plan, &layout, &thinned(all, &layout)));
     if fitted.patterns < FEWEST_PATTERNS || held_out.len() < FEWEST_TESTS {
         return Fitted { policy: constant, ..fitted };
     }
 
-    let [mut examples, tests] = own;
-    examples.extend(training.iter().flat_map(|episode| &episode.reflected));
-    let sides = [examples, tests].map(|examples| thinned(examples, &layout));
+    let sides = examples_of([&training, &held_out], &layout);
     let mut policy = constant_policy(plan, &layout, &sides[0]);
-    let mut patterns = sides.map(|examples| patterns(plan, &layout, &policy, &examples));
-    let scaling = Scaling::fit(&patterns[0].inputs);
-    patterns.par_iter_mut().for_each(|side| {
-        (0..side.inputs.rows()).for_each(|row| scaling.apply(side.inputs.row_mut(row)))
-    });
-    let mut random = Random(options.seed);
-    let widths = [&[layout.width], &plan.hidden[..], &[layout.scores()]].concat();
-    let schedule =
-        if options.preset == Preset::Paper { Schedule::PAPER } else { Schedule::DEFAULT };
+    let first = sides.map(|examples| patterns(plan, &layout, &policy, &examples));
+    let scaling = Scaling::fit(&first[0].inputs);
+    let train_on = |mut patterns: [Patterns; 2], mut random: Random| {
+        patterns.par_iter_mut().for_each(|side| {
+            (0..side.inputs.rows()).for_each(|row| scaling.apply(side.inputs.row_mut(row)))
+        });
+        let widths = [&[layout.width], &plan.hidden[..], &[layout.scores()]].concat();
+        let schedule =
+            if options.preset == Preset::Paper { Schedule::PAPER } else { Schedule::DEFAULT };
+        train(
+            Network::new(&widths, || random.unit()),
+            &layout.heads,
+            patterns.each_ref(),
+            &schedule,
+        )
+    };
     let network;
-    (network, fitted.curve) = train(
-        Network::new(&widths, || random.unit()),
-        &layout.heads,
-        patterns.each_ref(),
-        &schedule,
-    );
-    policy.network = Some((scaling, network));
+    (network, fitted.curve) = train_on(first, Random(options.seed));
+    policy.network = Some((scaling.clone(), network.clone()));
     let [on_training, on_held_out] =
         [&training, &held_out].map(|side| Predictions::new(plan, &layout, &policy, side));
     let test = on_held_out.evaluation(behavior);
     let has_learned = test.loss < (1.0 - LEAST_GAIN) * test.constant_loss
         && test.loss < on_held_out.loss_by_chance();
     (fitted.on_training, fitted.on_held_out) = (Some(on_training.evaluation(behavior)), Some(test));
-    match has_learned {
-        true => Fitted { verdict: Verdict::Learned, policy: Some(policy), ..fitted },
-        false => Fitted { verdict: Verdict::NoBetterThanConstant, policy: constant, ..fitted },
+    if !has_learned {
+        return Fitted { verdict: Verdict::NoBetterThanConstant, policy: constant, ..fitted };
     }
+    // The first member alone is judged, since the others have trained on its held-out play.
+    if plan.is_ensemble && options.preset == Preset::Default {
+        let others = (1..HELD_OUT_ONE_IN).map(|index| {
+            let sides = examples_of(fold(index).each_ref(), &layout);
+            let patterns = sides.map(|examples| patterns(plan, &layout, &policy, &examples));
+            train_on(patterns, Random(options.seed).fork(index as u64)).0
+        });
+        let members: Vec<Network> = [network].into_iter().chain(others).collect();
+        policy.network = Some((scaling, Network::mean_of(&members)));
+    }
+    Fitted { verdict: Verdict::Learned, policy: Some(policy), ..fitted }
+}
+
+/// Those to train on, which include the reflections, and those held out.
+fn examples_of<'a>(
+    [training, held_out]: [&Vec<Episode<'a>>; 2],
+    layout: &Layout,
+) -> [Vec<Example<'a>>; 2] {
+    let [mut examples, tests] = [training, held_out].map(|side| {
+        Vec::from_iter(side.iter().flat_map(|episode| episode.examples.iter().copied()))
+    });
+    examples.extend(training.iter().flat_map(|episode| &episode.reflected));
+    [examples, tests].map(|examples| thinned(examples, layout))
 }
 
 /// Draws a fair sample, if all would be too many. Every nth could fall in step with the game.

@@ -129,15 +129,9 @@ fn classes(thing: u8) -> &'static [&'static str] {
     match thing {
         b'P' => &["info_player_deathmatch"],
         // A start that faces east, with a choice of weapons on it.
-        b'B' => &[
-            "info_player_deathmatch",
-            "weapon_machinegun",
-            "weapon_chaingun",
-            "weapon_supershotgun",
-            "weapon_railgun",
-            "weapon_rocketlauncher",
-            "weapon_hyperblaster",
-        ],
+        b'B' => {
+            &["info_player_deathmatch", "weapon_chaingun", "weapon_supershotgun", "weapon_railgun"]
+        }
         b'S' => &["weapon_supershotgun"],
         b'M' => &["weapon_machinegun"],
         b'C' => &["weapon_chaingun"],

@@ -10,24 +10,57 @@ use super::synthetic::Fighter;
 use super::{Charts, Mind, Moment, Style};
 use crate::map::Map;
 use crate::navigation::Course;
-use crate::senses::{SELF, Spot};
-use crate::{Item, Keys};
+use crate::senses::{Body, SELF, Spot};
+use crate::{Item, Keys, Teacher, Weapon};
 
 pub const ROUTINES: [&str; 8] =
     ["get_item", "wander", "get_unstuck", "step_back", "size_up", "retreat", "run_away", "fight"];
 
-/// What routines read: the item that is wanted, whether to approach, and where to retreat to.
-static DECISIONS: LazyLock<[Symbol; 3]> =
-    LazyLock::new(|| ["want", "approach", "refuge"].map(Symbol::new));
+/// What routines read: whether to approach, and where to retreat to.
+static DECISIONS: LazyLock<[Symbol; 2]> = LazyLock::new(|| ["approach", "refuge"].map(Symbol::new));
 
-/// An item that is not the wanted one is fetched only if its route is ten times as short.
-const IN_PASSING: f32 = 0.1;
+/// What a model's routines take from its teacher.
+pub struct Upbringing {
+    charts: Charts,
+    /// Degrees a second.
+    fastest_turn: f32,
+    /// For each weapon but the blaster, how much it was fired, where the favorite has 1.
+    liking: [f32; Weapon::ALL.len()],
+}
+
+impl Upbringing {
+    pub fn new(teacher: Option<&Teacher>) -> Self {
+        let share = |weapon: Weapon| {
+            teacher?
+                .statistics
+                .weapons
+                .get(weapon.facts().word)
+                .filter(|_| weapon != Weapon::Blaster)
+        };
+        let shares = Weapon::ALL.map(|weapon| share(weapon).map_or(0.0, |&share| share as f32));
+        let highest = shares.into_iter().fold(f32::MIN_POSITIVE, f32::max);
+        Self {
+            charts: Charts::new(teacher.map(|teacher| teacher.trails.clone()).unwrap_or_default()),
+            fastest_turn: teacher
+                .map_or(Style::OPPONENT.fastest_turn, |teacher| teacher.fastest_turn),
+            liking: shares.map(|share| share / highest),
+        }
+    }
+
+    /// Among those that can be used, if any but the blaster can.
+    fn favorite(&self, body: &Body) -> Option<Weapon> {
+        let usable = Weapon::ALL.into_iter().filter(|&weapon| {
+            body.can_use(weapon) && ![Weapon::Blaster, Weapon::Grenades].contains(&weapon)
+        });
+        usable.max_by(|&first, &second| {
+            self.liking[first as usize].total_cmp(&self.liking[second as usize])
+        })
+    }
+}
 
 pub struct Double {
     model: Model,
-    charts: Arc<Charts>,
-    /// Degrees a second: the teacher's own limit.
-    fastest_turn: f32,
+    upbringing: Arc<Upbringing>,
     uses_scripts: bool,
     random: Random,
     agent: Agent,
@@ -39,11 +72,10 @@ pub struct Double {
 }
 
 impl Double {
-    pub fn new(model: &Model, charts: Arc<Charts>, fastest_turn: f32, seed: u64) -> Self {
+    pub fn new(model: &Model, upbringing: Arc<Upbringing>, seed: u64) -> Self {
         Self {
             model: model.clone(),
-            charts,
-            fastest_turn,
+            upbringing,
             uses_scripts: true,
             random: Random(seed),
             agent: model.agent(SELF, seed),
@@ -62,14 +94,10 @@ impl Double {
 
     /// None if the routine has finished, or has found nothing to do.
     fn run(&mut self, routine: &str, moment: Moment<'_>) -> Option<Course> {
-        let (skills, [want, approach, refuge]) =
+        let (skills, [approach, refuge]) =
             (self.skills.as_mut()?, DECISIONS.map(|name| self.agent.value(name)));
         let is = |value: Value, word: &str| matches!(value, Value::Symbol(symbol) if symbol.as_str() == word);
-        let wanted = |spot: &Spot| match spot.item {
-            Item::Ammo(ammo) if moment.body.weapon.facts().ammo != Some(ammo) => IN_PASSING,
-            item if is(want, item.word()) || is(want, item.kind()) => 1.0,
-            _ => IN_PASSING,
-        };
+        let wanted = |spot: &Spot| worth(spot.item, moment.body, &self.agent, &self.upbringing);
         let threat = moment.senses.target().map(|enemy| enemy.position);
         let is_safe = |spot: &Spot| {
             threat.is_none_or(|threat| {
@@ -82,7 +110,7 @@ impl Double {
             "wander" => skills.wander(moment),
             "get_unstuck" => Some(skills.get_unstuck(moment)),
             "step_back" => Some(skills.step_back(moment)),
-            "retreat" if is(refuge, "fight") => skills.hunt(moment),
+            "retreat" if is(refuge, "fight") => skills.stand_ground(moment),
             "retreat" if is(refuge, "health") => {
                 skills.fetch(moment, |spot| f32::from(spot.item == Item::Health && is_safe(spot)))
             }
@@ -93,10 +121,30 @@ impl Double {
     }
 }
 
+/// How long a route an item is worth, where the best is worth 1. A player picks up too
+/// few weapons to learn from, so those go by how much the teacher fired each.
+fn worth(item: Item, body: &Body, agent: &Agent, upbringing: &Upbringing) -> f32 {
+    const IN_PASSING: f32 = 0.04;
+    let liking = |weapon: Weapon| upbringing.liking[weapon as usize];
+    let is_wanted = agent.value(Symbol::new(&format!("want_{}", item.kind()))).is_true();
+    let keenness = if is_wanted { 1.0 } else { 0.4 };
+    match item {
+        Item::Weapon(weapon) => match upbringing.favorite(body) {
+            Some(best) if liking(best) >= liking(weapon) => IN_PASSING,
+            _ => 0.2 + 0.8 * liking(weapon),
+        },
+        Item::Ammo(ammo) if body.weapon.facts().ammo != Some(ammo) => IN_PASSING,
+        Item::Health if body.state.health() < 60 => keenness,
+        Item::Health | Item::Armor | Item::Ammo(_) => 0.3 * keenness,
+        Item::Powerup => keenness,
+    }
+}
+
 impl Mind for Double {
     fn enter(&mut self, name: &str, map: &Map) {
         self.level.map = name.into();
-        self.skills = Some(Skills::new(self.charts.graph(name, map), self.random.fork(0)));
+        self.skills =
+            Some(Skills::new(self.upbringing.charts.graph(name, map), self.random.fork(0)));
     }
 
     fn respawn(&mut self) {
@@ -119,7 +167,6 @@ impl Mind for Double {
             .filter(|_| routine.is_some_and(|name| name.as_str() == "fight"));
         if let Some(skills) = self.skills.as_mut().filter(|_| routine.is_some()) {
             if let Some(enemy) = enemy {
-                keys.weapon = self.fighter.best_weapon(body);
                 self.fighter.aim(&mut keys, body, &enemy, &mut skills.random);
                 self.fighter.footwork(&mut keys, body, &enemy, &mut skills.random);
             } else {
@@ -130,19 +177,28 @@ impl Mind for Double {
                     .noise
                     .filter(|_| routine.is_some_and(|name| name.as_str() == "fight"));
                 let gaze = noise.map(|noise| noise.position).or(course.map(|course| course.gaze));
-                look_at(&mut keys, body, gaze.unwrap_or(body.position), self.fastest_turn);
+                look_at(
+                    &mut keys,
+                    body,
+                    gaze.unwrap_or(body.position),
+                    self.upbringing.fastest_turn,
+                );
             }
         }
         // The script's feet allow for where the networks turn, and yield to any key that they work.
         let overrule = |keys: &mut Keys| {
             self.agent.controls().for_each(|(control, value)| keys.set(control, value));
-            [keys.turn, keys.look] = [keys.turn, keys.look]
-                .map(|rate| rate.clamp(-self.fastest_turn, self.fastest_turn));
+            [keys.turn, keys.look] = [keys.turn, keys.look].map(|rate| {
+                rate.clamp(-self.upbringing.fastest_turn, self.upbringing.fastest_turn)
+            });
         };
         overrule(&mut keys);
         if let Some(course) = course {
             follow(&mut keys, body, course);
             overrule(&mut keys);
+        }
+        if self.uses_scripts && keys.weapon.is_none_or(|weapon| !body.can_use(weapon)) {
+            keys.weapon = self.upbringing.favorite(body);
         }
         let pressed = Keys { weapon: Some(body.weapon), ..keys };
         pressed

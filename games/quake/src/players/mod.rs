@@ -14,7 +14,7 @@ use crate::Keys;
 use crate::map::Map;
 use crate::navigation::{Graph, Trail};
 use crate::senses::{Body, Senses};
-pub use double::{Double, ROUTINES};
+pub use double::{Double, ROUTINES, Upbringing};
 pub use style::Style;
 pub use synthetic::Synthetic;
 

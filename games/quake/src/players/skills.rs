@@ -167,6 +167,17 @@ impl Skills {
         self.carry_on(moment)
     }
 
+    /// Stops backing away from the target, and keeps to its sidestep.
+    pub fn stand_ground(&self, Moment { senses, body, .. }: Moment<'_>) -> Option<Course> {
+        let gaze = senses.target()?.position;
+        let toward = (gaze - body.position).xy().normalize_or_zero();
+        Some(Course {
+            push: body.velocity.xy().reject_from_normalized(toward) + toward * 100.0,
+            gaze,
+            jumps: false,
+        })
+    }
+
     /// Makes for a place that is hidden from the target, and well away from it.
     pub fn hide(&mut self, moment: Moment<'_>) -> Option<Course> {
         if self.errand != Some(Errand::Hide) {

@@ -15,7 +15,7 @@ use crate::protocol::FRAME_SECONDS;
 use crate::senses::{Body, Enemy, Spot};
 use crate::{Item, Keys, Weapon};
 
-/// Seconds for which it goes on reacting to an enemy that it has lost, or to a hit.
+/// Seconds for which it goes on reacting to an enemy that it has lost.
 const ALERTNESS: f32 = 2.0;
 /// A wall or lava that is felt more than this is not walked toward.
 const TOO_NEAR: f32 = 0.65;
@@ -25,7 +25,8 @@ pub struct Synthetic {
     seed: u64,
     skills: Option<Skills>,
     fighter: Fighter,
-    since_hit: f32,
+    /// Frames for which it has been hearing somebody.
+    heard_for: usize,
 }
 
 /// Aims, fires and sidesteps.
@@ -120,7 +121,7 @@ impl Fighter {
 
 impl Synthetic {
     pub fn new(style: Style, charts: Arc<Charts>, seed: u64) -> Self {
-        Self { charts, seed, skills: None, fighter: Fighter::new(style), since_hit: f32::INFINITY }
+        Self { charts, seed, skills: None, fighter: Fighter::new(style), heard_for: 0 }
     }
 }
 
@@ -130,7 +131,7 @@ impl Mind for Synthetic {
     }
 
     fn respawn(&mut self) {
-        (self.fighter, self.since_hit) = (Fighter::new(self.fighter.style), f32::INFINITY);
+        self.fighter = Fighter::new(self.fighter.style);
         self.skills.iter_mut().for_each(Skills::drop_errand);
     }
 
@@ -140,7 +141,6 @@ impl Mind for Synthetic {
         };
         let (style, mut keys) =
             (fighter.style, Keys { weapon: fighter.best_weapon(body), ..Keys::default() });
-        self.since_hit = if body.damage > 0 { 0.0 } else { self.since_hit + senses.elapsed };
         let is_peaceful = style == Style::RUNNER;
         let enemy = fighter
             .notice(senses.target())
@@ -165,15 +165,11 @@ impl Mind for Synthetic {
             })
             .or_else(|| skills.wander(moment))
         };
-        let has_reacted =
-            (style.reaction as f32 * FRAME_SECONDS..ALERTNESS).contains(&(self.since_hit + 0.01));
-        let attacker = senses
-            .enemies
-            .noise
-            .filter(|_| has_reacted && !is_peaceful)
-            .map(|noise| noise.position);
+        let noise = senses.enemies.noise.filter(|noise| noise.age < 1.0 && !is_peaceful);
+        self.heard_for = noise.map_or(0, |_| self.heard_for + 1);
+        let noise = noise.filter(|_| self.heard_for > style.reaction).map(|noise| noise.position);
         match enemy
-            .filter(|enemy| is_in_sight || !is_hurt && attacker.is_none() && enemy.unseen_for < 1.0)
+            .filter(|enemy| is_in_sight || !is_hurt && noise.is_none() && enemy.unseen_for < 1.0)
         {
             Some(enemy) => {
                 fighter.aim(&mut keys, body, &enemy, &mut skills.random);
@@ -182,7 +178,7 @@ impl Mind for Synthetic {
             None => look_at(
                 &mut keys,
                 body,
-                attacker.or(course.map(|course| course.gaze)).unwrap_or(body.position),
+                noise.or(course.map(|course| course.gaze)).unwrap_or(body.position),
                 style.fastest_turn,
             ),
         }

@@ -19,7 +19,7 @@ const EAR_DISTANCES: [f32; 3] = [150.0, 400.0, 800.0];
 const FOOTFALLS: std::ops::RangeInclusive<u8> = 2..=5;
 /// Without the map, a shot that is aimed this near an enemy shows that nothing hides it.
 const TELLING_AIM: f32 = 20.0;
-const TELLING_SECONDS: f32 = 2.0;
+const TELLING_SECONDS: f32 = 0.65;
 /// A target is kept for this long while it is out of sight, and for the next after it is chosen.
 const PATIENCE: f32 = 0.6;
 const SHORTEST_TARGETING: f32 = 1.0;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use playalike::{AnyModel, Model};
 use playalike_net::Network;
 use playalike_quake::Teacher;
-use playalike_quake::players::{Charts, Double, ROUTINES, Style};
+use playalike_quake::players::{Double, ROUTINES, Upbringing};
 use playalike_scene::{Problem, Random};
 
 use crate::console::{Console, Failure};
@@ -15,7 +15,7 @@ pub struct Pupil {
     model: Model,
     /// Unless it is a file of contexts that has learned nothing.
     pub teacher: Option<Teacher>,
-    charts: Arc<Charts>,
+    upbringing: Arc<Upbringing>,
 }
 
 impl Pupil {
@@ -66,8 +66,11 @@ impl Pupil {
             .is_some()
             .then(|| Teacher::read(&path.join(Teacher::FILE)))
             .transpose()?;
-        let trails = teacher.as_ref().map(|teacher| teacher.trails.clone()).unwrap_or_default();
-        Ok(Self { model: model.into(), teacher, charts: Charts::new(trails).into() })
+        Ok(Self {
+            model: model.into(),
+            upbringing: Upbringing::new(teacher.as_ref()).into(),
+            teacher,
+        })
     }
 
     /// The same model with its networks as they were before training.
@@ -89,14 +92,14 @@ impl Pupil {
                 }
             }
         }
-        Ok(Self { model: model.into(), teacher: self.teacher.clone(), charts: self.charts.clone() })
+        Ok(Self {
+            model: model.into(),
+            teacher: self.teacher.clone(),
+            upbringing: self.upbringing.clone(),
+        })
     }
 
     pub fn double(&self, seed: u64) -> Double {
-        let fastest_turn = self
-            .teacher
-            .as_ref()
-            .map_or(Style::OPPONENT.fastest_turn, |teacher| teacher.fastest_turn);
-        Double::new(&self.model, self.charts.clone(), fastest_turn, seed)
+        Double::new(&self.model, self.upbringing.clone(), seed)
     }
 }
