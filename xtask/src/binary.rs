@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -35,16 +35,28 @@ impl Binary {
         Ok(serde_json::from_str(&output_of(self.command(arguments).arg("--json"))?)?)
     }
 
+    /// Its processor time over its real time, from start to end, where the system tells it.
+    pub fn share_of_core(&self, arguments: &str) -> Result<Option<f64>> {
+        let started = Instant::now();
+        let (status, usage) = wait(self.command(arguments).stdout(Stdio::null()).spawn()?)?;
+        let share = usage.map(|(_, busy)| busy.div_duration_f64(started.elapsed()));
+        if status.success() {
+            Ok(share)
+        } else {
+            Err(format!("`playalike {arguments}` failed").into())
+        }
+    }
+
     /// The median seconds and the most megabytes of several runs on two threads.
     pub fn time(&self, arguments: &str) -> Result<(f64, Option<u64>)> {
         let (mut seconds, mut peak_bytes) = (Vec::new(), None);
         for _ in 0..RUNS {
             let started = Instant::now();
-            let (status, bytes) = wait(
+            let (status, usage) = wait(
                 self.command(arguments).args(["--threads", "2"]).stdout(Stdio::null()).spawn()?,
             )?;
             seconds.push(started.elapsed().as_secs_f64());
-            peak_bytes = peak_bytes.max(bytes);
+            peak_bytes = peak_bytes.max(usage.map(|(bytes, _)| bytes));
             if !status.success() {
                 return Err(format!("`playalike {arguments}` failed").into());
             }
@@ -79,12 +91,12 @@ fn output_of(command: &mut Command) -> Result<String> {
     }
 }
 
-/// Gives the most memory that the process held, where the system tells it.
-fn wait(mut child: Child) -> Result<(ExitStatus, Option<u64>)> {
+/// Gives the most memory that the process held and its processor time, where the system tells it.
+fn wait(mut child: Child) -> Result<(ExitStatus, Option<(u64, Duration)>)> {
     #[cfg(unix)]
-    return Ok(
-        wait4::Wait4::wait4(&mut child).map(|usage| (usage.status, Some(usage.rusage.maxrss)))?
-    );
+    return Ok(wait4::Wait4::wait4(&mut child).map(|usage| {
+        (usage.status, Some((usage.rusage.maxrss, usage.rusage.utime + usage.rusage.stime)))
+    })?);
     #[cfg(not(unix))]
     return Ok((child.wait()?, None));
 }

@@ -4,6 +4,7 @@ mod binary;
 mod contexts;
 mod fann;
 mod learn;
+mod quake;
 mod train;
 
 use std::error::Error;
@@ -32,6 +33,8 @@ enum Workload {
     Train,
     /// `playalike learn` on ten minutes of synthetic play at 60 Hz, reading and writing included
     Contexts,
+    /// The cost of Quake II bots in real time, and of importing an hour of a demo
+    Quake,
 }
 
 fn main() -> Result<()> {
@@ -39,6 +42,7 @@ fn main() -> Result<()> {
     let figures = match workload {
         Workload::Learn => learn::measure()?,
         Workload::Train => train::measure()?,
+        Workload::Quake => quake::measure()?,
         Workload::Contexts => contexts::measure()?,
     };
     if json {

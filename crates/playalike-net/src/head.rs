@@ -1,14 +1,12 @@
 //! What a network's scores mean: how they are trained, and how they become a control.
 
-use std::f32::consts::LN_2;
-
 use crate::functions::{exp, ln, tanh};
 
 /// A kind of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Axis,
-    /// An axis with two scores: the center and the width of a logistic distribution.
+    /// An axis with two scores: the mean and the width of a normal distribution.
     UnsteadyAxis,
     Button,
     /// One of this many.
@@ -22,8 +20,10 @@ impl Shape {
 }
 
 /// The limits of an unsteady axis's width, where the axis as a whole has a spread of 1.
-const NARROWEST: f32 = 0.005;
-const WIDTH_RANGE: f32 = 2.0;
+const NARROWEST: f32 = 0.02;
+const WIDTH_RANGE: f32 = 3.0;
+/// What the likelihood of its width counts for, beside the squared error of its mean.
+const WIDTH_WEIGHT: f32 = 0.1;
 
 /// How buttons and choices are learned and played. A plain axis is its mean, by squared error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +73,8 @@ impl Head {
         }
     }
 
-    /// The loss for one pattern. `slopes` gets its derivative by each score.
+    /// The loss for one pattern. `slopes` gets its derivative by each score, but for what an
+    /// unsteady axis's mean does to the likelihood of its width.
     #[inline(always)]
     pub fn loss(self, scores: &[f32], targets: &[f32], slopes: &mut [f32]) -> f32 {
         match (self.shape, self.reading) {
@@ -84,12 +85,14 @@ impl Head {
             (Shape::UnsteadyAxis, _) => {
                 let share = sigmoid(scores[1]);
                 let width = NARROWEST + WIDTH_RANGE * share;
-                let miss = (scores[0] - targets[0]) / width;
-                let pull = 2.0 * sigmoid(miss) - 1.0;
-                slopes[0] = pull / width;
-                slopes[1] = (1.0 - pull * miss) / width * WIDTH_RANGE * share * (1.0 - share);
-                // Less that of a perfect prediction at the narrowest, so that it starts from zero.
-                ln(width / NARROWEST) + miss.abs() + 2.0 * (ln(1.0 + exp(-miss.abs())) - LN_2)
+                let miss = scores[0] - targets[0];
+                let surprise = miss * miss / (width * width);
+                // The mean learns as a plain axis does. By likelihood it would slight the wide
+                // moments, which are the flicks that bring an aim back.
+                slopes[0] = miss;
+                slopes[1] =
+                    WIDTH_WEIGHT * (1.0 - surprise) / width * WIDTH_RANGE * share * (1.0 - share);
+                0.5 * miss * miss + WIDTH_WEIGHT * (ln(width / NARROWEST) + 0.5 * surprise)
             }
             (_, Reading::Thresholded) => {
                 let mut loss = 0.0;
@@ -134,9 +137,9 @@ impl Head {
         }
     }
 
-    /// The second score of an unsteady axis whose values miss its center by so much on average.
-    pub fn width_score(mean_miss: f32) -> f32 {
-        let share = ((mean_miss / (2.0 * LN_2) - NARROWEST) / WIDTH_RANGE).clamp(1e-5, 1.0 - 1e-5);
+    /// The second score of an unsteady axis that has this width.
+    pub fn width_score(width: f32) -> f32 {
+        let share = ((width - NARROWEST) / WIDTH_RANGE).clamp(1e-5, 1.0 - 1e-5);
         libm::logf(share / (1.0 - share))
     }
 
@@ -154,7 +157,8 @@ impl Head {
             1.0 - (width * width / (unexplained * unexplained)).min(1.0),
             unit.clamp(1e-3, 1.0 - 1e-3),
         );
-        scores[0] + explained * width * libm::logf(unit / (1.0 - unit))
+        // A logistic draw needs just one number, and this gives it a deviation of 1.
+        scores[0] + explained * width * 0.5513 * libm::logf(unit / (1.0 - unit))
     }
 
     /// The index of a choice's likeliest value; for a button, 1 if that is pressed.

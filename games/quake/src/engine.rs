@@ -135,8 +135,15 @@ impl Engine {
             self.command(folder.path(), address.port(), rules, pace).map_err(failed)?;
         let remote = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).map_err(failed)?;
         let process = command.arg("+map").args(maps.first()).spawn().map_err(failed)?;
-        let mut server =
-            Server { watchdog: watchdog(&process), process, address, pace, remote, step, folder };
+        let mut server = Server {
+            watchdog: watchdog(&process, folder.path()),
+            process,
+            address,
+            pace,
+            remote,
+            step,
+            folder,
+        };
         server.await_answer().map_err(failed)?;
         Ok(server)
     }
@@ -205,15 +212,18 @@ fn as_ordinary_user(command: &mut Command, folder: &Path) -> io::Result<()> {
 
 /// A shell that waits for our end of a pipe to close.
 #[cfg(unix)]
-fn watchdog(server: &Child) -> Option<Child> {
+fn watchdog(server: &Child, folder: &Path) -> Option<Child> {
     use std::os::unix::process::CommandExt;
     let mut shell = Command::new("sh");
-    shell.args(["-c", "read _; kill -9 \"$0\"", &server.id().to_string()]).process_group(0);
+    shell
+        .args(["-c", "read _; kill -9 \"$0\"; rm -r \"$1\"", &server.id().to_string()])
+        .arg(folder)
+        .process_group(0);
     shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
 }
 
 #[cfg(not(unix))]
-fn watchdog(_: &Child) -> Option<Child> {
+fn watchdog(_: &Child, _: &Path) -> Option<Child> {
     None
 }
 

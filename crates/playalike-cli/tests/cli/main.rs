@@ -2,4 +2,7 @@ mod commands;
 mod contexts;
 mod demo;
 mod folder;
+mod quake;
+#[cfg(target_os = "linux")]
+mod quake_live;
 mod safety;

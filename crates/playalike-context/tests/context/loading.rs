@@ -134,3 +134,17 @@ fn a_context_or_network_that_could_not_work_is_refused() {
         assert_refused(&text, wanted);
     }
 }
+
+#[test]
+fn a_shared_network_must_exist_and_fit() {
+    let named = format!("{NETWORK}name = 'trigger'\ninputs = ['hp']\noutputs = ['fire']\n");
+    let sharing = |names: &str| {
+        named.clone() + &context("b", &format!("sentinel = 'true'\nshares = {names}"))
+    };
+    assert!(compile(&sharing("['trigger']")).is_ok());
+    assert_refused(&sharing("['triger']"), "did you mean `trigger`?");
+    assert_refused(
+        &sharing("['trigger', 'trigger']"),
+        "another network of this context already sets `fire`",
+    );
+}

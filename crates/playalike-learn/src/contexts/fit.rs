@@ -251,9 +251,10 @@ fn constant_policy(plan: &NetworkPlan, layout: &Layout, examples: &[Example<'_>]
         // An axis is scaled to a mean of zero.
         Shape::Axis => vec![0.0],
         Shape::UnsteadyAxis => {
-            let misses = (0..targets.rows())
-                .map(|row| scaling.scaled(span.start, targets.row(row)[span.start]).abs());
-            vec![0.0, Head::width_score(misses.sum::<f32>() / targets.rows() as f32)]
+            let squares = (0..targets.rows())
+                .map(|row| scaling.scaled(span.start, targets.row(row)[span.start]))
+                .map(|miss| miss * miss);
+            vec![0.0, Head::width_score((squares.sum::<f32>() / targets.rows() as f32).sqrt())]
         }
         _ => span.map(|column| head.constant_score(scaling.restored(column, 0.0))).collect(),
     };

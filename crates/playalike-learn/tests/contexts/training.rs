@@ -161,3 +161,38 @@ fn whole_groups_are_held_out_where_they_are_a_fair_share_and_reflections_never()
     // Eight episodes of 15 s, and perhaps one of the short takes.
     assert!([1200, 1208].contains(&held_out([6000, 8, 8, 8, 8])));
 }
+
+#[test]
+fn an_unsteady_axis_is_played_with_the_players_tremor_and_a_plain_one_without() {
+    let deviation = |kind: &str, more: &str| {
+        let mut random = Random(1);
+        let take = record(6000, INTERVAL, |_| {
+            let (error, tremor) = (random.unit() * 2.0 - 1.0, (random.unit() - 0.5) * 12f64.sqrt());
+            [numbers(&[("light", error)]), numbers(&[("fire", 10.0 * error + tremor)])]
+        });
+        let mut pupil = Pupil::new(&teach(&(FIRE.replace("button", kind) + more), take));
+        ((0..4000).map(|_| (pupil.press(&[("light", 0.5)], "fire") - 5.0).powi(2)).sum::<f64>()
+            / 4000.0)
+            .sqrt()
+    };
+    let found = [
+        deviation("unsteady_axis", ""),
+        deviation("unsteady_axis", "ensemble = true"),
+        deviation("axis", ""),
+    ];
+    assert!(
+        found[..2].iter().all(|played| (0.8..1.2).contains(played)) && found[2] < 0.3,
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_shared_network_learns_from_each_context_that_it_plays() {
+    let text = format!(
+        "{FIRE}name = 'eye'\n[[context]]\nname = 'dazzled'\nsentinel = 'self.light'\nshares = ['eye']"
+    );
+    let learned = teach(&text, take(1000, 0.5, |lights, _| lights[lights.len() - 1]));
+    assert_eq!((learned.networks.len(), learned.networks[0].patterns), (1, 1000));
+    let mut pupil = Pupil::new(&learned);
+    assert!(rate(&mut pupil, 1.0) > 0.95 && rate(&mut pupil, 0.0) < 0.05);
+}

@@ -49,3 +49,40 @@ fn a_delay_line_repeats_its_first_frame_until_it_has_filled() {
         [[1.0; 3], [2.0, 1.0, 1.0], [3.0, 2.0, 1.0], [4.0, 3.0, 2.0]]
     );
 }
+
+#[test]
+fn an_unsteady_axis_learns_its_mean_by_squared_error_and_its_width_by_the_slope_of_its_loss() {
+    let head = Head { shape: Shape::UnsteadyAxis, reading: Reading::Sampled };
+    let loss = |scores: [f32; 2]| head.loss(&scores, &[0.3, 0.0], &mut [0.0; 2]);
+    for [center, width] in [[0.0, 0.0], [1.0, -1.5], [0.35, -3.0]] {
+        let mut slopes = [0.0; 2];
+        head.loss(&[center, width], &[0.3, 0.0], &mut slopes);
+        let measured = (loss([center, width + 0.005]) - loss([center, width - 0.005])) / 0.01;
+        assert!(
+            slopes[0] == center - 0.3 && (measured - slopes[1]).abs() < 5e-4,
+            "{slopes:?} {measured}"
+        );
+    }
+}
+
+#[test]
+fn the_mean_of_networks_gives_the_mean_of_their_scores() {
+    use playalike_net::{Activations, Kernels, Matrix, Network};
+    let mut random = playalike_scene::Random(1);
+    for widths in [&[3, 2][..], &[3, 4, 2], &[3, 4, 5, 2]] {
+        let mut layer = |pair: &[usize]| {
+            Matrix::from_fn(pair[0] + 1, pair[1], |_, _| random.unit() as f32 - 0.5)
+        };
+        let members = [(); 3]
+            .map(|()| Network::from_layers(widths.windows(2).map(&mut layer).collect()).unwrap());
+        let score = |network: &Network| {
+            network.infer(Kernels::fastest(), &[0.5, -1.0, 2.0], &mut Activations::default())[1]
+        };
+        assert!(
+            (score(&Network::mean_of(&members)) - members.iter().map(score).sum::<f32>() / 3.0)
+                .abs()
+                < 1e-5,
+            "{widths:?}"
+        );
+    }
+}

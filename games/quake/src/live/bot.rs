@@ -29,6 +29,7 @@ pub struct Bot {
     server: SocketAddr,
     connection: Connection,
     demo: Option<DemoWriter>,
+    pub(super) has_had_answer: bool,
     pub(super) player: Player,
 }
 
@@ -70,7 +71,15 @@ impl Bot {
             warnings: Vec::new(),
         };
         let connection = Connection::new(name, socket.local_addr()?.port());
-        Ok(Self { name: name.into(), socket, server, connection, demo: None, player })
+        Ok(Self {
+            name: name.into(),
+            socket,
+            server,
+            connection,
+            demo: None,
+            has_had_answer: false,
+            player,
+        })
     }
 
     /// Keeps all that it is told, from the start.
@@ -103,6 +112,7 @@ impl Bot {
     pub(super) fn receive(&mut self, atlas: &Atlas) -> Result<(), Problem> {
         let mut packet = [0; PACKET_ROOM];
         while let Some(length) = waiting(|| self.socket.recv(&mut packet)) {
+            self.has_had_answer = true;
             let overhear = |message: &_, bytes: &[u8]| {
                 self.demo.iter_mut().for_each(|demo| demo.add(message, bytes))
             };

@@ -12,7 +12,9 @@ use crate::map::Atlas;
 
 /// The milliseconds of each command in a frame: sixty commands a second, as a person's client sends.
 const COMMANDS: [u8; 6] = [17, 17, 16, 17, 17, 16];
-const LONGEST_JOIN_FRAMES: usize = 100;
+const LONGEST_JOIN_FRAMES: usize = 600;
+/// A server that has said nothing by then is not there.
+const LONGEST_WAIT_FRAMES: usize = 50;
 /// For a frame of a stepped server, on a machine that is very busy.
 const LONGEST_STEP: Duration = Duration::from_secs(20);
 /// After a longer stall, the time is let go. Making up for it would be running too fast.
@@ -84,7 +86,10 @@ impl<'a> Session<'a> {
         let (mut bot, index) = (bot.map_err(|error| self.problem(error))?, self.bots.len());
         self.listen_to(&mut bot.socket, Token(index))?;
         self.bots.push(bot);
-        for _ in 0..LONGEST_JOIN_FRAMES {
+        for frame in 0..LONGEST_JOIN_FRAMES {
+            if frame > LONGEST_WAIT_FRAMES && !self.bots[index].has_had_answer {
+                break;
+            }
             self.run_frame()?;
             if self.bots[index].is_in_game() {
                 let missing = self.bots[index].player.warnings.pop();

@@ -197,7 +197,10 @@ impl Mind for Double {
             follow(&mut keys, body, course);
             overrule(&mut keys);
         }
-        if self.uses_scripts && keys.weapon.is_none_or(|weapon| !body.can_use(weapon)) {
+        // A recording has the blaster in hand while a better weapon is being raised, which is no choice.
+        if self.uses_scripts
+            && keys.weapon.is_none_or(|weapon| weapon == Weapon::Blaster || !body.can_use(weapon))
+        {
             keys.weapon = self.upbringing.favorite(body);
         }
         let pressed = Keys { weapon: Some(body.weapon), ..keys };

@@ -171,11 +171,9 @@ impl Skills {
     pub fn stand_ground(&self, Moment { senses, body, .. }: Moment<'_>) -> Option<Course> {
         let gaze = senses.target()?.position;
         let toward = (gaze - body.position).xy().normalize_or_zero();
-        Some(Course {
-            push: body.velocity.xy().reject_from_normalized(toward) + toward * 100.0,
-            gaze,
-            jumps: false,
-        })
+        let sidestep = Some(body.velocity.xy().reject_from_normalized(toward))
+            .filter(|sidestep| sidestep.length() > 180.0);
+        Some(Course { push: sidestep.unwrap_or_default() + toward * 100.0, gaze, jumps: false })
     }
 
     /// Makes for a place that is hidden from the target, and well away from it.

@@ -12,7 +12,7 @@ pub struct Style {
     pub retreats_below: i16,
     /// The share of a fight in which it sidesteps.
     pub strafing: f32,
-    /// Frames from something happening until it can act on it.
+    /// Frames from being shown something until it acts on it. The server adds one of its own.
     pub reaction: usize,
     /// The share of its aim's error that it corrects in one frame.
     pub correction: f32,
@@ -42,10 +42,10 @@ impl Style {
             range: 120.0,
             weapons: [SuperShotgun, Chaingun, Machinegun, Hyperblaster],
             retreats_below: 0,
-            strafing: 0.55,
+            strafing: 0.95,
             reaction: 2,
             correction: 0.7,
-            tremor: 4.5,
+            tremor: 5.0,
             fastest_turn: 600.0,
         },
         Self {
@@ -53,21 +53,21 @@ impl Style {
             range: 700.0,
             weapons: [Railgun, Hyperblaster, Machinegun, RocketLauncher],
             retreats_below: 50,
-            strafing: 0.0,
+            strafing: 0.45,
             reaction: 3,
             correction: 0.6,
-            tremor: 1.5,
+            tremor: 1.0,
             fastest_turn: 350.0,
         },
         Self {
-            name: "dancer",
+            name: "gunner",
             range: 350.0,
             weapons: [Chaingun, Hyperblaster, Machinegun, RocketLauncher],
             retreats_below: 0,
-            strafing: 0.95,
-            reaction: 2,
-            correction: 0.6,
-            tremor: 2.5,
+            strafing: 0.05,
+            reaction: 1,
+            correction: 0.7,
+            tremor: 4.3,
             fastest_turn: 450.0,
         },
     ];

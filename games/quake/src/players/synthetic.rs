@@ -16,7 +16,9 @@ use crate::senses::{Body, Enemy, Spot};
 use crate::{Item, Keys, Weapon};
 
 /// Seconds for which it goes on reacting to an enemy that it has lost.
-const ALERTNESS: f32 = 2.0;
+const ALERTNESS: f32 = 1.6;
+/// One who fights from this far covers the corner where an enemy vanished. The others give chase.
+const LONG_RANGE: f32 = 500.0;
 /// A wall or lava that is felt more than this is not walked toward.
 const TOO_NEAR: f32 = 0.65;
 
@@ -147,18 +149,17 @@ impl Mind for Synthetic {
             .filter(|enemy| enemy.unseen_for < ALERTNESS && !is_peaceful);
         let is_hurt = body.state.health() < style.retreats_below;
         let is_in_sight = enemy.as_ref().is_some_and(Enemy::is_seen);
+        let is_wary = enemy.is_some() && !is_hurt;
         let course: Option<Course> = if body.is_at_brink {
             Some(skills.step_back(moment))
         } else if body.lingered > 1.5 && !is_in_sight && !skills.is_at_lift(body) {
             Some(skills.get_unstuck(moment))
         } else if is_in_sight && is_hurt {
             skills.hide(moment)
-        } else if is_in_sight {
+        } else if is_in_sight || is_wary && style.range >= LONG_RANGE {
             None
         } else {
-            let hunt = (enemy.is_some() && !is_hurt && style.range < 500.0)
-                .then(|| skills.hunt(moment))
-                .flatten();
+            let hunt = is_wary.then(|| skills.hunt(moment)).flatten();
             hunt.or_else(|| {
                 skills
                     .fetch(moment, |spot| if is_peaceful { 0.0 } else { fighter.worth(spot, body) })
@@ -168,9 +169,7 @@ impl Mind for Synthetic {
         let noise = senses.enemies.noise.filter(|noise| noise.age < 1.0 && !is_peaceful);
         self.heard_for = noise.map_or(0, |_| self.heard_for + 1);
         let noise = noise.filter(|_| self.heard_for > style.reaction).map(|noise| noise.position);
-        match enemy
-            .filter(|enemy| is_in_sight || !is_hurt && noise.is_none() && enemy.unseen_for < 1.0)
-        {
+        match enemy.filter(|_| is_in_sight || is_wary && noise.is_none()) {
             Some(enemy) => {
                 fighter.aim(&mut keys, body, &enemy, &mut skills.random);
                 fighter.footwork(&mut keys, body, &enemy, &mut skills.random);

@@ -128,7 +128,7 @@ fn a_real_player_is_never_in_a_wall_and_mostly_on_a_floor() {
     let map = Map::read(Path::new("q2rdm2.bsp"), &bytes_of("maps/q2rdm2.bsp")[..]).unwrap();
     let (mut alive, mut in_wall, mut on_floor, mut others, mut hidden) = (0, 0, 0, 0, 0);
     let watch =
-        |Frame { world, entities }: Frame<'_>| {
+        |Frame { world, entities, .. }: Frame<'_>| {
             let (slot, player) = world.players[0];
             if player.kind != MoveKind::Alive {
                 return;

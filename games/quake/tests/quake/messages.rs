@@ -1,33 +1,10 @@
-//! Packets that are put together by hand.
-
 use std::path::Path;
 
 use playalike_quake::demo::play;
 use playalike_quake::protocol::{ClientView, Fault, Wire};
 use playalike_quake::{Kill, Slot};
 
-fn welcome(protocol: i32) -> Vec<u8> {
-    [&[12][..], &protocol.to_le_bytes(), &[0; 5], b"mod\0", &[0, 0], b"title\0"].concat()
-}
-
-fn name(slot: u16, name: &str) -> Vec<u8> {
-    [&[13][..], &(1312 + slot).to_le_bytes(), name.as_bytes(), b"\\male/grunt\0"].concat()
-}
-
-/// A frame in which the player does not change, and these entities do.
-fn frame(number: i32, base: i32, entities: &[u8]) -> Vec<u8> {
-    [
-        &[20][..],
-        &number.to_le_bytes(),
-        &base.to_le_bytes(),
-        &[0, 0, 17],
-        &[0; 6],
-        &[18],
-        entities,
-        &[0, 0],
-    ]
-    .concat()
-}
+use crate::packets::{frame, name, welcome};
 
 #[test]
 fn a_frame_changes_the_base_that_it_names_and_a_new_entity_starts_from_its_baseline() {

@@ -39,7 +39,7 @@ pub struct Arguments {
     /// The contexts whose needs are shown [default: the paper's]
     #[arg(long, value_name = "FILE")]
     contexts: Option<PathBuf>,
-    /// Record a synthetic teacher in your place, faster than real time: brawler, sniper or dancer
+    /// Record a synthetic teacher in your place, faster than real time: brawler, sniper or gunner
     #[arg(long, value_name = "STYLE", value_parser = teacher, conflicts_with_all = ["server", "port", "name"])]
     synthetic: Option<Style>,
     #[command(flatten)]

@@ -31,8 +31,8 @@ pub struct Arguments {
     /// The folder for the report, and for what is recorded and learned
     #[arg(short, long, value_name = "DIR", default_value = "playalike-trial")]
     output: PathBuf,
-    /// The synthetic teachers, separated by commas: brawler, sniper or dancer
-    #[arg(long, value_delimiter = ',', default_value = "dancer", value_parser = teacher, conflicts_with = "model")]
+    /// The synthetic teachers, separated by commas: brawler, sniper or gunner
+    #[arg(long, value_delimiter = ',', default_value = "brawler", value_parser = teacher, conflicts_with = "model")]
     teachers: Vec<Style>,
     /// How many duels each player plays, and how many matches against three
     #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..=1000))]
