@@ -1,6 +1,5 @@
 //! Quake II: what bots cost in real time, and how fast demos import. The play is synthetic.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use playalike_quake::arena::ARENA;
@@ -16,13 +15,7 @@ use crate::{Result, rounded};
 
 pub fn measure() -> Result<Value> {
     let (binary, engine, atlas) = (Binary::new()?, Engine::find(None)?, Atlas::default());
-    let venue = Venue {
-        engine: &engine,
-        atlas: &atlas,
-        map: ARENA,
-        charts: Arc::default(),
-        is_called_off: &|| false,
-    };
+    let venue = Venue::new(&engine, &atlas, ARENA);
     let demo = DemoWriter::create(&binary.folder().join("hour.dm2"))?;
     venue.bout(
         venue.synthetic(Style::OPPONENT, 1),

@@ -11,6 +11,8 @@ use serde::Deserialize;
 
 use crate::signals::{Formula, Input, Output};
 
+/// Play is held out in this many parts, and an ensemble has a member for each.
+pub const FOLDS: usize = 5;
 /// How many contexts can be active within one another.
 pub const MAX_DEPTH: usize = 8;
 

@@ -126,10 +126,9 @@ impl Engine {
         let failed = |error: io::Error| {
             Problem::new(&self.0, format!("the server cannot be started: {error}"))
         };
-        // The server does not always say so if its port is taken.
-        let address = UdpSocket::bind((Ipv4Addr::LOCALHOST, port.unwrap_or(0)))
-            .and_then(|socket| socket.local_addr())
-            .map_err(failed)?;
+        let address = free_address(port).map_err(|error| {
+            Problem::new("--port".as_ref(), format!("no server can be started on it: {error}"))
+        })?;
         let folder = game_folder(&files).map_err(failed)?;
         let mut command =
             self.command(folder.path(), address.port(), rules, pace).map_err(failed)?;
@@ -186,6 +185,20 @@ impl Engine {
     }
 }
 
+/// The server does not always say so if its port is taken, so it is tried first. One that we choose
+/// lies below those that the system hands out, as it might hand it out before the server has it.
+fn free_address(port: Option<u16>) -> io::Result<SocketAddr> {
+    let drawn =
+        (0..100).map(|attempt| 20_000 + (RandomState::new().hash_one(attempt) % 7000) as u16);
+    let ports = port.map_or(drawn.collect(), |port| vec![port]);
+    UdpSocket::bind(
+        &Vec::from_iter(
+            ports.into_iter().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port))),
+        )[..],
+    )?
+    .local_addr()
+}
+
 fn game_folder(files: &[(String, Vec<u8>)]) -> io::Result<TempDir> {
     let folder = tempfile::Builder::new().prefix("playalike-").tempdir()?;
     for (path, bytes) in files {
@@ -237,7 +250,8 @@ impl Server {
             self.check()?;
             socket.send_to(&connectionless("ping"), self.address)?;
             if let Ok(length) = socket.recv(&mut packet)
-                && connectionless_text(&packet[..length]).is_some()
+                && connectionless_text(&packet[..length])
+                    .is_some_and(|text| text.starts_with("ack"))
             {
                 return Ok(());
             }

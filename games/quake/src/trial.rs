@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::arena::SITUATIONS;
 use crate::demo::DemoWriter;
 use crate::engine::{Engine, Pace, Rules};
-use crate::live::{Bot, Relay, Session, Watched};
+use crate::live::{Entrant, Relay, Session, Watched};
 use crate::map::Atlas;
 use crate::players::{Charts, Mind, Style, Synthetic};
 use crate::protocol::FRAME_RATE;
@@ -25,7 +25,7 @@ pub struct Venue<'a> {
     /// The synthetic players'.
     pub charts: Arc<Charts>,
     /// Asked on every frame.
-    pub is_called_off: &'a (dyn Fn() -> bool + Sync),
+    pub is_called_off: fn() -> bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +64,10 @@ impl Bout {
 }
 
 impl<'a> Venue<'a> {
+    pub fn new(engine: &'a Engine, atlas: &'a Atlas, map: &'a str) -> Self {
+        Self { engine, atlas, map, charts: Arc::default(), is_called_off: || false }
+    }
+
     fn open(&self, map: &str, rules: Rules) -> Result<Session<'a>, Problem> {
         Session::on(self.engine.start(&[map], self.atlas, rules, Pace::Stepped, None)?, self.atlas)
     }
@@ -73,34 +77,24 @@ impl<'a> Venue<'a> {
     }
 
     /// Runs until `is_over` or for so long, and returns the seconds that it took in the first case.
+    /// `is_over` is told whether the match is called off, which is otherwise a failure.
     fn run(
         &self,
         session: &mut Session<'_>,
         seconds: f64,
-        mut is_over: impl FnMut(&mut Session<'_>) -> bool,
+        mut is_over: impl FnMut(&mut Session<'_>, bool) -> bool,
     ) -> Result<Option<f64>, Problem> {
         session.begin();
         for frame in 1..=(seconds * FRAME_RATE).round() as u32 {
-            if (self.is_called_off)() {
-                return Err(session.problem("the match was interrupted"));
-            }
             session.run_frame()?;
-            if is_over(session) {
+            let is_called_off = (self.is_called_off)();
+            if is_over(session, is_called_off) {
                 return Ok(Some(f64::from(frame) / FRAME_RATE));
+            } else if is_called_off {
+                return Err(session.problem("the match was interrupted"));
             }
         }
         Ok(None)
-    }
-
-    fn add_opponents(
-        &self,
-        session: &mut Session<'_>,
-        Terms { opponents, seed, .. }: Terms,
-    ) -> Result<(), Problem> {
-        (1..=opponents).try_for_each(|number| {
-            let opponent = self.synthetic(Style::OPPONENT, Random(seed).fork(number as u64).0);
-            session.join(Bot::new(&format!("bot opponent {number}"), opponent, session.address()))
-        })
     }
 
     /// Tests 2 and 3.
@@ -111,11 +105,9 @@ impl<'a> Venue<'a> {
         demo: Option<DemoWriter>,
     ) -> Result<Bout, Problem> {
         let mut session = self.open(self.map, Rules::DEATHMATCH)?;
-        session.join(
-            Bot::new("bot on trial", player, session.address()).map(|bot| bot.with_demo(demo)),
-        )?;
-        self.add_opponents(&mut session, terms)?;
-        self.run(&mut session, terms.seconds, |_| false)?;
+        session.join(Entrant::new("bot on trial", player).with_demo(demo))?;
+        session.add_opponents(terms.opponents, &self.charts, terms.seed)?;
+        self.run(&mut session, terms.seconds, |_, _| false)?;
         session.end()?;
         let mut bout = Bout { player: session.bots[0].tally().clone(), ..Bout::default() };
         session.bots[1..].iter().for_each(|bot| bout.opponents.join(bot.tally()));
@@ -131,17 +123,12 @@ impl<'a> Venue<'a> {
         let one = |(index, (name, map, _)): (usize, (&'static str, &str, &str))| {
             let (mut session, mut random) =
                 (self.open(map, Rules::PRACTICE)?, Random(seed).fork(index as u64));
-            session.join(Bot::new(
-                "bot on trial",
-                player(random.next_word()),
-                session.address(),
-            ))?;
-            session.join(Bot::new(
+            session.join(Entrant::new("bot on trial", player(random.next_word())))?;
+            session.join(Entrant::new(
                 "bot runner",
                 self.synthetic(Style::RUNNER, random.next_word()),
-                session.address(),
             ))?;
-            let seconds = self.run(&mut session, SITUATION_SECONDS, |session| {
+            let seconds = self.run(&mut session, SITUATION_SECONDS, |session, _| {
                 session.bots[0].tally().kills > 0
             })?;
             Ok(Situation { name, seconds })
@@ -149,7 +136,8 @@ impl<'a> Venue<'a> {
         SITUATIONS.into_iter().enumerate().map(one).collect()
     }
 
-    /// Has a synthetic teacher play through a relay, as a person would.
+    /// Has a synthetic teacher play through a relay, as a person would. If it is called off, it gives
+    /// what it has.
     pub fn record(
         &self,
         style: Style,
@@ -157,20 +145,21 @@ impl<'a> Venue<'a> {
         demo: Option<DemoWriter>,
     ) -> Result<Recording, Problem> {
         let mut session = self.open(self.map, Rules::DEATHMATCH)?;
-        self.add_opponents(&mut session, terms)?;
+        session.add_opponents(terms.opponents, &self.charts, terms.seed)?;
         let relay = session.open_relay(None)?;
         session.join(
-            Bot::new("bot teacher", self.synthetic(style, terms.seed), relay)
-                .map(|bot| bot.with_demo(demo)),
+            Entrant::new("bot teacher", self.synthetic(style, terms.seed))
+                .with_demo(demo)
+                .through(relay),
         )?;
         let mut all = Vec::new();
-        self.run(&mut session, terms.seconds, |session| {
+        self.run(&mut session, terms.seconds, |session, is_called_off| {
             for news in session.relay.iter_mut().flat_map(Relay::take_news) {
                 if let Watched::Frame { ticks, .. } = news {
                     all.extend(ticks);
                 }
             }
-            false
+            is_called_off
         })?;
         session.end()?;
         let player = format!("synthetic {}", style.name);

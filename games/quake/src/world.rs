@@ -10,6 +10,7 @@ use crate::{Item, Weapon};
 
 // The blocks of config strings.
 const MAX_CLIENTS: u16 = 30;
+const MAP_CHECKSUM: u16 = 31;
 const MODELS: u16 = 32;
 const MAP_FILE: u16 = MODELS + 1;
 const SOUNDS: u16 = 288;
@@ -89,6 +90,10 @@ impl World {
     /// Such as `q2dm1`. It comes from the server, and must never be used as a path.
     pub fn map(&self) -> Option<&str> {
         Some(self.config(MAP_FILE)?.trim_start_matches("maps/").trim_end_matches(".bsp"))
+    }
+
+    pub(crate) fn map_checksum(&self) -> Option<i32> {
+        self.config(MAP_CHECKSUM)?.parse::<i64>().ok().map(|checksum| checksum as i32)
     }
 
     pub(crate) fn config(&self, index: u16) -> Option<&str> {

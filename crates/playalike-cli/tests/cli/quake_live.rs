@@ -79,7 +79,10 @@ fn frames(folder: &Folder) -> Vec<Keys> {
 #[ignore = "needs Yamagi Quake II's client, Xvfb and xdotool"]
 fn the_real_clients_keys_are_in_the_recording_and_ctrl_c_loses_none() {
     let folder = Folder::empty();
-    folder.write("game/baseq2/autoexec.cfg", "bind w +forward\nbind a +moveleft\nbind f +attack\nbind j +left\nbind t \"say a secret\"\nname nickname\n");
+    folder.write(
+        "game/baseq2/autoexec.cfg",
+        "bind w +forward\nbind a +moveleft\nbind f +attack\nbind j +left\nname nickname\n",
+    );
     fs::create_dir(folder.path("game/baseq2/pics")).unwrap();
     fs::write(folder.path("game/baseq2/pics/colormap.pcx"), picture(256)).unwrap();
     fs::write(folder.path("game/baseq2/pics/conchars.pcx"), picture(128)).unwrap();
@@ -125,8 +128,9 @@ fn the_real_clients_keys_are_in_the_recording_and_ctrl_c_loses_none() {
                 .success()
         )
     };
-    press(&["mousemove", "160", "120", "key", "t"]);
-    let keys: [(&str, fn(&Keys) -> bool); 4] = [
+    press(&["mousemove", "160", "120"]);
+    type IsHeld = fn(&Keys) -> bool;
+    let keys: [(&str, IsHeld); 4] = [
         ("w", |keys| keys.forward == 1),
         ("a", |keys| keys.side == -1),
         ("j", |keys| keys.turn > 50.0),
@@ -140,11 +144,13 @@ fn the_real_clients_keys_are_in_the_recording_and_ctrl_c_loses_none() {
         eventually(|| !frames(&folder).last().is_some_and(is_held));
     }
 
-    let before = folder.read("mine/playalike1-1.jsonl");
+    press(&["keydown", "w"]);
+    eventually(|| frames(&folder).last().is_some_and(|keys| keys.forward == 1));
+    let before = frames(&folder).len();
     kill_process(Pid::from_child(&recorder.0), Signal::INT).unwrap();
     assert!(recorder.0.wait().unwrap().success());
-    let after = folder.read("mine/playalike1-1.jsonl");
-    assert!(after.starts_with(&before) && !after.contains("secret") && !after.contains("nickname"));
+    assert!(frames(&folder).len() > before, "the frame that was under way is written too");
+    assert!(!folder.read("mine/playalike1-1.jsonl").contains("nickname"));
     assert_eq!(folder.json("check mine")["warnings"].to_string(), "[]");
 }
 

@@ -5,7 +5,7 @@ use toml::Spanned;
 
 use super::Compiler;
 use super::file::{File, Network, Text};
-use crate::{Behavior, ContextId, Layout, NetworkPlan};
+use crate::{Behavior, ContextId, FOLDS, Layout, NetworkPlan};
 
 const USUAL_HIDDEN_UNITS: usize = 48;
 const MAX_HIDDEN_UNITS: usize = 512;
@@ -116,8 +116,8 @@ impl Compiler<'_> {
             return self.report(self.problem(line, cause));
         }
         let widths = [&[widest.width], &plan.hidden[..], &[widest.scores()]].concat();
-        // An ensemble is stored as one network that is five times as wide.
-        self.weights += if plan.is_ensemble { 25 } else { 1 }
+        // An ensemble is stored as one network, whose layers are that many times as wide.
+        self.weights += if plan.is_ensemble { FOLDS * FOLDS } else { 1 }
             * widths.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum::<usize>();
         if self.weights > MAX_WEIGHTS {
             return self.report(self.problem(

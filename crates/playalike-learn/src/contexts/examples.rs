@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use playalike_context::{Behavior, Layout, NetworkPlan};
+use playalike_context::{Behavior, FOLDS, Layout, NetworkPlan};
 use playalike_scene::Random;
 
 use super::Observation;
@@ -12,8 +12,6 @@ use super::Observation;
 const FEWEST_EPISODES: usize = 25;
 /// The limits of that cut. Shorter episodes would be too like their neighbors to test anything.
 const EPISODE_SECONDS: [f64; 2] = [3.0, 15.0];
-/// One group or episode in this many is held out.
-pub const HELD_OUT_ONE_IN: usize = 5;
 /// Groups are held out only if they have such a share of the patterns.
 const FAIR_SHARE: RangeInclusive<f64> = 0.08..=0.45;
 
@@ -122,18 +120,18 @@ fn without_repeats<'a>(
 pub fn split<'a>(episodes: Vec<Episode<'a>>, seed: u64, fold: usize) -> [Vec<Episode<'a>>; 2] {
     let group = |episode: &Episode<'a>| episode.examples[0].life.player.group();
     let groups = Vec::from_iter(episodes.iter().map(group).collect::<BTreeSet<_>>());
-    let offset = (Random(seed).below(HELD_OUT_ONE_IN.min(episodes.len())) + fold) % HELD_OUT_ONE_IN;
+    let offset = (Random(seed).below(FOLDS.min(episodes.len())) + fold) % FOLDS;
     let is_of_held_group = |episode: &Episode<'a>| {
-        groups.partition_point(|&known| known < group(episode)) % HELD_OUT_ONE_IN == offset
+        groups.partition_point(|&known| known < group(episode)) % FOLDS == offset
     };
     let size = |episode: &Episode<'_>| episode.examples.len() as f64;
     let share = episodes.iter().filter(|episode| is_of_held_group(episode)).map(size).sum::<f64>()
         / episodes.iter().map(size).sum::<f64>();
-    let by_group = groups.len() >= HELD_OUT_ONE_IN && FAIR_SHARE.contains(&share);
+    let by_group = groups.len() >= FOLDS && FAIR_SHARE.contains(&share);
     let mut sides = [Vec::new(), Vec::new()];
     for (index, episode) in episodes.into_iter().enumerate() {
         let is_held_out =
-            if by_group { is_of_held_group(&episode) } else { index % HELD_OUT_ONE_IN == offset };
+            if by_group { is_of_held_group(&episode) } else { index % FOLDS == offset };
         sides[usize::from(is_held_out)].push(episode);
     }
     sides

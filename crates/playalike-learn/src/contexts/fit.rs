@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use playalike_context::{
-    Behavior, CONTEXTS_FILE, Entry, Layout, Model, NetworkPlan, Numbers, Policy, Verdict,
+    Behavior, CONTEXTS_FILE, Entry, FOLDS, Layout, Model, NetworkPlan, Numbers, Policy, Verdict,
     WEIGHTS_FILE,
 };
 use playalike_net::train::{Curve, Patterns, Schedule, train};
@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::Observation;
 use super::evaluate::{Evaluation, Predictions};
-use super::examples::{Episode, Example, HELD_OUT_ONE_IN, episodes, split};
+use super::examples::{Episode, Example, episodes, split};
 use crate::Progress;
 
 /// A network with fewer, or with fewer held-out episodes to test it on, is not trained.
@@ -205,7 +205,7 @@ fn fit(
     }
     // The first member alone is judged, since the others have trained on its held-out play.
     if plan.is_ensemble && options.preset == Preset::Default {
-        let others = (1..HELD_OUT_ONE_IN).map(|index| {
+        let others = (1..FOLDS).map(|index| {
             let sides = examples_of(fold(index).each_ref(), &layout);
             let patterns = sides.map(|examples| patterns(plan, &layout, &policy, &examples));
             train_on(patterns, Random(options.seed).fork(index as u64)).0

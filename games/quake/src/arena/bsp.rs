@@ -1,7 +1,7 @@
 //! Writes blocks as an IBSP file. Space is split along the blocks' cuts until each leaf is of one
 //! stuff, so a leaf is also a brush, and each face lies on the plane of the node that parts its cells.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use glam::IVec3;
@@ -41,7 +41,7 @@ struct Writer {
     counts: [i32; LUMPS],
     /// By axis, sign and distance.
     planes: BTreeMap<(usize, i32, i32), i32>,
-    /// Those whose leaf is still to be written, each with the cell that it looks into.
+    /// Those whose leaf is still to be written, each with a cell that it looks into.
     loose_faces: Vec<(IVec3, i32)>,
 }
 
@@ -78,6 +78,33 @@ fn boundary(blocks: &Blocks, cells: &Cells, axis: usize, cut: i32) -> impl Itera
     layer.filter(move |&cell| blocks.contents(cell) != blocks.contents(cell - IVec3::AXES[axis]))
 }
 
+/// Joins cells of a boundary, given in order, into rectangles of one look. A client downloads
+/// only ten kilobytes a second.
+fn patches(blocks: &Blocks, mut loose: Vec<IVec3>, axis: usize) -> Vec<Cells> {
+    /// The game refuses a face that is much larger.
+    const LONGEST: i32 = 224;
+    let look = |cell: IVec3| [cell, cell - IVec3::AXES[axis]].map(|cell| blocks.contents(cell));
+    let mut patches = Vec::new();
+    while let Some(&start) = loose.first() {
+        let mut end = start + 1;
+        for step in [1, 2].map(|turn| IVec3::AXES[(axis + turn) % 3]) {
+            while each(start..end + step)
+                .all(|cell| loose.contains(&cell) && look(cell) == look(start))
+                && (blocks.corner(end + step) - blocks.corner(start)).dot(step) <= LONGEST
+            {
+                end += step;
+            }
+        }
+        loose.retain(|&cell| !holds(&(start..end), cell));
+        patches.push(start..end);
+    }
+    patches
+}
+
+fn holds(cells: &Cells, cell: IVec3) -> bool {
+    cell.cmpge(cells.start).all() && cell.cmplt(cells.end).all()
+}
+
 impl Writer {
     /// Adds a record, and returns its index.
     fn push(&mut self, lump: Lump, fields: &[Vec<u8>]) -> i32 {
@@ -112,7 +139,8 @@ impl Writer {
         let Some((1.., axis, cut)) = rated.max() else { return !self.leaf(blocks, &cells) };
         let plane = self.plane(axis, 1, blocks.cuts[axis][cut as usize]);
         let first_face = self.count(Lump::Faces);
-        boundary(blocks, &cells, axis, cut).for_each(|cell| self.face(blocks, cell, axis, plane));
+        let patches = patches(blocks, boundary(blocks, &cells, axis, cut).collect(), axis);
+        patches.into_iter().for_each(|patch| self.face(blocks, patch, axis, plane));
         let faces = shorts([first_face, self.count(Lump::Faces) - first_face]);
         let node =
             self.push(Lump::Nodes, &[ints([plane, 0, 0]), shorts(extent(blocks, &cells)), faces]);
@@ -124,9 +152,9 @@ impl Writer {
         node
     }
 
-    /// The one between `cell` and its neighbor down the axis.
-    fn face(&mut self, blocks: &Blocks, cell: IVec3, axis: usize, plane: i32) {
-        let below = cell - IVec3::AXES[axis];
+    /// The one between some cells and their neighbors down the axis.
+    fn face(&mut self, blocks: &Blocks, cells: Cells, axis: usize, plane: i32) {
+        let (cell, below) = (cells.start, cells.start - IVec3::AXES[axis]);
         let is_reversed = blocks.contents(cell) == Contents::WALL;
         let (open, solid) = if is_reversed { (below, cell) } else { (cell, below) };
         let texture = match (blocks.contents(solid), axis, is_reversed) {
@@ -137,8 +165,8 @@ impl Writer {
             (.., false) => Texture::Floor,
         };
         // Clockwise, as seen from the open side.
-        let [first, second] =
-            if is_reversed { [1, 2] } else { [2, 1] }.map(|turn| IVec3::AXES[(axis + turn) % 3]);
+        let [first, second] = if is_reversed { [1, 2] } else { [2, 1] }
+            .map(|turn| IVec3::AXES[(axis + turn) % 3] * (cells.end - cell));
         let corners = [cell, cell + first, cell + first + second, cell + second];
         let vertices = corners
             .map(|corner| self.push(Lump::Vertices, &[floats(blocks.corner(corner).to_array())]));
@@ -157,17 +185,15 @@ impl Writer {
             no_light,
         ];
         let face = self.push(Lump::Faces, &fields);
-        self.loose_faces.push((open, face));
+        self.loose_faces.extend(each(open..open + cells.end - cell).map(|cell| (cell, face)));
     }
 
     fn leaf(&mut self, blocks: &Blocks, cells: &Cells) -> i32 {
         let contents = blocks.contents(cells.start);
         let [first_face, first_brush] =
             [Lump::LeafFaces, Lump::LeafBrushes].map(|lump| self.count(lump));
-        let is_inside = |(cell, _): &mut (IVec3, i32)| {
-            cell.cmpge(cells.start).all() && cell.cmplt(cells.end).all()
-        };
-        for (_, face) in self.loose_faces.extract_if(.., is_inside).collect::<Vec<_>>() {
+        let inside = self.loose_faces.extract_if(.., |(cell, _)| holds(cells, *cell));
+        for face in BTreeSet::from_iter(inside.map(|(_, face)| face)) {
             self.push(Lump::LeafFaces, &[shorts([face])]);
         }
         if contents != 0 {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use glam::Vec3;
 use mio::net::UdpSocket;
+use mio::{Interest, Registry, Token};
 use playalike_scene::recording::Tick;
 use playalike_scene::{Problem, Scene};
 
@@ -29,18 +30,23 @@ const MOST_REPLAYED: u32 = 20;
 /// Between two frames. More come only while frames have stopped.
 const MOST_COMMANDS: usize = 256;
 
+const CLIENT: usize = 0;
+const SERVER: usize = 1;
+pub(super) const TOKEN: Token = Token(usize::MAX);
+
 /// What has been seen through a relay.
 #[derive(Debug)]
 pub enum Watched {
     /// A new recording begins. If the map was not found, it is made without walls.
-    Map { name: String, missing: Option<Problem> },
+    Map { name: String, warning: Option<Problem> },
     /// A frame's scene, and the ticks from it up to the next.
     Frame { scene: Scene, ticks: Vec<Tick> },
 }
 
 pub struct Relay {
-    pub(super) inner: UdpSocket,
-    pub(super) outer: UdpSocket,
+    inner: UdpSocket,
+    outer: UdpSocket,
+    registry: Registry,
     address: SocketAddr,
     client: Option<(SocketAddr, Instant)>,
     watcher: Watcher,
@@ -61,15 +67,27 @@ struct Watcher {
 
 impl Relay {
     /// Listens on loopback, on `port` or else a free one.
-    pub fn new(server: SocketAddr, port: Option<u16>) -> io::Result<Self> {
-        let inner = UdpSocket::bind((Ipv4Addr::LOCALHOST, port.unwrap_or(0)).into())?;
+    pub(super) fn new(
+        server: SocketAddr,
+        port: Option<u16>,
+        registry: &Registry,
+    ) -> io::Result<Self> {
+        let mut inner = UdpSocket::bind((Ipv4Addr::LOCALHOST, port.unwrap_or(0)).into())?;
+        registry.register(&mut inner, TOKEN, Interest::READABLE)?;
         Ok(Self {
             address: inner.local_addr()?,
             inner,
-            outer: socket_to(server)?,
+            outer: socket_to(server, registry, TOKEN)?,
+            registry: registry.try_clone()?,
             client: None,
             watcher: Watcher::default(),
         })
+    }
+
+    /// The server keeps the last client's place for minutes, and lets nobody in from its port.
+    fn change_outer_port(&mut self) -> io::Result<()> {
+        self.outer = socket_to(self.outer.peer_addr()?, &self.registry, TOKEN)?;
+        Ok(())
     }
 
     /// What the player's client should connect to.
@@ -94,6 +112,9 @@ impl Relay {
                 .client
                 .is_none_or(|(client, heard)| client == sender || heard.elapsed() > ABANDONED)
             {
+                if self.client.is_some_and(|(client, _)| client != sender) {
+                    let _ = self.change_outer_port();
+                }
                 self.client = Some((sender, Instant::now()));
                 let _ = self.outer.send(&room[..length]);
                 self.watcher.hear_client(&room[..length]);
@@ -124,15 +145,17 @@ impl Watcher {
     /// The messages of a packet that is not late, and how many packets were lost before it.
     fn open<'a>(&mut self, side: usize, packet: &'a [u8]) -> Option<(Wire<'a>, u32)> {
         let mut wire = Wire(packet);
-        let number = Header::read(&mut wire)?.number;
-        let lost = number.checked_sub(self.numbers[side] + 1)?;
-        self.numbers[side] = number;
+        let sent = if side == SERVER { self.numbers[CLIENT] } else { u32::MAX };
+        let number = Header::read(&mut wire)
+            .filter(|header| header.follows(self.numbers[side], sent))?
+            .number;
+        let lost = number - std::mem::replace(&mut self.numbers[side], number) - 1;
         Some((wire, lost))
     }
 
     fn hear_client(&mut self, packet: &[u8]) -> Option<()> {
         connectionless_text(packet).is_none().then_some(())?;
-        let (mut wire, lost) = self.open(0, packet)?;
+        let (mut wire, lost) = self.open(CLIENT, packet)?;
         let _port = wire.u16().ok()?;
         let repeated = if lost < MOST_REPLAYED { lost.min(2) as usize } else { 0 };
         for &command in &Move::find(wire).ok()??.commands[2 - repeated..] {
@@ -145,7 +168,7 @@ impl Watcher {
     }
 
     fn hear_server(&mut self, packet: &[u8], atlas: &Atlas) -> Option<()> {
-        let (wire, _) = self.open(1, packet)?;
+        let (wire, _) = self.open(SERVER, packet)?;
         // What follows a message that we do not know is lost to us, but not to the player.
         let _ = self.view.listen(wire, |_, _| ());
         let mut view = std::mem::take(&mut self.view);
@@ -155,9 +178,9 @@ impl Watcher {
             self.close_frame(Some(frame.number).filter(|_| !frame.is_first));
             if frame.is_first {
                 let name = frame.world.map().unwrap_or_default();
-                let map = atlas.map(name);
-                self.journal = Some(Journal::new(Senses::new(slot, map.clone().ok())));
-                self.news.push(Watched::Map { name: name.into(), missing: map.err() });
+                let (map, warning) = atlas.map_of(frame.world);
+                self.journal = Some(Journal::new(Senses::new(slot, map)));
+                self.news.push(Watched::Map { name: name.into(), warning });
             }
             self.view_turn = state.view_turn;
             let aim = view_after(&self.command, self.view_turn);

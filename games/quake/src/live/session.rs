@@ -1,14 +1,15 @@
 use std::net::SocketAddr;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use mio::net::UdpSocket;
-use mio::{Events, Interest, Poll, Token};
-use playalike_scene::Problem;
+use mio::{Events, Poll, Token};
+use playalike_scene::{Problem, Random};
 
-use super::{Bot, Relay};
+use super::{Bot, Entrant, Relay, socket_to};
 use crate::engine::{Pace, Server};
 use crate::map::Atlas;
+use crate::players::{Charts, Style, Synthetic};
 
 /// The milliseconds of each command in a frame: sixty commands a second, as a person's client sends.
 const COMMANDS: [u8; 6] = [17, 17, 16, 17, 17, 16];
@@ -19,7 +20,6 @@ const LONGEST_WAIT_FRAMES: usize = 50;
 const LONGEST_STEP: Duration = Duration::from_secs(20);
 /// After a longer stall, the time is let go. Making up for it would be running too fast.
 const LONGEST_STALL: Duration = Duration::from_millis(100);
-const RELAY: Token = Token(usize::MAX);
 
 /// Our side of one match: its bots, its relay and, if it is ours, its server. One thread runs all.
 pub struct Session<'a> {
@@ -27,6 +27,10 @@ pub struct Session<'a> {
     pub bots: Vec<Bot>,
     pub relay: Option<Relay>,
     pub server: Option<Server>,
+    /// Whether to give up joining.
+    pub is_called_off: fn() -> bool,
+    /// The bots whose refusals have been told.
+    told: Vec<usize>,
     address: SocketAddr,
     poll: Poll,
     events: Events,
@@ -43,6 +47,8 @@ impl<'a> Session<'a> {
             bots: Vec::new(),
             relay: None,
             server: None,
+            is_called_off: || false,
+            told: Vec::new(),
             address,
             poll,
             events: Events::with_capacity(64),
@@ -65,40 +71,59 @@ impl<'a> Session<'a> {
         Problem::new(Path::new(&self.address.to_string()), cause)
     }
 
-    fn listen_to(&self, socket: &mut UdpSocket, token: Token) -> Result<(), Problem> {
-        self.poll
-            .registry()
-            .register(socket, token, Interest::READABLE)
-            .map_err(|error| self.problem(error))
-    }
-
     /// Returns the address for the player's client.
     pub fn open_relay(&mut self, port: Option<u16>) -> Result<SocketAddr, Problem> {
-        let mut relay = Relay::new(self.address, port)
-            .map_err(|error| self.problem(format!("no relay to it can be opened: {error}")))?;
-        self.listen_to(&mut relay.inner, RELAY)?;
-        self.listen_to(&mut relay.outer, RELAY)?;
+        let relay = Relay::new(self.address, port, self.poll.registry());
+        let place = port.map_or("127.0.0.1".into(), |port| format!("127.0.0.1:{port}"));
+        let relay = relay.map_err(|error| {
+            Problem::new(place.as_ref(), format!("no relay can be opened here: {error}"))
+        })?;
         Ok(self.relay.insert(relay).address())
     }
 
     /// Runs until the bot is in the game. It stands still there until [`Self::begin`].
-    pub fn join(&mut self, bot: std::io::Result<Bot>) -> Result<(), Problem> {
-        let (mut bot, index) = (bot.map_err(|error| self.problem(error))?, self.bots.len());
-        self.listen_to(&mut bot.socket, Token(index))?;
-        self.bots.push(bot);
+    pub fn join(&mut self, entrant: Entrant) -> Result<(), Problem> {
+        let index = self.bots.len();
+        let socket =
+            socket_to(entrant.relay.unwrap_or(self.address), self.poll.registry(), Token(index));
+        self.bots.push(
+            socket
+                .and_then(|socket| Bot::new(entrant, socket))
+                .map_err(|error| self.problem(error))?,
+        );
         for frame in 0..LONGEST_JOIN_FRAMES {
-            if frame > LONGEST_WAIT_FRAMES && !self.bots[index].has_had_answer {
-                break;
-            }
             self.run_frame()?;
-            if self.bots[index].is_in_game() {
-                let missing = self.bots[index].player.warnings.pop();
-                return missing.map_or(Ok(()), Err);
+            let bot = &mut self.bots[index];
+            if let Some(refusal) = bot.refusal.clone() {
+                return Err(self.problem(refusal));
+            } else if bot.is_in_game() {
+                let is_lost = !bot.player.has_map();
+                return bot.player.warnings.pop_if(|_| is_lost).map_or(Ok(()), Err);
+            } else if frame > LONGEST_WAIT_FRAMES && bot.packets == 0 {
+                break;
+            } else if (self.is_called_off)() {
+                return Err(self.problem("joining was interrupted"));
             }
         }
         Err(self
             .problem("no Quake II server lets the bot in here")
             .hint("check the address, and that the server speaks protocol 34"))
+    }
+
+    pub fn add_opponents(
+        &mut self,
+        count: usize,
+        charts: &Arc<Charts>,
+        seed: u64,
+    ) -> Result<(), Problem> {
+        (1..=count).try_for_each(|number| {
+            let opponent = Synthetic::new(
+                Style::OPPONENT,
+                charts.clone(),
+                Random(!seed).fork(number as u64).0,
+            );
+            self.join(Entrant::new(format!("bot opponent {number}"), opponent))
+        })
     }
 
     pub fn begin(&mut self) {
@@ -132,9 +157,10 @@ impl<'a> Session<'a> {
     }
 
     fn step(&mut self) -> Result<(), Problem> {
-        let seen: Vec<usize> = self.bots.iter().map(|bot| bot.player.frames).collect();
+        let seen: Vec<usize> = self.bots.iter().map(|bot| bot.packets).collect();
+        // A frame that is too large is left out of its packet, which still comes.
         let have_frames = |bots: &[Bot]| {
-            bots.iter().zip(&seen).all(|(bot, &seen)| bot.player.frames > seen || !bot.is_in_game())
+            bots.iter().zip(&seen).all(|(bot, &seen)| bot.packets > seen || !bot.is_in_game())
         };
         self.with_server(Server::step)?;
         if !self.receive_until(Instant::now() + LONGEST_STEP, have_frames)? {
@@ -174,12 +200,23 @@ impl<'a> Session<'a> {
         Ok(true)
     }
 
-    /// Maps that bots have had to sit out since this was last asked.
+    /// Since this was last asked: maps that are missing, and bots that were turned away.
     pub fn take_warnings(&mut self) -> Vec<Problem> {
         let mut warnings: Vec<_> =
             self.bots.iter_mut().flat_map(|bot| bot.player.warnings.drain(..)).collect();
         warnings.dedup();
+        for (index, bot) in self.bots.iter().enumerate() {
+            if let Some(refusal) = bot.refusal.as_ref().filter(|_| !self.told.contains(&index)) {
+                self.told.push(index);
+                warnings.push(self.problem(format!("{}: {refusal}", bot.name)));
+            }
+        }
         warnings
+    }
+
+    /// Whether there is nobody left to play or to watch.
+    pub fn is_deserted(&self) -> bool {
+        self.relay.is_none() && self.bots.iter().all(|bot| bot.refusal.is_some())
     }
 
     /// Has the bots leave, and ends their demos.

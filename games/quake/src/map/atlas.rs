@@ -6,18 +6,20 @@ use playalike_scene::Problem;
 
 use super::Map;
 use super::find::find;
-use crate::arena;
+use crate::{World, arena};
 
 /// The maps that can be had by name: our own, and those in some folders. Each is read once.
 #[derive(Debug, Default)]
 pub struct Atlas {
     folders: Vec<PathBuf>,
+    /// By which a user adds to them.
+    option: &'static str,
     known: Mutex<BTreeMap<String, Result<Arc<Map>, Problem>>>,
 }
 
 impl Atlas {
-    pub fn new(folders: Vec<PathBuf>) -> Self {
-        Self { folders, known: Mutex::default() }
+    pub fn new(folders: Vec<PathBuf>, option: &'static str) -> Self {
+        Self { folders, option, known: Mutex::default() }
     }
 
     /// Where Yamagi Quake II and Debian keep the game's files.
@@ -37,6 +39,26 @@ impl Atlas {
         known.entry(name.into()).or_insert_with(read).clone()
     }
 
+    /// The map of a match, with what is wrong if it is missing or is another version.
+    pub fn map_of(&self, world: &World) -> (Option<Arc<Map>>, Option<Problem>) {
+        let name = world.map().unwrap_or_default();
+        match self.map(name) {
+            Ok(map) if world.map_checksum().is_some_and(|checksum| checksum != map.checksum) => (
+                Some(map),
+                Some(Problem::new(
+                    Path::new(name),
+                    "the map that was found is another version than the match's, so its walls may be wrong",
+                )),
+            ),
+            Ok(map) => (Some(map), None),
+            Err(mut problem) => {
+                problem.cause +=
+                    "; without it, nothing about walls is learned, and no bot can play";
+                (None, Some(problem))
+            }
+        }
+    }
+
     /// A map's bytes, and what a message should call them.
     pub(crate) fn file(&self, name: &str) -> Result<(PathBuf, Vec<u8>), Problem> {
         if let Some(bytes) = arena::compile(name) {
@@ -51,6 +73,10 @@ impl Atlas {
         let places: Vec<String> =
             looked_in.iter().map(|place| place.display().to_string()).collect();
         let problem = Problem::new(Path::new(name), "this map was not found");
-        Err(problem.hint(format!("looked in {}", places.join(", "))))
+        Err(problem.hint(format!(
+            "name its folder with {}; looked in {}",
+            self.option,
+            places.join(", ")
+        )))
     }
 }

@@ -1,6 +1,7 @@
 //! IBSP version 38: a table of lumps, each an array of records that refer to one another by index.
 
 use glam::Vec3;
+use md4::{Digest, Md4};
 
 use super::solids::{Bounds, Brush, Contents, Plane, Solids};
 use super::{Map, Part, things};
@@ -62,8 +63,13 @@ impl<'a> File<'a> {
 
     fn part(&mut self, index: usize) -> Result<Part, String> {
         let model = self.record(MODELS, index)?;
-        let corner =
-            |at: usize| Vec3::from([at, at + 4, at + 8].map(|at| f32::from_bits(model.u32(at))));
+        let corner = |at: usize| {
+            Vec3::from(
+                [at, at + 4, at + 8]
+                    .map(|at| f32::from_bits(model.u32(at)).max(-1e6))
+                    .map(|axis| axis.min(1e6)),
+            )
+        };
         let brushes = self.brushes_under(model.u32(36))?.into_iter().map(|index| self.brush(index));
         Ok(Part {
             solids: Solids::new(brushes.collect::<Result<_, _>>()?),
@@ -129,5 +135,10 @@ pub fn parse(bytes: &[u8]) -> Result<Map, String> {
         solids: file.part(0)?.solids,
         parts: (1..count).map(|index| file.part(index)).collect::<Result<_, _>>()?,
         things,
+        checksum: Md4::digest(bytes)
+            .as_chunks()
+            .0
+            .iter()
+            .fold(0, |all, &word| all ^ i32::from_le_bytes(word)),
     })
 }

@@ -23,6 +23,8 @@ pub struct Map {
     pub solids: Solids,
     pub things: Vec<Thing>,
     parts: Vec<Part>,
+    /// As a server gives it.
+    checksum: i32,
 }
 
 /// The shape of a lift, a door or a trigger.

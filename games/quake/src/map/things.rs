@@ -34,8 +34,9 @@ impl Thing {
     }
 }
 
+/// No map is anywhere near this large.
 fn finite(word: &str) -> Option<f32> {
-    word.trim().parse().ok().filter(|number: &f32| number.is_finite())
+    word.trim().parse().ok().filter(|number: &f32| number.abs() < 1e6)
 }
 
 /// Reads blocks such as `{ "classname" "light" }`. Quotes cannot be escaped.

@@ -48,7 +48,14 @@ impl Ground {
     pub fn new(map: &Map) -> Self {
         let lowered = map.shaped("func_plat").map(|(thing, part)| {
             let full = part.bounds.high.z - part.bounds.low.z - thing.number("lip").unwrap_or(8.0);
-            (part, thing.number("height").filter(|&height| height > 0.0).unwrap_or(full))
+            (
+                part,
+                thing
+                    .number("height")
+                    .filter(|&height| height > 0.0)
+                    .unwrap_or(full)
+                    .clamp(0.0, 1e4),
+            )
         });
         let lowered: Vec<_> = lowered.collect();
         let lift = |&(part, rise): &(&crate::map::Part, f32)| {

@@ -141,7 +141,11 @@ impl<'a> Survey<'a> {
             let direction = step.as_vec2().normalize();
             match push {
                 Some(velocity) => self.try_flights(place, at, velocity, direction, Way::JumpPad),
-                None => self.try_step(place, center_of(cell_of(at.xy()) + step), direction),
+                None => self.try_step(
+                    place,
+                    center_of(cell_of(at.xy()).saturating_add(step)),
+                    direction,
+                ),
             }
         }
         self.try_lift(place);

@@ -133,7 +133,14 @@ fn worth(item: Item, body: &Body, agent: &Agent, upbringing: &Upbringing) -> f32
             Some(best) if liking(best) >= liking(weapon) => IN_PASSING,
             _ => 0.2 + 0.8 * liking(weapon),
         },
-        Item::Ammo(ammo) if body.weapon.facts().ammo != Some(ammo) => IN_PASSING,
+        Item::Ammo(ammo) if body.weapon.facts().ammo != Some(ammo) => {
+            let spent = Weapon::ALL.into_iter().filter(|&weapon| {
+                weapon.facts().ammo == Some(ammo) && body.owns(weapon) && !body.can_use(weapon)
+            });
+            spent
+                .map(|weapon| worth(Item::Weapon(weapon), body, agent, upbringing))
+                .fold(IN_PASSING, f32::max)
+        }
         Item::Health if body.state.health() < 60 => keenness,
         Item::Health | Item::Armor | Item::Ammo(_) => 0.3 * keenness,
         Item::Powerup => keenness,

@@ -42,7 +42,8 @@ pub struct Skills {
 /// Whether picking an item up would do anything.
 fn is_useful(item: Item, body: &Body) -> bool {
     match item {
-        Item::Weapon(weapon) => !body.can_use(weapon),
+        // Where weapons stay, one that is owned cannot be picked up for its ammunition.
+        Item::Weapon(weapon) => !body.owns(weapon),
         Item::Ammo(ammo) => Weapon::ALL
             .into_iter()
             .any(|weapon| weapon.facts().ammo == Some(ammo) && body.owns(weapon)),

@@ -114,6 +114,12 @@ impl Fighter {
             }
             Item::Weapon(weapon) => [1.0, 0.35, 0.25, 0.2, 0.15][rank(weapon)],
             Item::Ammo(ammo) if body.weapon.facts().ammo == Some(ammo) => 0.2,
+            Item::Ammo(ammo)
+                if self.style.weapons[0].facts().ammo == Some(ammo)
+                    && body.owns(self.style.weapons[0]) =>
+            {
+                0.8
+            }
             Item::Ammo(_) => 0.05,
             Item::Health if body.state.health() < 60 => 0.8,
             Item::Health | Item::Armor | Item::Powerup => 0.25,

@@ -32,6 +32,12 @@ pub struct Header {
 }
 
 impl Header {
+    /// Whether it is newer than the last that was `heard`, and of this connection. For a while, a
+    /// server still writes to a client that it has dropped, about packets that were `sent` before.
+    pub fn follows(&self, heard: u32, sent: u32) -> bool {
+        self.number > heard && self.seen <= sent
+    }
+
     pub fn read(wire: &mut Wire<'_>) -> Option<Self> {
         let [first, second] = [wire.u32().ok()?, wire.u32().ok()?];
         Some(Self {
@@ -73,7 +79,8 @@ impl Channel {
     /// The messages in a packet, unless it is late or a copy.
     pub fn open<'a>(&mut self, packet: &'a [u8]) -> Option<Wire<'a>> {
         let mut wire = Wire(packet);
-        self.heard = Header::read(&mut wire).filter(|header| header.number > self.heard.number)?;
+        self.heard = Header::read(&mut wire)
+            .filter(|header| header.follows(self.heard.number, self.sent))?;
         self.heard_parity ^= self.heard.is_reliable;
         if self.heard.parity == self.sent_parity {
             self.under_way = None;

@@ -125,7 +125,7 @@ impl Connection {
                 }),
                 Message::Welcome { .. } => self.sent.frame = None,
                 Message::Print { level: 2, text } => {
-                    self.was_kicked = text.starts_with("You were kicked")
+                    self.was_kicked |= text.starts_with("You were kicked")
                 }
                 Message::Disconnect | Message::Reconnect => is_over = true,
                 _ => {}

@@ -55,9 +55,16 @@ struct Take {
 
 pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
     let bytes = demo::unzipped(file, playalike_scene::text::open(file)?)?;
-    let (mut summary, mut seats) = (Summary::default(), BTreeSet::new());
+    let (mut summary, mut seats, mut about_maps) =
+        (Summary::default(), BTreeSet::new(), Vec::new());
     let cut = demo::play_bytes(file, &bytes, |frame| {
         summary.add(frame);
+        let warning = frame.is_first.then(|| options.atlas.map_of(frame.world).1).flatten();
+        about_maps.extend(warning.map(|mut warning| {
+            warning.cause = format!("{}: {}", warning.file.display(), warning.cause);
+            warning.file = file.into();
+            warning
+        }));
         let playing = frame.world.players.iter().filter(|(_, state)| state.is_playing());
         seats.extend(playing.map(|&(slot, _)| (slot, nickname(frame.world, slot).to_owned())));
     })?;
@@ -85,20 +92,7 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
     if recordings.iter().any(|recording| recording.duration().0 > LONGEST_SECONDS) {
         return Err(Problem::new(file, "its frames' numbers span more than 24 hours"));
     }
-    let maps: BTreeSet<&str> =
-        recordings.iter().map(|recording| recording.header.map.as_str()).collect();
-    let missing = maps
-        .into_iter()
-        .filter_map(|map| Some((map, options.atlas.map(map).err()?)))
-        .map(|(map, problem)| {
-            let cause = format!(
-                "its map `{map}` cannot be had, so nothing about walls will be learned from it: {}",
-                problem.cause
-            );
-            Problem::new(file, cause)
-                .hint(format!("name its folder with --maps; {}", problem.hint.unwrap_or_default()))
-        });
-    let warnings = cut.into_iter().chain(missing).collect();
+    let warnings = cut.into_iter().chain(about_maps).collect();
     Ok(Imported {
         summary,
         players: seats.into_iter().map(|(_, name)| name).collect(),

@@ -113,9 +113,12 @@ impl Enemies {
             }
         }
         // Every death is announced to all.
-        self.known.retain(|enemy| {
-            enemy.unseen_for < MEMORY && world.kills.iter().all(|kill| kill.victim != enemy.slot)
-        });
+        let has_died = |slot: Slot| {
+            let is_corpse = frame.entities.get(slot.entity()).is_some()
+                && frame.figures().all(|figure| figure.slot != slot);
+            is_corpse || world.kills.iter().any(|kill| kill.victim == slot)
+        };
+        self.known.retain(|enemy| enemy.unseen_for < MEMORY && !has_died(enemy.slot));
         self.known
             .iter_mut()
             .filter(|enemy| !enemy.is_seen())

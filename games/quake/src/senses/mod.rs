@@ -69,13 +69,14 @@ impl Senses {
             self.frame.replace(frame.number).map_or(1, |last| frame.number.saturating_sub(last));
         self.elapsed = frames.clamp(1, 600) as f32 * FRAME_SECONDS;
         self.items.pass(frame, self.elapsed);
-        let state = world
-            .player(self.slot)
-            .filter(|state| state.is_playing() && !(self.heeds_breaks && world.is_on_break()));
+        let counts = !(self.heeds_breaks && world.is_on_break());
+        let state = world.player(self.slot).filter(|state| state.is_playing() && counts);
         self.kills = world
             .kills
             .iter()
-            .filter(|kill| kill.killer == self.slot && !world.are_allies(kill.killer, kill.victim))
+            .filter(|kill| {
+                counts && kill.killer == self.slot && !world.are_allies(kill.killer, kill.victim)
+            })
             .count();
         self.has_died =
             self.body.is_some() && world.player(self.slot).is_some_and(|state| state.health() <= 0);

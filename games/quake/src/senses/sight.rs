@@ -22,7 +22,10 @@ impl<'a> Sight<'a> {
     pub fn new(frame: &Frame<'_>, map: Option<&'a Map>, body: &Body) -> Self {
         let movers = frame.entities.0.iter().filter_map(|(_, entity)| {
             match frame.world.model(entity.models[0])? {
-                Model::Mover(number) => Some((map?.part(number)?, entity.origin)),
+                // A door that has swung is taken to be open.
+                Model::Mover(number) if entity.angles == Vec3::ZERO => {
+                    Some((map?.part(number)?, entity.origin))
+                }
                 _ => None,
             }
         });

@@ -121,3 +121,11 @@ fn a_move_is_read_as_it_was_written() {
     };
     assert_eq!(Move::find(Wire(&[b"\x04say hi\0", &sent.write()[..]].concat())), Ok(Some(sent)));
 }
+
+#[test]
+fn what_a_server_still_writes_to_a_dropped_client_does_not_deafen_its_successor() {
+    let mut channel = Channel::new(1);
+    channel.seal(&[]);
+    assert!(channel.open(&packet(5000, 70_000, false, &[])).is_none());
+    assert!(channel.open(&packet(1, 960, false, &[])).is_some());
+}

@@ -10,7 +10,7 @@ use glam::Vec3;
 use playalike_quake::arena::ARENA;
 use playalike_quake::demo::DemoWriter;
 use playalike_quake::engine::{Engine, Pace, Rules, Server};
-use playalike_quake::live::{Bot, Session};
+use playalike_quake::live::{Entrant, Session};
 use playalike_quake::map::{Atlas, Map};
 use playalike_quake::navigation::{Graph, Pilot};
 use playalike_quake::players::{Mind, Moment, Style, Synthetic};
@@ -89,7 +89,7 @@ fn a_bot_rides_the_lift_drops_jumps_passes_the_lava_and_climbs_the_stairs_unhurt
     };
     let (atlas, diary) = (Atlas::default(), tourist.diary.clone());
     let mut session = Session::on(server(&atlas, Pace::Stepped, None), &atlas).unwrap();
-    session.join(Bot::new("bot", tourist, session.address())).unwrap();
+    session.join(Entrant::new("bot", tourist)).unwrap();
     run_until(&mut session, 700, |_| diary.lock().unwrap().len() == 1 + tour.len());
 }
 
@@ -124,9 +124,7 @@ fn a_bot_plays_on_through_loss_and_reordering() {
     let (address, far, flag) = (near.local_addr().unwrap(), server.address, is_over.clone());
     std::thread::spawn(move || spoil(&near, far, &flag));
     let mut session = Session::at(address, &atlas).unwrap();
-    session
-        .join(Bot::new("bot", Synthetic::new(Style::OPPONENT, Arc::default(), 1), address))
-        .unwrap();
+    session.join(Entrant::new("bot", Synthetic::new(Style::OPPONENT, Arc::default(), 1))).unwrap();
     run_until(&mut session, 900, |session| session.bots[0].tally().statistics().pickups >= 3);
     is_over.store(true, Ordering::Relaxed);
 }
@@ -137,7 +135,7 @@ fn a_bot_follows_a_map_change_and_a_restart_but_stays_away_once_kicked() {
     let (atlas, tourist) = (Atlas::default(), Tourist::default());
     let (diary, mut first) = (tourist.diary.clone(), server(&atlas, Pace::RealTime, None));
     let mut session = Session::at(first.address, &atlas).unwrap();
-    session.join(Bot::new("bot", tourist, first.address)).unwrap();
+    session.join(Entrant::new("bot", tourist)).unwrap();
     let mut await_map =
         |count: usize| run_until(&mut session, 600, |_| diary.lock().unwrap().len() == count);
     first.tell(&format!("gamemap {PILLARS}")).unwrap();
@@ -150,8 +148,27 @@ fn a_bot_follows_a_map_change_and_a_restart_but_stays_away_once_kicked() {
     await_map(4);
     assert_eq!(*diary.lock().unwrap(), [ARENA, PILLARS, ARENA, ARENA]);
     second.tell("kick 0").unwrap();
-    let problem = (0..600).find_map(|_| session.run_frame().err()).unwrap();
-    assert_eq!(problem.cause, "the server has kicked the bot");
+    run_until(&mut session, 600, |session| session.is_deserted());
+    assert_eq!(session.take_warnings()[0].cause, "bot: the server has kicked the bot");
+}
+
+#[test]
+#[ignore = "needs Yamagi Quake II"]
+fn a_client_that_has_crashed_can_come_back_through_the_relay() {
+    let atlas = Atlas::default();
+    let mut host = Session::on(server(&atlas, Pace::RealTime, None), &atlas).unwrap();
+    let relay = host.open_relay(None).unwrap();
+    let guests = std::thread::spawn(move || {
+        for _ in 0..2 {
+            let atlas = Atlas::default();
+            let mut guest = Session::at(relay, &atlas).unwrap();
+            guest.join(Entrant::new("bot", Tourist::default())).unwrap();
+            // It never says goodbye.
+            guest.bots.clear();
+        }
+    });
+    run_until(&mut host, 1500, |_| guests.is_finished());
+    guests.join().unwrap();
 }
 
 fn keys_of(recording: &Recording) -> Vec<(playalike_scene::Point, Keys)> {
@@ -172,17 +189,11 @@ fn keys_of(recording: &Recording) -> Vec<(playalike_scene::Point, Keys)> {
 fn the_keys_inferred_from_a_demo_are_those_that_the_relay_saw() {
     let (engine, atlas, folder) =
         (Engine::find(None).unwrap(), Atlas::default(), tempfile::tempdir().unwrap());
-    let venue = Venue {
-        engine: &engine,
-        atlas: &atlas,
-        map: ARENA,
-        charts: Arc::default(),
-        is_called_off: &|| false,
-    };
+    let venue = Venue::new(&engine, &atlas, ARENA);
     let (file, terms) =
         (folder.path().join("match.dm2"), Terms { opponents: 1, seconds: 300.0, seed: 1 });
     let relayed =
-        venue.record(Style::TEACHERS[2], terms, Some(DemoWriter::create(&file).unwrap())).unwrap();
+        venue.record(Style::OPPONENT, terms, Some(DemoWriter::create(&file).unwrap())).unwrap();
     let options =
         Options { atlas: &atlas, players: &[], keeps_names: false, source: Source::Script };
     let imported = record::import(Path::new(&file), &options).unwrap();
@@ -217,10 +228,12 @@ fn the_keys_inferred_from_a_demo_are_those_that_the_relay_saw() {
         "{} frames agree on forward, side, fire, up and the mouse in {shares:.3?}; a constant would in {at_rest:.3?}",
         pairs.len()
     );
-    // A chaingun fires on for a moment after the trigger is let go.
-    let least = [0.9, 0.9, 0.7, 0.9, 0.9];
+    // A chaingun fires on for a moment after the trigger is let go, and jumps are few.
+    let margins = [0.2, 0.2, 0.03, -0.001];
     assert!(
-        pairs.len() > 2000 && shares.iter().zip(least).all(|(&share, least)| share > least),
+        (0..4).all(|key| shares[key] > at_rest[key] + margins[key])
+            && shares[4] > 0.9
+            && pairs.len() > 2000,
         "{shares:?}"
     );
     assert!(

@@ -95,7 +95,9 @@ fn a_map_is_found_loose_or_in_the_latest_pak_and_only_by_its_name() {
         .unwrap();
     }
     let class_in = |name| {
-        Atlas::new(vec![folder.path().into()]).map(name).map(|map| map.things[0].class().to_owned())
+        Atlas::new(vec![folder.path().into()], "--maps")
+            .map(name)
+            .map(|map| map.things[0].class().to_owned())
     };
     assert_eq!(class_in("pit").unwrap(), "corrected");
     fs::write(game.join("maps/Pit.bsp"), cube("loose")).unwrap();

@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     let Options { maps, player, keep_names } = &arguments.quake;
     let demos = inputs::files_among(&arguments.files, demos_in)?;
     // A demo lies in a `demos` folder beside `maps`, or has come with its map.
-    let beside = demos.iter().flat_map(|demo| std::path::absolute(demo)).flat_map(|demo| {
+    let beside = demos.iter().flat_map(std::path::absolute).flat_map(|demo| {
         let is_shelved = demo.parent().is_some_and(|folder| folder.ends_with("demos"));
         demo.ancestors().nth(1 + usize::from(is_shelved)).map(PathBuf::from)
     });
@@ -51,6 +51,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
             Atlas::usual_folders(),
         ]
         .concat(),
+        "--maps",
     );
     let options = record::Options {
         atlas: &atlas,

@@ -10,16 +10,15 @@ mod trial;
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use playalike_quake::arena::ARENA;
 use playalike_quake::engine::{Engine, MOST_PLAYERS, Pace, Rules};
-use playalike_quake::live::{Bot, Session};
+use playalike_quake::live::Session;
 use playalike_quake::map::Atlas;
-use playalike_quake::players::{Charts, Style, Synthetic};
+use playalike_quake::players::Style;
 use playalike_quake::protocol::FRAME_RATE;
 use playalike_quake::trial::Venue;
-use playalike_scene::{Problem, Random};
+use playalike_scene::Problem;
 
 use crate::console::{Console, Failure, Outcome};
 use crate::{inputs, interrupt};
@@ -102,7 +101,7 @@ fn teacher(name: &str) -> Result<Style, String> {
 
 impl Installation {
     fn atlas(&self) -> Result<Atlas, Problem> {
-        Ok(Atlas::new([inputs::existing(&self.data)?, Atlas::usual_folders()].concat()))
+        Ok(Atlas::new([inputs::existing(&self.data)?, Atlas::usual_folders()].concat(), "--data"))
     }
 
     fn map(&self) -> &str {
@@ -114,21 +113,26 @@ impl Installation {
     }
 
     fn venue<'a>(&'a self, engine: &'a Engine, atlas: &'a Atlas) -> Venue<'a> {
-        Venue {
-            engine,
-            atlas,
-            map: self.map(),
-            charts: Arc::default(),
-            is_called_off: &interrupt::has_come,
-        }
+        Venue { is_called_off: interrupt::has_come, ..Venue::new(engine, atlas, self.map()) }
     }
 }
 
 impl Host {
     /// A server that we start gets `port`, if there is one.
-    fn open<'a>(&self, atlas: &'a Atlas, port: Option<u16>) -> Result<Session<'a>, Problem> {
+    fn open<'a>(
+        &self,
+        atlas: &'a Atlas,
+        port: Option<u16>,
+        bots: usize,
+    ) -> Result<Session<'a>, Problem> {
         let installation = &self.installation;
-        match &self.server {
+        if bots >= MOST_PLAYERS {
+            return Err(Problem::new(
+                "--opponents".as_ref(),
+                format!("that makes {bots} bots, and there may be {}", MOST_PLAYERS - 1),
+            ));
+        }
+        let mut session = match &self.server {
             Some(named) => Session::at(resolve(named)?, atlas),
             None => {
                 let server = installation.engine()?.start(
@@ -140,19 +144,9 @@ impl Host {
                 )?;
                 Session::on(server, atlas)
             }
-        }
-    }
-
-    fn add_opponents(&self, session: &mut Session<'_>, count: usize) -> Result<(), Problem> {
-        let charts = Arc::<Charts>::default();
-        (1..=count).try_for_each(|number| {
-            let opponent = Synthetic::new(
-                Style::OPPONENT,
-                charts.clone(),
-                Random(!self.seed).fork(number as u64).0,
-            );
-            session.join(Bot::new(&format!("bot opponent {number}"), opponent, session.address()))
-        })
+        }?;
+        session.is_called_off = interrupt::has_come;
+        Ok(session)
     }
 
     /// Calls `watch` after each frame, until the time is up or Ctrl-C is pressed.
@@ -168,6 +162,9 @@ impl Host {
             session.run_frame()?;
             console.warn(session.take_warnings());
             watch(session)?;
+            if session.is_deserted() {
+                break;
+            }
         }
         session.end()
     }

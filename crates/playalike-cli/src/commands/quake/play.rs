@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use playalike_quake::demo::DemoWriter;
-use playalike_quake::live::Bot;
+use playalike_quake::engine::MOST_PLAYERS;
+use playalike_quake::live::Entrant;
 use playalike_scene::{Problem, Random};
 use serde_json::json;
 
@@ -14,7 +15,7 @@ pub struct Arguments {
     /// The folder that `playalike learn` wrote
     model: PathBuf,
     /// How many of it join
-    #[arg(long, default_value_t = 1, value_parser = players().range(1..))]
+    #[arg(long, default_value_t = 1, value_parser = players().range(1..MOST_PLAYERS as u64))]
     bots: usize,
     /// How many scripted opponents join too
     #[arg(long, default_value_t = 0, value_parser = players())]
@@ -36,17 +37,20 @@ pub fn run(
             .into());
     }
     let (pupil, atlas) = (Pupil::open(model, console)?, host.installation.atlas()?);
-    let mut session = host.open(&atlas, host.port)?;
-    let mut demo = demo.as_deref().map(DemoWriter::create).transpose()?;
-    for number in 1..=*bots {
-        let bot = Bot::new(
-            &format!("bot double {number}"),
-            pupil.double(Random(host.seed).fork(number as u64).0),
-            session.address(),
-        );
-        session.join(bot.map(|bot| bot.with_demo(demo.take())))?;
+    let mut session = host.open(&atlas, host.port, bots + opponents)?;
+    let mut writer = demo.as_deref().map(DemoWriter::create).transpose()?;
+    let joined = (1..=*bots).try_for_each(|number| {
+        let double = pupil.double(Random(host.seed).fork(number as u64).0);
+        session.join(Entrant::new(format!("bot double {number}"), double).with_demo(writer.take()))
+    });
+    if let Err(problem) =
+        joined.and_then(|()| session.add_opponents(*opponents, &Default::default(), host.seed))
+    {
+        drop(session);
+        // It holds no play, and would be in the way of the next try.
+        demo.iter().for_each(|file| _ = std::fs::remove_file(file));
+        return Err(problem.into());
     }
-    host.add_opponents(&mut session, *opponents)?;
     let address = session.address();
     console.note(&format!(
         "Playing. To join, type this into your game's console: connect {address}\nCtrl-C stops."

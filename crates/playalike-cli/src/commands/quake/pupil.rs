@@ -75,23 +75,24 @@ impl Pupil {
 
     /// The same model with its networks as they were before training.
     pub fn untrained(&self, path: &Path, seed: u64) -> Result<Self, Failure> {
-        let (mut model, mut random) = (AnyModel::open(path, &[])?, Random(seed));
-        if let AnyModel::Contexts(model) = &mut model
-            && let Some(model) = Arc::get_mut(model)
+        let mut random = Random(seed);
+        let opened = match AnyModel::open(path, &[])? {
+            AnyModel::Contexts(model) => Arc::into_inner(model),
+            AnyModel::Tree(_) => None,
+        };
+        let mut model =
+            opened.ok_or_else(|| Problem::new(path, "it has changed since it was opened"))?;
+        for ((plan, layout), policy) in
+            model.behavior.networks.iter().zip(&model.layouts).zip(&mut model.policies)
         {
-            for ((plan, layout), policy) in
-                model.behavior.networks.iter().zip(&model.layouts).zip(&mut model.policies)
-            {
-                if let Some((_, network)) =
-                    policy.as_mut().and_then(|policy| policy.network.as_mut())
-                {
-                    *network = Network::new(
-                        &[&[layout.width], &plan.hidden[..], &[layout.scores()]].concat(),
-                        || random.unit(),
-                    );
-                }
+            if let Some((_, network)) = policy.as_mut().and_then(|policy| policy.network.as_mut()) {
+                *network = Network::new(
+                    &[&[layout.width], &plan.hidden[..], &[layout.scores()]].concat(),
+                    || random.unit(),
+                );
             }
         }
+        let model = AnyModel::from(model);
         Ok(Self {
             model: model.into(),
             teacher: self.teacher.clone(),

@@ -107,9 +107,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
                 next_note: needs.total(),
                 needs,
             };
-            let mut session = host.open(&atlas, None)?;
+            let mut session = host.open(&atlas, None, opponents)?;
             let address = session.open_relay(host.port)?;
-            host.add_opponents(&mut session, opponents)?;
+            session.add_opponents(opponents, &Default::default(), host.seed)?;
             console.note(&format!("Ready. Type this into your game's console: connect {address}\nCtrl-C stops, and loses nothing."));
             let ended = host.run(&mut session, console, |session| {
                 session
@@ -191,13 +191,9 @@ impl Scribe<'_> {
     fn note(&mut self, news: Watched, console: &Console) -> Result<(), Problem> {
         let (scene, ticks) = match news {
             Watched::Frame { scene, ticks } => (scene, ticks),
-            Watched::Map { name, missing } => {
+            Watched::Map { name, warning } => {
                 console.note(&format!("Recording on {name}."));
-                console.warn(missing.map(|mut problem| {
-                    problem.cause +=
-                        ", so nothing about walls is recorded; name its folder with --data";
-                    problem
-                }));
+                console.warn(warning);
                 (self.map, self.file) = (name, None);
                 return Ok(());
             }

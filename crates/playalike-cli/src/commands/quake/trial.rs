@@ -14,10 +14,10 @@ use super::standings::{self, Class, Standing};
 use super::{Installation, minutes, questionnaire, teacher};
 use crate::commands::learn::contexts::learn_into;
 use crate::console::{Console, Failure, Outcome};
-use crate::files;
 use crate::model_folder::{self, REPORT_FILE};
 use crate::report::Report;
 use crate::table::{counted, duration};
+use crate::{files, interrupt};
 
 /// The opponents of the third test.
 const CROWD: usize = 3;
@@ -152,6 +152,9 @@ impl Trial<'_> {
         ));
         let terms = Terms { opponents: 1, seconds: 60.0 * TEACHING_MINUTES, seed: *seed };
         let (recordings, contexts) = ([self.venue.record(style, terms, None)?], usual_contexts()?);
+        if interrupt::has_come() {
+            return Err(Problem::new(output, "the trial was interrupted").into());
+        }
         files::replace_all(&files::plan_recordings(
             &output.join(name).join("recordings"),
             &recordings,

@@ -1,0 +1,110 @@
+//! A bot between the network and its mind: from frames to keys, and from keys to commands.
+
+use glam::Vec3;
+use playalike_scene::{Problem, Scene};
+
+use crate::keys::view_after;
+use crate::map::Atlas;
+use crate::players::{Mind, Moment};
+use crate::protocol::Command;
+use crate::senses::Senses;
+use crate::{Frame, Keys, Tally};
+
+/// Keys are let go after so many milliseconds without a frame.
+const LONGEST_HOLD: u32 = 500;
+/// Frames for which it lies dead before it presses fire to respawn.
+const MOURNING: u32 = 10;
+/// Changing weapons takes about a second, in which none can fire. It waits this many frames between.
+const BETWEEN_WEAPONS: u32 = 20;
+
+pub(super) struct Player {
+    mind: Box<dyn Mind>,
+    senses: Option<Senses>,
+    scene: Scene,
+    keys: Keys,
+    command: Command,
+    view_turn: Vec3,
+    /// Milliseconds since the last frame.
+    staleness: u32,
+    frames_dead: u32,
+    until_weapon: u32,
+    /// It stands still until a match begins.
+    pub is_waiting: bool,
+    pub tally: Tally,
+    /// About maps.
+    pub warnings: Vec<Problem>,
+}
+
+impl Player {
+    pub fn new(mind: Box<dyn Mind>) -> Self {
+        Self {
+            mind,
+            senses: None,
+            scene: Scene::default(),
+            keys: Keys::default(),
+            command: Command::default(),
+            view_turn: Vec3::ZERO,
+            staleness: 0,
+            frames_dead: 1,
+            until_weapon: 0,
+            is_waiting: true,
+            tally: Tally::default(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn has_map(&self) -> bool {
+        self.senses.is_some()
+    }
+
+    pub fn next_command(&mut self, milliseconds: u8) -> Command {
+        self.staleness = self.staleness.saturating_add(milliseconds.into());
+        let keys = if self.staleness > LONGEST_HOLD { Keys::default() } else { self.keys };
+        self.command = keys.command(&self.command, self.view_turn, milliseconds);
+        self.command
+    }
+
+    /// Returns a console command to send, if there is one.
+    pub fn see(&mut self, frame: &Frame<'_>, atlas: &Atlas) -> Option<String> {
+        (self.staleness, self.keys) = (0, Keys::default());
+        let &(slot, state) = frame.world.players.first()?;
+        if frame.is_first {
+            let name = frame.world.map().unwrap_or_default();
+            let (map, warning) = atlas.map_of(frame.world);
+            self.warnings.extend(warning);
+            map.iter().for_each(|map| self.mind.enter(name, map));
+            (self.senses, self.scene, self.frames_dead) = (
+                map.map(|map| Senses::new(slot, Some(map)).in_warm_ups_too()),
+                Scene::default(),
+                1,
+            );
+        }
+        let senses = self.senses.as_mut()?;
+        self.view_turn = state.view_turn;
+        senses.observe(frame, Some(view_after(&self.command, self.view_turn)));
+        senses.describe(&mut self.scene);
+        if self.is_waiting {
+            return None;
+        }
+        match &senses.body {
+            Some(body) => {
+                if std::mem::take(&mut self.frames_dead) > 0 {
+                    self.mind.respawn();
+                }
+                self.keys = self.mind.think(Moment { senses, body, scene: &self.scene });
+            }
+            None => {
+                self.frames_dead += 1;
+                self.keys.fire = self.frames_dead > MOURNING && self.frames_dead.is_multiple_of(2);
+            }
+        }
+        self.tally.add(&self.scene, &self.keys, senses.elapsed, self.mind.context());
+        self.tally.score(senses.kills, senses.has_died.into());
+        self.until_weapon = self.until_weapon.saturating_sub(1);
+        let body = senses.body.as_ref().filter(|_| self.until_weapon == 0)?;
+        let weapon =
+            self.keys.weapon.filter(|&weapon| weapon != body.weapon && body.can_use(weapon))?;
+        self.until_weapon = BETWEEN_WEAPONS;
+        Some(format!("use {}", weapon.facts().title))
+    }
+}
