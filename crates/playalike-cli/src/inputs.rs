@@ -129,6 +129,9 @@ pub fn listing(folder: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBu
 /// The folders, if all are there.
 pub fn existing(folders: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
     match folders.iter().find(|folder| !folder.is_dir()) {
+        Some(file) if file.exists() => {
+            Err(Problem::new(file, "this is a file; name the folder that it is in"))
+        }
         Some(missing) => Err(Problem::new(missing, "there is no such folder")),
         None => Ok(folders.into()),
     }

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// A last column that is wider holds sentences, which read better from the left.
+const WIDEST_FIGURE: usize = 30;
+
 pub struct Table {
     pub title: String,
     /// How to read it.
@@ -37,7 +40,9 @@ impl fmt::Display for Table {
         for row in rows() {
             for (column, cell) in row.iter().enumerate() {
                 let width = width(column);
-                if column == 0 {
+                if column + 1 == row.len() && width > WIDEST_FIGURE {
+                    write!(formatter, "  {cell}")
+                } else if column == 0 {
                     write!(formatter, "  {cell:<width$}")
                 } else {
                     write!(formatter, "  {cell:>width$}")

@@ -69,7 +69,7 @@ impl Teacher {
 
     pub fn read(file: &Path) -> Result<Self, Problem> {
         let teacher: Self = serde_json::from_str(&text::read(file, MAX_MEGABYTES)?)
-            .map_err(|error| Problem::in_json(file, 1, &error))?;
+            .map_err(|error| Problem::in_json(file, 1, &error).hint("learn the model again"))?;
         match teacher {
             Self { version: VERSION, fastest_turn: 0.0..=f32::MAX, .. } => Ok(teacher),
             Self { version: VERSION, .. } => {

@@ -59,7 +59,9 @@ impl Bout {
     pub fn frag_share(&self) -> Option<[f64; 2]> {
         let all = (self.player.kills + self.opponents.kills) as f64;
         let share = self.player.kills as f64 / all;
-        (all > 0.0).then(|| [share, (share * (1.0 - share) / all).sqrt()])
+        // Agresti and Coull's, which does not claim certainty after a few kills on one side.
+        let hedged = (self.player.kills as f64 + 2.0) / (all + 4.0);
+        (all > 0.0).then(|| [share, (hedged * (1.0 - hedged) / (all + 4.0)).sqrt()])
     }
 }
 
@@ -91,7 +93,7 @@ impl<'a> Venue<'a> {
             if is_over(session, is_called_off) {
                 return Ok(Some(f64::from(frame) / FRAME_RATE));
             } else if is_called_off {
-                return Err(session.problem("the match was interrupted"));
+                return Err(Session::interruption());
             }
         }
         Ok(None)
@@ -105,7 +107,7 @@ impl<'a> Venue<'a> {
         demo: Option<DemoWriter>,
     ) -> Result<Bout, Problem> {
         let mut session = self.open(self.map, Rules::DEATHMATCH)?;
-        session.join(Entrant::new("bot on trial", player).with_demo(demo))?;
+        session.join([Entrant::new("bot on trial", player).with_demo(demo)])?;
         session.add_opponents(terms.opponents, &self.charts, terms.seed)?;
         self.run(&mut session, terms.seconds, |_, _| false)?;
         session.end()?;
@@ -123,11 +125,11 @@ impl<'a> Venue<'a> {
         let one = |(index, (name, map, _)): (usize, (&'static str, &str, &str))| {
             let (mut session, mut random) =
                 (self.open(map, Rules::PRACTICE)?, Random(seed).fork(index as u64));
-            session.join(Entrant::new("bot on trial", player(random.next_word())))?;
-            session.join(Entrant::new(
+            session.join([Entrant::new("bot on trial", player(random.next_word()))])?;
+            session.join([Entrant::new(
                 "bot runner",
                 self.synthetic(Style::RUNNER, random.next_word()),
-            ))?;
+            )])?;
             let seconds = self.run(&mut session, SITUATION_SECONDS, |session, _| {
                 session.bots[0].tally().kills > 0
             })?;
@@ -147,11 +149,9 @@ impl<'a> Venue<'a> {
         let mut session = self.open(self.map, Rules::DEATHMATCH)?;
         session.add_opponents(terms.opponents, &self.charts, terms.seed)?;
         let relay = session.open_relay(None)?;
-        session.join(
-            Entrant::new("bot teacher", self.synthetic(style, terms.seed))
-                .with_demo(demo)
-                .through(relay),
-        )?;
+        session.join([Entrant::new("bot teacher", self.synthetic(style, terms.seed))
+            .with_demo(demo)
+            .through(relay)])?;
         let mut all = Vec::new();
         self.run(&mut session, terms.seconds, |session, is_called_off| {
             for news in session.relay.iter_mut().flat_map(Relay::take_news) {

@@ -216,11 +216,7 @@ fn eight_bots_play_in_one_process_and_a_demo_learns_beside_a_relays_recording() 
     let speeds =
         played["bots"].as_array().unwrap().iter().map(|bot| number(&bot["statistics"]["speed"]));
     assert_eq!(speeds.filter(|&speed| speed > 20.0).count(), 8, "{played}");
-    assert!(
-        folder
-            .error("quake play contexts.toml --demo eyes.dm2")
-            .contains("eyes.dm2: cannot be written")
-    );
+    assert!(folder.error("quake play contexts.toml --demo eyes.dm2").contains("eyes.dm2: exists"));
     assert_eq!(
         folder.json("import quake eyes.dm2 --played-by script -o both")["warnings"].to_string(),
         "[]"

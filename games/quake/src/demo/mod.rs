@@ -29,7 +29,7 @@ pub fn is_demo(file: &Path) -> bool {
     ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
-/// Shows each frame to `watch`. A demo that is cut off gives its whole frames, and a warning.
+/// Shows each frame to `watch`. A demo that is cut off or damaged gives its whole frames, and a warning.
 pub fn play(
     file: &Path,
     source: impl Read,
@@ -72,10 +72,11 @@ pub(crate) fn play_bytes(
                 return Err(Problem::new(file, fault));
             }
             Err(fault) => {
-                return Err(Problem::new(
-                    file,
-                    format!("in the block at byte {start}, after frame {frames}: {fault}"),
-                ));
+                let cause = format!("in the block at byte {start}, after frame {frames}: {fault}");
+                return match frames {
+                    0 => Err(Problem::new(file, cause)),
+                    _ => Ok(Some(Problem::new(file, cause + "; it is read up to there"))),
+                };
             }
         }
     }

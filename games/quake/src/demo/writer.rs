@@ -23,7 +23,12 @@ pub struct DemoWriter {
 impl DemoWriter {
     /// It never overwrites a file.
     pub fn create(path: &Path) -> Result<Self, Problem> {
-        let file = File::create_new(path).map_err(|error| cannot_write(path, error))?;
+        let file = File::create_new(path).map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => {
+                Problem::new(path, "exists, so it is left alone").hint("name another file")
+            }
+            _ => cannot_write(path, error),
+        })?;
         Ok(Self { path: path.into(), file, block: Vec::new() })
     }
 

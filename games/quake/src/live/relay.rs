@@ -30,6 +30,8 @@ const MOST_REPLAYED: u32 = 20;
 /// Between two frames. More come only while frames have stopped.
 const MOST_COMMANDS: usize = 256;
 
+/// After so many, the client has gone or hangs, and its standing still is nobody's play.
+const MOST_IDLE_FRAMES: usize = 5;
 const CLIENT: usize = 0;
 const SERVER: usize = 1;
 pub(super) const TOKEN: Token = Token(usize::MAX);
@@ -61,6 +63,8 @@ struct Watcher {
     view_turn: Vec3,
     /// Since the last frame: each with the view before it.
     commands: Vec<(Aim, Command, Command)>,
+    /// In a row, without a command.
+    idle_frames: usize,
     journal: Option<Journal>,
     news: Vec<Watched>,
 }
@@ -118,6 +122,11 @@ impl Relay {
                 self.client = Some((sender, Instant::now()));
                 let _ = self.outer.send(&room[..length]);
                 self.watcher.hear_client(&room[..length]);
+            } else if connectionless_text(&room[..length]).is_some() {
+                let _ = self.inner.send_to(
+                    &connectionless("print\nThis relay is recording another player.\n"),
+                    sender,
+                );
             }
         }
         while let Some(length) = waiting(|| self.outer.recv(&mut room)) {
@@ -193,7 +202,11 @@ impl Watcher {
     /// Spreads the commands since the last frame over the time until frame `next`.
     fn close_frame(&mut self, next: Option<i32>) {
         let commands = std::mem::take(&mut self.commands);
-        let Some(journal) = &mut self.journal else { return };
+        self.idle_frames = if commands.is_empty() { self.idle_frames + 1 } else { 0 };
+        let Some(journal) = self.journal.as_mut().filter(|_| self.idle_frames <= MOST_IDLE_FRAMES)
+        else {
+            return;
+        };
         let length = |command: &Command| f32::from(command.milliseconds.max(1));
         let (seconds, total) = (
             journal.seconds_until(next),

@@ -81,33 +81,42 @@ impl<'a> Session<'a> {
         Ok(self.relay.insert(relay).address())
     }
 
-    /// Runs until the bot is in the game. It stands still there until [`Self::begin`].
-    pub fn join(&mut self, entrant: Entrant) -> Result<(), Problem> {
-        let index = self.bots.len();
-        let socket =
-            socket_to(entrant.relay.unwrap_or(self.address), self.poll.registry(), Token(index));
-        self.bots.push(
-            socket
-                .and_then(|socket| Bot::new(entrant, socket))
-                .map_err(|error| self.problem(error))?,
-        );
+    /// Runs until the bots are in the game. They stand still there until [`Self::begin`].
+    pub fn join(&mut self, entrants: impl IntoIterator<Item = Entrant>) -> Result<(), Problem> {
+        let first = self.bots.len();
+        for entrant in entrants {
+            let socket = socket_to(
+                entrant.relay.unwrap_or(self.address),
+                self.poll.registry(),
+                Token(self.bots.len()),
+            );
+            self.bots.push(
+                socket
+                    .and_then(|socket| Bot::new(entrant, socket))
+                    .map_err(|error| self.problem(error))?,
+            );
+        }
         for frame in 0..LONGEST_JOIN_FRAMES {
-            self.run_frame()?;
-            let bot = &mut self.bots[index];
-            if let Some(refusal) = bot.refusal.clone() {
+            let new = &mut self.bots[first..];
+            if let Some(refusal) = new.iter().find_map(|bot| bot.refusal.clone()) {
                 return Err(self.problem(refusal));
-            } else if bot.is_in_game() {
-                let is_lost = !bot.player.has_map();
-                return bot.player.warnings.pop_if(|_| is_lost).map_or(Ok(()), Err);
-            } else if frame > LONGEST_WAIT_FRAMES && bot.packets == 0 {
+            } else if new.iter().all(Bot::is_in_game) {
+                let lost = new.iter_mut().find(|bot| !bot.player.has_map());
+                return lost.and_then(|bot| bot.player.warnings.pop()).map_or(Ok(()), Err);
+            } else if frame > LONGEST_WAIT_FRAMES && new.iter().all(|bot| bot.packets == 0) {
                 break;
             } else if (self.is_called_off)() {
-                return Err(self.problem("joining was interrupted"));
+                return Err(Self::interruption());
             }
+            self.run_frame()?;
         }
         Err(self
             .problem("no Quake II server lets the bot in here")
             .hint("check the address, and that the server speaks protocol 34"))
+    }
+
+    pub fn interruption() -> Problem {
+        Problem::new(Path::new("Ctrl-C"), "the match was called off")
     }
 
     pub fn add_opponents(
@@ -116,14 +125,14 @@ impl<'a> Session<'a> {
         charts: &Arc<Charts>,
         seed: u64,
     ) -> Result<(), Problem> {
-        (1..=count).try_for_each(|number| {
+        self.join((1..=count).map(|number| {
             let opponent = Synthetic::new(
                 Style::OPPONENT,
                 charts.clone(),
                 Random(!seed).fork(number as u64).0,
             );
-            self.join(Entrant::new(format!("bot opponent {number}"), opponent))
-        })
+            Entrant::new(format!("bot opponent {number}"), opponent)
+        }))
     }
 
     pub fn begin(&mut self) {

@@ -26,6 +26,8 @@ pub struct Options<'a> {
 }
 
 pub struct Imported {
+    /// Of the demo, unzipped.
+    pub checksum: u32,
     pub summary: Summary,
     /// The nicknames of all whose view the demo has.
     pub players: BTreeSet<String>,
@@ -75,15 +77,15 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
     };
     let slots: BTreeSet<Slot> =
         seats.iter().filter(|(_, name)| is_chosen(name)).map(|&(slot, _)| slot).collect();
+    // Demos are often named for their players, so a recording is named for this.
+    let checksum = crc32fast::hash(&bytes);
     let follow = |slot: Slot| {
         let mut takes = Vec::new();
         demo::play_bytes(file, &bytes, |frame| add(&mut takes, &frame, slot, options.atlas))?;
-        // Demos are often named for their players, so the recording is not named for the demo.
-        let demo = crc32fast::hash(&bytes);
         Ok(takes
             .into_iter()
             .filter(|take| is_chosen(&take.nickname))
-            .filter_map(|take| take.finish(demo, options))
+            .filter_map(|take| take.finish(checksum, options))
             .collect())
     };
     let recordings: Vec<Vec<Recording>> =
@@ -94,6 +96,7 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
     }
     let warnings = cut.into_iter().chain(about_maps).collect();
     Ok(Imported {
+        checksum,
         summary,
         players: seats.into_iter().map(|(_, name)| name).collect(),
         recordings,

@@ -89,7 +89,7 @@ fn a_bot_rides_the_lift_drops_jumps_passes_the_lava_and_climbs_the_stairs_unhurt
     };
     let (atlas, diary) = (Atlas::default(), tourist.diary.clone());
     let mut session = Session::on(server(&atlas, Pace::Stepped, None), &atlas).unwrap();
-    session.join(Entrant::new("bot", tourist)).unwrap();
+    session.join([Entrant::new("bot", tourist)]).unwrap();
     run_until(&mut session, 700, |_| diary.lock().unwrap().len() == 1 + tour.len());
 }
 
@@ -124,7 +124,9 @@ fn a_bot_plays_on_through_loss_and_reordering() {
     let (address, far, flag) = (near.local_addr().unwrap(), server.address, is_over.clone());
     std::thread::spawn(move || spoil(&near, far, &flag));
     let mut session = Session::at(address, &atlas).unwrap();
-    session.join(Entrant::new("bot", Synthetic::new(Style::OPPONENT, Arc::default(), 1))).unwrap();
+    session
+        .join([Entrant::new("bot", Synthetic::new(Style::OPPONENT, Arc::default(), 1))])
+        .unwrap();
     run_until(&mut session, 900, |session| session.bots[0].tally().statistics().pickups >= 3);
     is_over.store(true, Ordering::Relaxed);
 }
@@ -135,7 +137,7 @@ fn a_bot_follows_a_map_change_and_a_restart_but_stays_away_once_kicked() {
     let (atlas, tourist) = (Atlas::default(), Tourist::default());
     let (diary, mut first) = (tourist.diary.clone(), server(&atlas, Pace::RealTime, None));
     let mut session = Session::at(first.address, &atlas).unwrap();
-    session.join(Entrant::new("bot", tourist)).unwrap();
+    session.join([Entrant::new("bot", tourist)]).unwrap();
     let mut await_map =
         |count: usize| run_until(&mut session, 600, |_| diary.lock().unwrap().len() == count);
     first.tell(&format!("gamemap {PILLARS}")).unwrap();
@@ -162,9 +164,10 @@ fn a_client_that_has_crashed_can_come_back_through_the_relay() {
         for _ in 0..2 {
             let atlas = Atlas::default();
             let mut guest = Session::at(relay, &atlas).unwrap();
-            guest.join(Entrant::new("bot", Tourist::default())).unwrap();
+            guest.join([Entrant::new("bot", Tourist::default())]).unwrap();
             // It never says goodbye.
             guest.bots.clear();
+            std::thread::sleep(Duration::from_secs(3));
         }
     });
     run_until(&mut host, 1500, |_| guests.is_finished());

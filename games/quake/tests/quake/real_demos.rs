@@ -91,7 +91,9 @@ fn damage_is_refused_or_read_past_and_never_a_panic() {
         for _ in 0..1000 {
             let mut bytes = start.to_vec();
             (0..3).for_each(|_| bytes[random.below(start.len())] = random.next_word() as u8);
-            refused += usize::from(summary_of(&bytes).is_err());
+            refused += usize::from(!summary_of(&bytes).is_ok_and(|(_, warning)| {
+                warning.is_none_or(|warning| warning.cause.contains("cut off"))
+            }));
         }
     }
     assert!((200..1800).contains(&refused), "{refused}");

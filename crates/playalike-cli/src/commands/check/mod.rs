@@ -6,7 +6,9 @@ mod tree;
 use std::path::PathBuf;
 
 use playalike::AnyModel;
+use playalike_quake::Teacher;
 use playalike_quake::demo::is_demo;
+use playalike_quake::record::GAME;
 use playalike_scene::recording::is_recording;
 use serde_json::json;
 
@@ -48,6 +50,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
                 AnyModel::Contexts(model) => {
                     // Only following the players shows whether each input is a finite number.
                     inputs::lives(&recordings, &model.behavior, &model.behavior.mirrors, console)?;
+                    if model.trained_on.as_ref().is_some_and(|data| data.game.as_str() == GAME) {
+                        Teacher::read(&path.join(Teacher::FILE))?;
+                    }
                     Ok(contexts::describe(path, model))
                 }
             }

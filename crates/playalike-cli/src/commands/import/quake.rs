@@ -74,8 +74,17 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     let imported: Vec<Imported> = results.into_iter().flatten().collect();
     refuse_strangers(player, &imported)?;
     let (mut recordings, mut frames, mut kills) = (Vec::new(), 0, 0);
-    for (demo, Imported { summary, recordings: found, warnings, .. }) in demos.iter().zip(imported)
+    let mut checksums = BTreeSet::new();
+    for (demo, Imported { checksum, summary, recordings: found, warnings, .. }) in
+        demos.iter().zip(imported)
     {
+        if !checksums.insert(checksum) {
+            console.warn([Problem::new(
+                demo,
+                "it is a copy of another of these demos, and is left out",
+            )]);
+            continue;
+        }
         console.warn(warnings);
         console.warn(
             (found.is_empty() && player.is_empty())

@@ -88,7 +88,7 @@ fn minutes(text: &str) -> Result<f64, String> {
 }
 
 fn players() -> clap::builder::RangedU64ValueParser<usize> {
-    (0..MOST_PLAYERS as u64).into()
+    (0..=MOST_PLAYERS as u64 - 1).into()
 }
 
 fn teacher(name: &str) -> Result<Style, String> {

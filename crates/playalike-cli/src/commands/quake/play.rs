@@ -14,8 +14,8 @@ use crate::console::{Console, Failure, Outcome};
 pub struct Arguments {
     /// The folder that `playalike learn` wrote
     model: PathBuf,
-    /// How many of it join
-    #[arg(long, default_value_t = 1, value_parser = players().range(1..MOST_PLAYERS as u64))]
+    /// How many of it join. With the opponents, there may be 15
+    #[arg(long, default_value_t = 1, value_parser = players().range(1..=MOST_PLAYERS as u64 - 1))]
     bots: usize,
     /// How many scripted opponents join too
     #[arg(long, default_value_t = 0, value_parser = players())]
@@ -39,10 +39,10 @@ pub fn run(
     let (pupil, atlas) = (Pupil::open(model, console)?, host.installation.atlas()?);
     let mut session = host.open(&atlas, host.port, bots + opponents)?;
     let mut writer = demo.as_deref().map(DemoWriter::create).transpose()?;
-    let joined = (1..=*bots).try_for_each(|number| {
+    let joined = session.join((1..=*bots).map(|number| {
         let double = pupil.double(Random(host.seed).fork(number as u64).0);
-        session.join(Entrant::new(format!("bot double {number}"), double).with_demo(writer.take()))
-    });
+        Entrant::new(format!("bot double {number}"), double).with_demo(writer.take())
+    }));
     if let Err(problem) =
         joined.and_then(|()| session.add_opponents(*opponents, &Default::default(), host.seed))
     {

@@ -56,7 +56,8 @@ impl Pupil {
                 "in Quake II, a script must be one of the game's routines",
             )
         });
-        let problems: Vec<Problem> = unknown.chain(trees).collect();
+        let mut problems: Vec<Problem> = unknown.chain(trees).collect();
+        problems.dedup();
         if !problems.is_empty() {
             return Err(problems.into());
         }

@@ -80,7 +80,6 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         }
         None => Model::as_written(usual_contexts()?, Preset::Default).into(),
     };
-    fs::create_dir_all(output).map_err(files::cannot_write(output))?;
     let (atlas, opponents) =
         (host.installation.atlas()?, arguments.opponents.unwrap_or(host.server.is_none().into()));
     let (written, ticks) = match arguments.synthetic {
@@ -94,9 +93,12 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
                 .installation
                 .venue(&host.installation.engine()?, &atlas)
                 .record(style, terms, None)?;
+            needs_of(output, contexts.clone(), console)?;
             (vec![begin(output, &recording)?.0], recording.ticks.len())
         }
         None => {
+            let mut session = host.open(&atlas, None, opponents)?;
+            let address = session.open_relay(host.port)?;
             let needs = needs_of(output, contexts.clone(), console)?;
             let mut scribe = Scribe {
                 arguments,
@@ -107,8 +109,6 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
                 next_note: needs.total(),
                 needs,
             };
-            let mut session = host.open(&atlas, None, opponents)?;
-            let address = session.open_relay(host.port)?;
             session.add_opponents(opponents, &Default::default(), host.seed)?;
             console.note(&format!("Ready. Type this into your game's console: connect {address}\nCtrl-C stops, and loses nothing."));
             let ended = host.run(&mut session, console, |session| {
@@ -148,8 +148,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     })
 }
 
-/// What the recordings in a folder leave to be played.
+/// What the recordings in a folder leave to be played. It makes the folder if need be.
 fn needs_of(folder: &Path, contexts: Arc<Model>, console: &Console) -> Result<Needs, Failure> {
+    fs::create_dir_all(folder).map_err(files::cannot_write(folder))?;
     let recordings = inputs::recordings(&inputs::listing(folder, is_recording)?, console)?;
     if !inputs::is_of_quake(&recordings) {
         return Err(Problem::new(folder, "it holds recordings of another game")

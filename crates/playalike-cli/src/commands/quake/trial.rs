@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use playalike_learn::contexts::Options;
+use playalike_quake::live::Session;
 use playalike_quake::players::{Mind, Style};
 use playalike_quake::trial::{Bout, Terms, Venue};
 use playalike_scene::{Problem, Random};
@@ -153,7 +154,7 @@ impl Trial<'_> {
         let terms = Terms { opponents: 1, seconds: 60.0 * TEACHING_MINUTES, seed: *seed };
         let (recordings, contexts) = ([self.venue.record(style, terms, None)?], usual_contexts()?);
         if interrupt::has_come() {
-            return Err(Problem::new(output, "the trial was interrupted").into());
+            return Err(Session::interruption().into());
         }
         files::replace_all(&files::plan_recordings(
             &output.join(name).join("recordings"),

@@ -67,19 +67,25 @@ pub fn played_by(model: &Model, id: ContextId) -> String {
     if let Some(script) = model.script(id).filter(|_| has_learned && model.falls_back(id)) {
         return format!("falls back to {}", behavior.describe(script));
     }
-    let network = |&index: &usize| {
-        let outputs = behavior.output_names(&behavior.networks[index]);
-        let owner = behavior.networks[index].context;
-        let what = if has_learned && !model.has_weights(index) { "constant" } else { "network" };
-        format!("a {}{what} for {}", if owner == id { "" } else { "shared " }, outputs.join(", "))
+    let is_constant = |index: usize| has_learned && !model.has_weights(index);
+    let outputs = |index: usize| behavior.output_names(&behavior.networks[index]).join(", ");
+    let (own, shared): (Vec<usize>, Vec<usize>) =
+        context.networks.iter().partition(|&&index| behavior.networks[index].context == id);
+    let network = |index: usize| {
+        format!(
+            "a {} for {}",
+            if is_constant(index) { "constant" } else { "network" },
+            outputs(index)
+        )
     };
-    let parts: Vec<String> = context
-        .networks
-        .iter()
+    let shared = (!shared.is_empty())
+        .then(|| format!("shares {}", Vec::from_iter(shared.into_iter().map(outputs)).join(", ")));
+    let parts = own
+        .into_iter()
         .map(network)
-        .chain(context.script.map(|script| behavior.describe(script)))
-        .collect();
-    parts.join("; ")
+        .chain(shared)
+        .chain(context.script.map(|script| behavior.describe(script)));
+    Vec::from_iter(parts).join("; ")
 }
 
 impl ContextsSection {
