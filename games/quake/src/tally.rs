@@ -198,7 +198,7 @@ impl Tally {
             deaths: self.deaths,
             pickups: self.pickups,
             speed: ratio(self.distance, self.seconds),
-            stuck_share: ratio(self.stuck, self.seconds),
+            stuck_share: ratio(self.stuck.min(self.seconds), self.seconds),
             fighting_range: quantile(&self.ranges, 0.5),
             aim_error: quantile(&self.aim_errors, 0.5),
             weapons: self

@@ -158,7 +158,7 @@ fn a_bot_from_real_peoples_demos_gets_about_a_real_map_and_scores() {
     folder.json("learn contexts.toml people -o model");
     folder.write("answers.toml", "name = \"<b>\"\nskill = 4\n[humanness.duel]\nattack = 6.5\n");
     folder.write("blank.toml", "# skill =\n");
-    let trial = folder.json("quake trial model --map q2rdm2 --data data --matches 3 -o trial");
+    let trial = folder.json("quake trial model --map q2rdm2 --data data --matches 4 -o trial");
     let clone = &trial["classes"][0]["clone"];
     let total = |key: &str| {
         number(&clone["duel"]["statistics"][key]) + number(&clone["many"]["statistics"][key])

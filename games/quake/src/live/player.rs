@@ -15,7 +15,10 @@ const LONGEST_HOLD: u32 = 500;
 /// Frames for which it lies dead before it presses fire to respawn.
 const MOURNING: u32 = 10;
 /// Changing weapons takes about a second, in which none can fire. It waits this many frames between.
-const BETWEEN_WEAPONS: u32 = 20;
+const BETWEEN_COMMANDS: u32 = 20;
+/// After pushing in one spot for so many frames it gives up and respawns, as a person does who has
+/// spawned inside another.
+const MOST_TRAPPED: u32 = 35;
 
 pub(super) struct Player {
     mind: Box<dyn Mind>,
@@ -27,7 +30,8 @@ pub(super) struct Player {
     /// Milliseconds since the last frame.
     staleness: u32,
     frames_dead: u32,
-    until_weapon: u32,
+    frames_trapped: u32,
+    until_command: u32,
     /// It stands still until a match begins.
     pub is_waiting: bool,
     pub tally: Tally,
@@ -46,7 +50,8 @@ impl Player {
             view_turn: Vec3::ZERO,
             staleness: 0,
             frames_dead: 1,
-            until_weapon: 0,
+            frames_trapped: 0,
+            until_command: 0,
             is_waiting: true,
             tally: Tally::default(),
             warnings: Vec::new(),
@@ -100,11 +105,23 @@ impl Player {
         }
         self.tally.add(&self.scene, &self.keys, senses.elapsed, self.mind.context());
         self.tally.score(senses.kills, senses.has_died.into());
-        self.until_weapon = self.until_weapon.saturating_sub(1);
-        let body = senses.body.as_ref().filter(|_| self.until_weapon == 0)?;
+        self.until_command = self.until_command.saturating_sub(1);
+        let body = senses.body.as_ref()?;
+        let is_pushing = self.keys.forward != 0 || self.keys.side != 0;
+        self.frames_trapped = if body.lingered == 0.0 || self.keys.fire {
+            0
+        } else {
+            self.frames_trapped + u32::from(is_pushing)
+        };
+        if self.until_command > 0 {
+            return None;
+        } else if self.frames_trapped > MOST_TRAPPED {
+            (self.until_command, self.frames_trapped) = (BETWEEN_COMMANDS, 0);
+            return Some("kill".into());
+        }
         let weapon =
             self.keys.weapon.filter(|&weapon| weapon != body.weapon && body.can_use(weapon))?;
-        self.until_weapon = BETWEEN_WEAPONS;
+        self.until_command = BETWEEN_COMMANDS;
         Some(format!("use {}", weapon.facts().title))
     }
 }

@@ -1,10 +1,13 @@
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
+use playalike_quake::Teacher;
 use playalike_quake::arena::{ARENA, compile};
 use playalike_quake::map::{Atlas, Bounds, Contents, Map};
 use playalike_quake::navigation::{Graph, Routes, Trail, Way};
+use playalike_quake::record::{Options, import};
+use playalike_scene::recording::Source;
 
 use crate::real_demos::bytes_of;
 
@@ -85,4 +88,28 @@ fn on_a_real_map_all_but_two_items_can_be_reached_and_the_jump_pads_are_used() {
     let mut routes = Routes::new(&graph, beside_pad, &[]);
     let (high, _) = routes.find(|&(place, _)| graph.position(place).z > 0.0).unwrap();
     assert!(routes.path_to(high).iter().any(|&(_, way)| way == Way::JumpPad));
+}
+
+#[test]
+#[ignore = "needs ../shared/data/quake2"]
+fn a_real_players_leaps_become_short_cuts() {
+    let folder = PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/quake2"));
+    let atlas = Atlas::new(vec![folder.clone()], "--maps");
+    let options =
+        Options { atlas: &atlas, players: &[], keeps_names: false, source: Source::Person };
+    let imported = import(&folder.join("duel.dm2"), &options).unwrap();
+    assert_eq!(imported.warnings, [], "the map's checksum is the demo's");
+    let leaps = Teacher::of(&imported.recordings).trails["q2rdm2"].leaps.clone();
+    let map = atlas.map("q2rdm2").unwrap();
+    let [plain, taught] = [Vec::new(), leaps.clone()]
+        .map(|leaps| Graph::new(&map, Some(&Trail { visits: Vec::new(), leaps })));
+    let cost = |graph: &Graph, leap: &[[i16; 3]; 2]| {
+        let [from, to] = leap.map(|point| graph.place_at(point.map(f32::from).into()));
+        Routes::new(graph, from?, &[]).find(|&(place, _)| Some(place) == to).map(|(_, cost)| cost)
+    };
+    let shortened = leaps.iter().filter(|leap| {
+        cost(&taught, leap)
+            .is_some_and(|new| cost(&plain, leap).is_none_or(|old| new < old - 100.0))
+    });
+    assert!(shortened.count() >= 3);
 }
