@@ -63,7 +63,7 @@ pub fn run(
         .map(|(name, statistics)| json!({ "name": name, "statistics": statistics }))
         .collect();
     Ok(Outcome {
-        text: standings::styles("How the bots played", &players).to_string(),
+        text: standings::styles("of the bots", &players).map(|table| table.to_string()).join("\n"),
         json: json!({ "server": address.to_string(), "bots": listed }),
     })
 }

@@ -100,44 +100,49 @@ impl Class {
     }
 }
 
-pub fn styles(title: &str, players: &[(String, Statistics)]) -> Table {
-    let header = [
-        "alive",
-        "frags",
-        "deaths",
-        "items/min",
-        "speed",
-        "stuck",
-        "range",
-        "aim error",
-        "strafing",
-        "retreating",
-        "weapon",
-    ];
-    let mut table = Table::new(title, header);
+/// How they got on, and how they fought.
+pub fn styles(occasion: &str, players: &[(String, Statistics)]) -> [Table; 2] {
+    let mut play = Table::new(
+        &format!("Play {occasion}"),
+        ["alive", "frags", "deaths", "items/min", "speed", "stuck"],
+    );
+    play.note = "Stuck is two seconds or more in one spot with nobody in sight.".into();
+    let mut fights = Table::new(
+        &format!("Style {occasion}"),
+        ["range", "aim error", "strafing", "retreating", "weapon"],
+    );
+    fights.note = "Range and aim error are medians while firing. Strafing is of the time with an enemy in sight,\n\
+        and retreating of that time under 50 health.".into();
     for (name, style) in players {
         let whole = |figure: f64| format!("{figure:.0}");
+        let pickups =
+            (style.seconds_alive > 0.0).then(|| 60.0 * style.pickups as f64 / style.seconds_alive);
+        play.row(
+            name,
+            [
+                duration(style.seconds_alive),
+                style.kills.to_string(),
+                style.deaths.to_string(),
+                shown(pickups, whole),
+                shown(style.speed, whole),
+                shown(style.stuck_share, precise_percent),
+            ],
+        );
         let favorite = style.weapons.iter().max_by(|first, second| first.1.total_cmp(second.1));
-        let cells = [
-            duration(style.seconds_alive),
-            style.kills.to_string(),
-            style.deaths.to_string(),
-            shown(
-                (style.seconds_alive > 0.0)
-                    .then(|| 60.0 * style.pickups as f64 / style.seconds_alive),
-                whole,
-            ),
-            shown(style.speed, whole),
-            shown(style.stuck_share, precise_percent),
-            shown(style.fighting_range, whole),
-            shown(style.aim_error, |degrees| format!("{degrees:.1}°")),
-            shown(style.strafing, percent),
-            shown(style.retreating, percent),
-            favorite.map_or("-".into(), |(weapon, &share)| format!("{weapon} {}", percent(share))),
-        ];
-        table.row(name, cells);
+        fights.row(
+            name,
+            [
+                shown(style.fighting_range, whole),
+                shown(style.aim_error, |degrees| format!("{degrees:.1}°")),
+                shown(style.strafing, percent),
+                shown(style.retreating, percent),
+                favorite.map_or("-".into(), |(weapon, &share)| {
+                    format!("{} {}", weapon.replace('_', " "), percent(share))
+                }),
+            ],
+        );
     }
-    table
+    [play, fights]
 }
 
 pub fn tables(classes: &[Class], crowd: usize) -> Vec<Table> {
@@ -202,8 +207,7 @@ pub fn tables(classes: &[Class], crowd: usize) -> Vec<Table> {
                 .filter_map(|standing| Some((standing.name.clone(), standing.style()?))),
         )
     });
-    let mut style = styles("Style, in the duels", &players.collect::<Vec<_>>());
-    style.note = "Range and aim error are medians while firing. Strafing is of the time with an enemy in sight,\nand retreating of that time under 50 health. Stuck is two seconds or more in one spot with nobody in sight.".into();
+    let [play, style] = styles("in the duels", &players.collect::<Vec<_>>());
 
     let mut nearest = Table::new(
         "The teacher that each clone is nearest to",
@@ -213,5 +217,5 @@ pub fn tables(classes: &[Class], crowd: usize) -> Vec<Table> {
         nearest
             .row(&class.clone.name, class.nearest(classes).map(|name| name.unwrap_or("-").into()));
     }
-    [first, frags, style].into_iter().chain((classes.len() > 1).then_some(nearest)).collect()
+    [first, frags, play, style].into_iter().chain((classes.len() > 1).then_some(nearest)).collect()
 }
