@@ -18,6 +18,8 @@ pub struct DemoWriter {
     path: PathBuf,
     file: File,
     block: Vec<u8>,
+    /// A demo must start with the welcome, and news of other players can come before it.
+    has_begun: bool,
 }
 
 impl DemoWriter {
@@ -29,7 +31,7 @@ impl DemoWriter {
             }
             _ => cannot_write(path, error),
         })?;
-        Ok(Self { path: path.into(), file, block: Vec::new() })
+        Ok(Self { path: path.into(), file, block: Vec::new(), has_begun: false })
     }
 
     pub(crate) fn add(&mut self, message: &Message, bytes: &[u8]) {
@@ -37,8 +39,9 @@ impl DemoWriter {
         match message {
             Message::Welcome { .. } => {
                 self.block.extend(bytes);
-                self.block[start + IS_DEMO] = 1;
+                (self.block[start + IS_DEMO], self.has_begun) = (1, true);
             }
+            _ if !self.has_begun => {}
             Message::Stuff(text) if text.starts_with("precache") => self.block.extend(LOAD_MAP),
             Message::Stuff(_) | Message::Disconnect | Message::Reconnect => {}
             Message::Print { level: CHAT_LEVEL, .. } => {}

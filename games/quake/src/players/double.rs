@@ -92,6 +92,28 @@ impl Double {
         Self { uses_scripts: false, ..self }
     }
 
+    /// What a routine presses, if there is one, and where it wants to walk.
+    fn perform(&mut self, routine: Option<&str>, moment: Moment<'_>) -> (Keys, Option<Course>) {
+        let (Moment { senses, body, .. }, mut keys) = (moment, Keys::default());
+        let course = routine.and_then(|routine| self.run(routine, moment));
+        self.outcome = if course.is_some() { Outcome::Running } else { Outcome::Done };
+        let (enemy, is_fighting) = (self.fighter.notice(senses.target()), routine == Some("fight"));
+        let Some(skills) = self.skills.as_mut().filter(|_| routine.is_some()) else {
+            return (keys, None);
+        };
+        if let Some(enemy) = enemy.filter(|_| is_fighting) {
+            self.fighter.aim(&mut keys, body, &enemy, &mut skills.random);
+            self.fighter.footwork(&mut keys, body, &enemy, &mut skills.random);
+            return (keys, None);
+        }
+        // It keeps moving until the next decision.
+        let course = course.or_else(|| skills.wander(moment));
+        let noise = senses.enemies.noise.filter(|_| is_fighting).map(|noise| noise.position);
+        let gaze = noise.or(course.map(|course| course.gaze)).unwrap_or(body.position);
+        look_at(&mut keys, body, gaze, self.upbringing.fastest_turn);
+        (keys, course)
+    }
+
     /// None if the routine has finished, or has found nothing to do.
     fn run(&mut self, routine: &str, moment: Moment<'_>) -> Option<Course> {
         let (skills, [approach, refuge]) =
@@ -165,33 +187,7 @@ impl Mind for Double {
         if std::mem::replace(&mut self.routine, routine) != routine {
             self.skills.iter_mut().for_each(Skills::drop_errand);
         }
-        let mut course = routine.and_then(|routine| self.run(routine.as_str(), moment));
-        self.outcome = if course.is_some() { Outcome::Running } else { Outcome::Done };
-        let mut keys = Keys::default();
-        let enemy = self
-            .fighter
-            .notice(senses.target())
-            .filter(|_| routine.is_some_and(|name| name.as_str() == "fight"));
-        if let Some(skills) = self.skills.as_mut().filter(|_| routine.is_some()) {
-            if let Some(enemy) = enemy {
-                self.fighter.aim(&mut keys, body, &enemy, &mut skills.random);
-                self.fighter.footwork(&mut keys, body, &enemy, &mut skills.random);
-            } else {
-                // It keeps moving until the next decision.
-                course = course.or_else(|| skills.wander(moment));
-                let noise = senses
-                    .enemies
-                    .noise
-                    .filter(|_| routine.is_some_and(|name| name.as_str() == "fight"));
-                let gaze = noise.map(|noise| noise.position).or(course.map(|course| course.gaze));
-                look_at(
-                    &mut keys,
-                    body,
-                    gaze.unwrap_or(body.position),
-                    self.upbringing.fastest_turn,
-                );
-            }
-        }
+        let (mut keys, course) = self.perform(routine.map(Symbol::as_str), moment);
         // The script's feet allow for where the networks turn, and yield to any key that they work.
         let overrule = |keys: &mut Keys| {
             self.agent.controls().for_each(|(control, value)| keys.set(control, value));
