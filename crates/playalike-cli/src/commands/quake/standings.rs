@@ -176,7 +176,7 @@ pub fn tables(classes: &[Class], crowd: usize) -> Vec<Table> {
         "Tests 2 and 3: share of the frags",
         ["in a duel".into(), "frags".into(), format!("against {crowd}"), "frags".into()],
     );
-    frags.note = "Each plays the same synthetic opponent. After ± is the standard error.".into();
+    frags.note = "Each plays the same synthetic opponent. After ± is the standard error if kills were independent.\nThey come in streaks, so with only a few matches a share can be off by ten points.".into();
     for (name, bouts) in
         standings().filter_map(|standing| Some((&standing.name, standing.bouts.as_ref()?)))
     {

@@ -36,7 +36,7 @@ pub struct Arguments {
     #[arg(long, value_delimiter = ',', default_value = "brawler", value_parser = teacher, conflicts_with = "model")]
     teachers: Vec<Style>,
     /// How many duels each player plays, and how many matches against three
-    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=1000))]
     matches: u16,
     /// Of each duel. A match against three lasts half as long
     #[arg(long, default_value_t = 10.0, value_parser = minutes)]
