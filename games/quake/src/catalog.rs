@@ -86,10 +86,6 @@ impl Weapon {
         WeaponFacts { word, title, model, ammo, reload, shot_speed }
     }
 
-    pub fn named(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|weapon| weapon.facts().word == word)
-    }
-
     /// By the path of its model in a player's own hand.
     pub(crate) fn in_hand(model: &str) -> Option<Self> {
         Self::of_model(model, "models/weapons/v_")

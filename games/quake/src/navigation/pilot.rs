@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::graph::{Graph, Place, Way};
 use super::ground::air_push;
-use super::{RUNNING_SPEED, Routes};
+use super::{RUNNING_SPEED, Routes, STEP_HEIGHT};
 use crate::senses::Body;
 
 /// Seconds without reaching another place, after which a link has failed.
@@ -104,7 +104,7 @@ impl Pilot {
         let run_to = |point: Vec3| {
             (point - at).xy().normalize_or_zero() * RUNNING_SPEED * 1.6 - velocity.xy() * 0.6
         };
-        let is_grounded = body.state.is_on_ground == Some(true);
+        let is_grounded = body.is_on_ground();
         let mut course = Course { push: run_to(spot(1)), gaze: spot(GAZE), jumps: false };
         match self.path.get(1).map(|&(_, way)| way) {
             None if at.xy().distance(self.goal.xy()) < 20.0 || self.waited > PATIENCE => {
@@ -118,9 +118,9 @@ impl Pilot {
                     .take(LEAD)
                     .take_while(|&&(_, way)| way == Way::Walk)
                     .count();
-                let raised = |point: Vec3| point.with_z(point.z.max(at.z) + 18.0);
+                let raised = |point: Vec3| point.with_z(point.z.max(at.z) + STEP_HEIGHT);
                 let lead = (2..=walked).rev().find(|&index| {
-                    self.graph.ground.is_clear(at + Vec3::Z * 18.0, raised(spot(index)))
+                    self.graph.ground.is_clear(at + Vec3::Z * STEP_HEIGHT, raised(spot(index)))
                 });
                 course.push = run_to(spot(lead.unwrap_or(1)));
             }
@@ -145,7 +145,7 @@ impl Pilot {
     fn advance(&mut self, body: &Body) {
         let at = body.position;
         let rising = body.state.velocity.is_some_and(|velocity| velocity.z > 100.0);
-        let is_grounded = body.state.is_on_ground == Some(true);
+        let is_grounded = body.is_on_ground();
         let distance = |index: usize| {
             let offset = self.graph.position(self.path[index].0) - at;
             offset.xy().length() + 2.0 * (offset.z.abs() - 20.0).max(0.0)
@@ -182,7 +182,7 @@ impl Pilot {
     }
 
     fn is_lost(&self, body: &Body) -> bool {
-        let is_grounded = body.state.is_on_ground == Some(true);
+        let is_grounded = body.is_on_ground();
         let strayed = self.graph.position(self.path[0].0) - body.position;
         let is_at_lift = || {
             self.path.iter().take(3).any(|&(place, _)| {

@@ -67,7 +67,7 @@ pub fn look_at(keys: &mut Keys, body: &Body, point: Vec3, fastest: f32) {
 pub fn follow(keys: &mut Keys, body: &Body, course: Course) {
     keys.walk(course.push, body.view, FRAME_SECONDS);
     // The key must come up between two jumps.
-    keys.up = i8::from(course.jumps && body.state.is_on_ground == Some(true) && !body.has_jumped);
+    keys.up = i8::from(course.jumps && body.is_on_ground() && !body.has_jumped);
 }
 
 impl Skills {

@@ -33,7 +33,6 @@ pub fn header(map: &str, player: &str, source: Source, keys: &str) -> Header {
 
 /// One frame of a recording.
 pub struct Replayed<'a> {
-    pub time: f64,
     pub scene: &'a Scene,
     /// As they were when the frame began, but with the mouse's mean over all of it.
     pub keys: Keys,
@@ -73,7 +72,6 @@ pub fn replay(recording: &Recording, mut watch: impl FnMut(Replayed<'_>)) {
                 .count()
         };
         watch(Replayed {
-            time,
             scene: playback.settle(index),
             keys: mean.unwrap_or(keys),
             kills: count("kill"),

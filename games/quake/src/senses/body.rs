@@ -54,6 +54,10 @@ impl Body {
         body
     }
 
+    pub fn is_on_ground(&self) -> bool {
+        self.state.is_on_ground == Some(true)
+    }
+
     pub fn owns(&self, weapon: Weapon) -> bool {
         self.owns[weapon as usize]
     }
