@@ -18,6 +18,7 @@ const MOST_IDLE_MOMENTS: usize = 3;
 /// A mind that is told where the ghost's ticks, here called moments, begin and end.
 pub trait GhostMind: Mind {
     fn begin_moment(&mut self, moment: usize);
+    fn stands_at(&mut self, _pose: Pose) {}
     fn end_moment(&mut self, _blackboard: Blackboard<'_>, _ticked: &Ticked) {}
 
     /// Whether the run is no longer worth following.
@@ -108,6 +109,30 @@ impl<'a> Ghost<'a> {
         )
     }
 
+    /// The moment in which the player first left the place where the step found them, or else acted.
+    pub fn player_sets_off(&mut self) -> usize {
+        let (trace, step) = (self.trace, self.step);
+        let mut place =
+            |tick| self.playback.seek(tick).get(trace.player.entity).map(|it| it.pose.position);
+        let start = place(step.first_tick);
+        let left = (step.first_tick..step.action_tick).find(|&tick| place(tick + 1) != start);
+        left.map_or(step.due, |tick| {
+            ((trace.recording.ticks[tick].time - step.start).0 / trace.interval.0).round() as usize
+        })
+    }
+
+    /// The world so long into the step, or else as the player acted, from the player's place. The
+    /// variables are as the last run left them.
+    pub fn hindsight(&mut self, time: Seconds) -> Option<(View<'_>, Blackboard<'_>)> {
+        let &Step { first_tick, action_tick, start, .. } = self.step;
+        let later = &self.trace.recording.ticks[first_tick + 1..action_tick + 1];
+        let scene = self
+            .playback
+            .seek(first_tick + later.partition_point(|tick| tick.time - start <= time));
+        let view = View::of(self.trace.player.entity, &self.trace.level, scene)?;
+        Some((view, self.tree.blackboard(&self.memory)))
+    }
+
     /// Looks at the moment in which the player acted, from the player's place.
     pub fn at_action<T>(
         &mut self,
@@ -115,12 +140,7 @@ impl<'a> Ghost<'a> {
         look: impl FnOnce(&View<'_>, Blackboard<'_>) -> T,
     ) -> Option<T> {
         self.rewind(inferred);
-        let view = View::of(
-            self.trace.player.entity,
-            &self.trace.level,
-            self.playback.seek(self.step.action_tick),
-        )?;
-        Some(look(&view, self.tree.blackboard(&self.memory)))
+        self.hindsight(Seconds(f64::MAX)).map(|(view, blackboard)| look(&view, blackboard))
     }
 
     fn rewind(&mut self, inferred: Option<VarId>) {
@@ -151,6 +171,7 @@ impl<'a> Ghost<'a> {
                 if moment == 0 && step.follows_failure { Outcome::Failed } else { Outcome::Done };
             let view = View { level, scene: self.playback.seek(tick), actor, pose };
             mind.begin_moment(moment);
+            mind.stands_at(pose);
             let input = Input { view, elapsed: trace.interval, outcome };
             let ticked = self.tree.tick(root, &mut self.memory, input, mind, &mut self.scratch);
             mind.end_moment(self.tree.blackboard(&self.memory), &ticked);

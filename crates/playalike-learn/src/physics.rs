@@ -19,7 +19,7 @@ pub fn physics(recording: &Recording, warnings: &mut Vec<Problem>) -> (Level, f3
         Terrain::Open
     });
     let mut level = Level::new(header.map, terrain, 1.0);
-    let reach = header.reach.or((level.terrain != Terrain::Open).then_some(1.0));
+    let reach = header.reach.or(matches!(level.terrain, Terrain::Grid(_)).then_some(1.0));
     let (speeds, reaches) = if header.speed.and(reach).is_none() {
         observed(recording, &level)
     } else {

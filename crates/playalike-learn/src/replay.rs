@@ -12,6 +12,7 @@ use playalike_tree::{NodeId, Preset, Status, Tree};
 use rayon::prelude::*;
 
 use crate::ghost::{Ghost, GhostMind};
+use crate::rivals::allow_for_rivals;
 use crate::script::{Case, Script};
 use crate::{Adaptation, Options, Progress, Reason, Trace, Unexplained, adapt};
 
@@ -29,6 +30,8 @@ pub struct Sample {
     pub fired: [Option<NodeId>; 2],
     /// For a rate: how long the child ran under this answer.
     pub exposure: Seconds,
+    /// For a choice: whether the tree's pick was lost before the player could get there, so that it shows no preference.
+    pub is_moot: bool,
 }
 
 impl Sample {
@@ -127,7 +130,7 @@ pub fn coverage(
         .collect()
 }
 
-fn merge<'a>(
+pub(crate) fn merge<'a>(
     tree: &Tree,
     preset: Preset,
     adaptations: impl Iterator<Item = &'a Adaptation>,
@@ -198,6 +201,7 @@ pub(crate) fn replay(
                 is_late: acted.is_some_and(|acted| acted.moment > step.due),
                 firings: firings.collect(),
             };
+            sampler.samples.iter_mut().for_each(|sample| allow_for_rivals(sample, &mut ghost));
             result.samples.append(&mut sampler.samples);
             Ok(explained)
         };
@@ -242,6 +246,7 @@ impl Mind for Sampler<'_> {
             },
             answer,
             fired: fired(occasion, answer),
+            is_moot: false,
             exposure: if self.tree.site(occasion.site).form == Form::Rate {
                 self.script.interval
             } else {

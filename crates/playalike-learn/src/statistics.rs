@@ -33,9 +33,24 @@ impl TTest {
         let differences: Vec<f64> =
             first.iter().zip(second).map(|(first, second)| first - second).collect();
         let Spread { mean, deviation } = Spread::of(&differences);
-        let t =
-            Some(mean / deviation * (differences.len() as f64).sqrt()).filter(|t| t.is_finite())?;
-        let degrees_of_freedom = differences.len() - 1;
+        Self::new(
+            mean / deviation * (differences.len() as f64).sqrt(),
+            differences.len().checked_sub(1)?,
+        )
+    }
+
+    /// For two groups of different subjects, with their variances pooled. None if nothing varies.
+    pub fn unpaired(first: &[f64], second: &[f64]) -> Option<Self> {
+        let degrees_of_freedom = first.len().checked_sub(1)? + second.len().checked_sub(1)?;
+        let [(one, m), (other, n)] =
+            [first, second].map(|values| (Spread::of(values), values.len() as f64));
+        let squares = (m - 1.0) * one.deviation.powi(2) + (n - 1.0) * other.deviation.powi(2);
+        let error = (squares / degrees_of_freedom as f64 * (1.0 / m + 1.0 / n)).sqrt();
+        Self::new((one.mean - other.mean) / error, degrees_of_freedom)
+    }
+
+    fn new(t: f64, degrees_of_freedom: usize) -> Option<Self> {
+        let t = Some(t).filter(|t| t.is_finite())?;
         let p = 2.0 * StudentsT::new(0.0, 1.0, degrees_of_freedom as f64).ok()?.cdf(-t.abs());
         Some(Self { t, degrees_of_freedom, p })
     }

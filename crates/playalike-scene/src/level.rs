@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::grid::{Cell, Grid, Heading};
-use crate::{Degrees, Point, Pose, Symbol};
+use crate::{Degrees, Point, Pose, Symbol, Walls};
 
 /// The shape of the ground.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +12,8 @@ pub enum Terrain {
     Open,
     /// Square cells, walked with four keys.
     Grid(Grid),
+    /// Open ground with solid polygons, which routes go around.
+    Walls(Walls),
 }
 
 /// What stays the same through a match: the map, and how far a player reaches.
@@ -37,23 +39,41 @@ impl Level {
     pub fn path(&self, from: Pose, to: Point) -> f32 {
         match &self.terrain {
             Terrain::Open => from.position.distance(to),
+            Terrain::Walls(walls) => {
+                walls.route(from.position, to).map_or(f32::INFINITY, |(_, length)| length)
+            }
             Terrain::Grid(grid) => {
                 grid.keys_to(from, Cell::at(to)).map_or(f32::INFINITY, f32::from)
             }
         }
     }
 
+    /// A length that no route is shorter than, and that costs next to nothing.
+    #[doc(hidden)]
+    #[inline]
+    pub fn least_path(&self, from: Pose, to: Point) -> f32 {
+        if let Terrain::Grid(_) = self.terrain { 0.0 } else { from.position.distance(to) }
+    }
+
     /// The direction in which the shortest route starts, unless there is none or it has ended.
     pub(crate) fn route(&self, from: Pose, to: Point) -> Option<Degrees> {
         match &self.terrain {
             Terrain::Open => (from.position != to).then(|| from.position.direction(to)),
+            Terrain::Walls(walls) => {
+                let (bend, _) = walls.route(from.position, to).filter(|_| from.position != to)?;
+                Some(from.position.direction(bend))
+            }
             Terrain::Grid(grid) => grid.first_key(from, Cell::at(to)).map(Heading::degrees),
         }
     }
 
     /// How far one can walk in a straight line.
     pub(crate) fn clearance(&self, from: Point, direction: Degrees) -> f32 {
-        let Terrain::Grid(grid) = &self.terrain else { return f32::INFINITY };
+        let grid = match &self.terrain {
+            Terrain::Open => return f32::INFINITY,
+            Terrain::Walls(walls) => return walls.clearance(from, direction),
+            Terrain::Grid(grid) => grid,
+        };
         let heading = Heading::nearest(direction);
         let next = |cell: &Cell| Some(cell.toward(heading)).filter(|&cell| grid.is_floor(cell));
         std::iter::successors(next(&Cell::at(from)), next).count() as f32
@@ -62,7 +82,7 @@ impl Level {
     /// The longest route that still counts as in range.
     pub fn range(&self) -> f32 {
         match self.terrain {
-            Terrain::Open => self.reach,
+            Terrain::Open | Terrain::Walls(_) => self.reach,
             Terrain::Grid(_) => 0.0,
         }
     }
@@ -72,13 +92,17 @@ impl Level {
     #[doc(hidden)]
     pub fn walk(&self, mut pose: Pose, to: Point, stride: &mut f32) -> Pose {
         match &self.terrain {
-            Terrain::Open => {
-                let from = pose.position;
-                let share = (std::mem::take(stride) / from.distance(to)).min(1.0);
-                let between = |from: f32, to: f32| from + (to - from) * share;
-                let (x, y, z) =
-                    (between(from.x, to.x), between(from.y, to.y), between(from.z, to.z));
-                Pose { position: Point { x, y, z }, facing: from.direction(to) }
+            Terrain::Open => straight(pose.position, to, std::mem::take(stride)),
+            Terrain::Walls(walls) => {
+                let mut left = std::mem::take(stride);
+                while let Some((bend, _)) = walls.route(pose.position, to) {
+                    let leg = pose.position.distance(bend);
+                    if bend == to || leg >= left || left - leg == left {
+                        return straight(pose.position, bend, left);
+                    }
+                    (pose.position, left) = (bend, left - leg);
+                }
+                pose
             }
             Terrain::Grid(grid) => {
                 // Speed times interval is meant to be one key, but is a product of rounded numbers.
@@ -96,4 +120,11 @@ impl Level {
             }
         }
     }
+}
+
+fn straight(from: Point, to: Point, stride: f32) -> Pose {
+    let share = (stride / from.distance(to)).min(1.0);
+    let between = |from: f32, to: f32| from + (to - from) * share;
+    let (x, y, z) = (between(from.x, to.x), between(from.y, to.y), between(from.z, to.z));
+    Pose { position: Point { x, y, z }, facing: from.direction(to) }
 }

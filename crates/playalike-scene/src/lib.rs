@@ -15,6 +15,7 @@ pub mod text;
 mod units;
 mod value;
 mod view;
+mod walls;
 
 pub use folder::Folder;
 pub use level::{Level, Terrain};
@@ -25,3 +26,4 @@ pub use symbol::Symbol;
 pub use units::{Degrees, EntityId, Point, Pose, Seconds};
 pub use value::{Attributes, Value};
 pub use view::View;
+pub use walls::{Walls, WallsError};

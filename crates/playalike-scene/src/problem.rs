@@ -1,5 +1,5 @@
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 /// Something wrong with a file: where, why, and what to try.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +23,10 @@ impl Problem {
 
     pub fn at(file: &Path, line: usize, cause: impl ToString) -> Self {
         Self { line: Some(line), ..Self::new(file, cause) }
+    }
+
+    pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| Self::new(path, format!("cannot be written: {error}"))
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {
@@ -51,6 +55,24 @@ impl Problem {
         Self::in_data(file, line, cause, &format!(" (column {})", error.column()))
     }
 
+    /// A fault that a TOML parser found at this byte of the text.
+    pub fn in_toml(file: &Path, text: &str, offset: usize, message: &str) -> Self {
+        let line = crate::text::line_at(text, offset);
+        let cause = message.replace(
+            "invalid type: map, expected a sequence",
+            "this needs double brackets, as in [[name]]",
+        );
+        let problem = Self::in_data(file, line, &cause, "");
+        let written = text.lines().nth(line - 1).unwrap_or_default();
+        if written.contains(['“', '”', '‘', '’']) {
+            problem.hint("use straight quotes, not curly ones")
+        } else if written.contains('\u{a0}') {
+            problem.hint("this line has a no-break space, as pasted text often does; type it again")
+        } else {
+            problem
+        }
+    }
+
     /// A fault as serde words it, in plainer words. `place` follows a cause that names nothing.
     pub fn in_data(file: &Path, line: usize, cause: &str, place: &str) -> Self {
         // serde words these as "unknown field `a`, expected one of `b`, `c`".
@@ -65,6 +87,7 @@ impl Problem {
         let cause = cause
             .replace("expected f32", "expected a number")
             .replace("expected f64", "expected a number")
+            .replace("expected u32", "expected a whole number, 0 or more")
             .replace("expected usize", "expected a whole number, 0 or more")
             .replace("expected a sequence", "expected a list");
         Self::at(file, line, cause + place)

@@ -40,10 +40,19 @@ pub struct Scene {
 impl Scene {
     /// Adds an entity, and returns the one with its id that it replaces.
     pub fn insert(&mut self, entity: Entity) -> Option<Entity> {
-        let old = self.remove(entity.id);
-        let ids = self.ids_mut(entity.kind);
-        ids.insert(ids.partition_point(|&id| id < entity.id), entity.id);
-        self.entities.insert(self.entities.partition_point(|known| known.id < entity.id), entity);
+        let (id, kind) = (entity.id, entity.kind);
+        let old = match self.index_of(id) {
+            Some(index) => Some(std::mem::replace(&mut self.entities[index], entity)),
+            None => {
+                self.entities.insert(self.entities.partition_point(|known| known.id < id), entity);
+                None
+            }
+        };
+        if old.as_ref().is_none_or(|old| old.kind != kind) {
+            old.iter().for_each(|old| self.ids_mut(old.kind).retain(|&known| known != id));
+            let ids = self.ids_mut(kind);
+            ids.insert(ids.partition_point(|&known| known < id), id);
+        }
         old
     }
 

@@ -47,3 +47,8 @@ pub fn bytes_from(file: &Path, source: impl Read, max_megabytes: u64) -> Result<
         Err(error) => Err(Problem::new(file, format!("cannot be read: {error}"))),
     }
 }
+
+/// The line, from 1, on which this byte stands.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}

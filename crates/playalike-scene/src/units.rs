@@ -74,8 +74,22 @@ impl Point {
         (x * x + y * y + z * z).sqrt()
     }
 
+    /// A step of length one on the ground towards `other`, or none if it is here.
+    #[doc(hidden)]
+    pub fn unit_toward(self, other: Self) -> Self {
+        let (x, y) = (other.x - self.x, other.y - self.y);
+        let length = (x * x + y * y).sqrt();
+        if length > 0.0 { Self::new(x / length, y / length) } else { Self::default() }
+    }
+
+    #[doc(hidden)]
+    pub fn moved(self, step: Self, times: f32) -> Self {
+        Self { x: self.x + step.x * times, y: self.y + step.y * times, z: self.z + step.z * times }
+    }
+
     /// The direction of `other` on the ground.
-    pub(crate) fn direction(self, other: Self) -> Degrees {
+    #[doc(hidden)]
+    pub fn direction(self, other: Self) -> Degrees {
         Degrees(libm::atan2f(other.y - self.y, other.x - self.x).to_degrees())
     }
 }

@@ -102,13 +102,19 @@ impl Mind for Learned<'_> {
         let form = occasion.tree.site(occasion.site).form;
         // Every sample ends in an action, so none shows the way out of a wait that never ends. The
         // designer's tree knows it, and a restart can only help.
-        if self.is_stuck && form != Form::Rate {
+        let strength = self.model.strengths[occasion.site.index()];
+        if self.is_stuck && form != Form::Rate || strength == 0.0 {
             return Answer::AsWritten;
         }
         let Workspace { situation, probabilities } = self.workspace;
         situation.observe(occasion, &self.habits);
-        let answer =
-            self.model.policy(occasion.site).draw(form, situation, &mut self.random, probabilities);
+        let answer = self.model.policy(occasion.site).draw(
+            form,
+            strength,
+            situation,
+            &mut self.random,
+            probabilities,
+        );
         self.habits.note_answer(occasion, situation, answer);
         answer
     }

@@ -8,6 +8,7 @@ mod block;
 pub mod choice;
 mod compile;
 mod custom;
+mod glance;
 mod intent;
 mod model;
 pub mod modifiers;
@@ -19,6 +20,7 @@ pub mod xml;
 
 pub use annotations::Annotations;
 pub use custom::{Leaf, LeafType, Turn};
+pub use glance::Glance;
 pub use intent::{Intent, Movement, Order, Outcome, Status};
 pub use model::{
     Entry, MODEL_FILE, MODEL_VERSION, Method, Model, ModelFile, Numbers, Preset, TREE_FILE,

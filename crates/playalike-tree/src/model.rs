@@ -108,11 +108,14 @@ impl ModelFile {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Model {
     /// Armed with the modifiers that have numbers.
     pub tree: Tree,
-    policies: Vec<Policy>,
+    /// By site, as are the strengths.
+    entries: Vec<Entry>,
+    /// What each modifier's odds, rate or pauses are multiplied by: 0 is off, and 1 as learned.
+    pub strengths: Vec<f64>,
     pub trained_on: Option<TrainedOn>,
     pub preset: Preset,
     pub(crate) stuck_after: Seconds,
@@ -130,7 +133,7 @@ impl Model {
             }
             None => Default::default(),
         };
-        let (mut sites, mut policies, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut sites, mut used, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
         for entry in entries {
             let Some(site) = site_of(tree, &entry) else {
                 let place = entry
@@ -156,7 +159,7 @@ impl Model {
                 )
             }));
             sites.push(site);
-            policies.push(entry.policy);
+            used.push(entry);
         }
         let tree = tree.armed(sites);
         let is_armed =
@@ -172,11 +175,16 @@ impl Model {
         }
         warnings.sort_by(|left, right| (left.line, &left.cause).cmp(&(right.line, &right.cause)));
         warnings.dedup();
-        Self { tree, policies, trained_on, preset, stuck_after, warnings }
+        let strengths = vec![1.0; used.len()];
+        Self { tree, entries: used, strengths, trained_on, preset, stuck_after, warnings }
     }
 
     pub fn policy(&self, site: SiteId) -> &Policy {
-        &self.policies[site.index()]
+        &self.entry(site).policy
+    }
+
+    pub fn entry(&self, site: SiteId) -> &Entry {
+        &self.entries[site.index()]
     }
 }
 

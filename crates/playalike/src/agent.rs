@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use playalike_context::{self as contexts, ContextChange};
 use playalike_scene::{EntityId, Level, Scene, Seconds, Symbol, Value, View};
-use playalike_tree::{Input, Intent, Outcome};
+use playalike_tree::{Glance, Input, Intent, Outcome};
 
 use crate::AnyModel;
 
@@ -98,6 +98,24 @@ impl Agent {
     /// Whether the context in control is played by a script, with or without a network's help.
     pub fn is_scripted(&self) -> bool {
         self.contexts().is_some_and(|(_, agent)| agent.is_scripted())
+    }
+}
+
+/// Internal to Playalike, and may change in any release.
+#[doc(hidden)]
+impl Agent {
+    pub fn glance(&self) -> Option<Glance<'_>> {
+        let State::Tree(model, block) = &self.state else { return None };
+        Some(Glance { tree: &model.tree, block })
+    }
+
+    /// Goes on from where it is, by its own model with other strengths.
+    pub fn retune(&mut self, tuned: &AnyModel) {
+        if let (State::Tree(model, _), AnyModel::Tree(tuned)) = (&mut self.state, tuned)
+            && Arc::ptr_eq(&model.tree.document, &tuned.tree.document)
+        {
+            *model = tuned.clone();
+        }
     }
 }
 

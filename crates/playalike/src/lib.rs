@@ -53,6 +53,6 @@ pub use playalike_context::ContextChange;
 pub use playalike_scene::grid::{Grid, GridError};
 pub use playalike_scene::{
     Attributes, Degrees, Entity, EntityId, Level, Point, Pose, Problem, Scene, Seconds, Symbol,
-    Terrain, Value,
+    Terrain, Value, Walls, WallsError,
 };
 pub use playalike_tree::{Intent, Leaf, LeafType, Movement, Order, Outcome, Status, Turn};

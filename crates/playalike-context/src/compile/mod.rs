@@ -122,24 +122,12 @@ impl Compiler<'_> {
     fn parse(&self) -> Result<File, Problem> {
         let Behavior { file, text, .. } = &self.behavior;
         toml::from_str(text).map_err(|error| {
-            let line = self.line_at(error.span().map_or(0, |span| span.start));
-            let cause = error.message().replace(
-                "invalid type: map, expected a sequence",
-                "this needs double brackets, as in [[context]]",
-            );
-            let problem = Problem::in_data(file, line, &cause, "");
-            let written = text.lines().nth(line - 1).unwrap_or_default();
+            let offset = error.span().map_or(0, |span| span.start);
+            let mut problem = Problem::in_toml(file, text, offset, error.message());
+            problem.cause = problem.cause.replace("[[name]]", "[[context]]");
+            let written = text.lines().nth(self.line_at(offset) - 1).unwrap_or_default();
             let key = written.split('=').next().unwrap_or_default().trim();
-            if written.contains(['“', '”', '‘', '’']) {
-                problem.hint("use straight quotes, not curly ones")
-            } else if written.contains('\u{a0}') {
-                problem.hint(
-                    "this line has a no-break space, as pasted text often does; type it again",
-                )
-            } else if OUTER_KEYS
-                .iter()
-                .any(|&outer| outer == key && cause.starts_with(&format!("unknown field `{key}`")))
-            {
+            if OUTER_KEYS.contains(&key) && problem.cause == format!("unknown key `{key}`") {
                 problem.hint("a key belongs to the last [header] above it, so move this one up")
             } else {
                 problem

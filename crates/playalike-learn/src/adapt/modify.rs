@@ -70,6 +70,10 @@ impl<'a> Modify<'a> {
             }
         }
         if attempt.status(moment, preferred) == Some(Status::Running) {
+            // The choice was made before, and the player has changed their mind since.
+            if reached == Some(node) {
+                self.propose(preferred, Intervention::RestartCaller(None));
+            }
             self.propose(preferred, Intervention::Suppress { unless: self.route.target });
         }
     }

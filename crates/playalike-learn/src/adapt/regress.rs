@@ -17,10 +17,11 @@ const MAX_CASES: usize = 8;
 /// The most runs of the ghost for one action leaf and one action.
 const MAX_ATTEMPTS: usize = 400;
 
-/// Lower is better: people set off for their target at once, and seldom depart from the tree.
+/// Lower is better: people know their target when they set off, and seldom depart from the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Cost {
-    picks_later: bool,
+    /// Whether the ghost picks the target after the player set off, or restarts before.
+    is_out_of_step: bool,
     interventions: usize,
 }
 
@@ -28,6 +29,8 @@ struct Cost {
 pub struct Search<'g, 'a> {
     pub ghost: &'g mut Ghost<'a>,
     preset: Preset,
+    /// Until this moment the player stood still, and may have been busy with the last action.
+    sets_off: usize,
     tried: FxHashSet<(usize, Vec<Case>)>,
     best: Option<(Cost, Vec<Case>)>,
     /// The failure nearest to the root, with its level's depth.
@@ -36,7 +39,8 @@ pub struct Search<'g, 'a> {
 
 impl<'g, 'a> Search<'g, 'a> {
     pub fn new(ghost: &'g mut Ghost<'a>, preset: Preset) -> Self {
-        Self { ghost, preset, tried: FxHashSet::default(), best: None, furthest: None }
+        let sets_off = ghost.player_sets_off();
+        Self { ghost, preset, sets_off, tried: FxHashSet::default(), best: None, furthest: None }
     }
 
     pub fn is_solved(&self) -> bool {
@@ -80,8 +84,8 @@ impl<'g, 'a> Search<'g, 'a> {
         }
         let mut modify = Modify::new(self.ghost.tree, route, &attempt, cases);
         if self.ghost.matches(attempt.acted) {
-            if self.accept(route, &attempt).picks_later {
-                modify.inspect(subtree.node, 0);
+            if self.accept(route, &attempt).is_out_of_step {
+                modify.inspect(subtree.node, self.first_that_counts(&attempt));
             }
         } else {
             self.note_failure(route, subtree.node, &attempt);
@@ -93,10 +97,10 @@ impl<'g, 'a> Search<'g, 'a> {
         for case in modify.cases {
             let is_new =
                 !cases.iter().any(|old| (old.node, old.modifier()) == (case.node, case.modifier()));
-            if is_new
-                && self.could_improve(cases)
-                && let Some(case) = self.timed(case, route, level, cases)
-            {
+            if !is_new || !self.could_improve(cases) {
+                continue;
+            }
+            for case in self.timed(case, route, level, cases) {
                 let mut modified = [cases, &[case]].concat();
                 modified.sort_unstable();
                 self.regress(route, level, &modified);
@@ -108,10 +112,15 @@ impl<'g, 'a> Search<'g, 'a> {
         }
     }
 
+    /// The moment by which the ghost should have picked the player's target.
+    fn first_that_counts(&self, attempt: &Attempt) -> usize {
+        self.sets_off.min(attempt.moments.len().saturating_sub(1))
+    }
+
     fn could_improve(&self, cases: &[Case]) -> bool {
         match &self.best {
             Some(_) if self.preset == Preset::Paper => false,
-            Some((best, _)) if !best.picks_later => cases.len() < best.interventions,
+            Some((best, _)) if !best.is_out_of_step => cases.len() < best.interventions,
             _ => cases.len() <= MAX_CASES,
         }
     }
@@ -127,8 +136,11 @@ impl<'g, 'a> Search<'g, 'a> {
             attempt.moments[moment].is_aimed
                 && attempt.status(moment, route.job) == Some(Status::Running)
         };
+        let restarts_early = |case: &Case| matches!(case.intervention, Intervention::RestartCaller(Some(moment)) if moment < self.sets_off);
         let cost = Cost {
-            picks_later: !(0..attempt.moments.len()).all(keeps_at_it),
+            is_out_of_step: !(self.first_that_counts(attempt)..attempt.moments.len())
+                .all(keeps_at_it)
+                || cases.iter().any(restarts_early),
             interventions: cases.len(),
         };
         if self.best.as_ref().is_none_or(|(best, _)| cost < *best) {
@@ -137,11 +149,26 @@ impl<'g, 'a> Search<'g, 'a> {
         cost
     }
 
-    /// Gives a RestartCaller its moment: the start of the preferred child's last run, if it restarts always.
-    fn timed(&mut self, case: Case, route: &Route, level: usize, cases: &[Case]) -> Option<Case> {
+    /// The case or, for a RestartCaller, one for each moment at which it is worth trying.
+    fn timed(&mut self, case: Case, route: &Route, level: usize, cases: &[Case]) -> Vec<Case> {
         if case.intervention != Intervention::RestartCaller(None) {
-            return Some(case);
+            return vec![case];
         }
+        let earliest = self.takeover(case, route, level, cases);
+        let with_player = Some(self.sets_off)
+            .filter(|&moment| Some(moment) > earliest && self.preset != Preset::Paper);
+        let at = |moment| Case { intervention: Intervention::RestartCaller(Some(moment)), ..case };
+        with_player.into_iter().chain(earliest).map(at).collect()
+    }
+
+    /// The start of the preferred child's last run, if this RestartCaller restarts always.
+    fn takeover(
+        &mut self,
+        case: Case,
+        route: &Route,
+        level: usize,
+        cases: &[Case],
+    ) -> Option<usize> {
         let tree = self.ghost.tree;
         let preferred = route.preferred_child(tree, tree.info(case.node).parent?)?;
         let probe = Attempt::of_subtree(
@@ -150,13 +177,15 @@ impl<'g, 'a> Search<'g, 'a> {
             &[cases, &[case]].concat(),
             Some(route),
         );
-        let runs = |moment, node| probe.status(moment, node) == Some(Status::Running);
+        let runs = |moment: usize, node| {
+            probe.status(moment, node) == Some(Status::Running)
+                && (node != case.node || probe.moments[moment].is_aimed)
+        };
         // The blocker may have been running since the step before.
         let takes_over = |&moment: &usize| {
             runs(moment, preferred) && (moment == 0 || !runs(moment - 1, preferred))
         };
-        let moment = (0..probe.moments.len()).rev().find(takes_over)?;
-        Some(Case { intervention: Intervention::RestartCaller(Some(moment)), ..case })
+        (0..probe.moments.len()).rev().find(takes_over)
     }
 
     fn note_failure(&mut self, route: &Route, node: NodeId, attempt: &Attempt) {

@@ -55,6 +55,9 @@ pub fn mirrored(recording: &Recording, mirror: &Mirror, compass: Compass) -> Rec
             (if mirror.axis == MirrorAxis::X { columns } else { rows } - 1) as f32;
         *grid = grid.rearranged(|point| reflection.point(point));
     }
+    if let Some(Terrain::Walls(walls)) = &mut header.terrain {
+        *walls = walls.rearranged(|point| reflection.point(point));
+    }
     // It is another map, and must not teach what to do on this one.
     header.map = Symbol::new(&format!("{} in a mirror", header.map));
     let mut present = FxHashSet::default();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use playalike_tree::choice::{Cue, Group, Measure, Weights};
+use playalike_tree::choice::{Cue, Family, Group, Measure, Weights};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -15,17 +15,27 @@ const LEAST_SUPPORT: u32 = 4;
 /// A weight that moves a typical score by less than this is not stored.
 const NEGLIGIBLE_EFFECT: f64 = 0.005;
 
-/// The precision of each weight's Gaussian prior, for a cue of typical size. Accuracy on the
-/// kitchen's players hardly moves between a third of this and three times it.
-fn penalty(cue: Cue) -> f64 {
-    if cue == Measure::Always.cue() { 0.01 } else { 2.0 }
-}
-
 struct Column {
     group: Group,
     cue: Cue,
     support: u32,
     squares: f64,
+}
+
+impl Column {
+    /// The precision of its weight's Gaussian prior. Accuracy on the kitchen's players hardly moves
+    /// between a third of this and three times it.
+    fn penalty(&self) -> f64 {
+        let mean_square = (self.squares / f64::from(self.support)).max(1.0);
+        match self.cue.measure() {
+            Some(Measure::Always) => 0.01,
+            // A logarithm's mean depends on the game's unit of length, and its differences do not.
+            Some(Measure::LogPath) => 0.5,
+            // The designer named it because it matters.
+            _ if self.cue.family == Family::Notice => 0.3 * mean_square,
+            _ => 2.0 * mean_square,
+        }
+    }
 }
 
 pub struct Rows<'a> {
@@ -90,13 +100,7 @@ impl<'a> Rows<'a> {
         curvature: f64,
         loss: impl Fn(&[Case], &[f64], &mut [f64]) -> f64 + Sync,
     ) -> Weights {
-        let penalties: Vec<f64> = self
-            .columns
-            .iter()
-            .map(|column| {
-                penalty(column.cue) * (column.squares / f64::from(column.support)).max(1.0)
-            })
-            .collect();
+        let penalties: Vec<f64> = self.columns.iter().map(Column::penalty).collect();
         // The search runs in units in which every weight has a like effect on the loss.
         let unit = |(column, penalty): (&Column, &f64)| {
             let is_kept = column.support >= LEAST_SUPPORT || column.cue == Measure::Always.cue();

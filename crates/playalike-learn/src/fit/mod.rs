@@ -86,7 +86,9 @@ impl Replayed<'_> {
         }
         let policy = match self.preset {
             Preset::Default => {
-                Policy { weights: softmax::fit(samples, &may_use), ..Policy::default() }
+                let telling: Vec<&Sample> =
+                    samples.iter().copied().filter(|sample| !sample.is_moot).collect();
+                Policy { weights: softmax::fit(&telling, &may_use), ..Policy::default() }
             }
             Preset::Paper => naive_bayes::fit(samples, form, &may_use),
         };

@@ -1,5 +1,7 @@
 //! The recording format, which `docs/recordings.md` describes: a header line, then a line a tick.
 
+mod changes;
+mod episodes;
 mod playback;
 mod read;
 mod vocabulary;
@@ -7,6 +9,7 @@ mod write;
 
 use serde::{Deserialize, Serialize};
 
+pub use episodes::Episode;
 pub use playback::Playback;
 pub use read::is_recording;
 pub use vocabulary::{Mention, NameRole, Vocabulary};

@@ -49,9 +49,12 @@ impl<'a> Playback<'a> {
 
     /// Seeks, and forgets how to go back any further.
     pub fn settle(&mut self, index: usize) -> &Scene {
-        self.seek(index);
-        self.undo.clear();
-        self.marks.clear();
+        // A tick at a time, so that a long way forward keeps no long log.
+        for next in self.applied.min(index)..=index.min(self.ticks.len()) {
+            self.seek(next);
+            self.undo.clear();
+            self.marks.clear();
+        }
         &self.scene
     }
 

@@ -20,15 +20,23 @@ pub fn is_recording(file: &Path) -> bool {
     name.ends_with(".jsonl") || name.ends_with(".jsonl.gz")
 }
 
+/// A file is gzipped if its name ends in `.gz`.
+fn unzipped(file: &Path) -> Result<Box<dyn Read>, Problem> {
+    let bytes = text::open(file)?;
+    let is_zipped = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    Ok(if is_zipped { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) })
+}
+
+impl Header {
+    /// Reads no further than a recording's first line.
+    pub fn open(file: &Path) -> Result<Self, Problem> {
+        read_header(file, &Lines::new(file, text::decoded(unzipped(file)?)).first()?)
+    }
+}
+
 impl Recording {
-    /// Reads a file, gzipped if its name ends in `.gz`.
     pub fn open(file: &Path, warnings: &mut Vec<Problem>) -> Result<Self, Problem> {
-        let bytes = text::open(file)?;
-        if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-            Self::read(file, MultiGzDecoder::new(bytes), warnings)
-        } else {
-            Self::read(file, bytes, warnings)
-        }
+        Self::read(file, unzipped(file)?, warnings)
     }
 
     /// Reads a recording that messages call `file`. One that was cut off in the middle of its last
@@ -39,7 +47,7 @@ impl Recording {
         warnings: &mut Vec<Problem>,
     ) -> Result<Self, Problem> {
         let mut lines = Lines::new(file, text::decoded(bytes));
-        let first = lines.next()?.ok_or_else(|| Problem::new(file, "the recording is empty"))?;
+        let first = lines.first()?;
         let header_line = first.number;
         let header = read_header(file, &first)?;
         let mut ticks: Vec<Tick> = Vec::new();
@@ -217,6 +225,11 @@ impl<'a, R: Read> Lines<'a, R> {
     fn new(file: &'a Path, text: R) -> Self {
         let reader = BufReader::new(text);
         Self { file, reader, buffer: Vec::new(), number: 0, bytes_read: 0, is_cut_off: false }
+    }
+
+    fn first(&mut self) -> Result<Line<'_>, Problem> {
+        let file = self.file;
+        self.next()?.ok_or_else(|| Problem::new(file, "the recording is empty"))
     }
 
     fn next(&mut self) -> Result<Option<Line<'_>>, Problem> {

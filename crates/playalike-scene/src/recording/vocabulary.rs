@@ -94,6 +94,10 @@ impl Vocabulary {
         }
     }
 
+    pub fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     pub fn has(&self, role: NameRole, name: Symbol) -> bool {
         self.0.contains(&(role, name))
     }

@@ -95,6 +95,11 @@ impl Measure {
     pub fn cue(self) -> Cue {
         MEASURES[self as usize].1
     }
+
+    /// Its amount, or zero.
+    pub fn among(self, cues: &[(Cue, f32)]) -> f32 {
+        cues.iter().find(|(cue, _)| *cue == self.cue()).map_or(0.0, |&(_, amount)| amount)
+    }
 }
 
 impl Cue {

@@ -116,6 +116,7 @@ impl Policy {
     pub fn draw(
         &self,
         form: Form,
+        strength: f64,
         situation: &Situation,
         random: &mut Random,
         probabilities: &mut Vec<f64>,
@@ -126,18 +127,29 @@ impl Policy {
             let level = self.weights.score(Group::Intervene, situation.context())
                 + f64::from(*residual.unwrap_or(&0.0));
             let pause = (PAUSE_UNIT * libm::expm1(level)).min(self.longest.unwrap_or(0.0).into());
-            return if pause > 0.0 { Answer::After(Seconds(pause)) } else { Answer::AsWritten };
+            return if pause > 0.0 {
+                Answer::After(Seconds(pause * strength))
+            } else {
+                Answer::AsWritten
+            };
         }
         self.probabilities(situation, probabilities);
         if form == Form::Rate {
             let rate =
                 f64::from(self.per_second.unwrap_or(0.0)) * probabilities.last().unwrap_or(&0.0);
-            let wait = -libm::log1p(-unit) / rate;
+            let wait = -libm::log1p(-unit) / (rate * strength);
             return if (0.0..RESTART_WINDOW.0).contains(&wait) {
                 Answer::After(Seconds(wait))
             } else {
                 Answer::AsWritten
             };
+        }
+        if strength != 1.0 {
+            let departures = probabilities.iter_mut().zip(&situation.alternatives);
+            departures
+                .filter(|(_, one)| one.answer != Answer::AsWritten)
+                .for_each(|(odds, _)| *odds *= strength);
+            unit *= probabilities.iter().sum::<f64>();
         }
         let drawn = probabilities.iter().position(|probability| {
             unit -= probability;

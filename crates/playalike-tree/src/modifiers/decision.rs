@@ -7,6 +7,7 @@ use playalike_scene::{EntityId, Seconds};
 use rustc_hash::FxHasher;
 
 use super::{Answer, Earlier, Form, Mind, Modifier, Occasion, SiteId};
+use crate::Tree;
 use crate::block::Stored;
 use crate::tick::Pass;
 use crate::tree::Node;
@@ -58,6 +59,24 @@ pub fn digest<T: Hash>(parts: impl IntoIterator<Item = T>) -> u32 {
     hasher.finish() as u32
 }
 
+impl Tree {
+    fn decision_offset(&self, site: SiteId) -> usize {
+        self.fresh.len() + site.index() * Decision::BYTES
+    }
+
+    /// When a modifier's latest decision took effect, if it was to intervene and it has.
+    pub(crate) fn last_firing(&self, memory: &[u8], site: SiteId) -> Option<(Seconds, Answer)> {
+        let Decision { step, made_at, answer, .. } =
+            Decision::load(memory, self.decision_offset(site));
+        match (self.site(site).form, answer) {
+            (_, Answer::AsWritten) => None,
+            // A restart is forgotten as it fires.
+            (Form::Rate, Answer::After(wait)) => (step == 0).then_some((made_at + wait, answer)),
+            _ => Some((made_at, answer)),
+        }
+    }
+}
+
 impl<M: Mind> Pass<'_, M> {
     /// The node's modifier of this kind, if it is to have a say now.
     #[inline]
@@ -66,25 +85,21 @@ impl<M: Mind> Pass<'_, M> {
         (!self.body.is_trial && self.mind.attends(self.body.tree.site(site))).then_some(site)
     }
 
-    fn offset(&self, site: SiteId) -> usize {
-        self.body.tree.fresh.len() + site.index() * Decision::BYTES
-    }
-
     /// What was decided here during this step.
     pub(super) fn decision(&self, site: SiteId) -> Option<Decision> {
-        let (memory, offset) = (&*self.body.memory, self.offset(site));
+        let (memory, offset) = (&*self.body.memory, self.body.tree.decision_offset(site));
         (u32::load(memory, offset) == self.body.step).then(|| Decision::load(memory, offset))
     }
 
     pub(super) fn forget(&mut self, site: SiteId) {
-        let offset = self.offset(site);
+        let offset = self.body.tree.decision_offset(site);
         0u32.store(self.body.memory, offset);
     }
 
     pub(super) fn remember(&mut self, site: SiteId, situation: u32, answer: Answer) -> Decision {
         let decision =
             Decision { step: self.body.step, situation, made_at: self.body.clock, answer };
-        let offset = self.offset(site);
+        let offset = self.body.tree.decision_offset(site);
         decision.store(self.body.memory, offset);
         decision
     }

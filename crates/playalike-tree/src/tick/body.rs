@@ -27,6 +27,15 @@ pub const fn first_free_byte(nodes: usize) -> usize {
     Books::BYTES + nodes * u16::BYTES
 }
 
+pub fn clock(memory: &[u8]) -> Seconds {
+    Seconds(Books::load(memory, 0).0.0)
+}
+
+#[inline]
+pub fn state(memory: &[u8], id: NodeId) -> u16 {
+    u16::load(memory, first_free_byte(id.index()))
+}
+
 /// What this tick has done so far, apart from what it wrote to memory.
 #[derive(Clone, Copy, Default)]
 pub struct Work {
@@ -115,7 +124,7 @@ impl<'a> Body<'a> {
 
     #[inline]
     pub fn state(&self, id: NodeId) -> u16 {
-        u16::load(self.memory, first_free_byte(id.index()))
+        state(self.memory, id)
     }
 
     #[inline]

@@ -20,6 +20,9 @@ impl<M: Mind> Pass<'_, M> {
         let found = &mut self.scratch.candidates;
         found.clear();
         for entity in kinds.iter().flat_map(|&kind| view.scene.of_kind(kind)) {
+            if view.level.least_path(view.pose, entity.pose.position) > within {
+                continue;
+            }
             let path = view.level.path(view.pose, entity.pose.position);
             if path <= within && entity.id() != view.actor {
                 found.push(Candidate {

@@ -7,7 +7,7 @@ mod selectors;
 
 use playalike_scene::{Seconds, View};
 
-pub(crate) use body::{Body, HELD, IDLE, RUNNING, Work, first_free_byte};
+pub(crate) use body::{Body, HELD, IDLE, RUNNING, Work, clock, first_free_byte, state};
 
 use crate::modifiers::{AsWritten, Candidate, Mind, Modifier};
 use crate::tree::{Conditions, Node};

@@ -29,7 +29,7 @@ impl DemoWriter {
             io::ErrorKind::AlreadyExists => {
                 Problem::new(path, "exists, so it is left alone").hint("name another file")
             }
-            _ => cannot_write(path, error),
+            _ => Problem::cannot_write(path)(error),
         })?;
         Ok(Self { path: path.into(), file, block: Vec::new(), has_begun: false })
     }
@@ -61,10 +61,6 @@ impl DemoWriter {
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Problem> {
-        self.file.write_all(bytes).map_err(|error| cannot_write(&self.path, error))
+        self.file.write_all(bytes).map_err(Problem::cannot_write(&self.path))
     }
-}
-
-fn cannot_write(path: &Path, error: io::Error) -> Problem {
-    Problem::new(path, format!("cannot be written: {error}"))
 }

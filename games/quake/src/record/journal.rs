@@ -1,7 +1,7 @@
 //! Turns one player's frames and keys into a recording's ticks.
 
-use playalike_scene::recording::{Change, Controls, Event, Tick};
-use playalike_scene::{Attributes, Entity, Scene, Seconds, Symbol, Value};
+use playalike_scene::recording::{Controls, Event, Tick};
+use playalike_scene::{Attributes, Scene, Seconds, Symbol, Value};
 
 use crate::geometry::Aim;
 use crate::protocol::{FRAME_RATE, FRAME_SECONDS};
@@ -62,7 +62,7 @@ impl Journal {
             let mut tick = std::mem::take(&mut first);
             if !ticks.is_empty() {
                 turn_view(&mut self.scene, view);
-                tick = Tick { time: Seconds((time * 1e6).round() / 1e6), ..self.changes() };
+                tick = self.changes(Seconds((time * 1e6).round() / 1e6));
             }
             tick.controls = controls(
                 &mut self.controls,
@@ -88,29 +88,11 @@ impl Journal {
             .chain(self.senses.has_died.then(|| event("death")))
             .chain(change);
         let time = Seconds((f64::from(latest) - f64::from(first)) / FRAME_RATE);
-        Some(Tick { time, events: events.collect(), ..self.changes() })
+        Some(Tick { events: events.collect(), ..self.changes(time) })
     }
 
-    fn changes(&mut self) -> Tick {
-        let remove: Box<[_]> = self
-            .written
-            .entities()
-            .map(Entity::id)
-            .filter(|&id| self.scene.get(id).is_none())
-            .collect();
-        remove.iter().for_each(|&id| drop(self.written.remove(id)));
-        let mut set = Vec::new();
-        for entity in self.scene.entities() {
-            let Some(change) = Change::between(self.written.get(entity.id()), entity) else {
-                continue;
-            };
-            set.push(change);
-            match self.written.get_mut(entity.id()).filter(|old| old.kind() == entity.kind()) {
-                Some(old) => old.clone_from(entity),
-                None => drop(self.written.insert(entity.clone())),
-            }
-        }
-        Tick { remove, set: set.into(), ..Tick::default() }
+    fn changes(&mut self, time: Seconds) -> Tick {
+        Tick::catching_up(time, &mut self.written, &self.scene)
     }
 }
 

@@ -1,0 +1,51 @@
+//! One trace, step by step, for a replay: where the tree as written would have gone, and what
+//! explains the difference.
+
+use playalike_scene::{Point, Pose};
+use playalike_tree::modifiers::{Answer, Mind, Occasion};
+use playalike_tree::{NodeId, Order, Preset, Tree};
+
+use crate::adapt::Adapter;
+use crate::ghost::GhostMind;
+use crate::replay::{Keeps, merge, replay};
+use crate::{Explained, Trace, Unexplained};
+
+pub struct Shadow {
+    /// The ghost's place on each of its ticks, with no modifier intervening.
+    pub trail: Vec<Point>,
+    /// What it then did, if anything.
+    pub order: Option<Order>,
+    pub verdict: Result<Explained, Unexplained>,
+}
+
+/// One for each of the trace's steps.
+pub fn shadow(tree: &Tree, preset: Preset, trace: &Trace<'_>) -> Vec<Shadow> {
+    let adaptation = Adapter::new(tree, preset, |_| true).adapt(trace);
+    let mut runs = Vec::new();
+    let adapted = merge(tree, preset, [&adaptation].into_iter());
+    let result = replay(&adapted, trace, &adaptation, Keeps::Verdicts, |ghost, _| {
+        let mut tracker = Tracker(Vec::new());
+        let acted = ghost.run(NodeId::ROOT, None, &mut tracker);
+        runs.push((tracker.0, acted.map(|acted| acted.order)));
+    });
+    runs.into_iter()
+        .zip(result.steps)
+        .map(|((trail, order), verdict)| Shadow { trail, order, verdict })
+        .collect()
+}
+
+struct Tracker(Vec<Point>);
+
+impl Mind for Tracker {
+    fn answer(&mut self, _: &Occasion<'_>) -> Answer {
+        Answer::AsWritten
+    }
+}
+
+impl GhostMind for Tracker {
+    fn begin_moment(&mut self, _: usize) {}
+
+    fn stands_at(&mut self, pose: Pose) {
+        self.0.push(pose.position);
+    }
+}

@@ -1,0 +1,271 @@
+//! Continuous ground with solid polygons on it. A shortest route bends only at their corners.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Degrees, Point};
+
+/// The routes between corners take the cube of this to work out.
+const MAX_POINTS: usize = 512;
+/// How far a route keeps from a corner, as a share of the walls' extent.
+const BERTH: f32 = 1e-3;
+
+/// Why some polygons are no walls.
+#[derive(Clone, Debug)]
+pub struct WallsError(String);
+
+impl fmt::Display for WallsError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl std::error::Error for WallsError {}
+
+/// Solid polygons on open ground. They have no height, and may overlap.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Vec<Point>>", into = "Vec<Vec<Point>>")]
+pub struct Walls {
+    polygons: Vec<Polygon>,
+    routes: OnceLock<Routes>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Polygon {
+    points: Vec<Point>,
+    low: Point,
+    high: Point,
+}
+
+#[derive(Clone, Debug)]
+struct Routes {
+    corners: Vec<Corner>,
+    /// From each corner to each.
+    lengths: Vec<f32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Corner {
+    tip: Point,
+    neighbors: [Point; 2],
+    /// Where a route passes it.
+    bend: Point,
+}
+
+/// Positive if `point` lies to the left of the line from `from` to `to`.
+#[inline]
+fn side(from: Point, to: Point, point: Point) -> f32 {
+    (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x)
+}
+
+/// How far from `from` to `to`, as a share, the line crosses the edge.
+#[inline]
+fn crossing(from: Point, to: Point, [start, end]: [Point; 2]) -> Option<f32> {
+    if (side(from, to, start) > 0.0) == (side(from, to, end) > 0.0) {
+        return None;
+    }
+    let (before, after) = (side(start, end, from), side(start, end, to));
+    (before * after < 0.0).then(|| before / (before - after))
+}
+
+impl Polygon {
+    fn new(points: Vec<Point>) -> Self {
+        let bound = |pick: fn(f32, f32) -> f32| {
+            let both = |a: Point, b: &Point| Point::new(pick(a.x, b.x), pick(a.y, b.y));
+            points.iter().fold(points[0], both)
+        };
+        Self { low: bound(f32::min), high: bound(f32::max), points }
+    }
+
+    fn edges(&self) -> impl Iterator<Item = [Point; 2]> {
+        let mut last = self.points[self.points.len() - 1];
+        self.points.iter().map(move |&point| [std::mem::replace(&mut last, point), point])
+    }
+
+    fn contains(&self, point: Point) -> bool {
+        let lies_ahead = |&[start, end]: &[Point; 2]| {
+            (start.y > point.y) != (end.y > point.y)
+                && (side(start, end, point) > 0.0) == (end.y > start.y)
+        };
+        self.is_near(point, point) && self.edges().filter(lies_ahead).count() % 2 == 1
+    }
+
+    #[inline]
+    fn is_near(&self, from: Point, to: Point) -> bool {
+        (from.x >= self.low.x || to.x >= self.low.x)
+            && (from.x <= self.high.x || to.x <= self.high.x)
+            && (from.y >= self.low.y || to.y >= self.low.y)
+            && (from.y <= self.high.y || to.y <= self.high.y)
+    }
+
+    fn corners(&self, berth: f32) -> impl Iterator<Item = Corner> {
+        let count = self.points.len();
+        (0..count).map(move |index| {
+            let tip = self.points[index];
+            let neighbors = [count - 1, 1].map(|step| self.points[(index + step) % count]);
+            let [first, second] = neighbors.map(|neighbor| neighbor.unit_toward(tip));
+            let outward = Point::new(first.x + second.x, first.y + second.y);
+            Corner { tip, neighbors, bend: tip.moved(Point::default().unit_toward(outward), berth) }
+        })
+    }
+}
+
+impl Corner {
+    /// Whether a line from here would graze the corner, as any that bends around it does.
+    fn is_tangent(&self, from: Point) -> bool {
+        let [first, second] = self.neighbors.map(|neighbor| side(from, self.tip, neighbor));
+        first * second >= 0.0 && from != self.bend
+    }
+}
+
+impl Walls {
+    /// Each polygon is its points in order, either way around. Two points make a fence.
+    pub fn new(mut polygons: Vec<Vec<Point>>) -> Result<Self, WallsError> {
+        if polygons.iter().map(Vec::len).sum::<usize>() > MAX_POINTS {
+            return Err(WallsError(format!("the walls are over the limit of {MAX_POINTS} points")));
+        }
+        for (points, number) in polygons.iter_mut().zip(1..) {
+            points.iter_mut().for_each(|point| point.z = 0.0);
+            points.dedup();
+            // Many formats close a polygon by repeating its first point.
+            if points.len() > 1 && points.first() == points.last() {
+                points.pop();
+            }
+            if points.len() < 2 {
+                return Err(WallsError(format!(
+                    "wall {number} needs at least two different points"
+                )));
+            }
+            if !points.iter().all(|point| point.x.is_finite() && point.y.is_finite()) {
+                return Err(WallsError(format!(
+                    "wall {number} has a coordinate that is not finite"
+                )));
+            }
+        }
+        Ok(Self::of(polygons))
+    }
+
+    fn of(polygons: Vec<Vec<Point>>) -> Self {
+        Self { polygons: polygons.into_iter().map(Polygon::new).collect(), routes: OnceLock::new() }
+    }
+
+    #[doc(hidden)]
+    pub fn polygons(&self) -> impl Iterator<Item = &[Point]> {
+        self.polygons.iter().map(|polygon| &polygon.points[..])
+    }
+
+    #[doc(hidden)]
+    pub fn rearranged(&self, moved: impl Fn(Point) -> Point) -> Self {
+        Self::of(
+            self.polygons().map(|points| points.iter().copied().map(&moved).collect()).collect(),
+        )
+    }
+
+    #[doc(hidden)]
+    pub fn is_solid(&self, point: Point) -> bool {
+        self.polygons.iter().any(|polygon| polygon.contains(point))
+    }
+
+    /// Whether a straight line joins the two. A polygon that holds either does not block it, so a
+    /// lever in a wall can be reached.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_clear(&self, from: Point, to: Point) -> bool {
+        !self.polygons.iter().any(|polygon| {
+            polygon.is_near(from, to)
+                && polygon.edges().any(|edge| crossing(from, to, edge).is_some())
+                && !polygon.contains(from)
+                && !polygon.contains(to)
+        })
+    }
+
+    pub(crate) fn clearance(&self, from: Point, direction: Degrees) -> f32 {
+        let bounds = self.polygons.iter().flat_map(|polygon| [polygon.low, polygon.high]);
+        let beyond = 2.0 * bounds.map(|point| from.distance(point)).fold(0.0, f32::max);
+        let (y, x) = libm::sincosf(direction.0.to_radians());
+        let to = from.moved(Point::new(x, y), beyond);
+        let edges = self.polygons.iter().flat_map(Polygon::edges);
+        let shares = edges.filter_map(|edge| crossing(from, to, edge));
+        shares.map(|share| share * beyond).fold(f32::INFINITY, f32::min)
+    }
+
+    /// Where the shortest route first bends or ends, and its whole length.
+    #[inline]
+    pub(crate) fn route(&self, from: Point, to: Point) -> Option<(Point, f32)> {
+        if self.is_clear(from, to) { Some((to, from.distance(to))) } else { self.detour(from, to) }
+    }
+
+    fn detour(&self, from: Point, to: Point) -> Option<(Point, f32)> {
+        let Routes { corners, lengths } = self.routes.get_or_init(|| self.survey());
+        let (from, to) = (Point::new(from.x, from.y), Point::new(to.x, to.y));
+        let seen_from = |place: Point| {
+            let is_inside = self.is_solid(place);
+            (0..corners.len())
+                .filter(move |&index| is_inside || corners[index].is_tangent(place))
+                .filter(move |&index| self.is_clear(place, corners[index].bend))
+                .map(move |index| (index, place.distance(corners[index].bend)))
+        };
+        // On the stack, since ticking must not allocate.
+        let (mut exits, mut count) = ([(0u16, 0f32); MAX_POINTS], 0);
+        for (exit, length) in seen_from(to) {
+            exits[count] = (exit as u16, length);
+            count += 1;
+        }
+        let through = |(entry, length): (usize, f32)| {
+            let onward = &lengths[entry * corners.len()..];
+            let rests = exits[..count].iter().map(|&(exit, last)| onward[usize::from(exit)] + last);
+            (corners[entry].bend, length + rests.fold(f32::INFINITY, f32::min))
+        };
+        let best = seen_from(from).map(through).min_by(|left, right| left.1.total_cmp(&right.1));
+        best.filter(|(_, length)| length.is_finite())
+    }
+
+    fn survey(&self) -> Routes {
+        let bounds = self.polygons.iter().flat_map(|polygon| [polygon.low, polygon.high]);
+        let all = Polygon::new(bounds.collect());
+        let berth = BERTH * all.low.distance(all.high);
+        let corners = self.polygons.iter().flat_map(|polygon| polygon.corners(berth));
+        // That of a hollow corner lies inside its own polygon.
+        let corners: Vec<Corner> = corners
+            .filter(|corner| corner.bend != corner.tip && !self.is_solid(corner.bend))
+            .collect();
+        let direct = |from: Point, to: Point| {
+            if self.is_clear(from, to) { from.distance(to) } else { f32::INFINITY }
+        };
+        let mut lengths: Vec<f32> = corners
+            .iter()
+            .flat_map(|from| corners.iter().map(|to| direct(from.bend, to.bend)))
+            .collect();
+        let count = corners.len();
+        for middle in 0..count {
+            let onward = lengths[middle * count..][..count].to_vec();
+            for row in lengths.chunks_mut(count) {
+                let there = row[middle];
+                row.iter_mut().zip(&onward).for_each(|(best, rest)| *best = best.min(there + rest));
+            }
+        }
+        Routes { corners, lengths }
+    }
+}
+
+impl PartialEq for Walls {
+    fn eq(&self, other: &Self) -> bool {
+        self.polygons == other.polygons
+    }
+}
+
+impl TryFrom<Vec<Vec<Point>>> for Walls {
+    type Error = WallsError;
+
+    fn try_from(polygons: Vec<Vec<Point>>) -> Result<Self, WallsError> {
+        Self::new(polygons)
+    }
+}
+
+impl From<Walls> for Vec<Vec<Point>> {
+    fn from(walls: Walls) -> Self {
+        walls.polygons.into_iter().map(|polygon| polygon.points).collect()
+    }
+}
