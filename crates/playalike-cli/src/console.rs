@@ -3,9 +3,11 @@
 use std::io::Write;
 use std::process::ExitCode;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use playalike_scene::Problem;
+use playalike_studio::Progress;
 use serde_json::{Value, json};
 
 /// Further warnings or errors are only counted, except in JSON.
@@ -37,16 +39,27 @@ pub struct Console {
     is_json: bool,
     is_quiet: bool,
     warnings: Mutex<Vec<Problem>>,
+    /// Hears of progress in place of the terminal.
+    listener: Option<Progress>,
 }
 
 impl Console {
     pub fn new(is_json: bool) -> Self {
-        Self { is_json, is_quiet: false, warnings: Mutex::default() }
+        Self { is_json, is_quiet: false, warnings: Mutex::default(), listener: None }
     }
 
     /// For work whose warnings have been given, or are not the user's concern.
     pub fn quiet() -> Self {
         Self { is_quiet: true, ..Self::new(false) }
+    }
+
+    /// For work that the studio shows.
+    pub fn listened_to(listener: Progress) -> Self {
+        Self { listener: Some(listener), ..Self::quiet() }
+    }
+
+    pub fn into_warnings(self) -> Vec<Problem> {
+        self.warnings.into_inner().unwrap_or_default()
     }
 
     pub fn warn(&self, problems: impl IntoIterator<Item = Problem>) {
@@ -71,6 +84,13 @@ impl Console {
         steps: usize,
         work: impl FnOnce(&(dyn Fn() + Sync)) -> T,
     ) -> T {
+        if let Some(listener) = &self.listener {
+            let done = AtomicUsize::new(0);
+            listener(label, 0.0);
+            return work(&|| {
+                listener(label, (1 + done.fetch_add(1, Ordering::Relaxed)) as f64 / steps as f64)
+            });
+        }
         let style = ProgressStyle::with_template("{msg:44} {wide_bar} {percent:>3}%");
         let bar = ProgressBar::new(steps as u64).with_message(label.to_owned());
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
@@ -80,7 +100,7 @@ impl Console {
     }
 
     pub fn finish(self, result: Result<Outcome, Failure>) -> ExitCode {
-        let warnings = self.warnings.into_inner().unwrap_or_default();
+        let (is_json, warnings) = (self.is_json, self.into_warnings());
         tell_of_rest(&warnings, "warning");
         let (code, Outcome { text, mut json }) = match result {
             Ok(outcome) => (ExitCode::SUCCESS, outcome),
@@ -97,7 +117,7 @@ impl Console {
             }
         };
         json["warnings"] = as_json(&warnings);
-        let printed = if self.is_json { format!("{json:#}\n") } else { printable(&text) };
+        let printed = if is_json { format!("{json:#}\n") } else { printable(&text) };
         match std::io::stdout().write_all(printed.as_bytes()) {
             // A reader such as `head` may stop listening.
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => ExitCode::FAILURE,

@@ -12,10 +12,6 @@ use tempfile::TempDir;
 /// A file to write: its path, and its contents.
 pub type Planned = (PathBuf, Vec<u8>);
 
-pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Problem {
-    move |error| Problem::new(path, format!("cannot be written: {error}"))
-}
-
 /// A hidden folder on the same disk as `path`, from which a rename is atomic.
 pub fn staging_beside(path: &Path) -> io::Result<TempDir> {
     let parent =
@@ -38,7 +34,7 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<(), Problem> {
         write_synced(&staged, contents)?;
         fs::rename(staged, path)
     };
-    write().map_err(cannot_write(path))
+    write().map_err(Problem::cannot_write(path))
 }
 
 pub fn replace_all(files: &[Planned]) -> Result<(), Problem> {
@@ -79,7 +75,7 @@ pub fn plan_recordings(folder: &Path, recordings: &[Recording]) -> Result<Vec<Pl
     let paths: Vec<PathBuf> = recordings.iter().map(path).collect();
     let plan = |(path, recording): (PathBuf, &Recording)| {
         let mut contents = Vec::new();
-        recording.write(&mut contents).map_err(cannot_write(&path))?;
+        recording.write(&mut contents).map_err(Problem::cannot_write(&path))?;
         Ok((path, contents))
     };
     paths.into_par_iter().zip(recordings).map(plan).collect()

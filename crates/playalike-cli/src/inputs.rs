@@ -17,6 +17,11 @@ pub fn is_model(path: &Path) -> bool {
     path.join(MODEL_FILE).is_file()
 }
 
+/// The quest game's world, as against a file of contexts: its name ends in `world.toml`.
+pub fn is_world(path: &Path) -> bool {
+    path.to_string_lossy().to_lowercase().ends_with(playalike_quest::WORLD_FILE)
+}
+
 pub fn is_of_quake(recordings: &[Recording]) -> bool {
     recordings
         .iter()

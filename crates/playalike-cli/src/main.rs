@@ -40,8 +40,8 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let console = Console::new(arguments.json);
     let threads = arguments.threads.map_or(0, |threads| threads.get().into());
-    let result = match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
-        Ok(pool) => pool.install(|| arguments.command.run(&console)),
+    let result = match rayon::ThreadPoolBuilder::new().num_threads(threads).build_global() {
+        Ok(()) => arguments.command.run(&console),
         Err(error) => Err(playalike_scene::Problem::new("--threads".as_ref(), error).into()),
     };
     console.finish(result)

@@ -10,7 +10,7 @@ use playalike_scene::{Folder, Problem};
 use playalike_tree::{MODEL_FILE, Method, ModelFile, Numbers, TREE_FILE};
 
 use crate::console::Console;
-use crate::files::{cannot_write, is_empty_or_absent, staging_beside, write_synced};
+use crate::files::{is_empty_or_absent, staging_beside, write_synced};
 use crate::lesson::Lesson;
 use crate::report::Report;
 use crate::samples_file;
@@ -96,7 +96,7 @@ pub fn tree_files(lesson: &Lesson<'_>, folder: &Path) -> Result<Vec<NamedFile>, 
             (SAMPLES_FILE.into(), samples_file::encode(&lesson.replayed)?),
         ])
     };
-    files().map_err(cannot_write(folder))
+    files().map_err(Problem::cannot_write(folder))
 }
 
 /// Writes a model that was learned from the behavior in `source`. A file that a person wrote or
@@ -125,7 +125,9 @@ pub fn write(
     let outdated: Vec<&str> =
         old.files.keys().map(String::as_str).filter(|name| is_outdated(name)).collect();
     let place = if folder.exists() { folder.canonicalize() } else { Ok(folder.into()) };
-    place.and_then(|place| replace(&place, &files, &outdated)).map_err(cannot_write(folder))?;
+    place
+        .and_then(|place| replace(&place, &files, &outdated))
+        .map_err(Problem::cannot_write(folder))?;
     console.warn(copies.iter().map(|(copy, _)| {
         Problem::new(
             &folder.join(copy),

@@ -2,6 +2,7 @@
 
 use playalike::AnyModel;
 use playalike_learn::contexts::missing_inputs;
+use playalike_quest as quest;
 use playalike_scene::Problem;
 use playalike_scene::recording::{NameRole, Recording, Vocabulary};
 
@@ -16,6 +17,8 @@ pub struct Spelling {
 }
 
 impl Spelling {
+    pub const LENIENT: Self = Self { allow_unseen: true };
+
     /// A name that the game does not use is an error if it looks like a mistake, and else a warning: a
     /// short recording need not show everything.
     pub fn check(
@@ -58,7 +61,10 @@ impl Spelling {
                 console,
             );
         }
-        let vocabulary = Vocabulary::of(recordings);
+        let mut vocabulary = Vocabulary::of(recordings);
+        if recordings.iter().all(|recording| recording.header.game.as_str() == quest::GAME) {
+            vocabulary.extend(quest::vocabulary(&quest::Map::shipped()?));
+        }
         let quoted_number = vocabulary
             .names(NameRole::Word)
             .into_iter()

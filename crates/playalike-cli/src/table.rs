@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use playalike_learn::Summary;
+use playalike_learn::statistics::TTest;
+
 /// A last column that is wider holds sentences, which read better from the left.
 const WIDEST_FIGURE: usize = 30;
 
@@ -89,4 +92,17 @@ pub fn counted(count: usize, noun: &str) -> String {
         _ => "s",
     };
     format!("{} {noun}{ending}", thousands(count))
+}
+
+/// The share that is unexplained.
+pub fn spread(summary: &Summary, digits: usize) -> String {
+    format!("{:.digits$} ± {:.digits$}", summary.unexplained, summary.unexplained_deviation)
+}
+
+pub fn verdict(test: Option<TTest>) -> String {
+    let Some(TTest { t, degrees_of_freedom, p }) = test else {
+        return "no difference in any trace".into();
+    };
+    let p = if p < 0.001 { format!("{p:.0e}") } else { format!("{p:.3}") };
+    format!("t({degrees_of_freedom}) = {t:.1}, p = {p}")
 }

@@ -33,12 +33,16 @@ impl Feet {
         Self { seat, random, expected: None, collisions: 0, progress: None }
     }
 
-    pub fn press(&mut self, kitchen: &Kitchen, intent: Intent) -> Key {
+    pub fn note_collision(&mut self, kitchen: &Kitchen) {
         match self.expected.take() {
             Some(cell) if cell != kitchen.cooks[self.seat].cell => self.collisions += 1,
             Some(_) => self.collisions = 0,
             None => {}
         }
+    }
+
+    pub fn press(&mut self, kitchen: &Kitchen, intent: Intent) -> Key {
+        self.note_collision(kitchen);
         if let (None, Movement::Toward { point: goal, .. }) = (intent.order, intent.movement) {
             return self.walk(kitchen, Cell::at(goal));
         }
@@ -66,7 +70,7 @@ impl Feet {
         if has_failed { Outcome::Failed } else { Outcome::Done }
     }
 
-    fn walk(&mut self, kitchen: &Kitchen, goal: Cell) -> Key {
+    pub fn walk(&mut self, kitchen: &Kitchen, goal: Cell) -> Key {
         let grid = kitchen.layout.grid();
         let (me, partner) = (kitchen.cooks[self.seat], kitchen.cooks[1 - self.seat]);
         let keys = grid.keys_to(me.pose(), goal).unwrap_or(u16::MAX);

@@ -8,19 +8,23 @@ mod layout;
 mod play;
 mod rules;
 mod scene;
+mod service;
 mod trial;
 
 pub use feet::ROUTINES;
 pub use keys_file::{read_trials, write_trials};
 pub use layout::{Layout, Tile};
 pub use play::{MATCH_TICKS, Match, play, random_trial};
-pub use rules::{Cook, Item, Key, Kitchen};
-pub use scene::vocabulary;
+pub use rules::{Cook, Item, Key, Kitchen, TICK_SECONDS};
+pub use scene::{cook_id, vocabulary};
+pub use service::{Hands, Seat, Service};
 pub use trial::Trial;
 
 use std::path::Path;
 
 use playalike_scene::Problem;
+
+pub const GAME: &str = "kitchen";
 
 /// The designer's trees, by file name. The first decides the job and then picks a target; the
 /// second picks and then branches.

@@ -1,11 +1,9 @@
-use playalike::{Agent, ContextChange, Model, Outcome, Scene, Seconds, Symbol, Value};
+use playalike::{ContextChange, Model, Outcome, Value};
 use playalike_scene::Random;
 use playalike_scene::recording::{Event, Recording, Source};
 
-use crate::feet::Feet;
-use crate::rules::TICK_SECONDS;
-use crate::scene::{KEY_CONTROL, cook_id};
-use crate::{Key, Kitchen, Layout, Trial};
+use crate::scene::cook_id;
+use crate::{Key, Layout, Seat, Service, Trial};
 
 /// Three minutes, as people played.
 pub const MATCH_TICKS: usize = 1200;
@@ -42,36 +40,16 @@ impl Match {
 
 /// Two agents of one model cook for one match.
 pub fn play(model: &Model, layout: &Layout, pair: String, mut random: Random) -> Match {
-    let mut kitchen = Kitchen::new(layout);
-    let mut scene = Scene::default();
-    kitchen.show(None, &mut scene);
-    let mut agents = [0, 1].map(|seat| model.agent(cook_id(seat), random.next_word()));
-    let mut feet = [0, 1].map(|seat| Feet::new(seat, Random(random.next_word())));
-    let mut outcomes = [Outcome::Done; 2];
+    let seats = [0, 1]
+        .map(|seat| Seat::Agent(model.agent(cook_id(seat), random.next_word()), Outcome::Done));
+    let mut service = Service::new(layout, seats, random);
     let trial = Trial { layout: layout.clone(), pair, keys: Vec::with_capacity(MATCH_TICKS) };
     let mut played =
         Match { trial, changes: Vec::new(), scripted_ticks: 0, scripted_deeds: 0, deeds: 0 };
-    let key_control = Symbol::new(KEY_CONTROL);
-    let learned_key = |agent: &Agent| {
-        agent
-            .controls()
-            .find(|&(name, _)| name == key_control)
-            .and_then(|(_, word)| Key::named(word))
-    };
     for tick in 0..MATCH_TICKS {
-        let intents = [0, 1].map(|seat| {
-            agents[seat].tick(layout.level(), &scene, Seconds(TICK_SECONDS), outcomes[seat])
-        });
-        let keys = [0, 1].map(|seat| {
-            let scripted = feet[seat].press(&kitchen, intents[seat]);
-            learned_key(&agents[seat]).unwrap_or(scripted)
-        });
-        let before = kitchen.clone();
-        let deeds = kitchen.step(keys);
-        kitchen.show(Some(&before), &mut scene);
-        for (seat, agent) in agents.iter_mut().enumerate() {
-            outcomes[seat] = feet[seat].outcome(intents[seat], deeds[seat]);
-            agent.pressed(key_control, keys[seat].word());
+        let (keys, deeds) = service.step();
+        for (seat, taken) in service.seats.iter().enumerate() {
+            let Seat::Agent(agent, _) = taken else { continue };
             played.changes.extend(agent.context_changes().map(|change| (tick, seat, change)));
             played.scripted_ticks += usize::from(agent.is_scripted());
             played.scripted_deeds += usize::from(agent.is_scripted() && deeds[seat].is_some());

@@ -6,7 +6,7 @@ use playalike_scene::{Attributes, Scene, Seconds, Symbol, Value};
 
 use crate::rules::{Deed, POINTS_FOR_SOUP, TICK_SECONDS, Verb};
 use crate::scene::{KEY_CONTROL, cook_id, item_word, seconds};
-use crate::{Key, Kitchen, Layout};
+use crate::{GAME, Key, Kitchen, Layout};
 
 /// One match, as the keys that were pressed. The rules give the rest.
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ impl Trial {
                 Tick { time: Seconds(seconds(index)), set: changes.collect(), ..Tick::default() };
             before = Some(kitchen.clone());
             if let Some(&keys) = self.keys.get(index) {
-                tick.controls = self.controls(index);
+                tick.controls = controls(index.checked_sub(1).map(|last| self.keys[last]), keys);
                 add_deeds(&mut tick, kitchen.step(keys));
             }
             ticks.push(tick);
@@ -60,16 +60,6 @@ impl Trial {
             header: self.header(source),
             ticks,
         }
-    }
-
-    fn controls(&self, index: usize) -> Box<[Controls]> {
-        let is_new =
-            |&seat: &usize| index == 0 || self.keys[index - 1][seat] != self.keys[index][seat];
-        let controls = |seat: usize| Controls {
-            actor: cook_id(seat),
-            values: one(KEY_CONTROL, self.keys[index][seat].word()),
-        };
-        (0..2).filter(is_new).map(controls).collect()
     }
 
     fn header(&self, source: Source) -> Header {
@@ -84,21 +74,37 @@ impl Trial {
             group: Some(group.clone()),
             source,
         };
-        let level = self.layout.level();
+        self.layout.header(vec![player(0), player(1)])
+    }
+}
+
+impl Layout {
+    pub fn header(&self, players: Vec<Player>) -> Header {
+        let level = self.level();
         Header {
             version: VERSION,
-            game: "kitchen".into(),
+            game: GAME.into(),
             map: level.map,
             terrain: Some(level.terrain.clone()),
             speed: Some((1.0 / TICK_SECONDS) as f32),
             reach: Some(level.reach),
-            players: vec![player(0), player(1)],
+            players,
             notes: Default::default(),
         }
     }
 }
 
-fn add_deeds(tick: &mut Tick, deeds: [Option<Deed>; 2]) {
+/// The keys that differ from those before.
+pub fn controls(before: Option<[Key; 2]>, keys: [Key; 2]) -> Box<[Controls]> {
+    let is_new = |&seat: &usize| before.is_none_or(|before| before[seat] != keys[seat]);
+    let controls = |seat: usize| Controls {
+        actor: cook_id(seat),
+        values: one(KEY_CONTROL, keys[seat].word()),
+    };
+    (0..2).filter(is_new).map(controls).collect()
+}
+
+pub fn add_deeds(tick: &mut Tick, deeds: [Option<Deed>; 2]) {
     let done =
         || deeds.into_iter().enumerate().filter_map(|(seat, deed)| Some((cook_id(seat), deed?)));
     tick.actions = done()

@@ -1,4 +1,5 @@
 mod check;
+mod cut;
 mod demo;
 mod import;
 mod learn;
@@ -6,13 +7,19 @@ mod new;
 mod quake;
 mod run;
 mod score;
+mod studio;
 
 use crate::console::{Console, Failure, Outcome};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Do the whole job on embedded data of real players, ending in a report
-    #[command(after_help = "Example:\n  playalike demo -o demo/")]
+    /// Play in a browser, press Learn, and watch agents with your habits
+    #[command(after_help = "Example:\n  playalike studio\n  playalike studio kitchen/ --port 8000")]
+    Studio(studio::Arguments),
+    /// Do the whole job on the kitchen's real players or the quest game's synthetic ones, ending in a report
+    #[command(
+        after_help = "Example:\n  playalike demo -o demo/\n  playalike demo quest -o quest-demo/"
+    )]
     Demo(demo::Arguments),
     /// Write behaviors and recordings to start from
     #[command(after_help = "Example:\n  playalike new kitchen kitchen/")]
@@ -22,6 +29,11 @@ pub enum Command {
         after_help = "Example:\n  playalike import kitchen keys.csv -o recordings/\n  playalike import quake duel.dm2 --maps baseq2/ -o recordings/"
     )]
     Import(import::Arguments),
+    /// Cut recordings into episodes, such as a player's journeys from one quest giver to the next
+    #[command(
+        after_help = "Example:\n  playalike cut quest/recordings/ --at quest_accepted,quest_turned_in --with attack -o journeys/"
+    )]
+    Cut(cut::Arguments),
     /// Validate trees, contexts, recordings and models, and say what they hold
     #[command(after_help = "Example:\n  playalike check kitchen/tree.xml kitchen/recordings/")]
     Check(check::Arguments),
@@ -36,7 +48,7 @@ pub enum Command {
     Score(score::Arguments),
     /// Let agents play, and record them
     #[command(
-        after_help = "Example:\n  playalike run kitchen model/ --matches 10 --seed 1 -o agents/"
+        after_help = "Example:\n  playalike run kitchen model/ --matches 10 --seed 1 -o agents/\n  playalike run quest model/ --matches 1 --players 200"
     )]
     Run(run::Arguments),
     /// Watch a Quake II player, play in their place, or run the paper's tests
@@ -44,24 +56,20 @@ pub enum Command {
     Quake(quake::Command),
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Game {
-    /// Two cooks make onion soup, as in Overcooked
-    Kitchen,
-    /// Quake II deathmatch
-    Quake,
-}
-
 /// Those that need no other program to be played.
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum BuiltInGame {
     /// Two cooks make onion soup, as in Overcooked
     Kitchen,
+    /// A shared world of quests, mobs and corpses
+    Quest,
 }
 
 impl Command {
     pub fn run(self, console: &Console) -> Result<Outcome, Failure> {
         match self {
+            Self::Studio(arguments) => studio::run(&arguments, console),
+            Self::Cut(arguments) => cut::run(&arguments, console),
             Self::Demo(arguments) => demo::run(&arguments, console),
             Self::New(arguments) => new::run(&arguments),
             Self::Import(arguments) => import::run(&arguments, console),

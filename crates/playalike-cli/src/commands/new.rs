@@ -3,14 +3,25 @@ use std::path::{Path, PathBuf};
 use playalike_context::CONTEXTS_FILE;
 use playalike_kitchen as kitchen;
 use playalike_learn::with_palette;
+use playalike_quest as quest;
 use playalike_scene::Problem;
 use playalike_scene::recording::{Recording, Source};
 use playalike_tree::Tree;
 use serde_json::json;
 
-use super::Game;
 use crate::console::{Failure, Outcome};
 use crate::files::{self, Planned};
+use crate::study::journeys;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Game {
+    /// Two cooks make onion soup, as in Overcooked
+    Kitchen,
+    /// A shared world of quests, mobs and corpses
+    Quest,
+    /// Quake II deathmatch
+    Quake,
+}
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,6 +34,7 @@ pub struct Arguments {
 pub fn run(Arguments { game, folder }: &Arguments) -> Result<Outcome, Failure> {
     let (planned, text) = match game {
         Game::Kitchen => plan_kitchen(folder)?,
+        Game::Quest => plan_quest(folder)?,
         Game::Quake => plan_quake(folder),
     };
     files::add(&planned)?;
@@ -39,15 +51,47 @@ fn plan_quake(folder: &Path) -> (Vec<Planned>, String) {
     (vec![(file, playalike_quake::CONTEXTS.into())], text)
 }
 
+fn plan_trees(folder: &Path, trees: &[(&str, &str)]) -> Result<Vec<Planned>, Failure> {
+    let plan = |&(name, text): &(&str, &str)| {
+        Ok((
+            folder.join(name),
+            with_palette(&Tree::read(name.as_ref(), text.as_bytes(), &[])?).into(),
+        ))
+    };
+    trees.iter().map(plan).collect()
+}
+
+pub fn kitchen_behaviors(folder: &Path) -> Result<Vec<Planned>, Failure> {
+    let contexts = (folder.join(CONTEXTS_FILE), kitchen::CONTEXTS.into());
+    Ok([plan_trees(folder, &kitchen::TREES)?, vec![contexts]].concat())
+}
+
+pub fn quest_world_and_trees(folder: &Path) -> Result<Vec<Planned>, Failure> {
+    let world = (folder.join(quest::WORLD_FILE), quest::WORLD.into());
+    Ok([plan_trees(folder, &quest::TREES)?, vec![world]].concat())
+}
+
+fn plan_quest(folder: &Path) -> Result<(Vec<Planned>, String), Failure> {
+    let recordings = folder.join("recordings");
+    let session = journeys::synthetic_session(quest::Map::shipped()?.into(), 1);
+    let text = format!(
+        "Wrote a world, three trees, and a recording of synthetic players to {0}\nNext: playalike studio {0}\n  or: playalike learn {1} {2} -o {3}\n",
+        folder.display(),
+        folder.join("tree.xml").display(),
+        recordings.display(),
+        folder.join("model").display(),
+    );
+    Ok((
+        [quest_world_and_trees(folder)?, files::plan_recordings(&recordings, &[session])?].concat(),
+        text,
+    ))
+}
+
 /// The files, and what to say of them.
 fn plan_kitchen(folder: &Path) -> Result<(Vec<Planned>, String), Failure> {
     let recordings = folder.join("recordings");
     let mut planned = plan_embedded(&recordings, &embedded_recordings()?)?;
-    for (name, text) in kitchen::TREES {
-        let tree = Tree::read(name.as_ref(), text.as_bytes(), &[])?;
-        planned.push((folder.join(name), with_palette(&tree).into()));
-    }
-    planned.push((folder.join(CONTEXTS_FILE), kitchen::CONTEXTS.into()));
+    planned.extend(kitchen_behaviors(folder)?);
     let learn = |behavior, model| {
         format!(
             "playalike learn {} {} -o {}",

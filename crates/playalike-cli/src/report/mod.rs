@@ -1,6 +1,7 @@
 //! The report: one HTML file that needs nothing else, for a designer who has not read the papers.
 
 mod contexts;
+mod journeys;
 mod tree;
 
 use std::collections::BTreeSet;
@@ -13,6 +14,7 @@ use playalike_scene::recording::{Header, Player, Source};
 
 use crate::table::{Table, counted};
 pub use contexts::{ContextsSection, ENOUGH_SECONDS, played_by};
+pub use journeys::JourneyMaps;
 pub use tree::TreeSection;
 use tree::charts;
 
@@ -25,6 +27,7 @@ pub struct Report<'a> {
     pub data: String,
     pub credit: Option<&'static str>,
     pub tables: Vec<Table>,
+    pub journeys: Option<JourneyMaps>,
     pub trees: Vec<&'a TreeSection>,
     pub contexts: Option<&'a ContextsSection>,
 }

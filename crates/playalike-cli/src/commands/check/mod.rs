@@ -2,6 +2,7 @@ mod contexts;
 mod quake_demo;
 mod recordings;
 mod tree;
+mod world;
 
 use std::path::PathBuf;
 
@@ -18,7 +19,7 @@ use crate::spelling::Spelling;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Trees, contexts, models, Quake II demos, recordings and folders of recordings. Behaviors are checked against the recordings
+    /// Trees, contexts, models, quest worlds, Quake II demos, recordings and folders of recordings. Behaviors are checked against the recordings
     #[arg(required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -32,6 +33,8 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         arguments.files.iter().cloned().partition(|path| is_demo(path));
     let (recording_paths, behaviors): (Vec<_>, Vec<_>) =
         others.into_iter().partition(holds_recordings);
+    let (worlds, behaviors): (Vec<_>, Vec<_>) =
+        behaviors.into_iter().partition(|path| inputs::is_world(path));
     let mut problems = Vec::new();
     let recordings = inputs::recordings_of_any_game(&recording_paths, console).unwrap_or_else(
         |Failure(found)| {
@@ -72,6 +75,12 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
                 text += &outcome.text;
                 demos.push(outcome.json);
             }
+            Err(problem) => problems.push(problem),
+        }
+    }
+    for path in &worlds {
+        match world::describe(path) {
+            Ok(description) => text += &description,
             Err(problem) => problems.push(problem),
         }
     }

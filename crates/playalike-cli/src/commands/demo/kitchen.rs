@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use playalike_kitchen::{self as kitchen, Layout, Match};
 use playalike_learn::Options;
@@ -7,48 +7,22 @@ use playalike_scene::{Problem, Random};
 use playalike_tree::{Model, Preset, Tree};
 use serde_json::json;
 
-use super::BuiltInGame;
-use super::new::{embedded_recordings, plan_embedded};
+use crate::commands::new::{embedded_recordings, plan_embedded};
 use crate::console::{Console, Failure, Outcome};
 use crate::lesson::Lesson;
-use crate::model_folder::{self, REPORT_FILE};
+use crate::model_folder;
 use crate::report::{ContextsSection, Report, TreeSection};
 use crate::study::contexts::{self, Bench, ContextsStudy};
 use crate::study::trees::{Study, TreeStudy};
 use crate::{files, inputs, matches};
 
-/// Holds the figures, and marks the folder as one that the demo may write into again.
-const RESULTS_FILE: &str = "playalike-demo.json";
+pub const NAME: &str = "playalike-demo";
 const MATCHES: u16 = 20;
 /// How many of them are kept as recordings, on each layout.
 const MATCHES_KEPT: usize = 2;
 const RANDOM_TRIALS: u64 = 4;
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    #[arg(default_value = "kitchen")]
-    game: BuiltInGame,
-    /// The folder for the recordings, the models and the report
-    #[arg(short, long, value_name = "DIR", default_value = "playalike-demo")]
-    output: PathBuf,
-    /// Seeds the networks, the agents' matches and the random keys of the control
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
-}
-
-pub fn run(
-    &Arguments { game: BuiltInGame::Kitchen, ref output, seed }: &Arguments,
-    console: &Console,
-) -> Result<Outcome, Failure> {
-    let results_file = output.join(RESULTS_FILE);
-    if !results_file.is_file() {
-        if !files::is_empty_or_absent(output) {
-            let problem =
-                Problem::new(output, "exists and is not from an earlier demo, so it is left alone");
-            return Err(problem.hint("name a new or empty folder with -o").into());
-        }
-        files::replace(&results_file, b"{}\n")?;
-    }
+pub fn run(output: &Path, seed: u64, console: &Console) -> Result<Outcome, Failure> {
     let (layouts, recordings) = (kitchen::layouts()?, embedded_recordings()?);
     files::replace_all(&plan_embedded(&output.join("recordings"), &recordings)?)?;
     let random_keys = random_keys(&layouts, seed);
@@ -110,24 +84,17 @@ pub fn run(
         facts.unwrap_or_default(),
         Vec::from_iter(study.tables().into_iter().chain(clones.tables())),
     );
-    let report_file = output.join(REPORT_FILE);
-    let mut text = format!("{data}\n{}.\n\n", kitchen::CREDIT);
-    text.extend(tables.iter().map(|table| format!("{table}\n")));
-    text += &format!("The report is {}\n", report_file.display());
     let report = Report {
-        title: None,
         data,
         credit: Some(kitchen::CREDIT),
         tables,
         trees: sections.iter().collect(),
         contexts: Some(&section),
+        ..Report::default()
     };
-    files::replace(&report_file, report.html(&report_file)?.as_bytes())?;
     let mut json = json!(study);
     json["contexts"] = json!(clones);
-    files::replace(&results_file, format!("{json:#}\n").as_bytes())?;
-    json["report"] = json!(report_file.to_string_lossy());
-    Ok(Outcome { text, json })
+    super::conclude(output, &report, json)
 }
 
 fn keep_some(played: &[Match], folder: &Path, console: &Console) -> Result<(), Problem> {

@@ -6,10 +6,17 @@ use std::path::PathBuf;
 use playalike_scene::recording::{Recording, Source};
 use serde_json::json;
 
-use super::Game;
 use crate::console::{Console, Failure, Outcome};
 use crate::files;
 use crate::table::counted;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Game {
+    /// Two cooks make onion soup, as in Overcooked
+    Kitchen,
+    /// Quake II deathmatch
+    Quake,
+}
 
 #[derive(clap::Args)]
 pub struct Arguments {

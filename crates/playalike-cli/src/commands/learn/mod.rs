@@ -1,7 +1,7 @@
 pub mod contexts;
 mod tree;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use playalike::AnyModel;
 use playalike_learn::Options;
@@ -58,6 +58,19 @@ enum ModifierName {
 }
 
 impl Arguments {
+    /// The defaults. A short take lacks many names, so none that it lacks is an error.
+    pub fn for_studio(behavior: &Path, recordings: Vec<PathBuf>, output: &Path) -> Self {
+        Self {
+            behavior: behavior.into(),
+            recordings,
+            output: output.into(),
+            preset: PresetName::Default,
+            modifiers: vec![ModifierName::All],
+            seed: 1,
+            spelling: Spelling::LENIENT,
+        }
+    }
+
     fn options(&self) -> Options {
         let named = self.modifiers.iter().flat_map(|name| match name {
             ModifierName::All => &Modifier::ALL[..],

@@ -150,7 +150,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
 
 /// What the recordings in a folder leave to be played. It makes the folder if need be.
 fn needs_of(folder: &Path, contexts: Arc<Model>, console: &Console) -> Result<Needs, Failure> {
-    fs::create_dir_all(folder).map_err(files::cannot_write(folder))?;
+    fs::create_dir_all(folder).map_err(Problem::cannot_write(folder))?;
     let recordings = inputs::recordings(&inputs::listing(folder, is_recording)?, console)?;
     if !inputs::is_of_quake(&recordings) {
         return Err(Problem::new(folder, "it holds recordings of another game")
@@ -179,7 +179,7 @@ fn begin(folder: &Path, recording: &Recording) -> Result<(PathBuf, File), Proble
         let mut bytes = Vec::new();
         recording.write(&mut bytes).and_then(|()| file.write_all(&bytes)).map(|()| file)
     };
-    let file = file.and_then(write).map_err(files::cannot_write(&path))?;
+    let file = file.and_then(write).map_err(Problem::cannot_write(&path))?;
     Ok((path, file))
 }
 
@@ -206,7 +206,7 @@ impl Scribe<'_> {
         }
         let count = ticks.len();
         match self.file.as_mut().zip(self.written.last()) {
-            Some((file, path)) => append(file, &ticks).map_err(files::cannot_write(path))?,
+            Some((file, path)) => append(file, &ticks).map_err(Problem::cannot_write(path))?,
             None if ticks.iter().all(|tick| tick.set.is_empty()) => return Ok(()),
             None => {
                 let header = header(&self.map, &self.arguments.name, Source::Person, "true");

@@ -125,7 +125,7 @@ fn check_place(folder: &Path) -> Result<(), Problem> {
             Err(Problem::new(&file, "this is not a trial's report, so it is left alone")
                 .hint("name another folder with -o"))
         }
-        _ => std::fs::create_dir_all(folder).map_err(files::cannot_write(folder)),
+        _ => std::fs::create_dir_all(folder).map_err(Problem::cannot_write(folder)),
     }
 }
 

@@ -1,58 +1,20 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use playalike::AnyModel;
 use playalike_kitchen::{self as kitchen, Layout};
 use playalike_scene::Problem;
-use playalike_scene::recording::Source;
 use serde_json::json;
 
-use super::BuiltInGame;
+use super::Arguments;
 use crate::console::{Console, Failure, Outcome};
-use crate::files::{self, cannot_write};
-use crate::spelling::Spelling;
+use crate::files;
+use crate::matches;
 use crate::table::{Table, counted, precise_percent};
-use crate::{inputs, matches};
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    game: BuiltInGame,
-    /// A model's folder, or a behavior's file to play it as written
-    model: PathBuf,
-    /// How many matches to play on each map
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=10_000))]
-    matches: u16,
-    /// The same seed gives the same matches
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
-    /// Play on this map alone; may be given again
-    #[arg(long, value_name = "NAME")]
-    map: Vec<String>,
-    /// The folder for the recordings, where they replace those of an earlier run with the same seed
-    #[arg(short, long, value_name = "DIR")]
-    output: Option<PathBuf>,
-    /// Also write the keys, as a table that `import kitchen` reads
-    #[arg(long, value_name = "FILE")]
-    keys: Option<PathBuf>,
-    #[command(flatten)]
-    spelling: Spelling,
-}
-
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
-    let BuiltInGame::Kitchen = arguments.game;
-    let model = inputs::model(&arguments.model, console)?;
-    if let Some(data) = model.trained_on().filter(|data| data.game.as_str() != "kitchen") {
-        return Err(Problem::new(
-            &arguments.model,
-            format!("the model learned `{}`, not `kitchen`", data.game),
-        )
-        .into());
-    }
-    let source = if model.trained_on().is_some() { Source::Agent } else { Source::Script };
+pub fn run(arguments: &Arguments, model: &AnyModel, console: &Console) -> Result<Outcome, Failure> {
     let mut layouts = kitchen::layouts()?;
-    arguments.spelling.check(&model, &kitchen::vocabulary(&layouts), "the kitchen", console)?;
-    if let AnyModel::Contexts(model) = &model {
-        check_contexts(model, console)?;
-    }
+    arguments.spelling.check(model, &kitchen::vocabulary(&layouts), "the kitchen", console)?;
+    super::check_contexts(model, "the kitchen", &kitchen::ROUTINES, console)?;
     if let Some(unknown) =
         arguments.map.iter().find(|&name| layouts.iter().all(|layout| layout.name() != name))
     {
@@ -63,7 +25,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     layouts.retain(|layout| {
         arguments.map.is_empty() || arguments.map.iter().any(|name| name == layout.name())
     });
-    let played = matches::play(&model, &layouts, arguments.matches, arguments.seed, console);
+    let played = matches::play(model, &layouts, arguments.matches, arguments.seed, console);
 
     let scores = matches::scores(&played);
     let scripted = matches!(model, AnyModel::Contexts(_)).then(|| matches::scripted(&played));
@@ -88,25 +50,17 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     if let Some(folder) = &arguments.output {
         matches::record(
             &played.iter().collect::<Vec<_>>(),
-            source,
+            super::source(model),
             &format!("seed{}", arguments.seed),
             folder,
             console,
         )?;
-        let others = inputs::recordings_in(folder)?.len().saturating_sub(played.len());
-        if others > 0 {
-            let problem = Problem::new(
-                folder,
-                format!("it also holds {} from before this run", counted(others, "recording")),
-            );
-            console.warn([problem.hint("a command that is given the folder reads them all")]);
-        }
-        text += &format!("Wrote {} to {}\n", counted(played.len(), "recording"), folder.display());
+        text += &super::wrote(played.len(), folder, console)?;
     }
     if let Some(file) = &arguments.keys {
         let mut contents = Vec::new();
         let trials: Vec<_> = played.iter().map(|played| played.trial.clone()).collect();
-        kitchen::write_trials(&trials, &mut contents).map_err(cannot_write(file))?;
+        kitchen::write_trials(&trials, &mut contents).map_err(Problem::cannot_write(file))?;
         files::replace(file, &contents)?;
         text += &format!("Wrote the keys to {}\n", file.display());
     }
@@ -114,28 +68,6 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         text,
         json: json!({ "matches": played.len(), "scores": scores, "scripted": scripted }),
     })
-}
-
-fn check_contexts(model: &playalike_context::Model, console: &Console) -> Result<(), Problem> {
-    let behavior = &model.behavior;
-    if model.trained_on.is_none() && !behavior.networks.is_empty() {
-        let problem = Problem::new(
-            &behavior.file,
-            "its networks have learned nothing, so only its scripts play",
-        );
-        console.warn([problem.hint("name the folder that `playalike learn` wrote")]);
-    }
-    match behavior.routines().find(|(name, _)| !kitchen::ROUTINES.contains(&name.as_str())) {
-        Some((name, context)) => {
-            let problem = Problem::at(
-                &behavior.file,
-                context.line,
-                format!("the kitchen has no routine `{name}`"),
-            );
-            Err(problem.suggest(name.as_str(), kitchen::ROUTINES))
-        }
-        None => Ok(()),
-    }
 }
 
 /// Only an earlier run's keys may be replaced. People's trials are not all exactly as long as ours.

@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use playalike_learn::statistics::grouped;
-use playalike_learn::{Replayed, Sample, Trace};
-use playalike_tree::choice::{Alternative, Cue, Group, Measure};
+use playalike_learn::{Replayed, Sample, Trace, naming};
+use playalike_tree::choice::{Alternative, Group, Measure};
 use playalike_tree::modifiers::{Answer, Form, Modifier, Site};
-use playalike_tree::{Kind, NodeId, Status, Tree};
+use playalike_tree::{Kind, NodeId};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -121,7 +121,7 @@ fn finding(
     Some(Finding {
         modifier: site.modifier,
         line: tree.info(node).line,
-        habit: habit(tree, site.modifier, node, is_sequel),
+        habit: naming::habit(tree, site.modifier, node, is_sequel),
         badge,
         rate,
         times: taken.len(),
@@ -141,9 +141,8 @@ fn follow_a_rejected_target(chances: &[Chance<'_>]) -> bool {
     let steps = chances.chunk_by(|one, next| {
         std::ptr::eq(one.trace, next.trace) && one.sample.step == next.sample.step
     });
-    let follows = |step: &&[Chance<'_>]| {
-        amount(step[0].sample.situation.context(), Measure::AfterFilter) > 0.0
-    };
+    let follows =
+        |step: &&[Chance<'_>]| Measure::AfterFilter.among(step[0].sample.situation.context()) > 0.0;
     steps.clone().filter(follows).count() * 10 >= steps.count() * 9
 }
 
@@ -194,40 +193,6 @@ fn details<'a>(
     details
 }
 
-fn habit(tree: &Tree, modifier: Modifier, node: NodeId, is_sequel: bool) -> String {
-    let (label, job) = (words::label(tree, node), words::job(tree, node));
-    match modifier {
-        Modifier::Delay => format!("Players pause before “{}”", words::action(tree, node)),
-        Modifier::Suppress => format!("Players pass over “{label}” when the tree would do it"),
-        Modifier::RestartCaller => {
-            format!("Players break off “{label}” for something that comes first in the tree")
-        }
-        Modifier::IgnoreCondition if is_sequel => {
-            format!(
-                "For “{job}”, players who chose a ruled-out target stick with it, despite the check “{label}”"
-            )
-        }
-        Modifier::IgnoreCondition if tree.passing_status(node) == Some(Status::Success) => {
-            format!("Players go ahead with “{job}” although the check “{label}” says no")
-        }
-        Modifier::IgnoreCondition => {
-            format!("During “{job}”, players go on as if “{label}” were not true")
-        }
-        Modifier::SetPreference if matches!(tree.kind(node), Kind::Filter { .. }) => {
-            format!(
-                "For “{job}”, players choose a target that fails the test “{label}” when they start"
-            )
-        }
-        Modifier::SetPreference => {
-            format!("For “{job}”, players choose another target than the tree's pick, “{label}”")
-        }
-    }
-}
-
-fn amount(cues: &[(Cue, f32)], measure: Measure) -> f32 {
-    cues.iter().find(|(cue, _)| *cue == measure.cue()).map_or(0.0, |&(_, amount)| amount)
-}
-
 fn written_choice(sample: &Sample) -> Option<&Alternative> {
     sample
         .situation
@@ -251,7 +216,7 @@ fn sequel<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> Option<Str
 /// How far the players' targets were beside the tree's. Many a departure only breaks a tie.
 fn distances<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> String {
     let compare = |&Chance { sample, .. }: &Chance<'_>| {
-        let path = |alternative| amount(sample.situation.cues_of(alternative), Measure::Path);
+        let path = |alternative| Measure::Path.among(sample.situation.cues_of(alternative));
         written_choice(sample).map(|written| {
             path(&sample.situation.alternatives[sample.taken()]).total_cmp(&path(written))
         })

@@ -1,14 +1,11 @@
-//! Nodes, cues and actions in plain words. The designer's own names do most of the work.
+//! Cues and actions in plain words.
 
+pub use playalike_learn::naming::{label, spaced};
 use playalike_learn::{Step, Trace};
 use playalike_scene::recording::Recording;
 use playalike_scene::{EntityId, Point, Seconds, Symbol};
 use playalike_tree::choice::{Cue, Detail, Family, Measure};
-use playalike_tree::{Kind, NodeId, Status, Tree};
-
-pub fn spaced(name: Symbol) -> String {
-    name.as_str().replace('_', " ")
-}
+use playalike_tree::{Kind, Status};
 
 /// At most two decimals, and no trailing zeros.
 pub fn number(number: f64) -> String {
@@ -18,51 +15,6 @@ pub fn number(number: f64) -> String {
 /// With a space at which no line breaks.
 pub fn seconds(seconds: f64) -> String {
     format!("{}\u{a0}s", number(seconds))
-}
-
-fn port(tree: &Tree, node: NodeId, port: &str) -> Option<String> {
-    let (_, value) = tree.info(node).ports.iter().find(|(name, _)| name == port)?;
-    Some(value.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|value| !value.is_empty())
-}
-
-/// The designer's name for a node or, failing that, what it does.
-pub fn label(tree: &Tree, node: NodeId) -> String {
-    let info = tree.info(node);
-    let derived = || match tree.kind(node) {
-        Kind::SetFromList { .. } => Some(
-            port(tree, node, "lowest")
-                .map_or("the first".into(), |key| format!("the lowest {key}")),
-        ),
-        Kind::SubTree => tree.document.element(info.element).value("ID").map(Into::into),
-        _ if !info.annotations.verbs.is_empty() => {
-            Some(info.annotations.verbs.iter().copied().map(spaced).collect::<Vec<_>>().join(", "))
-        }
-        _ => ["if", "keep", "code"].into_iter().find_map(|name| port(tree, node, name)),
-    };
-    info.name
-        .clone()
-        .or_else(derived)
-        .unwrap_or_else(|| format!("{} on line {}", info.tag, info.line))
-}
-
-/// The job that a node serves: the nearest named branch around it that acts, or else the nearest.
-pub fn job(tree: &Tree, node: NodeId) -> String {
-    let mut branches =
-        tree.lineage(node).skip(1).filter(|&node| !tree.info(node).annotations.verbs.is_empty());
-    let nearest = branches.next().unwrap_or(node);
-    let verbs = |node| tree.info(node).annotations.verbs.len();
-    let alike =
-        [nearest].into_iter().chain(branches).take_while(|&node| verbs(node) == verbs(nearest));
-    label(tree, alike.into_iter().find(|&node| tree.info(node).name.is_some()).unwrap_or(nearest))
-}
-
-/// An action leaf, by the nearest named branch that does nothing else: a reused subtree's leaf has
-/// the same name in every use.
-pub fn action(tree: &Tree, leaf: NodeId) -> String {
-    let acts = |&node: &NodeId| tree.is_action_leaf(node);
-    let mut own =
-        tree.lineage(leaf).skip(1).take_while(|&node| tree.subtree(node).filter(acts).count() == 1);
-    label(tree, own.find(|&node| tree.info(node).name.is_some()).unwrap_or(leaf))
 }
 
 /// What a node that has children does with them.

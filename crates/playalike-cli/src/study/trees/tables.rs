@@ -1,21 +1,8 @@
 use playalike_learn::Summary;
-use playalike_learn::statistics::TTest;
 use playalike_tree::modifiers::Modifier;
 
 use super::{FOLDS, Scores, Study, TreeStudy};
-use crate::table::{Table, precise_percent};
-
-fn spread(summary: &Summary, digits: usize) -> String {
-    format!("{:.digits$} ± {:.digits$}", summary.unexplained, summary.unexplained_deviation)
-}
-
-fn verdict(test: Option<TTest>) -> String {
-    let Some(TTest { t, degrees_of_freedom, p }) = test else {
-        return "no difference in any trace".into();
-    };
-    let p = if p < 0.001 { format!("{p:.0e}") } else { format!("{p:.3}") };
-    format!("t({degrees_of_freedom}) = {t:.1}, p = {p}")
-}
+use crate::table::{Table, precise_percent, spread, verdict};
 
 impl Study {
     pub fn tables(&self) -> Vec<Table> {

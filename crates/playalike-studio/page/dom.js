@@ -1,0 +1,65 @@
+// Building the page. Strings only ever become text nodes, so no name from a file can become markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {HTMLElement} Kind
+ * @param {string} id
+ * @param {new () => Kind} kind
+ * @returns {Kind}
+ */
+export function find(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof kind)) throw new Error(`the page has no ${kind.name} #${id}`);
+  return element;
+}
+
+/** @param {Element} parent @param {Child[]} children */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flatMap((child) => child || []));
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]> | string} properties Or just its class.
+ * @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, typeof properties === 'string' ? { className: properties } : properties);
+  fill(element, ...children);
+  return element;
+}
+
+/** @param {string} label @param {() => void} onclick @param {string} [className] */
+export function button(label, onclick, className = 'quiet') {
+  return make('button', { className, onclick }, label);
+}
+
+/** @param {string} title @param {string} advice */
+export function emptyState(title, advice) {
+  return make('p', 'empty', make('strong', '', title), advice);
+}
+
+/** @type {WeakMap<Element, string>} */
+const shown = new WeakMap();
+
+/**
+ * Rebuilds an element only when what it shows has changed, so that focus and open lists last.
+ * @param {Element} element
+ * @param {unknown} contents
+ * @param {() => Child[]} build
+ */
+export function refresh(element, contents, build) {
+  const key = JSON.stringify(contents);
+  if (shown.get(element) !== key) fill(element, ...build());
+  shown.set(element, key);
+}
+
+/** @param {HTMLSelectElement} select @param {[value: string, label: string][]} options @param {string} chosen */
+export function offer(select, options, chosen) {
+  refresh(select, options, () => options.map(([value, label]) => make('option', { value }, label)));
+  select.value = chosen;
+}

@@ -1,0 +1,67 @@
+// Messages: those that pass, over the game, and those that stand, above the panels.
+
+/** @import {Problem, Room} from './types.js' */
+import { button, find, make, refresh } from './dom.js';
+import { on } from './socket.js';
+import { baseName, counted } from './words.js';
+
+const TOAST_MILLISECONDS = 6000;
+const MOST_TOASTS = 3;
+
+/**
+ * @param {string} text
+ * @param {{isBad?: boolean, offer?: [label: string, act: () => void]}} [options]
+ */
+export function toast(text, { isBad = false, offer } = {}) {
+  const toasts = find('toasts', HTMLElement);
+  const shown = make('div', isBad ? 'bad' : '', text);
+  if (offer) {
+    shown.append(
+      button(offer[0], () => {
+        shown.remove();
+        offer[1]();
+      }),
+    );
+  }
+  toasts.append(shown);
+  if (toasts.childElementCount > MOST_TOASTS) toasts.firstElementChild?.remove();
+  setTimeout(() => shown.remove(), TOAST_MILLISECONDS * (isBad ? 2 : 1));
+}
+
+/** @param {Problem} problem */
+export function tell({ file, line, cause, help }) {
+  toast(`${baseName(file)}${line ? `:${line}` : ''}: ${cause}${help ? `; ${help}` : ''}`, { isBad: true });
+}
+
+/** @param {Problem} problem */
+export function described({ file, line, cause, help }) {
+  const place = make('code', { title: file }, baseName(file) + (line ? `:${line}` : ''));
+  return make('p', 'problem', place, ` ${cause}`, help && make('span', 'soft', ` — ${help}`));
+}
+
+/** @param {Problem[]} warnings */
+export function folded(warnings) {
+  return (
+    warnings.length > 0 &&
+    make('details', '', make('summary', '', counted(warnings.length, 'warning')), ...warnings.map(described))
+  );
+}
+
+/** @param {string} title @param {Problem[]} problems */
+function failure(title, problems) {
+  return problems.length > 0 && make('div', 'bad', make('strong', '', title), ...problems.map(described));
+}
+
+/** @param {Room} room */
+function showStanding({ problems, warnings, learning, is_stale, behavior }) {
+  const isStale = is_stale && !learning.is_under_way && problems.length + learning.problems.length === 0;
+  refresh(find('notices', HTMLElement), [problems, warnings, learning.problems, isStale, behavior], () => [
+    failure('A file cannot be used. Fix it and save, and it is picked up.', problems),
+    problems.length === 0 && failure('Nothing was learned.', learning.problems),
+    isStale && make('p', '', `${behavior} has changed since it was learned. Press Learn.`),
+    folded(warnings),
+  ]);
+}
+
+on('room', showStanding);
+on('problem', tell);

@@ -1,0 +1,157 @@
+// One agent's mind as it runs: its branch, variables and modifiers, or its context and why.
+
+/** @import {Frame, Mind, Outline, Room} from '../types.js' */
+import { emptyState, find, make, refresh } from '../dom.js';
+import { live } from '../live.js';
+import { ask, on } from '../socket.js';
+import { spaced, valueName } from '../words.js';
+import { showPanel } from './tabs.js';
+
+const GLOW_SECONDS = 1.5;
+const FIRINGS_SHOWN = 4;
+/** A subtree of at most so many nodes is one row. */
+const LARGEST_FOLDED = 12;
+
+/** @type {Outline | null} */
+let outline = null;
+/** @type {number | null} */
+let watched = null;
+/** @type {Map<number | string, {row: HTMLElement, doing: HTMLElement}>} By a node's index or a context's name. */
+let rows = new Map();
+/** @type {HTMLElement[]} By modifier. */
+let lamps = [];
+/** @type {{time: number, modifier: number, pause: number | null}[]} The newest first. */
+let fired = [];
+
+/** @param {number | null} agent */
+export function watch(agent) {
+  [watched, fired] = [agent, []];
+  ask('watch', agent);
+  if (agent !== null) showPanel('mind');
+}
+
+/** In the kitchen, a cook whom nobody plays stands in the scene too, and agents take the last seats. */
+function agents() {
+  const { scene, names } = live.show;
+  const unnamed = [...scene.entities.values()].filter(({ id, kind }) => ['player', 'cook'].includes(kind) && !names.has(id));
+  return unnamed.map(({ id }) => id).slice(Math.max(0, unnamed.length - (live.room?.crowd ?? 0)));
+}
+
+/** @param {number | string} key @param {string} label @param {string} title @param {HTMLElement[]} signs */
+function makeRow(key, label, title, signs) {
+  const doing = make('small', '');
+  const row = make('div', { className: 'node', title }, make('span', '', label), doing, ...signs);
+  rows.set(key, { row, doing });
+  return row;
+}
+
+/**
+ * The rows of the nodes from `first` up to `end`. One without a label or a modifier gives its place to its children.
+ * @param {Outline} tree @param {number} first @param {number} end @returns {HTMLElement[]}
+ */
+function branches(tree, first, end) {
+  const items = [];
+  for (let index = first; index < end; index = tree.nodes[index].end) {
+    const node = tree.nodes[index];
+    const isFolded = node.is_leaf || (node.tag === 'SubTree' && node.end - index <= LARGEST_FOLDED);
+    const signs = lamps.filter(
+      (_, one) => tree.modifiers[one].node >= index && tree.modifiers[one].node < (isFolded ? node.end : index + 1),
+    );
+    const inner = isFolded ? [] : branches(tree, index + 1, node.end);
+    if (!node.label && signs.length === 0) items.push(...inner);
+    else
+      items.push(
+        make(
+          'li',
+          '',
+          makeRow(index, node.label || node.tag, `${node.tag}, line ${node.line}`, signs),
+          !isFolded && make('ul', '', ...inner),
+        ),
+      );
+  }
+  return items;
+}
+
+/** A context that several contain stands under the first. @param {Outline} all @param {string} [parent] @returns {HTMLElement[]} */
+function contexts(all, parent) {
+  return all.contexts
+    .filter(({ within }) => within[0] === parent)
+    .map(({ name }) => make('li', '', makeRow(name, name, name, []), make('ul', '', ...contexts(all, name))));
+}
+
+/** @param {Room} room */
+function showRoom(room) {
+  const shape = [room.project, room.outline?.nodes, room.outline?.contexts, room.outline?.modifiers.map(({ habit }) => habit)];
+  outline = room.outline;
+  refresh(find('outline', HTMLElement), shape, () => {
+    [rows, fired] = [new Map(), []];
+    if (!outline) return [emptyState('No behavior', 'Put a tree.xml or a contexts.toml in this project’s folder.')];
+    lamps = outline.modifiers.map(({ kind, habit }) => make('i', { className: kind, title: `${kind}: ${habit}` }));
+    const items = [...branches(outline, 0, outline.nodes.length), ...contexts(outline)];
+    return [make('h2', '', room.behavior), make('ul', '', ...items)];
+  });
+  find('next-agent', HTMLButtonElement).disabled = room.crowd === 0;
+  if (!room.setting) showMind(null, 0);
+}
+
+/** @param {Mind} mind @param {number} now */
+function history({ context, changes }, now) {
+  if (context !== null)
+    return changes
+      .toReversed()
+      .slice(0, FIRINGS_SHOWN)
+      .map(({ to, reason }) => ['', to, spaced(reason)]);
+  return fired.map(({ time, modifier, pause }) => {
+    const { kind = '', habit = '' } = outline?.modifiers[modifier] ?? {};
+    const length = kind === 'Delay' ? `${pause?.toFixed(1)} s. ` : '';
+    return [kind, kind, `${Math.floor(now - time)} s ago: ${length}${habit.replace(/^(For “.*?”, p|P)layers /, '')}`];
+  });
+}
+
+/** @param {Mind | null} mind @param {number} now */
+function showMind(mind, now) {
+  const idle = live.room?.crowd ? 'No agent picked' : 'There are no agents. Add some with the slider.';
+  const title = mind
+    ? `Agent ${mind.entity}${mind.context ? `, played by ${mind.is_scripted ? 'a script' : 'networks'}` : ''}`
+    : idle;
+  refresh(find('watched', HTMLElement), title, () => [title]);
+  const leaf = mind?.running.at(-1) ?? -1;
+  for (const [key, { row, doing }] of rows) {
+    const isRunning = typeof key === 'number' ? (mind?.running.includes(key) ?? false) : key === mind?.context;
+    row.classList.toggle('is-running', isRunning);
+    const inside = isRunning && !row.nextSibling && key !== leaf ? outline?.nodes[leaf]?.label : '';
+    refresh(doing, inside ?? '', () => [inside && `› ${inside}`]);
+  }
+  lamps.forEach((lamp, index) =>
+    lamp.classList.toggle(
+      'has-fired',
+      fired.some((one) => one.modifier === index && now - one.time < GLOW_SECONDS),
+    ),
+  );
+  const variables = mind?.variables.map(([name, value]) => [spaced(name), valueName(live.show.scene, value)]);
+  const lines = mind && history(mind, now);
+  refresh(find('mind-now', HTMLElement), [variables, lines], () =>
+    variables && lines
+      ? [
+          make('h2', '', mind?.context ? 'Controls' : 'Variables'),
+          make('div', 'variables', ...variables.map(([name, value]) => make('p', '', make('span', 'soft', `${name} `), value))),
+          make('h2', '', mind?.context ? 'Its latest contexts, and why' : 'Modifiers as they fire'),
+          ...lines.map(([hue, badge, text]) => make('p', { className: hue, title: text }, make('span', 'badge', badge), text)),
+        ]
+      : [],
+  );
+}
+
+/** @param {Frame} frame */
+function takeFrame({ tick, mind, firings }) {
+  const own = firings.filter(([agent]) => agent === watched).map(([, modifier, pause]) => ({ time: tick.t, modifier, pause }));
+  fired = mind ? [...own, ...fired].slice(0, FIRINGS_SHOWN) : [];
+  if (!find('mind', HTMLElement).hidden) showMind(mind, tick.t);
+}
+
+find('next-agent', HTMLButtonElement).onclick = () => {
+  const all = agents();
+  watch(all[(all.indexOf(watched ?? -1) + 1) % all.length] ?? null);
+};
+on('room', showRoom);
+on('frame', takeFrame);

@@ -1,0 +1,139 @@
+// What the server sends. It is built in src/messages.rs and its neighbors.
+
+/** @typedef {number[]} Point */
+/** @typedef {number | boolean | string | Point | {entity: number} | null} Value */
+/** @typedef {Record<string, Value>} Values */
+/** @typedef {{id: number, kind?: string, pos?: Point, facing?: number, attrs?: Values}} Change */
+/** @typedef {{verb: string, target?: number | null}} Deed */
+/**
+ * @typedef {object} Tick
+ * @property {number} t
+ * @property {number[]} [remove]
+ * @property {Change[]} [set]
+ * @property {(Deed & {actor: number})[]} [actions]
+ * @property {{actor: number, values: Values}[]} [controls]
+ * @property {{name: string, actor?: number, args?: Values}[]} [events]
+ */
+/** @typedef {{file: string, line: number | null, cause: string, help: string | null}} Problem */
+
+/**
+ * @typedef {object} World
+ * @property {Point} size
+ * @property {{name: string, start: Point, ground: 'grass' | 'sand'}[]} areas
+ * @property {{look: 'rock' | 'water' | 'forest' | 'house', points: Point[]}[]} obstacles
+ * @property {{sort: {name: string, strength: object | null}, at: Point, radius: number}[]} spreads
+ */
+/**
+ * @typedef {object} Scenery
+ * @property {World | null} [world]
+ * @property {'open' | {grid?: string[], walls?: Point[][]} | null} [terrain]
+ * @property {Point[] | null} [floor]
+ * @property {Point[]} [track]
+ */
+/**
+ * @typedef {object} Setting
+ * @property {string} game
+ * @property {number} interval
+ * @property {string[]} places
+ * @property {number} place
+ * @property {number} most_agents
+ * @property {Scenery} scenery
+ */
+
+/** @typedef {{tag: string, label: string, line: number, is_leaf: boolean, end: number}} TreeNode */
+/**
+ * @typedef {object} Modifier
+ * @property {string} kind
+ * @property {number} node
+ * @property {string} habit
+ * @property {number} times
+ * @property {number} chances
+ * @property {boolean} is_rate
+ * @property {number} strength
+ */
+/** @typedef {{nodes: TreeNode[], modifiers: Modifier[], contexts: {name: string, within: string[]}[]}} Outline */
+/**
+ * @typedef {object} Shelved
+ * @property {string} file
+ * @property {string} folder
+ * @property {string | null} map
+ * @property {string[]} players
+ * @property {boolean} is_synthetic
+ * @property {boolean} is_taught
+ * @property {boolean} is_live
+ * @property {number | null} written_at
+ */
+/**
+ * @typedef {object} Room
+ * @property {string} project
+ * @property {Setting | null} setting
+ * @property {[number, string][]} people
+ * @property {number} crowd
+ * @property {string[]} behaviors
+ * @property {string} behavior
+ * @property {Outline | null} outline
+ * @property {boolean} is_learned
+ * @property {boolean} is_stale
+ * @property {Problem[]} problems
+ * @property {Problem[]} warnings
+ * @property {{is_under_way: boolean, summary: string | null, seconds: number | null, warnings: Problem[], problems: Problem[]}} learning
+ * @property {Shelved[]} recordings
+ */
+
+/**
+ * @typedef {object} Mind
+ * @property {number} entity
+ * @property {number[]} running
+ * @property {[string, Value][]} variables
+ * @property {string | null} context
+ * @property {boolean} is_scripted
+ * @property {{from: string | null, to: string, reason: string}[]} changes
+ */
+/** @typedef {{title: string, giver: string, task: {kill?: string, collect?: string}, done: number, count: number}} Quest */
+/** @typedef {{quests?: Quest[], turned_in?: number, score?: number, seconds_left?: number}} Display */
+/** @typedef {[entity: number, modifier: number, pause: number | null]} Firing */
+/** @typedef {{tick: Tick, is_first: boolean, you: number | null, display: Display | null, mind: Mind | null, firings: Firing[]}} Frame */
+
+/**
+ * @typedef {object} Step
+ * @property {number} start
+ * @property {number} end
+ * @property {Deed} deed
+ * @property {Deed | null} ghost_deed
+ * @property {number} interval
+ * @property {Point[]} trail
+ * @property {{kind: string, habit: string}[]} firings
+ * @property {{reason: string, advice: string, line: number | null} | null} unexplained
+ */
+/** @typedef {{start: number, end: number, context: string, reason: string, is_scripted: boolean, controls: [number, Values][]}} Stretch */
+/**
+ * @typedef {object} Reel
+ * @property {string} file
+ * @property {string} game
+ * @property {{entity: number, name: string, source: string}[]} players
+ * @property {number} player
+ * @property {number} start
+ * @property {number} end
+ * @property {Scenery} scenery
+ * @property {Step[]} steps
+ * @property {Stretch[]} stretches
+ * @property {Problem[]} warnings
+ */
+/** @typedef {{file: string, player: number, name: string, time: number, since_start: number, verb: string}} Example */
+
+/**
+ * @typedef {object} Replies
+ * @property {string[]} projects
+ * @property {Room} room
+ * @property {Frame} frame
+ * @property {{label: string, share: number}} progress
+ * @property {Problem} problem
+ * @property {string | null} stopped
+ * @property {Reel} reel
+ * @property {Tick[] | null} clip
+ * @property {{modifier: number, found: Example[]}} examples
+ * @property {string} trimmed
+ * @property {string} discarded
+ */
+
+export {};

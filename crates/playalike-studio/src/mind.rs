@@ -1,0 +1,89 @@
+//! A behavior, and what one agent is doing in it, for the page to draw.
+
+use playalike::{Agent, AnyModel, ContextChange};
+use playalike_learn::naming;
+use playalike_scene::Seconds;
+use playalike_tree::modifiers::{Answer, Form, Site, SiteId};
+use playalike_tree::{Kind, Model, NodeId, Tree};
+use serde_json::{Value, json};
+
+pub fn outline(model: &AnyModel) -> Value {
+    match model {
+        AnyModel::Tree(model) => json!({
+            "nodes": Value::from_iter(model.tree.nodes().map(|id| node(&model.tree, id))),
+            "modifiers": Value::from_iter(model.tree.sites().map(|(id, site)| modifier(model, id, site))),
+            "contexts": [],
+        }),
+        AnyModel::Contexts(model) => {
+            let behavior = &model.behavior;
+            let contexts = behavior.contexts.iter().map(
+                |context| json!({ "name": context.name, "within": behavior.parent_names(context) }),
+            );
+            json!({ "nodes": [], "modifiers": [], "contexts": Value::from_iter(contexts) })
+        }
+    }
+}
+
+fn node(tree: &Tree, id: NodeId) -> Value {
+    let (info, kind) = (tree.info(id), tree.kind(id));
+    let is_leaf = tree.children(id).next().is_none();
+    let is_worded = info.name.is_some()
+        || tree.is_action_leaf(id)
+        || matches!(
+            kind,
+            Kind::SubTree
+                | Kind::Check(_)
+                | Kind::WaitUntil { .. }
+                | Kind::Filter { .. }
+                | Kind::SetFromList { .. }
+        );
+    let plain = match kind {
+        Kind::MoveTo { .. } => "walk there",
+        Kind::Scan { .. } => "look around",
+        _ => "",
+    };
+    json!({
+        "tag": info.tag,
+        "label": if is_worded { naming::label(tree, id) } else { plain.into() },
+        "line": info.line,
+        "is_leaf": is_leaf,
+        "end": id.index() + tree.subtree(id).len(),
+    })
+}
+
+fn modifier(model: &Model, id: SiteId, site: &Site) -> Value {
+    let entry = model.entry(id);
+    json!({
+        "kind": site.modifier,
+        "node": site.node.index(),
+        // A joint choice's Filter and SetFromList share one dial, and the latter's sentence covers both.
+        "habit": naming::habit(&model.tree, site.modifier, site.partner().unwrap_or(site.node), false),
+        "times": entry.interventions,
+        "chances": entry.occasions,
+        "is_rate": site.form == Form::Rate,
+        "strength": model.strengths[id.index()],
+    })
+}
+
+/// Each modifier that intervened on the agent's last tick: the agent, the modifier, and any pause.
+pub fn firings(agent: &Agent, interval: Seconds) -> impl Iterator<Item = Value> {
+    let fired = agent.glance().into_iter().flat_map(move |glance| glance.firings(interval));
+    fired.map(|(site, answer)| {
+        let pause = if let Answer::After(pause) = answer { Some(pause) } else { None };
+        json!([agent.entity(), site.index(), pause])
+    })
+}
+
+/// `changes` are its latest changes of context, the newest last.
+pub fn state(agent: &Agent, changes: &[ContextChange]) -> Value {
+    let glance = agent.glance();
+    let change = |change: &ContextChange| json!({ "from": change.from, "to": change.to, "reason": change.reason });
+    json!({
+        "entity": agent.entity(),
+        "running": Vec::from_iter(glance.into_iter().flat_map(|glance| glance.running()).map(NodeId::index)),
+        "variables": glance.map_or_else(|| agent.controls().collect(), |glance| glance.variables()),
+        "context": agent.context(),
+        "is_scripted": agent.is_scripted(),
+        "changes": Value::from_iter(changes.iter().map(change)),
+    })
+}

@@ -1,0 +1,89 @@
+//! A tree's verdict on each of a player's actions.
+
+use std::collections::BTreeSet;
+
+use playalike::AnyModel;
+use playalike_learn::{Shadow, Step, Trace, naming, shadow};
+use playalike_scene::EntityId;
+use playalike_scene::recording::Recording;
+use playalike_tree::Model;
+use serde_json::{Value, json};
+
+use super::Reel;
+use crate::project::Project;
+
+const MOST_EXAMPLES: usize = 12;
+const MOST_FROM_ONE_TRACE: usize = 6;
+
+fn traces<'a>(model: &Model, recording: &'a Recording) -> Vec<Trace<'a>> {
+    Trace::all(std::slice::from_ref(recording), &model.tree.settings, &mut Vec::new())
+}
+
+pub fn described(model: &Model, recording: &Recording, player: EntityId) -> Vec<Value> {
+    let Some(trace) =
+        traces(model, recording).into_iter().find(|trace| trace.player.entity == player)
+    else {
+        return Vec::new();
+    };
+    let tree = &model.tree;
+    let describe = |(step, Shadow { trail, order, verdict }): (&Step<'_>, Shadow)| {
+        let firings: BTreeSet<_> =
+            verdict.iter().flat_map(|explained| &explained.firings).collect();
+        let firings = firings.into_iter().map(|firing| {
+            json!({ "kind": firing.modifier, "habit": naming::habit(tree, firing.modifier, firing.node, false) })
+        });
+        let unexplained = verdict.as_ref().err().map(|unexplained| {
+            let (reason, advice) = unexplained.reason.describe();
+            json!({ "reason": reason, "advice": advice, "line": unexplained.node.map(|node| tree.info(node).line) })
+        });
+        json!({
+            "start": step.start,
+            "end": recording.ticks[step.action_tick].time,
+            "deed": { "verb": step.action.verb, "target": step.action.target },
+            "ghost_deed": order.map(|order| json!({ "verb": order.verb, "target": order.target })),
+            "interval": trace.interval,
+            "trail": trail,
+            "firings": Value::from_iter(firings),
+            "unexplained": unexplained,
+        })
+    };
+    trace.steps.iter().zip(shadow(tree, model.preset, &trace)).map(describe).collect()
+}
+
+/// Steps that a modifier explains, from these recordings in turn.
+pub fn examples(
+    project: &Project,
+    files: &[String],
+    model: &AnyModel,
+    modifier: usize,
+) -> Vec<Value> {
+    let AnyModel::Tree(model) = model else { return Vec::new() };
+    let Some((_, site)) = model.tree.sites().nth(modifier) else { return Vec::new() };
+    let is_example = |shadow: &Shadow| {
+        shadow.verdict.iter().flat_map(|explained| &explained.firings).any(|firing| {
+            firing.modifier == site.modifier
+                && [Some(site.node), site.partner()].contains(&Some(firing.node))
+        })
+    };
+    let mut found = Vec::new();
+    for reel in files.iter().filter_map(|file| Reel::open(project, file.clone()).ok()) {
+        for trace in traces(model, &reel.recording) {
+            let shadows = shadow(&model.tree, model.preset, &trace);
+            let steps = trace.steps.iter().zip(shadows).filter(|(_, shadow)| is_example(shadow));
+            found.extend(steps.take(MOST_FROM_ONE_TRACE).map(|(step, _)| {
+                json!({
+                    "file": reel.file,
+                    "player": trace.player.entity,
+                    "name": trace.player.name,
+                    "time": step.start,
+                    "since_start": step.start - reel.recording.ticks[0].time,
+                    "verb": step.action.verb,
+                })
+            }));
+            if found.len() >= MOST_EXAMPLES {
+                return found;
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,166 @@
+//! The room's game: seating people, ticking, recording and sending frames.
+
+use std::borrow::Cow;
+
+use playalike_scene::recording::{Player, Source, Tick};
+use playalike_scene::{EntityId, Problem, Scene};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{GuestId, Room};
+use crate::mind;
+use crate::take::Take;
+
+const LONGEST_NAME: usize = 40;
+const CHANGES_KEPT: usize = 8;
+
+pub struct Seat {
+    pub player: Player,
+    /// From the first tick on.
+    pub take: Option<Take>,
+}
+
+#[derive(Serialize)]
+struct Frame<'a> {
+    tick: Cow<'a, Tick>,
+    /// Whether the tick sets the whole scene.
+    is_first: bool,
+    you: Option<EntityId>,
+    display: Value,
+    mind: Option<Value>,
+    firings: &'a [Value],
+}
+
+impl Room {
+    pub fn move_to(&mut self, place: usize) {
+        if self.stage.as_mut().is_some_and(|stage| stage.move_to(place)) {
+            self.begin_match();
+        }
+        self.setting = self.stage.as_ref().map(|stage| stage.setting());
+    }
+
+    pub(super) fn begin_match(&mut self) {
+        self.setting = self.stage.as_ref().map(|stage| stage.setting());
+        self.written = Scene::default();
+        self.changes.clear();
+        self.guests.values_mut().for_each(|guest| guest.is_in_step = false);
+    }
+
+    pub fn play(&mut self, guest: GuestId, name: &str, place: usize) -> Result<(), Problem> {
+        self.stop(guest);
+        self.move_to(place);
+        let refuse = |cause: &str| Problem::new(&self.project.folder, cause);
+        let stage = self
+            .stage
+            .as_mut()
+            .ok_or_else(|| refuse("this project's game cannot be played in the studio"))?;
+        let entity = stage.seat().ok_or_else(|| refuse("every seat is taken"))?;
+        let name: String = name.trim().chars().take(LONGEST_NAME).collect();
+        let name = if name.is_empty() { format!("player {}", guest.0) } else { name };
+        let seat = Seat {
+            player: Player { entity, name, group: None, source: Source::Person },
+            take: None,
+        };
+        self.guests.entry(guest).and_modify(|guest| guest.seat = Some(seat));
+        Ok(())
+    }
+
+    pub fn gesture(&mut self, guest: GuestId, gesture: Value) -> serde_json::Result<()> {
+        let seat = self.guests.get(&guest).and_then(|guest| guest.seat.as_ref());
+        seat.zip(self.stage.as_mut())
+            .map_or(Ok(()), |(seat, stage)| stage.gesture(seat.player.entity, gesture))
+    }
+
+    pub fn stop(&mut self, guest: GuestId) {
+        let Some(guest) = self.guests.get_mut(&guest) else { return };
+        let Some(Seat { player, take }) = guest.seat.take() else { return };
+        self.stage.iter_mut().for_each(|stage| stage.unseat(player.entity));
+        guest.outbox.send("stopped", take.and_then(|take| take.end(&self.project)));
+    }
+
+    pub(super) fn stop_all(&mut self) {
+        Vec::from_iter(self.guests.keys().copied()).into_iter().for_each(|guest| self.stop(guest));
+    }
+
+    pub fn set_crowd(&mut self, crowd: usize) {
+        self.crowd = crowd.min(self.setting.as_ref().map_or(0, |setting| setting.most_agents));
+    }
+
+    pub fn watch(&mut self, guest: GuestId, agent: Option<EntityId>) {
+        self.guests.entry(guest).and_modify(|guest| guest.watched = agent);
+    }
+
+    pub(super) fn tick(&mut self) {
+        if self.stage.as_ref().is_some_and(|stage| stage.is_over()) {
+            self.stop_all();
+            self.move_to(self.setting.as_ref().map_or(0, |setting| setting.place));
+        }
+        let Some(stage) = &mut self.stage else { return };
+        if let Some(model) = self.pupil.model.clone() {
+            stage.cast(&model.into(), self.crowd);
+        }
+        let tick = stage.step(&mut self.written);
+        self.record(&tick);
+        self.send_frames(&tick);
+    }
+
+    /// Nobody plays on unrecorded.
+    fn record(&mut self, tick: &Tick) {
+        let Some(stage) = &self.stage else { return };
+        let mut failed = Vec::new();
+        for (&id, guest) in &mut self.guests {
+            let Some(Seat { player, take }) = &mut guest.seat else { continue };
+            take.take_if(|take| take.is_full()).map(|full| full.end(&self.project));
+            let written = match take {
+                Some(take) => take.add(tick),
+                None => {
+                    Take::begin(&self.project, stage.header(player.clone()), tick, &self.written)
+                        .map(|begun| *take = Some(begun))
+                }
+            };
+            failed.extend(written.err().map(|problem| (id, guest.outbox.clone(), problem)));
+        }
+        for (guest, outbox, problem) in failed {
+            self.stop(guest);
+            outbox.complain(&problem);
+        }
+    }
+
+    fn send_frames(&mut self, tick: &Tick) {
+        let Some((stage, setting)) = self.stage.as_mut().zip(self.setting.as_ref()) else { return };
+        let mut firings = Vec::new();
+        for agent in stage.agents() {
+            firings.extend(mind::firings(agent, setting.interval));
+            for change in agent.context_changes() {
+                let latest = self.changes.entry(agent.entity()).or_default();
+                latest.push(change);
+                latest.drain(..latest.len().saturating_sub(CHANGES_KEPT));
+            }
+        }
+        for guest in self.guests.values_mut() {
+            let was_in_step = std::mem::replace(&mut guest.is_in_step, !guest.outbox.is_behind());
+            if !guest.is_in_step {
+                continue;
+            }
+            let you = guest.seat.as_ref().map(|seat| seat.player.entity);
+            let watched =
+                stage.agents().into_iter().find(|agent| Some(agent.entity()) == guest.watched);
+            let mind = watched.map(|agent| {
+                mind::state(agent, self.changes.get(&agent.entity()).map_or(&[], Vec::as_slice))
+            });
+            let frame = Frame {
+                tick: if was_in_step {
+                    Cow::Borrowed(tick)
+                } else {
+                    Cow::Owned(tick.in_full(&self.written))
+                },
+                is_first: !was_in_step,
+                you,
+                display: stage.display(you.or(guest.watched.filter(|_| mind.is_some()))),
+                mind,
+                firings: &firings,
+            };
+            guest.outbox.send("frame", frame);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The rooms that have been entered, each with the thread that keeps its time.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use playalike_scene::Problem;
+
+use super::Room;
+use crate::Learn;
+use crate::project::Project;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
+const REST: Duration = Duration::from_millis(50);
+
+pub struct Rooms {
+    folder: PathBuf,
+    learn: Learn,
+    entered: Mutex<BTreeMap<String, Arc<Mutex<Room>>>>,
+}
+
+pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Rooms {
+    pub fn new(folder: &Path, learn: Learn) -> Self {
+        Self { folder: folder.into(), learn, entered: Mutex::default() }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        Project::all(&self.folder).into_iter().map(|project| project.name).collect()
+    }
+
+    pub fn open(&self, name: &str) -> Result<Arc<Mutex<Room>>, Problem> {
+        let project = Project::all(&self.folder).into_iter().find(|project| project.name == name);
+        let project = project
+            .ok_or_else(|| Problem::new(&self.folder, format!("it holds no project `{name}`")))?;
+        let create = || {
+            let room = Arc::new_cyclic(|itself| {
+                Mutex::new(Room::new(project, self.learn, itself.clone()))
+            });
+            let kept = Arc::downgrade(&room);
+            thread::spawn(move || keep_time(&kept));
+            room
+        };
+        Ok(lock(&self.entered).entry(name.into()).or_insert_with(create).clone())
+    }
+
+    pub fn close(&self) {
+        lock(&self.entered).values().for_each(|room| lock(room).stop_all());
+    }
+}
+
+/// A room without guests stands still. One that cannot keep up slows down, and skips nothing.
+fn keep_time(room: &Weak<Mutex<Room>>) {
+    let (mut due, mut looked) = (Instant::now(), Instant::now());
+    while let Some(room) = room.upgrade() {
+        let mut room = lock(&room);
+        let mut wait = REST;
+        if !room.guests.is_empty() {
+            room.tick();
+            wait = room
+                .setting
+                .as_ref()
+                .map_or(REST, |setting| Duration::from_secs_f64(setting.interval.0));
+            if looked.elapsed() > BETWEEN_LOOKS {
+                room.look_at_files();
+                looked = Instant::now();
+            }
+        }
+        drop(room);
+        // The least of pauses lets the visitors' threads have the room too.
+        due = (due + wait).max(Instant::now() + Duration::from_millis(1));
+        thread::sleep(due.saturating_duration_since(Instant::now()));
+    }
+}

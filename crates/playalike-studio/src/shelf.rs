@@ -1,0 +1,153 @@
+//! A project's recordings: listing, trimming, throwing away and bringing back. Nothing is deleted.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
+
+use playalike_scene::recording::{Header, Recording, Source, is_recording};
+use playalike_scene::{Problem, Seconds, Symbol};
+use playalike_tree::MODEL_FILE;
+use serde::Serialize;
+use tempfile::NamedTempFile;
+
+use crate::project::{Project, RECORDINGS, Stamp, TRASH, within};
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Shelved {
+    pub file: String,
+    folder: String,
+    /// None if its header cannot be read, which opening it will explain.
+    pub game: Option<Symbol>,
+    map: Option<Symbol>,
+    players: Vec<String>,
+    is_synthetic: bool,
+    /// Whether Learn uses it.
+    pub is_taught: bool,
+    pub is_live: bool,
+    /// In seconds since 1970.
+    written_at: Option<u64>,
+    #[serde(skip)]
+    stamp: Stamp,
+}
+
+#[derive(Default, PartialEq, Serialize)]
+pub struct Shelf(pub Vec<Shelved>);
+
+impl Shelf {
+    /// The project's recordings now. Only the headers of those that have changed are read again.
+    pub fn refreshed(&self, project: &Project, live: &[&str]) -> Self {
+        let mut folders = project.names_in("");
+        folders.retain(|folder| project.stamp(&within(folder, MODEL_FILE)).is_none());
+        let mut all = Vec::new();
+        for folder in [String::new()].into_iter().chain(folders) {
+            for name in project.names_in(&folder).iter().filter(|name| is_recording(name.as_ref()))
+            {
+                let file = within(&folder, name);
+                let is_live = live.contains(&file.as_str());
+                let stamp = project.stamp(&file).filter(|_| !is_live);
+                let known = self.0.iter().find(|known| known.file == file && known.stamp == stamp);
+                all.push(
+                    known
+                        .cloned()
+                        .unwrap_or_else(|| Shelved::read(project, &folder, file, stamp, is_live)),
+                );
+            }
+        }
+        let is_offered = |one: &Shelved| ["", RECORDINGS].contains(&one.folder.as_str());
+        let has_people = all.iter().any(|one| is_offered(one) && !one.is_synthetic);
+        all.iter_mut()
+            .for_each(|one| one.is_taught = is_offered(one) && !(has_people && one.is_synthetic));
+        Self(all)
+    }
+
+    pub fn find(&self, file: &str) -> Result<&Shelved, Problem> {
+        let found = self.0.iter().find(|one| one.file == file);
+        found.ok_or_else(|| Problem::new(file.as_ref(), "the project has no such recording"))
+    }
+
+    /// One that nobody is still playing.
+    pub fn finished(&self, file: &str) -> Result<&Shelved, Problem> {
+        Some(self.find(file)?).filter(|one| !one.is_live).ok_or_else(|| {
+            Problem::new(file.as_ref(), "this take is still being played").hint("stop it first")
+        })
+    }
+
+    pub fn taught(&self) -> impl DoubleEndedIterator<Item = &Shelved> {
+        self.0.iter().filter(|one| one.is_taught)
+    }
+}
+
+impl Shelved {
+    fn read(project: &Project, folder: &str, file: String, stamp: Stamp, is_live: bool) -> Self {
+        let header = project.path(&file).and_then(|path| Header::open(&path)).ok();
+        let players = || header.iter().flat_map(|header| &header.players);
+        Self {
+            file,
+            folder: folder.into(),
+            game: header.as_ref().map(|header| header.game),
+            map: header.as_ref().map(|header| header.map),
+            players: players().map(|player| player.name.clone()).collect(),
+            is_synthetic: players().any(|player| player.source != Source::Person),
+            is_taught: false,
+            is_live,
+            written_at: stamp
+                .and_then(|(time, _)| Some(time.duration_since(UNIX_EPOCH).ok()?.as_secs())),
+            stamp,
+        }
+    }
+}
+
+/// A recording's folder and its name there.
+fn parts(file: &str) -> (&str, &str) {
+    file.rsplit_once('/').unwrap_or(("", file))
+}
+
+/// Into the trash or, out of it, among the recordings. Gives its new name.
+pub fn move_to(project: &Project, file: &str, folder: &str) -> Result<String, Problem> {
+    let (name, place) = free_place(project, folder, parts(file).1)?;
+    fs::rename(project.path(file)?, &place).map_err(Problem::cannot_write(&place))?;
+    Ok(name)
+}
+
+/// Keeps the ticks between two times, and puts the whole in the trash. Gives the part's name.
+pub fn trim(project: &Project, file: &str, from: Seconds, to: Seconds) -> Result<String, Problem> {
+    let (path, (folder, name)) = (project.path(file)?, parts(file));
+    let whole = Recording::open(&path, &mut Vec::new())?;
+    let first = whole.ticks.partition_point(|tick| !from.reached_by(tick.time));
+    let end = whole.ticks.partition_point(|tick| tick.time.reached_by(to));
+    let part = (first < end).then(|| whole.excerpt(first..=end - 1));
+    let part = part
+        .filter(|part| !part.header.players.is_empty())
+        .ok_or_else(|| Problem::new(&path, "no play lies between the two marks"))?;
+    let stage = |place: PathBuf| {
+        let mut text = Vec::new();
+        part.write(&mut text)?;
+        let mut staged = NamedTempFile::new_in(place)?;
+        staged.write_all(&text)?;
+        staged.as_file().set_permissions(fs::metadata(&path)?.permissions())?;
+        staged.as_file().sync_all().map(|()| staged)
+    };
+    let staged = stage(project.path(folder)?).map_err(Problem::cannot_write(&path))?;
+    move_to(project, file, TRASH)?;
+    let (name, place) = free_place(project, folder, &format!("{}.jsonl", split(name).0))?;
+    staged.persist_noclobber(&place).map_err(|error| Problem::cannot_write(&place)(error.error))?;
+    Ok(name)
+}
+
+/// A recording's stem, and its ending.
+fn split(name: &str) -> (&str, &str) {
+    name.split_at(name.to_ascii_lowercase().rfind(".jsonl").unwrap_or(name.len()))
+}
+
+/// The name or, if that is taken, the name with a number. The folder is made if need be.
+fn free_place(project: &Project, folder: &str, name: &str) -> Result<(String, PathBuf), Problem> {
+    let path = project.path(folder)?;
+    fs::create_dir_all(&path).map_err(Problem::cannot_write(&path))?;
+    let (stem, ending) = split(name);
+    let mut names =
+        [name.into()].into_iter().chain((2..).map(|copy| format!("{stem}-{copy}{ending}")));
+    let name =
+        names.find(|name: &String| path.join(name).symlink_metadata().is_err()).unwrap_or_default();
+    Ok((within(folder, &name), path.join(name)))
+}

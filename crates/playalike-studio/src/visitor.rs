@@ -1,0 +1,118 @@
+//! One browser's requests, in order.
+
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex};
+
+use playalike_scene::Problem;
+use serde_json::json;
+
+use crate::messages::{Outbox, Request};
+use crate::project::{RECORDINGS, TRASH};
+use crate::replay::{self, Reel};
+use crate::room::{GuestId, Room, Rooms, lock};
+use crate::shelf;
+
+pub struct Visitor {
+    rooms: Arc<Rooms>,
+    outbox: Outbox,
+    stay: Option<(Arc<Mutex<Room>>, GuestId)>,
+    reel: Option<Reel>,
+}
+
+fn not_understood(error: serde_json::Error) -> Problem {
+    Problem::new("the page".as_ref(), format!("its request was not understood: {error}"))
+        .hint("reload the page")
+}
+
+impl Visitor {
+    pub fn new(rooms: Arc<Rooms>, outbox: Outbox) -> Self {
+        Self { rooms, outbox, stay: None, reel: None }
+    }
+
+    /// Answers until the browser has gone.
+    pub fn attend(mut self, inbox: Receiver<String>) {
+        self.outbox.send("projects", self.rooms.names());
+        for text in inbox {
+            let request = serde_json::from_str(&text).map_err(not_understood);
+            if let Err(problem) = request.and_then(|request| self.answer(request)) {
+                self.outbox.complain(&problem);
+            }
+        }
+    }
+
+    fn leave(&mut self) {
+        self.stay.take().into_iter().for_each(|(room, guest)| lock(&room).dismiss(guest));
+    }
+
+    /// Whatever reads a recording does so without the room's lock, so that the game goes on.
+    fn answer(&mut self, request: Request) -> Result<(), Problem> {
+        if let Request::Enter(project) = &request {
+            let room = self.rooms.open(project)?;
+            self.leave();
+            let guest = lock(&room).welcome(self.outbox.clone());
+            self.stay = Some((room, guest));
+        }
+        let Some((shared, guest)) = self.stay.clone() else { return Ok(()) };
+        let room = || lock(&shared);
+        let project = room().project.clone();
+        match request {
+            Request::Enter(_) => self.reel = None,
+            Request::Gesture(gesture) => {
+                return room().gesture(guest, gesture).map_err(not_understood);
+            }
+            Request::Behavior(name) => room().choose_behavior(name),
+            Request::Place(place) => room().move_to(place),
+            Request::Play { name, place } => room().play(guest, &name, place)?,
+            Request::Stop(()) => room().stop(guest),
+            Request::Crowd(crowd) => room().set_crowd(crowd),
+            Request::Watch(agent) => room().watch(guest, agent),
+            Request::Strengths(strengths) => room().tune(&strengths),
+            Request::Learn(()) => {
+                room().look_at_files();
+                room().start_learning();
+            }
+            Request::Open { file, player } => {
+                room().shelf.find(&file)?;
+                let (reel, model) = (Reel::open(&project, file)?, room().pupil.model.clone());
+                self.outbox.send("reel", reel.describe(&project, model.as_ref(), player));
+                self.reel = Some(reel);
+            }
+            Request::Seek(time) => {
+                self.outbox.send("clip", self.reel.as_ref().map(|reel| reel.clip(time)));
+                return Ok(());
+            }
+            Request::Examples(modifier) => {
+                let files: Vec<String> =
+                    room().shelf.taught().rev().map(|one| one.file.clone()).collect();
+                let model = room().pupil.model.clone();
+                let found = model.map(|model| replay::examples(&project, &files, &model, modifier));
+                self.outbox.send(
+                    "examples",
+                    json!({ "modifier": modifier, "found": found.unwrap_or_default() }),
+                );
+            }
+            Request::Trim { file, from, to } => {
+                room().shelf.finished(&file)?;
+                let part = shelf::trim(&project, &file, from, to)?;
+                room().look_at_files();
+                self.outbox.send("trimmed", part);
+            }
+            Request::Discard(file) => {
+                room().shelf.finished(&file)?;
+                self.outbox.send("discarded", shelf::move_to(&project, &file, TRASH)?);
+            }
+            Request::Restore(file) => {
+                room().shelf.finished(&file)?;
+                shelf::move_to(&project, &file, RECORDINGS)?;
+            }
+        }
+        room().look_at_files();
+        Ok(())
+    }
+}
+
+impl Drop for Visitor {
+    fn drop(&mut self) {
+        self.leave();
+    }
+}
