@@ -20,6 +20,7 @@ const PLAYERS = ['player', 'cook'];
 const TARGETS = ['npc', 'mob', 'corpse', 'plant', 'counter', 'onion_crate', 'dish_stack', 'pot', 'hatch'];
 /** In the kitchen, a key that is held for longer than a tap walks on. */
 const TAP_MILLISECONDS = 220;
+const PAN_PIXELS = 40;
 
 /** @type {Map<string, number>} When each held key went down. */
 const held = new Map();
@@ -41,6 +42,7 @@ function press(event) {
   const direction = directionOf(code);
   if (!isLive() || event.ctrlKey || event.metaKey || event.altKey) return;
   if (code === 'Escape') return isPlaying() ? ask('stop') : watch(null);
+  if (!isPlaying() && direction) view.pan(direction.step[0] * PAN_PIXELS, direction.step[1] * PAN_PIXELS);
   if (!isPlaying() || !(direction || ACTION_KEYS.includes(code) || code === 'KeyQ')) return;
   event.preventDefault();
   if (event.repeat) return;
@@ -78,6 +80,7 @@ function keepWalking({ you }) {
 /** @returns {string[]} Text and the names of keys, by turns. */
 function help() {
   if (!isLive() || !live.room?.setting) return [];
+  if (!isPlaying() && live.show.focus !== null) return ['Click the ground, or press ', 'Esc', ', to stop following this agent'];
   if (!isPlaying()) return live.room.crowd > 0 ? ['Click an agent to see what it is thinking'] : [];
   if (document.activeElement !== view.canvas) return ['Click the game to use the keys again'];
   return isQuest()

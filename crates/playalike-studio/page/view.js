@@ -17,6 +17,8 @@ export class View {
   /** CSS pixels in one of the game's units. */
   scale = 1;
   zoom = 1;
+  /** @type {number[] | undefined} Where it has been dragged since it last drew. */
+  anchor;
   width = 0;
   height = 0;
   /** @type {Painter | undefined} */
@@ -26,9 +28,16 @@ export class View {
   constructor() {
     find('zoom-in', HTMLButtonElement).onclick = () => this.zoomBy(ZOOM_STEP);
     find('zoom-out', HTMLButtonElement).onclick = () => this.zoomBy(1 / ZOOM_STEP);
+    this.canvas.addEventListener('mousemove', ({ buttons, movementX, movementY }) => buttons === 1 && this.pan(-movementX, -movementY));
     this.canvas.addEventListener('wheel', (event) => this.zoomBy(event.deltaY < 0 ? ZOOM_STEP : 1 / ZOOM_STEP), {
       passive: true,
     });
+  }
+
+  /** In CSS pixels. @param {number} right @param {number} down */
+  pan(right, down) {
+    const [x, y] = this.toScreen(this.anchor ?? this.center);
+    this.anchor = this.toWorld(x + right, y + down);
   }
 
   /** @param {number} factor */
@@ -71,7 +80,7 @@ export class View {
     this.zoom = Math.max(this.zoom, whole / usual);
     const scale = usual * this.zoom;
     const middle = between([left, top], [right, bottom], 0.5);
-    const wanted = focus ? between(focus.from, focus.pos, show.blend) : middle;
+    const wanted = focus ? between(focus.from, focus.pos, show.blend) : (this.anchor ?? this.center);
     // It stops at the world's edge, and centers an axis that fits.
     const goal = [
       [left, right, this.width],
@@ -80,8 +89,9 @@ export class View {
       const half = side / scale / 2;
       return high - low <= 2 * half ? middle[axis] : Math.min(high - half, Math.max(low + half, wanted[axis]));
     });
-    const share = isNew || scale !== this.scale ? 1 : 1 - Math.exp((-EAGERNESS * (now - this.drawnAt)) / 1000);
+    const share = isNew || !focus || scale !== this.scale ? 1 : 1 - Math.exp((-EAGERNESS * (now - this.drawnAt)) / 1000);
     [this.center, this.scale, this.drawnAt] = [between(this.center, goal, share), scale, now];
+    this.anchor = undefined;
     if (scale > 0) painter.paint(this, show);
   }
 

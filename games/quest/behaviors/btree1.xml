@@ -4,13 +4,13 @@
   <BehaviorTree ID="Btree1">
     <Sequence name="do a quest's tasks">
       <SubTree ID="AcquireTarget" name="acquire a target" target="{target}"/>
-      <Fallback>
+      <Fallback name="the chosen task">
         <SubTree ID="GoAnd" name="loot a corpse" verb="loot" target="{target}" _failureIf="target.kind != 'corpse'"/>
         <SubTree ID="GoAnd" name="gather a plant" verb="gather" target="{target}" _failureIf="target.kind != 'plant'"/>
         <Sequence name="fight a mob" _failureIf="target.kind != 'mob'">
-          <ReactiveSequence name="attack">
+          <ReactiveSequence>
             <Check name="it is available" if="!target.foe || target.foe == self"/>
-            <SubTree ID="GoAnd" verb="attack" target="{target}"/>
+            <SubTree ID="GoAnd" name="go and attack" verb="attack" target="{target}"/>
           </ReactiveSequence>
           <WaitUntil name="the fight is over" if="target.kind != 'mob' || distance(self, target) > 15"/>
         </Sequence>

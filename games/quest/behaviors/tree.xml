@@ -15,14 +15,14 @@
         <Filter name="a quest needs it and nobody has it" list="{things}" into="{things}"
                 keep="it.tag &amp; self.needs &amp;&amp; !it.foe &amp;&amp; it.kind != 'corpse'"/>
         <SetFromList name="the nearest" list="{things}" into="{target}"/>
-        <ForceSuccess>
-          <Sequence name="do what it calls for">
+        <ForceSuccess name="the chosen task">
+          <Sequence>
             <SubTree ID="GoAnd" name="gather a plant" verb="gather" target="{target}" _skipIf="target.kind != 'plant'"/>
             <SubTree ID="GoAnd" name="loot a corpse in passing" verb="loot" target="{target}" _skipIf="target.kind != 'corpse'"/>
             <Sequence name="fight a mob" _skipIf="target.kind != 'mob'">
-              <ReactiveSequence name="attack">
+              <ReactiveSequence>
                 <Check name="nobody else fights it" if="!target.foe || target.foe == self"/>
-                <SubTree ID="GoAnd" verb="attack" target="{target}"/>
+                <SubTree ID="GoAnd" name="go and attack" verb="attack" target="{target}"/>
               </ReactiveSequence>
               <WaitUntil name="the fight is over" if="target.kind != 'mob' || distance(self, target) > 15"/>
               <SubTree ID="GoAnd" name="loot the kill" verb="loot" target="{target}" _skipIf="target.owner != self"/>

@@ -156,7 +156,8 @@ impl<'g, 'a> Search<'g, 'a> {
         }
         let earliest = self.takeover(case, route, level, cases);
         let with_player = Some(self.sets_off)
-            .filter(|&moment| Some(moment) > earliest && self.preset != Preset::Paper);
+            .filter(|&moment| Some(moment) > earliest && moment < self.ghost.step.due)
+.filter(|_| self.preset != Preset::Paper);
         let at = |moment| Case { intervention: Intervention::RestartCaller(Some(moment)), ..case };
         with_player.into_iter().chain(earliest).map(at).collect()
     }

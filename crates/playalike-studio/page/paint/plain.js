@@ -5,11 +5,11 @@
 /** @import {Pen} from './shapes.js' */
 import { between } from '../scene.js';
 import { spaced } from '../words.js';
-import { INK, backdrop, edge, label, oval, playerColor, scatter, slab, trace } from './shapes.js';
+import { FONT, INK, backdrop, edge, label, oval, playerColor, scatter, slab, trace } from './shapes.js';
 
 /** The side of the squares in which Quake II's floor is surveyed. */
 const FLOOR_CELL = 32;
-const MOST_LABELS = 40;
+const MOST_KINDS = 12;
 const KNOWN_COLORS = new Map([
   ['enemy', '#ff6b5e'],
   ['noise', '#c9a3ff'],
@@ -59,6 +59,8 @@ export function plainPainter({ terrain, floor, track = [] }, isYUp) {
     paint(view, show) {
       ground(view);
       const { pen } = view;
+      /** @type {Set<string>} */
+      const kinds = new Set();
       for (const entity of show.scene.entities.values()) {
         const [x, y] = view.toScreen(between(entity.from, entity.pos, show.blend));
         const name = show.names.get(entity.id);
@@ -66,9 +68,15 @@ export function plainPainter({ terrain, floor, track = [] }, isYUp) {
         if (entity.id === show.focus) paintSight(pen, x, y, ((isYUp ? -1 : 1) * entity.facing * Math.PI) / 180);
         oval(pen, color, x, y, name || entity.kind === 'enemy' ? 8 : 4.5);
         edge(pen, name ? '#fff' : INK, 1.5);
-        if (name || show.scene.entities.size <= MOST_LABELS)
-          label(pen, name ?? spaced(entity.kind), x, y + 16, name ? 12 : 10, name ? '#fff' : color);
+        if (name) label(pen, name, x, y + 17);
+        else kinds.add(entity.kind);
       }
+      [...kinds].sort().slice(0, MOST_KINDS).forEach((kind, row) => {
+        const y = view.height - 18 * (row + 1);
+        oval(pen, colorOfName(kind), 18, y, 4.5);
+        Object.assign(pen, { font: `12px ${FONT}`, textAlign: 'left', textBaseline: 'middle' });
+        pen.fillText(spaced(kind), 28, y);
+      });
     },
   };
 }

@@ -133,7 +133,7 @@ function showMind(mind, now) {
   refresh(find('mind-now', HTMLElement), [variables, lines], () =>
     variables && lines
       ? [
-          make('h2', '', mind?.context ? 'Controls' : 'Variables'),
+          make('h2', '', mind?.context ? 'What its networks press' : 'Variables'),
           make('div', 'variables', ...variables.map(([name, value]) => make('p', '', make('span', 'soft', `${name} `), value))),
           make('h2', '', mind?.context ? 'Its latest contexts, and why' : 'Modifiers as they fire'),
           ...lines.map(([hue, badge, text]) => make('p', { className: hue, title: text }, make('span', 'badge', badge), text)),

@@ -19,7 +19,7 @@ pub const REACH: f32 = 2.5;
 /// Units a second.
 pub const SPEED: f32 = 7.0;
 /// For each so many players the camps and patches are stocked once more, up to a limit.
-const PLAYERS_PER_STOCK: usize = 50;
+const PLAYERS_PER_STOCK: usize = 30;
 const MOST_STOCKS: usize = 4;
 
 /// What a player does in one tick.
