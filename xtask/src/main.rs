@@ -5,6 +5,7 @@ mod contexts;
 mod fann;
 mod learn;
 mod quake;
+mod quest;
 mod train;
 
 use std::error::Error;
@@ -35,6 +36,8 @@ enum Workload {
     Contexts,
     /// The cost of Quake II bots in real time, and of importing an hour of a demo
     Quake,
+    /// 5,000 learned agents in one quest world on one thread, and learning from one player's journeys
+    Quest,
 }
 
 fn main() -> Result<()> {
@@ -43,6 +46,7 @@ fn main() -> Result<()> {
         Workload::Learn => learn::measure()?,
         Workload::Train => train::measure()?,
         Workload::Quake => quake::measure()?,
+        Workload::Quest => quest::measure()?,
         Workload::Contexts => contexts::measure()?,
     };
     if json {

@@ -4,8 +4,10 @@
 use playalike_scene::expr::VarId;
 use playalike_scene::recording::Playback;
 use playalike_scene::{Pose, Seconds, Value, View};
-use playalike_tree::modifiers::Mind;
-use playalike_tree::{Blackboard, Input, Movement, NodeId, Order, Outcome, Scratch, Ticked, Tree};
+use playalike_tree::modifiers::{Answer, Mind, Occasion, Site};
+use playalike_tree::{
+    Blackboard, Input, Intent, Movement, NodeId, Order, Outcome, Scratch, Ticked, Tree,
+};
 
 use crate::{Step, Trace};
 
@@ -17,7 +19,7 @@ const MOST_IDLE_MOMENTS: usize = 3;
 
 /// A mind that is told where the ghost's ticks, here called moments, begin and end.
 pub trait GhostMind: Mind {
-    fn begin_moment(&mut self, moment: usize);
+    fn begin_moment(&mut self, _moment: usize) {}
     fn stands_at(&mut self, _pose: Pose) {}
     fn end_moment(&mut self, _blackboard: Blackboard<'_>, _ticked: &Ticked) {}
 
@@ -109,6 +111,13 @@ impl<'a> Ghost<'a> {
         )
     }
 
+    /// For how many moments the tree as written stands and waits, at the start of the step.
+    pub fn initial_wait(&mut self) -> usize {
+        let mut timer = WaitTimer::default();
+        self.run(NodeId::ROOT, None, &mut timer);
+        timer.moments
+    }
+
     /// The moment in which the player first left the place where the step found them, or else acted.
     pub fn player_sets_off(&mut self) -> usize {
         let (trace, step) = (self.trace, self.step);
@@ -198,4 +207,32 @@ struct Timeline {
     held_from: usize,
     held_tick: usize,
     last_moment: usize,
+}
+
+#[derive(Default)]
+struct WaitTimer {
+    moments: usize,
+    is_over: bool,
+}
+
+impl Mind for WaitTimer {
+    fn attends(&self, _: &Site) -> bool {
+        false
+    }
+
+    fn answer(&mut self, _: &Occasion<'_>) -> Answer {
+        Answer::AsWritten
+    }
+}
+
+impl GhostMind for WaitTimer {
+    fn end_moment(&mut self, _: Blackboard<'_>, ticked: &Ticked) {
+        let Intent { movement, order, .. } = ticked.intent;
+        self.is_over = !ticked.is_busy || order.is_some() || movement != Movement::Stay;
+        self.moments += usize::from(!self.is_over);
+    }
+
+    fn gives_up(&self) -> bool {
+        self.is_over
+    }
 }

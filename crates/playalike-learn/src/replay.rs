@@ -30,7 +30,7 @@ pub struct Sample {
     pub fired: [Option<NodeId>; 2],
     /// For a rate: how long the child ran under this answer.
     pub exposure: Seconds,
-    /// For a choice: whether the tree's pick was lost before the player could get there, so that it shows no preference.
+    /// For a choice: whether it shows no preference of the player's, and is left out of the fit.
     pub is_moot: bool,
 }
 

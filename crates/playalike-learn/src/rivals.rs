@@ -11,11 +11,12 @@ use crate::Sample;
 use crate::ghost::Ghost;
 
 /// Takes out of a choice the candidates that were lost before the player could have reached them.
-/// If that is so of the tree's own pick, the choice is moot.
+/// The choice is moot if that is so of the tree's own pick, or if it did not lead to the action.
 pub fn allow_for_rivals(sample: &mut Sample, ghost: &mut Ghost<'_>) {
     let (tree, trace) = (ghost.tree, ghost.trace);
     let site = tree.site(sample.site);
-    if !site.form.is_choice() {
+    // A replay that keeps no cues has no alternatives.
+    if !site.form.is_choice() || sample.situation.alternatives.is_empty() {
         return;
     }
     let sets_off = Seconds(sample.time.0.max(ghost.player_sets_off() as f64 * trace.interval.0));
@@ -41,7 +42,9 @@ pub fn allow_for_rivals(sample: &mut Sample, ghost: &mut Ghost<'_>) {
         is_lost_by(one, sets_off + Seconds(walk.into()) + tree.settings.grace)
     });
     let lost: Vec<Answer> = lost.into_iter().map(|one| one.answer).collect();
-    sample.is_moot = lost.contains(&Answer::AsWritten);
+    let taken = situation.alternatives[sample.taken()].entity;
+    sample.is_moot =
+        lost.contains(&Answer::AsWritten) || taken.is_some() && taken != ghost.step.action.target;
     let needed = [Answer::AsWritten, sample.answer];
     sample
         .situation

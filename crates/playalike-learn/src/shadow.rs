@@ -43,8 +43,6 @@ impl Mind for Tracker {
 }
 
 impl GhostMind for Tracker {
-    fn begin_moment(&mut self, _: usize) {}
-
     fn stands_at(&mut self, pose: Pose) {
         self.0.push(pose.position);
     }

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import path from 'node:path';
 import { test } from 'node:test';
 import { Studio, clickNearest, entity, play, until } from './studio.js';
 
@@ -8,7 +7,7 @@ const TAKE = 'quest/recordings/take-001.jsonl';
 
 async function inTheGlade(context) {
   const studio = await new Studio(context).start();
-  fs.copyFileSync(path.join(import.meta.dirname, 'glade.toml'), studio.path('quest/world.toml'));
+  fs.copyFileSync(new URL('glade.toml', import.meta.url), studio.path('quest/world.toml'));
   return studio;
 }
 

@@ -28,7 +28,10 @@ export class View {
   constructor() {
     find('zoom-in', HTMLButtonElement).onclick = () => this.zoomBy(ZOOM_STEP);
     find('zoom-out', HTMLButtonElement).onclick = () => this.zoomBy(1 / ZOOM_STEP);
-    this.canvas.addEventListener('mousemove', ({ buttons, movementX, movementY }) => buttons === 1 && this.pan(-movementX, -movementY));
+    this.canvas.addEventListener(
+      'mousemove',
+      ({ buttons, movementX, movementY }) => buttons === 1 && this.pan(-movementX, -movementY),
+    );
     this.canvas.addEventListener('wheel', (event) => this.zoomBy(event.deltaY < 0 ? ZOOM_STEP : 1 / ZOOM_STEP), {
       passive: true,
     });

@@ -9,7 +9,7 @@
         <SubTree ID="GoAnd" name="gather a plant" verb="gather" target="{target}" _failureIf="target.kind != 'plant'"/>
         <Sequence name="fight a mob" _failureIf="target.kind != 'mob'">
           <ReactiveSequence>
-            <Check name="it is available" if="!target.foe || target.foe == self"/>
+            <Check name="it is available" if="!target.foe || self.foe == target"/>
             <SubTree ID="GoAnd" name="go and attack" verb="attack" target="{target}"/>
           </ReactiveSequence>
           <WaitUntil name="the fight is over" if="target.kind != 'mob' || distance(self, target) > 15"/>

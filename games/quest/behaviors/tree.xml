@@ -21,7 +21,7 @@
             <SubTree ID="GoAnd" name="loot a corpse in passing" verb="loot" target="{target}" _skipIf="target.kind != 'corpse'"/>
             <Sequence name="fight a mob" _skipIf="target.kind != 'mob'">
               <ReactiveSequence>
-                <Check name="nobody else fights it" if="!target.foe || target.foe == self"/>
+                <Check name="nobody else fights it" if="!target.foe || self.foe == target"/>
                 <SubTree ID="GoAnd" name="go and attack" verb="attack" target="{target}"/>
               </ReactiveSequence>
               <WaitUntil name="the fight is over" if="target.kind != 'mob' || distance(self, target) > 15"/>

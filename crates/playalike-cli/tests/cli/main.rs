@@ -5,4 +5,6 @@ mod folder;
 mod quake;
 #[cfg(target_os = "linux")]
 mod quake_live;
+mod quest;
 mod safety;
+mod studio;

@@ -16,11 +16,13 @@ use crate::script::{Case, Intervention};
 const MAX_CASES: usize = 8;
 /// The most runs of the ghost for one action leaf and one action.
 const MAX_ATTEMPTS: usize = 400;
+/// After a wait, a tree may need to finish and start again before it picks a target.
+const MOMENTS_TO_CHOOSE: usize = 2;
 
 /// Lower is better: people know their target when they set off, and seldom depart from the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Cost {
-    /// Whether the ghost picks the target after the player set off, or restarts before.
+    /// Whether the ghost picks the target at another time than the player sets off.
     is_out_of_step: bool,
     interventions: usize,
 }
@@ -29,7 +31,8 @@ struct Cost {
 pub struct Search<'g, 'a> {
     pub ghost: &'g mut Ghost<'a>,
     preset: Preset,
-    /// Until this moment the player stood still, and may have been busy with the last action.
+    /// The first moment or, if both the tree and the player start by waiting, as for the end of a
+    /// fight, the one at which either is done with that.
     sets_off: usize,
     tried: FxHashSet<(usize, Vec<Case>)>,
     best: Option<(Cost, Vec<Case>)>,
@@ -39,7 +42,10 @@ pub struct Search<'g, 'a> {
 
 impl<'g, 'a> Search<'g, 'a> {
     pub fn new(ghost: &'g mut Ghost<'a>, preset: Preset) -> Self {
-        let sets_off = ghost.player_sets_off();
+        let sets_off = match ghost.initial_wait() {
+            0 => 0,
+            wait => ghost.player_sets_off().min(wait + MOMENTS_TO_CHOOSE),
+        };
         Self { ghost, preset, sets_off, tried: FxHashSet::default(), best: None, furthest: None }
     }
 
@@ -136,11 +142,10 @@ impl<'g, 'a> Search<'g, 'a> {
             attempt.moments[moment].is_aimed
                 && attempt.status(moment, route.job) == Some(Status::Running)
         };
-        let restarts_early = |case: &Case| matches!(case.intervention, Intervention::RestartCaller(Some(moment)) if moment < self.sets_off);
+        let first = self.first_that_counts(attempt);
+        let is_early = (0..first.saturating_sub(MOMENTS_TO_CHOOSE)).any(keeps_at_it);
         let cost = Cost {
-            is_out_of_step: !(self.first_that_counts(attempt)..attempt.moments.len())
-                .all(keeps_at_it)
-                || cases.iter().any(restarts_early),
+            is_out_of_step: is_early || !(first..attempt.moments.len()).all(keeps_at_it),
             interventions: cases.len(),
         };
         if self.best.as_ref().is_none_or(|(best, _)| cost < *best) {
@@ -157,7 +162,7 @@ impl<'g, 'a> Search<'g, 'a> {
         let earliest = self.takeover(case, route, level, cases);
         let with_player = Some(self.sets_off)
             .filter(|&moment| Some(moment) > earliest && moment < self.ghost.step.due)
-.filter(|_| self.preset != Preset::Paper);
+            .filter(|_| self.preset != Preset::Paper);
         let at = |moment| Case { intervention: Intervention::RestartCaller(Some(moment)), ..case };
         with_player.into_iter().chain(earliest).map(at).collect()
     }

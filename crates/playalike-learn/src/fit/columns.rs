@@ -29,10 +29,17 @@ impl Column {
         let mean_square = (self.squares / f64::from(self.support)).max(1.0);
         match self.cue.measure() {
             Some(Measure::Always) => 0.01,
+            // It sets the rate of departures, which must come out right from a single take too.
+            Some(Measure::WrittenChoice) if self.group == Group::Any => 0.2,
             // A logarithm's mean depends on the game's unit of length, and its differences do not.
             Some(Measure::LogPath) => 0.5,
-            // The designer named it because it matters.
-            _ if self.cue.family == Family::Notice => 0.3 * mean_square,
+            // The designer named it because it sets some candidates apart, who may be few.
+            _ if self.cue.family == Family::Notice
+                && self.group != Group::Intervene
+                && mean_square == 1.0 =>
+            {
+                0.2
+            }
             _ => 2.0 * mean_square,
         }
     }
@@ -103,7 +110,8 @@ impl<'a> Rows<'a> {
         let penalties: Vec<f64> = self.columns.iter().map(Column::penalty).collect();
         // The search runs in units in which every weight has a like effect on the loss.
         let unit = |(column, penalty): (&Column, &f64)| {
-            let is_kept = column.support >= LEAST_SUPPORT || column.cue == Measure::Always.cue();
+            let is_kept = column.support >= LEAST_SUPPORT
+                || matches!(column.cue.measure(), Some(Measure::Always | Measure::WrittenChoice));
             if is_kept { 1.0 / (penalty + curvature * column.squares).sqrt() } else { 0.0 }
         };
         let units: Vec<f64> = self.columns.iter().zip(&penalties).map(unit).collect();

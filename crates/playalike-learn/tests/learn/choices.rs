@@ -258,3 +258,28 @@ fn a_decision_holds_until_its_action_has_ended() {
         assert!((0..40).all(|_| tick(Outcome::Running).keeps_acting));
     }
 }
+
+#[test]
+fn a_strength_multiplies_a_modifiers_odds_and_zero_turns_it_off() {
+    let (mut story, mut random) = (camp(), Random(1));
+    for tick in 0..2000 {
+        story = if random.unit() < 0.2 {
+            story.act(tick, "attack", 2)
+        } else {
+            story.act(tick, "loot", 1)
+        };
+    }
+    let settings = r#"<BehaviorTree ID="LearningSettings"><Sequence><Overlook cue="habit"/></Sequence></BehaviorTree>"#;
+    let main = format!(r#"<BehaviorTree ID="Main">{}</BehaviorTree>"#, loot_or_attack());
+    let tree = parse(&format!(
+        r#"<root BTCPP_format="4" main_tree_to_execute="Main">{main}{settings}</root>"#
+    ));
+    let mut model = story.learn(&tree, Preset::Default).load(&[]).unwrap();
+    for (strength, rate) in [(1.0, 0.2), (4.0, 0.5), (0.0, 0.0)] {
+        model.strengths.fill(strength);
+        assert_near(
+            share(&play(&model, &camp(), 0.1, 10_000), |(order, _)| order.verb == "attack".into()),
+            rate,
+        );
+    }
+}

@@ -16,3 +16,13 @@ fn the_t_test_gives_the_textbook_values() {
     assert_eq!(format!("{:.3}", Spread::of(&SLEEP[0]).deviation), "1.789");
     assert!(TTest::paired(&SLEEP[0], &SLEEP[0]).is_none());
 }
+
+#[test]
+fn so_does_the_t_test_of_two_groups() {
+    let test = TTest::unpaired(&SLEEP[0], &SLEEP[1]).unwrap();
+    assert_eq!(
+        format!("{:.4} {} {:.5}", test.t, test.degrees_of_freedom, test.p),
+        "-1.8608 18 0.07919"
+    );
+    assert!(TTest::unpaired(&SLEEP[0], &[]).is_none());
+}

@@ -1,3 +1,4 @@
+mod episodes;
 mod expressions;
 mod recordings;
 mod terrain;

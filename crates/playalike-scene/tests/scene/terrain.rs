@@ -1,5 +1,5 @@
 use playalike_scene::grid::{Grid, Heading};
-use playalike_scene::{Level, Point, Pose, Terrain};
+use playalike_scene::{Level, Point, Pose, Terrain, Walls};
 
 fn pose(x: f32, y: f32, heading: Heading) -> Pose {
     Pose { position: Point::new(x, y), facing: heading.degrees() }
@@ -54,4 +54,64 @@ fn a_walker_that_starts_in_a_wall_steps_out_of_it() {
     assert_eq!(arrived, pose(3.0, 2.0, Heading::South));
     let arrived = room().walk(pose(3.0, 3.0, Heading::South), Point::new(0.0, 1.0), &mut 1e9);
     assert_eq!(arrived, pose(1.0, 1.0, Heading::West));
+}
+
+fn walled(polygons: &[&[(f32, f32)]]) -> Level {
+    let points = |polygon: &&[(f32, f32)]| polygon.iter().map(|&(x, y)| Point::new(x, y)).collect();
+    Level::new(
+        "yard".into(),
+        Terrain::Walls(Walls::new(polygons.iter().map(points).collect()).unwrap()),
+        1.0,
+    )
+}
+
+fn at(x: f32, y: f32) -> Pose {
+    pose(x, y, Heading::East)
+}
+
+const BLOCK: &[(f32, f32)] = &[(3.0, -4.0), (5.0, -4.0), (5.0, 9.0), (3.0, 9.0)];
+
+#[test]
+fn a_route_takes_the_shorter_way_around_a_wall_or_a_fence() {
+    let goal = Point::new(8.0, 0.0);
+    let reversed: Vec<_> = BLOCK.iter().rev().copied().collect();
+    for (level, length) in [
+        (walled(&[BLOCK]), 12.0),
+        (walled(&[&reversed]), 12.0),
+        (walled(&[&[(4.0, -3.0), (4.0, 9.0)]]), 10.0),
+        (walled(&[]), 8.0),
+    ] {
+        let path = level.path(at(0.0, 0.0), goal);
+        assert!((length..length + 0.05).contains(&path), "{path} for {length}");
+        let (mut walker, mut strides) = (at(0.0, 0.0), 0.0);
+        while walker.position != goal && strides < 99.0 {
+            (walker, strides) = (level.walk(walker, goal, &mut 0.7), strides + 1.0);
+        }
+        assert_eq!(strides, (path / 0.7).ceil());
+    }
+}
+
+#[test]
+fn a_lever_in_a_wall_can_be_reached_and_a_closed_room_cannot() {
+    assert_eq!(walled(&[BLOCK]).path(at(0.0, 0.0), Point::new(3.5, 0.0)), 3.5);
+    let room = walled(&[
+        &[(-1.0, 0.0), (11.0, 0.0)],
+        &[(-1.0, 10.0), (11.0, 10.0)],
+        &[(0.0, -1.0), (0.0, 11.0)],
+        &[(10.0, -1.0), (10.0, 11.0)],
+    ]);
+    assert_eq!(room.path(at(5.0, 5.0), Point::new(20.0, 5.0)), f32::INFINITY);
+    assert_eq!(room.walk(at(5.0, 5.0), Point::new(20.0, 5.0), &mut 9.0), at(5.0, 5.0));
+}
+
+#[test]
+fn walls_that_are_no_polygons_or_too_many_are_refused() {
+    let refusal = |points: Vec<Point>| Walls::new(vec![points]).unwrap_err().to_string();
+    assert!(
+        refusal(vec![Point::new(1.0, 1.0); 3])
+            .contains("wall 1 needs at least two different points")
+    );
+    assert!(
+        refusal((0..513).map(|x| Point::new(x as f32, 0.0)).collect()).contains("limit of 512")
+    );
 }

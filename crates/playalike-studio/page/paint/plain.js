@@ -71,12 +71,15 @@ export function plainPainter({ terrain, floor, track = [] }, isYUp) {
         if (name) label(pen, name, x, y + 17);
         else kinds.add(entity.kind);
       }
-      [...kinds].sort().slice(0, MOST_KINDS).forEach((kind, row) => {
-        const y = view.height - 18 * (row + 1);
-        oval(pen, colorOfName(kind), 18, y, 4.5);
-        Object.assign(pen, { font: `12px ${FONT}`, textAlign: 'left', textBaseline: 'middle' });
-        pen.fillText(spaced(kind), 28, y);
-      });
+      [...kinds]
+        .sort()
+        .slice(0, MOST_KINDS)
+        .forEach((kind, row) => {
+          const y = view.height - 18 * (row + 1);
+          oval(pen, colorOfName(kind), 18, y, 4.5);
+          Object.assign(pen, { font: `12px ${FONT}`, textAlign: 'left', textBaseline: 'middle' });
+          pen.fillText(spaced(kind), 28, y);
+        });
     },
   };
 }

@@ -1,0 +1,3 @@
+mod map;
+mod players;
+mod rules;

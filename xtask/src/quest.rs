@@ -1,0 +1,50 @@
+//! A crowd in the quest game, and the learning behind the studio's button.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::time::Instant;
+
+use playalike_quest::{Cast, Map, Session};
+use playalike_scene::recording::Source;
+use playalike_scene::{Random, Seconds};
+use serde_json::{Value, json};
+
+use crate::binary::Binary;
+use crate::{Result, rounded};
+
+const CROWD: usize = 5000;
+const CROWD_SECONDS: f64 = 60.0;
+const TAKE: Seconds = Seconds(300.0);
+const STUDIO_RATE: u16 = 20;
+
+pub fn measure() -> Result<Value> {
+    let binary = Binary::new()?;
+    binary.json("new quest .")?;
+    binary.json("learn tree.xml recordings -o model")?;
+    let started = Instant::now();
+    let played = binary.json(&format!(
+        "run quest model --matches 1 --players {CROWD} --seconds {CROWD_SECONDS} --threads 1"
+    ))?;
+    let crowd_seconds = started.elapsed().as_secs_f64();
+
+    let learn_beside = |others: usize| -> Result<f64> {
+        let mut session = Session::of(
+            Cast::Synthetic,
+            1 + others,
+            Map::shipped()?.into(),
+            STUDIO_RATE,
+            Random(1),
+        );
+        let (mut take, _) = session.record(TAKE, "synthetic player ", Source::Script);
+        take.header.players.truncate(1);
+        take.write(BufWriter::new(File::create(binary.folder().join("take.jsonl"))?))?;
+        Ok(rounded(binary.time("learn tree.xml take.jsonl -o own")?.0))
+    };
+    Ok(json!({
+        "agents": CROWD,
+        "journeys": played["journeys"],
+        "times_real_time": rounded(CROWD_SECONDS / crowd_seconds),
+        "learn_seconds_alone": learn_beside(0)?,
+        "learn_seconds_beside_20": learn_beside(20)?,
+    }))
+}
