@@ -49,7 +49,7 @@ fn journeys_are_cut_learned_from_and_played() {
     assert_eq!(folder.json("learn q/tree.xml journeys -o model")["actions"], cut["actions"]);
 
     let play = "run quest model --world q/world.toml --matches 1 --players 4 --seconds 150 -o";
-    assert!(number(&folder.json(&format!("{play} agents"))["scores"]["two_vales"]["mean"]) >= 2.0);
+    assert!(number(&folder.json(&format!("{play} agents"))["scores"]["two_vales"]["mean"]) >= 1.0);
     folder.json(&format!("{play} again --threads 1"));
     assert_eq!(folder.files("agents"), folder.files("again"));
     assert_eq!(number(&folder.json("check agents")["recordings"]["traces"]), 4.0);

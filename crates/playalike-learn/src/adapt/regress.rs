@@ -56,6 +56,14 @@ impl<'g, 'a> Search<'g, 'a> {
     pub fn regress_from(&mut self, route: &Route) {
         self.tried.clear();
         self.regress(route, 0, &[]);
+        // A subtree that is still waiting on the last target cannot be judged alone with the next.
+        if self.sets_off > 0 && self.best.as_ref().is_none_or(|(cost, _)| cost.is_out_of_step) {
+            let chooses = route.levels.iter().position(|level| {
+                level.inferred.is_none() && self.ghost.tree.contains(level.node, route.job)
+            });
+            self.tried.clear();
+            self.regress(route, chooses.unwrap_or(0), &[]);
+        }
     }
 
     pub fn into_result(self) -> Result<Vec<Case>, Unexplained> {

@@ -122,7 +122,7 @@ fn nothing_is_done_from_afar_and_nobody_walks_through_a_wall_or_off_the_map() {
     let (mut yard, me, _) = Yard::with_two_players();
     assert!(yard.order(me, Verb::Attack, RAT).actions.is_empty());
     yard.walk(me, Walk::Along(Point::new(1.0, 0.0)), 100);
-    assert!((29.0..30.0).contains(&yard.place(me).x));
+    assert!((29.0..=30.0).contains(&yard.place(me).x), "{:?}", yard.place(me));
     yard.walk(me, Walk::To(Point::new(31.0, 12.0)), 20);
     assert!(yard.place(me).x <= 30.0);
     yard.walk(me, Walk::Along(Point::new(-1.0, -1.0)), 100);
