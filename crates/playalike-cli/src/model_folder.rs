@@ -29,7 +29,7 @@ pub fn check_place(folder: &Path) -> Result<(), Problem> {
         return Ok(());
     }
     Err(Problem::new(folder, "exists and is not a model, so it is left alone")
-        .hint("name a new or empty folder"))
+        .hint("name a new or empty folder, or move this one away"))
 }
 
 /// The model that is in a folder now.

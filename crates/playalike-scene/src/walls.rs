@@ -54,6 +54,16 @@ struct Corner {
     bend: Point,
 }
 
+/// A straight line from one end of a route to a corner.
+#[derive(Clone, Copy, Default)]
+struct Leg {
+    corner: u16,
+    is_clear: Option<bool>,
+    length: f32,
+    /// No route by this corner is shorter.
+    least: f32,
+}
+
 /// Positive if `point` lies to the left of the line from `from` to `to`.
 #[inline]
 fn side(from: Point, to: Point, point: Point) -> f32 {
@@ -197,29 +207,65 @@ impl Walls {
         if self.is_clear(from, to) { Some((to, from.distance(to))) } else { self.detour(from, to) }
     }
 
+    /// Tries the corners that lie nearest to the straight line first, and tests sight only where a
+    /// route would be the best so far.
     fn detour(&self, from: Point, to: Point) -> Option<(Point, f32)> {
         let Routes { corners, lengths } = self.routes.get_or_init(|| self.survey());
         let (from, to) = (Point::new(from.x, from.y), Point::new(to.x, to.y));
-        let seen_from = |place: Point| {
-            let is_inside = self.is_solid(place);
-            (0..corners.len())
-                .filter(move |&index| is_inside || corners[index].is_tangent(place))
-                .filter(move |&index| self.is_clear(place, corners[index].bend))
-                .map(move |index| (index, place.distance(corners[index].bend)))
-        };
         // On the stack, since ticking must not allocate.
-        let (mut exits, mut count) = ([(0u16, 0f32); MAX_POINTS], 0);
-        for (exit, length) in seen_from(to) {
-            exits[count] = (exit as u16, length);
+        let (mut entries, mut exits) = ([Leg::default(); MAX_POINTS], [Leg::default(); MAX_POINTS]);
+        let exits = self.legs(corners, to, from, &mut exits);
+        let mut best = (from, f32::INFINITY);
+        for entry in self.legs(corners, from, to, &mut entries) {
+            let (index, bend) =
+                (usize::from(entry.corner), corners[usize::from(entry.corner)].bend);
+            if entry.least >= best.1 {
+                break;
+            }
+            if !self.is_clear(from, bend) {
+                continue;
+            }
+            for exit in exits.iter_mut() {
+                if exit.least >= best.1 {
+                    break;
+                }
+                let last = usize::from(exit.corner);
+                let length = entry.length + lengths[index * corners.len() + last] + exit.length;
+                if length < best.1
+                    && *exit.is_clear.get_or_insert_with(|| self.is_clear(to, corners[last].bend))
+                {
+                    best = (bend, length);
+                }
+            }
+        }
+        Some(best).filter(|(_, length)| length.is_finite())
+    }
+
+    /// The legs with which a route might leave one end for the other, the likeliest first.
+    fn legs<'a>(
+        &self,
+        corners: &[Corner],
+        end: Point,
+        other: Point,
+        legs: &'a mut [Leg],
+    ) -> &'a mut [Leg] {
+        let (is_inside, mut count) = (self.is_solid(end), 0);
+        for (corner, index) in
+            corners.iter().zip(0..).filter(|(corner, _)| is_inside || corner.is_tangent(end))
+        {
+            let length = end.distance(corner.bend);
+            legs[count] = Leg {
+                corner: index,
+                is_clear: None,
+                length,
+                least: length + corner.bend.distance(other),
+            };
             count += 1;
         }
-        let through = |(entry, length): (usize, f32)| {
-            let onward = &lengths[entry * corners.len()..];
-            let rests = exits[..count].iter().map(|&(exit, last)| onward[usize::from(exit)] + last);
-            (corners[entry].bend, length + rests.fold(f32::INFINITY, f32::min))
-        };
-        let best = seen_from(from).map(through).min_by(|left, right| left.1.total_cmp(&right.1));
-        best.filter(|(_, length)| length.is_finite())
+        legs[..count].sort_unstable_by_key(|leg| {
+            u64::from(leg.least.to_bits()) << 16 | u64::from(leg.corner)
+        });
+        &mut legs[..count]
     }
 
     fn survey(&self) -> Routes {

@@ -106,6 +106,10 @@ test('a person plays a quest, presses Learn, and meets agents with their habits'
     await page.locator('#verdict', { hasText: /The player.*interact: Miller.*The ghost.*loot.*Explained.*Suppress/ }).waitFor();
     assert.equal(await page.locator('#marks > div').count(), 5);
     await page.locator('#legend', { hasText: 'matched' }).waitFor();
+    await page.getByLabel('Behavior').selectOption('btree1.xml');
+    await page.locator('#legend', { hasText: 'unexplained 2' }).waitFor();
+    await page.getByLabel('Behavior').selectOption('tree.xml');
+    await page.locator('#legend', { hasNotText: 'unexplained' }).waitFor();
   });
 
   await context.test('a take is trimmed, thrown away and brought back, and nothing is lost', async () => {

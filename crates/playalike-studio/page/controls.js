@@ -41,7 +41,6 @@ function press(event) {
   const { code } = event;
   const direction = directionOf(code);
   if (!isLive() || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (code === 'Escape') return isPlaying() ? ask('stop') : watch(null);
   if (!isPlaying() && direction) view.pan(direction.step[0] * PAN_PIXELS, direction.step[1] * PAN_PIXELS);
   if (!isPlaying() || !(direction || ACTION_KEYS.includes(code) || code === 'KeyQ')) return;
   event.preventDefault();
@@ -93,6 +92,11 @@ export function showHelp() {
   refresh(find('help', HTMLElement), parts, () => parts.map((part, index) => (index % 2 ? make('kbd', '', part) : part)));
 }
 
+document.addEventListener('keydown', ({ code }) => {
+  if (code !== 'Escape') return;
+  if (isPlaying()) ask('stop');
+  else watch(null);
+});
 view.canvas.onkeydown = press;
 view.canvas.onkeyup = ({ code }) => {
   if (held.delete(code)) steer();

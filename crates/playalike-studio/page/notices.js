@@ -57,7 +57,8 @@ function showStanding({ problems, warnings, learning, is_stale, behavior }) {
   const isStale = is_stale && !learning.is_under_way && problems.length + learning.problems.length === 0;
   refresh(find('notices', HTMLElement), [problems, warnings, learning.problems, isStale, behavior], () => [
     failure('A file cannot be used. Fix it and save, and it is picked up.', problems),
-    problems.length === 0 && failure('Nothing was learned.', learning.problems),
+    String(problems.map(({ cause }) => cause)) !== String(learning.problems.map(({ cause }) => cause)) &&
+      failure('Nothing was learned.', learning.problems),
     isStale && make('p', '', `${behavior} has changed since it was learned. Press Learn.`),
     folded(warnings),
   ]);

@@ -130,7 +130,7 @@
  * @property {Problem} problem
  * @property {string | null} stopped
  * @property {Reel} reel
- * @property {Tick[] | null} clip
+ * @property {[time: number, ticks: Tick[]]} clip
  * @property {{modifier: number, found: Example[]}} examples
  * @property {string} trimmed
  * @property {string} discarded

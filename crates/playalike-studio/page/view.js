@@ -95,7 +95,14 @@ export class View {
     const share = isNew || !focus || scale !== this.scale ? 1 : 1 - Math.exp((-EAGERNESS * (now - this.drawnAt)) / 1000);
     [this.center, this.scale, this.drawnAt] = [between(this.center, goal, share), scale, now];
     this.anchor = undefined;
+    this.keepClear(focus ? wanted : undefined);
     if (scale > 0) painter.paint(this, show);
+  }
+
+  /** Moves the cards to the other side while a point is on theirs. @param {number[] | undefined} point */
+  keepClear(point) {
+    const share = point ? this.toScreen(point)[0] / this.width : 0.5;
+    if (Math.abs(share - 0.5) > 0.12 || !point) this.canvas.parentElement?.classList.toggle('cards-right', share < 0.5);
   }
 
   /**

@@ -23,12 +23,10 @@ pub struct Pupil {
     stamps: [Vec<Stamp>; 2],
 }
 
-#[derive(PartialEq)]
 pub enum Change {
-    /// The designer has edited a behavior that has a model.
-    NeedsLearning,
+    /// The designer has edited the behavior.
+    Edited,
     Reloaded,
-    Broken,
 }
 
 impl Pupil {
@@ -59,7 +57,7 @@ impl Pupil {
         model.zip(behavior).is_some_and(|((learned, _), (edited, _))| edited > learned)
     }
 
-    /// Loads the files if they have changed.
+    /// Loads the files if they have changed, and says so if agents now have another model.
     pub fn refresh(&mut self, project: &Project) -> Option<Change> {
         // Contexts may name any of the trees as a script.
         let scripts =
@@ -79,22 +77,33 @@ impl Pupil {
         }
         let [behavior, model] = std::mem::replace(&mut self.stamps, stamps);
         let has_model = self.stamps[1][0].is_some();
-        let load = || {
-            let (file, folder) = self.paths(project).map_err(|problem| vec![problem])?;
-            let as_written = AnyModel::open(&file, &[])?;
-            if has_model { AnyModel::open(&folder, &[]) } else { Ok(as_written) }
+        let open = |name: &str| {
+            let files =
+                std::fs::read_dir(project.folder.join(name)).into_iter().flatten().flatten();
+            for file in files {
+                project
+                    .path(&within(name, &file.file_name().to_string_lossy()))
+                    .map_err(|problem| vec![problem])?;
+            }
+            AnyModel::open(&project.path(name).map_err(|problem| vec![problem])?, &[])
         };
-        Some(match load() {
-            Ok(loaded) => {
-                (self.model, self.problems) = (Some(loaded), Vec::new());
-                let was_edited = behavior != self.stamps[0] && !model.is_empty();
-                if has_model && was_edited { Change::NeedsLearning } else { Change::Reloaded }
-            }
-            Err(problems) => {
-                self.problems = problems;
-                Change::Broken
-            }
-        })
+        let (as_written, learned) =
+            (open(&self.name), has_model.then(|| open(&self.model_folder())));
+        self.problems = [Some(&as_written), learned.as_ref()]
+            .into_iter()
+            .flatten()
+            .filter_map(|opened| opened.as_ref().err())
+            .flatten()
+            .cloned()
+            .collect();
+        // While a file is broken, the last good model plays on. If there is none, any that loads will do.
+        if !self.problems.is_empty() && self.model.is_some() {
+            return None;
+        }
+        self.model = learned.and_then(Result::ok).or(as_written.ok());
+        let was_edited =
+            behavior != self.stamps[0] && !model.is_empty() && self.problems.is_empty();
+        Some(if was_edited { Change::Edited } else { Change::Reloaded })
     }
 
     /// Strengths for another set of modifiers are from before a reload, and are dropped.

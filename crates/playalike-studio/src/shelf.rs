@@ -1,5 +1,6 @@
 //! A project's recordings: listing, trimming, throwing away and bringing back. Nothing is deleted.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
@@ -39,6 +40,8 @@ impl Shelf {
     pub fn refreshed(&self, project: &Project, live: &[&str]) -> Self {
         let mut folders = project.names_in("");
         folders.retain(|folder| project.stamp(&within(folder, MODEL_FILE)).is_none());
+        let before: HashMap<&str, &Shelved> =
+            self.0.iter().map(|one| (one.file.as_str(), one)).collect();
         let mut all = Vec::new();
         for folder in [String::new()].into_iter().chain(folders) {
             for name in project.names_in(&folder).iter().filter(|name| is_recording(name.as_ref()))
@@ -46,7 +49,7 @@ impl Shelf {
                 let file = within(&folder, name);
                 let is_live = live.contains(&file.as_str());
                 let stamp = project.stamp(&file).filter(|_| !is_live);
-                let known = self.0.iter().find(|known| known.file == file && known.stamp == stamp);
+                let known = before.get(file.as_str()).copied().filter(|known| known.stamp == stamp);
                 all.push(
                     known
                         .cloned()
@@ -66,11 +69,18 @@ impl Shelf {
         found.ok_or_else(|| Problem::new(file.as_ref(), "the project has no such recording"))
     }
 
-    /// One that nobody is still playing.
-    pub fn finished(&self, file: &str) -> Result<&Shelved, Problem> {
-        Some(self.find(file)?).filter(|one| !one.is_live).ok_or_else(|| {
-            Problem::new(file.as_ref(), "this take is still being played").hint("stop it first")
-        })
+    /// Refuses one that is being played, and one that would come back from the trash as one to learn from.
+    pub fn check_movable(&self, file: &str) -> Result<(), Problem> {
+        let (one, refuse) = (self.find(file)?, |cause| Err(Problem::new(file.as_ref(), cause)));
+        if one.is_live {
+            refuse("this take is still being played; stop it first")
+        } else if !["", RECORDINGS, TRASH].contains(&one.folder.as_str()) {
+            refuse(
+                "recordings in this folder are only replayed; move it to recordings/ to change it",
+            )
+        } else {
+            Ok(())
+        }
     }
 
     pub fn taught(&self) -> impl DoubleEndedIterator<Item = &Shelved> {

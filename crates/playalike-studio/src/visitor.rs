@@ -78,7 +78,8 @@ impl Visitor {
                 self.reel = Some(reel);
             }
             Request::Seek(time) => {
-                self.outbox.send("clip", self.reel.as_ref().map(|reel| reel.clip(time)));
+                let ticks = self.reel.as_ref().map(|reel| reel.clip(time)).unwrap_or_default();
+                self.outbox.send("clip", (time, ticks));
                 return Ok(());
             }
             Request::Examples(modifier) => {
@@ -92,17 +93,17 @@ impl Visitor {
                 );
             }
             Request::Trim { file, from, to } => {
-                room().shelf.finished(&file)?;
+                room().shelf.check_movable(&file)?;
                 let part = shelf::trim(&project, &file, from, to)?;
                 room().look_at_files();
                 self.outbox.send("trimmed", part);
             }
             Request::Discard(file) => {
-                room().shelf.finished(&file)?;
+                room().shelf.check_movable(&file)?;
                 self.outbox.send("discarded", shelf::move_to(&project, &file, TRASH)?);
             }
             Request::Restore(file) => {
-                room().shelf.finished(&file)?;
+                room().shelf.check_movable(&file)?;
                 shelf::move_to(&project, &file, RECORDINGS)?;
             }
         }

@@ -103,7 +103,8 @@ impl Mind for Learned<'_> {
         // Every sample ends in an action, so none shows the way out of a wait that never ends. The
         // designer's tree knows it, and a restart can only help.
         let strength = self.model.strengths[occasion.site.index()];
-        if self.is_stuck && form != Form::Rate || strength == 0.0 {
+        let is_off = strength == 0.0 || self.model.entry(occasion.site).interventions == 0;
+        if self.is_stuck && form != Form::Rate || is_off {
             return Answer::AsWritten;
         }
         let Workspace { situation, probabilities } = self.workspace;

@@ -61,6 +61,7 @@
       <Notice name="an NPC has business with the player" value="self.offers + self.hand_ins > 0"/>
       <!-- These are sets of bits, whose size means nothing, and a mob's id is not a place. -->
       <Overlook cue="self.needs"/>
+      <Overlook cue="self.collects"/>
       <Overlook cue="self.offers"/>
       <Overlook cue="self.hand_ins"/>
       <Overlook cue="target.tag"/>

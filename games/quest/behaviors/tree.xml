@@ -25,7 +25,11 @@
                 <SubTree ID="GoAnd" name="go and attack" verb="attack" target="{target}"/>
               </ReactiveSequence>
               <WaitUntil name="the fight is over" if="target.kind != 'mob' || distance(self, target) > 15"/>
-              <SubTree ID="GoAnd" name="loot the kill" verb="loot" target="{target}" _skipIf="target.owner != self"/>
+              <!-- Apart, so that a player who leaves worthless corpses does not teach agents to leave a quest's. -->
+              <SubTree ID="GoAnd" name="loot what a quest needs" verb="loot" target="{target}"
+                       _skipIf="target.owner != self || !(target.tag &amp; self.collects)"/>
+              <SubTree ID="GoAnd" name="loot the kill" verb="loot" target="{target}"
+                       _skipIf="target.owner != self || target.kind != 'corpse' || target.tag &amp; self.collects"/>
             </Sequence>
           </Sequence>
         </ForceSuccess>
@@ -63,6 +67,7 @@
       <Notice name="an NPC has business with the player" value="self.offers + self.hand_ins > 0"/>
       <!-- These are sets of bits, whose size means nothing, and a mob's id is not a place. -->
       <Overlook cue="self.needs"/>
+      <Overlook cue="self.collects"/>
       <Overlook cue="self.offers"/>
       <Overlook cue="self.hand_ins"/>
       <Overlook cue="target.tag"/>

@@ -23,7 +23,7 @@ macro_rules! names {
 names! {
     Some(NameRole::Kind) => player npc mob corpse bones plant stubble camp;
     Some(NameRole::Verb) => attack loot interact gather;
-    Some(NameRole::Attribute) => sort tag health foe owner area needs offers hand_ins quests progress;
+    Some(NameRole::Attribute) => sort tag health foe owner area needs collects offers hand_ins quests progress;
     Some(NameRole::Control) => walk_x walk_y;
     Some(NameRole::Pose) => facing;
     None => quest_accepted quest_progress quest_turned_in killed defeated select open_log close_log;

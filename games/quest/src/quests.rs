@@ -80,9 +80,10 @@ impl QuestLog {
         })
     }
 
-    /// The sorts that would advance a quest.
-    pub fn needs(&self) -> Tags {
-        self.held().filter(|entry| !entry.is_finished()).fold(0, |all, entry| all | entry.sources)
+    /// The sorts that would advance a quest with such a task.
+    pub fn needs(&self, counts: fn(Task) -> bool) -> Tags {
+        let open = self.held().filter(|entry| !entry.is_finished() && counts(entry.task));
+        open.fold(0, |all, entry| all | entry.sources)
     }
 
     /// The NPCs of this area who have a quest to give, and those anywhere who would take one back.

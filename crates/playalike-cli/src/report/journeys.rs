@@ -34,6 +34,9 @@ pub struct Mark {
     pub class: &'static str,
 }
 
+/// Where a player went, and what they did there.
+type Course = (Vec<Point>, Vec<Mark>);
+
 fn listed(points: &[Point]) -> String {
     points.iter().map(|point| format!("{:.1},{:.1} ", point.x, point.y)).collect()
 }
@@ -56,20 +59,17 @@ impl JourneyMaps {
             let ((x, width), (y, height)) = (span(|point| point.x), span(|point| point.y));
             format!("{x:.0} {y:.0} {width:.0} {height:.0}")
         };
-        let draw =
-            |(journey, (area, (path, marks))): (&Recording, &(usize, (Vec<Point>, Vec<Mark>)))| {
-                JourneyMap {
-                    view_box: view_box(*area),
-                    path: listed(path),
-                    marks: marks.clone(),
-                    caption: format!(
-                        "{}: {} in {}",
-                        journey.header.players[0].name,
-                        counted(journey.action_count(), "action"),
-                        duration(journey.duration().0)
-                    ),
-                }
-            };
+        let draw = |(journey, (area, (path, marks))): (&Recording, &(usize, Course))| JourneyMap {
+            view_box: view_box(*area),
+            path: listed(path),
+            marks: marks.clone(),
+            caption: format!(
+                "{}: {} in {}",
+                journey.header.players[0].name,
+                counted(journey.action_count(), "action"),
+                duration(journey.duration().0)
+            ),
+        };
         let all: Vec<JourneyMap> = journeys.iter().zip(&followed).map(draw).collect();
         let mut first_area: Vec<usize> =
             (0..all.len()).filter(|&index| followed[index].0 == 0).collect();
@@ -87,9 +87,8 @@ impl JourneyMaps {
     }
 }
 
-/// Where the player went, and what they did there. A fight counts for a quest if that advances
-/// before their next action other than looting.
-fn follow(journey: &Recording) -> (Vec<Point>, Vec<Mark>) {
+/// A fight counts for a quest if that advances before the player's next action other than looting.
+fn follow(journey: &Recording) -> Course {
     let player = journey.header.players[0].entity;
     let (mut playback, mut path, mut marks) =
         (Playback::new(&journey.ticks), Vec::new(), Vec::<Mark>::new());

@@ -1,7 +1,8 @@
 //! The default: a regularized softmax over an occasion's alternatives. For a gate there are two,
 //! which makes it logistic regression.
 
-use playalike_tree::choice::{Alternative, Group, Weights};
+use playalike_tree::choice::{Alternative, Group, Measure, Weights};
+use rustc_hash::FxHashSet;
 
 use super::columns::{CueFilter, Row, Rows};
 use crate::Sample;
@@ -17,7 +18,7 @@ struct Choice {
 pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Weights {
     let mut rows = Rows::new(may_use);
     let choices: Vec<Choice> = samples.iter().map(|sample| choice(sample, &mut rows)).collect();
-    rows.fit(&choices, 0.05, |choices, weights, gradient| {
+    let mut weights = rows.fit(&choices, 0.05, |choices, weights, gradient| {
         let (mut contexts, mut odds) = (Vec::new(), Vec::new());
         let mut loss = 0.0;
         for choice in choices {
@@ -49,7 +50,30 @@ pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Weights {
                 .for_each(|(row, &slope)| rows.add_gradient(row, slope, gradient));
         }
         loss
-    })
+    });
+    rule_out_the_untaken(samples, &mut weights);
+    weights
+}
+
+/// A few samples say too little against a rejected candidate to keep a crowd from trying it. So the
+/// Filter stands for each kind of which no player ever took one, or for all if they took none.
+fn rule_out_the_untaken(samples: &[&Sample], weights: &mut Weights) {
+    const NEVER: f32 = -30.0;
+    let is_rejected = |group: &Group| matches!(group, Group::Rejected(_));
+    let taken: FxHashSet<Group> = samples
+        .iter()
+        .map(|sample| sample.situation.alternatives[sample.taken()].group)
+        .filter(is_rejected)
+        .collect();
+    let offered =
+        samples.iter().flat_map(|sample| &sample.situation.alternatives).map(|one| one.group);
+    for group in offered.filter(|group| is_rejected(group) && !taken.contains(group)) {
+        weights.set(
+            if taken.is_empty() { Group::Any } else { group },
+            Measure::Rejected.cue(),
+            NEVER,
+        );
+    }
 }
 
 fn choice(sample: &Sample, rows: &mut Rows<'_>) -> Choice {

@@ -283,3 +283,28 @@ fn a_strength_multiplies_a_modifiers_odds_and_zero_turns_it_off() {
         );
     }
 }
+
+#[test]
+fn a_few_samples_do_not_teach_agents_to_take_what_the_filter_rejects() {
+    let needed = r#"<Filter list="{found}" keep="it.needed" into="{found}"/><SetFromList"#;
+    let tree = tree(&format!(
+        "<Sequence>{}</Sequence>",
+        go_and("attack", "wolf").replace("<SetFromList", needed)
+    ));
+    let pack = camp().put(0, 4, "wolf", [0, 0]);
+    let story = pack
+        .clone()
+        .set(0, 2, "needed", true)
+        .set(0, 3, "needed", true)
+        .act(0, "attack", 3)
+        .act(1, "attack", 2);
+    let model = story.learn(&tree, Preset::Default).load(&[]).unwrap();
+    assert!(
+        share(&play(&model, &story, 0.1, 2000), |(order, _)| order.target == Some(EntityId(3)))
+            > 0.1
+    );
+    assert!(
+        play(&model, &pack.act(0, "attack", 2), 0.1, 2000).is_empty(),
+        "no wolf is needed here"
+    );
+}

@@ -73,6 +73,7 @@ impl Episode<'_> {
     }
 
     /// Each as a recording of its one player, in the same order. The others stay in the scene.
+    /// One in which the player is never in the scene is left out.
     pub fn record_all(episodes: &[Self]) -> Vec<Recording> {
         let mut order: Vec<usize> = (0..episodes.len()).collect();
         order.sort_by_key(|&index| {
@@ -91,7 +92,7 @@ impl Episode<'_> {
                 );
             }
         }
-        recorded.into_values().collect()
+        recorded.into_values().filter(|part| !part.header.players.is_empty()).collect()
     }
 }
 

@@ -55,3 +55,13 @@ fn an_episode_is_a_recording_that_starts_with_the_scene_and_the_held_controls() 
         assert_eq!((held.actor, held.values.get("gas".into())), (EntityId(1), Value::Flag(true)));
     }
 }
+
+#[test]
+fn an_episode_without_its_player_is_no_recording() {
+    let absent = MATCH
+        .replace(r#""remove":[3]"#, r#""remove":[2]"#)
+        .replace(r#",{"actor":2,"verb":"honk"}"#, "");
+    let recording = read(absent.as_bytes());
+    let episodes = recording.episodes(&["lap".into()]);
+    assert_eq!((episodes.len(), Episode::record_all(&episodes).len()), (2, 1));
+}

@@ -9,10 +9,16 @@ import { baseName, counted, spaced } from '../words.js';
 
 const TRASH = 'trash';
 
+/** Its card is about to go, and must not take the focus with it. @param {string} request @param {string} file */
+function move(request, file) {
+  ask(request, file);
+  find('tab-takes', HTMLElement).focus();
+}
+
 /** @param {string} file */
 function discard(file) {
   if (replayedFile() === file) closeReplay();
-  ask('discard', file);
+  move('discard', file);
 }
 
 /** @param {Shelved} take */
@@ -21,7 +27,7 @@ function card({ file, folder, map, players, is_synthetic, is_live, written_at })
   const when = written_at && new Date(written_at * 1000).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
   const facts =
     map === null ? 'This file cannot be read. Replay says why.' : [who, spaced(map), when].filter(Boolean).join(' · ');
-  const change = folder === TRASH ? button('Bring back', () => ask('restore', file)) : button('Throw away', () => discard(file));
+  const change = folder === TRASH ? button('Bring back', () => move('restore', file)) : button('Throw away', () => discard(file));
   const name = make('strong', { className: 'grows', title: file }, baseName(file));
   return make(
     'div',
@@ -39,7 +45,7 @@ function card({ file, folder, map, players, is_synthetic, is_live, written_at })
         'div',
         'row',
         button('Replay', () => openReplay(file)),
-        change,
+        ['', 'recordings', TRASH].includes(folder) && change,
       ),
   );
 }

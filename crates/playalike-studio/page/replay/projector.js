@@ -25,9 +25,9 @@ export class Projector {
     this.end = end;
   }
 
-  /** @param {Tick[]} clip */
-  load(clip) {
-    if (this.awaited === null) return;
+  /** One for another time was asked for by an earlier replay. @param {number} time @param {Tick[]} clip */
+  load(time, clip) {
+    if (this.awaited !== time) return;
     [this.clip, this.applied, this.asked, this.awaited] = [clip, 0, this.awaited, null];
   }
 

@@ -22,6 +22,8 @@ let replay;
 /** @type {number | undefined} Where the reel that was asked for starts. */
 let wantedTime;
 let drawnAt = 0;
+/** The behavior whose verdicts a replay shows. */
+let judgedBy = '';
 
 export function replayedFile() {
   return replay?.reel.file;
@@ -141,20 +143,30 @@ const KEYS = new Map([
 Object.entries(BUTTONS).forEach(([id, act]) =>
   find(id, HTMLButtonElement).addEventListener('click', () => replay && act(replay)),
 );
-for (const element of [view.canvas, scrubber, pauseButton]) {
-  element.addEventListener('keydown', (event) => {
-    const { code } = /** @type {KeyboardEvent} */ (event);
+document.addEventListener(
+  'keydown',
+  (event) => {
+    const { code, target } = event;
     const act = KEYS.get(code);
-    // The button hears its own Space.
-    if (!replay || !act || (code === 'Space' && element === pauseButton)) return;
+    // A control keeps the keys that it has a use for.
+    const isInBar = target instanceof Element && target.matches('body, #world, #scrubber, #replay-bar button');
+    const isForControl = !isInBar || (code === 'Space' && target instanceof HTMLButtonElement);
+    if (!replay || !act || (isForControl && code !== 'Escape')) return;
     event.preventDefault();
+    event.stopImmediatePropagation();
     act(replay);
-  });
-}
+  },
+  { capture: true },
+);
 scrubber.oninput = () => replay && jump(replay, scrubber.valueAsNumber);
 playerSelect.onchange = () => replay && openReplay(replay.reel.file, { player: Number(playerSelect.value), time: replay.time });
 on('reel', takeReel);
-on('clip', (clip) => replay?.projector.load(clip ?? []));
+on('room', ({ behavior, outline }) => {
+  const judge = JSON.stringify([behavior, outline?.nodes, outline?.contexts]);
+  if (replay && judge !== judgedBy) openReplay(replay.reel.file, { player: replay.reel.player, time: replay.time });
+  judgedBy = judge;
+});
+on('clip', ([time, ticks]) => replay?.projector.load(time, ticks));
 on('trimmed', (file) => {
   toast(`Trimmed ${baseName(file)}. The whole take is in the trash.`);
   openReplay(file);

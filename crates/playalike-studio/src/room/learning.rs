@@ -15,17 +15,23 @@ type Outcome = Result<(Lesson, Duration), Vec<Problem>>;
 
 #[derive(Default)]
 pub struct Learning {
-    is_under_way: bool,
+    /// The behavior that is being learned.
+    under_way: Option<String>,
     /// Whether it was asked for again meanwhile.
     is_due_again: bool,
-    pub outcome: Option<Outcome>,
+    outcome: Option<Outcome>,
 }
 
 impl Learning {
+    /// What was asked for and what came of it belong to the behavior that was chosen before.
+    pub fn forget_behavior(&mut self) {
+        (self.is_due_again, self.outcome) = (false, None);
+    }
+
     pub fn status(&self) -> Value {
         let lesson = self.outcome.as_ref().and_then(|outcome| outcome.as_ref().ok());
         json!({
-            "is_under_way": self.is_under_way,
+            "is_under_way": self.under_way.is_some(),
             "summary": lesson.map(|(lesson, _)| &lesson.summary),
             "seconds": lesson.map(|(_, took)| took.as_secs_f64()),
             "warnings": all_described(lesson.iter().flat_map(|(lesson, _)| &lesson.warnings)),
@@ -35,8 +41,12 @@ impl Learning {
 }
 
 impl Room {
+    pub(super) fn is_learning_pupil(&self) -> bool {
+        self.learning.under_way.as_ref() == Some(&self.pupil.name)
+    }
+
     pub fn start_learning(&mut self) {
-        if self.learning.is_under_way {
+        if self.learning.under_way.is_some() {
             self.learning.is_due_again = true;
         } else if let Err(problem) = self.spawn_learning() {
             self.learning.outcome = Some(Err(vec![problem]));
@@ -64,7 +74,7 @@ impl Room {
         }
         let (behavior, folder) = self.pupil.paths(&self.project)?;
         let (room, learn, progress) = (self.itself.clone(), self.learn, self.progress());
-        self.learning.is_under_way = true;
+        self.learning.under_way = Some(self.pupil.name.clone());
         thread::spawn(move || {
             let started = Instant::now();
             let outcome = learn(&behavior, recordings, &folder, progress)
@@ -91,13 +101,12 @@ impl Room {
     }
 
     fn end_learning(&mut self, outcome: Outcome) {
-        if outcome.is_ok() && self.crowd == 0 {
+        let outcome = Some(outcome).filter(|_| self.is_learning_pupil());
+        if matches!(outcome, Some(Ok(_))) && self.crowd == 0 {
             self.crowd = self.setting.as_ref().map_or(0, |setting| setting.usual_agents);
         }
-        let was = std::mem::replace(
-            &mut self.learning,
-            Learning { outcome: Some(outcome), ..Learning::default() },
-        );
+        let was =
+            std::mem::replace(&mut self.learning, Learning { outcome, ..Learning::default() });
         if was.is_due_again {
             self.start_learning();
         }

@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, Weak};
 
 use playalike::{AnyModel, ContextChange};
-use playalike_quest::WORLD_FILE;
+use playalike_quest::{Map, WORLD_FILE};
 use playalike_scene::{EntityId, Problem, Random, Scene, text};
 use serde_json::{Value, json};
 
 use crate::messages::{Outbox, all_described};
-use crate::project::{Project, Stamp, within};
+use crate::project::{Project, within};
 use crate::pupil::{Change, Pupil};
 use crate::shelf::Shelf;
 use crate::stage::{self, Setting, Stage};
@@ -46,8 +46,9 @@ pub struct Room {
     guests_ever: u64,
     stage: Option<Box<dyn Stage>>,
     setting: Option<Setting>,
-    /// The world's file as it was last read, and what was wrong with it.
-    world: Option<(Stamp, Option<Problem>)>,
+    /// The text of the stage's world, which is empty for a game without one. None until there is a stage.
+    world: Option<String>,
+    world_problem: Option<Problem>,
     /// The scene as the ticks so far leave it.
     written: Scene,
     crowd: usize,
@@ -72,6 +73,7 @@ impl Room {
             stage: None,
             setting: None,
             world: None,
+            world_problem: None,
             written: Scene::default(),
             crowd: 0,
             changes: BTreeMap::new(),
@@ -100,7 +102,8 @@ impl Room {
 
     pub fn choose_behavior(&mut self, name: String) {
         if self.project.behaviors().contains(&name) {
-            (self.pupil, self.learning.outcome) = (Pupil::new(name), None);
+            self.pupil = Pupil::new(name);
+            self.learning.forget_behavior();
         }
     }
 
@@ -127,17 +130,14 @@ impl Room {
         if self.pupil.name.is_empty() {
             self.pupil = Pupil::new(behaviors.first().cloned().unwrap_or_default());
         }
-        let stamp = self.project.stamp(WORLD_FILE);
-        if self.world.as_ref().is_none_or(|(known, _)| *known != stamp) {
-            self.world = Some((stamp, self.build_stage().err()));
-        }
-        match self.pupil.refresh(&self.project) {
-            Some(Change::NeedsLearning) => {
-                self.recast();
+        self.world_problem = self.refresh_stage().err();
+        if let Some(change) = self.pupil.refresh(&self.project) {
+            self.recast();
+            if matches!(change, Change::Edited)
+                && (self.pupil.is_learned() || self.is_learning_pupil())
+            {
                 self.start_learning();
             }
-            Some(Change::Reloaded) => self.recast(),
-            Some(Change::Broken) | None => {}
         }
         let status = self.status(&behaviors);
         if status != self.announced {
@@ -146,13 +146,21 @@ impl Room {
         }
     }
 
-    /// A broken world leaves the last good one running.
-    fn build_stage(&mut self) -> Result<(), Problem> {
+    /// A world that is broken or gone leaves the last good one running.
+    fn refresh_stage(&mut self) -> Result<(), Problem> {
+        let has_world = self.project.stamp(WORLD_FILE).is_some()
+            || self.world.as_ref().is_some_and(|text| !text.is_empty());
+        let file = self.project.path(WORLD_FILE)?;
+        let text = if has_world { Map::text(&file)? } else { String::new() };
+        if self.world.as_ref() == Some(&text) && has_world != text.is_empty() {
+            return Ok(());
+        }
+        let map = has_world.then(|| Map::parse(&file, &text)).transpose()?;
         let recorded = self.shelf.0.iter().find_map(|one| one.game);
         let game = recorded.map_or(self.project.name.as_str(), |game| game.as_str());
-        let stage = stage::open(&self.project, game, Random(self.random.next_word()))?;
+        let stage = stage::open(map, game, Random(self.random.next_word()))?;
         self.stop_all();
-        self.stage = stage;
+        (self.stage, self.world) = (stage, Some(text));
         self.begin_match();
         Ok(())
     }
@@ -181,18 +189,17 @@ impl Room {
     fn status(&self, behaviors: &[String]) -> Value {
         let Self { pupil, .. } = self;
         let seats = self.guests.values().filter_map(|guest| guest.seat.as_ref());
-        let world_problem = self.world.iter().filter_map(|(_, problem)| problem.as_ref());
         json!({
             "project": self.project.name,
             "setting": self.setting,
             "people": Vec::from_iter(seats.map(|seat| (seat.player.entity, &seat.player.name))),
-            "crowd": self.crowd,
+            "crowd": if pupil.model.is_some() { self.crowd } else { 0 },
             "behaviors": behaviors,
             "behavior": pupil.name,
             "outline": pupil.model.as_ref().map(mind::outline),
             "is_learned": pupil.is_learned(),
             "is_stale": pupil.is_stale(),
-            "problems": all_described(world_problem.chain(&pupil.problems)),
+            "problems": all_described(self.world_problem.iter().chain(&pupil.problems)),
             "warnings": all_described(&pupil.model.as_ref().map(|model| self.doubts(model)).unwrap_or_default()),
             "learning": self.learning.status(),
             "recordings": self.shelf,

@@ -96,9 +96,8 @@ impl Room {
             self.move_to(self.setting.as_ref().map_or(0, |setting| setting.place));
         }
         let Some(stage) = &mut self.stage else { return };
-        if let Some(model) = self.pupil.model.clone() {
-            stage.cast(&model.into(), self.crowd);
-        }
+        let model = self.pupil.model.clone().map(playalike::Model::from);
+        stage.cast(model.as_ref(), if model.is_some() { self.crowd } else { 0 });
         let tick = stage.step(&mut self.written);
         self.record(&tick);
         self.send_frames(&tick);

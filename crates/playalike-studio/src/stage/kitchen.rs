@@ -105,13 +105,13 @@ impl Stage for Kitchen {
         Ok(())
     }
 
-    fn cast(&mut self, model: &Model, crowd: usize) {
+    fn cast(&mut self, model: Option<&Model>, crowd: usize) {
         let open = self.seats_of(|seat| !matches!(seat, Seat::Person(_)));
         for (number, index) in open.into_iter().rev().enumerate() {
             let seat = &mut self.service.seats[index];
             if number >= crowd {
                 *seat = Seat::Empty;
-            } else if matches!(seat, Seat::Empty) {
+            } else if let (Seat::Empty, Some(model)) = (&seat, model) {
                 *seat = Seat::Agent(
                     model.agent(cook_id(index), self.random.next_word()),
                     Outcome::Done,

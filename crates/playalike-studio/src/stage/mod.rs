@@ -4,13 +4,11 @@ mod kitchen;
 mod quest;
 
 use playalike::{Agent, Model};
-use playalike_quest::{Map, WORLD_FILE};
+use playalike_quest::Map;
 use playalike_scene::recording::{Header, Player, Tick, Vocabulary};
 use playalike_scene::{EntityId, Problem, Random, Scene, Seconds};
 use serde::Serialize;
 use serde_json::Value;
-
-use crate::project::Project;
 
 /// What the page needs of a game, besides its scene.
 #[derive(Clone, Serialize)]
@@ -38,8 +36,8 @@ pub trait Stage: Send {
     fn unseat(&mut self, person: EntityId);
     fn gesture(&mut self, person: EntityId, gesture: Value) -> serde_json::Result<()>;
 
-    /// Brings the number of agents nearer to `crowd`.
-    fn cast(&mut self, model: &Model, crowd: usize);
+    /// Brings the number of agents nearer to `crowd`, which is zero without a model.
+    fn cast(&mut self, model: Option<&Model>, crowd: usize);
     fn agents(&mut self) -> Vec<&mut Agent>;
 
     /// Plays a tick, and gives it as the next of a recording whose scene is `written` so far.
@@ -51,14 +49,14 @@ pub trait Stage: Send {
     fn display(&self, player: Option<EntityId>) -> Value;
 }
 
-/// The quest game if the project has a world, and else the game with this name, if we have it.
+/// The quest game if there is a world, and else the game with this name, if we have it.
 pub fn open(
-    project: &Project,
+    world: Option<Map>,
     game: &str,
     random: Random,
 ) -> Result<Option<Box<dyn Stage>>, Problem> {
-    Ok(if project.stamp(WORLD_FILE).is_some() {
-        Some(Box::new(quest::Quest::new(Map::open(&project.path(WORLD_FILE)?)?, random)))
+    Ok(if let Some(map) = world {
+        Some(Box::new(quest::Quest::new(map, random)))
     } else if game == playalike_kitchen::GAME {
         Some(Box::new(kitchen::Kitchen::new(random)?))
     } else {

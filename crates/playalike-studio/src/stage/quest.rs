@@ -64,11 +64,11 @@ impl Stage for Quest {
         Ok(())
     }
 
-    fn cast(&mut self, model: &Model, crowd: usize) {
+    fn cast(&mut self, model: Option<&Model>, crowd: usize) {
         let agents: Vec<EntityId> = self.agents().iter().map(|agent| agent.entity()).collect();
         agents.iter().skip(crowd).for_each(|&id| self.session.leave(id));
         // One at a time, or they would all move as one.
-        if agents.len() < crowd {
+        if let Some(model) = model.filter(|_| agents.len() < crowd) {
             self.session.join(Cast::Agents(model), agents.len());
         }
     }

@@ -20,19 +20,31 @@ impl<M: Mind> Pass<'_, M> {
         let found = &mut self.scratch.candidates;
         found.clear();
         for entity in kinds.iter().flat_map(|&kind| view.scene.of_kind(kind)) {
-            if view.level.least_path(view.pose, entity.pose.position) > within {
-                continue;
-            }
-            let path = view.level.path(view.pose, entity.pose.position);
-            if path <= within && entity.id() != view.actor {
+            let least = view.level.least_path(view.pose, entity.pose.position);
+            if least <= within && entity.id() != view.actor {
                 found.push(Candidate {
                     entity: entity.id(),
                     is_accepted: true,
-                    key: path.into(),
+                    key: least.into(),
                     place: 0,
                 });
             }
         }
+        // Routes can be dear. Beyond the list's capacity, only those that might make the list get one.
+        let likeliest = found.len().min(capacity.into());
+        if likeliest < found.len() {
+            found.select_nth_unstable_by(likeliest, |left, right| left.key.total_cmp(&right.key));
+        }
+        let (mut measured, mut longest) = (0, 0.0f64);
+        found.retain_mut(|candidate| {
+            if measured >= likeliest && candidate.key > longest {
+                return false;
+            }
+            candidate.key = view.path_to(Value::Entity(candidate.entity)).into();
+            longest = if measured < likeliest { longest.max(candidate.key) } else { longest };
+            measured += 1;
+            candidate.key <= within.into()
+        });
         found.sort_unstable_by(|left, right| {
             left.key.total_cmp(&right.key).then(left.entity.cmp(&right.entity))
         });

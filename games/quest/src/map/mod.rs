@@ -82,7 +82,11 @@ pub enum Task {
 
 impl Map {
     pub fn open(file: &Path) -> Result<Self, Problem> {
-        Self::parse(file, &text::read(file, MAX_FILE_MEGABYTES)?)
+        Self::parse(file, &Self::text(file)?)
+    }
+
+    pub fn text(file: &Path) -> Result<String, Problem> {
+        text::read(file, MAX_FILE_MEGABYTES)
     }
 
     pub fn shipped() -> Result<Self, Problem> {

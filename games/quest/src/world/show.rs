@@ -4,6 +4,7 @@ use playalike_scene::{Entity, EntityId, Pose, Scene, Symbol, Value};
 
 use super::hero::{FULL_HEALTH, Hero};
 use super::inhabitants::{Inhabitant, Life};
+use crate::map::Task;
 use crate::{Map, NAMES};
 
 fn show(scene: &mut Scene, id: EntityId, kind: Symbol, pose: Pose, attributes: &[(Symbol, Value)]) {
@@ -30,7 +31,11 @@ impl Hero {
         let area = map.area_at(self.pose.position);
         let (offers, hand_ins) = self.log.business(map, area);
         let attributes = [
-            (NAMES.needs, Value::Number(self.log.needs() as f64)),
+            (NAMES.needs, Value::Number(self.log.needs(|_| true) as f64)),
+            (
+                NAMES.collects,
+                Value::Number(self.log.needs(|task| matches!(task, Task::Collect(_))) as f64),
+            ),
             (NAMES.offers, Value::Number(offers as f64)),
             (NAMES.hand_ins, Value::Number(hand_ins as f64)),
             (NAMES.foe, entity(self.fight.map(|(foe, _)| foe))),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use playalike::{AnyModel, Model};
 use playalike_learn::statistics::Spread;
-use playalike_quest::{Cast, Map, Session, Tally, vocabulary};
+use playalike_quest::{Cast, Map, Session, Tally, WORLD_FILE, vocabulary};
 use playalike_scene::recording::Source;
 use playalike_scene::{Problem, Random, Seconds};
 use rayon::prelude::*;
@@ -14,13 +14,13 @@ use crate::console::{Console, Failure, Outcome};
 use crate::files;
 use crate::table::{Table, counted, precise_percent, thousands};
 
-/// Players times ticks. It keeps a recording well under the format's limit.
+/// Entities times ticks. It keeps a recording well under the format's limit.
 const MOST_RECORDED: f64 = 5e6;
 
 #[derive(clap::Args)]
 #[group(id = "quest")]
 pub struct Arguments {
-    /// In the quest game, play in this world [default: the one that ships]
+    /// In the quest game, play in this world [default: a world.toml beside MODEL, or else the one that ships]
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
     /// In the quest game, how many agents share the world [default: 25]
@@ -53,12 +53,21 @@ pub fn run(
     let Arguments { world, players, seconds, rate } = &arguments.world;
     let (players, rate) = (players.unwrap_or(25), rate.unwrap_or(10));
     let length = Seconds(seconds.unwrap_or(300).into());
-    let map = Arc::new(world.as_deref().map_or_else(Map::shipped, Map::open)?);
+    let beside = arguments
+        .model
+        .parent()
+        .map(|project| project.join(WORLD_FILE))
+        .filter(|file| file.is_file());
+    let map =
+        Arc::new(world.as_deref().or(beside.as_deref()).map_or_else(Map::shipped, Map::open)?);
     arguments.spelling.check(model, &vocabulary(&map), "the quest game", console)?;
     super::check_contexts(model, "the quest game", &[], console)?;
-    if arguments.output.is_some()
-        && (f64::from(players) + 100.0) * f64::from(rate) * length.0 > MOST_RECORDED
-    {
+    let entities = Session::of(Cast::Synthetic, players.into(), map.clone(), rate, Random(0))
+        .world
+        .scene()
+        .entities()
+        .count();
+    if arguments.output.is_some() && entities as f64 * f64::from(rate) * length.0 > MOST_RECORDED {
         let problem =
             Problem::new("--output".as_ref(), "a match of this size is too large to record");
         return Err(problem.hint("lower --players, --seconds or --rate, or leave out -o").into());
