@@ -4,7 +4,7 @@
   <BehaviorTree ID="Adventurer">
     <Fallback>
       <Sequence name="see a quest giver">
-        <Scan kinds="npc" into="{givers}"/>
+        <Scan kinds="npc" within="90" into="{givers}"/>
         <Filter name="they have a quest to give or take back" list="{givers}" into="{givers}"
                 keep="it.tag &amp; (self.offers | self.hand_ins)"/>
         <SetFromList name="the nearest" list="{givers}" into="{giver}"/>
@@ -35,7 +35,7 @@
         </ForceSuccess>
       </Sequence>
       <Sequence name="go where a quest points">
-        <Scan kinds="camp" into="{camps}"/>
+        <Scan kinds="camp" within="60" into="{camps}"/>
         <Filter name="a quest needs what lives there" list="{camps}" into="{camps}" keep="it.tag &amp; self.needs"/>
         <SetFromList name="the nearest" list="{camps}" into="{camp}"/>
         <MoveTo target="{camp}" range="10"/>

@@ -1,16 +1,17 @@
 //! Continuous ground with solid polygons on it. A shortest route bends only at their corners.
 
+mod routes;
+
 use std::fmt;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Degrees, Point};
+use routes::Routes;
 
 /// The routes between corners take the cube of this to work out.
 const MAX_POINTS: usize = 512;
-/// How far a route keeps from a corner, as a share of the walls' extent.
-const BERTH: f32 = 1e-3;
 
 /// Why some polygons are no walls.
 #[derive(Clone, Debug)]
@@ -37,31 +38,6 @@ struct Polygon {
     points: Vec<Point>,
     low: Point,
     high: Point,
-}
-
-#[derive(Clone, Debug)]
-struct Routes {
-    corners: Vec<Corner>,
-    /// From each corner to each.
-    lengths: Vec<f32>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Corner {
-    tip: Point,
-    neighbors: [Point; 2],
-    /// Where a route passes it.
-    bend: Point,
-}
-
-/// A straight line from one end of a route to a corner.
-#[derive(Clone, Copy, Default)]
-struct Leg {
-    corner: u16,
-    is_clear: Option<bool>,
-    length: f32,
-    /// No route by this corner is shorter.
-    least: f32,
 }
 
 /// Positive if `point` lies to the left of the line from `from` to `to`.
@@ -108,25 +84,6 @@ impl Polygon {
             && (from.x <= self.high.x || to.x <= self.high.x)
             && (from.y >= self.low.y || to.y >= self.low.y)
             && (from.y <= self.high.y || to.y <= self.high.y)
-    }
-
-    fn corners(&self, berth: f32) -> impl Iterator<Item = Corner> {
-        let count = self.points.len();
-        (0..count).map(move |index| {
-            let tip = self.points[index];
-            let neighbors = [count - 1, 1].map(|step| self.points[(index + step) % count]);
-            let [first, second] = neighbors.map(|neighbor| neighbor.unit_toward(tip));
-            let outward = Point::new(first.x + second.x, first.y + second.y);
-            Corner { tip, neighbors, bend: tip.moved(Point::default().unit_toward(outward), berth) }
-        })
-    }
-}
-
-impl Corner {
-    /// Whether a line from here would graze the corner, as any that bends around it does.
-    fn is_tangent(&self, from: Point) -> bool {
-        let [first, second] = self.neighbors.map(|neighbor| side(from, self.tip, neighbor));
-        first * second >= 0.0 && from != self.bend
     }
 }
 
@@ -204,95 +161,11 @@ impl Walls {
     /// Where the shortest route first bends or ends, and its whole length.
     #[inline]
     pub(crate) fn route(&self, from: Point, to: Point) -> Option<(Point, f32)> {
-        if self.is_clear(from, to) { Some((to, from.distance(to))) } else { self.detour(from, to) }
-    }
-
-    /// Tries the corners that lie nearest to the straight line first, and tests sight only where a
-    /// route would be the best so far.
-    fn detour(&self, from: Point, to: Point) -> Option<(Point, f32)> {
-        let Routes { corners, lengths } = self.routes.get_or_init(|| self.survey());
-        let (from, to) = (Point::new(from.x, from.y), Point::new(to.x, to.y));
-        // On the stack, since ticking must not allocate.
-        let (mut entries, mut exits) = ([Leg::default(); MAX_POINTS], [Leg::default(); MAX_POINTS]);
-        let exits = self.legs(corners, to, from, &mut exits);
-        let mut best = (from, f32::INFINITY);
-        for entry in self.legs(corners, from, to, &mut entries) {
-            let (index, bend) =
-                (usize::from(entry.corner), corners[usize::from(entry.corner)].bend);
-            if entry.least >= best.1 {
-                break;
-            }
-            if !self.is_clear(from, bend) {
-                continue;
-            }
-            for exit in exits.iter_mut() {
-                if exit.least >= best.1 {
-                    break;
-                }
-                let last = usize::from(exit.corner);
-                let length = entry.length + lengths[index * corners.len() + last] + exit.length;
-                if length < best.1
-                    && *exit.is_clear.get_or_insert_with(|| self.is_clear(to, corners[last].bend))
-                {
-                    best = (bend, length);
-                }
-            }
+        if self.is_clear(from, to) {
+            Some((to, from.distance(to)))
+        } else {
+            self.routes.get_or_init(|| Routes::new(self)).detour(self, from, to)
         }
-        Some(best).filter(|(_, length)| length.is_finite())
-    }
-
-    /// The legs with which a route might leave one end for the other, the likeliest first.
-    fn legs<'a>(
-        &self,
-        corners: &[Corner],
-        end: Point,
-        other: Point,
-        legs: &'a mut [Leg],
-    ) -> &'a mut [Leg] {
-        let (is_inside, mut count) = (self.is_solid(end), 0);
-        for (corner, index) in
-            corners.iter().zip(0..).filter(|(corner, _)| is_inside || corner.is_tangent(end))
-        {
-            let length = end.distance(corner.bend);
-            legs[count] = Leg {
-                corner: index,
-                is_clear: None,
-                length,
-                least: length + corner.bend.distance(other),
-            };
-            count += 1;
-        }
-        legs[..count].sort_unstable_by_key(|leg| {
-            u64::from(leg.least.to_bits()) << 16 | u64::from(leg.corner)
-        });
-        &mut legs[..count]
-    }
-
-    fn survey(&self) -> Routes {
-        let bounds = self.polygons.iter().flat_map(|polygon| [polygon.low, polygon.high]);
-        let all = Polygon::new(bounds.collect());
-        let berth = BERTH * all.low.distance(all.high);
-        let corners = self.polygons.iter().flat_map(|polygon| polygon.corners(berth));
-        // That of a hollow corner lies inside its own polygon.
-        let corners: Vec<Corner> = corners
-            .filter(|corner| corner.bend != corner.tip && !self.is_solid(corner.bend))
-            .collect();
-        let direct = |from: Point, to: Point| {
-            if self.is_clear(from, to) { from.distance(to) } else { f32::INFINITY }
-        };
-        let mut lengths: Vec<f32> = corners
-            .iter()
-            .flat_map(|from| corners.iter().map(|to| direct(from.bend, to.bend)))
-            .collect();
-        let count = corners.len();
-        for middle in 0..count {
-            let onward = lengths[middle * count..][..count].to_vec();
-            for row in lengths.chunks_mut(count) {
-                let there = row[middle];
-                row.iter_mut().zip(&onward).for_each(|(best, rest)| *best = best.min(there + rest));
-            }
-        }
-        Routes { corners, lengths }
     }
 }
 
