@@ -10,6 +10,9 @@ use crate::Frame;
 
 /// After so many milliseconds without a packet, the server may have restarted.
 const LONGEST_SILENCE: u32 = 2500;
+/// To a client that is loading, a server writes only once a second. Two lost packets must not
+/// start the loading over.
+const LONGEST_SILENCE_WHILE_LOADING: u32 = 8000;
 const BETWEEN_KNOCKS: u32 = 500;
 
 /// Why a server will not have us.
@@ -64,7 +67,9 @@ impl Connection {
     }
 
     fn is_knocking(&self) -> bool {
-        self.channel.is_none() || self.silence > LONGEST_SILENCE
+        let is_loading = self.sent.frame.is_none();
+        let longest = if is_loading { LONGEST_SILENCE_WHILE_LOADING } else { LONGEST_SILENCE };
+        self.channel.is_none() || self.silence > longest
     }
 
     /// Whether frames are coming.

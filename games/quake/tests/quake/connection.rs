@@ -87,6 +87,14 @@ fn of_stuffed_text_only_the_steps_of_loading_a_map_are_obeyed() {
 }
 
 #[test]
+fn a_few_lost_packets_do_not_start_the_loading_over() {
+    let (mut connection, tick) = (connected(), Command { milliseconds: 100, ..Command::default() });
+    let knock = connectionless("getchallenge\n");
+    let silent_ticks = (0..200).position(|_| connection.send(tick).any(|packet| packet == knock));
+    assert_eq!(silent_ticks, Some(80));
+}
+
+#[test]
 fn a_refusal_is_told_in_plain_words() {
     let refusal = |mut connection: Connection, packet: &[u8]| {
         connection.receive(packet, |_, _| ()).unwrap_err()
