@@ -1,5 +1,6 @@
 //! `cargo xtask bench NAME`: benchmarks, beside peers where there are any.
 
+mod agent;
 mod binary;
 mod contexts;
 mod fann;
@@ -30,6 +31,8 @@ enum Task {
 enum Workload {
     /// `playalike learn` on the embedded recordings, reading and writing included
     Learn,
+    /// A tick of a full agent in the kitchen, and judging 50 of its matches on each layout
+    Agent,
     /// A network's training and inference, beside FANN
     Train,
     /// `playalike learn` on ten minutes of synthetic play at 60 Hz, reading and writing included
@@ -44,6 +47,7 @@ fn main() -> Result<()> {
     let Task::Bench { workload, json } = Task::parse();
     let figures = match workload {
         Workload::Learn => learn::measure()?,
+        Workload::Agent => agent::measure()?,
         Workload::Train => train::measure()?,
         Workload::Quake => quake::measure()?,
         Workload::Quest => quest::measure()?,

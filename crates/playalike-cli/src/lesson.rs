@@ -1,7 +1,7 @@
 use playalike_context::{Behavior, Model};
 use playalike_learn::contexts::{self, Observation};
 use playalike_learn::{
-    Adaptation, Learned, Options, Replayed, Trace, TraceResult, adapt, coverage,
+    Adaptation, Learned, NoMovement, Options, Replayed, Trace, TraceResult, adapt, coverage,
 };
 use playalike_scene::recording::Recording;
 use playalike_tree::modifiers::Modifier;
@@ -39,6 +39,13 @@ impl<'a> Lesson<'a> {
                 Self { adaptations, replayed, learned, delay_only }
             },
         )
+    }
+
+    /// Adds learned movement, or says why there is none. The paper's agents have none.
+    pub fn learn_movement(&mut self, seed: u64, console: &Console) -> Result<(), NoMovement> {
+        console.progress("Learning how they move", 1, |_| {
+            self.replayed.fit_movement(&mut self.learned, seed)
+        })
     }
 
     pub fn results(&self) -> impl Iterator<Item = &TraceResult> + Clone {

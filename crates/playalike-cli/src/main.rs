@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod dial_options;
 mod files;
 mod inputs;
 mod interrupt;

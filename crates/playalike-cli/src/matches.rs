@@ -23,7 +23,8 @@ pub struct Scripted {
     pub actions: f64,
 }
 
-/// A match depends on the seed, its map and its number, and not on which others are played.
+/// A match depends on the seed, its map and its number, and not on which others are played. A number
+/// stands for the same two agents on every map, as a pair of people does.
 pub fn play(
     model: &AnyModel,
     layouts: &[Layout],
@@ -38,11 +39,7 @@ pub fn play(
         .collect();
     console.progress("Cooking", fixtures.len(), |progress| {
         let play = |&(layout, number): &(&Layout, u16)| {
-            let random = layout
-                .name()
-                .bytes()
-                .fold(Random(seed).fork(number.into()), |random, byte| random.fork(byte.into()));
-            kitchen::play(&model, layout, number.to_string(), random)
+            kitchen::play(&model, layout, number.to_string(), Random(seed).fork(number.into()))
         };
         fixtures.par_iter().map(play).inspect(|_| progress()).collect()
     })

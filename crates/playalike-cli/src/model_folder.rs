@@ -43,11 +43,10 @@ impl<'a> OldModel<'a> {
     pub fn of(folder: &'a Path) -> Self {
         let listed = ModelFile::read(Folder::Disk(folder)).and_then(|file| match file.method {
             Method::Tree => {
-                let checksum = file.parse::<Numbers>()?.tree_crc32;
-                Ok((
-                    checksum.map(|checksum| (TREE_FILE.into(), checksum)).into_iter().collect(),
-                    SAMPLES_FILE,
-                ))
+                let Numbers { tree_crc32, movement, .. } = file.parse()?;
+                let tree = tree_crc32.map(|checksum| (TREE_FILE.into(), checksum));
+                let weights = movement.map(|gait| (WEIGHTS_FILE.into(), gait.weights_crc32));
+                Ok((tree.into_iter().chain(weights).collect(), SAMPLES_FILE))
             }
             Method::Contexts => {
                 Ok((file.parse::<playalike_context::Numbers>()?.crc32, WEIGHTS_FILE))
@@ -87,14 +86,16 @@ impl<'a> OldModel<'a> {
 /// The files of an adapted tree's model.
 pub fn tree_files(lesson: &Lesson<'_>, folder: &Path) -> Result<Vec<NamedFile>, Problem> {
     let files = || {
-        Ok(vec![
+        let weights = lesson.learned.weights.clone().map(|weights| (WEIGHTS_FILE.into(), weights));
+        let always = [
             (TREE_FILE.into(), lesson.learned.tree_xml.clone().into()),
             (
                 MODEL_FILE.into(),
                 (serde_json::to_string_pretty(&lesson.learned.numbers)? + "\n").into(),
             ),
             (SAMPLES_FILE.into(), samples_file::encode(&lesson.replayed)?),
-        ])
+        ];
+        Ok(always.into_iter().chain(weights).collect())
     };
     files().map_err(Problem::cannot_write(folder))
 }

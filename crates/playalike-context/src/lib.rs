@@ -17,7 +17,8 @@ pub use behavior::{
     Behavior, Context, ContextId, FOLDS, Mirror, MirrorAxis, NetworkPlan, Performer, ScriptFile,
 };
 pub use engine::ContextChange;
-pub use model::{CONTEXTS_FILE, Entry, Model, Numbers, Verdict, WEIGHTS_FILE};
+pub use model::{CONTEXTS_FILE, Entry, Model, Numbers, Verdict};
 pub use observer::Observer;
+pub use playalike_tree::WEIGHTS_FILE;
 pub use policy::{Layout, Policy, Workspace};
 pub use signals::{Encoding, Formula, Input, LARGEST_INPUT, Label, Output};

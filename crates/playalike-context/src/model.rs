@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use playalike_net::tensors::{self, Tensors};
+use playalike_net::tensors::Tensors;
 use playalike_net::{Matrix, Network, Scaling};
-use playalike_scene::{Folder, Problem, Symbol, text};
-use playalike_tree::{LeafType, Method, Preset, TrainedOn};
+use playalike_scene::{Folder, Problem, Symbol};
+use playalike_tree::{LeafType, Method, Preset, TrainedOn, WEIGHTS_FILE, read_weights};
 use serde::{Deserialize, Serialize};
 
 use crate::{Behavior, ContextId, Layout, Performer, Policy};
 
 pub const CONTEXTS_FILE: &str = "contexts.toml";
-pub const WEIGHTS_FILE: &str = "weights.safetensors";
-const MAX_WEIGHTS_MEGABYTES: u64 = 256;
 
 /// The contents of `model.json`, which `docs/models.md` describes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,11 +78,7 @@ impl Model {
     fn take_weights(&mut self, folder: Folder<'_>, numbers: &Numbers) -> Result<(), Problem> {
         let file = folder.path(WEIGHTS_FILE);
         let damaged = |cause: String| Problem::new(&file, cause).hint("learn the model again");
-        let bytes = text::bytes_from(&file, folder.open(WEIGHTS_FILE)?, MAX_WEIGHTS_MEGABYTES)?;
-        let tensors = tensors::decode(&bytes).map_err(|error| damaged(error.to_string()))?;
-        if numbers.crc32.get(WEIGHTS_FILE) != Some(&crc32fast::hash(&bytes)) {
-            return Err(damaged("it is damaged, or belongs to another model.json".into()));
-        }
+        let tensors = read_weights(folder, numbers.crc32.get(WEIGHTS_FILE).copied())?;
         let behavior = &self.behavior;
         for ((plan, layout), policy) in
             behavior.networks.iter().zip(&self.layouts).zip(&mut self.policies)

@@ -65,6 +65,9 @@ impl<'a> Ghost<'a> {
 
     pub fn begin(&mut self, step: &'a Step<'a>) {
         self.step = step;
+        if step.is_second_thought {
+            self.finish(false);
+        }
         self.playback.settle(step.first_tick);
     }
 

@@ -6,6 +6,7 @@
 //! 2. [`adapt`] finds, for each trace alone, the interventions that explain each step.
 //! 3. [`Replayed::new`] merges the modifiers, confirms every step and collects the samples.
 //! 4. [`Replayed::fit`] turns samples into a model, which [`score`] tests on other players.
+//! 5. [`Replayed::fit_movement`] adds the network that works the keys.
 //!
 //! [`contexts`] is the other method, which learns a player's controls.
 //!
@@ -15,8 +16,10 @@ mod adapt;
 pub mod contexts;
 mod fit;
 mod ghost;
+mod movement;
 pub mod naming;
 mod physics;
+mod pooling;
 mod predict;
 mod replay;
 mod rewrite;
@@ -29,6 +32,7 @@ mod trace;
 
 pub use adapt::{Adaptation, Options, Reason, Unexplained, adapt};
 pub use fit::Learned;
+pub use movement::NoMovement;
 pub use predict::{TraceScore, accuracy, score};
 pub use replay::{Explained, Firing, Replayed, Sample, TraceResult, coverage};
 pub use rewrite::with_palette;

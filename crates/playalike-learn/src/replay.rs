@@ -8,7 +8,7 @@ use playalike_scene::Seconds;
 use playalike_scene::recording::Ending;
 use playalike_tree::choice::{Habits, Situation};
 use playalike_tree::modifiers::{Answer, Form, Mind, Modifier, Occasion, SiteId};
-use playalike_tree::{NodeId, Preset, Status, Tree};
+use playalike_tree::{Blackboard, Intent, Movement, NodeId, Preset, Status, Ticked, Tree};
 use rayon::prelude::*;
 
 use crate::ghost::{Ghost, GhostMind};
@@ -68,6 +68,15 @@ pub struct Explained {
     /// Whether the ghost acted after the player, within the grace.
     pub is_late: bool,
     pub firings: Vec<Firing>,
+    pub lead_in: LeadIn,
+}
+
+/// The start of a step, for as long as the tree has no target.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LeadIn {
+    pub moments: usize,
+    /// Whether the tree then steps aside, rather than stand still.
+    pub makes_room: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -185,6 +194,7 @@ pub(crate) fn replay(
                 situation: &mut situation,
                 keeps,
                 samples: Vec::new(),
+                lead_in: LeadIn::default(),
             };
             let acted = ghost.run(NodeId::ROOT, None, &mut sampler);
             if !ghost.matches(acted) {
@@ -200,6 +210,7 @@ pub(crate) fn replay(
             let explained = Explained {
                 is_late: acted.is_some_and(|acted| acted.moment > step.due),
                 firings: firings.collect(),
+                lead_in: sampler.lead_in,
             };
             sampler.samples.iter_mut().for_each(|sample| allow_for_rivals(sample, &mut ghost));
             result.samples.append(&mut sampler.samples);
@@ -226,6 +237,7 @@ struct Sampler<'a> {
     situation: &'a mut Situation,
     keeps: Keeps,
     samples: Vec<Sample>,
+    lead_in: LeadIn,
 }
 
 impl Mind for Sampler<'_> {
@@ -278,6 +290,14 @@ impl GhostMind for Sampler<'_> {
     fn begin_moment(&mut self, moment: usize) {
         self.script.moment = moment;
         self.habits.begin_tick(moment == 0);
+    }
+
+    fn end_moment(&mut self, _: Blackboard<'_>, ticked: &Ticked) {
+        let makes_room = ticked.intent.movement == Movement::Aside && ticked.aim.is_none();
+        let stands = ticked.intent == Intent::default() && !ticked.is_held;
+        if self.lead_in.moments == self.script.moment && (makes_room || stands) {
+            self.lead_in = LeadIn { moments: self.script.moment + 1, makes_room };
+        }
     }
 }
 

@@ -55,11 +55,17 @@ impl<'a> Rewrite<'a> {
         }
         let info = tree.info(node);
         let invent_name = || {
-            let stem = format!("{}: {}", modifier.name(), info.name.as_ref().unwrap_or(&info.tag));
-            let numbered = (2..).map(|number| format!("{stem} {number}"));
-            [stem.clone()]
-                .into_iter()
-                .chain(numbered)
+            let label = |node| tree.info(node).name.as_ref().unwrap_or(&tree.info(node).tag);
+            let stem = format!("{}: {}", modifier.name(), label(node));
+            // By its place among its namesakes, whether or not they have modifiers, so that a dial
+            // that is saved under this name means the same after the next lesson.
+            let namesakes = tree.nodes().filter(|&other| label(other) == label(node));
+            let earlier: BTreeSet<_> = namesakes
+                .map(|other| tree.info(other).element)
+                .filter(|&other| other < info.element)
+                .collect();
+            (earlier.len() + 1..)
+                .map(|number| if number == 1 { stem.clone() } else { format!("{stem} {number}") })
                 .find(|name| self.names.insert(name.clone()))
                 .unwrap_or_default()
         };

@@ -19,6 +19,13 @@ impl Spread {
     }
 }
 
+/// Half the width of the 95% interval of the mean. None for fewer than two values.
+pub fn margin(values: &[f64]) -> Option<f64> {
+    let count = values.len() as f64;
+    let t = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.975);
+    Some(t * Spread::of(values).deviation / count.sqrt())
+}
+
 /// Student's t-test, two-sided.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct TTest {

@@ -24,6 +24,8 @@ pub struct Step<'a> {
     pub action: &'a Action,
     /// Whether the action before it had failed by the time that it starts.
     pub follows_failure: bool,
+    /// Whether it is only the rest of a step, which the ghost starts afresh.
+    pub is_second_thought: bool,
     pub first_tick: usize,
     pub action_tick: usize,
     pub start: Seconds,
@@ -134,6 +136,7 @@ fn steps<'a>(recording: &'a Recording, player: &Player, interval: Seconds) -> Ve
             steps.push(Step {
                 action,
                 follows_failure: ended.is_some_and(|last| last.outcome == Some(Ending::Failed)),
+                is_second_thought: false,
                 first_tick: ticks[..=index].partition_point(|earlier| earlier.time <= start) - 1,
                 action_tick: index,
                 start,

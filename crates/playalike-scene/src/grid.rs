@@ -34,6 +34,11 @@ impl Heading {
         Self::ALL[(nearest_whole(facing.0 / 90.0) & 3) as usize]
     }
 
+    /// After so many quarter turns from x towards y.
+    pub fn turned(self, quarters: u8) -> Self {
+        Self::ALL[(self as usize + usize::from(quarters)) % 4]
+    }
+
     pub fn degrees(self) -> Degrees {
         Degrees(f32::from(self as u8) * 90.0)
     }
@@ -164,6 +169,45 @@ impl Grid {
             None => read(&self.field(target)),
         };
         (keys != UNREACHABLE).then_some(keys)
+    }
+
+    /// Like [`Self::keys_to`] for each of some poses, if the cell `taken` cannot be stood on. It
+    /// searches the cells nearest to the target, and gives none if those are not enough to tell.
+    pub fn keys_around<const N: usize>(
+        &self,
+        from: [Pose; N],
+        target: Cell,
+        taken: Cell,
+    ) -> Option<[Option<u16>; N]> {
+        const MOST_CELLS: usize = 48;
+        let (mut found, mut count, mut next) = ([(target, 0u16); MOST_CELLS + 4], 0, 0);
+        let visit = |found: &mut [(Cell, u16)], count: &mut usize, cell: Cell, keys: u16| {
+            let is_free = self.is_floor(cell) && cell != taken && cell != target;
+            if is_free && found[..*count].iter().all(|&(known, _)| known != cell) {
+                found[*count] = (cell, keys);
+                *count += 1;
+            }
+            is_free
+        };
+        for heading in Heading::ALL {
+            let beside = target.toward(heading);
+            if visit(&mut found, &mut count, beside, 1) {
+                visit(&mut found, &mut count, beside.toward(heading), 1);
+            }
+        }
+        while next < count && count <= MOST_CELLS {
+            let (cell, keys) = found[next];
+            Heading::ALL
+                .into_iter()
+                .for_each(|way| _ = visit(&mut found, &mut count, cell.toward(way), keys + 1));
+            next += 1;
+        }
+        let keys = from.map(|pose| {
+            let start = Cell::at(pose.position);
+            let &(_, keys) = found[..count].iter().find(|&&(cell, _)| cell == start)?;
+            Some(if start.toward(Heading::nearest(pose.facing)) == target { 0 } else { keys })
+        });
+        (next == count || keys.iter().any(Option::is_some)).then_some(keys)
     }
 
     /// Where a key leaves a walker who is bound for `target`, which is never walked onto.

@@ -56,7 +56,8 @@ impl Level {
     }
 
     /// The direction in which the shortest route starts, unless there is none or it has ended.
-    pub(crate) fn route(&self, from: Pose, to: Point) -> Option<Degrees> {
+    #[doc(hidden)]
+    pub fn route(&self, from: Pose, to: Point) -> Option<Degrees> {
         match &self.terrain {
             Terrain::Open => (from.position != to).then(|| from.position.direction(to)),
             Terrain::Walls(walls) => {

@@ -100,6 +100,21 @@ test('a person plays a quest, presses Learn, and meets agents with their habits'
     await skipsLoot.getByText('off', { exact: true }).waitFor();
   });
 
+  await context.test('dials are saved, and survive learning again', async () => {
+    await skipsLoot.getByRole('button', { name: 'Pin' }).click();
+    await skipsLoot.getByText('50%').waitFor();
+    await page.getByLabel('Humanness').press('ArrowLeft');
+    await page.locator('.dials', { hasText: '95%' }).waitFor();
+    await page.locator('#learn').click();
+    await until(page, () => !window.live.room.learning.is_under_way);
+    const { dials } = studio.command('tune', 'quest/model');
+    assert.deepEqual([dials.humanness, Object.values(dials.modifiers)], [0.95, [{ pinned: 0.5 }]]);
+    studio.command('tune', 'quest/model', '--humanness', '0.4');
+    await page.locator('.dials', { hasText: '40%' }).waitFor();
+    await page.getByRole('button', { name: 'As learned' }).click();
+    await skipsLoot.getByText('1×').waitFor();
+  });
+
   await context.test("a modifier's example opens the replay at that step", async () => {
     await skipsLoot.getByRole('button', { name: 'Examples' }).click();
     await skipsLoot.getByRole('button', { name: /tester at .* before “interact”/ }).click();

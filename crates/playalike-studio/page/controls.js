@@ -25,7 +25,7 @@ const PAN_PIXELS = 40;
 /** @type {Map<string, number>} When each held key went down. */
 const held = new Map();
 
-const isLive = () => !document.body.classList.contains('is-replaying');
+const isLive = () => !document.body.matches('.is-replaying, .is-rating');
 const isPlaying = () => isLive() && live.show.you !== null;
 const isQuest = () => live.room?.setting?.game === 'quest';
 /** @param {string | undefined} code */

@@ -1,6 +1,8 @@
 // The header, and the loop that draws either the live game or a replay.
 
 /** @import {Room} from './types.js' */
+import './blind/panel.js';
+import { drawClip, endSitting } from './blind/sitting.js';
 import { showHelp } from './controls.js';
 import { button, fill, find, offer } from './dom.js';
 import { drawLive } from './live.js';
@@ -19,6 +21,7 @@ let enteredProject = '';
 /** @param {string} project */
 function enter(project) {
   closeReplay();
+  endSitting();
   history.replaceState(null, '', `#${new URLSearchParams({ project })}`);
   ask('enter', project);
 }
@@ -50,7 +53,7 @@ function showRoom({ project, setting, behaviors, behavior, learning }) {
 /** @param {number} now */
 function draw(now) {
   requestAnimationFrame(draw);
-  if (!drawReplay(now)) drawLive(now);
+  if (!drawClip(now) && !drawReplay(now)) drawLive(now);
   showHelp();
 }
 

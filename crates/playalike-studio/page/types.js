@@ -49,9 +49,19 @@
  * @property {number} times
  * @property {number} chances
  * @property {boolean} is_rate
- * @property {number} strength
+ * @property {string} name Of this use.
+ * @property {string} id Of all its uses.
  */
-/** @typedef {{nodes: TreeNode[], modifiers: Modifier[], contexts: {name: string, within: string[]}[]}} Outline */
+/**
+ * @typedef {object} Outline
+ * @property {TreeNode[]} nodes
+ * @property {Modifier[]} modifiers
+ * @property {{name: string, within: string[]}[]} contexts
+ * @property {string[]} players
+ * @property {boolean} has_movement
+ */
+/** @typedef {'off' | {times?: number, pinned?: number}} Dial */
+/** @typedef {{humanness: number, skill?: number, like?: string, movement: boolean, modifiers: Record<string, Dial>}} Dials */
 /**
  * @typedef {object} Shelved
  * @property {string} file
@@ -59,6 +69,7 @@
  * @property {string | null} map
  * @property {string[]} players
  * @property {boolean} is_synthetic
+ * @property {string | null} source
  * @property {boolean} is_taught
  * @property {boolean} is_live
  * @property {number | null} written_at
@@ -72,6 +83,7 @@
  * @property {string[]} behaviors
  * @property {string} behavior
  * @property {Outline | null} outline
+ * @property {Dials | null} dials
  * @property {boolean} is_learned
  * @property {boolean} is_stale
  * @property {Problem[]} problems
@@ -83,6 +95,7 @@
 /**
  * @typedef {object} Mind
  * @property {number} entity
+ * @property {string | null} persona
  * @property {number[]} running
  * @property {[string, Value][]} variables
  * @property {string | null} context
@@ -121,6 +134,13 @@
  */
 /** @typedef {{file: string, player: number, name: string, time: number, since_start: number, verb: string}} Example */
 
+/** @typedef {{game: string, player: number, scenery: Scenery, ticks: Tick[]}} Clip */
+/** @typedef {{answered: number, count: number, clip: Clip | null, right: number | null}} Showing */
+/** @typedef {{value: number, low: number, high: number} | null} Estimate */
+/** @typedef {Record<'taken_for_person' | 'humanness' | 'entertainment', Estimate>} Marks */
+/** @typedef {{label: string, answers: number, right: Estimate, sides: [people: Marks, agents: Marks]}} Part */
+/** @typedef {{file: string, raters: number, overall: Part | null, by_context: Part[], by_skill: Part[]}} Ratings */
+
 /**
  * @typedef {object} Replies
  * @property {string[]} projects
@@ -134,6 +154,9 @@
  * @property {{modifier: number, found: Example[]}} examples
  * @property {string} trimmed
  * @property {string} discarded
+ * @property {number} recorded_agents
+ * @property {Showing} blind_clip
+ * @property {Ratings} ratings
  */
 
 export {};

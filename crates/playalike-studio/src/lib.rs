@@ -10,6 +10,7 @@
 //!
 //! This crate is internal to Playalike and may change in any release.
 
+mod blind;
 mod gate;
 mod messages;
 mod mind;

@@ -4,10 +4,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use playalike::Dials;
 use playalike_scene::{EntityId, Problem, Seconds};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+use crate::blind::{Opinion, Rater};
 
 /// A browser that is further behind gets no frames until it has caught up.
 const MOST_UNSENT: usize = 20;
@@ -24,13 +27,17 @@ pub enum Request {
     Crowd(usize),
     Watch(Option<EntityId>),
     Learn(()),
-    Strengths(Vec<f64>),
+    Dials(Dials),
     Open { file: String, player: Option<EntityId> },
     Seek(Seconds),
     Examples(usize),
     Trim { file: String, from: Seconds, to: Seconds },
     Discard(String),
     Restore(String),
+    RecordAgents(()),
+    BeginRating(Rater),
+    Rate(Opinion),
+    Ratings(()),
 }
 
 #[derive(Clone)]

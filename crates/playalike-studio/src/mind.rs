@@ -13,13 +13,15 @@ pub fn outline(model: &AnyModel) -> Value {
             "nodes": Value::from_iter(model.tree.nodes().map(|id| node(&model.tree, id))),
             "modifiers": Value::from_iter(model.tree.sites().map(|(id, site)| modifier(model, id, site))),
             "contexts": [],
+            "players": model.players,
+            "has_movement": model.gait.is_some(),
         }),
         AnyModel::Contexts(model) => {
             let behavior = &model.behavior;
             let contexts = behavior.contexts.iter().map(
                 |context| json!({ "name": context.name, "within": behavior.parent_names(context) }),
             );
-            json!({ "nodes": [], "modifiers": [], "contexts": Value::from_iter(contexts) })
+            json!({ "nodes": [], "modifiers": [], "players": [], "has_movement": false, "contexts": Value::from_iter(contexts) })
         }
     }
 }
@@ -61,7 +63,8 @@ fn modifier(model: &Model, id: SiteId, site: &Site) -> Value {
         "times": entry.interventions,
         "chances": entry.occasions,
         "is_rate": site.form == Form::Rate,
-        "strength": model.strengths[id.index()],
+        "name": entry.name(),
+        "id": entry.id,
     })
 }
 
@@ -80,6 +83,7 @@ pub fn state(agent: &Agent, changes: &[ContextChange]) -> Value {
     let change = |change: &ContextChange| json!({ "from": change.from, "to": change.to, "reason": change.reason });
     json!({
         "entity": agent.entity(),
+        "persona": agent.player(),
         "running": Vec::from_iter(glance.into_iter().flat_map(|glance| glance.running()).map(NodeId::index)),
         "variables": glance.map_or_else(|| agent.controls().collect(), |glance| glance.variables()),
         "context": agent.context(),

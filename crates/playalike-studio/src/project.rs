@@ -74,6 +74,20 @@ impl Project {
         }
     }
 
+    /// Writes a file, which is never seen half written, in place of any that is there.
+    pub fn replace(&self, name: &str, contents: &[u8]) -> Result<(), Problem> {
+        let path = self.path(name)?;
+        let write = || {
+            let folder = path.parent().unwrap_or(&self.folder);
+            fs::create_dir_all(folder)?;
+            let staging = tempfile::Builder::new().prefix(".playalike-").tempdir_in(folder)?;
+            let staged = staging.path().join("new");
+            fs::write(&staged, contents)?;
+            fs::rename(staged, &path)
+        };
+        write().map_err(Problem::cannot_write(&path))
+    }
+
     /// What is in one of its folders, in order, without what is hidden or leads out.
     pub fn names_in(&self, folder: &str) -> Vec<String> {
         let entries = self.path(folder).ok().and_then(|path| fs::read_dir(path).ok());

@@ -2,20 +2,18 @@
 
 use std::path::PathBuf;
 
-use playalike::AnyModel;
+use playalike::{AnyModel, Dials};
 use playalike_context::CONTEXTS_FILE;
 use playalike_scene::Problem;
-use playalike_tree::{MODEL_FILE, TREE_FILE};
+use playalike_tree::{DIALS_FILE, MODEL_FILE, TREE_FILE};
 
 use crate::project::{Project, Stamp, within};
-
-const STRONGEST: f64 = 16.0;
 
 #[derive(Default)]
 pub struct Pupil {
     /// The behavior's file.
     pub name: String,
-    /// What agents play by: the last model or behavior that could be loaded, with the dials' strengths.
+    /// What agents play by: the last model or behavior that could be loaded.
     pub model: Option<AnyModel>,
     /// Why that is not what the files hold now.
     pub problems: Vec<Problem>,
@@ -68,7 +66,7 @@ impl Pupil {
                 .chain(scripts)
                 .map(|name| project.stamp(&name))
                 .collect(),
-            [MODEL_FILE, TREE_FILE, CONTEXTS_FILE]
+            [MODEL_FILE, TREE_FILE, CONTEXTS_FILE, DIALS_FILE]
                 .map(|name| project.stamp(&within(&self.model_folder(), name)))
                 .into(),
         ];
@@ -106,13 +104,17 @@ impl Pupil {
         Some(if was_edited { Change::Edited } else { Change::Reloaded })
     }
 
-    /// Strengths for another set of modifiers are from before a reload, and are dropped.
-    pub fn tune(&mut self, strengths: &[f64]) {
-        if let Some(AnyModel::Tree(model)) = &mut self.model
-            && model.strengths.len() == strengths.len()
-        {
-            std::sync::Arc::make_mut(model).strengths =
-                strengths.iter().map(|strength| strength.clamp(0.0, STRONGEST)).collect();
-        }
+    /// Saves the dials with the model, and plays by them.
+    pub fn tune(&mut self, project: &Project, dials: Dials) -> Result<(), Problem> {
+        let Some(model) = self.model.as_ref().filter(|_| self.is_learned()) else { return Ok(()) };
+        let name = within(&self.model_folder(), DIALS_FILE);
+        let tuned = model
+            .tuned(dials.clone(), name.as_ref())
+            .map_err(|mut problems| problems.swap_remove(0))?;
+        project.replace(&name, &dials.as_file())?;
+        self.model = Some(tuned);
+        // Or the next look would load it all again, and give every agent a new mind.
+        self.stamps[1].last_mut().into_iter().for_each(|stamp| *stamp = project.stamp(&name));
+        Ok(())
     }
 }

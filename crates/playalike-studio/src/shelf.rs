@@ -23,6 +23,8 @@ pub struct Shelved {
     map: Option<Symbol>,
     players: Vec<String>,
     is_synthetic: bool,
+    /// Who was at the controls, if all were of one sort.
+    source: Option<Source>,
     /// Whether Learn uses it.
     pub is_taught: bool,
     pub is_live: bool,
@@ -83,6 +85,13 @@ impl Shelf {
         }
     }
 
+    /// The finished recordings, outside the trash, whose players are all of this sort.
+    pub fn played_by(&self, source: Source) -> Vec<String> {
+        let is_wanted =
+            |one: &&Shelved| one.source == Some(source) && one.folder != TRASH && !one.is_live;
+        self.0.iter().filter(is_wanted).map(|one| one.file.clone()).collect()
+    }
+
     pub fn taught(&self) -> impl DoubleEndedIterator<Item = &Shelved> {
         self.0.iter().filter(|one| one.is_taught)
     }
@@ -99,6 +108,10 @@ impl Shelved {
             map: header.as_ref().map(|header| header.map),
             players: players().map(|player| player.name.clone()).collect(),
             is_synthetic: players().any(|player| player.source != Source::Person),
+            source: players()
+                .next()
+                .map(|first| first.source)
+                .filter(|&source| players().all(|player| player.source == source)),
             is_taught: false,
             is_live,
             written_at: stamp

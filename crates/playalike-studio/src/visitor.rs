@@ -4,8 +4,10 @@ use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
 
 use playalike_scene::Problem;
+use playalike_scene::recording::Source;
 use serde_json::json;
 
+use crate::blind::{self, Sitting};
 use crate::messages::{Outbox, Request};
 use crate::project::{RECORDINGS, TRASH};
 use crate::replay::{self, Reel};
@@ -17,6 +19,7 @@ pub struct Visitor {
     outbox: Outbox,
     stay: Option<(Arc<Mutex<Room>>, GuestId)>,
     reel: Option<Reel>,
+    sitting: Option<Sitting>,
 }
 
 fn not_understood(error: serde_json::Error) -> Problem {
@@ -26,7 +29,7 @@ fn not_understood(error: serde_json::Error) -> Problem {
 
 impl Visitor {
     pub fn new(rooms: Arc<Rooms>, outbox: Outbox) -> Self {
-        Self { rooms, outbox, stay: None, reel: None }
+        Self { rooms, outbox, stay: None, reel: None, sitting: None }
     }
 
     /// Answers until the browser has gone.
@@ -56,7 +59,7 @@ impl Visitor {
         let room = || lock(&shared);
         let project = room().project.clone();
         match request {
-            Request::Enter(_) => self.reel = None,
+            Request::Enter(_) => (self.reel, self.sitting) = (None, None),
             Request::Gesture(gesture) => {
                 return room().gesture(guest, gesture).map_err(not_understood);
             }
@@ -66,7 +69,7 @@ impl Visitor {
             Request::Stop(()) => room().stop(guest),
             Request::Crowd(crowd) => room().set_crowd(crowd),
             Request::Watch(agent) => room().watch(guest, agent),
-            Request::Strengths(strengths) => room().tune(&strengths),
+            Request::Dials(dials) => room().tune(dials)?,
             Request::Learn(()) => {
                 room().look_at_files();
                 room().start_learning();
@@ -92,6 +95,28 @@ impl Visitor {
                     json!({ "modifier": modifier, "found": found.unwrap_or_default() }),
                 );
             }
+            Request::RecordAgents(()) => {
+                let people = room().shelf.played_by(Source::Person);
+                let model = room().pupil.model.clone();
+                self.outbox.send(
+                    "recorded_agents",
+                    blind::record_agents(&project, || room().understudy(), model, &people)?,
+                );
+            }
+            Request::BeginRating(rater) => {
+                let sides =
+                    [Source::Person, Source::Agent].map(|source| room().shelf.played_by(source));
+                let model = room().pupil.model.clone();
+                let sitting =
+                    self.sitting.insert(Sitting::begin(&project, rater, sides, model.as_ref())?);
+                self.outbox.send("blind_clip", sitting.showing());
+            }
+            Request::Rate(opinion) => {
+                let Some(sitting) = &mut self.sitting else { return Ok(()) };
+                sitting.answer(&project, opinion)?;
+                self.outbox.send("blind_clip", sitting.showing());
+            }
+            Request::Ratings(()) => self.outbox.send("ratings", blind::results(&project)?),
             Request::Trim { file, from, to } => {
                 room().shelf.check_movable(&file)?;
                 let part = shelf::trim(&project, &file, from, to)?;

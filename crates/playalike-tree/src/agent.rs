@@ -1,52 +1,84 @@
 //! An agent that plays by a model: one block of bytes with the tree's memory and, if the model has
-//! learned, the agent's habits and its [`Tail`].
+//! learned, the agent's habits, its [`Tail`] and its walker's memory.
 
 use std::cell::Cell;
 
-use playalike_scene::{Random, Value};
+use playalike_scene::{EntityId, Random, Value};
 
 use crate::block::Stored;
-use crate::choice::{Habits, Situation};
-use crate::modifiers::{Answer, AsWritten, Form, Mind, Occasion};
-use crate::{Input, Intent, Model, NodeId, Order, Outcome, Scratch};
+use crate::choice::{Habits, Situation, Sway};
+use crate::modifiers::{Answer, AsWritten, Form, Mind, Occasion, SiteId};
+use crate::movement::{self, Ground, Style, Walker};
+use crate::{Dial, Input, Intent, Model, NodeId, Order, Outcome, Persona, Scratch};
 
-/// The random stream and the seconds since the last action that worked; then the verb and the
-/// target of the order whose outcome is awaited.
-type Tail = ((u64, f64), (Value, Value));
+/// The place of its persona in the cast, from 0 to 1, and the step's dice; the random stream and the
+/// seconds since the last action that worked; then the verb and the target of the order whose outcome is awaited.
+type Tail = ((f64, u64), ((u64, f64), (Value, Value)));
 
 #[derive(Default)]
 struct Workspace {
+    scratch: Scratch,
     situation: Situation,
     probabilities: Vec<f64>,
+    movement: movement::Workspace,
 }
 
 impl Model {
     fn has_learned(&self) -> bool {
-        self.tree.sites().len() > 0
+        self.tree.sites().len() > 0 || self.gait.is_some()
+    }
+
+    fn tail(&self) -> usize {
+        self.tree.memory_bytes() + Habits::bytes(&self.tree)
     }
 
     pub fn new_agent(&self, seed: u64) -> Box<[u8]> {
         let mut block = self.tree.new_memory();
         if self.has_learned() {
-            let tail = block.len() + Habits::bytes(&self.tree);
-            block.resize(tail + Tail::BYTES, 0);
-            seed.store(&mut block, tail);
+            block.resize(
+                self.tail() + Tail::BYTES + self.gait.as_ref().map_or(0, |_| Walker::BYTES),
+                0,
+            );
+            ((Random(seed).fork(0).unit(), Random(seed).fork(1).0), seed)
+                .store(&mut block, self.tail());
         }
         block.into()
     }
 
+    /// An agent whose persona played in a group with that of `other`, if any in the cast did.
+    pub fn new_partner(&self, other: &[u8], seed: u64) -> Box<[u8]> {
+        let (mut block, cast) = (self.new_agent(seed), &self.tuning.cast);
+        let Some(own) = self.persona(other) else { return block };
+        let is_partner = |&place: &usize| {
+            let persona = &self.personas[cast[place]];
+            persona.party == own.party && persona.player != own.player
+        };
+        let places: Vec<usize> = (0..cast.len()).filter(is_partner).collect();
+        if let Some(&place) = places.get(Random(seed).fork(0).below(places.len())) {
+            ((place as f64 + 0.5) / cast.len() as f64).store(&mut block, self.tail());
+        }
+        block
+    }
+
+    pub fn persona(&self, agent: &[u8]) -> Option<&Persona> {
+        let cast = &self.tuning.cast;
+        let place = self.has_learned().then(|| f64::load(agent, self.tail()))?;
+        self.personas.get(*cast.get((place * cast.len() as f64) as usize)?)
+    }
+
     /// Ticks an agent that [`Self::new_agent`] made.
     pub fn tick(&self, agent: &mut [u8], input: Input<'_>) -> Intent {
-        thread_local!(static SHARED: Cell<Option<Box<(Scratch, Workspace)>>> = const { Cell::new(None) });
+        thread_local!(static SHARED: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
         // Taken rather than borrowed, so that a custom leaf may tick another agent.
-        let mut shared = SHARED.take().unwrap_or_default();
-        let (scratch, workspace) = &mut *shared;
+        let mut workspace = SHARED.take().unwrap_or_default();
         let intent = if self.has_learned() {
-            self.tick_learned(agent, input, scratch, workspace)
+            self.tick_learned(agent, input, &mut workspace)
         } else {
-            self.tree.tick(NodeId::ROOT, agent, input, &mut AsWritten, scratch).intent
+            self.tree
+                .tick(NodeId::ROOT, agent, input, &mut AsWritten, &mut workspace.scratch)
+                .intent
         };
-        SHARED.set(Some(shared));
+        SHARED.set(Some(workspace));
         intent
     }
 
@@ -54,12 +86,14 @@ impl Model {
         &self,
         agent: &mut [u8],
         input: Input<'_>,
-        scratch: &mut Scratch,
         workspace: &mut Workspace,
     ) -> Intent {
+        let Workspace { scratch, situation, probabilities, movement } = workspace;
+        let persona = self.persona(agent);
         let (memory, rest) = agent.split_at_mut(self.tree.memory_bytes());
-        let (habits, tail) = rest.split_at_mut(Habits::bytes(&self.tree));
-        let ((random, fruitless), (verb, target)) = Tail::load(tail, 0);
+        let (habits, rest) = rest.split_at_mut(Habits::bytes(&self.tree));
+        let (tail, walkers_memory) = rest.split_at_mut(Tail::BYTES);
+        let ((place, mut dice), ((random, fruitless), (verb, target))) = Tail::load(tail, 0);
         let ordered = if let Value::Symbol(verb) = verb {
             Some(Order::new(verb, target.entity()))
         } else {
@@ -72,18 +106,52 @@ impl Model {
             habits.end_step(ordered.filter(|_| !has_failed));
         }
         habits.begin_tick(starts_step);
-        let fruitless =
-            if ordered.is_some() && !has_failed { 0.0 } else { fruitless + input.elapsed.0 };
-        let is_stuck = fruitless > self.stuck_after.0;
-        let mut mind = Learned { model: self, habits, random: Random(random), workspace, is_stuck };
-        let intent = self.tree.tick(NodeId::ROOT, memory, input, &mut mind, scratch).intent;
+        let has_acted = ordered.is_some() && !has_failed;
+        let fruitless = if has_acted { 0.0 } else { fruitless + input.elapsed.0 };
+        let (dials, average) = (&self.tuning.dials, Default::default());
+        let gait = self.gait.as_ref().filter(|gait| {
+            let ground = Ground::of(&input.view.level.terrain);
+            dials.movement && dials.humanness > 0.0 && gait.numbers.senses.ground == ground
+        });
+        let mut walker = gait.map(|gait| {
+            let manner = persona.map_or(&average, |persona| &persona.manner);
+            let style = Style { manner, humanness: dials.humanness, settings: &self.tree.settings };
+            Walker::wake(gait, style, walkers_memory, input, has_acted, movement)
+        });
+        let tires = walker.as_mut().is_some_and(Walker::tires_of_waiting);
+        let notices = walker.as_mut().is_some_and(Walker::notices_change);
+        if starts_step || tires {
+            dice = Random(dice).next_word();
+        }
+        if tires || notices && !starts_step && under_way.is_none() {
+            self.tree.think_again(memory, input.view, scratch);
+            habits.end_step(None);
+            habits.begin_tick(true);
+        }
+        let is_stuck =
+            fruitless > self.stuck_after.0 || walker.as_ref().is_some_and(Walker::is_recovering);
+        let mut mind = Learned {
+            model: self,
+            player: persona.map(|persona| persona.player),
+            habits,
+            walker,
+            random: Random(random),
+            dice: Random(dice),
+            situation,
+            probabilities,
+            is_stuck,
+        };
+        let ticked = self.tree.tick(NodeId::ROOT, memory, input, &mut mind, scratch);
+        let intent = mind.walker.map_or(ticked.intent, |walker| {
+            walker.finish(&ticked, walkers_memory, &mut mind.random)
+        });
         if under_way.is_some() && !intent.keeps_acting {
             mind.habits.end_step(under_way);
         }
         let ordered = intent.order.or(under_way.filter(|_| intent.keeps_acting));
         let verb = ordered.map_or(Value::Nothing, |order| Value::Symbol(order.verb));
         let target = ordered.and_then(|order| order.target).map_or(Value::Nothing, Value::Entity);
-        ((mind.random.0, fruitless), (verb, target)).store(tail, 0);
+        ((place, dice), ((mind.random.0, fruitless), (verb, target))).store(tail, 0);
         intent
     }
 }
@@ -91,32 +159,64 @@ impl Model {
 /// Answers by drawing from the model's policies.
 struct Learned<'a> {
     model: &'a Model,
+    player: Option<usize>,
     habits: Habits<'a>,
+    walker: Option<Walker<'a>>,
     random: Random,
-    workspace: &'a mut Workspace,
+    /// For choices. They last a step, so that an agent who thinks again needs a reason to change its mind.
+    dice: Random,
+    situation: &'a mut Situation,
+    probabilities: &'a mut Vec<f64>,
     is_stuck: bool,
 }
 
 impl Mind for Learned<'_> {
     fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
-        let form = occasion.tree.site(occasion.site).form;
+        let (model, site) = (self.model, occasion.site);
+        let (form, dial) = (occasion.tree.site(site).form, model.tuning.of_sites[site.index()]);
+        let is_unused =
+            model.entry(site).interventions == 0 && !matches!(dial, Some(Dial::Pinned(_)));
         // Every sample ends in an action, so none shows the way out of a wait that never ends. The
         // designer's tree knows it, and a restart can only help.
-        let strength = self.model.strengths[occasion.site.index()];
-        let is_off = strength == 0.0 || self.model.entry(occasion.site).interventions == 0;
-        if self.is_stuck && form != Form::Rate || is_off {
+        let is_pinned_pause = form == Form::Pause && matches!(dial, Some(Dial::Pinned(_)));
+        if self.is_stuck && form != Form::Rate && !is_pinned_pause
+            || is_unused
+            || dial == Some(Dial::Off)
+        {
             return Answer::AsWritten;
         }
-        let Workspace { situation, probabilities } = self.workspace;
-        situation.observe(occasion, &self.habits);
-        let answer = self.model.policy(occasion.site).draw(
-            form,
-            strength,
-            situation,
-            &mut self.random,
-            probabilities,
-        );
-        self.habits.note_answer(occasion, situation, answer);
+        self.situation.observe(occasion, &self.habits);
+        let sway = Sway {
+            dial,
+            humanness: model.tuning.dials.humanness,
+            sharpness: model.tree.settings.sharpen_choices,
+            player: self.player,
+        };
+        let entry = model.entry(site);
+        let has_second_thoughts = self.walker.as_ref().is_some_and(Walker::has_second_thoughts);
+        let policy = entry
+            .on_second_thought
+            .as_ref()
+            .filter(|_| has_second_thoughts)
+            .unwrap_or(&entry.policy);
+        let is_timed = matches!(form, Form::Pause | Form::Rate);
+        let random = if is_timed || self.walker.is_none() {
+            Random(self.random.next_word())
+        } else {
+            self.dice.fork(site.index() as u64)
+        };
+        let answer = policy.draw(form, sway, self.situation, random, self.probabilities);
+        self.habits.note_answer(occasion, self.situation, answer);
         answer
+    }
+
+    /// The network has learned the same waiting as the Delay, so only one of them has a say.
+    fn holds_back(&mut self, delay: Option<SiteId>, target: EntityId) -> Option<bool> {
+        let slowness = match delay.and_then(|site| self.model.tuning.of_sites[site.index()]) {
+            None => 1.0,
+            Some(Dial::Times(times)) => times,
+            Some(Dial::Off | Dial::Pinned(_)) => return None,
+        };
+        Some(self.walker.as_mut()?.holds_back(target, slowness, &mut self.random))
     }
 }

@@ -1,4 +1,4 @@
-use playalike_scene::{EntityId, Point, Symbol};
+use playalike_scene::{Degrees, EntityId, Point, Symbol};
 
 /// What a node answers when it is ticked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +37,9 @@ pub struct Intent {
     pub order: Option<Order>,
     /// Whether to go on with the action that is under way. Otherwise it is broken off.
     pub keeps_acting: bool,
+    /// Whether the action key is pressed with nothing ordered, as people do. A game may show that,
+    /// so long as nothing comes of it.
+    pub fumbles: bool,
     /// One of the game's own routines, which a context wants run for this tick.
     pub routine: Option<Symbol>,
 }
@@ -55,6 +58,12 @@ pub enum Movement {
         point: Point,
         /// What stands there, if the agent is going for an entity.
         entity: Option<EntityId>,
+    },
+    /// Hold the keys that go this way, whatever lies there. Learned movement asks for it.
+    #[non_exhaustive]
+    Along {
+        /// On a grid, one of the four keys: a multiple of 90.
+        direction: Degrees,
     },
     /// Get out of others' way, if in it.
     Aside,

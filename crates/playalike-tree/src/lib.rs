@@ -8,11 +8,14 @@ mod block;
 pub mod choice;
 mod compile;
 mod custom;
+mod dials;
 mod glance;
 mod intent;
 mod model;
 pub mod modifiers;
+pub mod movement;
 pub mod palette;
+mod persona;
 mod tick;
 mod tree;
 mod variables;
@@ -20,12 +23,14 @@ pub mod xml;
 
 pub use annotations::Annotations;
 pub use custom::{Leaf, LeafType, Turn};
+pub use dials::{DIALS_FILE, Dial, Dials};
 pub use glance::Glance;
 pub use intent::{Intent, Movement, Order, Outcome, Status};
 pub use model::{
     Entry, MODEL_FILE, MODEL_VERSION, Method, Model, ModelFile, Numbers, Preset, TREE_FILE,
-    TrainedOn,
+    TrainedOn, WEIGHTS_FILE, read_weights,
 };
+pub use persona::{Manner, Persona};
 pub use tick::{Input, Scratch, Ticked};
 pub use tree::{Kind, NodeId, NodeInfo, Settings, Tree};
 pub use variables::Blackboard;

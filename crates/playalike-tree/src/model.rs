@@ -2,16 +2,20 @@
 
 use std::path::PathBuf;
 
+use playalike_net::tensors::{self, Tensors};
 use playalike_scene::{Folder, Problem, Seconds, Symbol, text};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::Tree;
 use crate::choice::{Family, Policy};
+use crate::dials::Tuning;
 use crate::modifiers::{Declared, Form, Modifier, Site, SiteId};
+use crate::movement::{Gait, GaitNumbers};
+use crate::{DIALS_FILE, Dials, Persona, Tree};
 
 pub const TREE_FILE: &str = "tree.xml";
 pub const MODEL_FILE: &str = "model.json";
+pub const WEIGHTS_FILE: &str = "weights.safetensors";
 /// The newest version of the model format.
 pub const MODEL_VERSION: u32 = 1;
 const MAX_MODEL_MEGABYTES: u64 = 256;
@@ -31,6 +35,13 @@ pub struct Numbers {
     pub trained_on: TrainedOn,
     /// Players hardly ever went this long without an action.
     pub stuck_after: Seconds,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub movement: Option<GaitNumbers>,
+    /// The names of those who have a persona.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub players: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub personas: Vec<Persona>,
     pub modifiers: Vec<Entry>,
 }
 
@@ -63,6 +74,28 @@ pub struct Entry {
     pub occasions: usize,
     pub interventions: usize,
     pub policy: Policy,
+    /// For choosing again on the way, after another player has acted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_second_thought: Option<Policy>,
+}
+
+impl Entry {
+    /// What tells this use of the modifier from its others.
+    pub fn name(&self) -> String {
+        self.calls.iter().rev().fold(self.id.clone(), |name, call| format!("{name} in {call}"))
+    }
+}
+
+/// The tensors of a model's folder, if their file has the checksum that `model.json` gives.
+pub fn read_weights(folder: Folder<'_>, checksum: Option<u32>) -> Result<Tensors, Problem> {
+    let file = folder.path(WEIGHTS_FILE);
+    let damaged = |cause: String| Problem::new(&file, cause).hint("learn the model again");
+    let bytes = text::bytes_from(&file, folder.open(WEIGHTS_FILE)?, MAX_MODEL_MEGABYTES)?;
+    let tensors = tensors::decode(&bytes).map_err(|error| damaged(error.to_string()))?;
+    if checksum != Some(crc32fast::hash(&bytes)) {
+        return Err(damaged("it is damaged, or belongs to another model.json".into()));
+    }
+    Ok(tensors)
 }
 
 /// Which paper a model follows.
@@ -112,10 +145,12 @@ impl ModelFile {
 pub struct Model {
     /// Armed with the modifiers that have numbers.
     pub tree: Tree,
-    /// By site, as are the strengths.
-    entries: Vec<Entry>,
-    /// What each modifier's odds, rate or pauses are multiplied by: 0 is off, and 1 as learned.
-    pub strengths: Vec<f64>,
+    /// By site.
+    pub(crate) entries: Vec<Entry>,
+    pub gait: Option<Gait>,
+    pub players: Vec<String>,
+    pub personas: Vec<Persona>,
+    pub tuning: Tuning,
     pub trained_on: Option<TrainedOn>,
     pub preset: Preset,
     pub(crate) stuck_after: Seconds,
@@ -124,13 +159,25 @@ pub struct Model {
 }
 
 impl Model {
+    /// The model of a folder, with its movement and its dials.
+    pub fn load(tree: &Tree, mut numbers: Numbers, folder: Folder<'_>) -> Result<Self, Problem> {
+        let gait = numbers.movement.take().map(|gait| Gait::load(folder, gait)).transpose()?;
+        let mut model = Self { gait, ..Self::new(tree, Some(numbers)) };
+        if model.gait.is_some() {
+            model.tree.pace_actions();
+        }
+        let unfit = model.tune(Dials::read(folder)?, &folder.path(DIALS_FILE));
+        model.warnings.extend(unfit);
+        Ok(model)
+    }
+
     /// Arms each modifier that has numbers, and warns of those that have none.
     pub fn new(tree: &Tree, numbers: Option<Numbers>) -> Self {
         let file = &tree.document.file;
-        let (preset, trained_on, stuck_after, entries) = match numbers {
-            Some(numbers) => {
-                (numbers.preset, Some(numbers.trained_on), numbers.stuck_after, numbers.modifiers)
-            }
+        let (preset, trained_on, stuck_after, entries, players, personas) = match numbers {
+            Some(Numbers {
+                preset, trained_on, stuck_after, modifiers, players, personas, ..
+            }) => (preset, Some(trained_on), stuck_after, modifiers, players, personas),
             None => Default::default(),
         };
         let (mut sites, mut used, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
@@ -175,8 +222,21 @@ impl Model {
         }
         warnings.sort_by(|left, right| (left.line, &left.cause).cmp(&(right.line, &right.cause)));
         warnings.dedup();
-        let strengths = vec![1.0; used.len()];
-        Self { tree, entries: used, strengths, trained_on, preset, stuck_after, warnings }
+        let (gait, tuning) = Default::default();
+        let mut model = Self {
+            tree,
+            entries: used,
+            gait,
+            players,
+            personas,
+            tuning,
+            trained_on,
+            preset,
+            stuck_after,
+            warnings,
+        };
+        model.tune(Dials::default(), file);
+        model
     }
 
     pub fn policy(&self, site: SiteId) -> &Policy {

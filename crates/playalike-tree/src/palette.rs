@@ -162,6 +162,18 @@ const STOCK: &[NodeType] = &[
 pub(crate) const SETTINGS: &[NodeType] = &[
     node("DecisionInterval", Action, &[input("seconds", "The time between the ghost's ticks")]),
     node("Grace", Action, &[input("seconds", "How late the ghost may act and still match")]),
+    node(
+        "Sharpen",
+        Action,
+        &[
+            optional(
+                "choices",
+                "1",
+                "The power to which the odds of an agent's choices are raised",
+            ),
+            optional("steps", "1", "The same for the directions of its learned movement"),
+        ],
+    ),
     node("Notice", Action, &[input("value", "An expression that may sway the modifiers")]),
     node(
         "Overlook",

@@ -150,12 +150,20 @@ pub struct Settings {
     /// The time between the ghost's ticks, unless it is to follow the recording.
     pub interval: Option<Seconds>,
     pub grace: Seconds,
+    /// Powers to which agents raise the odds of their choices, and of their steps' directions. A
+    /// model's doubt is partly its own: the player knew things that no cue holds.
+    pub(crate) sharpen_choices: f64,
+    pub(crate) sharpen_steps: f32,
     pub(crate) notices: Vec<(Symbol, Expr)>,
     /// Cues, or families of cues, that no modifier may use, each with its line.
     pub overlooked: Vec<(CuePattern, usize)>,
 }
 
 impl Settings {
+    pub fn notice_names(&self) -> impl Iterator<Item = Symbol> {
+        self.notices.iter().map(|&(name, _)| name)
+    }
+
     pub fn overlooks(&self, cue: Cue) -> bool {
         self.overlooked.iter().any(|(pattern, _)| pattern.covers(cue))
     }

@@ -31,6 +31,25 @@ impl Agent {
         Self { entity, state }
     }
 
+    /// A new agent of the same model. Its persona is one that played in a group with this one's, if
+    /// any did: people who play together are often alike.
+    pub fn partner(&self, entity: EntityId, seed: u64) -> Self {
+        match &self.state {
+            State::Tree(model, block) => {
+                Self { entity, state: State::Tree(model.clone(), model.new_partner(block, seed)) }
+            }
+            State::Contexts(model, _) => {
+                Self::new(&AnyModel::Contexts(model.clone()), entity, seed)
+            }
+        }
+    }
+
+    /// The name of the player whose persona it has.
+    pub fn player(&self) -> Option<&str> {
+        let State::Tree(model, block) = &self.state else { return None };
+        model.players.get(model.persona(block)?.player).map(String::as_str)
+    }
+
     /// The entity that it plays.
     pub fn entity(&self) -> EntityId {
         self.entity
@@ -109,7 +128,7 @@ impl Agent {
         Some(Glance { tree: &model.tree, block })
     }
 
-    /// Goes on from where it is, by its own model with other strengths.
+    /// Goes on from where it is, by its own model with other dials.
     pub fn retune(&mut self, tuned: &AnyModel) {
         if let (State::Tree(model, _), AnyModel::Tree(tuned)) = (&mut self.state, tuned)
             && Arc::ptr_eq(&model.tree.document, &tuned.tree.document)

@@ -55,4 +55,6 @@ pub use playalike_scene::{
     Attributes, Degrees, Entity, EntityId, Level, Point, Pose, Problem, Scene, Seconds, Symbol,
     Terrain, Value, Walls, WallsError,
 };
-pub use playalike_tree::{Intent, Leaf, LeafType, Movement, Order, Outcome, Status, Turn};
+pub use playalike_tree::{
+    Dial, Dials, Intent, Leaf, LeafType, Movement, Order, Outcome, Status, Turn,
+};

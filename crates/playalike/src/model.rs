@@ -6,11 +6,13 @@ use std::sync::Arc;
 use playalike_context::{Behavior, CONTEXTS_FILE};
 use playalike_scene::recording::Vocabulary;
 use playalike_scene::{EntityId, Folder, Problem, Symbol};
-use playalike_tree::{LeafType, MODEL_FILE, Method, ModelFile, Preset, TREE_FILE, TrainedOn, Tree};
+use playalike_tree::{
+    Dials, LeafType, MODEL_FILE, Method, ModelFile, Preset, TREE_FILE, TrainedOn, Tree,
+};
 
 use crate::Agent;
 
-/// Why a model could not be loaded.
+/// Why a model could not be loaded or tuned.
 #[derive(Clone, Debug)]
 pub struct Error(Vec<Problem>);
 
@@ -60,9 +62,30 @@ impl Model {
         Vec::from_iter(model.behavior.routines().map(|(name, _)| name).collect::<BTreeSet<_>>())
     }
 
-    /// A new agent that plays `entity`. Give each agent its own seed.
+    /// A new agent that plays `entity`. Give each agent its own seed, by which it draws a persona.
     pub fn agent(&self, entity: EntityId, seed: u64) -> Agent {
         Agent::new(&self.0, entity, seed)
+    }
+
+    /// The dials that it plays by: at first, those that are saved with it.
+    pub fn dials(&self) -> Dials {
+        self.0.tree().map(|model| model.tuning.dials.clone()).unwrap_or_default()
+    }
+
+    /// The same model with other dials, if they all fit it.
+    pub fn tuned(&self, dials: Dials) -> Result<Self, Error> {
+        self.0.tuned(dials, "dials".as_ref()).map(Self).map_err(Error)
+    }
+
+    /// The names of its modifiers, for [`Dials::modifiers`].
+    pub fn modifiers(&self) -> Vec<String> {
+        let Some(model) = self.0.tree() else { return Vec::new() };
+        model.tree.sites().map(|(site, _)| model.entry(site).name()).collect()
+    }
+
+    /// The names of the players whose personas it has, for [`Dials::like`].
+    pub fn players(&self) -> &[String] {
+        self.0.tree().map_or(&[], |model| &model.players)
     }
 }
 
@@ -131,7 +154,8 @@ impl AnyModel {
                 playalike_context::Model::load(folder, file.parse().map_err(alone)?, custom)?.into()
             }
             Some(file) => {
-                playalike_tree::Model::new(&tree()?, Some(file.parse().map_err(alone)?)).into()
+                let numbers = file.parse().map_err(alone)?;
+                playalike_tree::Model::load(&tree()?, numbers, folder).map_err(alone)?.into()
             }
             None if folder.has(CONTEXTS_FILE) => playalike_context::Model::as_written(
                 Behavior::read(folder, CONTEXTS_FILE, custom)?,
@@ -140,6 +164,26 @@ impl AnyModel {
             .into(),
             None => playalike_tree::Model::new(&tree()?, None).into(),
         })
+    }
+
+    pub fn tree(&self) -> Option<&playalike_tree::Model> {
+        if let Self::Tree(model) = self { Some(model) } else { None }
+    }
+
+    /// Messages call the dials `source`.
+    pub fn tuned(&self, dials: Dials, source: &Path) -> Result<Self, Vec<Problem>> {
+        match self.tree().filter(|model| model.trained_on.is_some()).cloned() {
+            Some(mut model) => {
+                let mut problems = model.tune(dials, source);
+                // A saved dial that no longer fits has had its warning, and may fit again after the next lesson.
+                problems.retain(|problem| {
+                    model.warnings.iter().all(|known| known.cause != problem.cause)
+                });
+                if problems.is_empty() { Ok(model.into()) } else { Err(problems) }
+            }
+            None if dials == Dials::default() => Ok(self.clone()),
+            None => Err(vec![Problem::new(source, "only the model of a learned tree has dials")]),
+        }
     }
 
     /// The names that its behavior uses, and `source` does not.

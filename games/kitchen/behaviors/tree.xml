@@ -60,17 +60,27 @@
           <!-- For a cook who is walled off from the pots, what was handed over counts as coming. -->
           <Sequence name="fetch a dish">
             <Check name="a dish is needed"
-                   if="count(pot, pot.onions == 3) > count(cook, cook.held == 'dish')
+                   if="count(pot, pot.onions == 3) > count(cook, cook.held == 'dish' &amp;&amp; any(pot, reachable(cook, pot)))
                        + (any(pot, reachable(self, pot)) ? 0
                           : count(counter, counter.item == 'dish' &amp;&amp; reachable(nearest(cook), counter)))"/>
             <SubTree ID="Fetch" name="take a dish" item="dish" sources="dish_stack;counter"/>
           </Sequence>
           <Sequence name="fetch an onion">
             <Check name="an onion is needed"
-                   if="sum(pot, 3 - pot.onions) > count(cook, cook.held == 'onion')
+                   if="sum(pot, 3 - pot.onions) > count(cook, cook.held == 'onion' &amp;&amp; any(pot, reachable(cook, pot)))
                        + (any(pot, reachable(self, pot)) ? 0
                           : count(counter, counter.item == 'onion' &amp;&amp; reachable(nearest(cook), counter)))"/>
             <SubTree ID="Fetch" name="take an onion" item="onion" sources="onion_crate;counter"/>
+          </Sequence>
+          <Sequence name="clear a counter">
+            <Check name="the partner has nowhere to hand something over"
+                   if="any(pot, reachable(self, pot)) &amp;&amp; !any(pot, reachable(nearest(cook), pot)) &amp;&amp;
+                       !any(counter, counter.item == 'none' &amp;&amp; reachable(self, counter) &amp;&amp; reachable(nearest(cook), counter))"/>
+            <Scan kinds="counter" into="{places}"/>
+            <Filter name="the partner can reach it" list="{places}" keep="reachable(nearest(cook), it)" into="{places}"/>
+            <SetFromList name="the nearest counter" list="{places}" into="{target}"/>
+            <SubTree ID="Advance" name="to the full counter" target="{target}"/>
+            <Act name="take" verb="take" target="{target}"/>
           </Sequence>
         </Fallback>
       </Sequence>
@@ -117,6 +127,8 @@
   <BehaviorTree ID="LearningSettings">
     <Sequence>
       <DecisionInterval seconds="0.15"/>
+      <!-- Cooks know more than the cues do, and agents who drew on all of that doubt would blunder. -->
+      <Sharpen choices="2" steps="1.7"/>
       <Notice name="the partner's item" value="nearest(cook).held"/>
       <Notice name="the number of full pots" value="count(pot, pot.onions == 3)"/>
       <Notice name="a soup is ready" value="any(pot, pot.ready)"/>
@@ -124,8 +136,19 @@
       <Notice name="a pot lacks just one onion" value="any(pot, pot.onions == 2)"/>
       <Notice name="the number of onions that the pots lack" value="sum(pot, 3 - pot.onions)"/>
       <Notice name="the shortest cooking time left" value="least(pot, pot.time_left)"/>
-      <Notice name="an onion lies on a counter" value="any(counter, counter.item == 'onion')"/>
-      <Notice name="a dish lies on a counter" value="any(counter, counter.item == 'dish')"/>
+      <Notice name="the number of onions on counters" value="min(3, count(counter, counter.item == 'onion'))"/>
+      <Notice name="the number of dishes on counters" value="min(2, count(counter, counter.item == 'dish'))"/>
+      <Notice name="every onion that the pots lack is in hand" value="sum(pot, 3 - pot.onions) &lt;= count(cook, cook.held == 'onion')"/>
+      <Notice name="the partner is stuck with an onion" value="nearest(cook).held == 'onion' &amp;&amp; !any(pot, pot.onions &lt; 3)"/>
+      <Notice name="a soup is ready and nobody has a dish" value="any(pot, pot.ready) &amp;&amp; !any(cook, cook.held == 'dish')"/>
+      <Notice name="the partner is free and nearer to the dishes"
+              value="nearest(cook).held == 'none' &amp;&amp; least(dish_stack, path(nearest(cook), dish_stack)) &lt; least(dish_stack, path(self, dish_stack))"/>
+      <Notice name="the number of onions under way that have no dish"
+              value="min(6, max(-1, sum(pot, pot.onions) + count(counter, counter.item == 'onion') + count(cook, cook.held == 'onion')
+                     - 3 * (count(counter, counter.item == 'dish') + count(cook, cook.held == 'dish'))))"/>
+      <Notice name="three onions under way have no dish"
+              value="sum(pot, pot.onions) + count(counter, counter.item == 'onion') + count(cook, cook.held == 'onion')
+                     - 3 * (count(counter, counter.item == 'dish') + count(cook, cook.held == 'dish')) >= 3"/>
       <Notice name="the cook can reach a pot" value="any(pot, reachable(self, pot))"/>
       <Notice name="the partner's route to the target" value="path(nearest(cook), it)"/>
       <Notice name="the partner is nearer to the target" value="path(nearest(cook), it) &lt; path(self, it)"/>

@@ -47,10 +47,16 @@ impl Feet {
             return self.walk(kitchen, Cell::at(goal));
         }
         (self.collisions, self.progress) = (0, None);
+        let deed = kitchen.possible_deed(self.seat);
         match intent.order {
+            Some(order) if fulfils(deed, order) => Key::Interact,
             // The same key would do something that the agent did not ask for.
-            Some(order) if !fulfils(kitchen.possible_deed(self.seat), order) => Key::Stay,
+            Some(_) if deed.is_some() => Key::Stay,
             Some(_) => Key::Interact,
+            None if intent.fumbles && deed.is_none() => Key::Interact,
+            None if let Movement::Along { direction, .. } = intent.movement => {
+                Key::Go(Heading::nearest(direction))
+            }
             None if intent.routine.is_some_and(|name| name.as_str() == ROUTINES[0]) => {
                 self.give_way(kitchen)
             }

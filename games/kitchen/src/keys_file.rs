@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
 use playalike_scene::Problem;
+use playalike_sheet::{Sheet, label, same_name, unguarded};
 
 use crate::{Key, Layout, Trial};
 
@@ -12,72 +12,17 @@ const COLUMNS: [&str; 4] = ["layout", "pair", "keys0", "keys1"];
 /// Over four hours.
 const MAX_TICKS: usize = 100_000;
 
-/// Reads the table, also as a spreadsheet saves it: with semicolons or tabs, titles and empty rows.
 pub fn read_trials(file: &Path, text: &str, layouts: &[Layout]) -> Result<Vec<Trial>, Problem> {
-    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
-    let delimiters = [b',', b';', b'\t', b'|'];
-    let named_columns =
-        |row: &StringRecord| COLUMNS.iter().filter(|name| column(row, name).is_some()).count();
-    let header = delimiters
-        .into_iter()
-        .filter_map(|delimiter| {
-            Some((delimiter, rows(text, delimiter).find(|(_, row)| named_columns(row) > 1)?))
-        })
-        .min_by_key(|(_, (line, _))| *line);
-    let Some((delimiter, (header_line, header))) = header else {
-        return Err(Problem::new(file, format!("no row names the columns {}", COLUMNS.join(","))));
-    };
-    let mut columns = [0; COLUMNS.len()];
-    for (index, name) in columns.iter_mut().zip(COLUMNS) {
-        *index = column(&header, name).ok_or_else(|| {
-            let found = header.iter().collect::<Vec<_>>().join("`, `");
-            Problem::at(
-                file,
-                header_line,
-                format!("the column `{name}` is missing; found `{found}`"),
-            )
-        })?;
-    }
-    let trials = rows(text, delimiter)
-        .filter(|(line, row)| {
-            *line > header_line && *row != header && row.iter().any(|cell| !cell.is_empty())
-        })
-        .map(|(line, row)| {
-            read_trial(file, line, columns.map(|index| row.get(index).unwrap_or_default()), layouts)
-        })
-        .collect::<Result<Vec<_>, _>>()?;
+    let (sheet, columns) = Sheet::with_columns(file, text, COLUMNS)?;
+    let trials = sheet
+        .rows()
+        .map(|row| read_trial(file, row.line, columns.map(|column| row.cell(column)), layouts));
+    let trials = trials.collect::<Result<Vec<_>, _>>()?;
     if trials.is_empty() {
-        Err(Problem::at(file, header_line, "no trial follows the header"))
+        Err(sheet.fault(&sheet.header, "no trial follows the header"))
     } else {
         Ok(trials)
     }
-}
-
-/// Each row with its line. Text is valid and rows may differ in length, so reading cannot fail.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, StringRecord)> {
-    let reader = ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .trim(Trim::All)
-        .delimiter(delimiter)
-        .from_reader(text.as_bytes());
-    reader.into_records().map_while(Result::ok).map(|row| {
-        // A row's position is that of any empty lines before it.
-        let (line, start) = row
-            .position()
-            .map_or((1, 0), |position| (position.line() as usize, position.byte() as usize));
-        (line + text.bytes().skip(start).take_while(|&byte| byte == b'\n').count(), row)
-    })
-}
-
-/// Names match whatever their case, spaces and underscores.
-fn same_name(left: &str, right: &str) -> bool {
-    let letters = |name: &str| name.to_lowercase().replace([' ', '_', '-', '\u{a0}'], "");
-    letters(left) == letters(right)
-}
-
-fn column(header: &StringRecord, name: &str) -> Option<usize> {
-    header.iter().position(|cell| same_name(cell, name))
 }
 
 fn read_trial(
@@ -104,16 +49,9 @@ fn read_trial(
             second.len()
         )));
     }
-    // A spreadsheet may save pair 7 as 7.0 or 007, and it must stay one group.
-    let whole = pair
-        .replace(',', ".")
-        .parse::<f64>()
-        .ok()
-        .filter(|number| number.fract() == 0.0 && number.abs() < 1e15);
-    let pair = whole.map_or_else(|| pair.into(), |number| number.to_string());
     Ok(Trial {
         layout: layout.clone(),
-        pair,
+        pair: label(pair).into(),
         keys: first.into_iter().zip(second).map(Into::into).collect(),
     })
 }
@@ -131,8 +69,7 @@ fn read_keys(cell: &str) -> Result<Vec<Key>, String> {
             format!("holds `{letter}` as key {}; the keys are N, S, E, W, I and -", tick + 1)
         })
     };
-    // An apostrophe is how people tell a spreadsheet that a cell is text.
-    cell.trim_start_matches('\'').chars().enumerate().map(key).collect()
+    unguarded(cell).chars().enumerate().map(key).collect()
 }
 
 pub fn write_trials(trials: &[Trial], out: impl Write) -> io::Result<()> {

@@ -38,10 +38,11 @@ impl Match {
     }
 }
 
-/// Two agents of one model cook for one match.
+/// Two agents of one model cook for one match. The same stream gives the same two on any layout.
 pub fn play(model: &Model, layout: &Layout, pair: String, mut random: Random) -> Match {
-    let seats = [0, 1]
-        .map(|seat| Seat::Agent(model.agent(cook_id(seat), random.next_word()), Outcome::Done));
+    let first = model.agent(cook_id(0), random.next_word());
+    let second = first.partner(cook_id(1), random.next_word());
+    let seats = [first, second].map(|agent| Seat::Agent(agent, Outcome::Done));
     let mut service = Service::new(layout, seats, random);
     let trial = Trial { layout: layout.clone(), pair, keys: Vec::with_capacity(MATCH_TICKS) };
     let mut played =

@@ -8,6 +8,7 @@ mod quake;
 mod run;
 mod score;
 mod studio;
+mod tune;
 
 use crate::console::{Console, Failure, Outcome};
 
@@ -43,6 +44,11 @@ pub enum Command {
             playalike learn kitchen/contexts.toml kitchen/recordings/ -o clone/"
     )]
     Learn(learn::Arguments),
+    /// Set a model's dials: how human, how skilled, like whom, and each modifier
+    #[command(
+        after_help = "Example:\n  playalike tune model/\n  playalike tune model/ --humanness 0.7 --skill 0.9 --off \"Suppress: serve the soup\""
+    )]
+    Tune(tune::Arguments),
     /// Test a frozen model on players it never saw
     #[command(after_help = "Example:\n  playalike score model/ other-players/")]
     Score(score::Arguments),
@@ -75,6 +81,7 @@ impl Command {
             Self::Import(arguments) => import::run(&arguments, console),
             Self::Check(arguments) => check::run(&arguments, console),
             Self::Learn(arguments) => learn::run(&arguments, console),
+            Self::Tune(arguments) => tune::run(&arguments, console),
             Self::Score(arguments) => score::run(&arguments, console),
             Self::Quake(command) => command.run(console),
             Self::Run(arguments) => run::run(&arguments, console),

@@ -1,6 +1,7 @@
 mod commands;
 mod contexts;
 mod demo;
+mod dials;
 mod folder;
 mod quake;
 #[cfg(target_os = "linux")]

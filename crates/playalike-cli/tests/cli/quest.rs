@@ -1,3 +1,8 @@
+use std::collections::BTreeMap;
+
+use playalike_scene::Point;
+use playalike_scene::recording::{Playback, Recording};
+
 use crate::folder::{Folder, number};
 
 #[test]
@@ -62,4 +67,48 @@ fn journeys_are_cut_learned_from_and_played() {
     assert!(folder.error("run kitchen model").contains("learned `quest`, not `kitchen`"));
     assert!(folder.error("run quest model --keys keys.csv").contains("no option of `run quest`"));
     assert!(!folder.path("none").exists());
+}
+
+/// The share of a folder's steps in which the player first gets well further from the target than they began.
+fn wandering(folder: &Folder, name: &str) -> f64 {
+    let (mut steps, mut wandered) = (0.0, 0.0);
+    for file in folder.files(name).into_keys() {
+        let recording = Recording::open(&folder.path(name).join(file), &mut Vec::new()).unwrap();
+        let (mut playback, mut trails) =
+            (Playback::new(&recording.ticks), BTreeMap::<_, Vec<Point>>::new());
+        for (index, tick) in recording.ticks.iter().enumerate() {
+            let scene = playback.settle(index);
+            let place = |id| scene.get(id).map(|entity| entity.pose.position);
+            recording.header.players.iter().for_each(|player| {
+                trails.entry(player.entity).or_default().extend(place(player.entity))
+            });
+            for action in &tick.actions {
+                let (trail, target) =
+                    (trails.remove(&action.actor).unwrap(), place(action.target.unwrap()).unwrap());
+                steps += 1.0;
+                wandered += f64::from(
+                    trail
+                        .iter()
+                        .any(|spot| spot.distance(target) > trail[0].distance(target) + 4.0),
+                );
+            }
+        }
+    }
+    wandered / steps
+}
+
+#[test]
+fn on_open_ground_agents_wander_off_as_the_synthetic_players_did() {
+    let folder = Folder::empty();
+    folder.json("new quest q");
+    assert!(folder.json("learn q/tree.xml q/recordings -o model")["movement"].is_object());
+    let play = "run quest model --world q/world.toml --matches 2 --players 25 --seconds 200 -o";
+    folder.json(&format!("{play} learned"));
+    folder.json(&format!("{play} routed --no-movement"));
+    let [players, learned, routed] =
+        ["q/recordings", "learned", "routed"].map(|name| wandering(&folder, name));
+    assert!(
+        (learned - players).abs() < 0.5 * (routed - players).abs(),
+        "{players}, {learned} and {routed}"
+    );
 }

@@ -25,6 +25,7 @@ struct Cost {
     /// Whether the ghost picks the target at another time than the player sets off.
     is_out_of_step: bool,
     interventions: usize,
+    breaks_off_after_waiting: bool,
 }
 
 /// A depth-first search over the modifications for one step.
@@ -34,6 +35,8 @@ pub struct Search<'g, 'a> {
     /// The first moment or, if both the tree and the player start by waiting, as for the end of a
     /// fight, the one at which either is done with that.
     sets_off: usize,
+    /// Whether the player saw such a wait out, and so broke nothing off by setting off.
+    has_waited: bool,
     tried: FxHashSet<(usize, Vec<Case>)>,
     best: Option<(Cost, Vec<Case>)>,
     /// The failure nearest to the root, with its level's depth.
@@ -42,11 +45,19 @@ pub struct Search<'g, 'a> {
 
 impl<'g, 'a> Search<'g, 'a> {
     pub fn new(ghost: &'g mut Ghost<'a>, preset: Preset) -> Self {
-        let sets_off = match ghost.initial_wait() {
-            0 => 0,
-            wait => ghost.player_sets_off().min(wait + MOMENTS_TO_CHOOSE),
-        };
-        Self { ghost, preset, sets_off, tried: FxHashSet::default(), best: None, furthest: None }
+        let wait = ghost.initial_wait();
+        let sets_off =
+            if wait == 0 { 0 } else { ghost.player_sets_off().min(wait + MOMENTS_TO_CHOOSE) };
+        let has_waited = wait > 0 && sets_off >= wait;
+        Self {
+            ghost,
+            preset,
+            sets_off,
+            has_waited,
+            tried: FxHashSet::default(),
+            best: None,
+            furthest: None,
+        }
     }
 
     pub fn is_solved(&self) -> bool {
@@ -134,7 +145,9 @@ impl<'g, 'a> Search<'g, 'a> {
     fn could_improve(&self, cases: &[Case]) -> bool {
         match &self.best {
             Some(_) if self.preset == Preset::Paper => false,
-            Some((best, _)) if !best.is_out_of_step => cases.len() < best.interventions,
+            Some((best, _)) if !best.is_out_of_step => {
+                cases.len() < best.interventions + usize::from(best.breaks_off_after_waiting)
+            }
             _ => cases.len() <= MAX_CASES,
         }
     }
@@ -155,6 +168,8 @@ impl<'g, 'a> Search<'g, 'a> {
         let cost = Cost {
             is_out_of_step: is_early || !(first..attempt.moments.len()).all(keeps_at_it),
             interventions: cases.len(),
+            breaks_off_after_waiting: self.has_waited
+                && cases.iter().any(|case| case.modifier() == Modifier::RestartCaller),
         };
         if self.best.as_ref().is_none_or(|(best, _)| cost < *best) {
             self.best = Some((cost, cases));

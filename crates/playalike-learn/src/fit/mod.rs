@@ -4,16 +4,18 @@ mod columns;
 mod lbfgs;
 mod naive_bayes;
 mod pause;
+mod personas;
 mod softmax;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use playalike_scene::{Problem, Seconds};
+use playalike_scene::{Folder, Problem, Seconds};
 use playalike_tree::choice::{Cue, Family, Policy};
 use playalike_tree::modifiers::{Form, Site};
 use playalike_tree::{
     Entry, LeafType, MODEL_VERSION, Method, Model, Numbers, Preset, TREE_FILE, TrainedOn, Tree,
+    WEIGHTS_FILE,
 };
 use rayon::prelude::*;
 
@@ -21,19 +23,23 @@ use crate::rewrite::Rewrite;
 use crate::statistics::quantile;
 use crate::{Replayed, Sample};
 
-/// A model, as its two files hold it.
+/// A model, as its files hold it.
 pub struct Learned {
     /// The designer's file with the modifiers in it.
     pub tree_xml: String,
     /// Its entries are in the order of the adapted tree's sites.
     pub numbers: Numbers,
+    /// Of learned movement.
+    pub weights: Option<Vec<u8>>,
 }
 
 impl Learned {
     /// The model exactly as a game would load it.
     pub fn load(&self, custom: &[LeafType]) -> Result<Model, Vec<Problem>> {
         let tree = Tree::read(Path::new(TREE_FILE), self.tree_xml.as_bytes(), custom)?;
-        Ok(Model::new(&tree, Some(self.numbers.clone())))
+        let files = [(WEIGHTS_FILE, self.weights.as_deref().unwrap_or_default())];
+        Model::load(&tree, self.numbers.clone(), Folder::Memory(&files))
+            .map_err(|problem| vec![problem])
     }
 }
 
@@ -46,16 +52,26 @@ impl Replayed<'_> {
             (*site, id)
         };
         let named: Vec<(Site, String)> = self.tree.sites().map(&mut name).collect();
+        // The paper's agents are all alike.
+        let traces =
+            self.traces.iter().map(|&(trace, _)| trace).filter(|_| self.preset == Preset::Default);
+        let traces: Vec<_> = traces.collect();
+        let players = Vec::from_iter(
+            traces.iter().map(|trace| trace.player.name.clone()).collect::<BTreeSet<_>>(),
+        );
         let entries = named.into_par_iter().zip(self.samples_by_site()).with_max_len(1).map(
-            |((site, id), samples)| {
-                let samples: Vec<&Sample> = samples.into_iter().map(|(_, sample)| sample).collect();
+            |((site, id), with_traces)| {
+                let samples: Vec<&Sample> = with_traces.iter().map(|&(_, sample)| sample).collect();
+                let policy = self.policy(site.form, &samples);
+                let leanings = personas::leanings(&policy, site.form, &with_traces, &players);
                 Entry {
                     id,
                     calls: self.tree.call_path(site.node),
                     form: site.form,
                     occasions: samples.len(),
                     interventions: samples.iter().filter(|sample| sample.intervened()).count(),
-                    policy: self.policy(site.form, &samples),
+                    policy: Policy { leanings, ..policy },
+                    on_second_thought: None,
                 }
             },
         );
@@ -68,9 +84,12 @@ impl Replayed<'_> {
             preset: self.preset,
             trained_on: self.trained_on(),
             stuck_after: self.stuck_after(),
+            movement: None,
+            personas: personas::personas(&traces, &players),
+            players,
             modifiers,
         };
-        Learned { tree_xml, numbers }
+        Learned { tree_xml, numbers, weights: None }
     }
 
     /// Whether the modifiers may use this cue. The paper's see the game's state, and no habits.
@@ -79,7 +98,7 @@ impl Replayed<'_> {
             && !self.tree.settings.overlooks(cue)
     }
 
-    fn policy(&self, form: Form, samples: &[&Sample]) -> Policy {
+    pub(crate) fn policy(&self, form: Form, samples: &[&Sample]) -> Policy {
         let may_use = |cue| self.may_use(cue);
         if form == Form::Pause {
             return pause::fit(samples, &|cue| self.preset == Preset::Default && may_use(cue));
@@ -137,6 +156,6 @@ impl Replayed<'_> {
 }
 
 /// To four digits, so that a model's file is short and its diffs show real changes.
-fn rounded(number: f64) -> f32 {
+pub(crate) fn rounded(number: f64) -> f32 {
     format!("{number:.3e}").parse().ok().filter(|number: &f32| number.is_finite()).unwrap_or(0.0)
 }

@@ -3,7 +3,7 @@
 use playalike_learn::{Trace, accuracy, score};
 use playalike_scene::recording::Playback;
 use playalike_scene::{EntityId, Level, Random, Seconds, Terrain, View};
-use playalike_tree::{Input, Model, Order, Outcome, Preset};
+use playalike_tree::{Dial, Dials, Input, Model, Order, Outcome, Preset};
 use serde_json::json;
 
 use crate::story::{Story, go_and, parse, tree};
@@ -160,7 +160,7 @@ fn a_restart_has_the_same_rate_a_second_at_any_frame_rate() {
     let story = (0..40).map(|walk| walk * 28).fold(Story::new().put(0, 2, "herb", [900, 0]), walk);
     let learned = story.learn(&tree, Preset::Default);
     let entry = &learned.numbers.modifiers[0];
-    assert_eq!((&*entry.id, entry.interventions), ("RestartCaller: Sequence", 40));
+    assert_eq!((&*entry.id, entry.interventions), ("RestartCaller: Sequence 2", 40));
 
     // In play, an agent that is watched from mid-walk on shows each restart by looking.
     let model = learned.load(&[]).unwrap();
@@ -276,7 +276,11 @@ fn a_strength_multiplies_a_modifiers_odds_and_zero_turns_it_off() {
     ));
     let mut model = story.learn(&tree, Preset::Default).load(&[]).unwrap();
     for (strength, rate) in [(1.0, 0.2), (4.0, 0.5), (0.0, 0.0)] {
-        model.strengths.fill(strength);
+        let mut dials = Dials::default();
+        dials.modifiers.extend(
+            model.tree.sites().map(|(site, _)| (model.entry(site).name(), Dial::Times(strength))),
+        );
+        assert_eq!(model.tune(dials, "dials".as_ref()), []);
         assert_near(
             share(&play(&model, &camp(), 0.1, 10_000), |(order, _)| order.verb == "attack".into()),
             rate,

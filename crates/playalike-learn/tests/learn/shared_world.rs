@@ -3,7 +3,7 @@
 use playalike_learn::Options;
 use playalike_tree::{Preset, Tree};
 
-use crate::story::{Story, tree};
+use crate::story::{Story, go_and, tree};
 
 fn hunter() -> Tree {
     tree(
@@ -31,6 +31,30 @@ fn two_fights() -> Story {
 fn a_player_who_sees_a_fight_out_and_leaves_the_corpse_has_not_broken_off() {
     let steps = two_fights().put(20, 1, "corpse", [0, 0]).explain(&hunter());
     assert_eq!(steps[1], "Suppress above loot");
+}
+
+#[test]
+fn nor_has_one_who_leaves_it_at_once_for_what_the_kill_made_more_urgent() {
+    let tree = tree(&format!(
+        r#"<Fallback>
+             <Sequence name="report"><Check if="self.has_won"/>{}</Sequence>
+             <Sequence name="fight">{}
+               <WaitUntil if="target.kind == 'corpse'"/>
+               <Sequence name="loot"><Check name="it is theirs" if="true"/><MoveTo target="{{target}}"/><Act verb="loot" target="{{target}}"/></Sequence>
+             </Sequence>
+           </Fallback>"#,
+        go_and("talk", "miller"),
+        go_and("attack", "wolf"),
+    ));
+    for reaction in 1..6 {
+        let story =
+            Story::new().put(0, 1, "wolf", [0, 0]).put(0, 2, "miller", [5, 0]).act(0, "attack", 1);
+        let story = story.put(20, 1, "corpse", [0, 4]).set(20, 0, "has_won", true);
+        let story = (1..=5)
+            .fold(story, |story, x| story.put(20 + reaction + x as usize, 0, "hero", [x, 0]));
+        let steps = story.act(26 + reaction, "talk", 2).explain(&tree);
+        assert!(steps[1].starts_with("Suppress above loot"), "{reaction}: {steps:?}");
+    }
 }
 
 #[test]

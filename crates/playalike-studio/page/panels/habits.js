@@ -1,44 +1,26 @@
 // What was learned: a card for each modifier, with its dial and its examples.
 
+/** @import {Control} from './dials.js' */
 /** @import {Example, Frame, Modifier, Room} from '../types.js' */
 import { button, emptyState, fill, find, make, refresh } from '../dom.js';
 import { folded } from '../notices.js';
 import { openReplay } from '../replay/replay.js';
 import { ask, on } from '../socket.js';
 import { clock, counted, spaced } from '../words.js';
+import { modelDials, modifierDial } from './dials.js';
 
-const STRENGTHS = [0, 0.25, 0.5, 1, 2, 4, 8, 16];
 const WINDOW_SECONDS = 30;
 
-/** @typedef {{card: HTMLElement, dial: HTMLInputElement, reading: HTMLOutputElement, lately: HTMLElement, examples: HTMLElement, fired: number[]}} Card */
+/** @typedef {{card: HTMLElement, dial: Control, lately: HTMLElement, examples: HTMLElement, fired: number[]}} Card */
 /** @type {Card[]} In the order of the model's modifiers. */
 let cards = [];
-
-function sendStrengths() {
-  ask(
-    'strengths',
-    cards.map(({ dial }) => STRENGTHS[dial.valueAsNumber]),
-  );
-}
-
-/** @param {number} strength */
-function setAll(strength) {
-  ask(
-    'strengths',
-    cards.map(() => strength),
-  );
-}
+/** @type {Control | undefined} */
+let overall;
 
 /** @param {Modifier} modifier @param {number} index @returns {Card} */
-function makeCard({ kind, habit, times, chances, is_rate }, index) {
-  const dial = make('input', {
-    type: 'range',
-    min: '0',
-    max: String(STRENGTHS.length - 1),
-    ariaLabel: `Strength: ${habit}`,
-    oninput: sendStrengths,
-  });
-  const [reading, lately, examples] = [make('output', ''), make('span', 'soft lately'), make('div', 'examples')];
+function makeCard(modifier, index) {
+  const { name, kind, habit, times, chances, is_rate } = modifier;
+  const [dial, lately, examples] = [modifierDial(modifier), make('span', 'soft lately'), make('div', 'examples')];
   const toggleExamples = () => {
     if (examples.hasChildNodes()) return fill(examples);
     fill(examples, make('span', 'soft', 'Looking…'));
@@ -49,17 +31,18 @@ function makeCard({ kind, habit, times, chances, is_rate }, index) {
     'div',
     `card habit ${kind}`,
     make('p', '', habit),
-    make('div', 'row', make('span', 'badge', kind), make('span', 'soft', rate), lately),
-    make('div', 'row', dial, reading, button('Examples', toggleExamples)),
+    make('div', 'row', make('span', { className: 'badge', title: name }, kind), make('span', 'soft', rate), lately),
+    make('div', 'row', dial.element, button('Examples', toggleExamples)),
     examples,
   );
-  return { card, dial, reading, lately, examples, fired: [] };
+  return { card, dial, lately, examples, fired: [] };
 }
 
 /** @param {Room} room */
 function build({ project, outline, is_learned, learning, recordings }) {
   const modifiers = outline?.modifiers ?? [];
   cards = modifiers.map(makeCard);
+  overall = outline?.contexts.length === 0 ? modelDials(outline) : undefined;
   if (!is_learned) {
     const advice = recordings.some((take) => take.is_taught) ? 'Press Learn.' : 'Play for a minute or two, and then press Learn.';
     return [emptyState('Nothing learned yet', `${advice} Until then, agents follow the behavior as it is written.`)];
@@ -74,18 +57,11 @@ function build({ project, outline, is_learned, learning, recordings }) {
   );
   const took = `Learned in ${learning.seconds?.toFixed(2)} s`;
   return [
-    make(
-      'div',
-      'row',
-      report,
-      make('span', 'grows'),
-      ...(cards.length > 0 ? [button('All off', () => setAll(0)), button('As learned', () => setAll(1))] : []),
-    ),
+    make('div', 'row', report),
     learning.summary &&
       make('details', '', make('summary', '', took), make('pre', '', learning.summary), folded(learning.warnings)),
-    outline?.contexts.length
-      ? emptyState('Contexts have no dials', 'The Agent panel shows which is in control, and the report what each learned.')
-      : null,
+    overall?.element ??
+      emptyState('Contexts have no dials', 'The Agent panel shows which is in control, and the report what each learned.'),
     choices.length > 0 && make('h2', '', 'Choices'),
     ...choices,
     pauses.length > 0 && make('h2', '', 'Pauses'),
@@ -95,22 +71,10 @@ function build({ project, outline, is_learned, learning, recordings }) {
 
 /** @param {Room} room */
 function showRoom(room) {
-  const modifiers = room.outline?.modifiers ?? [];
-  const hasTakes = room.is_learned || room.recordings.some((take) => take.is_taught);
-  const contents = [
-    room.project,
-    room.is_learned,
-    hasTakes,
-    room.learning.seconds,
-    modifiers.map((one) => ({ ...one, strength: 0 })),
-  ];
-  refresh(find('habits', HTMLElement), contents, () => build(room));
-  modifiers.forEach(({ strength }, index) => {
-    const { card, dial, reading } = cards[index];
-    if (!dial.matches(':active')) dial.value = String(STRENGTHS.indexOf(strength));
-    reading.value = dial.ariaValueText = strength === 0 ? 'off' : `${strength}×`;
-    card.classList.toggle('is-off', strength === 0);
-  });
+  const { project, is_learned, learning, outline, dials } = room;
+  const hasTakes = is_learned || room.recordings.some((take) => take.is_taught);
+  refresh(find('habits', HTMLElement), [project, is_learned, hasTakes, learning.seconds, outline], () => build(room));
+  if (dials) [overall, ...cards.map(({ dial }) => dial)].forEach((control) => control?.show(dials));
 }
 
 /** @param {Frame} frame */

@@ -112,7 +112,7 @@ function history({ context, changes }, now) {
 function showMind(mind, now) {
   const idle = live.room?.crowd ? 'No agent picked' : 'There are no agents. Add some with the slider.';
   const title = mind
-    ? `Agent ${mind.entity}${mind.context ? `, played by ${mind.is_scripted ? 'a script' : 'networks'}` : ''}`
+    ? `Agent ${mind.entity}${mind.context ? `, played by ${mind.is_scripted ? 'a script' : 'networks'}` : ''}${mind.persona ? `, like ${mind.persona}` : ''}`
     : idle;
   refresh(find('watched', HTMLElement), title, () => [title]);
   const leaf = mind?.running.at(-1) ?? -1;

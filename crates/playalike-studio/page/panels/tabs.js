@@ -1,6 +1,6 @@
 import { find } from '../dom.js';
 
-const PANELS = ['habits', 'mind', 'takes'];
+const PANELS = ['habits', 'mind', 'takes', 'blind'];
 
 /** @param {string} chosen */
 export function showPanel(chosen) {

@@ -25,6 +25,11 @@ export class Projector {
     this.end = end;
   }
 
+  /** One that has all its ticks, and asks for none. @param {Tick[]} clip */
+  static holding(clip) {
+    return Object.assign(new Projector(clip.at(-1)?.t ?? 0), { clip });
+  }
+
   /** One for another time was asked for by an earlier replay. @param {number} time @param {Tick[]} clip */
   load(time, clip) {
     if (this.awaited !== time) return;

@@ -11,9 +11,9 @@ const BETWEEN_CONTROLS: Seconds = Seconds(0.1);
 /// A time in one context.
 #[derive(Serialize)]
 pub struct Stretch {
-    start: Seconds,
-    end: Seconds,
-    context: Symbol,
+    pub start: Seconds,
+    pub end: Seconds,
+    pub context: Symbol,
     reason: Symbol,
     is_scripted: bool,
     controls: Vec<(Seconds, Attributes)>,

@@ -1,7 +1,7 @@
 //! A recording for the page to play back, with what the behavior makes of one of its players.
 
-mod contexts;
-mod scenery;
+pub mod contexts;
+pub mod scenery;
 mod steps;
 
 use playalike::AnyModel;

@@ -7,7 +7,7 @@ mod rooms;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, Weak};
 
-use playalike::{AnyModel, ContextChange};
+use playalike::{AnyModel, ContextChange, Dials};
 use playalike_quest::{Map, WORLD_FILE};
 use playalike_scene::{EntityId, Problem, Random, Scene, text};
 use serde_json::{Value, json};
@@ -107,11 +107,24 @@ impl Room {
         }
     }
 
-    pub fn tune(&mut self, strengths: &[f64]) {
-        self.pupil.tune(strengths);
+    pub fn tune(&mut self, dials: Dials) -> Result<(), Problem> {
+        self.pupil.tune(&self.project, dials)?;
         if let Some((stage, model)) = self.stage.as_mut().zip(self.pupil.model.as_ref()) {
             stage.agents().into_iter().for_each(|agent| agent.retune(model));
         }
+        Ok(())
+    }
+
+    /// A second stage of its game, for agents to play on unseen.
+    pub fn understudy(&mut self) -> Result<Box<dyn Stage>, Problem> {
+        let file = self.project.path(WORLD_FILE)?;
+        let world = self.world.as_ref().filter(|text| !text.is_empty());
+        let map = world.map(|text| Map::parse(&file, text)).transpose()?;
+        let game = self.setting.as_ref().map_or("", |setting| setting.game);
+        let unplayable = || {
+            Problem::new(&self.project.folder, "this project's game cannot be played in the studio")
+        };
+        stage::open(map, game, Random(self.random.next_word()))?.ok_or_else(unplayable)
     }
 
     pub fn report(&self) -> Result<String, Problem> {
@@ -197,6 +210,7 @@ impl Room {
             "behaviors": behaviors,
             "behavior": pupil.name,
             "outline": pupil.model.as_ref().map(mind::outline),
+            "dials": pupil.model.as_ref().and_then(AnyModel::tree).map(|model| &model.tuning.dials),
             "is_learned": pupil.is_learned(),
             "is_stale": pupil.is_stale(),
             "problems": all_described(self.world_problem.iter().chain(&pupil.problems)),

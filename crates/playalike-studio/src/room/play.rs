@@ -112,10 +112,13 @@ impl Room {
             take.take_if(|take| take.is_full()).map(|full| full.end(&self.project));
             let written = match take {
                 Some(take) => take.add(tick),
-                None => {
-                    Take::begin(&self.project, stage.header(player.clone()), tick, &self.written)
-                        .map(|begun| *take = Some(begun))
-                }
+                None => Take::begin(
+                    &self.project,
+                    stage.header(vec![player.clone()]),
+                    tick,
+                    &self.written,
+                )
+                .map(|begun| *take = Some(begun)),
             };
             failed.extend(written.err().map(|problem| (id, guest.outbox.clone(), problem)));
         }

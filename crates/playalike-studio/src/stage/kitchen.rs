@@ -64,8 +64,8 @@ impl Stage for Kitchen {
         vocabulary(&self.layouts)
     }
 
-    fn header(&self, player: Player) -> Header {
-        self.service.kitchen.layout.header(vec![player])
+    fn header(&self, players: Vec<Player>) -> Header {
+        self.service.kitchen.layout.header(players)
     }
 
     fn move_to(&mut self, place: usize) -> bool {
@@ -112,10 +112,12 @@ impl Stage for Kitchen {
             if number >= crowd {
                 *seat = Seat::Empty;
             } else if let (Seat::Empty, Some(model)) = (&seat, model) {
-                *seat = Seat::Agent(
-                    model.agent(cook_id(index), self.random.next_word()),
-                    Outcome::Done,
-                );
+                let (id, seed) = (cook_id(index), self.random.next_word());
+                let agent = match &self.service.seats[1 - index] {
+                    Seat::Agent(other, _) => other.partner(id, seed),
+                    _ => model.agent(id, seed),
+                };
+                self.service.seats[index] = Seat::Agent(agent, Outcome::Done);
             }
         }
     }

@@ -27,7 +27,7 @@ pub struct Setting {
 pub trait Stage: Send {
     fn setting(&self) -> Setting;
     fn vocabulary(&self) -> Vocabulary;
-    fn header(&self, player: Player) -> Header;
+    fn header(&self, players: Vec<Player>) -> Header;
 
     /// Chooses where the next person plays. Gives whether that began a new match.
     fn move_to(&mut self, place: usize) -> bool;

@@ -38,8 +38,8 @@ impl Stage for Quest {
         vocabulary(&self.session.world.map)
     }
 
-    fn header(&self, player: recording::Player) -> Header {
-        self.session.header(vec![player])
+    fn header(&self, players: Vec<recording::Player>) -> Header {
+        self.session.header(players)
     }
 
     fn move_to(&mut self, place: usize) -> bool {

@@ -3,9 +3,11 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use playalike_scene::{EntityId, Symbol, Value};
+use serde::{Deserialize, Serialize};
 
 /// One thing that can sway a modifier. In files it reads `family.name` or `family.name=word`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Cue {
     pub family: Family,
     pub name: Symbol,
@@ -107,9 +109,31 @@ impl Cue {
         Self { family, name, detail: Detail::Amount }
     }
 
+    /// Without its word.
+    pub fn general(self) -> Self {
+        Self { detail: Detail::Amount, ..self }
+    }
+
+    /// The cue that says which of a few states a value is in. Most numbers have none.
+    #[inline]
+    pub fn fact(self, value: Value) -> Option<Self> {
+        static WORDS: LazyLock<[Symbol; 11]> = LazyLock::new(|| {
+            ["0", "1", "2", "3", "4", "5", "6", "7", "false", "true", "somebody"].map(Symbol::new)
+        });
+        let word = match value {
+            Value::Symbol(word) => word,
+            Value::Number(number) if number < 8.0 && number as usize as f64 == number => {
+                WORDS[number as usize]
+            }
+            Value::Flag(flag) => WORDS[8 + usize::from(flag)],
+            Value::Entity(_) => WORDS[10],
+            _ => return None,
+        };
+        Some(Self { detail: Detail::Word(word), ..self })
+    }
+
     pub fn measure(self) -> Option<Measure> {
-        let general = Self { detail: Detail::Amount, ..self };
-        MEASURES.iter().find(|(_, cue)| *cue == general).map(|&(measure, _)| measure)
+        MEASURES.iter().find(|(_, cue)| *cue == self.general()).map(|&(measure, _)| measure)
     }
 
     /// The cue and the amount that a value gives. False, nothing and what is not finite give none.
@@ -147,7 +171,7 @@ impl CuePattern {
     pub fn covers(self, cue: Cue) -> bool {
         match self {
             Self::Family(family) => cue.family == family,
-            Self::Cue(named) => named == cue || named == Cue { detail: Detail::Amount, ..cue },
+            Self::Cue(named) => named == cue || named == cue.general(),
         }
     }
 }
@@ -185,5 +209,19 @@ impl FromStr for Cue {
             })
         };
         parse().ok_or_else(|| format!("`{text}` is not a cue"))
+    }
+}
+
+impl TryFrom<String> for Cue {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Cue> for String {
+    fn from(cue: Cue) -> Self {
+        cue.to_string()
     }
 }

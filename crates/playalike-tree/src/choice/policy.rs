@@ -6,7 +6,8 @@ use playalike_scene::{Random, Seconds};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cue, Group, Situation};
+use super::{Alternative, Cue, Group, Situation};
+use crate::Dial;
 use crate::modifiers::{Answer, Form, RESTART_WINDOW};
 
 /// Pauses are modelled on a log scale that is linear below about this long.
@@ -86,12 +87,30 @@ pub struct Policy {
     /// For a pause: evenly spaced quantiles of what the weights leave of [`pause_level`].
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub quantiles: Vec<f32>,
+    /// For each of the model's players: what they add to the log odds, the log rate or the pause's
+    /// level. It is empty if players differ by no more than chance.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leanings: Vec<f32>,
     pub weights: Weights,
+}
+
+/// What sways one draw, besides the situation.
+#[derive(Clone, Copy, Debug)]
+pub struct Sway {
+    pub dial: Option<Dial>,
+    pub humanness: f64,
+    pub sharpness: f64,
+    /// The agent's persona's player.
+    pub player: Option<usize>,
 }
 
 impl Policy {
     /// Each alternative's probability: a softmax over their scores.
     pub fn probabilities(&self, situation: &Situation, probabilities: &mut Vec<f64>) {
+        self.sharpened(situation, 1.0, probabilities);
+    }
+
+    fn sharpened(&self, situation: &Situation, sharpness: f64, probabilities: &mut Vec<f64>) {
         let weights = &self.weights;
         let mut last_context = (Group::AsWritten, 0.0);
         probabilities.clear();
@@ -107,54 +126,76 @@ impl Policy {
             }
         }));
         let highest = probabilities.iter().copied().fold(f64::MIN, f64::max);
-        probabilities.iter_mut().for_each(|score| *score = libm::exp(*score - highest));
+        probabilities
+            .iter_mut()
+            .for_each(|score| *score = libm::exp(sharpness * (*score - highest)));
         let total: f64 = probabilities.iter().sum();
         probabilities.iter_mut().for_each(|odds| *odds /= total);
     }
 
-    /// Draws an answer, by inverse transform sampling in every form.
+    /// Draws an answer. The same `random` gives the same choice for as long as its odds hardly change.
     pub fn draw(
         &self,
         form: Form,
-        strength: f64,
+        sway: Sway,
         situation: &Situation,
-        random: &mut Random,
+        mut random: Random,
         probabilities: &mut Vec<f64>,
     ) -> Answer {
-        let mut unit = random.unit();
+        let unit = random.unit();
+        let leaning =
+            f64::from(*sway.player.and_then(|player| self.leanings.get(player)).unwrap_or(&0.0));
+        let (times, pinned) = match sway.dial {
+            None => (1.0, None),
+            Some(Dial::Off) => (1.0, Some(0.0)),
+            Some(Dial::Times(times)) => (times, None),
+            Some(Dial::Pinned(value)) => (1.0, Some(value)),
+        };
         if form == Form::Pause {
-            let residual = self.quantiles.get((unit * self.quantiles.len() as f64) as usize);
-            let level = self.weights.score(Group::Intervene, situation.context())
-                + f64::from(*residual.unwrap_or(&0.0));
-            let pause = (PAUSE_UNIT * libm::expm1(level)).min(self.longest.unwrap_or(0.0).into());
-            return if pause > 0.0 {
-                Answer::After(Seconds(pause * strength))
-            } else {
-                Answer::AsWritten
-            };
+            let pause = sway.humanness
+                * pinned.unwrap_or_else(|| times * self.pause(situation, leaning, unit));
+            return if pause > 0.0 { Answer::After(Seconds(pause)) } else { Answer::AsWritten };
         }
-        self.probabilities(situation, probabilities);
+        self.sharpened(
+            situation,
+            if form == Form::Rate { 1.0 } else { sway.sharpness },
+            probabilities,
+        );
+        let times = times * libm::exp(leaning);
         if form == Form::Rate {
             let rate =
                 f64::from(self.per_second.unwrap_or(0.0)) * probabilities.last().unwrap_or(&0.0);
-            let wait = -libm::log1p(-unit) / (rate * strength);
-            return if (0.0..RESTART_WINDOW.0).contains(&wait) {
-                Answer::After(Seconds(wait))
+            let wait = -libm::log1p(-unit) / (sway.humanness * pinned.unwrap_or(rate * times));
+            let is_soon = (0.0..RESTART_WINDOW.0).contains(&wait);
+            return if is_soon { Answer::After(Seconds(wait)) } else { Answer::AsWritten };
+        }
+        let alternatives = || situation.alternatives.iter().zip(&*probabilities);
+        let departures = alternatives().filter(|(one, _)| one.answer != Answer::AsWritten);
+        let learned: f64 = departures.map(|(_, probability)| probability).sum();
+        let swayed = learned * times / (1.0 + learned * (times - 1.0));
+        let chance = sway.humanness * pinned.unwrap_or(swayed);
+        // A race of exponential clocks, in which a candidate keeps its luck whoever else takes part.
+        let speed = |(one, probability): (&Alternative, &f64)| {
+            let is_written = one.answer == Answer::AsWritten;
+            let rate = if is_written {
+                1.0 - chance
             } else {
-                Answer::AsWritten
+                chance * probability / learned.max(f64::MIN_POSITIVE)
             };
-        }
-        if strength != 1.0 {
-            let departures = probabilities.iter_mut().zip(&situation.alternatives);
-            departures
-                .filter(|(_, one)| one.answer != Answer::AsWritten)
-                .for_each(|(odds, _)| *odds *= strength);
-            unit *= probabilities.iter().sum::<f64>();
-        }
-        let drawn = probabilities.iter().position(|probability| {
-            unit -= probability;
-            unit < 0.0
-        });
-        drawn.map_or(Answer::AsWritten, |index| situation.alternatives[index].answer)
+            let lane =
+                one.entity.map_or(u64::MAX - u64::from(is_written), |entity| entity.0.into());
+            (one.answer, rate / (f64::MIN_POSITIVE - libm::log1p(-random.fork(lane).unit())))
+        };
+        let winner = alternatives().map(speed).max_by(|(_, one), (_, other)| one.total_cmp(other));
+        winner.filter(|&(_, speed)| speed > 0.0).map_or(Answer::AsWritten, |(answer, _)| answer)
+    }
+
+    /// In seconds, for a draw from 0 to 1.
+    fn pause(&self, situation: &Situation, leaning: f64, unit: f64) -> f64 {
+        let residual = self.quantiles.get((unit * self.quantiles.len() as f64) as usize);
+        let level = self.weights.score(Group::Intervene, situation.context())
+            + leaning
+            + f64::from(*residual.unwrap_or(&0.0));
+        (PAUSE_UNIT * libm::expm1(level)).min(self.longest.unwrap_or(0.0).into())
     }
 }

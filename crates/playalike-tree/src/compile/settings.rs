@@ -14,6 +14,8 @@ impl Compiler<'_> {
         let mut settings = Settings {
             interval: None,
             grace: Seconds(1.0),
+            sharpen_choices: 1.0,
+            sharpen_steps: 1.0,
             notices: Vec::new(),
             overlooked: Vec::new(),
         };
@@ -44,6 +46,10 @@ impl Ports<'_, '_> {
                 settings.interval = Some(Seconds(self.number("seconds", 0.005..=60.0)?))
             }
             "Grace" => settings.grace = Seconds(self.number("seconds", 0.0..=60.0)?),
+            "Sharpen" => {
+                settings.sharpen_choices = self.number("choices", 0.1..=10.0)?;
+                settings.sharpen_steps = self.number("steps", 0.1..=10.0)? as f32;
+            }
             "Overlook" => {
                 let text = self.text("cue")?;
                 let Some(pattern) = CuePattern::parse(&text) else {

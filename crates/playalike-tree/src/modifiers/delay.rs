@@ -11,19 +11,19 @@ use crate::tree::Node;
 impl<M: Mind> Pass<'_, M> {
     /// Whether the leaf must not start yet.
     pub(crate) fn delays(&mut self, id: NodeId, node: &Node) -> bool {
-        let Some(site) =
-            self.site(node, Modifier::Delay).filter(|_| self.body.state(id) != RUNNING)
-        else {
+        let tree = self.body.tree;
+        if self.body.is_trial || self.body.state(id) == RUNNING {
             return false;
-        };
-        let target = self
-            .body
-            .tree
-            .target_of(id)
-            .and_then(|target| self.body.blackboard().get(target).entity());
-        let decision = self.decide(site, digest(target), target);
-        let holds =
-            matches!(decision.answer, Answer::After(pause) if !self.is_due(decision, pause));
+        }
+        let site = self.site(node, Modifier::Delay);
+        let target =
+            tree.target_of(id).and_then(|target| self.body.blackboard().get(target).entity());
+        let paced = target.and_then(|target| self.mind.holds_back(site, target));
+        let holds = paced.unwrap_or_else(|| {
+            let Some(site) = site else { return false };
+            let decision = self.decide(site, digest(target), target);
+            matches!(decision.answer, Answer::After(pause) if !self.is_due(decision, pause))
+        });
         if holds {
             self.body.set_state(id, HELD);
             (self.body.work.is_busy, self.body.work.is_pausing) = (true, true);

@@ -15,6 +15,7 @@ mod suppress;
 use playalike_scene::{EntityId, Seconds, View};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use decision::digest;
 pub use restart_caller::RESTART_WINDOW;
 pub use sites::{Declared, Form, Site, SiteId};
 
@@ -119,6 +120,11 @@ pub trait Mind {
     /// A modifier that is not attended to costs nothing and changes nothing.
     fn attends(&self, _site: &Site) -> bool {
         true
+    }
+
+    /// Whether a leaf that is ready to act on `target` must wait, if that is not for its Delay to say.
+    fn holds_back(&mut self, _delay: Option<SiteId>, _target: EntityId) -> Option<bool> {
+        None
     }
 
     /// Hears each node's result, children before their parents.

@@ -98,6 +98,13 @@ impl Tree {
         tree
     }
 
+    /// Lets a mind hold back every leaf that acts, whether or not it has a Delay.
+    pub(crate) fn pace_actions(&mut self) {
+        for node in self.nodes() {
+            self.nodes[node.index()].is_plain &= !self.is_action_leaf(node);
+        }
+    }
+
     /// The site of this modifier above this node, if it can stand there.
     pub fn possible_site(&self, node: NodeId, modifier: Modifier) -> Option<Site> {
         let info = self.info(node);

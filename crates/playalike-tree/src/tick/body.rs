@@ -103,7 +103,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn rest(mut self, status: Status) -> Ticked {
-        let Work { intent, acting, moving, is_busy, is_pausing, .. } = self.work;
+        let Work { intent, acting, moving, is_busy, is_pausing, aim, .. } = self.work;
         if !(acting.is_some() || is_pausing || matches!(intent.movement, Movement::Toward { .. })) {
             self.idle = self.idle + self.elapsed;
         }
@@ -114,7 +114,14 @@ impl<'a> Body<'a> {
         let books: Books =
             ((self.clock.0, self.step), (self.idle.0 as f32, (stored(acting), stored(moving))));
         books.store(self.memory, 0);
-        Ticked { status, intent, ordered_by: intent.order.and(acting), is_busy }
+        Ticked {
+            status,
+            intent,
+            ordered_by: intent.order.and(acting),
+            is_busy,
+            is_held: is_pausing,
+            aim,
+        }
     }
 
     fn start_step(&mut self) {

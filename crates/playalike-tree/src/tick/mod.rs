@@ -5,7 +5,7 @@ mod leaves;
 mod lists;
 mod selectors;
 
-use playalike_scene::{Seconds, View};
+use playalike_scene::{EntityId, Seconds, View};
 
 pub(crate) use body::{Body, HELD, IDLE, RUNNING, Work, clock, first_free_byte, state};
 
@@ -30,6 +30,10 @@ pub struct Ticked {
     pub ordered_by: Option<NodeId>,
     /// Whether a leaf is running or a Delay is holding one.
     pub is_busy: bool,
+    /// Whether a leaf is ready to act, and is held back.
+    pub is_held: bool,
+    /// The last entity that a leaf went for.
+    pub aim: Option<EntityId>,
 }
 
 /// Working memory that any number of agents on one thread can share.
@@ -73,6 +77,15 @@ impl Tree {
             Pass { body: Body::wake(self, memory, input), mind: &mut AsWritten, scratch };
         let status = pass.tick(NodeId::ROOT);
         pass.body.rest(status)
+    }
+
+    /// Halts whatever is running, and has the modifiers decide anew.
+    pub(crate) fn think_again(&self, memory: &mut [u8], view: View<'_>, scratch: &mut Scratch) {
+        let input = Input { view, elapsed: Seconds(0.0), outcome: Outcome::Failed };
+        let mut pass =
+            Pass { body: Body::wake(self, memory, input), mind: &mut AsWritten, scratch };
+        pass.halt(NodeId::ROOT);
+        pass.body.rest(Status::Failure);
     }
 
     /// Halts whatever is running, and gives the agent the memory of a new one.

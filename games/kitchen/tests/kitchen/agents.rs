@@ -3,7 +3,7 @@ use std::path::Path;
 use playalike::{Agent, EntityId, Level, Model, Outcome, Seconds};
 use playalike_context::Behavior;
 use playalike_kitchen::{CONTEXTS, Key, ROUTINES, TREES, embedded_trials, layouts, play};
-use playalike_learn::{Explained, Options, Replayed, Step, Trace, adapt, contexts, coverage};
+use playalike_learn::{Options, Replayed, Step, Trace, adapt, contexts, coverage};
 use playalike_scene::recording::{Playback, Recording, Source};
 use playalike_scene::{Folder, Random};
 use playalike_tree::{Preset, Tree};
@@ -66,8 +66,8 @@ fn a_trace_made_by_the_tree_itself_needs_no_modifier() {
             assert!(clean.len() > 100, "only {} steps are free of collisions", clean.len());
             for (step, verdict) in clean {
                 assert_eq!(
-                    verdict,
-                    &Ok(Explained { is_late: false, firings: Vec::new() }),
+                    verdict.as_ref().map(|explained| (explained.is_late, &explained.firings[..])),
+                    Ok((false, &[][..])),
                     "{name}, {}, {step:?}",
                     layout.name()
                 );
@@ -80,16 +80,21 @@ fn learned_tree(recordings: &[Recording]) -> Model {
     let tree = tree(TREES[0].1);
     let traces = Trace::all(recordings, &tree.settings, &mut Vec::new());
     let adaptations = adapt(&tree, &traces, &Options::new(Preset::Default), &|| ());
-    let learned = Replayed::new(
+    let replayed = Replayed::new(
         &tree,
         Preset::Default,
-        &traces.iter().zip(&adaptations).collect::<Vec<_>>(),
+        &Vec::from_iter(traces.iter().zip(&adaptations)),
         &|| (),
-    )
-    .fit();
+    );
+    let mut learned = replayed.fit();
+    replayed.fit_movement(&mut learned, 1).unwrap();
     let numbers = serde_json::to_vec(&learned.numbers).unwrap();
-    Model::from_bytes(&[("tree.xml", learned.tree_xml.as_bytes()), ("model.json", &numbers)], &[])
-        .unwrap()
+    let files = [
+        ("tree.xml", learned.tree_xml.as_bytes()),
+        ("model.json", &numbers),
+        ("weights.safetensors", &learned.weights.unwrap()),
+    ];
+    Model::from_bytes(&files, &[]).unwrap()
 }
 
 fn learned_contexts(recordings: &[Recording]) -> Model {

@@ -4,7 +4,7 @@ mod hands;
 mod synthetic;
 
 use playalike::{Agent, Movement, Outcome};
-use playalike_scene::{EntityId, View};
+use playalike_scene::{EntityId, Point, View};
 
 pub use hands::{Gesture, Hands};
 pub use synthetic::{PLANTED, Synthetic};
@@ -37,6 +37,10 @@ impl Player {
                 Command {
                     walk: match intent.movement {
                         Movement::Toward { point, .. } => Walk::To(point),
+                        Movement::Along { direction, .. } => {
+                            let (y, x) = libm::sincosf(direction.0.to_radians());
+                            Walk::Along(Point::new(x, y))
+                        }
                         _ => hands::steered(agent.controls()),
                     },
                     order: intent.order.and_then(|order| Verb::named(order.verb).zip(order.target)),

@@ -31,8 +31,9 @@ pub fn run(output: &Path, seed: u64, console: &Console) -> Result<Outcome, Failu
     let [whole_quest, papers @ ..] = quest::TREES;
     let (mut findings, mut sections) = (Vec::new(), Vec::new());
     for tree in papers {
-        let (found, section) =
-            teach(tree, &first_combat, output, console, |lesson| TreeFindings::new(lesson, &map))?;
+        let (found, section) = teach(tree, &first_combat, (output, seed), console, |lesson| {
+            TreeFindings::new(lesson, &map)
+        })?;
         findings.push(found);
         sections.push(section);
     }
@@ -42,7 +43,7 @@ pub fn run(output: &Path, seed: u64, console: &Console) -> Result<Outcome, Failu
     all.truncate(TAUGHT_JOURNEYS);
     let taught = Episode::record_all(&all);
     let (model, section) =
-        teach(whole_quest, &taught, output, console, |lesson| lesson.learned.load(&[]))?;
+        teach(whole_quest, &taught, (output, seed), console, |lesson| lesson.learned.load(&[]))?;
     let planted =
         PlantedStudy::new(Tally::of_journeys(&taught, &map.level), model?, &map, seed, console);
     sections.push(section);
@@ -68,13 +69,15 @@ pub fn run(output: &Path, seed: u64, console: &Console) -> Result<Outcome, Failu
 fn teach<T>(
     (name, text): (&str, &str),
     journeys: &[Recording],
-    output: &Path,
+    (output, seed): (&Path, u64),
     console: &Console,
     examine: impl FnOnce(&Lesson<'_>) -> T,
 ) -> Result<(T, TreeSection), Failure> {
     let tree = Tree::read(name.as_ref(), text.as_bytes(), &[])?;
     let traces: Vec<Trace<'_>> = inputs::traces(journeys, &tree, console)?;
-    let lesson = Lesson::new(&tree, &traces, &Options::new(Preset::Default), console);
+    let mut lesson = Lesson::new(&tree, &traces, &Options::new(Preset::Default), console);
+    // The report says whether there is any.
+    _ = lesson.learn_movement(seed, console);
     let section = TreeSection::new(&lesson);
     let folder = output.join(match name.trim_end_matches(".xml") {
         "tree" => "model".into(),

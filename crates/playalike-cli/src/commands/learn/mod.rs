@@ -29,7 +29,10 @@ pub struct Arguments {
     /// The modifiers that may be inserted into a tree, separated by commas
     #[arg(long, value_delimiter = ',', default_value = "all", ignore_case = true)]
     modifiers: Vec<ModifierName>,
-    /// Draws the networks' first weights, and the play that is held out. A tree draws nothing
+    /// Leave out a tree's learned movement: its agents take the game's routes, and pause as they arrive
+    #[arg(long)]
+    no_movement: bool,
+    /// Draws the networks' first weights, and the play that is held out
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -66,6 +69,7 @@ impl Arguments {
             output: output.into(),
             preset: PresetName::Default,
             modifiers: vec![ModifierName::All],
+            no_movement: false,
             seed: 1,
             spelling: Spelling::LENIENT,
         }
@@ -94,10 +98,16 @@ impl Arguments {
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     let output = &arguments.output;
     let behavior = inputs::behavior(&arguments.behavior)?;
-    if matches!(behavior, AnyModel::Contexts(_)) && arguments.modifiers != [ModifierName::All] {
+    let tree_options = [
+        ("--modifiers", arguments.modifiers != [ModifierName::All]),
+        ("--no-movement", arguments.no_movement),
+    ];
+    if let (AnyModel::Contexts(_), Some((option, _))) =
+        (&behavior, tree_options.iter().find(|(_, is_given)| *is_given))
+    {
         return Err(Problem::new(
-            "--modifiers".as_ref(),
-            "only a tree has modifiers, and this is a file of contexts",
+            option.as_ref(),
+            "only a tree has this option, and this is a file of contexts",
         )
         .into());
     }

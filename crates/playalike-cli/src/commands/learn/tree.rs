@@ -3,8 +3,8 @@ use std::collections::BTreeMap;
 use playalike_learn::Summary;
 use playalike_scene::Problem;
 use playalike_scene::recording::Recording;
-use playalike_tree::Tree;
 use playalike_tree::choice::CuePattern;
+use playalike_tree::{Preset, Tree};
 use serde_json::json;
 
 use super::Arguments;
@@ -24,6 +24,8 @@ pub fn run(
     let output = &arguments.output;
     let traces = inputs::traces(recordings, tree, console)?;
     let mut lesson = Lesson::new(tree, &traces, &arguments.options(), console);
+    let movement = (!arguments.no_movement && arguments.preset() == Preset::Default)
+        .then(|| lesson.learn_movement(arguments.seed, console));
     lesson
         .learned
         .numbers
@@ -42,6 +44,9 @@ pub fn run(
         console,
     )?;
 
+    // The dials that were saved with the old model stay, and the designer must hear of any that no longer fit.
+    inputs::model(output, console)?;
+
     let (summary, delay_only) =
         (Summary::of(lesson.results()), Summary::of(lesson.delay_only.iter()));
     let mut text = format!(
@@ -55,6 +60,20 @@ pub fn run(
         delay_only.unexplained_deviation,
         summary.interventions_per_action,
         percent(summary.late_matches),
+    );
+    let gait = lesson.learned.numbers.movement.as_ref();
+    text.extend(gait.map(|gait| {
+        format!(
+            "  movement: learned from {}; held-out loss {:.2}, against {:.2} for a constant\n",
+            counted(gait.patterns, "decision"),
+            gait.loss,
+            gait.constant_loss
+        )
+    }));
+    text.extend(
+        movement
+            .and_then(Result::err)
+            .map(|why| format!("  movement: by the game's routes, since {}\n", why.describe())),
     );
     let mut reasons = BTreeMap::new();
     for unexplained in
@@ -70,6 +89,7 @@ pub fn run(
     let mut json = json!(summary);
     json["unexplained_delay_only"] = json!(delay_only.unexplained);
     json["unexplained_by_reason"] = json!(reasons);
+    json["movement"] = json!(gait.map(|gait| json!({ "patterns": gait.patterns, "loss": gait.loss, "constant_loss": gait.constant_loss })));
     json["findings"] = json!(section.findings);
     Ok(Outcome { text, json })
 }

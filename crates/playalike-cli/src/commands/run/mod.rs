@@ -9,6 +9,7 @@ use playalike_scene::recording::Source;
 
 use super::BuiltInGame;
 use crate::console::{Console, Failure, Outcome};
+use crate::dial_options::DialOptions;
 use crate::inputs;
 use crate::spelling::Spelling;
 use crate::table::counted;
@@ -37,10 +38,14 @@ pub struct Arguments {
     world: quest::Arguments,
     #[command(flatten)]
     spelling: Spelling,
+    #[command(flatten)]
+    dials: DialOptions,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     let model = inputs::model(&arguments.model, console)?;
+    let saved = playalike::Model::from(model.clone()).dials();
+    let model = model.tuned(arguments.dials.applied_to(saved), &arguments.model)?;
     let kitchen_options =
         [("--map", !arguments.map.is_empty()), ("--keys", arguments.keys.is_some())];
     let (game, foreign) = match arguments.game {

@@ -4,6 +4,7 @@ pub(super) mod charts;
 mod drawing;
 mod findings;
 mod influences;
+mod players;
 mod unexplained;
 mod words;
 
@@ -11,7 +12,7 @@ use playalike_learn::Summary;
 
 use super::Figure;
 use crate::lesson::Lesson;
-use crate::table::percent;
+use crate::table::{Table, percent};
 use charts::CoverageChart;
 use drawing::DrawnNode;
 use findings::Finding;
@@ -22,6 +23,8 @@ pub struct TreeSection {
     pub figures: [Figure; 4],
     /// The commonest first.
     pub findings: Vec<Finding>,
+    pub movement: String,
+    pub players: Option<Table>,
     pub drawing: Vec<DrawnNode>,
     pub coverage: CoverageChart,
     pub leftovers: Vec<Leftover>,
@@ -56,6 +59,8 @@ impl TreeSection {
                     "of explained actions came sooner than the tree could manage",
                 ),
             ],
+            movement: players::movement(&lesson.learned.numbers),
+            players: players::table(&lesson.learned.numbers),
             drawing: drawing::draw(tree, &findings),
             findings,
             coverage: CoverageChart::new(traces().zip(&lesson.delay_only).zip(lesson.results())),

@@ -95,8 +95,7 @@ impl Study {
             table.row(format!("{}, learned", tree.tree), means(&tree.scores_learned));
         }
         table.note = format!(
-            "Two agents, {} matches on each layout. A learned pause includes the time that people lost to their partner,\n\
-             which an agent then loses again, and the agent spends all of it at the station, in the partner's way.",
+            "Two agents, {} matches on each layout. `playalike demo population` tests them against pairs that they never saw.",
             self.matches_per_map
         );
         table

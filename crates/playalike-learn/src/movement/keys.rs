@@ -1,0 +1,161 @@
+//! What a player's hands did on each decision. Poses and actions show most of it. On a grid the
+//! controls show the rest: the keys that came to nothing.
+
+use std::hash::BuildHasher;
+
+use playalike_scene::grid::Heading;
+use playalike_scene::recording::Playback;
+use playalike_scene::{Attributes, Degrees, Pose, Seconds, View};
+use playalike_tree::movement::{Gesture, Goal, Ground};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::Trace;
+
+/// Directions that differ by less are one.
+const STRAIGHT: f32 = 10.0;
+/// A smaller share of a stride is drift, and no step.
+const SHORTEST_STEP: f32 = 0.2;
+/// Of a longer gap between two ticks, only so many decisions are followed.
+const LONGEST_GAP: usize = 100;
+
+/// One decision of one player.
+#[derive(Clone, Copy)]
+pub struct Beat {
+    pub time: Seconds,
+    /// The tick whose scene it saw.
+    pub tick: usize,
+    pub pose: Pose,
+    /// The pose at the next decision.
+    pub after: Pose,
+    /// The index of the step that it is in. It is past the last after the last action.
+    pub step: usize,
+    pub acts: bool,
+    /// A digest of the controls that were held, if any were ever given.
+    pub chord: Option<u64>,
+}
+
+/// The decisions on which the player is in the scene.
+pub fn beats(trace: &Trace<'_>, interval: Seconds) -> Vec<Beat> {
+    let (ticks, actor) = (&trace.recording.ticks, trace.player.entity);
+    let (mut playback, mut held, mut beats) =
+        (Playback::new(ticks), Attributes::default(), Vec::<Beat>::new());
+    let mut now = ticks[0].time;
+    for (index, tick) in ticks.iter().enumerate() {
+        for controls in tick.controls.iter().filter(|controls| controls.actor == actor) {
+            controls.values.iter().for_each(|(name, value)| _ = held.set(name, value));
+        }
+        // A tick stands for the decisions that are nearer to it than to the next.
+        let until = ticks
+            .get(index + 1)
+            .map_or(tick.time.0 + interval.0 / 2.0, |next| (tick.time.0 + next.time.0) / 2.0);
+        now.0 = now.0.max(until - LONGEST_GAP as f64 * interval.0);
+        let pose = playback.settle(index).get(actor).map(|entity| entity.pose);
+        while now.0 < until {
+            if let Some(pose) = pose {
+                let step = trace.steps.partition_point(|step| step.action_tick < index);
+                if let Some(last) = beats.last_mut() {
+                    (last.after, last.acts) = (pose, last.step < step);
+                }
+                let digest = |(name, value): (_, playalike_scene::Value)| {
+                    FxBuildHasher.hash_one((name, value.to_string()))
+                };
+                let chord =
+                    (!held.is_empty()).then(|| held.iter().map(digest).fold(0, u64::wrapping_add));
+                beats.push(Beat {
+                    time: now,
+                    tick: index,
+                    pose,
+                    after: pose,
+                    step,
+                    acts: false,
+                    chord,
+                });
+            }
+            now = now + interval;
+        }
+    }
+    if let Some(last) = beats.last_mut() {
+        last.acts = last.step < trace.steps.len();
+    }
+    beats
+}
+
+impl Beat {
+    fn heading(&self) -> Option<Heading> {
+        let (from, to) = (self.pose.position, self.after.position);
+        (self.pose != self.after).then(|| {
+            Heading::nearest(if from == to { self.after.facing } else { from.direction(to) })
+        })
+    }
+}
+
+/// What each chord of controls means on a grid, to judge by what it mostly does.
+pub struct Keymap(FxHashMap<u64, Meaning>);
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Use,
+    Go(Heading),
+}
+
+impl Keymap {
+    pub fn infer<'a>(beats: impl Iterator<Item = &'a Beat>) -> Self {
+        // How often it went each of the four ways, acted, and did nothing.
+        let mut tallies: FxHashMap<u64, [usize; 6]> = FxHashMap::default();
+        for beat in beats {
+            let effect =
+                if beat.acts { 4 } else { beat.heading().map_or(5, |heading| heading as usize) };
+            beat.chord.into_iter().for_each(|chord| tallies.entry(chord).or_default()[effect] += 1);
+        }
+        let meaning = |(chord, tally): (u64, [usize; 6])| {
+            let effect = (0..5)
+                .max_by_key(|&effect| tally[effect])
+                .filter(|&effect| 3 * tally[effect] > tally.iter().sum())?;
+            Some((
+                chord,
+                Heading::ALL.get(effect).map_or(Meaning::Use, |&heading| Meaning::Go(heading)),
+            ))
+        };
+        Self(tallies.into_iter().filter_map(meaning).collect())
+    }
+
+    pub fn gesture(
+        &self,
+        beat: &Beat,
+        view: &View<'_>,
+        goal: Option<&Goal>,
+        stride: f32,
+    ) -> Gesture {
+        let (ground, facing) = (Ground::of(&view.level.terrain), beat.pose.facing);
+        if beat.acts {
+            return Gesture::Use;
+        }
+        if ground == Ground::Grid {
+            return match beat
+                .heading()
+                .map(Meaning::Go)
+                .or_else(|| self.0.get(&beat.chord?).copied())
+            {
+                Some(Meaning::Go(heading)) => ground.veer(Degrees(heading.degrees().0 - facing.0)),
+                Some(Meaning::Use) => Gesture::Use,
+                None => Gesture::Stay,
+            };
+        }
+        let (from, to) = (beat.pose.position, beat.after.position);
+        if from.distance(to) < SHORTEST_STEP * stride {
+            return Gesture::Stay;
+        }
+        let off = |other: Degrees| libm::remainderf(from.direction(to).0 - other.0, 360.0);
+        let Some(goal) = goal else { return Gesture::Route };
+        let route = view.level.route(beat.pose, goal.point).unwrap_or(facing);
+        // A step around a corner leaves the route's first direction, and is still on the route.
+        let gain = goal.path - view.level.path(beat.after, goal.point);
+        if off(route).abs() < STRAIGHT || gain > 0.99 * from.distance(to) {
+            Gesture::Route
+        } else if off(facing).abs() < STRAIGHT {
+            Gesture::Ahead
+        } else {
+            ground.veer(Degrees(off(route)))
+        }
+    }
+}

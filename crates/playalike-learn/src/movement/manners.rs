@@ -1,0 +1,70 @@
+//! How each player's hands differ from the crowd's.
+
+use playalike_tree::Manner;
+use playalike_tree::movement::{Effect, Gesture};
+
+use super::follow::Moment;
+use crate::Trace;
+use crate::pooling::{Evidence, crowd_and_players, crowds};
+use crate::statistics::grouped;
+
+/// For each of [`Manner::NAMES`]: the times, and the occasions.
+#[derive(Clone, Copy, Default)]
+pub struct Counts([[f64; 2]; Manner::COUNT]);
+
+impl Counts {
+    pub fn add(&mut self, moment: &Moment<'_>) {
+        let (recent, gesture) = (&*moment.recent, moment.gesture);
+        let is_open = moment.goal.is_some_and(|goal| !goal.is_shut);
+        let is_there = moment.goal.is_some_and(|goal| goal.is_in_range);
+        let (last, presses) = (recent.effect(0), gesture != Gesture::Stay);
+        let walks = presses && gesture != Gesture::Use;
+        let is_on_the_way = is_open && !is_there;
+        let occasions: [(bool, bool); Manner::COUNT] = [
+            (is_on_the_way && matches!(last, Effect::Moved | Effect::Turned), presses),
+            (is_open && recent.since_key == 1, presses),
+            (is_open && (2..5).contains(&recent.since_key), presses),
+            (is_open && recent.since_key >= 5, presses),
+            (is_open && is_there && recent.in_range_for == 1, presses),
+            (is_open && last == Effect::Acted, presses),
+            (is_on_the_way && walks, !moment.gains),
+            (last != Effect::Rested, last == Effect::Bumped),
+            (last != Effect::Rested, last == Effect::Missed),
+            (is_open && last == Effect::Moved && recent.effect(1) == Effect::Moved, presses),
+        ];
+        for ([times, chances], (is_occasion, happens)) in self.0.iter_mut().zip(occasions) {
+            *times += f64::from(is_occasion && happens);
+            *chances += f64::from(is_occasion);
+        }
+    }
+}
+
+fn log_odds([times, chances]: [f64; 2]) -> f64 {
+    libm::log((times + 0.5) / (chances - times + 0.5))
+}
+
+/// Each trace's manner, measured from its crowd's.
+pub fn manners(traces: &[(&Trace<'_>, Counts)]) -> Vec<Manner> {
+    let crowds = crowds(traces.iter().map(|&(trace, _)| trace));
+    let by_crowd = grouped(crowds.iter().zip(traces.iter().map(|(_, counts)| counts)));
+    let mut manners = vec![Manner::default(); traces.len()];
+    for index in 0..Manner::COUNT {
+        let evidence = traces.iter().zip(&crowds).map(|((trace, counts), crowd)| {
+            let add = |[times, chances]: [f64; 2], more: &&Counts| {
+                [times + more.0[index][0], chances + more.0[index][1]]
+            };
+            let crowd = by_crowd[crowd].iter().fold([0.0; 2], add);
+            let [times, chances] = counts.0[index];
+            let weight = if chances > 0.0 {
+                (times + 0.5) * (chances - times + 0.5) / (chances + 1.0)
+            } else {
+                0.0
+            };
+            (*trace, Evidence { shift: log_odds(counts.0[index]) - log_odds(crowd), weight })
+        });
+        for (manner, shift) in manners.iter_mut().zip(crowd_and_players(evidence)) {
+            manner.0[index] = crate::fit::rounded(shift);
+        }
+    }
+    manners
+}

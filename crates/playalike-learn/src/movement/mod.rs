@@ -1,0 +1,249 @@
+//! Trains the network that carries out a tree's moves. It learns each key from the target that the
+//! player turned out to use next.
+
+mod attention;
+mod follow;
+mod keys;
+mod manners;
+mod second_thoughts;
+
+use playalike_net::train::{Patterns, Schedule, train};
+use playalike_net::{Matrix, Network, Scaling};
+use playalike_scene::{Random, Seconds};
+use playalike_tree::movement::{Gait, GaitNumbers, Ground, Senses};
+use playalike_tree::{Manner, Settings};
+use rayon::prelude::*;
+
+use crate::fit::rounded;
+use crate::statistics::quantile;
+use crate::{Learned, Replayed, Trace, TraceResult};
+use follow::follow;
+use keys::{Beat, Keymap};
+use manners::Counts;
+
+/// On open ground, a decision more often would only repeat the last.
+const SHORTEST_INTERVAL: f64 = 0.1;
+const FEWEST_PATTERNS: usize = 600;
+/// Beyond this, an even sample of the steps is used.
+const MOST_PATTERNS: usize = 150_000;
+/// One step in so many is held out, to stop the training by.
+const HELD_OUT_ONE_IN: usize = 10;
+const HIDDEN_UNITS: usize = 48;
+const SCHEDULE: Schedule = Schedule { most_epochs: 200, decay: 0.02, ..Schedule::DEFAULT };
+
+/// Why a model moves by the game's routes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoMovement {
+    NoControls,
+    TooLittlePlay,
+    NoBetterThanConstant,
+}
+
+impl NoMovement {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::NoControls => "the recordings hold no controls",
+            Self::TooLittlePlay => "there is too little play to train a network on",
+            Self::NoBetterThanConstant => {
+                "a network predicts the keys no better than their shares do"
+            }
+        }
+    }
+}
+
+/// One trace's decisions.
+struct Walk<'a> {
+    trace: &'a Trace<'a>,
+    result: &'a TraceResult,
+    beats: Vec<Beat>,
+}
+
+impl Walk<'_> {
+    /// In a step that the tree explains: whether it still has no target, and then whether it makes room.
+    fn lead_in(&self, beat: &Beat) -> Option<Option<bool>> {
+        let (step, explained) =
+            (self.trace.steps.get(beat.step)?, self.result.steps[beat.step].as_ref().ok()?);
+        let moment = ((beat.time - step.start).0 / self.trace.interval.0).round();
+        let is_leading_in = moment < explained.lead_in.moments as f64 && !beat.acts;
+        (moment >= 0.0).then_some(is_leading_in.then_some(explained.lead_in.makes_room))
+    }
+
+    fn has_target(&self, beat: &Beat) -> bool {
+        self.lead_in(beat) == Some(None)
+    }
+
+    fn makes_room(&self, beat: &Beat) -> bool {
+        self.lead_in(beat) == Some(Some(true))
+            && Ground::of(&self.trace.level.terrain) == Ground::Grid
+    }
+}
+
+/// What a first pass over one trace finds.
+#[derive(Default)]
+struct Survey {
+    counts: Counts,
+    moments: usize,
+    /// For each step, in decisions: the longest without progress, and how long its target was shut.
+    lost_for: Vec<f64>,
+    shut_for: Vec<f64>,
+    /// The decisions on which a walker would have had its tree choose again.
+    news: Vec<Beat>,
+}
+
+impl Replayed<'_> {
+    /// Adds learned movement to what [`Self::fit`] gave, and each persona's manner.
+    pub fn fit_movement(&self, learned: &mut Learned, seed: u64) -> Result<(), NoMovement> {
+        let (first, _) = self.traces.first().ok_or(NoMovement::NoControls)?;
+        let ground = Ground::of(&first.level.terrain);
+        let shortest =
+            if ground == Ground::Grid { 1.0 / f64::from(first.speed) } else { SHORTEST_INTERVAL };
+        let interval = Seconds((first.interval.0.max(shortest) * 1000.0).round() / 1000.0);
+        let walks = self.traces.par_iter().map(|&(trace, ref result)| {
+            let mut beats = keys::beats(trace, interval);
+            if Ground::of(&trace.level.terrain) != ground
+                || beats.iter().all(|beat| beat.chord.is_none())
+            {
+                beats.clear();
+            }
+            Walk { trace, result, beats }
+        });
+        let walks: Vec<Walk<'_>> = walks.collect();
+        if walks.iter().all(|walk| walk.beats.is_empty()) {
+            return Err(NoMovement::NoControls);
+        }
+        let keymap = Keymap::infer(walks.iter().flat_map(|walk| &walk.beats));
+        let stride = rounded(f64::from(first.speed) * interval.0);
+        let senses = attention::senses(&walks, &self.tree.settings, ground, stride);
+        let surveys: Vec<Survey> =
+            walks.par_iter().map(|walk| survey(walk, &senses, &keymap)).collect();
+        let counted = walks.iter().zip(&surveys).map(|(walk, survey)| (walk.trace, survey.counts));
+        let manners = manners::manners(&Vec::from_iter(counted));
+        let total: usize = surveys.iter().map(|survey| survey.moments).sum();
+        let [mut training, mut held_out] = patterns(
+            &walks,
+            &manners,
+            (&senses, &self.tree.settings),
+            &keymap,
+            MOST_PATTERNS as f64 / total as f64,
+            seed,
+        );
+        if total < FEWEST_PATTERNS || held_out.inputs.rows() == 0 {
+            return Err(NoMovement::TooLittlePlay);
+        }
+
+        let scaling = Scaling::fit(&training.inputs);
+        for Patterns { inputs, .. } in [&mut training, &mut held_out] {
+            (0..inputs.rows()).for_each(|row| scaling.apply(inputs.row_mut(row)));
+        }
+        let (head, mut random) = (ground.head(), Random(seed));
+        let network = Network::new(&[senses.width(), HIDDEN_UNITS, head.width()], || random.unit());
+        let (network, curve) = train(network, &[head], [&training, &held_out], &SCHEDULE);
+
+        let (loss, constant_loss) =
+            (curve.held_out[curve.best], constant_loss(&training.targets, &held_out.targets));
+        let weights = Gait::encode(&scaling, &network)
+            .filter(|_| loss < constant_loss)
+            .ok_or(NoMovement::NoBetterThanConstant)?;
+
+        let longest = |share, of: fn(&Survey) -> &Vec<f64>| {
+            let spells = surveys.iter().flat_map(of).copied().filter(|&decisions| decisions > 0.0);
+            Seconds(
+                ((quantile(spells.collect(), share).unwrap_or(0.0) * interval.0).max(1.0) * 10.0)
+                    .ceil()
+                    / 10.0,
+            )
+        };
+        learned.numbers.movement = Some(GaitNumbers {
+            interval,
+            lost_after: longest(0.99, |survey| &survey.lost_for),
+            longest_wait: longest(0.9, |survey| &survey.shut_for),
+            patterns: training.inputs.rows(),
+            loss: rounded(loss),
+            constant_loss: rounded(constant_loss),
+            weights_crc32: crc32fast::hash(&weights),
+            senses,
+        });
+        learned.weights = Some(weights);
+        let news: Vec<&[Beat]> = surveys.iter().map(|survey| &survey.news[..]).collect();
+        self.fit_second_thoughts(&news, &mut learned.numbers.modifiers);
+        learned
+            .numbers
+            .personas
+            .iter_mut()
+            .zip(manners)
+            .for_each(|(persona, manner)| persona.manner = manner);
+        Ok(())
+    }
+}
+
+fn survey(walk: &Walk<'_>, senses: &Senses, keymap: &Keymap) -> Survey {
+    let steps = vec![0.0; walk.trace.steps.len()];
+    let mut survey = Survey { lost_for: steps.clone(), shut_for: steps, ..Survey::default() };
+    follow(walk, senses, keymap, |moment| {
+        survey.counts.add(&moment);
+        survey.moments += 1;
+        survey.news.extend(moment.is_news.then_some(*moment.beat));
+        survey.lost_for[moment.beat.step] =
+            survey.lost_for[moment.beat.step].max(moment.recent.since_progress.into());
+        survey.shut_for[moment.beat.step] +=
+            f64::from(moment.goal.is_some_and(|goal| goal.is_shut));
+    });
+    survey
+}
+
+/// Those to train on and those that are held out, from a `share` of the steps.
+fn patterns(
+    walks: &[Walk<'_>],
+    manners: &[Manner],
+    (senses, settings): (&Senses, &Settings),
+    keymap: &Keymap,
+    share: f64,
+    seed: u64,
+) -> [Patterns; 2] {
+    let (head, width) = (senses.ground.head(), senses.width());
+    // Each row is the inputs, and then the index of the gesture.
+    let rows = |(index, (walk, manner)): (usize, (&Walk<'_>, &Manner))| {
+        let (mut rows, mut inputs) = ([Vec::new(), Vec::new()], Vec::new());
+        let offset = Random(seed).fork(index as u64).below(HELD_OUT_ONE_IN);
+        follow(walk, senses, keymap, |moment| {
+            senses.read(
+                (&moment.view, settings),
+                moment.goal.as_ref(),
+                moment.recent,
+                manner,
+                &mut inputs,
+            );
+            if Random(seed).fork(index as u64).fork(moment.beat.step as u64).unit() < share {
+                let gesture =
+                    senses.ground.gestures().position(|gesture| gesture == moment.gesture);
+                let side = &mut rows[usize::from(moment.beat.step % HELD_OUT_ONE_IN == offset)];
+                side.extend(inputs.iter().copied().chain([gesture.unwrap_or(0) as f32]));
+            }
+        });
+        rows
+    };
+    let rows: Vec<[Vec<f32>; 2]> = walks.par_iter().zip(manners).enumerate().map(rows).collect();
+    [0, 1].map(|side| {
+        let mut rows: Vec<&[f32]> =
+            rows.iter().flat_map(|rows| rows[side].chunks_exact(width + 1)).collect();
+        let mut random = Random(seed);
+        (1..rows.len()).for_each(|last| rows.swap(last, random.below(last + 1)));
+        Patterns {
+            inputs: Matrix::from_fn(rows.len(), width, |row, column| rows[row][column]),
+            targets: Matrix::from_fn(rows.len(), head.width(), |row, column| {
+                f32::from(rows[row][width] == column as f32)
+            }),
+        }
+    })
+}
+
+/// The cross-entropy on `held_out` of making each gesture as often as in `training`.
+fn constant_loss(training: &Matrix, held_out: &Matrix) -> f64 {
+    let share = |targets: &Matrix, column: usize| {
+        let times: f64 = (0..targets.rows()).map(|row| f64::from(targets.row(row)[column])).sum();
+        times / targets.rows() as f64
+    };
+    (0..training.columns())
+        .map(|column| -share(held_out, column) * libm::log(share(training, column).max(1e-5)))
+        .sum()
+}

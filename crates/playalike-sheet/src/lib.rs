@@ -1,0 +1,117 @@
+//! Reads a CSV table, also as a spreadsheet saves it: with semicolons or tabs, a title, empty rows
+//! and names in another case.
+//!
+//! This crate is internal to Playalike and may change in any release.
+
+mod cells;
+
+use std::path::{Path, PathBuf};
+
+pub use cells::{guarded, label, number, same_name, unguarded};
+use csv::{ReaderBuilder, StringRecord, Trim};
+use playalike_scene::Problem;
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+/// A header lies within so many rows of the top.
+const MOST_TITLE_ROWS: usize = 50;
+
+pub struct Sheet {
+    pub file: PathBuf,
+    pub header: Row,
+    text: String,
+    delimiter: u8,
+}
+
+pub struct Row {
+    pub line: usize,
+    pub cells: StringRecord,
+}
+
+impl Row {
+    /// A row may end early, and its other cells are then empty.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).unwrap_or_default()
+    }
+
+    fn column(&self, name: &str) -> Option<usize> {
+        self.cells.iter().position(|cell| same_name(cell, name))
+    }
+}
+
+impl Sheet {
+    /// A table that must have these columns, in any order. Gives where each is.
+    pub fn with_columns<const N: usize>(
+        file: &Path,
+        text: &str,
+        names: [&str; N],
+    ) -> Result<(Self, [usize; N]), Problem> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let is_header = |row: &Row| names.iter().filter_map(|name| row.column(name)).count() > 1;
+        let header_by = |delimiter| {
+            Some((delimiter, rows(&text, delimiter).take(MOST_TITLE_ROWS).find(is_header)?))
+        };
+        let Some((delimiter, header)) =
+            DELIMITERS.into_iter().filter_map(header_by).min_by_key(|(_, row)| row.line)
+        else {
+            return Err(Problem::new(
+                file,
+                format!("no row names the columns {}", names.join(",")),
+            ));
+        };
+        let (sheet, mut columns) = (Self { file: file.into(), header, text, delimiter }, [0; N]);
+        for (column, name) in columns.iter_mut().zip(names) {
+            *column = sheet.column(name)?;
+        }
+        Ok((sheet, columns))
+    }
+
+    pub fn column(&self, name: &str) -> Result<usize, Problem> {
+        self.header.column(name).ok_or_else(|| {
+            let found = Vec::from_iter(&self.header.cells).join("`, `");
+            self.fault(&self.header, format!("the column `{name}` is missing; found `{found}`"))
+        })
+    }
+
+    /// Those below the header that hold anything. Tables that were joined may repeat the header.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        let Row { line, cells } = &self.header;
+        rows(&self.text, self.delimiter).filter(move |row| row.line > *line && row.cells != *cells)
+    }
+
+    /// A row to add at the end, with these cells in these columns.
+    pub fn line_of<'a>(&self, cells: impl IntoIterator<Item = (usize, &'a str)>) -> Vec<u8> {
+        let mut row = vec![""; self.header.cells.len()];
+        cells.into_iter().for_each(|(column, cell)| row[column] = cell);
+        let ending = if self.text.ends_with('\n') { Vec::new() } else { b"\n".into() };
+        let mut writer = csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(ending);
+        // Writing to memory cannot fail.
+        _ = writer.write_record(row);
+        writer.into_inner().unwrap_or_default()
+    }
+
+    pub fn fault(&self, row: &Row, cause: impl ToString) -> Problem {
+        Problem::at(&self.file, row.line, cause)
+    }
+}
+
+/// Text is valid and rows may differ in length, so reading cannot fail.
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+    let reader = ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .trim(Trim::All)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
+    let filled =
+        reader.into_records().map_while(Result::ok).filter(|cells| !cells.as_slice().is_empty());
+    filled.map(|cells| {
+        // A row's position is that of any empty lines before it.
+        let (line, start) = cells
+            .position()
+            .map_or((1, 0), |position| (position.line() as usize, position.byte() as usize));
+        Row {
+            line: line + text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count(),
+            cells,
+        }
+    })
+}

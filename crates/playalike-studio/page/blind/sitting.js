@@ -1,0 +1,81 @@
+// A rater's clips, one after the other, with the three questions. Nothing else is in view meanwhile.
+
+/** @import {Clip, Showing} from '../types.js' */
+/** @import {Painter} from '../paint/painter.js' */
+import { fill, find, make } from '../dom.js';
+import { toast } from '../notices.js';
+import { painterFor } from '../paint/painter.js';
+import { ring } from '../paint/shapes.js';
+import { Projector } from '../replay/projector.js';
+import { closeReplay } from '../replay/replay.js';
+import { between } from '../scene.js';
+import { ask, on } from '../socket.js';
+import { view } from '../view.js';
+
+const form = find('rating', HTMLFormElement);
+/** @type {{clip: Clip, painter: Painter, projector: Projector, time: number} | undefined} */
+let shown;
+let drawnAt = 0;
+
+export function endSitting() {
+  shown = undefined;
+  document.body.classList.remove('is-rating');
+}
+
+function leave() {
+  endSitting();
+  ask('ratings');
+  find('tab-blind', HTMLElement).focus();
+}
+
+/** @param {Showing} showing */
+function show({ answered, count, clip, right }) {
+  if (!clip) {
+    toast(`Thank you. You told ${right} of ${count} right.`);
+    return leave();
+  }
+  ask('stop');
+  closeReplay();
+  shown = { clip, painter: painterFor(clip.game, clip.scenery), projector: Projector.holding(clip.ticks), time: 0 };
+  form.reset();
+  form.inert = false;
+  fill(find('clip-number', HTMLElement), `Clip ${answered + 1} of ${count}`);
+  document.body.classList.add('is-rating');
+  form.querySelector('input')?.focus();
+}
+
+/** Gives whether a clip is showing. @param {number} now In milliseconds. */
+export function drawClip(now) {
+  const elapsed = Math.min(0.25, (now - drawnAt) / 1000);
+  drawnAt = now;
+  if (!shown) return false;
+  const { clip, painter, projector } = shown;
+  projector.moveTo(shown.time);
+  const { scene, blend } = projector;
+  view.draw(painter, { scene, blend, focus: clip.player, you: clip.player, names: new Map() }, now);
+  const player = scene.entities.get(clip.player);
+  const radius = Math.min(painter.grip * view.scale + 3, 60);
+  if (player) ring(view.pen, '#fff', view.toScreen(between(player.from, player.pos, blend)), radius, 2);
+  find('clip-progress', HTMLProgressElement).value = shown.time / projector.end || 0;
+  shown.time = Math.min(projector.end, shown.time + elapsed);
+  return true;
+}
+
+for (const name of ['humanness', 'entertainment']) {
+  const marks = Array.from({ length: 10 }, (_, index) => String(index + 1));
+  const choice = (/** @type {string} */ value) =>
+    make('label', '', make('input', { type: 'radio', name, value, required: true }), value);
+  fill(find(`marks-${name}`, HTMLElement), ...marks.map(choice));
+}
+form.addEventListener('submit', (event) => {
+  event.preventDefault();
+  const answers = new FormData(form);
+  const [humanness, entertainment] = ['humanness', 'entertainment'].map((name) => Number(answers.get(name)));
+  // A double click must not answer for a clip that has not been seen.
+  form.inert = true;
+  ask('rate', { guess: answers.get('guess'), humanness, entertainment });
+});
+find('clip-again', HTMLButtonElement).onclick = () => shown && (shown.time = 0);
+find('stop-rating', HTMLButtonElement).onclick = leave;
+on('blind_clip', show);
+on('problem', () => (form.inert = false));

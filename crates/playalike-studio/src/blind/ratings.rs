@@ -1,0 +1,103 @@
+//! `ratings.csv`: a row for each answer. It may have been through a spreadsheet since the last.
+
+use std::sync::Mutex;
+
+use playalike_scene::{Problem, text};
+use playalike_sheet::{Row, Sheet, guarded, label, number, same_name};
+
+use super::clips::{Clip, LENGTH};
+use super::{Opinion, Rater, Side};
+use crate::project::Project;
+use crate::room::lock;
+
+pub const FILE: &str = "ratings.csv";
+const MAX_MEGABYTES: u64 = 64;
+const COLUMNS: [&str; 12] = [
+    "rater",
+    "skill",
+    "context",
+    "played_by",
+    "guess",
+    "humanness",
+    "entertainment",
+    "map",
+    "recording",
+    "player",
+    "start",
+    "seconds",
+];
+
+pub struct Rating {
+    pub rater: String,
+    pub skill: f64,
+    pub context: String,
+    pub played_by: Side,
+    pub guess: Side,
+    pub humanness: f64,
+    pub entertainment: f64,
+}
+
+fn open(project: &Project) -> Result<(String, Sheet, [usize; COLUMNS.len()]), Problem> {
+    let path = project.path(FILE)?;
+    let text = if path.exists() { text::read(&path, MAX_MEGABYTES)? } else { String::new() };
+    let text = if text.trim().is_empty() { COLUMNS.join(",") + "\n" } else { text };
+    Sheet::with_columns(&path, &text, COLUMNS).map(|(sheet, columns)| (text, sheet, columns))
+}
+
+pub fn read(project: &Project) -> Result<Vec<Rating>, Problem> {
+    let (_, sheet, columns) = open(project)?;
+    let rating = |row: Row| {
+        let cell = |index: usize| row.cell(columns[index]);
+        let fault = |index: usize, wanted: &str| {
+            sheet.fault(
+                &row,
+                format!("`{}` is `{}`, and must be {wanted}", COLUMNS[index], cell(index)),
+            )
+        };
+        let mark = |index, least: f64| {
+            number(cell(index))
+                .filter(|mark| (least..=10.0).contains(mark))
+                .ok_or_else(|| fault(index, &format!("from {least} to 10")))
+        };
+        let side = |index| {
+            Side::BOTH
+                .into_iter()
+                .find(|side| same_name(side.name(), cell(index)))
+                .ok_or_else(|| fault(index, "`person` or `agent`"))
+        };
+        Ok(Rating {
+            rater: label(cell(0)).into(),
+            skill: mark(1, 0.0)?,
+            context: label(cell(2)).into(),
+            played_by: side(3)?,
+            guess: side(4)?,
+            humanness: mark(5, 1.0)?,
+            entertainment: mark(6, 1.0)?,
+        })
+    };
+    sheet.rows().map(rating).collect()
+}
+
+pub fn add(project: &Project, rater: &Rater, clip: &Clip, opinion: Opinion) -> Result<(), Problem> {
+    // Raters in several browsers may answer at once.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = lock(&TURN);
+    let (text, sheet, columns) = open(project)?;
+    let cells: [&dyn ToString; COLUMNS.len()] = [
+        &rater.name,
+        &rater.skill,
+        &clip.context,
+        &clip.side.name(),
+        &opinion.guess.name(),
+        &opinion.humanness,
+        &opinion.entertainment,
+        &clip.map,
+        &clip.file,
+        &clip.player,
+        &clip.start.0,
+        &LENGTH.0,
+    ];
+    let cells = cells.map(|cell| guarded(&cell.to_string()).into_owned());
+    let line = sheet.line_of(columns.into_iter().zip(cells.iter().map(String::as_str)));
+    project.replace(FILE, &[text.as_bytes(), &line].concat())
+}

@@ -1,0 +1,68 @@
+//! Agents play what people played, unseen, so that there is something to compare.
+
+use playalike::AnyModel;
+use playalike_scene::recording::{Playback, Player, Recording, Source};
+use playalike_scene::{Problem, Scene, Seconds};
+
+use crate::project::{Project, within};
+use crate::stage::Stage;
+
+const FOLDER: &str = "agents";
+const MOST_MATCHES: usize = 12;
+const LONGEST_MATCH: Seconds = Seconds(180.0);
+const MOST_AGENTS: usize = 25;
+
+/// For each of the people's recordings, or an even sample of them: one on the same map, as long and with
+/// as many players. They replace the last that were made so. Gives how many there are.
+pub fn record_agents(
+    project: &Project,
+    mut new_stage: impl FnMut() -> Result<Box<dyn Stage>, Problem>,
+    model: Option<AnyModel>,
+    people: &[String],
+) -> Result<usize, Problem> {
+    let unlearned =
+        || Problem::new(&project.folder, "nothing has been learned yet").hint("press Learn first");
+    let model = model.filter(|model| model.trained_on().is_some()).ok_or_else(unlearned)?.into();
+    let chosen = people.iter().step_by(people.len().div_ceil(MOST_MATCHES).max(1));
+    for (number, file) in (1..).zip(chosen.clone()) {
+        let theirs = Recording::open(&project.path(file)?, &mut Vec::new())?;
+        let name = within(FOLDER, &format!("studio-{number:02}.jsonl"));
+        let mut text = Vec::new();
+        let ours = play_like(&theirs, &mut *new_stage()?, &model, number);
+        ours.write(&mut text).map_err(Problem::cannot_write(name.as_ref()))?;
+        project.replace(&name, &text)?;
+    }
+    Ok(chosen.count())
+}
+
+fn play_like(
+    theirs: &Recording,
+    stage: &mut dyn Stage,
+    model: &playalike::Model,
+    number: usize,
+) -> Recording {
+    let setting = stage.setting();
+    let map = theirs.header.map.as_str().replace('_', " ");
+    stage.move_to(setting.places.iter().position(|place| *place == map).unwrap_or(0));
+    let mut playback = Playback::new(&theirs.ticks);
+    let scene = playback.settle(theirs.ticks.len() / 2);
+    let company = scene
+        .get(theirs.header.players[0].entity)
+        .map_or(1, |player| scene.of_kind(player.kind()).count());
+    let crowd = company.min(MOST_AGENTS);
+    (0..crowd).for_each(|_| stage.cast(Some(model), crowd));
+    let player = |entity: playalike::EntityId| Player {
+        entity,
+        name: format!("agent {number}-{}", entity.0),
+        group: Some(format!("agents {number}")),
+        source: Source::Agent,
+    };
+    let players = Vec::from_iter(stage.agents().into_iter().map(|agent| player(agent.entity())));
+    let (count, mut written) =
+        (theirs.duration().0.min(LONGEST_MATCH.0) / setting.interval.0, Scene::default());
+    Recording {
+        name: String::new(),
+        header: stage.header(players),
+        ticks: (0..=count.ceil() as usize).map(|_| stage.step(&mut written)).collect(),
+    }
+}

@@ -1,0 +1,153 @@
+//! A designer's say over a learned model.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use playalike_scene::{Folder, Problem, text};
+use serde::{Deserialize, Serialize};
+
+use crate::Model;
+use crate::modifiers::Form;
+
+pub const DIALS_FILE: &str = "dials.json";
+const MAX_DIALS_MEGABYTES: u64 = 1;
+/// A skill stands for this share of the personas: those nearest to it.
+const SKILL_BAND: f64 = 0.2;
+
+/// A designer's say over how a learned tree plays. The default leaves it as it was learned.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Dials {
+    /// From 0, the tree as written, to 1, all that it has learned.
+    pub humanness: f64,
+    /// From 0, the slowest players that it watched, to 1, the quickest. Without it, all of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skill: Option<f64>,
+    /// Makes every agent the double of this player.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub like: Option<String>,
+    /// Whether learned movement is used. Without it, agents take the game's routes and pause as they arrive.
+    pub movement: bool,
+    /// By a modifier's name. Its `name` in the tree stands for all its uses.
+    pub modifiers: BTreeMap<String, Dial>,
+}
+
+/// A designer's say over one modifier.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Dial {
+    /// It never intervenes.
+    Off,
+    /// Its odds, its rate or its pauses are multiplied by this.
+    Times(f64),
+    /// Whatever the situation and the persona, this is its chance on each occasion, its rate a
+    /// second or, for a Delay, its seconds.
+    Pinned(f64),
+}
+
+impl Default for Dials {
+    fn default() -> Self {
+        Self { humanness: 1.0, skill: None, like: None, movement: true, modifiers: BTreeMap::new() }
+    }
+}
+
+#[doc(hidden)]
+impl Dials {
+    pub fn as_file(&self) -> Vec<u8> {
+        format!("{:#}\n", serde_json::json!(self)).into()
+    }
+
+    /// Sets or, with a factor of 1, frees a modifier's dial.
+    pub fn set(&mut self, modifier: &str, dial: Dial) {
+        self.modifiers.insert(modifier.into(), dial);
+        // One use may stay as it was learned while a dial on its `name` sways the others.
+        let is_exception =
+            self.modifiers.keys().any(|other| modifier.starts_with(&format!("{other} in ")));
+        if dial == Dial::Times(1.0) && !is_exception {
+            self.modifiers.remove(modifier);
+        }
+    }
+
+    /// Those of a model's folder, which need have none.
+    pub fn read(folder: Folder<'_>) -> Result<Self, Problem> {
+        if !folder.has(DIALS_FILE) {
+            return Ok(Self::default());
+        }
+        let file = folder.path(DIALS_FILE);
+        let text = text::read_from(&file, folder.open(DIALS_FILE)?, MAX_DIALS_MEGABYTES)?;
+        serde_json::from_str(&text).map_err(|error| Problem::in_json(&file, 1, &error))
+    }
+}
+
+/// Dials, as they apply to one model.
+#[derive(Clone, Debug, Default)]
+pub struct Tuning {
+    pub dials: Dials,
+    /// By site.
+    pub of_sites: Vec<Option<Dial>>,
+    /// The personas that agents draw from.
+    pub(crate) cast: Vec<usize>,
+}
+
+impl Model {
+    /// Sets the dials that fit, and gives a problem in `file` for each that does not.
+    pub fn tune(&mut self, mut dials: Dials, file: &Path) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        let mut is_within = |what: &str, value: f64, range: RangeInclusive<f64>| {
+            let cause = || {
+                format!("{what} is {value}, and must be from {} to {}", range.start(), range.end())
+            };
+            problems.extend((!range.contains(&value)).then(|| Problem::new(file, cause())));
+            range.contains(&value)
+        };
+        if !is_within("the humanness", dials.humanness, 0.0..=1.0) {
+            dials.humanness = 1.0;
+        }
+        dials.skill.take_if(|skill| !is_within("the skill", *skill, 0.0..=1.0));
+        let names: Vec<String> = self.entries.iter().map(|entry| entry.name()).collect();
+        let of_site = |(entry, name): (&crate::Entry, &String)| {
+            let dial = *dials.modifiers.get(name).or(dials.modifiers.get(&entry.id))?;
+            let (what, value, most) = match (dial, entry.form) {
+                (Dial::Off, _) => return Some(dial),
+                (Dial::Times(times), _) => ("factor", times, 100.0),
+                (Dial::Pinned(seconds), Form::Pause) => ("pause", seconds, 60.0),
+                (Dial::Pinned(rate), Form::Rate) => ("rate", rate, 100.0),
+                (Dial::Pinned(chance), _) => ("chance", chance, 1.0),
+            };
+            let dial = if value == 0.0 { Dial::Off } else { dial };
+            is_within(&format!("the {what} of `{name}`"), value, 0.0..=most).then_some(dial)
+        };
+        let of_sites = self.entries.iter().zip(&names).map(of_site).collect();
+        let known =
+            || names.iter().chain(self.entries.iter().map(|entry| &entry.id)).map(String::as_str);
+        for name in dials.modifiers.keys().filter(|&name| known().all(|known| known != name)) {
+            problems.push(
+                Problem::new(file, format!("the model has no modifier `{name}`"))
+                    .suggest(name, known()),
+            );
+        }
+        let like = dials.like.as_ref().and_then(|name| {
+            let found = self.players.iter().position(|known| known == name);
+            let problem =
+                || Problem::new(file, format!("the model did not learn from a player `{name}`"));
+            let known = self.players.iter().map(String::as_str);
+            problems.extend(found.is_none().then(|| problem().suggest(name, known)));
+            found
+        });
+        self.tuning = Tuning { cast: self.cast(like, dials.skill), dials, of_sites };
+        problems
+    }
+
+    fn cast(&self, like: Option<usize>, skill: Option<f64>) -> Vec<usize> {
+        let is_wanted =
+            |&index: &usize| like.is_none_or(|player| self.personas[index].player == player);
+        let mut cast: Vec<usize> = (0..self.personas.len()).filter(is_wanted).collect();
+        let Some(skill) = skill else { return cast };
+        cast.sort_by(|&one, &other| self.personas[one].pace.total_cmp(&self.personas[other].pace));
+        let count = (cast.len() as f64 * SKILL_BAND).ceil() as usize;
+        cast[((cast.len() - count) as f64 * skill).round() as usize..][..count].into()
+    }
+}

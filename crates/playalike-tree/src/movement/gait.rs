@@ -1,0 +1,63 @@
+//! How players move, as a model holds it.
+
+use playalike_net::tensors::{self, Tensors};
+use playalike_net::{Network, Scaling};
+use playalike_scene::{Folder, Problem, Seconds};
+use serde::{Deserialize, Serialize};
+
+use super::Senses;
+use crate::{WEIGHTS_FILE, read_weights};
+
+/// The `movement` of `model.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GaitNumbers {
+    /// The time between decisions.
+    pub interval: Seconds,
+    /// Players hardly ever went this long without getting nearer to their target.
+    pub lost_after: Seconds,
+    /// Or waited this long for a target that was shut.
+    pub longest_wait: Seconds,
+    pub patterns: usize,
+    /// The cross-entropy on play that was held out, and that of a constant.
+    pub loss: f32,
+    pub constant_loss: f32,
+    pub weights_crc32: u32,
+    pub senses: Senses,
+}
+
+#[derive(Clone, Debug)]
+pub struct Gait {
+    pub numbers: GaitNumbers,
+    pub(super) scaling: Scaling,
+    pub(super) network: Network,
+}
+
+impl Gait {
+    /// The contents of the weights' file.
+    pub fn encode(scaling: &Scaling, network: &Network) -> Option<Vec<u8>> {
+        let layers = network.layers().iter().enumerate();
+        let mut tensors: Tensors = layers
+            .map(|(index, layer)| (format!("movement.layer{index}"), layer.clone()))
+            .collect();
+        tensors.insert("movement.inputs".into(), scaling.table().clone());
+        tensors::encode(&tensors).ok()
+    }
+
+    pub fn load(folder: Folder<'_>, numbers: GaitNumbers) -> Result<Self, Problem> {
+        let mut tensors = read_weights(folder, Some(numbers.weights_crc32))?;
+        let layers = (0..).map_while(|index| tensors.remove(&format!("movement.layer{index}")));
+        let shape = (numbers.senses.width(), numbers.senses.ground.head().width());
+        let network = Network::from_layers(layers.collect())
+            .filter(|network| (network.inputs(), network.outputs()) == shape);
+        let table = tensors.remove("movement.inputs").filter(|table| table.columns() == shape.0);
+        match table.and_then(Scaling::from_table).zip(network) {
+            Some((scaling, network)) => Ok(Self { numbers, scaling, network }),
+            None => Err(Problem::new(
+                &folder.path(WEIGHTS_FILE),
+                "its network does not fit the `movement` of model.json",
+            )
+            .hint("learn the model again")),
+        }
+    }
+}

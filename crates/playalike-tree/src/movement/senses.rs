@@ -1,0 +1,199 @@
+//! The network's inputs.
+
+use playalike_scene::expr::{VarId, Variables};
+use playalike_scene::{Entity, EntityId, Point, Symbol, Terrain, Value, View};
+use serde::{Deserialize, Serialize};
+
+use super::surroundings::{self, neighbor};
+use super::{Effect, Ground, Recent};
+use crate::Settings;
+use crate::choice::{Cue, Family, Measure};
+use crate::persona::Manner;
+
+/// The last gestures are seen in full, and those before them only as a key or none.
+const FULL_DELAYS: usize = 4;
+const DELAYS: usize = 12;
+const FIXED_INPUTS: usize = 6 * FULL_DELAYS + (DELAYS - FULL_DELAYS) + 19;
+
+/// Where the tree wants to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Goal {
+    pub point: Point,
+    pub entity: Option<EntityId>,
+    pub path: f32,
+    pub is_in_range: bool,
+    /// Whether it is in a state in which no player could act on it, as a pot that is still cooking.
+    pub is_shut: bool,
+    /// If so, and it could be in the way there: the share of such waits that players spent out of its range.
+    pub aloofness: f32,
+}
+
+/// What a network attends to in one game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Senses {
+    pub ground: Ground,
+    /// How far a player walks in one decision.
+    pub stride: f32,
+    /// Of the map, the walker and the goal.
+    pub cues: Vec<Cue>,
+    /// Of the nearest other player, on a grid.
+    pub neighbor_cues: Vec<Cue>,
+    /// The designer's Notices. They tell when there is a hurry.
+    pub notices: Vec<Symbol>,
+    pub waits: Vec<Wait>,
+}
+
+/// A state that players waited out, and never acted in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wait {
+    /// A fact of the walker, and one of the goal.
+    pub when: [Cue; 2],
+    pub aloofness: f32,
+}
+
+/// An entity's kind, words and flags, and its small whole numbers as words.
+pub fn facts(family: Family, entity: &Entity) -> impl Iterator<Item = Cue> {
+    let kind = Measure::Kind.cue().fact(Value::Symbol(entity.kind()));
+    let of_attribute = move |(name, value)| Cue::new(family, name).fact(value);
+    kind.into_iter().chain(entity.attributes.iter().filter_map(of_attribute))
+}
+
+fn holds(fact: Cue, entity: &Entity) -> bool {
+    let value = match fact.family {
+        Family::Occasion => Value::Symbol(entity.kind()),
+        _ => entity.attributes.get(fact.name),
+    };
+    fact.fact(value) == Some(fact)
+}
+
+fn amount(cue: Cue, value: Value) -> f32 {
+    cue.general().reading(value).filter(|&(read, _)| read == cue).map_or(0.0, |(_, amount)| amount)
+}
+
+/// A length of time or of a route, of which the first few units matter most.
+pub(super) fn squashed(length: f32, half_at: f32) -> f32 {
+    1.0 - half_at / (half_at + length)
+}
+
+/// A walker has no part in the tree's blackboard.
+struct NoVariables;
+
+impl Variables for NoVariables {
+    fn get(&self, _: VarId) -> Value {
+        Value::Nothing
+    }
+}
+
+impl Senses {
+    pub const MOST_NOTICES: usize = 24;
+
+    pub fn width(&self) -> usize {
+        let cues =
+            self.cues.len() + self.neighbor_cues.len() + self.notices.len().min(Self::MOST_NOTICES);
+        FIXED_INPUTS + Manner::COUNT + cues + surroundings::width(self.ground)
+    }
+
+    /// `range` is how near is near enough.
+    pub fn goal(&self, view: &View<'_>, target: Value, range: f32) -> Option<Goal> {
+        let point = view.locate(target)?.position;
+        let path = view.level.path(view.pose, point);
+        let both =
+            view.scene.get(view.actor).zip(target.entity().and_then(|id| view.scene.get(id)));
+        let aloofness = both.and_then(|(actor, target)| {
+            let applies = |wait: &&Wait| holds(wait.when[1], target) && holds(wait.when[0], actor);
+            self.waits.iter().filter(applies).map(|wait| wait.aloofness).reduce(f32::max)
+        });
+        Some(Goal {
+            point,
+            entity: target.entity(),
+            path,
+            is_in_range: path <= range,
+            is_shut: aloofness.is_some(),
+            aloofness: aloofness.filter(|_| surroundings::shares_floor(view)).unwrap_or(0.0),
+        })
+    }
+
+    /// Replaces the inputs with those of a decision that `recent` has heard and is pursuing.
+    pub fn read(
+        &self,
+        (view, settings): (&View<'_>, &Settings),
+        goal: Option<&Goal>,
+        recent: &mut Recent,
+        manner: &Manner,
+        inputs: &mut Vec<f32>,
+    ) {
+        inputs.clear();
+        inputs.resize(6 * FULL_DELAYS, 0.0);
+        for (delay, flags) in inputs.chunks_exact_mut(6).enumerate() {
+            if let Some(flag) = (recent.effect(delay) as usize).checked_sub(1) {
+                flags[flag] = 1.0;
+            }
+        }
+        inputs.extend(
+            (FULL_DELAYS..DELAYS).map(|delay| f32::from(recent.effect(delay) != Effect::Rested)),
+        );
+        let time = |decisions: u32, half_at| squashed(decisions as f32, half_at);
+        let of_goal = |amount: &dyn Fn(&Goal) -> f32| goal.map_or(0.0, amount);
+        inputs.extend([
+            time(recent.since_key, 3.0),
+            time(recent.since_key, 20.0),
+            time(recent.rests[0], 3.0),
+            time(recent.rests[1], 3.0),
+            time(recent.since_action, 5.0),
+            time(recent.since_goal, 5.0),
+            time(recent.since_progress, 8.0),
+            time(recent.in_range_for, 3.0),
+            time(recent.run, 4.0),
+            time(recent.age, 12.0),
+            time(recent.age, 400.0),
+            recent.bustle,
+            f32::from(goal.is_none()),
+            of_goal(&|goal| f32::from(goal.is_shut)),
+            of_goal(&|goal| goal.aloofness),
+            of_goal(&|goal| goal.aloofness * f32::from(goal.path <= self.stride)),
+            of_goal(&|goal| f32::from(goal.is_in_range)),
+            of_goal(&|goal| f32::from(goal.is_in_range && !goal.is_shut)),
+            of_goal(&|goal| squashed(goal.path / self.stride, 3.0)),
+        ]);
+        inputs.extend(manner.0);
+        // They take longer than all the rest, so they are read only when something has happened.
+        if std::mem::take(&mut recent.is_fresh) != 0 {
+            let it = goal.and_then(|goal| goal.entity).map_or(Value::Nothing, Value::Entity);
+            for (noticed, name) in recent.noticed.iter_mut().zip(&self.notices) {
+                let notice = settings.notices.iter().find(|(known, _)| known == name);
+                let value = notice
+                    .map_or(Value::Nothing, |(_, notice)| notice.eval(view, &NoVariables, it));
+                *noticed = amount(Cue::new(Family::Notice, *name), value);
+            }
+        }
+        inputs.extend(recent.noticed.iter().take(self.notices.len()));
+        let [actor, target] =
+            [Some(view.actor), goal.and_then(|goal| goal.entity)].map(|id| view.scene.get(id?));
+        let attribute = |entity: Option<&Entity>, cue: Cue| {
+            entity.map_or(0.0, |entity| amount(cue, entity.attributes.get(cue.name)))
+        };
+        inputs.extend(self.cues.iter().map(|&cue| match cue.family {
+            Family::Map => f32::from(cue.name == view.level.map),
+            Family::Own => attribute(actor, cue),
+            Family::Target => attribute(target, cue),
+            _ => f32::from(target.is_some_and(|target| holds(cue, target))),
+        }));
+        let grid = if let Terrain::Grid(grid) = &view.level.terrain { Some(grid) } else { None };
+        let other = grid.and_then(|_| neighbor(view));
+        inputs.extend(self.neighbor_cues.iter().map(|&cue| attribute(other, cue)));
+        other.into_iter().for_each(|other| recent.watch(other.pose));
+        match grid {
+            Some(grid) => surroundings::on_grid(
+                grid,
+                view,
+                goal,
+                other.map(|other| other.pose),
+                recent,
+                inputs,
+            ),
+            None => surroundings::in_the_open(view, goal, self.stride, recent, inputs),
+        }
+    }
+}
