@@ -9,6 +9,7 @@ mod play;
 mod rules;
 mod scene;
 mod service;
+pub mod teamwork;
 mod trial;
 
 pub use feet::ROUTINES;

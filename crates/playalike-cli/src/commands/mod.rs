@@ -2,6 +2,7 @@ mod check;
 mod cut;
 mod demo;
 mod import;
+pub mod judge;
 mod learn;
 mod new;
 mod quake;
@@ -51,6 +52,12 @@ pub enum Command {
         after_help = "Example:\n  playalike run kitchen model/ --matches 10 --seed 1 -o agents/\n  playalike run quest model/ --matches 1 --players 200"
     )]
     Run(run::Arguments),
+    /// Test whether agents can be told from people, and name what gives them away
+    #[command(
+        after_help = "Example:\n  playalike judge --people kitchen/recordings/ --agents agents/ -o judged.html\n  \
+            playalike judge --people held-out/ --agents agents/ --training kitchen/recordings/"
+    )]
+    Judge(judge::Arguments),
     /// Watch a Quake II player, play in their place, or run the paper's tests
     #[command(subcommand, after_help = "Example:\n  playalike quake trial")]
     Quake(quake::Command),
@@ -76,6 +83,7 @@ impl Command {
             Self::Check(arguments) => check::run(&arguments, console),
             Self::Learn(arguments) => learn::run(&arguments, console),
             Self::Score(arguments) => score::run(&arguments, console),
+            Self::Judge(arguments) => judge::run(&arguments, console),
             Self::Quake(command) => command.run(console),
             Self::Run(arguments) => run::run(&arguments, console),
         }

@@ -2,6 +2,7 @@
 
 mod contexts;
 mod journeys;
+pub mod judge;
 mod tree;
 
 use std::collections::BTreeSet;
@@ -36,6 +37,10 @@ pub struct Report<'a> {
 pub struct Figure {
     value: String,
     meaning: &'static str,
+}
+
+fn rendered(page: &impl Template, file: &Path) -> Result<String, Problem> {
+    page.render().map_err(|error| Problem::new(file, format!("the report cannot be made: {error}")))
 }
 
 /// Says who `amount` of play came from.
@@ -81,8 +86,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn html(&self, file: &Path) -> Result<String, Problem> {
-        self.render()
-            .map_err(|error| Problem::new(file, format!("the report cannot be made: {error}")))
+        rendered(self, file)
     }
 
     /// The paper draws both trees' charts at one scale.

@@ -2,6 +2,7 @@ mod commands;
 mod contexts;
 mod demo;
 mod folder;
+mod judge;
 mod quake;
 #[cfg(target_os = "linux")]
 mod quake_live;

@@ -1,0 +1,117 @@
+mod games;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use playalike_judge::{Case, Comparison, Coverage};
+use playalike_scene::Problem;
+use playalike_scene::recording::{Recording, Source};
+use serde_json::json;
+
+use crate::console::{Console, Failure, Outcome};
+use crate::report::judge::{JudgeReport, TITLE};
+use crate::table::counted;
+use crate::{files, inputs};
+pub use games::own_statistics;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Recordings of people, or folders of them
+    #[arg(long, required = true, num_args = 1.., value_name = "PATHS")]
+    people: Vec<PathBuf>,
+    /// Recordings of the agents, or folders of them
+    #[arg(long, required = true, num_args = 1.., value_name = "PATHS")]
+    agents: Vec<PathBuf>,
+    /// What the agents learned from, which they must not copy [default: the people]
+    #[arg(long, num_args = 1.., value_name = "PATHS")]
+    training: Vec<PathBuf>,
+    /// Write a report, as one HTML file
+    #[arg(short = 'o', long, alias = "output", value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Draws the folds, the permutations and the controls
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+    arguments.report.as_deref().map(check_place).transpose()?;
+    let people = inputs::recordings(&arguments.people, console)?;
+    let agents = inputs::recordings(&arguments.agents, console)?;
+    let training = inputs::recordings(&arguments.training, console)?;
+    check_apart(&people, &agents)?;
+    let case = Case {
+        training: training.iter().collect(),
+        own_statistics: Some(own_statistics),
+        seed: arguments.seed,
+        ..Case::new(&people, &agents)
+    };
+    let comparison = case.compare()?;
+    console.warn(warnings(&comparison.coverage));
+    let judgement =
+        console.progress("Judging", Comparison::STEPS, |progress| comparison.judge(progress));
+
+    let report = JudgeReport::of(&judgement);
+    let mut text = report.text();
+    if let Some(file) = &arguments.report {
+        files::replace(file, report.html(file)?.as_bytes())?;
+        text += &format!("\nThe report is {}\n", file.display());
+    }
+    Ok(Outcome { text, json: json!(judgement) })
+}
+
+/// Only an earlier judgement may be replaced.
+fn check_place(file: &Path) -> Result<(), Problem> {
+    let is_other = |old: Vec<u8>| !old.is_empty() && !String::from_utf8_lossy(&old).contains(TITLE);
+    let cause = if file.is_dir() || file.to_string_lossy().ends_with(std::path::is_separator) {
+        "this is a folder, and the report is one file"
+    } else if file.exists() && (!file.is_file() || std::fs::read(file).map_or(true, is_other)) {
+        "exists and is not a judge's report, so it is left alone"
+    } else {
+        return Ok(());
+    };
+    Err(Problem::new(file, cause).hint("name a new file, such as judged.html"))
+}
+
+/// A file may be on both sides only if people and agents played in it together.
+fn check_apart(people: &[Recording], agents: &[Recording]) -> Result<(), Problem> {
+    let place = |recording: &Recording| Path::new(&recording.name).canonicalize().ok();
+    let is_mixed = |recording: &Recording| {
+        let players = recording.header.players.iter();
+        BTreeSet::from_iter(players.map(|player| player.source == Source::Person)).len() > 1
+    };
+    let places = BTreeSet::from_iter(people.iter().filter_map(place));
+    let mut alike = agents.iter().filter(|recording| !is_mixed(recording));
+    match alike.find(|recording| place(recording).is_some_and(|file| places.contains(&file))) {
+        Some(twice) => {
+            Err(Problem::new(twice.name.as_ref(), "this is among both the people and the agents")
+                .hint("`playalike run GAME MODEL -o DIR` records agents"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn warnings(coverage: &Coverage) -> Vec<Problem> {
+    let mut warnings = Vec::new();
+    let mut warn = |place: &str, cause: String| warnings.push(Problem::new(place.as_ref(), cause));
+    for map in &coverage.maps_left_out {
+        warn("judge", format!("only one side played the map `{map}`, so it is left out"));
+    }
+    for control in &coverage.controls_left_out {
+        warn("judge", format!("only one side recorded the control `{control}`, so it is left out"));
+    }
+    if coverage.short_traces > 0 {
+        let traces = counted(coverage.short_traces, "trace");
+        warn("judge", format!("play of under ten seconds is left out: {traces}"));
+    }
+    if coverage.people.synthetic_traces > 0 {
+        let traces = counted(coverage.people.synthetic_traces, "trace");
+        warn("--people", format!("these are not all real people: synthetic players made {traces}"));
+    }
+    if let persons @ 1.. = coverage.agents.traces - coverage.agents.synthetic_traces {
+        warn(
+            "--agents",
+            format!("these are not all agents: people made {}", counted(persons, "trace")),
+        );
+    }
+    warnings
+}

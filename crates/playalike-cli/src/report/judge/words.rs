@@ -1,0 +1,144 @@
+//! A judgement's figures, as sentences and tables.
+
+use playalike_judge::{
+    Clue, ControlResult, Copying, Coverage, Detection, Estimate, Headcount, Judgement, Stalls,
+    Statistic, Stretch, Unit,
+};
+
+use crate::report::Figure;
+use crate::table::{Table, counted, duration, percent, precise_percent};
+
+const UNKNOWN: &str = "–";
+
+pub fn amount(value: f64, unit: Unit) -> String {
+    let digits = if value.abs() < 1.0 { 2 } else { usize::from(value.abs() < 10.0) };
+    match unit {
+        Unit::Share if value < 0.1 => precise_percent(value),
+        Unit::Share => percent(value),
+        Unit::Seconds => format!("{value:.digits$} s"),
+        Unit::PerMinute => format!("{value:.digits$} a minute"),
+        Unit::Degrees => format!("{value:.digits$}°"),
+        Unit::Number => format!("{value:.digits$}"),
+    }
+}
+
+fn with_interval(Estimate { value, low, high }: Estimate, write: fn(f64) -> String) -> String {
+    format!("{} ({} to {})", write(value), write(low), write(high))
+}
+
+fn hundredths(value: f64) -> String {
+    format!("{value:.2}")
+}
+
+pub fn who(coverage: &Coverage) -> String {
+    let side = |Headcount { groups, players, seconds, .. }, noun| {
+        let (players, groups) = (counted(players, noun), counted(groups, "group"));
+        format!("{players} in {groups} ({} of play)", duration(seconds.0))
+    };
+    let people = match coverage.people.synthetic_traces {
+        0 => "human player",
+        all if all == coverage.people.traces => "synthetic player",
+        _ => "human or synthetic player",
+    };
+    let mut sentence = format!(
+        "Compared {} with {}, on {}.",
+        side(coverage.agents, "agent"),
+        side(coverage.people, people),
+        counted(coverage.maps.len(), "map")
+    );
+    if !coverage.maps_left_out.is_empty() {
+        let maps = Vec::from_iter(coverage.maps_left_out.iter().map(|map| map.as_str()));
+        sentence += &format!(" Left out, as only one side played there: {}.", maps.join(", "));
+    }
+    sentence
+}
+
+pub fn figures(judgement: &Judgement) -> Vec<Figure> {
+    let Judgement { statistics, detector, spread, copying, .. } = judgement;
+    let giveaways = statistics.iter().filter(|statistic| statistic.is_giveaway()).count();
+    let estimate = |estimate: Option<Estimate>| {
+        estimate.map_or(UNKNOWN.into(), |estimate| with_interval(estimate, hundredths))
+    };
+    let figures = [
+        (format!("{giveaways} of {}", statistics.len()), "statistics differ beyond chance"),
+        (
+            estimate(detector.as_ref().map(|detector| detector.auc)),
+            "is the detector's AUC on ten seconds of play: 0.5 is guessing, and 1 never wrong",
+        ),
+        (
+            estimate(spread.map(|spread| spread.ratio)),
+            "times people's spread: at 1, agents differ among themselves as people do",
+        ),
+        (
+            format!("{} of {}", copying.agents, copying.limit),
+            "changes of the controls in a row match the training data, of those that chance allows",
+        ),
+    ];
+    figures.into_iter().map(|(value, meaning)| Figure { value, meaning }).collect()
+}
+
+pub fn difference(Statistic { name, unit, people, agents, .. }: &Statistic) -> String {
+    let (agents, people) = (amount(*agents, *unit), amount(*people, *unit));
+    match agents == people {
+        true => format!("{name}: {agents} on average, for agents and people alike"),
+        false => format!("{name}: {agents} for agents, {people} for people"),
+    }
+}
+
+pub fn evidence(Statistic { distance, p, .. }: &Statistic) -> String {
+    match distance {
+        Some(distance) => format!("{distance:.1} times the gap between people, p = {p:.3}"),
+        None => format!("no gap between people to measure by, p = {p:.3}"),
+    }
+}
+
+pub fn clues(detection: &Detection) -> Option<Table> {
+    let mut table = Table::new("What the detector goes by", ["people", "agents", "weight"]);
+    for Clue { name, unit, importance, people, agents } in &detection.clues {
+        table.row(name, [amount(*people, *unit), amount(*agents, *unit), percent(*importance)]);
+    }
+    table.note = "Means over ten-second windows, and each one's share of what it learned.".into();
+    detection.is_giveaway().then_some(table)
+}
+
+pub fn stalls(stalls: &[Stalls]) -> Table {
+    let mut table = Table::new("Time spent in stalls", ["people", "agents"]);
+    for Stalls { longer_than, people, agents } in stalls {
+        let shares = [people, agents].map(|&share| with_interval(share, precise_percent));
+        table.row(format!("over {}", duration(longer_than.0)), shares);
+    }
+    table.note = "A stall is a gap without an action, longer than 95% or 99% of people's.".into();
+    table
+}
+
+pub fn copying(Copying { agents, people, limit, longest }: &Copying) -> String {
+    let place = longest.iter().map(|Stretch { file, player, start, length, original }| {
+        let length = duration(length.0);
+        format!(
+            " It is {length} of {player}, from {:.1} s into {file}; {original} has it too.",
+            start.0
+        )
+    });
+    format!(
+        "The longest stretch that an agent shares with the training data has {} of the controls.{} \
+         By chance, people share up to {people}, and so more than {limit} would be a copy.",
+        counted(*agents, "change"),
+        String::from_iter(place),
+    )
+}
+
+pub fn controls(controls: &[ControlResult]) -> Table {
+    let mut table =
+        Table::new("Synthetic controls, which must be caught", ["AUC", "spread", "caught by"]);
+    for ControlResult { name, caught_by, detector, spread } in controls {
+        let figures = [detector.as_ref().map(|it| it.auc), spread.map(|it| it.ratio)];
+        let [auc, spread] = figures.map(|it| it.map_or(UNKNOWN.into(), |it| hundredths(it.value)));
+        let checks = match caught_by.is_empty() {
+            true => "nothing: it slipped through".into(),
+            false => Vec::from_iter(caught_by.iter().map(|check| check.words())).join(", "),
+        };
+        table.row(name.words(), [auc, spread, checks]);
+    }
+    table.note = "Each is made from the people's recordings, and judged as the agents are.".into();
+    table
+}

@@ -1,0 +1,147 @@
+//! Synthetic populations that are known not to be people. A judge that passes one proves nothing.
+
+use std::collections::BTreeMap;
+
+use playalike_scene::{Random, Seconds};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::comparison::Comparison;
+use crate::play::{Alphabet, Beat};
+use crate::pool::MOST_GROUPS;
+use crate::population::{Population, Trace};
+use crate::resampling::{Lots, Purpose, shuffle};
+
+/// How long the script's loop is.
+const ROUTINE: Seconds = Seconds(30.0);
+/// How many beats a clone remembers.
+const CLONE_MEMORY: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Control {
+    Script,
+    RandomKeys,
+    ShuffledTicks,
+    AverageClones,
+    Replay,
+}
+
+impl Control {
+    pub const ALL: [Self; 5] =
+        [Self::Script, Self::RandomKeys, Self::ShuffledTicks, Self::AverageClones, Self::Replay];
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Script => "a script",
+            Self::RandomKeys => "random keys",
+            Self::ShuffledTicks => "shuffled ticks",
+            Self::AverageClones => "clones of the average player",
+            Self::Replay => "replayed training data",
+        }
+    }
+
+    /// Stand-ins for some of the people: no more groups on a map than the agents have, so that it
+    /// is no easier to catch.
+    pub(crate) fn population(self, comparison: &Comparison) -> Population {
+        let (setting, people) = (&comparison.setting, &comparison.sides.people);
+        let random = setting.random(Purpose::Controls).fork(self as u64);
+        let lots = Lots::draw(people.groups.len(), &mut { random });
+        let on_map = |map: usize| {
+            let count = comparison.sides.agents.groups_on(map).len().min(MOST_GROUPS);
+            let groups = lots.first(&people.groups_on(map), count);
+            let models = people.on(map).iter().filter(|trace| groups.contains(&trace.group));
+            let (models, mut random) = (Vec::from_iter(models), random.fork(map as u64));
+            let plays = self.plays(&models, comparison, &mut random);
+            let stand_in = |(model, beats): (&Trace, Vec<Beat>)| {
+                let Trace { group, weight, .. } = *model;
+                let judged = beats.len().min(model.judged);
+                let mut trace = Trace { map, group, weight, beats, judged, ..Trace::default() };
+                setting.measure(&mut trace);
+                trace
+            };
+            Vec::from_iter(models.into_iter().zip(plays).map(stand_in))
+        };
+        let maps = comparison.contest().maps().into_par_iter();
+        Population { groups: people.groups.clone(), traces: maps.flat_map_iter(on_map).collect() }
+    }
+
+    /// Beats in place of those of each of these people, who share a map.
+    fn plays(self, models: &[&Trace], from: &Comparison, random: &mut Random) -> Vec<Vec<Beat>> {
+        let alphabet = &from.setting.alphabet;
+        let lengths = models.iter().map(|model| model.judged);
+        match self {
+            Self::Script => {
+                let routine = routine(pick(models, random).judged_beats(), alphabet);
+                let looped = |length| {
+                    let start = random.below(routine.len());
+                    routine.iter().cycle().skip(start).take(length).copied().collect()
+                };
+                lengths.map(looped).collect()
+            }
+            Self::RandomKeys => {
+                let by_chord = followers(models, 0, |row| alphabet.chord(&row[0]));
+                let chords = Vec::from_iter(by_chord.into_values());
+                let mut press = || **pick(&pick(&chords, random)[..], random);
+                lengths.map(|length| (0..length).map(|_| press()).collect()).collect()
+            }
+            Self::ShuffledTicks => {
+                let mut plays = Vec::from_iter(models.iter().map(|m| m.judged_beats().to_vec()));
+                plays.iter_mut().for_each(|beats| shuffle(beats, random));
+                plays
+            }
+            Self::AverageClones => clones(models, alphabet, random),
+            Self::Replay => {
+                let training = from.training();
+                let here = Some(training.on(models[0].map)).filter(|here| !here.is_empty());
+                lengths
+                    .map(|_| pick(here.unwrap_or(&training.traces), random).beats.clone())
+                    .collect()
+            }
+        }
+    }
+}
+
+fn pick<'a, T>(items: &'a [T], random: &mut Random) -> &'a T {
+    &items[random.below(items.len())]
+}
+
+/// The start of one person's play, without any hesitation.
+fn routine(beats: &[Beat], alphabet: &Alphabet) -> Vec<Beat> {
+    let busy = beats.iter().filter(|beat| !beat.effect.is_idle());
+    let routine = Vec::from_iter(busy.take(alphabet.beats_in(ROUTINE)).copied());
+    if routine.is_empty() { beats[..1].into() } else { routine }
+}
+
+/// The last beat of every row of `memory` and one more, filed under that row's key.
+fn followers<'a>(
+    models: &[&'a Trace],
+    memory: usize,
+    key: impl Fn(&[Beat]) -> u64,
+) -> BTreeMap<u64, Vec<&'a Beat>> {
+    let mut followers: BTreeMap<u64, Vec<&Beat>> = BTreeMap::new();
+    for row in models.iter().flat_map(|model| model.judged_beats().windows(memory + 1)) {
+        followers.entry(key(row)).or_default().push(&row[memory]);
+    }
+    followers
+}
+
+/// All play one Markov chain: each next beat is what some person did after the same last few.
+fn clones(models: &[&Trace], alphabet: &Alphabet, random: &mut Random) -> Vec<Vec<Beat>> {
+    let context = |row: &[Beat]| {
+        let mix = |hash: Random, beat| hash.fork(alphabet.chord(beat)).fork(beat.effect as u64);
+        row[..CLONE_MEMORY].iter().fold(Random(0), mix).0
+    };
+    let followers = followers(models, CLONE_MEMORY, context);
+    let clone = |model: &&Trace| {
+        let mut beats = model.beats[..CLONE_MEMORY].to_vec();
+        while beats.len() < model.judged {
+            beats.push(match followers.get(&context(&beats[beats.len() - CLONE_MEMORY..])) {
+                Some(followers) => **pick(followers, random),
+                None => *pick(pick(models, random).judged_beats(), random),
+            });
+        }
+        beats
+    };
+    models.iter().map(clone).collect()
+}

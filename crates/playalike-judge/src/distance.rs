@@ -1,0 +1,163 @@
+//! How far apart the sides are in each statistic, and whether chance would do as much.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::comparison::Contest;
+use crate::measures::{Label, Unit};
+use crate::pool::{MOST_GROUPS, Member, Pool, Split, split};
+use crate::population::Sides;
+use crate::resampling::{Lots, Purpose, deviation, mean, p_value, ratio, weighted_mean};
+
+const FLOOR_DRAWS: u64 = 100;
+/// This test's part of the judge's false alarms.
+pub(crate) const SIGNIFICANT: f64 = 0.04;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Statistic {
+    pub name: String,
+    pub unit: Unit,
+    /// The means over players.
+    pub people: f64,
+    pub agents: f64,
+    /// The Wasserstein distance from people to agents, over that from people to other people.
+    /// None if the people do not differ in it.
+    pub distance: Option<f64>,
+    /// The chance of so large a difference in any of the statistics, were the agents people.
+    pub p: f64,
+    /// Every trace's value, by map.
+    #[serde(skip)]
+    pub values: Vec<Sides<Vec<f64>>>,
+}
+
+impl Statistic {
+    pub fn is_giveaway(&self) -> bool {
+        self.p <= SIGNIFICANT
+    }
+}
+
+/// One statistic on one map: the values in rising order, each with its member's place.
+struct Column(Vec<(f64, usize)>);
+
+impl Column {
+    fn of(members: &[Member<'_>], statistic: usize) -> Self {
+        let value = |(at, member): (usize, &Member<'_>)| Some((member.trace.value(statistic)?, at));
+        let mut values = Vec::from_iter(members.iter().enumerate().filter_map(value));
+        values.sort_by(|one, other| one.0.total_cmp(&other.0));
+        Self(values)
+    }
+
+    /// With ranks from 0 to 1, so that one odd player cannot hide what all the others show.
+    fn ranked(self) -> Self {
+        let (mut ranked, count) = (Vec::new(), self.0.len() as f64);
+        for ties in self.0.chunk_by(|one, next| are_tied(one.0, next.0)) {
+            let rank = (ranked.len() as f64 + ties.len() as f64 / 2.0) / count;
+            ranked.extend(ties.iter().map(|&(_, member)| (rank, member)));
+        }
+        Self(ranked)
+    }
+
+    /// The area between the two samples' distribution functions.
+    fn wasserstein(&self, split: &Split) -> Option<f64> {
+        let weights = self.0.iter().map(|&(_, member)| split[member]);
+        let (one, other) =
+            weights.fold((0.0, 0.0), |(one, other), w| (one + w.max(0.0), other - w.min(0.0)));
+        let (one, other) = (ratio(1.0, one)?, ratio(1.0, other)?);
+        let (mut lead, mut area) = (0.0, 0.0);
+        for pair in self.0.windows(2) {
+            let weight = split[pair[0].1];
+            lead += weight.max(0.0) * one + weight.min(0.0) * other;
+            area += f64::abs(lead) * (pair[1].0 - pair[0].0);
+        }
+        Some(area)
+    }
+}
+
+/// Forgives the rounding in a mean.
+pub(crate) fn are_tied(one: f64, other: f64) -> bool {
+    (one - other).abs() <= 1e-9 * one.abs().max(1.0)
+}
+
+fn over_maps(columns: &[Column], splits: &[Split], contest: Contest<'_>) -> Option<f64> {
+    let maps = columns.iter().zip(splits).zip(&contest.setting.map_weights);
+    weighted_mean(maps.filter_map(|((column, split), &w)| Some((column.wasserstein(split)?, w))))
+}
+
+/// Each statistic's p by the max-T test, unless it is the same for everyone or a side lacks it.
+pub(crate) fn family_wise(contest: Contest<'_>, pool: &Pool<'_>) -> Vec<Option<f64>> {
+    let standardized = |statistic: usize| {
+        let ranked = |members: &Vec<Member<'_>>| Column::of(members, statistic).ranked();
+        let columns = Vec::from_iter(pool.members.iter().map(ranked));
+        let distance = |splits: &Vec<Split>| over_maps(&columns, splits, contest);
+        distance(&pool.labelings[0])?;
+        let all = Vec::from_iter(pool.labelings.iter().map(|s| distance(s).unwrap_or(0.0)));
+        all.iter().find(|&&distance| distance > 0.0)?;
+        let (center, scale) = (mean(all.iter().copied())?, deviation(all.iter().copied())?);
+        Some(Vec::from_iter(all.iter().map(|distance| (distance - center) / scale.max(1e-6))))
+    };
+    let scores: Vec<Option<Vec<f64>>> =
+        (0..contest.setting.labels.len()).into_par_iter().map(standardized).collect();
+    let largest = |round| scores.iter().flatten().map(|all| all[round]).fold(f64::MIN, f64::max);
+    let maxima = Vec::from_iter((0..pool.labelings.len()).map(largest));
+    scores.iter().map(|scores| Some(p_value(scores.as_ref()?[0], &maxima))).collect()
+}
+
+/// Draws some of the people, and sets them against as many agents, and as many other people.
+fn floor_draws(members: &[Vec<Member<'_>>], contest: Contest<'_>) -> Vec<Sides<Vec<Split>>> {
+    let draw = |round| {
+        let mut random = contest.setting.random(Purpose::Floor).fork(round);
+        let lots = Lots::draw(contest.group_counts().iter().sum(), &mut random);
+        let mut against = Sides::<Vec<Split>>::default();
+        for members in members {
+            let [people, agents] = Member::groups(members);
+            let size = (people.len() / 2).min(agents.len()).min(MOST_GROUPS);
+            let people = lots.first(&people, 2 * size);
+            let (some, others) = people.split_at(size);
+            against.people.push(split(members, some, others));
+            against.agents.push(split(members, some, &lots.first(&agents, size)));
+        }
+        against
+    };
+    (0..FLOOR_DRAWS).into_par_iter().map(draw).collect()
+}
+
+pub(crate) fn statistics(contest: Contest<'_>, pool: &Pool<'_>) -> Vec<Statistic> {
+    let Contest { setting, sides } = contest;
+    let members = Vec::from_iter(contest.maps().map(|map| Member::all_on(map, contest)));
+    let draws = floor_draws(&members, contest);
+    let describe = |(index, p): (usize, Option<f64>)| {
+        let (Label { name, unit }, p) = (setting.labels[index].clone(), p?);
+        let columns = Vec::from_iter(members.iter().map(|members| Column::of(members, index)));
+        let distances = draws.iter().filter_map(|against| {
+            against.as_ref().map(|splits| over_maps(&columns, splits, contest)).transpose()
+        });
+        let (apart, floor) =
+            distances.fold((0.0, 0.0), |(apart, floor), to| (apart + to.agents, floor + to.people));
+        let means = sides.map(|side| {
+            let once = vec![1.0; side.groups.len()];
+            side.mean(&setting.map_weights, &once, |trace| side.traces[trace].value(index))
+        });
+        let values_on = |map| {
+            sides.map(|side| side.on(map).iter().filter_map(|trace| trace.value(index)).collect())
+        };
+        Some(Statistic {
+            name,
+            unit,
+            people: means.people?,
+            agents: means.agents?,
+            distance: (!are_tied(floor, 0.0)).then(|| apart / floor),
+            p,
+            values: contest.maps().map(values_on).collect(),
+        })
+    };
+    let mut statistics: Vec<Statistic> =
+        family_wise(contest, pool).into_par_iter().enumerate().filter_map(describe).collect();
+    // What no person does at all is the plainest giveaway, if it is one.
+    let size = |statistic: &Statistic| {
+        statistic.distance.unwrap_or(if statistic.is_giveaway() { f64::MAX } else { 0.0 })
+    };
+    statistics.sort_by(|one, other| {
+        other.is_giveaway().cmp(&one.is_giveaway()).then(size(other).total_cmp(&size(one)))
+    });
+    statistics
+}

@@ -1,0 +1,35 @@
+//! Whether a population of agents can be told from people, in recordings of any game.
+//!
+//! [`Case::compare`] reads the recordings once. The [`Comparison`] then gives the whole
+//! [`Judgement`], or any one of its parts. `docs/judge.md` describes the method.
+//!
+//! This crate is internal to Playalike and may change in any release.
+
+mod case;
+mod comparison;
+mod controls;
+mod copying;
+mod detector;
+mod distance;
+mod entries;
+mod judgement;
+mod measures;
+mod play;
+mod pool;
+mod population;
+mod resampling;
+mod spread;
+mod stalls;
+
+pub use case::{Case, OwnStatistic, OwnStatistics};
+pub use comparison::{Comparison, Coverage, Headcount};
+pub use controls::Control;
+pub use copying::{Copying, Stretch};
+pub use detector::{Clue, Detection};
+pub use distance::Statistic;
+pub use judgement::{Check, ControlResult, FEWEST_GROUPS, Judgement, Verdict};
+pub use measures::Unit;
+pub use population::Sides;
+pub use resampling::Estimate;
+pub use spread::Spread;
+pub use stalls::Stalls;
