@@ -54,9 +54,10 @@ impl Control {
             let (models, mut random) = (Vec::from_iter(models), random.fork(map as u64));
             let plays = self.plays(&models, comparison, &mut random);
             let stand_in = |(model, beats): (&Trace, Vec<Beat>)| {
-                let Trace { group, weight, .. } = *model;
+                let Trace { group, seat, weight, .. } = *model;
                 let judged = beats.len().min(model.judged);
-                let mut trace = Trace { map, group, weight, beats, judged, ..Trace::default() };
+                let mut trace =
+                    Trace { map, group, seat, weight, beats, judged, ..Trace::default() };
                 setting.measure(&mut trace);
                 trace
             };
@@ -91,19 +92,22 @@ impl Control {
                 plays
             }
             Self::AverageClones => clones(models, alphabet, random),
-            Self::Replay => {
-                let training = from.training();
-                let here = Some(training.on(models[0].map)).filter(|here| !here.is_empty());
-                lengths
-                    .map(|_| pick(here.unwrap_or(&training.traces), random).beats.clone())
-                    .collect()
-            }
+            Self::Replay => models.iter().map(|model| replay(model, from, random)).collect(),
         }
     }
 }
 
 fn pick<'a, T>(items: &'a [T], random: &mut Random) -> &'a T {
     &items[random.below(items.len())]
+}
+
+/// The person's own match, if that was learned from; or else another, of the same map if any.
+fn replay(model: &Trace, from: &Comparison, random: &mut Random) -> Vec<Beat> {
+    let training = from.training();
+    let here = Some(training.on(model.map)).filter(|here| !here.is_empty());
+    let traces = here.unwrap_or(&training.traces);
+    let own = traces.iter().find(|trace| trace.beats == model.beats);
+    own.unwrap_or_else(|| pick(traces, random)).beats.clone()
 }
 
 /// The start of one person's play, without any hesitation.

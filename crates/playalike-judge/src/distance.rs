@@ -34,6 +34,13 @@ impl Statistic {
     pub fn is_giveaway(&self) -> bool {
         self.p <= SIGNIFICANT
     }
+
+    /// For ranking. Without a floor, a giveaway is of the plainest kind: no person differs so.
+    fn size(&self) -> f64 {
+        let relative =
+            ratio((self.agents - self.people).abs(), self.agents.abs() + self.people.abs());
+        self.distance.unwrap_or(if self.is_giveaway() { f64::MAX } else { relative.unwrap_or(0.0) })
+    }
 }
 
 /// One statistic on one map: the values in rising order, each with its member's place.
@@ -152,12 +159,9 @@ pub(crate) fn statistics(contest: Contest<'_>, pool: &Pool<'_>) -> Vec<Statistic
     };
     let mut statistics: Vec<Statistic> =
         family_wise(contest, pool).into_par_iter().enumerate().filter_map(describe).collect();
-    // What no person does at all is the plainest giveaway, if it is one.
-    let size = |statistic: &Statistic| {
-        statistic.distance.unwrap_or(if statistic.is_giveaway() { f64::MAX } else { 0.0 })
-    };
+
     statistics.sort_by(|one, other| {
-        other.is_giveaway().cmp(&one.is_giveaway()).then(size(other).total_cmp(&size(one)))
+        other.is_giveaway().cmp(&one.is_giveaway()).then(other.size().total_cmp(&one.size()))
     });
     statistics
 }

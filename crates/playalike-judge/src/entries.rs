@@ -190,6 +190,13 @@ pub fn population(entries: Vec<Entry<'_>>, maps: &[Symbol], own: &BTreeSet<Label
     let trace = |(entry, weight): (Entry<'_>, f64)| Trace {
         map: maps.binary_search(&entry.map()).unwrap_or(maps.len()),
         group: groups.partition_point(|group| group.as_str() < entry.player.group()),
+        seat: entry
+            .recording
+            .header
+            .players
+            .iter()
+            .take_while(|&other| other != entry.player)
+            .count(),
         weight,
         file: entry.recording.name.clone(),
         player: entry.player.name.clone(),

@@ -16,7 +16,7 @@ use crate::spread::{self, Spread};
 use crate::stalls::Stalls;
 
 /// On each side. With fewer, no way of dealing them out is rare enough to count as evidence.
-pub const FEWEST_GROUPS: usize = 4;
+const FEWEST_GROUPS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -161,12 +161,15 @@ fn doubts(coverage: &Coverage, controls: &[ControlResult]) -> Vec<String> {
     let sides = [("people", coverage.people.groups), ("agents", coverage.agents.groups)];
     let too_few = sides.into_iter().filter(|&(_, groups)| groups < FEWEST_GROUPS);
     let mut doubts = Vec::from_iter(too_few.map(|(side, groups)| {
-        format!("A side needs {FEWEST_GROUPS} groups of players, and the {side} have {groups}.")
+        format!(
+            "A side needs {FEWEST_GROUPS} groups on the shared maps, and the {side} have {groups}."
+        )
     }));
     let slipped = controls.iter().filter(|control| control.caught_by.is_empty());
     let slipped = Vec::from_iter(slipped.map(|control| control.name.words()));
     if !slipped.is_empty() {
-        doubts.push(format!("On so little play, these pass for people: {}.", slipped.join(", ")));
+        doubts
+            .push(format!("Synthetic controls pass for these people too: {}.", slipped.join(", ")));
     }
     doubts
 }

@@ -27,7 +27,7 @@ pub use controls::Control;
 pub use copying::{Copying, Stretch};
 pub use detector::{Clue, Detection};
 pub use distance::Statistic;
-pub use judgement::{Check, ControlResult, FEWEST_GROUPS, Judgement, Verdict};
+pub use judgement::{Check, ControlResult, Judgement, Verdict};
 pub use measures::Unit;
 pub use population::Sides;
 pub use resampling::Estimate;

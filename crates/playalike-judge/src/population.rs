@@ -45,6 +45,8 @@ pub(crate) struct Trace {
     /// Places among the comparison's maps, and among the side's groups.
     pub map: usize,
     pub group: usize,
+    /// Its place among its recording's players.
+    pub seat: usize,
     /// A player's traces on one map weigh one together.
     pub weight: f64,
     pub file: String,

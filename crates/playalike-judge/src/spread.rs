@@ -25,25 +25,62 @@ impl Spread {
     }
 }
 
-/// How far each trace lies from its side's median on its map, if that map has two groups of each.
-fn departures(side: &Population, statistic: usize, contest: Contest<'_>) -> Vec<Option<f64>> {
-    let on_map = |map| {
-        let values = side.on(map).iter().map(move |trace| trace.value(statistic));
-        let is_varied = contest.sides.both().iter().all(|side| side.groups_on(map).len() > 1);
-        let middle = median(values.clone().flatten()).filter(|_| is_varied);
-        // A small sample lies nearer to its own middle than to the true one.
-        let groups = side.groups_on(map).len() as f64;
-        let correction = (groups / (groups - 1.0)).sqrt();
-        values.map(move |value| Some((value? - middle?).abs() * correction))
+/// For each side, its traces in sets that had the same task. Seats can have different jobs, which
+/// is no difference between players, so a map is taken a seat at a time if each has enough groups.
+fn peers(contest: Contest<'_>) -> Sides<Vec<Peers>> {
+    let sets = |map: usize, by_seat: bool| {
+        contest.sides.map(|side| {
+            let seat = |&trace: &usize| if by_seat { side.traces[trace].seat } else { 0 };
+            let mut traces = Vec::from_iter(side.range_on(map));
+            traces.sort_by_key(seat);
+            let set = |traces: &[usize]| {
+                let groups = traces.chunk_by(|&a, &b| side.traces[a].group == side.traces[b].group);
+                Peers { groups: groups.count(), traces: traces.into() }
+            };
+            Vec::from_iter(traces.chunk_by(|a, b| seat(a) == seat(b)).map(set))
+        })
     };
-    contest.maps().flat_map(on_map).collect()
+    let mut peers = Sides::<Vec<Peers>>::default();
+    for map in contest.maps() {
+        let is_enough = |sets: &Sides<Vec<Peers>>| {
+            sets.people.iter().chain(&sets.agents).all(|set| set.groups > 1)
+        };
+        let found = [sets(map, true), sets(map, false)].into_iter().find(is_enough);
+        let Sides { people, agents } = found.unwrap_or_default();
+        peers.people.extend(people);
+        peers.agents.extend(agents);
+    }
+    peers
+}
+
+struct Peers {
+    /// Places among a side's traces.
+    traces: Vec<usize>,
+    groups: usize,
+}
+
+/// How far each trace lies from the median of its peers.
+fn departures(side: &Population, peers: &[Peers], statistic: usize) -> Vec<Option<f64>> {
+    let mut departures = vec![None; side.traces.len()];
+    for Peers { traces, groups } in peers {
+        let value = |&trace: &usize| side.traces[trace].value(statistic);
+        let Some(middle) = median(traces.iter().filter_map(value)) else { continue };
+        // A small sample lies nearer to its own middle than to the true one.
+        let correction = (*groups as f64 / (groups - 1) as f64).sqrt();
+        for trace in traces {
+            departures[*trace] = value(trace).map(|value| (value - middle).abs() * correction);
+        }
+    }
+    departures
 }
 
 /// Each trace's mean departure over the statistics, each of which has an equal say.
 fn eccentricities(contest: Contest<'_>) -> [Vec<Option<f64>>; 2] {
     let Contest { setting, sides } = contest;
+    let peers = peers(contest);
     let scaled = |statistic| {
-        let departures = sides.map(|side| departures(side, statistic, contest));
+        let departures =
+            sides.zip(peers.as_ref()).map(|(side, peers)| departures(side, peers, statistic));
         let usual = sides.zip(departures.as_ref()).map(|(side, departures)| {
             side.mean(&setting.map_weights, &vec![1.0; side.groups.len()], |at| departures[at])
         });

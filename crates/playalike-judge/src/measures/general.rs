@@ -36,7 +36,7 @@ fn runs(sheet: &mut Sheet<'_>, name: &str, effect: Effect) {
     let single = lengths.iter().filter(|&&length| length == 1.0).count();
     let beat = sheet.alphabet.beat.0;
     sheet.rate(|| format!("Number of {name}"), lengths.len());
-    sheet.time(|| format!("Typical length of {name}"), typical);
+    sheet.time(|| format!("Typical length of {name}"), typical.filter(|_| lengths.len() > 1));
     sheet.put(|| format!("Unevenness of {name}"), Unit::Number, unevenness(&lengths));
     sheet.share(|| format!("Share of {name} that last only {beat:.2} s"), single, lengths.len());
 }
@@ -51,7 +51,8 @@ fn rhythm(sheet: &mut Sheet<'_>) {
             mean(pairs.map(|(one, other)| (busy(one) - center) * (busy(other) - center)));
         let correlation = together.and_then(|together| ratio(together, center * (1.0 - center)));
         let later = sheet.alphabet.seconds(lag).0;
-        sheet.put(|| format!("Rhythm: keeping on {later:.2} s later"), Unit::Number, correlation);
+        let name = || format!("Tendency to stay busy, or at rest, {later:.2} s later");
+        sheet.put(name, Unit::Number, correlation);
     }
 }
 

@@ -65,9 +65,12 @@ impl<'a> JudgeReport<'a> {
     }
 
     fn heading(&self) -> &'static str {
-        match self.headline.iter().any(|card| card.is_giveaway) {
-            true => "The biggest giveaways",
-            false => "The biggest differences, all within chance",
+        match (self.headline.iter().any(|card| card.is_giveaway), self.judgement.verdict) {
+            (true, _) => "The biggest giveaways",
+            (false, Verdict::Inconclusive) => {
+                "The biggest differences, which so little play cannot prove"
+            }
+            (false, _) => "The biggest differences, all within chance",
         }
     }
 

@@ -1,6 +1,7 @@
 //! A statistic's two distributions, side by side on each map: a dot for each trace.
 
 use playalike_judge::{Sides, Statistic};
+use playalike_learn::statistics::quantile;
 use playalike_scene::Symbol;
 
 use super::words::amount;
@@ -25,9 +26,12 @@ pub struct Row {
 impl Chart {
     pub fn of(statistic: &Statistic, maps: &[Symbol]) -> Self {
         let shown = Vec::from_iter(maps.iter().zip(&statistic.values).take(MOST_MAPS));
-        let all = || shown.iter().flat_map(|(_, sides)| sides.as_ref().both()).flatten().copied();
-        let [low, high] = [f64::min, f64::max].map(|end| all().reduce(end).unwrap_or(0.0));
-        let place = |value: f64| if high > low { (value - low) / (high - low) } else { 0.5 };
+        let all = shown.iter().flat_map(|(_, sides)| sides.as_ref().both()).flatten();
+        let [low, high] = scale(all.copied().collect());
+        let place = |value: f64| match high > low {
+            true => ((value - low) / (high - low)).clamp(0.0, 1.0),
+            false => 0.5,
+        };
         let dots = |values: &Vec<f64>| {
             let places = evenly_thinned(values).into_iter().map(place).enumerate();
             // Neighbors take turns at three heights, so that a crowd shows as one.
@@ -43,6 +47,14 @@ impl Chart {
             maps_not_shown: maps.len() - shown.len(),
         }
     }
+}
+
+/// The ends of the scale. A far outlier is drawn at its end, or it would squash all the rest.
+fn scale(values: Vec<f64>) -> [f64; 2] {
+    let [least, low, high, most] =
+        [0.0, 0.02, 0.98, 1.0].map(|share| quantile(values.clone(), share).unwrap_or(0.0));
+    let margin = if high > low { (high - low) / 2.0 } else { f64::INFINITY };
+    [least.max(low - margin), most.min(high + margin)]
 }
 
 /// In rising order, with both extremes kept.

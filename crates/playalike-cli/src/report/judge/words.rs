@@ -11,7 +11,11 @@ use crate::table::{Table, counted, duration, percent, precise_percent};
 const UNKNOWN: &str = "–";
 
 pub fn amount(value: f64, unit: Unit) -> String {
-    let digits = if value.abs() < 1.0 { 2 } else { usize::from(value.abs() < 10.0) };
+    let digits = match value.abs() {
+        0.0 | 10.0.. => 0,
+        1.0.. => 1,
+        _ => 2,
+    };
     match unit {
         Unit::Share if value < 0.1 => precise_percent(value),
         Unit::Share => percent(value),
@@ -23,7 +27,12 @@ pub fn amount(value: f64, unit: Unit) -> String {
 }
 
 fn with_interval(Estimate { value, low, high }: Estimate, write: fn(f64) -> String) -> String {
-    format!("{} ({} to {})", write(value), write(low), write(high))
+    // One group alone gives no interval.
+    if low == high {
+        write(value)
+    } else {
+        format!("{} ({} to {})", write(value), write(low), write(high))
+    }
 }
 
 fn hundredths(value: f64) -> String {
@@ -63,15 +72,15 @@ pub fn figures(judgement: &Judgement) -> Vec<Figure> {
         (format!("{giveaways} of {}", statistics.len()), "statistics differ beyond chance"),
         (
             estimate(detector.as_ref().map(|detector| detector.auc)),
-            "is the detector's AUC on ten seconds of play: 0.5 is guessing, and 1 never wrong",
+            "is the detector's AUC on ten seconds of play, where 0.5 is guessing",
         ),
         (
             estimate(spread.map(|spread| spread.ratio)),
-            "times people's spread: at 1, agents differ among themselves as people do",
+            "is the spread between agents, over that between people",
         ),
         (
-            format!("{} of {}", copying.agents, copying.limit),
-            "changes of the controls in a row match the training data, of those that chance allows",
+            format!("{} (limit {})", copying.agents, copying.limit),
+            "key changes in a row, at most, match the training data",
         ),
     ];
     figures.into_iter().map(|(value, meaning)| Figure { value, meaning }).collect()
@@ -107,7 +116,9 @@ pub fn stalls(stalls: &[Stalls]) -> Table {
         let shares = [people, agents].map(|&share| with_interval(share, precise_percent));
         table.row(format!("over {}", duration(longer_than.0)), shares);
     }
-    table.note = "A stall is a gap without an action, longer than 95% or 99% of people's.".into();
+    table.note =
+        "Gaps between actions (or moves, in a game without any), over 95% and 99% of people's."
+            .into();
     table
 }
 

@@ -1,0 +1,4 @@
+mod fairness;
+mod field;
+mod refusals;
+mod verdicts;
