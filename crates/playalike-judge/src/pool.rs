@@ -1,11 +1,13 @@
 //! Both sides' groups thrown together, and dealt out again at random, for permutation tests.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use playalike_scene::Random;
 use rayon::prelude::*;
 
 use crate::comparison::Contest;
 use crate::population::Trace;
-use crate::resampling::{Lots, Purpose};
+use crate::resampling::{Lots, Purpose, median};
 
 const PERMUTATIONS: u64 = 999;
 /// A side's groups on one map. More add little, and are sampled.
@@ -77,7 +79,8 @@ impl<'a> Pool<'a> {
             members.retain(|member| kept[member.side].contains(&member.group));
             members
         };
-        let members: Vec<_> = contest.maps().map(sample).collect();
+        let mut members: Vec<_> = contest.maps().map(sample).collect();
+        match_spans(&mut members);
         let groups: Vec<_> = members.iter().map(|members| Member::groups(members)).collect();
         let labeling = |random: Option<Random>| {
             let lots = random.map(|mut random| Lots::draw(group_count, &mut random));
@@ -94,5 +97,38 @@ impl<'a> Pool<'a> {
         let labelings =
             rounds.map(|round| labeling((round > 0).then(|| random.fork(round)))).collect();
         Self { members, labelings }
+    }
+}
+
+/// Where one side's groups each play many maps and the other's few, ties some of the latter
+/// together. Otherwise the true labeling would be the only one that agrees from map to map.
+fn match_spans(members: &mut [Vec<Member<'_>>]) {
+    let mut maps_of = [(); 2].map(|()| BTreeMap::<usize, BTreeSet<usize>>::new());
+    for member in members.iter().flatten() {
+        maps_of[member.side].entry(member.group).or_default().insert(member.trace.map);
+    }
+    let spans = maps_of.each_ref().map(|groups| {
+        median(groups.values().map(|maps| maps.len() as f64)).unwrap_or(0.0) as usize
+    });
+    let (narrow, wide) = if spans[0] < spans[1] { (0, 1) } else { (1, 0) };
+    if spans[wide] < 2 * spans[narrow] {
+        return;
+    }
+    let mut bundles: Vec<(usize, BTreeSet<usize>)> = Vec::new();
+    let mut leaders = BTreeMap::new();
+    for (&group, maps) in &maps_of[narrow] {
+        match bundles
+            .iter_mut()
+            .find(|(_, taken)| taken.is_disjoint(maps) && taken.len() + maps.len() <= spans[wide])
+        {
+            Some((leader, taken)) => {
+                taken.extend(maps);
+                leaders.insert(group, *leader);
+            }
+            None => bundles.push((group, maps.clone())),
+        }
+    }
+    for member in members.iter_mut().flatten() {
+        member.group = leaders.get(&member.group).copied().unwrap_or(member.group);
     }
 }

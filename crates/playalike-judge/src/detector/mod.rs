@@ -1,4 +1,4 @@
-//! A classifier that tells short windows of agents' play from people's, tested on groups it never saw.
+//! A classifier of short windows of play, tested on groups that it never saw.
 
 mod boosting;
 
@@ -18,7 +18,7 @@ const FOLDS: usize = 5;
 /// Of one side. More are sampled.
 const MOST_WINDOWS: usize = 4000;
 const CLUES: usize = 8;
-/// The whole interval must lie above this. It leaves out the luck of training, by which one set of
+/// The whole interval must lie above this, as it omits the luck of training, by which one set of
 /// people often scores a little over a half against another.
 const LUCKY_AUC: f64 = 0.6;
 
@@ -75,7 +75,7 @@ fn windows_of<'a>(side: usize, folds: usize, contest: Contest<'a>) -> Vec<Window
     let mut taken = vec![0.0; population.traces.len()];
     offered.iter().for_each(|&(_, index, _)| taken[index] += 1.0);
 
-    // Both sides draw the same lots, so a control's group shares a fold with the one it was made from.
+    // Both sides draw the same lots, so a stand-in shares a fold with its model.
     let groups = Vec::from_iter(0..population.groups.len());
     let lots = Lots::draw(groups.len(), &mut setting.random(Purpose::Folds));
     let mut fold_of = vec![0; groups.len()];

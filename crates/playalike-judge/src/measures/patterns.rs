@@ -1,4 +1,4 @@
-//! What follows what, and for how long. These are too many to test one by one, but a detector can use them.
+//! What follows what, and for how long: too many to test one by one, but of use to a detector.
 
 use super::{Sheet, Unit};
 use crate::play::{Beat, Effect, Input};

@@ -20,6 +20,19 @@ fn playing_mostly_on_another_map_is_no_giveaway() {
 }
 
 #[test]
+fn agents_with_a_new_name_on_every_map_count_as_no_more_evidence() {
+    let on_maps = |crowd| ["bog", "dune", "fell"].map(|map| Crowd { map, ..crowd }.play()).concat();
+    let people = on_maps(Crowd { size: 4, ..PEOPLE });
+    let mut agents = on_maps(Crowd { size: 4, rests: (0.0, 0.0), ..AGENTS });
+    for header in agents.iter_mut().map(|recording| &mut recording.header) {
+        header.players[0].name += header.map.as_str();
+    }
+    // Four groups a side can be dealt out in 70 ways, of which two part them as the truth does.
+    let p = compare(&people, &agents).statistics()[0].p;
+    assert!((p - 2.0 / 70.0).abs() < 0.015, "{p}");
+}
+
+#[test]
 fn a_map_that_one_side_played_is_left_out_and_named() {
     let odd = Crowd { map: "moon", rests: (0.0, 0.0), ..AGENTS };
     let judgement = judge(&PEOPLE.play(), &[AGENTS.play(), odd.play()].concat());
