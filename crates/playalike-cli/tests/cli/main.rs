@@ -3,6 +3,7 @@ mod contexts;
 mod demo;
 mod dials;
 mod folder;
+mod judge;
 mod quake;
 #[cfg(target_os = "linux")]
 mod quake_live;
