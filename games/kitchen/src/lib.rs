@@ -49,6 +49,15 @@ pub const PUBLISHED_CLONE_SCORES: [(&str, f64); 5] = [
     ("forced_coordination", 25.5),
 ];
 
+/// The mean scores of all 17 pairs in the published trials, of whom twelve are embedded.
+pub const PUBLISHED_PEOPLE_SCORES: [(&str, f64); 5] = [
+    ("asymmetric_advantages", 527.0),
+    ("coordination_ring", 306.0),
+    ("counter_circuit", 244.0),
+    ("cramped_room", 355.0),
+    ("forced_coordination", 338.0),
+];
+
 /// Who collected the embedded trials.
 pub const CREDIT: &str = "Overcooked trials collected by Micah Carroll, Rohin Shah, Mark K. Ho, Thomas L. Griffiths, \
     Sanjit A. Seshia, Pieter Abbeel and Anca Dragan for \"On the Utility of Learning about Humans for Human-AI \

@@ -20,7 +20,7 @@ pub enum Command {
     Studio(studio::Arguments),
     /// Do the whole job on the kitchen's real players or the quest game's synthetic ones, ending in a report
     #[command(
-        after_help = "Example:\n  playalike demo -o demo/\n  playalike demo quest -o quest-demo/"
+        after_help = "Example:\n  playalike demo -o demo/\n  playalike demo quest -o quest-demo/\n  playalike demo population"
     )]
     Demo(demo::Arguments),
     /// Write behaviors and recordings to start from

@@ -1,6 +1,7 @@
-//! The demo's experiments on the kitchen's players, one for each paper.
+//! The demos' experiments.
 
 pub mod contexts;
 pub mod journeys;
 pub mod planted;
+pub mod population;
 pub mod trees;

@@ -1,6 +1,6 @@
 //! The product's claims about the embedded data.
 
-use playalike_kitchen::{Item, Kitchen, Tile, embedded_trials};
+use playalike_kitchen::{Item, Kitchen, PUBLISHED_PEOPLE_SCORES, Tile, embedded_trials};
 use playalike_scene::recording::Source;
 use serde_json::Value;
 
@@ -25,7 +25,7 @@ fn the_demo_meets_its_targets() {
         assert!(number(&tree["without"]["SetPreference"]["unexplained"]) > 0.1);
         let accuracy = |model: &str| number(&tree["next_action_accuracy"][model]);
         assert!(
-            accuracy("default") >= 0.78
+            accuracy("default") >= 0.81
                 && accuracy("default") > accuracy("paper").max(accuracy("as_written"))
         );
         for (map, people) in results["people_scores"].as_object().unwrap() {
@@ -42,14 +42,7 @@ fn the_demo_meets_its_targets() {
             .unwrap()
     };
     let (clones, paper) = (variant("default"), variant("paper_preset"));
-    // The means of all 17 pairs in the study, which are a little above those of the embedded 12.
-    for (map, people) in [
-        ("cramped_room", 355.0),
-        ("asymmetric_advantages", 527.0),
-        ("coordination_ring", 306.0),
-        ("counter_circuit", 244.0),
-        ("forced_coordination", 338.0),
-    ] {
+    for (map, people) in PUBLISHED_PEOPLE_SCORES {
         let score = |variant: &Value| number(&variant["scores"][map]["mean"]);
         assert!(
             score(clones) >= 0.6 * people && number(&clones["scripted"][map]["ticks"]) <= 0.15,
@@ -75,6 +68,28 @@ fn the_demo_meets_its_targets() {
         !report.contains("src=") && !report.contains("http"),
         "the report must need no other file"
     );
+}
+
+#[test]
+fn full_agents_come_near_to_people_whom_they_never_saw() {
+    let folder = Folder::empty();
+    let results = folder.json("demo population -o out");
+    let row = |method: &str| {
+        results["methods"].as_array().unwrap().iter().find(|row| row["method"] == method).unwrap()
+    };
+    let (both, auc) = (row("both"), |method| number(&row(method)["auc"]));
+    assert!(auc("both") <= 0.7 && auc("other_people") <= 0.6 && auc("script") >= 0.99);
+    assert!(auc("both") < auc("tree_alone").min(auc("contexts_alone")).min(auc("paper_preset")));
+    assert!(number(&results["matches_per_map"]) >= 50.0);
+    for (map, _) in PUBLISHED_PEOPLE_SCORES {
+        assert!((0.8..=1.2).contains(&number(&both["scores"][map])), "{map}: {both}");
+    }
+    assert!((0..2).all(|at| number(&both["stalls"][at]) <= number(&both["people_stalls"][at])));
+    assert!(
+        (1.0 / 1.5..=1.5).contains(&number(&both["spread"])) && number(&both["copying"]) <= 1.0
+    );
+    assert!(number(&results["curve"][0]["auc"]) > auc("both"));
+    assert!(folder.read("out/judged-3.html").contains("Do these agents pass for people?"));
 }
 
 /// What a player who starts a step with empty hands could see, and the item that they then took.

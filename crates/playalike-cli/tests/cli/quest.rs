@@ -37,7 +37,7 @@ fn the_quest_demo_reaches_the_papers_coverage_and_brings_the_planted_rates_back(
         }
     }
     assert_eq!(folder.read("out/report.html").matches("<polyline points=").count(), 2 + 25);
-    assert!(folder.error("demo kitchen -o out").contains("not from an earlier demo of this game"));
+    assert!(folder.error("demo kitchen -o out").contains("not from an earlier run of this demo"));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn journeys_are_cut_learned_from_and_played() {
     assert!(!folder.path("none").exists());
 }
 
-/// The share of a folder's steps in which the player first gets well further from the target than they began.
+/// The share of a folder's steps in which the player walks away from the target for over half a second on end.
 fn wandering(folder: &Folder, name: &str) -> f64 {
     let (mut steps, mut wandered) = (0.0, 0.0);
     for file in folder.files(name).into_keys() {
@@ -86,11 +86,10 @@ fn wandering(folder: &Folder, name: &str) -> f64 {
                 let (trail, target) =
                     (trails.remove(&action.actor).unwrap(), place(action.target.unwrap()).unwrap());
                 steps += 1.0;
-                wandered += f64::from(
-                    trail
-                        .iter()
-                        .any(|spot| spot.distance(target) > trail[0].distance(target) + 4.0),
-                );
+                let recedes =
+                    trail.windows(2).map(|way| way[1].distance(target) > way[0].distance(target));
+                let recedes = Vec::from_iter(recedes);
+                wandered += f64::from(recedes.split(|&away| !away).any(|spell| spell.len() > 5));
             }
         }
     }

@@ -116,7 +116,7 @@ fn nothing_of_the_users_is_overwritten() {
             .starts_with("error: k: exists and is not a model")
     );
     assert!(
-        folder.error("demo -o k").starts_with("error: k: exists and is not from an earlier demo")
+        folder.error("demo -o k").starts_with("error: k: exists and is not from an earlier run")
     );
     assert!(
         folder

@@ -145,9 +145,11 @@ impl<'g, 'a> Search<'g, 'a> {
     fn could_improve(&self, cases: &[Case]) -> bool {
         match &self.best {
             Some(_) if self.preset == Preset::Paper => false,
-            Some((best, _)) if !best.is_out_of_step => {
-                cases.len() < best.interventions + usize::from(best.breaks_off_after_waiting)
+            // One as long may be better, and may hold a Suppress that turns out to have no effect.
+            Some((best, _)) if !best.is_out_of_step && best.breaks_off_after_waiting => {
+                cases.len() <= best.interventions + 1
             }
+            Some((best, _)) if !best.is_out_of_step => cases.len() < best.interventions,
             _ => cases.len() <= MAX_CASES,
         }
     }

@@ -1,4 +1,5 @@
 mod kitchen;
+mod population;
 mod quest;
 
 use std::path::{Path, PathBuf};
@@ -6,17 +7,26 @@ use std::path::{Path, PathBuf};
 use playalike_scene::Problem;
 use serde_json::{Value, json};
 
-use super::BuiltInGame;
 use crate::console::{Console, Failure, Outcome};
 use crate::files;
 use crate::model_folder::REPORT_FILE;
 use crate::report::Report;
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Demo {
+    /// Both methods, on people who played Overcooked
+    Kitchen,
+    /// The first paper's experiment, on synthetic players in a shared world of quests
+    Quest,
+    /// Whether the kitchen's agents pass for people that they never saw
+    Population,
+}
+
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(default_value = "kitchen")]
-    game: BuiltInGame,
-    /// The folder for the recordings, the models and the report [default: playalike-demo, or playalike-demo-quest]
+    demo: Demo,
+    /// The folder for the recordings, the models and the report [default: playalike-demo, or playalike-demo-DEMO]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// Seeds the networks, the agents' matches and the synthetic players
@@ -25,12 +35,13 @@ pub struct Arguments {
 }
 
 pub fn run(
-    &Arguments { game, ref output, seed }: &Arguments,
+    &Arguments { demo, ref output, seed }: &Arguments,
     console: &Console,
 ) -> Result<Outcome, Failure> {
-    let (name, run): (_, fn(&Path, u64, &Console) -> _) = match game {
-        BuiltInGame::Kitchen => (kitchen::NAME, kitchen::run),
-        BuiltInGame::Quest => (quest::NAME, quest::run),
+    let (name, run): (_, fn(&Path, u64, &Console) -> _) = match demo {
+        Demo::Kitchen => (kitchen::NAME, kitchen::run),
+        Demo::Quest => (quest::NAME, quest::run),
+        Demo::Population => (population::NAME, population::run),
     };
     let output = output.as_deref().unwrap_or(name.as_ref());
     // It holds the figures, and marks the folder as one that this demo may write into again.
@@ -39,7 +50,7 @@ pub fn run(
         if !files::is_empty_or_absent(output) {
             let problem = Problem::new(
                 output,
-                "exists and is not from an earlier demo of this game, so it is left alone",
+                "exists and is not from an earlier run of this demo, so it is left alone",
             );
             return Err(problem.hint("name a new or empty folder with -o").into());
         }
