@@ -148,6 +148,9 @@ impl Model {
         if under_way.is_some() && !intent.keeps_acting {
             mind.habits.end_step(under_way);
         }
+        if ticked.lost_patience {
+            dice = Random(dice).next_word();
+        }
         let ordered = intent.order.or(under_way.filter(|_| intent.keeps_acting));
         let verb = ordered.map_or(Value::Nothing, |order| Value::Symbol(order.verb));
         let target = ordered.and_then(|order| order.target).map_or(Value::Nothing, Value::Entity);
@@ -200,7 +203,7 @@ impl Mind for Learned<'_> {
             .filter(|_| has_second_thoughts)
             .unwrap_or(&entry.policy);
         let is_timed = matches!(form, Form::Pause | Form::Rate);
-        let random = if is_timed || self.walker.is_none() {
+        let random = if is_timed || !self.walker.as_ref().is_some_and(Walker::heeds_neighbor) {
             Random(self.random.next_word())
         } else {
             self.dice.fork(site.index() as u64)

@@ -121,6 +121,11 @@ impl<'a> Walker<'a> {
         self.memory.recovering > 0
     }
 
+    /// Whether it may have second thoughts.
+    pub fn heeds_neighbor(&self) -> bool {
+        self.gait.numbers.senses.ground == Ground::Grid
+    }
+
     pub fn notices_change(&mut self) -> bool {
         let is_news = self.is_due && self.memory.recent.notices_change(&self.view);
         if is_news {

@@ -107,7 +107,8 @@ impl<'a> Body<'a> {
         if !(acting.is_some() || is_pausing || matches!(intent.movement, Movement::Toward { .. })) {
             self.idle = self.idle + self.elapsed;
         }
-        if PATIENCE.reached_by(self.idle) {
+        let lost_patience = PATIENCE.reached_by(self.idle);
+        if lost_patience {
             self.start_step();
         }
         let stored = |leaf: Option<NodeId>| leaf.map_or(0, |leaf| leaf.0 + 1);
@@ -121,6 +122,7 @@ impl<'a> Body<'a> {
             is_busy,
             is_held: is_pausing,
             aim,
+            lost_patience,
         }
     }
 

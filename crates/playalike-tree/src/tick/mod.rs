@@ -34,6 +34,8 @@ pub struct Ticked {
     pub is_held: bool,
     /// The last entity that a leaf went for.
     pub aim: Option<EntityId>,
+    /// Whether the agent has been idle for so long that its modifiers will decide anew.
+    pub lost_patience: bool,
 }
 
 /// Working memory that any number of agents on one thread can share.
