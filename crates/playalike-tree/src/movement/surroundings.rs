@@ -44,6 +44,17 @@ pub fn steps_beside(view: &View<'_>, goal: &Goal) -> [bool; 4] {
         .map(|parts| steps_between(here.toward(facing.turned(parts)), Cell::at(goal.point)) == 1)
 }
 
+/// On a grid, whether each of the four veers starts a shortest route around the nearest other player.
+pub fn detours(view: &View<'_>, goal: &Goal) -> Option<[bool; 4]> {
+    let Terrain::Grid(grid) = &view.level.terrain else { return None };
+    let (target, taken) = (Cell::at(goal.point), Cell::at(neighbor(view)?.pose.position));
+    let facing = Heading::nearest(view.pose.facing);
+    let after = [0, 1, 2, 3].map(|parts| grid.after_key(view.pose, facing.turned(parts), target));
+    let left = grid.keys_around(after, target, taken)?;
+    let fewest = left.into_iter().flatten().min()?;
+    Some(left.map(|keys| keys == Some(fewest)))
+}
+
 fn steps_between(one: Cell, other: Cell) -> u32 {
     one.x.abs_diff(other.x).saturating_add(one.y.abs_diff(other.y))
 }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use playalike_net::{Activations, Kernels};
 use playalike_scene::{Degrees, EntityId, Random, Seconds, Value, View};
 
-use super::surroundings::{is_faced, steps_beside};
+use super::surroundings::{detours, is_faced, steps_beside};
 use super::{Gait, Gesture, Goal, Ground, Recent};
 use crate::persona::Manner;
 use crate::{Input, Intent, Movement, Settings, Ticked};
@@ -13,6 +13,9 @@ use crate::{Input, Intent, Movement, Settings, Ticked};
 /// it loses so much of its log odds.
 const ALOOF: f32 = 0.8;
 const KEEPING_OFF: f32 = 3.0;
+/// From this share of the way to being lost, the log odds of getting on rise, by so much over the whole way.
+const RESTLESS_FROM: f32 = 0.15;
+const RESTLESSNESS: f32 = 8.0;
 /// One to get out of what the agent tired of, and one not to get straight back into it.
 const STEPS_TO_RECOVER: u64 = 2;
 
@@ -243,6 +246,10 @@ impl<'a> Walker<'a> {
                 .filter(|&(_, is_beside)| is_beside)
                 .for_each(|(score, _)| *score -= KEEPING_OFF);
         }
+        if let Some(goal) = goal.filter(|goal| ground == Ground::Grid && !goal.is_shut) {
+            let waited = f64::from(self.memory.recent.since_progress) * numbers.interval.0;
+            urge_on(scores, view, goal, (waited / numbers.lost_after.0) as f32);
+        }
         let drawn = ground.head().pick(scores, random.unit() as f32);
         let gesture = ground.gestures().nth(drawn).unwrap_or(Gesture::Stay);
         self.memory.recent.make(gesture, view);
@@ -262,6 +269,19 @@ impl<'a> Walker<'a> {
         };
         self.memory.direction = direction.rem_euclid(360.0);
         Hold::Along
+    }
+}
+
+/// Two people in each other's way soon agree who goes round. Two networks each draw anew on every
+/// decision, so their jams would last far longer.
+fn urge_on(scores: &mut [f32], view: &View<'_>, goal: &Goal, lostness: f32) {
+    let urge = RESTLESSNESS * (lostness - RESTLESS_FROM);
+    if urge > 0.0 && goal.is_in_range {
+        scores[Hold::Use as usize] += urge;
+    } else if urge > 0.0 {
+        let keys =
+            scores[Hold::Route as usize..].iter_mut().zip(detours(view, goal).unwrap_or_default());
+        keys.filter(|&(_, is_detour)| is_detour).for_each(|(score, _)| *score += urge);
     }
 }
 
