@@ -64,6 +64,8 @@
       <Notice name="the target is the player's own kill" value="it.owner == self"/>
       <Notice name="the player fights the target" value="it.foe == self"/>
       <Notice name="the target's killer stands beside it" value="distance(it, it.owner) &lt; 5"/>
+      <Notice name="the target is a corpse that another has left nearby"
+              value="it.kind == 'corpse' &amp;&amp; it.owner != self &amp;&amp; distance(it, it.owner) > 5 &amp;&amp; distance(self, it) &lt; 15"/>
       <Notice name="an NPC has business with the player" value="self.offers + self.hand_ins > 0"/>
       <!-- These are sets of bits, whose size means nothing, and a mob's id is not a place. -->
       <Overlook cue="self.needs"/>

@@ -145,11 +145,10 @@ impl<'g, 'a> Search<'g, 'a> {
     fn could_improve(&self, cases: &[Case]) -> bool {
         match &self.best {
             Some(_) if self.preset == Preset::Paper => false,
-            // One as long may be better, and may hold a Suppress that turns out to have no effect.
-            Some((best, _)) if !best.is_out_of_step && best.breaks_off_after_waiting => {
-                cases.len() <= best.interventions + 1
+            // The Suppress that would be better lies below any number of others that have no effect.
+            Some((best, _)) if !best.is_out_of_step && !best.breaks_off_after_waiting => {
+                cases.len() < best.interventions
             }
-            Some((best, _)) if !best.is_out_of_step => cases.len() < best.interventions,
             _ => cases.len() <= MAX_CASES,
         }
     }

@@ -38,10 +38,10 @@ fn nor_has_one_who_leaves_it_at_once_for_what_the_kill_made_more_urgent() {
     let tree = tree(&format!(
         r#"<Fallback>
              <Sequence name="report"><Check if="self.has_won"/>{}</Sequence>
-             <Sequence name="fight">{}
+             <Sequence name="work"><Sequence name="task"><Sequence name="fight">{}
                <WaitUntil if="target.kind == 'corpse'"/>
                <Sequence name="loot"><Check name="it is theirs" if="true"/><MoveTo target="{{target}}"/><Act verb="loot" target="{{target}}"/></Sequence>
-             </Sequence>
+             </Sequence></Sequence></Sequence>
            </Fallback>"#,
         go_and("talk", "miller"),
         go_and("attack", "wolf"),
