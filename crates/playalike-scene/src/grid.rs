@@ -151,24 +151,36 @@ impl Grid {
 
     /// The fewest keys after which the walker faces `target`. From a cell that is not floor, such
     /// as a station's, the count starts beside it.
+    #[inline]
     pub fn keys_to(&self, from: Pose, target: Cell) -> Option<u16> {
         let start = Cell::at(from.position);
-        let on_floor = self.is_floor(start);
-        if start == target || on_floor && start.toward(Heading::nearest(from.facing)) == target {
+        let on_floor = self.index(start).filter(|&index| self.floor[index]);
+        let is_near = start.x.abs_diff(target.x) | start.y.abs_diff(target.y) <= 1;
+        let faces_it =
+            || on_floor.is_some() && start.toward(Heading::nearest(from.facing)) == target;
+        if is_near && (start == target || faces_it()) {
             return Some(0);
         }
+        let slot = &self.fields[self.index(target)?];
+        let keys = match slot.get().zip(on_floor) {
+            Some((field, index)) => field[index],
+            None => self.keys_in_any_case(start, target, slot),
+        };
+        (keys != UNREACHABLE).then_some(keys)
+    }
+
+    #[inline(never)]
+    fn keys_in_any_case(&self, start: Cell, target: Cell, slot: &OnceLock<Box<[u16]>>) -> u16 {
         let read = |field: &[u16]| {
             let at = |cell| self.index(cell).map_or(UNREACHABLE, |index| field[index]);
             let beside = Heading::ALL.into_iter().map(|heading| at(start.toward(heading)));
-            if on_floor { at(start) } else { beside.fold(UNREACHABLE, u16::min) }
+            if self.is_floor(start) { at(start) } else { beside.fold(UNREACHABLE, u16::min) }
         };
-        let slot = &self.fields[self.index(target)?];
-        let keys = match slot.get() {
+        match slot.get() {
             Some(field) => read(field),
             None if self.reserve_field() => read(slot.get_or_init(|| self.field(target))),
             None => read(&self.field(target)),
-        };
-        (keys != UNREACHABLE).then_some(keys)
+        }
     }
 
     /// Like [`Self::keys_to`] for each of some poses, if the cell `taken` cannot be stood on. It

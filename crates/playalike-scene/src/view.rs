@@ -1,4 +1,4 @@
-use crate::{EntityId, Level, Pose, Scene, Value};
+use crate::{Entity, EntityId, Level, Pose, Scene, Value};
 
 /// The world as one actor meets it on one tick.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +25,11 @@ impl<'a> View<'a> {
             Value::Point(position) => Some(Pose { position, ..Pose::default() }),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub fn pose_of(&self, entity: &Entity) -> Pose {
+        if entity.id() == self.actor { self.pose } else { entity.pose }
     }
 
     /// The length of the actor's route to an entity or a point, infinite if there is none.

@@ -2,6 +2,7 @@
 //! learned, the agent's habits, its [`Tail`] and its walker's memory.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use playalike_scene::{EntityId, Random, Value};
 
@@ -138,6 +139,7 @@ impl Model {
             random: Random(random),
             dice: Random(dice),
             situation,
+            noticed: 0..0,
             probabilities,
             is_stuck,
         };
@@ -169,6 +171,7 @@ struct Learned<'a> {
     /// For choices. They last a step, so that an agent who thinks again needs a reason to change its mind.
     dice: Random,
     situation: &'a mut Situation,
+    noticed: Range<usize>,
     probabilities: &'a mut Vec<f64>,
     is_stuck: bool,
 }
@@ -188,7 +191,7 @@ impl Mind for Learned<'_> {
         {
             return Answer::AsWritten;
         }
-        self.situation.observe(occasion, &self.habits);
+        self.situation.observe_again(occasion, &self.habits, &mut self.noticed);
         let sway = Sway {
             dial,
             humanness: model.tuning.dials.humanness,

@@ -72,8 +72,20 @@ impl<Entry: Stored> Ring<Entry> {
         count.wrapping_add(1).store(block, self.offset);
     }
 
+    /// Much quicker than going through them in order.
+    #[inline]
+    pub fn count(self, block: &[u8], holds: impl Fn(Entry) -> bool) -> usize {
+        let entries = block[self.slot(0)..self.end()].chunks_exact(Entry::BYTES);
+        let filled = entries.take(u32::load(block, self.offset) as usize);
+        filled.filter(|entry| holds(Entry::load(entry, 0))).count()
+    }
+
+    #[inline]
     pub fn newest_first(self, block: &[u8]) -> impl Iterator<Item = Entry> + Clone {
         let count = u32::load(block, self.offset) as usize;
-        (0..count).rev().take(self.capacity).map(move |index| Entry::load(block, self.slot(index)))
+        let (newer, older) =
+            block[self.slot(0)..self.end()].split_at(self.slot(count) - self.slot(0));
+        let entries = newer.rchunks_exact(Entry::BYTES).chain(older.rchunks_exact(Entry::BYTES));
+        entries.take(count).map(|entry| Entry::load(entry, 0))
     }
 }

@@ -155,6 +155,7 @@ pub struct Settings {
     pub(crate) sharpen_choices: f64,
     pub(crate) sharpen_steps: f32,
     pub(crate) notices: Vec<(Symbol, Expr)>,
+    pub(crate) notices_read_variables: bool,
     /// Cues, or families of cues, that no modifier may use, each with its line.
     pub overlooked: Vec<(CuePattern, usize)>,
 }

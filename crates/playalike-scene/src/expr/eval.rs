@@ -2,18 +2,17 @@ use std::cmp::Ordering;
 
 use super::Variables;
 use super::syntax::{Aggregate, Binary, Field, MAX_BINDINGS, Term, Unary};
-use crate::{Degrees, EntityId, Symbol, Value, View};
+use crate::{Degrees, Entity, EntityId, Point, Pose, Symbol, Value, View};
 
 /// Evaluation never fails: what makes no sense, such as the sum of two words, is nothing.
+///
+/// A [`Value`] is too large for registers. So a term is asked for its truth or its amount wherever
+/// that is all that is wanted, and NaN then stands for what is no number.
 pub struct Scope<'a> {
     view: &'a View<'a>,
     variables: &'a dyn Variables,
     it: Value,
-    bound: [EntityId; MAX_BINDINGS],
-}
-
-fn number(number: Option<f64>) -> Value {
-    number.filter(|number| !number.is_nan()).map_or(Value::Nothing, Value::Number)
+    bound: [Option<&'a Entity>; MAX_BINDINGS],
 }
 
 fn order(left: Value, right: Value) -> Option<Ordering> {
@@ -29,7 +28,7 @@ fn equal(left: Value, right: Value) -> bool {
 
 impl<'a> Scope<'a> {
     pub fn new(view: &'a View<'a>, variables: &'a dyn Variables, it: Value) -> Self {
-        Self { view, variables, it, bound: [view.actor; MAX_BINDINGS] }
+        Self { view, variables, it, bound: [None; MAX_BINDINGS] }
     }
 
     /// The leaves of the syntax tree are most of it, and here cost no call.
@@ -39,148 +38,232 @@ impl<'a> Scope<'a> {
             Term::Constant(value) => *value,
             Term::Actor => Value::Entity(self.view.actor),
             Term::Candidate => self.it,
-            Term::Bound(depth) => Value::Entity(self.bound[*depth]),
+            Term::Field(owner, Field::Attribute(name)) => {
+                self.entity(owner).map_or(Value::Nothing, |entity| entity.attributes.get(*name))
+            }
             _ => self.compound(term),
         }
     }
 
-    fn compound(&mut self, term: &Term) -> Value {
+    #[inline(always)]
+    fn entity(&mut self, term: &Term) -> Option<&'a Entity> {
         match term {
-            Term::Variable(variable) => self.variables.get(*variable),
-            Term::Field(owner, field) => {
-                let owner = self.value(owner);
-                self.field(owner, *field).unwrap_or_default()
-            }
-            Term::Unary(operator, operand) => {
-                let operand = self.value(operand);
-                self.unary(*operator, operand)
-            }
-            Term::Binary(Binary::And, sides) => {
-                Value::Flag(self.value(&sides[0]).is_true() && self.value(&sides[1]).is_true())
-            }
-            Term::Binary(Binary::Or, sides) => {
-                Value::Flag(self.value(&sides[0]).is_true() || self.value(&sides[1]).is_true())
-            }
-            Term::Binary(operator, sides) => {
-                let (left, right) = (self.value(&sides[0]), self.value(&sides[1]));
-                self.binary(*operator, left, right)
-            }
-            Term::Either(parts) => {
-                let chosen = if self.value(&parts[0]).is_true() { &parts[1] } else { &parts[2] };
-                self.value(chosen)
-            }
-            Term::Aggregate { how, kind, depth, body } => self.aggregate(*how, *kind, *depth, body),
-            Term::Constant(_) | Term::Actor | Term::Candidate | Term::Bound(_) => self.value(term),
+            Term::Bound(depth) => self.bound[*depth],
+            _ => self.unbound_entity(term),
         }
     }
 
-    #[inline]
-    fn field(&self, owner: Value, field: Field) -> Option<Value> {
-        let entity = || self.view.scene.get(owner.entity()?);
-        let pose = || self.view.locate(owner);
+    fn unbound_entity(&mut self, term: &Term) -> Option<&'a Entity> {
+        self.view.scene.get(self.value(term).entity()?)
+    }
+
+    #[inline(always)]
+    fn pose(&mut self, term: &Term) -> Option<Pose> {
+        match term {
+            Term::Actor => Some(self.view.pose),
+            Term::Bound(depth) => self.bound[*depth].map(|entity| self.view.pose_of(entity)),
+            _ => self.view.locate(self.value(term)),
+        }
+    }
+
+    fn poses(&mut self, [from, to]: &[Term; 2]) -> Option<(Pose, Point)> {
+        Some((self.pose(from)?, self.pose(to)?.position))
+    }
+
+    fn compound(&mut self, term: &Term) -> Value {
+        match term {
+            Term::Constant(_) | Term::Actor | Term::Candidate => self.value(term),
+            Term::Bound(depth) => {
+                self.bound[*depth].map_or(Value::Nothing, |it| Value::Entity(it.id()))
+            }
+            Term::Variable(variable) => self.variables.get(*variable),
+            Term::Field(owner, field) => self.field(owner, *field).unwrap_or_default(),
+            Term::Either(parts) => {
+                let chosen = if self.truth(&parts[0]) { &parts[1] } else { &parts[2] };
+                self.value(chosen)
+            }
+            Term::Aggregate {
+                how: how @ (Aggregate::Nearest | Aggregate::Closest),
+                kind,
+                depth,
+                body,
+            } => self.nearest(*how, *kind, *depth, body).map_or(Value::Nothing, Value::Entity),
+            Term::Unary(Unary::Not | Unary::Exists, _)
+            | Term::Aggregate { how: Aggregate::Any, .. } => Value::Flag(self.truth(term)),
+            Term::Binary(operator, _) if operator.gives_flag() => Value::Flag(self.truth(term)),
+            Term::Unary(..) | Term::Binary(..) | Term::Aggregate { .. } => {
+                let amount = self.computed(term);
+                if amount.is_nan() { Value::Nothing } else { Value::Number(amount) }
+            }
+        }
+    }
+
+    fn field(&mut self, owner: &Term, field: Field) -> Option<Value> {
         Some(match field {
-            Field::Attribute(name) => entity()?.attributes.get(name),
-            Field::Kind => Value::Symbol(entity()?.kind()),
-            Field::Position => Value::Point(pose()?.position),
-            Field::X => Value::Number(pose()?.position.x.into()),
-            Field::Y => Value::Number(pose()?.position.y.into()),
-            Field::Z => Value::Number(pose()?.position.z.into()),
-            Field::Facing => Value::Number(pose()?.facing.0.into()),
+            Field::Attribute(name) => self.entity(owner)?.attributes.get(name),
+            Field::Kind => Value::Symbol(self.entity(owner)?.kind()),
+            Field::Position => Value::Point(self.pose(owner)?.position),
+            Field::X => Value::Number(self.pose(owner)?.position.x.into()),
+            Field::Y => Value::Number(self.pose(owner)?.position.y.into()),
+            Field::Z => Value::Number(self.pose(owner)?.position.z.into()),
+            Field::Facing => Value::Number(self.pose(owner)?.facing.0.into()),
         })
     }
 
-    fn unary(&self, operator: Unary, operand: Value) -> Value {
-        match operator {
-            Unary::Not => Value::Flag(!operand.is_true()),
-            Unary::Negate => number(operand.number().map(|number| -number)),
-            Unary::Complement => number(operand.number().map(|bits| !(bits as i64) as f64)),
-            Unary::Abs => number(operand.number().map(f64::abs)),
-            Unary::Asinh => number(operand.number().map(libm::asinh)),
-            Unary::Exists => Value::Flag(match operand {
+    #[inline(always)]
+    pub fn truth(&mut self, term: &Term) -> bool {
+        match term {
+            // The commonest test by far, as in `count(pot, pot.state == 'full')`.
+            Term::Binary(Binary::Equal, sides)
+                if let [left, Term::Constant(Value::Symbol(word))] = &**sides =>
+            {
+                matches!(self.value(left), Value::Symbol(own) if own == *word)
+            }
+            _ => self.tested(term),
+        }
+    }
+
+    fn tested(&mut self, term: &Term) -> bool {
+        match term {
+            Term::Unary(Unary::Not, operand) => !self.truth(operand),
+            Term::Unary(Unary::Exists, operand) => match self.value(operand) {
                 Value::Entity(id) => self.view.scene.get(id).is_some(),
                 other => other != Value::Nothing,
-            }),
+            },
+            Term::Binary(operator, sides) if operator.gives_flag() => {
+                let [left, right] = &**sides;
+                match operator {
+                    Binary::And => self.truth(left) && self.truth(right),
+                    Binary::Or => self.truth(left) || self.truth(right),
+                    Binary::Equal => equal(self.value(left), self.value(right)),
+                    Binary::Unequal => !equal(self.value(left), self.value(right)),
+                    Binary::Reachable => self.path(sides).is_finite(),
+                    _ => order(self.value(left), self.value(right)).is_some_and(|order| {
+                        match operator {
+                            Binary::Less => order.is_lt(),
+                            Binary::AtMost => order.is_le(),
+                            Binary::Greater => order.is_gt(),
+                            _ => order.is_ge(),
+                        }
+                    }),
+                }
+            }
+            Term::Aggregate { how: Aggregate::Any, kind, depth, body } => self
+                .view
+                .scene
+                .of_kind(*kind)
+                .any(|entity| self.binding(*depth, entity).truth(body)),
+            _ => self.value(term).is_true(),
+        }
+    }
+
+    #[inline(always)]
+    fn amount(&mut self, term: &Term) -> f64 {
+        match term {
+            Term::Unary(..) | Term::Binary(..) | Term::Aggregate { .. } => self.computed(term),
+            _ => self.value(term).number().unwrap_or(f64::NAN),
+        }
+    }
+
+    fn computed(&mut self, term: &Term) -> f64 {
+        match term {
+            Term::Unary(Unary::Negate, operand) => -self.amount(operand),
+            Term::Unary(Unary::Abs, operand) => self.amount(operand).abs(),
+            Term::Unary(Unary::Asinh, operand) => libm::asinh(self.amount(operand)),
+            Term::Unary(Unary::Complement, operand) => {
+                bits(self.amount(operand), 0.0, |bits, _| !bits)
+            }
+            Term::Binary(operator, sides) if !operator.gives_flag() => {
+                self.measured(*operator, sides).unwrap_or(f64::NAN)
+            }
+            Term::Aggregate { how: Aggregate::Count, kind, depth, body } => {
+                let all = self.view.scene.of_kind(*kind);
+                all.filter(|entity| self.binding(*depth, entity).truth(body)).count() as f64
+            }
+            Term::Aggregate {
+                how: how @ (Aggregate::Sum | Aggregate::Least | Aggregate::Most),
+                kind,
+                depth,
+                body,
+            } => {
+                let all = self.view.scene.of_kind(*kind);
+                let amounts = all.map(|entity| self.binding(*depth, entity).amount(body));
+                match how {
+                    Aggregate::Least => amounts.fold(f64::NAN, f64::min),
+                    Aggregate::Most => amounts.fold(f64::NAN, f64::max),
+                    _ => amounts.filter(|amount| !amount.is_nan()).sum(),
+                }
+            }
+            _ => self.compound(term).number().unwrap_or(f64::NAN),
         }
     }
 
     #[inline]
-    fn binary(&self, operator: Binary, left: Value, right: Value) -> Value {
-        let compare =
-            |holds: fn(Ordering) -> bool| Value::Flag(order(left, right).is_some_and(holds));
-        let numbers = || left.number().zip(right.number());
-        let arithmetic = |apply: fn(f64, f64) -> f64| number(numbers().map(|(a, b)| apply(a, b)));
-        let bits = |apply: fn(i64, i64) -> i64| {
-            number(numbers().map(|(a, b)| apply(a as i64, b as i64) as f64))
-        };
-        let poses = || self.view.locate(left).zip(self.view.locate(right));
-        let path = || poses().map(|(from, to)| f64::from(self.view.level.path(from, to.position)));
-        match operator {
-            Binary::Or => Value::Flag(left.is_true() || right.is_true()),
-            Binary::And => Value::Flag(left.is_true() && right.is_true()),
-            Binary::Equal => Value::Flag(equal(left, right)),
-            Binary::Unequal => Value::Flag(!equal(left, right)),
-            Binary::Less => compare(Ordering::is_lt),
-            Binary::AtMost => compare(Ordering::is_le),
-            Binary::Greater => compare(Ordering::is_gt),
-            Binary::AtLeast => compare(Ordering::is_ge),
-            Binary::BitOr => bits(|a, b| a | b),
-            Binary::BitXor => bits(|a, b| a ^ b),
-            Binary::BitAnd => bits(|a, b| a & b),
-            Binary::Add => arithmetic(|a, b| a + b),
-            Binary::Subtract => arithmetic(|a, b| a - b),
-            Binary::Multiply => arithmetic(|a, b| a * b),
-            Binary::Divide => arithmetic(|a, b| a / b),
-            Binary::Min => arithmetic(f64::min),
-            Binary::Max => arithmetic(f64::max),
-            Binary::Distance => {
-                number(poses().map(|(from, to)| from.position.distance(to.position).into()))
-            }
-            Binary::Path => number(path()),
-            Binary::Reachable => Value::Flag(path().is_some_and(f64::is_finite)),
-            Binary::Bearing => number(poses().map(|(from, to)| from.bearing(to.position).0.into())),
-            Binary::Route => {
-                number(poses().and_then(|(from, to)| {
-                    Some(self.view.level.route(from, to.position)?.0.into())
-                }))
-            }
+    fn measured(&mut self, operator: Binary, sides: &[Term; 2]) -> Option<f64> {
+        let level = self.view.level;
+        let length = match operator {
+            Binary::Path => self.path(sides),
+            Binary::Distance => self.poses(sides).map(|(from, to)| from.position.distance(to))?,
+            Binary::Bearing => self.poses(sides).map(|(from, to)| from.bearing(to).0)?,
+            Binary::Route => self.poses(sides).and_then(|(from, to)| level.route(from, to))?.0,
             Binary::Clearance => {
-                number(self.view.locate(left).zip(right.number()).map(|(from, angle)| {
-                    self.view.level.clearance(from.position, Degrees(angle as f32)).into()
-                }))
+                let angle = Degrees(self.value(&sides[1]).number()? as f32);
+                level.clearance(self.pose(&sides[0])?.position, angle)
             }
-        }
+            _ => return Some(arithmetic(operator, self.amount(&sides[0]), self.amount(&sides[1]))),
+        };
+        Some(length.into())
     }
 
-    fn aggregate(&mut self, how: Aggregate, kind: Symbol, depth: usize, body: &Term) -> Value {
-        let view = self.view;
-        let mut results = view.scene.of_kind(kind).map(|entity| {
-            self.bound[depth] = entity.id();
-            (entity, self.value(body))
-        });
-        match how {
-            Aggregate::Count => {
-                Value::Number(results.filter(|(_, holds)| holds.is_true()).count() as f64)
+    fn path(&mut self, sides: &[Term; 2]) -> f32 {
+        self.poses(sides).map_or(f32::NAN, |(from, to)| self.view.level.path(from, to))
+    }
+
+    #[inline(always)]
+    fn binding(&mut self, depth: usize, entity: &'a Entity) -> &mut Self {
+        self.bound[depth] = Some(entity);
+        self
+    }
+
+    fn nearest(
+        &mut self,
+        how: Aggregate,
+        kind: Symbol,
+        depth: usize,
+        body: &Term,
+    ) -> Option<EntityId> {
+        let (view, mut best) = (self.view, (f32::INFINITY, None));
+        for entity in view.scene.of_kind(kind).filter(|entity| entity.id() != view.actor) {
+            if self.binding(depth, entity).truth(body) {
+                let length = match how {
+                    Aggregate::Nearest => view.pose.position.distance(entity.pose.position),
+                    _ => view.level.path(view.pose, entity.pose.position),
+                };
+                if length < best.0 {
+                    best = (length, Some(entity.id()));
+                }
             }
-            Aggregate::Any => Value::Flag(results.any(|(_, holds)| holds.is_true())),
-            Aggregate::Sum | Aggregate::Least | Aggregate::Most => {
-                let numbers = results.filter_map(|(_, value)| value.number());
-                number(match how {
-                    Aggregate::Least => numbers.reduce(f64::min),
-                    Aggregate::Most => numbers.reduce(f64::max),
-                    _ => Some(numbers.sum()),
-                })
-            }
-            Aggregate::Nearest | Aggregate::Closest => results
-                .filter(|(entity, holds)| entity.id() != view.actor && holds.is_true())
-                .map(|(entity, _)| match how {
-                    Aggregate::Nearest => {
-                        (view.pose.position.distance(entity.pose.position), entity.id())
-                    }
-                    _ => (view.level.path(view.pose, entity.pose.position), entity.id()),
-                })
-                .filter(|(length, _)| length.is_finite())
-                .min_by(|left, right| left.0.total_cmp(&right.0))
-                .map_or(Value::Nothing, |(_, id)| Value::Entity(id)),
         }
+        best.1
+    }
+}
+
+fn bits(left: f64, right: f64, apply: impl Fn(i64, i64) -> i64) -> f64 {
+    if left.is_nan() || right.is_nan() { f64::NAN } else { apply(left as i64, right as i64) as f64 }
+}
+
+#[inline]
+fn arithmetic(operator: Binary, left: f64, right: f64) -> f64 {
+    match operator {
+        Binary::Add => left + right,
+        Binary::Subtract => left - right,
+        Binary::Multiply => left * right,
+        Binary::Divide => left / right,
+        Binary::BitOr => bits(left, right, |left, right| left | right),
+        Binary::BitXor => bits(left, right, |left, right| left ^ right),
+        Binary::BitAnd => bits(left, right, |left, right| left & right),
+        _ if left.is_nan() || right.is_nan() => f64::NAN,
+        Binary::Min => left.min(right),
+        _ => left.max(right),
     }
 }

@@ -108,3 +108,10 @@ pub enum Aggregate {
     Nearest,
     Closest,
 }
+
+impl Binary {
+    pub fn gives_flag(self) -> bool {
+        use Binary::*;
+        matches!(self, Or | And | Equal | Unequal | Less | AtMost | Greater | AtLeast | Reachable)
+    }
+}

@@ -34,12 +34,27 @@ fn answers(site: usize) -> Answers {
 
 /// The mean of the values, newest first, with the older ones faded. It leans to zero while they
 /// are few, and is zero for none.
-fn faded_mean(values: impl Iterator<Item = f32>, fade: f32) -> f32 {
-    let (mut sum, mut total, mut weight) = (0.0, 0.5, 1.0);
-    for value in values {
-        (sum, total, weight) = (sum + weight * value, total + weight, weight * fade);
+struct FadedMean {
+    fade: f32,
+    sum: f32,
+    total: f32,
+    weight: f32,
+}
+
+impl FadedMean {
+    fn new(fade: f32) -> Self {
+        Self { fade, sum: 0.0, total: 0.5, weight: 1.0 }
     }
-    sum / total
+
+    fn add(&mut self, value: f32) {
+        self.sum += self.weight * value;
+        self.total += self.weight;
+        self.weight *= self.fade;
+    }
+
+    fn value(&self) -> f32 {
+        self.sum / self.total
+    }
 }
 
 /// A view of the part of an agent's block that holds its habits. It starts as zeros.
@@ -131,6 +146,9 @@ impl Habits<'_> {
         entity: EntityId,
         cues: &mut Vec<(Cue, f32)>,
     ) {
+        if answers(site.index()).count(self.0, |(_, (_, chosen))| chosen == entity.0) == 0 {
+            return;
+        }
         let [_, lately, last_time, after_same, when_alike] =
             self.answer_means(site, gist, |chosen| f32::from(chosen == entity.0));
         let measures = [
@@ -144,20 +162,22 @@ impl Habits<'_> {
 
     /// The cues of an entity that the agent may have acted on before.
     pub(super) fn target_cues(&self, entity: EntityId, cues: &mut Vec<(Cue, f32)>) {
-        let mut targets = [NO_TARGET; ACTIONS_KEPT];
-        targets
-            .iter_mut()
-            .zip(ACTIONS.newest_first(self.0))
-            .for_each(|(slot, (_, target))| *slot = target);
-        let uses = targets.iter().filter(|&&target| target == entity.0).count();
+        let uses = ACTIONS.count(self.0, |(_, target)| target == entity.0);
         if uses == 0 {
             return;
         }
+        let mut targets = [NO_TARGET; ACTIONS_KEPT];
+        ACTIONS
+            .newest_first(self.0)
+            .enumerate()
+            .for_each(|(age, (_, target))| targets[age] = target);
         // How often the entity came next when the last actions had the targets that they have now.
         let follows = |length: usize| {
             let runs =
                 targets.windows(length + 1).filter(|run| run[1..].iter().eq(&targets[..length]));
-            faded_mean(runs.map(|run| f32::from(run[0] == entity.0)), FADE)
+            let mut mean = FadedMean::new(FADE);
+            runs.for_each(|run| mean.add(f32::from(run[0] == entity.0)));
+            mean.value()
         };
         let measures = [
             (Measure::Uses, libm::log1pf(uses as f32)),
@@ -172,16 +192,15 @@ impl Habits<'_> {
     /// Means of the answers: of all that are kept, of the latest, the very last, of those given
     /// after an action on the same target as now, and of those given in a situation like this.
     fn answer_means(&self, site: SiteId, gist: u64, value: impl Fn(u32) -> f32) -> [f32; 5] {
-        let entries = answers(site.index()).newest_first(self.0);
-        let value = |(_, (_, bits)): (u32, Given)| value(bits);
         let before = self.previous_target();
-        [
-            faded_mean(entries.clone().map(value), 1.0),
-            faded_mean(entries.clone().map(value), FADE),
-            entries.clone().next().map_or(0.0, value),
-            faded_mean(entries.clone().filter(|&(then, _)| then == before).map(value), FADE),
-            faded_mean(entries.filter(|&(_, (then, _))| then == gist).map(value), FADE),
-        ]
+        let mut means = [1.0, FADE, 0.0, FADE, FADE].map(FadedMean::new);
+        answers(site.index()).newest_first(self.0).for_each(|(target, (then, bits))| {
+            let counts = [true, true, true, target == before, then == gist];
+            let counting = means.iter_mut().zip(counts).filter(|&(_, counts)| counts);
+            counting.for_each(|(mean, _)| mean.add(value(bits)));
+        });
+        let [all, lately, last, after_same, when_alike] = means;
+        [all.value(), lately.value(), last.sum, after_same.value(), when_alike.value()]
     }
 }
 

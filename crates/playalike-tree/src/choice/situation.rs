@@ -59,9 +59,28 @@ impl Situation {
 
     /// Replaces the situation with this occasion's.
     pub fn observe(&mut self, occasion: &Occasion<'_>, habits: &Habits<'_>) {
-        self.cues.clear();
-        self.alternatives.clear();
+        self.observe_again(occasion, habits, &mut (0..0));
+    }
+
+    /// Like [`Self::observe`], for an agent that may meet several occasions in one scene. `noticed`
+    /// starts empty, and is kept from one to the next, since the Notices are most of the work.
+    pub(crate) fn observe_again(
+        &mut self,
+        occasion: &Occasion<'_>,
+        habits: &Habits<'_>,
+        noticed: &mut Range<usize>,
+    ) {
+        let old = self.cues.len();
         self.observe_context(occasion);
+        let start = self.cues.len() - old;
+        if Range::is_empty(noticed) || occasion.tree.settings.notices_read_variables {
+            self.observe_notices(occasion, None);
+        } else {
+            self.cues.extend_from_within(noticed.clone());
+        }
+        self.cues.drain(..old);
+        self.alternatives.clear();
+        *noticed = start..self.cues.len();
         let is_choice = occasion.tree.site(occasion.site).form.is_choice();
         let written = occasion.written_choice().filter(|_| is_choice);
         let that_hold = self
@@ -130,7 +149,6 @@ impl Situation {
         self.add(Measure::AfterSuppress.cue(), Value::Flag(earlier.suppressed));
         self.add(Measure::AfterIgnore.cue(), Value::Flag(earlier.ignored));
         self.add(Measure::AfterFilter.cue(), Value::Flag(earlier.deactivated_filter));
-        self.observe_notices(occasion, None);
     }
 
     /// Gives the entity's kind, unless it is gone.

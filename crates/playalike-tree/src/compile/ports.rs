@@ -45,7 +45,7 @@ pub struct Ports<'c, 'a> {
     declared: &'static [Port],
     /// The line of the attribute being compiled.
     line: usize,
-    reads: Vec<VarId>,
+    pub reads: Vec<VarId>,
     writes: Vec<VarId>,
 }
 

@@ -17,6 +17,7 @@ impl Compiler<'_> {
             sharpen_choices: 1.0,
             sharpen_steps: 1.0,
             notices: Vec::new(),
+            notices_read_variables: false,
             overlooked: Vec::new(),
         };
         let document = self.document;
@@ -71,6 +72,7 @@ impl Ports<'_, '_> {
                         ));
                 };
                 settings.notices.push((name, self.rule("value")?));
+                settings.notices_read_variables |= !self.reads.is_empty();
             }
         }
         Some(())

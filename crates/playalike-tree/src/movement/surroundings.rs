@@ -75,8 +75,9 @@ pub fn on_grid(
     let after = keys.map(|key| grid.after_key(view.pose, key, target.unwrap_or(here)));
     let left =
         after.map(|pose| target.and_then(|target| grid.keys_to(pose, target)).unwrap_or(FAR));
+    let in_the_way = taken.filter(|&taken| grid.keys_to(view.pose, taken).is_some());
     let around =
-        target.zip(taken).and_then(|(target, taken)| grid.keys_around(after, target, taken));
+        target.zip(in_the_way).and_then(|(target, taken)| grid.keys_around(after, target, taken));
     let around = around.map_or(left, |around| around.map(|keys| keys.unwrap_or(FAR)));
     let [fewest, fewest_around] = [left, around].map(|keys| keys.into_iter().fold(FAR, u16::min));
     for (index, key) in keys.into_iter().enumerate() {
@@ -101,7 +102,7 @@ pub fn on_grid(
         ]);
     }
     let others_keys = other.zip(target).and_then(|(other, target)| grid.keys_to(other, target));
-    let away = taken.filter(|_| shares_floor(view)).map(|taken| steps_between(here, taken) as f32);
+    let away = in_the_way.map(|taken| steps_between(here, taken) as f32);
     inputs.extend([
         f32::from(recent.last_turn == 90.0),
         f32::from(recent.last_turn == -90.0),
