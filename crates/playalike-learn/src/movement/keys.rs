@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use playalike_scene::grid::Heading;
 use playalike_scene::recording::Playback;
-use playalike_scene::{Attributes, Degrees, Pose, Seconds, View};
+use playalike_scene::{Attributes, Degrees, Point, Pose, Seconds, View};
 use playalike_tree::movement::{Gesture, Goal, Ground};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -30,6 +30,8 @@ pub struct Beat {
     /// The index of the step that it is in. It is past the last after the last action.
     pub step: usize,
     pub acts: bool,
+    /// Whether it is on the way to a target that a rival gets first.
+    pub is_forestalled: bool,
     /// A digest of the controls that were held, if any were ever given.
     pub chord: Option<u64>,
 }
@@ -68,6 +70,7 @@ pub fn beats(trace: &Trace<'_>, interval: Seconds) -> Vec<Beat> {
                     after: pose,
                     step,
                     acts: false,
+                    is_forestalled: false,
                     chord,
                 });
             }
@@ -81,6 +84,12 @@ pub fn beats(trace: &Trace<'_>, interval: Seconds) -> Vec<Beat> {
 }
 
 impl Beat {
+    pub fn makes_for(&self, point: Point) -> bool {
+        let (from, to) = (self.pose.position, self.after.position);
+        let off = libm::remainderf(from.direction(to).0 - from.direction(point).0, 360.0);
+        from != to && off.abs() < STRAIGHT
+    }
+
     fn heading(&self) -> Option<Heading> {
         let (from, to) = (self.pose.position, self.after.position);
         (self.pose != self.after).then(|| {

@@ -3,6 +3,7 @@
 
 mod attention;
 mod follow;
+mod forestalled;
 mod keys;
 mod manners;
 mod second_thoughts;
@@ -18,6 +19,7 @@ use crate::fit::rounded;
 use crate::statistics::quantile;
 use crate::{Learned, Replayed, Trace, TraceResult};
 use follow::follow;
+use forestalled::mark_forestalled;
 use keys::{Beat, Keymap};
 use manners::Counts;
 
@@ -69,7 +71,7 @@ impl Walk<'_> {
     }
 
     fn has_target(&self, beat: &Beat) -> bool {
-        self.lead_in(beat) == Some(None)
+        self.lead_in(beat) == Some(None) && !beat.is_forestalled
     }
 
     fn makes_room(&self, beat: &Beat) -> bool {
@@ -104,6 +106,10 @@ impl Replayed<'_> {
                 || beats.iter().all(|beat| beat.chord.is_none())
             {
                 beats.clear();
+            }
+            // On a grid, second thoughts stand for this.
+            if ground != Ground::Grid {
+                mark_forestalled(trace, &mut beats);
             }
             Walk { trace, result, beats }
         });
