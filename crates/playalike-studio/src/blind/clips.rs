@@ -129,7 +129,8 @@ fn cut(
     Some((context(&excerpt, player, model), shown))
 }
 
-/// The context that the behavior is longest in or, if it has no contexts, the player's commonest verb.
+/// The context that the behavior is longest in or, if it has no contexts, the verb that the player
+/// spends longest on the way to.
 fn context(clip: &Recording, player: &Player, model: Option<&AnyModel>) -> Symbol {
     let weighed = match model {
         Some(model @ AnyModel::Contexts(_)) => {
@@ -137,12 +138,12 @@ fn context(clip: &Recording, player: &Player, model: Option<&AnyModel>) -> Symbo
             grouped(stretches.map(|stretch| (stretch.context, (stretch.end - stretch.start).0)))
         }
         _ => {
-            let own = clip
-                .ticks
-                .iter()
-                .flat_map(|tick| &tick.actions)
-                .filter(|action| action.actor == player.entity);
-            grouped(own.map(|action| (action.verb, 1.0)))
+            let mut since = clip.ticks[0].time;
+            let own = clip.ticks.iter().flat_map(|tick| {
+                let actions = tick.actions.iter().filter(|action| action.actor == player.entity);
+                actions.map(|action| (action.verb, tick.time))
+            });
+            grouped(own.map(|(verb, time)| (verb, (time - std::mem::replace(&mut since, time)).0)))
         }
     };
     let totals = weighed.into_iter().map(|(name, weights)| (name, weights.iter().sum::<f64>()));

@@ -26,13 +26,24 @@ pub fn record_agents(
     let chosen = people.iter().step_by(people.len().div_ceil(MOST_MATCHES).max(1));
     for (number, file) in (1..).zip(chosen.clone()) {
         let theirs = Recording::open(&project.path(file)?, &mut Vec::new())?;
-        let name = within(FOLDER, &format!("studio-{number:02}.jsonl"));
+        let name = name_of(number);
         let mut text = Vec::new();
         let ours = play_like(&theirs, &mut *new_stage()?, &model, number);
         ours.write(&mut text).map_err(Problem::cannot_write(name.as_ref()))?;
         project.replace(&name, &text)?;
     }
-    Ok(chosen.count())
+    let count = chosen.count();
+    for stale in
+        (count + 1..=MOST_MATCHES).map(name_of).filter(|name| project.stamp(name).is_some())
+    {
+        let path = project.path(&stale)?;
+        std::fs::remove_file(&path).map_err(Problem::cannot_write(&path))?;
+    }
+    Ok(count)
+}
+
+fn name_of(number: usize) -> String {
+    within(FOLDER, &format!("studio-{number:02}.jsonl"))
 }
 
 fn play_like(
