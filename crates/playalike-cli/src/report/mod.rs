@@ -39,6 +39,13 @@ pub struct Figure {
     meaning: &'static str,
 }
 
+/// Whether a file's contents are a report of ours with this title, and not just a text that names it.
+pub fn is_titled(contents: &[u8], title: &str) -> bool {
+    contents.starts_with(b"<!DOCTYPE html>")
+        && String::from_utf8_lossy(contents)
+            .contains(&format!("<title>{title} · Playalike</title>"))
+}
+
 fn rendered(page: &impl Template, file: &Path) -> Result<String, Problem> {
     page.render().map_err(|error| Problem::new(file, format!("the report cannot be made: {error}")))
 }

@@ -110,7 +110,10 @@ fn copies_of_the_people_are_caught_as_copies_and_their_names_are_escaped() {
     assert!(report.contains("&#60;script&#62;pair") && report.contains("&#60;b&#62;room"));
     assert!(!report.contains("<script") && !report.contains("<b>room"));
 
+    assert!(judged["warnings"].to_string().contains("the people are taken for the teachers"));
+
     let unrelated = folder.json("judge --people people --agents copies --training agents");
+    assert!(!unrelated["warnings"].to_string().contains("teachers"));
     assert!(number(&unrelated["copying"]["agents"]) < number(&unrelated["copying"]["limit"]));
 }
 
@@ -130,12 +133,13 @@ fn quest_players_are_judged_with_their_habits_and_called_synthetic() {
 fn what_cannot_be_judged_is_refused_and_nothing_is_overwritten() {
     let folder = one_layout();
     let error = |agents: &str| folder.error(&format!("judge --people people --agents {agents}"));
-    folder.write("empty/notes.txt", "mine");
+    let notes = "Do these agents pass for people? Not yet.";
+    folder.write("empty/notes.txt", notes);
     assert!(error("empty").contains("no recording lies directly in this folder"));
     assert!(error("agents ./people").contains("among both the people and the agents"));
     assert!(error("agents -o empty").contains("this is a folder"));
     assert!(error("agents -o empty/notes.txt").contains("not a judge's report"));
-    assert_eq!(folder.read("empty/notes.txt"), "mine");
+    assert_eq!(folder.read("empty/notes.txt"), notes);
 
     let first = "agents/cramped_room-seed1-1.jsonl";
     folder.edit(first, "chess.jsonl", "\"kitchen\"", "\"chess\"");

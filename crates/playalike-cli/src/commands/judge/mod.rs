@@ -9,6 +9,7 @@ use playalike_scene::recording::{Recording, Source};
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
+use crate::report::is_titled;
 use crate::report::judge::{JudgeReport, TITLE};
 use crate::table::counted;
 use crate::{files, inputs};
@@ -46,7 +47,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         ..Case::new(&people, &agents)
     };
     let comparison = case.compare()?;
-    console.warn(warnings(&comparison.coverage));
+    console.warn(warnings(&comparison.coverage).into_iter().chain(leniency(&people, &training)));
     let judgement =
         console.progress("Judging", Comparison::STEPS, |progress| comparison.judge(progress));
 
@@ -61,7 +62,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
 
 /// Only an earlier judgement may be replaced.
 fn check_place(file: &Path) -> Result<(), Problem> {
-    let is_other = |old: Vec<u8>| !old.is_empty() && !String::from_utf8_lossy(&old).contains(TITLE);
+    let is_other = |old: Vec<u8>| !old.is_empty() && !is_titled(&old, TITLE);
     let cause = if file.is_dir() || file.to_string_lossy().ends_with(std::path::is_separator) {
         "this is a folder, and the report is one file"
     } else if file.exists() && (!file.is_file() || std::fs::read(file).map_or(true, is_other)) {
@@ -88,6 +89,24 @@ fn check_apart(people: &[Recording], agents: &[Recording]) -> Result<(), Problem
         }
         None => Ok(()),
     }
+}
+
+/// Agents resemble their teachers more than they do anyone else.
+fn leniency(people: &[Recording], training: &[Recording]) -> Option<Problem> {
+    let groups = |recordings: &[Recording]| {
+        let players = recordings.iter().flat_map(|recording| &recording.header.players);
+        BTreeSet::from_iter(players.map(|player| player.group().to_owned()))
+    };
+    let cause = match groups(people).intersection(&groups(training)).next() {
+        Some(group) => {
+            format!("`{group}` is also among the people, and teachers flatter their agents")
+        }
+        None if training.is_empty() => {
+            "without it, the people are taken for the teachers, who flatter their agents".into()
+        }
+        None => return None,
+    };
+    Some(Problem::new("--training".as_ref(), cause).hint("judge against people who were held out"))
 }
 
 fn warnings(coverage: &Coverage) -> Vec<Problem> {

@@ -16,7 +16,7 @@ use super::{Installation, minutes, questionnaire, teacher};
 use crate::commands::learn::contexts::learn_into;
 use crate::console::{Console, Failure, Outcome};
 use crate::model_folder::{self, REPORT_FILE};
-use crate::report::Report;
+use crate::report::{Report, is_titled};
 use crate::table::{counted, duration};
 use crate::{files, interrupt};
 
@@ -121,7 +121,7 @@ const TITLE: &str = "The three tests in Quake II";
 fn check_place(folder: &Path) -> Result<(), Problem> {
     let file = folder.join(REPORT_FILE);
     match std::fs::read(&file) {
-        Ok(old) if !String::from_utf8_lossy(&old).contains(TITLE) => {
+        Ok(old) if !is_titled(&old, TITLE) => {
             Err(Problem::new(&file, "this is not a trial's report, so it is left alone")
                 .hint("name another folder with -o"))
         }
