@@ -1,6 +1,12 @@
 //! A designer's dials, as options of a command.
 
-use playalike::{Dial, Dials};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use playalike::{AnyModel, Dial, Dials, Model};
+use playalike_scene::Problem;
+
+use crate::console::Failure;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Dials of a learned tree")]
@@ -23,9 +29,12 @@ pub struct DialOptions {
     /// Fix a modifier's chance, its rate a second or a Delay's seconds; may be given again
     #[arg(long, value_name = "MODIFIER=NUMBER", value_parser = setting)]
     pin: Vec<(String, f64)>,
-    /// Multiply a modifier's odds, rate or pauses, where 1 is as learned; may be given again
+    /// Multiply a modifier's odds, rate or hesitation, where 1 is as learned; may be given again
     #[arg(long, value_name = "MODIFIER=NUMBER", value_parser = setting)]
     times: Vec<(String, f64)>,
+    /// Undo a saved dial: `humanness`, `skill`, `like`, `movement` or a modifier's; may be given again
+    #[arg(long, value_name = "DIAL")]
+    free: Vec<String>,
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
@@ -43,14 +52,45 @@ fn setting(text: &str) -> Result<(String, f64), &'static str> {
 }
 
 impl DialOptions {
-    pub fn applied_to(&self, mut dials: Dials) -> Dials {
+    /// The model, with these options over its own dials.
+    pub fn applied_to(&self, model: &AnyModel, source: &Path) -> Result<AnyModel, Failure> {
+        let (mut dials, learned) = (Model::from(model.clone()).dials(), Dials::default());
+        let mut freed = Vec::new();
+        for name in &self.free {
+            match name.as_str() {
+                "humanness" => dials.humanness = learned.humanness,
+                "skill" => dials.skill = None,
+                "like" => dials.like = None,
+                "movement" => dials.movement = learned.movement,
+                _ => freed.push(name),
+            }
+        }
         dials.humanness = self.humanness.unwrap_or(dials.humanness);
         dials.skill = self.skill.or(dials.skill);
         dials.like = self.like.clone().or(dials.like);
         dials.movement &= !self.no_movement;
-        self.times.iter().for_each(|(name, times)| dials.set(name, Dial::Times(*times)));
-        self.pin.iter().for_each(|(name, value)| dials.set(name, Dial::Pinned(*value)));
-        self.off.iter().for_each(|name| dials.set(name, Dial::Off));
-        dials
+
+        let modifiers = self.modifiers(freed)?;
+        // A freed dial is not kept, so its name is checked apart.
+        let mut named = dials.clone();
+        named.modifiers.extend(modifiers.clone());
+        model.tuned(named, source)?;
+        modifiers.iter().for_each(|(name, &dial)| dials.set(name, dial));
+        Ok(model.tuned(dials, source)?)
+    }
+
+    /// In the order of their names, so a modifier comes before each of its uses.
+    fn modifiers(&self, freed: Vec<&String>) -> Result<BTreeMap<String, Dial>, Problem> {
+        let given = (self.times.iter().map(|(name, times)| (name, Dial::Times(*times))))
+            .chain(self.pin.iter().map(|(name, value)| (name, Dial::Pinned(*value))))
+            .chain(self.off.iter().map(|name| (name, Dial::Off)))
+            .chain(freed.into_iter().map(|name| (name, Dial::Times(1.0))));
+        let mut modifiers = BTreeMap::new();
+        for (name, dial) in given {
+            if modifiers.insert(name.clone(), dial).is_some_and(|other| other != dial) {
+                return Err(Problem::new(name.as_ref(), "this modifier is given two settings"));
+            }
+        }
+        Ok(modifiers)
     }
 }

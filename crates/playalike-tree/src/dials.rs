@@ -14,6 +14,7 @@ pub const DIALS_FILE: &str = "dials.json";
 const MAX_DIALS_MEGABYTES: u64 = 1;
 /// A skill stands for this share of the personas: those nearest to it.
 const SKILL_BAND: f64 = 0.2;
+const LISTED: &str = "`playalike tune MODEL` lists those that it has";
 
 /// A designer's say over how a learned tree plays. The default leaves it as it was learned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,7 +42,8 @@ pub struct Dials {
 pub enum Dial {
     /// It never intervenes.
     Off,
-    /// Its odds, its rate or its pauses are multiplied by this.
+    /// Its odds, its rate or its pauses are multiplied by this. Where learned movement makes the
+    /// pauses, a Delay's factor divides the odds of acting.
     Times(f64),
     /// Whatever the situation and the persona, this is its chance on each occasion, its rate a
     /// second or, for a Delay, its seconds.
@@ -60,8 +62,10 @@ impl Dials {
         format!("{:#}\n", serde_json::json!(self)).into()
     }
 
-    /// Sets or, with a factor of 1, frees a modifier's dial.
+    /// Sets or, with a factor of 1, frees the dial of a modifier and of all its uses.
     pub fn set(&mut self, modifier: &str, dial: Dial) {
+        let uses = format!("{modifier} in ");
+        self.modifiers.retain(|other, _| !other.starts_with(&uses));
         self.modifiers.insert(modifier.into(), dial);
         // One use may stay as it was learned while a dial on its `name` sways the others.
         let is_exception =
@@ -126,6 +130,7 @@ impl Model {
         for name in dials.modifiers.keys().filter(|&name| known().all(|known| known != name)) {
             problems.push(
                 Problem::new(file, format!("the model has no modifier `{name}`"))
+                    .hint(LISTED)
                     .suggest(name, known()),
             );
         }
@@ -134,7 +139,7 @@ impl Model {
             let problem =
                 || Problem::new(file, format!("the model did not learn from a player `{name}`"));
             let known = self.players.iter().map(String::as_str);
-            problems.extend(found.is_none().then(|| problem().suggest(name, known)));
+            problems.extend(found.is_none().then(|| problem().hint(LISTED).suggest(name, known)));
             found
         });
         self.tuning = Tuning { cast: self.cast(like, dials.skill), dials, of_sites };

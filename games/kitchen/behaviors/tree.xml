@@ -78,9 +78,9 @@
                        !any(counter, counter.item == 'none' &amp;&amp; reachable(self, counter) &amp;&amp; reachable(nearest(cook), counter))"/>
             <Scan kinds="counter" into="{places}"/>
             <Filter name="the partner can reach it" list="{places}" keep="reachable(nearest(cook), it)" into="{places}"/>
-            <SetFromList name="the nearest counter" list="{places}" into="{target}"/>
+            <SetFromList name="the nearest full counter" list="{places}" into="{target}"/>
             <SubTree ID="Advance" name="to the full counter" target="{target}"/>
-            <Act name="take" verb="take" target="{target}"/>
+            <Act name="clear" verb="take" target="{target}"/>
           </Sequence>
         </Fallback>
       </Sequence>

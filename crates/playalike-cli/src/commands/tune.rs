@@ -1,15 +1,14 @@
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use playalike::{Dial, Dials, Model};
-use playalike_scene::Problem;
+use playalike_scene::{Folder, Problem};
 use playalike_tree::DIALS_FILE;
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
 use crate::dial_options::DialOptions;
 use crate::{files, inputs};
-
-const OLD_DIALS_FILE: &str = "dials-before-reset.json";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,22 +23,38 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     let (folder, file) = (&arguments.model, arguments.model.join(DIALS_FILE));
-    // First, since a file with a fault keeps the model from opening.
-    let was_reset = arguments.reset && inputs::is_model(folder) && file.exists();
-    if was_reset {
-        let kept = folder.join(OLD_DIALS_FILE);
-        std::fs::rename(&file, &kept).map_err(Problem::cannot_write(&kept))?;
+    let is_as_learned =
+        || Dials::read(Folder::Disk(folder)).is_ok_and(|saved| saved == Dials::default());
+    if !arguments.reset || !inputs::is_model(folder) || is_as_learned() {
+        return tune(arguments, console);
     }
+    // First, since a file with a fault keeps the model from opening.
+    let kept = place_for_old_dials(folder);
+    fs::rename(&file, &kept).map_err(Problem::cannot_write(&kept))?;
+    let mut tuned = tune(arguments, console);
+    match &mut tuned {
+        Ok(outcome) => outcome.text += &format!("The old dials are in {}.\n", kept.display()),
+        Err(_) => fs::rename(&kept, &file).map_err(Problem::cannot_write(&file))?,
+    }
+    tuned
+}
+
+fn place_for_old_dials(folder: &Path) -> PathBuf {
+    let mut places = (1..).map(|number| folder.join(format!("dials-before-reset-{number}.json")));
+    places.find(|place| !place.exists()).unwrap_or_default()
+}
+
+fn tune(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+    let (folder, file) = (&arguments.model, arguments.model.join(DIALS_FILE));
     let opened = inputs::model(folder, console)?;
-    if opened.tree().is_none_or(|model| model.trained_on.is_none()) {
+    let Some(learned) = opened.tree().filter(|model| model.trained_on.is_some()) else {
         let problem = Problem::new(folder, "only the model of a learned tree has dials");
         return Err(problem.hint("name the folder that `playalike learn TREE.xml` wrote").into());
-    }
-    let saved = Model::from(opened.clone()).dials();
-    let dials = arguments.dials.applied_to(saved.clone());
-    let model = Model::from(opened.tuned(dials.clone(), folder)?);
-    let mut text = describe(&dials);
-    if dials == saved && !was_reset {
+    };
+    let model = Model::from(arguments.dials.applied_to(&opened, folder)?);
+    let dials = model.dials();
+    let mut text = describe(&dials, learned.gait.is_some());
+    if dials == learned.tuning.dials && !arguments.reset {
         let players = model.players().join("\n  ");
         text += &format!(
             "Its modifiers:\n  {}\nIts players:\n  {players}\n",
@@ -55,13 +70,13 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     })
 }
 
-fn describe(dials: &Dials) -> String {
+fn describe(dials: &Dials, has_movement: bool) -> String {
     let mut text = format!(
         "Dials:\n  humanness: {}\n  skill: {}\n  like: {}\n  movement: {}\n",
         dials.humanness,
         dials.skill.map_or("any".into(), |skill| skill.to_string()),
         dials.like.as_deref().unwrap_or("any player"),
-        if dials.movement { "as learned" } else { "by the game's routes" },
+        if dials.movement && has_movement { "as learned" } else { "by the game's routes" },
     );
     for (name, dial) in &dials.modifiers {
         text += &match dial {

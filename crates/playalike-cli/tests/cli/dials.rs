@@ -175,3 +175,53 @@ fn a_dial_that_does_not_fit_is_refused_and_one_that_no_longer_fits_is_kept_with_
     assert!(folder.error("run kitchen model").contains("dials.json:2: unknown key `skil`"));
     assert_eq!(folder.json("tune model --reset")["dials"]["modifiers"], json!({}));
 }
+
+#[test]
+fn a_pinned_pause_lasts_as_long_as_it_says_while_the_partner_works_on() {
+    let folder = ring();
+    folder.command("tune model --pin").arg("Delay: serve=4.5").assert().success();
+    let cooks = keys(&folder, "model");
+    let rests = cooks.iter().flat_map(|keys| keys.split_terminator('I').rev().skip(1));
+    let rests = rests.map(|step| step.len() - step.trim_end_matches('-').len());
+    let pauses =
+        Vec::from_iter(rests.filter(|&ticks| ticks >= 29).map(|ticks| 0.15 * ticks as f64));
+    let pause = mean(pauses.iter().copied());
+    assert!(pauses.len() > 50 && (4.3..5.2).contains(&pause), "{} of {pause} s", pauses.len());
+}
+
+#[test]
+fn each_dial_can_be_freed_and_a_modifiers_name_overrules_those_of_its_uses() {
+    let folder = ring();
+    let tune = |options: &[&str]| {
+        folder.command("tune model").args(options).assert().success();
+        folder.json("tune model")["dials"].clone()
+    };
+    let (learned, one_use) = (tune(&[]), "Delay: take in take a dish");
+    tune(&["--skill", "1", "--no-movement", "--humanness", "0.5", "--off", one_use]);
+    assert_eq!(
+        tune(&["--times", "Delay: take=2"])["modifiers"],
+        json!({ "Delay: take": { "times": 2.0 } })
+    );
+    let both = tune(&["--off", one_use, "--pin", "Delay: take=1"]);
+    assert_eq!(both["modifiers"], json!({ "Delay: take": { "pinned": 1.0 }, one_use: "off" }));
+    let freed = ["skill", "movement", "humanness", "Delay: take"].map(|dial| ["--free", dial]);
+    assert_eq!(tune(freed.as_flattened()), learned);
+
+    assert!(folder.error("tune model --free nonsense").contains("`playalike tune MODEL` lists"));
+    assert!(folder.error("tune model --off x --pin x=2").contains("given two settings"));
+}
+
+#[test]
+fn a_reset_loses_no_dials_and_changes_nothing_if_it_is_refused() {
+    let folder = ring();
+    folder.json("tune model --skill 0.25");
+    let before = folder.files("model");
+    folder.error("tune model --reset --like nobody");
+    assert!(folder.files("model") == before);
+    for options in [" --skill 0.75", "", ""] {
+        folder.json(&format!("tune model --reset{options}"));
+    }
+    assert!(folder.read("model/dials-before-reset-1.json").contains("0.25"));
+    assert!(folder.read("model/dials-before-reset-2.json").contains("0.75"));
+    assert_eq!(folder.files("model").len(), before.len() + 2);
+}

@@ -32,8 +32,10 @@ struct Memory {
     direction: f32,
     /// How near the agent was when its tree was ready to act. An `Act` need not follow a `MoveTo`.
     acting_range: f32,
-    /// 1 while an action is held back.
-    is_holding: u32,
+    /// 1 while an action is held back by the network.
+    is_holding: u16,
+    /// 1 while it is held back by a Delay that the designer has pinned.
+    is_pausing: u16,
     /// For how many more actions the tree plays as written.
     recovering: u64,
 }
@@ -130,7 +132,9 @@ impl<'a> Walker<'a> {
     }
 
     pub fn notices_change(&mut self) -> bool {
-        let is_news = self.is_due && self.memory.recent.notices_change(&self.view);
+        // A second thought would start the pause over.
+        let is_open_to_news = self.is_due && self.memory.is_pausing == 0;
+        let is_news = is_open_to_news && self.memory.recent.notices_change(&self.view);
         if is_news {
             self.memory.recent.waited = 0;
         }
@@ -186,7 +190,8 @@ impl<'a> Walker<'a> {
         } else if self.is_due {
             self.memory.recent.pursue(None);
         }
-        self.memory.is_holding = u32::from(held.is_some());
+        self.memory.is_holding = held.is_some().into();
+        self.memory.is_pausing = (ticked.is_held && held.is_none()).into();
         bytes.copy_from_slice(bytemuck::bytes_of(&self.memory));
         intent
     }

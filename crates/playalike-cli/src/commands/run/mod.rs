@@ -44,8 +44,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     let model = inputs::model(&arguments.model, console)?;
-    let saved = playalike::Model::from(model.clone()).dials();
-    let model = model.tuned(arguments.dials.applied_to(saved), &arguments.model)?;
+    let model = arguments.dials.applied_to(&model, &arguments.model)?;
     let kitchen_options =
         [("--map", !arguments.map.is_empty()), ("--keys", arguments.keys.is_some())];
     let (game, foreign) = match arguments.game {
