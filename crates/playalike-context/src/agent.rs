@@ -6,7 +6,7 @@ use std::cell::Cell;
 use playalike_scene::expr::Variables;
 use playalike_scene::{Random, Symbol, Value};
 use playalike_tree::modifiers::AsWritten;
-use playalike_tree::{Input, Intent, NodeId, Outcome, Scratch, Status};
+use playalike_tree::{Input, Intent, NodeId, Outcome, Scratch, Status, Tape};
 
 use crate::{ContextChange, ContextId, Model, Observer, Performer, Workspace};
 
@@ -51,6 +51,20 @@ impl Agent {
                 .iter()
                 .map(|script| script.tree.new_memory().into())
                 .collect(),
+        }
+    }
+
+    /// Saves its state, or restores it to a new agent.
+    pub fn transfer(&mut self, model: &Model, tape: &mut Tape<'_>) {
+        self.observer.transfer(&model.behavior, tape);
+        tape.number(&mut self.random.0);
+        tape.number(&mut self.due_in);
+        self.controls.iter_mut().for_each(|control| tape.option(control, Value::Nothing, Tape::value));
+        self.is_up_to_date.iter_mut().for_each(|flag| tape.flag(flag));
+        tape.flag(&mut self.is_script_running);
+        self.script = self.observer.context().and_then(|context| model.script(context));
+        for (script, memory) in model.behavior.scripts.iter().zip(&mut self.memories) {
+            script.tree.transfer(memory, tape);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Which contexts are active: a major one, and a chain of sub-contexts within it.
 
 use playalike_scene::Symbol;
+use playalike_tree::Tape;
 
 use crate::behavior::{Behavior, ContextId, MAX_DEPTH, Rule};
 
@@ -50,6 +51,20 @@ impl Engine {
     pub fn new(behavior: &Behavior) -> Self {
         let cooldowns = vec![0; behavior.contexts.len()].into();
         Self { tiers: Default::default(), cooldowns, changes: Default::default() }
+    }
+
+    /// The latest changes are left out: nothing that follows depends on them.
+    pub fn transfer(&mut self, behavior: &Behavior, tape: &mut Tape<'_>) {
+        let mut allowed = &behavior.major[..];
+        for tier in &mut self.tiers {
+            for context in [&mut tier.active, &mut tier.resume] {
+                tape.option(context, ContextId(0), |tape, id| tape.number(&mut id.0));
+                tape.require(context.take_if(|id| !allowed.contains(id)).is_none());
+            }
+            tape.number(&mut tier.age);
+            allowed = tier.active.map_or(&[], |id| &behavior.context(id).children);
+        }
+        self.cooldowns.iter_mut().for_each(|left| tape.number(left));
     }
 
     /// The innermost active context, which is in control, and its age in decisions.

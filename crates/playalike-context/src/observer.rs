@@ -3,6 +3,7 @@
 use playalike_net::DelayLine;
 use playalike_scene::expr::{VarId, Variables};
 use playalike_scene::{Value, View};
+use playalike_tree::Tape;
 
 use crate::behavior::{self, Behavior, ContextId, MAP, TIME_IN_CONTEXT, ValueKind};
 use crate::engine::{ContextChange, Engine};
@@ -59,6 +60,20 @@ impl Observer {
             observer.set_output(index, control.at_rest());
         }
         observer
+    }
+
+    pub(crate) fn transfer(&mut self, behavior: &Behavior, tape: &mut Tape<'_>) {
+        self.board.0.iter_mut().for_each(|value| tape.value(value));
+        for memory in &mut self.memories {
+            tape.value(&mut memory.value);
+            tape.option(&mut memory.age, 0, Tape::number);
+        }
+        self.engine.transfer(behavior, tape);
+        let (cells, count) = self.line.state();
+        cells.iter_mut().for_each(|cell| tape.number(cell));
+        let mut frames = *count as u32;
+        tape.number(&mut frames);
+        *count = frames as usize;
     }
 
     /// Takes in a moment that comes `intervals` after the last. Returns the first input of the

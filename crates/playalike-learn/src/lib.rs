@@ -14,6 +14,7 @@
 
 mod adapt;
 pub mod contexts;
+mod deeds;
 mod fit;
 mod ghost;
 mod movement;
@@ -26,13 +27,15 @@ mod rewrite;
 mod rivals;
 mod script;
 mod shadow;
+pub mod sketch;
 pub mod statistics;
 mod summary;
 mod trace;
 
-pub use adapt::{Adaptation, Options, Reason, Unexplained, adapt};
+pub use adapt::{Adaptation, Gap, Options, Reason, Unexplained, adapt, unperformable};
 pub use fit::Learned;
 pub use movement::NoMovement;
+pub use physics::estimate_physics;
 pub use predict::{TraceScore, accuracy, score};
 pub use replay::{Explained, Firing, Replayed, Sample, TraceResult, coverage};
 pub use rewrite::with_palette;

@@ -21,7 +21,7 @@ pub fn label(tree: &Tree, node: NodeId) -> String {
             port(tree, node, "lowest")
                 .map_or("the first".into(), |key| format!("the lowest {key}")),
         ),
-        Kind::SubTree => tree.document.element(info.element).value("ID").map(Into::into),
+        Kind::SubTree if !info.has_stand_in || info.annotations.verbs.is_empty() => Some(tree.written_type(node).into()),
         _ if !info.annotations.verbs.is_empty() => {
             Some(info.annotations.verbs.iter().copied().map(spaced).collect::<Vec<_>>().join(", "))
         }
@@ -30,7 +30,7 @@ pub fn label(tree: &Tree, node: NodeId) -> String {
     info.name
         .clone()
         .or_else(derived)
-        .unwrap_or_else(|| format!("{} on line {}", info.tag, info.line))
+        .unwrap_or_else(|| format!("{} on {}", info.tag, tree.place(node)))
 }
 
 /// The job that a node serves: the nearest named branch around it that acts, or else the nearest.
@@ -66,6 +66,9 @@ pub fn habit(tree: &Tree, modifier: Modifier, node: NodeId, is_sequel: bool) -> 
             format!(
                 "For “{job}”, players who chose a ruled-out target stick with it, despite the check “{label}”"
             )
+        }
+        Modifier::IgnoreCondition if tree.is_fork(node) => {
+            format!("For “{job}”, players take the other branch than the check “{label}” says")
         }
         Modifier::IgnoreCondition if tree.passing_status(node) == Some(Status::Success) => {
             format!("Players go ahead with “{job}” although the check “{label}” says no")

@@ -7,6 +7,24 @@ use playalike_scene::{Level, Problem, Terrain, Value, View};
 
 use crate::statistics::quantile;
 
+/// High, but not the highest: a teleport or a stray shot must not set a figure.
+const USUAL_MOST: f64 = 0.95;
+
+/// The speed and the reach that all the recordings together suggest, to three digits.
+pub fn estimate_physics(recordings: &[Recording]) -> [Option<f32>; 2] {
+    let (mut speeds, mut reaches) = (Vec::new(), Vec::new());
+    for recording in recordings {
+        let terrain = recording.header.terrain.clone().unwrap_or(Terrain::Open);
+        let (own_speeds, own_reaches) = observed(recording, &Level::new(recording.header.map, terrain, 1.0));
+        speeds.extend(own_speeds);
+        reaches.extend(own_reaches);
+    }
+    [speeds, reaches].map(|values| {
+        let estimate: f32 = format!("{:.2e}", quantile(values, USUAL_MOST)?).parse().ok()?;
+        Some(estimate).filter(|estimate| estimate.is_normal())
+    })
+}
+
 /// The level and the players' speed. What the header leaves out is estimated, with a warning.
 pub fn physics(recording: &Recording, warnings: &mut Vec<Problem>) -> (Level, f32) {
     let header = &recording.header;
@@ -25,9 +43,8 @@ pub fn physics(recording: &Recording, warnings: &mut Vec<Problem>) -> (Level, f3
     } else {
         Default::default()
     };
-    // High, but not the highest: a teleport or a stray shot must not set the figure.
     let mut estimate = |key: &str, values: Vec<f64>| {
-        let value = quantile(values, 0.95).unwrap_or(1.0) as f32;
+        let value = quantile(values, USUAL_MOST).unwrap_or(1.0) as f32;
         warn(
             format!("the header has no `{key}`, so {value:.2} is estimated from the play"),
             "give the game's true value",

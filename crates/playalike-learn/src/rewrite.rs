@@ -8,7 +8,7 @@ use playalike_tree::{NodeId, Tree, palette};
 
 /// The file with all of Playalike's node types declared, so that Groot2 offers them.
 pub fn with_palette(tree: &Tree) -> String {
-    Rewrite::new(tree).render(|_| true)
+    Rewrite::new(tree).render(|name| palette::ours().any(|ours| ours.name == name))
 }
 
 pub(crate) struct Rewrite<'a> {
@@ -101,10 +101,10 @@ impl<'a> Rewrite<'a> {
                 document.children(model).any(|entry| entry.value("ID") == Some(name))
             })
         };
-        let missing = palette::ours()
+        let missing = palette::foreign_to_editors()
             .filter(|node_type| is_wanted(node_type.name) && !is_declared(node_type.name));
         let declarations: Vec<String> =
-            missing.flat_map(|node_type| node_type.declaration(self.indent)).collect();
+            missing.flat_map(|node_type| node_type.declaration(self.indent, |_| Vec::new())).collect();
         let mut text = String::from(&document.text[..root.span.start]);
         let mut body = self.splice(root, &|child| match model {
             Some(model) if model.id == child.id => {

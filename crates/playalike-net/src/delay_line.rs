@@ -14,6 +14,11 @@ impl DelayLine {
         Self { cells: vec![0.0; width * depth].into(), width, depth, count: 0 }
     }
 
+    /// Its cells and its count of frames, to save or restore.
+    pub fn state(&mut self) -> (&mut [f32], &mut usize) {
+        (&mut self.cells, &mut self.count)
+    }
+
     /// Makes room for a new frame, which the caller fills.
     pub fn advance(&mut self) -> &mut [f32] {
         let slot = self.count % self.depth;

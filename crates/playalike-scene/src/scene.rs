@@ -75,6 +75,17 @@ impl Scene {
         self.entities.get_mut(index)
     }
 
+    /// The entity with this id. Given a kind, it takes that kind, and is added if it is not there.
+    #[doc(hidden)]
+    pub fn entity_as(&mut self, id: EntityId, kind: Option<Symbol>) -> Option<&mut Entity> {
+        let old = self.get(id);
+        if let Some(kind) = kind.filter(|&kind| old.is_none_or(|old| old.kind != kind)) {
+            let blank = || Entity::new(id, kind, Pose::default());
+            self.insert(Entity { kind, ..old.cloned().unwrap_or_else(blank) });
+        }
+        self.get_mut(id)
+    }
+
     /// All entities, by id.
     pub fn entities(&self) -> impl Iterator<Item = &Entity> {
         self.entities.iter()

@@ -1,40 +1,99 @@
 use std::cmp::Ordering;
+use std::ffi::CStr;
 use std::fmt;
-use std::sync::LazyLock;
+use std::num::NonZeroU32;
+use std::sync::OnceLock;
 
-use lasso::{Key, Spur, ThreadedRodeo};
-use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-static TABLE: LazyLock<ThreadedRodeo<Spur, FxBuildHasher>> =
-    LazyLock::new(|| ThreadedRodeo::with_hasher(FxBuildHasher));
 
 /// A name that compares in one instruction: a kind, an attribute, a verb or a word such as `onion`.
 ///
 /// Its text is kept until the process ends, so make symbols from a game's fixed words only.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Symbol(Spur);
+pub struct Symbol(NonZeroU32);
+
+/// A node of a trie over the symbols' bits. It only grows, so reading it takes no lock.
+struct Entry {
+    symbol: Symbol,
+    /// Ends in a zero byte, for C.
+    text: Box<str>,
+    below: [Slot; 2],
+}
+
+type Slot = OnceLock<Box<Entry>>;
+
+const ROOT_BITS: u32 = 12;
+static ROOTS: [Slot; 1 << ROOT_BITS] = [const { Slot::new() }; 1 << ROOT_BITS];
 
 impl Symbol {
+    const EMPTY: Self = Self::hashed("");
+
     /// The symbol with this text.
     pub fn new(text: &str) -> Self {
-        Self(TABLE.get_or_intern(text))
+        let mut symbol = Self::hashed(text);
+        loop {
+            let entry = symbol.slot().get_or_init(|| {
+                let text = format!("{text}\0").into();
+                Box::new(Entry { symbol, text, below: Default::default() })
+            });
+            if entry.symbol != symbol {
+                // Another thread has just filled the slot.
+                continue;
+            }
+            if entry.text.strip_suffix('\0') == Some(text) {
+                return symbol;
+            }
+            symbol = Self(symbol.0.checked_add(1).unwrap_or(NonZeroU32::MIN));
+        }
     }
 
     /// The symbol's text.
     pub fn as_str(self) -> &'static str {
-        TABLE.try_resolve(&self.0).unwrap_or_default()
+        self.slot().get().and_then(|entry| entry.text.strip_suffix('\0')).unwrap_or_default()
     }
 
-    /// Bits that mean this symbol in this process alone. They must never reach a file.
-    #[doc(hidden)]
+    /// FNV-1a. Saved agents and imported ids hold these bits, so it must never change.
+    const fn hashed(text: &str) -> Self {
+        let (mut bits, mut rest) = (0x811c_9dc5u32, text.as_bytes());
+        while let [byte, after @ ..] = rest {
+            (bits, rest) = ((bits ^ *byte as u32).wrapping_mul(0x0100_0193), after);
+        }
+        Self(match NonZeroU32::new(bits) {
+            Some(bits) => bits,
+            None => NonZeroU32::MIN,
+        })
+    }
+
+    /// The slot that holds it, or the empty one that would.
+    fn slot(self) -> &'static Slot {
+        let mut slot = &ROOTS[self.0.get() as usize % ROOTS.len()];
+        let mut path = self.0.get() >> ROOT_BITS;
+        while let Some(entry) = slot.get().filter(|entry| entry.symbol != self) {
+            (slot, path) = (&entry.below[path as usize % 2], path / 2);
+        }
+        slot
+    }
+}
+
+/// Internal to Playalike, and may change in any release.
+#[doc(hidden)]
+impl Symbol {
+    /// A hash of its text, and so the same in every process, unless another text had it first.
     pub fn to_bits(self) -> u32 {
-        self.0.into_usize() as u32
+        self.0.get()
     }
 
-    #[doc(hidden)]
     pub fn from_bits(bits: u32) -> Option<Self> {
-        Spur::try_from_usize(bits as usize).map(Self)
+        NonZeroU32::new(bits).map(Self)
+    }
+
+    /// None for bits that no text has given in this process.
+    pub fn as_c_str(self) -> Option<&'static CStr> {
+        CStr::from_bytes_until_nul(self.slot().get()?.text.as_bytes()).ok()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::EMPTY
     }
 }
 
@@ -44,7 +103,7 @@ impl From<&str> for Symbol {
     }
 }
 
-// By text, because the order of interning depends on how threads were scheduled.
+// By text, which is the order that people expect.
 impl Ord for Symbol {
     fn cmp(&self, other: &Self) -> Ordering {
         if self == other { Ordering::Equal } else { self.as_str().cmp(other.as_str()) }

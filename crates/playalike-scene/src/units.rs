@@ -74,6 +74,11 @@ impl Point {
         (x * x + y * y + z * z).sqrt()
     }
 
+    #[doc(hidden)]
+    pub fn is_finite(self) -> bool {
+        [self.x, self.y, self.z].into_iter().all(f32::is_finite)
+    }
+
     /// A step of length one on the ground towards `other`, or none if it is here.
     #[doc(hidden)]
     pub fn unit_toward(self, other: Self) -> Self {

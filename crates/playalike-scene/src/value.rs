@@ -31,7 +31,7 @@ impl Value {
             Self::Nothing => false,
             Self::Flag(flag) => flag,
             Self::Number(number) => number != 0.0,
-            Self::Symbol(word) => !word.as_str().is_empty(),
+            Self::Symbol(word) => !word.is_empty(),
             Self::Entity(_) | Self::Point(_) => true,
         }
     }
@@ -48,6 +48,11 @@ impl Value {
     /// The entity, if the value is one.
     pub fn entity(self) -> Option<EntityId> {
         if let Self::Entity(id) = self { Some(id) } else { None }
+    }
+
+    /// The point, if the value is one.
+    pub fn point(self) -> Option<Point> {
+        if let Self::Point(point) = self { Some(point) } else { None }
     }
 }
 

@@ -4,11 +4,13 @@
 //! This crate is internal to Playalike and may change in any release.
 
 mod cells;
+mod decimals;
 
 use std::path::{Path, PathBuf};
 
 pub use cells::{guarded, label, number, same_name, unguarded};
 use csv::{ReaderBuilder, StringRecord, Trim};
+pub use decimals::{Ambiguous, Decimals};
 use playalike_scene::Problem;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -45,7 +47,7 @@ impl Sheet {
         text: &str,
         names: [&str; N],
     ) -> Result<(Self, [usize; N]), Problem> {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = with_plain_breaks(text);
         let is_header = |row: &Row| names.iter().filter_map(|name| row.column(name)).count() > 1;
         let header_by = |delimiter| {
             Some((delimiter, rows(&text, delimiter).take(MOST_TITLE_ROWS).find(is_header)?))
@@ -63,6 +65,24 @@ impl Sheet {
             *column = sheet.column(name)?;
         }
         Ok((sheet, columns))
+    }
+
+    /// A table with any columns. Its header is the first row of names that is about as full as the fullest.
+    pub fn open(file: &Path, text: &str) -> Result<Self, Problem> {
+        let text = with_plain_breaks(text);
+        let filled = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count();
+        let header_by = |delimiter| {
+            let top: Vec<Row> = rows(&text, delimiter).take(MOST_TITLE_ROWS).collect();
+            let fullest = top.iter().map(filled).max()?;
+            let is_header = |row: &Row| {
+                filled(row) >= 2 && 3 * filled(row) >= 2 * fullest && row.cells.iter().all(|cell| number(cell).is_none())
+            };
+            Some((delimiter, top.into_iter().find(is_header)?))
+        };
+        match DELIMITERS.into_iter().rev().filter_map(header_by).max_by_key(|(_, row)| filled(row)) {
+            Some((delimiter, header)) => Ok(Self { file: file.into(), header, text, delimiter }),
+            None => Err(Problem::new(file, "no row near the top names the columns")),
+        }
     }
 
     pub fn column(&self, name: &str) -> Result<usize, Problem> {
@@ -92,6 +112,10 @@ impl Sheet {
     pub fn fault(&self, row: &Row, cause: impl ToString) -> Problem {
         Problem::at(&self.file, row.line, cause)
     }
+}
+
+fn with_plain_breaks(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Text is valid and rows may differ in length, so reading cannot fail.

@@ -47,7 +47,7 @@ fn node(tree: &Tree, id: NodeId) -> Value {
     json!({
         "tag": info.tag,
         "label": if is_worded { naming::label(tree, id) } else { plain.into() },
-        "line": info.line,
+        "line": tree.document.origin(info.line).1,
         "is_leaf": is_leaf,
         "end": id.index() + tree.subtree(id).len(),
     })

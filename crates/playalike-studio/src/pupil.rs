@@ -17,6 +17,8 @@ pub struct Pupil {
     pub model: Option<AnyModel>,
     /// Why that is not what the files hold now.
     pub problems: Vec<Problem>,
+    /// The other files of the designer's tree, by their names in the project.
+    included: Vec<String>,
     /// Of the designer's files, and of the model's.
     stamps: [Vec<Stamp>; 2],
 }
@@ -57,9 +59,10 @@ impl Pupil {
 
     /// Loads the files if they have changed, and says so if agents now have another model.
     pub fn refresh(&mut self, project: &Project) -> Option<Change> {
-        // Contexts may name any of the trees as a script.
+        // Contexts may name any of the trees as a script, and a tree may include others.
         let scripts =
             project.behaviors().into_iter().filter(|_| !self.name.to_lowercase().ends_with(".xml"));
+        let scripts = scripts.chain(self.included.iter().cloned());
         let stamps = [
             [self.name.clone()]
                 .into_iter()
@@ -75,7 +78,7 @@ impl Pupil {
         }
         let [behavior, model] = std::mem::replace(&mut self.stamps, stamps);
         let has_model = self.stamps[1][0].is_some();
-        let open = |name: &str| {
+        let open = |name: &str| -> Result<AnyModel, Vec<Problem>> {
             let files =
                 std::fs::read_dir(project.folder.join(name)).into_iter().flatten().flatten();
             for file in files {
@@ -83,10 +86,19 @@ impl Pupil {
                     .path(&within(name, &file.file_name().to_string_lossy()))
                     .map_err(|problem| vec![problem])?;
             }
-            AnyModel::open(&project.path(name).map_err(|problem| vec![problem])?, &[])
+            let model = AnyModel::open(&project.path(name).map_err(|problem| vec![problem])?, &[])?;
+            for file in included_by(&model, project) {
+                project.path(&file).map_err(|problem| vec![problem])?;
+            }
+            Ok(model)
         };
         let (as_written, learned) =
             (open(&self.name), has_model.then(|| open(&self.model_folder())));
+        if let Ok(model) = &as_written {
+            self.stamps[0].truncate(self.stamps[0].len() - self.included.len());
+            self.included = included_by(model, project);
+            self.stamps[0].extend(self.included.iter().map(|name| project.stamp(name)));
+        }
         self.problems = [Some(&as_written), learned.as_ref()]
             .into_iter()
             .flatten()
@@ -117,4 +129,10 @@ impl Pupil {
         self.stamps[1].last_mut().into_iter().for_each(|stamp| *stamp = project.stamp(&name));
         Ok(())
     }
+}
+
+fn included_by(model: &AnyModel, project: &Project) -> Vec<String> {
+    let documents = model.tree().map(|model| &model.tree.document).into_iter();
+    let files = documents.flat_map(|document| document.files().into_iter().filter(|&file| file != document.file));
+    files.map(|file| file.strip_prefix(&project.folder).unwrap_or(file).to_string_lossy().into()).collect()
 }

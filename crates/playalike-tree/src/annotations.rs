@@ -3,7 +3,7 @@
 use playalike_scene::Symbol;
 use playalike_scene::expr::VarId;
 
-use crate::{Kind, NodeId, Status, Tree};
+use crate::{Control, Decorator, Kind, NodeId, Status, Tree};
 
 #[derive(Clone, Debug, Default)]
 pub struct Annotations {
@@ -53,26 +53,35 @@ impl Tree {
         let info = self.info(node);
         let mut shortcuts =
             self.nodes[node.index()].conditions.iter().flat_map(|conditions| &conditions.shortcuts);
-        let has_rule = shortcuts.any(|&(_, status)| status != Status::Skipped);
+        let kind = self.kind(node);
+        let has_rule = shortcuts.any(|&(_, status)| status != Status::Skipped)
+            || matches!(kind.decorator(), Some(Decorator::Precondition { .. } | Decorator::Compare { .. }));
         let mut all = Annotations { has_rule, ..Annotations::default() };
-        // A fallback's child runs when those before it have failed, perhaps before they set anything.
-        let builds_up = !matches!(self.kind(node), Kind::Selector { quit_on: Status::Success, .. });
+        // How many of its first children have surely run before a later one does. A fallback's
+        // child runs when those before it have failed, perhaps before they set anything.
+        let forerunners = match (kind, kind.control()) {
+            (Kind::Selector { quit_on: Status::Success, .. }, _) | (_, Some(Control::Switch { .. })) => 0,
+            (_, Some(Control::Branch { .. })) => 1,
+            _ => usize::MAX,
+        };
+        let mut ready = match kind.decorator() {
+            Some(&Decorator::Loop { value, .. }) => Vec::from_iter(value),
+            _ => Vec::new(),
+        };
         add_all(&mut all.consumed, info.reads.iter().copied());
-        match self.kind(node) {
+        match kind {
             Kind::Act { verb, .. } => all.verbs.push(*verb),
             Kind::MoveTo { .. } | Kind::StepAside => all.moves = true,
             Kind::InRange { .. } => all.tests_range = true,
-            Kind::Custom(custom) => {
+            Kind::Custom(custom) if !info.has_stand_in => {
                 (all.verbs, all.moves) = (custom.leaf_type.verbs.clone(), custom.leaf_type.moves)
             }
             _ => {}
         }
-        for child in self.children(node).map(|child| &self.info(child).annotations) {
-            let unmet = child
-                .consumed
-                .iter()
-                .filter(|variable| !(builds_up && all.written.contains(variable)));
+        for (index, child) in self.children(node).map(|child| &self.info(child).annotations).enumerate() {
+            let unmet = child.consumed.iter().filter(|variable| !ready.contains(variable));
             add_all(&mut all.consumed, unmet.copied());
+            add_all(&mut ready, child.written.iter().copied().filter(|_| index < forerunners));
             add_all(&mut all.written, child.written.iter().copied());
             add_all(&mut all.verbs, child.verbs.iter().copied());
             all.moves |= child.moves;

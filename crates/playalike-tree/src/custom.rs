@@ -1,7 +1,6 @@
 //! Leaves that a game writes in Rust.
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
 use playalike_scene::expr::{VarId, Variables};
@@ -24,6 +23,8 @@ pub trait Leaf: Send + Sync + 'static {
 }
 
 /// A custom leaf with its annotations: the ports that it reads and writes, and what it can do.
+///
+/// If the tree holds a stand-in for the leaf, that tells all this, and only [`Self::state`] is needed.
 #[derive(Clone)]
 pub struct LeafType {
     pub(crate) name: String,
@@ -85,29 +86,31 @@ impl fmt::Debug for LeafType {
     }
 }
 
-/// What one of a custom leaf's input ports holds.
+/// What one of a custom leaf's ports holds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Source {
     Literal(Value),
     Variable(VarId),
 }
 
-/// One use of a custom leaf, with its ports in the order of their declaration.
+/// One use of a custom leaf.
 #[derive(Clone, Debug)]
 pub struct CustomNode {
     pub(crate) leaf_type: LeafType,
-    pub(crate) inputs: Vec<Source>,
-    pub(crate) outputs: Vec<Option<VarId>>,
-    pub(crate) state: Range<usize>,
+    pub(crate) ports: Vec<(String, Source)>,
 }
 
 impl CustomNode {
-    fn input(&self, port: &str) -> Option<Source> {
-        self.leaf_type.inputs.iter().position(|known| known == port).map(|index| self.inputs[index])
+    fn port(&self, name: &str) -> Option<Source> {
+        self.ports.iter().find(|(known, _)| known == name).map(|&(_, source)| source)
+    }
+
+    fn variable(&self, port: &str) -> Option<VarId> {
+        if let Source::Variable(variable) = self.port(port)? { Some(variable) } else { None }
     }
 
     pub(crate) fn target(&self) -> Option<VarId> {
-        if let Source::Variable(variable) = self.input("target")? { Some(variable) } else { None }
+        self.variable("target")
     }
 }
 
@@ -146,7 +149,7 @@ impl<'a> Turn<'_, 'a> {
 
     /// What an input port holds, or nothing.
     pub fn input(&self, port: &str) -> Value {
-        match self.node.input(port) {
+        match self.node.port(port) {
             Some(Source::Literal(value)) => value,
             Some(Source::Variable(variable)) => self.body.blackboard().get(variable),
             None => Value::Nothing,
@@ -155,15 +158,15 @@ impl<'a> Turn<'_, 'a> {
 
     /// Writes an output port, if the tree connects it.
     pub fn set_output(&mut self, port: &str, value: Value) {
-        let index = self.node.leaf_type.outputs.iter().position(|known| known == port);
-        if let Some(variable) = index.and_then(|index| self.node.outputs[index]) {
+        if let Some(variable) = self.node.variable(port).filter(|&it| !self.body.tree.is_list(it)) {
             self.body.set(variable, value);
         }
     }
 
     /// The bytes reserved with [`LeafType::state`].
     pub fn state(&mut self) -> &mut [u8] {
-        &mut self.body.memory[self.node.state.clone()]
+        let start = self.body.tree.nodes[self.id.index()].own;
+        &mut self.body.memory[start..][..self.node.leaf_type.state_bytes]
     }
 
     /// Does what the stock `Act` does. Call it on every tick until it stops running.

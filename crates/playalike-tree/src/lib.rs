@@ -11,26 +11,34 @@ mod custom;
 mod dials;
 mod glance;
 mod intent;
+mod kind;
 mod model;
 pub mod modifiers;
 pub mod movement;
 pub mod palette;
 mod persona;
+mod self_check;
+mod source;
+mod tape;
 mod tick;
 mod tree;
 mod variables;
-pub mod xml;
 
 pub use annotations::Annotations;
+pub use compile::{Host, Unknown, UnknownRole};
 pub use custom::{Leaf, LeafType, Turn};
 pub use dials::{DIALS_FILE, Dial, Dials};
 pub use glance::Glance;
 pub use intent::{Intent, Movement, Order, Outcome, Status};
+pub use kind::{Control, Decorator, Flow, Kind, Queue};
 pub use model::{
     Entry, MODEL_FILE, MODEL_VERSION, Method, Model, ModelFile, Numbers, Preset, TREE_FILE,
     TrainedOn, WEIGHTS_FILE, read_weights,
 };
 pub use persona::{Manner, Persona};
+pub use self_check::SelfCheck;
+pub use source::xml;
+pub use tape::Tape;
 pub use tick::{Input, Scratch, Ticked};
-pub use tree::{Kind, NodeId, NodeInfo, Settings, Tree};
+pub use tree::{NodeId, NodeInfo, Settings, Tree};
 pub use variables::Blackboard;

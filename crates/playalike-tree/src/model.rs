@@ -180,7 +180,7 @@ impl Model {
             }) => (preset, Some(trained_on), stuck_after, modifiers, players, personas),
             None => Default::default(),
         };
-        let (mut sites, mut used, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut sites, mut used, mut warnings) = (Vec::new(), Vec::new(), tree.warnings.clone());
         for entry in entries {
             let Some(site) = site_of(tree, &entry) else {
                 let place = entry
@@ -213,8 +213,7 @@ impl Model {
             |declared: &Declared| tree.site_at(declared.node, declared.modifier).is_some();
         for Declared { id, line, .. } in &tree.declared {
             if !tree.declared.iter().any(|any_use| any_use.id == *id && is_armed(any_use)) {
-                warnings.push(Problem::at(
-                    file,
+                warnings.push(tree.document.problem(
                     *line,
                     format!("`{id}` has no learned numbers, and does nothing"),
                 ));

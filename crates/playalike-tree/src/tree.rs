@@ -6,10 +6,9 @@ use playalike_scene::expr::{Expr, Statement, VarId};
 use playalike_scene::recording::{Mention, Vocabulary};
 use playalike_scene::{Problem, Seconds, Symbol, Value};
 
-use crate::Status;
+use crate::{Kind, Status, Unknown};
 use crate::annotations::Annotations;
 use crate::choice::{Cue, CuePattern};
-use crate::custom::CustomNode;
 use crate::modifiers::{Declared, Modifier, Site, SiteId};
 use crate::variables::{Blackboard, Variable};
 use crate::xml::{Document, ElementId};
@@ -26,76 +25,9 @@ impl NodeId {
     }
 
     /// Its first child, if it has any.
-    pub(crate) fn next(self) -> Self {
+    pub fn next(self) -> Self {
         Self(self.0 + 1)
     }
-}
-
-#[derive(Clone, Debug)]
-pub enum Kind {
-    /// The paper's Sequence Selector: a sequence quits on failure, a fallback on success.
-    Selector {
-        quit_on: Status,
-        restart: bool,
-    },
-    /// The paper's Parallel Selector: `verdict` is given as soon as one child gives it, or only
-    /// when all do.
-    Parallel {
-        verdict: Status,
-        needs_all: bool,
-    },
-    /// A decorator that replaces its child's result.
-    Map {
-        success: Status,
-        failure: Status,
-    },
-    /// The paper's Continue.
-    KeepRunning,
-    SubTree,
-    Constant(Status),
-    Script {
-        statements: Box<[Statement]>,
-        is_condition: bool,
-    },
-    Check(Box<Expr>),
-    InRange {
-        target: VarId,
-        range: Option<f32>,
-    },
-    MoveTo {
-        target: VarId,
-        range: Option<f32>,
-    },
-    StepAside,
-    WaitUntil {
-        condition: Box<Expr>,
-        make_room: bool,
-    },
-    Act {
-        verb: Symbol,
-        target: Option<VarId>,
-    },
-    SetControlVar {
-        value: Box<Expr>,
-        into: VarId,
-    },
-    Scan {
-        kinds: Box<[Symbol]>,
-        within: f32,
-        capacity: u16,
-        into: VarId,
-    },
-    Filter {
-        list: VarId,
-        keep: Box<Expr>,
-        into: VarId,
-    },
-    SetFromList {
-        list: VarId,
-        lowest: Option<Box<Expr>>,
-        into: VarId,
-    },
-    Custom(Box<CustomNode>),
 }
 
 /// BehaviorTree.CPP's pre- and postconditions.
@@ -116,6 +48,8 @@ pub(crate) struct Node {
     pub kind: Kind,
     /// The node after its last descendant, which is its next sibling if it has one.
     pub end: NodeId,
+    /// Where the bytes that its kind keeps start in an agent's block.
+    pub own: usize,
     /// Whether it has neither conditions nor modifiers.
     pub is_plain: bool,
     pub conditions: Option<Box<Conditions>>,
@@ -136,6 +70,8 @@ pub struct NodeInfo {
     pub ports: Vec<(String, String)>,
     /// A subtree call's lasting id.
     pub call_id: Option<String>,
+    /// Whether it is a game's own leaf, with its stand-in below it.
+    pub has_stand_in: bool,
     /// The variables of its own blackboard.
     pub(crate) in_scope: Arc<[VarId]>,
     /// What the node itself reads and writes, apart from its children.
@@ -154,6 +90,8 @@ pub struct Settings {
     /// model's doubt is partly its own: the player knew things that no cue holds.
     pub(crate) sharpen_choices: f64,
     pub(crate) sharpen_steps: f32,
+    /// What these variables are set to before each tick.
+    pub(crate) givens: Vec<(VarId, Expr)>,
     pub(crate) notices: Vec<(Symbol, Expr)>,
     pub(crate) notices_read_variables: bool,
     /// Cues, or families of cues, that no modifier may use, each with its line.
@@ -184,6 +122,9 @@ pub struct Tree {
     /// A new agent's memory, up to where the modifiers' decisions start.
     pub(crate) fresh: Vec<u8>,
     pub settings: Settings,
+    /// What it was allowed to leave undefined. Such a tree can be checked, and not run.
+    pub unknown: Vec<Unknown>,
+    pub warnings: Vec<Problem>,
     pub document: Arc<Document>,
 }
 
@@ -247,7 +188,31 @@ impl Tree {
     }
 
     pub fn unknown_names(&self, known: &Vocabulary, source: &str) -> Vec<Problem> {
-        known.lacks(&self.document.file, &self.mentions, source)
+        let lacks = |&(role, name, line): &Mention| {
+            let (file, line) = self.document.origin(line);
+            known.lacks(file, &[(role, name, line)], source)
+        };
+        self.mentions.iter().flat_map(lacks).collect()
+    }
+
+    /// The names of the game's that it uses.
+    pub fn mentions(&self) -> &[Mention] {
+        &self.mentions
+    }
+
+    /// A node's type or, for a call, the tree that it calls.
+    pub fn written_type(&self, node: NodeId) -> &str {
+        let info = self.info(node);
+        self.document.element(info.element).value("ID").unwrap_or(&info.tag)
+    }
+
+    /// Where the designer wrote a node, as in "line 3".
+    pub fn place(&self, node: NodeId) -> String {
+        self.document.place(self.info(node).line)
+    }
+
+    pub(crate) fn is_list(&self, variable: VarId) -> bool {
+        self.variables[variable.0 as usize].capacity.is_some()
     }
 
     pub fn variable_name(&self, variable: VarId) -> Symbol {

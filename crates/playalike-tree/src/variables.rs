@@ -12,16 +12,54 @@ pub struct Variable {
     /// How many entities it can hold, if it is a list.
     pub capacity: Option<u16>,
     pub offset: usize,
+    /// Whether a count of its writes follows it.
+    pub is_watched: bool,
+}
+
+/// A literal, which is a number or a flag if it reads as one.
+pub fn literal_value(text: &str) -> Value {
+    literal_number(text).unwrap_or_else(|| Value::Symbol(text.into()))
+}
+
+fn literal_number(text: &str) -> Option<Value> {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Number);
+    number.or(match text {
+        "true" | "True" | "TRUE" => Some(Value::Flag(true)),
+        "false" | "False" | "FALSE" => Some(Value::Flag(false)),
+        _ => None,
+    })
+}
+
+/// As BehaviorTree.CPP compares ports: a word may spell a number, and what is not set equals nothing.
+pub fn same_value(left: Value, right: Value) -> bool {
+    let number = |value: Value| match value {
+        Value::Symbol(word) => literal_number(word.as_str())?.number(),
+        _ => value.number(),
+    };
+    let is_near = || Some((number(left)? - number(right)?).abs() <= f32::EPSILON.into());
+    left != Value::Nothing && (left == right || is_near() == Some(true))
 }
 
 impl Variable {
     pub fn bytes(&self) -> usize {
+        self.value_bytes() + if self.is_watched { u32::BYTES } else { 0 }
+    }
+
+    fn value_bytes(&self) -> usize {
         self.capacity
             .map_or(Value::BYTES, |entities| u16::BYTES + usize::from(entities) * u32::BYTES)
     }
 
     pub fn set(&self, block: &mut [u8], value: Value) {
         value.store(block, self.offset);
+        self.count_write(block);
+    }
+
+    fn count_write(&self, block: &mut [u8]) {
+        if self.is_watched {
+            let offset = self.offset + self.value_bytes();
+            u32::load(block, offset).wrapping_add(1).store(block, offset);
+        }
     }
 
     /// Keeps as many of the entities as fit.
@@ -32,6 +70,7 @@ impl Variable {
             length += 1;
         }
         length.store(block, self.offset);
+        self.count_write(block);
     }
 
     fn item(&self, index: u16) -> usize {
@@ -47,6 +86,12 @@ pub struct Blackboard<'a> {
 }
 
 impl<'a> Blackboard<'a> {
+    /// How often a watched variable has been written.
+    pub(crate) fn writes(self, variable: VarId) -> u32 {
+        let variable = &self.variables[variable.0 as usize];
+        u32::load(self.block, variable.offset + variable.value_bytes())
+    }
+
     pub fn list(self, list: VarId) -> impl Iterator<Item = EntityId> + 'a {
         let list = &self.variables[list.0 as usize];
         (0..u16::load(self.block, list.offset))

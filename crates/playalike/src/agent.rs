@@ -3,9 +3,9 @@ use std::sync::Arc;
 
 use playalike_context::{self as contexts, ContextChange};
 use playalike_scene::{EntityId, Level, Scene, Seconds, Symbol, Value, View};
-use playalike_tree::{Glance, Input, Intent, Outcome};
+use playalike_tree::{Glance, Input, Intent, Outcome, Tape};
 
-use crate::AnyModel;
+use crate::{AnyModel, saved};
 
 /// One player's worth of state. A clone is a snapshot, and goes on exactly as the original does.
 #[derive(Clone)]
@@ -38,9 +38,27 @@ impl Agent {
             State::Tree(model, block) => {
                 Self { entity, state: State::Tree(model.clone(), model.new_partner(block, seed)) }
             }
-            State::Contexts(model, _) => {
-                Self::new(&AnyModel::Contexts(model.clone()), entity, seed)
-            }
+            State::Contexts(..) => Self::new(&self.model(), entity, seed),
+        }
+    }
+
+    /// Its whole state, for a saved game. [`Model::restore`](crate::Model::restore) reads it in
+    /// any process, and in any later release. Save the outcome that it is to hear next as well.
+    pub fn save(&self) -> Vec<u8> {
+        saved::encode(self)
+    }
+
+    pub(crate) fn model(&self) -> AnyModel {
+        match &self.state {
+            State::Tree(model, _) => AnyModel::Tree(model.clone()),
+            State::Contexts(model, _) => AnyModel::Contexts(model.clone()),
+        }
+    }
+
+    pub(crate) fn transfer(&mut self, tape: &mut Tape<'_>) {
+        match &mut self.state {
+            State::Tree(model, block) => model.tree.transfer(block, tape),
+            State::Contexts(model, agent) => agent.transfer(model, tape),
         }
     }
 

@@ -7,7 +7,7 @@
 //! - carry out each [`Intent`], and any [controls](Agent::controls), as it would a player's input;
 //! - tell the agent on the next tick how that went, as an [`Outcome`].
 //!
-//! An agent reads no clock and no file, and the same seed gives the same play.
+//! A [`Recorder`] writes those recordings from the same scene. An agent reads no clock and no file, and the same seed gives the same play.
 //!
 //! ```
 //! use playalike::{Entity, EntityId, Level, Model, Movement, Outcome, Point, Pose, Scene, Seconds, Terrain};
@@ -43,12 +43,18 @@
 #![warn(missing_docs)]
 
 mod agent;
+mod error;
 mod model;
+mod recorder;
+mod saved;
 
 pub use agent::Agent;
 #[doc(hidden)]
 pub use model::AnyModel;
-pub use model::{Error, Model};
+pub use error::Error;
+pub use model::Model;
+pub use recorder::Recorder;
+pub use playalike_scene::recording::Source;
 pub use playalike_context::ContextChange;
 pub use playalike_scene::grid::{Grid, GridError};
 pub use playalike_scene::{
@@ -56,5 +62,5 @@ pub use playalike_scene::{
     Terrain, Value, Walls, WallsError,
 };
 pub use playalike_tree::{
-    Dial, Dials, Intent, Leaf, LeafType, Movement, Order, Outcome, Status, Turn,
+    Dial, Dials, Intent, Leaf, LeafType, Movement, Order, Outcome, SelfCheck, Status, Turn,
 };

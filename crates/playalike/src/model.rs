@@ -1,5 +1,4 @@
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,26 +9,7 @@ use playalike_tree::{
     Dials, LeafType, MODEL_FILE, Method, ModelFile, Preset, TREE_FILE, TrainedOn, Tree,
 };
 
-use crate::Agent;
-
-/// Why a model could not be loaded or tuned.
-#[derive(Clone, Debug)]
-pub struct Error(Vec<Problem>);
-
-impl Error {
-    /// Everything that is wrong, each with its file and line.
-    pub fn problems(&self) -> &[Problem] {
-        &self.0
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n").fmt(formatter)
-    }
-}
-
-impl std::error::Error for Error {}
+use crate::{Agent, Error, saved};
 
 /// A behavior with what it has learned. Clones share it, across threads too.
 #[derive(Clone, Debug)]
@@ -65,6 +45,12 @@ impl Model {
     /// A new agent that plays `entity`. Give each agent its own seed, by which it draws a persona.
     pub fn agent(&self, entity: EntityId, seed: u64) -> Agent {
         Agent::new(&self.0, entity, seed)
+    }
+
+    /// The agent that [`Agent::save`] saved, which goes on exactly as that one would have, in the
+    /// middle of an action too. It must be this model's, though the dials may differ.
+    pub fn restore(&self, saved: &[u8]) -> Result<Agent, Error> {
+        saved::decode(&self.0, saved)
     }
 
     /// The dials that it plays by: at first, those that are saved with it.
@@ -119,7 +105,7 @@ impl From<playalike_context::Model> for AnyModel {
 #[doc(hidden)]
 impl AnyModel {
     /// Whether a behavior's file is one of contexts, by its name.
-    fn is_contexts(file: &Path) -> bool {
+    pub fn is_contexts(file: &Path) -> bool {
         file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
     }
 
@@ -131,7 +117,7 @@ impl AnyModel {
                     Preset::Default,
                 )
                 .into(),
-                false => playalike_tree::Model::new(&Tree::open(path, custom)?, None).into(),
+                false => playalike_tree::Model::new(&Tree::open(path, custom.into())?, None).into(),
             });
         }
         if !Folder::Disk(path).has(MODEL_FILE) {
@@ -145,8 +131,7 @@ impl AnyModel {
 
     fn load(folder: Folder<'_>, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
         let alone = |problem| vec![problem];
-        let tree =
-            || Tree::read(&folder.path(TREE_FILE), folder.open(TREE_FILE).map_err(alone)?, custom);
+        let tree = || Tree::load(folder, TREE_FILE, custom.into());
         let file =
             folder.has(MODEL_FILE).then(|| ModelFile::read(folder)).transpose().map_err(alone)?;
         Ok(match file {

@@ -1,6 +1,8 @@
 mod check;
+mod completions;
 mod cut;
 mod demo;
+mod export;
 mod import;
 pub mod judge;
 mod learn;
@@ -23,21 +25,24 @@ pub enum Command {
         after_help = "Example:\n  playalike demo -o demo/\n  playalike demo quest -o quest-demo/\n  playalike demo population"
     )]
     Demo(demo::Arguments),
-    /// Write behaviors and recordings to start from
-    #[command(after_help = "Example:\n  playalike new kitchen kitchen/")]
+    /// Write files to start from: those of one of our games, or a first tree for your own
+    #[command(after_help = "Example:\n  playalike new kitchen kitchen/\n  playalike new --from recordings/ my-game/")]
     New(new::Arguments),
     /// Make recordings from a game's own logs
     #[command(
-        after_help = "Example:\n  playalike import kitchen keys.csv -o recordings/\n  playalike import quake duel.dm2 --maps baseq2/ -o recordings/"
+        after_help = "Example:\n  playalike import csv states.csv actions.csv -o recordings/\n  playalike import kitchen keys.csv -o recordings/\n  playalike import quake duel.dm2 --maps baseq2/ -o recordings/"
     )]
     Import(import::Arguments),
+    /// Write recordings as tables, which `import csv` reads back
+    #[command(after_help = "Example:\n  playalike export csv recordings/ -o tables/")]
+    Export(export::Arguments),
     /// Cut recordings into episodes, such as a player's journeys from one quest giver to the next
     #[command(
         after_help = "Example:\n  playalike cut quest/recordings/ --at quest_accepted,quest_turned_in --with attack -o journeys/"
     )]
     Cut(cut::Arguments),
     /// Validate trees, contexts, recordings and models, and say what they hold
-    #[command(after_help = "Example:\n  playalike check kitchen/tree.xml kitchen/recordings/")]
+    #[command(after_help = "Example:\n  playalike check kitchen/tree.xml kitchen/recordings/\n  playalike check --allow-unknown my-tree.xml")]
     Check(check::Arguments),
     /// Adapt a tree or train contexts, and write a model with a report
     #[command(
@@ -67,6 +72,9 @@ pub enum Command {
     /// Watch a Quake II player, play in their place, or run the paper's tests
     #[command(subcommand, after_help = "Example:\n  playalike quake trial")]
     Quake(quake::Command),
+    /// Print the script with which a shell completes this command
+    #[command(after_help = "Example:\n  source <(playalike completions bash)\n  playalike completions powershell >> $PROFILE")]
+    Completions(completions::Arguments),
 }
 
 /// Those that need no other program to be played.
@@ -84,7 +92,9 @@ impl Command {
             Self::Studio(arguments) => studio::run(&arguments, console),
             Self::Cut(arguments) => cut::run(&arguments, console),
             Self::Demo(arguments) => demo::run(&arguments, console),
-            Self::New(arguments) => new::run(&arguments),
+            Self::New(arguments) => new::run(&arguments, console),
+            Self::Export(arguments) => export::run(&arguments, console),
+            Self::Completions(arguments) => Ok(completions::run(&arguments)),
             Self::Import(arguments) => import::run(&arguments, console),
             Self::Check(arguments) => check::run(&arguments, console),
             Self::Learn(arguments) => learn::run(&arguments, console),

@@ -1,7 +1,7 @@
 //! Each `[[context]]`, with its rules and scripts.
 
 use playalike_scene::{Symbol, Value};
-use playalike_tree::Tree;
+use playalike_tree::{Host, Tree};
 use toml::Spanned;
 
 use super::Compiler;
@@ -190,11 +190,8 @@ impl Compiler<'_> {
         if let Some(index) = self.behavior.scripts.iter().position(|known| known.name == name) {
             return Some(Performer::Tree(index));
         }
-        let bytes = self.folder.open(name).map_err(|problem| vec![problem]);
-        let read = |bytes| {
-            Tree::read_script(&self.folder.path(name), bytes, self.custom, &self.behavior.variables)
-        };
-        let tree = bytes.and_then(read).map_err(|problems| self.problems.extend(problems)).ok()?;
+        let host = Host { offered: &self.behavior.variables, ..self.custom.into() };
+        let tree = Tree::load(self.folder, name, host).map_err(|problems| self.problems.extend(problems)).ok()?;
         let bind = |&its| Some((self.behavior.variable(tree.variable_name(its))?, its));
         let bindings = tree.given.iter().filter_map(bind).collect();
         self.behavior.scripts.push(ScriptFile { name: name.into(), tree, bindings });

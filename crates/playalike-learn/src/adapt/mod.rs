@@ -8,6 +8,7 @@ mod reason;
 mod regress;
 mod route;
 mod segments;
+mod unperformable;
 
 use playalike_tree::modifiers::{Modifier, Site};
 use playalike_tree::{Preset, Tree};
@@ -19,6 +20,7 @@ use crate::{Progress, Trace};
 use attempt::Attempt;
 pub use reason::{Reason, Unexplained};
 use route::Route;
+pub use unperformable::{Gap, unperformable};
 
 #[derive(Clone, Debug)]
 pub struct Options {

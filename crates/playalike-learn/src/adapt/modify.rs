@@ -1,7 +1,7 @@
 //! The paper's Modify: which modifiers apply, given who blocked the preferred child and how.
 
 use playalike_tree::modifiers::Modifier;
-use playalike_tree::{Kind, NodeId, Status, Tree};
+use playalike_tree::{NodeId, Status, Tree};
 
 use super::attempt::Attempt;
 use super::route::Route;
@@ -36,6 +36,10 @@ impl<'a> Modify<'a> {
         // and a later sibling acts first. So the paper's regression goes back into it.
         if self.attempt.status(moment, preferred).is_some() {
             self.inspect(preferred, moment);
+        }
+        let is_passed_over = self.attempt.status(moment, preferred).is_none();
+        if is_passed_over && tree.is_fork(node.next()) && self.attempt.status(moment, node.next()).is_some() {
+            self.propose(node.next(), Intervention::IgnoreCondition);
         }
         for (child, status) in blockers(tree, self.attempt, node, moment) {
             if child != preferred {
@@ -119,7 +123,7 @@ impl<'a> Modify<'a> {
         if !tree.info(node).annotations.verbs.is_empty() {
             return;
         }
-        let is_selector = matches!(tree.kind(node), Kind::Selector { .. } | Kind::Parallel { .. });
+        let is_selector = tree.kind(node).is_selector();
         for child in tree.children(node) {
             match self.attempt.status(moment, child) {
                 Some(own) if !is_selector || own == status => {

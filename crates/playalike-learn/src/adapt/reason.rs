@@ -11,6 +11,7 @@ pub enum Reason {
     TargetNotOnOffer,
     TooLate,
     TooEarly,
+    StoppedByNode,
     OtherAction,
     NoAction,
     SearchLimit,
@@ -45,6 +46,10 @@ impl Reason {
             Self::TooEarly => {
                 ("the tree does the same, but earlier, and may not wait", "allow Delay")
             }
+            Self::StoppedByNode => (
+                "a node that no modifier can bend keeps the tree from this branch",
+                "write that choice as a Fallback of Sequences, each with a Check",
+            ),
             Self::OtherAction => {
                 ("the tree does something else first, and no allowed modifier stops it", look)
             }

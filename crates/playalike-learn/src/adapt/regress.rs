@@ -233,6 +233,7 @@ impl<'g, 'a> Search<'g, 'a> {
             .producers
             .iter()
             .any(|&node| self.ghost.tree.site_at(node, Modifier::SetPreference).is_some());
+        let stopper = route.stopper(self.ghost.tree, attempt);
         let reason = match attempt.acted {
             Some(acted) if acted.order == self.ghost.step.order() => Reason::TooEarly,
             _ if !was_on_offer
@@ -241,10 +242,12 @@ impl<'g, 'a> Search<'g, 'a> {
             {
                 Reason::TargetNotOnOffer
             }
+            _ if stopper.is_some() => Reason::StoppedByNode,
             Some(_) => Reason::OtherAction,
             None if attempt.ends_on_its_way() => Reason::TooLate,
             None => Reason::NoAction,
         };
-        self.furthest = Some((depth, Unexplained { reason, node: Some(node) }));
+        let node = stopper.filter(|_| reason == Reason::StoppedByNode).or(Some(node));
+        self.furthest = Some((depth, Unexplained { reason, node }));
     }
 }

@@ -1,7 +1,9 @@
 //! What the annotations tell about the way from an action leaf up to the root.
 
 use playalike_scene::expr::VarId;
-use playalike_tree::{Kind, NodeId, Status, Tree};
+use playalike_tree::{Decorator, Kind, NodeId, Status, Tree};
+
+use super::attempt::Attempt;
 
 /// A subtree that Regress runs by itself.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +55,7 @@ impl Route {
             let is_known = |variable: &VarId| {
                 Some(*variable) == target || changing.binary_search(variable).is_err()
             };
-            matches!(tree.kind(node), Kind::Selector { .. } | Kind::Parallel { .. })
+            tree.kind(node).is_selector()
                 && consumed(node).iter().all(is_known)
                 && !is_walked_for(tree, node)
         };
@@ -80,6 +82,30 @@ impl Route {
         }
     }
 
+    /// The node, other than a selector, that kept the way to the leaf shut or cut it off.
+    pub fn stopper(&self, tree: &Tree, attempt: &Attempt) -> Option<NodeId> {
+        let moments = 0..attempt.moments.len();
+        let is_standard = |&node: &NodeId| {
+            let kind = tree.kind(node);
+            matches!(kind, Kind::Control(_) | Kind::Decorator(_)) && !kind.is_selector()
+        };
+        tree.lineage(self.leaf).filter(is_standard).find(|&node| {
+            let last = moments.clone().rfind(|&moment| attempt.status(moment, node).is_some());
+            let below = self.preferred_child(tree, node);
+            last.zip(below).is_some_and(|(moment, below)| attempt.status(moment, below).is_none())
+                || self.is_cut_off_by(node, tree, attempt)
+        })
+    }
+
+    fn is_cut_off_by(&self, node: NodeId, tree: &Tree, attempt: &Attempt) -> bool {
+        let gives_up = |moment| {
+            attempt.status(moment, node) == Some(Status::Failure)
+                && attempt.status(moment, node.next()).is_none()
+        };
+        matches!(tree.kind(node).decorator(), Some(Decorator::Timeout { .. }))
+            && (0..attempt.moments.len()).any(gives_up)
+    }
+
     /// The child of one of the leaf's ancestors that leads to it: the paper's preferred child.
     pub fn preferred_child(&self, tree: &Tree, ancestor: NodeId) -> Option<NodeId> {
         tree.children(ancestor).find(|&child| tree.contains(child, self.leaf))
@@ -96,7 +122,7 @@ fn forerunners(tree: &Tree, node: NodeId) -> impl Iterator<Item = NodeId> {
 fn is_walked_for(tree: &Tree, node: NodeId) -> bool {
     let moves = |node| tree.info(node).annotations.moves;
     let mut parallels =
-        tree.lineage(node).filter(|&ancestor| matches!(tree.kind(ancestor), Kind::Parallel { .. }));
+        tree.lineage(node).filter(|&ancestor| tree.kind(ancestor).is_parallel());
     !moves(node) && (forerunners(tree, node).any(moves) || parallels.any(moves))
 }
 

@@ -4,7 +4,7 @@ use super::Variables;
 use super::syntax::{Aggregate, Binary, Field, MAX_BINDINGS, Term, Unary};
 use crate::{Degrees, Entity, EntityId, Point, Pose, Symbol, Value, View};
 
-/// Evaluation never fails: what makes no sense, such as the sum of two words, is nothing.
+/// Evaluation never fails: what makes no sense, such as the product of two words, is nothing.
 ///
 /// A [`Value`] is too large for registers. So a term is asked for its truth or its amount wherever
 /// that is all that is wanted, and NaN then stands for what is no number.
@@ -24,6 +24,23 @@ fn order(left: Value, right: Value) -> Option<Ordering> {
 
 fn equal(left: Value, right: Value) -> bool {
     left.number().zip(right.number()).map_or(left == right, |(left, right)| left == right)
+}
+
+fn number(amount: f64) -> Value {
+    if amount.is_nan() { Value::Nothing } else { Value::Number(amount) }
+}
+
+/// `+` joins two words, and `..` also a word and a number.
+fn joined(operator: Binary, left: Value, right: Value) -> Value {
+    /// Words are never freed, and a script that runs on every tick could double one each time.
+    const LONGEST_WORD: usize = 256;
+    let text = match (left, right, operator) {
+        (Value::Symbol(left), Value::Symbol(right), _) => format!("{left}{right}"),
+        (Value::Symbol(left), Value::Number(right), Binary::Join) => format!("{left}{right}"),
+        (Value::Number(left), Value::Symbol(right), Binary::Join) => format!("{left}{right}"),
+        _ => return Value::Nothing,
+    };
+    if text.len() > LONGEST_WORD { Value::Nothing } else { Value::Symbol(Symbol::new(&text)) }
 }
 
 impl<'a> Scope<'a> {
@@ -91,9 +108,15 @@ impl<'a> Scope<'a> {
             Term::Unary(Unary::Not | Unary::Exists, _)
             | Term::Aggregate { how: Aggregate::Any, .. } => Value::Flag(self.truth(term)),
             Term::Binary(operator, _) if operator.gives_flag() => Value::Flag(self.truth(term)),
+            Term::Binary(operator @ (Binary::Add | Binary::Join), sides) => {
+                let (left, right) = (self.value(&sides[0]), self.value(&sides[1]));
+                match left.number().zip(right.number()) {
+                    Some((left, right)) if *operator == Binary::Add => number(left + right),
+                    _ => joined(*operator, left, right),
+                }
+            }
             Term::Unary(..) | Term::Binary(..) | Term::Aggregate { .. } => {
-                let amount = self.computed(term);
-                if amount.is_nan() { Value::Nothing } else { Value::Number(amount) }
+                number(self.computed(term))
             }
         }
     }
@@ -257,6 +280,7 @@ fn arithmetic(operator: Binary, left: f64, right: f64) -> f64 {
     match operator {
         Binary::Add => left + right,
         Binary::Subtract => left - right,
+        Binary::Join => f64::NAN,
         Binary::Multiply => left * right,
         Binary::Divide => left / right,
         Binary::BitOr => bits(left, right, |left, right| left | right),

@@ -4,8 +4,8 @@ use super::SyntaxError;
 const MAX_TOKENS: usize = 1000;
 
 /// Longer ones first, so that `<=` is not read as `<`.
-const PUNCTUATION: [&str; 29] = [
-    ":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", "=", "<", ">", "!", "~", "+",
+const PUNCTUATION: [&str; 30] = [
+    "..", ":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", "=", "<", ">", "!", "~", "+",
     "-", "*", "/", "&", "|", "^", "?", ":", ";", ",", "(", ")",
 ];
 
@@ -61,9 +61,7 @@ fn first_token(text: &str) -> Result<(Token<'_>, usize), SyntaxError> {
             None => Err(fault(format!("the quote {first} is never closed"))),
         },
         '.' if after.starts_with(starts_name) => Ok((Token::Field(name), 1 + name.len())),
-        '.' if after.starts_with('.') => {
-            Err(fault("joining text with `..` is not supported".into()))
-        }
+        '.' if after.starts_with('.') => Ok((Token::Mark(".."), 2)),
         '0'..='9' | '.' => number(text)
             .ok_or_else(|| fault(format!("`{}` is not a number", &text[..number_length(text)]))),
         _ if starts_name(first) || first == '@' => {
@@ -92,7 +90,8 @@ fn number_length(text: &str) -> usize {
     let is_hex = text.starts_with("0x") || text.starts_with("0X");
     let belongs = |&(offset, letter): &(usize, char)| {
         let signs_exponent = matches!(letter, '+' | '-') && text[..offset].ends_with(['e', 'E']);
-        letter.is_ascii_alphanumeric() || letter == '.' || signs_exponent && !is_hex
+        let is_point = letter == '.' && !text[offset..].starts_with("..");
+        letter.is_ascii_alphanumeric() || is_point || signs_exponent && !is_hex
     };
     text.char_indices().take_while(belongs).count()
 }

@@ -1,5 +1,6 @@
 //! The expression language, which `docs/expressions.md` describes: BehaviorTree.CPP's scripts, with
-//! entities. Names are resolved when the text is compiled, and evaluating allocates nothing.
+//! entities. Names are resolved when the text is compiled, and evaluating allocates nothing
+//! but the words that it joins.
 
 mod eval;
 mod lexer;
@@ -92,6 +93,12 @@ impl Expr {
 impl From<VarId> for Expr {
     fn from(variable: VarId) -> Self {
         Self { root: Term::Variable(variable), uses_it: false }
+    }
+}
+
+impl From<Value> for Expr {
+    fn from(value: Value) -> Self {
+        Self { root: Term::Constant(value), uses_it: false }
     }
 }
 

@@ -25,6 +25,7 @@ fn infix(token: Token<'_>) -> Option<(Binary, u8)> {
         "&" => (Binary::BitAnd, 5),
         "+" => (Binary::Add, 6),
         "-" => (Binary::Subtract, 6),
+        ".." => (Binary::Join, 6),
         "*" => (Binary::Multiply, 7),
         "/" => (Binary::Divide, 7),
         _ => return None,

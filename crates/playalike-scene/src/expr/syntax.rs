@@ -86,6 +86,7 @@ pub enum Binary {
     BitAnd,
     Add,
     Subtract,
+    Join,
     Multiply,
     Divide,
     Min,

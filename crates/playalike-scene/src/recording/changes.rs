@@ -16,14 +16,17 @@ impl Change {
         });
         let changed = after.attributes.iter().filter(|&(name, value)| old.get(name) != value);
         let old_facing = before.map(|entity| entity.pose.facing).unwrap_or_default();
-        Some(Self {
+        let change = Self {
             id: after.id(),
             kind: Some(after.kind()).filter(|&kind| before.is_none_or(|old| old.kind() != kind)),
             position: Some(after.pose.position)
                 .filter(|&position| before.is_none_or(|old| old.pose.position != position)),
             facing: Some(after.pose.facing).filter(|&facing| facing != old_facing),
             attributes: dropped.map(|(name, _)| (name, Value::Nothing)).chain(changed).collect(),
-        })
+        };
+        // The same attributes in another order are no change.
+        let is_empty = (change.kind, change.position, change.facing) == (None, None, None);
+        Some(change).filter(|change| !(is_empty && change.attributes.is_empty()))
     }
 }
 
@@ -34,18 +37,27 @@ impl Tick {
         Self { remove: Box::default(), set, ..self.clone() }
     }
 
-    /// A tick of what turns the scene that was `written` into this one, which it then equals.
+    /// A tick of what turns one scene into another.
+    pub fn between(time: Seconds, before: &Scene, after: &Scene) -> Self {
+        let remove = before.entities().map(Entity::id).filter(|&id| after.get(id).is_none()).collect();
+        let change = |entity: &Entity| Change::between(before.get(entity.id()), entity);
+        Self { time, remove, set: after.entities().filter_map(change).collect(), ..Self::default() }
+    }
+
+    /// Like [`Self::between`], and the scene that was `written` then equals this one.
     pub fn catching_up(time: Seconds, written: &mut Scene, scene: &Scene) -> Self {
-        let remove: Box<[_]> =
-            written.entities().map(Entity::id).filter(|&id| scene.get(id).is_none()).collect();
-        remove.iter().for_each(|&id| drop(written.remove(id)));
-        let mut set = Vec::new();
-        for entity in scene.entities() {
-            if let Some(change) = Change::between(written.get(entity.id()), entity) {
-                set.push(change);
-                written.insert(entity.clone());
-            }
+        let tick = Self::between(time, written, scene);
+        tick.apply_to(written);
+        tick
+    }
+
+    pub fn apply_to(&self, scene: &mut Scene) {
+        self.remove.iter().for_each(|&id| drop(scene.remove(id)));
+        for change in &self.set {
+            let Some(entity) = scene.entity_as(change.id, change.kind) else { continue };
+            entity.pose.position = change.position.unwrap_or(entity.pose.position);
+            entity.pose.facing = change.facing.unwrap_or(entity.pose.facing);
+            change.attributes.iter().for_each(|(name, value)| _ = entity.attributes.set(name, value));
         }
-        Self { time, remove, set: set.into(), ..Self::default() }
     }
 }

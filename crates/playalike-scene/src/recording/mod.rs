@@ -4,6 +4,7 @@ mod changes;
 mod episodes;
 mod playback;
 mod read;
+mod roster;
 mod vocabulary;
 mod write;
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use episodes::Episode;
 pub use playback::Playback;
 pub use read::is_recording;
+pub use roster::{MAX_DURATION, Roster};
 pub use vocabulary::{Mention, NameRole, Vocabulary};
 
 use crate::{Attributes, Degrees, EntityId, Point, Seconds, Symbol, Terrain};
@@ -70,8 +72,11 @@ impl Player {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
+    /// A human player.
     Person,
+    /// A scripted one, which reports call synthetic.
     Script,
+    /// A learned one, which is synthetic too.
     Agent,
 }
 

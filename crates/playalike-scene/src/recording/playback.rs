@@ -61,14 +61,10 @@ impl<'a> Playback<'a> {
     fn apply(&mut self, change: &Change) {
         let id = change.id;
         let old = self.scene.get(id);
-        if let Some(kind) = change.kind.filter(|&kind| old.is_none_or(|old| old.kind() != kind)) {
-            let mut new = Entity::new(id, kind, Pose::default());
-            if let Some(old) = old {
-                (new.pose, new.attributes) = (old.pose, old.attributes.clone());
-            }
-            self.undo.push(Undo::Entity(id, self.scene.insert(new)));
+        if change.kind.is_some_and(|kind| old.is_none_or(|old| old.kind() != kind)) {
+            self.undo.push(Undo::Entity(id, old.cloned()));
         }
-        let Some(entity) = self.scene.get_mut(id) else { return };
+        let Some(entity) = self.scene.entity_as(id, change.kind) else { return };
         self.undo.push(Undo::Pose(id, entity.pose));
         entity.pose.position = change.position.unwrap_or(entity.pose.position);
         entity.pose.facing = change.facing.unwrap_or(entity.pose.facing);

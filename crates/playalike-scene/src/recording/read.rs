@@ -5,14 +5,11 @@ use flate2::read::MultiGzDecoder;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use super::{Header, Recording, Tick, VERSION};
-use crate::expr::Field;
-use crate::{EntityId, Problem, Seconds, text};
+use super::{Header, Recording, Roster, Tick, VERSION};
+use crate::{Problem, text};
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
 const MAX_TEXT_BYTES: usize = 1 << 30;
-const MAX_ENTITIES: usize = 100_000;
-const MAX_DURATION: Seconds = Seconds(24.0 * 3600.0);
 
 /// Whether the file's name ends in `.jsonl` or `.jsonl.gz`.
 pub fn is_recording(file: &Path) -> bool {
@@ -61,21 +58,13 @@ impl Recording {
                 }
                 Err(error) => return Err(bad_tick(file, &line, &error)),
             };
-            check_time(&tick, &ticks)
-                .and_then(|()| roster.admit(&tick))
-                .map_err(|cause| Problem::at(file, line.number, cause))?;
+            roster.admit(&tick).map_err(|cause| Problem::at(file, line.number, cause))?;
             ticks.push(tick);
         }
         if ticks.is_empty() {
             return Err(Problem::at(file, header_line, "no tick follows the header"));
         }
-        if let Some(absent) =
-            header.players.iter().find(|player| !roster.ever.contains(&player.entity))
-        {
-            let cause =
-                format!("`{}` plays entity {}, which no tick sets", absent.name, absent.entity);
-            return Err(Problem::at(file, header_line, cause));
-        }
+        roster.check_players(&header).map_err(|cause| Problem::at(file, header_line, cause))?;
         if lines.is_cut_off {
             let cause =
                 format!("the recording is cut off here; its {} whole ticks are used", ticks.len());
@@ -128,79 +117,12 @@ fn read_header(file: &Path, line: &Line<'_>) -> Result<Header, Problem> {
         }
     }
     let header: Header = serde_json::from_str(line.text).map_err(not_json)?;
-    for (key, value) in [("speed", header.speed), ("reach", header.reach)] {
-        if value.is_some_and(|value| !(value.is_finite() && value > 0.0)) {
-            return Err(fault(format!("`{key}` must be above zero")));
-        }
-    }
+    header.check_physics().map_err(fault)?;
     let mut played = FxHashSet::default();
     match header.players.iter().find(|player| !played.insert(player.entity)) {
         Some(twice) => Err(fault(format!("two players play entity {}", twice.entity))),
         None if played.is_empty() => Err(fault("`players` is empty".into())),
         None => Ok(header),
-    }
-}
-
-fn check_time(tick: &Tick, earlier: &[Tick]) -> Result<(), String> {
-    let time = tick.time;
-    if let Some(last) = earlier.last().filter(|last| time <= last.time) {
-        return Err(format!("`t` must rise, but {} follows {}", time.0, last.time.0));
-    }
-    if earlier.first().is_some_and(|first| time - first.time > MAX_DURATION) {
-        return Err("the recording is over the limit of 24 hours; `t` is in seconds".into());
-    }
-    match tick.actions.iter().find(|action| action.end.is_some_and(|end| end < time)) {
-        Some(action) => {
-            Err(format!("`{}` ends before it starts; `end` is a time like `t`", action.verb))
-        }
-        None => Ok(()),
-    }
-}
-
-/// Which entities exist, to catch a reference to one that does not.
-#[derive(Default)]
-struct Roster {
-    now: FxHashSet<EntityId>,
-    ever: FxHashSet<EntityId>,
-}
-
-impl Roster {
-    fn admit(&mut self, tick: &Tick) -> Result<(), String> {
-        if let Some(id) = tick.remove.iter().find(|id| !self.now.remove(id)) {
-            return Err(format!("entity {id} is removed, but is not in the scene"));
-        }
-        for change in &tick.set {
-            let id = change.id;
-            if self.now.insert(id) {
-                self.ever.insert(id);
-                if change.kind.is_none() || change.position.is_none() {
-                    return Err(format!("entity {id} is new here, so it needs `kind` and `pos`"));
-                }
-            }
-            if change.facing.is_some_and(|facing| !facing.0.is_finite()) {
-                return Err(format!("the `facing` of entity {id} is too large"));
-            }
-            if let Some((name, _)) =
-                change.attributes.iter().find(|(name, _)| Field::is_built_in(*name))
-            {
-                return Err(format!(
-                    "every entity has `{name}` already; give the attribute another name"
-                ));
-            }
-        }
-        if self.now.len() > MAX_ENTITIES {
-            return Err(format!("the scene is over the limit of {MAX_ENTITIES} entities"));
-        }
-        let actors = tick.actions.iter().map(|action| ("actor", action.actor));
-        let targets = tick.actions.iter().filter_map(|action| Some(("target", action.target?)));
-        let controlled = tick.controls.iter().map(|controls| ("actor", controls.actor));
-        match actors.chain(targets).chain(controlled).find(|(_, id)| !self.now.contains(id)) {
-            Some((key, id)) => Err(format!(
-                "the `{key}` is entity {id}, which is not in the scene; \
-                 a tick's `set` and `remove` come before its actions"
-            )),
-            None => Ok(()),
-        }
     }
 }
 

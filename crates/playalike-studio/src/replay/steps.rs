@@ -34,7 +34,7 @@ pub fn described(model: &Model, recording: &Recording, player: EntityId) -> Vec<
         });
         let unexplained = verdict.as_ref().err().map(|unexplained| {
             let (reason, advice) = unexplained.reason.describe();
-            json!({ "reason": reason, "advice": advice, "line": unexplained.node.map(|node| tree.info(node).line) })
+            json!({ "reason": reason, "advice": advice, "line": unexplained.node.map(|node| tree.document.origin(tree.info(node).line).1) })
         });
         json!({
             "start": step.start,

@@ -69,6 +69,7 @@ measures! {
     AfterSuppress = Occasion "after_suppress",
     AfterIgnore = Occasion "after_ignore",
     AfterFilter = Occasion "after_filter",
+    Held = Occasion "held",
     Kind = Occasion "kind",
     Path = Occasion "path",
     LogPath = Occasion "log_path",

@@ -146,6 +146,7 @@ impl Situation {
                 self.add(Cue::new(Family::Variable, tree.variable_name(variable)), value);
             }
         }
+        self.add(Measure::Held.cue(), Value::Flag(occasion.held));
         self.add(Measure::AfterSuppress.cue(), Value::Flag(earlier.suppressed));
         self.add(Measure::AfterIgnore.cue(), Value::Flag(earlier.ignored));
         self.add(Measure::AfterFilter.cue(), Value::Flag(earlier.deactivated_filter));

@@ -1,16 +1,15 @@
 //! Resolves every key of every blackboard to a variable, so that remapping costs nothing to run.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use playalike_scene::expr::VarId;
-use playalike_scene::{Problem, Symbol, Value, nearest_name};
+use playalike_scene::{Problem, Symbol, nearest_name};
 use rustc_hash::FxHashMap;
 
 use crate::Kind;
 use crate::tree::Node;
-use crate::variables::Variable;
-use crate::xml::Attribute;
+use crate::variables::{Variable, literal_value};
+use crate::xml::{Attribute, Document};
 
 pub const DEFAULT_CAPACITY: u16 = 32;
 
@@ -33,7 +32,7 @@ struct Scope {
 /// How a variable is used, each by the first line that uses it so.
 #[derive(Default)]
 pub struct Usage {
-    name: String,
+    pub name: String,
     /// What a subtree call gave it.
     pub literal: Option<Attribute>,
     pub read: Option<usize>,
@@ -44,6 +43,14 @@ pub struct Usage {
     /// Where its literal was compiled into a node.
     pub folded: Option<usize>,
     pub capacity: u16,
+    /// Whether a node asks when it was last written.
+    pub is_watched: bool,
+}
+
+impl Usage {
+    fn is_set(&self) -> bool {
+        self.written.is_some() || self.literal.is_some()
+    }
 }
 
 pub struct Blackboards {
@@ -51,18 +58,6 @@ pub struct Blackboards {
     usages: Vec<Usage>,
     /// The ports that subtree calls give, to find a misspelt one.
     passed: Vec<(String, usize)>,
-}
-
-/// The key in `{key}`, or in `{=}` the port's own name.
-pub fn key_in(port: &Attribute) -> Option<&str> {
-    let key = port.value.trim().strip_prefix('{')?.strip_suffix('}')?.trim();
-    Some(if key == "=" { &port.name } else { key })
-}
-
-/// A literal as BehaviorTree.CPP stores it: a number if it is one.
-pub fn literal_value(text: &str) -> Value {
-    let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Number);
-    number.or(text.parse().ok().map(Value::Flag)).unwrap_or_else(|| Value::Symbol(text.into()))
 }
 
 impl Blackboards {
@@ -79,7 +74,7 @@ impl Blackboards {
     ) -> ScopeId {
         let mut scope = Scope { inherits: autoremap.then_some(caller), ..Scope::default() };
         for port in ports {
-            let variable = match key_in(&port) {
+            let variable = match port.key() {
                 Some(key) => self.resolve(caller, key),
                 None => self.create(&port.name, Some(port.clone())),
             };
@@ -127,6 +122,17 @@ impl Blackboards {
         offered.iter().filter_map(take).collect()
     }
 
+    /// Counts as set the variables of any blackboard that are read and never set, if they are
+    /// wanted. Gives each with its name and the line that reads it.
+    pub fn accept_unset(&mut self, is_wanted: impl Fn(&Usage) -> bool) -> Vec<(VarId, String, usize)> {
+        let take = |(index, usage): (usize, &mut Usage)| {
+            let line = usage.read.filter(|_| !usage.is_set() && is_wanted(usage))?;
+            usage.written = Some(line);
+            Some((VarId(index as u32), usage.name.clone(), line))
+        };
+        self.usages.iter_mut().enumerate().filter_map(take).collect()
+    }
+
     /// The variables that a blackboard names and that can change.
     pub fn variables_in(&mut self, scope: ScopeId) -> Arc<[VarId]> {
         let Scope { keys, listed, .. } = &mut self.scopes[scope.0];
@@ -140,21 +146,17 @@ impl Blackboards {
         listed.get_or_insert_with(list).clone()
     }
 
-    pub fn problems(&self, file: &Path) -> Vec<Problem> {
-        let is_set = |usage: &&Usage| usage.written.is_some() || usage.literal.is_some();
+    pub fn problems(&self, document: &Document) -> Vec<Problem> {
         let mut set_names: Vec<&str> =
-            self.usages.iter().filter(is_set).map(|usage| &*usage.name).collect();
+            self.usages.iter().filter(|usage| usage.is_set()).map(|usage| &*usage.name).collect();
         set_names.sort_unstable();
         set_names.dedup();
         let problem = |usage: &Usage| {
             let name = &*usage.name;
-            let fault = |line, cause: String| Problem::at(file, line, cause);
-            if let Some(line) = usage.read.filter(|_| !is_set(&usage)) {
-                return Some(self.never_set(
-                    name,
-                    &set_names,
-                    fault(line, format!("nothing sets the variable `{name}`")),
-                ));
+            let fault = |line, cause: String| document.problem(line, cause);
+            if let Some(line) = usage.read.filter(|_| !usage.is_set()) {
+                let problem = fault(line, format!("nothing sets the variable `{name}`"));
+                return Some(problem.hint(self.how_to_set(name, &set_names, document)));
             }
             if let Some((given, line)) =
                 usage.literal.as_ref().zip(usage.as_target).filter(|_| usage.written.is_none())
@@ -162,7 +164,7 @@ impl Blackboards {
                 let problem = fault(
                     given.line,
                     format!(
-                        "`{name}` is a literal here, but line {line} needs an entity or a point"
+                        "`{name}` is a literal here, but {} needs an entity or a point", document.place(line)
                     ),
                 );
                 return Some(problem.hint(format!("write {name}=\"{{{}}}\"", given.value)));
@@ -171,33 +173,36 @@ impl Blackboards {
             if let Some((line, list)) = single.zip(usage.as_list) {
                 return Some(fault(
                     line,
-                    format!("`{name}` is one value here, but a list on line {list}"),
+                    format!("`{name}` is one value here, but a list on {}", document.place(list)),
                 ));
             }
             let (line, written) = usage.folded.zip(usage.written)?;
             Some(fault(
                 line,
-                format!("this port needs a fixed value, but line {written} changes `{name}`"),
+                format!("this port needs a fixed value, but {} changes `{name}`", document.place(written)),
             ))
         };
         const MOST_REPORTED: usize = 100;
         self.usages.iter().filter_map(problem).take(MOST_REPORTED).collect()
     }
 
-    fn never_set(&self, name: &str, set_names: &[&str], problem: Problem) -> Problem {
+    fn how_to_set(&self, name: &str, set_names: &[&str], document: &Document) -> String {
         let misspelt = self
             .passed
             .iter()
             .find(|(port, _)| port != name && nearest_name(port, [name]).is_some());
-        problem.hint(if let Some((port, line)) = misspelt {
-            format!("line {line} passes `{port}`; did you mean `{name}` there?")
+        if let Some((port, line)) = misspelt {
+            format!("{} passes `{port}`; did you mean `{name}` there?", document.place(*line))
         } else if set_names.contains(&name) {
             format!("a subtree has its own variables; pass this one with {name}=\"{{{name}}}\"")
         } else if let Some(nearest) = nearest_name(name, set_names.iter().copied()) {
             format!("did you mean `{nearest}`?")
         } else {
-            format!("a word needs quotes, as in '{name}', and an attribute its entity, as in self.{name} or it.{name}")
-        })
+            format!(
+                "a word needs quotes, as in '{name}', and an attribute its entity, as in self.{name}; \
+                 what the game or an enum would set needs <Given name=\"{name}\" value=\"...\"/> among the LearningSettings"
+            )
+        }
     }
 
     /// Appends every variable, with its first value, to a new agent's memory.
@@ -212,8 +217,8 @@ impl Blackboards {
         }
         let place = |usage: &Usage| {
             let capacity = usage.as_list.map(|_| usage.capacity);
-            let variable =
-                Variable { name: usage.name.as_str().into(), capacity, offset: memory.len() };
+            let (name, is_watched) = (usage.name.as_str().into(), usage.is_watched);
+            let variable = Variable { name, capacity, offset: memory.len(), is_watched };
             memory.resize(memory.len() + variable.bytes(), 0);
             if let Some(literal) = &usage.literal {
                 variable.set(memory, literal_value(&literal.value));

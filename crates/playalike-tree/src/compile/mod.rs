@@ -1,73 +1,88 @@
 //! From a file in BehaviorTree.CPP's XML to a flat tree, with every problem that the file has.
 
 mod blackboards;
-mod kinds;
+mod built_in;
 mod outline;
 mod ports;
 mod settings;
+mod stock;
+mod types;
 
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use playalike_scene::recording::Mention;
-use playalike_scene::{Problem, Symbol, text};
+use playalike_scene::{Folder, Problem, Symbol, text};
 
 use crate::modifiers::{Declared, Modifier};
-use crate::palette::{self, Category};
+use crate::palette::Category;
 use crate::tick::first_free_byte;
 use crate::tree::Node;
 use crate::xml::{Document, Element, MAX_DEPTH};
-use crate::{Kind, LeafType, NodeId, NodeInfo, Status, Tree};
+use crate::{Kind, LeafType, NodeId, NodeInfo, Status, Tree, source};
 use blackboards::{Blackboards, ScopeId};
-use outline::{Outline, type_name};
+use outline::Outline;
 use ports::Ports;
+use types::Typed;
+pub use types::{Unknown, UnknownRole};
 
-const MAX_FILE_MEGABYTES: u64 = 4;
 /// With every subtree call written out.
 const MAX_NODES: usize = 20_000;
 
+/// What whoever runs a tree brings to it.
+#[derive(Clone, Copy, Default)]
+pub struct Host<'a> {
+    pub leaves: &'a [LeafType],
+    /// The variables of the main tree that it can set.
+    pub offered: &'a [Symbol],
+    /// Whether node types, subtrees and variables may be defined elsewhere, for a tree that is only checked.
+    pub allows_unknown: bool,
+}
+
+impl<'a> From<&'a [LeafType]> for Host<'a> {
+    fn from(leaves: &'a [LeafType]) -> Self {
+        Self { leaves, ..Self::default() }
+    }
+}
+
 impl Tree {
-    pub fn open(file: &Path, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
-        Self::read(file, text::open(file).map_err(|problem| vec![problem])?, custom)
+    pub fn open(file: &Path, host: Host<'_>) -> Result<Self, Vec<Problem>> {
+        let folder = Folder::Disk(file.parent().unwrap_or(file));
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        Self::compile(text::open(file).and_then(|bytes| source::gather(folder, &name, file, bytes)), host)
     }
 
-    /// Compiles a tree that messages call `file`.
-    pub fn read(
-        file: &Path,
-        bytes: impl std::io::Read,
-        custom: &[LeafType],
-    ) -> Result<Self, Vec<Problem>> {
-        Self::read_script(file, bytes, custom, &[])
+    pub fn load(folder: Folder<'_>, name: &str, host: Host<'_>) -> Result<Self, Vec<Problem>> {
+        let gather = |bytes| source::gather(folder, name, &folder.path(name), bytes);
+        Self::compile(folder.open(name).and_then(gather), host)
     }
 
-    /// Like [`Self::read`], for a tree whose caller can set the variables that are `offered`.
-    pub fn read_script(
-        file: &Path,
-        bytes: impl std::io::Read,
-        custom: &[LeafType],
-        offered: &[Symbol],
-    ) -> Result<Self, Vec<Problem>> {
-        let text = text::read_from(file, bytes, MAX_FILE_MEGABYTES);
-        let document =
-            text.and_then(|text| Document::parse(file, text)).map_err(|problem| vec![problem])?;
-        let document = Arc::new(document);
-        let outline = Outline::of(&document).map_err(|problem| vec![problem])?;
+    /// Compiles a tree that includes no other file, and that messages call `file`.
+    pub fn read(file: &Path, bytes: impl Read, leaves: &[LeafType]) -> Result<Self, Vec<Problem>> {
+        Self::compile(source::gather(Folder::Memory(&[]), "", file, bytes), leaves.into())
+    }
+
+    fn compile(document: Result<Document, Problem>, host: Host<'_>) -> Result<Self, Vec<Problem>> {
+        let document = Arc::new(document.map_err(|problem| vec![problem])?);
+        let outline = Outline::of(&document, host.allows_unknown).map_err(|problem| vec![problem])?;
         let mut compiler = Compiler {
             document: &document,
             outline: &outline,
-            custom,
+            host,
             nodes: Vec::new(),
             info: Vec::new(),
             scopes: Vec::new(),
             declared: Vec::new(),
             blackboards: Blackboards::new(),
             mentions: Vec::new(),
+            unknown: Vec::new(),
             calls: vec![outline.main.id],
             problems: Vec::new(),
             is_too_large: false,
         };
         compiler.node(outline.main.body, Place { parent: None, scope: ScopeId::ROOT, depth: 0 });
-        compiler.finish(document.clone(), offered)
+        compiler.finish(document.clone())
     }
 }
 
@@ -82,7 +97,7 @@ struct Place {
 struct Compiler<'a> {
     document: &'a Document,
     outline: &'a Outline<'a>,
-    custom: &'a [LeafType],
+    host: Host<'a>,
     nodes: Vec<Node>,
     info: Vec<NodeInfo>,
     /// Each node's blackboard.
@@ -90,6 +105,7 @@ struct Compiler<'a> {
     declared: Vec<Declared>,
     blackboards: Blackboards,
     mentions: Vec<Mention>,
+    unknown: Vec<Unknown>,
     /// The trees being written out, to catch one that calls itself.
     calls: Vec<&'a str>,
     problems: Vec<Problem>,
@@ -97,10 +113,6 @@ struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    fn problem(&self, line: usize, cause: impl ToString) -> Problem {
-        Problem::at(&self.document.file, line, cause)
-    }
-
     fn node(&mut self, element: &'a Element, place: Place) {
         if self.is_too_large
             || self.nodes.len() + self.declared.len() >= MAX_NODES
@@ -110,11 +122,11 @@ impl<'a> Compiler<'a> {
                 let cause = format!(
                     "with its subtrees written out, the tree is over the limit of {MAX_NODES} nodes or {MAX_DEPTH} levels"
                 );
-                self.problems.push(self.problem(element.line, cause));
+                self.problems.push(self.document.problem(element.line, cause));
             }
             return;
         }
-        let tag = type_name(element);
+        let tag = element.type_name();
         let place = Place { depth: place.depth + 1, ..place };
         if let Some(modifier) = Modifier::ALL.into_iter().find(|modifier| modifier.tag() == tag) {
             return self.modifier(modifier, element, place);
@@ -122,14 +134,15 @@ impl<'a> Compiler<'a> {
         let id = NodeId(self.nodes.len() as u16);
         let mut ports = Ports::new(self, element, place.scope);
         let conditions = ports.conditions();
-        let (kind, category) = ports.kind(tag).unzip();
-        let info = ports.into_info(tag, place.parent);
+        let Typed { kind, category, callee } = ports.typed();
+        let has_stand_in = callee.is_some() && tag != "SubTree";
+        let info = NodeInfo { has_stand_in, ..ports.into_info(tag, place.parent) };
         // A node that failed to compile keeps its place, so that those below it are checked too.
-        let kind = kind.flatten().unwrap_or(Kind::Constant(Status::Failure));
-        let is_call = matches!(kind, Kind::SubTree);
+        let kind = kind.unwrap_or(Kind::Constant(Status::Failure));
         self.nodes.push(Node {
             kind,
             end: id,
+            own: 0,
             is_plain: conditions.is_none(),
             conditions,
             sites: Default::default(),
@@ -140,8 +153,8 @@ impl<'a> Compiler<'a> {
         if let Some(category) = category {
             self.check_children(element, category);
         }
-        if is_call {
-            self.call(id, element, below);
+        if let Some(callee) = callee {
+            self.call(id, element, &callee, below);
         }
         self.document.children(element).for_each(|child| self.node(child, below));
         self.nodes[id.index()].end = NodeId(self.nodes.len() as u16);
@@ -159,7 +172,7 @@ impl<'a> Compiler<'a> {
                     attribute.name
                 );
                 self.problems
-                    .push(self.problem(attribute.line, cause).hint("put it on the node below"));
+                    .push(self.document.problem(attribute.line, cause).hint("put it on the node below"));
             }
         }
         let id = element.value("name").unwrap_or_default().into();
@@ -169,7 +182,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn check_children(&mut self, element: &Element, category: Category) {
-        let (tag, count) = (type_name(element), self.document.children(element).len());
+        let (tag, count) = (element.type_name(), self.document.children(element).len());
         let cause = match category {
             Category::Control if count == 0 => format!("`{tag}` needs at least one child"),
             Category::Decorator if count != 1 => {
@@ -180,95 +193,83 @@ impl<'a> Compiler<'a> {
             }
             _ => return,
         };
-        self.problems.push(self.problem(element.line, cause));
+        self.problems.push(self.document.problem(element.line, cause));
     }
 
-    fn call(&mut self, node: NodeId, element: &'a Element, place: Place) {
-        let id = element.value("ID").unwrap_or_default();
-        let Some(callee) = self.outline.trees.iter().find(|tree| tree.id == id) else {
-            let problem = self.problem(element.line, format!("no tree has the ID `{id}`"));
+    fn call(&mut self, node: NodeId, element: &'a Element, id: &str, place: Place) {
+        let Some(callee) = self.outline.tree(id) else {
+            let problem = self.document.problem(element.line, format!("no tree has the ID `{id}`"));
             return self
                 .problems
                 .push(problem.suggest(id, self.outline.trees.iter().map(|tree| tree.id)));
         };
         if self.calls.contains(&id) {
             let cause = format!("a tree calls itself: {} > {id}", self.calls.join(" > "));
-            return self.problems.push(self.problem(element.line, cause));
+            return self.problems.push(self.document.problem(element.line, cause));
         }
         self.info[node.index()].call_id = self.outline.call_id(element);
         let autoremap = Ports::new(self, element, place.scope).flag("_autoremap");
-        let defaults = self
-            .outline
-            .default_ports(id)
-            .filter(|port| !autoremap && element.attribute(&port.name).is_none());
-        let given =
-            element.attributes.iter().filter(|attribute| ports::is_port(&attribute.name)).cloned();
-        let scope = self.blackboards.enter(place.scope, autoremap, given.chain(defaults));
-        self.calls.push(id);
+        let mut ports = self.outline.ports_of(element, element.value("ID").unwrap_or(&element.tag));
+        ports.retain(|port| !autoremap || element.attribute(&port.name).is_some());
+        let scope = self.blackboards.enter(place.scope, autoremap, ports.into_iter());
+        self.calls.push(callee.id);
         self.node(callee.body, Place { scope, ..place });
         self.calls.pop();
     }
 
-    fn finish(mut self, document: Arc<Document>, offered: &[Symbol]) -> Result<Tree, Vec<Problem>> {
+    fn finish(mut self, document: Arc<Document>) -> Result<Tree, Vec<Problem>> {
         let settings = self.settings();
-        let given = self.blackboards.accept(offered);
+        let given = self.blackboards.accept(self.host.offered);
+        let unset = self.blackboards.accept_unset(|_| self.host.allows_unknown).into_iter();
+        self.unknown.extend(unset.map(|(_, name, line)| Unknown { role: UnknownRole::Variable, name, line }));
+        self.unknown.sort();
+        self.unknown.dedup_by(|later, first| (later.role, &later.name) == (first.role, &first.name));
         // A node that failed to compile sets nothing, which would only add false reports.
         if self.problems.is_empty() {
-            self.problems = self.blackboards.problems(&document.file);
+            self.problems = self.blackboards.problems(&document);
         }
-        refuse(self.problems)?;
+        refuse(std::mem::take(&mut self.problems))?;
         let mut fresh = vec![0; first_free_byte(self.nodes.len())];
         let variables = self.blackboards.lay_out(&self.nodes, &mut fresh);
-        for ((node, info), scope) in self.nodes.iter_mut().zip(&mut self.info).zip(self.scopes) {
+        for (info, &scope) in self.info.iter_mut().zip(&self.scopes) {
             info.in_scope = self.blackboards.variables_in(scope);
-            if let Kind::Custom(custom) = &mut node.kind {
-                custom.state = fresh.len()..fresh.len() + custom.leaf_type.state_bytes;
-                fresh.resize(custom.state.end, 0);
-            }
         }
-        let Self { nodes, info, declared, mentions, .. } = self;
+        let warnings = self.warnings();
+        let Self { nodes, info, declared, mentions, unknown, .. } = self;
+        let sites = Vec::new();
         let mut tree = Tree {
-            nodes,
-            info,
-            variables,
-            sites: Vec::new(),
-            declared,
-            mentions,
-            given,
-            fresh,
-            settings,
-            document,
+            nodes, info, variables, sites, declared, mentions, given, fresh, settings, unknown, warnings, document,
         };
+        for id in tree.nodes() {
+            let bytes = tree.kind(id).own_bytes(tree.children(id).count());
+            tree.nodes[id.index()].own = tree.fresh.len();
+            tree.fresh.resize(tree.fresh.len() + bytes, 0);
+        }
         tree.annotate();
         refuse(tree.misplaced_modifiers())?;
         Ok(tree)
     }
 
-    fn unknown_type(&self, element: &Element, tag: &str) -> Problem {
-        if palette::NOT_SUPPORTED.contains(&tag) {
-            let problem =
-                self.problem(element.line, format!("BehaviorTree.CPP's `{tag}` is not supported"));
-            return problem.hint("docs/trees.md lists the nodes that are");
-        }
-        let problem = self.problem(element.line, format!("unknown node type `{tag}`"));
-        if palette::SETTINGS.iter().any(|setting| setting.name == tag) {
-            return problem
-                .hint(format!("it belongs in the tree with the ID `{}`", palette::SETTINGS_TREE));
-        }
-        if self.outline.trees.iter().any(|tree| tree.id == tag) {
-            return problem.hint(format!("call that tree with <SubTree ID=\"{tag}\"/>"));
-        }
-        let custom = self.custom.iter().map(|leaf| leaf.name.as_str());
-        problem.suggest(
-            tag,
-            palette::tickable().map(|node| node.name).chain(custom).chain(["SubTree"]),
-        )
+    /// A game that gives some leaves has most likely misspelt, or forgotten, one that it does not.
+    fn warnings(&self) -> Vec<Problem> {
+        let mut missing: Vec<&NodeInfo> = (self.nodes.iter().zip(&self.info))
+            .filter(|(node, info)| info.has_stand_in && matches!(node.kind, Kind::SubTree))
+            .map(|(_, info)| info)
+            .filter(|_| !self.host.leaves.is_empty())
+            .collect();
+        missing.sort_by_key(|info| &info.tag);
+        missing.dedup_by_key(|info| &info.tag);
+        let warn = |info: &NodeInfo| {
+            let cause = format!("the game gives no leaf `{}`, so its stand-in plays", info.tag);
+            self.document.problem(info.line, cause)
+        };
+        self.outline.warnings.iter().cloned().chain(missing.into_iter().map(warn)).collect()
     }
 }
 
 /// In the order of the file, and once each, however often their subtree is called.
 fn refuse(mut problems: Vec<Problem>) -> Result<(), Vec<Problem>> {
-    problems.sort_by(|left, right| (left.line, &left.cause).cmp(&(right.line, &right.cause)));
+    problems.sort_by(|left, right| (&left.file, left.line, &left.cause).cmp(&(&right.file, right.line, &right.cause)));
     problems.dedup();
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }

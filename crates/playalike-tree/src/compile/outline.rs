@@ -1,9 +1,10 @@
 //! The top of a file: its trees, which is the main one, and the ids of the calls between them.
 
 use playalike_scene::{Problem, nearest_name};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::palette::SETTINGS_TREE;
+use crate::palette::{SETTINGS_TREE, STAND_IN_ENDING};
+use crate::source::uncalled;
 use crate::xml::{Attribute, Document, Element, ElementId};
 
 #[derive(Clone, Copy)]
@@ -16,51 +17,36 @@ pub struct Outline<'a> {
     document: &'a Document,
     pub trees: Vec<Definition<'a>>,
     pub main: Definition<'a>,
-    pub settings: Option<&'a Element>,
+    pub settings: Vec<&'a Element>,
+    pub warnings: Vec<Problem>,
+    by_id: FxHashMap<&'a str, Definition<'a>>,
+    declarations: FxHashMap<&'a str, &'a Element>,
     call_ids: FxHashMap<ElementId, String>,
 }
 
-/// A node's type is its tag or, in the explicit form, its `ID`.
-pub fn type_name(element: &Element) -> &str {
-    match &*element.tag {
-        tag @ ("Action" | "Condition" | "Control" | "Decorator") => {
-            element.value("ID").unwrap_or(tag)
-        }
-        tag => tag,
-    }
-}
-
 impl<'a> Outline<'a> {
-    pub fn of(document: &'a Document) -> Result<Self, Problem> {
-        let fault =
-            |element: &Element, cause: String| Problem::at(&document.file, element.line, cause);
+    pub fn of(document: &'a Document, allows_unknown: bool) -> Result<Self, Problem> {
+        let fault = |element: &Element, cause: String| document.problem(element.line, cause);
         let root = document.root();
-        if root.tag != "root" {
-            let problem = fault(root, format!("the outermost element is `{}`", root.tag));
-            return Err(problem.hint("a tree's file starts with <root BTCPP_format=\"4\">"));
-        }
-        if let Some(format) = root.value("BTCPP_format").filter(|&format| format != "4") {
-            return Err(fault(root, format!("BTCPP_format is `{format}`, and only 4 is read")));
-        }
         let mut trees: Vec<Definition<'a>> = Vec::new();
-        let mut call_ids = FxHashMap::default();
-        let mut ids = FxHashSet::default();
+        let (mut by_id, mut warnings) = (FxHashMap::default(), Vec::new());
         for element in document.children(root) {
             match &*element.tag {
                 "BehaviorTree" => {}
                 "TreeNodesModel" => continue,
+                "include" if allows_unknown => continue,
                 "include" => {
-                    let problem = fault(element, "`include` is not supported".into());
-                    return Err(problem.hint("copy the included trees into this file"));
+                    let problem = fault(element, "a file in a `ros_pkg` cannot be found".into());
+                    return Err(problem.hint("give its `path` from this file's folder"));
                 }
                 tag => {
                     let problem =
                         fault(element, format!("`{tag}` cannot stand directly in `root`"));
-                    return Err(problem.suggest(tag, ["BehaviorTree", "TreeNodesModel"]));
+                    return Err(problem.suggest(tag, ["BehaviorTree", "TreeNodesModel", "include"]));
                 }
             }
             let id = element.value("ID").unwrap_or_default();
-            if !ids.insert(id) {
+            if by_id.contains_key(id) {
                 return Err(fault(element, format!("two trees have the ID `{id}`")));
             }
             if id != SETTINGS_TREE
@@ -75,48 +61,98 @@ impl<'a> Outline<'a> {
                 let problem = fault(element, format!("the tree `{id}` needs exactly one child"));
                 return Err(problem.hint("put several in a Sequence or a Fallback"));
             };
-            name_calls(document, body, &mut call_ids)?;
             trees.push(Definition { id, body });
+            by_id.insert(id, Definition { id, body });
         }
-        let settings = trees
-            .iter()
-            .position(|tree| tree.id == SETTINGS_TREE)
-            .map(|index| trees.remove(index).body);
+        trees.retain(|tree| tree.id != SETTINGS_TREE);
+        let settings = match by_id.remove(SETTINGS_TREE) {
+            Some(tree) if tree.body.tag == "Sequence" => document.children(tree.body).collect(),
+            tree => Vec::from_iter(tree.map(|tree| tree.body)),
+        };
         let main = match (root.value("main_tree_to_execute"), &trees[..]) {
             (_, []) => return Err(fault(root, "the file holds no `BehaviorTree`".into())),
             (None, [only]) => *only,
-            (None, _) => {
-                let problem =
-                    fault(root, "the file holds several trees, and names no main one".into());
-                return Err(problem.hint("add main_tree_to_execute=\"ID\" to `root`"));
+            (None, [first, ..]) => {
+                let cause = "the file holds several trees, and names no main one";
+                let hint = "add main_tree_to_execute=\"ID\" to `root`";
+                if !allows_unknown {
+                    return Err(fault(root, cause.into()).hint(hint));
+                }
+                let main = *uncalled(document).first().and_then(|id| by_id.get(id)).unwrap_or(first);
+                warnings.push(fault(root, format!("{cause}, so only `{}` is checked", main.id)).hint(hint));
+                main
             }
             (Some(id), _) => *trees.iter().find(|tree| tree.id == id).ok_or_else(|| {
                 fault(root, format!("no tree has the ID `{id}`"))
                     .suggest(id, trees.iter().map(|tree| tree.id))
             })?,
         };
-        Ok(Self { document, trees, main, settings, call_ids })
+        let declared = document.declarations().filter_map(|entry| Some((entry.value("ID")?, entry)));
+        let (declarations, call_ids) = (declared.collect(), FxHashMap::default());
+        let mut outline = Self { document, trees, main, settings, warnings, by_id, declarations, call_ids };
+        for tree in outline.trees.clone() {
+            outline.name_calls(tree.body)?;
+        }
+        Ok(outline)
+    }
+
+    pub fn tree(&self, id: &str) -> Option<Definition<'a>> {
+        self.by_id.get(id).copied()
+    }
+
+    /// The ID of the tree that stands in for a leaf.
+    pub fn stand_in(&self, leaf: &str) -> Option<&'a str> {
+        self.tree(&format!("{leaf}{STAND_IN_ENDING}")).map(|tree| tree.id)
+    }
+
+    pub fn is_given(&self, name: &str) -> bool {
+        self.settings.iter().any(|it| it.type_name() == "Given" && it.value("name") == Some(name))
     }
 
     pub fn call_id(&self, call: &Element) -> Option<String> {
         self.call_ids.get(&call.id).cloned()
     }
 
-    /// The defaults that the `TreeNodesModel` gives a subtree's ports.
-    pub fn default_ports(&self, tree: &'a str) -> impl Iterator<Item = Attribute> + use<'a> {
+    /// The entry of the `TreeNodesModel` for a node type or a subtree.
+    pub fn declaration(&self, id: &str) -> Option<&'a Element> {
+        self.declarations.get(id).copied()
+    }
+
+    pub fn declared_ports(&self, id: &str) -> impl Iterator<Item = &'a Element> + use<'a> {
         let document = self.document;
-        let models =
-            document.children(document.root()).filter(|element| element.tag == "TreeNodesModel");
-        models
-            .flat_map(|model| document.children(model))
-            .filter(move |entry| entry.tag == "SubTree" && entry.value("ID") == Some(tree))
-            .flat_map(|entry| document.children(entry))
-            .filter_map(|port| {
-                Some(Attribute {
-                    name: port.value("name")?.into(),
-                    ..port.attribute("default")?.clone()
-                })
-            })
+        self.declaration(id).into_iter().flat_map(|entry| document.children(entry))
+    }
+
+    /// The ports that a node is given, and the defaults that the declaration of `id` has for the rest.
+    pub fn ports_of(&self, node: &Element, id: &str) -> Vec<Attribute> {
+        let defaults = self.declared_ports(id).filter_map(|port| {
+            let name = port.value("name").filter(|name| node.attribute(name).is_none())?;
+            Some(port.attribute("default")?.renamed(name))
+        });
+        node.attributes.iter().cloned().chain(defaults).filter(Attribute::is_port).collect()
+    }
+
+    /// Gives each call in one tree an id that is its own: its `_id`, else its `name` or callee, with a
+    /// number if need be. The learner writes them into the file as `_id`, so that they last.
+    fn name_calls(&mut self, body: &'a Element) -> Result<(), Problem> {
+        let is_call = |node: &&Element| node.tag == "SubTree" || self.stand_in(node.type_name()).is_some();
+        let mut calls: Vec<&Element> = self.document.within(body).filter(is_call).collect();
+        calls.sort_by_key(|call| (call.value("_id").is_none(), call.value("name").is_none(), call.id));
+        let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+        for call in calls {
+            let stem = call.value("_id").or(call.value("name")).or(call.value("ID")).unwrap_or(&call.tag);
+            let mut id = stem.to_owned();
+            while uses.contains_key(&id) {
+                if call.value("_id").is_some() {
+                    let problem = self.document.problem(call.line, format!("two calls have the _id `{id}`"));
+                    return Err(problem.hint("remove it from the copy"));
+                }
+                id = format!("{stem} {}", uses.entry(stem.into()).and_modify(|count| *count += 1).or_default());
+            }
+            uses.insert(id.clone(), 1);
+            self.call_ids.insert(call.id, id);
+        }
+        Ok(())
     }
 }
 
@@ -125,43 +161,4 @@ fn is_called(document: &Document, id: &str) -> bool {
         || document
             .elements()
             .any(|element| element.tag == "SubTree" && element.value("ID") == Some(id))
-}
-
-/// Gives each call in one tree an id that is its own: its `_id`, else its `name` or callee, with a
-/// number if need be. The learner writes them into the file as `_id`, so that they last.
-fn name_calls(
-    document: &Document,
-    body: &Element,
-    ids: &mut FxHashMap<ElementId, String>,
-) -> Result<(), Problem> {
-    let mut calls = Vec::new();
-    let mut pending = vec![body];
-    while let Some(element) = pending.pop() {
-        pending.extend(document.children(element));
-        calls.extend(Some(element).filter(|element| element.tag == "SubTree"));
-    }
-    calls.sort_by_key(|call| (call.value("_id").is_none(), call.value("name").is_none(), call.id));
-    let mut uses: FxHashMap<String, usize> = FxHashMap::default();
-    for call in calls {
-        let stem =
-            call.value("_id").or(call.value("name")).or(call.value("ID")).unwrap_or_default();
-        let mut id = stem.to_owned();
-        while uses.contains_key(&id) {
-            if call.value("_id").is_some() {
-                let problem = Problem::at(
-                    &document.file,
-                    call.line,
-                    format!("two calls have the _id `{id}`"),
-                );
-                return Err(problem.hint("remove it from the copy"));
-            }
-            id = format!(
-                "{stem} {}",
-                uses.entry(stem.into()).and_modify(|count| *count += 1).or_default()
-            );
-        }
-        uses.insert(id.clone(), 1);
-        ids.insert(call.id, id);
-    }
-    Ok(())
 }

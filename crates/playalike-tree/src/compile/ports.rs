@@ -7,8 +7,7 @@ use playalike_scene::recording::NameRole;
 use playalike_scene::{Problem, Symbol, nearest_name};
 
 use super::Compiler;
-use super::blackboards::{ScopeId, key_in};
-use super::outline::type_name;
+use super::blackboards::ScopeId;
 use crate::palette::Port;
 use crate::tree::Conditions;
 use crate::xml::{Attribute, Element};
@@ -25,10 +24,6 @@ pub const CONDITIONS: [&str; 8] = [
     "_onHalted",
 ];
 
-pub fn is_port(attribute: &str) -> bool {
-    !matches!(attribute, "ID" | "name") && !attribute.starts_with('_')
-}
-
 /// How a node uses the variable in a port.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -42,7 +37,7 @@ pub struct Ports<'c, 'a> {
     pub compiler: &'c mut Compiler<'a>,
     pub element: &'a Element,
     scope: ScopeId,
-    declared: &'static [Port],
+    pub declared: &'static [Port],
     /// The line of the attribute being compiled.
     line: usize,
     pub reads: Vec<VarId>,
@@ -67,7 +62,7 @@ impl<'c, 'a> Ports<'c, 'a> {
         let shown = element
             .attributes
             .iter()
-            .filter(|port| is_port(&port.name) || CONDITIONS.contains(&&*port.name));
+            .filter(|port| port.is_port() || CONDITIONS.contains(&&*port.name));
         let filled_in = |port: &Attribute| {
             (port.name.clone(), self.literal_behind(port).unwrap_or_else(|| port.clone()).value)
         };
@@ -79,6 +74,7 @@ impl<'c, 'a> Ports<'c, 'a> {
             line: element.line,
             ports: shown.map(filled_in).collect(),
             call_id: None,
+            has_stand_in: false,
             in_scope: Default::default(),
             reads: self.reads,
             writes: self.writes,
@@ -87,7 +83,7 @@ impl<'c, 'a> Ports<'c, 'a> {
     }
 
     pub fn fault(&self, cause: impl ToString) -> Problem {
-        self.compiler.problem(self.line, cause)
+        self.compiler.document.problem(self.line, cause)
     }
 
     pub fn report<T>(&mut self, problem: Problem) -> Option<T> {
@@ -100,7 +96,7 @@ impl<'c, 'a> Ports<'c, 'a> {
         self.declared = ports;
         self.allow(&ports.iter().map(|port| port.name).collect::<Vec<_>>())?;
         self.line = self.element.line;
-        let tag = type_name(self.element);
+        let tag = self.element.type_name();
         match ports.iter().find(|port| port.default.is_none() && self.given(port.name).is_none()) {
             Some(missing) => {
                 self.report(self.fault(format!("`{tag}` needs the port `{}`", missing.name)))
@@ -111,13 +107,13 @@ impl<'c, 'a> Ports<'c, 'a> {
 
     pub fn allow(&mut self, ports: &[&str]) -> Option<()> {
         let is_unknown =
-            |attribute: &&Attribute| is_port(&attribute.name) && !ports.contains(&&*attribute.name);
+            |attribute: &&Attribute| attribute.is_port() && !ports.contains(&&*attribute.name);
         let Some(unknown) = self.element.attributes.iter().find(is_unknown) else {
             return Some(());
         };
         self.line = unknown.line;
         let problem =
-            self.fault(format!("`{}` has no port `{}`", type_name(self.element), unknown.name));
+            self.fault(format!("`{}` has no port `{}`", self.element.type_name(), unknown.name));
         self.report(problem.suggest(&unknown.name, ports.iter().copied().chain(["name"])))
     }
 
@@ -126,8 +122,12 @@ impl<'c, 'a> Ports<'c, 'a> {
         self.element.attribute(port).filter(|attribute| !attribute.value.trim().is_empty())
     }
 
+    pub fn resolve(&mut self, key: &str) -> VarId {
+        self.compiler.blackboards.resolve(self.scope, key)
+    }
+
     fn literal_behind(&mut self, port: &Attribute) -> Option<Attribute> {
-        let variable = self.compiler.blackboards.resolve(self.scope, key_in(port)?);
+        let variable = self.resolve(port.key()?);
         self.compiler.blackboards.usage(variable).literal.clone()
     }
 
@@ -138,10 +138,14 @@ impl<'c, 'a> Ports<'c, 'a> {
             return Some(default.into()).filter(|text: &String| !text.is_empty());
         };
         self.line = given.line;
-        let Some(key) = key_in(given) else { return Some(given.value.clone()) };
-        let variable = self.compiler.blackboards.resolve(self.scope, key);
+        let Some(key) = given.key() else { return Some(given.value.clone()) };
+        let variable = self.resolve(key);
         let usage = self.compiler.blackboards.usage(variable);
         let Some(literal) = &usage.literal else {
+            if self.compiler.host.allows_unknown {
+                self.touch(key, Access::Read);
+                return None;
+            }
             let problem = self.fault(format!(
                 "`{port}` is fixed when the tree is loaded, and no call passes `{key}`"
             ));
@@ -188,9 +192,13 @@ impl<'c, 'a> Ports<'c, 'a> {
     }
 
     pub fn variable_in(&mut self, port: &str, role: Role) -> Option<VarId> {
-        let given = self.given(port)?;
+        self.variable_of(self.given(port)?, role)
+    }
+
+    pub fn variable_of(&mut self, given: &Attribute, role: Role) -> Option<VarId> {
+        let port = &given.name;
         self.line = given.line;
-        let Some(key) = key_in(given).filter(|key| !key.is_empty()) else {
+        let Some(key) = given.key().filter(|key| !key.is_empty()) else {
             let name = given.value.trim_matches(['{', '}', ' ']);
             let problem = self.fault(format!("`{port}` must name a variable"));
             return self.report(problem.hint(format!("write {port}=\"{{{name}}}\"")));
@@ -211,8 +219,8 @@ impl<'c, 'a> Ports<'c, 'a> {
         Some(variable)
     }
 
-    fn touch(&mut self, key: &str, access: Access) -> VarId {
-        let variable = self.compiler.blackboards.resolve(self.scope, key);
+    pub fn touch(&mut self, key: &str, access: Access) -> VarId {
+        let variable = self.resolve(key);
         let usage = self.compiler.blackboards.usage(variable);
         match access {
             Access::Read | Access::Assign => usage.read.get_or_insert(self.line),
@@ -230,7 +238,7 @@ impl<'c, 'a> Ports<'c, 'a> {
     /// An expression in which `it` is the candidate, or none if the port is left out.
     pub fn rule(&mut self, port: &str) -> Option<Expr> {
         let given = self.given(port)?;
-        let text = match key_in(given) {
+        let text = match given.key() {
             Some(key) if self.literal_behind(given).is_none() => {
                 self.line = given.line;
                 key.into()
@@ -280,6 +288,7 @@ impl<'c, 'a> Ports<'c, 'a> {
             {
                 let problem = self
                     .compiler
+                    .document
                     .problem(attribute.line, format!("unknown attribute `{}`", attribute.name));
                 self.compiler.problems.push(problem.hint(format!("did you mean `{nearest}`?")));
             }

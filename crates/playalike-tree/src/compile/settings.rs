@@ -4,7 +4,6 @@ use playalike_scene::{Seconds, Symbol};
 
 use super::Compiler;
 use super::blackboards::ScopeId;
-use super::outline::type_name;
 use super::ports::Ports;
 use crate::choice::CuePattern;
 use crate::{Settings, palette};
@@ -16,16 +15,12 @@ impl Compiler<'_> {
             grace: Seconds(1.0),
             sharpen_choices: 1.0,
             sharpen_steps: 1.0,
+            givens: Vec::new(),
             notices: Vec::new(),
             notices_read_variables: false,
             overlooked: Vec::new(),
         };
-        let document = self.document;
-        let elements = match self.outline.settings {
-            Some(body) if body.tag == "Sequence" => document.children(body).collect(),
-            body => Vec::from_iter(body),
-        };
-        for element in elements {
+        for element in self.outline.settings.iter().copied() {
             Ports::new(self, element, ScopeId::ROOT).setting(&mut settings);
         }
         settings
@@ -34,7 +29,7 @@ impl Compiler<'_> {
 
 impl Ports<'_, '_> {
     fn setting(&mut self, settings: &mut Settings) -> Option<()> {
-        let tag = type_name(self.element);
+        let tag = self.element.type_name();
         let Some(setting) = palette::SETTINGS.iter().find(|known| known.name == tag) else {
             let known = palette::SETTINGS.iter().map(|known| known.name);
             return self.report(
@@ -50,6 +45,14 @@ impl Ports<'_, '_> {
             "Sharpen" => {
                 settings.sharpen_choices = self.number("choices", 0.1..=10.0)?;
                 settings.sharpen_steps = self.number("steps", 0.1..=10.0)? as f32;
+            }
+            "Given" => {
+                let Some(name) = self.given("name").map(|name| name.value.trim()) else {
+                    return self.report(self.fault("a Given needs the `name` of a variable"));
+                };
+                let value = self.expression("value")?;
+                let unset = self.compiler.blackboards.accept_unset(|usage| usage.name == name && usage.as_list.is_none());
+                settings.givens.extend(unset.into_iter().map(|(variable, ..)| (variable, value.clone())));
             }
             "Overlook" => {
                 let text = self.text("cue")?;

@@ -86,7 +86,7 @@ impl<M: Mind> Pass<'_, M> {
     }
 
     /// What was decided here during this step.
-    pub(super) fn decision(&self, site: SiteId) -> Option<Decision> {
+    pub(crate) fn decision(&self, site: SiteId) -> Option<Decision> {
         let (memory, offset) = (&*self.body.memory, self.body.tree.decision_offset(site));
         (u32::load(memory, offset) == self.body.step).then(|| Decision::load(memory, offset))
     }
@@ -108,7 +108,7 @@ impl<M: Mind> Pass<'_, M> {
         let (body, earlier) = (&self.body, self.earlier(site));
         let asks_about_list = body.tree.site(site).modifier == Modifier::SetPreference;
         let candidates = if asks_about_list { &self.scratch.candidates[..] } else { &[] };
-        let blackboard = body.blackboard();
+        let (blackboard, held) = (body.blackboard(), self.scratch.condition_held);
         self.mind.answer(&Occasion {
             tree: body.tree,
             site,
@@ -117,6 +117,7 @@ impl<M: Mind> Pass<'_, M> {
             subject,
             candidates,
             earlier,
+            held,
         })
     }
 

@@ -80,6 +80,8 @@ pub struct Occasion<'a> {
     pub candidates: &'a [Candidate],
     /// The other modifiers whose interventions hold. One departure from a tree often needs several.
     pub earlier: Earlier,
+    /// Whether the condition below held, if it chooses between two branches.
+    pub held: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Modifier;
 use super::decision::Decision;
 use crate::block::Stored;
-use crate::{Kind, NodeId, Status, Tree};
+use crate::{Control, Flow, Kind, NodeId, Status, Tree};
 
 /// A modifier that the tree's file holds.
 #[derive(Clone, Debug)]
@@ -114,23 +114,26 @@ impl Tree {
         let has_rivals = passes_on == Some(Status::Failure)
             && info.parent.is_some_and(|parent| !self.info(parent).annotations.verbs.is_empty());
         let is_action_child = !annotations.verbs.is_empty() || annotations.moves && has_rivals;
+        // When the game's own leaf runs, there is no part of it to pass over or break off.
+        let is_in_stand_in = || self.lineage(node).skip(1).any(|above| self.info(above).has_stand_in);
         let form = match (modifier, self.kind(node)) {
+            (Modifier::Suppress | Modifier::RestartCaller, _) if is_in_stand_in() => return None,
             (Modifier::Delay, Kind::Act { .. } | Kind::Custom(_))
-                if !annotations.verbs.is_empty() =>
+                if self.is_action_leaf(node) =>
             {
                 Form::Pause
             }
             (Modifier::SetPreference, Kind::Filter { .. }) => Form::Gate,
             (Modifier::SetPreference, Kind::SetFromList { .. }) => Form::Choice,
             (Modifier::IgnoreCondition, _)
-                if annotations.is_conditional() && passes_on.is_some() =>
+                if annotations.is_conditional() && (passes_on.is_some() || self.is_fork(node)) =>
             {
                 Form::Gate
             }
             (Modifier::Suppress, _) if is_action_child && passes_on.is_some() => Form::Gate,
             (Modifier::RestartCaller, _) if is_action_child => {
                 let parent = info.parent.filter(|parent| parent.next() != node)?;
-                matches!(self.kind(parent), Kind::Selector { restart: false, .. })
+                matches!(self.kind(parent), Kind::Selector { flow, .. } if *flow != Flow::Restart)
                     .then_some(Form::Rate)?
             }
             _ => return None,
@@ -155,11 +158,31 @@ impl Tree {
 
     /// The result with which this child lets its selector go on.
     pub fn passing_status(&self, child: NodeId) -> Option<Status> {
-        match *self.kind(self.info(child).parent?) {
+        let parent = self.info(child).parent?;
+        let is_last = self.nodes[child.index()].end == self.nodes[parent.index()].end;
+        match *self.kind(parent) {
             Kind::Selector { quit_on: stop, .. }
             | Kind::Parallel { verdict: stop, needs_all: false } => Some(stop.opposite()),
+            Kind::Control(ref control) => match **control {
+                Control::Threshold { passing, .. } => Some(passing),
+                Control::All { .. } => Some(Status::Success),
+                Control::TryCatch { .. } if !is_last => Some(Status::Success),
+                Control::Branch { .. } if child == parent.next() && !self.is_fork(child) => {
+                    Some(Status::Success)
+                }
+                _ => None,
+            },
             _ => None,
         }
+    }
+
+    /// Whether it is a condition whose two results each lead to a branch.
+    pub fn is_fork(&self, node: NodeId) -> bool {
+        self.info(node).parent.is_some_and(|parent| {
+            matches!(self.kind(parent).control(), Some(Control::Branch { .. }))
+                && node == parent.next()
+                && self.children(parent).count() == 3
+        })
     }
 
     pub(crate) fn misplaced_modifiers(&self) -> Vec<Problem> {
@@ -172,14 +195,14 @@ impl Tree {
             self.declared.iter().filter(fits).map(|declared| &*declared.id).collect();
         let mut problems = Vec::new();
         for &Declared { modifier, node, ref id, line } in &self.declared {
-            let fault = |cause: String| Problem::at(&self.document.file, line, cause);
+            let fault = |cause: String| self.document.problem(line, cause);
             let tag = modifier.tag();
             let first_line = *lines.entry(id).or_insert(line);
             problems.extend(if id.is_empty() {
                 Some(fault(format!("`{tag}` needs a `name`, by which the model keeps its numbers")))
             } else if first_line != line {
                 Some(
-                    fault(format!("the modifier on line {first_line} is named `{id}` too"))
+                    fault(format!("the modifier on {} is named `{id}` too", self.document.place(first_line)))
                         .hint("rename the copy"),
                 )
             } else if !placed.insert((node, modifier)) {

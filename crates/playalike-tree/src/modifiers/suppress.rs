@@ -40,14 +40,12 @@ impl<'a, M: Mind> Pass<'a, M> {
     /// Tries the child as written and takes it all back. If the child would set about something,
     /// gives what it did.
     fn would_run(&mut self, id: NodeId, node: &'a Node) -> Option<Work> {
-        let work = self.body.work;
-        self.scratch.snapshot.clear();
-        self.scratch.snapshot.extend_from_slice(self.body.memory);
+        let checkpoint = self.checkpoint(self.body.memory.len());
         (self.body.is_trial, self.body.work.aim) = (true, None);
         let status = self.guarded(id, node);
-        let trial = std::mem::replace(&mut self.body.work, work);
+        let trial = self.body.work;
         self.body.is_trial = false;
-        self.body.memory.copy_from_slice(&self.scratch.snapshot);
+        self.rewind(checkpoint);
         (status == Status::Running && !trial.intent.keeps_acting).then_some(trial)
     }
 

@@ -1,9 +1,9 @@
 //! An agent's memory during one tick, and the intent that its leaves build.
 //!
-//! The memory holds the books, then each node's state, then the variables, the custom leaves'
-//! bytes and the modifiers' decisions.
+//! The memory holds the books, then each node's state, then the variables, the bytes that
+//! some nodes keep, and the modifiers' decisions.
 
-use playalike_scene::expr::{Expr, Statement, VarId};
+use playalike_scene::expr::{Expr, Statement, VarId, Variables};
 use playalike_scene::{EntityId, Seconds, Value, View};
 
 use super::{Input, Ticked};
@@ -93,6 +93,9 @@ impl<'a> Body<'a> {
         if outcome == Outcome::Failed || body.answers_intent() {
             body.start_step();
         }
+        for (variable, value) in &tree.settings.givens {
+            body.refresh(*variable, body.eval(value, Value::Nothing));
+        }
         body
     }
 
@@ -161,6 +164,17 @@ impl<'a> Body<'a> {
 
     pub fn set(&mut self, variable: VarId, value: Value) {
         self.tree.set_variable(self.memory, variable, value);
+    }
+
+    /// Sets a variable, and counts as no update if that changes nothing.
+    pub fn refresh(&mut self, variable: VarId, value: Value) {
+        if self.blackboard().get(variable) != value {
+            self.set(variable, value);
+        }
+    }
+
+    pub fn number(&self, expression: &Expr) -> Option<f64> {
+        self.eval(expression, Value::Nothing).number()
     }
 
     pub fn eval(&self, expression: &Expr, it: Value) -> Value {

@@ -5,7 +5,7 @@ use playalike_scene::expr::Variables;
 
 use super::Body;
 use crate::custom::CustomNode;
-use crate::{Kind, Movement, NodeId, Order, Outcome, Status, Turn};
+use crate::{Annotations, Kind, Movement, NodeId, Order, Outcome, Status, Turn};
 
 impl Body<'_> {
     #[inline]
@@ -50,9 +50,10 @@ impl Body<'_> {
     }
 
     #[inline]
-    fn custom(&mut self, id: NodeId, node: &CustomNode) -> Status {
+    pub(super) fn custom(&mut self, id: NodeId, node: &CustomNode) -> Status {
+        let is_active = |own: &Annotations| own.moves || !own.verbs.is_empty();
         // A trial is taken back, so it must not let the game's own code act or move.
-        if self.is_trial && (node.leaf_type.moves || !node.leaf_type.verbs.is_empty()) {
+        if self.is_trial && is_active(&self.tree.info(id).annotations) {
             self.work.aim = node.target().and_then(|target| self.blackboard().get(target).entity());
             return self.conclude(id).unwrap_or(Status::Running);
         }

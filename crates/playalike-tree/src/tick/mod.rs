@@ -1,17 +1,22 @@
 //! Ticks and halts a tree. Nothing here reads a clock or, once warm, allocates.
 
 mod body;
+mod controls;
+mod decorators;
 mod leaves;
 mod lists;
 mod selectors;
+mod stand_in;
 
 use playalike_scene::{EntityId, Seconds, View};
 
 pub(crate) use body::{Body, HELD, IDLE, RUNNING, Work, clock, first_free_byte, state};
+pub(crate) use controls::threshold;
+pub(crate) use selectors::HAS_RESULT;
 
 use crate::modifiers::{AsWritten, Candidate, Mind, Modifier};
 use crate::tree::{Conditions, Node};
-use crate::{Intent, Kind, NodeId, Outcome, Status, Tree, Turn};
+use crate::{Control, Flow, Intent, Kind, NodeId, Outcome, Status, Tree, Turn};
 
 /// What the game hands in on each tick.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +47,16 @@ pub struct Ticked {
 #[derive(Debug, Default)]
 pub struct Scratch {
     pub(crate) candidates: Vec<Candidate>,
-    pub(crate) snapshot: Vec<u8>,
+    /// While an IgnoreCondition between two branches asks: whether its condition held.
+    pub(crate) condition_held: bool,
+    /// The memory at each open [`Checkpoint`].
+    snapshots: Vec<u8>,
+}
+
+/// A point in a tick that can be gone back to.
+pub(crate) struct Checkpoint {
+    start: usize,
+    work: Work,
 }
 
 /// One tick of one agent.
@@ -109,6 +123,24 @@ impl<'a, M: Mind> Pass<'a, M> {
         status
     }
 
+    /// Keeps the first `bytes` of the memory, and all that the tick has asked for.
+    pub fn checkpoint(&mut self, bytes: usize) -> Checkpoint {
+        let start = self.scratch.snapshots.len();
+        self.scratch.snapshots.extend_from_slice(&self.body.memory[..bytes]);
+        Checkpoint { start, work: self.body.work }
+    }
+
+    pub fn rewind(&mut self, checkpoint: Checkpoint) {
+        let kept = &self.scratch.snapshots[checkpoint.start..];
+        self.body.memory[..kept.len()].copy_from_slice(kept);
+        self.body.work = checkpoint.work;
+        self.keep(checkpoint);
+    }
+
+    fn keep(&mut self, checkpoint: Checkpoint) {
+        self.scratch.snapshots.truncate(checkpoint.start);
+    }
+
     fn modified(&mut self, id: NodeId, node: &'a Node) -> Status {
         if let Some(site) = self.site(node, Modifier::Suppress) {
             self.suppress(site, id, node)
@@ -157,9 +189,15 @@ impl<'a, M: Mind> Pass<'a, M> {
     #[inline]
     fn run(&mut self, id: NodeId, node: &'a Node) -> Status {
         let status = match &node.kind {
-            &Kind::Selector { quit_on, restart } => {
-                return self.sequence_selector(id, node.end, quit_on, restart);
+            &Kind::Selector { quit_on, flow: flow @ (Flow::Resume | Flow::Restart) } => {
+                return self.sequence_selector(id, node.end, quit_on, flow == Flow::Restart);
             }
+            &Kind::Selector { quit_on, flow } => {
+                return self.yielding_selector(id, node, quit_on, flow == Flow::Remember);
+            }
+            Kind::Control(control) => self.control(id, node, control),
+            Kind::Decorator(decorator) => self.decorator(id, node, decorator),
+            Kind::Custom(custom) if node.end != id.next() => self.leaf_or_stand_in(id, custom),
             &Kind::Parallel { verdict, needs_all } => {
                 self.parallel_selector(id, verdict, needs_all)
             }
@@ -199,9 +237,17 @@ impl<'a, M: Mind> Pass<'a, M> {
         }
         let tree = self.body.tree;
         let node = &tree.nodes[id.index()];
-        tree.children(id).for_each(|child| self.halt(child));
+        if let Some(Control::TryCatch { catches_halt: true }) = node.kind.control() {
+            self.catch_halt(id);
+        }
+        let mut has_running_child = false;
+        for child in tree.children(id) {
+            has_running_child |= self.body.state(child) != IDLE;
+            self.halt(child);
+        }
         if let Kind::Custom(custom) = &node.kind
             && state != HELD
+            && !has_running_child
             && !self.body.is_trial
         {
             custom.leaf_type.leaf.halt(&mut Turn { body: &mut self.body, id, node: custom });

@@ -1,10 +1,12 @@
 use super::{IDLE, Pass};
+use crate::block::Stored;
 use crate::modifiers::Mind;
+use crate::tree::Node;
 use crate::{NodeId, Status};
 
 /// Set in a selector's state, beside its running child's id, once an earlier child has finished.
 /// Only a selector whose children were all skipped is skipped itself.
-const HAS_RESULT: u16 = 1 << 15;
+pub const HAS_RESULT: u16 = 1 << 15;
 
 impl<M: Mind> Pass<'_, M> {
     #[inline]
@@ -38,6 +40,47 @@ impl<M: Mind> Pass<'_, M> {
         }
         let resume_at = child.0 | if has_result { HAS_RESULT } else { 0 };
         self.body.set_state(id, if stopped_by == Some(Status::Running) { resume_at } else { IDLE });
+        stopped_by.unwrap_or(if has_result { quit_on.opposite() } else { Status::Skipped })
+    }
+
+    /// Like a selector that resumes, but a child that takes no time ends the tick.
+    pub(super) fn yielding_selector(
+        &mut self,
+        id: NodeId,
+        node: &Node,
+        quit_on: Status,
+        remembers: bool,
+    ) -> Status {
+        let (tree, state) = (self.body.tree, self.body.state(id));
+        let place = match state {
+            IDLE if remembers => u16::load(self.body.memory, node.own),
+            _ => state,
+        };
+        let resumed = tree.children(id).find(|child| child.0 == place & !HAS_RESULT);
+        let resumed = resumed.filter(|&child| state == IDLE || !self.restarts_caller(child));
+        let mut child = resumed.unwrap_or(id.next());
+        let mut has_result = resumed.is_some() && place & HAS_RESULT != 0;
+        let stopped_by = loop {
+            if child == node.end {
+                break None;
+            }
+            let is_instant = self.body.state(child) == IDLE;
+            let status = self.tick(child);
+            if status == Status::Running || status == quit_on {
+                break Some(status);
+            }
+            has_result |= status != Status::Skipped;
+            child = tree.nodes[child.index()].end;
+            if is_instant && status != Status::Skipped && child != node.end {
+                self.body.work.is_busy = true;
+                break Some(Status::Running);
+            }
+        };
+        let place = stopped_by.map_or(IDLE, |_| child.0 | if has_result { HAS_RESULT } else { 0 });
+        if remembers {
+            place.store(self.body.memory, node.own);
+        }
+        self.body.set_state(id, if stopped_by == Some(Status::Running) { place } else { IDLE });
         stopped_by.unwrap_or(if has_result { quit_on.opposite() } else { Status::Skipped })
     }
 

@@ -1,5 +1,7 @@
 mod annotations;
+mod files;
 mod leaves;
 mod loading;
 mod rig;
+mod standard;
 mod traversal;

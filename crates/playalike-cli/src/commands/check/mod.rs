@@ -1,16 +1,19 @@
 mod contexts;
+mod fit;
 mod quake_demo;
 mod recordings;
 mod tree;
+mod unknown;
 mod world;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use playalike::AnyModel;
 use playalike_quake::Teacher;
 use playalike_quake::demo::is_demo;
 use playalike_quake::record::GAME;
 use playalike_scene::recording::is_recording;
+use playalike_tree::{Host, Model, Tree};
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
@@ -22,6 +25,9 @@ pub struct Arguments {
     /// Trees, contexts, models, quest worlds, Quake II demos, recordings and folders of recordings. Behaviors are checked against the recordings
     #[arg(required = true)]
     files: Vec<PathBuf>,
+    /// Accept the leaves, decorators, controls, subtrees and variables of a tree that are defined elsewhere, and list them
+    #[arg(long)]
+    allow_unknown: bool,
     #[command(flatten)]
     spelling: Spelling,
 }
@@ -49,7 +55,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
                 arguments.spelling.check_against(&model, &recordings, console)?;
             }
             match &model {
-                AnyModel::Tree(model) => Ok(tree::describe(path, model)),
+                AnyModel::Tree(model) => Ok(tree::describe(path, model, &recordings, console)),
                 AnyModel::Contexts(model) => {
                     // Only following the players shows whether each input is a finite number.
                     inputs::lives(&recordings, &model.behavior, &model.behavior.mirrors, console)?;
@@ -60,7 +66,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
                 }
             }
         };
-        match inputs::model(path, console).and_then(check) {
+        match open(path, arguments.allow_unknown, console).and_then(check) {
             Ok(outcome) => {
                 text += &outcome.text;
                 described.push(outcome.json);
@@ -94,6 +100,15 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         json["recordings"] = outcome.json;
     }
     Ok(Outcome { text, json })
+}
+
+fn open(path: &Path, allows_unknown: bool, console: &Console) -> Result<AnyModel, Failure> {
+    if !allows_unknown || path.is_dir() || AnyModel::is_contexts(path) {
+        return inputs::model(path, console);
+    }
+    let model = Model::new(&Tree::open(path, Host { allows_unknown, ..Host::default() })?, None);
+    console.warn(model.warnings.iter().cloned());
+    Ok(model.into())
 }
 
 fn listed(names: &[&str]) -> String {

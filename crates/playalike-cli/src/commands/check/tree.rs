@@ -3,14 +3,15 @@ use std::path::Path;
 
 use playalike_scene::Symbol;
 use playalike_scene::expr::VarId;
+use playalike_scene::recording::Recording;
 use playalike_tree::{Kind, Model, NodeId, Tree};
 use serde_json::{Value, json};
 
-use super::listed;
-use crate::console::Outcome;
+use super::{fit, listed, unknown};
+use crate::console::{Console, Outcome};
 use crate::table::counted;
 
-pub fn describe(path: &Path, model: &Model) -> Outcome {
+pub fn describe(path: &Path, model: &Model, recordings: &[Recording], console: &Console) -> Outcome {
     let tree = &model.tree;
     let verbs: Vec<&str> =
         tree.info(NodeId::ROOT).annotations.verbs.iter().copied().map(Symbol::as_str).collect();
@@ -30,21 +31,33 @@ pub fn describe(path: &Path, model: &Model) -> Outcome {
     let subtrees: Vec<Outcome> = calls.map(|call| describe_call(tree, call)).collect();
     let mut seen = BTreeSet::new();
     text.extend(subtrees.iter().map(|subtree| &*subtree.text).filter(|&line| seen.insert(line)));
-    let json = json!({
+    let unknown = unknown::describe(tree, console);
+    let stand_ins = tree.nodes().filter(|&node| tree.info(node).has_stand_in).map(|node| &tree.info(node).tag);
+    let mut json = json!({
         "file": path.to_string_lossy(),
         "method": "tree",
-    "nodes": tree.nodes().len(),
+        "nodes": tree.nodes().len(),
+        "unknown": unknown.json,
+        "stand_ins": stand_ins.collect::<BTreeSet<_>>(),
         "actions": verbs,
         "modifiers": tree.sites().len(),
         "trained_on": model.trained_on,
         "subtrees": subtrees.into_iter().map(|subtree| subtree.json).collect::<Value>(),
     });
+    text += &unknown.text;
+    if !recordings.is_empty() {
+        let mut fit = fit::describe(tree, recordings);
+        text += &fit.text;
+        for key in ["unperformable", "missing_attributes"] {
+            json[key] = fit.json[key].take();
+        }
+    }
     Outcome { text, json }
 }
 
 fn describe_call(tree: &Tree, call: NodeId) -> Outcome {
     let info = tree.info(call);
-    let id = tree.document.element(info.element).value("ID").unwrap_or_default();
+    let (id, what) = (tree.written_type(call), if info.has_stand_in { "stand-in for" } else { "subtree" });
     let names = |variables: &[VarId]| {
         variables.iter().map(|&variable| tree.variable_name(variable).as_str()).collect::<Vec<_>>()
     };
@@ -53,11 +66,11 @@ fn describe_call(tree: &Tree, call: NodeId) -> Outcome {
         (names(&info.annotations.consumed), names(&info.annotations.produced));
     Outcome {
         text: format!(
-            "  subtree {id}: performs {}; consumes {}; produces {}\n",
+            "  {what} {id}: performs {}; consumes {}; produces {}\n",
             listed(&verbs),
             listed(&consumes),
             listed(&produces)
         ),
-        json: json!({ "id": id, "line": info.line, "actions": verbs, "consumes": consumes, "produces": produces }),
+        json: json!({ "id": id, "line": tree.document.origin(info.line).1, "actions": verbs, "consumes": consumes, "produces": produces }),
     }
 }

@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
             .inspect(|_| progress())
             .collect()
     });
-    let mut outcome = arguments.write(&recordings)?;
+    let mut outcome = arguments.write(&recordings, Vec::new())?;
     outcome.text +=
         &format!(", {}\n", counted(recordings.iter().map(Recording::action_count).sum(), "action"));
     Ok(outcome)

@@ -1,17 +1,20 @@
+mod csv;
 mod kitchen;
 mod quake;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use playalike_scene::recording::{Recording, Source};
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
-use crate::files;
+use crate::files::{self, Planned};
 use crate::table::counted;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Game {
+    /// Your own game's tables of states and actions
+    Csv,
     /// Two cooks make onion soup, as in Overcooked
     Kitchen,
     /// Quake II deathmatch
@@ -21,16 +24,18 @@ enum Game {
 #[derive(clap::Args)]
 pub struct Arguments {
     game: Game,
-    /// For the kitchen, tables of keys (layout,pair,keys0,keys1) and, for layouts of your own, a
+    /// For CSV, the tables or folders of them, and perhaps a mapping in a .toml file. For the kitchen, tables of keys (layout,pair,keys0,keys1) and, for layouts of your own, a
     /// .json file of them. For Quake II, .dm2 and .mvd2 demos, gzipped or not, or folders of them
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// The folder for the recordings. No file in it is overwritten
-    #[arg(short, long, value_name = "DIR")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "DIR", required_unless_present = "propose")]
+    output: Option<PathBuf>,
     /// Who pressed the keys
     #[arg(long, value_name = "WHO", default_value = "person")]
     played_by: PlayedBy,
+    #[command(flatten)]
+    csv: csv::Options,
     #[command(flatten)]
     quake: quake::Options,
 }
@@ -51,15 +56,20 @@ impl Arguments {
         }
     }
 
+    fn output(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new(""))
+    }
+
     /// The text ends without a full stop, for the game to add to.
-    fn write(&self, recordings: &[Recording]) -> Result<Outcome, Failure> {
-        files::add(&files::plan_recordings(&self.output, recordings)?)?;
+    fn write(&self, recordings: &[Recording], mut planned: Vec<Planned>) -> Result<Outcome, Failure> {
+        planned.extend(files::plan_recordings(self.output(), recordings)?);
+        files::add(&planned)?;
         let ticks: usize = recordings.iter().map(|recording| recording.ticks.len()).sum();
         let actions: usize = recordings.iter().map(Recording::action_count).sum();
         let text = format!(
             "Wrote {} to {}: {}",
             counted(recordings.len(), "recording"),
-            self.output.display(),
+            self.output().display(),
             counted(ticks, "tick")
         );
         Ok(Outcome {
@@ -70,11 +80,15 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+    if !matches!(arguments.game, Game::Csv) {
+        arguments.csv.refuse_any()?;
+    }
+    if !matches!(arguments.game, Game::Quake) {
+        arguments.quake.refuse_any()?;
+    }
     match arguments.game {
-        Game::Kitchen => {
-            arguments.quake.refuse_any()?;
-            kitchen::run(arguments, console)
-        }
+        Game::Csv => csv::run(arguments, console),
+        Game::Kitchen => kitchen::run(arguments, console),
         Game::Quake => quake::run(arguments, console),
     }
 }

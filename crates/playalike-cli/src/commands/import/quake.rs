@@ -93,7 +93,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         (frames, kills) = (frames + summary.frames, kills + summary.kills);
         recordings.extend(found);
     }
-    let mut outcome = arguments.write(&recordings)?;
+    let mut outcome = arguments.write(&recordings, Vec::new())?;
     let seconds = recordings.iter().fold(0.0, |sum, recording| sum + recording.duration().0);
     outcome.text += &format!(
         " over {}, from {} with {}\n",

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use playalike_learn::Summary;
+use playalike_learn::{Reason, Summary};
 use playalike_scene::Problem;
 use playalike_scene::recording::Recording;
 use playalike_tree::choice::CuePattern;
@@ -75,17 +75,24 @@ pub fn run(
             .and_then(Result::err)
             .map(|why| format!("  movement: by the game's routes, since {}\n", why.describe())),
     );
-    let mut reasons = BTreeMap::new();
+    let (mut reasons, mut stoppers) = (BTreeMap::new(), BTreeMap::new());
     for unexplained in
         lesson.results().flat_map(|result| &result.steps).filter_map(|step| step.as_ref().err())
     {
         *reasons.entry(unexplained.reason).or_insert(0) += 1;
+        if let Some(node) = unexplained.node.filter(|_| unexplained.reason == Reason::StoppedByNode) {
+            *stoppers.entry((tree.info(node).line, &tree.info(node).tag)).or_insert(0) += 1;
+        }
     }
     for (reason, &count) in &reasons {
         let (cause, advice) = reason.describe();
         text +=
             &format!("  {} unexplained: {cause}\n    try: {advice}\n", counted(count, "action"));
     }
+    console.warn(stoppers.into_iter().map(|((line, tag), count)| {
+        let cause = format!("this `{tag}` keeps the tree from {}, and no modifier can bend it", counted(count, "action"));
+        tree.document.problem(line, cause)
+    }));
     let mut json = json!(summary);
     json["unexplained_delay_only"] = json!(delay_only.unexplained);
     json["unexplained_by_reason"] = json!(reasons);
@@ -114,7 +121,7 @@ fn needless_overlooks(lesson: &Lesson<'_>) -> Vec<Problem> {
     });
     needless
         .map(|(name, line)| {
-            Problem::at(&tree.document.file, line, format!("no modifier sees a cue `{name}`"))
+            tree.document.problem(line, format!("no modifier sees a cue `{name}`"))
                 .suggest(&name, known())
         })
         .collect()

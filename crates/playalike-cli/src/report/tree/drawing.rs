@@ -56,7 +56,7 @@ pub fn draw(tree: &Tree, findings: &[Finding]) -> Vec<DrawnNode> {
                 Kind::Check(_) | Kind::InRange { .. } | Kind::WaitUntil { .. } => "checks",
                 _ => "helps",
             },
-            tag: tree.document.element(info.element).value("ID").unwrap_or(&info.tag).into(),
+            tag: tree.written_type(node).into(),
             name: info.name.clone().unwrap_or_default(),
             detail: words::role(kind)
                 .map(String::from)

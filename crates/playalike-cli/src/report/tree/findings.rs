@@ -22,6 +22,8 @@ pub struct Finding {
     pub modifier: Modifier,
     /// The line of the node below the modifier, in the designer's file.
     pub line: usize,
+    #[serde(skip)]
+    pub place: String,
     /// What players do.
     pub habit: String,
     /// How often.
@@ -120,7 +122,8 @@ fn finding(
     let shown = EXAMPLES.min(taken.len());
     Some(Finding {
         modifier: site.modifier,
-        line: tree.info(node).line,
+        line: tree.document.origin(tree.info(node).line).1,
+        place: tree.place(node),
         habit: naming::habit(tree, site.modifier, node, is_sequel),
         badge,
         rate,

@@ -32,9 +32,9 @@ pub fn by_reason<'a>(
         let (trace, step) = steps[steps.len() / 2];
         let place = |node| match tree.lineage(node).find(|&node| tree.info(node).name.is_some()) {
             Some(named) => {
-                format!("“{}”, line {}", words::label(tree, named), tree.info(node).line)
+                format!("“{}”, {}", words::label(tree, named), tree.place(node))
             }
-            None => format!("{}, line {}", tree.info(node).tag, tree.info(node).line),
+            None => format!("{}, {}", tree.info(node).tag, tree.place(node)),
         };
         Leftover {
             count: thousands(steps.len()),

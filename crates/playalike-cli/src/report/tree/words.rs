@@ -5,7 +5,7 @@ use playalike_learn::{Step, Trace};
 use playalike_scene::recording::Recording;
 use playalike_scene::{EntityId, Point, Seconds, Symbol};
 use playalike_tree::choice::{Cue, Detail, Family, Measure};
-use playalike_tree::{Kind, Status};
+use playalike_tree::{Flow, Kind, Status};
 
 /// At most two decimals, and no trailing zeros.
 pub fn number(number: f64) -> String {
@@ -20,13 +20,13 @@ pub fn seconds(seconds: f64) -> String {
 /// What a node that has children does with them.
 pub fn role(kind: &Kind) -> Option<&'static str> {
     Some(match kind {
-        Kind::Selector { quit_on: Status::Failure, restart: false } => "each in turn",
-        Kind::Selector { quit_on: Status::Failure, restart: true } => {
+        Kind::Selector { quit_on: Status::Failure, flow: Flow::Restart } => {
             "each in turn, checked all along"
         }
-        Kind::Selector { restart: false, .. } => "the first that works",
-        Kind::Selector { restart: true, .. } => "the first that works, checked all along",
-        Kind::Parallel { .. } => "all at once",
+        Kind::Selector { quit_on: Status::Failure, .. } => "each in turn",
+        Kind::Selector { flow: Flow::Restart, .. } => "the first that works, checked all along",
+        Kind::Selector { .. } => "the first that works",
+        _ if kind.is_parallel() => "all at once",
         _ => return None,
     })
 }
@@ -45,6 +45,7 @@ pub fn cue(cue: Cue, is_number: bool, target: &str) -> Option<String> {
             return Some(format!("{target} is what the player picked last time"));
         }
         (_, Some(Measure::JustUsed)) => return Some(format!("the player has just used {target}")),
+        (_, Some(Measure::Held)) => return Some("the check holds".into()),
         (_, Some(Measure::Rejected)) => return Some("no target passes the test".into()),
         (Family::Map, _) => return Some(format!("the map is {name}")),
         (Family::Notice, _) if !is_number && cue.detail == Detail::Amount => {

@@ -1,11 +1,22 @@
 //! The node types and their ports: what a tree is checked against, and what Groot2 is told.
 
+mod built_in;
+
 use crate::modifiers::Modifier;
 use crate::xml::escape;
+use built_in::{BUILT_IN, OF_VERSION_3};
 
 /// Names a `<BehaviorTree>` that is never ticked and holds settings for the learner. As nodes,
 /// they survive any editor that keeps the file's trees.
 pub const SETTINGS_TREE: &str = "LearningSettings";
+
+/// After a custom leaf's name, it names the tree that stands in for the leaf.
+pub const STAND_IN_ENDING: &str = "_StandIn";
+
+/// Whether the tree with this ID is one that no node calls by name.
+pub(crate) fn is_auxiliary(id: &str) -> bool {
+    id == SETTINGS_TREE || id.ends_with(STAND_IN_ENDING)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Category {
@@ -52,60 +63,8 @@ use Category::{Action, Condition, Control, Decorator};
 const TARGET: Port = input("target", "An entity or a point");
 const RANGE: Port =
     optional("range", "", "The longest route that is near enough; empty for the reach of the game");
-const CODE: Port = input("code", "A script");
 
-/// BehaviorTree.CPP's own nodes, which editors know already.
-const BUILT_IN: &[NodeType] = &[
-    node("Sequence", Control, &[]),
-    node("ReactiveSequence", Control, &[]),
-    node("Fallback", Control, &[]),
-    node("ReactiveFallback", Control, &[]),
-    node("Inverter", Decorator, &[]),
-    node("ForceSuccess", Decorator, &[]),
-    node("ForceFailure", Decorator, &[]),
-    node("KeepRunningUntilFailure", Decorator, &[]),
-    node("AlwaysSuccess", Action, &[]),
-    node("AlwaysFailure", Action, &[]),
-    node("Script", Action, &[CODE]),
-    node("ScriptCondition", Condition, &[CODE]),
-];
-
-/// The rest of BehaviorTree.CPP's, so that one is not taken for a misspelling.
-pub(crate) const NOT_SUPPORTED: &[&str] = &[
-    "AsyncFallback",
-    "AsyncSequence",
-    "Delay",
-    "IfThenElse",
-    "LoopBool",
-    "LoopDouble",
-    "LoopInt",
-    "LoopString",
-    "Parallel",
-    "ParallelAll",
-    "Precondition",
-    "Repeat",
-    "RetryUntilSuccessful",
-    "RunOnce",
-    "SequenceStar",
-    "SequenceWithMemory",
-    "SetBlackboard",
-    "SkipUnlessUpdated",
-    "Sleep",
-    "SubTreePlus",
-    "Switch2",
-    "Switch3",
-    "Switch4",
-    "Switch5",
-    "Switch6",
-    "Timeout",
-    "TryCatch",
-    "UnsetBlackboard",
-    "WaitValueUpdate",
-    "WasEntryUpdated",
-    "WhileDoElse",
-];
-
-const STOCK: &[NodeType] = &[
+pub(crate) const STOCK: &[NodeType] = &[
     node(
         "ParallelSelector",
         Control,
@@ -174,6 +133,11 @@ pub(crate) const SETTINGS: &[NodeType] = &[
             optional("steps", "1", "The same for the directions of its learned movement"),
         ],
     ),
+    node(
+        "Given",
+        Action,
+        &[input("value", "What the variable with this name holds, where no node sets it")],
+    ),
     node("Notice", Action, &[input("value", "An expression that may sway the modifiers")]),
     node(
         "Overlook",
@@ -183,11 +147,16 @@ pub(crate) const SETTINGS: &[NodeType] = &[
 ];
 
 /// The node types that can stand in a tree.
-pub(crate) fn tickable() -> impl Iterator<Item = NodeType> {
-    BUILT_IN.iter().chain(STOCK).copied().chain(modifiers())
+pub fn tickable() -> impl Iterator<Item = NodeType> {
+    BUILT_IN.iter().chain(OF_VERSION_3).chain(STOCK).copied().chain(modifiers())
 }
 
-/// The node types that an editor must be told about.
+/// The node types that an editor must be told about, if a tree uses them.
+pub fn foreign_to_editors() -> impl Iterator<Item = NodeType> {
+    ours().chain(OF_VERSION_3.iter().copied())
+}
+
+/// Those of Playalike's own.
 pub fn ours() -> impl Iterator<Item = NodeType> {
     STOCK.iter().chain(SETTINGS).copied().chain(modifiers())
 }
@@ -196,9 +165,16 @@ fn modifiers() -> impl Iterator<Item = NodeType> {
     Modifier::ALL.into_iter().map(|modifier| node(modifier.tag(), Decorator, &[]))
 }
 
+/// A file of our node types that Groot2 can import. A port's description ends with the game's `names` for it.
+pub fn file<'a>(names: impl Fn(&str) -> Vec<&'a str>) -> String {
+    let lines = ours().flat_map(|node_type| node_type.declaration("  ", &names));
+    let entries: String = lines.map(|line| format!("    {line}\n")).collect();
+    format!("<root BTCPP_format=\"4\">\n  <TreeNodesModel>\n{entries}  </TreeNodesModel>\n</root>\n")
+}
+
 impl NodeType {
     /// Its entry in a `<TreeNodesModel>`, as lines, with the ports indented by `indent`.
-    pub fn declaration(&self, indent: &str) -> Vec<String> {
+    pub fn declaration<'a>(&self, indent: &str, names: impl Fn(&str) -> Vec<&'a str>) -> Vec<String> {
         let Self { name, category, ports } = self;
         if ports.is_empty() {
             return vec![format!("<{category:?} ID=\"{name}\"/>")];
@@ -208,7 +184,11 @@ impl NodeType {
             let tag = if port.is_output { "output_port" } else { "input_port" };
             let default = port.default.filter(|default| !default.is_empty());
             let default = default.map(|value| format!(" default=\"{value}\"")).unwrap_or_default();
-            format!("{indent}<{tag} name=\"{}\"{default}>{}</{tag}>", port.name, escape(port.about))
+            let about = match names(port.name).join(", ") {
+                names if names.is_empty() => port.about.into(),
+                names => format!("{}. The game has: {names}", port.about),
+            };
+            format!("{indent}<{tag} name=\"{}\"{default}>{}</{tag}>", port.name, escape(&about))
         }));
         lines.push(format!("</{category:?}>"));
         lines

@@ -1,5 +1,9 @@
+mod from_recordings;
+
 use std::path::{Path, PathBuf};
 
+use clap::error::ErrorKind;
+use clap::{CommandFactory, ValueEnum};
 use playalike_context::CONTEXTS_FILE;
 use playalike_kitchen as kitchen;
 use playalike_learn::with_palette;
@@ -9,33 +13,47 @@ use playalike_scene::recording::{Recording, Source};
 use playalike_tree::Tree;
 use serde_json::json;
 
-use crate::console::{Failure, Outcome};
+use crate::console::{Console, Failure, Outcome};
 use crate::files::{self, Planned};
 use crate::study::journeys;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Game {
-    /// Two cooks make onion soup, as in Overcooked
     Kitchen,
-    /// A shared world of quests, mobs and corpses
     Quest,
-    /// Quake II deathmatch
     Quake,
 }
 
 #[derive(clap::Args)]
+#[command(override_usage = "playalike new <kitchen|quest|quake> <DIR>\n       playalike new --from <RECORDINGS> [DIR]")]
 pub struct Arguments {
-    game: Game,
-    /// The folder to write into. No file in it is overwritten
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    /// One of the games that come with Playalike, unless --from is given, and then the folder to write into. No file in it is overwritten
+    #[arg(value_name = "GAME, DIR", num_args = 0..=2)]
+    words: Vec<PathBuf>,
+    /// Start from a recording of your own game, or a folder of them. It may be given more than once
+    #[arg(long, value_name = "RECORDINGS")]
+    from: Vec<PathBuf>,
+    /// The folder, in place of DIR
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
 }
 
-pub fn run(Arguments { game, folder }: &Arguments) -> Result<Outcome, Failure> {
-    let (planned, text) = match game {
-        Game::Kitchen => plan_kitchen(folder)?,
-        Game::Quest => plan_quest(folder)?,
-        Game::Quake => plan_quake(folder),
+pub fn run(Arguments { words, from, output }: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+    let wrong_usage = |message: &str| -> ! {
+        let mut command = crate::Arguments::command();
+        command.build();
+        command.find_subcommand("new").cloned().unwrap_or(command).error(ErrorKind::InvalidValue, message).exit()
+    };
+    let (planned, text) = match (&Vec::from_iter(words.iter().chain(output))[..], from.is_empty()) {
+        ([], false) => from_recordings::plan(from, "".as_ref(), console)?,
+        ([folder], false) => from_recordings::plan(from, folder, console)?,
+        ([game, folder], true) => match Game::from_str(&game.to_string_lossy(), true) {
+            Ok(Game::Kitchen) => plan_kitchen(folder)?,
+            Ok(Game::Quest) => plan_quest(folder)?,
+            Ok(Game::Quake) => plan_quake(folder),
+            Err(_) => wrong_usage("the games are kitchen, quest and quake; for your own, give --from"),
+        },
+        _ => wrong_usage("give a game and a folder, or --from with at most a folder"),
     };
     files::add(&planned)?;
     let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();

@@ -2,6 +2,7 @@
 //! learner can add to a designer's file without rewriting it.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -34,6 +35,26 @@ pub struct Attribute {
     pub name: String,
     pub value: String,
     pub line: usize,
+    /// Where its name starts.
+    pub(super) start: usize,
+    /// What stands between its quotes.
+    pub(super) value_span: Range<usize>,
+}
+
+impl Attribute {
+    pub fn renamed(&self, name: &str) -> Self {
+        Self { name: name.into(), ..self.clone() }
+    }
+
+    /// The key in `{key}`, or in `{=}` the port's own name.
+    pub fn key(&self) -> Option<&str> {
+        let key = self.value.trim().strip_prefix('{')?.strip_suffix('}')?.trim();
+        Some(if key == "=" { &self.name } else { key })
+    }
+
+    pub fn is_port(&self) -> bool {
+        !matches!(&*self.name, "ID" | "name") && !self.name.starts_with('_')
+    }
 }
 
 impl Element {
@@ -44,6 +65,20 @@ impl Element {
     pub fn value(&self, name: &str) -> Option<&str> {
         self.attribute(name).map(|attribute| attribute.value.as_str())
     }
+
+    pub fn is_childless(&self) -> bool {
+        self.children.is_empty()
+    }
+
+    /// A node's type is its tag or, in the explicit form, its `ID`.
+    pub fn type_name(&self) -> &str {
+        match &*self.tag {
+            tag @ ("Action" | "Condition" | "Control" | "Decorator") => {
+                self.value("ID").unwrap_or(tag)
+            }
+            tag => tag,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -52,6 +87,16 @@ pub struct Document {
     pub text: String,
     /// In the order of the text, so the root is first.
     elements: Vec<Element>,
+    /// Empty unless the text was put together from several files.
+    pub(super) origins: Vec<Origin>,
+}
+
+/// From one line of a document on, its text is that of a file from another.
+#[derive(Debug)]
+pub(super) struct Origin {
+    pub from_line: usize,
+    pub file: PathBuf,
+    pub line: usize,
 }
 
 impl Document {
@@ -139,8 +184,50 @@ impl Document {
                 Err(Problem::at(file, *line, format!("`<{tag}>` is never ended")))
             }
             None if elements.is_empty() => Err(Problem::new(file, "the file holds no XML element")),
-            None => Ok(Self { file: file.into(), text, elements }),
+            None => Ok(Self { file: file.into(), text, elements, origins: Vec::new() }),
         }
+    }
+
+    /// The file and the line in which the designer wrote one of its lines.
+    pub fn origin(&self, line: usize) -> (&Path, usize) {
+        match self.origins.iter().rfind(|origin| origin.from_line <= line) {
+            Some(origin) => (&origin.file, origin.line + line - origin.from_line),
+            None => (&self.file, line),
+        }
+    }
+
+    /// Its own file, and those that it includes.
+    pub fn files(&self) -> BTreeSet<&Path> {
+        self.origins.iter().map(|origin| &*origin.file).chain([&*self.file]).collect()
+    }
+
+    pub fn problem(&self, line: usize, cause: impl ToString) -> Problem {
+        let (file, line) = self.origin(line);
+        Problem::at(file, line, cause)
+    }
+
+    /// "line 3" or, among several files, "line 3 of fight.xml".
+    pub fn place(&self, line: usize) -> String {
+        let (file, line) = self.origin(line);
+        match file.file_name().filter(|_| !self.origins.is_empty()) {
+            Some(name) => format!("line {line} of {}", name.display()),
+            None => format!("line {line}"),
+        }
+    }
+
+    /// The root's children with this tag.
+    pub fn sections<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a Element> {
+        self.children(self.root()).filter(move |element| element.tag == tag)
+    }
+
+    /// The node types and subtrees that it declares for editors.
+    pub fn declarations(&self) -> impl Iterator<Item = &Element> {
+        self.sections("TreeNodesModel").flat_map(|model| self.children(model))
+    }
+
+    /// The element and all that is in it, in the order of the text.
+    pub fn within<'a>(&'a self, outer: &'a Element) -> impl Iterator<Item = &'a Element> {
+        self.elements[outer.id.0..].iter().take_while(|inner| inner.span.start < outer.span.end)
     }
 
     pub fn root(&self) -> &Element {
@@ -185,13 +272,16 @@ fn attributes(
         .map(|attribute| {
             let attribute = attribute.map_err(explain)?;
             // The reader borrows from `text`, so the address tells the place.
-            let offset = attribute.key.0.as_ptr().addr().saturating_sub(text.as_ptr().addr());
+            let offset = |part: &str| part.as_ptr().addr().saturating_sub(text.as_ptr().addr());
+            let (start, value_start) = (offset(attribute.key.0), offset(&attribute.value));
             let mut value = unescape(&attribute.value);
             if matches!(attribute.key.0, "name" | "_id") {
                 // A model's numbers are kept by these, which must survive being indented or rewrapped.
                 value = value.split_whitespace().collect::<Vec<_>>().join(" ");
             }
-            Ok(Attribute { name: attribute.key.0.into(), value, line: line_at(offset) })
+            let value_span = value_start..value_start + attribute.value.len();
+            let name = attribute.key.0.into();
+            Ok(Attribute { name, value, line: line_at(start), start, value_span })
         })
         .collect()
 }

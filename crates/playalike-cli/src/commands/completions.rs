@@ -1,0 +1,17 @@
+use clap::CommandFactory;
+use clap_complete::Shell;
+use serde_json::json;
+
+use crate::console::Outcome;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    shell: Shell,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut crate::Arguments::command(), "playalike", &mut script);
+    let text = String::from_utf8_lossy(&script).into_owned();
+    Outcome { json: json!({ "script": text }), text }
+}

@@ -1,0 +1,97 @@
+use std::path::{Path, PathBuf};
+
+use playalike_csv::{Imported, MAPPING_FILE, Mapping};
+use playalike_learn::estimate_physics;
+use playalike_scene::recording::Recording;
+use playalike_scene::{Problem, Terrain, text};
+use serde_json::json;
+
+use super::Arguments;
+use crate::console::{Console, Failure, Outcome};
+use crate::table::counted;
+use crate::{files, inputs};
+
+const MAX_TABLE_MEGABYTES: u64 = 256;
+const MAX_MAPPING_MEGABYTES: u64 = 1;
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "For CSV")]
+#[group(id = "csv")]
+pub struct Options {
+    /// One setting of the mapping, such as speed=4, reach=1.5, up=y or tick_rate=60. It may be given more than once
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Only write the proposed mapping, to edit and then name among the files
+    #[arg(long, value_name = "FILE")]
+    propose: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn refuse_any(&self) -> Result<(), Problem> {
+        let problem = || Problem::new("--set, --propose".as_ref(), "these are for CSV alone");
+        (*self == Self::default()).then_some(()).ok_or_else(problem)
+    }
+}
+
+fn has_ending(file: &Path, endings: &[&str]) -> bool {
+    file.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}
+
+fn tables_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+    inputs::listing(folder, |file| has_ending(file, &["csv", "tsv"]) || file.ends_with(MAPPING_FILE))
+}
+
+pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+    let files = inputs::files_among(&arguments.files, tables_in)?;
+    let (mappings, tables): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| has_ending(file, &["toml"]));
+    if tables.is_empty() {
+        return Err(Problem::new(&arguments.files[0], "no table was given, and no .csv file lies directly in a folder that was").into());
+    }
+    // One that is named comes before one that lies among the tables.
+    let mut mapping = match mappings.iter().find(|file| arguments.files.contains(file)).or(mappings.first()) {
+        Some(file) => Mapping::parse(file, &text::read(file, MAX_MAPPING_MEGABYTES)?)?,
+        None => Mapping::default(),
+    };
+    arguments.csv.set.iter().try_for_each(|assignment| mapping.set(assignment))?;
+    let read = |file: PathBuf| text::read(&file, MAX_TABLE_MEGABYTES).map(|text| (file, text));
+    let tables = tables.into_iter().map(read).collect::<Result<_, _>>()?;
+    let imported = playalike_csv::import(tables, &mut mapping, arguments.source());
+    let imported = imported.map(|Imported { mut recordings, warnings }| {
+        console.warn(warnings);
+        console.warn(fill_in_physics(&mut recordings, &mut mapping, &arguments.files[0]));
+        recordings
+    });
+    if let Some(file) = &arguments.csv.propose {
+        console.warn(imported.err());
+        files::add(&[(file.clone(), mapping.to_string().into())])?;
+        let text = format!("Wrote the mapping to {}\n{}", file.display(), mapping.summary());
+        return Ok(Outcome { text, json: json!({ "mapping": mapping }) });
+    }
+    let (recordings, file) = (imported?, arguments.output().join(MAPPING_FILE));
+    let mut outcome = arguments.write(&recordings, vec![(file.clone(), mapping.to_string().into())])?;
+    let actions = counted(recordings.iter().map(Recording::action_count).sum(), "action");
+    outcome.text += &format!(
+        ", {actions}\n{}The whole mapping is in {}. To change it, edit a copy and name that among the files.\n",
+        mapping.summary(),
+        file.display()
+    );
+    outcome.json["mapping"] = json!(mapping);
+    Ok(outcome)
+}
+
+/// One estimate from all matches is better than one from each, and is warned of once.
+fn fill_in_physics(recordings: &mut [Recording], mapping: &mut Mapping, source: &Path) -> Vec<Problem> {
+    let lacks_reach = |recording: &Recording| recording.header.reach.is_none() && !matches!(recording.header.terrain, Some(Terrain::Grid(_)));
+    let lacking = [recordings.iter().any(|recording| recording.header.speed.is_none()), recordings.iter().any(lacks_reach)];
+    let estimates = if lacking.contains(&true) { estimate_physics(recordings) } else { [None; 2] };
+    let [speed, reach] = [0, 1].map(|index| estimates[index].filter(|_| lacking[index]));
+    for header in recordings.iter_mut().map(|recording| &mut recording.header) {
+        (header.speed, header.reach) = (header.speed.or(speed), header.reach.or(reach));
+    }
+    (mapping.speed, mapping.reach) = (mapping.speed.or(speed), mapping.reach.or(reach));
+    let warn = |(key, value): (&str, Option<f32>)| {
+        let problem = Problem::new(source, format!("the players' `{key}` is not given, so {} is estimated from the play", value?));
+        Some(problem.hint(format!("give the game's true value with --set {key}=N")))
+    };
+    [("speed", speed), ("reach", reach)].into_iter().filter_map(warn).collect()
+}

@@ -1,0 +1,158 @@
+//! Works out what each table holds, and what its columns mean.
+
+use std::collections::BTreeMap;
+
+use playalike_scene::Problem;
+use playalike_sheet::{Sheet, number, same_name};
+
+use super::names::{fit, is_bookkeeping, role_in};
+use crate::mapping::{Field, Mapping, Role, TableMapping, spelled};
+
+/// The mapping of each table, with all that the user's leaves out filled in.
+pub fn propose(sheets: &[Sheet], mapping: &Mapping) -> Result<Vec<TableMapping>, Problem> {
+    let mut tables: Vec<TableMapping> = sheets.iter().map(|sheet| given(sheet, mapping)).collect();
+    let has_actions = tables.iter().any(|table| table.holds == Some(Role::Actions));
+    for (sheet, table) in sheets.iter().zip(&mut tables) {
+        // Many games call their actions events.
+        if !has_actions && table.holds == Some(Role::Events) && table.columns.is_empty() {
+            table.holds = Some(Role::Actions);
+        }
+        complete(sheet, table)?;
+    }
+    Ok(tables)
+}
+
+fn file_name(sheet: &Sheet) -> String {
+    sheet.file.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+/// The entry that lists the file or, for a new file, one whose columns it has.
+fn given(sheet: &Sheet, mapping: &Mapping) -> TableMapping {
+    let (name, guess) = (file_name(sheet), guess_role(sheet));
+    let lists_it = |table: &&TableMapping| table.files.iter().any(|file| file.eq_ignore_ascii_case(&name));
+    let suits_it = |table: &&TableMapping| {
+        let named = table.columns.values().chain(&table.keep);
+        (guess.is_none() || table.holds == guess || table.files.is_empty() && !table.columns.is_empty())
+            && named.filter(|column| !column.is_empty()).all(|column| sheet.column(column).is_ok())
+    };
+    let entry = mapping.tables.iter().find(lists_it).or(mapping.tables.iter().find(suits_it));
+    let entry = entry.cloned().unwrap_or_default();
+    TableMapping { files: vec![name], holds: entry.holds.or(guess), ..entry }
+}
+
+fn guess_role(sheet: &Sheet) -> Option<Role> {
+    let has = |role, field| sheet.header.cells.iter().any(|column| fit(role, field, column).is_some());
+    let is_timed = has(Role::States, Field::Time) || has(Role::States, Field::Tick);
+    let is_placed = has(Role::States, Field::X) || has(Role::States, Field::Position);
+    let has_verb = has(Role::Actions, Field::Verb);
+    let shapes_ground = [Field::ToX, Field::Width, Field::Solid, Field::Walkable].into_iter().any(|field| has(Role::Terrain, field));
+    let names_action = sheet.header.cells.iter().any(|column| fit(Role::Actions, Field::Verb, column).is_some_and(|[stem, ..]| stem < 2));
+    role_in(&sheet.file.file_stem().unwrap_or_default().to_string_lossy()).or(match (is_timed, is_placed) {
+        (true, true) if !names_action => Some(Role::States),
+        (true, _) if has_verb => Some(Role::Actions),
+        (true, _) => has(Role::Controls, Field::Actor).then_some(Role::Controls),
+        (false, true) if has(Role::States, Field::Kind) && !shapes_ground => Some(Role::States),
+        (false, _) if has(Role::Terrain, Field::X) => Some(Role::Terrain),
+        (false, _) if has(Role::Players, Field::Entity) => Some(Role::Players),
+        (false, _) => has(Role::Matches, Field::Match).then_some(Role::Matches),
+    })
+}
+
+fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> {
+    let Some(role) = table.holds else { return Ok(()) };
+    for (field, column) in &table.columns {
+        if !role.fields().contains(field) {
+            let cause = format!("the mapping gives it a `{}`, which a table of {} cannot have", spelled(field), spelled(role));
+            let known = Vec::from_iter(role.fields().iter().map(spelled));
+            return Err(Problem::new(&sheet.file, cause).suggest(&spelled(field), known.iter().map(String::as_str)));
+        }
+        if !column.is_empty() {
+            sheet.column(column)?;
+        }
+    }
+    let is_free = |table: &TableMapping, column: &str| {
+        let mut taken = table.columns.values().chain(&table.keep).chain(&table.ignore);
+        !taken.any(|name| same_name(name, column))
+    };
+    for &field in role.fields() {
+        let is_open = !table.columns.contains_key(&field) && is_wanted(role, field, &table.columns);
+        let candidates = sheet.header.cells.iter().enumerate().filter(|&(index, column)| {
+            is_open && is_free(table, column) && suits_cells(sheet, index, field)
+        });
+        if let Some((_, column)) = candidates.filter_map(|(_, column)| Some((fit(role, field, column)?, column))).min() {
+            table.columns.insert(field, column.into());
+        }
+    }
+    // `key` with no `value` beside it is one control, and `state` with no `name` too.
+    if role == Role::Controls && !table.columns.contains_key(&Field::Name) {
+        table.columns.remove(&Field::Value);
+    }
+    let keeps_others = matches!(role, Role::States | Role::Actions | Role::Controls | Role::Events);
+    for column in sheet.header.cells.iter().filter(|column| !column.is_empty()) {
+        if is_free(table, column) {
+            let is_kept = keeps_others && !is_bookkeeping(role, column);
+            (if is_kept { &mut table.keep } else { &mut table.ignore }).push(column.into());
+        }
+    }
+    table.columns.retain(|_, column| !column.is_empty());
+    Ok(())
+}
+
+fn is_wanted(role: Role, field: Field, found: &BTreeMap<Field, String>) -> bool {
+    match (role, field) {
+        (Role::Controls, Field::Name) => found.contains_key(&Field::Value),
+        (_, Field::Position) => !found.contains_key(&Field::X),
+        _ => true,
+    }
+}
+
+/// A name is not enough where words in the column would mean something else.
+fn suits_cells(sheet: &Sheet, column: usize, field: Field) -> bool {
+    const SAMPLED_ROWS: usize = 200;
+    let cells = || sheet.rows().take(SAMPLED_ROWS).map(|row| row.cell(column).to_owned()).filter(|cell| !cell.is_empty());
+    match field {
+        Field::Facing => cells().any(|cell| number(&cell).is_some()) || cells().next().is_none(),
+        Field::Wall => !cells().all(|cell| super::table::flag(&cell).is_some() || cell == "0" || cell == "1") || !same_name(sheet.header.cell(column), "wall"),
+        _ => true,
+    }
+}
+
+/// Names the first thing without which a table cannot be read.
+pub fn check(sheet: &Sheet, table: &TableMapping) -> Result<(), Problem> {
+    let advice = "`--propose mapping.toml` writes a mapping to edit; then name it among the files";
+    let Some(role) = table.holds else {
+        let problem = sheet.fault(&sheet.header, "neither its name nor its columns tell what this table holds");
+        return Err(problem.hint(advice));
+    };
+    let timed: &[Field] = &[Field::Time, Field::Tick];
+    let needed: &[&[Field]] = match role {
+        Role::States => &[&[Field::Entity]],
+        Role::Actions => &[timed, &[Field::Actor], &[Field::Verb]],
+        Role::Controls => &[timed, &[Field::Actor]],
+        Role::Events => &[timed, &[Field::Name]],
+        Role::Terrain => &[&[Field::X], &[Field::Y, Field::Z]],
+        Role::Players => &[&[Field::Entity]],
+        Role::Matches => &[&[Field::Match]],
+    };
+    let Some(missing) = needed.iter().find(|any| !any.iter().any(|field| table.columns.contains_key(field))) else {
+        return Ok(());
+    };
+    let found = Vec::from_iter(&sheet.header.cells).join("`, `");
+    let cause = format!("this table of {} has no column that looks like its `{}`; found `{found}`", spelled(role), spelled(missing[0]));
+    Err(sheet.fault(&sheet.header, cause).hint(advice))
+}
+
+/// Tables that are read alike share an entry.
+pub fn merged(tables: &[TableMapping]) -> Vec<TableMapping> {
+    let mut entries: Vec<TableMapping> = Vec::new();
+    for table in tables {
+        let is_alike = |entry: &&mut TableMapping| **entry == TableMapping { files: entry.files.clone(), ..table.clone() };
+        match entries.iter_mut().find(is_alike) {
+            Some(entry) if entry.files.contains(&table.files[0]) => {}
+            Some(entry) => entry.files.extend(table.files.iter().cloned()),
+            None => entries.push(table.clone()),
+        }
+    }
+    entries.sort_by_key(|entry| entry.holds);
+    entries
+}

@@ -1,0 +1,11 @@
+//! Recordings from the tables that a game's telemetry gives, and back, as `docs/tables.md` describes.
+//!
+//! This crate is internal to Playalike and may change in any release.
+
+mod export;
+mod import;
+mod mapping;
+
+pub use export::export;
+pub use import::{Imported, import};
+pub use mapping::{MAPPING_FILE, Mapping};

@@ -1,0 +1,101 @@
+//! The rules that a recording's ticks keep, for whoever reads or writes them.
+
+use rustc_hash::FxHashSet;
+
+use super::{Change, Header, Tick};
+use crate::expr::Field;
+use crate::{EntityId, Seconds};
+
+const MAX_ENTITIES: usize = 100_000;
+pub const MAX_DURATION: Seconds = Seconds(24.0 * 3600.0);
+
+impl Header {
+    pub fn check_physics(&self) -> Result<(), String> {
+        let is_wrong = |value: f32| !(value.is_finite() && value > 0.0);
+        match [("speed", self.speed), ("reach", self.reach)].iter().find(|(_, value)| value.is_some_and(is_wrong)) {
+            Some((key, _)) => Err(format!("`{key}` must be above zero")),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Which entities exist, to catch a reference to one that does not.
+#[derive(Debug, Default)]
+pub struct Roster {
+    now: FxHashSet<EntityId>,
+    ever: FxHashSet<EntityId>,
+    /// Of the first tick and the latest.
+    times: Option<(Seconds, Seconds)>,
+}
+
+impl Roster {
+    /// Takes in the next tick. One whose time or values are at fault changes nothing.
+    pub fn admit(&mut self, tick: &Tick) -> Result<(), String> {
+        self.check_time(tick)?;
+        tick.set.iter().try_for_each(check_values)?;
+        self.times = Some((self.times.map_or(tick.time, |(first, _)| first), tick.time));
+        if let Some(id) = tick.remove.iter().find(|id| !self.now.remove(id)) {
+            return Err(format!("entity {id} is removed, but is not in the scene"));
+        }
+        for Change { id, kind, position, .. } in &tick.set {
+            if self.now.insert(*id) {
+                self.ever.insert(*id);
+                if kind.is_none() || position.is_none() {
+                    return Err(format!("entity {id} is new here, so it needs `kind` and `pos`"));
+                }
+            }
+        }
+        if self.now.len() > MAX_ENTITIES {
+            return Err(format!("the scene is over the limit of {MAX_ENTITIES} entities"));
+        }
+        let actors = tick.actions.iter().map(|action| ("actor", action.actor));
+        let targets = tick.actions.iter().filter_map(|action| Some(("target", action.target?)));
+        let controlled = tick.controls.iter().map(|controls| ("actor", controls.actor));
+        match actors.chain(targets).chain(controlled).find(|(_, id)| !self.now.contains(id)) {
+            Some((key, id)) => Err(format!(
+                "the `{key}` is entity {id}, which is not in the scene; \
+                 a tick's `set` and `remove` come before its actions"
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// After the last tick.
+    pub fn check_players(&self, header: &Header) -> Result<(), String> {
+        match header.players.iter().find(|player| !self.ever.contains(&player.entity)) {
+            Some(absent) => Err(format!("`{}` plays entity {}, which no tick sets", absent.name, absent.entity)),
+            None => Ok(()),
+        }
+    }
+
+    fn check_time(&self, tick: &Tick) -> Result<(), String> {
+        let time = tick.time;
+        if !time.0.is_finite() {
+            return Err(format!("`t` is {}", time.0));
+        }
+        if let Some((_, last)) = self.times.filter(|&(_, last)| time <= last) {
+            return Err(format!("`t` must rise, but {} follows {}", time.0, last.0));
+        }
+        if self.times.is_some_and(|(first, _)| time - first > MAX_DURATION) {
+            return Err("the recording is over the limit of 24 hours; `t` is in seconds".into());
+        }
+        match tick.actions.iter().find(|action| action.end.is_some_and(|end| end < time)) {
+            Some(action) => Err(format!("`{}` ends before it starts; `end` is a time like `t`", action.verb)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn check_values(Change { id, position, facing, attributes, .. }: &Change) -> Result<(), String> {
+    if facing.is_some_and(|facing| !facing.0.is_finite()) {
+        return Err(format!("the `facing` of entity {id} is too large"));
+    }
+    let points = attributes.iter().filter_map(|(_, value)| value.point());
+    if !position.iter().copied().chain(points).all(|point| point.is_finite()) {
+        return Err(format!("a coordinate of entity {id} is not finite"));
+    }
+    match attributes.iter().find(|(name, _)| Field::is_built_in(*name)) {
+        Some((name, _)) => Err(format!("every entity has `{name}` already; give the attribute another name")),
+        None => Ok(()),
+    }
+}

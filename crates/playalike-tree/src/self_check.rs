@@ -1,0 +1,66 @@
+//! Catches custom leaves that keep state where a snapshot cannot reach it.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use playalike_scene::Problem;
+
+use crate::{Leaf, LeafType, Status, Turn};
+
+/// Ticks the leaves that it watches, rewinds, and ticks them again.
+///
+/// A leaf that then answers differently remembers something outside [`Turn::state`], such as a
+/// timer in a field or the engine's random numbers. Its agents would disturb one another, and
+/// could not be saved. Use it in a test or a debug build, over a few minutes of play.
+#[derive(Clone, Debug, Default)]
+pub struct SelfCheck(Arc<Mutex<Vec<Problem>>>);
+
+impl SelfCheck {
+    /// The same leaf, watched.
+    pub fn watch(&self, leaf_type: LeafType) -> LeafType {
+        let leaf = Arc::new(Watched { leaf: leaf_type.leaf.clone(), check: self.clone() });
+        LeafType { leaf, ..leaf_type }
+    }
+
+    /// Each use of a leaf that has been caught so far, with its place in the tree.
+    pub fn problems(&self) -> Vec<Problem> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+struct Watched {
+    leaf: Arc<dyn Leaf>,
+    check: SelfCheck,
+}
+
+impl Leaf for Watched {
+    fn tick(&self, turn: &mut Turn<'_, '_>) -> Status {
+        let (mut memory, mut work) = (turn.body.memory.to_vec(), turn.body.work);
+        let first = self.leaf.tick(turn);
+        turn.body.memory.swap_with_slice(&mut memory);
+        std::mem::swap(&mut turn.body.work, &mut work);
+        let second = self.leaf.tick(turn);
+        let difference = if first != second {
+            format!("gave {first:?} and then {second:?}")
+        } else if work.intent != turn.body.work.intent {
+            "asked the game for different things".into()
+        } else if memory != turn.body.memory {
+            "wrote different outputs or state".into()
+        } else {
+            return second;
+        };
+        let (tree, name) = (turn.body.tree, &turn.node.leaf_type.name);
+        let cause = format!("the leaf `{name}` has hidden state: ticked twice from one snapshot, it {difference}");
+        let problem = tree.document.problem(tree.info(turn.id).line, cause).hint(
+            "keep what it remembers in the turn's state, and change the world only by acting and moving through the turn",
+        );
+        let mut problems = self.check.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if !problems.iter().any(|known| (&known.file, known.line) == (&problem.file, problem.line)) {
+            problems.push(problem);
+        }
+        second
+    }
+
+    fn halt(&self, turn: &mut Turn<'_, '_>) {
+        self.leaf.halt(turn);
+    }
+}

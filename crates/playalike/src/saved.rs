@@ -1,0 +1,90 @@
+//! A saved agent's envelope, which `docs/models.md` describes.
+
+use playalike_scene::{EntityId, Symbol};
+use playalike_tree::Tape;
+
+use crate::{Agent, AnyModel, Error};
+
+const MAGIC: &[u8] = b"playalike agent\n";
+/// The newest version of the format. A change to what an agent keeps needs a new one, and a migration.
+const VERSION: u32 = 1;
+
+pub fn encode(agent: &Agent) -> Vec<u8> {
+    let mut tape = Tape::default();
+    agent.clone().transfer(&mut tape);
+    let head = [VERSION, fingerprint(&agent.model()), agent.entity().0, tape.words.len() as u32];
+    let mut bytes = [MAGIC, head.map(u32::to_le_bytes).as_flattened()].concat();
+    for word in tape.words {
+        bytes.extend([word.to_bits(), word.as_str().len() as u32].map(u32::to_le_bytes).as_flattened());
+        bytes.extend(word.as_str().as_bytes());
+    }
+    bytes.extend(tape.written);
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {
+    let refuse = |cause: &str| Error::new("the saved agent", cause);
+    let damaged = || refuse("it is damaged or cut off");
+    let mut rest = bytes.strip_prefix(MAGIC).ok_or_else(|| refuse("these bytes are no saved agent"))?;
+    let version = number(&mut rest).ok_or_else(damaged)?;
+    if !(1..=VERSION).contains(&version) {
+        return Err(refuse(&format!("it has format version {version}, and this release reads {VERSION}")));
+    }
+    let (mut rest, checksum) = rest.split_last_chunk::<4>().ok_or_else(damaged)?;
+    if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() != *checksum {
+        return Err(damaged());
+    }
+    let [Some(saved_by), Some(entity), Some(words)] = [(); 3].map(|()| number(&mut rest)) else {
+        return Err(damaged());
+    };
+    let own = fingerprint(model);
+    if saved_by != own {
+        return Err(refuse(&format!(
+            "it belongs to the model {saved_by:08x}, and this is {own:08x}; after an edit or a new lesson, make a new agent"
+        )));
+    }
+    for _ in 0..words {
+        let (bits, text) = word(&mut rest).ok_or_else(damaged)?;
+        if Symbol::new(text).to_bits() != bits {
+            return Err(refuse(&format!("its word `{text}` has the same hash as another; rename one")));
+        }
+    }
+    let (mut agent, mut tape) = (Agent::new(model, EntityId(entity), 0), Tape::reading(rest));
+    agent.transfer(&mut tape);
+    if tape.was_sound() {
+        Ok(agent)
+    } else {
+        Err(refuse("its state does not fit the model; do the custom leaves reserve other bytes than they did?"))
+    }
+}
+
+fn number(rest: &mut &[u8]) -> Option<u32> {
+    Some(u32::from_le_bytes(rest.split_off(..size_of::<u32>())?.try_into().ok()?))
+}
+
+fn word<'a>(rest: &mut &'a [u8]) -> Option<(u32, &'a str)> {
+    let (bits, length) = (number(rest)?, number(rest)?);
+    Some((bits, str::from_utf8(rest.split_off(..length as usize)?).ok()?))
+}
+
+/// Of the behavior's text and of what it learned from. Dials do not count, and nor do line
+/// endings, which version control may change.
+fn fingerprint(model: &AnyModel) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    let mut add = |text: &str| text.split('\r').for_each(|piece| hasher.update(piece.as_bytes()));
+    match model {
+        AnyModel::Tree(model) => {
+            add(&model.tree.document.text);
+            model.tree.sites().for_each(|(site, _)| add(&model.entry(site).name()));
+        }
+        AnyModel::Contexts(model) => {
+            add(&model.behavior.text);
+            model.behavior.scripts.iter().for_each(|script| add(&script.tree.document.text));
+        }
+    }
+    if let Some(data) = model.trained_on() {
+        add(&format!("{} {} {} {}", data.game, data.traces, data.actions, data.groups.join(",")));
+    }
+    hasher.finalize()
+}
