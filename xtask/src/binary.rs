@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::Result;
+use crate::{Result, repository};
 
 const RUNS: usize = 5;
 
@@ -18,7 +18,8 @@ pub struct Binary {
 
 impl Binary {
     pub fn new() -> Result<Self> {
-        Ok(Self { program: build()?, folder: tempfile::tempdir()? })
+        let program = build(&["--release", "--package", "playalike-cli"])?.swap_remove(0);
+        Ok(Self { program, folder: tempfile::tempdir()? })
     }
 
     pub fn folder(&self) -> &Path {
@@ -66,20 +67,22 @@ impl Binary {
     }
 }
 
-/// Builds the release binary, and gives its path.
-fn build() -> Result<PathBuf> {
-    let arguments = [
-        "build",
-        "--release",
-        "--package",
-        "playalike-cli",
-        "--message-format",
-        "json-render-diagnostics",
-    ];
-    let messages = output_of(Command::new(env!("CARGO")).args(arguments))?;
-    let executable =
-        |line| Some(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?.into());
-    Ok(messages.lines().rev().find_map(executable).ok_or("cargo built no binary")?)
+/// Runs `cargo build`, and gives the files of what it built last.
+pub fn build(arguments: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(repository()).args(["build", "--message-format", "json-render-diagnostics"]);
+    let files = |line| {
+        let message = serde_json::from_str::<Value>(line).ok()?;
+        let kinds = message["target"]["kind"].as_array()?;
+        let files =
+            message["filenames"].as_array()?.iter().filter_map(Value::as_str).map(PathBuf::from);
+        kinds.iter().any(|kind| kind == "bin" || kind == "cdylib").then(|| files.collect())
+    };
+    Ok(output_of(cargo.args(arguments))?
+        .lines()
+        .rev()
+        .find_map(files)
+        .ok_or("cargo built nothing")?)
 }
 
 fn output_of(command: &mut Command) -> Result<String> {

@@ -1,30 +1,48 @@
-//! `cargo xtask bench NAME`: benchmarks, beside peers where there are any.
+//! `cargo xtask bench NAME`: benchmarks, beside peers where there are any. And chores.
 
 mod agent;
 mod binary;
 mod contexts;
+mod dist;
 mod fann;
 mod learn;
 mod quake;
 mod quest;
+mod record;
 mod train;
 
 use std::error::Error;
+use std::path::{Path, PathBuf};
 
-use clap::{Parser, ValueEnum};
+use clap::{Parser, Subcommand, ValueEnum};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 #[derive(Parser)]
 #[command(name = "cargo xtask")]
+struct Arguments {
+    #[command(subcommand)]
+    task: Task,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
 enum Task {
     /// Run a benchmark
-    Bench {
-        workload: Workload,
-        /// Print one JSON object
+    Bench { workload: Workload },
+    /// Lay out the command, the libraries, the header and a Unity package, for this system
+    Dist {
+        /// [default: target/dist]
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<PathBuf>,
+        /// Take the debug build of the command. The libraries are the same
         #[arg(long)]
-        json: bool,
+        quick: bool,
     },
+    /// Write the C header anew
+    Header,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -41,17 +59,20 @@ enum Workload {
     Quake,
     /// 5,000 learned agents in one quest world on one thread, and learning from one player's journeys
     Quest,
+    /// A recorder on ten minutes at 60 Hz of 500 entities, of which 50 move
+    Record,
 }
 
 fn main() -> Result<()> {
-    let Task::Bench { workload, json } = Task::parse();
-    let figures = match workload {
-        Workload::Learn => learn::measure()?,
-        Workload::Agent => agent::measure()?,
-        Workload::Train => train::measure()?,
-        Workload::Quake => quake::measure()?,
-        Workload::Quest => quest::measure()?,
-        Workload::Contexts => contexts::measure()?,
+    let Arguments { task, json } = Arguments::parse();
+    let figures = match task {
+        Task::Bench { workload } => bench(workload)?,
+        Task::Dist { output, quick } => {
+            dist::lay_out(&output.unwrap_or(repository().join("target/dist")), quick)?
+        }
+        Task::Header => {
+            return Ok(std::fs::write(repository().join(dist::HEADER), dist::header()?)?);
+        }
     };
     if json {
         println!("{figures:#}");
@@ -63,6 +84,23 @@ fn main() -> Result<()> {
             .for_each(|(name, value)| println!("{name}: {value}"));
     }
     Ok(())
+}
+
+fn bench(workload: Workload) -> Result<serde_json::Value> {
+    match workload {
+        Workload::Learn => learn::measure(),
+        Workload::Agent => agent::measure(),
+        Workload::Train => train::measure(),
+        Workload::Quake => quake::measure(),
+        Workload::Quest => quest::measure(),
+        Workload::Contexts => contexts::measure(),
+        Workload::Record => record::measure(),
+    }
+}
+
+fn repository() -> &'static Path {
+    let own = Path::new(env!("CARGO_MANIFEST_DIR"));
+    own.parent().unwrap_or(own)
 }
 
 fn rounded(figure: f64) -> f64 {

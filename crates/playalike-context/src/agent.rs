@@ -59,7 +59,9 @@ impl Agent {
         self.observer.transfer(&model.behavior, tape);
         tape.number(&mut self.random.0);
         tape.number(&mut self.due_in);
-        self.controls.iter_mut().for_each(|control| tape.option(control, Value::Nothing, Tape::value));
+        self.controls
+            .iter_mut()
+            .for_each(|control| tape.option(control, Value::Nothing, Tape::value));
         self.is_up_to_date.iter_mut().for_each(|flag| tape.flag(flag));
         tape.flag(&mut self.is_script_running);
         self.script = self.observer.context().and_then(|context| model.script(context));

@@ -45,7 +45,10 @@ const SETTINGS: [(&str, &str); 15] = [
     ("tick_rate", "Ticks a second"),
     ("interval", "Seconds between the recordings' ticks; 0 keeps the tables' own times"),
     ("up", "The axis that points up: y or z"),
-    ("angles", "degrees or radians from x towards the other axis of the ground; or a yaw of unity or godot"),
+    (
+        "angles",
+        "degrees or radians from x towards the other axis of the ground; or a yaw of unity or godot",
+    ),
     ("decimal", "point or comma"),
     ("player_kinds", "The kinds of entity that are players, where no table names them"),
     ("skip_verbs", "Rows of actions that are only movement"),
@@ -171,11 +174,13 @@ impl Mapping {
     pub fn set(&mut self, assignment: &str) -> Result<(), Problem> {
         let source = format!("--set {assignment}");
         let fault = |cause: String| Problem::new(source.as_ref(), cause);
-        let (key, text) = assignment.split_once('=').ok_or_else(|| fault("expected key=value".into()))?;
+        let (key, text) =
+            assignment.split_once('=').ok_or_else(|| fault("expected key=value".into()))?;
         let (key, text) = (key.trim(), text.trim());
         let value = match key {
             _ if SETTINGS.iter().all(|&(known, _)| known != key) => {
-                return Err(fault(format!("unknown setting `{key}`")).suggest(key, SETTINGS.map(|(known, _)| known)));
+                return Err(fault(format!("unknown setting `{key}`"))
+                    .suggest(key, SETTINGS.map(|(known, _)| known)));
             }
             "game" | "map" => text.into(),
             "player_kinds" | "skip_verbs" => text.split_terminator(',').map(str::trim).collect(),
@@ -200,10 +205,17 @@ impl Mapping {
                 name => format!("{name} from `{column}`"),
             });
             let lists = [("keeps", &table.keep), ("ignores", &table.ignore)];
-            let lists = lists.iter().filter(|(_, list)| !list.is_empty()).map(|(verb, list)| format!("; {verb} {}", list.join(", ")));
+            let lists = lists
+                .iter()
+                .filter(|(_, list)| !list.is_empty())
+                .map(|(verb, list)| format!("; {verb} {}", list.join(", ")));
             let more = if table.files.len() > 1 { " and others" } else { "" };
             let (file, role) = (table.files.first().map_or("", |file| file), spelled(table.holds));
-            format!("  {file}{more}, {role}: {}{}\n", Vec::from_iter(columns).join(", "), String::from_iter(lists))
+            format!(
+                "  {file}{more}, {role}: {}{}\n",
+                Vec::from_iter(columns).join(", "),
+                String::from_iter(lists)
+            )
         };
         self.tables.iter().map(describe).collect()
     }
@@ -212,24 +224,41 @@ impl Mapping {
 /// As TOML, which reads JSON's strings, numbers and lists.
 impl fmt::Display for Mapping {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "# How `playalike import csv` reads these tables. What is left out here, it proposes.\n")?;
+        writeln!(
+            out,
+            "# How `playalike import csv` reads these tables. What is left out here, it proposes.\n"
+        )?;
         // Through text, so that a speed of 0.1 is not widened to 0.10000000149.
         let all: Value = serde_json::to_string(&Self { tables: Vec::new(), ..self.clone() })
             .and_then(|text| serde_json::from_str(&text))
             .map_err(|_| fmt::Error)?;
         for (key, comment) in SETTINGS {
-            let line = if all[key].is_null() { format!("# {key} =") } else { format!("{key} = {}", all[key]) };
+            let line = if all[key].is_null() {
+                format!("# {key} =")
+            } else {
+                format!("{key} = {}", all[key])
+            };
             writeln!(out, "{line:30} # {comment}")?;
         }
-        writeln!(out, "\n[names] # To give an attribute another name than its column's, as in max_hp = \"maxHp\"")?;
-        self.names.iter().try_for_each(|(column, name)| writeln!(out, "{} = {}", json!(column), json!(name)))?;
+        writeln!(
+            out,
+            "\n[names] # To give an attribute another name than its column's, as in max_hp = \"maxHp\""
+        )?;
+        self.names
+            .iter()
+            .try_for_each(|(column, name)| writeln!(out, "{} = {}", json!(column), json!(name)))?;
         for TableMapping { files, holds, columns, keep, ignore } in &self.tables {
             writeln!(out, "\n[[table]]\nfiles = {}", json!(files))?;
             match holds {
                 Some(role) => writeln!(out, "holds = {}", json!(role)),
-                None => writeln!(out, "# holds = states, actions, controls, events, terrain, players or matches"),
+                None => writeln!(
+                    out,
+                    "# holds = states, actions, controls, events, terrain, players or matches"
+                ),
             }?;
-            columns.iter().try_for_each(|(field, column)| writeln!(out, "columns.{} = {}", spelled(field), json!(column)))?;
+            columns.iter().try_for_each(|(field, column)| {
+                writeln!(out, "columns.{} = {}", spelled(field), json!(column))
+            })?;
             writeln!(out, "keep = {}\nignore = {}", json!(keep), json!(ignore))?;
         }
         Ok(())

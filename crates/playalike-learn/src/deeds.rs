@@ -19,7 +19,12 @@ pub fn each_deed(recordings: &[Recording], mut visit: impl FnMut(Deed<'_>)) {
             for action in tick.actions.iter().filter(|action| plays(action.actor)) {
                 let scene = playback.settle(index);
                 let Some(actor) = scene.get(action.actor) else { continue };
-                visit(Deed { verb: action.verb, actor, target: action.target.and_then(|id| scene.get(id)), scene });
+                visit(Deed {
+                    verb: action.verb,
+                    actor,
+                    target: action.target.and_then(|id| scene.get(id)),
+                    scene,
+                });
             }
         }
     }

@@ -21,7 +21,9 @@ pub fn label(tree: &Tree, node: NodeId) -> String {
             port(tree, node, "lowest")
                 .map_or("the first".into(), |key| format!("the lowest {key}")),
         ),
-        Kind::SubTree if !info.has_stand_in || info.annotations.verbs.is_empty() => Some(tree.written_type(node).into()),
+        Kind::SubTree if !info.has_stand_in || info.annotations.verbs.is_empty() => {
+            Some(tree.written_type(node).into())
+        }
         _ if !info.annotations.verbs.is_empty() => {
             Some(info.annotations.verbs.iter().copied().map(spaced).collect::<Vec<_>>().join(", "))
         }

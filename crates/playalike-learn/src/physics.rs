@@ -15,7 +15,8 @@ pub fn estimate_physics(recordings: &[Recording]) -> [Option<f32>; 2] {
     let (mut speeds, mut reaches) = (Vec::new(), Vec::new());
     for recording in recordings {
         let terrain = recording.header.terrain.clone().unwrap_or(Terrain::Open);
-        let (own_speeds, own_reaches) = observed(recording, &Level::new(recording.header.map, terrain, 1.0));
+        let (own_speeds, own_reaches) =
+            observed(recording, &Level::new(recording.header.map, terrain, 1.0));
         speeds.extend(own_speeds);
         reaches.extend(own_reaches);
     }

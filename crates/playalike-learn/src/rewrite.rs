@@ -103,8 +103,9 @@ impl<'a> Rewrite<'a> {
         };
         let missing = palette::foreign_to_editors()
             .filter(|node_type| is_wanted(node_type.name) && !is_declared(node_type.name));
-        let declarations: Vec<String> =
-            missing.flat_map(|node_type| node_type.declaration(self.indent, |_| Vec::new())).collect();
+        let declarations: Vec<String> = missing
+            .flat_map(|node_type| node_type.declaration(self.indent, |_| Vec::new()))
+            .collect();
         let mut text = String::from(&document.text[..root.span.start]);
         let mut body = self.splice(root, &|child| match model {
             Some(model) if model.id == child.id => {

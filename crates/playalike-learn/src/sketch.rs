@@ -57,7 +57,8 @@ impl fmt::Display for Fact {
 fn facts(entity: &Entity) -> impl Iterator<Item = Fact> {
     entity.attributes.iter().filter_map(|(attribute, value)| {
         let name = attribute.as_str();
-        let is_name = name.starts_with(char::is_alphabetic) && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        let is_name = name.starts_with(char::is_alphabetic)
+            && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
         let test = match value {
             Value::Flag(flag) => Test::Flag(flag),
             Value::Symbol(word) if !word.as_str().contains('\'') => Test::Word(word),
@@ -109,7 +110,8 @@ pub fn jobs(recordings: &[Recording]) -> Vec<Job> {
         deed.target.into_iter().for_each(|target| targets.add(target));
     });
     let mut players = Tally::default();
-    let mut kinds: BTreeMap<Symbol, Tally> = done.keys().filter_map(|&(_, kind)| Some((kind?, Tally::default()))).collect();
+    let mut kinds: BTreeMap<Symbol, Tally> =
+        done.keys().filter_map(|&(_, kind)| Some((kind?, Tally::default()))).collect();
     each_deed(recordings, |deed| {
         players.add(deed.actor);
         for (&kind, tally) in &mut kinds {
@@ -118,10 +120,15 @@ pub fn jobs(recordings: &[Recording]) -> Vec<Job> {
     });
     let job = |(&(verb, kind), [own, targets]): (&(Symbol, Option<Symbol>), &[Tally; 2])| {
         let of_target = kind.map(|kind| targets.conditions(&kinds[&kind])).unwrap_or_default();
-        (Job { verb, kind, count: own.entities, of_player: own.conditions(&players), of_target }, 0usize)
+        (
+            Job { verb, kind, count: own.entities, of_player: own.conditions(&players), of_target },
+            0usize,
+        )
     };
     let mut jobs: Vec<(Job, usize)> = done.iter().map(job).collect();
-    each_deed(recordings, |deed| jobs.iter_mut().for_each(|(job, chances)| *chances += usize::from(job.is_open(deed))));
+    each_deed(recordings, |deed| {
+        jobs.iter_mut().for_each(|(job, chances)| *chances += usize::from(job.is_open(deed)))
+    });
     jobs.sort_by(|(left, left_chances), (right, right_chances)| {
         // A job without a target never fails, and so would block all that follow it.
         let is_endless = |job: &Job| job.kind.is_none() && job.of_player.is_empty();
@@ -137,9 +144,13 @@ fn key(deed: Deed<'_>) -> (Symbol, Option<Symbol>) {
 
 impl Job {
     fn is_open(&self, deed: Deed<'_>) -> bool {
-        let meets = |entity, wanted: &[Fact]| wanted.iter().all(|wanted| facts(entity).any(|fact| fact == *wanted));
+        let meets = |entity, wanted: &[Fact]| {
+            wanted.iter().all(|wanted| facts(entity).any(|fact| fact == *wanted))
+        };
         key(deed) == (self.verb, self.kind)
             || meets(deed.actor, &self.of_player)
-                && self.kind.is_none_or(|kind| deed.scene.of_kind(kind).any(|entity| meets(entity, &self.of_target)))
+                && self.kind.is_none_or(|kind| {
+                    deed.scene.of_kind(kind).any(|entity| meets(entity, &self.of_target))
+                })
     }
 }

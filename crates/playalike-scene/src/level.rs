@@ -91,7 +91,11 @@ impl Level {
     /// The pose after walking so far along the shortest route, for a game without routes of its
     /// own. On a grid the distance counts keys.
     pub fn step_toward(&self, from: Pose, to: Point, mut distance: f32) -> Pose {
-        if distance > 0.0 && from.position != to { self.walk(from, to, &mut distance) } else { from }
+        if distance > 0.0 && from.position != to {
+            self.walk(from, to, &mut distance)
+        } else {
+            from
+        }
     }
 
     /// Walks towards `to`, and takes what it walks out of `stride`. What is left on a grid is less

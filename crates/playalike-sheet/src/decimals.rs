@@ -27,13 +27,15 @@ impl Decimals {
     /// None for a cell that is no finite number.
     pub fn number(self, cell: &str) -> Result<Option<f64>, Ambiguous> {
         match (read_with(cell, '.'), read_with(cell, ',')) {
-            (Some(point), Some(comma)) if point != comma => match (self.has_point, self.has_comma) {
-                (true, false) => Ok(Some(point)),
-                (false, true) => Ok(Some(comma)),
-                // No program groups digits with points unless it writes decimal commas.
-                (false, false) if cell.contains('.') => Ok(Some(point)),
-                _ => Err(Ambiguous),
-            },
+            (Some(point), Some(comma)) if point != comma => {
+                match (self.has_point, self.has_comma) {
+                    (true, false) => Ok(Some(point)),
+                    (false, true) => Ok(Some(comma)),
+                    // No program groups digits with points unless it writes decimal commas.
+                    (false, false) if cell.contains('.') => Ok(Some(point)),
+                    _ => Err(Ambiguous),
+                }
+            }
             (point, comma) => Ok(point.or(comma)),
         }
     }
@@ -48,7 +50,9 @@ fn read_with(cell: &str, mark: char) -> Option<f64> {
 }
 
 fn grouped(cell: &str, mark: char) -> Option<f64> {
-    if let Some(share) = cell.strip_suffix('%').map(str::trim_end).filter(|share| !share.ends_with('%')) {
+    if let Some(share) =
+        cell.strip_suffix('%').map(str::trim_end).filter(|share| !share.ends_with('%'))
+    {
         return Some(read_with(share, mark)? / 100.0);
     }
     let (sign, digits) = cell.strip_prefix(['-', '−']).map_or(("", cell), |digits| ("-", digits));
@@ -57,5 +61,6 @@ fn grouped(cell: &str, mark: char) -> Option<f64> {
     let is_grouped = (1..=3).contains(&groups[0].len())
         && !groups[0].starts_with('0')
         && groups[1..].iter().all(|group| group.len() == 3);
-    (groups.len() == 1 || is_grouped).then(|| format!("{sign}{}.{fraction}", groups.concat()).parse().ok())?
+    (groups.len() == 1 || is_grouped)
+        .then(|| format!("{sign}{}.{fraction}", groups.concat()).parse().ok())?
 }

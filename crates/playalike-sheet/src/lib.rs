@@ -75,11 +75,14 @@ impl Sheet {
             let top: Vec<Row> = rows(&text, delimiter).take(MOST_TITLE_ROWS).collect();
             let fullest = top.iter().map(filled).max()?;
             let is_header = |row: &Row| {
-                filled(row) >= 2 && 3 * filled(row) >= 2 * fullest && row.cells.iter().all(|cell| number(cell).is_none())
+                filled(row) >= 2
+                    && 3 * filled(row) >= 2 * fullest
+                    && row.cells.iter().all(|cell| number(cell).is_none())
             };
             Some((delimiter, top.into_iter().find(is_header)?))
         };
-        match DELIMITERS.into_iter().rev().filter_map(header_by).max_by_key(|(_, row)| filled(row)) {
+        match DELIMITERS.into_iter().rev().filter_map(header_by).max_by_key(|(_, row)| filled(row))
+        {
             Some((delimiter, header)) => Ok(Self { file: file.into(), header, text, delimiter }),
             None => Err(Problem::new(file, "no row near the top names the columns")),
         }

@@ -133,6 +133,9 @@ impl Pupil {
 
 fn included_by(model: &AnyModel, project: &Project) -> Vec<String> {
     let documents = model.tree().map(|model| &model.tree.document).into_iter();
-    let files = documents.flat_map(|document| document.files().into_iter().filter(|&file| file != document.file));
-    files.map(|file| file.strip_prefix(&project.folder).unwrap_or(file).to_string_lossy().into()).collect()
+    let files = documents
+        .flat_map(|document| document.files().into_iter().filter(|&file| file != document.file));
+    files
+        .map(|file| file.strip_prefix(&project.folder).unwrap_or(file).to_string_lossy().into())
+        .collect()
 }

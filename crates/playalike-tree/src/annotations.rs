@@ -55,12 +55,16 @@ impl Tree {
             self.nodes[node.index()].conditions.iter().flat_map(|conditions| &conditions.shortcuts);
         let kind = self.kind(node);
         let has_rule = shortcuts.any(|&(_, status)| status != Status::Skipped)
-            || matches!(kind.decorator(), Some(Decorator::Precondition { .. } | Decorator::Compare { .. }));
+            || matches!(
+                kind.decorator(),
+                Some(Decorator::Precondition { .. } | Decorator::Compare { .. })
+            );
         let mut all = Annotations { has_rule, ..Annotations::default() };
         // How many of its first children have surely run before a later one does. A fallback's
         // child runs when those before it have failed, perhaps before they set anything.
         let forerunners = match (kind, kind.control()) {
-            (Kind::Selector { quit_on: Status::Success, .. }, _) | (_, Some(Control::Switch { .. })) => 0,
+            (Kind::Selector { quit_on: Status::Success, .. }, _)
+            | (_, Some(Control::Switch { .. })) => 0,
             (_, Some(Control::Branch { .. })) => 1,
             _ => usize::MAX,
         };
@@ -78,7 +82,9 @@ impl Tree {
             }
             _ => {}
         }
-        for (index, child) in self.children(node).map(|child| &self.info(child).annotations).enumerate() {
+        for (index, child) in
+            self.children(node).map(|child| &self.info(child).annotations).enumerate()
+        {
             let unmet = child.consumed.iter().filter(|variable| !ready.contains(variable));
             add_all(&mut all.consumed, unmet.copied());
             add_all(&mut ready, child.written.iter().copied().filter(|_| index < forerunners));

@@ -9,30 +9,70 @@ use crate::custom::CustomNode;
 #[derive(Clone, Debug)]
 pub enum Kind {
     /// The paper's Sequence Selector: a sequence quits on failure, a fallback on success.
-    Selector { quit_on: Status, flow: Flow },
+    Selector {
+        quit_on: Status,
+        flow: Flow,
+    },
     /// The paper's Parallel Selector: `verdict` is given as soon as one child gives it, or only
     /// when all do.
-    Parallel { verdict: Status, needs_all: bool },
+    Parallel {
+        verdict: Status,
+        needs_all: bool,
+    },
     Control(Box<Control>),
     /// A decorator that replaces its child's result.
-    Map { success: Status, failure: Status },
+    Map {
+        success: Status,
+        failure: Status,
+    },
     /// The paper's Continue.
     KeepRunning,
     Decorator(Box<Decorator>),
     /// A call of a subtree, or of the stand-in of a leaf that the game has not given.
     SubTree,
     Constant(Status),
-    Script { statements: Box<[Statement]>, is_condition: bool },
+    Script {
+        statements: Box<[Statement]>,
+        is_condition: bool,
+    },
     Check(Box<Expr>),
-    InRange { target: VarId, range: Option<f32> },
-    MoveTo { target: VarId, range: Option<f32> },
+    InRange {
+        target: VarId,
+        range: Option<f32>,
+    },
+    MoveTo {
+        target: VarId,
+        range: Option<f32>,
+    },
     StepAside,
-    WaitUntil { condition: Box<Expr>, make_room: bool },
-    Act { verb: Symbol, target: Option<VarId> },
-    SetControlVar { value: Box<Expr>, into: VarId },
-    Scan { kinds: Box<[Symbol]>, within: f32, capacity: u16, into: VarId },
-    Filter { list: VarId, keep: Box<Expr>, into: VarId },
-    SetFromList { list: VarId, lowest: Option<Box<Expr>>, into: VarId },
+    WaitUntil {
+        condition: Box<Expr>,
+        make_room: bool,
+    },
+    Act {
+        verb: Symbol,
+        target: Option<VarId>,
+    },
+    SetControlVar {
+        value: Box<Expr>,
+        into: VarId,
+    },
+    Scan {
+        kinds: Box<[Symbol]>,
+        within: f32,
+        capacity: u16,
+        into: VarId,
+    },
+    Filter {
+        list: VarId,
+        keep: Box<Expr>,
+        into: VarId,
+    },
+    SetFromList {
+        list: VarId,
+        lowest: Option<Box<Expr>>,
+        into: VarId,
+    },
     /// Its child, if it has one, is its stand-in.
     Custom(Box<CustomNode>),
 }
@@ -54,30 +94,65 @@ pub enum Flow {
 #[derive(Clone, Debug)]
 pub enum Control {
     /// `Parallel`. Its children get on with `passing`, as far as its ports tell.
-    Threshold { successes: Expr, failures: Expr, passing: Status },
+    Threshold {
+        successes: Expr,
+        failures: Expr,
+        passing: Status,
+    },
     /// `ParallelAll`
-    All { failures: Expr },
+    All {
+        failures: Expr,
+    },
     /// `IfThenElse` or, if it rechecks, `WhileDoElse`.
-    Branch { rechecks: bool },
-    Switch { variable: Expr, cases: Box<[Expr]> },
-    TryCatch { catches_halt: bool },
+    Branch {
+        rechecks: bool,
+    },
+    Switch {
+        variable: Expr,
+        cases: Box<[Expr]>,
+    },
+    TryCatch {
+        catches_halt: bool,
+    },
 }
 
 /// The same for decorators. A leaf is one without a child, which counts as succeeding.
 #[derive(Clone, Debug)]
 pub enum Decorator {
     /// `Repeat` and `RetryUntilSuccessful`, which go again after this result.
-    Repeat { after: Status, times: Expr },
-    Timeout { milliseconds: Expr },
+    Repeat {
+        after: Status,
+        times: Expr,
+    },
+    Timeout {
+        milliseconds: Expr,
+    },
     /// `Delay` and `Sleep`.
-    Wait { milliseconds: Expr },
-    RunOnce { then_skips: bool },
-    Precondition { condition: Expr, otherwise: Status },
+    Wait {
+        milliseconds: Expr,
+    },
+    RunOnce {
+        then_skips: bool,
+    },
+    Precondition {
+        condition: Expr,
+        otherwise: Status,
+    },
     /// The `BlackboardCheck` family.
-    Compare { sides: [Expr; 2], otherwise: Status },
-    Loop { queue: Queue, value: Option<VarId>, if_empty: Status },
+    Compare {
+        sides: [Expr; 2],
+        otherwise: Status,
+    },
+    Loop {
+        queue: Queue,
+        value: Option<VarId>,
+        if_empty: Status,
+    },
     /// `SkipUnlessUpdated`, `WaitValueUpdate` and `WasEntryUpdated`.
-    Updated { entry: VarId, otherwise: Status },
+    Updated {
+        entry: VarId,
+        otherwise: Status,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -115,9 +190,10 @@ impl Kind {
             (Self::Control(_), _) if self.is_parallel() => children,
             (_, Some(Decorator::RunOnce { .. })) => size_of::<u8>(),
             (_, Some(Decorator::Timeout { .. } | Decorator::Wait { .. })) => size_of::<f64>(),
-            (_, Some(Decorator::Repeat { .. } | Decorator::Loop { .. } | Decorator::Updated { .. })) => {
-                size_of::<u32>()
-            }
+            (
+                _,
+                Some(Decorator::Repeat { .. } | Decorator::Loop { .. } | Decorator::Updated { .. }),
+            ) => size_of::<u32>(),
             _ => 0,
         }
     }

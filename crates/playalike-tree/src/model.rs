@@ -213,10 +213,10 @@ impl Model {
             |declared: &Declared| tree.site_at(declared.node, declared.modifier).is_some();
         for Declared { id, line, .. } in &tree.declared {
             if !tree.declared.iter().any(|any_use| any_use.id == *id && is_armed(any_use)) {
-                warnings.push(tree.document.problem(
-                    *line,
-                    format!("`{id}` has no learned numbers, and does nothing"),
-                ));
+                warnings.push(
+                    tree.document
+                        .problem(*line, format!("`{id}` has no learned numbers, and does nothing")),
+                );
             }
         }
         warnings.sort_by(|left, right| (left.line, &left.cause).cmp(&(right.line, &right.cause)));

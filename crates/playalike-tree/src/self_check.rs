@@ -49,12 +49,15 @@ impl Leaf for Watched {
             return second;
         };
         let (tree, name) = (turn.body.tree, &turn.node.leaf_type.name);
-        let cause = format!("the leaf `{name}` has hidden state: ticked twice from one snapshot, it {difference}");
+        let cause = format!(
+            "the leaf `{name}` has hidden state: ticked twice from one snapshot, it {difference}"
+        );
         let problem = tree.document.problem(tree.info(turn.id).line, cause).hint(
             "keep what it remembers in the turn's state, and change the world only by acting and moving through the turn",
         );
         let mut problems = self.check.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if !problems.iter().any(|known| (&known.file, known.line) == (&problem.file, problem.line)) {
+        if !problems.iter().any(|known| (&known.file, known.line) == (&problem.file, problem.line))
+        {
             problems.push(problem);
         }
         second

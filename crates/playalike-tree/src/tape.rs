@@ -62,7 +62,12 @@ impl<'a> Tape<'a> {
     }
 
     /// `blank` stands in while there is none, so that the tape's length depends on the model alone.
-    pub fn option<T: Copy>(&mut self, option: &mut Option<T>, blank: T, walk: impl FnOnce(&mut Self, &mut T)) {
+    pub fn option<T: Copy>(
+        &mut self,
+        option: &mut Option<T>,
+        blank: T,
+        walk: impl FnOnce(&mut Self, &mut T),
+    ) {
         let (mut is_there, mut inner) = (option.is_some(), option.unwrap_or(blank));
         self.flag(&mut is_there);
         walk(self, &mut inner);
@@ -85,9 +90,14 @@ impl Tree {
             tape.note(value);
             tape.require(variable.capacity.is_none_or(|most| value.number() <= Some(most.into())));
         }
-        for selector in self.nodes().filter(|&node| matches!(self.kind(node), Kind::Selector { .. })) {
+        for selector in
+            self.nodes().filter(|&node| matches!(self.kind(node), Kind::Selector { .. }))
+        {
             let state = state(block, selector);
-            tape.require(state == IDLE || self.children(selector).any(|child| child.0 == state & !HAS_RESULT));
+            tape.require(
+                state == IDLE
+                    || self.children(selector).any(|child| child.0 == state & !HAS_RESULT),
+            );
         }
     }
 }

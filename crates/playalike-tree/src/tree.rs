@@ -6,12 +6,12 @@ use playalike_scene::expr::{Expr, Statement, VarId};
 use playalike_scene::recording::{Mention, Vocabulary};
 use playalike_scene::{Problem, Seconds, Symbol, Value};
 
-use crate::{Kind, Status, Unknown};
 use crate::annotations::Annotations;
 use crate::choice::{Cue, CuePattern};
 use crate::modifiers::{Declared, Modifier, Site, SiteId};
 use crate::variables::{Blackboard, Variable};
 use crate::xml::{Document, ElementId};
+use crate::{Kind, Status, Unknown};
 
 /// A place in the array. A subtree that is called twice has two sets of nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

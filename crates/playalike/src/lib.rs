@@ -49,14 +49,13 @@ mod recorder;
 mod saved;
 
 pub use agent::Agent;
+pub use error::Error;
 #[doc(hidden)]
 pub use model::AnyModel;
-pub use error::Error;
 pub use model::Model;
-pub use recorder::Recorder;
-pub use playalike_scene::recording::Source;
 pub use playalike_context::ContextChange;
 pub use playalike_scene::grid::{Grid, GridError};
+pub use playalike_scene::recording::Source;
 pub use playalike_scene::{
     Attributes, Degrees, Entity, EntityId, Level, Point, Pose, Problem, Scene, Seconds, Symbol,
     Terrain, Value, Walls, WallsError,
@@ -64,3 +63,4 @@ pub use playalike_scene::{
 pub use playalike_tree::{
     Dial, Dials, Intent, Leaf, LeafType, Movement, Order, Outcome, SelfCheck, Status, Turn,
 };
+pub use recorder::Recorder;

@@ -47,7 +47,12 @@ pub struct Recorder {
 impl Recorder {
     /// Starts a new file, whose name should end in `.jsonl`. It never replaces one. `speed` is a
     /// player's top speed: units a second or, on a grid, keys a second.
-    pub fn create(file: impl AsRef<Path>, game: &str, level: &Level, speed: f32) -> Result<Self, Error> {
+    pub fn create(
+        file: impl AsRef<Path>,
+        game: &str,
+        level: &Level,
+        speed: f32,
+    ) -> Result<Self, Error> {
         let file = file.as_ref();
         let header = Header {
             version: VERSION,
@@ -67,14 +72,25 @@ impl Recorder {
 
     /// Names a player, before the first tick. Reports show the name, so use a pseudonym. Players of
     /// one `group`, such as a team, are never split between learning and testing.
-    pub fn player(&mut self, entity: EntityId, name: &str, group: Option<&str>, source: Source) -> Result<(), Error> {
+    pub fn player(
+        &mut self,
+        entity: EntityId,
+        name: &str,
+        group: Option<&str>,
+        source: Source,
+    ) -> Result<(), Error> {
         if self.open.is_some() {
             return Err(self.refuse("players are named before the first tick; for one who joins later, start another recording"));
         }
         if self.header.players.iter().any(|player| player.entity == entity) {
             return Err(self.refuse(format!("two players play entity {entity}")));
         }
-        self.header.players.push(Player { entity, name: name.into(), group: group.map(Into::into), source });
+        self.header.players.push(Player {
+            entity,
+            name: name.into(),
+            group: group.map(Into::into),
+            source,
+        });
         Ok(())
     }
 
@@ -100,7 +116,13 @@ impl Recorder {
 
     /// Records an action, other than moving, that starts in the latest scene and `lasts` so long.
     /// Its effects belong in later scenes.
-    pub fn action(&mut self, actor: EntityId, verb: Symbol, target: Option<EntityId>, lasts: Seconds) -> Result<(), Error> {
+    pub fn action(
+        &mut self,
+        actor: EntityId,
+        verb: Symbol,
+        target: Option<EntityId>,
+        lasts: Seconds,
+    ) -> Result<(), Error> {
         if !(lasts.0.is_finite() && lasts.0 >= 0.0) {
             return Err(self.refuse(format!("`{verb}` lasts {} seconds", lasts.0)));
         }
@@ -130,7 +152,10 @@ impl Recorder {
 
     /// Records anything else, such as the end of a lap, at which `playalike cut` can cut.
     pub fn event(&mut self, name: Symbol, actor: Option<EntityId>) -> Result<(), Error> {
-        push(&mut self.open_tick([None; 2])?.events, Event { name, actor, args: Attributes::default() });
+        push(
+            &mut self.open_tick([None; 2])?.events,
+            Event { name, actor, args: Attributes::default() },
+        );
         Ok(())
     }
 
@@ -152,7 +177,10 @@ impl Recorder {
         let absent = involved.into_iter().flatten().find(|&id| self.scene.get(id).is_none());
         match (&mut self.open, absent) {
             (Some(tick), None) => Ok(tick),
-            (Some(_), Some(id)) => Err(Error::new(&self.file, format!("entity {id} is not in the scene of the latest tick"))),
+            (Some(_), Some(id)) => Err(Error::new(
+                &self.file,
+                format!("entity {id} is not in the scene of the latest tick"),
+            )),
             (None, _) => Err(Error::new(&self.file, "record a tick before what happens in it")),
         }
     }

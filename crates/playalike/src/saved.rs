@@ -15,7 +15,9 @@ pub fn encode(agent: &Agent) -> Vec<u8> {
     let head = [VERSION, fingerprint(&agent.model()), agent.entity().0, tape.words.len() as u32];
     let mut bytes = [MAGIC, head.map(u32::to_le_bytes).as_flattened()].concat();
     for word in tape.words {
-        bytes.extend([word.to_bits(), word.as_str().len() as u32].map(u32::to_le_bytes).as_flattened());
+        bytes.extend(
+            [word.to_bits(), word.as_str().len() as u32].map(u32::to_le_bytes).as_flattened(),
+        );
         bytes.extend(word.as_str().as_bytes());
     }
     bytes.extend(tape.written);
@@ -26,10 +28,13 @@ pub fn encode(agent: &Agent) -> Vec<u8> {
 pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {
     let refuse = |cause: &str| Error::new("the saved agent", cause);
     let damaged = || refuse("it is damaged or cut off");
-    let mut rest = bytes.strip_prefix(MAGIC).ok_or_else(|| refuse("these bytes are no saved agent"))?;
+    let mut rest =
+        bytes.strip_prefix(MAGIC).ok_or_else(|| refuse("these bytes are no saved agent"))?;
     let version = number(&mut rest).ok_or_else(damaged)?;
     if !(1..=VERSION).contains(&version) {
-        return Err(refuse(&format!("it has format version {version}, and this release reads {VERSION}")));
+        return Err(refuse(&format!(
+            "it has format version {version}, and this release reads {VERSION}"
+        )));
     }
     let (mut rest, checksum) = rest.split_last_chunk::<4>().ok_or_else(damaged)?;
     if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() != *checksum {
@@ -47,7 +52,9 @@ pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {
     for _ in 0..words {
         let (bits, text) = word(&mut rest).ok_or_else(damaged)?;
         if Symbol::new(text).to_bits() != bits {
-            return Err(refuse(&format!("its word `{text}` has the same hash as another; rename one")));
+            return Err(refuse(&format!(
+                "its word `{text}` has the same hash as another; rename one"
+            )));
         }
     }
     let (mut agent, mut tape) = (Agent::new(model, EntityId(entity), 0), Tape::reading(rest));
@@ -55,7 +62,9 @@ pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {
     if tape.was_sound() {
         Ok(agent)
     } else {
-        Err(refuse("its state does not fit the model; do the custom leaves reserve other bytes than they did?"))
+        Err(refuse(
+            "its state does not fit the model; do the custom leaves reserve other bytes than they did?",
+        ))
     }
 }
 

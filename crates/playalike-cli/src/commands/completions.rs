@@ -11,7 +11,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut crate::Arguments::command(), "playalike", &mut script);
+    clap_complete::generate(
+        arguments.shell,
+        &mut crate::Arguments::command(),
+        "playalike",
+        &mut script,
+    );
     let text = String::from_utf8_lossy(&script).into_owned();
     Outcome { json: json!({ "script": text }), text }
 }

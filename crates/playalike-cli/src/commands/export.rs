@@ -23,12 +23,21 @@ pub struct Arguments {
     output: PathBuf,
 }
 
-pub fn run(Arguments { format: Format::Csv, recordings, output }: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+pub fn run(
+    Arguments { format: Format::Csv, recordings, output }: &Arguments,
+    console: &Console,
+) -> Result<Outcome, Failure> {
     let recordings = inputs::recordings_of_any_game(recordings, console)?;
-    let (names, contents): (Vec<_>, Vec<_>) = playalike_csv::export(&recordings).into_iter().unzip();
+    let (names, contents): (Vec<_>, Vec<_>) =
+        playalike_csv::export(&recordings).into_iter().unzip();
     let planned: Vec<_> = names.iter().map(|name| output.join(name)).zip(contents).collect();
     files::add(&planned)?;
-    let text = format!("Wrote {} to {}: {}\n", counted(recordings.len(), "recording"), output.display(), names.join(", "));
+    let text = format!(
+        "Wrote {} to {}: {}\n",
+        counted(recordings.len(), "recording"),
+        output.display(),
+        names.join(", ")
+    );
     let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();
     Ok(Outcome { text, json: json!({ "recordings": recordings.len(), "files": paths }) })
 }

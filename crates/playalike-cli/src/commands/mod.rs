@@ -26,7 +26,9 @@ pub enum Command {
     )]
     Demo(demo::Arguments),
     /// Write files to start from: those of one of our games, or a first tree for your own
-    #[command(after_help = "Example:\n  playalike new kitchen kitchen/\n  playalike new --from recordings/ my-game/")]
+    #[command(
+        after_help = "Example:\n  playalike new kitchen kitchen/\n  playalike new --from recordings/ my-game/"
+    )]
     New(new::Arguments),
     /// Make recordings from a game's own logs
     #[command(
@@ -42,7 +44,9 @@ pub enum Command {
     )]
     Cut(cut::Arguments),
     /// Validate trees, contexts, recordings and models, and say what they hold
-    #[command(after_help = "Example:\n  playalike check kitchen/tree.xml kitchen/recordings/\n  playalike check --allow-unknown my-tree.xml")]
+    #[command(
+        after_help = "Example:\n  playalike check kitchen/tree.xml kitchen/recordings/\n  playalike check --allow-unknown my-tree.xml"
+    )]
     Check(check::Arguments),
     /// Adapt a tree or train contexts, and write a model with a report
     #[command(
@@ -73,7 +77,9 @@ pub enum Command {
     #[command(subcommand, after_help = "Example:\n  playalike quake trial")]
     Quake(quake::Command),
     /// Print the script with which a shell completes this command
-    #[command(after_help = "Example:\n  source <(playalike completions bash)\n  playalike completions powershell >> $PROFILE")]
+    #[command(
+        after_help = "Example:\n  source <(playalike completions bash)\n  playalike completions powershell >> $PROFILE"
+    )]
     Completions(completions::Arguments),
 }
 

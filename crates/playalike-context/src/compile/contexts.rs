@@ -191,7 +191,9 @@ impl Compiler<'_> {
             return Some(Performer::Tree(index));
         }
         let host = Host { offered: &self.behavior.variables, ..self.custom.into() };
-        let tree = Tree::load(self.folder, name, host).map_err(|problems| self.problems.extend(problems)).ok()?;
+        let tree = Tree::load(self.folder, name, host)
+            .map_err(|problems| self.problems.extend(problems))
+            .ok()?;
         let bind = |&its| Some((self.behavior.variable(tree.variable_name(its))?, its));
         let bindings = tree.given.iter().filter_map(bind).collect();
         self.behavior.scripts.push(ScriptFile { name: name.into(), tree, bindings });

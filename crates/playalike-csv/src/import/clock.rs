@@ -21,32 +21,53 @@ pub struct Clock {
 
 impl TimeUnit {
     fn per_second(self) -> Option<f64> {
-        [(Self::Seconds, 1.0), (Self::Milliseconds, 1e3), (Self::Microseconds, 1e6), (Self::Nanoseconds, 1e9)]
-            .into_iter()
-            .find_map(|(unit, count)| (unit == self).then_some(count))
+        [
+            (Self::Seconds, 1.0),
+            (Self::Milliseconds, 1e3),
+            (Self::Microseconds, 1e6),
+            (Self::Nanoseconds, 1e9),
+        ]
+        .into_iter()
+        .find_map(|(unit, count)| (unit == self).then_some(count))
     }
 }
 
 impl Clock {
-    pub fn propose(tables: &[Table], mapping: &mut Mapping, warnings: &mut Vec<Problem>) -> Result<Self, Problem> {
-        let timed = || tables.iter().filter(|table| table.has(Field::Time) || table.has(Field::Tick));
+    pub fn propose(
+        tables: &[Table],
+        mapping: &mut Mapping,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Self, Problem> {
+        let timed =
+            || tables.iter().filter(|table| table.has(Field::Time) || table.has(Field::Tick));
         let Some(states) = timed().find(|table| table.role == Role::States) else {
-            return Err(Problem::new(&tables[0].sheet.file, "no table holds the entities' states over time")
-                .hint("that takes a time or a tick, an entity and its position in each row"));
+            return Err(Problem::new(
+                &tables[0].sheet.file,
+                "no table holds the entities' states over time",
+            )
+            .hint("that takes a time or a tick, an entity and its position in each row"));
         };
         let is_shared = |field| timed().all(|table| table.has(field));
         let wants_ticks = mapping.time_unit == Some(TimeUnit::Ticks) && is_shared(Field::Tick);
         if is_shared(Field::Time) && !wants_ticks {
-            let unit = match mapping.time_unit.or(mapping.tick_rate.map(|_| TimeUnit::Ticks).filter(|_| !states.has(Field::Tick))) {
+            let unit = match mapping
+                .time_unit
+                .or(mapping.tick_rate.map(|_| TimeUnit::Ticks).filter(|_| !states.has(Field::Tick)))
+            {
                 Some(unit) => unit,
                 None => guess_unit(states, warnings)?,
             };
             mapping.time_unit = Some(unit);
-            let per_second = unit.per_second().map_or_else(|| tick_rate(states, Field::Time, mapping), Ok)?;
+            let per_second =
+                unit.per_second().map_or_else(|| tick_rate(states, Field::Time, mapping), Ok)?;
             return Ok(Self { field: Field::Time, per_second });
         }
         if let Some(other) = timed().find(|table| !table.has(Field::Tick)) {
-            return Err(Problem::new(&other.sheet.file, "this table has only times, and another only ticks").hint("give all tables the same one"));
+            return Err(Problem::new(
+                &other.sheet.file,
+                "this table has only times, and another only ticks",
+            )
+            .hint("give all tables the same one"));
         }
         if mapping.tick_rate.is_none() && states.has(Field::Time) {
             mapping.tick_rate = observed_rate(states, warnings)?;
@@ -66,16 +87,24 @@ impl Clock {
     /// A time or a duration. A unit in the column's own name comes first.
     pub fn seconds(&self, table: &Table, row: &Row, field: Field) -> Result<Option<f64>, Problem> {
         let Some(cell) = table.cell(row, field) else { return Ok(None) };
-        let own_unit = || unit_in(table.heading(field)).filter(|_| field == Field::Duration).and_then(TimeUnit::per_second);
+        let own_unit = || {
+            unit_in(table.heading(field))
+                .filter(|_| field == Field::Duration)
+                .and_then(TimeUnit::per_second)
+        };
         match table.number_in(row, cell)? {
             // A spreadsheet shows a long timestamp as 1.79E+12, and saves what it shows.
-            Some(number) if number >= 1e9 && cell.contains(['e', 'E']) && cell.len() < 14 => Err(table
-                .wrong(row, field, "a whole timestamp")
-                .hint("a spreadsheet has rounded it; use the file as the game wrote it")),
+            Some(number) if number >= 1e9 && cell.contains(['e', 'E']) && cell.len() < 14 => {
+                Err(table
+                    .wrong(row, field, "a whole timestamp")
+                    .hint("a spreadsheet has rounded it; use the file as the game wrote it"))
+            }
             Some(number) => Ok(Some(number / own_unit().unwrap_or(self.per_second))),
             None => on_the_clock(cell).map(Some).ok_or_else(|| {
                 let problem = table.wrong(row, field, "a time");
-                problem.hint("a time is a number, 01:02:03.5, or a date in the order 2026-03-04 01:02:03.5")
+                problem.hint(
+                    "a time is a number, 01:02:03.5, or a date in the order 2026-03-04 01:02:03.5",
+                )
             }),
         }
     }
@@ -83,8 +112,14 @@ impl Clock {
 
 fn tick_rate(states: &Table, field: Field, mapping: &Mapping) -> Result<f64, Problem> {
     mapping.tick_rate.filter(|rate| rate.is_finite() && *rate > 0.0).ok_or_else(|| {
-        let cause = format!("`{}` counts ticks, and nothing tells how many there are in a second", states.heading(field));
-        states.sheet.fault(&states.sheet.header, cause).hint("pass the game's rate, as in --set tick_rate=60")
+        let cause = format!(
+            "`{}` counts ticks, and nothing tells how many there are in a second",
+            states.heading(field)
+        );
+        states
+            .sheet
+            .fault(&states.sheet.header, cause)
+            .hint("pass the game's rate, as in --set tick_rate=60")
     })
 }
 
@@ -94,7 +129,9 @@ fn on_the_clock(cell: &str) -> Option<f64> {
     let moment = dated.parse().or_else(|_| TimeZone::UTC.to_timestamp(dated.parse::<DateTime>()?));
     moment.ok().map(|moment: jiff::Timestamp| moment.as_microsecond() as f64 / 1e6).or_else(|| {
         let mut parts = cell.split(':').map(number);
-        parts.try_fold(0.0, |seconds, part| Some(60.0 * seconds + part?)).filter(|_| cell.contains(':'))
+        parts
+            .try_fold(0.0, |seconds, part| Some(60.0 * seconds + part?))
+            .filter(|_| cell.contains(':'))
     })
 }
 
@@ -102,9 +139,16 @@ fn on_the_clock(cell: &str) -> Option<f64> {
 fn column(table: &Table, field: Field) -> Result<Vec<(String, f64)>, Problem> {
     let mut numbers = Vec::new();
     for row in table.sheet.rows() {
-        let owner = [Field::Match, Field::Entity].map(|field| table.cell(&row, field).unwrap_or_default()).join("\n");
+        let owner = [Field::Match, Field::Entity]
+            .map(|field| table.cell(&row, field).unwrap_or_default())
+            .join("\n");
         let cell = table.cell(&row, field).unwrap_or_default();
-        numbers.extend(table.number_in(&row, cell)?.or_else(|| on_the_clock(cell)).map(|number| (owner, number)));
+        numbers.extend(
+            table
+                .number_in(&row, cell)?
+                .or_else(|| on_the_clock(cell))
+                .map(|number| (owner, number)),
+        );
     }
     numbers.sort_by(|left, right| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)));
     Ok(numbers)
@@ -121,7 +165,8 @@ fn guess_unit(states: &Table, warnings: &mut Vec<Problem>) -> Result<TimeUnit, P
         return Ok(unit);
     }
     let times = column(states, Field::Time)?;
-    let (first, gap) = (times.first().map_or(0.0, |time| time.1), super::median(gaps(&times)).unwrap_or(0.0));
+    let (first, gap) =
+        (times.first().map_or(0.0, |time| time.1), super::median(gaps(&times)).unwrap_or(0.0));
     let are_whole = times.iter().all(|(_, time)| time.fract() == 0.0);
     let fault = |cause: String| states.sheet.fault(&states.sheet.header, cause);
     let hint = "pass --set time_unit=seconds or milliseconds, or for ticks their rate, as in --set tick_rate=60";
@@ -133,10 +178,20 @@ fn guess_unit(states: &Table, warnings: &mut Vec<Problem>) -> Result<TimeUnit, P
         1e9..1e10 => TimeUnit::Seconds,
         _ if gap < 1.0 || !are_whole && gap <= LONGEST_GAP_IN_SECONDS => TimeUnit::Seconds,
         _ if (15.0..=2000.0).contains(&gap) => {
-            warnings.push(fault(format!("`{heading}` rises by {gap} between samples, so it is taken for milliseconds")).hint(hint));
+            warnings.push(
+                fault(format!(
+                    "`{heading}` rises by {gap} between samples, so it is taken for milliseconds"
+                ))
+                .hint(hint),
+            );
             TimeUnit::Milliseconds
         }
-        _ => return Err(fault(format!("`{heading}` rises by {gap} between samples, which does not tell its unit")).hint(hint)),
+        _ => {
+            return Err(fault(format!(
+                "`{heading}` rises by {gap} between samples, which does not tell its unit"
+            ))
+            .hint(hint));
+        }
     })
 }
 

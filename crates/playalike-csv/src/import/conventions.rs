@@ -10,7 +10,8 @@ use super::names::letters;
 use super::table::Table;
 use crate::mapping::{Angles, Field, Mapping, Up};
 
-const MOVING_VERBS: [&str; 10] = ["move", "moveto", "walk", "run", "goto", "idle", "stop", "look", "turn", "spawn"];
+const MOVING_VERBS: [&str; 10] =
+    ["move", "moveto", "walk", "run", "goto", "idle", "stop", "look", "turn", "spawn"];
 const PLAYER_WORDS: [&str; 5] = ["player", "hero", "human", "user", "avatar"];
 
 type Logs = BTreeMap<String, Log>;
@@ -40,7 +41,12 @@ impl Angles {
 }
 
 /// Fills in the mapping, and leaves the logs with our axes and angles, and with a kind for every entity.
-pub fn settle(logs: &mut Logs, states: &Table, ids: &Ids, mapping: &mut Mapping) -> Result<(), Problem> {
+pub fn settle(
+    logs: &mut Logs,
+    states: &Table,
+    ids: &Ids,
+    mapping: &mut Mapping,
+) -> Result<(), Problem> {
     let up = mapping.up.map_or_else(|| guess_up(logs, states), Ok)?;
     mapping.up = Some(up);
     if samples(logs).any(|sample| sample.facing.is_some()) {
@@ -50,22 +56,27 @@ pub fn settle(logs: &mut Logs, states: &Table, ids: &Ids, mapping: &mut Mapping)
     let spellings = spellings(logs);
     let skipped = mapping.skip_verbs.get_or_insert_with(|| moving_verbs(logs));
     for log in logs.values_mut() {
-        log.actions.retain(|(_, action)| !skipped.iter().any(|verb| verb.eq_ignore_ascii_case(action.verb.as_str())));
+        log.actions.retain(|(_, action)| {
+            !skipped.iter().any(|verb| verb.eq_ignore_ascii_case(action.verb.as_str()))
+        });
         let actors: BTreeSet<EntityId> = log.actors().collect();
         for (_, action) in &mut log.actions {
-            (action.verb, action.point) = (spellings[&(true, action.verb)], action.point.map(|point| up.grounded(point)));
+            (action.verb, action.point) =
+                (spellings[&(true, action.verb)], action.point.map(|point| up.grounded(point)));
         }
         for (id, track) in &mut log.tracks {
             for sample in track.iter_mut() {
                 sample.kind = sample.kind.map(|kind| spellings[&(false, kind)]);
                 sample.position = sample.position.map(|point| up.grounded(point));
-                sample.facing = sample.facing.zip(mapping.angles).map(|(angle, angles)| angles.facing(angle));
+                sample.facing =
+                    sample.facing.zip(mapping.angles).map(|(angle, angles)| angles.facing(angle));
                 for (_, value) in &mut sample.values {
                     *value = value.point().map_or(*value, |point| Value::Point(up.grounded(point)));
                 }
             }
             let kind = track.iter().find_map(|sample| sample.kind);
-            track[0].kind = Some(kind.unwrap_or_else(|| kind_by_id(ids.text(*id), actors.contains(id))));
+            track[0].kind =
+                Some(kind.unwrap_or_else(|| kind_by_id(ids.text(*id), actors.contains(id))));
         }
     }
     mapping.actions_first.get_or_insert_with(|| shows_effects_at_once(logs));
@@ -77,7 +88,10 @@ pub fn settle(logs: &mut Logs, states: &Table, ids: &Ids, mapping: &mut Mapping)
 
 impl Log {
     pub(super) fn actors(&self) -> impl Iterator<Item = EntityId> {
-        self.actions.iter().map(|(_, action)| action.actor).chain(self.controls.iter().map(|control| control.1))
+        self.actions
+            .iter()
+            .map(|(_, action)| action.actor)
+            .chain(self.controls.iter().map(|control| control.1))
     }
 
     pub(super) fn kind(&self, id: EntityId) -> Option<Symbol> {
@@ -94,7 +108,10 @@ fn guess_up(logs: &Logs, states: &Table) -> Result<Up, Problem> {
     let (mut along_y, mut along_z) = (0.0, 0.0);
     for track in logs.values().flat_map(|log| log.tracks.values()) {
         let points = || track.iter().filter_map(|sample| sample.position);
-        let extent = |axis: fn(Point) -> f32| f64::from(points().map(axis).fold(f32::MIN, f32::max)) - f64::from(points().map(axis).fold(f32::MAX, f32::min));
+        let extent = |axis: fn(Point) -> f32| {
+            f64::from(points().map(axis).fold(f32::MIN, f32::max))
+                - f64::from(points().map(axis).fold(f32::MAX, f32::min))
+        };
         along_y += extent(|point| point.y).max(0.0);
         along_z += extent(|point| point.z).max(0.0);
     }
@@ -103,14 +120,20 @@ fn guess_up(logs: &Logs, states: &Table) -> Result<Up, Problem> {
     } else if along_z >= CLEAR_LEAD * along_y {
         Ok(Up::Y)
     } else {
-        let problem = states.sheet.fault(&states.sheet.header, "entities go about as far along y as along z, so either could point up");
+        let problem = states.sheet.fault(
+            &states.sheet.header,
+            "entities go about as far along y as along z, so either could point up",
+        );
         Err(problem.hint("pass --set up=y, as for Unity and Godot, or --set up=z, as for Unreal"))
     }
 }
 
 fn guess_angles(logs: &Logs, states: &Table, up: Up) -> Angles {
-    let (heading, angles) = (letters(states.heading(Field::Facing)), || samples(logs).filter_map(|sample| sample.facing));
-    let look_small = angles().all(|angle| angle.abs() <= 6.3) && angles().any(|angle| angle.fract() != 0.0);
+    let (heading, angles) = (letters(states.heading(Field::Facing)), || {
+        samples(logs).filter_map(|sample| sample.facing)
+    });
+    let look_small =
+        angles().all(|angle| angle.abs() <= 6.3) && angles().any(|angle| angle.fract() != 0.0);
     match (up, heading.contains("rad") || look_small && !heading.contains("deg")) {
         (Up::Z, false) => Angles::Degrees,
         (Up::Z, true) => Angles::Radians,
@@ -121,19 +144,28 @@ fn guess_angles(logs: &Logs, states: &Table, up: Up) -> Angles {
 
 /// A log that tells even of what has not changed would tell of all that is still there.
 fn repeats_itself(logs: &Logs) -> bool {
-    let pairs = || logs.values().flat_map(|log| log.tracks.values()).flat_map(|track| track.windows(2));
-    let repeats = pairs().filter(|pair| pair[0].time < pair[1].time && pair[0].position == pair[1].position && pair[0].values == pair[1].values);
+    let pairs =
+        || logs.values().flat_map(|log| log.tracks.values()).flat_map(|track| track.windows(2));
+    let repeats = pairs().filter(|pair| {
+        pair[0].time < pair[1].time
+            && pair[0].position == pair[1].position
+            && pair[0].values == pair[1].values
+    });
     100 * repeats.count() > pairs().count()
 }
 
 /// Whether a target's attributes more often change at the very time of an action than in the row after.
 fn shows_effects_at_once(logs: &Logs) -> bool {
     let (mut at_once, mut after) = (0, 0);
-    for (log, (time, action)) in logs.values().flat_map(|log| log.actions.iter().map(move |action| (log, action))) {
+    for (log, (time, action)) in
+        logs.values().flat_map(|log| log.actions.iter().map(move |action| (log, action)))
+    {
         let Some(track) = log.tracks.get(&action.target.unwrap_or(action.actor)) else { continue };
         let changes = |index: usize| {
             let pair = track.get(index.wrapping_sub(1)).zip(track.get(index));
-            pair.is_some_and(|(old, new)| old.values != new.values || new.is_removed || old.kind != new.kind)
+            pair.is_some_and(|(old, new)| {
+                old.values != new.values || new.is_removed || old.kind != new.kind
+            })
         };
         let next = track.partition_point(|sample| sample.time <= *time);
         at_once += usize::from(next > 0 && track[next - 1].time == *time && changes(next - 1));
@@ -148,7 +180,8 @@ fn moving_verbs(logs: &Logs) -> Vec<String> {
     for (_, action) in logs.values().flat_map(|log| &log.actions) {
         *is_aimless.entry(action.verb).or_insert(true) &= action.target.is_none();
     }
-    is_aimless.retain(|verb, is_aimless| *is_aimless && MOVING_VERBS.contains(&&*letters(verb.as_str())));
+    is_aimless
+        .retain(|verb, is_aimless| *is_aimless && MOVING_VERBS.contains(&&*letters(verb.as_str())));
     is_aimless.into_keys().map(|verb| verb.to_string()).collect()
 }
 
@@ -156,7 +189,9 @@ fn moving_verbs(logs: &Logs) -> Vec<String> {
 fn spellings(logs: &Logs) -> rustc_hash::FxHashMap<(bool, Symbol), Symbol> {
     let verbs = logs.values().flat_map(|log| &log.actions).map(|(_, action)| (true, action.verb));
     let mut counts = rustc_hash::FxHashMap::default();
-    verbs.chain(samples(logs).filter_map(|sample| Some((false, sample.kind?)))).for_each(|word| *counts.entry(word).or_insert(0usize) += 1);
+    verbs
+        .chain(samples(logs).filter_map(|sample| Some((false, sample.kind?))))
+        .for_each(|word| *counts.entry(word).or_insert(0usize) += 1);
     let folded = |&(is_verb, word): &(bool, Symbol)| (is_verb, word.as_str().to_lowercase());
     let mut commonest = BTreeMap::new();
     for (word, &count) in &counts {
@@ -168,7 +203,10 @@ fn spellings(logs: &Logs) -> rustc_hash::FxHashMap<(bool, Symbol), Symbol> {
 
 /// `wolf_12` is a wolf.
 fn kind_by_id(id: &str, acts: bool) -> Symbol {
-    let word = id.split(|letter: char| letter.is_ascii_digit() || letter == '(').next().unwrap_or_default();
+    let word = id
+        .split(|letter: char| letter.is_ascii_digit() || letter == '(')
+        .next()
+        .unwrap_or_default();
     match word.trim_end_matches(|letter: char| !letter.is_alphabetic()) {
         word if word.len() > 2 => Symbol::new(&word.to_lowercase()),
         _ => Symbol::new(if acts { "player" } else { "thing" }),
@@ -177,8 +215,10 @@ fn kind_by_id(id: &str, acts: bool) -> Symbol {
 
 /// Those that sound like players or, if none does, all that act.
 fn acting_kinds(logs: &Logs) -> Vec<String> {
-    let kinds: BTreeSet<Symbol> = logs.values().flat_map(|log| log.actors().filter_map(|actor| log.kind(actor))).collect();
-    let sounds_human = |kind: &Symbol| PLAYER_WORDS.iter().any(|word| letters(kind.as_str()).contains(word));
+    let kinds: BTreeSet<Symbol> =
+        logs.values().flat_map(|log| log.actors().filter_map(|actor| log.kind(actor))).collect();
+    let sounds_human =
+        |kind: &Symbol| PLAYER_WORDS.iter().any(|word| letters(kind.as_str()).contains(word));
     let has_human = kinds.iter().any(sounds_human);
     kinds.iter().filter(|kind| !has_human || sounds_human(kind)).map(Symbol::to_string).collect()
 }

@@ -31,7 +31,10 @@ impl Ids {
     }
 
     pub fn find(&self, cell: &str) -> Option<EntityId> {
-        self.by_text.get(cell).or_else(|| self.by_lower_case.get(&label(cell).to_lowercase())).copied()
+        self.by_text
+            .get(cell)
+            .or_else(|| self.by_lower_case.get(&label(cell).to_lowercase()))
+            .copied()
     }
 
     pub fn text(&self, id: EntityId) -> &str {

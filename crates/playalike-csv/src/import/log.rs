@@ -96,42 +96,66 @@ impl<'a> Reader<'a> {
                     log.tracks.entry(id).or_default().push(sample);
                 }
             }
-            Role::Actions => log.actions.extend(self.action(table, row, time)?.map(|action| (time, action))),
+            Role::Actions => {
+                log.actions.extend(self.action(table, row, time)?.map(|action| (time, action)))
+            }
             Role::Controls => {
                 table.required(row, Field::Actor)?;
                 let Some(actor) = self.entity(table, row, Field::Actor) else { return Ok(()) };
                 let mut values = table.values(row, self.ids, false)?;
-                if let Some((name, cell)) = table.cell(row, Field::Name).zip(table.cell(row, Field::Value)) {
-                    values.push((Symbol::new(&plain_name(name)), table.value(row, cell, self.ids)?));
+                if let Some((name, cell)) =
+                    table.cell(row, Field::Name).zip(table.cell(row, Field::Value))
+                {
+                    values
+                        .push((Symbol::new(&plain_name(name)), table.value(row, cell, self.ids)?));
                 }
-                log.controls.extend(values.into_iter().map(|(name, value)| (time, actor, name, value)));
+                log.controls
+                    .extend(values.into_iter().map(|(name, value)| (time, actor, name, value)));
             }
             Role::Events => {
                 let name = Symbol::new(&label(table.required(row, Field::Name)?));
                 let args = table.values(row, self.ids, false)?.into_iter().collect();
-                log.events.push((time, Event { name, actor: self.entity(table, row, Field::Actor), args }));
+                log.events.push((
+                    time,
+                    Event { name, actor: self.entity(table, row, Field::Actor), args },
+                ));
             }
             Role::Players => {
-                let seat = Seat { name: text(Field::Name), group: text(Field::Group), source: source(table, row)? };
+                let seat = Seat {
+                    name: text(Field::Name),
+                    group: text(Field::Group),
+                    source: source(table, row)?,
+                };
                 log.seats.extend(self.entity(table, row, Field::Entity).map(|id| (id, seat)));
             }
             Role::Matches => {
                 (log.game, log.group) = (word(Field::Game), text(Field::Group));
-                log.is_open = table.cell(row, Field::Terrain).is_some_and(|cell| cell.eq_ignore_ascii_case("open"));
-                (log.speed, log.reach) = (table.number(row, Field::Speed)?, table.number(row, Field::Reach)?);
+                log.is_open = table
+                    .cell(row, Field::Terrain)
+                    .is_some_and(|cell| cell.eq_ignore_ascii_case("open"));
+                (log.speed, log.reach) =
+                    (table.number(row, Field::Speed)?, table.number(row, Field::Reach)?);
             }
             Role::Terrain => {}
         }
         Ok(())
     }
 
-    fn action(&mut self, table: &'a Table, row: &Row, time: f64) -> Result<Option<Action>, Problem> {
+    fn action(
+        &mut self,
+        table: &'a Table,
+        row: &Row,
+        time: f64,
+    ) -> Result<Option<Action>, Problem> {
         let verb = Symbol::new(&label(table.required(row, Field::Verb)?));
         // What has no actor is no player's action, though a log of all events holds it.
         let Some(actor) = self.entity(table, row, Field::Actor) else { return Ok(None) };
         let mut action = Action::new(actor, verb, self.entity(table, row, Field::Target));
         let lasts = self.clock.seconds(table, row, Field::Duration)?;
-        let end = self.clock.seconds(table, row, Field::End)?.or(lasts.map(|lasts| time + lasts).filter(|&end| end != time));
+        let end = self
+            .clock
+            .seconds(table, row, Field::End)?
+            .or(lasts.map(|lasts| time + lasts).filter(|&end| end != time));
         if end.is_some_and(|end| end < time) {
             return Err(table.sheet.fault(row, format!("`{verb}` ends before it starts")));
         }
@@ -143,7 +167,10 @@ impl<'a> Reader<'a> {
                 action.args.set("outcome".into(), table.value(row, cell, self.ids)?);
             }
         }
-        if let Some(cell) = table.cell(row, Field::Target).filter(|cell| action.target.is_none() && !Ids::means_nobody(cell)) {
+        if let Some(cell) = table
+            .cell(row, Field::Target)
+            .filter(|cell| action.target.is_none() && !Ids::means_nobody(cell))
+        {
             action.args.set("target".into(), Value::Symbol(Symbol::new(&label(cell))));
         }
         Ok(Some(action))
@@ -153,7 +180,18 @@ impl<'a> Reader<'a> {
         let cell = table.cell(row, field)?;
         let id = self.ids.find(cell);
         if id.is_none() && !Ids::means_nobody(cell) {
-            let first = || (0, table.sheet.fault(row, format!("`{}` is `{cell}`, which no table of states has", table.heading(field))));
+            let first = || {
+                (
+                    0,
+                    table.sheet.fault(
+                        row,
+                        format!(
+                            "`{}` is `{cell}`, which no table of states has",
+                            table.heading(field)
+                        ),
+                    ),
+                )
+            };
             self.strangers.entry((&table.sheet.file, field)).or_insert_with(first).0 += 1;
         }
         id
@@ -166,18 +204,29 @@ impl<'a> Reader<'a> {
             first.cause += &format!("; the rows like this one, {count} in all, {result}");
             warnings.push(first);
         }
-        if let Some(common) = Some("").filter(|_| self.logs.len() > 1).and_then(|name| self.logs.remove(name)) {
+        if let Some(common) =
+            Some("").filter(|_| self.logs.len() > 1).and_then(|name| self.logs.remove(name))
+        {
             for log in self.logs.values_mut() {
                 log.map = log.map.or(common.map);
                 log.seats.extend(common.seats.iter().cloned());
-                common.tracks.iter().for_each(|(&id, track)| log.tracks.entry(id).or_default().extend(track.iter().cloned()));
+                common.tracks.iter().for_each(|(&id, track)| {
+                    log.tracks.entry(id).or_default().extend(track.iter().cloned())
+                });
             }
         }
         for log in self.logs.values_mut() {
-            log.tracks.values_mut().for_each(|track| track.sort_by(|left, right| left.time.total_cmp(&right.time)));
-            log.actions.sort_by(|left, right| left.0.total_cmp(&right.0).then(left.1.actor.cmp(&right.1.actor)));
-            log.controls.sort_by(|left, right| left.0.total_cmp(&right.0).then(left.1.cmp(&right.1)));
-            log.events.sort_by(|left, right| left.0.total_cmp(&right.0).then(left.1.actor.cmp(&right.1.actor)));
+            log.tracks
+                .values_mut()
+                .for_each(|track| track.sort_by(|left, right| left.time.total_cmp(&right.time)));
+            log.actions.sort_by(|left, right| {
+                left.0.total_cmp(&right.0).then(left.1.actor.cmp(&right.1.actor))
+            });
+            log.controls
+                .sort_by(|left, right| left.0.total_cmp(&right.0).then(left.1.cmp(&right.1)));
+            log.events.sort_by(|left, right| {
+                left.0.total_cmp(&right.0).then(left.1.actor.cmp(&right.1.actor))
+            });
         }
         self.logs
     }
@@ -188,7 +237,8 @@ fn ending(cell: &str) -> Option<Ending> {
     if flag(cell) == Some(true) || is_among("done 1 ok success succeeded completed") {
         Some(Ending::Done)
     } else {
-        (flag(cell) == Some(false) || is_among("failed 0 fail failure refused rejected")).then_some(Ending::Failed)
+        (flag(cell) == Some(false) || is_among("failed 0 fail failure refused rejected"))
+            .then_some(Ending::Failed)
     }
 }
 

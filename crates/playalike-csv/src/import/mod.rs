@@ -30,19 +30,32 @@ pub struct Imported {
 }
 
 /// Reads files, each with its text. The mapping is filled in as far as the work gets, even if it then fails.
-pub fn import(files: Vec<(PathBuf, String)>, mapping: &mut Mapping, source: Source) -> Result<Imported, Problem> {
+pub fn import(
+    files: Vec<(PathBuf, String)>,
+    mapping: &mut Mapping,
+    source: Source,
+) -> Result<Imported, Problem> {
     let mut tables = open(files, mapping)?;
     let mut warnings = Vec::new();
     let clock = Clock::propose(&tables, mapping, &mut warnings)?;
     let ids = gather_ids(&tables)?;
     tables.iter_mut().for_each(|table| table.find_references(&ids));
-    let is_placed = |table: &&Table| table.role == Role::States && (table.has(Field::X) || table.has(Field::Position));
-    let Some(states) = tables.iter().filter(is_placed).max_by_key(|table| table.has(clock.field)) else {
-        return Err(Problem::new(&tables[0].sheet.file, "no table of states has columns that look like `x` and `y`, or `position`")
-            .hint("`--propose mapping.toml` writes a mapping to edit; then name it among the files"));
+    let is_placed = |table: &&Table| {
+        table.role == Role::States && (table.has(Field::X) || table.has(Field::Position))
+    };
+    let Some(states) = tables.iter().filter(is_placed).max_by_key(|table| table.has(clock.field))
+    else {
+        return Err(Problem::new(
+            &tables[0].sheet.file,
+            "no table of states has columns that look like `x` and `y`, or `position`",
+        )
+        .hint("`--propose mapping.toml` writes a mapping to edit; then name it among the files"));
     };
     let mut reader = Reader::new(&clock, &ids);
-    tables.iter().filter(|table| table.role != Role::Terrain).try_for_each(|table| reader.read(table))?;
+    tables
+        .iter()
+        .filter(|table| table.role != Role::Terrain)
+        .try_for_each(|table| reader.read(table))?;
     let mut logs = reader.finish(&mut warnings);
     logs.retain(|_, log| !(log.tracks.is_empty() && log.actions.is_empty()));
     conventions::settle(&mut logs, states, &ids, mapping)?;
@@ -53,28 +66,42 @@ pub fn import(files: Vec<(PathBuf, String)>, mapping: &mut Mapping, source: Sour
     if logs.values().any(|log| log.game.is_none()) {
         mapping.game.get_or_insert_with(|| "game".into());
     }
-    let mut maker = Maker { file: &states.sheet.file, ids: &ids, mapping, terrains, source, warnings };
+    let mut maker =
+        Maker { file: &states.sheet.file, ids: &ids, mapping, terrains, source, warnings };
     let made = logs.iter().filter_map(|(name, log)| maker.recording(name, log).transpose());
     let recordings: Vec<Recording> = made.collect::<Result<_, _>>()?;
     if recordings.is_empty() {
-        let problem = Problem::new(maker.file, "no entity of this table takes an action or works a control");
-        return Err(problem.hint("name a table of actions too, whose actors and matches are spelled as they are here"));
+        let problem =
+            Problem::new(maker.file, "no entity of this table takes an action or works a control");
+        return Err(problem.hint(
+            "name a table of actions too, whose actors and matches are spelled as they are here",
+        ));
     }
     if recordings.iter().any(|recording| recording.header.terrain.is_none()) {
-        let problem = Problem::new(maker.file, "no table gives the terrain, so every detour around a wall will be learned as hesitation");
-        maker.warnings.push(problem.hint("add a table of walls or, if there are none, pass --set open_ground=true"));
+        let problem = Problem::new(
+            maker.file,
+            "no table gives the terrain, so every detour around a wall will be learned as hesitation",
+        );
+        maker.warnings.push(
+            problem.hint("add a table of walls or, if there are none, pass --set open_ground=true"),
+        );
     }
     Ok(Imported { recordings, warnings: maker.warnings })
 }
 
 fn open(files: Vec<(PathBuf, String)>, mapping: &mut Mapping) -> Result<Vec<Table>, Problem> {
-    let sheets: Vec<Sheet> = files.into_iter().map(|(file, text)| Sheet::open(&file, &text)).collect::<Result<_, _>>()?;
+    let sheets: Vec<Sheet> = files
+        .into_iter()
+        .map(|(file, text)| Sheet::open(&file, &text))
+        .collect::<Result<_, _>>()?;
     let proposed = propose::propose(&sheets, mapping)?;
     mapping.tables = propose::merged(&proposed);
     sheets.iter().zip(&proposed).try_for_each(|(sheet, table)| propose::check(sheet, table))?;
-    let tables = sheets.into_iter().zip(&proposed).map(|(sheet, table)| Table::new(sheet, table, mapping));
+    let tables =
+        sheets.into_iter().zip(&proposed).map(|(sheet, table)| Table::new(sheet, table, mapping));
     let mut tables: Vec<Table> = tables.collect::<Result<_, _>>()?;
-    tables.sort_by(|left, right| (left.role, &left.sheet.file).cmp(&(right.role, &right.sheet.file)));
+    tables
+        .sort_by(|left, right| (left.role, &left.sheet.file).cmp(&(right.role, &right.sheet.file)));
     name_matches_by_file(&mut tables)?;
     Ok(tables)
 }
@@ -84,21 +111,40 @@ fn open(files: Vec<(PathBuf, String)>, mapping: &mut Mapping) -> Result<Vec<Tabl
 fn name_matches_by_file(tables: &mut [Table]) -> Result<(), Problem> {
     let name = |table: &Table| {
         let stem = table.sheet.file.file_stem().unwrap_or_default().to_string_lossy();
-        let folder = table.sheet.file.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-        let words = stem.split(|letter: char| !letter.is_alphanumeric()).filter(|word| names::role_in(word).is_none());
+        let folder = table
+            .sheet
+            .file
+            .parent()
+            .and_then(Path::file_name)
+            .unwrap_or_default()
+            .to_string_lossy();
+        let words = stem
+            .split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| names::role_in(word).is_none());
         Some(Vec::from_iter(words).join("-")).filter(|own| !own.is_empty()).unwrap_or(folder.into())
     };
     let is_timed = |table: &&Table| table.has(Field::Time) || table.has(Field::Tick);
     let unnamed = |table: &&Table| !table.has(Field::Match) && is_timed(table);
-    let matches: BTreeSet<String> = tables.iter().filter(unnamed).filter(|table| table.role == Role::Actions).map(name).collect();
+    let matches: BTreeSet<String> = tables
+        .iter()
+        .filter(unnamed)
+        .filter(|table| table.role == Role::Actions)
+        .map(name)
+        .collect();
     for table in tables.iter_mut().filter(|table| matches.len() > 1 && !table.has(Field::Match)) {
         table.only_match = Some(name(table)).filter(|name| matches.contains(name));
     }
-    let has_matches = matches.len() > 1 || tables.iter().filter(is_timed).any(|table| table.has(Field::Match));
+    let has_matches =
+        matches.len() > 1 || tables.iter().filter(is_timed).any(|table| table.has(Field::Match));
     match tables.iter().filter(unnamed).find(|table| has_matches && table.only_match.is_none()) {
         Some(table) => {
-            let cause = format!("other tables are of several matches, and nothing tells to which these {} belong", spelled(table.role));
-            Err(table.sheet.fault(&table.sheet.header, cause).hint("give it a column `match`, or say in the mapping which of its columns that is"))
+            let cause = format!(
+                "other tables are of several matches, and nothing tells to which these {} belong",
+                spelled(table.role)
+            );
+            Err(table.sheet.fault(&table.sheet.header, cause).hint(
+                "give it a column `match`, or say in the mapping which of its columns that is",
+            ))
         }
         None => Ok(()),
     }
@@ -109,7 +155,12 @@ fn gather_ids(tables: &[Table]) -> Result<Ids, Problem> {
     for table in tables.iter().filter(|table| table.role == Role::States) {
         for row in table.sheet.rows() {
             let cell = table.required(&row, Field::Entity)?;
-            ids.add(cell).map_err(|other| table.sheet.fault(&row, format!("the ids `{cell}` and `{other}` get the same number; rename one")))?;
+            ids.add(cell).map_err(|other| {
+                table.sheet.fault(
+                    &row,
+                    format!("the ids `{cell}` and `{other}` get the same number; rename one"),
+                )
+            })?;
         }
     }
     Ok(ids)
@@ -137,25 +188,39 @@ impl Maker<'_> {
             return Ok(None);
         }
         let map = log.map.unwrap_or_else(|| Symbol::new(mapping.map.as_deref().unwrap_or("map")));
-        let terrain = self.terrain(name, map).or((log.is_open || mapping.open_ground == Some(true)).then_some(Terrain::Open));
+        let terrain = self
+            .terrain(name, map)
+            .or((log.is_open || mapping.open_ground == Some(true)).then_some(Terrain::Open));
         let entities = Vec::from_iter(players.iter().map(|player| player.entity));
         let glides = !matches!(terrain, Some(Terrain::Grid(_)));
         let mut timeline = Timeline::new(log, &entities, mapping, glides).map_err(fault)?;
         let ticks = timeline.ticks(log);
         players.retain(|player| timeline.has(player.entity));
         if timeline.strays > 0 {
-            let cause = format!("{} of the actions come when their actor or target is not there, and are left out or lose their target", timeline.strays);
+            let cause = format!(
+                "{} of the actions come when their actor or target is not there, and are left out or lose their target",
+                timeline.strays
+            );
             self.warnings.push(fault(cause).hint("do all tables keep the same clock? If entities are logged only when they change, pass --set vanish=false"));
         }
         let pairs = log.tracks.values().flat_map(|track| track.windows(2));
-        let is_clash = |pair: &&[log::Sample]| pair[0].time == pair[1].time && pair[0].position.zip(pair[1].position).is_some_and(|(one, other)| one != other);
+        let is_clash = |pair: &&[log::Sample]| {
+            pair[0].time == pair[1].time
+                && pair[0].position.zip(pair[1].position).is_some_and(|(one, other)| one != other)
+        };
         if let clashes @ 1.. = pairs.filter(is_clash).count() {
-            let cause = format!("an entity is in two places at one time in {clashes} pairs of rows, and the later row counts");
-            self.warnings.push(fault(cause).hint("are the times rounded, or is a column for the match missing?"));
+            let cause = format!(
+                "an entity is in two places at one time in {clashes} pairs of rows, and the later row counts"
+            );
+            self.warnings.push(
+                fault(cause).hint("are the times rounded, or is a column for the match missing?"),
+            );
         }
         let header = Header {
             version: VERSION,
-            game: log.game.unwrap_or_else(|| Symbol::new(mapping.game.as_deref().unwrap_or_default())),
+            game: log
+                .game
+                .unwrap_or_else(|| Symbol::new(mapping.game.as_deref().unwrap_or_default())),
             map,
             terrain,
             speed: mapping.speed.or(log.speed),
@@ -164,31 +229,57 @@ impl Maker<'_> {
             notes: Default::default(),
         };
         let mut roster = Roster::default();
-        header.check_physics().and_then(|()| ticks.iter().try_for_each(|tick| roster.admit(tick))).map_err(fault)?;
+        header
+            .check_physics()
+            .and_then(|()| ticks.iter().try_for_each(|tick| roster.admit(tick)))
+            .map_err(fault)?;
         Ok((!header.players.is_empty()).then(|| Recording { name: name.into(), header, ticks }))
     }
 
     /// The one for this match, else for its map, else for all. The only one serves a match that names no map.
     fn terrain(&self, name: &str, map: Symbol) -> Option<Terrain> {
         let fits = |((of_match, of_map), _): &(&terrain::Key, _)| {
-            of_match.as_ref().is_none_or(|own| own == name) && of_map.as_ref().is_none_or(|own| own == map.as_str())
+            of_match.as_ref().is_none_or(|own| own == name)
+                && of_map.as_ref().is_none_or(|own| own == map.as_str())
         };
-        let only = self.terrains.iter().next().filter(|_| self.terrains.len() == 1 && map.as_str() == "map");
+        let only = self
+            .terrains
+            .iter()
+            .next()
+            .filter(|_| self.terrains.len() == 1 && map.as_str() == "map");
         self.terrains.iter().rfind(fits).or(only).map(|(_, terrain)| terrain.clone())
     }
 
     fn players(&self, name: &str, log: &Log) -> Vec<Player> {
         let kinds = self.mapping.player_kinds.as_deref().unwrap_or_default();
-        let plays = |&id: &EntityId| log.kind(id).is_some_and(|own| kinds.iter().any(|kind| kind.eq_ignore_ascii_case(own.as_str())));
+        let plays = |&id: &EntityId| {
+            log.kind(id)
+                .is_some_and(|own| kinds.iter().any(|kind| kind.eq_ignore_ascii_case(own.as_str())))
+        };
         let seats: BTreeMap<EntityId, Seat> = match log.seats.is_empty() {
-            true => log.actors().collect::<BTreeSet<_>>().into_iter().filter(plays).map(|id| (id, Seat::default())).collect(),
-            false => log.seats.iter().rev().filter(|(id, _)| log.tracks.contains_key(id)).cloned().collect(),
+            true => log
+                .actors()
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .filter(plays)
+                .map(|id| (id, Seat::default()))
+                .collect(),
+            false => log
+                .seats
+                .iter()
+                .rev()
+                .filter(|(id, _)| log.tracks.contains_key(id))
+                .cloned()
+                .collect(),
         };
         let player = |(entity, seat): (EntityId, Seat)| {
             let id = self.ids.text(entity);
             // A number is a seat, which other people take in other matches. Text may be an account.
-            let by_id = || if id.parse::<i64>().is_ok() { format!("{name}, player {id}") } else { id.into() };
-            let (group, source) = (seat.group.or(log.group.clone()), seat.source.unwrap_or(self.source));
+            let by_id = || {
+                if id.parse::<i64>().is_ok() { format!("{name}, player {id}") } else { id.into() }
+            };
+            let (group, source) =
+                (seat.group.or(log.group.clone()), seat.source.unwrap_or(self.source));
             Player { entity, name: seat.name.unwrap_or_else(by_id), group, source }
         };
         seats.into_iter().map(player).collect()

@@ -9,15 +9,24 @@ struct Names(&'static str, &'static str, &'static str);
 
 const UNITS: &str = "s sec secs seconds ms msec millis milliseconds us usec micros microseconds ns nanos nanoseconds utc";
 const ID: &str = "id guid uid uuid key no number name";
-const PLACE: &str = "pos position loc location world worldpos worldposition p coord center centre c cell tile grid";
+const PLACE: &str =
+    "pos position loc location world worldpos worldposition p coord center centre c cell tile grid";
 const AXIS: &str = "pos position coord m cm";
 
 fn names(role: Role, field: Field) -> Names {
     use Field::*;
-    let axis = |x, y, z| [x, y, z][[X, Y, Z, ToX, ToY, ToZ].iter().position(|&axis| axis == field).unwrap_or(0) % 3];
+    let axis = |x, y, z| {
+        [x, y, z][[X, Y, Z, ToX, ToY, ToZ].iter().position(|&axis| axis == field).unwrap_or(0) % 3]
+    };
     match (field, role) {
-        (Match, Role::Matches) => Names("", "match session round episode run recording trial replay playtest id", ID),
-        (Match, _) => Names("", "match session episode run recording trial replay playthrough playtest game round", ID),
+        (Match, Role::Matches) => {
+            Names("", "match session round episode run recording trial replay playtest id", ID)
+        }
+        (Match, _) => Names(
+            "",
+            "match session episode run recording trial replay playthrough playtest game round",
+            ID,
+        ),
         (Game, _) => Names("", "game", "name"),
         // In a table of states, `level` is more likely a character's.
         (Map, Role::States) => Names("", "map scene layout levelname", "name id"),
@@ -27,31 +36,81 @@ fn names(role: Role, field: Field) -> Names {
             "time t timestamp ts seconds secs sec ms millis milliseconds elapsed clock datetime at when",
             UNITS,
         ),
-        (Tick, _) => Names("game sim server physics", "tick frame step ticks frames timestep", "id no number index count"),
+        (Tick, _) => Names(
+            "game sim server physics",
+            "tick frame step ticks frames timestep",
+            "id no number index count",
+        ),
         (Entity, Role::Players) => Names("", "entity actor player user character unit id", ID),
-        (Entity, _) => Names("", "entity object obj actor unit character agent instance net eid id guid uid uuid player name", ID),
-        (Actor, _) => Names("", "actor player entity source subject attacker instigator user agent unit character who by from id", "id guid uid entity entityid name"),
-        (Kind, _) => Names("entity object obj actor unit", "kind type class archetype prefab category tag", "name"),
-        (Verb, _) => Names("", "verb action ability skill command event act interaction type name kind", "type name kind"),
-        (Target, _) => Names("", "target victim object other to on", "id guid uid entity entityid name"),
+        (Entity, _) => Names(
+            "",
+            "entity object obj actor unit character agent instance net eid id guid uid uuid player name",
+            ID,
+        ),
+        (Actor, _) => Names(
+            "",
+            "actor player entity source subject attacker instigator user agent unit character who by from id",
+            "id guid uid entity entityid name",
+        ),
+        (Kind, _) => Names(
+            "entity object obj actor unit",
+            "kind type class archetype prefab category tag",
+            "name",
+        ),
+        (Verb, _) => Names(
+            "",
+            "verb action ability skill command event act interaction type name kind",
+            "type name kind",
+        ),
+        (Target, _) => {
+            Names("", "target victim object other to on", "id guid uid entity entityid name")
+        }
         (Position, _) => Names("world", "position pos location loc", ""),
-        (X | Y | Z, Role::Actions) => Names("", axis("targetx pointx aimx destx", "targety pointy aimy desty", "targetz pointz aimz destz"), ""),
-        (X | Y | Z, Role::Terrain) => Names(PLACE, axis("x minx xmin x1 fromx startx col column", "y miny ymin y1 fromy starty row", "z minz zmin z1 fromz startz"), AXIS),
+        (X | Y | Z, Role::Actions) => Names(
+            "",
+            axis(
+                "targetx pointx aimx destx",
+                "targety pointy aimy desty",
+                "targetz pointz aimz destz",
+            ),
+            "",
+        ),
+        (X | Y | Z, Role::Terrain) => Names(
+            PLACE,
+            axis(
+                "x minx xmin x1 fromx startx col column",
+                "y miny ymin y1 fromy starty row",
+                "z minz zmin z1 fromz startz",
+            ),
+            AXIS,
+        ),
         (X | Y | Z, _) => Names(PLACE, axis("x", "y", "z"), AXIS),
-        (ToX | ToY | ToZ, _) => Names("", axis("maxx xmax x2 tox endx", "maxy ymax y2 toy endy", "maxz zmax z2 toz endz"), ""),
+        (ToX | ToY | ToZ, _) => Names(
+            "",
+            axis("maxx xmax x2 tox endx", "maxy ymax y2 toy endy", "maxz zmax z2 toz endz"),
+            "",
+        ),
         (Width, _) => Names("", "width w sizex", ""),
         (Depth, _) => Names("", "depth d sizez length height h sizey", ""),
         (Wall, _) => Names("", "wall polygon obstacle shape id", ID),
         (Solid, _) => Names("is", "solid blocked wall", ""),
         (Walkable, _) => Names("is", "walkable floor passable free", ""),
-        (Facing, _) => Names("", "facing yaw heading rotationy roty rotation rot angle orientation", "deg degrees rad radians"),
+        (Facing, _) => Names(
+            "",
+            "facing yaw heading rotationy roty rotation rot angle orientation",
+            "deg degrees rad radians",
+        ),
         (Removed, _) => Names("is", "removed gone despawned deleted", ""),
-        (End, _) => Names("", "end endtime endtimestamp endts endedat endtick endframe until", UNITS),
+        (End, _) => {
+            Names("", "end endtime endtimestamp endts endedat endtick endframe until", UNITS)
+        }
         (Duration, _) => Names("", "duration lasts", UNITS),
         (Outcome, _) => Names("", "outcome result success succeeded ok", ""),
         (Name, Role::Controls) => Names("", "control input button key axis name", "name"),
         (Name, Role::Events) => Names("", "event name type kind", "name type"),
-        (Name, _) => Names("player user", "name pseudonym nickname player user tester participant", "id"),
+        (Name, _) => {
+            Names("player user", "name pseudonym nickname player user tester participant", "id")
+        }
         (Value, _) => Names("", "value pressed down state", ""),
         (Group, _) => Names("", "group team party pair squad cohort", ID),
         (Source, _) => Names("", "source playedby", ""),
@@ -66,11 +125,17 @@ impl Role {
     pub(super) fn fields(self) -> &'static [Field] {
         use Field::*;
         match self {
-            Self::States => &[Match, Map, Time, Tick, Kind, Entity, X, Y, Z, Position, Facing, Removed],
-            Self::Actions => &[Match, Time, Tick, Verb, Target, Actor, X, Y, Z, End, Duration, Outcome],
+            Self::States => {
+                &[Match, Map, Time, Tick, Kind, Entity, X, Y, Z, Position, Facing, Removed]
+            }
+            Self::Actions => {
+                &[Match, Time, Tick, Verb, Target, Actor, X, Y, Z, End, Duration, Outcome]
+            }
             Self::Controls => &[Match, Time, Tick, Actor, Value, Name],
             Self::Events => &[Match, Time, Tick, Name, Actor],
-            Self::Terrain => &[Match, Map, X, Y, Z, ToX, ToY, ToZ, Width, Depth, Wall, Solid, Walkable],
+            Self::Terrain => {
+                &[Match, Map, X, Y, Z, ToX, ToY, ToZ, Width, Depth, Wall, Solid, Walkable]
+            }
             Self::Players => &[Match, Map, Entity, Name, Group, Source],
             Self::Matches => &[Game, Match, Map, Terrain, Speed, Reach, Group],
         }
@@ -84,7 +149,11 @@ pub fn letters(name: &str) -> String {
 
 /// A column's name as an expression can spell it.
 pub fn plain_name(name: &str) -> String {
-    let words: Vec<String> = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect();
+    let words: Vec<String> = name
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect();
     let plain = words.join("_");
     if plain.starts_with(char::is_alphabetic) { plain } else { format!("_{plain}") }
 }
@@ -92,7 +161,8 @@ pub fn plain_name(name: &str) -> String {
 /// How well a column's name suits a field. Lower is better.
 pub fn fit(role: Role, field: Field, column: &str) -> Option<[usize; 3]> {
     let (Names(prefixes, stems, suffixes), name) = (names(role, field), letters(column));
-    let optional = |words: &'static str| [""].into_iter().chain(words.split_whitespace()).enumerate();
+    let optional =
+        |words: &'static str| [""].into_iter().chain(words.split_whitespace()).enumerate();
     let fits = optional(prefixes).flat_map(|(prefix, start)| {
         let rest = name.strip_prefix(start);
         stems.split(' ').enumerate().filter_map(move |(stem, middle)| {
@@ -116,7 +186,9 @@ pub fn is_bookkeeping(role: Role, column: &str) -> bool {
 /// Whether a column of whole numbers may hold other entities' ids.
 pub fn suggests_entity(column: &str) -> bool {
     let name = letters(column);
-    "id target owner holder carrier parent killer attacker by".split(' ').any(|ending| name.ends_with(ending))
+    "id target owner holder carrier parent killer attacker by"
+        .split(' ')
+        .any(|ending| name.ends_with(ending))
 }
 
 pub fn unit_in(column: &str) -> Option<TimeUnit> {
@@ -126,7 +198,9 @@ pub fn unit_in(column: &str) -> Option<TimeUnit> {
         () if ends_in("ms msec millis milliseconds") => TimeUnit::Milliseconds,
         () if ends_in("us usec micros microseconds") => TimeUnit::Microseconds,
         () if ends_in("ns nanos nanoseconds") => TimeUnit::Nanoseconds,
-        () if ends_in("sec secs seconds") || plain_name(column).ends_with("_s") => TimeUnit::Seconds,
+        () if ends_in("sec secs seconds") || plain_name(column).ends_with("_s") => {
+            TimeUnit::Seconds
+        }
         () => return None,
     })
 }
@@ -142,6 +216,8 @@ const FILE_WORDS: [(Role, &str); 5] = [
 /// The role that the last telling word in a file's name suggests.
 pub fn role_in(stem: &str) -> Option<Role> {
     let stem = stem.to_lowercase();
-    let last = |(role, words): (Role, &str)| Some((words.split(' ').filter_map(|word| stem.rfind(word)).max()?, role));
+    let last = |(role, words): (Role, &str)| {
+        Some((words.split(' ').filter_map(|word| stem.rfind(word)).max()?, role))
+    };
     FILE_WORDS.into_iter().filter_map(last).max().map(|(_, role)| role)
 }

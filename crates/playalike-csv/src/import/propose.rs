@@ -29,10 +29,13 @@ fn file_name(sheet: &Sheet) -> String {
 /// The entry that lists the file or, for a new file, one whose columns it has.
 fn given(sheet: &Sheet, mapping: &Mapping) -> TableMapping {
     let (name, guess) = (file_name(sheet), guess_role(sheet));
-    let lists_it = |table: &&TableMapping| table.files.iter().any(|file| file.eq_ignore_ascii_case(&name));
+    let lists_it =
+        |table: &&TableMapping| table.files.iter().any(|file| file.eq_ignore_ascii_case(&name));
     let suits_it = |table: &&TableMapping| {
         let named = table.columns.values().chain(&table.keep);
-        (guess.is_none() || table.holds == guess || table.files.is_empty() && !table.columns.is_empty())
+        (guess.is_none()
+            || table.holds == guess
+            || table.files.is_empty() && !table.columns.is_empty())
             && named.filter(|column| !column.is_empty()).all(|column| sheet.column(column).is_ok())
     };
     let entry = mapping.tables.iter().find(lists_it).or(mapping.tables.iter().find(suits_it));
@@ -41,30 +44,43 @@ fn given(sheet: &Sheet, mapping: &Mapping) -> TableMapping {
 }
 
 fn guess_role(sheet: &Sheet) -> Option<Role> {
-    let has = |role, field| sheet.header.cells.iter().any(|column| fit(role, field, column).is_some());
+    let has =
+        |role, field| sheet.header.cells.iter().any(|column| fit(role, field, column).is_some());
     let is_timed = has(Role::States, Field::Time) || has(Role::States, Field::Tick);
     let is_placed = has(Role::States, Field::X) || has(Role::States, Field::Position);
     let has_verb = has(Role::Actions, Field::Verb);
-    let shapes_ground = [Field::ToX, Field::Width, Field::Solid, Field::Walkable].into_iter().any(|field| has(Role::Terrain, field));
-    let names_action = sheet.header.cells.iter().any(|column| fit(Role::Actions, Field::Verb, column).is_some_and(|[stem, ..]| stem < 2));
-    role_in(&sheet.file.file_stem().unwrap_or_default().to_string_lossy()).or(match (is_timed, is_placed) {
-        (true, true) if !names_action => Some(Role::States),
-        (true, _) if has_verb => Some(Role::Actions),
-        (true, _) => has(Role::Controls, Field::Actor).then_some(Role::Controls),
-        (false, true) if has(Role::States, Field::Kind) && !shapes_ground => Some(Role::States),
-        (false, _) if has(Role::Terrain, Field::X) => Some(Role::Terrain),
-        (false, _) if has(Role::Players, Field::Entity) => Some(Role::Players),
-        (false, _) => has(Role::Matches, Field::Match).then_some(Role::Matches),
-    })
+    let shapes_ground = [Field::ToX, Field::Width, Field::Solid, Field::Walkable]
+        .into_iter()
+        .any(|field| has(Role::Terrain, field));
+    let names_action =
+        sheet.header.cells.iter().any(|column| {
+            fit(Role::Actions, Field::Verb, column).is_some_and(|[stem, ..]| stem < 2)
+        });
+    role_in(&sheet.file.file_stem().unwrap_or_default().to_string_lossy()).or(
+        match (is_timed, is_placed) {
+            (true, true) if !names_action => Some(Role::States),
+            (true, _) if has_verb => Some(Role::Actions),
+            (true, _) => has(Role::Controls, Field::Actor).then_some(Role::Controls),
+            (false, true) if has(Role::States, Field::Kind) && !shapes_ground => Some(Role::States),
+            (false, _) if has(Role::Terrain, Field::X) => Some(Role::Terrain),
+            (false, _) if has(Role::Players, Field::Entity) => Some(Role::Players),
+            (false, _) => has(Role::Matches, Field::Match).then_some(Role::Matches),
+        },
+    )
 }
 
 fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> {
     let Some(role) = table.holds else { return Ok(()) };
     for (field, column) in &table.columns {
         if !role.fields().contains(field) {
-            let cause = format!("the mapping gives it a `{}`, which a table of {} cannot have", spelled(field), spelled(role));
+            let cause = format!(
+                "the mapping gives it a `{}`, which a table of {} cannot have",
+                spelled(field),
+                spelled(role)
+            );
             let known = Vec::from_iter(role.fields().iter().map(spelled));
-            return Err(Problem::new(&sheet.file, cause).suggest(&spelled(field), known.iter().map(String::as_str)));
+            return Err(Problem::new(&sheet.file, cause)
+                .suggest(&spelled(field), known.iter().map(String::as_str)));
         }
         if !column.is_empty() {
             sheet.column(column)?;
@@ -79,7 +95,9 @@ fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> {
         let candidates = sheet.header.cells.iter().enumerate().filter(|&(index, column)| {
             is_open && is_free(table, column) && suits_cells(sheet, index, field)
         });
-        if let Some((_, column)) = candidates.filter_map(|(_, column)| Some((fit(role, field, column)?, column))).min() {
+        if let Some((_, column)) =
+            candidates.filter_map(|(_, column)| Some((fit(role, field, column)?, column))).min()
+        {
             table.columns.insert(field, column.into());
         }
     }
@@ -109,10 +127,19 @@ fn is_wanted(role: Role, field: Field, found: &BTreeMap<Field, String>) -> bool 
 /// A name is not enough where words in the column would mean something else.
 fn suits_cells(sheet: &Sheet, column: usize, field: Field) -> bool {
     const SAMPLED_ROWS: usize = 200;
-    let cells = || sheet.rows().take(SAMPLED_ROWS).map(|row| row.cell(column).to_owned()).filter(|cell| !cell.is_empty());
+    let cells = || {
+        sheet
+            .rows()
+            .take(SAMPLED_ROWS)
+            .map(|row| row.cell(column).to_owned())
+            .filter(|cell| !cell.is_empty())
+    };
     match field {
         Field::Facing => cells().any(|cell| number(&cell).is_some()) || cells().next().is_none(),
-        Field::Wall => !cells().all(|cell| super::table::flag(&cell).is_some() || cell == "0" || cell == "1") || !same_name(sheet.header.cell(column), "wall"),
+        Field::Wall => {
+            !cells().all(|cell| super::table::flag(&cell).is_some() || cell == "0" || cell == "1")
+                || !same_name(sheet.header.cell(column), "wall")
+        }
         _ => true,
     }
 }
@@ -121,7 +148,8 @@ fn suits_cells(sheet: &Sheet, column: usize, field: Field) -> bool {
 pub fn check(sheet: &Sheet, table: &TableMapping) -> Result<(), Problem> {
     let advice = "`--propose mapping.toml` writes a mapping to edit; then name it among the files";
     let Some(role) = table.holds else {
-        let problem = sheet.fault(&sheet.header, "neither its name nor its columns tell what this table holds");
+        let problem = sheet
+            .fault(&sheet.header, "neither its name nor its columns tell what this table holds");
         return Err(problem.hint(advice));
     };
     let timed: &[Field] = &[Field::Time, Field::Tick];
@@ -134,11 +162,17 @@ pub fn check(sheet: &Sheet, table: &TableMapping) -> Result<(), Problem> {
         Role::Players => &[&[Field::Entity]],
         Role::Matches => &[&[Field::Match]],
     };
-    let Some(missing) = needed.iter().find(|any| !any.iter().any(|field| table.columns.contains_key(field))) else {
+    let Some(missing) =
+        needed.iter().find(|any| !any.iter().any(|field| table.columns.contains_key(field)))
+    else {
         return Ok(());
     };
     let found = Vec::from_iter(&sheet.header.cells).join("`, `");
-    let cause = format!("this table of {} has no column that looks like its `{}`; found `{found}`", spelled(role), spelled(missing[0]));
+    let cause = format!(
+        "this table of {} has no column that looks like its `{}`; found `{found}`",
+        spelled(role),
+        spelled(missing[0])
+    );
     Err(sheet.fault(&sheet.header, cause).hint(advice))
 }
 
@@ -146,7 +180,9 @@ pub fn check(sheet: &Sheet, table: &TableMapping) -> Result<(), Problem> {
 pub fn merged(tables: &[TableMapping]) -> Vec<TableMapping> {
     let mut entries: Vec<TableMapping> = Vec::new();
     for table in tables {
-        let is_alike = |entry: &&mut TableMapping| **entry == TableMapping { files: entry.files.clone(), ..table.clone() };
+        let is_alike = |entry: &&mut TableMapping| {
+            **entry == TableMapping { files: entry.files.clone(), ..table.clone() }
+        };
         match entries.iter_mut().find(is_alike) {
             Some(entry) if entry.files.contains(&table.files[0]) => {}
             Some(entry) => entry.files.extend(table.files.iter().cloned()),

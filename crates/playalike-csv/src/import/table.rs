@@ -32,7 +32,9 @@ struct Kept {
 
 /// Whether a cell says that there is nothing, as databases and data frames write that.
 pub fn is_null(cell: &str) -> bool {
-    ["null", "nan", "na", "n/a", "#n/a", "nil", "\\n", "inf", "-inf", "infinity", "-infinity"].iter().any(|null| null.eq_ignore_ascii_case(cell))
+    ["null", "nan", "na", "n/a", "#n/a", "nil", "\\n", "inf", "-inf", "infinity", "-infinity"]
+        .iter()
+        .any(|null| null.eq_ignore_ascii_case(cell))
 }
 
 /// Spreadsheets write these in their own language.
@@ -44,11 +46,18 @@ pub fn flag(cell: &str) -> Option<bool> {
 
 /// `(1, 2, 3)`, as engines print a vector.
 fn vector(cell: &str) -> Option<Point> {
-    let inner = cell.strip_prefix(['(', '[', '<']).and_then(|rest| rest.strip_suffix([')', ']', '>'])).unwrap_or(cell);
+    let inner = cell
+        .strip_prefix(['(', '[', '<'])
+        .and_then(|rest| rest.strip_suffix([')', ']', '>']))
+        .unwrap_or(cell);
     let is_spaced = inner.contains([' ', ';']);
     let parts = inner.split(|letter| matches!(letter, ' ' | ';') || letter == ',' && !is_spaced);
-    let parts = parts.map(|part| part.trim_end_matches(',').trim_start_matches(['X', 'Y', 'Z', '='])).filter(|part| !part.is_empty());
-    let axes: Vec<f32> = parts.map(|part| number(part).map(|axis| axis as f32).filter(|axis| axis.is_finite())).collect::<Option<_>>()?;
+    let parts = parts
+        .map(|part| part.trim_end_matches(',').trim_start_matches(['X', 'Y', 'Z', '=']))
+        .filter(|part| !part.is_empty());
+    let axes: Vec<f32> = parts
+        .map(|part| number(part).map(|axis| axis as f32).filter(|axis| axis.is_finite()))
+        .collect::<Option<_>>()?;
     match axes[..] {
         [x, y] => Some(Point::new(x, y)),
         [x, y, z] => Some(Point { x, y, z }),
@@ -62,13 +71,20 @@ impl Table {
         let columns = table.columns.iter().map(index).collect::<Result<_, Problem>>()?;
         let mut kept: Vec<Kept> = Vec::new();
         for (column, heading) in sheet.header.cells.iter().enumerate() {
-            if let Some(twin) = sheet.column(heading).ok().filter(|&first| first != column && !heading.is_empty()) {
-                return Err(sheet.fault(&sheet.header, format!("columns {} and {} are both named `{heading}`", twin + 1, column + 1)));
+            if let Some(twin) =
+                sheet.column(heading).ok().filter(|&first| first != column && !heading.is_empty())
+            {
+                return Err(sheet.fault(
+                    &sheet.header,
+                    format!("columns {} and {} are both named `{heading}`", twin + 1, column + 1),
+                ));
             }
             if table.keep.iter().any(|name| sheet.column(name) == Ok(column)) {
                 let plain = plain_name(heading);
                 let mut name = Symbol::new(mapping.names.get(&plain).unwrap_or(&plain));
-                if table.holds == Some(Role::States) && BuiltIn::built_in().any(|taken| taken == name) {
+                if table.holds == Some(Role::States)
+                    && BuiltIn::built_in().any(|taken| taken == name)
+                {
                     name = Symbol::new(&format!("logged_{name}"));
                 }
                 kept.push(Kept { column, name, holds_entities: false, holds_words: false });
@@ -77,13 +93,34 @@ impl Table {
         let mut decimals = Decimals::default();
         for row in sheet.rows() {
             if row.cells.iter().skip(sheet.header.cells.len()).any(|cell| !cell.is_empty()) {
-                let problem = sheet.fault(&row, format!("the row has {} cells, and the header {}", row.cells.len(), sheet.header.cells.len()));
-                return Err(problem.hint("a cell with a comma in it, such as a decimal one, needs quotes around it"));
+                let problem = sheet.fault(
+                    &row,
+                    format!(
+                        "the row has {} cells, and the header {}",
+                        row.cells.len(),
+                        sheet.header.cells.len()
+                    ),
+                );
+                return Err(problem.hint(
+                    "a cell with a comma in it, such as a decimal one, needs quotes around it",
+                ));
             }
-            row.cells.iter().filter(|cell| cell.contains(['.', ','])).for_each(|cell| decimals.see(cell));
+            row.cells
+                .iter()
+                .filter(|cell| cell.contains(['.', ',']))
+                .for_each(|cell| decimals.see(cell));
         }
-        let decimals = mapping.decimal.map_or(decimals, |mark| Decimals::marked_by(if mark == DecimalMark::Comma { ',' } else { '.' }));
-        Ok(Self { sheet, role: table.holds.unwrap_or(Role::States), columns, kept, decimals, only_match: None })
+        let decimals = mapping.decimal.map_or(decimals, |mark| {
+            Decimals::marked_by(if mark == DecimalMark::Comma { ',' } else { '.' })
+        });
+        Ok(Self {
+            sheet,
+            role: table.holds.unwrap_or(Role::States),
+            columns,
+            kept,
+            decimals,
+            only_match: None,
+        })
     }
 
     /// Finds the kept columns that name entities, once all ids are known.
@@ -98,7 +135,8 @@ impl Table {
                 let is_number = !matches!(self.decimals.number(cell), Ok(None));
                 *has_words |= !is_number && flag(cell).is_none();
                 if *are_ids {
-                    let is_id = ids.find(cell).is_some() && (!is_number || suggests_entity(self.sheet.header.cell(kept.column)));
+                    let is_id = ids.find(cell).is_some()
+                        && (!is_number || suggests_entity(self.sheet.header.cell(kept.column)));
                     (*are_ids, *has_id) = (is_id || Ids::means_nobody(cell), *has_id || is_id);
                 }
             }
@@ -127,12 +165,14 @@ impl Table {
     }
 
     pub fn required<'r>(&self, row: &'r Row, field: Field) -> Result<&'r str, Problem> {
-        self.cell(row, field).ok_or_else(|| self.sheet.fault(row, format!("`{}` is empty", self.heading(field))))
+        self.cell(row, field)
+            .ok_or_else(|| self.sheet.fault(row, format!("`{}` is empty", self.heading(field))))
     }
 
     pub fn wrong(&self, row: &Row, field: Field, expected: &str) -> Problem {
         let cell = self.cell(row, field).unwrap_or_default();
-        self.sheet.fault(row, format!("`{}` is `{cell}`, which is not {expected}", self.heading(field)))
+        self.sheet
+            .fault(row, format!("`{}` is `{cell}`, which is not {expected}", self.heading(field)))
     }
 
     pub fn number_in(&self, row: &Row, cell: &str) -> Result<Option<f64>, Problem> {
@@ -144,7 +184,10 @@ impl Table {
 
     pub fn number(&self, row: &Row, field: Field) -> Result<Option<f32>, Problem> {
         let Some(cell) = self.cell(row, field) else { return Ok(None) };
-        let number = self.number_in(row, cell)?.map(|number| number as f32).filter(|number| number.is_finite());
+        let number = self
+            .number_in(row, cell)?
+            .map(|number| number as f32)
+            .filter(|number| number.is_finite());
         number.map(Some).ok_or_else(|| self.wrong(row, field, "a number"))
     }
 
@@ -157,21 +200,30 @@ impl Table {
     /// In the table's own axes. One that it lacks is zero.
     pub fn point(&self, row: &Row, [x, y, z]: [Field; 3]) -> Result<Option<Point>, Problem> {
         if let Some(cell) = self.cell(row, Field::Position) {
-            return vector(cell).map(Some).ok_or_else(|| self.wrong(row, Field::Position, "two or three numbers"));
+            return vector(cell)
+                .map(Some)
+                .ok_or_else(|| self.wrong(row, Field::Position, "two or three numbers"));
         }
         let axes = [self.number(row, x)?, self.number(row, y)?, self.number(row, z)?];
         if axes[0].is_none() {
             return Ok(None);
         }
         if axes[1..] == [None, None] {
-            return Err(self.sheet.fault(row, format!("`{}` is given, and no other coordinate", self.heading(x))));
+            return Err(self
+                .sheet
+                .fault(row, format!("`{}` is given, and no other coordinate", self.heading(x))));
         }
         let [x, y, z] = axes.map(Option::unwrap_or_default);
         Ok(Some(Point { x, y, z }))
     }
 
     /// The kept cells. In a row that `is_whole`, an empty one among words unsets its attribute.
-    pub fn values(&self, row: &Row, ids: &Ids, is_whole: bool) -> Result<Vec<(Symbol, Value)>, Problem> {
+    pub fn values(
+        &self,
+        row: &Row,
+        ids: &Ids,
+        is_whole: bool,
+    ) -> Result<Vec<(Symbol, Value)>, Problem> {
         let mut values = Vec::new();
         for kept in &self.kept {
             let value = match row.cell(kept.column) {
@@ -188,7 +240,14 @@ impl Table {
     pub fn value(&self, row: &Row, cell: &str, ids: &Ids) -> Result<Value, Problem> {
         let point = || vector(cell).filter(|_| cell.starts_with('('));
         let plain = self.number_in(row, cell)?.map(Value::Number).or(flag(cell).map(Value::Flag));
-        let special = || cell.strip_prefix('#').and_then(|id| ids.find(id)).map(Value::Entity).or(point().map(Value::Point));
-        Ok(plain.or_else(special).unwrap_or_else(|| if is_null(cell) { Value::Nothing } else { Value::Symbol(unguarded(cell).into()) }))
+        let special = || {
+            cell.strip_prefix('#')
+                .and_then(|id| ids.find(id))
+                .map(Value::Entity)
+                .or(point().map(Value::Point))
+        };
+        Ok(plain.or_else(special).unwrap_or_else(|| {
+            if is_null(cell) { Value::Nothing } else { Value::Symbol(unguarded(cell).into()) }
+        }))
     }
 }

@@ -34,15 +34,24 @@ pub fn read(table: &Table, up: Up) -> Result<Vec<(Key, Terrain)>, Problem> {
     let mut all: BTreeMap<Key, Shapes> = BTreeMap::new();
     for row in table.sheet.rows() {
         let text = |field| table.label(&row, field).map(String::from);
-        let shapes = all.entry((text(Field::Match).or(table.only_match.clone()), text(Field::Map))).or_default();
+        let shapes = all
+            .entry((text(Field::Match).or(table.only_match.clone()), text(Field::Map)))
+            .or_default();
         table.required(&row, Field::X)?;
         let point = up.grounded(table.point(&row, AXES)?.unwrap_or_default());
-        let is_solid = table.flag(&row, Field::Solid)?.or(table.flag(&row, Field::Walkable)?.map(|is_floor| !is_floor));
+        let is_solid = table
+            .flag(&row, Field::Solid)?
+            .or(table.flag(&row, Field::Walkable)?.map(|is_floor| !is_floor));
         if let Some(corners) = outline(table, &row, point, up)? {
             shapes.walls.push((None, corners));
         } else if let Some(is_solid) = is_solid {
-            if ![point.x, point.y].iter().all(|axis| axis.fract() == 0.0 && (0.0..MAX_SIDE).contains(axis)) {
-                return Err(table.sheet.fault(&row, "a cell's column and row are whole numbers from 0 to 255"));
+            if ![point.x, point.y]
+                .iter()
+                .all(|axis| axis.fract() == 0.0 && (0.0..MAX_SIDE).contains(axis))
+            {
+                return Err(table
+                    .sheet
+                    .fault(&row, "a cell's column and row are whole numbers from 0 to 255"));
             }
             shapes.cells.push((point.x as usize, point.y as usize, is_solid));
         } else if let Some(wall) = text(Field::Wall) {
@@ -55,7 +64,9 @@ pub fn read(table: &Table, up: Up) -> Result<Vec<(Key, Terrain)>, Problem> {
             return Err(problem.hint("docs/tables.md shows the columns of each"));
         }
     }
-    let finish = |(key, shapes): (Key, Shapes)| Ok((key, shapes.terrain().map_err(|cause| Problem::new(&table.sheet.file, cause))?));
+    let finish = |(key, shapes): (Key, Shapes)| {
+        Ok((key, shapes.terrain().map_err(|cause| Problem::new(&table.sheet.file, cause))?))
+    };
     all.into_iter().map(finish).collect()
 }
 
@@ -64,7 +75,9 @@ fn outline(table: &Table, row: &Row, point: Point, up: Up) -> Result<Option<Vec<
     let named = |field, word| letters(table.heading(field)).contains(word);
     let size = table.number(row, Field::Width)?.zip(table.number(row, Field::Depth)?);
     let (low, high) = match (table.point(row, [Field::ToX, Field::ToY, Field::ToZ])?, size) {
-        (Some(other), _) if !named(Field::ToX, "max") => return Ok(Some(vec![point, up.grounded(other)])),
+        (Some(other), _) if !named(Field::ToX, "max") => {
+            return Ok(Some(vec![point, up.grounded(other)]));
+        }
         (Some(other), _) => (point, up.grounded(other)),
         (None, Some((width, depth))) => {
             let is_centered = letters(table.heading(Field::X)).starts_with('c');
@@ -87,9 +100,14 @@ impl Shapes {
         }
         // A table that lists one sort of cell leaves out the other.
         let lists_floor = self.cells.iter().any(|&(.., is_solid)| !is_solid);
-        let (columns, rows) = self.cells.iter().fold((0, 0), |(columns, rows), &(x, y, _)| (columns.max(x + 1), rows.max(y + 1)));
+        let (columns, rows) = self
+            .cells
+            .iter()
+            .fold((0, 0), |(columns, rows), &(x, y, _)| (columns.max(x + 1), rows.max(y + 1)));
         let mut grid = vec![vec![if lists_floor { '#' } else { '.' }; columns]; rows];
-        self.cells.into_iter().for_each(|(x, y, is_solid)| grid[y][x] = if is_solid { '#' } else { '.' });
+        self.cells
+            .into_iter()
+            .for_each(|(x, y, is_solid)| grid[y][x] = if is_solid { '#' } else { '.' });
         let rows: Vec<String> = grid.into_iter().map(String::from_iter).collect();
         Grid::from_rows(&rows).map(Terrain::Grid).map_err(|error| error.to_string())
     }

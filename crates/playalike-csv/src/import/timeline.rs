@@ -56,31 +56,65 @@ fn rounded(seconds: f64) -> f64 {
 }
 
 impl<'a> Timeline<'a> {
-    pub fn new(log: &Log, players: &[EntityId], mapping: &'a Mapping, glides: bool) -> Result<Self, String> {
-        let sampled = log.tracks.values().flatten().map(|sample| sample.time).filter(|time| time.is_finite());
-        let others = log.actions.iter().map(|it| it.0).chain(log.controls.iter().map(|it| it.0)).chain(log.events.iter().map(|it| it.0));
+    pub fn new(
+        log: &Log,
+        players: &[EntityId],
+        mapping: &'a Mapping,
+        glides: bool,
+    ) -> Result<Self, String> {
+        let sampled =
+            log.tracks.values().flatten().map(|sample| sample.time).filter(|time| time.is_finite());
+        let others = log
+            .actions
+            .iter()
+            .map(|it| it.0)
+            .chain(log.controls.iter().map(|it| it.0))
+            .chain(log.events.iter().map(|it| it.0));
         let mut times: Vec<f64> = sampled.chain(others).collect();
         times.sort_by(f64::total_cmp);
-        let (Some(&first), Some(&last)) = (times.first(), times.last()) else { return Err("no row has a time".into()) };
+        let (Some(&first), Some(&last)) = (times.first(), times.last()) else {
+            return Err("no row has a time".into());
+        };
         if last - first > MAX_DURATION.0 {
-            return Err(format!("it spans {:.0} hours, over the limit of 24; is the time's unit right, and is there a column for the match?", (last - first) / 3600.0));
+            return Err(format!(
+                "it spans {:.0} hours, over the limit of 24; is the time's unit right, and is there a column for the match?",
+                (last - first) / 3600.0
+            ));
         }
         let origin = if (0.0..=MAX_DURATION.0).contains(&first) { 0.0 } else { first };
-        let mut timeline = Self { mapping, glides, origin, times: Vec::new(), drafts: Vec::new(), lives: BTreeMap::new(), strays: 0 };
+        let mut timeline = Self {
+            mapping,
+            glides,
+            origin,
+            times: Vec::new(),
+            drafts: Vec::new(),
+            lives: BTreeMap::new(),
+            strays: 0,
+        };
         times.iter_mut().for_each(|time| *time = timeline.local(*time));
         times.dedup();
-        let of_states = players.iter().filter_map(|id| usual_gap(log.tracks.get(id)?.iter().map(|sample| sample.time)));
-        let of_controls = players.iter().filter_map(|&id| usual_gap(log.controls.iter().filter(move |it| it.1 == id).map(|it| it.0)));
-        let usual = rounded(of_states.chain(of_controls).fold(f64::MAX, f64::min).clamp(INTERVALS.0, INTERVALS.1));
+        let of_states = players
+            .iter()
+            .filter_map(|id| usual_gap(log.tracks.get(id)?.iter().map(|sample| sample.time)));
+        let of_controls = players.iter().filter_map(|&id| {
+            usual_gap(log.controls.iter().filter(move |it| it.1 == id).map(|it| it.0))
+        });
+        let usual = rounded(
+            of_states.chain(of_controls).fold(f64::MAX, f64::min).clamp(INTERVALS.0, INTERVALS.1),
+        );
         let interval = mapping.interval.unwrap_or(usual);
         let count = (last - first) / interval;
         if !(interval == 0.0 || interval >= 0.001 && count <= MAX_TICKS) {
-            return Err(format!("an `interval` of {interval} s is under 0.001, or gives over the limit of {MAX_TICKS} ticks"));
+            return Err(format!(
+                "an `interval` of {interval} s is under 0.001, or gives over the limit of {MAX_TICKS} ticks"
+            ));
         }
         timeline.times = match mapping.interval {
             Some(0.0) => times,
             None if times.len() as f64 <= CROWDING * count + 2.0 => filled(&times, interval),
-            _ => (0..=(count - 1e-6).ceil() as usize).map(|step| rounded(times[0] + step as f64 * interval)).collect(),
+            _ => (0..=(count - 1e-6).ceil() as usize)
+                .map(|step| rounded(times[0] + step as f64 * interval))
+                .collect(),
         };
         timeline.drafts.resize_with(timeline.times.len(), Draft::default);
         Ok(timeline)
@@ -101,20 +135,35 @@ impl<'a> Timeline<'a> {
     }
 
     fn of_action(&self, time: f64) -> usize {
-        if self.mapping.actions_first == Some(true) { self.showing(time).saturating_sub(1) } else { self.during(time) }
+        if self.mapping.actions_first == Some(true) {
+            self.showing(time).saturating_sub(1)
+        } else {
+            self.during(time)
+        }
     }
 
     pub fn ticks(&mut self, log: &Log) -> Vec<Tick> {
         let mut needed: BTreeMap<EntityId, Vec<usize>> = BTreeMap::new();
         for (time, action) in &log.actions {
-            [action.actor].into_iter().chain(action.target).for_each(|id| needed.entry(id).or_default().push(self.of_action(*time)));
+            [action.actor]
+                .into_iter()
+                .chain(action.target)
+                .for_each(|id| needed.entry(id).or_default().push(self.of_action(*time)));
         }
         let mut gaps_by_kind: BTreeMap<_, Vec<f64>> = BTreeMap::new();
         let gap = |track: &[Sample]| usual_gap(track.iter().map(|sample| sample.time));
-        log.tracks.values().for_each(|track| gaps_by_kind.entry(track[0].kind).or_default().extend(gap(track)));
-        let gaps_by_kind: BTreeMap<_, _> = gaps_by_kind.into_iter().map(|(kind, gaps)| (kind, median(gaps))).collect();
+        log.tracks
+            .values()
+            .for_each(|track| gaps_by_kind.entry(track[0].kind).or_default().extend(gap(track)));
+        let gaps_by_kind: BTreeMap<_, _> =
+            gaps_by_kind.into_iter().map(|(kind, gaps)| (kind, median(gaps))).collect();
         for (&id, track) in &log.tracks {
-            self.add_track(id, track, gap(track).or(gaps_by_kind[&track[0].kind]), needed.get(&id).map_or(&[], |ticks| ticks));
+            self.add_track(
+                id,
+                track,
+                gap(track).or(gaps_by_kind[&track[0].kind]),
+                needed.get(&id).map_or(&[], |ticks| ticks),
+            );
         }
         self.add_doings(log);
         let tick = |(&time, draft): (&f64, Draft)| Tick {
@@ -134,23 +183,45 @@ impl<'a> Timeline<'a> {
 
     fn is_there(&self, id: EntityId, tick: usize) -> bool {
         let lives = self.lives.get(&id).map_or(&[][..], |lives| lives);
-        lives.get(lives.partition_point(|life| life.end <= tick)).is_some_and(|life| life.contains(&tick))
+        lives
+            .get(lives.partition_point(|life| life.end <= tick))
+            .is_some_and(|life| life.contains(&tick))
     }
 
     /// `gap` is the usual one between its samples, and `needed` the ticks of the actions that involve it.
     fn add_track(&mut self, id: EntityId, track: &[Sample], gap: Option<f64>, needed: &[usize]) {
-        let patience = gap.filter(|_| self.mapping.vanish == Some(true)).map_or(f64::INFINITY, |gap| MISSED_SAMPLES * gap);
-        let goes_on = |old: &Sample, new: &Sample| !old.is_removed && (new.time - old.time <= patience || old.time.is_infinite());
+        let patience = gap
+            .filter(|_| self.mapping.vanish == Some(true))
+            .map_or(f64::INFINITY, |gap| MISSED_SAMPLES * gap);
+        let goes_on = |old: &Sample, new: &Sample| {
+            !old.is_removed && (new.time - old.time <= patience || old.time.is_infinite())
+        };
         let mut lives = track.chunk_by(goes_on).filter(|life| !life[0].is_removed).peekable();
-        let (mut kind, mut free_from, slack) = (track[0].kind, 0, SLACK + gap.unwrap_or(0.0).min(SLACK));
+        let (mut kind, mut free_from, slack) =
+            (track[0].kind, 0, SLACK + gap.unwrap_or(0.0).min(SLACK));
         while let Some(life @ [first, ..]) = lives.next() {
             let last = &life[life.len() - 1];
-            let is_outlived = last.time.is_finite() && self.local(last.time) + patience < self.times[self.times.len() - 1];
-            let gone_at = if last.is_removed { Some(last.time) } else { gap.filter(|_| is_outlived).map(|gap| last.time + gap) };
-            let within = |from: f64, to: f64| &needed[needed.partition_point(|&tick| tick < self.during(from))..needed.partition_point(|&tick| tick <= self.during(to))];
-            let start = within(first.time - slack, first.time).iter().fold(self.showing(first.time), |start, &tick| start.min(tick));
-            let end = gone_at.map_or(self.times.len(), |time| within(time, time + slack).iter().fold(self.showing(time), |end, &tick| end.max(tick + 1)));
-            let ticks = start.max(free_from)..lives.peek().map_or(end, |next| end.min(self.showing(next[0].time)));
+            let is_outlived = last.time.is_finite()
+                && self.local(last.time) + patience < self.times[self.times.len() - 1];
+            let gone_at = if last.is_removed {
+                Some(last.time)
+            } else {
+                gap.filter(|_| is_outlived).map(|gap| last.time + gap)
+            };
+            let within = |from: f64, to: f64| {
+                &needed[needed.partition_point(|&tick| tick < self.during(from))
+                    ..needed.partition_point(|&tick| tick <= self.during(to))]
+            };
+            let start = within(first.time - slack, first.time)
+                .iter()
+                .fold(self.showing(first.time), |start, &tick| start.min(tick));
+            let end = gone_at.map_or(self.times.len(), |time| {
+                within(time, time + slack)
+                    .iter()
+                    .fold(self.showing(time), |end, &tick| end.max(tick + 1))
+            });
+            let ticks = start.max(free_from)
+                ..lives.peek().map_or(end, |next| end.min(self.showing(next[0].time)));
             kind = first.kind.or(kind);
             if let Some(kind) = kind.filter(|_| !ticks.is_empty()) {
                 let shown = &life[..life.len() - usize::from(last.is_removed)];
@@ -162,24 +233,45 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    fn add_life(&mut self, mut entity: Entity, samples: &[Sample], ticks: Range<usize>, gap: Option<f64>) {
-        let fixes: Vec<(f64, Point)> = samples.iter().filter_map(|sample| Some((self.local(sample.time), sample.position?))).collect();
+    fn add_life(
+        &mut self,
+        mut entity: Entity,
+        samples: &[Sample],
+        ticks: Range<usize>,
+        gap: Option<f64>,
+    ) {
+        let fixes: Vec<(f64, Point)> = samples
+            .iter()
+            .filter_map(|sample| Some((self.local(sample.time), sample.position?)))
+            .collect();
         let steps = fixes.windows(2).map(|pair| f64::from(pair[0].1.distance(pair[1].1)));
-        let longest_step = JUMP * median(steps.filter(|&step| step > 0.0).collect()).unwrap_or(0.0) as f32;
-        let longest_gap = 1.5 * usual_gap(fixes.iter().map(|fix| fix.0)).or(gap).filter(|_| self.glides).unwrap_or(0.0);
+        let longest_step =
+            JUMP * median(steps.filter(|&step| step > 0.0).collect()).unwrap_or(0.0) as f32;
+        let longest_gap = 1.5
+            * usual_gap(fixes.iter().map(|fix| fix.0))
+                .or(gap)
+                .filter(|_| self.glides)
+                .unwrap_or(0.0);
         entity.pose.position = fixes.first().map(|fix| fix.1).unwrap_or_default();
         let (mut tick, mut next, mut shown) = (ticks.start, 0, None);
         while tick < ticks.end {
             let now = self.times[tick];
-            while let Some(sample) = samples.get(next).filter(|sample| next == 0 || self.local(sample.time) <= now) {
+            while let Some(sample) =
+                samples.get(next).filter(|sample| next == 0 || self.local(sample.time) <= now)
+            {
                 entity = with_sample(entity, sample);
                 next += 1;
             }
             let passed = fixes.partition_point(|fix| fix.0 <= now);
             let leg = fixes.get(passed.wrapping_sub(1)).zip(fixes.get(passed));
-            let leg = leg.filter(|(from, to)| to.0 - from.0 <= longest_gap && from.1 != to.1 && from.1.distance(to.1) <= longest_step);
+            let leg = leg.filter(|(from, to)| {
+                to.0 - from.0 <= longest_gap
+                    && from.1 != to.1
+                    && from.1.distance(to.1) <= longest_step
+            });
             if let Some((&(since, from), &(until, to))) = leg {
-                entity.pose.position = from.moved(to.moved(from, -1.0), ((now - since) / (until - since)) as f32);
+                entity.pose.position =
+                    from.moved(to.moved(from, -1.0), ((now - since) / (until - since)) as f32);
             }
             if let Some(change) = Change::between(shown.as_ref(), &entity) {
                 self.drafts[tick].set.push(change);
@@ -197,16 +289,23 @@ impl<'a> Timeline<'a> {
             let is_there = self.is_there(action.actor, tick);
             self.strays += usize::from(!is_there || target != action.target);
             let end = action.end.map(|end| Seconds(self.local(end.0)));
-            self.drafts[tick].actions.extend(is_there.then(|| Action { target, end, ..action.clone() }));
+            self.drafts[tick].actions.extend(is_there.then(|| Action {
+                target,
+                end,
+                ..action.clone()
+            }));
         }
         let mut held: BTreeMap<EntityId, Attributes> = BTreeMap::new();
         for &(time, actor, name, value) in &log.controls {
             let tick = self.during(time);
-            if self.is_there(actor, tick) && held.entry(actor).or_default().set(name, value) != value {
+            if self.is_there(actor, tick)
+                && held.entry(actor).or_default().set(name, value) != value
+            {
                 let controls = &mut self.drafts[tick].controls;
                 match controls.iter_mut().find(|controls| controls.actor == actor) {
                     Some(controls) => _ = controls.values.set(name, value),
-                    None => controls.push(Controls { actor, values: Attributes::from_iter([(name, value)]) }),
+                    None => controls
+                        .push(Controls { actor, values: Attributes::from_iter([(name, value)]) }),
                 }
             }
         }
@@ -222,7 +321,8 @@ fn filled(times: &[f64], interval: f64) -> Vec<f64> {
     let with_gap = |pair: &[f64]| {
         let (from, count) = (pair[0], ((pair[1] - pair[0]) / interval).round().max(1.0));
         let step = (pair[1] - from) / count;
-        (0..count as usize).map(move |index| if index == 0 { from } else { rounded(from + index as f64 * step) })
+        (0..count as usize)
+            .map(move |index| if index == 0 { from } else { rounded(from + index as f64 * step) })
     };
     times.windows(2).flat_map(with_gap).chain(times.last().copied()).collect()
 }

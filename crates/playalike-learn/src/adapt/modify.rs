@@ -38,7 +38,10 @@ impl<'a> Modify<'a> {
             self.inspect(preferred, moment);
         }
         let is_passed_over = self.attempt.status(moment, preferred).is_none();
-        if is_passed_over && tree.is_fork(node.next()) && self.attempt.status(moment, node.next()).is_some() {
+        if is_passed_over
+            && tree.is_fork(node.next())
+            && self.attempt.status(moment, node.next()).is_some()
+        {
             self.propose(node.next(), Intervention::IgnoreCondition);
         }
         for (child, status) in blockers(tree, self.attempt, node, moment) {

@@ -121,8 +121,7 @@ fn forerunners(tree: &Tree, node: NodeId) -> impl Iterator<Item = NodeId> {
 /// Whether the subtree stands still itself, while a node before it or in parallel with it walks.
 fn is_walked_for(tree: &Tree, node: NodeId) -> bool {
     let moves = |node| tree.info(node).annotations.moves;
-    let mut parallels =
-        tree.lineage(node).filter(|&ancestor| tree.kind(ancestor).is_parallel());
+    let mut parallels = tree.lineage(node).filter(|&ancestor| tree.kind(ancestor).is_parallel());
     !moves(node) && (forerunners(tree, node).any(moves) || parallels.any(moves))
 }
 

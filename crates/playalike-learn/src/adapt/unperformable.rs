@@ -21,17 +21,22 @@ pub struct Gap {
 /// The commonest first.
 pub fn unperformable(tree: &Tree, recordings: &[Recording]) -> Vec<Gap> {
     let mut counts = BTreeMap::new();
-    each_deed(recordings, |deed| *counts.entry((deed.verb, deed.target.map(|it| it.kind()))).or_insert(0) += 1);
+    each_deed(recordings, |deed| {
+        *counts.entry((deed.verb, deed.target.map(|it| it.kind()))).or_insert(0) += 1
+    });
     let routes = Route::all(tree);
     let gap = |((verb, kind), count): ((Symbol, Option<Symbol>), usize)| {
-        let able = || routes.iter().filter(|route| tree.info(route.leaf).annotations.verbs.contains(&verb));
+        let able = || {
+            routes.iter().filter(|route| tree.info(route.leaf).annotations.verbs.contains(&verb))
+        };
         let fitting = || able().filter(|route| route.target.is_some() == kind.is_some());
         let reason = if able().next().is_none() {
             Reason::NoLeaf
         } else if fitting().next().is_none() {
             Reason::TargetMismatch
         } else {
-            kind.filter(|&kind| !fitting().any(|route| may_offer(tree, route, kind))).map(|_| Reason::TargetNotOnOffer)?
+            kind.filter(|&kind| !fitting().any(|route| may_offer(tree, route, kind)))
+                .map(|_| Reason::TargetNotOnOffer)?
         };
         Some(Gap { verb, kind, count, reason })
     };

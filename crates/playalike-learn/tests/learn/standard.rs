@@ -39,23 +39,38 @@ fn a_choice_is_learned_below_every_standard_node() {
     ] {
         let tag = node.split(' ').next().unwrap();
         let tree = tree(&format!("<{node}>{before}{}{after}</{tag}>", branch("attack", "wolf")));
-        assert_eq!(story.explain(&tree), ["SetPreference above nearest wolf, Delay above attack"], "{node}");
+        assert_eq!(
+            story.explain(&tree),
+            ["SetPreference above nearest wolf, Delay above attack"],
+            "{node}"
+        );
     }
 }
 
 #[test]
 fn ignore_condition_sends_a_fork_the_other_way() {
-    for (tag, holds, verb, target) in [("IfThenElse", true, "pick", 3), ("WhileDoElse", false, "attack", 1)] {
+    for (tag, holds, verb, target) in
+        [("IfThenElse", true, "pick", 3), ("WhileDoElse", false, "attack", 1)]
+    {
         let (attack, pick) = (branch("attack", "wolf"), branch("pick", "herb"));
-        let tree = tree(&format!(r#"<{tag}><Check name="is brave" if="{holds}"/>{attack}{pick}</{tag}>"#));
+        let tree =
+            tree(&format!(r#"<{tag}><Check name="is brave" if="{holds}"/>{attack}{pick}</{tag}>"#));
         let due = if holds { 2 } else { 1 };
-        two_wolves().act(due, verb, target).assert_only(Modifier::IgnoreCondition, "is brave", &tree);
+        two_wolves().act(due, verb, target).assert_only(
+            Modifier::IgnoreCondition,
+            "is brave",
+            &tree,
+        );
     }
 }
 
 #[test]
 fn suppress_passes_over_the_child_of_a_parallel_that_would_act_first() {
-    let tree = tree(&format!(r#"<Parallel success_count="1" failure_count="2">{}{}</Parallel>"#, branch("attack", "wolf"), branch("pick", "herb").replace("target}", "herb}")));
+    let tree = tree(&format!(
+        r#"<Parallel success_count="1" failure_count="2">{}{}</Parallel>"#,
+        branch("attack", "wolf"),
+        branch("pick", "herb").replace("target}", "herb}")
+    ));
     two_wolves().act(2, "pick", 3).assert_only(Modifier::Suppress, "attack a wolf", &tree);
 }
 
@@ -63,13 +78,19 @@ fn suppress_passes_over_the_child_of_a_parallel_that_would_act_first() {
 fn a_node_that_no_modifier_can_bend_is_named() {
     let (attack, pick) = (branch("attack", "wolf"), branch("pick", "herb"));
     for body in [
-        format!(r#"<Switch2 variable="1" case_1="1" case_2="2">{attack}{pick}<AlwaysFailure/></Switch2>"#),
+        format!(
+            r#"<Switch2 variable="1" case_1="1" case_2="2">{attack}{pick}<AlwaysFailure/></Switch2>"#
+        ),
         format!(r#"<Precondition if="false">{pick}</Precondition>"#),
         format!(r#"<Delay delay_msec="9000">{pick}</Delay>"#),
-        format!(r#"<Timeout msec="100">{}</Timeout>"#, pick.replace("<MoveTo", "<Sleep msec=\"100\" _failureIf=\"false\"/><MoveTo")),
+        format!(
+            r#"<Timeout msec="100">{}</Timeout>"#,
+            pick.replace("<MoveTo", "<Sleep msec=\"100\" _failureIf=\"false\"/><MoveTo")
+        ),
     ] {
         let tree = tree(&format!("<Sequence>{body}</Sequence>"));
-        let (result, _) = two_wolves().act(4, "pick", 3).adapt(&tree, &Options::new(Preset::Default));
+        let (result, _) =
+            two_wolves().act(4, "pick", 3).adapt(&tree, &Options::new(Preset::Default));
         let why = result.steps[0].as_ref().unwrap_err();
         assert_eq!(why.reason, Reason::StoppedByNode, "{body}");
         assert!(body[1..].starts_with(&tree.info(why.node.unwrap()).tag), "{body}");

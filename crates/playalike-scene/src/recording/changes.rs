@@ -39,7 +39,8 @@ impl Tick {
 
     /// A tick of what turns one scene into another.
     pub fn between(time: Seconds, before: &Scene, after: &Scene) -> Self {
-        let remove = before.entities().map(Entity::id).filter(|&id| after.get(id).is_none()).collect();
+        let remove =
+            before.entities().map(Entity::id).filter(|&id| after.get(id).is_none()).collect();
         let change = |entity: &Entity| Change::between(before.get(entity.id()), entity);
         Self { time, remove, set: after.entities().filter_map(change).collect(), ..Self::default() }
     }
@@ -57,7 +58,10 @@ impl Tick {
             let Some(entity) = scene.entity_as(change.id, change.kind) else { continue };
             entity.pose.position = change.position.unwrap_or(entity.pose.position);
             entity.pose.facing = change.facing.unwrap_or(entity.pose.facing);
-            change.attributes.iter().for_each(|(name, value)| _ = entity.attributes.set(name, value));
+            change
+                .attributes
+                .iter()
+                .for_each(|(name, value)| _ = entity.attributes.set(name, value));
         }
     }
 }

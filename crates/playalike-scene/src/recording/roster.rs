@@ -12,7 +12,10 @@ pub const MAX_DURATION: Seconds = Seconds(24.0 * 3600.0);
 impl Header {
     pub fn check_physics(&self) -> Result<(), String> {
         let is_wrong = |value: f32| !(value.is_finite() && value > 0.0);
-        match [("speed", self.speed), ("reach", self.reach)].iter().find(|(_, value)| value.is_some_and(is_wrong)) {
+        match [("speed", self.speed), ("reach", self.reach)]
+            .iter()
+            .find(|(_, value)| value.is_some_and(is_wrong))
+        {
             Some((key, _)) => Err(format!("`{key}` must be above zero")),
             None => Ok(()),
         }
@@ -63,7 +66,9 @@ impl Roster {
     /// After the last tick.
     pub fn check_players(&self, header: &Header) -> Result<(), String> {
         match header.players.iter().find(|player| !self.ever.contains(&player.entity)) {
-            Some(absent) => Err(format!("`{}` plays entity {}, which no tick sets", absent.name, absent.entity)),
+            Some(absent) => {
+                Err(format!("`{}` plays entity {}, which no tick sets", absent.name, absent.entity))
+            }
             None => Ok(()),
         }
     }
@@ -80,7 +85,9 @@ impl Roster {
             return Err("the recording is over the limit of 24 hours; `t` is in seconds".into());
         }
         match tick.actions.iter().find(|action| action.end.is_some_and(|end| end < time)) {
-            Some(action) => Err(format!("`{}` ends before it starts; `end` is a time like `t`", action.verb)),
+            Some(action) => {
+                Err(format!("`{}` ends before it starts; `end` is a time like `t`", action.verb))
+            }
             None => Ok(()),
         }
     }
@@ -95,7 +102,9 @@ fn check_values(Change { id, position, facing, attributes, .. }: &Change) -> Res
         return Err(format!("a coordinate of entity {id} is not finite"));
     }
     match attributes.iter().find(|(name, _)| Field::is_built_in(*name)) {
-        Some((name, _)) => Err(format!("every entity has `{name}` already; give the attribute another name")),
+        Some((name, _)) => {
+            Err(format!("every entity has `{name}` already; give the attribute another name"))
+        }
         None => Ok(()),
     }
 }

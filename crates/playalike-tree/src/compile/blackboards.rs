@@ -124,7 +124,10 @@ impl Blackboards {
 
     /// Counts as set the variables of any blackboard that are read and never set, if they are
     /// wanted. Gives each with its name and the line that reads it.
-    pub fn accept_unset(&mut self, is_wanted: impl Fn(&Usage) -> bool) -> Vec<(VarId, String, usize)> {
+    pub fn accept_unset(
+        &mut self,
+        is_wanted: impl Fn(&Usage) -> bool,
+    ) -> Vec<(VarId, String, usize)> {
         let take = |(index, usage): (usize, &mut Usage)| {
             let line = usage.read.filter(|_| !usage.is_set() && is_wanted(usage))?;
             usage.written = Some(line);
@@ -164,7 +167,8 @@ impl Blackboards {
                 let problem = fault(
                     given.line,
                     format!(
-                        "`{name}` is a literal here, but {} needs an entity or a point", document.place(line)
+                        "`{name}` is a literal here, but {} needs an entity or a point",
+                        document.place(line)
                     ),
                 );
                 return Some(problem.hint(format!("write {name}=\"{{{}}}\"", given.value)));
@@ -179,7 +183,10 @@ impl Blackboards {
             let (line, written) = usage.folded.zip(usage.written)?;
             Some(fault(
                 line,
-                format!("this port needs a fixed value, but {} changes `{name}`", document.place(written)),
+                format!(
+                    "this port needs a fixed value, but {} changes `{name}`",
+                    document.place(written)
+                ),
             ))
         };
         const MOST_REPORTED: usize = 100;

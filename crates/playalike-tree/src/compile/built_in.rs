@@ -31,9 +31,10 @@ impl Ports<'_, '_> {
             "KeepRunningUntilFailure" => Kind::KeepRunning,
             "AlwaysSuccess" => Kind::Constant(Success),
             "AlwaysFailure" => Kind::Constant(Failure),
-            "Script" | "ScriptCondition" => {
-                Kind::Script { statements: self.script("code").into(), is_condition: tag != "Script" }
-            }
+            "Script" | "ScriptCondition" => Kind::Script {
+                statements: self.script("code").into(),
+                is_condition: tag != "Script",
+            },
             "SetBlackboard" => Kind::SetControlVar {
                 value: self.operand("value").into(),
                 into: self.entry("output_key", Access::Create)?,
@@ -52,12 +53,20 @@ impl Ports<'_, '_> {
     }
 
     fn control(&mut self, tag: &str) -> Option<Control> {
-        let children = self.children(if tag.starts_with("Parallel") { 0..=usize::MAX } else if tag == "TryCatch" { 2..=usize::MAX } else { 2..=3 })?;
+        let children = self.children(if tag.starts_with("Parallel") {
+            0..=usize::MAX
+        } else if tag == "TryCatch" {
+            2..=usize::MAX
+        } else {
+            2..=3
+        })?;
         let counts = f64::from(i32::MIN)..=children as f64;
         Some(match tag {
             "Parallel" => {
-                let needed = self.given("success_count").and_then(|port| port.value.trim().parse().ok());
-                let is_race = needed.is_some_and(|needed| threshold(needed, children) == 1 && children > 1);
+                let needed =
+                    self.given("success_count").and_then(|port| port.value.trim().parse().ok());
+                let is_race =
+                    needed.is_some_and(|needed| threshold(needed, children) == 1 && children > 1);
                 Control::Threshold {
                     successes: self.amount("success_count", counts.clone())?,
                     failures: self.amount("failure_count", counts)?,
@@ -75,7 +84,9 @@ impl Ports<'_, '_> {
         self.children(cases.len() + 1..=cases.len() + 1)?;
         let mut case = |port: &str| match self.given(port).map(|given| given.value.trim()) {
             None => Value::Nothing.into(),
-            Some(name) if self.compiler.outline.is_given(name) => self.variable(name, Access::Read).into(),
+            Some(name) if self.compiler.outline.is_given(name) => {
+                self.variable(name, Access::Read).into()
+            }
             Some(_) => self.operand(port),
         };
         let cases = cases.iter().map(|port| case(port.name)).collect();
@@ -84,7 +95,9 @@ impl Ports<'_, '_> {
 
     fn decorator(&mut self, tag: &str) -> Option<Decorator> {
         Some(match tag {
-            "Repeat" => Decorator::Repeat { after: Success, times: self.amount("num_cycles", TIMES)? },
+            "Repeat" => {
+                Decorator::Repeat { after: Success, times: self.amount("num_cycles", TIMES)? }
+            }
             "RetryUntilSuccessful" => {
                 Decorator::Repeat { after: Failure, times: self.amount("num_attempts", TIMES)? }
             }
@@ -122,9 +135,12 @@ impl Ports<'_, '_> {
             return Some(Queue::Variable(self.variable(key, Access::Read)));
         }
         let text = self.text("queue")?;
-        let items: Box<[Value]> = text.split_terminator(';').map(|item| literal_value(item.trim())).collect();
+        let items: Box<[Value]> =
+            text.split_terminator(';').map(|item| literal_value(item.trim())).collect();
         match items.iter().find(|item| item.number().is_none() && !is_text) {
-            Some(word) => self.report(self.fault(format!("`queue` holds {word}, which is no number or flag"))),
+            Some(word) => {
+                self.report(self.fault(format!("`queue` holds {word}, which is no number or flag")))
+            }
             None => Some(Queue::Literal(items)),
         }
     }
@@ -170,12 +186,18 @@ impl Ports<'_, '_> {
     }
 
     fn status(&mut self, port: &str) -> Option<Status> {
-        let known = [("SUCCESS", Success), ("FAILURE", Failure), ("RUNNING", Running), ("SKIPPED", Skipped)];
+        let known = [
+            ("SUCCESS", Success),
+            ("FAILURE", Failure),
+            ("RUNNING", Running),
+            ("SKIPPED", Skipped),
+        ];
         let text = self.text(port)?;
         match known.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&text)) {
             Some((_, status)) => Some(status),
             None => self.report(
-                self.fault(format!("unknown status `{text}`")).suggest(&text, known.map(|(name, _)| name)),
+                self.fault(format!("unknown status `{text}`"))
+                    .suggest(&text, known.map(|(name, _)| name)),
             ),
         }
     }

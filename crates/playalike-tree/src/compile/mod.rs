@@ -50,7 +50,10 @@ impl Tree {
     pub fn open(file: &Path, host: Host<'_>) -> Result<Self, Vec<Problem>> {
         let folder = Folder::Disk(file.parent().unwrap_or(file));
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        Self::compile(text::open(file).and_then(|bytes| source::gather(folder, &name, file, bytes)), host)
+        Self::compile(
+            text::open(file).and_then(|bytes| source::gather(folder, &name, file, bytes)),
+            host,
+        )
     }
 
     pub fn load(folder: Folder<'_>, name: &str, host: Host<'_>) -> Result<Self, Vec<Problem>> {
@@ -65,7 +68,8 @@ impl Tree {
 
     fn compile(document: Result<Document, Problem>, host: Host<'_>) -> Result<Self, Vec<Problem>> {
         let document = Arc::new(document.map_err(|problem| vec![problem])?);
-        let outline = Outline::of(&document, host.allows_unknown).map_err(|problem| vec![problem])?;
+        let outline =
+            Outline::of(&document, host.allows_unknown).map_err(|problem| vec![problem])?;
         let mut compiler = Compiler {
             document: &document,
             outline: &outline,
@@ -171,8 +175,9 @@ impl<'a> Compiler<'a> {
                     "a modifier has a `name` and nothing else, but this has `{}`",
                     attribute.name
                 );
-                self.problems
-                    .push(self.document.problem(attribute.line, cause).hint("put it on the node below"));
+                self.problems.push(
+                    self.document.problem(attribute.line, cause).hint("put it on the node below"),
+                );
             }
         }
         let id = element.value("name").unwrap_or_default().into();
@@ -221,9 +226,14 @@ impl<'a> Compiler<'a> {
         let settings = self.settings();
         let given = self.blackboards.accept(self.host.offered);
         let unset = self.blackboards.accept_unset(|_| self.host.allows_unknown).into_iter();
-        self.unknown.extend(unset.map(|(_, name, line)| Unknown { role: UnknownRole::Variable, name, line }));
+        self.unknown.extend(unset.map(|(_, name, line)| Unknown {
+            role: UnknownRole::Variable,
+            name,
+            line,
+        }));
         self.unknown.sort();
-        self.unknown.dedup_by(|later, first| (later.role, &later.name) == (first.role, &first.name));
+        self.unknown
+            .dedup_by(|later, first| (later.role, &later.name) == (first.role, &first.name));
         // A node that failed to compile sets nothing, which would only add false reports.
         if self.problems.is_empty() {
             self.problems = self.blackboards.problems(&document);
@@ -238,7 +248,18 @@ impl<'a> Compiler<'a> {
         let Self { nodes, info, declared, mentions, unknown, .. } = self;
         let sites = Vec::new();
         let mut tree = Tree {
-            nodes, info, variables, sites, declared, mentions, given, fresh, settings, unknown, warnings, document,
+            nodes,
+            info,
+            variables,
+            sites,
+            declared,
+            mentions,
+            given,
+            fresh,
+            settings,
+            unknown,
+            warnings,
+            document,
         };
         for id in tree.nodes() {
             let bytes = tree.kind(id).own_bytes(tree.children(id).count());
@@ -269,7 +290,9 @@ impl<'a> Compiler<'a> {
 
 /// In the order of the file, and once each, however often their subtree is called.
 fn refuse(mut problems: Vec<Problem>) -> Result<(), Vec<Problem>> {
-    problems.sort_by(|left, right| (&left.file, left.line, &left.cause).cmp(&(&right.file, right.line, &right.cause)));
+    problems.sort_by(|left, right| {
+        (&left.file, left.line, &left.cause).cmp(&(&right.file, right.line, &right.cause))
+    });
     problems.dedup();
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }

@@ -78,8 +78,11 @@ impl<'a> Outline<'a> {
                 if !allows_unknown {
                     return Err(fault(root, cause.into()).hint(hint));
                 }
-                let main = *uncalled(document).first().and_then(|id| by_id.get(id)).unwrap_or(first);
-                warnings.push(fault(root, format!("{cause}, so only `{}` is checked", main.id)).hint(hint));
+                let main =
+                    *uncalled(document).first().and_then(|id| by_id.get(id)).unwrap_or(first);
+                warnings.push(
+                    fault(root, format!("{cause}, so only `{}` is checked", main.id)).hint(hint),
+                );
                 main
             }
             (Some(id), _) => *trees.iter().find(|tree| tree.id == id).ok_or_else(|| {
@@ -87,9 +90,11 @@ impl<'a> Outline<'a> {
                     .suggest(id, trees.iter().map(|tree| tree.id))
             })?,
         };
-        let declared = document.declarations().filter_map(|entry| Some((entry.value("ID")?, entry)));
+        let declared =
+            document.declarations().filter_map(|entry| Some((entry.value("ID")?, entry)));
         let (declarations, call_ids) = (declared.collect(), FxHashMap::default());
-        let mut outline = Self { document, trees, main, settings, warnings, by_id, declarations, call_ids };
+        let mut outline =
+            Self { document, trees, main, settings, warnings, by_id, declarations, call_ids };
         for tree in outline.trees.clone() {
             outline.name_calls(tree.body)?;
         }
@@ -135,19 +140,27 @@ impl<'a> Outline<'a> {
     /// Gives each call in one tree an id that is its own: its `_id`, else its `name` or callee, with a
     /// number if need be. The learner writes them into the file as `_id`, so that they last.
     fn name_calls(&mut self, body: &'a Element) -> Result<(), Problem> {
-        let is_call = |node: &&Element| node.tag == "SubTree" || self.stand_in(node.type_name()).is_some();
+        let is_call =
+            |node: &&Element| node.tag == "SubTree" || self.stand_in(node.type_name()).is_some();
         let mut calls: Vec<&Element> = self.document.within(body).filter(is_call).collect();
-        calls.sort_by_key(|call| (call.value("_id").is_none(), call.value("name").is_none(), call.id));
+        calls.sort_by_key(|call| {
+            (call.value("_id").is_none(), call.value("name").is_none(), call.id)
+        });
         let mut uses: FxHashMap<String, usize> = FxHashMap::default();
         for call in calls {
-            let stem = call.value("_id").or(call.value("name")).or(call.value("ID")).unwrap_or(&call.tag);
+            let stem =
+                call.value("_id").or(call.value("name")).or(call.value("ID")).unwrap_or(&call.tag);
             let mut id = stem.to_owned();
             while uses.contains_key(&id) {
                 if call.value("_id").is_some() {
-                    let problem = self.document.problem(call.line, format!("two calls have the _id `{id}`"));
+                    let problem =
+                        self.document.problem(call.line, format!("two calls have the _id `{id}`"));
                     return Err(problem.hint("remove it from the copy"));
                 }
-                id = format!("{stem} {}", uses.entry(stem.into()).and_modify(|count| *count += 1).or_default());
+                id = format!(
+                    "{stem} {}",
+                    uses.entry(stem.into()).and_modify(|count| *count += 1).or_default()
+                );
             }
             uses.insert(id.clone(), 1);
             self.call_ids.insert(call.id, id);

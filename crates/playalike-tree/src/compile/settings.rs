@@ -51,8 +51,13 @@ impl Ports<'_, '_> {
                     return self.report(self.fault("a Given needs the `name` of a variable"));
                 };
                 let value = self.expression("value")?;
-                let unset = self.compiler.blackboards.accept_unset(|usage| usage.name == name && usage.as_list.is_none());
-                settings.givens.extend(unset.into_iter().map(|(variable, ..)| (variable, value.clone())));
+                let unset = self
+                    .compiler
+                    .blackboards
+                    .accept_unset(|usage| usage.name == name && usage.as_list.is_none());
+                settings
+                    .givens
+                    .extend(unset.into_iter().map(|(variable, ..)| (variable, value.clone())));
             }
             "Overlook" => {
                 let text = self.text("cue")?;

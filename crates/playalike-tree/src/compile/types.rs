@@ -80,9 +80,13 @@ impl<'a> Ports<'_, 'a> {
     fn is_namesake(&self, known: NodeType) -> bool {
         let is_stock = palette::STOCK.iter().any(|stock| stock.name == known.name);
         let has_port = |name: &str| known.ports.iter().any(|port| port.name == name);
-        let misfits = self.element.attributes.iter().any(|port| port.is_port() && !has_port(&port.name))
-            || known.ports.iter().any(|port| port.default.is_none() && self.given(port.name).is_none())
-            || self.given("target").is_some_and(|target| target.key().is_none());
+        let misfits =
+            self.element.attributes.iter().any(|port| port.is_port() && !has_port(&port.name))
+                || known
+                    .ports
+                    .iter()
+                    .any(|port| port.default.is_none() && self.given(port.name).is_none())
+                || self.given("target").is_some_and(|target| target.key().is_none());
         self.compiler.host.allows_unknown
             && misfits
             && (is_stock || self.compiler.outline.declaration(known.name).is_some())
@@ -116,10 +120,16 @@ impl<'a> Ports<'_, 'a> {
     fn unknown_type(&self, tag: &str) -> Problem {
         let problem = self.fault(format!("unknown node type `{tag}`"));
         if palette::SETTINGS.iter().any(|setting| setting.name == tag) {
-            return problem.hint(format!("it belongs in the tree with the ID `{}`", palette::SETTINGS_TREE));
+            return problem
+                .hint(format!("it belongs in the tree with the ID `{}`", palette::SETTINGS_TREE));
         }
         let registered = self.compiler.host.leaves.iter().map(|leaf| leaf.name.as_str());
-        let trees = self.compiler.outline.trees.iter().map(|tree| tree.id.trim_end_matches(STAND_IN_ENDING));
+        let trees = self
+            .compiler
+            .outline
+            .trees
+            .iter()
+            .map(|tree| tree.id.trim_end_matches(STAND_IN_ENDING));
         let known = palette::tickable().map(|node| node.name).chain(registered).chain(trees);
         problem.hint(match nearest_name(tag, known.chain(["SubTree"]).filter(|&name| name != tag)) {
             Some(nearest) => format!("did you mean `{nearest}`?"),

@@ -115,12 +115,11 @@ impl Tree {
             && info.parent.is_some_and(|parent| !self.info(parent).annotations.verbs.is_empty());
         let is_action_child = !annotations.verbs.is_empty() || annotations.moves && has_rivals;
         // When the game's own leaf runs, there is no part of it to pass over or break off.
-        let is_in_stand_in = || self.lineage(node).skip(1).any(|above| self.info(above).has_stand_in);
+        let is_in_stand_in =
+            || self.lineage(node).skip(1).any(|above| self.info(above).has_stand_in);
         let form = match (modifier, self.kind(node)) {
             (Modifier::Suppress | Modifier::RestartCaller, _) if is_in_stand_in() => return None,
-            (Modifier::Delay, Kind::Act { .. } | Kind::Custom(_))
-                if self.is_action_leaf(node) =>
-            {
+            (Modifier::Delay, Kind::Act { .. } | Kind::Custom(_)) if self.is_action_leaf(node) => {
                 Form::Pause
             }
             (Modifier::SetPreference, Kind::Filter { .. }) => Form::Gate,
@@ -202,8 +201,11 @@ impl Tree {
                 Some(fault(format!("`{tag}` needs a `name`, by which the model keeps its numbers")))
             } else if first_line != line {
                 Some(
-                    fault(format!("the modifier on {} is named `{id}` too", self.document.place(first_line)))
-                        .hint("rename the copy"),
+                    fault(format!(
+                        "the modifier on {} is named `{id}` too",
+                        self.document.place(first_line)
+                    ))
+                    .hint("rename the copy"),
                 )
             } else if !placed.insert((node, modifier)) {
                 Some(fault(format!("`{tag}` stands twice above one node")))

@@ -169,12 +169,18 @@ fn modifiers() -> impl Iterator<Item = NodeType> {
 pub fn file<'a>(names: impl Fn(&str) -> Vec<&'a str>) -> String {
     let lines = ours().flat_map(|node_type| node_type.declaration("  ", &names));
     let entries: String = lines.map(|line| format!("    {line}\n")).collect();
-    format!("<root BTCPP_format=\"4\">\n  <TreeNodesModel>\n{entries}  </TreeNodesModel>\n</root>\n")
+    format!(
+        "<root BTCPP_format=\"4\">\n  <TreeNodesModel>\n{entries}  </TreeNodesModel>\n</root>\n"
+    )
 }
 
 impl NodeType {
     /// Its entry in a `<TreeNodesModel>`, as lines, with the ports indented by `indent`.
-    pub fn declaration<'a>(&self, indent: &str, names: impl Fn(&str) -> Vec<&'a str>) -> Vec<String> {
+    pub fn declaration<'a>(
+        &self,
+        indent: &str,
+        names: impl Fn(&str) -> Vec<&'a str>,
+    ) -> Vec<String> {
         let Self { name, category, ports } = self;
         if ports.is_empty() {
             return vec![format!("<{category:?} ID=\"{name}\"/>")];

@@ -21,7 +21,8 @@ pub fn bundle(folder: Folder<'_>, name: &str, main: Document) -> Result<Document
         let mut found = Vec::new();
         for include in document.sections("include").filter(|include| !is_of_package(include)) {
             let fault = |cause: String| document.problem(include.line, cause);
-            let path = include.value("path").ok_or_else(|| fault("`include` needs a `path`".into()))?;
+            let path =
+                include.value("path").ok_or_else(|| fault("`include` needs a `path`".into()))?;
             let name = resolved(&names[next], path);
             // Several files may include the same one, and one another.
             if names.contains(&name) {
@@ -29,7 +30,9 @@ pub fn bundle(folder: Folder<'_>, name: &str, main: Document) -> Result<Document
             }
             if !folder.has(&name) {
                 let problem = fault(format!("the included file `{path}` is missing"));
-                return Err(problem.hint("its path counts from the folder of the file that includes it"));
+                return Err(
+                    problem.hint("its path counts from the folder of the file that includes it")
+                );
             }
             found.push(read(&folder.path(&name), folder.open(&name)?)?);
             names.push(name);
@@ -114,7 +117,8 @@ fn join(main: &Document, included: &[Document]) -> Result<Document, Problem> {
     }
     let mut declared = FxHashSet::default();
     let all = [main].into_iter().chain(included);
-    let entries = all.flat_map(|document| document.declarations().map(move |entry| (document, entry)));
+    let entries =
+        all.flat_map(|document| document.declarations().map(move |entry| (document, entry)));
     for (document, entry) in entries {
         if declared.is_empty() {
             joined.start_line("  <TreeNodesModel>");

@@ -30,7 +30,8 @@ fn read(file: &Path, bytes: impl Read) -> Result<Document, Problem> {
     let document = Document::parse(file, text::read_from(file, bytes, MAX_MEGABYTES)?)?;
     let root = document.root();
     if root.tag != "root" {
-        let problem = document.problem(root.line, format!("the outermost element is `{}`", root.tag));
+        let problem =
+            document.problem(root.line, format!("the outermost element is `{}`", root.tag));
         return Err(problem.hint("a tree's file starts with <root BTCPP_format=\"4\">"));
     }
     match root.value("BTCPP_format").filter(|format| !["3", "4"].contains(format)) {

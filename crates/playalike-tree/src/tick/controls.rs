@@ -113,7 +113,9 @@ impl<M: Mind> Pass<'_, M> {
 
     fn branch(&mut self, id: NodeId, rechecks: bool) -> Status {
         let (tree, condition) = (self.body.tree, id.next());
-        if let Some(chosen) = self.running_child(id).filter(|&child| !rechecks && child != condition) {
+        if let Some(chosen) =
+            self.running_child(id).filter(|&child| !rechecks && child != condition)
+        {
             return self.tick(chosen);
         }
         let chosen = match self.tick(condition) {
@@ -128,7 +130,8 @@ impl<M: Mind> Pass<'_, M> {
     fn switch(&mut self, id: NodeId, variable: &Expr, cases: &[Expr]) -> Status {
         let value = self.body.eval(variable, Value::Nothing);
         let matches = |case| same_value(value, self.body.eval(case, Value::Nothing));
-        let chosen = self.body.tree.children(id).nth(cases.iter().position(matches).unwrap_or(cases.len()));
+        let chosen =
+            self.body.tree.children(id).nth(cases.iter().position(matches).unwrap_or(cases.len()));
         self.halt_children(id, chosen);
         chosen.map_or(Status::Failure, |chosen| self.tick(chosen))
     }

@@ -18,7 +18,9 @@ impl<M: Mind> Pass<'_, M> {
             Decorator::Timeout { ref milliseconds } => {
                 let has_limit = self.body.number(milliseconds) != Some(0.0);
                 match self.has_passed(id, node, milliseconds) {
-                    Some(is_over) if !(is_over && has_limit && is_under_way) => self.tick(id.next()),
+                    Some(is_over) if !(is_over && has_limit && is_under_way) => {
+                        self.tick(id.next())
+                    }
                     _ => self.abandon_child(id, node, Status::Failure),
                 }
             }
@@ -29,10 +31,15 @@ impl<M: Mind> Pass<'_, M> {
             },
             Decorator::RunOnce { then_skips } => self.run_once(id, node, then_skips),
             Decorator::Precondition { ref condition, otherwise } => {
-                if is_under_way || self.body.holds(condition) { self.tick(id.next()) } else { otherwise }
+                if is_under_way || self.body.holds(condition) {
+                    self.tick(id.next())
+                } else {
+                    otherwise
+                }
             }
             Decorator::Compare { ref sides, otherwise } => {
-                let [left, right] = sides.each_ref().map(|side| self.body.eval(side, Value::Nothing));
+                let [left, right] =
+                    sides.each_ref().map(|side| self.body.eval(side, Value::Nothing));
                 match same_value(left, right) {
                     true => self.tick(id.next()),
                     false => self.abandon_child(id, node, otherwise),
@@ -48,7 +55,11 @@ impl<M: Mind> Pass<'_, M> {
                 }
             }
             Decorator::Updated { entry, otherwise } => {
-                if is_under_way || self.sees_update(node, entry) { self.tick_child(id, node) } else { otherwise }
+                if is_under_way || self.sees_update(node, entry) {
+                    self.tick_child(id, node)
+                } else {
+                    otherwise
+                }
             }
         };
         self.body.work.is_busy |= status == Status::Running;
@@ -127,7 +138,9 @@ impl<M: Mind> Pass<'_, M> {
                 blackboard.list(list).nth(index).map(Value::Entity)
             }
             Queue::Variable(variable) => match blackboard.get(variable) {
-                Value::Symbol(word) => word.as_str().split_terminator(';').nth(index).map(literal_value),
+                Value::Symbol(word) => {
+                    word.as_str().split_terminator(';').nth(index).map(literal_value)
+                }
                 Value::Nothing => None,
                 single => Some(single).filter(|_| index == 0),
             },

@@ -20,7 +20,8 @@ impl<'a, M: Mind> Pass<'a, M> {
             // The decisions lie after these bytes, and stand either way.
             let checkpoint = self.checkpoint(self.body.tree.fresh.len());
             let status = self.tick(stand_in);
-            let departs = |site| self.decision(site).is_some_and(|it| it.answer != Answer::AsWritten);
+            let departs =
+                |site| self.decision(site).is_some_and(|it| it.answer != Answer::AsWritten);
             if self.choices_within(id).any(departs) {
                 self.keep(checkpoint);
                 return status;
@@ -45,9 +46,7 @@ impl<'a, M: Mind> Pass<'a, M> {
     fn pause_before_order(&mut self, id: NodeId) {
         let (tree, work) = (self.body.tree, &self.body.work);
         let Some(order) = work.intent.order.filter(|_| work.acting == Some(id)) else { return };
-        let gives_it = |&(_, node): &(NodeId, &Node)| {
-            matches!(node.kind, Kind::Act { verb, .. } if verb == order.verb)
-        };
+        let gives_it = |&(_, node): &(NodeId, &Node)| matches!(node.kind, Kind::Act { verb, .. } if verb == order.verb);
         let mut nodes = tree.subtree(id).map(|inner| (inner, &tree.nodes[inner.index()]));
         let Some((act, node)) = nodes.find(gives_it) else { return };
         if let Some((variable, target)) = tree.target_of(act).zip(order.target) {

@@ -23,7 +23,8 @@ pub struct Generator {
 }
 
 pub fn tree(seed: u64, is_old: bool) -> String {
-    let mut generator = Generator { random: Random(seed).fork(0), is_old, probes: 0, subtrees: Vec::new() };
+    let mut generator =
+        Generator { random: Random(seed).fork(0), is_old, probes: 0, subtrees: Vec::new() };
     let body = generator.node(4, Need::default());
     let subtrees = generator.subtrees.concat();
     format!(
@@ -33,7 +34,8 @@ pub fn tree(seed: u64, is_old: bool) -> String {
 
 impl Generator {
     fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
-        let known: Vec<_> = choices.iter().filter(|&&choice| !(self.is_old && choice == "TryCatch")).collect();
+        let known: Vec<_> =
+            choices.iter().filter(|&&choice| !(self.is_old && choice == "TryCatch")).collect();
         known[self.random.below(known.len())]
     }
 
@@ -42,7 +44,12 @@ impl Generator {
     }
 
     fn script(&mut self) -> &'static str {
-        self.pick(&["a = (a + 1) &amp; 3", "b = a ^ 0x1", "b = b &gt; 1 ? 0 : b + 1; a *= 1", "a = 3 - a"])
+        self.pick(&[
+            "a = (a + 1) &amp; 3",
+            "b = a ^ 0x1",
+            "b = b &gt; 1 ? 0 : b + 1; a *= 1",
+            "a = 3 - a",
+        ])
     }
 
     fn probe(&mut self, tag: &str, letters: &[&str]) -> String {
@@ -55,8 +62,14 @@ impl Generator {
         let start = match self.random.below(12) {
             0 => format!(r#"<Script code="{}""#, self.script()),
             1 => format!(r#"<ScriptCondition code="{}""#, self.test()),
-            2 => format!("<{}", self.pick(&["AlwaysSuccess", "AlwaysFailure", r#"WasEntryUpdated entry="b""#])),
-            3 => format!(r#"<SetBlackboard value="{}" output_key="@c""#, self.pick(&["x", "0", "2", "7"])),
+            2 => format!(
+                "<{}",
+                self.pick(&["AlwaysSuccess", "AlwaysFailure", r#"WasEntryUpdated entry="b""#])
+            ),
+            3 => format!(
+                r#"<SetBlackboard value="{}" output_key="@c""#,
+                self.pick(&["x", "0", "2", "7"])
+            ),
             _ => self.probe("Probe", &["S", "S", "F", "R", "R"]),
         };
         format!("{start}{}/>", self.conditions(!need.result))
@@ -87,8 +100,12 @@ impl Generator {
             return self.leaf(need);
         }
         // A branch with conditions is never skipped from within, which would leave it running there.
-        let conditions = if self.random.below(3) == 0 { self.conditions(!need.result) } else { String::new() };
-        let need = Need { result: need.result || !conditions.is_empty(), haltable: need.haltable || conditions.contains("_while") };
+        let conditions =
+            if self.random.below(3) == 0 { self.conditions(!need.result) } else { String::new() };
+        let need = Need {
+            result: need.result || !conditions.is_empty(),
+            haltable: need.haltable || conditions.contains("_while"),
+        };
         let (tag, ports, children) = match self.random.below(5) {
             0..3 => self.control(depth - 1, need),
             _ => self.decorator(depth - 1, need),
@@ -98,8 +115,20 @@ impl Generator {
 
     fn control(&mut self, depth: usize, need: Need) -> (&'static str, String, String) {
         let tag = self.pick(&[
-            "Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback", "AsyncSequence", "AsyncFallback",
-            "SequenceWithMemory", "Parallel", "ParallelAll", "IfThenElse", "WhileDoElse", "Switch2", "Switch3", "TryCatch",
+            "Sequence",
+            "Fallback",
+            "ReactiveSequence",
+            "ReactiveFallback",
+            "AsyncSequence",
+            "AsyncFallback",
+            "SequenceWithMemory",
+            "Parallel",
+            "ParallelAll",
+            "IfThenElse",
+            "WhileDoElse",
+            "Switch2",
+            "Switch3",
+            "TryCatch",
         ]);
         let count = 2 + self.random.below(2);
         let halts = tag.starts_with(['R', 'P', 'W']) || tag.starts_with("Switch");
@@ -108,16 +137,35 @@ impl Generator {
         let threshold = |generator: &mut Self| generator.pick(&["-2", "-1", "1", "2"]);
         let (ports, children) = match tag {
             "Parallel" => (
-                format!(r#" success_count="{}" failure_count="{}""#, threshold(self), threshold(self)),
+                format!(
+                    r#" success_count="{}" failure_count="{}""#,
+                    threshold(self),
+                    threshold(self)
+                ),
                 self.nodes(count, depth, sure),
             ),
-            "ParallelAll" => (format!(r#" max_failures="{}""#, threshold(self)), self.nodes(count, depth, sure)),
-            "IfThenElse" if count == 3 => (String::new(), self.node(depth, sure) + &self.nodes(2, depth, need)),
+            "ParallelAll" => {
+                (format!(r#" max_failures="{}""#, threshold(self)), self.nodes(count, depth, sure))
+            }
+            "IfThenElse" if count == 3 => {
+                (String::new(), self.node(depth, sure) + &self.nodes(2, depth, need))
+            }
             // A condition that has finished is not reset there, so only a plain one is asked again.
-            "IfThenElse" | "WhileDoElse" => (String::new(), self.probe("Test", &["S", "F"]) + "/>" + &self.nodes(count - 1, depth, need)),
-            "Switch2" => (r#" variable="{a}" case_1="1" case_2="{b}""#.into(), self.nodes(3, depth, sure)),
-            "Switch3" => (r#" variable="{@c}" case_1="2" case_2="0.0" case_3="x""#.into(), self.nodes(4, depth, sure)),
-            "TryCatch" => (format!(r#" catch_on_halt="{}""#, self.pick(&["true", "false"])), self.node(depth, sure) + &self.nodes(count - 1, depth, free)),
+            "IfThenElse" | "WhileDoElse" => (
+                String::new(),
+                self.probe("Test", &["S", "F"]) + "/>" + &self.nodes(count - 1, depth, need),
+            ),
+            "Switch2" => {
+                (r#" variable="{a}" case_1="1" case_2="{b}""#.into(), self.nodes(3, depth, sure))
+            }
+            "Switch3" => (
+                r#" variable="{@c}" case_1="2" case_2="0.0" case_3="x""#.into(),
+                self.nodes(4, depth, sure),
+            ),
+            "TryCatch" => (
+                format!(r#" catch_on_halt="{}""#, self.pick(&["true", "false"])),
+                self.node(depth, sure) + &self.nodes(count - 1, depth, free),
+            ),
             "SequenceWithMemory" => (String::new(), self.nodes(count, depth, sure)),
             _ => (String::new(), self.node(depth, need) + &self.nodes(count - 1, depth, free)),
         };
@@ -128,26 +176,53 @@ impl Generator {
 
     fn decorator(&mut self, depth: usize, need: Need) -> (&'static str, String, String) {
         let tag = self.pick(&[
-            "Inverter", "ForceSuccess", "ForceFailure", "KeepRunningUntilFailure", "Repeat", "RetryUntilSuccessful",
-            "RunOnce", "Precondition", "LoopInt", "SubTree", "SkipUnlessUpdated", "WaitValueUpdate",
+            "Inverter",
+            "ForceSuccess",
+            "ForceFailure",
+            "KeepRunningUntilFailure",
+            "Repeat",
+            "RetryUntilSuccessful",
+            "RunOnce",
+            "Precondition",
+            "LoopInt",
+            "SubTree",
+            "SkipUnlessUpdated",
+            "WaitValueUpdate",
         ]);
         let sure = Need { result: true, ..need };
         let times = self.pick(&["0", "1", "2", "3", "-1"]);
         let (ports, need) = match tag {
             "Precondition" if need.haltable => return self.decorator(depth, need),
             "SkipUnlessUpdated" if need.result => return self.decorator(depth, need),
-            "SkipUnlessUpdated" | "WaitValueUpdate" if need.haltable && self.is_old => return self.decorator(depth, need),
+            "SkipUnlessUpdated" | "WaitValueUpdate" if need.haltable && self.is_old => {
+                return self.decorator(depth, need);
+            }
             "Repeat" => (format!(r#" num_cycles="{times}""#), sure),
             "RetryUntilSuccessful" => (format!(r#" num_attempts="{times}""#), sure),
-            "RunOnce" => (format!(r#" then_skip="{}""#, !need.result && self.random.below(2) == 0), need),
-            "Precondition" => (format!(r#" if="{}" else="{}""#, self.test(), self.pick(&["SUCCESS", "FAILURE"])), sure),
-            "LoopInt" => (format!(r#" queue="2;0;3" value="{{item}}" if_empty="{}""#, self.pick(&["SUCCESS", "FAILURE"])), need),
+            "RunOnce" => {
+                (format!(r#" then_skip="{}""#, !need.result && self.random.below(2) == 0), need)
+            }
+            "Precondition" => (
+                format!(r#" if="{}" else="{}""#, self.test(), self.pick(&["SUCCESS", "FAILURE"])),
+                sure,
+            ),
+            "LoopInt" => (
+                format!(
+                    r#" queue="2;0;3" value="{{item}}" if_empty="{}""#,
+                    self.pick(&["SUCCESS", "FAILURE"])
+                ),
+                need,
+            ),
             "SkipUnlessUpdated" | "WaitValueUpdate" => (r#" entry="b""#.into(), sure),
             "SubTree" => {
                 let body = self.node(depth, need);
                 let id = self.subtrees.len();
                 self.subtrees.push(format!(r#"<BehaviorTree ID="T{id}">{body}</BehaviorTree>"#));
-                let ports = self.pick(&[r#"_autoremap="true""#, r#"a="{b}" b="{a}""#, r#"a="{=}" b="{@b}""#]);
+                let ports = self.pick(&[
+                    r#"_autoremap="true""#,
+                    r#"a="{b}" b="{a}""#,
+                    r#"a="{=}" b="{@b}""#,
+                ]);
                 return (tag, format!(r#" ID="T{id}" {ports}"#), String::new());
             }
             _ => (String::new(), need),

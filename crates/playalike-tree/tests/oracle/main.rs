@@ -35,8 +35,11 @@ impl Leaf for Probe {
 
 fn story(xml: &str) -> String {
     let words = Arc::default();
-    let leaves = ["Probe", "Test"].map(|name| LeafType::new(name, Probe(Arc::clone(&words))).input("script").state(1));
-    let tree = Tree::read("tree.xml".as_ref(), xml.replace(" name=", " script=").as_bytes(), &leaves).unwrap();
+    let leaves = ["Probe", "Test"]
+        .map(|name| LeafType::new(name, Probe(Arc::clone(&words))).input("script").state(1));
+    let tree =
+        Tree::read("tree.xml".as_ref(), xml.replace(" name=", " script=").as_bytes(), &leaves)
+            .unwrap();
     let (level, scene) = (Level::new("void".into(), Terrain::Open, 1.0), Scene::default());
     let view = View { level: &level, scene: &scene, actor: EntityId(0), pose: Pose::default() };
     let mut memory = tree.new_memory();
@@ -44,8 +47,14 @@ fn story(xml: &str) -> String {
         let input = Input { view, elapsed: Seconds(0.01), outcome: Outcome::Done };
         let status = tree.tick_once(&mut memory, input, &mut Scratch::default()).status;
         let variables = Glance { tree: &tree, block: &memory }.variables();
-        let values = ["a", "b"].map(|name| variables.iter().find(|(known, _)| known.as_str() == name).unwrap().1.number().unwrap() as i32);
-        words.lock().unwrap().push(format!("=> {} {values:?} |", format!("{status:?}").to_uppercase()));
+        let values = ["a", "b"].map(|name| {
+            variables.iter().find(|(known, _)| known.as_str() == name).unwrap().1.number().unwrap()
+                as i32
+        });
+        words
+            .lock()
+            .unwrap()
+            .push(format!("=> {} {values:?} |", format!("{status:?}").to_uppercase()));
     }
     words.lock().unwrap().join(" ")
 }
@@ -71,9 +80,18 @@ fn generated_trees_tick_and_halt_in_the_same_order() {
     let output = oracle.args(["tick", &TICKS.to_string()]).stdin(file).output().unwrap();
     let theirs = String::from_utf8(output.stdout).unwrap();
     assert_eq!(theirs.lines().count(), trees.len(), "{}", String::from_utf8_lossy(&output.stderr));
-    let mut differing: Vec<_> = trees.iter().zip(theirs.lines()).filter(|(tree, theirs)| story(tree) != *theirs).collect();
+    let mut differing: Vec<_> =
+        trees.iter().zip(theirs.lines()).filter(|(tree, theirs)| story(tree) != *theirs).collect();
     differing.sort_by_key(|(tree, _)| tree.len());
-    let shortest = differing.iter().take(4).map(|(tree, theirs)| format!("{tree}\nours:   {}\ntheirs: {theirs}\n\n", story(tree)));
-    assert!(differing.is_empty(), "{} of {count} differ\n{}", differing.len(), shortest.collect::<String>());
+    let shortest = differing
+        .iter()
+        .take(4)
+        .map(|(tree, theirs)| format!("{tree}\nours:   {}\ntheirs: {theirs}\n\n", story(tree)));
+    assert!(
+        differing.is_empty(),
+        "{} of {count} differ\n{}",
+        differing.len(),
+        shortest.collect::<String>()
+    );
     assert!(theirs.matches("halt-").count() > trees.len() / 5, "the trees hardly ever halt a leaf");
 }

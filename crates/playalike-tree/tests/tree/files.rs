@@ -48,12 +48,24 @@ fn included_files_are_read_once_each_and_make_a_text_that_stands_alone() {
 
 #[test]
 fn a_fault_in_an_included_file_is_named_there() {
-    let with_b = |b: &str| load(&[("main.xml", MAIN), ("parts/a.xml", A), ("parts/b.xml", b)], false).unwrap_err();
-    assert!(with_b(&B.replace("<Act ", "<Atc ")).starts_with("parts/b.xml:4: unknown node type `Atc`"));
-    assert!(with_b(&B.replace("</root>", "")).starts_with("parts/b.xml:1: `<root>` is never ended"));
-    assert!(with_b(&B.replace("ID=\"B\">\n", "ID=\"A\">\n")).starts_with("parts/b.xml:3: two trees have the ID `A`"));
+    let with_b = |b: &str| {
+        load(&[("main.xml", MAIN), ("parts/a.xml", A), ("parts/b.xml", b)], false).unwrap_err()
+    };
+    assert!(
+        with_b(&B.replace("<Act ", "<Atc ")).starts_with("parts/b.xml:4: unknown node type `Atc`")
+    );
+    assert!(
+        with_b(&B.replace("</root>", "")).starts_with("parts/b.xml:1: `<root>` is never ended")
+    );
+    assert!(
+        with_b(&B.replace("ID=\"B\">\n", "ID=\"A\">\n"))
+            .starts_with("parts/b.xml:3: two trees have the ID `A`")
+    );
     let missing = load(&[("main.xml", MAIN), ("parts/a.xml", A)], false).unwrap_err();
-    assert!(missing.starts_with("main.xml:3: the included file `parts\\b.xml` is missing"), "{missing}");
+    assert!(
+        missing.starts_with("main.xml:3: the included file `parts\\b.xml` is missing"),
+        "{missing}"
+    );
 }
 
 #[test]
@@ -93,8 +105,26 @@ fn what_is_defined_elsewhere_is_listed_if_that_is_allowed() {
     let unknown = load(&[("tree.xml", &text)], true).unwrap().unknown;
     let listed: Vec<_> = unknown.iter().map(|unknown| (unknown.role, &*unknown.name)).collect();
     use UnknownRole::*;
-    assert_eq!(listed, [(Leaf, "MoveTo"), (Leaf, "Plan"), (Decorator, "Rate"), (Control, "RoundRobin"), (SubTree, "Dock"), (Variable, "is_on")]);
-    assert!(load(&[("tree.xml", &text)], false).unwrap_err().contains("<BehaviorTree ID=\"Plan_StandIn\">"));
+    assert_eq!(
+        listed,
+        [
+            (Leaf, "MoveTo"),
+            (Leaf, "Plan"),
+            (Decorator, "Rate"),
+            (Control, "RoundRobin"),
+            (SubTree, "Dock"),
+            (Variable, "is_on")
+        ]
+    );
+    assert!(
+        load(&[("tree.xml", &text)], false)
+            .unwrap_err()
+            .contains("<BehaviorTree ID=\"Plan_StandIn\">")
+    );
     let slip = text.replace("num_cycles", "num_cylces");
-    assert!(load(&[("tree.xml", &slip)], true).unwrap_err().contains("`Repeat` has no port `num_cylces`"));
+    assert!(
+        load(&[("tree.xml", &slip)], true)
+            .unwrap_err()
+            .contains("`Repeat` has no port `num_cylces`")
+    );
 }

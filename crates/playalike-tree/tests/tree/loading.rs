@@ -61,7 +61,10 @@ fn a_wrong_node_is_named_with_its_line_and_cause() {
             "<Parallel success_count=\"2\"><StepAside/></Parallel>",
             "`success_count` is `2`, and must be a number from -2147483648 to 1",
         ),
-        ("<LoopInt queue=\"1;two\"><StepAside/></LoopInt>", "`queue` holds 'two', which is no number or flag"),
+        (
+            "<LoopInt queue=\"1;two\"><StepAside/></LoopInt>",
+            "`queue` holds 'two', which is no number or flag",
+        ),
         (
             "<Precondition if=\"true\" else=\"FALURE\"><StepAside/></Precondition>",
             "unknown status `FALURE` | did you mean `FAILURE`?",

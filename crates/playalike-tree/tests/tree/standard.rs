@@ -7,25 +7,45 @@ use playalike_tree::Outcome;
 use crate::rig::Rig;
 
 fn story(body: &str, ticks: usize) -> String {
-    Rig::new(&body.replace("[", "<Probe id=\"").replace(":R", "\" gives=\"R").replace(":S", "\" gives=\"S").replace(":F", "\" gives=\"F").replace(']', "\"/>"))
-        .story(ticks)
-        .join(", ")
-        .replace("=> ", "")
+    Rig::new(
+        &body
+            .replace("[", "<Probe id=\"")
+            .replace(":R", "\" gives=\"R")
+            .replace(":S", "\" gives=\"S")
+            .replace(":F", "\" gives=\"F")
+            .replace(']', "\"/>"),
+    )
+    .story(ticks)
+    .join(", ")
+    .replace("=> ", "")
 }
 
 #[test]
 fn timers_keep_the_callers_time() {
     assert_eq!(story(r#"<Sleep msec="200"/>"#, 4), "Running, Running, Success, Running");
     assert_eq!(story(r#"<Sleep msec="0"/>"#, 1), "Success");
-    assert_eq!(story(r#"<Delay delay_msec="150">[a:RF]</Delay>"#, 5), "Running, Running, a Running, a Failure, Running");
-    assert_eq!(story(r#"<Timeout msec="200">[a:R]</Timeout>"#, 4), "a Running, a Running, halt-a Failure, a Running");
+    assert_eq!(
+        story(r#"<Delay delay_msec="150">[a:RF]</Delay>"#, 5),
+        "Running, Running, a Running, a Failure, Running"
+    );
+    assert_eq!(
+        story(r#"<Timeout msec="200">[a:R]</Timeout>"#, 4),
+        "a Running, a Running, halt-a Failure, a Running"
+    );
     assert_eq!(story(r#"<Timeout msec="200">[a:RS]</Timeout>"#, 2), "a Running, a Success");
     assert_eq!(story(r#"<Timeout msec="0">[a:R]</Timeout>"#, 3), "a Running, a Running, a Running");
 }
 
 #[test]
 fn a_number_may_come_from_a_variable_and_the_node_fails_if_it_is_none() {
-    let repeat = |value: &str| story(&format!(r#"<Sequence><Script code="n := {value}"/><Repeat num_cycles="{{n}}">[a:S]</Repeat></Sequence>"#), 2);
+    let repeat = |value: &str| {
+        story(
+            &format!(
+                r#"<Sequence><Script code="n := {value}"/><Repeat num_cycles="{{n}}">[a:S]</Repeat></Sequence>"#
+            ),
+            2,
+        )
+    };
     assert_eq!(repeat("2"), "a Running, a Success");
     assert_eq!(repeat("'two'"), "Failure, Failure");
 }
@@ -33,16 +53,32 @@ fn a_number_may_come_from_a_variable_and_the_node_fails_if_it_is_none() {
 #[test]
 fn try_catch_runs_its_last_child_after_a_failure_or_if_asked_a_halt() {
     assert_eq!(story("<TryCatch>[a:S][b:RS][catch:S]</TryCatch>", 2), "a b Running, b Success");
-    assert_eq!(story("<TryCatch>[a:F][b:S][catch:RS]</TryCatch>", 2), "a catch Running, catch Failure");
-    let halted = |port: &str| story(&format!("<ReactiveSequence>[guard:SF]<TryCatch {port}>[a:R][catch:R]</TryCatch></ReactiveSequence>"), 2);
+    assert_eq!(
+        story("<TryCatch>[a:F][b:S][catch:RS]</TryCatch>", 2),
+        "a catch Running, catch Failure"
+    );
+    let halted = |port: &str| {
+        story(
+            &format!(
+                "<ReactiveSequence>[guard:SF]<TryCatch {port}>[a:R][catch:R]</TryCatch></ReactiveSequence>"
+            ),
+            2,
+        )
+    };
     assert_eq!(halted(""), "guard a Running, guard halt-a Failure");
-    assert_eq!(halted(r#"catch_on_halt="true""#), "guard a Running, guard halt-a catch halt-catch Failure");
+    assert_eq!(
+        halted(r#"catch_on_halt="true""#),
+        "guard a Running, guard halt-a catch halt-catch Failure"
+    );
 }
 
 #[test]
 fn a_node_that_has_finished_or_was_halted_starts_afresh() {
     assert_eq!(story("<IfThenElse>[if:FS][then:S]</IfThenElse>", 2), "if Failure, if then Success");
-    assert_eq!(story("<WhileDoElse>[if:SF][then:R][else:S]</WhileDoElse>", 2), "if then Running, if halt-then else Success");
+    assert_eq!(
+        story("<WhileDoElse>[if:SF][then:R][else:S]</WhileDoElse>", 2),
+        "if then Running, if halt-then else Success"
+    );
     let guarded = r#"<ReactiveSequence>[guard:SFS]<Precondition if="!done"><Probe id="a" gives="R" _onHalted="done := true"/></Precondition></ReactiveSequence>"#;
     assert_eq!(story(guarded, 3), "guard a Running, guard halt-a Failure, guard Failure");
 }
@@ -72,7 +108,8 @@ fn a_loop_goes_through_a_list_of_entities_or_the_items_of_a_word() {
     let mut rig = Rig::new(
         r#"<Sequence><Scan kinds="coin" into="{coins}"/><LoopInt queue="{coins}" value="{coin}"><Act verb="count" target="{coin}"/></LoopInt></Sequence>"#,
     );
-    let targets: Vec<_> = (0..6).filter_map(|_| rig.tick(Outcome::Done).intent.order?.target).collect();
+    let targets: Vec<_> =
+        (0..6).filter_map(|_| rig.tick(Outcome::Done).intent.order?.target).collect();
     assert_eq!(targets, [2, 3, 1].map(EntityId));
     let body = r#"<Sequence><Script code="all := 'a;' .. 'b' + 'c'"/><LoopString queue="{all}" value="{id}" if_empty="FAILURE"><Probe id="{id}" gives="S"/></LoopString></Sequence>"#;
     assert_eq!(story(body, 3), "a Running, bc Running, Failure");

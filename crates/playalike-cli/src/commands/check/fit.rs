@@ -15,21 +15,32 @@ pub fn describe(tree: &Tree, recordings: &[Recording]) -> Outcome {
     let lost: usize = gaps.iter().map(|gap| gap.count).sum();
     let mut text = match lost {
         0 => format!("  it has a leaf for each of the players' {}\n", counted(total, "action")),
-        _ => format!("  no leaf can perform {} of the players' actions:\n", percent(lost as f64 / total as f64)),
+        _ => format!(
+            "  no leaf can perform {} of the players' actions:\n",
+            percent(lost as f64 / total as f64)
+        ),
     };
     for gap in &gaps {
         let target = gap.kind.map_or(String::new(), |kind| format!(" ({kind})"));
         let advice = match (gap.reason, gap.kind) {
-            (Reason::TargetNotOnOffer, Some(kind)) => format!("no Scan before its Act looks for `{kind}`"),
+            (Reason::TargetNotOnOffer, Some(kind)) => {
+                format!("no Scan before its Act looks for `{kind}`")
+            }
             (reason, _) => reason.describe().1.into(),
         };
         text += &format!("    {}{target}, {}: {advice}\n", gap.verb, counted(gap.count, "time"));
     }
-    let missing = tree.mentions().iter().filter(|&&(role, name, _)| role == NameRole::Attribute && !vocabulary.has(role, name));
+    let missing = tree
+        .mentions()
+        .iter()
+        .filter(|&&(role, name, _)| role == NameRole::Attribute && !vocabulary.has(role, name));
     let missing: Vec<&str> = missing.map(|(_, name, _)| name.as_str()).collect();
     if !missing.is_empty() {
         text += &format!("  attributes that the recordings lack: {}\n", listed(&missing));
     }
     let gaps = gaps.iter().map(|gap| json!({ "verb": gap.verb, "kind": gap.kind, "count": gap.count, "reason": gap.reason }));
-    Outcome { text, json: json!({ "unperformable": gaps.collect::<Value>(), "missing_attributes": missing }) }
+    Outcome {
+        text,
+        json: json!({ "unperformable": gaps.collect::<Value>(), "missing_attributes": missing }),
+    }
 }

@@ -11,7 +11,12 @@ use super::{fit, listed, unknown};
 use crate::console::{Console, Outcome};
 use crate::table::counted;
 
-pub fn describe(path: &Path, model: &Model, recordings: &[Recording], console: &Console) -> Outcome {
+pub fn describe(
+    path: &Path,
+    model: &Model,
+    recordings: &[Recording],
+    console: &Console,
+) -> Outcome {
     let tree = &model.tree;
     let verbs: Vec<&str> =
         tree.info(NodeId::ROOT).annotations.verbs.iter().copied().map(Symbol::as_str).collect();
@@ -32,7 +37,8 @@ pub fn describe(path: &Path, model: &Model, recordings: &[Recording], console: &
     let mut seen = BTreeSet::new();
     text.extend(subtrees.iter().map(|subtree| &*subtree.text).filter(|&line| seen.insert(line)));
     let unknown = unknown::describe(tree, console);
-    let stand_ins = tree.nodes().filter(|&node| tree.info(node).has_stand_in).map(|node| &tree.info(node).tag);
+    let stand_ins =
+        tree.nodes().filter(|&node| tree.info(node).has_stand_in).map(|node| &tree.info(node).tag);
     let mut json = json!({
         "file": path.to_string_lossy(),
         "method": "tree",
@@ -57,7 +63,8 @@ pub fn describe(path: &Path, model: &Model, recordings: &[Recording], console: &
 
 fn describe_call(tree: &Tree, call: NodeId) -> Outcome {
     let info = tree.info(call);
-    let (id, what) = (tree.written_type(call), if info.has_stand_in { "stand-in for" } else { "subtree" });
+    let (id, what) =
+        (tree.written_type(call), if info.has_stand_in { "stand-in for" } else { "subtree" });
     let names = |variables: &[VarId]| {
         variables.iter().map(|&variable| tree.variable_name(variable).as_str()).collect::<Vec<_>>()
     };

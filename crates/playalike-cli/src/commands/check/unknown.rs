@@ -24,7 +24,11 @@ pub fn describe(tree: &Tree, console: &Console) -> Outcome {
         let of_role = tree.unknown.iter().filter(|unknown| unknown.role == role);
         let names: Vec<&str> = of_role.map(|unknown| &*unknown.name).collect();
         if let Some(first) = names.first() {
-            text += &format!("  {heading}: {}\n    to learn the tree, {}\n", listed(&names), remedy(role, first));
+            text += &format!(
+                "  {heading}: {}\n    to learn the tree, {}\n",
+                listed(&names),
+                remedy(role, first)
+            );
         }
         json.insert(key.into(), names.into());
     }
@@ -33,19 +37,28 @@ pub fn describe(tree: &Tree, console: &Console) -> Outcome {
 
 fn remedy(role: UnknownRole, name: &str) -> String {
     match role {
-        UnknownRole::Leaf => format!("write each with stock leaves, as in <BehaviorTree ID=\"{name}{STAND_IN_ENDING}\">"),
+        UnknownRole::Leaf => format!(
+            "write each with stock leaves, as in <BehaviorTree ID=\"{name}{STAND_IN_ENDING}\">"
+        ),
         UnknownRole::SubTree => "<include> their files".into(),
-        UnknownRole::Variable => format!("put <Given name=\"{name}\" value=\"...\"/> for each among its LearningSettings"),
+        UnknownRole::Variable => format!(
+            "put <Given name=\"{name}\" value=\"...\"/> for each among its LearningSettings"
+        ),
         _ => "replace them with standard nodes".into(),
     }
 }
 
 /// Allowing unknown types would otherwise hide a slip in the name of a known one.
 fn near_misses(tree: &Tree) -> impl Iterator<Item = Problem> {
-    let branches = tree.unknown.iter().filter(|unknown| matches!(unknown.role, UnknownRole::Control | UnknownRole::Decorator));
+    let branches = tree
+        .unknown
+        .iter()
+        .filter(|unknown| matches!(unknown.role, UnknownRole::Control | UnknownRole::Decorator));
     branches.filter_map(|unknown| {
         let nearest = nearest_name(&unknown.name, palette::tickable().map(|known| known.name))?;
-        let problem = tree.document.problem(unknown.line, format!("`{}` is taken to be the game's own", unknown.name));
+        let problem = tree
+            .document
+            .problem(unknown.line, format!("`{}` is taken to be the game's own", unknown.name));
         (nearest != unknown.name).then(|| problem.hint(format!("did you mean `{nearest}`?")))
     })
 }

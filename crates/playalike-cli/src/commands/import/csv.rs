@@ -34,24 +34,33 @@ impl Options {
 }
 
 fn has_ending(file: &Path, endings: &[&str]) -> bool {
-    file.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+    file.extension()
+        .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
 fn tables_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
-    inputs::listing(folder, |file| has_ending(file, &["csv", "tsv"]) || file.ends_with(MAPPING_FILE))
+    inputs::listing(folder, |file| {
+        has_ending(file, &["csv", "tsv"]) || file.ends_with(MAPPING_FILE)
+    })
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     let files = inputs::files_among(&arguments.files, tables_in)?;
-    let (mappings, tables): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| has_ending(file, &["toml"]));
+    let (mappings, tables): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| has_ending(file, &["toml"]));
     if tables.is_empty() {
-        return Err(Problem::new(&arguments.files[0], "no table was given, and no .csv file lies directly in a folder that was").into());
+        return Err(Problem::new(
+            &arguments.files[0],
+            "no table was given, and no .csv file lies directly in a folder that was",
+        )
+        .into());
     }
     // One that is named comes before one that lies among the tables.
-    let mut mapping = match mappings.iter().find(|file| arguments.files.contains(file)).or(mappings.first()) {
-        Some(file) => Mapping::parse(file, &text::read(file, MAX_MAPPING_MEGABYTES)?)?,
-        None => Mapping::default(),
-    };
+    let mut mapping =
+        match mappings.iter().find(|file| arguments.files.contains(file)).or(mappings.first()) {
+            Some(file) => Mapping::parse(file, &text::read(file, MAX_MAPPING_MEGABYTES)?)?,
+            None => Mapping::default(),
+        };
     arguments.csv.set.iter().try_for_each(|assignment| mapping.set(assignment))?;
     let read = |file: PathBuf| text::read(&file, MAX_TABLE_MEGABYTES).map(|text| (file, text));
     let tables = tables.into_iter().map(read).collect::<Result<_, _>>()?;
@@ -68,7 +77,8 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         return Ok(Outcome { text, json: json!({ "mapping": mapping }) });
     }
     let (recordings, file) = (imported?, arguments.output().join(MAPPING_FILE));
-    let mut outcome = arguments.write(&recordings, vec![(file.clone(), mapping.to_string().into())])?;
+    let mut outcome =
+        arguments.write(&recordings, vec![(file.clone(), mapping.to_string().into())])?;
     let actions = counted(recordings.iter().map(Recording::action_count).sum(), "action");
     outcome.text += &format!(
         ", {actions}\n{}The whole mapping is in {}. To change it, edit a copy and name that among the files.\n",
@@ -80,9 +90,19 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
 }
 
 /// One estimate from all matches is better than one from each, and is warned of once.
-fn fill_in_physics(recordings: &mut [Recording], mapping: &mut Mapping, source: &Path) -> Vec<Problem> {
-    let lacks_reach = |recording: &Recording| recording.header.reach.is_none() && !matches!(recording.header.terrain, Some(Terrain::Grid(_)));
-    let lacking = [recordings.iter().any(|recording| recording.header.speed.is_none()), recordings.iter().any(lacks_reach)];
+fn fill_in_physics(
+    recordings: &mut [Recording],
+    mapping: &mut Mapping,
+    source: &Path,
+) -> Vec<Problem> {
+    let lacks_reach = |recording: &Recording| {
+        recording.header.reach.is_none()
+            && !matches!(recording.header.terrain, Some(Terrain::Grid(_)))
+    };
+    let lacking = [
+        recordings.iter().any(|recording| recording.header.speed.is_none()),
+        recordings.iter().any(lacks_reach),
+    ];
     let estimates = if lacking.contains(&true) { estimate_physics(recordings) } else { [None; 2] };
     let [speed, reach] = [0, 1].map(|index| estimates[index].filter(|_| lacking[index]));
     for header in recordings.iter_mut().map(|recording| &mut recording.header) {
@@ -90,7 +110,10 @@ fn fill_in_physics(recordings: &mut [Recording], mapping: &mut Mapping, source: 
     }
     (mapping.speed, mapping.reach) = (mapping.speed.or(speed), mapping.reach.or(reach));
     let warn = |(key, value): (&str, Option<f32>)| {
-        let problem = Problem::new(source, format!("the players' `{key}` is not given, so {} is estimated from the play", value?));
+        let problem = Problem::new(
+            source,
+            format!("the players' `{key}` is not given, so {} is estimated from the play", value?),
+        );
         Some(problem.hint(format!("give the game's true value with --set {key}=N")))
     };
     [("speed", speed), ("reach", reach)].into_iter().filter_map(warn).collect()

@@ -61,7 +61,11 @@ impl Arguments {
     }
 
     /// The text ends without a full stop, for the game to add to.
-    fn write(&self, recordings: &[Recording], mut planned: Vec<Planned>) -> Result<Outcome, Failure> {
+    fn write(
+        &self,
+        recordings: &[Recording],
+        mut planned: Vec<Planned>,
+    ) -> Result<Outcome, Failure> {
         planned.extend(files::plan_recordings(self.output(), recordings)?);
         files::add(&planned)?;
         let ticks: usize = recordings.iter().map(|recording| recording.ticks.len()).sum();

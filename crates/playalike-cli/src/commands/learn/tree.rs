@@ -80,7 +80,8 @@ pub fn run(
         lesson.results().flat_map(|result| &result.steps).filter_map(|step| step.as_ref().err())
     {
         *reasons.entry(unexplained.reason).or_insert(0) += 1;
-        if let Some(node) = unexplained.node.filter(|_| unexplained.reason == Reason::StoppedByNode) {
+        if let Some(node) = unexplained.node.filter(|_| unexplained.reason == Reason::StoppedByNode)
+        {
             *stoppers.entry((tree.info(node).line, &tree.info(node).tag)).or_insert(0) += 1;
         }
     }
@@ -90,7 +91,10 @@ pub fn run(
             &format!("  {} unexplained: {cause}\n    try: {advice}\n", counted(count, "action"));
     }
     console.warn(stoppers.into_iter().map(|((line, tag), count)| {
-        let cause = format!("this `{tag}` keeps the tree from {}, and no modifier can bend it", counted(count, "action"));
+        let cause = format!(
+            "this `{tag}` keeps the tree from {}, and no modifier can bend it",
+            counted(count, "action")
+        );
         tree.document.problem(line, cause)
     }));
     let mut json = json!(summary);
@@ -121,7 +125,8 @@ fn needless_overlooks(lesson: &Lesson<'_>) -> Vec<Problem> {
     });
     needless
         .map(|(name, line)| {
-            tree.document.problem(line, format!("no modifier sees a cue `{name}`"))
+            tree.document
+                .problem(line, format!("no modifier sees a cue `{name}`"))
                 .suggest(&name, known())
         })
         .collect()

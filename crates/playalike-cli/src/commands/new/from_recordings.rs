@@ -44,17 +44,27 @@ mod filters {
     }
 }
 
-pub fn plan(paths: &[PathBuf], folder: &Path, console: &Console) -> Result<(Vec<Planned>, String), Failure> {
+pub fn plan(
+    paths: &[PathBuf],
+    folder: &Path,
+    console: &Console,
+) -> Result<(Vec<Planned>, String), Failure> {
     let recordings = inputs::recordings(paths, console)?;
     let jobs = jobs(&recordings);
     let fault = |cause: String| Problem::new(&paths[0], cause);
     if jobs.is_empty() {
-        let problem = fault("no player takes an action, so there is nothing for a tree to do".into());
+        let problem =
+            fault("no player takes an action, so there is nothing for a tree to do".into());
         return Err(problem.hint("recordings that hold only controls are for contexts").into());
     }
     if jobs.len() > MAX_JOBS {
-        let problem = fault(format!("the players' actions pair {} verbs and kinds, over the limit of {MAX_JOBS}", jobs.len()));
-        return Err(problem.hint("a verb or a kind should be one of a few fixed words, without an id in it").into());
+        let problem = fault(format!(
+            "the players' actions pair {} verbs and kinds, over the limit of {MAX_JOBS}",
+            jobs.len()
+        ));
+        return Err(problem
+            .hint("a verb or a kind should be one of a few fixed words, without an id in it")
+            .into());
     }
     let mut ids = HashSet::new();
     let branches = jobs.iter().map(|job| branch(job, &mut ids)).collect();
@@ -81,12 +91,21 @@ pub fn plan(paths: &[PathBuf], folder: &Path, console: &Console) -> Result<(Vec<
 
 fn branch(job: &Job, ids: &mut HashSet<String>) -> Branch {
     let words: Vec<Symbol> = [job.verb].into_iter().chain(job.kind).collect();
-    let stem: String = words.iter().flat_map(|word| word.as_str().split(|letter: char| !letter.is_alphanumeric())).flat_map(capitalized).collect();
+    let stem: String = words
+        .iter()
+        .flat_map(|word| word.as_str().split(|letter: char| !letter.is_alphanumeric()))
+        .flat_map(capitalized)
+        .collect();
     let is_type = |id: &String| palette::tickable().any(|known| known.name == id) || id == "Main";
-    let mut numbered = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
-    let joined = |entity: &str, facts: &[Fact]| Vec::from_iter(facts.iter().map(|fact| format!("{entity}.{fact}"))).join(" && ");
+    let mut numbered =
+        [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
+    let joined = |entity: &str, facts: &[Fact]| {
+        Vec::from_iter(facts.iter().map(|fact| format!("{entity}.{fact}"))).join(" && ")
+    };
     Branch {
-        id: numbered.find(|id| !id.is_empty() && !is_type(id) && ids.insert(id.clone())).unwrap_or_default(),
+        id: numbered
+            .find(|id| !id.is_empty() && !is_type(id) && ids.insert(id.clone()))
+            .unwrap_or_default(),
         name: Vec::from_iter(words.into_iter().map(spaced)).join(" "),
         times: counted(job.count, "time"),
         verb: job.verb,

@@ -25,7 +25,9 @@ enum Game {
 }
 
 #[derive(clap::Args)]
-#[command(override_usage = "playalike new <kitchen|quest|quake> <DIR>\n       playalike new --from <RECORDINGS> [DIR]")]
+#[command(
+    override_usage = "playalike new <kitchen|quest|quake> <DIR>\n       playalike new --from <RECORDINGS> [DIR]"
+)]
 pub struct Arguments {
     /// One of the games that come with Playalike, unless --from is given, and then the folder to write into. No file in it is overwritten
     #[arg(value_name = "GAME, DIR", num_args = 0..=2)]
@@ -38,11 +40,19 @@ pub struct Arguments {
     output: Option<PathBuf>,
 }
 
-pub fn run(Arguments { words, from, output }: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+pub fn run(
+    Arguments { words, from, output }: &Arguments,
+    console: &Console,
+) -> Result<Outcome, Failure> {
     let wrong_usage = |message: &str| -> ! {
         let mut command = crate::Arguments::command();
         command.build();
-        command.find_subcommand("new").cloned().unwrap_or(command).error(ErrorKind::InvalidValue, message).exit()
+        command
+            .find_subcommand("new")
+            .cloned()
+            .unwrap_or(command)
+            .error(ErrorKind::InvalidValue, message)
+            .exit()
     };
     let (planned, text) = match (&Vec::from_iter(words.iter().chain(output))[..], from.is_empty()) {
         ([], false) => from_recordings::plan(from, "".as_ref(), console)?,
@@ -51,7 +61,9 @@ pub fn run(Arguments { words, from, output }: &Arguments, console: &Console) -> 
             Ok(Game::Kitchen) => plan_kitchen(folder)?,
             Ok(Game::Quest) => plan_quest(folder)?,
             Ok(Game::Quake) => plan_quake(folder),
-            Err(_) => wrong_usage("the games are kitchen, quest and quake; for your own, give --from"),
+            Err(_) => {
+                wrong_usage("the games are kitchen, quest and quake; for your own, give --from")
+            }
         },
         _ => wrong_usage("give a game and a folder, or --from with at most a folder"),
     };

@@ -1,0 +1,243 @@
+use playalike::{Agent, Intent, Movement, Outcome, Seconds, SelfCheck, Symbol, Value};
+
+use crate::handles::{Object, PlayalikeHandle, add, change, find, read};
+use crate::leaf;
+use crate::model::{Loaded, PlayalikeModel};
+use crate::pointers::{answer, items, places};
+use crate::result::{Fallible, Fault, PLAYALIKE_HIDDEN_STATE, PlayalikeResult, guard};
+use crate::values::{
+    self, PLAYALIKE_NO_ENTITY, PlayalikeEntity, PlayalikePoint, PlayalikeSymbol, PlayalikeValue,
+    symbol,
+};
+use crate::world::{PlayalikeWorld, World};
+
+/// One player's worth of state.
+pub type PlayalikeAgent = PlayalikeHandle;
+
+/// How the last intent went: its action if it had one, and otherwise its movement.
+pub type PlayalikeOutcome = u32;
+/// It was carried out, or there was nothing to carry out.
+pub const PLAYALIKE_DONE: PlayalikeOutcome = 0;
+pub const PLAYALIKE_UNDER_WAY: PlayalikeOutcome = 1;
+/// The game refused it, and the agent chooses again.
+pub const PLAYALIKE_FAILED: PlayalikeOutcome = 2;
+
+/// How an agent wants to move.
+pub type PlayalikeMovement = u32;
+pub const PLAYALIKE_STAY: PlayalikeMovement = 0;
+/// Towards `point`, by the game's own routes.
+pub const PLAYALIKE_TOWARD: PlayalikeMovement = 1;
+/// In `direction`, whatever lies there. Only learned movement asks for it.
+pub const PLAYALIKE_ALONG: PlayalikeMovement = 2;
+/// Out of others' way, if in it.
+pub const PLAYALIKE_ASIDE: PlayalikeMovement = 3;
+
+/// What an agent asks of the game for one tick.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct PlayalikeIntent {
+    pub movement: PlayalikeMovement,
+    pub point: PlayalikePoint,
+    /// What stands at `point`, or PLAYALIKE_NO_ENTITY.
+    pub goal: PlayalikeEntity,
+    /// In degrees: 0 is along x, and 90 along y.
+    pub direction: f32,
+    /// An action to start now in place of any other, or zero.
+    pub verb: PlayalikeSymbol,
+    /// Its target, or PLAYALIKE_NO_ENTITY.
+    pub target: PlayalikeEntity,
+    /// 1 to go on with the action that is under way. Otherwise it is broken off.
+    pub keeps_acting: u32,
+    /// 1 if the action key is pressed to no effect, as people do. A game may show that.
+    pub fumbles: u32,
+    /// One of the game's own routines that a context wants run, or zero.
+    pub routine: PlayalikeSymbol,
+}
+
+impl From<Intent> for PlayalikeIntent {
+    fn from(intent: Intent) -> Self {
+        let still = Self {
+            movement: PLAYALIKE_STAY,
+            goal: PLAYALIKE_NO_ENTITY,
+            verb: intent.order.map_or(0, |order| order.verb.to_bits()),
+            target: intent
+                .order
+                .and_then(|order| order.target)
+                .map_or(PLAYALIKE_NO_ENTITY, |target| target.0),
+            keeps_acting: intent.keeps_acting.into(),
+            fumbles: intent.fumbles.into(),
+            routine: intent.routine.map_or(0, Symbol::to_bits),
+            ..Self::default()
+        };
+        match intent.movement {
+            Movement::Toward { point, entity, .. } => Self {
+                movement: PLAYALIKE_TOWARD,
+                point: point.into(),
+                goal: entity.map_or(still.goal, |goal| goal.0),
+                ..still
+            },
+            Movement::Along { direction, .. } => {
+                Self { movement: PLAYALIKE_ALONG, direction: direction.0, ..still }
+            }
+            Movement::Aside => Self { movement: PLAYALIKE_ASIDE, ..still },
+            _ => still,
+        }
+    }
+}
+
+struct Seated {
+    agent: Agent,
+    check: Option<SelfCheck>,
+}
+
+impl Object for Seated {
+    const NOUN: &str = "agent";
+}
+
+fn seat(
+    model: PlayalikeModel,
+    make: impl FnOnce(&playalike::Model) -> Fallible<Agent>,
+) -> Fallible<PlayalikeAgent> {
+    read(model, |loaded: &Loaded| {
+        Ok(add(Seated { agent: make(&loaded.model)?, check: loaded.check.clone() }))
+    })
+}
+
+/// A new agent that plays `entity`. Give each its own seed, by which it draws a persona.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_agent_new(
+    model: PlayalikeModel,
+    entity: PlayalikeEntity,
+    seed: u64,
+    agent: *mut PlayalikeAgent,
+) -> PlayalikeResult {
+    let make = || seat(model, |model| Ok(model.agent(values::entity(entity)?, seed)));
+    // SAFETY: the caller's pointer is null or valid.
+    guard(|| unsafe { answer(agent, "agent", make) })
+}
+
+fn outcome(outcome: PlayalikeOutcome) -> Fallible<Outcome> {
+    match outcome {
+        PLAYALIKE_DONE => Ok(Outcome::Done),
+        PLAYALIKE_UNDER_WAY => Ok(Outcome::Running),
+        PLAYALIKE_FAILED => Ok(Outcome::Failed),
+        other => Err(Fault::argument(format!("{other} is no outcome"))),
+    }
+}
+
+/// Ticks `count` agents, `elapsed` seconds after their last tick. Each hears its outcome, and gets its
+/// intent. If a handle or an outcome is wrong, none is ticked. It allocates nothing once warm.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_tick(
+    world: PlayalikeWorld,
+    elapsed: f64,
+    agents: *const PlayalikeAgent,
+    outcomes: *const PlayalikeOutcome,
+    intents: *mut PlayalikeIntent,
+    count: usize,
+) -> PlayalikeResult {
+    let tick_all = |World { level, scene }: &World| {
+        // SAFETY: the caller's pointers are null or valid.
+        let (agents, outcomes, intents) = unsafe {
+            (
+                items(agents, count, "agents")?,
+                items(outcomes, count, "outcomes")?,
+                places(intents, count, "intents")?,
+            )
+        };
+        intents.iter_mut().for_each(|intent| _ = intent.write(Intent::default().into()));
+        for (index, (&agent, &heard)) in agents.iter().zip(outcomes).enumerate() {
+            find::<Seated>(agent)
+                .and(outcome(heard))
+                .map_err(|Fault(code, cause)| Fault(code, format!("at index {index}, {cause}")))?;
+        }
+        let mut caught = Vec::new();
+        for ((&agent, &heard), intent) in agents.iter().zip(outcomes).zip(intents) {
+            change(agent, |seated: &mut Seated| {
+                intent.write(
+                    seated.agent.tick(level, scene, Seconds(elapsed), outcome(heard)?).into(),
+                );
+                if let Some(check) = seated.check.as_ref().filter(|_| caught.is_empty()) {
+                    caught = check.problems();
+                }
+                Ok(())
+            })?;
+        }
+        let told = Vec::from_iter(caught.iter().map(ToString::to_string)).join("\n");
+        if told.is_empty() { Ok(()) } else { Err(Fault(PLAYALIKE_HIDDEN_STATE, told)) }
+    };
+    guard(|| leaf::in_world(world, || read(world, tick_all)))
+}
+
+/// Writes an agent's whole state, for a saved game. `size` gets its length, so a first call may give no room.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_agent_save(
+    agent: PlayalikeAgent,
+    bytes: *mut u8,
+    capacity: usize,
+    size: *mut usize,
+) -> PlayalikeResult {
+    guard(|| {
+        let saved = read(agent, |seated: &Seated| Ok(seated.agent.save()))?;
+        // SAFETY: the caller's pointers are null or valid.
+        let room = unsafe {
+            answer(size, "size", || Ok(saved.len())).and_then(|()| places(bytes, capacity, "bytes"))
+        }?;
+        if (1..saved.len()).contains(&capacity) {
+            return Err(Fault::argument(format!(
+                "the saved agent takes {} bytes, and `capacity` is {capacity}",
+                saved.len()
+            )));
+        }
+        room.iter_mut().zip(saved).for_each(|(place, byte)| _ = place.write(byte));
+        Ok(())
+    })
+}
+
+/// The agent that was saved, which goes on exactly as that one would have. It must be this model's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_agent_restore(
+    model: PlayalikeModel,
+    bytes: *const u8,
+    size: usize,
+    agent: *mut PlayalikeAgent,
+) -> PlayalikeResult {
+    // SAFETY: the caller's pointers are null or valid.
+    guard(|| unsafe {
+        answer(agent, "agent", || {
+            seat(model, |model| Ok(model.restore(items(bytes, size, "bytes")?)?))
+        })
+    })
+}
+
+/// For contexts: how its networks are working a key or an axis, or else a decision or a named value. Otherwise nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_agent_get(
+    agent: PlayalikeAgent,
+    name: PlayalikeSymbol,
+    value: *mut PlayalikeValue,
+) -> PlayalikeResult {
+    let get = |Seated { agent, .. }: &Seated| {
+        let name = symbol(name, "name")?;
+        let worked: Option<Value> =
+            agent.controls().find(|&(control, _)| control == name).map(|(_, value)| value);
+        Ok(worked.unwrap_or_else(|| agent.value(name)).into())
+    };
+    // SAFETY: the caller's pointer is null or valid.
+    guard(|| unsafe { answer(value, "value", || read(agent, get)) })
+}
+
+/// For contexts: tells an agent what the game pressed for it on this tick, as it carried out a script's intent.
+#[unsafe(no_mangle)]
+pub extern "C" fn playalike_agent_pressed(
+    agent: PlayalikeAgent,
+    control: PlayalikeSymbol,
+    value: PlayalikeValue,
+) -> PlayalikeResult {
+    guard(|| {
+        change(agent, |seated: &mut Seated| {
+            seated.agent.pressed(symbol(control, "control")?, value.checked()?);
+            Ok(())
+        })
+    })
+}

@@ -1,0 +1,14 @@
+//! The C interface. `cargo xtask header` makes `include/playalike.h` from it, comments included.
+
+// Every function has the same duties, which the header states once: see `cbindgen.toml`.
+#![allow(clippy::missing_safety_doc)]
+
+mod agent;
+mod handles;
+mod leaf;
+mod model;
+mod pointers;
+mod recorder;
+mod result;
+mod values;
+mod world;

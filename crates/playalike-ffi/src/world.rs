@@ -1,0 +1,212 @@
+use std::ffi::c_char;
+
+use playalike::{Entity, Grid, Level, Scene, Terrain, Walls};
+
+use crate::handles::{Object, PlayalikeHandle, add, change, read};
+use crate::pointers::{answer, items, places, text};
+use crate::result::{Fallible, Fault, PlayalikeResult, guard};
+use crate::values::{
+    self, PlayalikeEntity, PlayalikePoint, PlayalikePose, PlayalikeSymbol, PlayalikeValue, symbol,
+};
+
+/// A map and the entities on it, as agents and recorders see them.
+pub type PlayalikeWorld = PlayalikeHandle;
+
+pub struct World {
+    pub level: Level,
+    pub scene: Scene,
+}
+
+impl Object for World {
+    const NOUN: &str = "world";
+}
+
+fn absent(entity: PlayalikeEntity) -> Fault {
+    Fault::argument(format!("entity {entity} is not in the world"))
+}
+
+impl World {
+    fn entity(&self, entity: PlayalikeEntity) -> Fallible<&Entity> {
+        self.scene.get(values::entity(entity)?).ok_or_else(|| absent(entity))
+    }
+}
+
+fn set_terrain(world: PlayalikeWorld, terrain: Terrain) -> Fallible {
+    change(world, |world: &mut World| {
+        world.level.terrain = terrain;
+        Ok(())
+    })
+}
+
+/// An empty world on open ground. `reach` is how near a player must be to act.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_world_new(
+    map: *const c_char,
+    reach: f32,
+    world: *mut PlayalikeWorld,
+) -> PlayalikeResult {
+    // SAFETY: the caller's pointers are null or valid.
+    guard(|| unsafe {
+        answer(world, "world", || match reach.is_finite() && reach > 0.0 {
+            true => Ok(add(World {
+                level: Level::new(text(map, "map")?.into(), Terrain::Open, reach),
+                scene: Scene::default(),
+            })),
+            false => Err(Fault::argument("`reach` must be above zero")),
+        })
+    })
+}
+
+/// Gives the ground solid polygons. `corners` holds those of all `count` walls in a row, and `sizes` how many each has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_world_set_walls(
+    world: PlayalikeWorld,
+    corners: *const PlayalikePoint,
+    sizes: *const u32,
+    count: usize,
+) -> PlayalikeResult {
+    guard(|| {
+        // SAFETY: the caller's pointers are null or valid.
+        let sizes = unsafe { items(sizes, count, "sizes") }?;
+        let total = sizes.iter().fold(0usize, |total, &size| total.saturating_add(size as usize));
+        // SAFETY: as above.
+        let mut corners = unsafe { items(corners, total, "corners") }?.iter();
+        let polygons = sizes.iter().map(|&size| {
+            corners.by_ref().take(size as usize).map(|corner| corner.checked()).collect()
+        });
+        set_terrain(
+            world,
+            Terrain::Walls(
+                Walls::new(polygons.collect::<Fallible<_>>()?).map_err(Fault::argument)?,
+            ),
+        )
+    })
+}
+
+/// Makes the ground a grid, from rows of '.' for floor and '#' for anything else, each ended by '\n'.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_world_set_grid(
+    world: PlayalikeWorld,
+    rows: *const c_char,
+) -> PlayalikeResult {
+    guard(|| {
+        // SAFETY: the caller's pointer is null or valid.
+        let rows = Vec::from_iter(unsafe { text(rows, "rows") }?.lines());
+        set_terrain(world, Terrain::Grid(Grid::from_rows(&rows).map_err(Fault::argument)?))
+    })
+}
+
+/// Adds an entity, or gives one that is there its new kind and pose. It keeps its attributes.
+#[unsafe(no_mangle)]
+pub extern "C" fn playalike_world_put(
+    world: PlayalikeWorld,
+    entity: PlayalikeEntity,
+    kind: PlayalikeSymbol,
+    pose: PlayalikePose,
+) -> PlayalikeResult {
+    guard(|| {
+        change(world, |world: &mut World| {
+            let (id, kind, pose) =
+                (values::entity(entity)?, symbol(kind, "kind")?, pose.checked()?);
+            world.scene.entity_as(id, Some(kind)).ok_or_else(|| absent(entity))?.pose = pose;
+            Ok(())
+        })
+    })
+}
+
+/// Takes an entity out, if it is there.
+#[unsafe(no_mangle)]
+pub extern "C" fn playalike_world_remove(
+    world: PlayalikeWorld,
+    entity: PlayalikeEntity,
+) -> PlayalikeResult {
+    guard(|| {
+        change(world, |world: &mut World| Ok(world.scene.remove(values::entity(entity)?))).map(drop)
+    })
+}
+
+/// Sets one of an entity's attributes.
+#[unsafe(no_mangle)]
+pub extern "C" fn playalike_world_set(
+    world: PlayalikeWorld,
+    entity: PlayalikeEntity,
+    name: PlayalikeSymbol,
+    value: PlayalikeValue,
+) -> PlayalikeResult {
+    guard(|| {
+        change(world, |world: &mut World| {
+            let found =
+                world.scene.get_mut(values::entity(entity)?).ok_or_else(|| absent(entity))?;
+            found.attributes.set(symbol(name, "name")?, value.checked()?);
+            Ok(())
+        })
+    })
+}
+
+/// Reads one of an entity's attributes, which is nothing if it was never set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_world_get(
+    world: PlayalikeWorld,
+    entity: PlayalikeEntity,
+    name: PlayalikeSymbol,
+    value: *mut PlayalikeValue,
+) -> PlayalikeResult {
+    let get =
+        |world: &World| Ok(world.entity(entity)?.attributes.get(symbol(name, "name")?).into());
+    // SAFETY: the caller's pointer is null or valid.
+    guard(|| unsafe { answer(value, "value", || read(world, get)) })
+}
+
+/// Lists the entities of a kind, by id. `count` gets how many there are, even if fewer fit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_world_list(
+    world: PlayalikeWorld,
+    kind: PlayalikeSymbol,
+    entities: *mut PlayalikeEntity,
+    capacity: usize,
+    count: *mut usize,
+) -> PlayalikeResult {
+    let list = |world: &World| {
+        // SAFETY: the caller's pointer is null or valid.
+        let (places, kind) =
+            (unsafe { places(entities, capacity, "entities") }?, symbol(kind, "kind")?);
+        places
+            .iter_mut()
+            .zip(world.scene.of_kind(kind))
+            .for_each(|(place, entity)| _ = place.write(entity.id().0));
+        Ok(world.scene.of_kind(kind).count())
+    };
+    // SAFETY: as above.
+    guard(|| unsafe { answer(count, "count", || read(world, list)) })
+}
+
+/// The length of the shortest route from one entity to another, which is infinite if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_world_path(
+    world: PlayalikeWorld,
+    from: PlayalikeEntity,
+    to: PlayalikeEntity,
+    length: *mut f32,
+) -> PlayalikeResult {
+    let measure = |world: &World| {
+        Ok(world.level.path(world.entity(from)?.pose, world.entity(to)?.pose.position))
+    };
+    // SAFETY: the caller's pointer is null or valid.
+    guard(|| unsafe { answer(length, "length", || read(world, measure)) })
+}
+
+/// Where an entity would be after walking so far along the shortest route, for a game without routes of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_world_step(
+    world: PlayalikeWorld,
+    entity: PlayalikeEntity,
+    to: PlayalikePoint,
+    distance: f32,
+    pose: *mut PlayalikePose,
+) -> PlayalikeResult {
+    let step = |world: &World| {
+        Ok(world.level.step_toward(world.entity(entity)?.pose, to.checked()?, distance).into())
+    };
+    // SAFETY: the caller's pointer is null or valid.
+    guard(|| unsafe { answer(pose, "pose", || read(world, step)) })
+}

@@ -1,0 +1,113 @@
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Playalike
+{
+    /// <summary>The functions of playalike.h. Only plain data crosses, so no call allocates.</summary>
+    static class Native
+    {
+#if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
+        const string Library = "__Internal";
+#else
+        const string Library = "playalike_ffi";
+#endif
+        const CallingConvention C = CallingConvention.Cdecl;
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct File
+        {
+            public IntPtr Name, Bytes, Size;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Leaf
+        {
+            public IntPtr Name, Tick, Halt, User, Inputs, Outputs, Verbs;
+            public uint Moves, StateBytes;
+        }
+
+        [UnmanagedFunctionPointer(C)] public delegate Status TickCallback(IntPtr turn, IntPtr user);
+        [UnmanagedFunctionPointer(C)] public delegate void HaltCallback(IntPtr turn, IntPtr user);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr playalike_error();
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr playalike_symbol_text(uint symbol);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern uint playalike_symbol(byte[] text);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_free(ulong handle);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_new(byte[] map, float reach, out ulong world);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_set_walls(ulong world, Point[] corners, int[] sizes, IntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_set_grid(ulong world, byte[] rows);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_put(ulong world, uint entity, uint kind, Pose pose);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_remove(ulong world, uint entity);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_set(ulong world, uint entity, uint name, Value value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_get(ulong world, uint entity, uint name, out Value value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_list(ulong world, uint kind, [Out] uint[] entities, IntPtr capacity, out IntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_path(ulong world, uint from, uint to, out float length);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_step(ulong world, uint entity, Point to, float distance, out Pose pose);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_model_open(byte[] path, Leaf[] leaves, IntPtr leafCount, uint flags, out ulong model);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_model_load(File[] files, IntPtr fileCount, Leaf[] leaves, IntPtr leafCount, uint flags, out ulong model);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_model_warnings(ulong model, out IntPtr warnings);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_model_tune(ulong model, byte[] dials, out ulong tuned);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_agent_new(ulong model, uint entity, ulong seed, out ulong agent);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_tick(ulong world, double elapsed, ref ulong agents, ref Outcome outcomes, ref Intent intents, IntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_agent_save(ulong agent, [Out] byte[] bytes, IntPtr capacity, out IntPtr size);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_agent_restore(ulong model, byte[] bytes, IntPtr size, out ulong agent);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_agent_get(ulong agent, uint name, out Value value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_agent_pressed(ulong agent, uint control, Value value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_turn_input(IntPtr turn, uint port, out Value value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_turn_output(IntPtr turn, uint port, Value value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_turn_act(IntPtr turn, uint verb, uint target, out Status status);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_turn_move_to(IntPtr turn, Value target, out Status status);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_recorder_new(byte[] path, byte[] game, ulong world, float speed, out ulong recorder);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_recorder_player(ulong recorder, uint entity, byte[] name, byte[] group, Source source);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_recorder_tick(ulong recorder, double seconds, ulong world);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_recorder_action(ulong recorder, uint actor, uint verb, uint target, double lasts);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_recorder_control(ulong recorder, uint actor, uint name, Value value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_recorder_event(ulong recorder, uint name, uint actor);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_recorder_finish(ulong recorder);
+
+        public static void Check(Result result)
+        {
+            if (result != Result.Ok) throw new PlayalikeException(result, Text(playalike_error()));
+        }
+
+        public static byte[] Utf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + '\0');
+
+        public static string Text(IntPtr utf8) => Marshal.PtrToStringUTF8(utf8);
+    }
+}

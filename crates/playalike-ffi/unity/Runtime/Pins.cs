@@ -1,0 +1,22 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+
+namespace Playalike
+{
+    /// <summary>Holds arrays still while the native side reads them.</summary>
+    sealed class Pins : IDisposable
+    {
+        readonly List<GCHandle> pinned = new List<GCHandle>();
+
+        public IntPtr Bytes(byte[] bytes)
+        {
+            pinned.Add(GCHandle.Alloc(bytes, GCHandleType.Pinned));
+            return pinned[pinned.Count - 1].AddrOfPinnedObject();
+        }
+
+        public IntPtr Text(string text) => text == null ? IntPtr.Zero : Bytes(Native.Utf8(text));
+
+        public void Dispose() => pinned.ForEach(pin => pin.Free());
+    }
+}

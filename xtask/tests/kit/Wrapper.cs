@@ -1,0 +1,106 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Text;
+using Playalike;
+
+/// <summary>Tests the C# wrapper, in the folder that the tutorial leaves.</summary>
+static class Wrapper
+{
+    sealed class Scripted : Leaf
+    {
+        public Func<Turn, Status> OnTick;
+        public override int Slots => 1;
+        public override Status Tick(Turn turn) => OnTick(turn);
+    }
+
+    static void Expect(bool holds, string what)
+    {
+        if (!holds) throw new Exception("expected " + what);
+    }
+
+    static void Throws<T>(Action action, string words) where T : Exception
+    {
+        try { action(); }
+        catch (T exception) when (exception.Message.Contains(words)) { return; }
+        Expect(false, $"{typeof(T).Name} with \"{words}\"");
+    }
+
+    static Model OfLeaf(Func<Turn, Status> tick, bool selfCheck = false)
+    {
+        byte[] tree = Encoding.UTF8.GetBytes("<root BTCPP_format='4'><BehaviorTree ID='Main'><Scripted/></BehaviorTree></root>");
+        return Model.Load(new Dictionary<string, byte[]> { ["tree.xml"] = tree }, new[] { new Scripted { OnTick = tick } }, selfCheck);
+    }
+
+    static void AFrameAllocatesNothing(World world)
+    {
+        Model model = Model.Open("model", new Leaf[] { new CanSeeObject(), new Seek(), new Interact() });
+        Expect(model.Warnings == "", "no warnings");
+        Agent agent = model.NewAgent(0, 7);
+        Agent[] crowd = Enumerable.Range(0, 5).Select(seed => model.NewAgent(0, (ulong)seed)).ToArray();
+        var outcomes = new Outcome[crowd.Length];
+        var intents = new Intent[crowd.Length];
+        using (var recorder = new Recorder("wrapper.jsonl", "greenhouse", world, 3))
+        {
+            recorder.AddPlayer(0, "agent \u00e9", source: Source.Agent);
+            long before = 0;
+            for (var game = new Game(7); game.Frame < Game.Frames; game.Advance())
+            {
+                // By then every word has been met.
+                if (game.Frame == Game.Frames / 2) before = GC.GetAllocatedBytesForCurrentThread();
+                Intent intent = Integration.PlayFrame(game, world, agent);
+                Agent.TickAll(world, 0.1, crowd, outcomes, intents);
+                recorder.Tick(game.Frame * 0.1, world);
+                recorder.Control(0, "walks", intent.Movement == Movement.Toward);
+                if (intent.HasOrder) recorder.Action(0, intent.Verb, intent.Target, 0.4);
+            }
+            long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
+            Expect(allocated == 0, $"no allocation, and there were {allocated} bytes");
+            GC.KeepAlive(new byte[100]);
+            Expect(GC.GetAllocatedBytesForCurrentThread() > before, "the counter to count");
+            recorder.Finish();
+        }
+    }
+
+    static void ALeafOutlivesItsModelAndItsStateIsSaved(World world)
+    {
+        double seen = 0;
+        Func<Turn, Status> count = turn =>
+        {
+            turn.Remember(0, seen = turn.Recall(0) + turn.Elapsed + turn.Actor);
+            return Status.Running;
+        };
+        Agent agent;
+        using (Model model = OfLeaf(count)) agent = model.NewAgent(2, 1);
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        agent.Tick(world, 0.5, Outcome.Done);
+        OfLeaf(count).Restore(agent.Save()).Tick(world, 0.25, Outcome.Done);
+        Expect(seen == 4.75, "the restored leaf to go on counting");
+        agent.Dispose();
+        Throws<PlayalikeException>(() => agent.Tick(world, 0.1, Outcome.Done), "agent is null");
+    }
+
+    static void FaultsBecomeExceptions(World world)
+    {
+        Action<Model> tick = model => model.NewAgent(0, 1).Tick(world, 0.1, Outcome.Done);
+        Turn kept = default(Turn);
+        int calls = 0;
+        Throws<FormatException>(() => tick(OfLeaf(turn => { kept = turn; throw new FormatException("the leaf's own"); })), "the leaf's own");
+        Throws<InvalidOperationException>(() => kept.Recall(0), "the turn is over");
+        Throws<ArgumentOutOfRangeException>(() => tick(OfLeaf(turn => (Status)turn.Recall(1))), "Slots");
+        Throws<PlayalikeException>(() => tick(OfLeaf(turn => (Status)(calls++ % 2), selfCheck: true)), "hidden state");
+        Throws<PlayalikeException>(() => Model.Open("n\u00f6ne"), "n\u00f6ne: there is no such file");
+        Throws<PlayalikeException>(() => Model.Open("model").Tuned("{\"skil\": 1}"), "skil");
+    }
+
+    static void Main()
+    {
+        using (World world = Integration.NewWorld())
+        {
+            AFrameAllocatesNothing(world);
+            ALeafOutlivesItsModelAndItsStateIsSaved(world);
+            FaultsBecomeExceptions(world);
+        }
+    }
+}

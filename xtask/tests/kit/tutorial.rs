@@ -1,0 +1,119 @@
+use std::fs;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use crate::{bash, repository};
+
+/// What the tutorial's commands printed. They run in folders of their own, with the debug build of the command.
+static PRINTED: LazyLock<String> = LazyLock::new(|| {
+    let page = fs::read_to_string(repository().join("docs/your-own-game.md")).unwrap();
+    let script: String =
+        page.split("```sh\n").skip(1).map(|block| block.split_once("```").unwrap().0).collect();
+    let script = script
+        .replace(
+            "cargo xtask dist",
+            concat!("'", env!("CARGO_BIN_EXE_xtask"), "' dist --quick -o target/dist"),
+        )
+        .replace("target/dist", "target/tested-dist")
+        .replace("target/tutorial", "target/tested-tutorial");
+    bash(&format!("rm -rf target/tested-dist target/tested-tutorial\n{script}"))
+});
+
+/// Runs more commands where the tutorial left off.
+fn afterwards(script: &str) -> String {
+    LazyLock::force(&PRINTED);
+    bash(&format!(
+        r#"ROOT="$PWD" PLAYALIKE="$PWD/target/tested-dist" EXAMPLE="$PWD/examples/greenhouse"
+        export PATH="$PLAYALIKE/bin:$PATH" LD_LIBRARY_PATH="$PLAYALIKE/lib"
+        STRICT="-Wall -Wextra -Wpedantic -Werror -g -I$PLAYALIKE/include"
+        valgrind() {{ command valgrind -q --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite,indirect,possible "$@"; }}
+        cd target/tested-tutorial
+        {script}"#
+    ))
+}
+
+fn json(command: &str) -> Value {
+    serde_json::from_str(&afterwards(&format!("playalike {command} --json"))).unwrap()
+}
+
+#[test]
+#[ignore = "needs what .ci/install installs"]
+fn the_tutorial_learns_the_planted_habits_and_three_languages_play_alike() {
+    assert!(
+        PRINTED.contains("leaves without a stand-in: CanSeeObject, Interact, Seek"),
+        "{}",
+        *PRINTED
+    );
+    let tree = afterwards("cat model/tree.xml");
+    for modifier in ["LearnedDelay", "IgnoreCondition", "Suppress", "SetPreference"] {
+        assert!(tree.contains(&format!("<{modifier} name=")), "{modifier} is not in {tree}");
+    }
+    let score = json("score model unseen");
+    assert!(score["unexplained"].as_f64().unwrap() < 0.02, "{score}");
+    // The tutorial has compared the three. They must also have done something, and something of the seed's.
+    let actions = afterwards("cat c.txt");
+    assert!(actions.lines().count() > 60 && actions.contains(" pick "), "{actions}");
+    assert_ne!(afterwards("./greenhouse play tree.xml 7"), actions);
+}
+
+#[test]
+#[ignore = "needs what .ci/install installs"]
+fn the_c_example_and_every_misuse_of_the_interface_are_clean_under_valgrind() {
+    afterwards(
+        r#"cc -std=c99 $STRICT "$EXAMPLE"/c/*.c -L"$PLAYALIKE/lib" -lplayalike_ffi -o shared
+        mkdir checked && valgrind ./shared record checked 1 1
+        valgrind ./shared play model 7 | diff c.txt -
+        cc -std=c99 $STRICT "$ROOT/xtask/tests/kit/interface.c" -L"$PLAYALIKE/lib" -lplayalike_ffi -o interface
+        valgrind ./interface
+        playalike check interface.jsonl
+        c++ -std=c++11 $STRICT -fsyntax-only -include playalike.h -x c++ /dev/null"#,
+    );
+}
+
+#[test]
+#[ignore = "needs what .ci/install installs"]
+fn the_c_sharp_wrapper_allocates_nothing_a_frame() {
+    afterwards(
+        r#"mcs -warnaserror -main:Wrapper -out:wrapper.exe "$ROOT/xtask/tests/kit/Wrapper.cs" "$EXAMPLE"/csharp/*.cs "$PLAYALIKE"/unity/*/Runtime/*.cs
+        mono wrapper.exe
+        playalike check wrapper.jsonl
+        for engine in UNITY_5_3_OR_NEWER GODOT; do
+          mcs -warnaserror -d:$engine -t:library -out:$engine.dll "$ROOT/xtask/tests/kit/Engines.cs" "$PLAYALIKE"/unity/*/Runtime/*.cs
+        done"#,
+    );
+}
+
+#[test]
+#[ignore = "needs what .ci/install installs"]
+fn learned_trees_load_in_behavior_tree_cpp() {
+    let load = |model: &str| {
+        afterwards(&format!(
+            r#""$ROOT/target/oracle/bin/python" "$ROOT/crates/playalike-tree/tests/oracle/oracle.py" load {model}/tree.xml"#
+        ))
+    };
+    assert!(load("model").contains("Gardener\n") && load("sketch/model").contains("Main\n"));
+    afterwards(
+        "playalike new kitchen kitchen && playalike learn kitchen/tree.xml kitchen/recordings/cramped* --no-movement -o kitchen/model",
+    );
+    assert!(load("kitchen/model").contains("LearningSettings\n"));
+}
+
+#[test]
+#[ignore = "needs what .ci/install installs"]
+fn the_library_is_under_2_mb_and_the_bevy_example_is_tidy() {
+    let bytes: u32 = afterwards(r#"stat -c %s "$PLAYALIKE"/unity/*/Plugins/*/libplayalike_ffi.so"#)
+        .trim()
+        .parse()
+        .unwrap();
+    assert!(bytes < 2_000_000, "{bytes}");
+    afterwards(r#"cargo fmt --check --manifest-path "$EXAMPLE/bevy/Cargo.toml""#);
+}
+
+#[test]
+fn each_integration_takes_under_50_lines() {
+    for file in ["c/integration.c", "csharp/Integration.cs", "bevy/src/integration.rs"] {
+        let text = fs::read_to_string(repository().join("examples/greenhouse").join(file)).unwrap();
+        assert!(text.lines().count() < 50, "{file}");
+    }
+}
