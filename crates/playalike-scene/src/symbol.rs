@@ -22,7 +22,7 @@ struct Entry {
 
 type Slot = OnceLock<Box<Entry>>;
 
-const ROOT_BITS: u32 = 12;
+const ROOT_BITS: u32 = 10;
 static ROOTS: [Slot; 1 << ROOT_BITS] = [const { Slot::new() }; 1 << ROOT_BITS];
 
 impl Symbol {

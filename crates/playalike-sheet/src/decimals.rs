@@ -1,48 +1,73 @@
 //! Numbers whose digits may be grouped. In `1,234` the mark can be either kind, and only the
 //! table's other numbers tell which.
 
-#[derive(Clone, Copy, Debug, Default)]
+/// What a table shows of its decimal mark.
+#[derive(Clone, Copy, Debug)]
 pub struct Decimals {
-    has_point: bool,
-    has_comma: bool,
+    /// Whether a number can only be read with a decimal point, and one only with a comma.
+    proven: [bool; 2],
+    /// Whether a number could be read either way, and has a point, and one a comma.
+    possible: [bool; 2],
+    has_semicolons: bool,
 }
 
 /// A number such as `1,234`, in a table that does not show which mark its decimals have.
 pub struct Ambiguous;
 
+const MARKS: [char; 2] = ['.', ','];
+
 impl Decimals {
+    pub(crate) fn new(delimiter: u8) -> Self {
+        Self { proven: [false; 2], possible: [false; 2], has_semicolons: delimiter == b';' }
+    }
+
     pub fn marked_by(mark: char) -> Self {
-        Self { has_point: mark != ',', has_comma: mark == ',' }
+        Self { proven: MARKS.map(|known| known == mark), ..Self::new(b',') }
     }
 
     /// Learns from one cell.
     pub fn see(&mut self, cell: &str) {
-        match (read_with(cell, '.'), read_with(cell, ',')) {
-            (Some(_), None) => self.has_point |= cell.contains('.'),
-            (None, Some(_)) => self.has_comma |= cell.contains(','),
-            _ => {}
+        let readings = MARKS.map(|mark| read_with(cell, mark));
+        for own in
+            (0..MARKS.len()).filter(|&own| cell.contains(MARKS[own]) && readings[own].is_some())
+        {
+            self.possible[own] = true;
+            self.proven[own] |= readings[1 - own].is_none();
         }
     }
 
-    /// None for a cell that is no finite number.
+    /// None for a cell that is no finite number. With semicolons between cells a comma is decimal,
+    /// and otherwise a point is, unless the numbers prove the opposite.
     pub fn number(self, cell: &str) -> Result<Option<f64>, Ambiguous> {
-        match (read_with(cell, '.'), read_with(cell, ',')) {
-            (Some(point), Some(comma)) if point != comma => {
-                match (self.has_point, self.has_comma) {
-                    (true, false) => Ok(Some(point)),
-                    (false, true) => Ok(Some(comma)),
-                    // No program groups digits with points unless it writes decimal commas.
-                    (false, false) if cell.contains('.') => Ok(Some(point)),
-                    _ => Err(Ambiguous),
-                }
+        let likely = match (self.proven, self.possible) {
+            ([false, false], [_, true]) if self.has_semicolons => [false, true],
+            ([false, false], [true, _]) => [true, false],
+            (proven, _) => proven,
+        };
+        Self { proven: likely, ..self }.certain_number(cell)
+    }
+
+    /// For a count, such as of milliseconds, whose thousands are as likely as any decimals.
+    pub fn count(self, cell: &str) -> Result<Option<f64>, Ambiguous> {
+        if self.has_semicolons { self.certain_number(cell) } else { self.number(cell) }
+    }
+
+    fn certain_number(self, cell: &str) -> Result<Option<f64>, Ambiguous> {
+        match (MARKS.map(|mark| read_with(cell, mark)), self.proven) {
+            ([Some(point), Some(comma)], [true, false] | [false, true]) => {
+                Ok(Some(if self.proven[0] { point } else { comma }))
             }
-            (point, comma) => Ok(point.or(comma)),
+            ([Some(point), Some(comma)], _) if point != comma => Err(Ambiguous),
+            ([point, comma], _) => Ok(point.or(comma)),
         }
     }
 }
 
 fn read_with(cell: &str, mark: char) -> Option<f64> {
-    if !cell.starts_with(|first: char| first.is_ascii_digit() || "+-−.,".contains(first)) {
+    if !cell
+        .trim_start_matches(['+', '-', '−', '.', ','])
+        .starts_with(|first: char| first.is_ascii_digit())
+    {
         return None;
     }
     let plain = cell.parse().ok().filter(|_| mark == '.' || !cell.contains('.'));

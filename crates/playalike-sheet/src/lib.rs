@@ -101,6 +101,11 @@ impl Sheet {
         rows(&self.text, self.delimiter).filter(move |row| row.line > *line && row.cells != *cells)
     }
 
+    /// What its delimiter alone tells of its numbers.
+    pub fn decimals(&self) -> Decimals {
+        Decimals::new(self.delimiter)
+    }
+
     /// A row to add at the end, with these cells in these columns.
     pub fn line_of<'a>(&self, cells: impl IntoIterator<Item = (usize, &'a str)>) -> Vec<u8> {
         let mut row = vec![""; self.header.cells.len()];

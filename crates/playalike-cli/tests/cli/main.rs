@@ -4,9 +4,11 @@ mod demo;
 mod dials;
 mod folder;
 mod judge;
+mod own_game;
 mod quake;
 #[cfg(target_os = "linux")]
 mod quake_live;
 mod quest;
 mod safety;
+mod saved;
 mod studio;

@@ -92,14 +92,19 @@ impl Clock {
                 .filter(|_| field == Field::Duration)
                 .and_then(TimeUnit::per_second)
         };
-        match table.number_in(row, cell)? {
+        let per_second = own_unit.unwrap_or(self.per_second);
+        match if per_second > 1.0 {
+            table.count_in(row, cell)?
+        } else {
+            table.number_in(row, cell)?
+        } {
             // A spreadsheet shows a long timestamp as 1.79E+12, and saves what it shows.
             Some(number) if number >= 1e9 && cell.contains(['e', 'E']) && cell.len() < 14 => {
                 Err(table
                     .wrong(row, field, "a whole timestamp")
                     .hint("a spreadsheet has rounded it; use the file as the game wrote it"))
             }
-            Some(number) => Ok(Some(number / own_unit().unwrap_or(self.per_second))),
+            Some(number) => Ok(Some(number / per_second)),
             None => on_the_clock(cell).map(Some).ok_or_else(|| {
                 let problem = table.wrong(row, field, "a time");
                 problem.hint(

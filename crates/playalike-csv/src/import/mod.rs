@@ -70,7 +70,7 @@ pub fn import(
         Maker { file: &states.sheet.file, ids: &ids, mapping, terrains, source, warnings };
     let made = logs.iter().filter_map(|(name, log)| maker.recording(name, log).transpose());
     let recordings: Vec<Recording> = made.collect::<Result<_, _>>()?;
-    if recordings.is_empty() {
+    if recordings.is_empty() || logs.values().all(|log| log.actors().next().is_none()) {
         let problem =
             Problem::new(maker.file, "no entity of this table takes an action or works a control");
         return Err(problem.hint(

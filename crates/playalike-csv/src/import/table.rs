@@ -90,7 +90,7 @@ impl Table {
                 kept.push(Kept { column, name, holds_entities: false, holds_words: false });
             }
         }
-        let mut decimals = Decimals::default();
+        let mut decimals = sheet.decimals();
         for row in sheet.rows() {
             if row.cells.iter().skip(sheet.header.cells.len()).any(|cell| !cell.is_empty()) {
                 let problem = sheet.fault(
@@ -165,8 +165,9 @@ impl Table {
     }
 
     pub fn required<'r>(&self, row: &'r Row, field: Field) -> Result<&'r str, Problem> {
-        self.cell(row, field)
-            .ok_or_else(|| self.sheet.fault(row, format!("`{}` is empty", self.heading(field))))
+        self.cell(row, field).ok_or_else(|| {
+            self.sheet.fault(row, format!("`{}` holds nothing", self.heading(field)))
+        })
     }
 
     pub fn wrong(&self, row: &Row, field: Field, expected: &str) -> Problem {
@@ -176,10 +177,18 @@ impl Table {
     }
 
     pub fn number_in(&self, row: &Row, cell: &str) -> Result<Option<f64>, Problem> {
-        self.decimals.number(cell).map_err(|Ambiguous| {
-            let cause = format!("the mark in `{cell}` may start its decimals or group its thousands, and the other numbers do not tell which");
-            self.sheet.fault(row, cause).hint("pass --set decimal=comma or --set decimal=point")
-        })
+        self.decimals.number(cell).map_err(|Ambiguous| self.ambiguous(row, cell))
+    }
+
+    pub fn count_in(&self, row: &Row, cell: &str) -> Result<Option<f64>, Problem> {
+        self.decimals.count(cell).map_err(|Ambiguous| self.ambiguous(row, cell))
+    }
+
+    fn ambiguous(&self, row: &Row, cell: &str) -> Problem {
+        let cause = format!(
+            "the mark in `{cell}` may start its decimals or group its thousands, and the other numbers do not tell which"
+        );
+        self.sheet.fault(row, cause).hint("pass --set decimal=comma or --set decimal=point")
     }
 
     pub fn number(&self, row: &Row, field: Field) -> Result<Option<f32>, Problem> {

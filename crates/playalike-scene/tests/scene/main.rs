@@ -1,4 +1,5 @@
 mod episodes;
 mod expressions;
 mod recordings;
+mod symbols;
 mod terrain;
