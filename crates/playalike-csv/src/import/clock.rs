@@ -87,11 +87,9 @@ impl Clock {
     /// A time or a duration. A unit in the column's own name comes first.
     pub fn seconds(&self, table: &Table, row: &Row, field: Field) -> Result<Option<f64>, Problem> {
         let Some(cell) = table.cell(row, field) else { return Ok(None) };
-        let own_unit = || {
-            unit_in(table.heading(field))
+        let own_unit =             unit_in(table.heading(field))
                 .filter(|_| field == Field::Duration)
-                .and_then(TimeUnit::per_second)
-        };
+                .and_then(TimeUnit::per_second);
         let per_second = own_unit.unwrap_or(self.per_second);
         match if per_second > 1.0 {
             table.count_in(row, cell)?
