@@ -13,7 +13,7 @@ use crate::mapping::Mapping;
 /// Between these, in seconds, the players' own rate of sampling is kept.
 const INTERVALS: (f64, f64) = (0.01, 0.25);
 /// The tables' own times are the ticks if they are at most so many times what the interval gives.
-const CROWDING: f64 = 1.3;
+const CROWDING: f64 = 1.1;
 /// After so many of its usual gaps without a sample, an entity has vanished.
 const MISSED_SAMPLES: f64 = 3.5;
 /// An entity is kept, or brought in early, by up to this many seconds for an action that involves it.
