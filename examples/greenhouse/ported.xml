@@ -20,4 +20,18 @@
       </Sequence>
     </Fallback>
   </BehaviorTree>
+  <TreeNodesModel>
+    <Condition ID="CanSeeObject">
+      <input_port name="tag"/>
+      <input_port name="state"/>
+      <output_port name="returnedObject"/>
+    </Condition>
+    <Action ID="Seek">
+      <input_port name="target"/>
+    </Action>
+    <Action ID="Interact">
+      <input_port name="verb"/>
+      <input_port name="target"/>
+    </Action>
+  </TreeNodesModel>
 </root>

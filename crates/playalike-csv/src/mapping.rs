@@ -197,7 +197,7 @@ impl Mapping {
         Ok(())
     }
 
-    /// What each table was taken to hold, a line each.
+    /// What each table was taken to hold, a line each, and the settings that are most easily wrong.
     pub fn summary(&self) -> String {
         let describe = |table: &TableMapping| {
             let columns = table.columns.iter().map(|(field, column)| match spelled(field) {
@@ -217,7 +217,17 @@ impl Mapping {
                 String::from_iter(lists)
             )
         };
-        self.tables.iter().map(describe).collect()
+        let all = json!(self);
+        let telling = ["time_unit", "up", "player_kinds", "skip_verbs", "vanish", "actions_first"];
+        let settings = telling
+            .iter()
+            .filter(|&&key| !all[key].is_null())
+            .map(|&key| format!("{key} = {}", all[key]));
+        self.tables
+            .iter()
+            .map(describe)
+            .chain([format!("  {}\n", Vec::from_iter(settings).join(", "))])
+            .collect()
     }
 }
 

@@ -126,7 +126,8 @@ fn outcome(outcome: PlayalikeOutcome) -> Fallible<Outcome> {
 }
 
 /// Ticks `count` agents, `elapsed` seconds after their last tick. Each hears its outcome, and gets its
-/// intent. If a handle or an outcome is wrong, none is ticked. It allocates nothing once warm.
+/// intent. If a handle or an outcome is wrong, none is ticked. An agent whose entity is not in the world
+/// asks for nothing. It allocates nothing once warm.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playalike_tick(
     world: PlayalikeWorld,
@@ -146,6 +147,9 @@ pub unsafe extern "C" fn playalike_tick(
             )
         };
         intents.iter_mut().for_each(|intent| _ = intent.write(Intent::default().into()));
+        if !(elapsed.is_finite() && elapsed >= 0.0) {
+            return Err(Fault::argument(format!("`elapsed` is {elapsed}")));
+        }
         for (index, (&agent, &heard)) in agents.iter().zip(outcomes).enumerate() {
             find::<Seated>(agent)
                 .and(outcome(heard))

@@ -169,7 +169,7 @@ fn status_of(status: Status) -> PlayalikeStatus {
     }
 }
 
-/// What a port holds, or nothing.
+/// What a port holds, which is nothing if the tree does not give it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playalike_turn_input(
     turn: *const PlayalikeTurn,

@@ -17,6 +17,7 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 /// A header lies within so many rows of the top.
 const MOST_TITLE_ROWS: usize = 50;
 
+#[derive(Clone)]
 pub struct Sheet {
     pub file: PathBuf,
     pub header: Row,
@@ -24,6 +25,7 @@ pub struct Sheet {
     delimiter: u8,
 }
 
+#[derive(Clone)]
 pub struct Row {
     pub line: usize,
     pub cells: StringRecord,

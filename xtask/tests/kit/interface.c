@@ -59,6 +59,7 @@ static void handles(PlayalikeWorld world) {
   FAILS(playalike_tick(world, 0.1, batch, outcomes, intents, 2), PLAYALIKE_BAD_ARGUMENT, "9 is no outcome");
   FAILS(playalike_tick(world, 0.1, batch, outcomes, NULL, 2), PLAYALIKE_BAD_ARGUMENT, "`intents` is null");
   FAILS(playalike_tick(world, 0.1, batch, outcomes, intents, (size_t)-1), PLAYALIKE_BAD_ARGUMENT, "negative");
+  FAILS(playalike_tick(world, NAN, batch, outcomes, intents, 1), PLAYALIKE_BAD_ARGUMENT, "`elapsed`");
   OK(playalike_tick(world, 0.1, NULL, NULL, NULL, 0));
   OK(playalike_free(batch[0]));
   OK(playalike_free(batch[1]));
@@ -136,7 +137,7 @@ static void leaves(PlayalikeWorld world) {
   spy.agent = agent_of("<Timeout msec='250'><Own/></Timeout>", &leaf, PLAYALIKE_SELF_CHECK);
   for (int frame = 1; frame <= 4; frame++) {
     OK(tick(world, spy.agent, &intent));
-    EXPECT((intent.verb != 0) == (frame == 3) && spy.halts == (frame == 4));
+    EXPECT((intent.verb != 0) == (frame >= 3) && spy.halts == (frame == 4));
   }
   FAILS(playalike_turn_input(spy.kept, playalike_symbol("port"), &value), PLAYALIKE_BAD_HANDLE, "only as long as its callback");
   FAILS(playalike_turn_input(NULL, playalike_symbol("port"), &value), PLAYALIKE_BAD_HANDLE, "only as long as its callback");

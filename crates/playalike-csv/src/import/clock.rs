@@ -5,18 +5,21 @@ use jiff::tz::TimeZone;
 use playalike_scene::Problem;
 use playalike_sheet::{Row, number};
 
-use super::names::unit_in;
+use super::names::{letters, unit_in};
 use super::table::Table;
 use crate::mapping::{Field, Mapping, Role, TimeUnit};
 
 /// Samples that are further apart, in whole numbers, are hardly in seconds.
 const LONGEST_GAP_IN_SECONDS: f64 = 4.0;
+const SHORTEST_GAP_IN_SECONDS: f64 = 2e-4;
 
 pub struct Clock {
     /// The column that all tables keep time by.
     pub field: Field,
     /// Of its numbers, in a second.
     per_second: f64,
+    /// Of the states' column, for which that has been settled.
+    heading: String,
 }
 
 impl TimeUnit {
@@ -60,7 +63,11 @@ impl Clock {
             mapping.time_unit = Some(unit);
             let per_second =
                 unit.per_second().map_or_else(|| tick_rate(states, Field::Time, mapping), Ok)?;
-            return Ok(Self { field: Field::Time, per_second });
+            return Ok(Self {
+                field: Field::Time,
+                per_second,
+                heading: letters(states.heading(Field::Time)),
+            });
         }
         if let Some(other) = timed().find(|table| !table.has(Field::Tick)) {
             return Err(Problem::new(
@@ -73,7 +80,11 @@ impl Clock {
             mapping.tick_rate = observed_rate(states, warnings)?;
         }
         mapping.time_unit = Some(TimeUnit::Ticks);
-        Ok(Self { field: Field::Tick, per_second: tick_rate(states, Field::Tick, mapping)? })
+        Ok(Self {
+            field: Field::Tick,
+            per_second: tick_rate(states, Field::Tick, mapping)?,
+            heading: String::new(),
+        })
     }
 
     /// The row's time, if the table keeps any.
@@ -87,9 +98,10 @@ impl Clock {
     /// A time or a duration. A unit in the column's own name comes first.
     pub fn seconds(&self, table: &Table, row: &Row, field: Field) -> Result<Option<f64>, Problem> {
         let Some(cell) = table.cell(row, field) else { return Ok(None) };
-        let own_unit =             unit_in(table.heading(field))
-                .filter(|_| field == Field::Duration)
-                .and_then(TimeUnit::per_second);
+        let heading = table.heading(field);
+        let own_unit = unit_in(heading)
+            .filter(|_| letters(heading) != self.heading)
+            .and_then(TimeUnit::per_second);
         let per_second = own_unit.unwrap_or(self.per_second);
         match if per_second > 1.0 {
             table.count_in(row, cell)?
@@ -179,6 +191,11 @@ fn guess_unit(states: &Table, warnings: &mut Vec<Problem>) -> Result<TimeUnit, P
         1e15..1e16 => TimeUnit::Microseconds,
         1e12..1e13 => TimeUnit::Milliseconds,
         1e9..1e10 => TimeUnit::Seconds,
+        _ if gap > 0.0 && gap < SHORTEST_GAP_IN_SECONDS => {
+            let problem = fault(format!("`{heading}` rises by only {gap:.1e} between samples"));
+            return Err(problem
+                .hint("a spreadsheet keeps dates as days; use the file as the game wrote it"));
+        }
         _ if gap < 1.0 || !are_whole && gap <= LONGEST_GAP_IN_SECONDS => TimeUnit::Seconds,
         _ if (15.0..=2000.0).contains(&gap) => {
             warnings.push(

@@ -8,11 +8,12 @@ use super::ids::Ids;
 use super::log::{Log, Sample};
 use super::names::letters;
 use super::table::Table;
+use super::timeline::{MISSED_SAMPLES, usual_gap};
 use crate::mapping::{Angles, Field, Mapping, Up};
 
-const MOVING_VERBS: [&str; 10] =
-    ["move", "moveto", "walk", "run", "goto", "idle", "stop", "look", "turn", "spawn"];
-const PLAYER_WORDS: [&str; 5] = ["player", "hero", "human", "user", "avatar"];
+/// Rows that tell where something is, or is going, and of nothing that it does.
+const MOVING_VERBS: &str = "move moveto walk run goto idle stop look turn spawn despawn position pos state sample snapshot update tick heartbeat";
+const PLAYER_KINDS: &str = "hero human user avatar pc";
 
 type Logs = BTreeMap<String, Log>;
 
@@ -46,13 +47,16 @@ pub fn settle(
     states: &Table,
     ids: &Ids,
     mapping: &mut Mapping,
+    warnings: &mut Vec<Problem>,
 ) -> Result<(), Problem> {
     let up = mapping.up.map_or_else(|| guess_up(logs, states), Ok)?;
     mapping.up = Some(up);
     if samples(logs).any(|sample| sample.facing.is_some()) {
         mapping.angles.get_or_insert_with(|| guess_angles(logs, states, up));
     }
-    mapping.vanish.get_or_insert_with(|| !states.has(Field::Removed) && repeats_itself(logs));
+    mapping.vanish.get_or_insert_with(|| {
+        !states.has(Field::Removed) && (repeats_itself(logs) || never_pauses(logs))
+    });
     let spellings = spellings(logs);
     let skipped = mapping.skip_verbs.get_or_insert_with(|| moving_verbs(logs));
     for log in logs.values_mut() {
@@ -80,8 +84,16 @@ pub fn settle(
         }
     }
     mapping.actions_first.get_or_insert_with(|| shows_effects_at_once(logs));
-    if logs.values().any(|log| log.seats.is_empty()) {
-        mapping.player_kinds.get_or_insert_with(|| acting_kinds(logs));
+    if logs.values().any(|log| log.seats.is_empty()) && mapping.player_kinds.is_none() {
+        let kinds = mapping.player_kinds.insert(acting_kinds(logs));
+        if kinds.len() > 1 {
+            let cause = format!("all kinds that act are taken for players: {}", kinds.join(", "));
+            let hint = format!(
+                "if some are the game's own, name the others, as in --set player_kinds={}",
+                kinds[0]
+            );
+            warnings.push(Problem::new(&states.sheet.file, cause).hint(hint));
+        }
     }
     Ok(())
 }
@@ -154,6 +166,21 @@ fn repeats_itself(logs: &Logs) -> bool {
     100 * repeats.count() > pairs().count()
 }
 
+/// So would one in which nothing ever goes unlogged for a while, and then comes again.
+fn never_pauses(logs: &Logs) -> bool {
+    const FEWEST_SAMPLES: usize = 5;
+    let is_steady = |track: &Vec<Sample>| {
+        let gap = usual_gap(track.iter().map(|sample| sample.time)).unwrap_or(0.0);
+        track.windows(2).all(|pair| pair[1].time - pair[0].time <= MISSED_SAMPLES * gap)
+    };
+    let tracks = || {
+        logs.values()
+            .flat_map(|log| log.tracks.values())
+            .filter(|track| track.len() >= FEWEST_SAMPLES)
+    };
+    10 * tracks().filter(|track| is_steady(track)).count() > 9 * tracks().count()
+}
+
 /// Whether a target's attributes more often change at the very time of an action than in the row after.
 fn shows_effects_at_once(logs: &Logs) -> bool {
     let (mut at_once, mut after) = (0, 0);
@@ -180,8 +207,9 @@ fn moving_verbs(logs: &Logs) -> Vec<String> {
     for (_, action) in logs.values().flat_map(|log| &log.actions) {
         *is_aimless.entry(action.verb).or_insert(true) &= action.target.is_none();
     }
-    is_aimless
-        .retain(|verb, is_aimless| *is_aimless && MOVING_VERBS.contains(&&*letters(verb.as_str())));
+    is_aimless.retain(|verb, is_aimless| {
+        *is_aimless && MOVING_VERBS.split(' ').any(|known| known == letters(verb.as_str()))
+    });
     is_aimless.into_keys().map(|verb| verb.to_string()).collect()
 }
 
@@ -217,8 +245,11 @@ fn kind_by_id(id: &str, acts: bool) -> Symbol {
 fn acting_kinds(logs: &Logs) -> Vec<String> {
     let kinds: BTreeSet<Symbol> =
         logs.values().flat_map(|log| log.actors().filter_map(|actor| log.kind(actor))).collect();
-    let sounds_human =
-        |kind: &Symbol| PLAYER_WORDS.iter().any(|word| letters(kind.as_str()).contains(word));
+    let sounds_human = |kind: &Symbol| {
+        let name = letters(kind.as_str());
+        name.contains("player") && !name.contains("nonplayer")
+            || PLAYER_KINDS.split(' ').any(|known| known == name)
+    };
     let has_human = kinds.iter().any(sounds_human);
     kinds.iter().filter(|kind| !has_human || sounds_human(kind)).map(Symbol::to_string).collect()
 }

@@ -147,8 +147,10 @@ impl<'a> Reader<'a> {
         row: &Row,
         time: f64,
     ) -> Result<Option<Action>, Problem> {
-        let verb = Symbol::new(&label(table.required(row, Field::Verb)?));
-        // What has no actor is no player's action, though a log of all events holds it.
+        // What has no verb or no actor is no player's action, though a log of all events holds it.
+        let Some(verb) = table.label(row, Field::Verb).map(|verb| Symbol::new(&verb)) else {
+            return Ok(None);
+        };
         let Some(actor) = self.entity(table, row, Field::Actor) else { return Ok(None) };
         let mut action = Action::new(actor, verb, self.entity(table, row, Field::Target));
         let lasts = self.clock.seconds(table, row, Field::Duration)?;

@@ -6,6 +6,7 @@ mod ids;
 mod log;
 pub(crate) mod names;
 mod propose;
+mod suspicions;
 pub(crate) mod table;
 mod terrain;
 mod timeline;
@@ -58,7 +59,7 @@ pub fn import(
         .try_for_each(|table| reader.read(table))?;
     let mut logs = reader.finish(&mut warnings);
     logs.retain(|_, log| !(log.tracks.is_empty() && log.actions.is_empty()));
-    conventions::settle(&mut logs, states, &ids, mapping)?;
+    conventions::settle(&mut logs, states, &ids, mapping, &mut warnings)?;
     let mut terrains = BTreeMap::new();
     for table in tables.iter().filter(|table| table.role == Role::Terrain) {
         terrains.extend(terrain::read(table, mapping.up.unwrap_or(Up::Z))?);
@@ -94,11 +95,10 @@ fn open(files: Vec<(PathBuf, String)>, mapping: &mut Mapping) -> Result<Vec<Tabl
         .into_iter()
         .map(|(file, text)| Sheet::open(&file, &text))
         .collect::<Result<_, _>>()?;
-    let proposed = propose::propose(&sheets, mapping)?;
-    mapping.tables = propose::merged(&proposed);
-    sheets.iter().zip(&proposed).try_for_each(|(sheet, table)| propose::check(sheet, table))?;
-    let tables =
-        sheets.into_iter().zip(&proposed).map(|(sheet, table)| Table::new(sheet, table, mapping));
+    let proposed = propose::propose(sheets, mapping)?;
+    mapping.tables = propose::merged(proposed.iter().map(|(_, table)| table));
+    proposed.iter().try_for_each(|(sheet, table)| propose::check(sheet, table))?;
+    let tables = proposed.into_iter().map(|(sheet, table)| Table::new(sheet, &table, mapping));
     let mut tables: Vec<Table> = tables.collect::<Result<_, _>>()?;
     tables
         .sort_by(|left, right| (left.role, &left.sheet.file).cmp(&(right.role, &right.sheet.file)));
@@ -203,19 +203,8 @@ impl Maker<'_> {
             );
             self.warnings.push(fault(cause).hint("do all tables keep the same clock? If entities are logged only when they change, pass --set vanish=false"));
         }
-        let pairs = log.tracks.values().flat_map(|track| track.windows(2));
-        let is_clash = |pair: &&[log::Sample]| {
-            pair[0].time == pair[1].time
-                && pair[0].position.zip(pair[1].position).is_some_and(|(one, other)| one != other)
-        };
-        if let clashes @ 1.. = pairs.filter(is_clash).count() {
-            let cause = format!(
-                "an entity is in two places at one time in {clashes} pairs of rows, and the later row counts"
-            );
-            self.warnings.push(
-                fault(cause).hint("are the times rounded, or is a column for the match missing?"),
-            );
-        }
+        let doubts = suspicions::of(log, self.ids).into_iter();
+        self.warnings.extend(doubts.map(|(cause, hint)| fault(cause).hint(hint)));
         let header = Header {
             version: VERSION,
             game: log

@@ -9,8 +9,10 @@ struct Names(&'static str, &'static str, &'static str);
 
 const UNITS: &str = "s sec secs seconds ms msec millis milliseconds us usec micros microseconds ns nanos nanoseconds utc";
 const ID: &str = "id guid uid uuid key no number name";
-const PLACE: &str =
-    "pos position loc location world worldpos worldposition p coord center centre c cell tile grid";
+const PLACE: &str = "pos position loc location world worldpos worldposition p coord center centre c cell tile grid \
+    player playerpos playerposition entity actor unit object transform transformposition translation globalposition";
+/// The place of `event` among the names of a verb.
+pub const LAST_PLAIN_VERB_STEM: usize = 5;
 const AXIS: &str = "pos position coord m cm";
 
 fn names(role: Role, field: Field) -> Names {
@@ -62,9 +64,11 @@ fn names(role: Role, field: Field) -> Names {
             "verb action ability skill command event act interaction type name kind",
             "type name kind",
         ),
-        (Target, _) => {
-            Names("", "target victim object other to on", "id guid uid entity entityid name")
-        }
+        (Target, _) => Names(
+            "",
+            "target victim object other to on itemid enemyid npcid",
+            "id guid uid entity entityid name",
+        ),
         (Position, _) => Names("world", "position pos location loc", ""),
         (X | Y | Z, Role::Actions) => Names(
             "",

@@ -5,29 +5,84 @@ use std::collections::BTreeMap;
 use playalike_scene::Problem;
 use playalike_sheet::{Sheet, number, same_name};
 
-use super::names::{fit, is_bookkeeping, role_in};
+use super::names::{LAST_PLAIN_VERB_STEM, fit, is_bookkeeping, letters, role_in};
 use crate::mapping::{Field, Mapping, Role, TableMapping, spelled};
 
-/// The mapping of each table, with all that the user's leaves out filled in.
-pub fn propose(sheets: &[Sheet], mapping: &Mapping) -> Result<Vec<TableMapping>, Problem> {
-    let mut tables: Vec<TableMapping> = sheets.iter().map(|sheet| given(sheet, mapping)).collect();
-    let has_actions = tables.iter().any(|table| table.holds == Some(Role::Actions));
-    for (sheet, table) in sheets.iter().zip(&mut tables) {
+/// Each table with its mapping, in which all that the user's leaves out is filled in. A file that
+/// holds both states and actions makes two tables.
+pub fn propose(
+    sheets: Vec<Sheet>,
+    mapping: &Mapping,
+) -> Result<Vec<(Sheet, TableMapping)>, Problem> {
+    let mut tables = Vec::new();
+    for sheet in sheets {
+        let mut entries = given(&sheet, mapping);
+        let last = entries.pop().unwrap_or_default();
+        tables.extend(entries.into_iter().map(|entry| (sheet.clone(), entry)));
+        tables.push((sheet, last));
+    }
+    let has = |tables: &[(Sheet, TableMapping)], role| {
+        tables.iter().any(|(_, table)| table.holds == Some(role))
+    };
+    let has_actions = has(&tables, Role::Actions);
+    for (_, table) in &mut tables {
         // Many games call their actions events.
         if !has_actions && table.holds == Some(Role::Events) && table.columns.is_empty() {
             table.holds = Some(Role::Actions);
         }
-        complete(sheet, table)?;
     }
-    Ok(tables)
+    let is_combined = !has(&tables, Role::States)
+        || !has(&tables, Role::Actions) && !has(&tables, Role::Controls);
+    let mut twins = Vec::new();
+    for (sheet, table) in &mut tables {
+        match table.holds {
+            Some(Role::States | Role::Actions) if is_combined && holds_both(sheet) => {
+                twins.push((sheet.clone(), split(sheet, table)?))
+            }
+            _ => complete(sheet, table)?,
+        }
+    }
+    Ok(tables.into_iter().chain(twins).collect())
+}
+
+fn holds_both(sheet: &Sheet) -> bool {
+    has_column(sheet, Role::States, Field::X) && names_verb(sheet, LAST_PLAIN_VERB_STEM)
+}
+
+/// Makes it a table of states, and gives the mapping of its actions.
+fn split(sheet: &Sheet, table: &mut TableMapping) -> Result<TableMapping, Problem> {
+    let mut actions = TableMapping {
+        files: table.files.clone(),
+        holds: Some(Role::Actions),
+        ..TableMapping::default()
+    };
+    complete(sheet, &mut actions)?;
+    actions.ignore.append(&mut actions.keep);
+    let of_the_deed = actions.columns.iter().filter(|(field, _)| {
+        ![Field::Match, Field::Time, Field::Tick, Field::Actor].contains(field)
+    });
+    table.ignore.extend(of_the_deed.map(|(_, column)| column.clone()));
+    table.holds = Some(Role::States);
+    complete(sheet, table).map(|()| actions)
+}
+
+fn has_column(sheet: &Sheet, role: Role, field: Field) -> bool {
+    sheet.header.cells.iter().any(|column| fit(role, field, column).is_some())
+}
+
+/// Whether a column has one of the first names for a verb. The later ones could as well mean a kind.
+fn names_verb(sheet: &Sheet, last_stem: usize) -> bool {
+    let mut fits =
+        sheet.header.cells.iter().filter_map(|column| fit(Role::Actions, Field::Verb, column));
+    fits.any(|[stem, ..]| stem <= last_stem)
 }
 
 fn file_name(sheet: &Sheet) -> String {
     sheet.file.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-/// The entry that lists the file or, for a new file, one whose columns it has.
-fn given(sheet: &Sheet, mapping: &Mapping) -> TableMapping {
+/// The entries that list the file or, for a new file, one whose columns it has.
+fn given(sheet: &Sheet, mapping: &Mapping) -> Vec<TableMapping> {
     let (name, guess) = (file_name(sheet), guess_role(sheet));
     let lists_it =
         |table: &&TableMapping| table.files.iter().any(|file| file.eq_ignore_ascii_case(&name));
@@ -38,27 +93,29 @@ fn given(sheet: &Sheet, mapping: &Mapping) -> TableMapping {
             || table.files.is_empty() && !table.columns.is_empty())
             && named.filter(|column| !column.is_empty()).all(|column| sheet.column(column).is_ok())
     };
-    let entry = mapping.tables.iter().find(lists_it).or(mapping.tables.iter().find(suits_it));
-    let entry = entry.cloned().unwrap_or_default();
-    TableMapping { files: vec![name], holds: entry.holds.or(guess), ..entry }
+    let mut entries: Vec<TableMapping> = mapping.tables.iter().filter(lists_it).cloned().collect();
+    if entries.is_empty() {
+        entries.push(mapping.tables.iter().find(suits_it).cloned().unwrap_or_default());
+    }
+    let of_file = |entry: TableMapping| TableMapping {
+        files: vec![name.clone()],
+        holds: entry.holds.or(guess),
+        ..entry
+    };
+    entries.into_iter().map(of_file).collect()
 }
 
 fn guess_role(sheet: &Sheet) -> Option<Role> {
-    let has =
-        |role, field| sheet.header.cells.iter().any(|column| fit(role, field, column).is_some());
+    let has = |role, field| has_column(sheet, role, field);
     let is_timed = has(Role::States, Field::Time) || has(Role::States, Field::Tick);
     let is_placed = has(Role::States, Field::X) || has(Role::States, Field::Position);
     let has_verb = has(Role::Actions, Field::Verb);
     let shapes_ground = [Field::ToX, Field::Width, Field::Solid, Field::Walkable]
         .into_iter()
         .any(|field| has(Role::Terrain, field));
-    let names_action =
-        sheet.header.cells.iter().any(|column| {
-            fit(Role::Actions, Field::Verb, column).is_some_and(|[stem, ..]| stem < 2)
-        });
     role_in(&sheet.file.file_stem().unwrap_or_default().to_string_lossy()).or(
         match (is_timed, is_placed) {
-            (true, true) if !names_action => Some(Role::States),
+            (true, true) if !names_verb(sheet, 1) => Some(Role::States),
             (true, _) if has_verb => Some(Role::Actions),
             (true, _) => has(Role::Controls, Field::Actor).then_some(Role::Controls),
             (false, true) if has(Role::States, Field::Kind) && !shapes_ground => Some(Role::States),
@@ -92,12 +149,20 @@ fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> {
     };
     for &field in role.fields() {
         let is_open = !table.columns.contains_key(&field) && is_wanted(role, field, &table.columns);
-        let candidates = sheet.header.cells.iter().enumerate().filter(|&(index, column)| {
-            is_open && is_free(table, column) && suits_cells(sheet, index, field)
-        });
-        if let Some((_, column)) =
-            candidates.filter_map(|(_, column)| Some((fit(role, field, column)?, column))).min()
-        {
+        let free = sheet
+            .header
+            .cells
+            .iter()
+            .enumerate()
+            .filter(|(_, column)| is_open && is_free(table, column));
+        let fitting =
+            free.filter_map(|(index, column)| Some((fit(role, field, column)?, index, column)));
+        let suiting = fitting.filter(|&(_, index, _)| suits_cells(sheet, index, field));
+        // An `id` that never comes again numbers the rows.
+        let rank = |&(fit, index, _): &(_, usize, _)| {
+            (role == Role::States && field == Field::Entity && !repeats(sheet, index), fit)
+        };
+        if let Some((.., column)) = suiting.min_by_key(rank) {
             table.columns.insert(field, column.into());
         }
     }
@@ -124,6 +189,12 @@ fn is_wanted(role: Role, field: Field, found: &BTreeMap<Field, String>) -> bool 
     }
 }
 
+fn repeats(sheet: &Sheet, column: usize) -> bool {
+    const SAMPLED_ROWS: usize = 20_000;
+    let mut seen = rustc_hash::FxHashSet::default();
+    sheet.rows().take(SAMPLED_ROWS).any(|row| !seen.insert(row.cell(column).to_owned()))
+}
+
 /// A name is not enough where words in the column would mean something else.
 fn suits_cells(sheet: &Sheet, column: usize, field: Field) -> bool {
     const SAMPLED_ROWS: usize = 200;
@@ -134,7 +205,12 @@ fn suits_cells(sheet: &Sheet, column: usize, field: Field) -> bool {
             .map(|row| row.cell(column).to_owned())
             .filter(|cell| !cell.is_empty())
     };
+    let name = letters(sheet.header.cell(column));
+    let is_of_quaternion = name.strip_suffix('y').is_some_and(|stem| {
+        sheet.header.cells.iter().any(|other| letters(other) == format!("{stem}w"))
+    });
     match field {
+        Field::Facing if is_of_quaternion => false,
         Field::Facing => cells().any(|cell| number(&cell).is_some()) || cells().next().is_none(),
         Field::Wall => {
             !cells().all(|cell| super::table::flag(&cell).is_some() || cell == "0" || cell == "1")
@@ -177,7 +253,7 @@ pub fn check(sheet: &Sheet, table: &TableMapping) -> Result<(), Problem> {
 }
 
 /// Tables that are read alike share an entry.
-pub fn merged(tables: &[TableMapping]) -> Vec<TableMapping> {
+pub fn merged<'a>(tables: impl Iterator<Item = &'a TableMapping>) -> Vec<TableMapping> {
     let mut entries: Vec<TableMapping> = Vec::new();
     for table in tables {
         let is_alike = |entry: &&mut TableMapping| {

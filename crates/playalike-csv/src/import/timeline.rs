@@ -15,11 +15,13 @@ const INTERVALS: (f64, f64) = (0.01, 0.25);
 /// The tables' own times are the ticks if they are at most so many times what the interval gives.
 const CROWDING: f64 = 1.1;
 /// After so many of its usual gaps without a sample, an entity has vanished.
-const MISSED_SAMPLES: f64 = 3.5;
+pub(super) const MISSED_SAMPLES: f64 = 3.5;
 /// An entity is kept, or brought in early, by up to this many seconds for an action that involves it.
 const SLACK: f64 = 1.0;
 /// A step this many times an entity's usual one is a jump, with nothing between its ends.
 const JUMP: f32 = 5.0;
+/// A gap of so many seconds, and such a share of a match, is a clock that has started over.
+const WRAP: (f64, f64) = (1800.0, 0.5);
 const MAX_TICKS: f64 = 5e6;
 
 #[derive(Default)]
@@ -45,7 +47,7 @@ pub struct Timeline<'a> {
     pub strays: usize,
 }
 
-fn usual_gap(times: impl Iterator<Item = f64> + Clone) -> Option<f64> {
+pub(super) fn usual_gap(times: impl Iterator<Item = f64> + Clone) -> Option<f64> {
     let gaps = times.clone().zip(times.skip(1)).map(|(earlier, later)| later - earlier);
     median(gaps.filter(|gap| gap.is_finite() && *gap > 0.0).collect())
 }
@@ -79,6 +81,13 @@ impl<'a> Timeline<'a> {
             return Err(format!(
                 "it spans {:.0} hours, over the limit of 24; is the time's unit right, and is there a column for the match?",
                 (last - first) / 3600.0
+            ));
+        }
+        let longest_gap = times.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+        if longest_gap > WRAP.0 && longest_gap > WRAP.1 * (last - first) {
+            return Err(format!(
+                "nothing is logged for {:.0} minutes, which is most of it; has a clock without a date passed midnight or the hour, or are two tables on different clocks?",
+                longest_gap / 60.0
             ));
         }
         let origin = if (0.0..=MAX_DURATION.0).contains(&first) { 0.0 } else { first };

@@ -212,3 +212,76 @@ fn a_mapping_needs_to_say_only_what_cannot_be_proposed_and_is_then_written_whole
         read_with(&tables, &["up=x"]).unwrap_err().starts_with("--set up=x: unknown value `x`")
     );
 }
+
+/// A thief sneaks along x for three seconds, and a guard along y for the first two.
+fn stealth(header: &str, row: impl Fn(usize, f64, &str, [usize; 2]) -> String) -> String {
+    let thief = (0..30).map(|step| (step, "Thief", [step, 0]));
+    let rows = thief.chain((0..20).map(|step| (step, "HumanGuard", [50, step]))).enumerate();
+    rows.fold(format!("{header}\n"), |text, (number, (step, who, place))| {
+        text + &row(number, step as f64 / 10.0, who, place) + "\n"
+    })
+}
+
+#[test]
+fn a_row_number_is_no_id_a_quaternion_no_yaw_and_several_kinds_that_act_are_questioned() {
+    let states = stealth(
+        "id,time_ms,player_id,player_x,player_y,rot_y,rot_w",
+        |number, time, who, [x, y]| format!("{number},{:.0},{who},{x},{y},0.7,0.7", time * 1000.0),
+    );
+    let actions = "time_s,actor,verb\n1,HumanGuard,shout\n2.5,Thief,hide";
+    let (recordings, warnings) =
+        read_with(&[("states.csv", &states), ("actions.csv", actions)], &[]).unwrap();
+    assert!(
+        warnings.contains("all kinds that act are taken for players: humanguard, thief"),
+        "{warnings}"
+    );
+    assert_eq!(recordings[0].ticks[25].actions[0].actor, named("Thief"));
+    assert_eq!(entity(&recordings[0], 19, named("HumanGuard")).unwrap().pose.facing.0, 0.0);
+    assert_eq!(entity(&recordings[0], 20, named("HumanGuard")), None);
+}
+
+#[test]
+fn one_log_of_all_events_holds_both_states_and_actions() {
+    let log = stealth("ts,event,entity_id,x,y,target_id", |_, time, who, [x, y]| {
+        format!("{time},position,{who},{x},{y},")
+    }) + "1.5,stab,Thief,15,0,HumanGuard";
+    let mut mapping = Mapping::default();
+    let (recordings, _) = read_by(&[("events.csv", &log)], &mut mapping).unwrap();
+    assert_eq!(
+        (recordings[0].action_count(), recordings[0].ticks[15].actions[0].target),
+        (1, Some(named("HumanGuard")))
+    );
+    assert!(entity(&recordings[0], 15, named("Thief")).unwrap().attributes.is_empty());
+    let mut written = Mapping::parse("mapping.toml".as_ref(), &mapping.to_string()).unwrap();
+    assert_eq!(read_by(&[("events.csv", &log)], &mut written).unwrap().0, recordings);
+}
+
+#[test]
+fn a_clock_that_starts_over_and_an_id_of_two_things_are_named() {
+    let said = |states: &str| match read_with(
+        &[("states.csv", states), ("actions.csv", "time,actor,verb\n0.1,Thief,hide")],
+        &[],
+    ) {
+        Ok((_, warnings)) => warnings,
+        Err(error) => error,
+    };
+    let timed = |write: fn(f64) -> String| {
+        stealth("time,id,x,y", |_, time, who, [x, y]| format!("{},{who},{x},{y}", write(time)))
+    };
+    assert!(
+        said(&timed(|time| if time < 1.0 {
+            format!("59:{}", 59.0 + time)
+        } else {
+            format!("00:{}", time - 1.0)
+        }))
+        .contains("passed midnight or the hour")
+    );
+    assert!(
+        said(&timed(|time| (46_000.0 + time / 86_400.0).to_string()))
+            .contains("keeps dates as days")
+    );
+    let merged = stealth("time,id,x,y", |number, time, _, [x, y]| {
+        format!("{},Thief,{x},{y}", time + if number < 30 { 0.0 } else { 0.03 })
+    });
+    assert!(said(&merged).contains("`Thief` keeps jumping between two places"));
+}

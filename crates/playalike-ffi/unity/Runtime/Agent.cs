@@ -4,7 +4,7 @@ using System.Collections.Generic;
 namespace Playalike
 {
     /// <summary>One player's worth of state.</summary>
-    public sealed class Agent : Resource
+    public sealed class Agent : NativeObject
     {
         [ThreadStatic] static ulong[] spareHandles;
 

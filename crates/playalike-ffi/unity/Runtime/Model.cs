@@ -5,7 +5,7 @@ using System.Linq;
 namespace Playalike
 {
     /// <summary>A behavior with what it has learned. Its agents outlive it.</summary>
-    public sealed class Model : Resource
+    public sealed class Model : NativeObject
     {
         /// <summary>The native side knows its leaves by number only, so the model and its agents keep them alive.</summary>
         internal readonly Leaf[] Leaves;

@@ -45,7 +45,7 @@ namespace Playalike
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_world_set_grid(ulong world, byte[] rows);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result playalike_world_put(ulong world, uint entity, uint kind, Pose pose);
+        public static extern Result playalike_world_put(ulong world, uint entity, uint kind, Stance pose);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_world_remove(ulong world, uint entity);
         [DllImport(Library, CallingConvention = C)]
@@ -57,7 +57,7 @@ namespace Playalike
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_world_path(ulong world, uint from, uint to, out float length);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result playalike_world_step(ulong world, uint entity, Point to, float distance, out Pose pose);
+        public static extern Result playalike_world_step(ulong world, uint entity, Point to, float distance, out Stance pose);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_model_open(byte[] path, Leaf[] leaves, IntPtr leafCount, uint flags, out ulong model);
         [DllImport(Library, CallingConvention = C)]

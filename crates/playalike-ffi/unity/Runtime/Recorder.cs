@@ -7,7 +7,7 @@ namespace Playalike
     /// Writes a match to a file that `playalike learn` reads. Name the players first. Then call Tick ten or more times a
     /// second, and after it tell what the players did. A call that throws leaves the recording as it was.
     /// </summary>
-    public sealed class Recorder : Resource
+    public sealed class Recorder : NativeObject
     {
         /// <summary>Starts a new .jsonl file, and never replaces one. speed is a player's top speed, in units a second.</summary>
         public Recorder(string path, string game, World world, float speed)

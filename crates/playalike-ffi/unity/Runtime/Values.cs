@@ -22,7 +22,7 @@ namespace Playalike
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public struct Pose
+    public struct Stance
     {
         public Point Position;
 
@@ -48,6 +48,7 @@ namespace Playalike
         public uint Entity => kind == ValueKind.Entity ? id : World.NoEntity;
         public Point Point => point;
 
+        /// <summary>An id by itself would convert to a number.</summary>
         public static Value OfEntity(uint entity) => new Value { kind = ValueKind.Entity, id = entity };
         public static implicit operator Value(bool flag) => new Value { kind = ValueKind.Flag, id = flag ? 1u : 0u };
         public static implicit operator Value(double number) => new Value { kind = ValueKind.Number, number = number };
@@ -73,7 +74,7 @@ namespace Playalike
         /// <summary>What stands at Point, or World.NoEntity.</summary>
         public readonly uint Goal;
 
-        /// <summary>In degrees, as a Pose's facing is.</summary>
+        /// <summary>In degrees, as a Stance's facing is.</summary>
         public readonly float Direction;
 
         public readonly Symbol Verb;

@@ -5,7 +5,7 @@ using System.Linq;
 namespace Playalike
 {
     /// <summary>A map and the entities on it, with the kinds and attributes that the game's recordings use.</summary>
-    public sealed class World : Resource
+    public sealed class World : NativeObject
     {
         public const uint NoEntity = uint.MaxValue;
 
@@ -26,7 +26,7 @@ namespace Playalike
 
         /// <summary>Adds an entity, or gives one that is there its new kind and pose. It keeps its attributes.</summary>
         public void Put(uint entity, Symbol kind, Point position, float facing = 0) =>
-            Check(Native.playalike_world_put(Handle, entity, kind.Id, new Pose { Position = position, Facing = facing }));
+            Check(Native.playalike_world_put(Handle, entity, kind.Id, new Stance { Position = position, Facing = facing }));
 
         public void Remove(uint entity) => Check(Native.playalike_world_remove(Handle, entity));
 
@@ -53,9 +53,9 @@ namespace Playalike
         }
 
         /// <summary>Where an entity would be after walking so far along the shortest route.</summary>
-        public Pose Step(uint entity, Point to, float distance)
+        public Stance Step(uint entity, Point to, float distance)
         {
-            Check(Native.playalike_world_step(Handle, entity, to, distance, out Pose pose));
+            Check(Native.playalike_world_step(Handle, entity, to, distance, out Stance pose));
             return pose;
         }
     }

@@ -1,7 +1,7 @@
 //! What the annotations tell about the way from an action leaf up to the root.
 
 use playalike_scene::expr::VarId;
-use playalike_tree::{Decorator, Kind, NodeId, Status, Tree};
+use playalike_tree::{Decorator, Flow, Kind, NodeId, Status, Tree};
 
 use super::attempt::Attempt;
 
@@ -82,12 +82,13 @@ impl Route {
         }
     }
 
-    /// The node, other than a selector, that kept the way to the leaf shut or cut it off.
+    /// The node, other than a plain selector, that kept the way to the leaf shut or cut it off.
     pub fn stopper(&self, tree: &Tree, attempt: &Attempt) -> Option<NodeId> {
         let moments = 0..attempt.moments.len();
         let is_standard = |&node: &NodeId| {
             let kind = tree.kind(node);
             matches!(kind, Kind::Control(_) | Kind::Decorator(_)) && !kind.is_selector()
+                || matches!(kind, Kind::Selector { flow: Flow::Remember, .. })
         };
         tree.lineage(self.leaf).filter(is_standard).find(|&node| {
             let last = moments.clone().rfind(|&moment| attempt.status(moment, node).is_some());

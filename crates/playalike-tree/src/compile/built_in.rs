@@ -131,10 +131,10 @@ impl Ports<'_, '_> {
     }
 
     fn queue(&mut self, is_text: bool) -> Option<Queue> {
-        if let Some(key) = self.given("queue")?.key() {
+        if let Some(key) = self.given("queue").and_then(|given| given.key()) {
             return Some(Queue::Variable(self.variable(key, Access::Read)));
         }
-        let text = self.text("queue")?;
+        let text = self.text("queue").unwrap_or_default();
         let items: Box<[Value]> =
             text.split_terminator(';').map(|item| literal_value(item.trim())).collect();
         match items.iter().find(|item| item.number().is_none() && !is_text) {

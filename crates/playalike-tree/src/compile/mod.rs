@@ -231,7 +231,7 @@ impl<'a> Compiler<'a> {
             name,
             line,
         }));
-        self.unknown.sort();
+        self.unknown.sort_unstable();
         self.unknown
             .dedup_by(|later, first| (later.role, &later.name) == (first.role, &first.name));
         // A node that failed to compile sets nothing, which would only add false reports.

@@ -7,7 +7,7 @@ const CODE: &[Port] = &[input("code", "")];
 const ENTRY: &[Port] = &[input("entry", "")];
 const MSEC: &[Port] = &[input("msec", "")];
 const LOOP: &[Port] =
-    &[input("queue", ""), optional("value", "", ""), optional("if_empty", "SUCCESS", "")];
+    &[optional("queue", "", ""), optional("value", "", ""), optional("if_empty", "SUCCESS", "")];
 const SWITCH: &[Port] = &[
     optional("variable", "", ""),
     optional("case_1", "", ""),

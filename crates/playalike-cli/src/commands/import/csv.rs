@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::Arguments;
 use crate::console::{Console, Failure, Outcome};
-use crate::table::counted;
+use crate::table::{counted, duration};
 use crate::{files, inputs};
 
 const MAX_TABLE_MEGABYTES: u64 = 256;
@@ -80,8 +80,11 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     let mut outcome =
         arguments.write(&recordings, vec![(file.clone(), mapping.to_string().into())])?;
     let actions = counted(recordings.iter().map(Recording::action_count).sum(), "action");
+    let players = recordings.iter().map(|recording| recording.header.players.len()).sum();
     outcome.text += &format!(
-        ", {actions}\n{}The whole mapping is in {}. To change it, edit a copy and name that among the files.\n",
+        ", {actions} of {} in {}\n{}The whole mapping is in {}. To change it, edit a copy and name that among the files.\n",
+        counted(players, "player"),
+        duration(recordings.iter().map(|recording| recording.duration().0).sum()),
         mapping.summary(),
         file.display()
     );

@@ -14,11 +14,11 @@ namespace Playalike
     }
 
     /// <summary>An object of the native library. Using one after Dispose throws, and harms nothing.</summary>
-    public abstract class Resource : IDisposable
+    public abstract class NativeObject : IDisposable
     {
         internal ulong Handle;
 
-        internal Resource() { }
+        internal NativeObject() { }
 
         public void Dispose()
         {
@@ -26,7 +26,7 @@ namespace Playalike
             GC.SuppressFinalize(this);
         }
 
-        ~Resource() { Free(); }
+        ~NativeObject() { Free(); }
 
         void Free()
         {
