@@ -217,7 +217,8 @@ PlayalikeResult playalike_agent_new(PlayalikeModel model,
                                     PlayalikeAgent *agent);
 
 // Ticks `count` agents, `elapsed` seconds after their last tick. Each hears its outcome, and gets its
-// intent. If a handle or an outcome is wrong, none is ticked. It allocates nothing once warm.
+// intent. If a handle or an outcome is wrong, none is ticked. An agent whose entity is not in the world
+// asks for nothing. It allocates nothing once warm.
 PlayalikeResult playalike_tick(PlayalikeWorld world,
                                double elapsed,
                                const PlayalikeAgent *agents,
@@ -247,7 +248,7 @@ PlayalikeResult playalike_agent_pressed(PlayalikeAgent agent,
 // Frees an object of any type, in any order: an agent keeps its model alive.
 PlayalikeResult playalike_free(PlayalikeHandle handle);
 
-// What a port holds, or nothing.
+// What a port holds, which is nothing if the tree does not give it.
 PlayalikeResult playalike_turn_input(const PlayalikeTurn *turn, PlayalikeSymbol port, PlayalikeValue *value);
 
 // Writes a port, if the tree connects it to a variable.

@@ -4,16 +4,20 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use crate::Problem;
 
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub const NOT_TEXT: &str = "this is not UTF-8 text";
 pub const NOT_TEXT_HINT: &str = "save the file as UTF-8";
 
-/// UTF-8 without a byte-order mark, unless the bytes are no text at all.
+/// UTF-8, unless the bytes are no text at all.
 pub fn decoded(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+    #[cfg(feature = "utf16")]
+    let bytes = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes);
+    bytes
 }
 
 pub fn open(file: &Path) -> Result<File, Problem> {
@@ -30,7 +34,10 @@ pub fn read(file: &Path, max_megabytes: u64) -> Result<String, Problem> {
 
 /// Like [`read`], for bytes that errors should call `file`.
 pub fn read_from(file: &Path, bytes: impl Read, max_megabytes: u64) -> Result<String, Problem> {
-    let text = bytes_from(file, decoded(bytes), max_megabytes)?;
+    let mut text = bytes_from(file, decoded(bytes), max_megabytes)?;
+    if text.starts_with(BYTE_ORDER_MARK) {
+        text.drain(..BYTE_ORDER_MARK.len());
+    }
     String::from_utf8(text).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();

@@ -4,6 +4,7 @@ mod clock;
 mod conventions;
 mod ids;
 mod log;
+mod maker;
 pub(crate) mod names;
 mod propose;
 mod suspicions;
@@ -14,16 +15,16 @@ mod timeline;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use playalike_scene::recording::{Header, Player, Recording, Roster, Source, VERSION};
-use playalike_scene::{EntityId, Problem, Symbol, Terrain};
+use playalike_scene::Problem;
+use playalike_scene::recording::{Recording, Source};
 use playalike_sheet::Sheet;
 
 use crate::mapping::{Field, Mapping, Role, Up, spelled};
 use clock::Clock;
 use ids::Ids;
-use log::{Log, Reader, Seat};
+use log::Reader;
+use maker::Maker;
 use table::Table;
-use timeline::Timeline;
 
 pub struct Imported {
     pub recordings: Vec<Recording>,
@@ -164,115 +165,6 @@ fn gather_ids(tables: &[Table]) -> Result<Ids, Problem> {
         }
     }
     Ok(ids)
-}
-
-struct Maker<'a> {
-    /// What a fault of a whole match is booked on.
-    file: &'a Path,
-    ids: &'a Ids,
-    mapping: &'a Mapping,
-    terrains: BTreeMap<terrain::Key, Terrain>,
-    source: Source,
-    warnings: Vec<Problem>,
-}
-
-impl Maker<'_> {
-    /// None for a match in which nobody plays.
-    fn recording(&mut self, name: &str, log: &Log) -> Result<Option<Recording>, Problem> {
-        let (file, mapping) = (self.file, self.mapping);
-        let name = if name.is_empty() { "match" } else { name };
-        let fault = |cause: String| Problem::new(file, format!("in the match `{name}`, {cause}"));
-        let mut players = self.players(name, log);
-        if players.is_empty() {
-            self.warnings.push(fault("no player does anything, so it is left out".into()));
-            return Ok(None);
-        }
-        let map = log.map.unwrap_or_else(|| Symbol::new(mapping.map.as_deref().unwrap_or("map")));
-        let terrain = self
-            .terrain(name, map)
-            .or((log.is_open || mapping.open_ground == Some(true)).then_some(Terrain::Open));
-        let entities = Vec::from_iter(players.iter().map(|player| player.entity));
-        let glides = !matches!(terrain, Some(Terrain::Grid(_)));
-        let mut timeline = Timeline::new(log, &entities, mapping, glides).map_err(fault)?;
-        let ticks = timeline.ticks(log);
-        players.retain(|player| timeline.has(player.entity));
-        if timeline.strays > 0 {
-            let cause = format!(
-                "{} of the actions come when their actor or target is not there, and are left out or lose their target",
-                timeline.strays
-            );
-            self.warnings.push(fault(cause).hint("do all tables keep the same clock? If entities are logged only when they change, pass --set vanish=false"));
-        }
-        let doubts = suspicions::of(log, self.ids).into_iter();
-        self.warnings.extend(doubts.map(|(cause, hint)| fault(cause).hint(hint)));
-        let header = Header {
-            version: VERSION,
-            game: log
-                .game
-                .unwrap_or_else(|| Symbol::new(mapping.game.as_deref().unwrap_or_default())),
-            map,
-            terrain,
-            speed: mapping.speed.or(log.speed),
-            reach: mapping.reach.or(log.reach),
-            players,
-            notes: Default::default(),
-        };
-        let mut roster = Roster::default();
-        header
-            .check_physics()
-            .and_then(|()| ticks.iter().try_for_each(|tick| roster.admit(tick)))
-            .map_err(fault)?;
-        Ok((!header.players.is_empty()).then(|| Recording { name: name.into(), header, ticks }))
-    }
-
-    /// The one for this match, else for its map, else for all. The only one serves a match that names no map.
-    fn terrain(&self, name: &str, map: Symbol) -> Option<Terrain> {
-        let fits = |((of_match, of_map), _): &(&terrain::Key, _)| {
-            of_match.as_ref().is_none_or(|own| own == name)
-                && of_map.as_ref().is_none_or(|own| own == map.as_str())
-        };
-        let only = self
-            .terrains
-            .iter()
-            .next()
-            .filter(|_| self.terrains.len() == 1 && map.as_str() == "map");
-        self.terrains.iter().rfind(fits).or(only).map(|(_, terrain)| terrain.clone())
-    }
-
-    fn players(&self, name: &str, log: &Log) -> Vec<Player> {
-        let kinds = self.mapping.player_kinds.as_deref().unwrap_or_default();
-        let plays = |&id: &EntityId| {
-            log.kind(id)
-                .is_some_and(|own| kinds.iter().any(|kind| kind.eq_ignore_ascii_case(own.as_str())))
-        };
-        let seats: BTreeMap<EntityId, Seat> = match log.seats.is_empty() {
-            true => log
-                .actors()
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .filter(plays)
-                .map(|id| (id, Seat::default()))
-                .collect(),
-            false => log
-                .seats
-                .iter()
-                .rev()
-                .filter(|(id, _)| log.tracks.contains_key(id))
-                .cloned()
-                .collect(),
-        };
-        let player = |(entity, seat): (EntityId, Seat)| {
-            let id = self.ids.text(entity);
-            // A number is a seat, which other people take in other matches. Text may be an account.
-            let by_id = || {
-                if id.parse::<i64>().is_ok() { format!("{name}, player {id}") } else { id.into() }
-            };
-            let (group, source) =
-                (seat.group.or(log.group.clone()), seat.source.unwrap_or(self.source));
-            Player { entity, name: seat.name.unwrap_or_else(by_id), group, source }
-        };
-        seats.into_iter().map(player).collect()
-    }
 }
 
 fn median(mut values: Vec<f64>) -> Option<f64> {
