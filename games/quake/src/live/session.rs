@@ -104,15 +104,17 @@ impl<'a> Session<'a> {
                 let lost = new.iter_mut().find(|bot| !bot.player.has_map());
                 return lost.and_then(|bot| bot.player.warnings.pop()).map_or(Ok(()), Err);
             } else if frame > LONGEST_WAIT_FRAMES && new.iter().all(|bot| bot.packets == 0) {
-                break;
+                return Err(self
+                    .problem("no Quake II server lets the bot in here")
+                    .hint("check the address, and that the server speaks protocol 34"));
             } else if (self.is_called_off)() {
                 return Err(Self::interruption());
             }
             self.run_frame()?;
         }
         Err(self
-            .problem("no Quake II server lets the bot in here")
-            .hint("check the address, and that the server speaks protocol 34"))
+            .problem("the server answers, but has not let the bot in after a minute")
+            .hint("the connection may lose too many packets: each costs seconds while a map loads"))
     }
 
     pub fn interruption() -> Problem {
