@@ -287,7 +287,7 @@ PlayalikeResult playalike_model_warnings(PlayalikeModel model,
 // The same model with other dials, given as in its dials.json: {"humanness": 0.5}.
 PlayalikeResult playalike_model_tune(PlayalikeModel model, const char *dials, PlayalikeModel *tuned);
 
-// Starts a new file, whose name should end in .jsonl, with the world's map and terrain. It never replaces one.
+// Starts a new file, whose name ends in .jsonl, with the world's map and terrain. It never replaces one.
 // `speed` is a player's top speed: units a second or, on a grid, keys a second.
 PlayalikeResult playalike_recorder_new(const char *path,
                                        const char *game,

@@ -37,7 +37,7 @@ fn record(
     guard(|| change(recorder, |Open(recorder)| work(recorder.as_mut().ok_or_else(finished)?)))
 }
 
-/// Starts a new file, whose name should end in .jsonl, with the world's map and terrain. It never replaces one.
+/// Starts a new file, whose name ends in .jsonl, with the world's map and terrain. It never replaces one.
 /// `speed` is a player's top speed: units a second or, on a grid, keys a second.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playalike_recorder_new(

@@ -45,7 +45,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Starts a new file, whose name should end in `.jsonl`. It never replaces one. `speed` is a
+    /// Starts a new file, whose name ends in `.jsonl`. It never replaces one. `speed` is a
     /// player's top speed: units a second or, on a grid, keys a second.
     pub fn create(
         file: impl AsRef<Path>,
@@ -64,6 +64,9 @@ impl Recorder {
             players: Vec::new(),
             notes: Default::default(),
         };
+        if !file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl")) {
+            return Err(Error::new(file, "a recording's name must end in .jsonl"));
+        }
         header.check_physics().map_err(|cause| Error::new(file, cause))?;
         let out = BufWriter::new(File::create_new(file).map_err(cannot_write(file))?);
         let (scene, roster, held, flushed_at) = Default::default();
@@ -193,6 +196,10 @@ impl Recorder {
 impl Drop for Recorder {
     fn drop(&mut self) {
         _ = self.close();
+        // A match that never began would leave a file that stops `learn`.
+        if self.roster.is_empty() {
+            _ = std::fs::remove_file(&self.file);
+        }
     }
 }
 

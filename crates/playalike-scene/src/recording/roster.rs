@@ -63,6 +63,11 @@ impl Roster {
         }
     }
 
+    /// Whether it has taken in no tick.
+    pub fn is_empty(&self) -> bool {
+        self.times.is_none()
+    }
+
     /// After the last tick.
     pub fn check_players(&self, header: &Header) -> Result<(), String> {
         match header.players.iter().find(|player| !self.ever.contains(&player.entity)) {

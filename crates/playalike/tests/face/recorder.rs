@@ -46,3 +46,12 @@ fn it_writes_only_what_changed_and_a_refused_call_spoils_nothing() {
 "#
     );
 }
+
+#[test]
+fn it_leaves_no_file_that_could_not_be_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let create = |name: &str| Recorder::create(folder.path().join(name), "coins", &level(), 4.0);
+    assert!(create("match.jsonl.gz").unwrap_err().to_string().ends_with("must end in .jsonl"));
+    drop(create("match.jsonl").unwrap());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
