@@ -1,13 +1,14 @@
 use crate::bash;
 
 /// A binary that still needs the checkout fails here, since the copy that it was built from is gone.
-/// It is built without optimization, which is quick, and too slow for the demo.
+/// It is built without optimization, which is quick, and too slow for the demo. It reuses the dependencies that the
+/// other tests were built with.
 #[test]
 #[ignore = "builds the command twice"]
 fn the_command_installs_from_a_git_url_and_from_its_packages_and_works_elsewhere() {
     let folder = tempfile::tempdir().unwrap();
     let printed = bash(&format!(
-        r#"export CARGO_TARGET_DIR="$PWD/target/install" CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false
+        r#"export CARGO_TARGET_DIR="$PWD/target/install" CARGO_BUILD_BUILD_DIR="$PWD/target" CARGO_PROFILE_DEV_OPT_LEVEL=0
         mkdir '{0}/playalike-under-test' '{0}/packages'
         git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C '{0}/playalike-under-test'
         cd '{0}/playalike-under-test'
