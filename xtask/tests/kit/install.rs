@@ -1,7 +1,6 @@
 use crate::bash;
 
-/// A binary that still needs the checkout fails here, since the copy that it was built from is gone. Packages hold
-/// no file that a clone lacks, so this is stricter than installing from a git URL.
+/// A binary that still needs the checkout fails here, since the copy that it was built from is gone.
 /// It is built without optimization, which is quick, and too slow for the demo. It reuses the dependencies that the
 /// other tests were built with.
 #[test]
