@@ -10,6 +10,7 @@ mod problem;
 mod random;
 pub mod recording;
 mod scene;
+mod spatial_index;
 mod symbol;
 pub mod text;
 mod units;

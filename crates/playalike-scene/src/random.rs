@@ -9,6 +9,11 @@ impl Random {
         Self(self.next_word() ^ Self(!label).next_word())
     }
 
+    /// One word for many, for what saved agents hold: a library's hash could change.
+    pub fn digest(words: impl IntoIterator<Item = u64>) -> u64 {
+        words.into_iter().fold(0, |digest, word| Self(digest ^ word).next_word())
+    }
+
     pub fn next_word(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

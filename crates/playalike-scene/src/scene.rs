@@ -1,4 +1,5 @@
-use crate::{Attributes, EntityId, Pose, Symbol};
+use crate::spatial_index::SpatialIndex;
+use crate::{Attributes, EntityId, Point, Pose, Symbol};
 
 /// Anything that can act or be a target, an empty counter too.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,14 +34,24 @@ impl Entity {
 pub struct Scene {
     /// Sorted by id, so that no result depends on the order of insertion.
     entities: Vec<Entity>,
-    /// Each kind's ids, sorted.
-    kinds: Vec<(Symbol, Vec<EntityId>)>,
+    kinds: Vec<Kind>,
+    /// The entity that was last handed out to be changed, and where the spatial index still has it.
+    lent: Option<(usize, Point)>,
+}
+
+#[derive(Clone, Debug)]
+struct Kind {
+    name: Symbol,
+    /// Sorted.
+    ids: Vec<EntityId>,
+    places: Option<SpatialIndex>,
 }
 
 impl Scene {
     /// Adds an entity, and returns the one with its id that it replaces.
     pub fn insert(&mut self, entity: Entity) -> Option<Entity> {
-        let (id, kind) = (entity.id, entity.kind);
+        self.take_back();
+        let (id, kind, position) = (entity.id, entity.kind, entity.pose.position);
         let old = match self.index_of(id) {
             Some(index) => Some(std::mem::replace(&mut self.entities[index], entity)),
             None => {
@@ -48,18 +59,20 @@ impl Scene {
                 None
             }
         };
-        if old.as_ref().is_none_or(|old| old.kind != kind) {
-            old.iter().for_each(|old| self.ids_mut(old.kind).retain(|&known| known != id));
-            let ids = self.ids_mut(kind);
-            ids.insert(ids.partition_point(|&known| known < id), id);
-        }
+        let (like, unlike) = match old.as_ref().map(|old| (old.kind, old.pose.position)) {
+            Some((same, from)) if same == kind => (Some(from), None),
+            other => (None, other),
+        };
+        unlike.into_iter().for_each(|(kind, from)| self.shift(kind, id, Some(from), None));
+        self.shift(kind, id, like, Some(position));
         old
     }
 
     /// Takes an entity out.
     pub fn remove(&mut self, id: EntityId) -> Option<Entity> {
+        self.take_back();
         let entity = self.entities.remove(self.index_of(id)?);
-        self.ids_mut(entity.kind).retain(|&known| known != id);
+        self.shift(entity.kind, id, Some(entity.pose.position), None);
         Some(entity)
     }
 
@@ -71,8 +84,11 @@ impl Scene {
 
     /// The entity with this id, to change its pose or attributes.
     pub fn get_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
+        self.take_back();
         let index = self.index_of(id)?;
-        self.entities.get_mut(index)
+        let entity = self.entities.get_mut(index)?;
+        self.lent = Some((index, entity.pose.position));
+        Some(entity)
     }
 
     /// The entity with this id. Given a kind, it takes that kind, and is added if it is not there.
@@ -93,8 +109,33 @@ impl Scene {
 
     /// The entities of one kind, by id.
     pub fn of_kind(&self, kind: Symbol) -> impl Iterator<Item = &Entity> {
-        let ids = self.kinds.iter().find(|(known, _)| *known == kind);
-        ids.map_or(&[][..], |(_, ids)| ids).iter().filter_map(|&id| self.get(id))
+        self.kind(kind).map_or(&[][..], |kind| &kind.ids).iter().filter_map(|&id| self.get(id))
+    }
+
+    /// Visits the entities of one kind within `radius` on the ground, and maybe others, in no order.
+    pub(crate) fn around<'a>(
+        &'a self,
+        kind: Symbol,
+        (center, radius): (Point, f32),
+        mut visit: impl FnMut(&'a Entity),
+    ) {
+        let Some(places) = self.places(kind).filter(|places| places.helps_within(radius)) else {
+            return self.of_kind(kind).for_each(visit);
+        };
+        let lent = self.lent.map(|(index, _)| &self.entities[index]).filter(|it| it.kind == kind);
+        lent.into_iter().for_each(&mut visit);
+        places.around(center, radius, |id| {
+            let is_met = lent.is_some_and(|lent| lent.id == id);
+            self.get(id).filter(|_| !is_met).into_iter().for_each(&mut visit);
+        });
+    }
+
+    pub(crate) fn places(&self, kind: Symbol) -> Option<&SpatialIndex> {
+        self.kind(kind)?.places.as_ref()
+    }
+
+    fn kind(&self, name: Symbol) -> Option<&Kind> {
+        self.kinds.iter().find(|kind| kind.name == name)
     }
 
     #[inline]
@@ -106,11 +147,39 @@ impl Scene {
         }
     }
 
-    fn ids_mut(&mut self, kind: Symbol) -> &mut Vec<EntityId> {
-        let index = self.kinds.iter().position(|(known, _)| *known == kind).unwrap_or_else(|| {
-            self.kinds.push((kind, Vec::new()));
+    #[inline]
+    fn take_back(&mut self) {
+        let Some((index, from)) = self.lent.take() else { return };
+        let &Entity { id, kind, pose, .. } = &self.entities[index];
+        if pose.position != from && self.entities.len() >= SpatialIndex::FEWEST_ENTITIES / 2 {
+            self.shift(kind, id, Some(from), Some(pose.position));
+        }
+    }
+
+    /// Notes that an entity has joined a kind, moved or left it.
+    fn shift(&mut self, name: Symbol, id: EntityId, from: Option<Point>, to: Option<Point>) {
+        let slot = self.kinds.iter().position(|kind| kind.name == name).unwrap_or_else(|| {
+            self.kinds.push(Kind { name, ids: Vec::new(), places: None });
             self.kinds.len() - 1
         });
-        &mut self.kinds[index].1
+        let Kind { ids, places, .. } = &mut self.kinds[slot];
+        match (from.xor(to).map(|_| ids.binary_search(&id)), to) {
+            (Some(Err(place)), Some(_)) => ids.insert(place, id),
+            (Some(Ok(place)), None) => drop(ids.remove(place)),
+            _ => {}
+        }
+        // Half, so that a kind whose size hovers there is not indexed over and over.
+        places.take_if(|_| ids.len() < SpatialIndex::FEWEST_ENTITIES / 2);
+        let needs_index = match places {
+            Some(places) => {
+                places.shift(id, from, to);
+                places.is_outdated(ids.len())
+            }
+            None => ids.len() >= SpatialIndex::FEWEST_ENTITIES,
+        };
+        if needs_index {
+            let placed = self.of_kind(name).map(|entity| (entity.id, entity.pose.position));
+            self.kinds[slot].places = Some(SpatialIndex::of(&Vec::from_iter(placed)));
+        }
     }
 }

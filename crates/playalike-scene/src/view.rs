@@ -1,4 +1,4 @@
-use crate::{Entity, EntityId, Level, Pose, Scene, Value};
+use crate::{Entity, EntityId, Level, Pose, Scene, Symbol, Terrain, Value};
 
 /// The world as one actor meets it on one tick.
 #[derive(Clone, Copy, Debug)]
@@ -36,5 +36,29 @@ impl<'a> View<'a> {
     #[inline]
     pub fn path_to(&self, target: Value) -> f32 {
         self.locate(target).map_or(f32::INFINITY, |to| self.level.path(self.pose, to.position))
+    }
+
+    /// Growing radii for a search that wants the nearest so many of these kinds. The last is `limit`.
+    pub fn radii(&self, kinds: &[Symbol], wanted: usize, limit: f32) -> impl Iterator<Item = f32> {
+        let indexed = kinds.iter().filter_map(|&kind| self.scene.places(kind));
+        let densest =
+            indexed.min_by(|one, other| one.radius_for(1).total_cmp(&other.radius_for(1)));
+        let radii = densest.into_iter().flat_map(move |places| {
+            std::iter::successors(Some(places.radius_for(wanted)), |radius| Some(3.0 * radius))
+                .take_while(move |&radius| 2.0 * radius < limit && places.helps_within(radius))
+        });
+        radii.chain([limit])
+    }
+
+    /// Visits the other entities of a kind whose route may be as short as `radius`, in no order.
+    #[inline]
+    pub fn around(&self, kind: Symbol, radius: f32, mut visit: impl FnMut(&'a Entity)) {
+        // Keys end beside the target, and both places are rounded to their cells.
+        let slack = if let Terrain::Grid(_) = self.level.terrain { 3.0 } else { 0.0 };
+        self.scene.around(kind, (self.pose.position, radius + slack), |entity| {
+            if entity.id() != self.actor {
+                visit(entity);
+            }
+        });
     }
 }

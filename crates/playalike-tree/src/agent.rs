@@ -29,19 +29,20 @@ impl Model {
         self.tree.sites().len() > 0 || self.gait.is_some()
     }
 
-    fn tail(&self) -> usize {
-        self.tree.memory_bytes() + Habits::bytes(&self.tree)
+    fn tail(&self, agent: &[u8]) -> usize {
+        agent.len() - self.walkers_bytes() - Tail::BYTES
+    }
+
+    fn walkers_bytes(&self) -> usize {
+        self.gait.as_ref().map_or(0, |_| Walker::BYTES)
     }
 
     pub fn new_agent(&self, seed: u64) -> Box<[u8]> {
         let mut block = self.tree.new_memory();
         if self.has_learned() {
-            block.resize(
-                self.tail() + Tail::BYTES + self.gait.as_ref().map_or(0, |_| Walker::BYTES),
-                0,
-            );
-            ((Random(seed).fork(0).unit(), Random(seed).fork(1).0), seed)
-                .store(&mut block, self.tail());
+            let tail = block.len() + Habits::bytes(&self.tree);
+            block.resize(tail + Tail::BYTES + self.walkers_bytes(), 0);
+            ((Random(seed).fork(0).unit(), Random(seed).fork(1).0), seed).store(&mut block, tail);
         }
         block.into()
     }
@@ -56,33 +57,36 @@ impl Model {
         };
         let places: Vec<usize> = (0..cast.len()).filter(is_partner).collect();
         if let Some(&place) = places.get(Random(seed).fork(0).below(places.len())) {
-            ((place as f64 + 0.5) / cast.len() as f64).store(&mut block, self.tail());
+            ((place as f64 + 0.5) / cast.len() as f64).store(&mut block, self.tail(other));
         }
         block
     }
 
     pub fn persona(&self, agent: &[u8]) -> Option<&Persona> {
         let cast = &self.tuning.cast;
-        let place = self.has_learned().then(|| f64::load(agent, self.tail()))?;
+        let place = self.has_learned().then(|| f64::load(agent, self.tail(agent)))?;
         self.personas.get(*cast.get((place * cast.len() as f64) as usize)?)
     }
 
     /// Ticks an agent that [`Self::new_agent`] made.
+    #[inline]
     pub fn tick(&self, agent: &mut [u8], input: Input<'_>) -> Intent {
         thread_local!(static SHARED: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
         // Taken rather than borrowed, so that a custom leaf may tick another agent.
-        let mut workspace = SHARED.take().unwrap_or_default();
-        let intent = if self.has_learned() {
-            self.tick_learned(agent, input, &mut workspace)
-        } else {
-            self.tree
-                .tick(NodeId::ROOT, agent, input, &mut AsWritten, &mut workspace.scratch)
-                .intent
-        };
-        SHARED.set(Some(workspace));
-        intent
+        SHARED.with(|shared| {
+            let mut workspace = shared.take().unwrap_or_default();
+            let intent = if self.has_learned() {
+                self.tick_learned(agent, input, &mut workspace)
+            } else {
+                let scratch = &mut workspace.scratch;
+                self.tree.tick(NodeId::ROOT, agent, input, &mut AsWritten, scratch).intent
+            };
+            shared.set(Some(workspace));
+            intent
+        })
     }
 
+    #[inline(never)]
     fn tick_learned(
         &self,
         agent: &mut [u8],
@@ -91,8 +95,8 @@ impl Model {
     ) -> Intent {
         let Workspace { scratch, situation, probabilities, movement } = workspace;
         let persona = self.persona(agent);
-        let (memory, rest) = agent.split_at_mut(self.tree.memory_bytes());
-        let (habits, rest) = rest.split_at_mut(Habits::bytes(&self.tree));
+        let (front, rest) = agent.split_at_mut(self.tail(agent));
+        let (memory, habits) = front.split_at_mut(self.tree.memory_bytes());
         let (tail, walkers_memory) = rest.split_at_mut(Tail::BYTES);
         let ((place, mut dice), ((random, fruitless), (verb, target))) = Tail::load(tail, 0);
         let ordered = if let Value::Symbol(verb) = verb {

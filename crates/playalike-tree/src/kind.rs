@@ -171,6 +171,16 @@ impl Kind {
         if let Self::Decorator(decorator) = self { Some(decorator) } else { None }
     }
 
+    /// What a `Map` makes of its child's result.
+    #[inline]
+    pub(crate) fn mapped(&self, status: Status) -> Status {
+        match (self, status) {
+            (&Self::Map { success, .. }, Status::Success) => success,
+            (&Self::Map { failure, .. }, Status::Failure) => failure,
+            _ => status,
+        }
+    }
+
     /// Whether several of its children can run at once.
     pub fn is_parallel(&self) -> bool {
         matches!(self, Self::Parallel { .. })
@@ -186,7 +196,7 @@ impl Kind {
     pub(crate) fn own_bytes(&self, children: usize) -> usize {
         match (self, self.decorator()) {
             (Self::Custom(custom), _) => custom.leaf_type.state_bytes,
-            (Self::Selector { flow: Flow::Remember, .. }, _) => size_of::<u16>(),
+            (Self::Selector { .. }, _) => size_of::<u16>(),
             (Self::Control(_), _) if self.is_parallel() => children,
             (_, Some(Decorator::RunOnce { .. })) => size_of::<u8>(),
             (_, Some(Decorator::Timeout { .. } | Decorator::Wait { .. })) => size_of::<f64>(),

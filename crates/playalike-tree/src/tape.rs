@@ -6,7 +6,7 @@ use playalike_scene::expr::{VarId, Variables};
 use playalike_scene::{Symbol, Value};
 
 use crate::block::Stored;
-use crate::tick::{HAS_RESULT, IDLE, state};
+use crate::tick::{IDLE, Place, state};
 use crate::{Kind, Tree};
 
 #[derive(Default)]
@@ -93,10 +93,10 @@ impl Tree {
         for selector in
             self.nodes().filter(|&node| matches!(self.kind(node), Kind::Selector { .. }))
         {
-            let state = state(block, selector);
+            let place = Place::from_bits(u16::load(block, self.nodes[selector.index()].own));
             tape.require(
-                state == IDLE
-                    || self.children(selector).any(|child| child.0 == state & !HAS_RESULT),
+                state(block, selector) == IDLE
+                    || self.children(selector).any(|child| child == place.child),
             );
         }
     }

@@ -11,7 +11,7 @@ use crate::choice::{Cue, CuePattern};
 use crate::modifiers::{Declared, Modifier, Site, SiteId};
 use crate::variables::{Blackboard, Variable};
 use crate::xml::{Document, ElementId};
-use crate::{Kind, Status, Unknown};
+use crate::{Flow, Kind, Status, Unknown};
 
 /// A place in the array. A subtree that is called twice has two sets of nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,8 +52,36 @@ pub(crate) struct Node {
     pub own: usize,
     /// Whether it has neither conditions nor modifiers.
     pub is_plain: bool,
+    pub shortcut: Shortcut,
     pub conditions: Option<Box<Conditions>>,
     pub sites: [Option<SiteId>; Modifier::ALL.len()],
+}
+
+/// The plain nodes that make up most of any tree, which a selector tells apart by this one byte.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Shortcut {
+    /// A game's own, without a stand-in.
+    Leaf,
+    Sequence,
+    Fallback,
+    Map,
+    #[default]
+    None,
+}
+
+impl Node {
+    pub fn set_plain(&mut self, id: NodeId, is_plain: bool) {
+        self.is_plain = is_plain;
+        self.shortcut = match self.kind {
+            _ if !is_plain => Shortcut::None,
+            Kind::Custom(_) if self.end == id.next() => Shortcut::Leaf,
+            Kind::Selector { quit_on, flow: Flow::Resume | Flow::Restart } => {
+                if quit_on == Status::Failure { Shortcut::Sequence } else { Shortcut::Fallback }
+            }
+            Kind::Map { .. } => Shortcut::Map,
+            _ => Shortcut::None,
+        };
+    }
 }
 
 /// What only the learner, reports and messages need of a node.

@@ -64,10 +64,9 @@ impl Variable {
 
     /// Keeps as many of the entities as fit.
     pub fn set_list(&self, block: &mut [u8], entities: impl Iterator<Item = EntityId>) {
-        let mut length = 0u16;
-        for entity in entities.take(self.capacity.unwrap_or(0).into()) {
-            entity.0.store(block, self.item(length));
-            length += 1;
+        let (items, mut length) = (self.item(0)..self.item(self.capacity.unwrap_or(0)), 0u16);
+        for (item, entity) in block[items].as_chunks_mut().0.iter_mut().zip(entities) {
+            (*item, length) = (entity.0.to_le_bytes(), length + 1);
         }
         length.store(block, self.offset);
         self.count_write(block);
@@ -94,8 +93,8 @@ impl<'a> Blackboard<'a> {
 
     pub fn list(self, list: VarId) -> impl Iterator<Item = EntityId> + 'a {
         let list = &self.variables[list.0 as usize];
-        (0..u16::load(self.block, list.offset))
-            .map(move |index| EntityId(u32::load(self.block, list.item(index))))
+        let items = &self.block[list.item(0)..list.item(u16::load(self.block, list.offset))];
+        items.as_chunks().0.iter().map(|&item| EntityId(u32::from_le_bytes(item)))
     }
 }
 

@@ -12,6 +12,9 @@ pub struct Scope<'a> {
     view: &'a View<'a>,
     variables: &'a dyn Variables,
     it: Value,
+    /// Those that most attributes are read from, looked up once.
+    actor: Option<&'a Entity>,
+    candidate: Option<&'a Entity>,
     bound: [Option<&'a Entity>; MAX_BINDINGS],
 }
 
@@ -44,8 +47,11 @@ fn joined(operator: Binary, left: Value, right: Value) -> Value {
 }
 
 impl<'a> Scope<'a> {
+    #[inline]
     pub fn new(view: &'a View<'a>, variables: &'a dyn Variables, it: Value) -> Self {
-        Self { view, variables, it, bound: [None; MAX_BINDINGS] }
+        let actor = view.scene.get(view.actor);
+        let candidate = it.entity().and_then(|id| view.scene.get(id));
+        Self { view, variables, it, actor, candidate, bound: [None; MAX_BINDINGS] }
     }
 
     /// The leaves of the syntax tree are most of it, and here cost no call.
@@ -55,6 +61,7 @@ impl<'a> Scope<'a> {
             Term::Constant(value) => *value,
             Term::Actor => Value::Entity(self.view.actor),
             Term::Candidate => self.it,
+            Term::Variable(variable) => self.variables.get(*variable),
             Term::Field(owner, Field::Attribute(name)) => {
                 self.entity(owner).map_or(Value::Nothing, |entity| entity.attributes.get(*name))
             }
@@ -66,6 +73,8 @@ impl<'a> Scope<'a> {
     fn entity(&mut self, term: &Term) -> Option<&'a Entity> {
         match term {
             Term::Bound(depth) => self.bound[*depth],
+            Term::Candidate => self.candidate,
+            Term::Actor => self.actor,
             _ => self.unbound_entity(term),
         }
     }
@@ -89,11 +98,12 @@ impl<'a> Scope<'a> {
 
     fn compound(&mut self, term: &Term) -> Value {
         match term {
-            Term::Constant(_) | Term::Actor | Term::Candidate => self.value(term),
+            Term::Constant(_) | Term::Actor | Term::Candidate | Term::Variable(_) => {
+                self.value(term)
+            }
             Term::Bound(depth) => {
                 self.bound[*depth].map_or(Value::Nothing, |it| Value::Entity(it.id()))
             }
-            Term::Variable(variable) => self.variables.get(*variable),
             Term::Field(owner, field) => self.field(owner, *field).unwrap_or_default(),
             Term::Either(parts) => {
                 let chosen = if self.truth(&parts[0]) { &parts[1] } else { &parts[2] };
@@ -133,17 +143,41 @@ impl<'a> Scope<'a> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn truth(&mut self, term: &Term) -> bool {
         match term {
-            // The commonest test by far, as in `count(pot, pot.state == 'full')`.
-            Term::Binary(Binary::Equal, sides)
-                if let [left, Term::Constant(Value::Symbol(word))] = &**sides =>
-            {
-                matches!(self.value(left), Value::Symbol(own) if own == *word)
-            }
+            Term::Binary(Binary::And, sides) => self.both(sides),
+            Term::Binary(Binary::Or, sides) => self.either(sides),
+            Term::Binary(Binary::Equal, sides) => self.are_equal(sides),
+            Term::Binary(Binary::Unequal, sides) => !self.are_equal(sides),
+            Term::Binary(Binary::BitAnd, sides) => self.share_bits(sides),
             _ => self.tested(term),
         }
+    }
+
+    // The commonest tests are apart from the rest, which take longer to enter and leave.
+
+    #[inline(never)]
+    fn both(&mut self, [left, right]: &[Term; 2]) -> bool {
+        self.truth(left) && self.truth(right)
+    }
+
+    #[inline(never)]
+    fn either(&mut self, [left, right]: &[Term; 2]) -> bool {
+        self.truth(left) || self.truth(right)
+    }
+
+    #[inline(never)]
+    fn are_equal(&mut self, [left, right]: &[Term; 2]) -> bool {
+        match (self.value(left), right) {
+            (Value::Symbol(own), Term::Constant(Value::Symbol(word))) => own == *word,
+            (left, right) => equal(left, self.value(right)),
+        }
+    }
+
+    #[inline(never)]
+    fn share_bits(&mut self, [left, right]: &[Term; 2]) -> bool {
+        self.amount(left) as i64 & self.amount(right) as i64 != 0
     }
 
     fn tested(&mut self, term: &Term) -> bool {
@@ -153,23 +187,23 @@ impl<'a> Scope<'a> {
                 Value::Entity(id) => self.view.scene.get(id).is_some(),
                 other => other != Value::Nothing,
             },
-            Term::Binary(operator, sides) if operator.gives_flag() => {
-                let [left, right] = &**sides;
-                match operator {
-                    Binary::And => self.truth(left) && self.truth(right),
-                    Binary::Or => self.truth(left) || self.truth(right),
-                    Binary::Equal => equal(self.value(left), self.value(right)),
-                    Binary::Unequal => !equal(self.value(left), self.value(right)),
-                    Binary::Reachable => self.path(sides).is_finite(),
-                    _ => order(self.value(left), self.value(right)).is_some_and(|order| {
-                        match operator {
-                            Binary::Less => order.is_lt(),
-                            Binary::AtMost => order.is_le(),
-                            Binary::Greater => order.is_gt(),
-                            _ => order.is_ge(),
-                        }
-                    }),
-                }
+            Term::Binary(Binary::Reachable, sides) => self.path(sides).is_finite(),
+            Term::Binary(
+                operator @ (Binary::Less | Binary::AtMost | Binary::Greater | Binary::AtLeast),
+                sides,
+            ) => {
+                let order = match &**sides {
+                    [left, Term::Constant(Value::Number(bound))] => {
+                        self.amount(left).partial_cmp(bound)
+                    }
+                    [left, right] => order(self.value(left), self.value(right)),
+                };
+                order.is_some_and(|order| match operator {
+                    Binary::Less => order.is_lt(),
+                    Binary::AtMost => order.is_le(),
+                    Binary::Greater => order.is_gt(),
+                    _ => order.is_ge(),
+                })
             }
             Term::Aggregate { how: Aggregate::Any, kind, depth, body } => self
                 .view
@@ -256,15 +290,20 @@ impl<'a> Scope<'a> {
         body: &Term,
     ) -> Option<EntityId> {
         let (view, mut best) = (self.view, (f32::INFINITY, None));
-        for entity in view.scene.of_kind(kind).filter(|entity| entity.id() != view.actor) {
-            if self.binding(depth, entity).truth(body) {
-                let length = match how {
-                    Aggregate::Nearest => view.pose.position.distance(entity.pose.position),
-                    _ => view.level.path(view.pose, entity.pose.position),
-                };
-                if length < best.0 {
-                    best = (length, Some(entity.id()));
+        for radius in view.radii(&[kind], 1, f32::INFINITY) {
+            view.around(kind, radius, |entity| {
+                if self.binding(depth, entity).truth(body) {
+                    let length = match how {
+                        Aggregate::Nearest => view.pose.position.distance(entity.pose.position),
+                        _ => view.level.path(view.pose, entity.pose.position),
+                    };
+                    if (length, Some(entity.id())) < best {
+                        best = (length, Some(entity.id()));
+                    }
                 }
+            });
+            if best.0 <= radius {
+                break;
             }
         }
         best.1

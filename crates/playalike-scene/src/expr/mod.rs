@@ -88,6 +88,12 @@ impl Expr {
     pub fn eval(&self, view: &View<'_>, variables: &dyn Variables, it: Value) -> Value {
         Scope::new(view, variables, it).value(&self.root)
     }
+
+    /// Whether its value counts as true.
+    #[inline]
+    pub fn holds(&self, view: &View<'_>, variables: &dyn Variables, it: Value) -> bool {
+        Scope::new(view, variables, it).truth(&self.root)
+    }
 }
 
 impl From<VarId> for Expr {

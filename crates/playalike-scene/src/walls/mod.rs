@@ -1,5 +1,6 @@
 //! Continuous ground with solid polygons on it. A shortest route bends only at their corners.
 
+mod bounds;
 mod routes;
 
 use std::fmt;
@@ -8,6 +9,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use crate::{Degrees, Point};
+use bounds::Bounds;
 use routes::Routes;
 
 /// The routes between corners take the cube of this to work out.
@@ -30,6 +32,7 @@ impl std::error::Error for WallsError {}
 #[serde(try_from = "Vec<Vec<Point>>", into = "Vec<Vec<Point>>")]
 pub struct Walls {
     polygons: Vec<Polygon>,
+    bounds: Vec<Bounds>,
     routes: OnceLock<Routes>,
 }
 
@@ -75,15 +78,21 @@ impl Polygon {
             (start.y > point.y) != (end.y > point.y)
                 && (side(start, end, point) > 0.0) == (end.y > start.y)
         };
-        self.is_near(point, point) && self.edges().filter(lies_ahead).count() % 2 == 1
+        let is_within_bounds = (self.low.x..=self.high.x).contains(&point.x)
+            && (self.low.y..=self.high.y).contains(&point.y);
+        is_within_bounds && self.edges().filter(lies_ahead).count() % 2 == 1
     }
 
+    /// As by [`crossing`], with each point's side worked out once.
     #[inline]
-    fn is_near(&self, from: Point, to: Point) -> bool {
-        (from.x >= self.low.x || to.x >= self.low.x)
-            && (from.x <= self.high.x || to.x <= self.high.x)
-            && (from.y >= self.low.y || to.y >= self.low.y)
-            && (from.y <= self.high.y || to.y <= self.high.y)
+    fn is_crossed(&self, from: Point, to: Point) -> bool {
+        let last = &self.points[self.points.len() - 1];
+        let mut before = (last, side(from, to, *last) > 0.0);
+        self.points.iter().any(|end| {
+            let is_left = side(from, to, *end) > 0.0;
+            let (start, was_left) = std::mem::replace(&mut before, (end, is_left));
+            is_left != was_left && side(*start, *end, from) * side(*start, *end, to) < 0.0
+        })
     }
 }
 
@@ -115,7 +124,28 @@ impl Walls {
     }
 
     fn of(polygons: Vec<Vec<Point>>) -> Self {
-        Self { polygons: polygons.into_iter().map(Polygon::new).collect(), routes: OnceLock::new() }
+        let polygons = Vec::from_iter(polygons.into_iter().map(Polygon::new));
+        let bounds = polygons
+            .chunks(Bounds::MOST_POLYGONS)
+            .map(|group| Bounds::new(group.iter().map(|polygon| [polygon.low, polygon.high])));
+        Self { bounds: bounds.collect(), polygons, routes: OnceLock::new() }
+    }
+
+    /// Whether this holds of any polygon that is near the line between the two points.
+    #[inline(always)]
+    fn any_near(&self, from: Point, to: Point, holds: impl Fn(&Polygon) -> bool) -> bool {
+        for (group, bounds) in self.bounds.iter().enumerate() {
+            let mut near = bounds.near(from, to);
+            while near != 0 {
+                if holds(
+                    &self.polygons[group * Bounds::MOST_POLYGONS + near.trailing_zeros() as usize],
+                ) {
+                    return true;
+                }
+                near &= near - 1;
+            }
+        }
+        false
     }
 
     #[doc(hidden)]
@@ -132,7 +162,7 @@ impl Walls {
 
     #[doc(hidden)]
     pub fn is_solid(&self, point: Point) -> bool {
-        self.polygons.iter().any(|polygon| polygon.contains(point))
+        self.any_near(point, point, |polygon| polygon.contains(point))
     }
 
     /// Whether a straight line joins the two. A polygon that holds either does not block it, so a
@@ -140,11 +170,8 @@ impl Walls {
     #[doc(hidden)]
     #[inline]
     pub fn is_clear(&self, from: Point, to: Point) -> bool {
-        !self.polygons.iter().any(|polygon| {
-            polygon.is_near(from, to)
-                && polygon.edges().any(|edge| crossing(from, to, edge).is_some())
-                && !polygon.contains(from)
-                && !polygon.contains(to)
+        !self.any_near(from, to, |polygon| {
+            polygon.is_crossed(from, to) && !polygon.contains(from) && !polygon.contains(to)
         })
     }
 

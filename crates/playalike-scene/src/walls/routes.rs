@@ -1,7 +1,11 @@
 //! Shortest routes around walls, by way of the corners that can see one another.
 
+use std::array::from_fn;
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use rustc_hash::FxBuildHasher;
 
 use super::{Polygon, Walls, side};
 use crate::Point;
@@ -9,13 +13,26 @@ use crate::Point;
 /// How far a route keeps from a corner, as a share of the walls' extent.
 const BERTH: f32 = 1e-3;
 
+/// Corners are tested in groups of so many, which the compiler turns into vector instructions.
+const LANES: usize = 8;
+/// How many routes a thread remembers, in a megabyte.
+const REMEMBERED: usize = 1 << 15;
+
+type Lanes<T = f32> = [T; LANES];
+
+/// A part of each of a group's items. Spare lanes are no number, and so pass no test.
+fn lanes<T>(group: &[T], part: impl Fn(&T) -> f32) -> Lanes {
+    std::array::from_fn(|lane| group.get(lane).map_or(f32::NAN, &part))
+}
+
 #[derive(Clone, Debug)]
 pub struct Routes {
-    /// Tells these routes from any others in the process.
+    /// Tells these routes from any others in the process. It is never zero.
     serial: u64,
-    corners: Vec<Corner>,
-    /// From each corner to each.
-    lengths: Vec<f32>,
+    bends: Vec<Point>,
+    groups: Vec<Corners>,
+    /// From each corner to each group.
+    lengths: Vec<Lanes>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -26,15 +43,27 @@ struct Corner {
     bend: Point,
 }
 
-/// The routes from one place to every corner. An agent asks for many from where it stands, so each
-/// thread keeps its last.
+/// For the tips, each of their neighbors and the bends: the x and the y.
+#[derive(Clone, Debug)]
+struct Corners([[Lanes; 2]; 4]);
+
+/// The routes from one place to every corner. An agent asks for many from where it stands.
 #[derive(Default)]
 struct Fan {
     origin: Option<(u64, Point)>,
-    /// For each corner: the route's length, and its first bend.
-    ways: Vec<(f32, Point)>,
-    /// Scratch: the corners by which a route might end, each with the whole length.
-    exits: Vec<(f32, usize)>,
+    lengths: Vec<Lanes>,
+    /// The corner at which each first bends.
+    firsts: Vec<Lanes<u32>>,
+    /// Scratch: the whole length of a route that ends by each corner.
+    exits: Vec<Lanes>,
+}
+
+/// One who waits asks for the same routes on every tick, and so does a ghost that tries again.
+#[derive(Clone, Copy, Default)]
+struct Remembered {
+    question: (u64, [u32; 4]),
+    /// The corner of the first bend, and the length.
+    answer: (u32, f32),
 }
 
 impl Polygon {
@@ -50,17 +79,33 @@ impl Polygon {
     }
 }
 
-impl Corner {
-    /// Whether a line from here would graze the corner, as any that bends around it does.
-    fn is_tangent(&self, from: Point) -> bool {
-        let [first, second] = self.neighbors.map(|neighbor| side(from, self.tip, neighbor));
-        first * second >= 0.0 && from != self.bend
+impl Corners {
+    fn new(corners: &[Corner]) -> Self {
+        let parts = |it: &Corner| [it.tip, it.neighbors[0], it.neighbors[1], it.bend];
+        Self(from_fn(|part| {
+            [lanes(corners, |it| parts(it)[part].x), lanes(corners, |it| parts(it)[part].y)]
+        }))
+    }
+
+    /// The distance to each bend. It is infinite unless a line from here would graze the corner, as
+    /// any that bends around it does, or the place is inside a wall.
+    #[inline]
+    fn legs(&self, from: Point, is_inside: bool) -> Lanes {
+        let mut legs = [0.0; LANES];
+        for (lane, leg) in legs.iter_mut().enumerate() {
+            let point = |part: usize| Point::new(self.0[part][0][lane], self.0[part][1][lane]);
+            let grazes = side(from, point(0), point(1)) * side(from, point(0), point(2)) >= 0.0;
+            let length = from.distance(point(3));
+            let counts = grazes & (length > 0.0) | is_inside & (length >= 0.0);
+            *leg = if counts { length } else { f32::INFINITY };
+        }
+        legs
     }
 }
 
 impl Routes {
     pub fn new(walls: &Walls) -> Self {
-        static MADE: AtomicU64 = AtomicU64::new(0);
+        static MADE: AtomicU64 = AtomicU64::new(1);
         let bounds = walls.polygons.iter().flat_map(|polygon| [polygon.low, polygon.high]);
         let all = Polygon::new(bounds.collect());
         let berth = BERTH * all.low.distance(all.high);
@@ -84,57 +129,78 @@ impl Routes {
                 row.iter_mut().zip(&onward).for_each(|(best, rest)| *best = best.min(there + rest));
             }
         }
-        Self { serial: MADE.fetch_add(1, Ordering::Relaxed), corners, lengths }
+        let rows = lengths.chunks(count.max(1)).flat_map(|row| row.chunks(LANES));
+        Self {
+            serial: MADE.fetch_add(1, Ordering::Relaxed),
+            bends: corners.iter().map(|corner| corner.bend).collect(),
+            groups: corners.chunks(LANES).map(Corners::new).collect(),
+            lengths: rows
+                .map(|part| from_fn(|lane| *part.get(lane).unwrap_or(&f32::INFINITY)))
+                .collect(),
+        }
     }
 
     /// The first bend and the length of the shortest route that has a bend.
     pub fn detour(&self, walls: &Walls, from: Point, to: Point) -> Option<(Point, f32)> {
-        thread_local!(static LAST: RefCell<Fan> = RefCell::default());
-        let (from, to) = (Point::new(from.x, from.y), Point::new(to.x, to.y));
-        LAST.with_borrow_mut(|Fan { origin, ways, exits }| {
-            if origin.replace((self.serial, from)) != Some((self.serial, from)) {
-                self.fan_out(walls, from, ways);
+        thread_local!(static KNOWN: RefCell<(Fan, Vec<Remembered>)> = RefCell::default());
+        let question = (self.serial, [from.x, from.y, to.x, to.y].map(f32::to_bits));
+        let (first, length) = KNOWN.with_borrow_mut(|(fan, remembered)| {
+            remembered.resize(REMEMBERED, Remembered::default());
+            let slot = &mut remembered[FxBuildHasher.hash_one(question) as usize % REMEMBERED];
+            if slot.question != question {
+                let [from, to] = [from, to].map(|point| Point::new(point.x, point.y));
+                *slot = Remembered { question, answer: self.search(walls, from, to, fan) };
             }
-            exits.clear();
-            exits.extend(
-                self.grazed_from(walls, to)
-                    .map(|(index, bend)| (ways[index].0 + bend.distance(to), index)),
-            );
-            // Sight is the dear test, and one of the shortest nearly always passes it.
-            loop {
-                let shortest = (0..exits.len())
-                    .min_by(|&one, &other| exits[one].0.total_cmp(&exits[other].0))?;
-                let (length, index) =
-                    Some(exits.swap_remove(shortest)).filter(|(length, _)| length.is_finite())?;
-                if walls.is_clear(to, self.corners[index].bend) {
-                    return Some((ways[index].1, length));
+            slot.answer
+        });
+        length.is_finite().then(|| (self.bends[first as usize], length))
+    }
+
+    fn search(&self, walls: &Walls, from: Point, to: Point, fan: &mut Fan) -> (u32, f32) {
+        if fan.origin.replace((self.serial, from)) != Some((self.serial, from)) {
+            self.fan_out(walls, from, fan);
+        }
+        let is_inside = walls.is_solid(to);
+        fan.exits.clear();
+        fan.exits.extend(self.groups.iter().zip(&fan.lengths).map(|(corners, so_far)| {
+            let legs = corners.legs(to, is_inside);
+            from_fn(|lane| so_far[lane] + legs[lane])
+        }));
+        // Sight is the dear test, and one of the shortest nearly always passes it.
+        loop {
+            let lesser = |one: f32, other: f32| if other < one { other } else { one };
+            let least = fan.exits.iter().fold([f32::INFINITY; LANES], |least, lengths| {
+                from_fn(|lane| lesser(least[lane], lengths[lane]))
+            });
+            let (length, exits) =
+                (least.into_iter().fold(f32::INFINITY, lesser), fan.exits.as_flattened_mut());
+            match exits.iter().position(|&exit| exit == length).filter(|_| length.is_finite()) {
+                None => return (0, f32::INFINITY),
+                Some(exit) if walls.is_clear(to, self.bends[exit]) => {
+                    return (fan.firsts.as_flattened()[exit], length);
                 }
+                Some(hidden) => exits[hidden] = f32::INFINITY,
             }
-        })
+        }
     }
 
-    /// The corners at which a route from this place could first bend, if it can see them.
-    fn grazed_from(&self, walls: &Walls, place: Point) -> impl Iterator<Item = (usize, Point)> {
-        let is_inside = walls.is_solid(place);
-        let grazed = self
-            .corners
-            .iter()
-            .enumerate()
-            .filter(move |(_, corner)| is_inside || corner.is_tangent(place));
-        grazed.map(|(index, corner)| (index, corner.bend))
-    }
-
-    fn fan_out(&self, walls: &Walls, from: Point, ways: &mut Vec<(f32, Point)>) {
-        ways.clear();
-        ways.resize(self.corners.len(), (f32::INFINITY, from));
-        for (index, bend) in
-            self.grazed_from(walls, from).filter(|&(_, bend)| walls.is_clear(from, bend))
-        {
-            let (leg, onward) = (from.distance(bend), &self.lengths[index * self.corners.len()..]);
-            for (way, rest) in
-                ways.iter_mut().zip(onward).filter(|(way, rest)| leg + **rest < way.0)
-            {
-                *way = (leg + rest, bend);
+    fn fan_out(&self, walls: &Walls, from: Point, Fan { lengths, firsts, .. }: &mut Fan) {
+        let (groups, is_inside) = (self.groups.len(), walls.is_solid(from));
+        lengths.clear();
+        lengths.resize(groups, [f32::INFINITY; LANES]);
+        firsts.resize(groups, [0; LANES]);
+        let legs = self.groups.iter().flat_map(|corners| corners.legs(from, is_inside));
+        for (corner, leg) in legs.enumerate() {
+            if !leg.is_finite() || !walls.is_clear(from, self.bends[corner]) {
+                continue;
+            }
+            let ways = lengths.iter_mut().zip(&mut *firsts).zip(&self.lengths[corner * groups..]);
+            for ((lengths, firsts), rest) in ways {
+                for lane in 0..LANES {
+                    let is_shorter = leg + rest[lane] < lengths[lane];
+                    lengths[lane] = if is_shorter { leg + rest[lane] } else { lengths[lane] };
+                    firsts[lane] = if is_shorter { corner as u32 } else { firsts[lane] };
+                }
             }
         }
     }

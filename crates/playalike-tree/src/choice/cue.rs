@@ -1,4 +1,5 @@
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::LazyLock;
 
@@ -6,7 +7,7 @@ use playalike_scene::{EntityId, Symbol, Value};
 use serde::{Deserialize, Serialize};
 
 /// One thing that can sway a modifier. In files it reads `family.name` or `family.name=word`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Cue {
     pub family: Family,
@@ -105,7 +106,25 @@ impl Measure {
     }
 }
 
+impl Hash for Cue {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.to_bits());
+    }
+}
+
 impl Cue {
+    /// A word that is the same in every release, and that hardly any other cue has.
+    #[inline]
+    pub(crate) fn to_bits(self) -> u64 {
+        let detail = match self.detail {
+            Detail::Amount => 0,
+            Detail::Word(word) => word.to_bits(),
+            Detail::Entity(entity) => entity.0,
+        };
+        u64::from(self.name.to_bits() ^ self.family as u32) << 32 | u64::from(detail)
+    }
+
     pub fn new(family: Family, name: Symbol) -> Self {
         Self { family, name, detail: Detail::Amount }
     }

@@ -2,7 +2,7 @@
 
 use playalike_scene::{EntityId, Symbol, Value};
 
-use super::{Cue, Measure, Situation, pause_level};
+use super::{Cue, CuePattern, Family, Measure, Situation, pause_level};
 use crate::block::{Ring, Stored};
 use crate::modifiers::{Answer, Form, Occasion, SiteId};
 use crate::{Order, Tree};
@@ -57,21 +57,30 @@ impl FadedMean {
     }
 }
 
-/// A view of the part of an agent's block that holds its habits. It starts as zeros.
+/// A view of the part of an agent's block that holds its habits. It starts as zeros, and is empty
+/// if the tree overlooks them all.
 pub struct Habits<'a>(pub &'a mut [u8]);
 
 impl Habits<'_> {
     pub fn bytes(tree: &Tree) -> usize {
-        pending(tree.sites().len())
+        let is_all = |(pattern, _): &(_, _)| matches!(pattern, CuePattern::Family(Family::Habit));
+        if tree.settings.overlooked.iter().any(is_all) { 0 } else { pending(tree.sites().len()) }
+    }
+
+    pub(super) fn are_kept(&self) -> bool {
+        !self.0.is_empty()
     }
 
     /// Notes whether this is the first tick after an action.
     pub fn begin_tick(&mut self, starts_step: bool) {
-        self.0[0] = u8::from(!starts_step);
+        self.0.first_mut().into_iter().for_each(|flag| *flag = u8::from(!starts_step));
     }
 
     /// Notes an answer. It counts only once the step ends in an action.
     pub fn note_answer(&mut self, occasion: &Occasion<'_>, situation: &Situation, answer: Answer) {
+        if !self.are_kept() {
+            return;
+        }
         let sign = |intervened: bool| if intervened { 1f32 } else { -1f32 }.to_bits();
         let bits = match (occasion.tree.site(occasion.site).form, answer) {
             (_, Answer::Choose(entity)) => entity.0,
@@ -87,6 +96,9 @@ impl Habits<'_> {
 
     /// Ends the step, with the action if it was carried out. Without one its answers are dropped.
     pub fn end_step(&mut self, action: Option<Order>) {
+        if !self.are_kept() {
+            return;
+        }
         let before = self.previous_target();
         for site in 0..(self.0.len() - ACTIONS.end()) / SITE_BYTES {
             let (is_given, given) = Pending::load(self.0, pending(site));
@@ -146,7 +158,8 @@ impl Habits<'_> {
         entity: EntityId,
         cues: &mut Vec<(Cue, f32)>,
     ) {
-        if answers(site.index()).count(self.0, |(_, (_, chosen))| chosen == entity.0) == 0 {
+        let is_it = |(_, (_, chosen))| chosen == entity.0;
+        if !self.are_kept() || answers(site.index()).count(self.0, is_it) == 0 {
             return;
         }
         let [_, lately, last_time, after_same, when_alike] =
@@ -162,7 +175,8 @@ impl Habits<'_> {
 
     /// The cues of an entity that the agent may have acted on before.
     pub(super) fn target_cues(&self, entity: EntityId, cues: &mut Vec<(Cue, f32)>) {
-        let uses = ACTIONS.count(self.0, |(_, target)| target == entity.0);
+        let is_it = |(_, target)| target == entity.0;
+        let uses = if self.are_kept() { ACTIONS.count(self.0, is_it) } else { 0 };
         if uses == 0 {
             return;
         }

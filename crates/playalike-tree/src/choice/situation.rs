@@ -1,10 +1,8 @@
 use std::fmt;
-use std::hash::BuildHasher;
 use std::ops::Range;
 
 use playalike_scene::expr::Variables;
-use playalike_scene::{EntityId, Symbol, Value};
-use rustc_hash::FxBuildHasher;
+use playalike_scene::{EntityId, Random, Symbol, Value};
 
 use super::{Cue, Detail, Family, Habits, Measure};
 use crate::modifiers::{Answer, Occasion};
@@ -49,6 +47,11 @@ impl Situation {
         &self.cues[..self.context_length]
     }
 
+    /// The memory that a clone of it takes, beside itself.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.cues[..]) + size_of_val(&self.alternatives[..])
+    }
+
     pub fn all_cues(&self) -> &[(Cue, f32)] {
         &self.cues
     }
@@ -64,7 +67,7 @@ impl Situation {
 
     /// Like [`Self::observe`], for an agent that may meet several occasions in one scene. `noticed`
     /// starts empty, and is kept from one to the next, since the Notices are most of the work.
-    pub(crate) fn observe_again(
+    pub fn observe_again(
         &mut self,
         occasion: &Occasion<'_>,
         habits: &Habits<'_>,
@@ -83,13 +86,10 @@ impl Situation {
         *noticed = start..self.cues.len();
         let is_choice = occasion.tree.site(occasion.site).form.is_choice();
         let written = occasion.written_choice().filter(|_| is_choice);
-        let that_hold = self
-            .cues
-            .iter()
-            .filter(|&&(cue, amount)| amount == 1.0 && !occasion.tree.settings.overlooks(cue));
-        let of_context = that_hold.fold(0, |gist, (cue, _)| FxBuildHasher.hash_one((gist, cue)));
-        self.gist = written.map_or(of_context, |entity| entity.0.into());
-        habits.general_cues(occasion, self.gist, &mut self.cues);
+        if habits.are_kept() {
+            self.gist = written.map_or_else(|| self.gist_of_context(occasion), |it| it.0.into());
+            habits.general_cues(occasion, self.gist, &mut self.cues);
+        }
         if let Some(subject) = occasion.subject {
             self.observe_target(occasion, habits, subject);
         }
@@ -126,8 +126,17 @@ impl Situation {
         }
     }
 
+    fn gist_of_context(&self, occasion: &Occasion<'_>) -> u64 {
+        let holds =
+            |&&(cue, amount): &&(Cue, f32)| amount == 1.0 && !occasion.tree.settings.overlooks(cue);
+        Random::digest(self.cues.iter().filter(holds).map(|(cue, _)| cue.to_bits()))
+    }
+
+    #[inline(always)]
     fn add(&mut self, cue: Cue, value: Value) {
-        self.cues.extend(cue.reading(value));
+        if let Some(reading) = cue.reading(value) {
+            self.cues.push(reading);
+        }
     }
 
     fn observe_context(&mut self, occasion: &Occasion<'_>) {

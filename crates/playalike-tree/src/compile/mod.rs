@@ -148,6 +148,7 @@ impl<'a> Compiler<'a> {
             end: id,
             own: 0,
             is_plain: conditions.is_none(),
+            shortcut: Default::default(),
             conditions,
             sites: Default::default(),
         });

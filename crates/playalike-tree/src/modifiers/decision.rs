@@ -1,10 +1,7 @@
 //! Asking on an occasion, and remembering the answer.
 
-use std::hash::{Hash, Hasher};
-
 use playalike_scene::expr::Variables;
-use playalike_scene::{EntityId, Seconds};
-use rustc_hash::FxHasher;
+use playalike_scene::{EntityId, Random, Seconds};
 
 use super::{Answer, Earlier, Form, Mind, Modifier, Occasion, SiteId};
 use crate::Tree;
@@ -53,10 +50,8 @@ impl Stored for Decision {
     }
 }
 
-pub fn digest<T: Hash>(parts: impl IntoIterator<Item = T>) -> u32 {
-    let mut hasher = FxHasher::default();
-    parts.into_iter().for_each(|part| part.hash(&mut hasher));
-    hasher.finish() as u32
+pub fn digest(entities: impl IntoIterator<Item = EntityId>) -> u32 {
+    Random::digest(entities.into_iter().map(|entity| entity.0.into())) as u32
 }
 
 impl Tree {
@@ -81,7 +76,7 @@ impl<M: Mind> Pass<'_, M> {
     /// The node's modifier of this kind, if it is to have a say now.
     #[inline]
     pub(crate) fn site(&self, node: &Node, modifier: Modifier) -> Option<SiteId> {
-        let site = node.sites[modifier as usize]?;
+        let site = node.sites[modifier as usize].filter(|_| M::HAS_A_SAY)?;
         (!self.body.is_trial && self.mind.attends(self.body.tree.site(site))).then_some(site)
     }
 

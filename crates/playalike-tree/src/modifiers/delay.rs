@@ -4,15 +4,16 @@ use playalike_scene::expr::Variables;
 
 use super::decision::digest;
 use super::{Answer, Mind, Modifier};
-use crate::NodeId;
 use crate::tick::{HELD, Pass, RUNNING};
 use crate::tree::Node;
+use crate::{Kind, NodeId};
 
 impl<M: Mind> Pass<'_, M> {
     /// Whether the leaf must not start yet.
     pub(crate) fn delays(&mut self, id: NodeId, node: &Node) -> bool {
         let tree = self.body.tree;
-        if self.body.is_trial || self.body.state(id) == RUNNING {
+        let may_act = matches!(node.kind, Kind::Act { .. } | Kind::Custom(_));
+        if !may_act || !M::HAS_A_SAY || self.body.is_trial || self.body.state(id) == RUNNING {
             return false;
         }
         let site = self.site(node, Modifier::Delay);

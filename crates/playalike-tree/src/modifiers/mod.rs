@@ -15,7 +15,6 @@ mod suppress;
 use playalike_scene::{EntityId, Seconds, View};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use decision::digest;
 pub use restart_caller::RESTART_WINDOW;
 pub use sites::{Declared, Form, Site, SiteId};
 
@@ -116,6 +115,8 @@ pub enum Answer {
 pub trait Mind {
     /// Whether `WaitUntil` succeeds at once, to see where a tree is heading.
     const LOOKS_THROUGH_WAITING: bool = false;
+    /// Without it, no modifier is asked, and their code is left out of the tick.
+    const HAS_A_SAY: bool = true;
 
     fn answer(&mut self, occasion: &Occasion<'_>) -> Answer;
 
@@ -137,6 +138,8 @@ pub trait Mind {
 pub struct AsWritten;
 
 impl Mind for AsWritten {
+    const HAS_A_SAY: bool = false;
+
     fn answer(&mut self, _: &Occasion<'_>) -> Answer {
         Answer::AsWritten
     }

@@ -86,22 +86,24 @@ impl Tree {
     /// The same tree with these modifiers armed, and no others.
     pub fn armed(&self, sites: impl IntoIterator<Item = Site>) -> Self {
         let mut tree = Self { sites: sites.into_iter().collect(), ..self.clone() };
-        for node in &mut tree.nodes {
-            (node.sites, node.is_plain) = (Default::default(), node.conditions.is_none());
-        }
+        tree.nodes.iter_mut().for_each(|node| node.sites = Default::default());
         for (site, id) in tree.sites.iter().zip(0..) {
             for node in [site.node].into_iter().chain(site.partner()) {
-                let node = &mut tree.nodes[node.index()];
-                (node.sites[site.modifier as usize], node.is_plain) = (Some(SiteId(id)), false);
+                tree.nodes[node.index()].sites[site.modifier as usize] = Some(SiteId(id));
             }
+        }
+        for (id, node) in tree.nodes().zip(&mut tree.nodes) {
+            node.set_plain(id, node.conditions.is_none() && node.sites.iter().all(Option::is_none));
         }
         tree
     }
 
     /// Lets a mind hold back every leaf that acts, whether or not it has a Delay.
     pub(crate) fn pace_actions(&mut self) {
-        for node in self.nodes() {
-            self.nodes[node.index()].is_plain &= !self.is_action_leaf(node);
+        for id in self.nodes() {
+            if self.is_action_leaf(id) {
+                self.nodes[id.index()].set_plain(id, false);
+            }
         }
     }
 

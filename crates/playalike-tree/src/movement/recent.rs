@@ -2,12 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use playalike_scene::grid::{Cell, Heading};
-use playalike_scene::{Point, Pose, Terrain, View};
+use playalike_scene::{Point, Pose, Random, Terrain, View};
 
 use super::surroundings::neighbor;
 use super::{Effect, Gesture, Goal, Senses, facts};
-use crate::choice::Family;
-use crate::modifiers::digest;
+use crate::choice::{Cue, Family};
 
 const EFFECT_BITS: usize = 4;
 const EFFECTS: [Effect; 7] = {
@@ -114,7 +113,8 @@ impl Recent {
     pub fn notices_change(&mut self, view: &View<'_>) -> bool {
         let other =
             matches!(view.level.terrain, Terrain::Grid(_)).then(|| neighbor(view)).flatten();
-        let state = digest(other.into_iter().flat_map(|other| facts(Family::Own, other)));
+        let facts = other.into_iter().flat_map(|other| facts(Family::Own, other));
+        let state = Random::digest(facts.map(Cue::to_bits)) as u32;
         let has_changed = std::mem::replace(&mut self.neighbor_state, state) != state;
         let is_news = has_changed && self.since_action > 0 && self.age > 1;
         self.changes_noticed = self.changes_noticed.saturating_add(is_news.into());

@@ -10,11 +10,11 @@ use super::{Input, Ticked};
 use crate::block::Stored;
 use crate::{Blackboard, Intent, Movement, NodeId, Outcome, Status, Tree};
 
-/// A node's state is one of these or, for a sequence selector, the id of its running child.
-pub const IDLE: u16 = 0;
-pub const RUNNING: u16 = u16::MAX;
+/// A node's state is one of these.
+pub const IDLE: u8 = 0;
+pub const RUNNING: u8 = 1;
 /// A leaf that a Delay keeps from starting.
-pub const HELD: u16 = u16::MAX - 1;
+pub const HELD: u8 = 2;
 
 /// How long an agent goes without getting anywhere before its modifiers decide anew. Otherwise a
 /// decision to do nothing would hold for ever.
@@ -24,7 +24,7 @@ const PATIENCE: Seconds = Seconds(3.0);
 type Books = ((f64, u32), (f32, (u16, u16)));
 
 pub const fn first_free_byte(nodes: usize) -> usize {
-    Books::BYTES + nodes * u16::BYTES
+    Books::BYTES + nodes
 }
 
 pub fn clock(memory: &[u8]) -> Seconds {
@@ -32,8 +32,8 @@ pub fn clock(memory: &[u8]) -> Seconds {
 }
 
 #[inline]
-pub fn state(memory: &[u8], id: NodeId) -> u16 {
-    u16::load(memory, first_free_byte(id.index()))
+pub fn state(memory: &[u8], id: NodeId) -> u8 {
+    memory[first_free_byte(id.index())]
 }
 
 /// What this tick has done so far, apart from what it wrote to memory.
@@ -67,6 +67,7 @@ pub struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
+    #[inline(always)]
     pub fn wake(tree: &'a Tree, memory: &'a mut [u8], input: Input<'a>) -> Self {
         let ((clock, step), (idle, (acting, moving))) = Books::load(memory, 0);
         let leaf = |stored: u16| stored.checked_sub(1).map(NodeId);
@@ -93,10 +94,14 @@ impl<'a> Body<'a> {
         if outcome == Outcome::Failed || body.answers_intent() {
             body.start_step();
         }
-        for (variable, value) in &tree.settings.givens {
-            body.refresh(*variable, body.eval(value, Value::Nothing));
-        }
         body
+    }
+
+    #[inline]
+    pub fn refresh_givens(&mut self) {
+        for (variable, value) in &self.tree.settings.givens {
+            self.refresh(*variable, self.eval(value, Value::Nothing));
+        }
     }
 
     /// Whether the game has just ended an action or refused a move.
@@ -105,7 +110,8 @@ impl<'a> Body<'a> {
             || self.work.was_moving.is_some() && self.outcome == Outcome::Failed
     }
 
-    pub fn rest(mut self, status: Status) -> Ticked {
+    #[inline(always)]
+    pub fn rest(&mut self, status: Status) -> Ticked {
         let Work { intent, acting, moving, is_busy, is_pausing, aim, .. } = self.work;
         if !(acting.is_some() || is_pausing || matches!(intent.movement, Movement::Toward { .. })) {
             self.idle = self.idle + self.elapsed;
@@ -135,13 +141,32 @@ impl<'a> Body<'a> {
     }
 
     #[inline]
-    pub fn state(&self, id: NodeId) -> u16 {
+    pub fn state(&self, id: NodeId) -> u8 {
         state(self.memory, id)
     }
 
     #[inline]
-    pub fn set_state(&mut self, id: NodeId, state: u16) {
-        state.store(self.memory, first_free_byte(id.index()));
+    pub fn set_state(&mut self, id: NodeId, state: u8) {
+        self.memory[first_free_byte(id.index())] = state;
+    }
+
+    /// Keeps whether the node is running, and passes its result on.
+    #[inline]
+    pub fn note(&mut self, id: NodeId, status: Status) -> Status {
+        self.set_state(id, if status == Status::Running { RUNNING } else { IDLE });
+        status
+    }
+
+    /// The same for a leaf, whose running makes the agent busy.
+    #[inline]
+    pub fn note_leaf(&mut self, id: NodeId, status: Status) -> Status {
+        if status == Status::Running {
+            self.work.is_busy = true;
+            self.set_state(id, RUNNING);
+        } else {
+            self.set_state(id, IDLE);
+        }
+        status
     }
 
     /// Takes back what a halted leaf asked of the game.
@@ -182,7 +207,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn holds(&self, condition: &Expr) -> bool {
-        self.eval(condition, Value::Nothing).is_true()
+        condition.holds(&self.view, &self.blackboard(), Value::Nothing)
     }
 
     /// Gives the last statement's value.

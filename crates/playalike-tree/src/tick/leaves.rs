@@ -5,20 +5,19 @@ use playalike_scene::expr::Variables;
 
 use super::Body;
 use crate::custom::CustomNode;
-use crate::{Annotations, Kind, Movement, NodeId, Order, Outcome, Status, Turn};
+use crate::{Annotations, Kind, Movement, NodeId, Order, Outcome, Status};
 
 impl Body<'_> {
     #[inline]
     pub(super) fn leaf(&mut self, id: NodeId, kind: &Kind) -> Status {
         match kind {
-            Kind::Custom(custom) => self.custom(id, custom),
             Kind::Constant(status) => *status,
             Kind::Script { statements, is_condition } => {
                 (self.run_script(statements).is_true() || !is_condition).into()
             }
             Kind::Check(condition) => self.holds(condition).into(),
             Kind::InRange { target, range } => {
-                self.is_in_range(self.blackboard().get(*target), *range).into()
+                self.way_left(self.blackboard().get(*target), *range).is_none().into()
             }
             Kind::MoveTo { target, range } => {
                 self.move_to(id, self.blackboard().get(*target), *range)
@@ -49,30 +48,30 @@ impl Body<'_> {
         }
     }
 
-    #[inline]
-    pub(super) fn custom(&mut self, id: NodeId, node: &CustomNode) -> Status {
-        let is_active = |own: &Annotations| own.moves || !own.verbs.is_empty();
-        // A trial is taken back, so it must not let the game's own code act or move.
-        if self.is_trial && is_active(&self.tree.info(id).annotations) {
+    /// A trial is taken back, so it must not let the game's own code act or move.
+    #[cold]
+    pub(super) fn assume_active(&mut self, id: NodeId, node: &CustomNode) -> Option<Status> {
+        let Annotations { moves, verbs, .. } = &self.tree.info(id).annotations;
+        (*moves || !verbs.is_empty()).then(|| {
             self.work.aim = node.target().and_then(|target| self.blackboard().get(target).entity());
-            return self.conclude(id).unwrap_or(Status::Running);
-        }
-        node.leaf_type.leaf.tick(&mut Turn { body: self, id, node })
+            self.conclude(id).unwrap_or(Status::Running)
+        })
     }
 
-    fn is_in_range(&mut self, target: Value, range: Option<f32>) -> bool {
+    /// The length of the route to the target, unless that is in range.
+    fn way_left(&mut self, target: Value, range: Option<f32>) -> Option<f32> {
         self.work.aim = target.entity().or(self.work.aim);
-        self.view.path_to(target) <= range.unwrap_or(self.view.level.range())
+        let path = self.view.path_to(target);
+        let is_in_range = path <= range.unwrap_or(self.view.level.range());
+        (!is_in_range).then_some(path)
     }
 
     pub(crate) fn move_to(&mut self, id: NodeId, target: Value, range: Option<f32>) -> Status {
         let was_refused = self.work.was_moving.take_if(|leaf| *leaf == id).is_some()
             && self.outcome == Outcome::Failed;
-        if self.is_in_range(target, range) {
-            return Status::Success;
-        }
+        let Some(path) = self.way_left(target, range) else { return Status::Success };
         match self.view.locate(target) {
-            Some(goal) if !was_refused && self.view.path_to(target).is_finite() => {
+            Some(goal) if !was_refused && path.is_finite() => {
                 self.ask_to_move(
                     id,
                     Movement::Toward { point: goal.position, entity: target.entity() },

@@ -16,40 +16,10 @@ impl<M: Mind> Pass<'_, M> {
         capacity: u16,
         into: VarId,
     ) -> Status {
-        let view = self.body.view;
-        let found = &mut self.scratch.candidates;
-        found.clear();
-        for entity in kinds.iter().flat_map(|&kind| view.scene.of_kind(kind)) {
-            let least = view.level.least_path(view.pose, entity.pose.position);
-            if least <= within && entity.id() != view.actor {
-                found.push(Candidate {
-                    entity: entity.id(),
-                    is_accepted: true,
-                    key: least.into(),
-                    place: 0,
-                });
-            }
-        }
-        // Routes can be dear. Beyond the list's capacity, only those that might make the list get one.
-        let likeliest = found.len().min(capacity.into());
-        if likeliest < found.len() {
-            found.select_nth_unstable_by(likeliest, |left, right| left.key.total_cmp(&right.key));
-        }
-        let (mut measured, mut longest) = (0, 0.0f64);
-        found.retain_mut(|candidate| {
-            if measured >= likeliest && candidate.key > longest {
-                return false;
-            }
-            candidate.key = view.path_to(Value::Entity(candidate.entity)).into();
-            longest = if measured < likeliest { longest.max(candidate.key) } else { longest };
-            measured += 1;
-            candidate.key <= within.into()
-        });
-        found.sort_unstable_by(|left, right| {
-            left.key.total_cmp(&right.key).then(left.entity.cmp(&right.entity))
-        });
-        found.truncate(capacity.into());
-        self.store_candidates(into, true)
+        let (view, nearby) = (self.body.view, &mut self.scratch.nearby);
+        let found = nearby.nearest(&view, kinds, within, capacity.into());
+        self.body.tree.variables[into.0 as usize].set_list(self.body.memory, found);
+        Status::Success
     }
 
     /// Succeeds even if nothing is left. It is the choice after it that fails.
@@ -85,8 +55,9 @@ impl<M: Mind> Pass<'_, M> {
             body.blackboard().list(list).filter(|&entity| body.view.scene.get(entity).is_some());
         self.scratch.candidates.clear();
         self.scratch.candidates.extend(present.zip(0..).map(|(entity, place)| {
-            let is_accepted =
-                keep.is_none_or(|keep| body.eval(keep, Value::Entity(entity)).is_true());
+            let is_accepted = keep.is_none_or(|keep| {
+                keep.holds(&body.view, &body.blackboard(), Value::Entity(entity))
+            });
             Candidate { entity, is_accepted, key: 0.0, place }
         }));
     }

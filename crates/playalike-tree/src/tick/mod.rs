@@ -5,6 +5,7 @@ mod controls;
 mod decorators;
 mod leaves;
 mod lists;
+mod nearby;
 mod selectors;
 mod stand_in;
 
@@ -12,10 +13,11 @@ use playalike_scene::{EntityId, Seconds, View};
 
 pub(crate) use body::{Body, HELD, IDLE, RUNNING, Work, clock, first_free_byte, state};
 pub(crate) use controls::threshold;
-pub(crate) use selectors::HAS_RESULT;
+pub(crate) use selectors::Place;
 
+use crate::custom::CustomNode;
 use crate::modifiers::{AsWritten, Candidate, Mind, Modifier};
-use crate::tree::{Conditions, Node};
+use crate::tree::{Conditions, Node, Shortcut};
 use crate::{Control, Flow, Intent, Kind, NodeId, Outcome, Status, Tree, Turn};
 
 /// What the game hands in on each tick.
@@ -47,6 +49,7 @@ pub struct Ticked {
 #[derive(Debug, Default)]
 pub struct Scratch {
     pub(crate) candidates: Vec<Candidate>,
+    nearby: nearby::Nearby,
     /// While an IgnoreCondition between two branches asks: whether its condition held.
     pub(crate) condition_held: bool,
     /// The memory at each open [`Checkpoint`].
@@ -68,6 +71,7 @@ pub(crate) struct Pass<'a, M> {
 
 impl Tree {
     /// Ticks the subtree at `root`, which is the whole tree except while the learner regresses.
+    #[inline]
     pub fn tick(
         &self,
         root: NodeId,
@@ -77,8 +81,9 @@ impl Tree {
         scratch: &mut Scratch,
     ) -> Ticked {
         let mut pass = Pass { body: Body::wake(self, memory, input), mind, scratch };
+        pass.body.refresh_givens();
         let answers_intent = pass.body.answers_intent();
-        let mut status = pass.tick(root);
+        let mut status = pass.enter(root, &self.nodes[root.index()]);
         // Hearing how an action went can finish the tree. Waiting for the next tick to start it
         // again would cost the agent a tick at every action.
         if answers_intent && !pass.body.work.is_busy {
@@ -91,6 +96,7 @@ impl Tree {
     pub fn tick_once(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) -> Ticked {
         let mut pass =
             Pass { body: Body::wake(self, memory, input), mind: &mut AsWritten, scratch };
+        pass.body.refresh_givens();
         let status = pass.tick(NodeId::ROOT);
         pass.body.rest(status)
     }
@@ -100,23 +106,61 @@ impl Tree {
         let input = Input { view, elapsed: Seconds(0.0), outcome: Outcome::Failed };
         let mut pass =
             Pass { body: Body::wake(self, memory, input), mind: &mut AsWritten, scratch };
+        pass.body.refresh_givens();
         pass.halt(NodeId::ROOT);
         pass.body.rest(Status::Failure);
     }
 
     /// Halts whatever is running, and gives the agent the memory of a new one.
     pub fn restart(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) {
-        Pass { body: Body::wake(self, memory, input), mind: &mut AsWritten, scratch }
-            .halt(NodeId::ROOT);
+        let mut pass =
+            Pass { body: Body::wake(self, memory, input), mind: &mut AsWritten, scratch };
+        pass.body.refresh_givens();
+        pass.halt(NodeId::ROOT);
         memory.fill(0);
         memory[..self.fresh.len()].copy_from_slice(&self.fresh);
     }
 }
 
 impl<'a, M: Mind> Pass<'a, M> {
+    #[inline(never)]
     pub fn tick(&mut self, id: NodeId) -> Status {
         let node = &self.body.tree.nodes[id.index()];
         let status = if node.is_plain { self.run(id, node) } else { self.modified(id, node) };
+        self.tell(id, status)
+    }
+
+    /// Ticks a node that is known to be idle, as most are.
+    #[inline(always)]
+    fn start(&mut self, id: NodeId, node: &'a Node) -> Status {
+        let status = match (node.shortcut, &node.kind) {
+            (Shortcut::Leaf, Kind::Custom(custom)) => {
+                let status = self.custom(id, custom);
+                if status == Status::Running { self.body.note_leaf(id, status) } else { status }
+            }
+            (Shortcut::Sequence, _) => self.start_selector::<true>(id, node),
+            (Shortcut::Fallback, _) => self.start_selector::<false>(id, node),
+            (Shortcut::Map, _) => self.start_map(id, node),
+            _ => return self.tick(id),
+        };
+        self.tell(id, status)
+    }
+
+    /// The same as [`Self::tick`], and quicker for a selector.
+    #[inline(always)]
+    fn enter(&mut self, id: NodeId, node: &'a Node) -> Status {
+        match node.shortcut {
+            _ if self.body.state(id) == IDLE => self.start(id, node),
+            Shortcut::Sequence | Shortcut::Fallback => {
+                let status = self.resume_selector(id, node);
+                self.tell(id, status)
+            }
+            _ => self.tick(id),
+        }
+    }
+
+    #[inline(always)]
+    fn tell(&mut self, id: NodeId, status: Status) -> Status {
         if !self.body.is_trial {
             self.mind.ticked(id, status);
         }
@@ -141,6 +185,7 @@ impl<'a, M: Mind> Pass<'a, M> {
         self.scratch.snapshots.truncate(checkpoint.start);
     }
 
+    #[inline(never)]
     fn modified(&mut self, id: NodeId, node: &'a Node) -> Status {
         if let Some(site) = self.site(node, Modifier::Suppress) {
             self.suppress(site, id, node)
@@ -189,11 +234,15 @@ impl<'a, M: Mind> Pass<'a, M> {
     #[inline]
     fn run(&mut self, id: NodeId, node: &'a Node) -> Status {
         let status = match &node.kind {
-            &Kind::Selector { quit_on, flow: flow @ (Flow::Resume | Flow::Restart) } => {
-                return self.sequence_selector(id, node.end, quit_on, flow == Flow::Restart);
+            &Kind::Selector { quit_on, flow: Flow::Resume | Flow::Restart } => {
+                return match (self.body.state(id), quit_on) {
+                    (IDLE, Status::Failure) => self.start_selector::<true>(id, node),
+                    (IDLE, _) => self.start_selector::<false>(id, node),
+                    _ => self.resume_selector(id, node),
+                };
             }
             &Kind::Selector { quit_on, flow } => {
-                return self.yielding_selector(id, node, quit_on, flow == Flow::Remember);
+                self.yielding_selector(id, node, quit_on, flow == Flow::Remember)
             }
             Kind::Control(control) => self.control(id, node, control),
             Kind::Decorator(decorator) => self.decorator(id, node, decorator),
@@ -201,11 +250,7 @@ impl<'a, M: Mind> Pass<'a, M> {
             &Kind::Parallel { verdict, needs_all } => {
                 self.parallel_selector(id, verdict, needs_all)
             }
-            &Kind::Map { success, failure } => match self.tick(id.next()) {
-                Status::Success => success,
-                Status::Failure => failure,
-                unfinished => unfinished,
-            },
+            Kind::Map { .. } => node.kind.mapped(self.tick(id.next())),
             Kind::KeepRunning => match self.tick(id.next()) {
                 Status::Failure => Status::Failure,
                 _ => Status::Running,
@@ -219,14 +264,33 @@ impl<'a, M: Mind> Pass<'a, M> {
                 self.set_from_list(node, *list, lowest.as_deref(), *into)
             }
             Kind::WaitUntil { .. } if M::LOOKS_THROUGH_WAITING => Status::Success,
+            Kind::Custom(custom) => {
+                let status = self.custom(id, custom);
+                return self.body.note_leaf(id, status);
+            }
             leaf => {
                 let status = self.body.leaf(id, leaf);
-                self.body.work.is_busy |= status == Status::Running;
-                status
+                return self.body.note_leaf(id, status);
             }
         };
-        self.body.set_state(id, if status == Status::Running { RUNNING } else { IDLE });
-        status
+        self.body.note(id, status)
+    }
+
+    #[inline(never)]
+    fn start_map(&mut self, id: NodeId, node: &Node) -> Status {
+        let status = self.start(id.next(), &self.body.tree.nodes[id.next().index()]);
+        self.body.note(id, node.kind.mapped(status))
+    }
+
+    #[inline(always)]
+    fn custom(&mut self, id: NodeId, node: &CustomNode) -> Status {
+        if M::HAS_A_SAY
+            && self.body.is_trial
+            && let Some(status) = self.body.assume_active(id, node)
+        {
+            return status;
+        }
+        node.leaf_type.leaf.tick(&mut Turn { body: &mut self.body, id, node })
     }
 
     /// Stops a node and whatever runs below it. An idle node is left alone.

@@ -2,45 +2,101 @@ use super::{IDLE, Pass};
 use crate::block::Stored;
 use crate::modifiers::Mind;
 use crate::tree::Node;
-use crate::{NodeId, Status};
+use crate::{Flow, Kind, NodeId, Status};
 
-/// Set in a selector's state, beside its running child's id, once an earlier child has finished.
-/// Only a selector whose children were all skipped is skipped itself.
-pub const HAS_RESULT: u16 = 1 << 15;
+/// How far a selector has come, which it keeps while it runs.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub child: NodeId,
+    /// Whether an earlier child has finished. Only a selector whose children were all skipped is
+    /// skipped itself.
+    has_result: bool,
+}
+
+impl Place {
+    const HAS_RESULT: u16 = 1 << 15;
+
+    fn first(selector: NodeId) -> Self {
+        Self { child: selector.next(), has_result: false }
+    }
+
+    pub fn from_bits(bits: u16) -> Self {
+        Self { child: NodeId(bits & !Self::HAS_RESULT), has_result: bits & Self::HAS_RESULT != 0 }
+    }
+
+    fn bits(self) -> u16 {
+        self.child.0 | if self.has_result { Self::HAS_RESULT } else { 0 }
+    }
+
+    /// Moves on to the next child, unless this one's result stops the selector.
+    #[inline(always)]
+    fn pass(&mut self, status: Status, child: &Node, quit_on: Status) -> Option<Status> {
+        if status == quit_on.opposite() {
+            self.has_result = true;
+        } else if status != Status::Skipped {
+            return Some(status);
+        }
+        self.child = child.end;
+        None
+    }
+
+    /// Of a selector that no child has stopped.
+    fn result(self, quit_on: Status) -> Status {
+        if self.has_result { quit_on.opposite() } else { Status::Skipped }
+    }
+}
 
 impl<M: Mind> Pass<'_, M> {
-    #[inline]
-    pub(super) fn sequence_selector(
+    /// The paper's Sequence Selector, while it is idle. Each kind has a copy of the loop, since this
+    /// is where most of a tick goes.
+    #[inline(never)]
+    pub(super) fn start_selector<const IS_SEQUENCE: bool>(
         &mut self,
         id: NodeId,
-        end: NodeId,
-        quit_on: Status,
-        restart: bool,
+        node: &Node,
     ) -> Status {
-        let state = self.body.state(id);
-        let running = (state != IDLE).then_some(NodeId(state & !HAS_RESULT));
-        let resumed = running.filter(|&child| !restart && !self.restarts_caller(child));
-        let mut child = resumed.unwrap_or(id.next());
-        let mut has_result = resumed.is_some() && state & HAS_RESULT != 0;
-        let mut stopped_by = None;
-        while child < end {
-            match self.tick(child) {
-                Status::Skipped => {}
-                status if status == Status::Running || status == quit_on => {
-                    stopped_by = Some(status);
-                    break;
-                }
-                _ => has_result = true,
+        let (quit_on, mut at) = (Status::from(!IS_SEQUENCE), Place::first(id));
+        match self.start_children(&mut at, node.end, quit_on) {
+            Some(Status::Running) => {
+                at.bits().store(self.body.memory, node.own);
+                self.body.note(id, Status::Running)
             }
-            child = self.body.tree.nodes[child.index()].end;
+            stopped_by => stopped_by.unwrap_or(at.result(quit_on)),
         }
-        // As in BehaviorTree.CPP, the new child is ticked before the old one is halted.
-        if let Some(old) = running.filter(|&old| old != child) {
-            self.halt(old);
+    }
+
+    /// The same while one of its children runs.
+    #[inline(never)]
+    pub(super) fn resume_selector(&mut self, id: NodeId, node: &Node) -> Status {
+        let Kind::Selector { quit_on, flow } = node.kind else { return Status::Failure };
+        let kept = Place::from_bits(u16::load(self.body.memory, node.own));
+        let restarts = flow == Flow::Restart || self.restarts_caller(kept.child);
+        let mut at = if restarts { Place::first(id) } else { kept };
+        let mut stopped_by = self.start_children(&mut at, kept.child, quit_on);
+        if stopped_by.is_some() {
+            // As in BehaviorTree.CPP, the new child is ticked before the old one is halted.
+            self.halt(kept.child);
+        } else {
+            let running = &self.body.tree.nodes[kept.child.index()];
+            stopped_by = at.pass(self.enter(kept.child, running), running, quit_on);
+            if stopped_by.is_none() {
+                stopped_by = self.start_children(&mut at, node.end, quit_on);
+            }
         }
-        let resume_at = child.0 | if has_result { HAS_RESULT } else { 0 };
-        self.body.set_state(id, if stopped_by == Some(Status::Running) { resume_at } else { IDLE });
-        stopped_by.unwrap_or(if has_result { quit_on.opposite() } else { Status::Skipped })
+        at.bits().store(self.body.memory, node.own);
+        self.body.note(id, stopped_by.unwrap_or(at.result(quit_on)))
+    }
+
+    /// Ticks idle children up to `end`, and gives the result of one that stops the selector.
+    #[inline(always)]
+    fn start_children(&mut self, at: &mut Place, end: NodeId, quit_on: Status) -> Option<Status> {
+        let nodes = &self.body.tree.nodes[..end.index()];
+        loop {
+            let child = nodes.get(at.child.index())?;
+            if let Some(status) = at.pass(self.start(at.child, child), child, quit_on) {
+                return Some(status);
+            }
+        }
     }
 
     /// Like a selector that resumes, but a child that takes no time ends the tick.
@@ -52,36 +108,25 @@ impl<M: Mind> Pass<'_, M> {
         remembers: bool,
     ) -> Status {
         let (tree, state) = (self.body.tree, self.body.state(id));
-        let place = match state {
-            IDLE if remembers => u16::load(self.body.memory, node.own),
-            _ => state,
-        };
-        let resumed = tree.children(id).find(|child| child.0 == place & !HAS_RESULT);
-        let resumed = resumed.filter(|&child| state == IDLE || !self.restarts_caller(child));
-        let mut child = resumed.unwrap_or(id.next());
-        let mut has_result = resumed.is_some() && place & HAS_RESULT != 0;
-        let stopped_by = loop {
-            if child == node.end {
-                break None;
+        let kept = Place::from_bits(u16::load(self.body.memory, node.own));
+        let resumes = (remembers || state != IDLE)
+            && tree.children(id).any(|child| child == kept.child)
+            && (state == IDLE || !self.restarts_caller(kept.child));
+        let (mut at, mut stopped_by) = (if resumes { kept } else { Place::first(id) }, None);
+        while at.child != node.end && stopped_by.is_none() {
+            let is_instant = self.body.state(at.child) == IDLE;
+            let status = self.tick(at.child);
+            stopped_by = at.pass(status, &tree.nodes[at.child.index()], quit_on);
+            if stopped_by.is_none()
+                && is_instant
+                && status != Status::Skipped
+                && at.child != node.end
+            {
+                (self.body.work.is_busy, stopped_by) = (true, Some(Status::Running));
             }
-            let is_instant = self.body.state(child) == IDLE;
-            let status = self.tick(child);
-            if status == Status::Running || status == quit_on {
-                break Some(status);
-            }
-            has_result |= status != Status::Skipped;
-            child = tree.nodes[child.index()].end;
-            if is_instant && status != Status::Skipped && child != node.end {
-                self.body.work.is_busy = true;
-                break Some(Status::Running);
-            }
-        };
-        let place = stopped_by.map_or(IDLE, |_| child.0 | if has_result { HAS_RESULT } else { 0 });
-        if remembers {
-            place.store(self.body.memory, node.own);
         }
-        self.body.set_state(id, if stopped_by == Some(Status::Running) { place } else { IDLE });
-        stopped_by.unwrap_or(if has_result { quit_on.opposite() } else { Status::Skipped })
+        stopped_by.map_or(0, |_| at.bits()).store(self.body.memory, node.own);
+        stopped_by.unwrap_or(at.result(quit_on))
     }
 
     /// Ticks every child, and decides from what they answered on this tick.

@@ -28,7 +28,7 @@ impl<'a, M: Mind> Pass<'a, M> {
             }
             self.rewind(checkpoint);
         }
-        let status = self.body.custom(id, custom);
+        let status = self.custom(id, custom);
         self.body.work.is_busy |= status == Status::Running;
         self.pause_before_order(id);
         status

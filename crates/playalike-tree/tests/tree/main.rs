@@ -3,5 +3,6 @@ mod files;
 mod leaves;
 mod loading;
 mod rig;
+mod scans;
 mod standard;
 mod traversal;

@@ -126,3 +126,25 @@ fn a_given_stands_for_an_enum_or_for_what_the_game_would_set() {
     rig.scene.remove(EntityId(1));
     assert_eq!(rig.story(1), ["=> Success"]);
 }
+
+#[test]
+fn no_nest_of_loops_hangs_a_tick() {
+    let loops = [
+        ("Repeat", r#"num_cycles="-1""#, "S"),
+        ("Repeat", r#"num_cycles="2000000000""#, "S"),
+        ("RetryUntilSuccessful", r#"num_attempts="-1""#, "F"),
+        ("KeepRunningUntilFailure", "", "S"),
+        ("LoopInt", r#"queue="1;2;3" value="{item}""#, "S"),
+    ];
+    for (tag, ports, result) in loops {
+        let (open, close) =
+            (format!("<{tag} {ports}>").repeat(200), format!("</{tag}>").repeat(200));
+        let mut rig = Rig::new(&format!(r#"{open}<Probe id="a" gives="R{result}"/>{close}"#));
+        for tick in rig.story(20) {
+            assert!(
+                tick.ends_with("=> Running") && tick.matches("a ").count() <= 2,
+                "{tag}: {tick}"
+            );
+        }
+    }
+}

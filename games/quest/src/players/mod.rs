@@ -3,7 +3,7 @@
 mod hands;
 mod synthetic;
 
-use playalike::{Agent, Movement, Outcome};
+use playalike::{Agent, Intent, Movement, Outcome};
 use playalike_scene::{EntityId, Point, View};
 
 pub use hands::{Gesture, Hands};
@@ -17,6 +17,23 @@ pub enum Player {
     Synthetic(Synthetic),
     /// With how its last intent went.
     Agent(Agent, Outcome),
+}
+
+impl Command {
+    pub fn of(intent: Intent, agent: &Agent) -> Self {
+        Self {
+            walk: match intent.movement {
+                Movement::Toward { point, .. } => Walk::To(point),
+                Movement::Along { direction, .. } => {
+                    let (y, x) = libm::sincosf(direction.0.to_radians());
+                    Walk::Along(Point::new(x, y))
+                }
+                _ => hands::steered(agent.controls()),
+            },
+            order: intent.order.and_then(|order| Verb::named(order.verb).zip(order.target)),
+            interface: None,
+        }
+    }
 }
 
 impl Player {
@@ -34,18 +51,7 @@ impl Player {
                 let intent = agent.tick(level, world.scene(), world.interval(), *outcome);
                 // Until the world says that it was carried out.
                 *outcome = if intent.order.is_some() { Outcome::Failed } else { Outcome::Done };
-                Command {
-                    walk: match intent.movement {
-                        Movement::Toward { point, .. } => Walk::To(point),
-                        Movement::Along { direction, .. } => {
-                            let (y, x) = libm::sincosf(direction.0.to_radians());
-                            Walk::Along(Point::new(x, y))
-                        }
-                        _ => hands::steered(agent.controls()),
-                    },
-                    order: intent.order.and_then(|order| Verb::named(order.verb).zip(order.target)),
-                    interface: None,
-                }
+                Command::of(intent, agent)
             }
         }
     }
