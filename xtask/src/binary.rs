@@ -50,20 +50,19 @@ impl Binary {
 
     /// The median seconds and the most megabytes of several runs on two threads.
     pub fn time(&self, arguments: &str) -> Result<(f64, Option<u64>)> {
-        let (mut seconds, mut peak_bytes) = (Vec::new(), None);
-        for _ in 0..RUNS {
-            let started = Instant::now();
-            let (status, usage) = wait(
-                self.command(arguments).args(["--threads", "2"]).stdout(Stdio::null()).spawn()?,
-            )?;
-            seconds.push(started.elapsed().as_secs_f64());
-            peak_bytes = peak_bytes.max(usage.map(|(bytes, _)| bytes));
-            if !status.success() {
-                return Err(format!("`playalike {arguments}` failed").into());
-            }
+        let mut runs = (0..RUNS).map(|_| self.time_once(arguments)).collect::<Result<Vec<_>>>()?;
+        runs.sort_by(|one, other| one.0.total_cmp(&other.0));
+        Ok((runs[RUNS / 2].0, runs.iter().filter_map(|&(_, megabytes)| megabytes).max()))
+    }
+
+    pub fn time_once(&self, arguments: &str) -> Result<(f64, Option<u64>)> {
+        let started = Instant::now();
+        let (status, usage) =
+            wait(self.command(arguments).args(["--threads", "2"]).stdout(Stdio::null()).spawn()?)?;
+        if !status.success() {
+            return Err(format!("`playalike {arguments}` failed").into());
         }
-        seconds.sort_by(f64::total_cmp);
-        Ok((seconds[RUNS / 2], peak_bytes.map(|bytes| bytes / 1_000_000)))
+        Ok((started.elapsed().as_secs_f64(), usage.map(|(bytes, _)| bytes / 1_000_000)))
     }
 }
 

@@ -3,12 +3,14 @@
 mod agent;
 mod binary;
 mod contexts;
+mod crowd;
 mod dist;
 mod fann;
 mod learn;
 mod quake;
 mod quest;
 mod record;
+mod tick;
 mod train;
 
 use std::error::Error;
@@ -47,8 +49,14 @@ enum Task {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Workload {
-    /// `playalike learn` on the embedded recordings, reading and writing included
+    /// A tick of a tree of thirty nodes, beside bonsai-bt
+    Tick,
+    /// The decisions of 10,000 learned quest agents in one scene, on one thread
+    Crowd,
+    /// `playalike learn` on the embedded recordings and on ten and a hundred times as much, reading and writing included
     Learn,
+    /// Learning movement, and contexts, from a hundred times the embedded recordings
+    Scale,
     /// A tick of a full agent in the kitchen, and judging 50 of its matches on each layout
     Agent,
     /// A network's training and inference, beside FANN
@@ -88,7 +96,10 @@ fn main() -> Result<()> {
 
 fn bench(workload: Workload) -> Result<serde_json::Value> {
     match workload {
+        Workload::Tick => tick::measure(),
+        Workload::Crowd => crowd::measure(),
         Workload::Learn => learn::measure(),
+        Workload::Scale => learn::measure_networks(),
         Workload::Agent => agent::measure(),
         Workload::Train => train::measure(),
         Workload::Quake => quake::measure(),

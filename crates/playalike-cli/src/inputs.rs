@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use playalike::AnyModel;
 use playalike_context::{Behavior, Mirror, WEIGHTS_FILE};
-use playalike_learn::Trace;
 use playalike_learn::contexts::Observation;
+use playalike_learn::{Part, Traces};
 use playalike_scene::Problem;
-use playalike_scene::recording::{Player, Recording, Source, is_recording};
+use playalike_scene::recording::{Library, Recording, Source, is_recording};
 use playalike_tree::{MODEL_FILE, Tree};
-use rayon::prelude::*;
 
 use crate::console::{Console, Failure};
+use crate::shelf::{Shelf, Tolerance};
 
 pub fn is_model(path: &Path) -> bool {
     path.join(MODEL_FILE).is_file()
@@ -63,43 +63,7 @@ fn refuse_recording(path: &Path) -> Result<(), Problem> {
 
 /// Reads the files, and the recordings directly in the folders, each once. All must be of one game.
 pub fn recordings(paths: &[PathBuf], console: &Console) -> Result<Vec<Recording>, Failure> {
-    let recordings = recordings_of_any_game(paths, console)?;
-    match recordings.iter().find(|other| other.header.game != recordings[0].header.game) {
-        Some(other) => {
-            let Recording { name, header, .. } = &recordings[0];
-            let cause = format!(
-                "its game is `{}`, but that of {name} is `{}`",
-                other.header.game, header.game
-            );
-            Err(Problem::at(other.name.as_ref(), 1, cause).into())
-        }
-        None => Ok(recordings),
-    }
-}
-
-pub fn recordings_of_any_game(
-    paths: &[PathBuf],
-    console: &Console,
-) -> Result<Vec<Recording>, Failure> {
-    let files = files_among(paths, recordings_in)?;
-    let results: Vec<_> = console.progress("Reading recordings", files.len(), |progress| {
-        let open = |file: &PathBuf| {
-            let mut warnings = Vec::new();
-            Recording::open(file, &mut warnings).map(|recording| (recording, warnings))
-        };
-        files.par_iter().map(open).inspect(|_| progress()).collect()
-    });
-    let (mut recordings, mut problems) = (Vec::new(), Vec::new());
-    for result in results {
-        match result {
-            Ok((recording, warnings)) => {
-                console.warn(warnings);
-                recordings.push(recording);
-            }
-            Err(problem) => problems.push(problem),
-        }
-    }
-    if problems.is_empty() { Ok(recordings) } else { Err(Failure(problems)) }
+    Ok(Shelf::open_whole(paths, Tolerance::default(), console)?.of_one_game()?.into_recordings())
 }
 
 /// The files, and what `within` finds in the folders, each once.
@@ -158,52 +122,56 @@ pub fn recordings_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
 
 /// The players' traces, of which there is at least one.
 pub fn traces<'a>(
-    recordings: &'a [Recording],
+    library: &'a dyn Library,
     tree: &Tree,
     console: &Console,
-) -> Result<Vec<Trace<'a>>, Problem> {
+) -> Result<Traces<'a>, Problem> {
     let mut warnings = Vec::new();
-    let traces = Trace::all(recordings, &tree.settings, &mut warnings);
-    warnings.extend(mixed_sources(traces.iter().map(|trace| (trace.recording, trace.player))));
+    let traces = Traces::new(library, &tree.settings, &mut warnings)?;
+    warnings.extend(mixed_sources(traces.parts()));
     console.warn(warnings);
-    match recordings.first().filter(|_| traces.is_empty()) {
-        Some(first) => Err(Problem::new(
-            first.name.as_ref(),
-            "no player takes an action, here or in any other recording",
-        )),
-        None => Ok(traces),
+    if traces.outlines().is_empty() {
+        blame_first(library, "no player takes an action, here or in any other recording")?;
     }
+    Ok(traces)
 }
 
 /// The players' lives as the contexts see them, of which there is at least one.
-pub fn lives<'a>(
-    recordings: &'a [Recording],
+pub fn lives(
+    library: &dyn Library,
     behavior: &Behavior,
     mirrors: &[Mirror],
     console: &Console,
-) -> Result<Vec<Observation<'a>>, Problem> {
+) -> Result<Vec<Observation>, Problem> {
     let mut warnings = Vec::new();
-    let lives = Observation::all(behavior, recordings, mirrors, &mut warnings)?;
-    warnings.extend(mixed_sources(Observation::traces(&lives).into_iter()));
+    let lives = Observation::all(behavior, library, mirrors, &mut warnings)?;
+    warnings.extend(mixed_sources(Observation::parts(&lives).into_iter()));
     console.warn(warnings);
-    match recordings.first().filter(|_| lives.is_empty()) {
-        Some(first) => Err(Problem::new(
-            first.name.as_ref(),
-            "no player works the declared controls, here or in any other recording",
-        )
-        .hint("contexts learn from a recording's `controls`, and trees from its `actions`")),
-        None => Ok(lives),
+    if lives.is_empty() {
+        let cause = "no player works the declared controls, here or in any other recording";
+        blame_first(library, cause).map_err(|problem| {
+            problem
+                .hint("contexts learn from a recording's `controls`, and trees from its `actions`")
+        })?;
     }
+    Ok(lives)
 }
 
-fn mixed_sources<'a>(traces: impl Iterator<Item = (&'a Recording, &'a Player)>) -> Option<Problem> {
+/// Fails, unless there is no recording.
+fn blame_first(library: &dyn Library, cause: &str) -> Result<(), Problem> {
+    library.in_batches(&mut |batch| {
+        batch.first().map_or(Ok(()), |first| Err(Problem::new(first.name.as_ref(), cause)))
+    })
+}
+
+fn mixed_sources<'a>(parts: impl Iterator<Item = &'a Part>) -> Option<Problem> {
     let (people, synthetic): (Vec<_>, Vec<_>) =
-        traces.partition(|(_, player)| player.source == Source::Person);
-    let (first, _) = synthetic.first().filter(|_| !people.is_empty())?;
+        parts.partition(|part| part.player.source == Source::Person);
+    let first = synthetic.first().filter(|_| !people.is_empty())?;
     let cause = format!(
         "this is one of {} synthetic traces that are used together with {} of people",
         synthetic.len(),
         people.len()
     );
-    Some(Problem::new(first.name.as_ref(), cause))
+    Some(Problem::new(first.file.as_ref(), cause))
 }

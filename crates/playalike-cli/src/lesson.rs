@@ -1,10 +1,10 @@
 use playalike_context::{Behavior, Model};
 use playalike_learn::contexts::{self, Observation};
 use playalike_learn::{
-    Adaptation, Learned, NoMovement, Options, Replayed, Trace, TraceResult, adapt, coverage,
+    Adaptation, Learned, NoMovement, Options, Replayed, TraceResult, Traces, adapt_beside_baseline,
 };
-use playalike_scene::recording::Recording;
-use playalike_tree::modifiers::Modifier;
+use playalike_scene::Problem;
+use playalike_scene::recording::Library;
 use playalike_tree::{Preset, Tree};
 
 use crate::console::{Console, Failure};
@@ -20,43 +20,43 @@ pub struct Lesson<'a> {
 }
 
 impl<'a> Lesson<'a> {
-    pub fn new(tree: &Tree, traces: &'a [Trace<'a>], options: &Options, console: &Console) -> Self {
-        console.progress(
-            &format!("Adapting {}", tree.document.file.display()),
-            // Three stages count traces, and the bar's last quarter stands for the fit.
-            4 * traces.len(),
-            |progress| {
-                let baseline = Options { preset: options.preset, modifiers: vec![Modifier::Delay] };
-                let delay_only = coverage(tree, traces, &baseline, progress);
-                let adaptations = adapt(tree, traces, options, progress);
-                let replayed = Replayed::new(
-                    tree,
-                    options.preset,
-                    &traces.iter().zip(&adaptations).collect::<Vec<_>>(),
-                    progress,
-                );
-                let learned = replayed.fit();
-                Self { adaptations, replayed, learned, delay_only }
-            },
-        )
+    pub fn new(
+        tree: &Tree,
+        traces: &'a Traces<'a>,
+        options: &Options,
+        console: &Console,
+    ) -> Result<Self, Problem> {
+        let label = format!("Adapting {}", tree.document.file.display());
+        // Two stages count traces, and the bar's last third stands for the fit.
+        console.progress(&label, 3 * traces.outlines().len(), |progress| {
+            let (adaptations, delay_only) = adapt_beside_baseline(tree, traces, options, progress)?;
+            let each = Vec::from_iter(&adaptations);
+            let replayed = Replayed::new(tree, options.preset, traces, &each, progress)?;
+            let learned = replayed.fit();
+            Ok(Self { adaptations, replayed, learned, delay_only })
+        })
     }
 
     /// Adds learned movement, or says why there is none. The paper's agents have none.
-    pub fn learn_movement(&mut self, seed: u64, console: &Console) -> Result<(), NoMovement> {
+    pub fn learn_movement(
+        &mut self,
+        seed: u64,
+        console: &Console,
+    ) -> Result<Option<NoMovement>, Problem> {
         console.progress("Learning how they move", 1, |_| {
             self.replayed.fit_movement(&mut self.learned, seed)
         })
     }
 
     pub fn results(&self) -> impl Iterator<Item = &TraceResult> + Clone {
-        self.replayed.traces.iter().map(|(_, result)| result)
+        self.replayed.results.iter()
     }
 }
 
 /// All that learning a file of contexts gives.
 pub struct ContextsLesson<'a> {
     pub behavior: &'a Behavior,
-    pub lives: Vec<Observation<'a>>,
+    pub lives: Vec<Observation>,
     pub learned: contexts::Learned,
     /// Loaded from the learned files, so a model that cannot be loaded never replaces one that can.
     pub model: Model,
@@ -65,7 +65,7 @@ pub struct ContextsLesson<'a> {
 impl<'a> ContextsLesson<'a> {
     pub fn new(
         behavior: &'a Behavior,
-        recordings: &'a [Recording],
+        recordings: &dyn Library,
         options: contexts::Options,
         console: &Console,
     ) -> Result<Self, Failure> {

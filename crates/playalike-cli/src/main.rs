@@ -11,6 +11,7 @@ mod matches;
 mod model_folder;
 mod report;
 mod samples_file;
+mod shelf;
 mod spelling;
 mod study;
 mod table;

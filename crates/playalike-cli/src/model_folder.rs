@@ -1,6 +1,7 @@
 //! Puts a new model in the place of an old one, all at once or not at all.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::path::Path;
@@ -147,19 +148,22 @@ fn replace(folder: &Path, files: &[NamedFile], outdated: &[&str]) -> io::Result<
     if !folder.exists() {
         return fs::rename(staged, folder);
     }
-    // From here until the user's own files are back in place, the staging folder must outlive a failure.
+    let is_ours = |name: &OsString| {
+        files.iter().any(|(new, _)| name == &**new) || outdated.iter().any(|old| name == old)
+    };
+    let users = |folder: &Path| -> io::Result<Vec<OsString>> {
+        let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name()));
+        names.filter(|name| !name.as_ref().is_ok_and(is_ours)).collect()
+    };
+    // A file that is in both folders, as the dials are, is in place whenever the process is killed.
+    for name in users(folder)? {
+        _ = fs::hard_link(folder.join(&name), staged.join(&name));
+    }
+    // From here until the rest are back in place, the staging folder must outlive a failure.
     staging.disable_cleanup(true);
     exchange(&staged, folder)?;
-    for entry in fs::read_dir(&staged)? {
-        let name = entry?.file_name();
-        if files
-            .iter()
-            .map(|(new, _)| new.as_str())
-            .chain(outdated.iter().copied())
-            .all(|ours| name != ours)
-        {
-            fs::rename(staged.join(&name), folder.join(name))?;
-        }
+    for name in users(&staged)? {
+        fs::rename(staged.join(&name), folder.join(name))?;
     }
     staging.disable_cleanup(false);
     Ok(())

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use playalike_learn::{Replayed, Sample, Trace};
+use playalike_learn::{Part, Replayed, Sample};
 use playalike_scene::{EntityId, Seconds};
 use playalike_tree::choice::Cue;
 use playalike_tree::modifiers::Answer;
@@ -13,8 +13,26 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::json;
 
-/// Each cue as its index in the trace's list, with its amount.
-type Cues = Vec<(usize, f32)>;
+/// A cue, as its index in the trace's list.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Reading {
+    One(usize),
+    Whole(usize, i32),
+    Amount(usize, f32),
+}
+
+impl Reading {
+    fn new(index: usize, amount: f32) -> Self {
+        match amount as i32 {
+            1 if amount == 1.0 => Self::One(index),
+            whole if whole as f32 == amount => Self::Whole(index, whole),
+            _ => Self::Amount(index, (amount * 1000.0).round() / 1000.0),
+        }
+    }
+}
+
+type Cues = Vec<Reading>;
 
 #[derive(Serialize)]
 struct Line {
@@ -32,12 +50,15 @@ struct Line {
 
 /// A gzip member for each trace, so that they compress in parallel.
 pub fn encode(replayed: &Replayed<'_>) -> io::Result<Vec<u8>> {
-    let members =
-        replayed.traces.par_iter().map(|(trace, result)| encode_trace(trace, &result.samples));
+    let mut samples = Vec::from_iter(replayed.by_site.iter().flat_map(|site| &site.kept));
+    samples.sort_by_key(|sample| (sample.trace, sample.step, sample.time.0.to_bits()));
+    let members = samples
+        .par_chunk_by(|one, next| one.trace == next.trace)
+        .map(|samples| encode_trace(&replayed.traces.outlines()[samples[0].trace].part, samples));
     Ok(members.collect::<io::Result<Vec<_>>>()?.concat())
 }
 
-fn encode_trace(trace: &Trace<'_>, samples: &[Sample]) -> io::Result<Vec<u8>> {
+fn encode_trace(part: &Part, samples: &[&Sample]) -> io::Result<Vec<u8>> {
     let (mut names, mut indices) = (Vec::new(), FxHashMap::default());
     let mut indexed = |cues: &[(Cue, f32)]| -> Cues {
         let mut index = |cue: Cue| {
@@ -46,7 +67,7 @@ fn encode_trace(trace: &Trace<'_>, samples: &[Sample]) -> io::Result<Vec<u8>> {
                 names.len() - 1
             })
         };
-        cues.iter().map(|&(cue, amount)| (index(cue), (amount * 1000.0).round() / 1000.0)).collect()
+        cues.iter().map(|&(cue, amount)| Reading::new(index(cue), amount)).collect()
     };
     let milliseconds = |time: Seconds| Seconds((time.0 * 1000.0).round() / 1000.0);
     let mut lines = Vec::new();
@@ -54,7 +75,7 @@ fn encode_trace(trace: &Trace<'_>, samples: &[Sample]) -> io::Result<Vec<u8>> {
         let situation = &sample.situation;
         let line = Line {
             modifier: sample.site.index(),
-            t: milliseconds(trace.steps[sample.step].start + sample.time),
+            t: milliseconds(sample.anecdote.start + sample.time),
             intervened: sample.intervened(),
             after: matches!(sample.answer, Answer::After(_)).then(|| milliseconds(sample.pause())),
             chosen: situation.alternatives[sample.taken()].entity,
@@ -68,9 +89,8 @@ fn encode_trace(trace: &Trace<'_>, samples: &[Sample]) -> io::Result<Vec<u8>> {
         serde_json::to_writer(&mut lines, &line)?;
         lines.push(b'\n');
     }
-    let mut member = GzEncoder::new(Vec::new(), Compression::new(2));
-    let heading =
-        json!({ "map": trace.recording.header.map, "player": trace.player.name, "cues": names });
+    let mut member = GzEncoder::new(Vec::new(), Compression::fast());
+    let heading = json!({ "map": part.map, "player": part.player.name, "cues": names });
     member.write_all(format!("{heading}\n").as_bytes())?;
     member.write_all(&lines)?;
     member.finish()

@@ -4,10 +4,10 @@ use playalike::AnyModel;
 use playalike_learn::contexts::missing_inputs;
 use playalike_quest as quest;
 use playalike_scene::Problem;
-use playalike_scene::recording::{NameRole, Recording, Vocabulary};
+use playalike_scene::recording::{NameRole, Vocabulary};
 
 use crate::console::{Console, Failure};
-use crate::inputs::is_of_quake;
+use crate::shelf::{Label, Shelf};
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Spelling {
@@ -49,11 +49,11 @@ impl Spelling {
     pub fn check_against(
         self,
         model: &AnyModel,
-        recordings: &[Recording],
+        shelf: &Shelf,
         console: &Console,
     ) -> Result<(), Failure> {
         // Its names are known, and one that a recording lacks is a situation that never arose.
-        if is_of_quake(recordings) {
+        if shelf.is_of(playalike_quake::record::GAME) {
             return self.check(
                 model,
                 &playalike_quake::senses::vocabulary(),
@@ -61,32 +61,25 @@ impl Spelling {
                 console,
             );
         }
-        let mut vocabulary = Vocabulary::of(recordings);
-        if recordings.iter().all(|recording| recording.header.game.as_str() == quest::GAME) {
+        let mut vocabulary = shelf.vocabulary();
+        if shelf.is_of(quest::GAME) {
             vocabulary.extend(quest::vocabulary(&quest::Map::shipped()?));
         }
-        let quoted_number = vocabulary
-            .names(NameRole::Word)
-            .into_iter()
-            .filter(|&word| {
-                recordings.iter().all(|recording| recording.header.map.as_str() != word)
-            })
-            .find(|word| word.parse().is_ok_and(f64::is_finite));
-        let holds = |recording: &&Recording| {
-            quoted_number
-                .is_some_and(|word| Vocabulary::of([*recording]).has(NameRole::Word, word.into()))
+        let quoted_number = |label: &Label| {
+            let words = label.vocabulary.names(NameRole::Word).into_iter();
+            let mut words = words.filter(|&word| word != label.map.as_str());
+            Some((words.find(|word| word.parse().is_ok_and(f64::is_finite))?, label.file.clone()))
         };
-        if let Some((word, recording)) = quoted_number.zip(recordings.iter().find(holds)) {
+        if let Some((word, file)) = shelf.labels.iter().find_map(quoted_number) {
             let cause = format!(
                 "an attribute holds \"{word}\" in quotes, which makes it a word that no number compares with"
             );
-            console
-                .warn([Problem::new(recording.name.as_ref(), cause)
-                    .hint("write numbers without quotes")]);
+            console.warn([Problem::new(&file, cause).hint("write numbers without quotes")]);
         }
         self.check(model, &vocabulary, "the recordings", console)?;
         let AnyModel::Contexts(model) = model else { return Ok(()) };
-        let missing = missing_inputs(&model.behavior, recordings);
+        let lacks = |label: &Label| missing_inputs(&model.behavior, &label.file, &label.vocabulary);
+        let missing = Vec::from_iter(shelf.labels.iter().flat_map(lacks));
         if self.allow_unseen || missing.is_empty() {
             console.warn(missing);
             return Ok(());

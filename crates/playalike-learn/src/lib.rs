@@ -2,46 +2,60 @@
 //!
 //! The stages, with plain data between them:
 //!
-//! 1. [`Trace::all`] cuts recordings into steps, one for each action of a player.
+//! 1. [`Traces::new`] cuts recordings into steps, one for each action of a player.
 //! 2. [`adapt`] finds, for each trace alone, the interventions that explain each step.
 //! 3. [`Replayed::new`] merges the modifiers, confirms every step and collects the samples.
 //! 4. [`Replayed::fit`] turns samples into a model, which [`score`] tests on other players.
 //! 5. [`Replayed::fit_movement`] adds the network that works the keys.
+//!
+//! Each stage is a pass over a library of recordings, and keeps only a bounded share of the samples.
 //!
 //! [`contexts`] is the other method, which learns a player's controls.
 //!
 //! This crate is internal to Playalike and may change in any release.
 
 mod adapt;
+mod anecdote;
 pub mod contexts;
 mod deeds;
 mod fit;
 mod ghost;
 mod movement;
 pub mod naming;
+mod part;
 mod physics;
 mod pooling;
 mod predict;
 mod replay;
+mod replayed;
+mod reservoir;
 mod rewrite;
 mod rivals;
+mod sample;
 mod script;
 mod shadow;
 pub mod sketch;
 pub mod statistics;
 mod summary;
 mod trace;
+mod traces;
 
 pub use adapt::{Adaptation, Gap, Options, Reason, Unexplained, adapt, unperformable};
+pub use anecdote::{Anecdote, Sighting};
 pub use fit::Learned;
 pub use movement::NoMovement;
+pub use part::Part;
 pub use physics::estimate_physics;
 pub use predict::{TraceScore, accuracy, score};
-pub use replay::{Explained, Firing, Replayed, Sample, TraceResult, coverage};
+pub use replay::{Explained, Firing, Leftover, TraceResult};
+pub use replayed::{Replayed, adapt_beside_baseline, coverage};
+pub use reservoir::{Occasions, SiteSamples};
 pub use rewrite::with_palette;
+pub use sample::Sample;
 pub use shadow::{Shadow, shadow};
 pub use summary::Summary;
 pub use trace::{Step, Trace};
+pub use traces::{Outline, Traces};
 
 /// Called once for each trace that a stage has finished, from any thread.
 pub type Progress<'a> = &'a (dyn Fn() + Sync);

@@ -1,14 +1,14 @@
 //! Next-action accuracy: from the scene just after an action, the model's likeliest next one.
 
+use playalike_scene::Problem;
 use playalike_tree::choice::{Habits, Situation};
 use playalike_tree::modifiers::{Answer, Form, Mind, Modifier, Occasion, Site};
 use playalike_tree::{Model, Order};
-use rayon::prelude::*;
 
 use crate::adapt::Adapter;
 use crate::ghost::{Ghost, GhostMind};
 use crate::replay::{Keeps, replay};
-use crate::{Progress, Trace, TraceResult};
+use crate::{Progress, TraceResult, Traces};
 
 /// A run of answers that is less likely than this is not followed.
 const NEGLIGIBLE: f64 = 1e-3;
@@ -34,7 +34,11 @@ pub fn accuracy<'a>(scores: impl IntoIterator<Item = &'a TraceScore>) -> f64 {
 
 /// Tests a frozen model. A prediction may use the player's earlier steps, which give the ghost its
 /// state and its habits, and nothing later.
-pub fn score(model: &Model, traces: &[&Trace<'_>], progress: Progress<'_>) -> Vec<TraceScore> {
+pub fn score(
+    model: &Model,
+    traces: &Traces<'_>,
+    progress: Progress<'_>,
+) -> Result<Vec<TraceScore>, Problem> {
     // Waiting is looked through, so the ghost may pause anywhere to keep in step with the player.
     let learned = &model.tree;
     let unlearned =
@@ -43,7 +47,7 @@ pub fn score(model: &Model, traces: &[&Trace<'_>], progress: Progress<'_>) -> Ve
     let tree = learned.armed(learned.sites().map(|(_, site)| *site).chain(pauses));
     let adapter =
         Adapter::new(&tree, model.preset, |site| tree.site_at(site.node, site.modifier).is_some());
-    let score_trace = |&trace: &&Trace<'_>| {
+    traces.map(|_, trace| {
         let mut predictions = Vec::new();
         let coverage =
             replay(&tree, trace, &adapter.adapt(trace), Keeps::Habits, |ghost, habits| {
@@ -54,9 +58,9 @@ pub fn score(model: &Model, traces: &[&Trace<'_>], progress: Progress<'_>) -> Ve
             .zip(&trace.steps)
             .filter(|(guess, step)| **guess == Some(step.order()))
             .count();
+        progress();
         TraceScore { predictions, correct, coverage }
-    };
-    traces.par_iter().with_max_len(1).map(score_trace).inspect(|_| progress()).collect()
+    })
 }
 
 /// Runs the tree once for every run of answers, and sums their probabilities by the action that

@@ -2,59 +2,20 @@
 //! confirms each explanation, and sees the occasions on which a modifier did not intervene, without
 //! which no rate can be learned.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
 
-use playalike_scene::Seconds;
 use playalike_scene::recording::Ending;
+use playalike_scene::{EntityId, Seconds, Symbol};
 use playalike_tree::choice::{Habits, Situation};
 use playalike_tree::modifiers::{Answer, Form, Mind, Modifier, Occasion, SiteId};
-use playalike_tree::{Blackboard, Intent, Movement, NodeId, Preset, Status, Ticked, Tree};
-use rayon::prelude::*;
+use playalike_tree::{Blackboard, Intent, Movement, NodeId, Status, Ticked, Tree};
 
 use crate::ghost::{Ghost, GhostMind};
+use crate::reservoir::Reservoir;
 use crate::rivals::allow_for_rivals;
 use crate::script::{Case, Script};
-use crate::{Adaptation, Options, Progress, Reason, Trace, Unexplained, adapt};
-
-/// One occasion of one modifier, and what the player's play says the answer was.
-#[derive(Clone, Debug)]
-pub struct Sample {
-    pub site: SiteId,
-    /// The index of the step in its trace.
-    pub step: usize,
-    /// The time since the step began.
-    pub time: Seconds,
-    pub situation: Situation,
-    pub answer: Answer,
-    /// What intervened. A joint choice stands for two modifiers, and either or both may have.
-    pub fired: [Option<NodeId>; 2],
-    /// For a rate: how long the child ran under this answer.
-    pub exposure: Seconds,
-    /// For a choice: whether it shows no preference of the player's, and is left out of the fit.
-    pub is_moot: bool,
-}
-
-impl Sample {
-    pub fn intervened(&self) -> bool {
-        self.answer != Answer::AsWritten
-    }
-
-    /// The length of a Delay, which is zero if it did not intervene.
-    pub fn pause(&self) -> Seconds {
-        if let Answer::After(pause) = self.answer { pause } else { Seconds(0.0) }
-    }
-
-    /// The index of the alternative that was taken.
-    pub fn taken(&self) -> usize {
-        let answer =
-            if let Answer::After(_) = self.answer { Answer::Intervene } else { self.answer };
-        self.situation
-            .alternatives
-            .iter()
-            .position(|alternative| alternative.answer == answer)
-            .unwrap_or(0)
-    }
-}
+use crate::{Adaptation, Anecdote, Reason, Sample, Trace, Unexplained};
 
 /// One intervention.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -67,14 +28,14 @@ pub struct Firing {
 pub struct Explained {
     /// Whether the ghost acted after the player, within the grace.
     pub is_late: bool,
-    pub firings: Vec<Firing>,
+    pub firings: Box<[Firing]>,
     pub lead_in: LeadIn,
 }
 
 /// The start of a step, for as long as the tree has no target.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LeadIn {
-    pub moments: usize,
+    pub moments: u32,
     /// Whether the tree then steps aside, rather than stand still.
     pub makes_room: bool,
 }
@@ -82,89 +43,25 @@ pub struct LeadIn {
 #[derive(Clone, Debug)]
 pub struct TraceResult {
     pub steps: Vec<Result<Explained, Unexplained>>,
-    /// From the explained steps alone.
-    pub samples: Vec<Sample>,
+    pub leftovers: Vec<Leftover>,
 }
 
-/// The adapted tree, and what it made of each trace.
-pub struct Replayed<'a> {
-    /// Armed with the modifiers that any trace needed.
-    pub tree: Tree,
-    pub preset: Preset,
-    pub traces: Vec<(&'a Trace<'a>, TraceResult)>,
-}
-
-impl<'a> Replayed<'a> {
-    pub fn new(
-        tree: &Tree,
-        preset: Preset,
-        adapted: &[(&'a Trace<'a>, &Adaptation)],
-        progress: Progress<'_>,
-    ) -> Self {
-        let tree = merge(tree, preset, adapted.iter().map(|&(_, adaptation)| adaptation));
-        let replay = |&(trace, adaptation): &(&'a Trace<'a>, &Adaptation)| {
-            (trace, replay(&tree, trace, adaptation, Keeps::Cues, |_, _| ()))
-        };
-        let traces =
-            adapted.par_iter().with_max_len(1).map(replay).inspect(|_| progress()).collect();
-        Self { tree, preset, traces }
-    }
-
-    /// Each site's samples, with their traces.
-    pub fn samples_by_site(&self) -> Vec<Vec<(&'a Trace<'a>, &Sample)>> {
-        let mut by_site = vec![Vec::new(); self.tree.sites().len()];
-        for (trace, result) in &self.traces {
-            result
-                .samples
-                .iter()
-                .for_each(|sample| by_site[sample.site.index()].push((*trace, sample)));
-        }
-        by_site
-    }
-}
-
-/// What the allowed modifiers make of each trace, when no model is wanted.
-pub fn coverage(
-    tree: &Tree,
-    traces: &[Trace<'_>],
-    options: &Options,
-    progress: Progress<'_>,
-) -> Vec<TraceResult> {
-    let adaptations = adapt(tree, traces, options, progress);
-    let tree = merge(tree, options.preset, adaptations.iter());
-    traces
-        .par_iter()
-        .zip(&adaptations)
-        .map(|(trace, adaptation)| replay(&tree, trace, adaptation, Keeps::Verdicts, |_, _| ()))
-        .collect()
-}
-
-pub(crate) fn merge<'a>(
-    tree: &Tree,
-    preset: Preset,
-    adaptations: impl Iterator<Item = &'a Adaptation>,
-) -> Tree {
-    let cases = adaptations.flat_map(|adaptation| adaptation.0.iter().flatten().flatten());
-    let mut needed: BTreeSet<_> = cases.map(|case| (case.node, case.modifier())).collect();
-    let mut sites = Vec::new();
-    while let Some((node, modifier)) = needed.pop_first() {
-        let joint = tree
-            .joint_site(node)
-            .filter(|site| site.modifier == modifier && preset == Preset::Default);
-        if let Some(partner) = joint.and_then(|site| site.partner()) {
-            needed.remove(&(partner, modifier));
-        }
-        sites.extend(joint.or_else(|| tree.possible_site(node, modifier)));
-    }
-    tree.armed(sites)
+/// A trace's unexplained actions that share a reason, a verb and the node where regression stopped.
+#[derive(Clone, Debug)]
+pub struct Leftover {
+    pub why: Unexplained,
+    pub verb: Symbol,
+    pub count: usize,
+    pub first: Anecdote,
 }
 
 /// How much a replay keeps. Each includes those before it.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Keeps {
+#[derive(Clone, Copy)]
+pub(crate) enum Keeps<'a> {
     Verdicts,
     Habits,
-    Cues,
+    /// Those of the explained steps, as of the trace with this index.
+    Samples(&'a Reservoir, usize),
 }
 
 /// Calls `before_step` when the ghost and its habits know all that the player did before that step.
@@ -172,52 +69,47 @@ pub(crate) fn replay(
     tree: &Tree,
     trace: &Trace<'_>,
     adaptation: &Adaptation,
-    keeps: Keeps,
+    keeps: Keeps<'_>,
     mut before_step: impl FnMut(&mut Ghost<'_>, &mut Habits<'_>),
 ) -> TraceResult {
     let mut ghost = Ghost::new(tree, trace);
     let mut habits = vec![0; Habits::bytes(tree)];
-    let mut result = TraceResult { steps: Vec::new(), samples: Vec::new() };
+    let mut result =
+        TraceResult { steps: Vec::with_capacity(trace.steps.len()), leftovers: Vec::new() };
     let mut situation = Situation::default();
     for (index, (step, explanation)) in trace.steps.iter().zip(&adaptation.0).enumerate() {
         ghost.begin(step);
         before_step(&mut ghost, &mut Habits(&mut habits));
-        let confirm = |cases: &Vec<Case>| {
+        let confirm = |cases: &[Case]| {
             let script =
                 Script { cases, target: step.action.target, interval: trace.interval, moment: 0 };
-            let habits = Habits(&mut habits);
             let mut sampler = Sampler {
                 tree,
                 script,
-                step: index,
-                habits,
+                habits: Habits(&mut habits),
                 situation: &mut situation,
+                noticed: 0..0,
                 keeps,
-                samples: Vec::new(),
+                asked: Vec::new(),
+                firings: Vec::new(),
                 lead_in: LeadIn::default(),
             };
             let acted = ghost.run(NodeId::ROOT, None, &mut sampler);
             if !ghost.matches(acted) {
                 return Err(Unexplained { reason: Reason::NotConfirmed, node: None });
             }
-            let firings = sampler.samples.iter().flat_map(|sample| {
-                sample
-                    .fired
-                    .into_iter()
-                    .flatten()
-                    .map(|node| Firing { node, modifier: tree.site(sample.site).modifier })
-            });
-            let explained = Explained {
+            if let Keeps::Samples(reservoir, trace) = keeps {
+                reservoir.offer(samples(sampler.asked, (trace, index), &mut ghost));
+            }
+            Ok(Explained {
                 is_late: acted.is_some_and(|acted| acted.moment > step.due),
-                firings: firings.collect(),
+                firings: sampler.firings[..].into(),
                 lead_in: sampler.lead_in,
-            };
-            sampler.samples.iter_mut().for_each(|sample| allow_for_rivals(sample, &mut ghost));
-            result.samples.append(&mut sampler.samples);
-            Ok(explained)
+            })
         };
-        let verdict = explanation.as_ref().map_err(|&unexplained| unexplained).and_then(confirm);
-        if verdict.is_err() {
+        let verdict = explanation.as_deref().map_err(|&unexplained| unexplained).and_then(confirm);
+        if let Err(why) = verdict {
+            result.leave_over(why, &mut ghost);
             // The action still counts, but not the answers of a run that did not lead to it.
             Habits(&mut habits).end_step(None);
         }
@@ -229,53 +121,89 @@ pub(crate) fn replay(
     result
 }
 
+impl TraceResult {
+    fn leave_over(&mut self, why: Unexplained, ghost: &mut Ghost<'_>) {
+        let verb = ghost.step.action.verb;
+        match self.leftovers.iter_mut().find(|known| (known.why, known.verb) == (why, verb)) {
+            Some(known) => known.count += 1,
+            None => self.leftovers.push(Leftover { why, verb, count: 1, first: ghost.anecdote() }),
+        }
+    }
+}
+
+/// A sample, as far as it is known while the ghost runs.
+struct Asked {
+    site: SiteId,
+    time: Seconds,
+    situation: Situation,
+    answer: Answer,
+    written_choice: Option<EntityId>,
+    exposure: Seconds,
+}
+
+fn samples(asked: Vec<Asked>, (trace, step): (usize, usize), ghost: &mut Ghost<'_>) -> Vec<Sample> {
+    let anecdote = Arc::new(ghost.anecdote());
+    let sample = |Asked { site, time, situation, answer, written_choice, exposure }| {
+        let mut sample = Sample {
+            site,
+            trace,
+            step,
+            anecdote: anecdote.clone(),
+            written_choice: written_choice.map(|entity| ghost.sighting(entity)),
+            time,
+            situation,
+            answer,
+            exposure,
+            is_moot: false,
+        };
+        allow_for_rivals(&mut sample, ghost);
+        sample
+    };
+    asked.into_iter().map(sample).collect()
+}
+
 struct Sampler<'a> {
     tree: &'a Tree,
     script: Script<'a>,
-    step: usize,
     habits: Habits<'a>,
     situation: &'a mut Situation,
-    keeps: Keeps,
-    samples: Vec<Sample>,
+    noticed: Range<usize>,
+    keeps: Keeps<'a>,
+    asked: Vec<Asked>,
+    firings: Vec<Firing>,
     lead_in: LeadIn,
 }
 
 impl Mind for Sampler<'_> {
     fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
-        let answer = self.script.answer(occasion);
-        if self.keeps != Keeps::Verdicts {
-            self.situation.observe(occasion, &self.habits);
+        let (answer, site) = (self.script.answer(occasion), self.tree.site(occasion.site));
+        let nodes = fired(occasion, answer).into_iter().flatten();
+        self.firings.extend(nodes.map(|node| Firing { node, modifier: site.modifier }));
+        if !matches!(self.keeps, Keeps::Verdicts) {
+            self.situation.observe_again(occasion, &self.habits, &mut self.noticed);
             self.habits.note_answer(occasion, self.situation, answer);
         }
-        self.samples.push(Sample {
-            site: occasion.site,
-            step: self.step,
-            time: self.time(),
-            situation: if self.keeps == Keeps::Cues {
-                self.situation.clone()
-            } else {
-                Situation::default()
-            },
-            answer,
-            fired: fired(occasion, answer),
-            is_moot: false,
-            exposure: if self.tree.site(occasion.site).form == Form::Rate {
-                self.script.interval
-            } else {
-                Seconds(0.0)
-            },
-        });
+        if let Keeps::Samples(..) = self.keeps {
+            self.asked.push(Asked {
+                site: occasion.site,
+                time: self.time(),
+                situation: self.situation.clone(),
+                answer,
+                written_choice: occasion.written_choice().filter(|_| site.form.is_choice()),
+                exposure: if site.form == Form::Rate { self.script.interval } else { Seconds(0.0) },
+            });
+        }
         answer
     }
 
     fn ticked(&mut self, node: NodeId, _: Status) {
         let Some(site) = self.tree.site_at(node, Modifier::RestartCaller) else { return };
         let (now, interval) = (self.time(), self.script.interval);
-        if let Some(sample) = self.samples.iter_mut().rfind(|sample| sample.site == site)
-            && (sample.time + sample.exposure).reached_by(now)
-            && now.reached_by(sample.time + sample.exposure)
+        if let Some(asked) = self.asked.iter_mut().rfind(|asked| asked.site == site)
+            && (asked.time + asked.exposure).reached_by(now)
+            && now.reached_by(asked.time + asked.exposure)
         {
-            sample.exposure = sample.exposure + interval;
+            asked.exposure = asked.exposure + interval;
         }
     }
 }
@@ -288,15 +216,15 @@ impl Sampler<'_> {
 
 impl GhostMind for Sampler<'_> {
     fn begin_moment(&mut self, moment: usize) {
-        self.script.moment = moment;
+        (self.script.moment, self.noticed) = (moment, 0..0);
         self.habits.begin_tick(moment == 0);
     }
 
     fn end_moment(&mut self, _: Blackboard<'_>, ticked: &Ticked) {
         let makes_room = ticked.intent.movement == Movement::Aside && ticked.aim.is_none();
         let stands = ticked.intent == Intent::default() && !ticked.is_held;
-        if self.lead_in.moments == self.script.moment && (makes_room || stands) {
-            self.lead_in = LeadIn { moments: self.script.moment + 1, makes_room };
+        if self.lead_in.moments as usize == self.script.moment && (makes_room || stands) {
+            self.lead_in = LeadIn { moments: self.lead_in.moments + 1, makes_room };
         }
     }
 }

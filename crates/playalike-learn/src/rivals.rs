@@ -15,8 +15,7 @@ use crate::ghost::Ghost;
 pub fn allow_for_rivals(sample: &mut Sample, ghost: &mut Ghost<'_>) {
     let (tree, trace) = (ghost.tree, ghost.trace);
     let site = tree.site(sample.site);
-    // A replay that keeps no cues has no alternatives.
-    if !site.form.is_choice() || sample.situation.alternatives.is_empty() {
+    if !site.form.is_choice() {
         return;
     }
     let sets_off = Seconds(sample.time.0.max(ghost.player_sets_off() as f64 * trace.interval.0));

@@ -7,7 +7,8 @@ use playalike_tree::{NodeId, Order, Preset, Tree};
 
 use crate::adapt::Adapter;
 use crate::ghost::GhostMind;
-use crate::replay::{Keeps, merge, replay};
+use crate::replay::{Keeps, replay};
+use crate::replayed::merge;
 use crate::{Explained, Trace, Unexplained};
 
 pub struct Shadow {

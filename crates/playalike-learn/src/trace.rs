@@ -43,6 +43,8 @@ impl Step<'_> {
 #[derive(Clone, Debug)]
 pub struct Trace<'a> {
     pub recording: &'a Recording,
+    /// The recording's, among those that it came with.
+    pub(crate) place: usize,
     pub player: &'a Player,
     pub steps: Vec<Step<'a>>,
     /// The time between the ghost's ticks.
@@ -52,14 +54,14 @@ pub struct Trace<'a> {
 }
 
 impl<'a> Trace<'a> {
-    /// The traces of all players who acted, in an order that depends on their contents alone.
+    /// The traces of all players who acted.
     pub fn all(
         recordings: &'a [Recording],
         settings: &Settings,
         warnings: &mut Vec<Problem>,
     ) -> Vec<Self> {
         let (mut traces, mut levels) = (Vec::new(), Vec::<Arc<Level>>::new());
-        for recording in recordings {
+        for (place, recording) in recordings.iter().enumerate() {
             let (level, speed) = physics(recording, warnings);
             // Recordings of one map share its routes, which a grid works out as they are asked for.
             let known = levels.iter().find(|known| ***known == level).cloned();
@@ -85,6 +87,7 @@ impl<'a> Trace<'a> {
                 } else {
                     traces.push(Self {
                         recording,
+                        place,
                         player,
                         steps,
                         interval,
@@ -95,13 +98,10 @@ impl<'a> Trace<'a> {
             }
             warnings.extend(sparseness(recording, &traces[first..]));
         }
-        traces.sort_by_cached_key(|trace| {
-            (trace.player.group(), trace.level.map, &trace.player.name, trace.fingerprint())
-        });
         traces
     }
 
-    fn fingerprint(&self) -> u64 {
+    pub(crate) fn fingerprint(&self) -> u64 {
         let mut hasher = FxHasher::default();
         for step in &self.steps {
             (step.action_tick, step.action.verb.as_str(), step.action.target).hash(&mut hasher);

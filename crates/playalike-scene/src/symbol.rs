@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::cmp::Ordering;
 use std::ffi::CStr;
 use std::fmt;
@@ -25,6 +26,8 @@ type Slot = OnceLock<Box<Entry>>;
 const ROOT_BITS: u32 = 10;
 static ROOTS: [Slot; 1 << ROOT_BITS] = [const { Slot::new() }; 1 << ROOT_BITS];
 
+thread_local!(static BYTES_KEPT: Cell<usize> = const { Cell::new(0) });
+
 impl Symbol {
     const EMPTY: Self = Self::hashed("");
 
@@ -33,6 +36,7 @@ impl Symbol {
         let mut symbol = Self::hashed(text);
         loop {
             let entry = symbol.slot().get_or_init(|| {
+                BYTES_KEPT.set(BYTES_KEPT.get() + 2 * size_of::<Entry>() + text.len());
                 let text = format!("{text}\0").into();
                 Box::new(Entry { symbol, text, below: Default::default() })
             });
@@ -50,6 +54,11 @@ impl Symbol {
     /// The symbol's text.
     pub fn as_str(self) -> &'static str {
         self.slot().get().and_then(|entry| entry.text.strip_suffix('\0')).unwrap_or_default()
+    }
+
+    /// About how much memory this thread's new symbols have taken since it last asked.
+    pub(crate) fn take_bytes_kept() -> usize {
+        BYTES_KEPT.take()
     }
 
     /// FNV-1a. Saved agents and imported ids hold these bits, so it must never change.

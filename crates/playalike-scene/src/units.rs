@@ -108,15 +108,27 @@ impl Serialize for Point {
 
 impl<'de> Deserialize<'de> for Point {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let axes = Vec::<f32>::deserialize(deserializer)?;
-        match axes[..] {
-            _ if axes.iter().any(|axis| !axis.is_finite()) => {
-                Err(de::Error::custom("a coordinate is too large"))
+        const SHAPE: &str = "a point is [x, y] or [x, y, z]";
+        struct Axes;
+        impl<'de> de::Visitor<'de> for Axes {
+            type Value = Point;
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("a point, as [x, y] or [x, y, z]")
             }
-            [x, y] => Ok(Self::new(x, y)),
-            [x, y, z] => Ok(Self { x, y, z }),
-            _ => Err(de::Error::custom("a point is [x, y] or [x, y, z]")),
+            fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Point, A::Error> {
+                let (mut axes, mut count) = ([0.0; 3], 0);
+                while let Some(axis) = list.next_element()? {
+                    *axes.get_mut(count).ok_or_else(|| de::Error::custom(SHAPE))? = axis;
+                    count += 1;
+                }
+                match axes {
+                    _ if count < 2 => Err(de::Error::custom(SHAPE)),
+                    [x, y, z] if axes.into_iter().all(f32::is_finite) => Ok(Point { x, y, z }),
+                    _ => Err(de::Error::custom("a coordinate is too large")),
+                }
+            }
         }
+        deserializer.deserialize_seq(Axes)
     }
 }
 

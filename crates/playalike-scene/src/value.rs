@@ -136,7 +136,7 @@ impl<'de> Deserialize<'de> for Value {
 pub struct Attributes(Vec<(Symbol, Value)>);
 
 /// Look-up is linear, so a file may not name more than this many in one object.
-const MAX_ATTRIBUTES: usize = 1024;
+const MAX_ATTRIBUTES: usize = 256;
 
 impl Attributes {
     /// The value with this name, or nothing.
@@ -164,6 +164,10 @@ impl Attributes {
     /// Whether nothing was ever set.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.0.capacity() * size_of::<(Symbol, Value)>()
     }
 }
 

@@ -16,7 +16,8 @@ const FLUSH_INTERVAL: Seconds = Seconds(1.0);
 ///
 /// Name the players first. Then call [`Self::tick`] ten or more times a second, and after it tell
 /// what the players did in that scene. Only what has changed is written. A call that is refused
-/// leaves the recording as it was, so a game may log the error and go on.
+/// leaves the recording as it was, so a game may log the error and go on. Once a write has failed,
+/// as on a full disk, the recording ends there, and opens up to its last whole tick.
 ///
 /// ```
 /// # use playalike::{Entity, EntityId, Level, Pose, Recorder, Scene, Seconds, Source, Terrain};
@@ -42,6 +43,8 @@ pub struct Recorder {
     open: Option<Tick>,
     held: Vec<(EntityId, Attributes)>,
     flushed_at: Seconds,
+    /// A line may be half written, and any that followed it would spoil the file.
+    has_failed: bool,
 }
 
 impl Recorder {
@@ -69,8 +72,18 @@ impl Recorder {
         }
         header.check_physics().map_err(|cause| Error::new(file, cause))?;
         let out = BufWriter::new(File::create_new(file).map_err(cannot_write(file))?);
-        let (scene, roster, held, flushed_at) = Default::default();
-        Ok(Self { file: file.into(), out, header, scene, roster, open: None, held, flushed_at })
+        let (scene, roster, held, flushed_at, has_failed) = Default::default();
+        Ok(Self {
+            file: file.into(),
+            out,
+            header,
+            scene,
+            roster,
+            open: None,
+            held,
+            flushed_at,
+            has_failed,
+        })
     }
 
     /// Names a player, before the first tick. Reports show the name, so use a pseudonym. Players of
@@ -102,6 +115,7 @@ impl Recorder {
         if self.header.players.is_empty() {
             return Err(self.refuse("name a player before the first tick"));
         }
+        self.check_unbroken()?;
         let next = Tick::between(time, &self.scene, scene);
         self.roster.admit(&next).map_err(|cause| self.refuse(cause))?;
         next.apply_to(&mut self.scene);
@@ -114,6 +128,7 @@ impl Recorder {
             self.flushed_at = time;
             written = written.and_then(|()| self.out.flush());
         }
+        self.has_failed = written.is_err();
         written.map_err(cannot_write(&self.file))
     }
 
@@ -167,12 +182,23 @@ impl Recorder {
         if self.open.is_none() {
             return Err(self.refuse("no tick was recorded"));
         }
+        self.check_unbroken()?;
         self.close().map_err(cannot_write(&self.file))?;
         self.roster.check_players(&self.header).map_err(|cause| self.refuse(cause))
     }
 
+    fn check_unbroken(&self) -> Result<(), Error> {
+        match self.has_failed {
+            true => Err(self.refuse("the recording ended when a write to it failed")),
+            false => Ok(()),
+        }
+    }
+
     fn close(&mut self) -> io::Result<()> {
-        self.open.take().map_or(Ok(()), |last| last.write(&mut self.out))?;
+        self.open
+            .take()
+            .filter(|_| !self.has_failed)
+            .map_or(Ok(()), |last| last.write(&mut self.out))?;
         self.out.flush()
     }
 

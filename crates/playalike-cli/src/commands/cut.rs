@@ -7,8 +7,9 @@ use playalike_scene::{Problem, Symbol};
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
+use crate::files;
+use crate::shelf::{Shelf, Tolerance};
 use crate::table::counted;
-use crate::{files, inputs};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,10 +28,13 @@ pub struct Arguments {
     /// The folder for a recording of each episode. No file in it is overwritten
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    #[command(flatten)]
+    tolerance: Tolerance,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
-    let recordings = inputs::recordings(&arguments.recordings, console)?;
+    let shelf = Shelf::open_whole(&arguments.recordings, arguments.tolerance, console)?;
+    let (skipped, recordings) = (shelf.skipped, shelf.of_one_game()?.into_recordings());
     let known = names_in(&recordings);
     let named = |option: &str, name: &String| {
         let name = name.trim();
@@ -76,7 +80,8 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
             arguments.output.display()
         ),
         json: json!({ "episodes": planned.len(), "actions": actions }),
-    })
+    }
+    .skipping(skipped))
 }
 
 fn names_in(recordings: &[Recording]) -> BTreeSet<&'static str> {

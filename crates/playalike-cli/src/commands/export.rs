@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
+use crate::files;
+use crate::shelf::{Shelf, Tolerance};
 use crate::table::counted;
-use crate::{files, inputs};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -21,13 +22,16 @@ pub struct Arguments {
     /// The folder for the tables. No file in it is overwritten
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    #[command(flatten)]
+    tolerance: Tolerance,
 }
 
 pub fn run(
-    Arguments { format: Format::Csv, recordings, output }: &Arguments,
+    Arguments { format: Format::Csv, recordings, output, tolerance }: &Arguments,
     console: &Console,
 ) -> Result<Outcome, Failure> {
-    let recordings = inputs::recordings_of_any_game(recordings, console)?;
+    let shelf = Shelf::open_whole(recordings, *tolerance, console)?;
+    let (skipped, recordings) = (shelf.skipped, shelf.into_recordings());
     let (names, contents): (Vec<_>, Vec<_>) =
         playalike_csv::export(&recordings).into_iter().unzip();
     let planned: Vec<_> = names.iter().map(|name| output.join(name)).zip(contents).collect();
@@ -39,5 +43,6 @@ pub fn run(
         names.join(", ")
     );
     let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();
-    Ok(Outcome { text, json: json!({ "recordings": recordings.len(), "files": paths }) })
+    Ok(Outcome { text, json: json!({ "recordings": recordings.len(), "files": paths }) }
+        .skipping(skipped))
 }

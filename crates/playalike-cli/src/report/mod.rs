@@ -9,10 +9,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use askama::Template;
-use playalike_learn::Trace;
+use playalike_learn::{Part, Traces};
 use playalike_scene::Problem;
-use playalike_scene::recording::{Header, Player, Source};
+use playalike_scene::recording::Source;
 
+use crate::shelf::tell_of_skipped;
 use crate::table::{Table, counted};
 pub use contexts::{ContextsSection, ENOUGH_SECONDS, played_by};
 pub use journeys::JourneyMaps;
@@ -51,13 +52,10 @@ fn rendered(page: &impl Template, file: &Path) -> Result<String, Problem> {
 }
 
 /// Says who `amount` of play came from.
-fn describe_data<'a>(
-    amount: &str,
-    traces: impl Iterator<Item = (&'a Header, &'a Player)> + Clone,
-) -> String {
-    let groups: BTreeSet<_> = traces.clone().map(|(_, player)| player.group()).collect();
-    let maps: BTreeSet<_> = traces.clone().map(|(header, _)| header.map).collect();
-    let who = match traces.clone().filter(|(_, player)| player.source != Source::Person).count() {
+fn describe_data<'a>(amount: &str, traces: impl Iterator<Item = &'a Part> + Clone) -> String {
+    let groups: BTreeSet<_> = traces.clone().map(|part| part.player.group()).collect();
+    let maps: BTreeSet<_> = traces.clone().map(|part| part.map).collect();
+    let who = match traces.clone().filter(|part| part.player.source != Source::Person).count() {
         0 => "all of real people".into(),
         synthetic => format!("{synthetic} of them synthetic"),
     };
@@ -66,22 +64,25 @@ fn describe_data<'a>(
         counted(traces.clone().count(), "trace"),
         counted(groups.len(), "group"),
         counted(maps.len(), "map"),
-        traces.last().map_or("", |(header, _)| header.game.as_str()),
+        traces.last().map_or("", |part| part.game.as_str()),
     )
 }
 
 impl<'a> Report<'a> {
-    pub fn of_one_tree(traces: &[Trace<'_>], section: &'a TreeSection) -> Self {
-        let actions = counted(traces.iter().map(|trace| trace.steps.len()).sum(), "action");
-        let data = describe_data(
-            &actions,
-            traces.iter().map(|trace| (&trace.recording.header, trace.player)),
-        );
+    pub fn of_one_tree(traces: &Traces<'_>, section: &'a TreeSection) -> Self {
+        let actions = counted(traces.outlines().iter().map(|trace| trace.actions).sum(), "action");
+        let data = describe_data(&actions, traces.parts());
         Self { data, trees: vec![section], ..Self::default() }
     }
 
     pub fn of_contexts(section: &'a ContextsSection) -> Self {
         Self { data: section.data.clone(), contexts: Some(section), ..Self::default() }
+    }
+
+    /// Also says how many recordings were left out, if any.
+    pub fn skipping(mut self, skipped: usize) -> Self {
+        self.data.extend(tell_of_skipped(skipped).map(|sentence| format!(" {sentence}")));
+        self
     }
 
     fn title(&self) -> &'static str {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use playalike_learn::statistics::TTest;
-use playalike_learn::{Reason, Summary, Trace, TraceResult};
+use playalike_learn::{Reason, Summary, TraceResult};
 use playalike_quest::{Cast, Map, Session};
 use playalike_scene::recording::{Recording, Source};
 use playalike_scene::{Random, Seconds, Symbol};
@@ -72,13 +72,10 @@ struct LeftOver {
 }
 
 impl Condition {
-    fn new<'a>(
-        results: impl Iterator<Item = (&'a Trace<'a>, &'a TraceResult)> + Clone,
-        map: &Map,
-    ) -> Self {
+    /// Each result comes with its area.
+    fn new<'a>(results: impl Iterator<Item = (usize, &'a TraceResult)> + Clone, map: &Map) -> Self {
         let of_area = |area| {
-            let own =
-                results.clone().filter(move |(trace, _)| area_of(trace.recording, map) == area);
+            let own = results.clone().filter(move |&(own, _)| own == area);
             Summary::of(own.map(|(_, result)| result))
         };
         let by_area: Vec<Summary> = (0..map.areas.len()).map(of_area).collect();
@@ -94,24 +91,19 @@ fn paired(first: &Summary, second: &Summary) -> Option<TTest> {
 }
 
 impl TreeFindings {
-    pub fn new(lesson: &Lesson<'_>, map: &Map) -> Self {
-        let traces = || lesson.replayed.traces.iter().map(|&(trace, _)| trace);
-        let delay_only = Condition::new(traces().zip(&lesson.delay_only), map);
-        let all_modifiers = Condition::new(traces().zip(lesson.results()), map);
+    pub fn new(lesson: &Lesson<'_>, journeys: &[Recording], map: &Map) -> Self {
+        let areas =
+            || lesson.replayed.traces.parts().map(|part| area_of(&journeys[part.recording], map));
+        let delay_only = Condition::new(areas().zip(&lesson.delay_only), map);
+        let all_modifiers = Condition::new(areas().zip(lesson.results()), map);
         let mut interventions = BTreeMap::from(Modifier::ALL.map(|modifier| (modifier, 0)));
         let mut left_over = BTreeMap::new();
-        for (step, verdict) in traces()
-            .flat_map(|trace| &trace.steps)
-            .zip(lesson.results().flat_map(|result| &result.steps))
-        {
-            match verdict {
-                Ok(explained) => explained
-                    .firings
-                    .iter()
-                    .for_each(|firing| *interventions.entry(firing.modifier).or_default() += 1),
-                Err(unexplained) => {
-                    *left_over.entry((unexplained.reason, step.action.verb)).or_default() += 1
-                }
+        for result in lesson.results() {
+            for firing in result.steps.iter().flatten().flat_map(|step| &step.firings) {
+                *interventions.entry(firing.modifier).or_default() += 1;
+            }
+            for left in &result.leftovers {
+                *left_over.entry((left.why.reason, left.verb)).or_default() += left.count;
             }
         }
         let by_area = delay_only.by_area.iter().zip(&all_modifiers.by_area);

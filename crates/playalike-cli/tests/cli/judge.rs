@@ -76,7 +76,7 @@ fn a_script_is_caught_and_the_report_says_by_what() {
     let keys = Vec::from_iter(judged.as_object().unwrap().keys().map(String::as_str));
     assert_eq!(
         keys.join(" "),
-        "agents caught_by controls copying detector maps maps_left_out people reasons spread stalls \
+        "agents caught_by controls copying detector maps maps_left_out people reasons skipped_recordings spread stalls \
          statistics verdict warnings"
     );
 

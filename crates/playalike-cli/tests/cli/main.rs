@@ -2,6 +2,7 @@ mod commands;
 mod contexts;
 mod demo;
 mod dials;
+mod faults;
 mod folder;
 mod judge;
 mod own_game;

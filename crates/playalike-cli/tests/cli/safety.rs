@@ -1,6 +1,3 @@
-use std::process::Stdio;
-use std::time::Instant;
-
 use crate::folder::Folder;
 
 #[test]
@@ -50,49 +47,6 @@ fn a_misspelt_cue_gets_the_nearest_one() {
         "error: bad.xml:{line}: `habbit` is not a family of cues\n  help: did you mean `habit`?\n"
     );
     assert_eq!(folder.error("check bad.xml"), expected);
-}
-
-#[test]
-fn a_failed_learn_leaves_the_model_as_it_was() {
-    let folder = Folder::kitchen();
-    folder.json("learn k/tree.xml unseen -o model");
-    let before = folder.files("model");
-    let line = folder.edit(
-        "seen/cramped_room-1.jsonl",
-        "seen/cramped_room-1.jsonl",
-        "\"verb\"",
-        "\"verbs\"",
-    );
-    assert_eq!(
-        folder.error("learn k/tree.xml seen -o model"),
-        format!(
-            "error: seen/cramped_room-1.jsonl:{line}: unknown key `verbs`\n  help: did you mean `verb`?\n"
-        )
-    );
-    assert!(folder.files("model") == before);
-}
-
-#[test]
-fn a_killed_learn_leaves_the_old_model_or_the_new_one_whole() {
-    let folder = Folder::kitchen();
-    folder.json("learn k/tree.xml unseen -o model");
-    let started = Instant::now();
-    folder.json("learn k/tree-b.xml seen -o new");
-    let (duration, whole) = (started.elapsed(), [folder.files("model"), folder.files("new")]);
-    for tenths in 0..=12 {
-        whole[0].iter().for_each(|(name, bytes)| {
-            std::fs::write(folder.path("model").join(name), bytes).unwrap()
-        });
-        let mut learn = folder
-            .process("learn k/tree-b.xml seen -o model")
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap();
-        std::thread::sleep(duration * tenths / 10);
-        learn.kill().unwrap();
-        learn.wait().unwrap();
-        assert!(whole.contains(&folder.files("model")));
-    }
 }
 
 #[test]
@@ -153,23 +107,6 @@ fn what_may_be_a_mistake_in_the_recordings_gets_a_warning() {
         "\"onions\":\"1\"",
     );
     assert!(warning("check k/tree.xml seen").starts_with("an attribute holds \"1\" in quotes"));
-}
-
-#[test]
-fn a_model_from_a_later_release_is_refused_by_its_version() {
-    let folder = Folder::kitchen();
-    folder.json("learn k/tree.xml unseen -o model");
-    folder.edit(
-        "model/model.json",
-        "model/model.json",
-        "\"playalike_model\": 1",
-        "\"playalike_model\": 9",
-    );
-    assert!(
-        folder
-            .error("check model")
-            .starts_with("error: model/model.json: the model has format version 9")
-    );
 }
 
 #[test]

@@ -10,13 +10,13 @@ mod route;
 mod segments;
 mod unperformable;
 
+use playalike_scene::Problem;
 use playalike_tree::modifiers::{Modifier, Site};
 use playalike_tree::{Preset, Tree};
-use rayon::prelude::*;
 
 use crate::ghost::Ghost;
 use crate::script::Case;
-use crate::{Progress, Trace};
+use crate::{Progress, Trace, Traces};
 use attempt::Attempt;
 pub use reason::{Reason, Unexplained};
 use route::Route;
@@ -38,23 +38,21 @@ impl Options {
 
 /// For each step of one trace, the cases that explain it.
 #[derive(Clone, Debug)]
-pub struct Adaptation(pub(crate) Vec<Result<Vec<Case>, Unexplained>>);
+pub struct Adaptation(pub(crate) Vec<Result<Box<[Case]>, Unexplained>>);
 
 /// Adapts the tree to each trace. Traces do not affect one another, so they run in parallel.
 pub fn adapt(
     tree: &Tree,
-    traces: &[Trace<'_>],
+    traces: &Traces<'_>,
     options: &Options,
     progress: Progress<'_>,
-) -> Vec<Adaptation> {
-    let adapter =
-        Adapter::new(tree, options.preset, |site| options.modifiers.contains(&site.modifier));
-    traces
-        .par_iter()
-        .with_max_len(1)
-        .map(|trace| adapter.adapt(trace))
-        .inspect(|_| progress())
-        .collect()
+) -> Result<Vec<Adaptation>, Problem> {
+    let adapter = Adapter::allowing(tree, options);
+    traces.map(|_, trace| {
+        let adaptation = adapter.adapt(trace);
+        progress();
+        adaptation
+    })
 }
 
 pub(crate) struct Adapter {
@@ -77,6 +75,10 @@ impl Adapter {
         }
     }
 
+    pub fn allowing(tree: &Tree, options: &Options) -> Self {
+        Self::new(tree, options.preset, |site| options.modifiers.contains(&site.modifier))
+    }
+
     pub fn adapt(&self, trace: &Trace<'_>) -> Adaptation {
         let mut ghost = Ghost::new(&self.tree, trace);
         let mut follows_unexplained = false;
@@ -92,7 +94,7 @@ impl Adapter {
             }
             ghost.finish(result.is_ok());
             follows_unexplained = result.is_err();
-            result.map(|()| attempt.fired)
+            result.map(|()| attempt.fired[..].into())
         };
         Adaptation(trace.steps.iter().map(adapt_step).collect())
     }

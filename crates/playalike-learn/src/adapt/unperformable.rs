@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use playalike_scene::Symbol;
-use playalike_scene::recording::Recording;
+use playalike_scene::recording::Library;
+use playalike_scene::{Problem, Symbol};
 use playalike_tree::{Kind, Tree};
 
 use super::Reason;
@@ -19,11 +19,14 @@ pub struct Gap {
 }
 
 /// The commonest first.
-pub fn unperformable(tree: &Tree, recordings: &[Recording]) -> Vec<Gap> {
+pub fn unperformable(tree: &Tree, library: &dyn Library) -> Result<Vec<Gap>, Problem> {
     let mut counts = BTreeMap::new();
-    each_deed(recordings, |deed| {
-        *counts.entry((deed.verb, deed.target.map(|it| it.kind()))).or_insert(0) += 1
-    });
+    library.in_batches(&mut |batch| {
+        each_deed(batch, |deed| {
+            *counts.entry((deed.verb, deed.target.map(|it| it.kind()))).or_insert(0) += 1
+        });
+        Ok(())
+    })?;
     let routes = Route::all(tree);
     let gap = |((verb, kind), count): ((Symbol, Option<Symbol>), usize)| {
         let able = || {
@@ -42,7 +45,7 @@ pub fn unperformable(tree: &Tree, recordings: &[Recording]) -> Vec<Gap> {
     };
     let mut gaps: Vec<Gap> = counts.into_iter().filter_map(gap).collect();
     gaps.sort_by_key(|gap| std::cmp::Reverse(gap.count));
-    gaps
+    Ok(gaps)
 }
 
 /// It may, unless the target comes from Scans alone, and none looks for this kind.

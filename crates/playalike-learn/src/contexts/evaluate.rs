@@ -150,7 +150,7 @@ impl<'a> Predictions<'a> {
 
 /// Each of the model's networks on all that the players did in its context. One that was not worth
 /// keeping is its constant, and one that met no data, then or now, has no result.
-pub fn score(model: &Model, lives: &[Observation<'_>]) -> Vec<Option<Evaluation>> {
+pub fn score(model: &Model, lives: &[Observation]) -> Vec<Option<Evaluation>> {
     let behavior = &model.behavior;
     let one = |((plan, layout), policy): ((_, _), &Option<Policy>)| {
         let episodes = episodes(behavior, plan, layout, lives);

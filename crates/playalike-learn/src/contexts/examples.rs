@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use playalike_context::{Behavior, FOLDS, Layout, NetworkPlan};
+use playalike_context::{Behavior, ContextId, FOLDS, Layout, NetworkPlan};
 use playalike_scene::Random;
 
 use super::Observation;
@@ -18,7 +18,7 @@ const FAIR_SHARE: RangeInclusive<f64> = 0.08..=0.45;
 /// One decision of one life.
 #[derive(Clone, Copy)]
 pub struct Example<'a> {
-    pub life: &'a Observation<'a>,
+    pub life: &'a Observation,
     pub decision: usize,
 }
 
@@ -49,26 +49,22 @@ pub fn episodes<'a>(
     behavior: &Behavior,
     plan: &NetworkPlan,
     layout: &Layout,
-    lives: &'a [Observation<'a>],
+    lives: &'a [Observation],
 ) -> Vec<Episode<'a>> {
-    let in_context = lives
-        .iter()
-        .flat_map(|life| &life.contexts)
-        .filter(|&&context| behavior.plays_in(plan, context))
-        .count();
+    let plays =
+        |row: Option<ContextId>| row.is_some_and(|context| behavior.plays_in(plan, context));
+    let in_context = lives.iter().flat_map(|life| &life.rows).filter(|&&row| plays(row)).count();
     let [shortest, longest] =
         EPISODE_SECONDS.map(|seconds| (seconds / behavior.interval.0).ceil() as usize);
     let longest = (in_context / FEWEST_EPISODES).clamp(shortest, longest);
     let is_usable = |example: &Example<'_>| {
-        behavior.plays_in(plan, example.life.contexts[example.decision])
+        plays(example.life.rows[example.decision])
             && plan.outputs.iter().all(|&output| example.code(output).is_some())
     };
     let mut episodes = Vec::new();
     for life in lives {
         let mut start = 0;
-        let stays = life.contexts.chunk_by(|&first, &second| {
-            behavior.plays_in(plan, first) == behavior.plays_in(plan, second)
-        });
+        let stays = life.rows.chunk_by(|&first, &second| plays(first) == plays(second));
         for stay in stays.flat_map(|stay| stay.chunks(longest)) {
             let decisions = start..start + stay.len();
             start = decisions.end;
@@ -118,7 +114,7 @@ fn without_repeats<'a>(
 /// The episodes to train on, and those held out: whole groups of players where there are enough.
 /// Each `fold` holds out another fifth.
 pub fn split<'a>(episodes: Vec<Episode<'a>>, seed: u64, fold: usize) -> [Vec<Episode<'a>>; 2] {
-    let group = |episode: &Episode<'a>| episode.examples[0].life.player.group();
+    let group = |episode: &Episode<'a>| episode.examples[0].life.part.player.group();
     let groups = Vec::from_iter(episodes.iter().map(group).collect::<BTreeSet<_>>());
     let offset = (Random(seed).below(FOLDS.min(episodes.len())) + fold) % FOLDS;
     let is_of_held_group = |episode: &Episode<'a>| {

@@ -83,7 +83,7 @@ impl Learned {
 /// Calls `progress` once for each network.
 pub fn learn(
     behavior: &Behavior,
-    lives: &[Observation<'_>],
+    lives: &[Observation],
     options: Options,
     progress: Progress<'_>,
 ) -> Result<Learned, Problem> {
@@ -131,22 +131,17 @@ pub fn learn(
     Ok(Learned { networks, numbers, other_files: files })
 }
 
-fn trained_on(lives: &[Observation<'_>]) -> TrainedOn {
-    let groups: BTreeSet<&str> = lives.iter().map(|life| life.player.group()).collect();
+fn trained_on(lives: &[Observation]) -> TrainedOn {
+    let groups: BTreeSet<&str> = lives.iter().map(|life| life.part.player.group()).collect();
     TrainedOn {
-        game: lives.first().map_or("".into(), |life| life.recording.header.game),
-        traces: Observation::traces(lives).len(),
+        game: lives.first().map_or("".into(), |life| life.part.game),
+        traces: Observation::parts(lives).len(),
         actions: lives.iter().map(|life| life.contexts.len()).sum(),
         groups: groups.into_iter().map(String::from).collect(),
     }
 }
 
-fn fit(
-    behavior: &Behavior,
-    plan: &NetworkPlan,
-    lives: &[Observation<'_>],
-    options: Options,
-) -> Fitted {
+fn fit(behavior: &Behavior, plan: &NetworkPlan, lives: &[Observation], options: Options) -> Fitted {
     let layout = Layout::new(behavior, plan, options.preset);
     let episodes = episodes(behavior, plan, &layout, lives);
     let fold = |fold: usize| split(episodes.clone(), options.seed, fold);

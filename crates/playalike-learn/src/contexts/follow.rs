@@ -1,11 +1,14 @@
 //! Follows one player through one recording, a decision at a time.
 
+use std::sync::Arc;
+
 use playalike_context::{Behavior, Encoding, Observer, Output};
-use playalike_scene::recording::{Playback, Player, Recording, Tick};
+use playalike_scene::recording::{Playback, Recording, Tick};
 use playalike_scene::{Level, Problem, Terrain, Value, View};
 
 use super::hands::Hands;
 use super::{Observation, requirements};
+use crate::Part;
 
 /// A tick that is stamped this share of an interval late can still belong to a decision.
 const SLACK: f64 = 0.25;
@@ -21,14 +24,14 @@ pub fn stretches<'t>(
     ticks.chunk_by(move |earlier, later| (later.time - earlier.time).0 <= longest)
 }
 
-/// The player's lives. `source` is the recording, or its reflection.
-pub fn lives<'a>(
+/// Hands over each of the player's lives. `source` is the recording, or its reflection.
+pub fn lives(
     behavior: &Behavior,
-    recording: &'a Recording,
     source: &Recording,
-    player: &'a Player,
-) -> Result<Vec<Observation<'a>>, Problem> {
-    let (header, interval) = (&source.header, behavior.interval.0);
+    part: &Arc<Part>,
+    mut keep: impl FnMut(Observation),
+) -> Result<(), Problem> {
+    let (header, player, interval) = (&source.header, &part.player, behavior.interval.0);
     let level = Level::new(
         header.map,
         header.terrain.clone().unwrap_or(Terrain::Open),
@@ -36,10 +39,9 @@ pub fn lives<'a>(
     );
     let (mut playback, mut hands) =
         (Playback::new(&source.ticks), Hands::new(behavior, source, player.entity));
-    let mut lives = Vec::new();
     for stretch in stretches(behavior, &source.ticks) {
         let (start, end) = (stretch[0].time.0, stretch[stretch.len() - 1].time.0);
-        let mut current: Option<Life<'_, 'a>> = None;
+        let mut current: Option<Life<'_>> = None;
         let times = (0u32..).map(|decision| start + f64::from(decision) * interval);
         // The last tick starts no whole interval.
         for now in times.take_while(|now| now + SLACK * interval < end) {
@@ -47,7 +49,7 @@ pub fn lives<'a>(
             hands.advance(now, SLACK * interval)?;
             for tick in first_new..hands.applied {
                 if source.ticks[tick].remove.contains(&player.entity) {
-                    lives.extend(current.take().map(Life::end));
+                    current.take().map(Life::end).into_iter().for_each(&mut keep);
                 }
                 // What shows a decision may last for a single tick between two of ours.
                 if let Some(life) = current.as_mut().filter(|_| tick + 1 < hands.applied)
@@ -61,28 +63,28 @@ pub fn lives<'a>(
                 let new = || Life {
                     behavior,
                     observer: Observer::new(behavior),
-                    observed: Observation::new(behavior, recording, player),
+                    observed: Observation::new(behavior, part.clone()),
                 };
                 current.get_or_insert_with(new).observe(&view, &hands, now)?;
             }
         }
-        lives.extend(current.map(Life::end));
+        current.map(Life::end).into_iter().for_each(&mut keep);
     }
-    Ok(lives)
+    Ok(())
 }
 
 /// A life that is under way.
-struct Life<'b, 'a> {
-    behavior: &'b Behavior,
+struct Life<'a> {
+    behavior: &'a Behavior,
     observer: Observer,
-    observed: Observation<'a>,
+    observed: Observation,
 }
 
-impl<'a> Life<'_, 'a> {
+impl Life<'_> {
     fn observe(&mut self, view: &View<'_>, hands: &Hands<'_>, now: f64) -> Result<(), Problem> {
         let Self { behavior, observer, observed } = self;
         if let Some((input, value)) = observer.observe(behavior, view, 1) {
-            return Err(requirements::bad_input(behavior, input, value, observed.recording, now));
+            return Err(requirements::bad_input(behavior, input, value, &observed.part.file, now));
         }
         observed.changes.extend(observer.changes());
         observed.contexts.extend(observer.context());
@@ -111,7 +113,7 @@ impl<'a> Life<'_, 'a> {
                 value @ (Value::Entity(_) | Value::Point(_)) => {
                     let cause = format!(
                         "at t = {now:.2} in {}, the decision `{}` is shown as {value}",
-                        self.observed.recording.name, output.name
+                        self.observed.part.file, output.name
                     );
                     return Err(Problem::at(&self.behavior.file, output.line, cause)
                         .hint("`shown_by` must give one of its values, or nothing"));
@@ -122,7 +124,7 @@ impl<'a> Life<'_, 'a> {
         Ok(())
     }
 
-    fn end(mut self) -> Observation<'a> {
+    fn end(mut self) -> Observation {
         for (output, codes) in self.behavior.outputs.iter().zip(&mut self.observed.codes) {
             if let Some(label) = &output.label {
                 look_ahead(

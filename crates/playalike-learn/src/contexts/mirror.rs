@@ -23,13 +23,8 @@ pub enum Compass {
 }
 
 impl Compass {
-    pub fn of(recordings: &[Recording]) -> Self {
-        let changes =
-            recordings.iter().flat_map(|recording| &recording.ticks).flat_map(|tick| &tick.set);
-        match changes
-            .filter_map(|change| change.facing)
-            .fold(0.0, |lowest, facing| facing.0.min(lowest))
-        {
+    pub fn down_to(lowest_facing: f32) -> Self {
+        match lowest_facing {
             0.0.. => Self::UpTo360,
             ..=-180.0 => Self::Signed { half_turn: -180.0 },
             _ => Self::Signed { half_turn: 180.0 },

@@ -4,6 +4,7 @@
 //! 2. [`learn`] cuts each network's patterns from that, trains it, and judges it by a constant.
 //! 3. [`score`] tests a model on other players.
 
+mod census;
 mod evaluate;
 mod examples;
 mod fit;

@@ -5,41 +5,35 @@ use std::path::Path;
 use playalike_context::{Behavior, Encoding, Input, LARGEST_INPUT};
 use playalike_scene::recording::{Player, Recording, Vocabulary};
 use playalike_scene::{Problem, Symbol, Value};
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Observation, follow};
 
 /// Each attribute that a network's input reads and a recording never sets. Such an input would
 /// silently read as zero.
-pub fn missing_inputs(behavior: &Behavior, recordings: &[Recording]) -> Vec<Problem> {
+pub fn missing_inputs(behavior: &Behavior, file: &Path, known: &Vocabulary) -> Vec<Problem> {
     let mut inputs: Vec<&Input> =
         behavior.inputs.iter().filter(|input| !input.columns.is_empty()).collect();
     inputs.sort_by_key(|input| input.formula.line);
-    let lacks = |recording: &Recording| {
-        let mut known = Vocabulary::of([recording]);
-        let mut problems = Vec::new();
-        for (input, (role, name)) in
-            inputs.iter().flat_map(|input| input.formula.fields().map(move |field| (input, field)))
-        {
-            if !known.has(role, name) {
-                known.add(role, name);
-                let place = format!("{}:{}", behavior.file.display(), input.formula.line);
-                let cause = format!(
-                    "it lacks the {} `{name}`, which the input `{}` needs ({place})",
-                    role.noun(),
-                    input.name
-                );
-                problems.push(Problem::new(Path::new(&recording.name), cause));
-            }
+    let (mut told, mut problems) = (FxHashSet::default(), Vec::new());
+    for (input, (role, name)) in
+        inputs.iter().flat_map(|input| input.formula.fields().map(move |field| (input, field)))
+    {
+        if !known.has(role, name) && told.insert((role, name)) {
+            let place = format!("{}:{}", behavior.file.display(), input.formula.line);
+            let cause = format!(
+                "it lacks the {} `{name}`, which the input `{}` needs ({place})",
+                role.noun(),
+                input.name
+            );
+            problems.push(Problem::new(file, cause));
         }
-        problems
-    };
-    recordings.par_iter().flat_map_iter(lacks).collect()
+    }
+    problems
 }
 
 /// The inputs that are nothing throughout, as when an attribute is asked of the wrong entity.
-pub fn empty_inputs(behavior: &Behavior, lives: &[Observation<'_>]) -> Vec<Problem> {
+pub fn empty_inputs(behavior: &Behavior, lives: &[Observation]) -> Vec<Problem> {
     let is_empty = |&(index, input): &(usize, &Input)| {
         !input.columns.is_empty()
             && !lives.is_empty()
@@ -108,7 +102,7 @@ pub fn bad_input(
     behavior: &Behavior,
     input: usize,
     value: Value,
-    recording: &Recording,
+    recording: &str,
     time: f64,
 ) -> Problem {
     let input = &behavior.inputs[input];
@@ -130,7 +124,6 @@ pub fn bad_input(
             "measure it, with exists(), distance() or bearing()",
         ),
     };
-    let cause =
-        format!("the input `{}` {fault}, at t = {time:.2} in {}", input.name, recording.name);
+    let cause = format!("the input `{}` {fault}, at t = {time:.2} in {recording}", input.name);
     Problem::at(&behavior.file, input.formula.line, cause).hint(hint)
 }

@@ -1,11 +1,10 @@
-//! Samples as sparse rows, with a column for each weight.
-
-use std::ops::Range;
+//! Samples as rows, with a column for each weight.
 
 use playalike_tree::choice::{Cue, Family, Group, Measure, Weights};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::packed::{Packed, Row, SparseRow};
 use super::{lbfgs, rounded};
 
 /// Cases are summed in shards of a fixed size and order, so that threads do not change the bits.
@@ -45,76 +44,100 @@ impl Column {
     }
 }
 
+/// Whose weights a row's cues bear on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Bearing {
+    Group(Group),
+    /// The group's, and those of any candidate.
+    Candidate(Group),
+}
+
+/// The one or two columns that a cell bears on. Their weights are added once, and not in each row.
+struct Slot {
+    columns: [Option<usize>; 2],
+    support: u32,
+    squares: f64,
+}
+
 pub struct Rows<'a> {
     may_use: &'a CueFilter<'a>,
-    index: FxHashMap<(Group, Cue), Option<u32>>,
+    column_index: FxHashMap<(Group, Cue), usize>,
     /// In the order of their first use, so that sums do not depend on any hash.
     columns: Vec<Column>,
+    /// For each bearing: its number, and each cue's slot unless it may not be used.
+    slot_index: FxHashMap<Bearing, (usize, FxHashMap<Cue, Option<u32>>)>,
+    slots: Vec<Slot>,
     cells: Vec<(u32, f32)>,
+    rows: Vec<SparseRow>,
 }
 
 pub type CueFilter<'a> = dyn Fn(Cue) -> bool + Sync + 'a;
-pub type Row = Range<usize>;
 
 impl<'a> Rows<'a> {
     pub fn new(may_use: &'a CueFilter<'a>) -> Self {
-        Self { may_use, index: FxHashMap::default(), columns: Vec::new(), cells: Vec::new() }
+        let (column_index, columns, slot_index, slots, cells, rows) = Default::default();
+        Self { may_use, column_index, columns, slot_index, slots, cells, rows }
     }
 
-    /// Adds a row in which each cue bears on its weight in each of the groups.
-    pub fn add(&mut self, groups: &[Group], cues: &[(Cue, f32)]) -> Row {
-        let start = self.cells.len();
-        for &group in groups {
-            for &(cue, amount) in cues.iter().filter(|(_, amount)| *amount != 0.0) {
-                let column = *self.index.entry((group, cue)).or_insert_with(|| {
-                    (self.may_use)(cue).then(|| {
-                        self.columns.push(Column { group, cue, support: 0, squares: 0.0 });
-                        self.columns.len() as u32 - 1
+    pub fn add(&mut self, bearing: Bearing, cues: &[(Cue, f32)]) -> Row {
+        let Self { may_use, column_index, columns, slot_index, slots, cells, rows } = self;
+        let (start, new) = (cells.len(), slot_index.len());
+        let (shape, slot_index) = slot_index.entry(bearing).or_insert((new, FxHashMap::default()));
+        let groups = match bearing {
+            Bearing::Group(group) => [None, Some(group)],
+            Bearing::Candidate(group) => [Some(Group::Any), Some(group)],
+        };
+        for &(cue, amount) in cues.iter().filter(|(_, amount)| *amount != 0.0) {
+            let slot = slot_index.get(&cue).copied().unwrap_or_else(|| {
+                let mut column = |group| {
+                    *column_index.entry((group, cue)).or_insert_with(|| {
+                        columns.push(Column { group, cue, support: 0, squares: 0.0 });
+                        columns.len() - 1
                     })
+                };
+                let slot = may_use(cue).then(|| {
+                    let columns = groups.map(|group| group.map(&mut column));
+                    slots.push(Slot { columns, support: 0, squares: 0.0 });
+                    slots.len() as u32 - 1
                 });
-                if let Some(index) = column {
-                    let column = &mut self.columns[index as usize];
-                    column.support += 1;
-                    column.squares += f64::from(amount) * f64::from(amount);
-                    self.cells.push((index, amount));
-                }
+                slot_index.insert(cue, slot);
+                slot
+            });
+            if let Some(index) = slot {
+                let slot = &mut slots[index as usize];
+                slot.support += 1;
+                slot.squares += f64::from(amount) * f64::from(amount);
+                cells.push((index, amount));
             }
         }
-        start..self.cells.len()
+        rows.push(SparseRow { shape: *shape, cells: start..cells.len() });
+        Row(rows.len() as u32 - 1)
     }
 
-    #[inline]
-    pub fn score(&self, row: &Row, weights: &[f64]) -> f64 {
-        self.cells[row.clone()]
-            .iter()
-            .map(|&(column, amount)| weights[column as usize] * f64::from(amount))
-            .sum()
-    }
-
-    /// Adds what a row gives to the gradient, if the loss has this slope by its score.
-    #[inline]
-    pub fn add_gradient(&self, row: &Row, slope: f64, gradient: &mut [f64]) {
-        for &(column, amount) in &self.cells[row.clone()] {
-            gradient[column as usize] += slope * f64::from(amount);
-        }
-    }
-
-    /// Minimizes the penalties plus the loss of all cases. `loss` is given some of the cases and
-    /// the weights, and adds to a gradient. `curvature` is about its second derivative by a score.
+    /// Minimizes the penalties plus the loss of all cases. `loss` is given the rows, some of the
+    /// cases and the weights, and adds to a gradient. `curvature` is about its second derivative by a score.
     pub fn fit<Case: Sync>(
-        &self,
+        mut self,
         cases: &[Case],
         curvature: f64,
-        loss: impl Fn(&[Case], &[f64], &mut [f64]) -> f64 + Sync,
+        loss: impl Fn(&Packed, &[Case], &[f32], &mut [f32]) -> f64 + Sync,
     ) -> Weights {
-        let penalties: Vec<f64> = self.columns.iter().map(Column::penalty).collect();
+        let packed = Packed::new(&self.rows, &std::mem::take(&mut self.cells), self.slots.len());
+        let mut columns = self.columns;
+        for Slot { columns: own, support, squares } in &self.slots {
+            for &column in own.iter().flatten() {
+                columns[column].support += support;
+                columns[column].squares += squares;
+            }
+        }
+        let penalties: Vec<f64> = columns.iter().map(Column::penalty).collect();
         // The search runs in units in which every weight has a like effect on the loss.
         let unit = |(column, penalty): (&Column, &f64)| {
             let is_kept = column.support >= LEAST_SUPPORT
                 || matches!(column.cue.measure(), Some(Measure::Always | Measure::WrittenChoice));
             if is_kept { 1.0 / (penalty + curvature * column.squares).sqrt() } else { 0.0 }
         };
-        let units: Vec<f64> = self.columns.iter().zip(&penalties).map(unit).collect();
+        let units: Vec<f64> = columns.iter().zip(&penalties).map(unit).collect();
         let mut weights = vec![0.0; units.len()];
         let best = lbfgs::minimize(units.len(), |point, gradient| {
             weights
@@ -122,15 +145,23 @@ impl<'a> Rows<'a> {
                 .zip(point)
                 .zip(&units)
                 .for_each(|((weight, scaled), unit)| *weight = scaled * unit);
+            let mut sums = vec![0.0; packed.width];
+            for (slot, &place) in self.slots.iter().zip(&packed.places) {
+                sums[place] =
+                    slot.columns.iter().flatten().map(|&it| weights[it]).sum::<f64>() as f32;
+            }
             let of_shard = |shard: &[Case]| {
-                let mut part = vec![0.0; weights.len()];
-                (loss(shard, &weights, &mut part), part)
+                let mut part = vec![0.0; sums.len()];
+                (loss(&packed, shard, &sums, &mut part), part)
             };
             let mut total = 0.0;
             gradient.fill(0.0);
             for (loss, part) in cases.par_chunks(SHARD).map(of_shard).collect::<Vec<_>>() {
                 total += loss;
-                gradient.iter_mut().zip(part).for_each(|(slope, part)| *slope += part);
+                for (slot, &place) in self.slots.iter().zip(&packed.places) {
+                    let slope = f64::from(part[place]);
+                    slot.columns.iter().flatten().for_each(|&column| gradient[column] += slope);
+                }
             }
             for (((slope, weight), penalty), unit) in
                 gradient.iter_mut().zip(&weights).zip(&penalties).zip(&units)
@@ -141,7 +172,7 @@ impl<'a> Rows<'a> {
             total
         });
         let mut fitted = Weights::default();
-        for ((column, scaled), unit) in self.columns.iter().zip(best).zip(units) {
+        for ((column, scaled), unit) in columns.iter().zip(best).zip(units) {
             let size = (column.squares / f64::from(column.support)).sqrt();
             if (scaled * unit * size).abs() >= NEGLIGIBLE_EFFECT {
                 fitted.set(column.group, column.cue, rounded(scaled * unit));

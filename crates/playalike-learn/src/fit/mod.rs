@@ -3,6 +3,7 @@
 mod columns;
 mod lbfgs;
 mod naive_bayes;
+mod packed;
 mod pause;
 mod personas;
 mod softmax;
@@ -21,7 +22,8 @@ use rayon::prelude::*;
 
 use crate::rewrite::Rewrite;
 use crate::statistics::quantile;
-use crate::{Replayed, Sample};
+use crate::{Replayed, Sample, SiteSamples};
+pub(crate) use personas::Timing;
 
 /// A model, as its files hold it.
 pub struct Learned {
@@ -53,23 +55,21 @@ impl Replayed<'_> {
         };
         let named: Vec<(Site, String)> = self.tree.sites().map(&mut name).collect();
         // The paper's agents are all alike.
-        let traces =
-            self.traces.iter().map(|&(trace, _)| trace).filter(|_| self.preset == Preset::Default);
-        let traces: Vec<_> = traces.collect();
+        let traces = if self.preset == Preset::Default { self.traces.outlines() } else { &[] };
         let players = Vec::from_iter(
-            traces.iter().map(|trace| trace.player.name.clone()).collect::<BTreeSet<_>>(),
+            traces.iter().map(|trace| trace.part.player.name.clone()).collect::<BTreeSet<_>>(),
         );
-        let entries = named.into_par_iter().zip(self.samples_by_site()).with_max_len(1).map(
-            |((site, id), with_traces)| {
-                let samples: Vec<&Sample> = with_traces.iter().map(|&(_, sample)| sample).collect();
-                let policy = self.policy(site.form, &samples);
-                let leanings = personas::leanings(&policy, site.form, &with_traces, &players);
+        let entries = named.into_par_iter().zip(&self.by_site).with_max_len(1).map(
+            |((site, id), SiteSamples { kept, all })| {
+                let policy = self.policy(site.form, &Vec::from_iter(kept));
+                let leanings =
+                    personas::leanings(&policy, site.form, kept, self.traces.outlines(), &players);
                 Entry {
                     id,
                     calls: self.tree.call_path(site.node),
                     form: site.form,
-                    occasions: samples.len(),
-                    interventions: samples.iter().filter(|sample| sample.intervened()).count(),
+                    occasions: all.count,
+                    interventions: all.interventions,
                     policy: Policy { leanings, ..policy },
                     on_second_thought: None,
                 }
@@ -85,7 +85,7 @@ impl Replayed<'_> {
             trained_on: self.trained_on(),
             stuck_after: self.stuck_after(),
             movement: None,
-            personas: personas::personas(&traces, &players),
+            personas: personas::personas(traces, &self.timings, &players),
             players,
             modifiers,
         };
@@ -132,25 +132,19 @@ impl Replayed<'_> {
 
     /// Longer than 99 in 100 of the players' steps, with the grace to spare.
     fn stuck_after(&self) -> Seconds {
-        let lengths = self.traces.iter().flat_map(|(trace, _)| {
-            trace.steps.iter().map(|step| step.due as f64 * trace.interval.0)
-        });
+        let lengths = self.timings.iter().flat_map(|timing| &timing.seconds).copied();
         Seconds(
             (quantile(lengths.collect(), 0.99).unwrap_or(0.0) + self.tree.settings.grace.0).ceil(),
         )
     }
 
     fn trained_on(&self) -> TrainedOn {
-        let traces = || self.traces.iter().map(|(trace, _)| trace);
+        let groups: BTreeSet<&str> = self.traces.parts().map(|part| part.player.group()).collect();
         TrainedOn {
-            game: traces().next().map_or("".into(), |trace| trace.recording.header.game),
-            traces: self.traces.len(),
-            actions: traces().map(|trace| trace.steps.len()).sum(),
-            groups: traces()
-                .map(|trace| trace.player.group().into())
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .collect(),
+            game: self.traces.parts().next().map_or("".into(), |part| part.game),
+            traces: self.results.len(),
+            actions: self.traces.outlines().iter().map(|trace| trace.actions).sum(),
+            groups: groups.into_iter().map(String::from).collect(),
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use playalike_tree::choice::{Group, Policy, pause_level};
 
-use super::columns::{CueFilter, Rows};
+use super::columns::{Bearing, CueFilter, Rows};
 use super::rounded;
 use crate::Sample;
 
@@ -14,10 +14,12 @@ pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Policy {
     let mut rows = Rows::new(may_use);
     let cases: Vec<_> = samples
         .iter()
-        .map(|sample| (rows.add(&[Group::Intervene], sample.situation.context()), level(sample)))
+        .map(|sample| {
+            (rows.add(Bearing::Group(Group::Intervene), sample.situation.context()), level(sample))
+        })
         .collect();
-    let weights = rows.fit(&cases, 1.0, |cases, weights, gradient| {
-        let loss = |(row, level): &(_, f64)| {
+    let weights = rows.fit(&cases, 1.0, |rows, cases, weights, gradient| {
+        let loss = |&(row, level): &(_, f64)| {
             let error = rows.score(row, weights) - level;
             rows.add_gradient(row, error, gradient);
             error * error / 2.0

@@ -1,21 +1,22 @@
 //! How players differ in what they choose, and in how quick they are.
 
-use playalike_scene::recording::Playback;
-use playalike_scene::{Value, View};
+use playalike_scene::{Seconds, Value};
 use playalike_tree::Persona;
 use playalike_tree::choice::{Group, Policy, pause_level};
 use playalike_tree::modifiers::{Answer, Form};
 
 use super::rounded;
+use crate::ghost::Ghost;
 use crate::pooling::{Evidence, crowd_and_players, crowds, pooled};
 use crate::statistics::{Spread, grouped};
-use crate::{Sample, Trace};
+use crate::{Outline, Sample};
 
 /// What each of the `players` adds to a policy, or nothing if they differ by no more than chance.
 pub fn leanings(
     policy: &Policy,
     form: Form,
-    samples: &[(&Trace<'_>, &Sample)],
+    samples: &[Sample],
+    traces: &[Outline],
     players: &[String],
 ) -> Vec<f32> {
     // One Newton step: the slope of the log likelihood by the leaning, and its curvature.
@@ -23,8 +24,9 @@ pub fn leanings(
     let noise = Spread::of(&Vec::from_iter(policy.quantiles.iter().map(|&one| one.into())))
         .deviation
         .max(0.1);
-    for (trace, sample) in samples.iter().filter(|(_, sample)| !sample.is_moot) {
-        let Ok(player) = players.binary_search(&trace.player.name) else { continue };
+    for sample in samples.iter().filter(|sample| !sample.is_moot) {
+        let name = &traces[sample.trace].part.player.name;
+        let Ok(player) = players.binary_search(name) else { continue };
         let (situation, fired) = (&sample.situation, f64::from(sample.intervened()));
         let [slope, curvature] = if form == Form::Pause {
             let miss = f64::from(pause_level(sample.pause()))
@@ -53,16 +55,16 @@ pub fn leanings(
 }
 
 /// One for each trace, with the crowd's manner.
-pub fn personas(traces: &[&Trace<'_>], players: &[String]) -> Vec<Persona> {
-    let speeds: Vec<Vec<f64>> = traces.iter().map(|trace| log_speeds(trace)).collect();
-    let crowds = crowds(traces.iter().copied());
+pub fn personas(traces: &[Outline], timings: &[Timing], players: &[String]) -> Vec<Persona> {
+    let speeds = Vec::from_iter(timings.iter().map(|timing| &timing.log_speeds));
+    let crowds = crowds(traces);
     let all = crowds
         .iter()
         .zip(&speeds)
         .flat_map(|(crowd, own)| own.iter().map(move |&speed| (crowd, speed)));
     let usual: std::collections::BTreeMap<_, _> =
         grouped(all).into_iter().map(|(crowd, speeds)| (crowd, Spread::of(&speeds))).collect();
-    let evidence = traces.iter().zip(&speeds).zip(&crowds).map(|((&trace, own), crowd)| {
+    let evidence = traces.iter().zip(&speeds).zip(&crowds).map(|((trace, own), crowd)| {
         let of = |crowd: &Spread| Evidence {
             shift: Spread::of(own).mean - crowd.mean,
             weight: own.len() as f64 / (crowd.deviation * crowd.deviation).max(1e-3),
@@ -70,11 +72,10 @@ pub fn personas(traces: &[&Trace<'_>], players: &[String]) -> Vec<Persona> {
         (trace, usual.get(crowd).map(of).unwrap_or_default())
     });
     let mut parties = rustc_hash::FxHashMap::default();
-    let persona = |(trace, pace): (&&Trace<'_>, f64)| {
-        let (key, new) =
-            ((std::ptr::from_ref(trace.recording), trace.player.group().to_owned()), parties.len());
+    let persona = |(Outline { part, .. }, pace): (&Outline, f64)| {
+        let (key, new) = ((part.recording, part.player.group().to_owned()), parties.len());
         Persona {
-            player: players.binary_search(&trace.player.name).unwrap_or(0),
+            player: players.binary_search(&part.player.name).unwrap_or(0),
             party: *parties.entry(key).or_insert(new),
             pace: rounded(pace),
             manner: Default::default(),
@@ -83,16 +84,26 @@ pub fn personas(traces: &[&Trace<'_>], players: &[String]) -> Vec<Persona> {
     traces.iter().zip(crowd_and_players(evidence)).map(persona).collect()
 }
 
-/// For each step, the logarithm of the least time that it could take over the time that it took.
-fn log_speeds(trace: &Trace<'_>) -> Vec<f64> {
-    let mut playback = Playback::new(&trace.recording.ticks);
-    let speed = |step: &crate::Step<'_>| {
-        let view = View::of(trace.player.entity, &trace.level, playback.settle(step.first_tick))?;
-        let walk = (view.path_to(Value::Entity(step.action.target?)) - trace.level.range())
-            .max(0.0)
-            / trace.speed;
+/// How long the steps of one trace took.
+#[derive(Default)]
+pub struct Timing {
+    pub seconds: Vec<f64>,
+    /// The logarithm of the least time that a step could take over the time that it took.
+    log_speeds: Vec<f64>,
+}
+
+impl Timing {
+    /// Adds the step that the ghost has begun.
+    pub fn add(&mut self, ghost: &mut Ghost<'_>) {
+        let (trace, step) = (ghost.trace, ghost.step);
+        self.seconds.push(step.due as f64 * trace.interval.0);
+        let Some(((view, _), target)) = ghost.hindsight(Seconds(0.0)).zip(step.action.target)
+        else {
+            return;
+        };
+        let path = view.path_to(Value::Entity(target));
+        let walk = (path - trace.level.range()).max(0.0) / trace.speed;
         let speed = libm::log((f64::from(walk) / trace.interval.0 + 1.0) / (step.due + 1) as f64);
-        speed.is_finite().then_some(speed)
-    };
-    trace.steps.iter().filter_map(speed).collect()
+        self.log_speeds.extend(speed.is_finite().then_some(speed));
+    }
 }

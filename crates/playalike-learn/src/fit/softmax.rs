@@ -4,7 +4,8 @@
 use playalike_tree::choice::{Alternative, Group, Measure, Weights};
 use rustc_hash::FxHashSet;
 
-use super::columns::{CueFilter, Row, Rows};
+use super::columns::{Bearing, CueFilter, Rows};
+use super::packed::Row;
 use crate::Sample;
 
 /// One sample. Alternatives of one group share the row of the context.
@@ -18,36 +19,39 @@ struct Choice {
 pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Weights {
     let mut rows = Rows::new(may_use);
     let choices: Vec<Choice> = samples.iter().map(|sample| choice(sample, &mut rows)).collect();
-    let mut weights = rows.fit(&choices, 0.05, |choices, weights, gradient| {
+    let mut weights = rows.fit(&choices, 0.05, |rows, choices, weights, gradient| {
         let (mut contexts, mut odds) = (Vec::new(), Vec::new());
         let mut loss = 0.0;
         for choice in choices {
             contexts.clear();
-            contexts.extend(choice.contexts.iter().map(|row| rows.score(row, weights)));
+            contexts.extend(choice.contexts.iter().map(|&row| rows.score(row, weights)));
             odds.clear();
             odds.extend(
                 choice
                     .alternatives
                     .iter()
-                    .map(|(row, context)| rows.score(row, weights) + contexts[*context]),
+                    .map(|&(row, context)| rows.score(row, weights) + contexts[context]),
             );
             let highest = odds.iter().copied().fold(f64::MIN, f64::max);
             loss += highest - odds[choice.taken];
-            odds.iter_mut().for_each(|score| *score = libm::exp(*score - highest));
+            // A gate has two alternatives, so this spares half of its calls.
+            let relative =
+                |score: f64| if score == highest { 1.0 } else { libm::exp(score - highest) };
+            odds.iter_mut().for_each(|score| *score = relative(*score));
             let total: f64 = odds.iter().sum();
             loss += libm::log(total);
             contexts.fill(0.0);
             for (index, ((row, context), odds)) in choice.alternatives.iter().zip(&odds).enumerate()
             {
                 let slope = odds / total - f64::from(index == choice.taken);
-                rows.add_gradient(row, slope, gradient);
+                rows.add_gradient(*row, slope, gradient);
                 contexts[*context] += slope;
             }
             choice
                 .contexts
                 .iter()
                 .zip(&contexts)
-                .for_each(|(row, &slope)| rows.add_gradient(row, slope, gradient));
+                .for_each(|(&row, &slope)| rows.add_gradient(row, slope, gradient));
         }
         loss
     });
@@ -83,13 +87,13 @@ fn choice(sample: &Sample, rows: &mut Rows<'_>) -> Choice {
         let group = alternative.group;
         groups.extend(Some(group).filter(|group| !groups.contains(group)));
         let context = groups.iter().position(|&known| known == group).unwrap_or(0);
-        (rows.add(&[Group::Any, group], situation.cues_of(alternative)), context)
+        (rows.add(Bearing::Candidate(group), situation.cues_of(alternative)), context)
     };
     let alternatives = situation.alternatives.iter().map(alternative).collect();
     // Among alternatives of one group, the context favors none.
     let context = |&group: &Group| {
         let matters = groups.len() > 1 && group != Group::AsWritten;
-        rows.add(&[group], if matters { situation.context() } else { &[] })
+        rows.add(Bearing::Group(group), if matters { situation.context() } else { &[] })
     };
     Choice { contexts: groups.iter().map(context).collect(), alternatives, taken: sample.taken() }
 }

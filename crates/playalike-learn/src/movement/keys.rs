@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use playalike_scene::grid::Heading;
 use playalike_scene::recording::Playback;
-use playalike_scene::{Attributes, Degrees, Point, Pose, Seconds, View};
+use playalike_scene::{Attributes, Degrees, Point, Pose, Seconds, Value, View};
 use playalike_tree::movement::{Gesture, Goal, Ground};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -41,10 +41,13 @@ pub fn beats(trace: &Trace<'_>, interval: Seconds) -> Vec<Beat> {
     let (ticks, actor) = (&trace.recording.ticks, trace.player.entity);
     let (mut playback, mut held, mut beats) =
         (Playback::new(ticks), Attributes::default(), Vec::<Beat>::new());
-    let mut now = ticks[0].time;
+    let (mut now, mut chord) = (ticks[0].time, None);
     for (index, tick) in ticks.iter().enumerate() {
         for controls in tick.controls.iter().filter(|controls| controls.actor == actor) {
             controls.values.iter().for_each(|(name, value)| _ = held.set(name, value));
+            let digest =
+                |(name, value): (_, Value)| FxBuildHasher.hash_one((name, value.to_string()));
+            chord = held.iter().map(digest).reduce(u64::wrapping_add);
         }
         // A tick stands for the decisions that are nearer to it than to the next.
         let until = ticks
@@ -58,11 +61,6 @@ pub fn beats(trace: &Trace<'_>, interval: Seconds) -> Vec<Beat> {
                 if let Some(last) = beats.last_mut() {
                     (last.after, last.acts) = (pose, last.step < step);
                 }
-                let digest = |(name, value): (_, playalike_scene::Value)| {
-                    FxBuildHasher.hash_one((name, value.to_string()))
-                };
-                let chord =
-                    (!held.is_empty()).then(|| held.iter().map(digest).fold(0, u64::wrapping_add));
                 beats.push(Beat {
                     time: now,
                     tick: index,
@@ -107,15 +105,29 @@ enum Meaning {
     Go(Heading),
 }
 
-impl Keymap {
-    pub fn infer<'a>(beats: impl Iterator<Item = &'a Beat>) -> Self {
-        // How often it went each of the four ways, acted, and did nothing.
+/// How often each chord went each of the four ways, acted, and did nothing.
+#[derive(Default)]
+pub struct Chords(FxHashMap<u64, [usize; 6]>);
+
+impl Chords {
+    pub fn of(beats: &[Beat]) -> Self {
         let mut tallies: FxHashMap<u64, [usize; 6]> = FxHashMap::default();
         for beat in beats {
             let effect =
                 if beat.acts { 4 } else { beat.heading().map_or(5, |heading| heading as usize) };
             beat.chord.into_iter().for_each(|chord| tallies.entry(chord).or_default()[effect] += 1);
         }
+        Self(tallies)
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        for (chord, more) in other.0 {
+            let tally = self.0.entry(chord).or_default();
+            tally.iter_mut().zip(more).for_each(|(count, more)| *count += more);
+        }
+    }
+
+    pub fn keymap(self) -> Keymap {
         let meaning = |(chord, tally): (u64, [usize; 6])| {
             let effect = (0..5)
                 .max_by_key(|&effect| tally[effect])
@@ -125,9 +137,11 @@ impl Keymap {
                 Heading::ALL.get(effect).map_or(Meaning::Use, |&heading| Meaning::Go(heading)),
             ))
         };
-        Self(tallies.into_iter().filter_map(meaning).collect())
+        Keymap(self.0.into_iter().filter_map(meaning).collect())
     }
+}
 
+impl Keymap {
     pub fn gesture(
         &self,
         beat: &Beat,

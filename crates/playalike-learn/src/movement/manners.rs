@@ -1,12 +1,13 @@
 //! How each player's hands differ from the crowd's.
 
+use std::collections::BTreeMap;
+
 use playalike_tree::Manner;
 use playalike_tree::movement::{Effect, Gesture};
 
 use super::follow::Moment;
-use crate::Trace;
+use crate::Outline;
 use crate::pooling::{Evidence, crowd_and_players, crowds};
-use crate::statistics::grouped;
 
 /// For each of [`Manner::NAMES`]: the times, and the occasions.
 #[derive(Clone, Copy, Default)]
@@ -44,23 +45,23 @@ fn log_odds([times, chances]: [f64; 2]) -> f64 {
 }
 
 /// Each trace's manner, measured from its crowd's.
-pub fn manners(traces: &[(&Trace<'_>, Counts)]) -> Vec<Manner> {
-    let crowds = crowds(traces.iter().map(|&(trace, _)| trace));
-    let by_crowd = grouped(crowds.iter().zip(traces.iter().map(|(_, counts)| counts)));
+pub fn manners(traces: &[Outline], counts: &[Counts]) -> Vec<Manner> {
+    let crowds = crowds(traces);
     let mut manners = vec![Manner::default(); traces.len()];
     for index in 0..Manner::COUNT {
-        let evidence = traces.iter().zip(&crowds).map(|((trace, counts), crowd)| {
-            let add = |[times, chances]: [f64; 2], more: &&Counts| {
-                [times + more.0[index][0], chances + more.0[index][1]]
-            };
-            let crowd = by_crowd[crowd].iter().fold([0.0; 2], add);
-            let [times, chances] = counts.0[index];
+        let mut by_crowd: BTreeMap<_, [f64; 2]> = BTreeMap::new();
+        for (crowd, Counts(counts)) in crowds.iter().zip(counts) {
+            let [times, chances] = by_crowd.entry(crowd).or_default();
+            (*times, *chances) = (*times + counts[index][0], *chances + counts[index][1]);
+        }
+        let evidence = traces.iter().zip(counts).zip(&crowds).map(|((trace, counts), crowd)| {
+            let (crowd, [times, chances]) = (by_crowd[crowd], counts.0[index]);
             let weight = if chances > 0.0 {
                 (times + 0.5) * (chances - times + 0.5) / (chances + 1.0)
             } else {
                 0.0
             };
-            (*trace, Evidence { shift: log_odds(counts.0[index]) - log_odds(crowd), weight })
+            (trace, Evidence { shift: log_odds(counts.0[index]) - log_odds(crowd), weight })
         });
         for (manner, shift) in manners.iter_mut().zip(crowd_and_players(evidence)) {
             manner.0[index] = crate::fit::rounded(shift);

@@ -8,19 +8,20 @@ mod keys;
 mod manners;
 mod second_thoughts;
 
+use std::sync::{Mutex, PoisonError};
+
 use playalike_net::train::{Patterns, Schedule, train};
 use playalike_net::{Matrix, Network, Scaling};
-use playalike_scene::{Random, Seconds};
+use playalike_scene::{Problem, Random, Seconds};
+use playalike_tree::Manner;
 use playalike_tree::movement::{Gait, GaitNumbers, Ground, Senses};
-use playalike_tree::{Manner, Settings};
-use rayon::prelude::*;
 
 use crate::fit::rounded;
 use crate::statistics::quantile;
 use crate::{Learned, Replayed, Trace, TraceResult};
 use follow::follow;
 use forestalled::mark_forestalled;
-use keys::{Beat, Keymap};
+use keys::{Beat, Chords, Keymap};
 use manners::Counts;
 
 /// On open ground, a decision more often would only repeat the last.
@@ -66,7 +67,7 @@ impl Walk<'_> {
         let (step, explained) =
             (self.trace.steps.get(beat.step)?, self.result.steps[beat.step].as_ref().ok()?);
         let moment = ((beat.time - step.start).0 / self.trace.interval.0).round();
-        let is_leading_in = moment < explained.lead_in.moments as f64 && !beat.acts;
+        let is_leading_in = moment < explained.lead_in.moments.into() && !beat.acts;
         (moment >= 0.0).then_some(is_leading_in.then_some(explained.lead_in.makes_room))
     }
 
@@ -88,53 +89,80 @@ struct Survey {
     /// For each step, in decisions: the longest without progress, and how long its target was shut.
     lost_for: Vec<f64>,
     shut_for: Vec<f64>,
-    /// The decisions on which a walker would have had its tree choose again.
-    news: Vec<Beat>,
+    /// The steps and ticks in which a walker would have had its tree choose again.
+    news: Vec<[usize; 2]>,
 }
 
-impl Replayed<'_> {
-    /// Adds learned movement to what [`Self::fit`] gave, and each persona's manner.
-    pub fn fit_movement(&self, learned: &mut Learned, seed: u64) -> Result<(), NoMovement> {
-        let (first, _) = self.traces.first().ok_or(NoMovement::NoControls)?;
-        let ground = Ground::of(&first.level.terrain);
-        let shortest =
-            if ground == Ground::Grid { 1.0 / f64::from(first.speed) } else { SHORTEST_INTERVAL };
-        let interval = Seconds((first.interval.0.max(shortest) * 1000.0).round() / 1000.0);
-        let walks = self.traces.par_iter().map(|&(trace, ref result)| {
-            let mut beats = keys::beats(trace, interval);
-            if Ground::of(&trace.level.terrain) != ground
+/// The passes over all the traces' decisions.
+struct Walks<'a> {
+    replayed: &'a Replayed<'a>,
+    ground: Ground,
+    interval: Seconds,
+}
+
+impl Walks<'_> {
+    fn map<T: Send>(&self, work: impl Fn(usize, &Walk<'_>) -> T + Sync) -> Result<Vec<T>, Problem> {
+        self.replayed.traces.map(|index, trace| {
+            let mut beats = keys::beats(trace, self.interval);
+            if Ground::of(&trace.level.terrain) != self.ground
                 || beats.iter().all(|beat| beat.chord.is_none())
             {
                 beats.clear();
             }
             // On a grid, second thoughts stand for this.
-            if ground != Ground::Grid {
+            if self.ground != Ground::Grid {
                 mark_forestalled(trace, &mut beats);
             }
-            Walk { trace, result, beats }
-        });
-        let walks: Vec<Walk<'_>> = walks.collect();
-        if walks.iter().all(|walk| walk.beats.is_empty()) {
-            return Err(NoMovement::NoControls);
-        }
-        let keymap = Keymap::infer(walks.iter().flat_map(|walk| &walk.beats));
-        let stride = rounded(f64::from(first.speed) * interval.0);
-        let senses = attention::senses(&walks, &self.tree.settings, ground, stride);
-        let surveys: Vec<Survey> =
-            walks.par_iter().map(|walk| survey(walk, &senses, &keymap)).collect();
-        let counted = walks.iter().zip(&surveys).map(|(walk, survey)| (walk.trace, survey.counts));
-        let manners = manners::manners(&Vec::from_iter(counted));
+            work(index, &Walk { trace, result: &self.replayed.results[index], beats })
+        })
+    }
+
+    /// What the keys mean, and what the network gets to see. None if no trace has controls.
+    fn first_look(&self, stride: f32) -> Result<Option<(Keymap, Senses)>, Problem> {
+        let tallies = Mutex::new((Chords::default(), attention::Tally::default()));
+        let have_beats = self.map(|_, walk| {
+            let (chords, attention) = (Chords::of(&walk.beats), attention::Tally::of(walk));
+            let mut all = tallies.lock().unwrap_or_else(PoisonError::into_inner);
+            // Only a grid's keys are looked up, and elsewhere a mouse makes a new chord on every tick.
+            if self.ground == Ground::Grid {
+                all.0.merge(chords);
+            }
+            all.1.merge(attention);
+            !walk.beats.is_empty()
+        })?;
+        let (chords, attention) = tallies.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let senses = attention.senses(&self.replayed.tree.settings, self.ground, stride);
+        Ok(have_beats.contains(&true).then(|| (chords.keymap(), senses)))
+    }
+}
+
+impl Replayed<'_> {
+    /// Adds learned movement to what [`Self::fit`] gave, and each persona's manner. Or says why not.
+    pub fn fit_movement(
+        &self,
+        learned: &mut Learned,
+        seed: u64,
+    ) -> Result<Option<NoMovement>, Problem> {
+        let traces = self.traces.outlines();
+        let Some(first) = traces.first() else { return Ok(Some(NoMovement::NoControls)) };
+        let ground = first.ground;
+        let shortest =
+            if ground == Ground::Grid { 1.0 / f64::from(first.speed) } else { SHORTEST_INTERVAL };
+        let interval = Seconds((first.interval.0.max(shortest) * 1000.0).round() / 1000.0);
+        let walks = Walks { replayed: self, ground, interval };
+        let Some((keymap, senses)) =
+            walks.first_look(rounded(f64::from(first.speed) * interval.0))?
+        else {
+            return Ok(Some(NoMovement::NoControls));
+        };
+        let surveys = walks.map(|_, walk| survey(walk, &senses, &keymap))?;
+        let manners = manners::manners(traces, &Vec::from_iter(surveys.iter().map(|it| it.counts)));
         let total: usize = surveys.iter().map(|survey| survey.moments).sum();
-        let [mut training, mut held_out] = patterns(
-            &walks,
-            &manners,
-            (&senses, &self.tree.settings),
-            &keymap,
-            MOST_PATTERNS as f64 / total as f64,
-            seed,
-        );
+        let share = MOST_PATTERNS as f64 / total as f64;
+        let [mut training, mut held_out] =
+            patterns(&walks, &manners, &senses, &keymap, share, seed)?;
         if total < FEWEST_PATTERNS || held_out.inputs.rows() == 0 {
-            return Err(NoMovement::TooLittlePlay);
+            return Ok(Some(NoMovement::TooLittlePlay));
         }
 
         let scaling = Scaling::fit(&training.inputs);
@@ -147,9 +175,12 @@ impl Replayed<'_> {
 
         let (loss, constant_loss) =
             (curve.held_out[curve.best], constant_loss(&training.targets, &held_out.targets));
-        let weights = Gait::encode(&scaling, &network)
-            .filter(|_| loss < constant_loss)
-            .ok_or(NoMovement::NoBetterThanConstant)?;
+        let Some(weights) = Gait::encode(&scaling, &network).filter(|_| loss < constant_loss)
+        else {
+            return Ok(Some(NoMovement::NoBetterThanConstant));
+        };
+        let patterns = training.inputs.rows();
+        drop((training, held_out));
 
         let longest = |share, of: fn(&Survey) -> &Vec<f64>| {
             let spells = surveys.iter().flat_map(of).copied().filter(|&decisions| decisions > 0.0);
@@ -163,22 +194,22 @@ impl Replayed<'_> {
             interval,
             lost_after: longest(0.99, |survey| &survey.lost_for),
             longest_wait: longest(0.9, |survey| &survey.shut_for),
-            patterns: training.inputs.rows(),
+            patterns,
             loss: rounded(loss),
             constant_loss: rounded(constant_loss),
             weights_crc32: crc32fast::hash(&weights),
             senses,
         });
         learned.weights = Some(weights);
-        let news: Vec<&[Beat]> = surveys.iter().map(|survey| &survey.news[..]).collect();
-        self.fit_second_thoughts(&news, &mut learned.numbers.modifiers);
+        let news = Vec::from_iter(surveys.iter().map(|survey| &survey.news[..]));
+        self.fit_second_thoughts(&news, &mut learned.numbers.modifiers)?;
         learned
             .numbers
             .personas
             .iter_mut()
             .zip(manners)
             .for_each(|(persona, manner)| persona.manner = manner);
-        Ok(())
+        Ok(None)
     }
 }
 
@@ -188,7 +219,7 @@ fn survey(walk: &Walk<'_>, senses: &Senses, keymap: &Keymap) -> Survey {
     follow(walk, senses, keymap, |moment| {
         survey.counts.add(&moment);
         survey.moments += 1;
-        survey.news.extend(moment.is_news.then_some(*moment.beat));
+        survey.news.extend(moment.is_news.then_some([moment.beat.step, moment.beat.tick]));
         survey.lost_for[moment.beat.step] =
             survey.lost_for[moment.beat.step].max(moment.recent.since_progress.into());
         survey.shut_for[moment.beat.step] +=
@@ -199,24 +230,24 @@ fn survey(walk: &Walk<'_>, senses: &Senses, keymap: &Keymap) -> Survey {
 
 /// Those to train on and those that are held out, from a `share` of the steps.
 fn patterns(
-    walks: &[Walk<'_>],
+    walks: &Walks<'_>,
     manners: &[Manner],
-    (senses, settings): (&Senses, &Settings),
+    senses: &Senses,
     keymap: &Keymap,
     share: f64,
     seed: u64,
-) -> [Patterns; 2] {
+) -> Result<[Patterns; 2], Problem> {
     let (head, width) = (senses.ground.head(), senses.width());
     // Each row is the inputs, and then the index of the gesture.
-    let rows = |(index, (walk, manner)): (usize, (&Walk<'_>, &Manner))| {
+    let rows = walks.map(|index, walk| {
         let (mut rows, mut inputs) = ([Vec::new(), Vec::new()], Vec::new());
         let offset = Random(seed).fork(index as u64).below(HELD_OUT_ONE_IN);
         follow(walk, senses, keymap, |moment| {
             senses.read(
-                (&moment.view, settings),
+                (&moment.view, &walks.replayed.tree.settings),
                 moment.goal.as_ref(),
                 moment.recent,
-                manner,
+                &manners[index],
                 &mut inputs,
             );
             if Random(seed).fork(index as u64).fork(moment.beat.step as u64).unit() < share {
@@ -226,10 +257,9 @@ fn patterns(
                 side.extend(inputs.iter().copied().chain([gesture.unwrap_or(0) as f32]));
             }
         });
-        rows
-    };
-    let rows: Vec<[Vec<f32>; 2]> = walks.par_iter().zip(manners).enumerate().map(rows).collect();
-    [0, 1].map(|side| {
+        rows.map(Vec::into_boxed_slice)
+    })?;
+    Ok([0, 1].map(|side| {
         let mut rows: Vec<&[f32]> =
             rows.iter().flat_map(|rows| rows[side].chunks_exact(width + 1)).collect();
         let mut random = Random(seed);
@@ -240,7 +270,7 @@ fn patterns(
                 f32::from(rows[row][width] == column as f32)
             }),
         }
-    })
+    }))
 }
 
 /// The cross-entropy on `held_out` of making each gesture as often as in `training`.

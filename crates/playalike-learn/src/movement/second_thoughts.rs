@@ -3,63 +3,77 @@
 //! would keep doing what their partner has just done. So the rest of each step is explained again
 //! from each such moment, and the modifiers learn a second policy from that.
 
+use playalike_scene::Problem;
 use playalike_tree::Entry;
 use playalike_tree::choice::Policy;
 use playalike_tree::modifiers::Form;
 use rayon::prelude::*;
 
-use super::keys::Beat;
 use crate::adapt::Adapter;
 use crate::replay::{Keeps, replay};
-use crate::{Replayed, Sample, Step, Trace};
+use crate::reservoir::{MOST_SAMPLE_BYTES, Reservoir};
+use crate::{Replayed, Step, Trace};
 
 /// With fewer, a modifier keeps to its first policy.
 const FEWEST_SAMPLES: usize = 50;
 
 impl Replayed<'_> {
-    /// `news` has the moments of each trace.
-    pub(super) fn fit_second_thoughts(&self, news: &[&[Beat]], entries: &mut [Entry]) {
+    /// `news` has the moments of each trace, as a step and a tick.
+    pub(super) fn fit_second_thoughts(
+        &self,
+        news: &[&[[usize; 2]]],
+        entries: &mut [Entry],
+    ) -> Result<(), Problem> {
         let tree = &self.tree;
         let adapter = Adapter::new(tree, self.preset, |site| {
             tree.site_at(site.node, site.modifier).is_some()
         });
-        let of_trace =
-            self.traces.par_iter().zip(news).with_max_len(1).filter(|(_, news)| !news.is_empty());
-        let samples: Vec<Vec<Sample>> =
-            of_trace.map(|((trace, _), news)| self.samples_from(trace, news, &adapter)).collect();
-        let sites: Vec<_> = tree.sites().collect();
-        entries.par_iter_mut().zip(sites).with_max_len(1).for_each(|(entry, (id, site))| {
-            let mut own: Vec<&Sample> =
-                samples.iter().flatten().filter(|sample| sample.site == id).collect();
-            if own.len() >= FEWEST_SAMPLES && !matches!(site.form, Form::Pause | Form::Rate) {
+        let reservoir = Reservoir::new(tree, MOST_SAMPLE_BYTES);
+        self.traces.map(|index, trace| {
+            if !news[index].is_empty() {
+                self.think_again(trace, news[index], &adapter, Keeps::Samples(&reservoir, index));
+            }
+        })?;
+        let samples = reservoir.finish();
+        let samples = samples.par_iter().zip(&self.by_site);
+        entries.par_iter_mut().zip(samples).with_max_len(1).for_each(|(entry, (second, first))| {
+            if second.kept.len() >= FEWEST_SAMPLES
+                && !matches!(entry.form, Form::Pause | Form::Rate)
+            {
                 // They are few, and only those in which something happened. The first thoughts steady them.
-                let first = self.traces.iter().flat_map(|(_, result)| &result.samples);
-                own.extend(first.filter(|sample| sample.site == id));
+                let both = Vec::from_iter(second.kept.iter().chain(&first.kept));
                 let leanings = entry.policy.leanings.clone();
-                entry.on_second_thought = Some(Policy { leanings, ..self.policy(site.form, &own) });
+                entry.on_second_thought =
+                    Some(Policy { leanings, ..self.policy(entry.form, &both) });
             }
         });
+        Ok(())
     }
 
-    fn samples_from(&self, trace: &Trace<'_>, news: &[Beat], adapter: &Adapter) -> Vec<Sample> {
+    fn think_again(
+        &self,
+        trace: &Trace<'_>,
+        news: &[[usize; 2]],
+        adapter: &Adapter,
+        keeps: Keeps<'_>,
+    ) {
         let mut habits_by_step = Vec::new();
         replay(&self.tree, trace, &adapter.adapt(trace), Keeps::Habits, |_, habits| {
-            habits_by_step.push(habits.0.to_vec())
+            let has_news = news.binary_search_by_key(&habits_by_step.len(), |it| it[0]).is_ok();
+            habits_by_step.push(if has_news { habits.0.to_vec() } else { Vec::new() })
         });
-        let rest = |beat: &Beat| {
-            let (step, ticks) = (trace.steps[beat.step], &trace.recording.ticks);
-            let (first_tick, start) =
-                (beat.tick.min(step.action_tick), ticks[beat.tick.min(step.action_tick)].time);
+        let rest = |&[step, tick]: &[usize; 2]| {
+            let (step, ticks) = (trace.steps[step], &trace.recording.ticks);
+            let first_tick = tick.min(step.action_tick);
+            let start = ticks[first_tick].time;
             let due =
                 ((ticks[step.action_tick].time - start).0 / trace.interval.0).round() as usize;
             Step { is_second_thought: true, follows_failure: false, first_tick, start, due, ..step }
         };
         let rests = Trace { steps: news.iter().map(rest).collect(), ..trace.clone() };
-        let mut habits_then = news.iter().map(|beat| &habits_by_step[beat.step]);
-        let result =
-            replay(&self.tree, &rests, &adapter.adapt(&rests), Keeps::Cues, |_, habits| {
-                habits_then.next().into_iter().for_each(|then| habits.0.copy_from_slice(then));
-            });
-        result.samples
+        let mut habits_then = news.iter().map(|&[step, _]| &habits_by_step[step]);
+        replay(&self.tree, &rests, &adapter.adapt(&rests), keeps, |_, habits| {
+            habits_then.next().into_iter().for_each(|then| habits.0.copy_from_slice(then));
+        });
     }
 }

@@ -1,5 +1,6 @@
 use playalike_learn::contexts::{Observation, missing_inputs};
 use playalike_scene::recording::Recording;
+use playalike_scene::recording::Vocabulary;
 use playalike_scene::{Attributes, Degrees, Random, Value};
 use playalike_tree::Preset;
 
@@ -71,7 +72,7 @@ fn a_respawn_starts_a_new_life() {
     let lives = Observation::all(&behavior(TWO), &recordings, &[], &mut Vec::new()).unwrap();
     let mut lengths: Vec<_> = lives.iter().map(|life| life.contexts.len()).collect();
     lengths.sort_unstable();
-    assert_eq!((lengths, Observation::traces(&lives).len()), (vec![20, 30], 1));
+    assert_eq!((lengths, Observation::parts(&lives).len()), (vec![20, 30], 1));
 }
 
 #[test]
@@ -107,8 +108,9 @@ fn what_cannot_become_a_finite_number_is_named_with_its_time() {
 fn a_recording_that_lacks_an_inputs_attribute_is_named_even_through_a_value() {
     let file = TWO.replace("'1 / self.m'", "'low'\n[values]\nlow = 'self.m < 3'");
     let recording = record(20, INTERVAL, |_| [numbers(&[("n", 0.0)]), numbers(&[("turn", 0.0)])]);
-    let problems: Vec<_> =
-        missing_inputs(&behavior(&file), &[recording]).iter().map(ToString::to_string).collect();
+    let known = Vocabulary::of([&recording]);
+    let problems = missing_inputs(&behavior(&file), recording.name.as_ref(), &known);
+    let problems = Vec::from_iter(problems.iter().map(ToString::to_string));
     assert_eq!(
         problems,
         [

@@ -196,3 +196,16 @@ fn a_shared_network_learns_from_each_context_that_it_plays() {
     let mut pupil = Pupil::new(&learned);
     assert!(rate(&mut pupil, 1.0) > 0.95 && rate(&mut pupil, 0.0) < 0.05);
 }
+
+#[test]
+fn from_more_play_than_memory_holds_a_fair_share_is_kept_with_what_its_delays_reach() {
+    let behavior = behavior(&format!("{FIRE}delays = [3]"));
+    let recordings = [take(60_000, 0.5, |lights, _| lights[lights.len().saturating_sub(4)])];
+    let lives = Observation::within(24_000, &behavior, &recordings, &[], &mut Vec::new()).unwrap();
+    assert_eq!(lives[0].contexts.len(), 60_000);
+    assert!((0.06..0.14).contains(&Observation::share_kept(&lives)));
+    let learned = learn(&behavior, &lives, Options { preset: Preset::Default, seed: 1 }, &|| ());
+    let [fitted] = &learned.unwrap().networks[..] else { panic!("there is one network") };
+    let sides = [&fitted.on_training, &fitted.on_held_out];
+    assert_eq!(sides.map(|side| side.as_ref().unwrap().outputs[0].error), [0.0; 2]);
+}

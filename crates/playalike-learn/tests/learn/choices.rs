@@ -1,6 +1,6 @@
 //! Habits planted in synthetic traces must come back when the learned tree plays by itself.
 
-use playalike_learn::{Trace, accuracy, score};
+use playalike_learn::{Traces, accuracy, score};
 use playalike_scene::recording::Playback;
 use playalike_scene::{EntityId, Level, Random, Seconds, Terrain, View};
 use playalike_tree::{Dial, Dials, Input, Model, Order, Outcome, Preset};
@@ -87,11 +87,8 @@ fn loots_unless_hurt(seed: u64) -> Story {
 
 fn accuracy_on(story: &Story, model: &Model) -> f64 {
     let recordings = [story.recording()];
-    accuracy(&score(
-        model,
-        &[&Trace::all(&recordings, &model.tree.settings, &mut Vec::new())[0]],
-        &|| (),
-    ))
+    let traces = Traces::new(&recordings, &model.tree.settings, &mut Vec::new()).unwrap();
+    accuracy(&score(model, &traces, &|| ()).unwrap())
 }
 
 #[test]
@@ -207,8 +204,8 @@ fn a_prediction_does_not_depend_on_what_comes_later() {
         loots_unless_hurt(1).learn(&tree(&loot_or_attack()), Preset::Default).load(&[]).unwrap();
     let last_prediction = |story: Story| {
         let recordings = [story.recording()];
-        let traces = Trace::all(&recordings, &model.tree.settings, &mut Vec::new());
-        score(&model, &[&traces[0]], &|| ()).remove(0).predictions.pop().unwrap()
+        let traces = Traces::new(&recordings, &model.tree.settings, &mut Vec::new()).unwrap();
+        score(&model, &traces, &|| ()).unwrap().remove(0).predictions.pop().unwrap()
     };
     // The last step starts on tick 300. What happens from tick 301 on must not count.
     let until_then = || loots_unless_hurt(2).set(300, 0, "hurt", false);

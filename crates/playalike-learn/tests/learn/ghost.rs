@@ -14,8 +14,8 @@ fn attack_then_loot() -> playalike_tree::Tree {
 
 /// The only pause in the story, in tenths of a second.
 fn pause(story: &Story, tree: &playalike_tree::Tree) -> f64 {
-    let (result, _) = story.adapt(tree, &Options::new(Preset::Default));
-    let [sample] = &result.samples[..] else { panic!("{} samples", result.samples.len()) };
+    let (.., samples) = story.adapt(tree, &Options::new(Preset::Default));
+    let [sample] = &samples[..] else { panic!("{} samples", samples.len()) };
     (sample.pause().0 * 10.0).round()
 }
 

@@ -1,7 +1,10 @@
 mod choices;
 mod ghost;
 mod modifiers;
+mod properties;
+mod random;
 mod rewriting;
+mod sampling;
 mod shared_world;
 mod standard;
 mod statistics;

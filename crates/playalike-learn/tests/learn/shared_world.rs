@@ -59,16 +59,13 @@ fn nor_has_one_who_leaves_it_at_once_for_what_the_kill_made_more_urgent() {
 
 #[test]
 fn a_player_who_leaves_a_fight_restarts_when_they_set_off() {
-    let (result, _) = two_fights().adapt(&hunter(), &Options::new(Preset::Default));
+    let (.., samples) = two_fights().adapt(&hunter(), &Options::new(Preset::Default));
     assert_eq!(
         two_fights().explain(&hunter())[1],
         "RestartCaller above fight, SetPreference above nearest"
     );
-    let restart = result
-        .samples
-        .iter()
-        .find(|sample| sample.intervened() && sample.exposure.0 > 0.0)
-        .unwrap();
+    let restart =
+        samples.iter().find(|sample| sample.intervened() && sample.exposure.0 > 0.0).unwrap();
     assert!(((restart.time + restart.pause()).0 - 2.0).abs() < 0.11);
 }
 
@@ -77,9 +74,9 @@ fn a_target_that_is_lost_before_the_player_could_reach_it_was_not_passed_over() 
     let wolves =
         Story::new().put(0, 1, "wolf", [3, 0]).put(0, 2, "wolf", [0, 6]).put(0, 3, "wolf", [0, -9]);
     let choice = |story: Story| {
-        let (result, _) =
+        let (.., samples) =
             story.act(30, "attack", 2).adapt(&hunter(), &Options::new(Preset::Default));
-        (result.samples[0].situation.alternatives.len(), result.samples[0].is_moot)
+        (samples[0].situation.alternatives.len(), samples[0].is_moot)
     };
     let set_off = wolves.put(1, 0, "hero", [0, 1]);
     assert_eq!(choice(set_off.clone()), (3, false));

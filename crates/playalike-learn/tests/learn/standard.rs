@@ -89,7 +89,7 @@ fn a_node_that_no_modifier_can_bend_is_named() {
         ),
     ] {
         let tree = tree(&format!("<Sequence>{body}</Sequence>"));
-        let (result, _) =
+        let (result, ..) =
             two_wolves().act(4, "pick", 3).adapt(&tree, &Options::new(Preset::Default));
         let why = result.steps[0].as_ref().unwrap_err();
         assert_eq!(why.reason, Reason::StoppedByNode, "{body}");

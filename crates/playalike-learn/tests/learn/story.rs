@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use playalike_learn::{Learned, Options, Reason, Replayed, Trace, TraceResult, adapt};
+use playalike_learn::{Learned, Options, Reason, Replayed, Sample, TraceResult, Traces, adapt};
 use playalike_scene::recording::Recording;
 use playalike_tree::modifiers::Modifier;
 use playalike_tree::{Preset, Tree};
@@ -68,13 +68,17 @@ impl Story {
         Recording::read(Path::new("story.jsonl"), text.as_bytes(), &mut Vec::new()).unwrap()
     }
 
-    pub fn adapt(&self, tree: &Tree, options: &Options) -> (TraceResult, Learned) {
+    /// With the samples, step by step.
+    pub fn adapt(&self, tree: &Tree, options: &Options) -> (TraceResult, Learned, Vec<Sample>) {
         let recordings = [self.recording()];
-        let traces = Trace::all(&recordings, &tree.settings, &mut Vec::new());
-        let adaptations = adapt(tree, &traces, options, &|| ());
+        let traces = Traces::new(&recordings, &tree.settings, &mut Vec::new()).unwrap();
+        let adaptations = adapt(tree, &traces, options, &|| ()).unwrap();
         let replayed =
-            Replayed::new(tree, options.preset, &[(&traces[0], &adaptations[0])], &|| ());
-        (replayed.traces[0].1.clone(), replayed.fit())
+            Replayed::new(tree, options.preset, &traces, &[&adaptations[0]], &|| ()).unwrap();
+        let mut samples =
+            Vec::from_iter(replayed.by_site.iter().flat_map(|site| site.kept.clone()));
+        samples.sort_by_key(|sample| sample.step);
+        (replayed.results[0].clone(), replayed.fit(), samples)
     }
 
     pub fn learn(&self, tree: &Tree, preset: Preset) -> Learned {

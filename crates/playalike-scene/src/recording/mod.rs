@@ -2,6 +2,7 @@
 
 mod changes;
 mod episodes;
+mod library;
 mod playback;
 mod read;
 mod roster;
@@ -11,6 +12,7 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 pub use episodes::Episode;
+pub use library::{BatchVisitor, Library};
 pub use playback::Playback;
 pub use read::is_recording;
 pub use roster::{MAX_DURATION, Roster};
@@ -163,6 +165,29 @@ pub struct Event {
     pub actor: Option<EntityId>,
     #[serde(default, skip_serializing_if = "Attributes::is_empty")]
     pub args: Attributes,
+}
+
+impl Tick {
+    /// About how much memory it takes in a recording.
+    pub fn weight(&self) -> usize {
+        /// What an allocator keeps beside each block.
+        const OVERHEAD: usize = 16;
+        let block = |bytes: usize| if bytes == 0 { 0 } else { bytes + OVERHEAD };
+        let Self { remove, set, actions, controls, events, .. } = self;
+        let lists = [
+            size_of_val(&**remove),
+            size_of_val(&**set),
+            size_of_val(&**actions),
+            size_of_val(&**controls),
+            size_of_val(&**events),
+        ];
+        let values = (set.iter().map(|change| &change.attributes))
+            .chain(actions.iter().map(|action| &action.args))
+            .chain(controls.iter().map(|controls| &controls.values))
+            .chain(events.iter().map(|event| &event.args));
+        size_of::<Self>()
+            + lists.into_iter().chain(values.map(Attributes::bytes)).map(block).sum::<usize>()
+    }
 }
 
 impl Recording {

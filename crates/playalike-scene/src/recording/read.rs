@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::{Header, Recording, Roster, Tick, VERSION};
-use crate::{Problem, text};
+use crate::{Problem, Symbol, text};
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
-const MAX_TEXT_BYTES: usize = 1 << 30;
+const MAX_TEXT_BYTES: usize = 512 << 20;
+const MAX_LINES: usize = 8_000_000;
 
 /// Whether the file's name ends in `.jsonl` or `.jsonl.gz`.
 pub fn is_recording(file: &Path) -> bool {
@@ -46,9 +47,10 @@ impl Recording {
         let mut lines = Lines::new(file, text::decoded(bytes));
         let first = lines.first()?;
         let header_line = first.number;
-        let header = read_header(file, &first)?;
+        let mut header = read_header(file, &first)?;
         let mut ticks: Vec<Tick> = Vec::new();
         let mut roster = Roster::default();
+        Symbol::take_bytes_kept();
         while let Some(line) = lines.next()? {
             let tick: Tick = match serde_json::from_str(line.text) {
                 Ok(tick) => tick,
@@ -58,18 +60,27 @@ impl Recording {
                 }
                 Err(error) => return Err(bad_tick(file, &line, &error)),
             };
-            roster.admit(&tick).map_err(|cause| Problem::at(file, line.number, cause))?;
+            let admitted = roster.add_weight(Symbol::take_bytes_kept()).and(roster.admit(&tick));
+            admitted.map_err(|cause| Problem::at(file, line.number, cause))?;
             ticks.push(tick);
         }
         if ticks.is_empty() {
             return Err(Problem::at(file, header_line, "no tick follows the header"));
         }
-        roster.check_players(&header).map_err(|cause| Problem::at(file, header_line, cause))?;
+        // A game may have crashed before one of them came in.
+        if let Err(cause) = roster.check_players(&header) {
+            header.players.retain(|player| roster.has_met(player.entity));
+            if header.players.is_empty() {
+                return Err(Problem::at(file, header_line, cause));
+            }
+            warnings.push(Problem::at(file, header_line, cause + ", and is left out"));
+        }
         if lines.is_cut_off {
             let cause =
                 format!("the recording is cut off here; its {} whole ticks are used", ticks.len());
             warnings.push(Problem::at(file, lines.number, cause));
         }
+        ticks.shrink_to_fit();
         Ok(Self { name: file.display().to_string(), header, ticks })
     }
 }
@@ -172,13 +183,25 @@ impl<'a, R: Read> Lines<'a, R> {
                 }
                 Err(error) => return fault(&format!("cannot be read: {error}")),
             }
-            if self.bytes_read > MAX_TEXT_BYTES {
-                return fault("the recording is over the limit of 1 GB of text");
+            if self.bytes_read > MAX_TEXT_BYTES || self.number > MAX_LINES {
+                return fault("the recording is over the limit of 512 MB or 8 million lines");
             }
         }
-        let text = str::from_utf8(self.buffer.trim_ascii_end()).map_err(|_| {
-            Problem::at(self.file, self.number, text::NOT_TEXT).hint(text::NOT_TEXT_HINT)
-        })?;
-        Ok(Some(Line { number: self.number, text, is_whole: self.buffer.ends_with(b"\n") }))
+        let is_whole = self.buffer.ends_with(b"\n");
+        // After a power cut, a file may end in zeros.
+        while self.buffer.pop_if(|byte| *byte == 0).is_some() {
+            self.is_cut_off = true;
+        }
+        match str::from_utf8(self.buffer.trim_ascii_end()) {
+            Ok("") => Ok(None),
+            Ok(text) => Ok(Some(Line { number: self.number, text, is_whole })),
+            Err(error) if error.error_len().is_none() && !is_whole => {
+                self.is_cut_off = true;
+                Ok(None)
+            }
+            Err(_) => {
+                Err(Problem::at(self.file, self.number, text::NOT_TEXT).hint(text::NOT_TEXT_HINT))
+            }
+        }
     }
 }

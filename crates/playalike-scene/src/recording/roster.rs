@@ -4,9 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::{Change, Header, Tick};
 use crate::expr::Field;
-use crate::{EntityId, Seconds};
+use crate::{EntityId, Seconds, Symbol};
 
 const MAX_ENTITIES: usize = 100_000;
+const MAX_ATTRIBUTE_NAMES: usize = 1024;
+/// Of a recording in memory. That is an hour at 60 Hz in which 50 entities move on every tick.
+const MAX_MEGABYTES: usize = 640;
 pub const MAX_DURATION: Seconds = Seconds(24.0 * 3600.0);
 
 impl Header {
@@ -27,6 +30,8 @@ impl Header {
 pub struct Roster {
     now: FxHashSet<EntityId>,
     ever: FxHashSet<EntityId>,
+    attributes: FxHashSet<Symbol>,
+    weight: usize,
     /// Of the first tick and the latest.
     times: Option<(Seconds, Seconds)>,
 }
@@ -35,7 +40,9 @@ impl Roster {
     /// Takes in the next tick. One whose time or values are at fault changes nothing.
     pub fn admit(&mut self, tick: &Tick) -> Result<(), String> {
         self.check_time(tick)?;
-        tick.set.iter().try_for_each(check_values)?;
+        tick.set.iter().try_for_each(|change| self.check_values(change))?;
+        // A growing list of ticks has room for up to twice as many.
+        self.add_weight(tick.weight() + size_of::<Tick>())?;
         self.times = Some((self.times.map_or(tick.time, |(first, _)| first), tick.time));
         if let Some(id) = tick.remove.iter().find(|id| !self.now.remove(id)) {
             return Err(format!("entity {id} is removed, but is not in the scene"));
@@ -63,14 +70,29 @@ impl Roster {
         }
     }
 
+    pub(super) fn add_weight(&mut self, bytes: usize) -> Result<(), String> {
+        if self.weight + bytes > MAX_MEGABYTES << 20 {
+            return Err(format!(
+                "the recording is over the limit of {MAX_MEGABYTES} MB in memory; \
+                 split it, or record fewer ticks a second"
+            ));
+        }
+        self.weight += bytes;
+        Ok(())
+    }
+
     /// Whether it has taken in no tick.
     pub fn is_empty(&self) -> bool {
         self.times.is_none()
     }
 
+    pub(super) fn has_met(&self, entity: EntityId) -> bool {
+        self.ever.contains(&entity)
+    }
+
     /// After the last tick.
     pub fn check_players(&self, header: &Header) -> Result<(), String> {
-        match header.players.iter().find(|player| !self.ever.contains(&player.entity)) {
+        match header.players.iter().find(|player| !self.has_met(player.entity)) {
             Some(absent) => {
                 Err(format!("`{}` plays entity {}, which no tick sets", absent.name, absent.entity))
             }
@@ -96,20 +118,32 @@ impl Roster {
             None => Ok(()),
         }
     }
-}
 
-fn check_values(Change { id, position, facing, attributes, .. }: &Change) -> Result<(), String> {
-    if facing.is_some_and(|facing| !facing.0.is_finite()) {
-        return Err(format!("the `facing` of entity {id} is too large"));
-    }
-    let points = attributes.iter().filter_map(|(_, value)| value.point());
-    if !position.iter().copied().chain(points).all(|point| point.is_finite()) {
-        return Err(format!("a coordinate of entity {id} is not finite"));
-    }
-    match attributes.iter().find(|(name, _)| Field::is_built_in(*name)) {
-        Some((name, _)) => {
-            Err(format!("every entity has `{name}` already; give the attribute another name"))
+    fn check_values(&mut self, change: &Change) -> Result<(), String> {
+        let Change { id, position, facing, attributes, .. } = change;
+        if facing.is_some_and(|facing| !facing.0.is_finite()) {
+            return Err(format!("the `facing` of entity {id} is too large"));
         }
-        None => Ok(()),
+        let points = attributes.iter().filter_map(|(_, value)| value.point());
+        if !position.iter().copied().chain(points).all(|point| point.is_finite()) {
+            return Err(format!("a coordinate of entity {id} is not finite"));
+        }
+        for (name, _) in attributes.iter() {
+            if self.attributes.contains(&name) {
+                continue;
+            }
+            if Field::is_built_in(name) {
+                return Err(format!(
+                    "every entity has `{name}` already; give the attribute another name"
+                ));
+            }
+            if self.attributes.len() == MAX_ATTRIBUTE_NAMES {
+                return Err(format!(
+                    "`{name}` is over the limit of {MAX_ATTRIBUTE_NAMES} names of attributes"
+                ));
+            }
+            self.attributes.insert(name);
+        }
+        Ok(())
     }
 }

@@ -150,3 +150,11 @@ fn playback_goes_back_to_exactly_what_was() {
         assert_eq!(wolf_at(tick), story[tick], "tick {tick}");
     }
 }
+
+#[test]
+fn a_player_who_never_comes_in_is_left_out_if_another_does() {
+    let late = r#""players":[{"entity":99,"name":"late","source":"person"},"#;
+    let (recording, warnings) = read(example().replace(r#""players":["#, late)).unwrap();
+    assert_eq!(recording, read(example()).unwrap().0);
+    assert_eq!(warnings[0].cause, "`late` plays entity 99, which no tick sets, and is left out");
+}

@@ -3,7 +3,7 @@ use std::path::Path;
 use playalike::{Agent, EntityId, Level, Model, Outcome, Seconds};
 use playalike_context::Behavior;
 use playalike_kitchen::{CONTEXTS, Key, ROUTINES, TREES, embedded_trials, layouts, play};
-use playalike_learn::{Options, Replayed, Step, Trace, adapt, contexts, coverage};
+use playalike_learn::{Options, Replayed, Step, Trace, Traces, adapt, contexts, coverage};
 use playalike_scene::recording::{Playback, Recording, Source};
 use playalike_scene::{Folder, Random};
 use playalike_tree::{Preset, Tree};
@@ -48,9 +48,10 @@ fn a_trace_made_by_the_tree_itself_needs_no_modifier() {
         let trial = play(&as_written(text), &layout, "1".into(), Random(1)).trial;
         let (tree, recordings) = (tree(text), [trial.record(Source::Script)]);
         let traces = Trace::all(&recordings, &tree.settings, &mut Vec::new());
-        for (trace, result) in
-            traces.iter().zip(coverage(&tree, &traces, &Options::new(Preset::Default), &|| ()))
-        {
+        let all = Traces::new(&recordings, &tree.settings, &mut Vec::new()).unwrap();
+        let results = coverage(&tree, &all, &Options::new(Preset::Default), &|| ()).unwrap();
+        for (part, result) in all.parts().zip(results) {
+            let trace = traces.iter().find(|trace| *trace.player == part.player).unwrap();
             let seat = trace.player.entity.0 as usize;
             let was_refused = |step: &Step<'_>| {
                 trial.keys[step.first_tick..step.action_tick]
@@ -78,16 +79,12 @@ fn a_trace_made_by_the_tree_itself_needs_no_modifier() {
 
 fn learned_tree(recordings: &[Recording]) -> Model {
     let tree = tree(TREES[0].1);
-    let traces = Trace::all(recordings, &tree.settings, &mut Vec::new());
-    let adaptations = adapt(&tree, &traces, &Options::new(Preset::Default), &|| ());
-    let replayed = Replayed::new(
-        &tree,
-        Preset::Default,
-        &Vec::from_iter(traces.iter().zip(&adaptations)),
-        &|| (),
-    );
+    let traces = Traces::new(&recordings, &tree.settings, &mut Vec::new()).unwrap();
+    let adaptations = adapt(&tree, &traces, &Options::new(Preset::Default), &|| ()).unwrap();
+    let each = Vec::from_iter(&adaptations);
+    let replayed = Replayed::new(&tree, Preset::Default, &traces, &each, &|| ()).unwrap();
     let mut learned = replayed.fit();
-    replayed.fit_movement(&mut learned, 1).unwrap();
+    assert_eq!(replayed.fit_movement(&mut learned, 1).unwrap(), None);
     let numbers = serde_json::to_vec(&learned.numbers).unwrap();
     let files = [
         ("tree.xml", learned.tree_xml.as_bytes()),
@@ -100,7 +97,7 @@ fn learned_tree(recordings: &[Recording]) -> Model {
 fn learned_contexts(recordings: &[Recording]) -> Model {
     let files = [("contexts.toml", CONTEXTS.as_bytes()), ("tree.xml", TREES[0].1.as_bytes())];
     let behavior = Behavior::read(Folder::Memory(&files), "contexts.toml", &[]).unwrap();
-    let lives = contexts::Observation::all(&behavior, recordings, &[], &mut Vec::new()).unwrap();
+    let lives = contexts::Observation::all(&behavior, &recordings, &[], &mut Vec::new()).unwrap();
     let options = contexts::Options { preset: Preset::Default, seed: 1 };
     let learned = contexts::learn(&behavior, &lives, options, &|| ()).unwrap();
     let files = learned.files();

@@ -1,17 +1,19 @@
 //! What would stay unexplained whatever is learned: actions that no leaf can perform.
 
 use playalike_learn::{Reason, unperformable};
-use playalike_scene::recording::{NameRole, Recording, Vocabulary};
+use playalike_scene::Problem;
+use playalike_scene::recording::NameRole;
 use playalike_tree::Tree;
 use serde_json::{Value, json};
 
 use super::listed;
 use crate::console::Outcome;
+use crate::shelf::Shelf;
 use crate::table::{counted, percent};
 
-pub fn describe(tree: &Tree, recordings: &[Recording]) -> Outcome {
-    let (gaps, vocabulary) = (unperformable(tree, recordings), Vocabulary::of(recordings));
-    let total: usize = recordings.iter().map(Recording::action_count).sum();
+pub fn describe(tree: &Tree, shelf: &Shelf) -> Result<Outcome, Problem> {
+    let (gaps, vocabulary) = (unperformable(tree, shelf)?, shelf.vocabulary());
+    let total: usize = shelf.labels.iter().map(|label| label.actions).sum();
     let lost: usize = gaps.iter().map(|gap| gap.count).sum();
     let mut text = match lost {
         0 => format!("  it has a leaf for each of the players' {}\n", counted(total, "action")),
@@ -39,8 +41,8 @@ pub fn describe(tree: &Tree, recordings: &[Recording]) -> Outcome {
         text += &format!("  attributes that the recordings lack: {}\n", listed(&missing));
     }
     let gaps = gaps.iter().map(|gap| json!({ "verb": gap.verb, "kind": gap.kind, "count": gap.count, "reason": gap.reason }));
-    Outcome {
+    Ok(Outcome {
         text,
         json: json!({ "unperformable": gaps.collect::<Value>(), "missing_attributes": missing }),
-    }
+    })
 }

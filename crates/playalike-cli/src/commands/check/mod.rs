@@ -18,6 +18,7 @@ use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
 use crate::inputs;
+use crate::shelf::{Shelf, Tolerance};
 use crate::spelling::Spelling;
 
 #[derive(clap::Args)]
@@ -42,20 +43,19 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     let (worlds, behaviors): (Vec<_>, Vec<_>) =
         behaviors.into_iter().partition(|path| inputs::is_world(path));
     let mut problems = Vec::new();
-    let recordings = inputs::recordings_of_any_game(&recording_paths, console).unwrap_or_else(
-        |Failure(found)| {
-            problems = found;
-            Vec::new()
-        },
-    );
+    let opened = Shelf::open(&recording_paths, Tolerance::default(), console);
+    let recordings = opened.unwrap_or_else(|Failure(found)| {
+        problems = found;
+        Shelf::default()
+    });
     let (mut text, mut described) = (String::new(), Vec::new());
     for path in &behaviors {
         let check = |model: AnyModel| {
-            if !recordings.is_empty() {
+            if !recordings.labels.is_empty() {
                 arguments.spelling.check_against(&model, &recordings, console)?;
             }
             match &model {
-                AnyModel::Tree(model) => Ok(tree::describe(path, model, &recordings, console)),
+                AnyModel::Tree(model) => Ok(tree::describe(path, model, &recordings, console)?),
                 AnyModel::Contexts(model) => {
                     // Only following the players shows whether each input is a finite number.
                     inputs::lives(&recordings, &model.behavior, &model.behavior.mirrors, console)?;
@@ -94,7 +94,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         return Err(Failure(problems));
     }
     let mut json = json!({ "behaviors": described, "demos": demos, "recordings": null });
-    if !recordings.is_empty() {
+    if !recordings.labels.is_empty() {
         let outcome = recordings::describe(&recordings);
         text += &outcome.text;
         json["recordings"] = outcome.json;

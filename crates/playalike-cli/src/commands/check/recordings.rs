@@ -1,30 +1,31 @@
 use std::collections::BTreeSet;
 
 use playalike_scene::Symbol;
-use playalike_scene::recording::{NameRole, Recording, Source, Vocabulary};
+use playalike_scene::recording::{NameRole, Source};
 use serde_json::json;
 
 use super::listed;
 use crate::console::Outcome;
+use crate::shelf::Shelf;
 use crate::table::counted;
 
-pub fn describe(recordings: &[Recording]) -> Outcome {
-    let headers = || recordings.iter().map(|recording| &recording.header);
+pub fn describe(shelf: &Shelf) -> Outcome {
+    let recordings = &shelf.labels;
     let distinct = |names: &mut dyn Iterator<Item = Symbol>| {
         Vec::from_iter(names.map(Symbol::as_str).collect::<BTreeSet<_>>())
     };
     let (games, maps) = (
-        distinct(&mut headers().map(|header| header.game)),
-        distinct(&mut headers().map(|header| header.map)),
+        distinct(&mut recordings.iter().map(|label| label.game)),
+        distinct(&mut recordings.iter().map(|label| label.map)),
     );
-    let players = || headers().flat_map(|header| &header.players);
+    let players = || recordings.iter().flat_map(|label| &label.players);
     let (traces, people) =
         (players().count(), players().filter(|player| player.source == Source::Person).count());
     let groups = players().map(|player| player.group()).collect::<BTreeSet<_>>().len();
-    let ticks: usize = recordings.iter().map(|recording| recording.ticks.len()).sum();
-    let actions: usize = recordings.iter().map(Recording::action_count).sum();
-    let seconds: f64 = recordings.iter().map(|recording| recording.duration().0).sum();
-    let vocabulary = Vocabulary::of(recordings);
+    let ticks: usize = recordings.iter().map(|label| label.ticks).sum();
+    let actions: usize = recordings.iter().map(|label| label.actions).sum();
+    let seconds: f64 = recordings.iter().map(|label| label.duration.0).sum();
+    let vocabulary = shelf.vocabulary();
     let [kinds, attributes, verbs, controls] =
         [NameRole::Kind, NameRole::Attribute, NameRole::Verb, NameRole::Control]
             .map(|role| vocabulary.names(role));

@@ -1,22 +1,22 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use playalike_scene::Symbol;
 use playalike_scene::expr::VarId;
-use playalike_scene::recording::Recording;
+use playalike_scene::{Problem, Symbol};
 use playalike_tree::{Kind, Model, NodeId, Tree};
 use serde_json::{Value, json};
 
 use super::{fit, listed, unknown};
 use crate::console::{Console, Outcome};
+use crate::shelf::Shelf;
 use crate::table::counted;
 
 pub fn describe(
     path: &Path,
     model: &Model,
-    recordings: &[Recording],
+    recordings: &Shelf,
     console: &Console,
-) -> Outcome {
+) -> Result<Outcome, Problem> {
     let tree = &model.tree;
     let verbs: Vec<&str> =
         tree.info(NodeId::ROOT).annotations.verbs.iter().copied().map(Symbol::as_str).collect();
@@ -51,14 +51,14 @@ pub fn describe(
         "subtrees": subtrees.into_iter().map(|subtree| subtree.json).collect::<Value>(),
     });
     text += &unknown.text;
-    if !recordings.is_empty() {
-        let mut fit = fit::describe(tree, recordings);
+    if !recordings.labels.is_empty() {
+        let mut fit = fit::describe(tree, recordings)?;
         text += &fit.text;
         for key in ["unperformable", "missing_attributes"] {
             json[key] = fit.json[key].take();
         }
     }
-    Outcome { text, json }
+    Ok(Outcome { text, json })
 }
 
 fn describe_call(tree: &Tree, call: NodeId) -> Outcome {

@@ -31,9 +31,9 @@ pub fn run(output: &Path, seed: u64, console: &Console) -> Result<Outcome, Failu
     for (name, text) in kitchen::TREES {
         let tree = Tree::read(name.as_ref(), text.as_bytes(), &[])?;
         let traces = inputs::traces(&recordings, &tree, console)?;
-        let mut lesson = Lesson::new(&tree, &traces, &Options::new(Preset::Default), console);
+        let mut lesson = Lesson::new(&tree, &traces, &Options::new(Preset::Default), console)?;
         // The report says whether there is any.
-        _ = lesson.learn_movement(seed, console);
+        lesson.learn_movement(seed, console)?;
         let section = TreeSection::new(&lesson);
         let suffix = name.trim_start_matches("tree").trim_end_matches(".xml");
         let folder = output.join(format!("model{suffix}"));

@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use playalike_learn::{Options, Trace};
+use playalike_learn::Options;
 use playalike_quest::{self as quest, Map, NAMES, Tally};
 use playalike_scene::recording::{Episode, Recording};
 use playalike_tree::{Preset, Tree};
@@ -32,7 +32,7 @@ pub fn run(output: &Path, seed: u64, console: &Console) -> Result<Outcome, Failu
     let (mut findings, mut sections) = (Vec::new(), Vec::new());
     for tree in papers {
         let (found, section) = teach(tree, &first_combat, (output, seed), console, |lesson| {
-            TreeFindings::new(lesson, &map)
+            TreeFindings::new(lesson, &first_combat, &map)
         })?;
         findings.push(found);
         sections.push(section);
@@ -74,10 +74,10 @@ fn teach<T>(
     examine: impl FnOnce(&Lesson<'_>) -> T,
 ) -> Result<(T, TreeSection), Failure> {
     let tree = Tree::read(name.as_ref(), text.as_bytes(), &[])?;
-    let traces: Vec<Trace<'_>> = inputs::traces(journeys, &tree, console)?;
-    let mut lesson = Lesson::new(&tree, &traces, &Options::new(Preset::Default), console);
+    let traces = inputs::traces(&journeys, &tree, console)?;
+    let mut lesson = Lesson::new(&tree, &traces, &Options::new(Preset::Default), console)?;
     // The report says whether there is any.
-    _ = lesson.learn_movement(seed, console);
+    lesson.learn_movement(seed, console)?;
     let section = TreeSection::new(&lesson);
     let folder = output.join(match name.trim_end_matches(".xml") {
         "tree" => "model".into(),

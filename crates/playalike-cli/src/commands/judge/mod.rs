@@ -9,10 +9,11 @@ use playalike_scene::recording::{Recording, Source};
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
+use crate::files;
 use crate::report::is_titled;
 use crate::report::judge::{JudgeReport, TITLE};
+use crate::shelf::{Shelf, Tolerance, tell_of_skipped};
 use crate::table::counted;
-use crate::{files, inputs};
 pub use games::own_statistics;
 
 #[derive(clap::Args)]
@@ -32,13 +33,20 @@ pub struct Arguments {
     /// Draws the folds, the permutations and the controls
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    tolerance: Tolerance,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     arguments.report.as_deref().map(check_place).transpose()?;
-    let people = inputs::recordings(&arguments.people, console)?;
-    let agents = inputs::recordings(&arguments.agents, console)?;
-    let training = inputs::recordings(&arguments.training, console)?;
+    let mut skipped = 0;
+    let mut read = |paths| {
+        let shelf = Shelf::open_whole(paths, arguments.tolerance, console)?.of_one_game()?;
+        skipped += shelf.skipped;
+        Ok::<_, Failure>(shelf.into_recordings())
+    };
+    let (people, agents, training) =
+        (read(&arguments.people)?, read(&arguments.agents)?, read(&arguments.training)?);
     check_apart(&people, &agents)?;
     let case = Case {
         training: training.iter().collect(),
@@ -51,13 +59,14 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     let judgement =
         console.progress("Judging", Comparison::STEPS, |progress| comparison.judge(progress));
 
-    let report = JudgeReport::of(&judgement);
+    let mut report = JudgeReport::of(&judgement);
     let mut text = report.text();
+    report.data.extend(tell_of_skipped(skipped).map(|sentence| format!(" {sentence}")));
     if let Some(file) = &arguments.report {
         files::replace(file, report.html(file)?.as_bytes())?;
         text += &format!("\nThe report is {}\n", file.display());
     }
-    Ok(Outcome { text, json: json!(judgement) })
+    Ok(Outcome { text, json: json!(judgement) }.skipping(skipped))
 }
 
 /// Only an earlier judgement may be replaced.

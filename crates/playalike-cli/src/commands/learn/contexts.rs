@@ -3,39 +3,50 @@ use std::path::Path;
 use playalike_context::{Behavior, CONTEXTS_FILE};
 use playalike_learn::contexts::Options;
 use playalike_quake::Teacher;
-use playalike_scene::recording::Recording;
+use playalike_scene::recording::Library;
 use serde_json::json;
 
 use super::Arguments;
 use crate::console::{Console, Failure, Outcome};
-use crate::inputs;
 use crate::lesson::ContextsLesson;
 use crate::model_folder::{self, OldModel};
 use crate::report::{ContextsSection, Report};
+use crate::shelf::Shelf;
 
 pub fn run(
     arguments: &Arguments,
     behavior: &Behavior,
-    recordings: &[Recording],
+    recordings: &Shelf,
     console: &Console,
 ) -> Result<Outcome, Failure> {
     let options = Options { preset: arguments.preset(), seed: arguments.seed };
-    let section = learn_into(&arguments.output, behavior, recordings, options, console)?;
+    let section = learn_into(
+        &arguments.output,
+        behavior,
+        (recordings, recordings.skipped),
+        options,
+        console,
+    )?;
     console.warn(section.warnings.iter().cloned());
     Ok(Outcome { text: section.to_string(), json: json!(section) })
 }
 
-/// Writes the model with its report.
+/// Writes the model with its report, which tells of the recordings that were `skipped`.
 pub fn learn_into(
     folder: &Path,
     behavior: &Behavior,
-    recordings: &[Recording],
+    (recordings, skipped): (&dyn Library, usize),
     options: Options,
     console: &Console,
 ) -> Result<ContextsSection, Failure> {
     let mut lesson = ContextsLesson::new(behavior, recordings, options, console)?;
-    if inputs::is_of_quake(recordings) {
-        lesson.learned.add_file(Teacher::FILE, Teacher::of(recordings).to_bytes());
+    if lesson.learned.numbers.trained_on.game.as_str() == playalike_quake::record::GAME {
+        let mut all = Vec::new();
+        recordings.in_batches(&mut |batch| {
+            all.extend_from_slice(batch);
+            Ok(())
+        })?;
+        lesson.learned.add_file(Teacher::FILE, Teacher::of(&all).to_bytes());
     }
     let old = OldModel::of(folder);
     let scripts = behavior.scripts.iter().map(|script| (&*script.name, &script.tree.document.file));
@@ -49,7 +60,7 @@ pub fn learn_into(
     model_folder::write(
         folder,
         lesson.learned.files(),
-        &Report::of_contexts(&section),
+        &Report::of_contexts(&section).skipping(skipped),
         &behavior.file,
         console,
     )?;

@@ -12,6 +12,7 @@ use playalike_tree::modifiers::Modifier;
 use crate::console::{Console, Failure, Outcome};
 use crate::inputs;
 use crate::model_folder::{self, REPORT_FILE};
+use crate::shelf::{Shelf, Tolerance};
 use crate::spelling::Spelling;
 
 #[derive(clap::Args)]
@@ -37,6 +38,8 @@ pub struct Arguments {
     seed: u64,
     #[command(flatten)]
     spelling: Spelling,
+    #[command(flatten)]
+    tolerance: Tolerance,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -72,6 +75,7 @@ impl Arguments {
             no_movement: false,
             seed: 1,
             spelling: Spelling::LENIENT,
+            tolerance: Tolerance::default(),
         }
     }
 
@@ -112,7 +116,8 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         .into());
     }
     model_folder::check_place(output)?;
-    let recordings = inputs::recordings(&arguments.recordings, console)?;
+    let recordings =
+        Shelf::open(&arguments.recordings, arguments.tolerance, console)?.of_one_game()?;
     arguments.spelling.check_against(&behavior, &recordings, console)?;
     let mut outcome = match &behavior {
         AnyModel::Tree(model) => tree::run(arguments, &model.tree, &recordings, console)?,
@@ -125,5 +130,5 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         output.display(),
         output.join(REPORT_FILE).display()
     );
-    Ok(outcome)
+    Ok(outcome.skipping(recordings.skipped))
 }

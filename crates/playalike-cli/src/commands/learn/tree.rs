@@ -2,7 +2,6 @@ use std::collections::BTreeMap;
 
 use playalike_learn::{Reason, Summary};
 use playalike_scene::Problem;
-use playalike_scene::recording::Recording;
 use playalike_tree::choice::CuePattern;
 use playalike_tree::{Preset, Tree};
 use serde_json::json;
@@ -13,19 +12,21 @@ use crate::inputs;
 use crate::lesson::Lesson;
 use crate::model_folder::{self, OldModel};
 use crate::report::{Report, TreeSection};
+use crate::shelf::Shelf;
 use crate::table::{counted, percent};
 
 pub fn run(
     arguments: &Arguments,
     tree: &Tree,
-    recordings: &[Recording],
+    recordings: &Shelf,
     console: &Console,
 ) -> Result<Outcome, Failure> {
     let output = &arguments.output;
     let traces = inputs::traces(recordings, tree, console)?;
-    let mut lesson = Lesson::new(tree, &traces, &arguments.options(), console);
+    let mut lesson = Lesson::new(tree, &traces, &arguments.options(), console)?;
     let movement = (!arguments.no_movement && arguments.preset() == Preset::Default)
-        .then(|| lesson.learn_movement(arguments.seed, console));
+        .then(|| lesson.learn_movement(arguments.seed, console))
+        .transpose()?;
     lesson
         .learned
         .numbers
@@ -39,7 +40,7 @@ pub fn run(
     model_folder::write(
         output,
         files,
-        &Report::of_one_tree(&traces, &section),
+        &Report::of_one_tree(&traces, &section).skipping(recordings.skipped),
         &arguments.behavior,
         console,
     )?;
@@ -72,7 +73,7 @@ pub fn run(
     }));
     text.extend(
         movement
-            .and_then(Result::err)
+            .flatten()
             .map(|why| format!("  movement: by the game's routes, since {}\n", why.describe())),
     );
     let (mut reasons, mut stoppers) = (BTreeMap::new(), BTreeMap::new());
@@ -111,8 +112,8 @@ fn needless_overlooks(lesson: &Lesson<'_>) -> Vec<Problem> {
     if tree.settings.overlooked.is_empty() {
         return Vec::new();
     }
-    let situations =
-        lesson.results().flat_map(|result| &result.samples).map(|sample| &sample.situation);
+    let samples = lesson.replayed.by_site.iter().flat_map(|site| &site.kept);
+    let situations = samples.map(|sample| &sample.situation);
     let cues: rustc_hash::FxHashSet<_> =
         situations.flat_map(|situation| situation.all_cues()).map(|&(cue, _)| cue).collect();
     let names: Vec<String> = cues.iter().map(ToString::to_string).collect();

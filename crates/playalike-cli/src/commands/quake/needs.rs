@@ -23,7 +23,7 @@ pub struct Needs {
 }
 
 impl Needs {
-    pub fn new(contexts: Arc<playalike_context::Model>, earlier: &[Observation<'_>]) -> Self {
+    pub fn new(contexts: Arc<playalike_context::Model>, earlier: &[Observation]) -> Self {
         let mut seconds = vec![0.0; contexts.behavior.contexts.len()];
         earlier
             .iter()

@@ -164,7 +164,7 @@ impl Trial<'_> {
             learn_into(
                 folder,
                 &contexts,
-                &recordings,
+                (&recordings, 0),
                 Options { preset, seed: *seed },
                 self.console,
             )?;

@@ -1,14 +1,14 @@
 use playalike_context::Model;
 use playalike_learn::contexts::{accuracy, score};
 use playalike_scene::Problem;
-use playalike_scene::recording::Recording;
+use playalike_scene::recording::Library;
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
 use crate::inputs;
 use crate::table::{Table, precise_percent, thousands};
 
-pub fn run(model: &Model, recordings: &[Recording], console: &Console) -> Result<Outcome, Failure> {
+pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result<Outcome, Failure> {
     let behavior = &model.behavior;
     if model.trained_on.is_none() {
         let problem =

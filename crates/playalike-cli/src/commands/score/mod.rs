@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
 use crate::inputs;
+use crate::shelf::{Shelf, Tolerance};
 use crate::spelling::Spelling;
 use crate::table::counted;
 
@@ -22,25 +23,28 @@ pub struct Arguments {
     recordings: Vec<PathBuf>,
     #[command(flatten)]
     spelling: Spelling,
+    #[command(flatten)]
+    tolerance: Tolerance,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     let model = inputs::model(&arguments.model, console)?;
-    let recordings = inputs::recordings(&arguments.recordings, console)?;
-    if let Some((data, first)) = model.trained_on().zip(recordings.first())
-        && data.game != first.header.game
+    let recordings =
+        Shelf::open(&arguments.recordings, arguments.tolerance, console)?.of_one_game()?;
+    if let Some((data, first)) = model.trained_on().zip(recordings.labels.first())
+        && data.game != first.game
     {
-        let cause =
-            format!("its game is `{}`, but the model learned `{}`", first.header.game, data.game);
-        return Err(Problem::at(first.name.as_ref(), 1, cause).into());
+        let cause = format!("its game is `{}`, but the model learned `{}`", first.game, data.game);
+        return Err(Problem::at(&first.file, 1, cause).into());
     }
     arguments.spelling.check_against(&model, &recordings, console)?;
     let was_seen = |group: &&str| {
         model.trained_on().iter().any(|data| data.groups.iter().any(|known| known == group))
     };
     let seen: BTreeSet<&str> = recordings
+        .labels
         .iter()
-        .flat_map(|recording| &recording.header.players)
+        .flat_map(|label| &label.players)
         .map(|player| player.group())
         .filter(was_seen)
         .collect();
@@ -57,5 +61,5 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         AnyModel::Contexts(model) => contexts::run(model, &recordings, console)?,
     };
     outcome.json["groups_seen_in_learning"] = json!(seen);
-    Ok(outcome)
+    Ok(outcome.skipping(recordings.skipped))
 }

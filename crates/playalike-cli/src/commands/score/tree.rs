@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
 use playalike_learn::statistics::grouped;
-use playalike_learn::{Summary, Trace, accuracy, score};
-use playalike_scene::recording::Recording;
+use playalike_learn::{Summary, accuracy, score};
+use playalike_scene::recording::Library;
 use playalike_tree::Model;
 use serde_json::json;
 
@@ -10,13 +10,14 @@ use crate::console::{Console, Failure, Outcome};
 use crate::inputs;
 use crate::table::{counted, precise_percent};
 
-pub fn run(model: &Model, recordings: &[Recording], console: &Console) -> Result<Outcome, Failure> {
+pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result<Outcome, Failure> {
     let traces = inputs::traces(recordings, &model.tree, console)?;
-    let traces: Vec<&Trace<'_>> = traces.iter().collect();
-    let (scores, as_written) = console.progress("Predicting", 2 * traces.len(), |progress| {
-        (score(model, &traces, progress), score(&Model::new(&model.tree, None), &traces, progress))
-    });
-    let by_map = grouped(traces.iter().map(|trace| trace.recording.header.map).zip(&scores));
+    let [scores, as_written] =
+        console.progress("Predicting", 2 * traces.parts().len(), |progress| {
+            [model, &Model::new(&model.tree, None)].map(|model| score(model, &traces, progress))
+        });
+    let (scores, as_written) = (scores?, as_written?);
+    let by_map = grouped(traces.parts().map(|part| part.map).zip(&scores));
     let by_map: BTreeMap<_, f64> =
         by_map.into_iter().map(|(map, scores)| (map, accuracy(scores))).collect();
     let summary = Summary::of(scores.iter().map(|score| &score.coverage));

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::{Figure, describe_data};
 use crate::lesson::ContextsLesson;
-use crate::table::{Table, counted, duration, percent};
+use crate::table::{Table, counted, duration, percent, precise_percent};
 pub use network::ENOUGH_SECONDS;
 use network::NetworkCard;
 
@@ -156,11 +156,15 @@ impl ContextsSection {
         };
         let contexts: Vec<ContextRow> =
             (0..behavior.contexts.len() as u16).map(ContextId).map(row).collect();
-        let traces = Observation::traces(lives);
-        let players = traces.iter().map(|&(recording, player)| (&recording.header, player));
+        let traces = Observation::parts(lives);
+        let mut data =
+            describe_data(&format!("{} of play", duration(total)), traces.iter().copied());
+        if let share @ ..1.0 = Observation::share_kept(lives) {
+            data += &format!(" The networks saw a fair sample, {} of it.", precise_percent(share));
+        }
         Self {
             name: behavior.file.file_name().unwrap_or_default().to_string_lossy().into(),
-            data: describe_data(&format!("{} of play", duration(total)), players),
+            data,
             figures: figures(&contexts),
             warnings,
             traces: traces.len(),
@@ -207,7 +211,7 @@ fn figures(contexts: &[ContextRow]) -> Vec<Figure> {
     figures
 }
 
-fn transitions(lives: &[Observation<'_>]) -> Vec<Transition> {
+fn transitions(lives: &[Observation]) -> Vec<Transition> {
     let mut counts = BTreeMap::new();
     for change in lives.iter().flat_map(|life| &life.changes) {
         change

@@ -21,7 +21,7 @@ const GIVEAWAYS_SHOWN: usize = 6;
 pub struct JudgeReport<'a> {
     judgement: &'a Judgement,
     /// Who was compared, in a sentence.
-    data: String,
+    pub data: String,
     figures: Vec<Figure>,
     /// The biggest giveaways or, if there is none, the biggest differences.
     headline: Vec<Card>,

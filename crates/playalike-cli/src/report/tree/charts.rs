@@ -1,11 +1,13 @@
 //! The numbers behind the charts. Lengths are percentages of the plot, which the templates draw.
 
-use playalike_learn::{Trace, TraceResult};
+use playalike_learn::{Part, TraceResult};
 use playalike_scene::Seconds;
 
 use super::words;
 
 const MOST_BARS: usize = 24;
+/// Of more, every so many are drawn.
+const MOST_TRACES: usize = 400;
 
 /// The least of 2, 4, 6, 8, 10, 20, 40 and so on that is not below `highest`, so its half is whole.
 pub fn round_top(highest: usize) -> usize {
@@ -68,16 +70,17 @@ pub struct CoverageChart(pub Vec<TraceCounts>);
 
 impl CoverageChart {
     pub fn new<'a>(
-        traces: impl Iterator<Item = ((&'a Trace<'a>, &'a TraceResult), &'a TraceResult)>,
+        traces: impl Iterator<Item = ((&'a Part, &'a TraceResult), &'a TraceResult)>,
     ) -> Self {
-        let counts = traces.map(|((trace, delay_only), adapted)| TraceCounts {
-            name: format!("{}, {}", words::spaced(trace.recording.header.map), trace.player.name),
+        let counts = traces.map(|((part, delay_only), adapted)| TraceCounts {
+            name: format!("{}, {}", words::spaced(part.map), part.player.name),
             delay_only: delay_only.unexplained(),
             adapted: adapted.unexplained(),
         });
         let mut counts: Vec<_> = counts.collect();
         counts.sort_by_key(|counts| counts.delay_only);
-        Self(counts)
+        let stride = counts.len().div_ceil(MOST_TRACES).max(1);
+        Self(counts.into_iter().step_by(stride).collect())
     }
 
     pub fn highest(&self) -> usize {

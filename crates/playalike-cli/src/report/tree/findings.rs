@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use playalike_learn::statistics::grouped;
-use playalike_learn::{Replayed, Sample, Trace, naming};
+use playalike_learn::{Outline, Replayed, Sample, SiteSamples, naming};
 use playalike_tree::choice::{Alternative, Group, Measure};
 use playalike_tree::modifiers::{Answer, Form, Modifier, Site};
 use playalike_tree::{Kind, NodeId};
@@ -42,9 +42,22 @@ pub struct Finding {
     pub histogram: Option<Histogram>,
 }
 
+impl Finding {
+    /// If only a sample of the occasions was kept, its counts become estimates for them all.
+    fn scaled_to_all(mut self, SiteSamples { kept, all }: &SiteSamples) -> Self {
+        if kept.len() < all.count {
+            let factor = all.count as f64 / kept.len() as f64;
+            self.rate += &format!(", in a fair sample of one in {}", words::number(factor));
+            [self.times, self.chances] =
+                [self.times, self.chances].map(|count| (count as f64 * factor).round() as usize);
+        }
+        self
+    }
+}
+
 /// One occasion, and whether the player did what the sentence says.
 struct Chance<'a> {
-    trace: &'a Trace<'a>,
+    trace: &'a Outline,
     sample: &'a Sample,
     was_taken: bool,
 }
@@ -52,20 +65,16 @@ struct Chance<'a> {
 /// The commonest first.
 pub fn find(replayed: &Replayed<'_>) -> Vec<Finding> {
     let sites: Vec<&Site> = replayed.tree.sites().map(|(_, site)| site).collect();
-    let findings =
-        sites.into_par_iter().zip(replayed.samples_by_site()).flat_map_iter(|(site, samples)| {
-            [Some(site.node), site.partner()].into_iter().flatten().filter_map(move |node| {
-                let chance = |&(trace, sample)| {
-                    Some(Chance { trace, sample, was_taken: was_taken(site, node, sample)? })
-                };
-                finding(
-                    replayed,
-                    site,
-                    node,
-                    &samples.iter().filter_map(chance).collect::<Vec<_>>(),
-                )
-            })
-        });
+    let findings = sites.into_par_iter().zip(&replayed.by_site).flat_map_iter(|(site, samples)| {
+        [Some(site.node), site.partner()].into_iter().flatten().filter_map(move |node| {
+            let chances = samples.kept.iter().filter_map(|sample| {
+                let trace = &replayed.traces.outlines()[sample.trace];
+                Some(Chance { trace, sample, was_taken: was_taken(site, node, sample)? })
+            });
+            let found = finding(replayed, site, node, &Vec::from_iter(chances))?;
+            Some(found.scaled_to_all(samples))
+        })
+    });
     let mut findings: Vec<Finding> = findings.collect();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.times));
     findings
@@ -142,7 +151,7 @@ fn finding(
 /// chances that only an earlier departure opens would mislead if it stood alone.
 fn follow_a_rejected_target(chances: &[Chance<'_>]) -> bool {
     let steps = chances.chunk_by(|one, next| {
-        std::ptr::eq(one.trace, next.trace) && one.sample.step == next.sample.step
+        (one.sample.trace, one.sample.step) == (next.sample.trace, next.sample.step)
     });
     let follows =
         |step: &&[Chance<'_>]| Measure::AfterFilter.among(step[0].sample.situation.context()) > 0.0;
@@ -206,9 +215,8 @@ fn written_choice(sample: &Sample) -> Option<&Alternative> {
 
 /// What the players' next action most often was.
 fn sequel<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> Option<String> {
-    let deeds = grouped(
-        taken.clone().map(|chance| (words::deed(&chance.trace.steps[chance.sample.step]), ())),
-    );
+    let deeds =
+        grouped(taken.clone().map(|chance| (words::deed(&chance.sample.anecdote.action), ())));
     let (deed, times) = deeds.into_iter().max_by_key(|(_, times)| times.len())?;
     Some(format!(
         "Their next action is then “{deed}”, {} of the time.",
@@ -237,9 +245,6 @@ fn distances<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> String 
 }
 
 fn example(&Chance { trace, sample, .. }: &Chance<'_>) -> String {
-    let step = &trace.steps[sample.step];
-    let picked = written_choice(sample).and_then(|choice| choice.entity);
-    let picked =
-        picked.map(|entity| format!(" The tree picked {}.", words::entity(trace, step, entity)));
-    words::example(trace, step, step.start + sample.time) + &picked.unwrap_or_default()
+    let picked = sample.written_choice.map(|it| format!(" The tree picked {}.", words::entity(it)));
+    words::example(&trace.part, &sample.anecdote, sample.time) + &picked.unwrap_or_default()
 }

@@ -26,13 +26,20 @@ pub enum Outcome {
     Pause,
 }
 
+/// The observations in which a cue occurs, each with its amount.
+type Readings = Vec<(usize, f32)>;
+
+/// For each observation, whether it meets a condition, unless the cue's number was unknown in it.
+type Sides = Vec<Option<bool>>;
+
 struct Split {
     cue: Cue,
     condition: String,
     /// Says what it is compared with, where that is not all the other samples.
     otherwise: &'static str,
-    /// For each sample, unless the cue's number was unknown in it.
-    is_inside: Vec<Option<bool>>,
+    readings: Readings,
+    /// For a number: the least amount on the upper side, and whether the condition is the lower side.
+    cut: Option<(f32, bool)>,
     /// In standard errors.
     evidence: f64,
 }
@@ -48,13 +55,14 @@ pub fn influences(
     target: &str,
     may_use: impl Fn(Cue) -> bool,
 ) -> Vec<String> {
-    let mut amounts: FxHashMap<Cue, Vec<Option<f32>>> = FxHashMap::default();
+    let mut amounts: FxHashMap<Cue, Readings> = FxHashMap::default();
     for (index, observation) in observations.iter().enumerate() {
         for &(cue, amount) in
             observation.cues.into_iter().flatten().filter(|(cue, _)| cue.family != Family::Place)
         {
-            amounts.entry(cue).or_insert_with(|| vec![None; observations.len()])[index] =
-                Some(amount);
+            let readings = amounts.entry(cue).or_default();
+            readings.pop_if(|&mut (earlier, _)| earlier == index);
+            readings.push((index, amount));
         }
     }
     // On a log scale, one player who walked away from the keyboard does not decide the matter.
@@ -65,85 +73,114 @@ pub fn influences(
     let usable = amounts.into_iter().filter(|&(cue, _)| {
         may_use(cue) && !(outcome == Outcome::Pause && cue == Measure::LastTime.cue())
     });
-    let mut splits: Vec<Split> =
-        usable.filter_map(|(cue, amounts)| best_split(cue, amounts, &levels, target)).collect();
+    let overall = Spread::of(&levels);
+    let split = |(cue, readings): (Cue, Readings)| {
+        // A flag that is missing is false. A number that is missing, such as the length of a route
+        // that does not exist, is not zero, and is on neither side.
+        match cue != Measure::LastTime.cue() && readings.iter().any(|&(_, amount)| amount != 1.0) {
+            true => number_split(cue, readings, &levels, target),
+            false => flag_split(cue, readings, (&levels, overall), target),
+        }
+    };
+    let mut splits =
+        Vec::from_iter(usable.filter_map(split).filter(|split| split.evidence >= LEAST_EVIDENCE));
     splits.sort_by(|left, right| {
         right.evidence.total_cmp(&left.evidence).then(left.cue.cmp(&right.cue))
     });
-    let mut told: Vec<(&Split, String)> = Vec::new();
+    let mut told: Vec<(Cue, Sides, String)> = Vec::new();
     for split in &splits {
-        if told.len() < MOST_TOLD && told.iter().all(|(earlier, _)| !says_the_same(earlier, split))
-        {
-            told.extend(sentence(split, observations, outcome).map(|sentence| (split, sentence)));
+        if told.len() == MOST_TOLD {
+            break;
+        }
+        let sides = split.sides(observations.len());
+        if !told.iter().any(|(cue, known, _)| says_the_same((*cue, known), (split.cue, &sides))) {
+            let sentence = sentence(split, &sides, observations, outcome);
+            told.extend(sentence.map(|sentence| (split.cue, sides, sentence)));
         }
     }
-    told.into_iter().map(|(_, sentence)| sentence).collect()
+    told.into_iter().map(|(.., sentence)| sentence).collect()
 }
 
-fn best_split(cue: Cue, amounts: Vec<Option<f32>>, levels: &[f64], target: &str) -> Option<Split> {
-    // A flag that is missing is false. A number that is missing, such as the length of a route
-    // that does not exist, is not zero, and is on neither side.
-    let is_number =
-        cue != Measure::LastTime.cue() && amounts.iter().flatten().any(|&amount| amount != 1.0);
-    let subject = words::cue(cue, is_number, target)?;
-    let as_flag = |amount: Option<f32>| Some(f32::from(amount.is_some_and(|amount| amount > 0.0)));
-    let amounts = if is_number { amounts } else { amounts.into_iter().map(as_flag).collect() };
-    let mut known: Vec<(f32, f64)> =
-        amounts.iter().zip(levels).filter_map(|(&amount, &level)| Some((amount?, level))).collect();
-    known.sort_by(|left, right| left.0.total_cmp(&right.0));
-    let overall = Spread::of(&known.iter().map(|&(_, level)| level).collect::<Vec<_>>());
+/// By how many standard errors some of `count` levels lie above the rest.
+fn evidence(some: impl Iterator<Item = f64>, count: usize, overall: Spread) -> Option<f64> {
+    let (above, excess) =
+        some.fold((0, 0.0), |(above, excess), level| (above + 1, excess + level - overall.mean));
+    let error = overall.deviation * ((count - above) as f64 * above as f64 / count as f64).sqrt();
+    (above.min(count - above) >= LEAST_SAMPLES && error > 0.0).then_some(excess / error)
+}
+
+fn flag_split(
+    cue: Cue,
+    mut readings: Readings,
+    (levels, overall): (&[f64], Spread),
+    target: &str,
+) -> Option<Split> {
+    readings.retain(|&(_, amount)| amount > 0.0);
+    let evidence =
+        evidence(readings.iter().map(|&(index, _)| levels[index]), levels.len(), overall)?.abs();
+    let condition = words::cue(cue, false, target)?;
+    Some(Split { cue, condition, otherwise: "", readings, cut: None, evidence })
+}
+
+fn number_split(cue: Cue, mut readings: Readings, levels: &[f64], target: &str) -> Option<Split> {
+    let subject = words::cue(cue, true, target)?;
+    readings.sort_unstable_by(|left, right| left.1.total_cmp(&right.1));
+    let known = Vec::from_iter(readings.iter().map(|&(index, _)| levels[index]));
+    let (overall, amount) = (Spread::of(&known), |index: usize| readings[index].1);
     let cut_at = |eighth: usize| {
-        let cut =
-            known.partition_point(|&(amount, _)| amount < known[(known.len() - 1) * eighth / 8].0);
-        let excess: f64 = known[cut..].iter().map(|(_, level)| level - overall.mean).sum();
-        let above = known.len() - cut;
-        let error = overall.deviation * (cut as f64 * above as f64 / known.len() as f64).sqrt();
-        (cut.min(above) >= LEAST_SAMPLES && error > 0.0).then_some((cut, excess / error))
+        let cut = readings.partition_point(|it| it.1 < amount((known.len() - 1) * eighth / 8));
+        Some((cut, evidence(known[cut..].iter().copied(), known.len(), overall)?))
     };
     let (cut, evidence) =
         (1..=8).filter_map(cut_at).max_by(|left, right| left.1.abs().total_cmp(&right.1.abs()))?;
     // A number is told from the side on which the outcome is higher.
-    let is_flipped = is_number && evidence < 0.0;
-    let shown = |index: usize| words::number(known[index].0.into());
-    let condition = match (is_number, is_flipped) {
-        (false, _) => subject,
-        (true, false) => format!("{subject} is {} or more", shown(cut)),
-        (true, true) if known[0].0 == known[cut - 1].0 => format!("{subject} is {}", shown(0)),
-        (true, true) => format!("{subject} is {} or less", shown(cut - 1)),
+    let is_flipped = evidence < 0.0;
+    let shown = |index: usize| words::number(amount(index).into());
+    let condition = match is_flipped {
+        false => format!("{subject} is {} or more", shown(cut)),
+        true if amount(0) == amount(cut - 1) => format!("{subject} is {}", shown(0)),
+        true => format!("{subject} is {} or less", shown(cut - 1)),
     };
-    let otherwise = match (known.len() < amounts.len(), is_flipped) {
+    let otherwise = match (known.len() < levels.len(), is_flipped) {
         (false, _) => "",
         (true, false) => " when it is less",
         (true, true) => " when it is more",
     };
-    let is_inside =
-        amounts.iter().map(|&amount| Some((amount? >= known[cut].0) != is_flipped)).collect();
-    (evidence.abs() >= LEAST_EVIDENCE).then_some(Split {
-        cue,
-        condition,
-        otherwise,
-        is_inside,
-        evidence: evidence.abs(),
-    })
+    let cut = Some((amount(cut), is_flipped));
+    Some(Split { cue, condition, otherwise, readings, cut, evidence: evidence.abs() })
+}
+
+impl Split {
+    fn sides(&self, observations: usize) -> Sides {
+        let mut sides = vec![self.cut.is_none().then_some(false); observations];
+        for &(index, amount) in &self.readings {
+            sides[index] =
+                Some(self.cut.is_none_or(|(cut, is_flipped)| (amount >= cut) != is_flipped));
+        }
+        sides
+    }
 }
 
 /// Whether two splits are about one cue, or sort the samples much alike.
-fn says_the_same(first: &Split, second: &Split) -> bool {
-    let sides = || first.is_inside.iter().zip(&second.is_inside).filter_map(|(&a, &b)| a.zip(b));
+fn says_the_same((one, first): (Cue, &Sides), (other, second): (Cue, &Sides)) -> bool {
+    let sides = || first.iter().zip(second).filter_map(|(&a, &b)| a.zip(b));
     let share = |holds: fn(&(bool, bool)) -> bool| {
         sides().filter(holds).count() as f64 / sides().count() as f64
     };
     let (a, b, both) = (share(|&(a, _)| a), share(|&(_, b)| b), share(|&(a, b)| a && b));
     let correlation = (both - a * b) / (a * (1.0 - a) * b * (1.0 - b)).sqrt();
-    let [one, other] = [first.cue, second.cue];
     one.family == other.family && (one.name == other.name || one.family == Family::Map)
         || correlation.abs() > 0.6
 }
 
-fn sentence(split: &Split, observations: &[Observation<'_>], outcome: Outcome) -> Option<String> {
+fn sentence(
+    split: &Split,
+    sides: &Sides,
+    observations: &[Observation<'_>],
+    outcome: Outcome,
+) -> Option<String> {
     let [inside, outside] = [true, false].map(|side| {
-        let outcomes =
-            observations.iter().zip(&split.is_inside).filter(|&(_, &inside)| inside == Some(side));
+        let outcomes = observations.iter().zip(sides).filter(|&(_, &inside)| inside == Some(side));
         let outcomes: Vec<f64> = outcomes.map(|(one, _)| one.outcome).collect();
         if outcome == Outcome::Pause { median(outcomes) } else { Spread::of(&outcomes).mean }
     });

@@ -37,7 +37,7 @@ impl TreeSection {
         let (summary, delay_only) =
             (Summary::of(lesson.results()), Summary::of(lesson.delay_only.iter()));
         let findings = findings::find(&lesson.replayed);
-        let traces = || lesson.replayed.traces.iter().map(|(trace, _)| *trace);
+        let traces = || lesson.replayed.traces.parts();
         let figure = |value, meaning| Figure { value, meaning };
         Self {
             name: tree.document.file.file_name().unwrap_or_default().to_string_lossy().into(),

@@ -1,5 +1,6 @@
 use playalike_learn::statistics::grouped;
-use playalike_learn::{Trace, TraceResult};
+use playalike_learn::{Part, TraceResult};
+use playalike_scene::Seconds;
 use playalike_tree::Tree;
 
 use super::words;
@@ -18,18 +19,17 @@ pub struct Leftover {
 /// The commonest first.
 pub fn by_reason<'a>(
     tree: &Tree,
-    results: impl Iterator<Item = (&'a Trace<'a>, &'a TraceResult)>,
+    results: impl Iterator<Item = (&'a Part, &'a TraceResult)>,
 ) -> Vec<Leftover> {
-    let steps = results.flat_map(|(trace, result)| {
-        trace.steps.iter().zip(&result.steps).map(move |(step, verdict)| (trace, step, verdict))
+    let all = results.flat_map(|(part, result)| {
+        result.leftovers.iter().map(move |left| ((left.why, left.verb), (part, left)))
     });
-    let unexplained = steps.filter_map(|(trace, step, verdict)| {
-        Some(((*verdict.as_ref().err()?, step.action.verb), (trace, step)))
-    });
-    let mut groups: Vec<_> = grouped(unexplained).into_iter().collect();
-    groups.sort_by_key(|(_, steps)| std::cmp::Reverse(steps.len()));
-    let leftovers = groups.into_iter().map(|((unexplained, verb), steps)| {
-        let (trace, step) = steps[steps.len() / 2];
+    let counted = |(key, alike): (_, Vec<(&'a Part, &'a playalike_learn::Leftover)>)| {
+        (alike.iter().map(|(_, left)| left.count).sum::<usize>(), key, alike[alike.len() / 2])
+    };
+    let mut groups = Vec::from_iter(grouped(all).into_iter().map(counted));
+    groups.sort_by_key(|&(count, ..)| std::cmp::Reverse(count));
+    let leftovers = groups.into_iter().map(|(count, (unexplained, verb), (part, left))| {
         let place = |node| match tree.lineage(node).find(|&node| tree.info(node).name.is_some()) {
             Some(named) => {
                 format!("“{}”, {}", words::label(tree, named), tree.place(node))
@@ -37,12 +37,12 @@ pub fn by_reason<'a>(
             None => format!("{}, {}", tree.info(node).tag, tree.place(node)),
         };
         Leftover {
-            count: thousands(steps.len()),
+            count: thousands(count),
             verb: words::spaced(verb),
             reason: unexplained.reason.describe().0,
             advice: unexplained.reason.describe().1,
             place: unexplained.node.map(place).unwrap_or_default(),
-            example: words::example(trace, step, step.start),
+            example: words::example(part, &left.first, Seconds(0.0)),
         }
     });
     leftovers.collect()

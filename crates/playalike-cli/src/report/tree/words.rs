@@ -1,9 +1,9 @@
 //! Cues and actions in plain words.
 
 pub use playalike_learn::naming::{label, spaced};
-use playalike_learn::{Step, Trace};
-use playalike_scene::recording::Recording;
-use playalike_scene::{EntityId, Point, Seconds, Symbol};
+use playalike_learn::{Anecdote, Part, Sighting};
+use playalike_scene::Seconds;
+use playalike_scene::recording::Action;
 use playalike_tree::choice::{Cue, Detail, Family, Measure};
 use playalike_tree::{Flow, Kind, Status};
 
@@ -64,51 +64,31 @@ pub fn cue(cue: Cue, is_number: bool, target: &str) -> Option<String> {
     })
 }
 
-/// An entity's kind and position as of a tick.
-fn entity_at(recording: &Recording, tick: usize, entity: EntityId) -> Option<(Symbol, Point)> {
-    let changes = || {
-        recording.ticks[..=tick]
-            .iter()
-            .rev()
-            .flat_map(|tick| &tick.set)
-            .filter(|change| change.id == entity)
-    };
-    changes().find_map(|change| change.kind).zip(changes().find_map(|change| change.position))
-}
-
 /// "the pot at (2, 0)"
-pub fn entity(trace: &Trace<'_>, step: &Step<'_>, entity: EntityId) -> String {
-    entity_at(trace.recording, step.action_tick, entity).map_or(
-        format!("entity {entity}"),
-        |(kind, at)| {
-            format!("the {} at ({}, {})", spaced(kind), number(at.x.into()), number(at.y.into()))
-        },
-    )
+pub fn entity(Sighting { id, kind_and_place }: Sighting) -> String {
+    kind_and_place.map_or(format!("entity {id}"), |(kind, at)| {
+        format!("the {} at ({}, {})", spaced(kind), number(at.x.into()), number(at.y.into()))
+    })
 }
 
 /// "take (onion)"
-pub fn deed(step: &Step<'_>) -> String {
-    let words = step.action.args.iter().filter_map(|(_, value)| match value {
+pub fn deed(action: &Action) -> String {
+    let words = action.args.iter().filter_map(|(_, value)| match value {
         playalike_scene::Value::Symbol(word) => Some(format!(" ({})", spaced(word))),
         _ => None,
     });
-    spaced(step.action.verb) + &words.collect::<String>()
+    spaced(action.verb) + &words.collect::<String>()
 }
 
-/// Where to find a moment in the recordings, and what the player did next.
-pub fn example(trace: &Trace<'_>, step: &Step<'_>, time: Seconds) -> String {
-    let acted = trace.recording.ticks[step.action_tick].time;
-    let target = step
-        .action
-        .target
-        .map(|target| format!(", {}", entity(trace, step, target)))
-        .unwrap_or_default();
+/// Where to find a moment in the recordings, so long into a step, and what the player did next.
+pub fn example(part: &Part, step: &Anecdote, time: Seconds) -> String {
+    let target = step.target.map(|target| format!(", {}", entity(target))).unwrap_or_default();
     format!(
         "{}, {}, from {}. Next action, at {}: {}{target}.",
-        spaced(trace.recording.header.map),
-        trace.player.name,
-        seconds(time.0.min(acted.0)),
-        seconds(acted.0),
-        deed(step),
+        spaced(part.map),
+        part.player.name,
+        seconds((step.start + time).0.min(step.acted_at.0)),
+        seconds(step.acted_at.0),
+        deed(&step.action),
     )
 }

@@ -65,7 +65,7 @@ impl Bench<'_> {
     ) -> Result<ContextsLesson<'b>, Failure> {
         ContextsLesson::new(
             behavior,
-            self.recordings,
+            &self.recordings,
             Options { preset, seed: self.seed },
             self.console,
         )

@@ -98,15 +98,15 @@ impl<'a> Fold<'a> {
         preset: Preset,
         with_movement: bool,
     ) -> Result<Model, Failure> {
-        let traces = inputs::traces(taught, &self.tree, self.console)?;
-        self.console.progress("Adapting tree.xml", 2 * traces.len(), |progress| {
-            let adaptations = adapt(&self.tree, &traces, &Options::new(preset), progress);
-            let adapted = Vec::from_iter(traces.iter().zip(&adaptations));
-            let replayed = Replayed::new(&self.tree, preset, &adapted, progress);
+        let traces = inputs::traces(&taught, &self.tree, self.console)?;
+        self.console.progress("Adapting tree.xml", 2 * traces.parts().len(), |progress| {
+            let adaptations = adapt(&self.tree, &traces, &Options::new(preset), progress)?;
+            let each = Vec::from_iter(&adaptations);
+            let replayed = Replayed::new(&self.tree, preset, &traces, &each, progress)?;
             let mut learned = replayed.fit();
             if with_movement {
                 // Too little play gives agents without it, as `learn` would.
-                _ = replayed.fit_movement(&mut learned, self.seed);
+                replayed.fit_movement(&mut learned, self.seed)?;
             }
             Ok(learned.load(&[])?)
         })
@@ -126,6 +126,6 @@ impl<'a> Fold<'a> {
 
     fn predict(&self, model: &Model) -> Result<f64, Failure> {
         let traces = inputs::traces(&self.held_out, &self.tree, self.console)?;
-        Ok(accuracy(&score(model, &Vec::from_iter(&traces), &|| ())))
+        Ok(accuracy(&score(model, &traces, &|| ())?))
     }
 }

@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use playalike_learn::statistics::{Spread, TTest, grouped};
 use playalike_learn::{
-    Adaptation, Options, Replayed, Summary, Trace, TraceResult, accuracy, adapt, coverage, score,
+    Adaptation, Options, Part, Replayed, Summary, TraceResult, Traces, accuracy, adapt, coverage,
+    score,
 };
 use playalike_scene::Symbol;
 use playalike_tree::modifiers::Modifier;
@@ -77,46 +78,38 @@ impl Study {
 impl TreeStudy {
     pub fn new(
         tree: &Tree,
-        traces: &[Trace<'_>],
+        traces: &Traces<'_>,
         lesson: &Lesson<'_>,
-        random_keys: &[Trace<'_>],
+        random_keys: &Traces<'_>,
         [scores_as_written, scores_learned]: [Scores; 2],
         console: &Console,
     ) -> Result<Self, Failure> {
         let name = tree.document.file.display().to_string();
-        let summary = |label: &str, traces: &[Trace<'_>], options: &Options| {
-            let results = console.progress(&format!("{name}: {label}"), traces.len(), |progress| {
-                coverage(tree, traces, options, progress)
-            });
-            Summary::of(results.iter())
+        let summary = |label: &str, traces: &Traces<'_>, options: &Options| {
+            let results =
+                console.progress(&format!("{name}: {label}"), traces.parts().len(), |progress| {
+                    coverage(tree, traces, options, progress)
+                });
+            results.map(|results| Summary::of(results.iter()))
         };
         let without = |left_out: Modifier| {
             let modifiers =
                 Modifier::ALL.into_iter().filter(|&modifier| modifier != left_out).collect();
-            (
-                left_out,
-                summary(
-                    &format!("without {}", left_out.name()),
-                    traces,
-                    &Options { preset: Preset::Default, modifiers },
-                ),
-            )
+            let options = Options { preset: Preset::Default, modifiers };
+            summary(&format!("without {}", left_out.name()), traces, &options)
+                .map(|summary| (left_out, summary))
         };
         let paper = Options::new(Preset::Paper);
         let next_action_accuracy = console.progress(
             &format!("{name}: predicting unseen pairs"),
-            (2 + 2 * FOLDS) * traces.len(),
+            (2 + 2 * FOLDS) * traces.parts().len(),
             |progress| {
-                let as_written = accuracy(&score(
-                    &Model::new(tree, None),
-                    &traces.iter().collect::<Vec<_>>(),
-                    progress,
-                ));
+                let as_written = accuracy(&score(&Model::new(tree, None), traces, progress)?);
                 let paper = held_out_accuracy(
                     tree,
                     Preset::Paper,
                     traces,
-                    &adapt(tree, traces, &paper, progress),
+                    &adapt(tree, traces, &paper, progress)?,
                     progress,
                 )?;
                 let default = held_out_accuracy(
@@ -141,9 +134,9 @@ impl TreeStudy {
                 &group_means(traces, before),
                 &group_means(traces, after),
             ),
-            without: Modifier::ALL.into_iter().map(without).collect(),
-            paper_preset: summary("the paper's preset", traces, &paper),
-            random_keys: summary("random keys", random_keys, &Options::new(Preset::Default)),
+            without: Modifier::ALL.into_iter().map(without).collect::<Result<_, _>>()?,
+            paper_preset: summary("the paper's preset", traces, &paper)?,
+            random_keys: summary("random keys", random_keys, &Options::new(Preset::Default))?,
             tree: name.clone(),
             delay_only,
             all_modifiers,
@@ -156,11 +149,10 @@ impl TreeStudy {
 
 impl Condition {
     fn new<'a>(
-        traces: &[Trace<'_>],
+        traces: &Traces<'_>,
         results: impl Iterator<Item = &'a TraceResult> + Clone,
     ) -> Self {
-        let by_map =
-            grouped(traces.iter().map(|trace| trace.recording.header.map).zip(results.clone()));
+        let by_map = grouped(traces.parts().map(|part| part.map).zip(results.clone()));
         let by_map = by_map
             .into_iter()
             .map(|(map, results)| (map, Summary::of(results.into_iter())))
@@ -169,9 +161,9 @@ impl Condition {
     }
 }
 
-fn group_means(traces: &[Trace<'_>], values: &[f64]) -> Vec<f64> {
+fn group_means(traces: &Traces<'_>, values: &[f64]) -> Vec<f64> {
     let by_group =
-        grouped(traces.iter().map(|trace| trace.player.group()).zip(values.iter().copied()));
+        grouped(traces.parts().map(|part| part.player.group()).zip(values.iter().copied()));
     by_group.values().map(|values| Spread::of(values).mean).collect()
 }
 
@@ -180,22 +172,19 @@ fn group_means(traces: &[Trace<'_>], values: &[f64]) -> Vec<f64> {
 fn held_out_accuracy(
     tree: &Tree,
     preset: Preset,
-    traces: &[Trace<'_>],
+    traces: &Traces<'_>,
     adaptations: &[Adaptation],
     progress: &(dyn Fn() + Sync),
 ) -> Result<f64, Failure> {
-    let groups: BTreeSet<&str> = traces.iter().map(|trace| trace.player.group()).collect();
-    let fold_of = |trace: &Trace<'_>| groups.range(..trace.player.group()).count() % FOLDS;
+    let groups: BTreeSet<&str> = traces.parts().map(|part| part.player.group()).collect();
+    let fold_of = |part: &Part| groups.range(..part.player.group()).count() % FOLDS;
     let mut scores = Vec::new();
     for fold in 0..FOLDS {
-        let (held_out, seen): (Vec<_>, Vec<_>) =
-            traces.iter().zip(adaptations).partition(|(trace, _)| fold_of(trace) == fold);
-        let model = Replayed::new(tree, preset, &seen, progress).fit().load(&[])?;
-        scores.extend(score(
-            &model,
-            &held_out.into_iter().map(|(trace, _)| trace).collect::<Vec<_>>(),
-            progress,
-        ));
+        let seen = traces.only(|part| fold_of(part) != fold);
+        let theirs = traces.parts().zip(adaptations).filter(|(part, _)| fold_of(part) != fold);
+        let theirs = Vec::from_iter(theirs.map(|(_, adaptation)| adaptation));
+        let model = Replayed::new(tree, preset, &seen, &theirs, progress)?.fit().load(&[])?;
+        scores.extend(score(&model, &traces.only(|part| fold_of(part) == fold), progress)?);
     }
     Ok(accuracy(&scores))
 }

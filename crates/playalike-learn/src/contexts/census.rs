@@ -1,0 +1,69 @@
+//! What must be known of all the recordings before any of them is observed.
+
+use std::hash::{Hash, Hasher};
+
+use playalike_context::Behavior;
+use playalike_scene::recording::{Library, Recording};
+use playalike_scene::{Problem, Random};
+use rustc_hash::FxHasher;
+
+use super::follow;
+use super::mirror::Compass;
+
+/// Of one player in one recording, whose lives are followed whole before they are sampled.
+const MAX_NUMBERS: f64 = 100e6;
+
+pub struct Census {
+    /// At most, over all players.
+    pub decisions: f64,
+    pub compass: Compass,
+    /// Each recording's place in an order that depends on contents alone.
+    ranks: Vec<usize>,
+}
+
+impl Census {
+    /// A decision takes `width` numbers.
+    pub fn take(behavior: &Behavior, library: &dyn Library, width: usize) -> Result<Self, Problem> {
+        let (mut decisions, mut lowest_facing, mut prints) = (0.0, 0.0, Vec::new());
+        library.in_batches(&mut |batch| {
+            for recording in batch {
+                let seconds = follow::stretches(behavior, &recording.ticks)
+                    .map(|ticks| (ticks[ticks.len() - 1].time - ticks[0].time).0);
+                let own = (seconds.sum::<f64>() / behavior.interval.0).ceil();
+                if own * width as f64 > MAX_NUMBERS {
+                    let cause = format!(
+                        "it holds {own} decisions of {width} numbers, which is over the limit of {MAX_NUMBERS:e} numbers"
+                    );
+                    return Err(Problem::new(recording.name.as_ref(), cause)
+                        .hint("split it, or use a longer `decision_interval`"));
+                }
+                decisions += own * recording.header.players.len() as f64;
+                let changes = recording.ticks.iter().flat_map(|tick| &tick.set);
+                let facings = changes.filter_map(|change| Some(change.facing?.0));
+                lowest_facing = facings.fold(lowest_facing, f32::min);
+                prints.push((fingerprint(recording), prints.len()));
+            }
+            Ok(())
+        })?;
+        prints.sort_unstable();
+        let mut ranks = vec![0; prints.len()];
+        prints.iter().enumerate().for_each(|(rank, &(_, place))| ranks[place] = rank);
+        Ok(Self { decisions, compass: Compass::down_to(lowest_facing), ranks })
+    }
+
+    /// What decides which stretches of a recording are kept. Copies of one draw differently.
+    pub fn lots(&self, place: usize) -> Random {
+        Random(0).fork(self.ranks.get(place).copied().unwrap_or(place) as u64)
+    }
+}
+
+fn fingerprint(recording: &Recording) -> u64 {
+    let mut hasher = FxHasher::default();
+    recording.header.players.iter().for_each(|player| player.name.hash(&mut hasher));
+    for tick in &recording.ticks {
+        (tick.time.0.to_bits(), tick.controls.len()).hash(&mut hasher);
+        let places = tick.set.iter().filter_map(|change| change.position);
+        places.for_each(|place| [place.x, place.y].map(f32::to_bits).hash(&mut hasher));
+    }
+    hasher.finish()
+}

@@ -1,0 +1,26 @@
+use playalike_scene::Symbol;
+use playalike_scene::recording::{Player, Recording};
+
+/// Who played, and in which match. It outlasts the recording's stay in memory.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// The recording's place in its library.
+    pub recording: usize,
+    /// What messages call the recording.
+    pub file: String,
+    pub game: Symbol,
+    pub map: Symbol,
+    pub player: Player,
+}
+
+impl Part {
+    pub(crate) fn new(place: usize, recording: &Recording, player: &Player) -> Self {
+        let (file, header) = (recording.name.clone(), &recording.header);
+        Self { recording: place, file, game: header.game, map: header.map, player: player.clone() }
+    }
+
+    /// By which traces are sorted, as far as it tells them apart.
+    pub(crate) fn order(&self) -> (&str, Symbol, &str) {
+        (self.player.group(), self.map, &self.player.name)
+    }
+}

@@ -1,0 +1,117 @@
+//! All the traces, replayed with all their modifiers in place.
+
+use std::collections::BTreeSet;
+
+use playalike_scene::Problem;
+use playalike_tree::modifiers::Modifier;
+use playalike_tree::{Preset, Tree};
+
+use crate::adapt::Adapter;
+use crate::fit::Timing;
+use crate::replay::{Keeps, replay};
+use crate::reservoir::{MOST_SAMPLE_BYTES, Reservoir};
+use crate::{Adaptation, Options, Progress, SiteSamples, Trace, TraceResult, Traces};
+
+/// The adapted tree, and what it made of each trace.
+pub struct Replayed<'a> {
+    /// Armed with the modifiers that any trace needed.
+    pub tree: Tree,
+    pub preset: Preset,
+    pub traces: &'a Traces<'a>,
+    pub results: Vec<TraceResult>,
+    pub by_site: Vec<SiteSamples>,
+    pub(crate) timings: Vec<Timing>,
+}
+
+impl<'a> Replayed<'a> {
+    /// There is an adaptation for each trace.
+    pub fn new(
+        tree: &Tree,
+        preset: Preset,
+        traces: &'a Traces<'a>,
+        adaptations: &[&Adaptation],
+        progress: Progress<'_>,
+    ) -> Result<Self, Problem> {
+        Self::within(MOST_SAMPLE_BYTES, tree, preset, traces, adaptations, progress)
+    }
+
+    /// With another limit on the memory of the samples.
+    pub fn within(
+        sample_bytes: usize,
+        tree: &Tree,
+        preset: Preset,
+        traces: &'a Traces<'a>,
+        adaptations: &[&Adaptation],
+        progress: Progress<'_>,
+    ) -> Result<Self, Problem> {
+        let tree = merge(tree, preset, adaptations.iter().copied());
+        let reservoir = Reservoir::new(&tree, sample_bytes);
+        let replayed = traces.map(|index, trace| {
+            let (keeps, mut timing) = (Keeps::Samples(&reservoir, index), Timing::default());
+            let result =
+                replay(&tree, trace, adaptations[index], keeps, |ghost, _| timing.add(ghost));
+            progress();
+            (result, timing)
+        })?;
+        let (results, timings) = replayed.into_iter().unzip();
+        Ok(Self { by_site: reservoir.finish(), tree, preset, traces, results, timings })
+    }
+}
+
+/// What the allowed modifiers make of each trace, when no model is wanted.
+pub fn coverage(
+    tree: &Tree,
+    traces: &Traces<'_>,
+    options: &Options,
+    progress: Progress<'_>,
+) -> Result<Vec<TraceResult>, Problem> {
+    let adapter = Adapter::allowing(tree, options);
+    traces.map(|_, trace| {
+        let result = confirmed(tree, options.preset, &adapter, trace);
+        progress();
+        result
+    })
+}
+
+/// Each trace's adaptation and, from the same pass, the paper's baseline: its coverage by Delay alone.
+pub fn adapt_beside_baseline(
+    tree: &Tree,
+    traces: &Traces<'_>,
+    options: &Options,
+    progress: Progress<'_>,
+) -> Result<(Vec<Adaptation>, Vec<TraceResult>), Problem> {
+    let adapter = Adapter::allowing(tree, options);
+    let baseline = Adapter::new(tree, options.preset, |site| site.modifier == Modifier::Delay);
+    let both = traces.map(|_, trace| {
+        let both = (adapter.adapt(trace), confirmed(tree, options.preset, &baseline, trace));
+        progress();
+        both
+    })?;
+    Ok(both.into_iter().unzip())
+}
+
+fn confirmed(tree: &Tree, preset: Preset, adapter: &Adapter, trace: &Trace<'_>) -> TraceResult {
+    let adaptation = adapter.adapt(trace);
+    let adapted = merge(tree, preset, [&adaptation].into_iter());
+    replay(&adapted, trace, &adaptation, Keeps::Verdicts, |_, _| ())
+}
+
+pub(crate) fn merge<'a>(
+    tree: &Tree,
+    preset: Preset,
+    adaptations: impl Iterator<Item = &'a Adaptation>,
+) -> Tree {
+    let cases = adaptations.flat_map(|adaptation| adaptation.0.iter().flatten().flatten());
+    let mut needed: BTreeSet<_> = cases.map(|case| (case.node, case.modifier())).collect();
+    let mut sites = Vec::new();
+    while let Some((node, modifier)) = needed.pop_first() {
+        let joint = tree
+            .joint_site(node)
+            .filter(|site| site.modifier == modifier && preset == Preset::Default);
+        if let Some(partner) = joint.and_then(|site| site.partner()) {
+            needed.remove(&(partner, modifier));
+        }
+        sites.extend(joint.or_else(|| tree.possible_site(node, modifier)));
+    }
+    tree.armed(sites)
+}

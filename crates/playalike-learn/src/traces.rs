@@ -1,0 +1,118 @@
+//! All the traces of a library, of which only one batch is in memory at a time.
+
+use playalike_scene::recording::{Library, Playback};
+use playalike_scene::{EntityId, Point, Problem, Seconds};
+use playalike_tree::Settings;
+use playalike_tree::movement::Ground;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::{Part, Trace};
+
+/// What is kept of a trace between the passes over its recording.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    pub part: Part,
+    pub actions: usize,
+    pub interval: Seconds,
+    pub(crate) speed: f32,
+    pub(crate) ground: Ground,
+    /// Where the player is on the first tick, if in the scene.
+    pub(crate) start: Option<Point>,
+    fingerprint: u64,
+}
+
+#[derive(Clone)]
+pub struct Traces<'a> {
+    library: &'a dyn Library,
+    settings: Settings,
+    /// In an order that depends on their contents alone.
+    outlines: Vec<Outline>,
+}
+
+impl<'a> Traces<'a> {
+    /// Of all the players who acted.
+    pub fn new(
+        library: &'a dyn Library,
+        settings: &Settings,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Self, Problem> {
+        let (mut outlines, mut first) = (Vec::new(), 0);
+        library.in_batches(&mut |batch| {
+            let traces = Trace::all(batch, settings, warnings);
+            outlines.extend(traces.iter().map(|trace| Outline::new(first + trace.place, trace)));
+            first += batch.len();
+            Ok(())
+        })?;
+        outlines.sort_by(|one, other| {
+            (one.part.order(), one.fingerprint).cmp(&(other.part.order(), other.fingerprint))
+        });
+        Ok(Self { library, settings: settings.clone(), outlines })
+    }
+
+    pub fn outlines(&self) -> &[Outline] {
+        &self.outlines
+    }
+
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = &Part> + Clone {
+        self.outlines.iter().map(|outline| &outline.part)
+    }
+
+    pub fn only(&self, is_wanted: impl Fn(&Part) -> bool) -> Self {
+        let mut some = self.clone();
+        some.outlines.retain(|outline| is_wanted(&outline.part));
+        some
+    }
+
+    /// One pass, in parallel. `work` is also given the trace's index, by which its results are ordered.
+    pub fn map<T: Send>(
+        &self,
+        work: impl Fn(usize, &Trace<'_>) -> T + Sync,
+    ) -> Result<Vec<T>, Problem> {
+        let indices: FxHashMap<(usize, EntityId), usize> =
+            self.parts().map(|part| (part.recording, part.player.entity)).zip(0..).collect();
+        let (mut results, mut first) = (Vec::from_iter(self.parts().map(|_| None)), 0);
+        self.library.in_batches(&mut |batch| {
+            let mut traces = Trace::all(batch, &self.settings, &mut Vec::new());
+            // The longest first, so that no thread is left with it at the end.
+            traces.sort_by_key(|trace| std::cmp::Reverse(trace.recording.ticks.len()));
+            let known = traces.iter().filter_map(|trace| {
+                let index = *indices.get(&(first + trace.place, trace.player.entity))?;
+                (self.outlines[index].fingerprint == trace.fingerprint()).then_some((index, trace))
+            });
+            let done = known.par_bridge().map(|(index, trace)| (index, work(index, trace)));
+            for (index, result) in done.collect::<Vec<_>>() {
+                results[index] = Some(result);
+            }
+            first += batch.len();
+            Ok(())
+        })?;
+        let changed = |part: &Part| {
+            Problem::new(
+                part.file.as_ref(),
+                "the recording changed while it was being learned from",
+            )
+            .hint("wait until the game has finished it, or leave it out")
+        };
+        results
+            .into_iter()
+            .zip(self.parts())
+            .map(|(it, part)| it.ok_or_else(|| changed(part)))
+            .collect()
+    }
+}
+
+impl Outline {
+    fn new(place: usize, trace: &Trace<'_>) -> Self {
+        let mut playback = Playback::new(&trace.recording.ticks);
+        Self {
+            part: Part::new(place, trace.recording, trace.player),
+            actions: trace.steps.len(),
+            interval: trace.interval,
+            speed: trace.speed,
+            ground: Ground::of(&trace.level.terrain),
+            start: playback.settle(0).get(trace.player.entity).map(|entity| entity.pose.position),
+            fingerprint: trace.fingerprint(),
+        }
+    }
+}
