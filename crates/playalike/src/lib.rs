@@ -43,15 +43,16 @@
 #![warn(missing_docs)]
 
 mod agent;
+mod any_model;
 mod error;
 mod model;
 mod recorder;
 mod saved;
 
 pub use agent::Agent;
-pub use error::Error;
 #[doc(hidden)]
-pub use model::AnyModel;
+pub use any_model::AnyModel;
+pub use error::Error;
 pub use model::Model;
 pub use playalike_context::ContextChange;
 pub use playalike_scene::grid::{Grid, GridError};

@@ -1,15 +1,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
-use playalike_context::{Behavior, CONTEXTS_FILE};
-use playalike_scene::recording::Vocabulary;
 use playalike_scene::{EntityId, Folder, Problem, Symbol};
-use playalike_tree::{
-    Dials, LeafType, MODEL_FILE, Method, ModelFile, Preset, TREE_FILE, TrainedOn, Tree,
-};
+use playalike_tree::{Dials, LeafType};
 
-use crate::{Agent, Error, saved};
+use crate::{Agent, AnyModel, Error, saved};
 
 /// A behavior with what it has learned. Clones share it, across threads too.
 #[derive(Clone, Debug)]
@@ -79,110 +74,5 @@ impl Model {
 impl From<AnyModel> for Model {
     fn from(model: AnyModel) -> Self {
         Self(model)
-    }
-}
-
-/// Internal to Playalike, and may change in any release.
-#[doc(hidden)]
-#[derive(Clone, Debug)]
-pub enum AnyModel {
-    Tree(Arc<playalike_tree::Model>),
-    Contexts(Arc<playalike_context::Model>),
-}
-
-impl From<playalike_tree::Model> for AnyModel {
-    fn from(model: playalike_tree::Model) -> Self {
-        Self::Tree(model.into())
-    }
-}
-
-impl From<playalike_context::Model> for AnyModel {
-    fn from(model: playalike_context::Model) -> Self {
-        Self::Contexts(model.into())
-    }
-}
-
-#[doc(hidden)]
-impl AnyModel {
-    /// Whether a behavior's file is one of contexts, by its name.
-    pub fn is_contexts(file: &Path) -> bool {
-        file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
-    }
-
-    pub fn open(path: &Path, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
-        if !path.is_dir() {
-            return Ok(match Self::is_contexts(path) {
-                true => playalike_context::Model::as_written(
-                    Behavior::open(path, custom)?,
-                    Preset::Default,
-                )
-                .into(),
-                false => playalike_tree::Model::new(&Tree::open(path, custom.into())?, None).into(),
-            });
-        }
-        if !Folder::Disk(path).has(MODEL_FILE) {
-            let problem = Problem::new(path, format!("this folder holds no {MODEL_FILE}"));
-            return Err(vec![
-                problem.hint("name a folder that `playalike learn` wrote, or a behavior's file"),
-            ]);
-        }
-        Self::load(Folder::Disk(path), custom)
-    }
-
-    fn load(folder: Folder<'_>, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
-        let alone = |problem| vec![problem];
-        let tree = || Tree::load(folder, TREE_FILE, custom.into());
-        let file =
-            folder.has(MODEL_FILE).then(|| ModelFile::read(folder)).transpose().map_err(alone)?;
-        Ok(match file {
-            Some(file) if file.method == Method::Contexts => {
-                playalike_context::Model::load(folder, file.parse().map_err(alone)?, custom)?.into()
-            }
-            Some(file) => {
-                let numbers = file.parse().map_err(alone)?;
-                playalike_tree::Model::load(&tree()?, numbers, folder).map_err(alone)?.into()
-            }
-            None if folder.has(CONTEXTS_FILE) => playalike_context::Model::as_written(
-                Behavior::read(folder, CONTEXTS_FILE, custom)?,
-                Preset::Default,
-            )
-            .into(),
-            None => playalike_tree::Model::new(&tree()?, None).into(),
-        })
-    }
-
-    pub fn tree(&self) -> Option<&playalike_tree::Model> {
-        if let Self::Tree(model) = self { Some(model) } else { None }
-    }
-
-    /// Messages call the dials `source`.
-    pub fn tuned(&self, dials: Dials, source: &Path) -> Result<Self, Vec<Problem>> {
-        match self.tree().filter(|model| model.trained_on.is_some()).cloned() {
-            Some(mut model) => {
-                let mut problems = model.tune(dials, source);
-                // A saved dial that no longer fits has had its warning, and may fit again after the next lesson.
-                problems.retain(|problem| {
-                    model.warnings.iter().all(|known| known.cause != problem.cause)
-                });
-                if problems.is_empty() { Ok(model.into()) } else { Err(problems) }
-            }
-            None if dials == Dials::default() => Ok(self.clone()),
-            None => Err(vec![Problem::new(source, "only the model of a learned tree has dials")]),
-        }
-    }
-
-    /// The names that its behavior uses, and `source` does not.
-    pub fn unknown_names(&self, known: &Vocabulary, source: &str) -> Vec<Problem> {
-        match self {
-            Self::Tree(model) => model.tree.unknown_names(known, source),
-            Self::Contexts(model) => model.behavior.unknown_names(known, source),
-        }
-    }
-
-    pub fn trained_on(&self) -> Option<&TrainedOn> {
-        match self {
-            Self::Tree(model) => model.trained_on.as_ref(),
-            Self::Contexts(model) => model.trained_on.as_ref(),
-        }
     }
 }
