@@ -1,6 +1,9 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+/// Of a cause or a hint, in bytes. Either may quote a name of any length.
+const LONGEST_TEXT: usize = 2000;
+
 /// Something wrong with a file: where, why, and what to try.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,7 +21,7 @@ pub struct Problem {
 #[doc(hidden)]
 impl Problem {
     pub fn new(file: &Path, cause: impl ToString) -> Self {
-        Self { file: file.into(), line: None, cause: cause.to_string(), hint: None }
+        Self { file: file.into(), line: None, cause: shortened(cause.to_string()), hint: None }
     }
 
     pub fn at(file: &Path, line: usize, cause: impl ToString) -> Self {
@@ -30,7 +33,7 @@ impl Problem {
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self { hint: Some(shortened(hint.into())), ..self }
     }
 
     /// Hints at the nearest of the `known` names or, if they are few, lists them.
@@ -107,14 +110,30 @@ impl fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
+/// Without its middle, if it is too long.
+fn shortened(text: String) -> String {
+    let kept = LONGEST_TEXT / 2;
+    if text.len() <= LONGEST_TEXT {
+        return text;
+    }
+    let (start, end) = (text.floor_char_boundary(kept), text.ceil_char_boundary(text.len() - kept));
+    [&text[..start], "…", &text[end..]].concat()
+}
+
 /// The known name that `name` most likely misspells: at most one slip in three letters away.
 pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST_NAME: usize = 200;
-    let name = name.to_lowercase();
-    let allowed = (name.chars().count() / 3).max(1);
+    // One comparison costs the product of the two lengths.
+    const LONGEST_NAME: usize = 100;
+    const MOST_STEPS: usize = 200_000;
+    let name = Some(name).filter(|name| name.len() <= LONGEST_NAME)?.to_lowercase();
+    let length = name.chars().count();
+    let allowed = (length / 3).max(1);
     known
         .into_iter()
-        .filter(|known| known.len().max(name.len()) <= LONGEST_NAME)
+        .filter(|known| {
+            known.len() <= LONGEST_NAME && known.chars().count().abs_diff(length) <= allowed
+        })
+        .take(MOST_STEPS / (length + 1).pow(2))
         .map(|known| (strsim::osa_distance(&name, &known.to_lowercase()), known))
         .filter(|&(slips, _)| slips <= allowed)
         .min()
