@@ -12,10 +12,16 @@ pub type Tensors = BTreeMap<String, Matrix>;
 
 /// Sums of products of larger numbers could overflow.
 const LARGEST: f32 = 1e15;
+/// Of the list of tensors that a file starts with.
+const MAX_HEADER_MEGABYTES: u64 = 1;
+/// As they lie in memory, where a narrow matrix is mostly padding.
+const MAX_NUMBERS: usize = 50_000_000;
 
 #[derive(Debug)]
 pub enum TensorError {
     Format(SafeTensorError),
+    LongHeader,
+    TooLarge,
     NotAMatrix(String),
     OutOfRange(String),
 }
@@ -26,6 +32,14 @@ impl fmt::Display for TensorError {
             Self::Format(error) => {
                 write!(formatter, "this is not a whole safetensors file: {error}")
             }
+            Self::LongHeader => write!(
+                formatter,
+                "this is no safetensors file, or its header is over the limit of {MAX_HEADER_MEGABYTES} MB"
+            ),
+            Self::TooLarge => write!(
+                formatter,
+                "with their rows padded, its tensors are over the limit of {MAX_NUMBERS} numbers"
+            ),
             Self::NotAMatrix(name) => write!(formatter, "`{name}` is not a matrix of F32"),
             Self::OutOfRange(name) => {
                 write!(
@@ -51,12 +65,20 @@ pub fn encode(tensors: &Tensors) -> Result<Vec<u8>, TensorError> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Tensors, TensorError> {
+    if bytes
+        .first_chunk()
+        .is_some_and(|&length| u64::from_le_bytes(length) > MAX_HEADER_MEGABYTES << 20)
+    {
+        return Err(TensorError::LongHeader);
+    }
     let file = SafeTensors::deserialize(bytes).map_err(TensorError::Format)?;
     let views: BTreeMap<_, _> = file.iter().collect();
+    let mut room = MAX_NUMBERS;
     let matrix = |(name, view): (&str, TensorView<'_>)| {
         let (&[rows @ (1..), columns @ (1..)], Dtype::F32) = (view.shape(), view.dtype()) else {
             return Err(TensorError::NotAMatrix(name.into()));
         };
+        room = room.checked_sub(rows * Matrix::room_for(columns)).ok_or(TensorError::TooLarge)?;
         let cells: Vec<f32> =
             view.data().as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
         if !cells.iter().all(|cell| cell.abs() <= LARGEST) {

@@ -1,7 +1,10 @@
 //! The paper's annotations: from what each leaf declares, what each subtree can do and needs.
 
+use std::hash::Hash;
+
 use playalike_scene::Symbol;
 use playalike_scene::expr::VarId;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Control, Decorator, Kind, NodeId, Status, Tree};
 
@@ -31,12 +34,9 @@ impl Annotations {
     }
 }
 
-fn add_all<T: Copy + PartialEq>(set: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
-    for item in items {
-        if !set.contains(&item) {
-            set.push(item);
-        }
-    }
+fn keep_first<T: Copy + Eq + Hash>(items: &mut Vec<T>) {
+    let mut seen = FxHashSet::default();
+    items.retain(|&item| seen.insert(item));
 }
 
 impl Tree {
@@ -45,7 +45,7 @@ impl Tree {
             self.info[node.index()].annotations = self.derive(node);
         }
         for node in self.nodes() {
-            self.info[node.index()].annotations.produced = self.produced_by(node);
+            self.find_produced_below(node);
         }
     }
 
@@ -69,10 +69,10 @@ impl Tree {
             _ => usize::MAX,
         };
         let mut ready = match kind.decorator() {
-            Some(&Decorator::Loop { value, .. }) => Vec::from_iter(value),
-            _ => Vec::new(),
+            Some(&Decorator::Loop { value, .. }) => FxHashSet::from_iter(value),
+            _ => FxHashSet::default(),
         };
-        add_all(&mut all.consumed, info.reads.iter().copied());
+        all.consumed.extend(&info.reads);
         match kind {
             Kind::Act { verb, .. } => all.verbs.push(*verb),
             Kind::MoveTo { .. } | Kind::StepAside => all.moves = true,
@@ -86,31 +86,39 @@ impl Tree {
             self.children(node).map(|child| &self.info(child).annotations).enumerate()
         {
             let unmet = child.consumed.iter().filter(|variable| !ready.contains(variable));
-            add_all(&mut all.consumed, unmet.copied());
-            add_all(&mut ready, child.written.iter().copied().filter(|_| index < forerunners));
-            add_all(&mut all.written, child.written.iter().copied());
-            add_all(&mut all.verbs, child.verbs.iter().copied());
+            all.consumed.extend(unmet);
+            ready.extend(child.written.iter().filter(|_| index < forerunners));
+            all.written.extend(&child.written);
+            all.verbs.extend(&child.verbs);
             all.moves |= child.moves;
             all.has_rule |= child.has_rule;
             all.tests_range |= child.tests_range;
         }
-        add_all(&mut all.written, info.writes.iter().copied());
+        all.written.extend(&info.writes);
+        keep_first(&mut all.consumed);
+        keep_first(&mut all.written);
+        keep_first(&mut all.verbs);
         all
     }
 
-    /// What the subtree writes and a subtree beside it, or beside one of its ancestors, consumes.
-    fn produced_by(&self, node: NodeId) -> Vec<VarId> {
-        let info = self.info(node);
-        let Some(parent) = info.parent else { return Vec::new() };
-        let above = self.info(parent);
-        let is_wanted = |variable: &VarId| {
-            let consumes = |sibling| {
-                sibling != node && self.info(sibling).annotations.consumed.contains(variable)
-            };
-            above.annotations.produced.contains(variable)
-                || above.reads.contains(variable)
-                || self.children(parent).any(consumes)
-        };
-        info.annotations.written.iter().copied().filter(is_wanted).collect()
+    /// A child produces what it writes and a subtree beside it, or beside one of its ancestors, consumes.
+    fn find_produced_below(&mut self, parent: NodeId) {
+        let (above, children) = (self.info(parent), Vec::from_iter(self.children(parent)));
+        // For each variable that is wanted, the one child that wants it, unless others do too.
+        let mut wanted: FxHashMap<VarId, Option<NodeId>> = FxHashMap::default();
+        wanted.extend(
+            above.annotations.produced.iter().chain(&above.reads).map(|&variable| (variable, None)),
+        );
+        for &child in &children {
+            for &variable in &self.info(child).annotations.consumed {
+                wanted.entry(variable).and_modify(|only| *only = None).or_insert(Some(child));
+            }
+        }
+        for child in children {
+            let is_wanted =
+                |variable: &VarId| wanted.get(variable).is_some_and(|&only| only != Some(child));
+            let annotations = &mut self.info[child.index()].annotations;
+            annotations.produced = annotations.written.iter().copied().filter(is_wanted).collect();
+        }
     }
 }

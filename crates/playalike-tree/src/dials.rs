@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use playalike_scene::{Folder, Problem, text};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::Model;
@@ -12,6 +13,8 @@ use crate::modifiers::Form;
 
 pub const DIALS_FILE: &str = "dials.json";
 const MAX_DIALS_MEGABYTES: u64 = 1;
+/// Each takes a search for a hint.
+const MOST_UNKNOWN_NAMED: usize = 100;
 /// A skill stands for this share of the personas: those nearest to it.
 const SKILL_BAND: f64 = 0.2;
 const LISTED: &str = "`playalike tune MODEL` lists those that it has";
@@ -127,7 +130,10 @@ impl Model {
         let of_sites = self.entries.iter().zip(&names).map(of_site).collect();
         let known =
             || names.iter().chain(self.entries.iter().map(|entry| &entry.id)).map(String::as_str);
-        for name in dials.modifiers.keys().filter(|&name| known().all(|known| known != name)) {
+        let all: FxHashSet<&str> = known().collect();
+        for name in
+            dials.modifiers.keys().filter(|&name| !all.contains(&**name)).take(MOST_UNKNOWN_NAMED)
+        {
             problems.push(
                 Problem::new(file, format!("the model has no modifier `{name}`"))
                     .hint(LISTED)

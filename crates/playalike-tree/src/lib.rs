@@ -25,7 +25,7 @@ mod tree;
 mod variables;
 
 pub use annotations::Annotations;
-pub use compile::{Host, Unknown, UnknownRole};
+pub use compile::{Host, Size, Unknown, UnknownRole};
 pub use custom::{Leaf, LeafType, Turn};
 pub use dials::{DIALS_FILE, Dial, Dials};
 pub use glance::Glance;

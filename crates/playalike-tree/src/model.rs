@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use playalike_net::tensors::{self, Tensors};
 use playalike_scene::{Folder, Problem, Seconds, Symbol, text};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -11,14 +12,17 @@ use crate::choice::{Family, Policy};
 use crate::dials::Tuning;
 use crate::modifiers::{Declared, Form, Modifier, Site, SiteId};
 use crate::movement::{Gait, GaitNumbers};
-use crate::{DIALS_FILE, Dials, Persona, Tree};
+use crate::{DIALS_FILE, Dials, NodeId, Persona, Tree};
 
 pub const TREE_FILE: &str = "tree.xml";
 pub const MODEL_FILE: &str = "model.json";
 pub const WEIGHTS_FILE: &str = "weights.safetensors";
 /// The newest version of the model format.
 pub const MODEL_VERSION: u32 = 1;
-const MAX_MODEL_MEGABYTES: u64 = 256;
+const MAX_MODEL_MEGABYTES: u64 = 16;
+const MAX_WEIGHTS_MEGABYTES: u64 = 64;
+/// After so many, no more Notices are named.
+const MOST_WARNINGS: usize = 1000;
 
 /// The contents of `model.json`, which `docs/models.md` describes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,7 +94,7 @@ impl Entry {
 pub fn read_weights(folder: Folder<'_>, checksum: Option<u32>) -> Result<Tensors, Problem> {
     let file = folder.path(WEIGHTS_FILE);
     let damaged = |cause: String| Problem::new(&file, cause).hint("learn the model again");
-    let bytes = text::bytes_from(&file, folder.open(WEIGHTS_FILE)?, MAX_MODEL_MEGABYTES)?;
+    let bytes = text::bytes_from(&file, folder.open(WEIGHTS_FILE)?, MAX_WEIGHTS_MEGABYTES)?;
     let tensors = tensors::decode(&bytes).map_err(|error| damaged(error.to_string()))?;
     if checksum != Some(crc32fast::hash(&bytes)) {
         return Err(damaged("it is damaged, or belongs to another model.json".into()));
@@ -181,8 +185,15 @@ impl Model {
             None => Default::default(),
         };
         let (mut sites, mut used, mut warnings) = (Vec::new(), Vec::new(), tree.warnings.clone());
+        let (places, mut taken) = (Places::of(tree), FxHashSet::default());
+        // One that is gone joins them, so that it is warned of once.
+        let mut notices: FxHashSet<Symbol> = tree.settings.notice_names().collect();
         for entry in entries {
-            let Some(site) = site_of(tree, &entry) else {
+            let declared = places
+                .find(&entry)
+                .filter(|declared| taken.insert((declared.node, declared.modifier)));
+            let Some(site) = declared.and_then(|declared| site_of(tree, declared, entry.form))
+            else {
                 let place = entry
                     .calls
                     .iter()
@@ -197,8 +208,8 @@ impl Model {
                 continue;
             };
             let noticed = entry.policy.weights.cues().filter(|cue| cue.family == Family::Notice);
-            let gone = noticed
-                .filter(|cue| tree.settings.notices.iter().all(|(name, _)| *name != cue.name));
+            let room = MOST_WARNINGS.saturating_sub(warnings.len());
+            let gone = noticed.filter(|cue| notices.insert(cue.name)).take(room);
             warnings.extend(gone.map(|cue| {
                 Problem::new(
                     file,
@@ -210,9 +221,11 @@ impl Model {
         }
         let tree = tree.armed(sites);
         let is_armed =
-            |declared: &Declared| tree.site_at(declared.node, declared.modifier).is_some();
+            |declared: &&Declared| tree.site_at(declared.node, declared.modifier).is_some();
+        let armed: FxHashSet<&str> =
+            tree.declared.iter().filter(is_armed).map(|declared| &*declared.id).collect();
         for Declared { id, line, .. } in &tree.declared {
-            if !tree.declared.iter().any(|any_use| any_use.id == *id && is_armed(any_use)) {
+            if !armed.contains(&**id) {
                 warnings.push(
                     tree.document
                         .problem(*line, format!("`{id}` has no learned numbers, and does nothing")),
@@ -247,13 +260,33 @@ impl Model {
     }
 }
 
-fn site_of(tree: &Tree, entry: &Entry) -> Option<Site> {
-    let is_it = |declared: &&Declared| {
-        declared.id == entry.id && tree.call_path(declared.node) == entry.calls
-    };
-    let &Declared { node, modifier, .. } = tree.declared.iter().find(is_it)?;
-    if entry.form != Form::JointChoice {
-        return tree.possible_site(node, modifier).filter(|site| site.form == entry.form);
+/// A tree's calls and modifiers, each by its id and the call that it stands in.
+struct Places<'a> {
+    calls: FxHashMap<(Option<NodeId>, &'a str), NodeId>,
+    modifiers: FxHashMap<(Option<NodeId>, &'a str), &'a Declared>,
+}
+
+impl<'a> Places<'a> {
+    fn of(tree: &'a Tree) -> Self {
+        let caller =
+            |node| tree.lineage(node).skip(1).find(|&above| tree.info(above).call_id.is_some());
+        let call = |node| Some(((caller(node), tree.info(node).call_id.as_deref()?), node));
+        let modifier = |declared: &'a Declared| ((caller(declared.node), &*declared.id), declared);
+        Self {
+            calls: tree.nodes().filter_map(call).collect(),
+            modifiers: tree.declared.iter().rev().map(modifier).collect(),
+        }
+    }
+
+    fn find(&self, entry: &Entry) -> Option<&'a Declared> {
+        let enter = |caller, id: &String| Some(Some(*self.calls.get(&(caller, &**id))?));
+        self.modifiers.get(&(entry.calls.iter().try_fold(None, enter)?, &*entry.id)).copied()
+    }
+}
+
+fn site_of(tree: &Tree, &Declared { node, modifier, .. }: &Declared, form: Form) -> Option<Site> {
+    if form != Form::JointChoice {
+        return tree.possible_site(node, modifier).filter(|site| site.form == form);
     }
     let is_declared = |node| {
         tree.declared

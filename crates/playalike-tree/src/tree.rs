@@ -11,7 +11,7 @@ use crate::choice::{Cue, CuePattern};
 use crate::modifiers::{Declared, Modifier, Site, SiteId};
 use crate::variables::{Blackboard, Variable};
 use crate::xml::{Document, ElementId};
-use crate::{Flow, Kind, Status, Unknown};
+use crate::{Flow, Kind, Size, Status, Unknown};
 
 /// A place in the array. A subtree that is called twice has two sets of nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -153,6 +153,7 @@ pub struct Tree {
     /// What it was allowed to leave undefined. Such a tree can be checked, and not run.
     pub unknown: Vec<Unknown>,
     pub warnings: Vec<Problem>,
+    pub size: Size,
     pub document: Arc<Document>,
 }
 

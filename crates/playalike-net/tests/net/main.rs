@@ -3,6 +3,7 @@ mod kernels;
 mod outputs;
 mod proben;
 mod rprop;
+mod tensors;
 
 use playalike_net::train::Patterns;
 use playalike_net::{Head, Matrix, Network, Reading, Shape};

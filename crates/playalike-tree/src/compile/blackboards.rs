@@ -6,6 +6,7 @@ use playalike_scene::expr::VarId;
 use playalike_scene::{Problem, Symbol, nearest_name};
 use rustc_hash::FxHashMap;
 
+use super::{MOST_PROBLEMS, Size};
 use crate::Kind;
 use crate::tree::Node;
 use crate::variables::{Variable, literal_value};
@@ -58,11 +59,13 @@ pub struct Blackboards {
     usages: Vec<Usage>,
     /// The ports that subtree calls give, to find a misspelt one.
     passed: Vec<(String, usize)>,
+    /// Of all that has been compiled.
+    pub size: Size,
 }
 
 impl Blackboards {
-    pub fn new() -> Self {
-        Self { scopes: vec![Scope::default()], usages: Vec::new(), passed: Vec::new() }
+    pub fn new(size: Size) -> Self {
+        Self { scopes: vec![Scope::default()], usages: Vec::new(), passed: Vec::new(), size }
     }
 
     /// The blackboard of a subtree that is called with these ports.
@@ -96,6 +99,7 @@ impl Blackboards {
             Some(caller) => self.resolve(caller, key),
             None => self.create(key, None),
         };
+        self.size.add_text(key);
         self.scopes[scope.0].keys.insert(key.into(), variable);
         variable
     }
@@ -189,14 +193,16 @@ impl Blackboards {
                 ),
             ))
         };
-        const MOST_REPORTED: usize = 100;
-        self.usages.iter().filter_map(problem).take(MOST_REPORTED).collect()
+
+        self.usages.iter().filter_map(problem).take(MOST_PROBLEMS).collect()
     }
 
     fn how_to_set(&self, name: &str, set_names: &[&str], document: &Document) -> String {
+        const MOST_SEARCHED: usize = 1000;
         let misspelt = self
             .passed
             .iter()
+            .take(MOST_SEARCHED)
             .find(|(port, _)| port != name && nearest_name(port, [name]).is_some());
         if let Some((port, line)) = misspelt {
             format!("{} passes `{port}`; did you mean `{name}` there?", document.place(*line))

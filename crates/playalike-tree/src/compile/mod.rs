@@ -5,6 +5,7 @@ mod built_in;
 mod outline;
 mod ports;
 mod settings;
+mod size;
 mod stock;
 mod types;
 
@@ -12,23 +13,25 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use playalike_scene::recording::Mention;
+use playalike_scene::recording::{Mention, NameRole};
 use playalike_scene::{Folder, Problem, Symbol, text};
+use rustc_hash::FxHashSet;
 
 use crate::modifiers::{Declared, Modifier};
 use crate::palette::Category;
 use crate::tick::first_free_byte;
 use crate::tree::Node;
-use crate::xml::{Document, Element, MAX_DEPTH};
+use crate::xml::{Document, Element};
 use crate::{Kind, LeafType, NodeId, NodeInfo, Status, Tree, source};
 use blackboards::{Blackboards, ScopeId};
 use outline::Outline;
 use ports::Ports;
+pub use size::Size;
 use types::Typed;
 pub use types::{Unknown, UnknownRole};
 
-/// With every subtree call written out.
-const MAX_NODES: usize = 20_000;
+/// Each may take a search for a hint.
+const MOST_PROBLEMS: usize = 100;
 
 /// What whoever runs a tree brings to it.
 #[derive(Clone, Copy, Default)]
@@ -38,6 +41,8 @@ pub struct Host<'a> {
     pub offered: &'a [Symbol],
     /// Whether node types, subtrees and variables may be defined elsewhere, for a tree that is only checked.
     pub allows_unknown: bool,
+    /// Of the trees that it holds already, with which this one shares the limits.
+    pub beside: Size,
 }
 
 impl<'a> From<&'a [LeafType]> for Host<'a> {
@@ -78,13 +83,15 @@ impl Tree {
             info: Vec::new(),
             scopes: Vec::new(),
             declared: Vec::new(),
-            blackboards: Blackboards::new(),
+            blackboards: Blackboards::new(host.beside),
             mentions: Vec::new(),
+            mentioned: FxHashSet::default(),
             unknown: Vec::new(),
             calls: vec![outline.main.id],
             problems: Vec::new(),
             is_too_large: false,
         };
+        compiler.blackboards.size.add_text(&document.text);
         compiler.node(outline.main.body, Place { parent: None, scope: ScopeId::ROOT, depth: 0 });
         compiler.finish(document.clone())
     }
@@ -109,6 +116,7 @@ struct Compiler<'a> {
     declared: Vec<Declared>,
     blackboards: Blackboards,
     mentions: Vec<Mention>,
+    mentioned: FxHashSet<(NameRole, Symbol)>,
     unknown: Vec<Unknown>,
     /// The trees being written out, to catch one that calls itself.
     calls: Vec<&'a str>,
@@ -117,17 +125,12 @@ struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
+    fn has_given_up(&self) -> bool {
+        self.is_too_large || self.problems.len() >= MOST_PROBLEMS
+    }
+
     fn node(&mut self, element: &'a Element, place: Place) {
-        if self.is_too_large
-            || self.nodes.len() + self.declared.len() >= MAX_NODES
-            || place.depth > MAX_DEPTH
-        {
-            if !std::mem::replace(&mut self.is_too_large, true) {
-                let cause = format!(
-                    "with its subtrees written out, the tree is over the limit of {MAX_NODES} nodes or {MAX_DEPTH} levels"
-                );
-                self.problems.push(self.document.problem(element.line, cause));
-            }
+        if !self.admits(element, place.depth) {
             return;
         }
         let tag = element.type_name();
@@ -154,6 +157,7 @@ impl<'a> Compiler<'a> {
         });
         self.info.push(info);
         self.scopes.push(place.scope);
+        self.check_size(element, 0);
         let below = Place { parent: Some(id), ..place };
         if let Some(category) = category {
             self.check_children(element, category);
@@ -246,7 +250,7 @@ impl<'a> Compiler<'a> {
             info.in_scope = self.blackboards.variables_in(scope);
         }
         let warnings = self.warnings();
-        let Self { nodes, info, declared, mentions, unknown, .. } = self;
+        let Self { nodes, info, declared, mentions, unknown, blackboards, .. } = self;
         let sites = Vec::new();
         let mut tree = Tree {
             nodes,
@@ -260,6 +264,7 @@ impl<'a> Compiler<'a> {
             settings,
             unknown,
             warnings,
+            size: blackboards.size,
             document,
         };
         for id in tree.nodes() {

@@ -1,11 +1,13 @@
 //! The top of a file: its trees, which is the main one, and the ids of the calls between them.
 
 use playalike_scene::{Problem, nearest_name};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::palette::{SETTINGS_TREE, STAND_IN_ENDING};
 use crate::source::uncalled;
-use crate::xml::{Attribute, Document, Element, ElementId};
+use crate::xml::{Attribute, Document, Element, ElementId, MAX_TAG_KILOBYTES};
+
+const MAX_SETTINGS: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub struct Definition<'a> {
@@ -28,6 +30,11 @@ impl<'a> Outline<'a> {
     pub fn of(document: &'a Document, allows_unknown: bool) -> Result<Self, Problem> {
         let fault = |element: &Element, cause: String| document.problem(element.line, cause);
         let root = document.root();
+        let calls = document.elements().filter(|element| element.tag == "SubTree");
+        let called: FxHashSet<&str> = calls
+            .filter_map(|call| call.value("ID"))
+            .chain(root.value("main_tree_to_execute"))
+            .collect();
         let mut trees: Vec<Definition<'a>> = Vec::new();
         let (mut by_id, mut warnings) = (FxHashMap::default(), Vec::new());
         for element in document.children(root) {
@@ -51,7 +58,7 @@ impl<'a> Outline<'a> {
             }
             if id != SETTINGS_TREE
                 && nearest_name(id, [SETTINGS_TREE]).is_some()
-                && !is_called(document, id)
+                && !called.contains(id)
             {
                 return Err(fault(element, format!("the tree `{id}` is never used"))
                     .suggest(id, [SETTINGS_TREE]));
@@ -65,10 +72,24 @@ impl<'a> Outline<'a> {
             by_id.insert(id, Definition { id, body });
         }
         trees.retain(|tree| tree.id != SETTINGS_TREE);
-        let settings = match by_id.remove(SETTINGS_TREE) {
+        let settings: Vec<&Element> = match by_id.remove(SETTINGS_TREE) {
             Some(tree) if tree.body.tag == "Sequence" => document.children(tree.body).collect(),
             tree => Vec::from_iter(tree.map(|tree| tree.body)),
         };
+        if let Some(setting) = settings.get(MAX_SETTINGS) {
+            return Err(fault(
+                setting,
+                format!("the tree is over the limit of {MAX_SETTINGS} settings"),
+            ));
+        }
+        if let Some(entry) =
+            document.declarations().find(|entry| entry.span.len() > MAX_TAG_KILOBYTES << 10)
+        {
+            return Err(fault(
+                entry,
+                format!("the declaration is over the limit of {MAX_TAG_KILOBYTES} KB"),
+            ));
+        }
         let main = match (root.value("main_tree_to_execute"), &trees[..]) {
             (_, []) => return Err(fault(root, "the file holds no `BehaviorTree`".into())),
             (None, [only]) => *only,
@@ -167,11 +188,4 @@ impl<'a> Outline<'a> {
         }
         Ok(())
     }
-}
-
-fn is_called(document: &Document, id: &str) -> bool {
-    document.root().value("main_tree_to_execute") == Some(id)
-        || document
-            .elements()
-            .any(|element| element.tag == "SubTree" && element.value("ID") == Some(id))
 }

@@ -128,7 +128,9 @@ impl<'c, 'a> Ports<'c, 'a> {
 
     fn literal_behind(&mut self, port: &Attribute) -> Option<Attribute> {
         let variable = self.resolve(port.key()?);
-        self.compiler.blackboards.usage(variable).literal.clone()
+        let literal = self.compiler.blackboards.usage(variable).literal.clone()?;
+        self.compiler.blackboards.size.add_text(&literal.value);
+        Some(literal)
     }
 
     /// The port's text or, if it names a literal that a subtree call passed, that literal's.
@@ -221,6 +223,7 @@ impl<'c, 'a> Ports<'c, 'a> {
 
     pub fn touch(&mut self, key: &str, access: Access) -> VarId {
         let variable = self.resolve(key);
+        self.compiler.blackboards.size.names += 1;
         let usage = self.compiler.blackboards.usage(variable);
         match access {
             Access::Read | Access::Assign => usage.read.get_or_insert(self.line),
@@ -319,9 +322,9 @@ impl Names for Ports<'_, '_> {
     }
 
     fn mention(&mut self, role: NameRole, name: Symbol) {
-        let mentions = &mut self.compiler.mentions;
-        if !mentions.iter().any(|&(known_role, known, _)| (known_role, known) == (role, name)) {
-            mentions.push((role, name, self.line));
+        self.compiler.blackboards.size.names += 1;
+        if self.compiler.mentioned.insert((role, name)) {
+            self.compiler.mentions.push((role, name, self.line));
         }
     }
 }

@@ -21,7 +21,10 @@ impl Compiler<'_> {
             overlooked: Vec::new(),
         };
         for element in self.outline.settings.iter().copied() {
-            Ports::new(self, element, ScopeId::ROOT).setting(&mut settings);
+            if self.admits(element, 0) {
+                Ports::new(self, element, ScopeId::ROOT).setting(&mut settings);
+                self.check_size(element, 0);
+            }
         }
         settings
     }
@@ -55,9 +58,11 @@ impl Ports<'_, '_> {
                     .compiler
                     .blackboards
                     .accept_unset(|usage| usage.name == name && usage.as_list.is_none());
-                settings
-                    .givens
-                    .extend(unset.into_iter().map(|(variable, ..)| (variable, value.clone())));
+                for (variable, ..) in unset {
+                    // Each gets a copy of the expression.
+                    self.compiler.admits(self.element, 0).then_some(())?;
+                    settings.givens.push((variable, value.clone()));
+                }
             }
             "Overlook" => {
                 let text = self.text("cue")?;

@@ -192,7 +192,12 @@ impl NodeType {
             let default = default.map(|value| format!(" default=\"{value}\"")).unwrap_or_default();
             let about = match names(port.name).join(", ") {
                 names if names.is_empty() => port.about.into(),
-                names => format!("{}. The game has: {names}", port.about),
+                // XML has no way to write most control characters.
+                names => format!(
+                    "{}. The game has: {}",
+                    port.about,
+                    names.replace(char::is_control, "\u{fffd}")
+                ),
             };
             format!("{indent}<{tag} name=\"{}\"{default}>{}</{tag}>", port.name, escape(&about))
         }));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use playalike_scene::{Folder, Problem, text};
+use playalike_scene::{Folder, Problem};
 use rustc_hash::FxHashSet;
 
 use super::upgrade::Edits;
@@ -33,6 +33,10 @@ pub fn bundle(folder: Folder<'_>, name: &str, main: Document) -> Result<Document
                 return Err(
                     problem.hint("its path counts from the folder of the file that includes it")
                 );
+            }
+            // Reading a pipe or a terminal could wait for ever.
+            if matches!(folder, Folder::Disk(_)) && !folder.path(&name).is_file() {
+                return Err(fault(format!("the included `{path}` is not an ordinary file")));
             }
             found.push(read(&folder.path(&name), folder.open(&name)?)?);
             names.push(name);
@@ -166,7 +170,7 @@ impl Joined {
         if !self.text.is_empty() {
             self.start_line("");
         }
-        self.note(from, text::line_at(&from.text, range.start + skipped));
+        self.note(from, from.line_at(range.start + skipped));
         self.push(&piece[skipped..]);
     }
 

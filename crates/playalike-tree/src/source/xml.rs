@@ -13,6 +13,9 @@ use quick_xml::events::{BytesStart, Event};
 
 /// BehaviorTree.CPP's limit.
 pub const MAX_DEPTH: usize = 256;
+const MAX_ELEMENTS: usize = 100_000;
+const MAX_ATTRIBUTES: usize = 256;
+pub(crate) const MAX_TAG_KILOBYTES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ElementId(usize);
@@ -87,6 +90,8 @@ pub struct Document {
     pub text: String,
     /// In the order of the text, so the root is first.
     elements: Vec<Element>,
+    /// Where each line ends.
+    breaks: Vec<usize>,
     /// Empty unless the text was put together from several files.
     pub(super) origins: Vec<Origin>,
 }
@@ -102,7 +107,7 @@ pub(super) struct Origin {
 impl Document {
     pub fn parse(file: &Path, text: String) -> Result<Self, Problem> {
         let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        let line_at = |offset: usize| 1 + breaks.partition_point(|&end| end < offset);
+        let line_at = |offset: usize| line_at(&breaks, offset);
         let fault = |offset: usize, cause: String| Problem::at(file, line_at(offset), cause);
         let mut reader = Reader::from_str(&text);
         reader.config_mut().check_end_names = false;
@@ -126,11 +131,8 @@ impl Document {
                             ));
                         }
                     }
-                    if open.len() == MAX_DEPTH {
-                        return Err(fault(
-                            start,
-                            format!("nested deeper than the limit of {MAX_DEPTH}"),
-                        ));
+                    if let Some(cause) = excess(open.len(), elements.len(), end - start) {
+                        return Err(fault(start, cause));
                     }
                     let attributes = attributes(tag, &text, line_at)
                         .map_err(|(offset, cause)| fault(start + 1 + offset, cause))?;
@@ -184,13 +186,18 @@ impl Document {
                 Err(Problem::at(file, *line, format!("`<{tag}>` is never ended")))
             }
             None if elements.is_empty() => Err(Problem::new(file, "the file holds no XML element")),
-            None => Ok(Self { file: file.into(), text, elements, origins: Vec::new() }),
+            None => Ok(Self { file: file.into(), text, elements, breaks, origins: Vec::new() }),
         }
+    }
+
+    pub(super) fn line_at(&self, offset: usize) -> usize {
+        line_at(&self.breaks, offset)
     }
 
     /// The file and the line in which the designer wrote one of its lines.
     pub fn origin(&self, line: usize) -> (&Path, usize) {
-        match self.origins.iter().rfind(|origin| origin.from_line <= line) {
+        match self.origins[..self.origins.partition_point(|origin| origin.from_line <= line)].last()
+        {
             Some(origin) => (&origin.file, origin.line + line - origin.from_line),
             None => (&self.file, line),
         }
@@ -250,6 +257,22 @@ impl Document {
     }
 }
 
+fn line_at(breaks: &[usize], offset: usize) -> usize {
+    1 + breaks.partition_point(|&end| end < offset)
+}
+
+/// The limit that a tag of so many bytes would pass, at this depth and after so many elements.
+fn excess(depth: usize, elements: usize, bytes: usize) -> Option<String> {
+    if depth == MAX_DEPTH {
+        Some(format!("nested deeper than the limit of {MAX_DEPTH}"))
+    } else if elements == MAX_ELEMENTS {
+        Some(format!("the file is over the limit of {MAX_ELEMENTS} elements"))
+    } else {
+        (bytes > MAX_TAG_KILOBYTES << 10)
+            .then(|| format!("the tag is over the limit of {MAX_TAG_KILOBYTES} KB"))
+    }
+}
+
 /// A fault comes with its offset into the tag.
 fn attributes(
     tag: &BytesStart<'_>,
@@ -269,7 +292,14 @@ fn attributes(
         other => (0, format!("in `{name}`: {other}")),
     };
     tag.attributes()
-        .map(|attribute| {
+        .enumerate()
+        .map(|(index, attribute)| {
+            if index == MAX_ATTRIBUTES {
+                return Err((
+                    0,
+                    format!("`{name}` is over the limit of {MAX_ATTRIBUTES} attributes"),
+                ));
+            }
             let attribute = attribute.map_err(explain)?;
             // The reader borrows from `text`, so the address tells the place.
             let offset = |part: &str| part.as_ptr().addr().saturating_sub(text.as_ptr().addr());

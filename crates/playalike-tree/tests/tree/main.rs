@@ -1,6 +1,7 @@
 mod annotations;
 mod files;
 mod leaves;
+mod limits;
 mod loading;
 mod rig;
 mod scans;

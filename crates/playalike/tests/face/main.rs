@@ -1,4 +1,5 @@
 mod leaves;
+mod numbers;
 mod recorder;
 mod saved;
 
