@@ -78,7 +78,7 @@ impl Model {
     fn take_weights(&mut self, folder: Folder<'_>, numbers: &Numbers) -> Result<(), Problem> {
         let file = folder.path(WEIGHTS_FILE);
         let damaged = |cause: String| Problem::new(&file, cause).hint("learn the model again");
-        let tensors = read_weights(folder, numbers.crc32.get(WEIGHTS_FILE).copied())?;
+        let mut tensors = read_weights(folder, numbers.crc32.get(WEIGHTS_FILE).copied())?;
         let behavior = &self.behavior;
         for ((plan, layout), policy) in
             behavior.networks.iter().zip(&self.layouts).zip(&mut self.policies)
@@ -97,7 +97,7 @@ impl Model {
                 continue;
             };
             if numbers.networks[index].patterns > 0 {
-                let found = Policy::from_tensors(&tensors, index, layout);
+                let found = Policy::from_tensors(&mut tensors, index, layout);
                 *policy = Some(found.ok_or_else(|| {
                     damaged(format!("network {index} is missing, or has the wrong shape"))
                 })?);
@@ -151,12 +151,10 @@ impl Policy {
         parts.into_iter().map(|(part, matrix)| (format!("{index}.{part}"), matrix)).collect()
     }
 
-    fn from_tensors(tensors: &Tensors, index: usize, layout: &Layout) -> Option<Self> {
-        let part = |name: &str| tensors.get(&format!("{index}.{name}"));
-        let sized =
-            |name, columns| part(name).filter(|matrix| matrix.columns() == columns).cloned();
-        let layers: Vec<Matrix> =
-            (0..).map_while(|layer| part(&format!("layer{layer}")).cloned()).collect();
+    fn from_tensors(tensors: &mut Tensors, index: usize, layout: &Layout) -> Option<Self> {
+        let mut part = |name: &str| tensors.remove(&format!("{index}.{name}"));
+        let layers: Vec<Matrix> = (0..).map_while(|layer| part(&format!("layer{layer}"))).collect();
+        let mut sized = |name, columns| part(name).filter(|matrix| matrix.columns() == columns);
         let network = if layers.is_empty() {
             None
         } else {

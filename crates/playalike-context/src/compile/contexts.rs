@@ -122,6 +122,7 @@ impl Compiler<'_> {
     }
 
     fn context_named(&mut self, file: &File, name: &str, line: usize) -> Option<ContextId> {
+        self.count_names(1, line)?;
         let names = || file.context.iter().map(|context| context.name.get_ref().as_str());
         match names().position(|known| known == name) {
             Some(index) => Some(ContextId(index as u16)),
@@ -190,10 +191,15 @@ impl Compiler<'_> {
         if let Some(index) = self.behavior.scripts.iter().position(|known| known.name == name) {
             return Some(Performer::Tree(index));
         }
-        let host = Host { offered: &self.behavior.variables, ..self.custom.into() };
+        let host = Host {
+            offered: &self.behavior.variables,
+            beside: self.scripts_size.take()?,
+            ..self.custom.into()
+        };
         let tree = Tree::load(self.folder, name, host)
             .map_err(|problems| self.problems.extend(problems))
             .ok()?;
+        self.scripts_size = Some(tree.size);
         let bind = |&its| Some((self.behavior.variable(tree.variable_name(its))?, its));
         let bindings = tree.given.iter().filter_map(bind).collect();
         self.behavior.scripts.push(ScriptFile { name: name.into(), tree, bindings });

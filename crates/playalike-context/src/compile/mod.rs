@@ -7,13 +7,14 @@ mod networks;
 mod signals;
 mod values;
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use playalike_net::Shape;
 use playalike_scene::recording::{Mention, NameRole};
 use playalike_scene::{Folder, Problem, Seconds, Symbol, Value, text};
-use playalike_tree::LeafType;
+use playalike_tree::{LeafType, Size};
 use toml::Spanned;
 
 use crate::{Behavior, ContextId};
@@ -22,6 +23,11 @@ use file::File;
 const MAX_FILE_MEGABYTES: u64 = 1;
 /// Of contexts, of networks, and of the names in each table.
 const MAX_COUNT: usize = 500;
+const MAX_TRANSITIONS: usize = 2000;
+/// Uses of names, with the values and the sets that hold others written out.
+const MAX_NAMES: usize = 100_000;
+/// Each may take a search for a hint.
+const MOST_PROBLEMS: usize = 100;
 const OUTER_KEYS: [&str; 9] = [
     "decision_interval",
     "default_script",
@@ -79,6 +85,9 @@ impl Behavior {
             custom,
             sets: Vec::new(),
             weights: 0,
+            names: 0,
+            scripts_size: Some(Size::default()),
+            mentions: BTreeMap::new(),
             problems: Vec::new(),
         };
         let written = compiler.parse().map_err(|problem| vec![problem])?;
@@ -93,6 +102,7 @@ impl Behavior {
         for stage in stages {
             stage(&mut compiler, &written);
             if !compiler.problems.is_empty() {
+                compiler.problems.truncate(MOST_PROBLEMS);
                 compiler
                     .problems
                     .sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
@@ -115,6 +125,11 @@ struct Compiler<'a> {
     sets: Vec<(Symbol, Vec<usize>)>,
     /// Of the networks so far.
     weights: usize,
+    names: usize,
+    /// Of the scripts so far, unless one was refused.
+    scripts_size: Option<Size>,
+    /// Where each is among the behavior's.
+    mentions: BTreeMap<(NameRole, Symbol), usize>,
     problems: Vec<Problem>,
 }
 
@@ -158,10 +173,22 @@ impl Compiler<'_> {
     }
 
     fn mention(&mut self, mention @ (role, name, line): Mention) {
-        match self.behavior.mentions.iter_mut().find(|known| (known.0, known.1) == (role, name)) {
+        let mentions = &mut self.behavior.mentions;
+        let index = *self.mentions.entry((role, name)).or_insert(mentions.len());
+        match mentions.get_mut(index) {
             Some(known) => known.2 = known.2.min(line),
-            None => self.behavior.mentions.push(mention),
+            None => mentions.push(mention),
         }
+    }
+
+    /// Counts uses of names, and gives nothing once it is no use going on.
+    fn count_names(&mut self, count: usize, line: usize) -> Option<()> {
+        let was_within = self.names <= MAX_NAMES;
+        self.names += count;
+        if was_within && self.names > MAX_NAMES {
+            self.refuse(line, format!("with its values and sets written out, the file is over the limit of {MAX_NAMES} uses of names"));
+        }
+        (self.names <= MAX_NAMES && self.problems.len() < MOST_PROBLEMS).then_some(())
     }
 
     fn seconds(
@@ -187,18 +214,19 @@ impl Compiler<'_> {
     fn settings(&mut self, file: &File) {
         let whole_file = |cause: String| Problem::new(&self.behavior.file, cause);
         let networks = file.context.iter().map(|context| context.network.len()).sum();
-        for (count, what) in [
-            (file.context.len(), "contexts"),
-            (networks, "networks"),
-            (file.controls.len() + file.decisions.len(), "controls and decisions"),
-            (file.values.len(), "values"),
-            (file.inputs.len(), "inputs"),
-            (file.mirror.len(), "mirrors"),
+        let transitions = file.context.iter().map(|context| context.transitions.len()).sum();
+        for (count, what, limit) in [
+            (file.context.len(), "contexts", MAX_COUNT),
+            (networks, "networks", MAX_COUNT),
+            (transitions, "transitions", MAX_TRANSITIONS),
+            (file.controls.len() + file.decisions.len(), "controls and decisions", MAX_COUNT),
+            (file.values.len(), "values", MAX_COUNT),
+            (file.inputs.len(), "inputs", MAX_COUNT),
+            (file.mirror.len(), "mirrors", MAX_COUNT),
         ] {
-            if count > MAX_COUNT {
-                self.problems.push(whole_file(format!(
-                    "it has {count} {what}, and the limit is {MAX_COUNT}"
-                )));
+            if count > limit {
+                self.problems
+                    .push(whole_file(format!("it has {count} {what}, and the limit is {limit}")));
             }
         }
         if file.context.is_empty() {

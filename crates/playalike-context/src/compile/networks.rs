@@ -38,6 +38,9 @@ impl Compiler<'_> {
             for (name, line) in
                 Vec::from_iter(context.shares.iter().map(|name| (name.get_ref(), self.line(name))))
             {
+                if self.count_names(1, line).is_none() {
+                    break;
+                }
                 match named.iter().find(|(known, _)| known == name) {
                     Some(&(_, network)) => self.enlist(network, list, line),
                     None => {
@@ -156,16 +159,22 @@ impl Compiler<'_> {
 
     /// Each once, with sets written out.
     fn inputs_named(&mut self, names: &[Text]) -> Option<Vec<usize>> {
-        let members =
-            |name: &Text| match self.sets.iter().find(|(set, _)| set.as_str() == name.get_ref()) {
-                Some((_, members)) => Some(members.clone()),
-                None => Some(vec![self.input_named(name.get_ref(), self.line(name))?]),
-            };
+        let members = |name: &Text| match self
+            .sets
+            .iter()
+            .position(|(set, _)| set.as_str() == name.get_ref())
+        {
+            Some(set) => self
+                .count_names(self.sets[set].1.len(), self.line(name))
+                .map(|()| self.sets[set].1.clone()),
+            None => Some(vec![self.input_named(name.get_ref(), self.line(name))?]),
+        };
         distinct(names.iter().map(members).collect())
     }
 
     fn outputs_named(&mut self, names: &[Text]) -> Option<Vec<usize>> {
         let output = |name: &Text| {
+            self.count_names(1, self.line(name))?;
             let known = || self.behavior.outputs.iter().map(|output| output.name.as_str());
             if let Some(index) = known().position(|known| known == name.get_ref()) {
                 return Some(vec![index]);

@@ -199,6 +199,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn input_named(&mut self, name: &str, line: usize) -> Option<usize> {
+        self.count_names(1, line)?;
         let names = || self.behavior.inputs.iter().map(|input| input.name.as_str());
         if let Some(index) = names().position(|known| known == name) {
             return Some(index);

@@ -25,7 +25,8 @@ struct Resolver<'a> {
 impl Names for Resolver<'_> {
     fn variable(&mut self, name: &str, _: Access) -> VarId {
         self.found.variables.push(name.into());
-        VarId(self.known.iter().position(|known| known.as_str() == name).unwrap_or(0) as u32)
+        let name = Symbol::new(name);
+        VarId(self.known.iter().position(|&known| known == name).unwrap_or(0) as u32)
     }
 
     fn mention(&mut self, role: NameRole, name: Symbol) {
@@ -157,6 +158,7 @@ impl Compiler<'_> {
                 return self.report(problem);
             }
         };
+        self.count_names(found.variables.len() + found.mentions.len(), line)?;
         let mut uses = Uses::default();
         for name in &found.variables {
             uses.variables.insert(self.readable(file, key, name, line)?);
@@ -172,6 +174,7 @@ impl Compiler<'_> {
             if let Some(named) =
                 self.behavior.values.iter().find(|named| named.variable == variable)
             {
+                let count = named.formula.uses.fields.len() + named.formula.uses.variables.len();
                 uses.fields.extend(&named.formula.uses.fields);
                 pending.extend(
                     named
@@ -181,6 +184,7 @@ impl Compiler<'_> {
                         .iter()
                         .filter(|&&read| uses.variables.insert(read)),
                 );
+                self.count_names(count, line)?;
             }
         }
         Some(Formula { expr, line, uses })

@@ -1,3 +1,6 @@
+use playalike_context::Behavior;
+use playalike_scene::Folder;
+
 use crate::rig::compile;
 
 const PLAIN: &str = "[[context]]\nname = 'a'\nscript = { routine = 'wait' }\n";
@@ -146,5 +149,52 @@ fn a_shared_network_must_exist_and_fit() {
     assert_refused(
         &sharing("['trigger', 'trigger']"),
         "another network of this context already sets `fire`",
+    );
+}
+
+#[test]
+fn a_file_that_is_vast_when_written_out_is_refused() {
+    let transitions = |count, when: &str| {
+        context(
+            "a",
+            &format!(
+                "transitions = [{}]",
+                format!("{{ to = 'a', when = '{when}' }},").repeat(count)
+            ),
+        )
+    };
+    assert_refused(&transitions(2001, "true"), "2001 transitions, and the limit is 2000");
+    let fields: String = (0..300).map(|index| format!("self.f{index} + ")).collect();
+    assert_refused(
+        &format!("[values]\nv = '{fields} 1'\n{}", transitions(400, "v")),
+        "100000 uses of names",
+    );
+    let network =
+        NETWORK.replace("[inputs]", &format!("[inputs]\nall = [{}]", "'hp',".repeat(400)));
+    assert_refused(
+        &format!("{network}outputs = ['fire']\ninputs = [{}]", "'all',".repeat(400)),
+        "100000 uses of names",
+    );
+    let unknown: String = (0..300).map(|index| format!("'n{index}',")).collect();
+    assert_eq!(
+        compile(&format!("{NETWORK}outputs = ['fire']\ninputs = [{unknown}]")).unwrap_err().len(),
+        100
+    );
+}
+
+#[test]
+fn scripts_share_the_limits_of_one_tree() {
+    let script = format!(
+        "<root><BehaviorTree><Sequence>{}</Sequence></BehaviorTree></root>",
+        "<StepAside/>".repeat(11_000)
+    );
+    let contexts = "decision_interval = 1\n[[context]]\nname = 'a'\nscript = 'a.xml'\ndefault_script = 'b.xml'";
+    let files = [("contexts.toml", contexts), ("a.xml", &script), ("b.xml", &script)]
+        .map(|(name, text)| (name, text.as_bytes()));
+    let problems =
+        Behavior::read(Folder::Memory(&files), "contexts.toml", &[]).map(drop).unwrap_err();
+    assert_eq!(
+        problems[0].to_string(),
+        "b.xml:1: with its subtrees written out and the scripts before it, the tree is over the limit of 20000 nodes"
     );
 }
