@@ -26,7 +26,9 @@ fn sow() {
 }
 
 #[cfg(feature = "libfuzzer")]
-libfuzzer_sys::fuzz_target!(init: sow(), |input: &[u8]| _ = (CHOSEN.run)(input));
+libfuzzer_sys::fuzz_target!(init: sow(), |input: &[u8]| {
+    (CHOSEN.run)(input);
+});
 
 /// Replays the inputs in the files that it is given.
 #[cfg(not(feature = "libfuzzer"))]

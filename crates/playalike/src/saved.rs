@@ -49,6 +49,12 @@ pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {
             "it belongs to the model {saved_by:08x}, and this is {own:08x}; after an edit or a new lesson, make a new agent"
         )));
     }
+    // Each word is kept until the process ends, so there may be no more than the state has room for.
+    let (mut agent, mut blank) = (Agent::new(model, EntityId(entity), 0), Tape::default());
+    agent.transfer(&mut blank);
+    if words as usize > blank.written.len() / size_of::<Symbol>() {
+        return Err(damaged());
+    }
     for _ in 0..words {
         let (bits, text) = word(&mut rest).ok_or_else(damaged)?;
         if Symbol::new(text).to_bits() != bits {
@@ -57,9 +63,11 @@ pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {
             )));
         }
     }
-    let (mut agent, mut tape) = (Agent::new(model, EntityId(entity), 0), Tape::reading(rest));
+    let mut tape = Tape::reading(rest);
     agent.transfer(&mut tape);
-    if tape.was_sound() {
+    if tape.words.iter().any(|word| word.as_c_str().is_none()) {
+        Err(damaged())
+    } else if tape.was_sound() {
         Ok(agent)
     } else {
         Err(refuse(

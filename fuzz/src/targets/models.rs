@@ -78,6 +78,6 @@ pub fn saved(input: &[u8]) -> Option<()> {
     let (Sample { model, game, .. }, rest) = chosen(input)?;
     let mut agent = model.restore(&[rest, &crc32fast::hash(rest).to_le_bytes()].concat()).ok()?;
     game.play(&mut agent);
-    model.restore(&agent.save()).unwrap();
+    agent.save();
     Some(())
 }

@@ -44,7 +44,7 @@ fn another_models_agent_a_newer_one_and_a_damaged_one_are_refused() {
 }
 
 #[test]
-fn no_forged_byte_makes_an_agent_panic() {
+fn no_forged_byte_makes_an_agent_that_panics_or_cannot_be_saved() {
     let (own, saved) = (model(BODY, &[]), saved_mid_action());
     let (mut accepted, mut refused) = (0, 0);
     for (place, byte) in
@@ -54,7 +54,10 @@ fn no_forged_byte_makes_an_agent_panic() {
         forged[place] = byte;
         forged.extend(crc32fast::hash(&forged).to_le_bytes());
         match own.restore(&forged) {
-            Ok(mut agent) => accepted += (0..12).map(|_| tick(&mut agent, Outcome::Done)).count(),
+            Ok(mut agent) => {
+                own.restore(&agent.save()).unwrap();
+                accepted += (0..12).map(|_| tick(&mut agent, Outcome::Done)).count();
+            }
             Err(_) => refused += 1,
         }
     }
