@@ -7,5 +7,5 @@ mod import;
 mod mapping;
 
 pub use export::export;
-pub use import::{Imported, import};
+pub use import::{Imported, MAX_MEGABYTES, import};
 pub use mapping::{MAPPING_FILE, Mapping};

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 pub const MAPPING_FILE: &str = "mapping.toml";
+/// Each is sought among a table's columns.
+const MAX_NAMES: usize = 10_000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -165,9 +167,18 @@ pub fn spelled(item: impl Serialize) -> String {
 
 impl Mapping {
     pub fn parse(file: &Path, text: &str) -> Result<Self, Problem> {
-        toml::from_str(text).map_err(|error| {
+        let mapping: Self = toml::from_str(text).map_err(|error| {
             Problem::in_toml(file, text, error.span().map_or(0, |span| span.start), error.message())
-        })
+        })?;
+        let names =
+            |table: &TableMapping| 1 + table.columns.len() + table.keep.len() + table.ignore.len();
+        if mapping.tables.iter().map(names).sum::<usize>() > MAX_NAMES {
+            return Err(Problem::new(
+                file,
+                format!("it is over the limit of {MAX_NAMES} tables and columns"),
+            ));
+        }
+        Ok(mapping)
     }
 
     /// Changes one setting, given as `key=value`. A word needs no quotes, nor a list brackets.
@@ -231,9 +242,17 @@ impl Mapping {
     }
 }
 
-/// As TOML, which reads JSON's strings, numbers and lists.
+/// As TOML, which reads JSON's strings, numbers and lists, but for one character that it wants escaped.
 impl fmt::Display for Mapping {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write(&mut text)?;
+        out.write_str(&text.replace('\u{7f}', "\\u007f"))
+    }
+}
+
+impl Mapping {
+    fn write(&self, out: &mut impl fmt::Write) -> fmt::Result {
         writeln!(
             out,
             "# How `playalike import csv` reads these tables. What is left out here, it proposes.\n"

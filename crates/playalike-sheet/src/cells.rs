@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 /// Names match whatever their case, spaces and underscores.
 pub fn same_name(left: &str, right: &str) -> bool {
-    let letters = |name: &str| name.to_lowercase().replace([' ', '_', '-', '\u{a0}'], "");
-    letters(left) == letters(right)
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|letter| !" _-\u{a0}".contains(*letter)).flat_map(char::to_lowercase)
+    }
+    letters(left).eq(letters(right))
 }
 
 /// A finite number, with a decimal point or a decimal comma.

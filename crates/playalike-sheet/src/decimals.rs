@@ -82,10 +82,12 @@ fn grouped(cell: &str, mark: char) -> Option<f64> {
     }
     let (sign, digits) = cell.strip_prefix(['-', '−']).map_or(("", cell), |digits| ("-", digits));
     let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, "0"));
-    let groups: Vec<&str> = whole.split(['.', ',', ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
-    let is_grouped = (1..=3).contains(&groups[0].len())
-        && !groups[0].starts_with('0')
-        && groups[1..].iter().all(|group| group.len() == 3);
-    (groups.len() == 1 || is_grouped)
-        .then(|| format!("{sign}{}.{fraction}", groups.concat()).parse().ok())?
+    let groups = whole.split(['.', ',', ' ', '\u{a0}', '\u{202f}', '\'', '’']);
+    let mut later = groups.clone();
+    let first = later.next()?;
+    let is_grouped = (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && later.all(|group| group.len() == 3);
+    (first.len() == whole.len() || is_grouped)
+        .then(|| format!("{sign}{}.{fraction}", String::from_iter(groups)).parse().ok())?
 }

@@ -6,22 +6,30 @@
 mod cells;
 mod decimals;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use cells::{guarded, label, number, same_name, unguarded};
-use csv::{ReaderBuilder, StringRecord, Trim};
+use csv::{ByteRecord, ReaderBuilder, StringRecord};
 pub use decimals::{Ambiguous, Decimals};
 use playalike_scene::Problem;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// A header lies within so many rows of the top.
 const MOST_TITLE_ROWS: usize = 50;
+const MAX_ROW_MEGABYTES: u64 = 1;
+/// A spreadsheet may save many empty ones.
+const MAX_COLUMNS: usize = 1024;
+const MAX_HEADER_KILOBYTES: usize = 16;
 
 #[derive(Clone)]
 pub struct Sheet {
     pub file: PathBuf,
     pub header: Row,
-    text: String,
+    /// With the header and any title.
+    pub row_count: usize,
+    text: Arc<String>,
     delimiter: u8,
 }
 
@@ -51,9 +59,7 @@ impl Sheet {
     ) -> Result<(Self, [usize; N]), Problem> {
         let text = with_plain_breaks(text);
         let is_header = |row: &Row| names.iter().filter_map(|name| row.column(name)).count() > 1;
-        let header_by = |delimiter| {
-            Some((delimiter, rows(&text, delimiter).take(MOST_TITLE_ROWS).find(is_header)?))
-        };
+        let header_by = |delimiter| Some((delimiter, top_rows(&text, delimiter).find(is_header)?));
         let Some((delimiter, header)) =
             DELIMITERS.into_iter().filter_map(header_by).min_by_key(|(_, row)| row.line)
         else {
@@ -62,7 +68,7 @@ impl Sheet {
                 format!("no row names the columns {}", names.join(",")),
             ));
         };
-        let (sheet, mut columns) = (Self { file: file.into(), header, text, delimiter }, [0; N]);
+        let (sheet, mut columns) = (Self::new(file, header, text, delimiter)?, [0; N]);
         for (column, name) in columns.iter_mut().zip(names) {
             *column = sheet.column(name)?;
         }
@@ -74,7 +80,7 @@ impl Sheet {
         let text = with_plain_breaks(text);
         let filled = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count();
         let header_by = |delimiter| {
-            let top: Vec<Row> = rows(&text, delimiter).take(MOST_TITLE_ROWS).collect();
+            let top: Vec<Row> = top_rows(&text, delimiter).collect();
             let fullest = top.iter().map(filled).max()?;
             let is_header = |row: &Row| {
                 filled(row) >= 2
@@ -85,9 +91,22 @@ impl Sheet {
         };
         match DELIMITERS.into_iter().rev().filter_map(header_by).max_by_key(|(_, row)| filled(row))
         {
-            Some((delimiter, header)) => Ok(Self { file: file.into(), header, text, delimiter }),
+            Some((delimiter, header)) => Self::new(file, header, text, delimiter),
             None => Err(Problem::new(file, "no row near the top names the columns")),
         }
+    }
+
+    fn new(file: &Path, header: Row, text: String, delimiter: u8) -> Result<Self, Problem> {
+        if header.cells.len() > MAX_COLUMNS
+            || header.cells.as_slice().len() > MAX_HEADER_KILOBYTES << 10
+        {
+            let cause = format!(
+                "the header is over the limit of {MAX_COLUMNS} columns or {MAX_HEADER_KILOBYTES} KB"
+            );
+            return Err(Problem::at(file, header.line, cause));
+        }
+        let row_count = count_rows(file, &text, delimiter)?;
+        Ok(Self { file: file.into(), header, row_count, text: text.into(), delimiter })
     }
 
     pub fn column(&self, name: &str) -> Result<usize, Problem> {
@@ -128,16 +147,52 @@ fn with_plain_breaks(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
+fn reader<R: Read>(text: R, delimiter: u8) -> csv::Reader<R> {
+    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text)
+}
+
+/// A row takes many times its length in memory, so one that is too long is never read whole.
+fn count_rows(file: &Path, text: &str, delimiter: u8) -> Result<usize, Problem> {
+    let longest = MAX_ROW_MEGABYTES << 20;
+    let mut reader = reader(text.as_bytes().take(0), delimiter);
+    let (mut row, mut count) = (ByteRecord::new(), 0);
+    loop {
+        let start = reader.position().clone();
+        reader.get_mut().set_limit(longest + 1);
+        let has_row = reader.read_byte_record(&mut row).unwrap_or(false);
+        if reader.position().byte() - start.byte() > longest {
+            let cause = format!("the row is over the limit of {MAX_ROW_MEGABYTES} MB");
+            return Err(
+                Problem::at(file, start.line() as usize, cause).hint("is a quote never closed?")
+            );
+        }
+        if !has_row {
+            return Ok(count);
+        }
+        count += 1;
+    }
+}
+
+/// Those that could be the header.
+fn top_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+    let end = text.floor_char_boundary((MAX_ROW_MEGABYTES << 20) as usize);
+    rows(&text[..end], delimiter).take(MOST_TITLE_ROWS)
+}
+
 /// Text is valid and rows may differ in length, so reading cannot fail.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let reader = ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .trim(Trim::All)
-        .delimiter(delimiter)
-        .from_reader(text.as_bytes());
-    let filled =
-        reader.into_records().map_while(Result::ok).filter(|cells| !cells.as_slice().is_empty());
+    // Trimming copies the row, and few need it.
+    let trimmed = |mut cells: StringRecord| {
+        if cells.iter().any(|cell| cell.trim().len() < cell.len()) {
+            cells.trim();
+        }
+        cells
+    };
+    let filled = reader(text.as_bytes(), delimiter)
+        .into_records()
+        .map_while(Result::ok)
+        .map(trimmed)
+        .filter(|cells| !cells.as_slice().is_empty());
     filled.map(|cells| {
         // A row's position is that of any empty lines before it.
         let (line, start) = cells

@@ -98,10 +98,11 @@ impl Clock {
     /// A time or a duration. A unit in the column's own name comes first.
     pub fn seconds(&self, table: &Table, row: &Row, field: Field) -> Result<Option<f64>, Problem> {
         let Some(cell) = table.cell(row, field) else { return Ok(None) };
-        let heading = table.heading(field);
-        let own_unit = unit_in(heading)
-            .filter(|_| letters(heading) != self.heading)
-            .and_then(TimeUnit::per_second);
+        let own_unit = table
+            .units
+            .get(&field)
+            .filter(|(_, heading)| *heading != self.heading)
+            .and_then(|(unit, _)| unit.per_second());
         let per_second = own_unit.unwrap_or(self.per_second);
         match if per_second > 1.0 {
             table.count_in(row, cell)?

@@ -59,10 +59,10 @@ pub fn settle(
     });
     let spellings = spellings(logs);
     let skipped = mapping.skip_verbs.get_or_insert_with(|| moving_verbs(logs));
+    let skipped: BTreeSet<String> = skipped.iter().map(|verb| verb.to_ascii_lowercase()).collect();
     for log in logs.values_mut() {
-        log.actions.retain(|(_, action)| {
-            !skipped.iter().any(|verb| verb.eq_ignore_ascii_case(action.verb.as_str()))
-        });
+        log.actions
+            .retain(|(_, action)| !skipped.contains(&action.verb.as_str().to_ascii_lowercase()));
         let actors: BTreeSet<EntityId> = log.actors().collect();
         for (_, action) in &mut log.actions {
             (action.verb, action.point) =

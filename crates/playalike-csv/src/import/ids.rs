@@ -30,6 +30,10 @@ impl Ids {
         Ok(id)
     }
 
+    pub fn count(&self) -> usize {
+        self.texts.len()
+    }
+
     pub fn find(&self, cell: &str) -> Option<EntityId> {
         self.by_text
             .get(cell)

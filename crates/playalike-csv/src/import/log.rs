@@ -3,14 +3,20 @@
 use std::collections::BTreeMap;
 
 use playalike_scene::recording::{Action, Ending, Event, Source};
-use playalike_scene::{EntityId, Point, Problem, Seconds, Symbol, Value};
+use playalike_scene::{Attributes, EntityId, Point, Problem, Seconds, Symbol, Value};
 use playalike_sheet::{Row, label};
+use rustc_hash::FxHashSet;
 
+use super::budget::{self, Budget};
 use super::clock::Clock;
 use super::ids::Ids;
 use super::names::plain_name;
 use super::table::{Table, flag};
+use super::{FEWER, MAX_MATCHES, MAX_NAMES};
 use crate::mapping::{Field, Role};
+
+/// A word is kept until the process ends.
+const MAX_WORDS: usize = 200_000;
 
 pub const AXES: [Field; 3] = [Field::X, Field::Y, Field::Z];
 
@@ -56,11 +62,15 @@ pub struct Reader<'a> {
     pub logs: BTreeMap<String, Log>,
     /// For each table and column that names entities without a state: how often, and the first place.
     strangers: BTreeMap<(&'a std::path::Path, Field), (usize, Problem)>,
+    budget: &'a mut Budget,
+    words: FxHashSet<Symbol>,
+    controls: FxHashSet<Symbol>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(clock: &'a Clock, ids: &'a Ids) -> Self {
-        Self { clock, ids, logs: BTreeMap::new(), strangers: BTreeMap::new() }
+    pub fn new(clock: &'a Clock, ids: &'a Ids, budget: &'a mut Budget) -> Self {
+        let (logs, strangers, words, controls) = Default::default();
+        Self { clock, ids, logs, strangers, budget, words, controls }
     }
 
     pub fn read(&mut self, table: &'a Table) -> Result<(), Problem> {
@@ -72,15 +82,57 @@ impl<'a> Reader<'a> {
             let mut log = self.logs.remove(&name).unwrap_or_default();
             log.map = table.label(&row, Field::Map).map(|map| Symbol::new(&map)).or(log.map);
             self.read_row(table, &row, &mut log)?;
+            self.words.extend(log.map);
             self.logs.insert(name, log);
+            self.check_counts(table, &row)?;
         }
         Ok(())
+    }
+
+    fn check_counts(&self, table: &Table, row: &Row) -> Result<(), Problem> {
+        let counts = [
+            (self.logs.len(), MAX_MATCHES, "matches", FEWER),
+            (
+                self.words.len(),
+                MAX_WORDS,
+                "different words",
+                "`ignore` a column of free text in the mapping",
+            ),
+            (self.controls.len(), MAX_NAMES, "controls", "is this the column of their names?"),
+        ];
+        match counts.into_iter().find(|&(count, limit, ..)| count > limit) {
+            Some((_, limit, what, hint)) => Err(table
+                .sheet
+                .fault(row, format!("the tables are over the limit of {limit} {what}"))
+                .hint(hint)),
+            None => Ok(()),
+        }
+    }
+
+    /// Counts what a row holds: so many bytes, perhaps a name, and its values.
+    fn hold(
+        &mut self,
+        bytes: usize,
+        name: Option<Symbol>,
+        values: impl Iterator<Item = (Symbol, Value)>,
+    ) -> Result<(), String> {
+        let word = |(_, value)| if let Value::Symbol(word) = value { Some(word) } else { None };
+        self.words.extend(values.filter_map(word).chain(name));
+        self.budget.spend(bytes)
+    }
+
+    /// For an action or an event, which is copied into its tick and written whole.
+    fn hold_deed(&mut self, name: Symbol, args: &Attributes) -> Result<(), String> {
+        let bytes =
+            budget::DEED + budget::of_text(name.as_str()) + 2 * budget::of_values(args.iter());
+        self.hold(bytes, Some(name), args.iter())
     }
 
     fn read_row(&mut self, table: &'a Table, row: &Row, log: &mut Log) -> Result<(), Problem> {
         let time = self.clock.time(table, row)?.unwrap_or(f64::NEG_INFINITY);
         let word = |field| table.label(row, field).map(|text| Symbol::new(&text));
         let text = |field| table.label(row, field).map(String::from);
+        let fault = |cause| table.sheet.fault(row, cause);
         match table.role {
             Role::States => {
                 let position = table.point(row, AXES)?;
@@ -92,12 +144,16 @@ impl<'a> Reader<'a> {
                     is_removed: table.flag(row, Field::Removed)?.unwrap_or(false),
                     values: table.values(row, self.ids, position.is_some())?,
                 };
+                let bytes = budget::ROW + budget::VALUE * sample.values.len();
+                self.hold(bytes, sample.kind, sample.values.iter().copied()).map_err(fault)?;
                 if let Some(id) = self.entity(table, row, Field::Entity) {
-                    log.tracks.entry(id).or_default().push(sample);
+                    log.tracks.entry(id).or_insert_with(|| Vec::with_capacity(1)).push(sample);
                 }
             }
             Role::Actions => {
-                log.actions.extend(self.action(table, row, time)?.map(|action| (time, action)))
+                let Some(action) = self.action(table, row, time)? else { return Ok(()) };
+                self.hold_deed(action.verb, &action.args).map_err(fault)?;
+                log.actions.push((time, action));
             }
             Role::Controls => {
                 table.required(row, Field::Actor)?;
@@ -109,12 +165,16 @@ impl<'a> Reader<'a> {
                     values
                         .push((Symbol::new(&plain_name(name)), table.value(row, cell, self.ids)?));
                 }
+                self.controls.extend(values.iter().map(|&(name, _)| name));
+                self.hold(2 * budget::VALUE * values.len(), None, values.iter().copied())
+                    .map_err(fault)?;
                 log.controls
                     .extend(values.into_iter().map(|(name, value)| (time, actor, name, value)));
             }
             Role::Events => {
                 let name = Symbol::new(&label(table.required(row, Field::Name)?));
                 let args = table.values(row, self.ids, false)?.into_iter().collect();
+                self.hold_deed(name, &args).map_err(fault)?;
                 log.events.push((
                     time,
                     Event { name, actor: self.entity(table, row, Field::Actor), args },
@@ -200,7 +260,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The matches, to each of which the rows that name none belong.
-    pub fn finish(mut self, warnings: &mut Vec<Problem>) -> BTreeMap<String, Log> {
+    pub fn finish(mut self, warnings: &mut Vec<Problem>) -> Result<BTreeMap<String, Log>, String> {
         for ((_, field), (count, mut first)) in self.strangers {
             let result = if field == Field::Target { "have no target" } else { "are left out" };
             first.cause += &format!("; the rows like this one, {count} in all, {result}");
@@ -209,6 +269,13 @@ impl<'a> Reader<'a> {
         if let Some(common) =
             Some("").filter(|_| self.logs.len() > 1).and_then(|name| self.logs.remove(name))
         {
+            let samples = common.tracks.values().flatten();
+            let bytes = samples.map(|sample| 3 * budget::ROW + budget::VALUE * sample.values.len());
+            let names = common.seats.iter().flat_map(|(_, seat)| [&seat.name, &seat.group]);
+            let bytes: usize = bytes
+                .chain(names.map(|name| budget::ROW + name.as_ref().map_or(0, String::len)))
+                .sum();
+            self.budget.spend(bytes * self.logs.len())?;
             for log in self.logs.values_mut() {
                 log.map = log.map.or(common.map);
                 log.seats.extend(common.seats.iter().cloned());
@@ -230,7 +297,7 @@ impl<'a> Reader<'a> {
                 left.0.total_cmp(&right.0).then(left.1.actor.cmp(&right.1.actor))
             });
         }
-        self.logs
+        Ok(self.logs)
     }
 }
 

@@ -6,11 +6,14 @@ use std::path::Path;
 use playalike_scene::recording::{Header, Player, Recording, Roster, Source, VERSION};
 use playalike_scene::{EntityId, Problem, Symbol, Terrain};
 
+use super::budget::{self, Budget};
 use super::ids::Ids;
 use super::log::{Log, Seat};
 use super::timeline::Timeline;
 use super::{suspicions, terrain};
 use crate::mapping::Mapping;
+
+const MAX_PLAYERS: usize = 1000;
 
 pub struct Maker<'a> {
     /// What a fault of a whole match is booked on.
@@ -18,8 +21,11 @@ pub struct Maker<'a> {
     pub ids: &'a Ids,
     pub mapping: &'a Mapping,
     pub terrains: BTreeMap<terrain::Key, Terrain>,
+    /// In lower case.
+    pub player_kinds: BTreeSet<String>,
     pub source: Source,
     pub warnings: Vec<Problem>,
+    pub budget: Budget,
 }
 
 impl Maker<'_> {
@@ -28,7 +34,7 @@ impl Maker<'_> {
         let (file, mapping) = (self.file, self.mapping);
         let name = if name.is_empty() { "match" } else { name };
         let fault = |cause: String| Problem::new(file, format!("in the match `{name}`, {cause}"));
-        let mut players = self.players(name, log);
+        let mut players = self.players(name, log).map_err(fault)?;
         if players.is_empty() {
             self.warnings.push(fault("no player does anything, so it is left out".into()));
             return Ok(None);
@@ -39,8 +45,13 @@ impl Maker<'_> {
             .or((log.is_open || mapping.open_ground == Some(true)).then_some(Terrain::Open));
         let entities = Vec::from_iter(players.iter().map(|player| player.entity));
         let glides = !matches!(terrain, Some(Terrain::Grid(_)));
-        let mut timeline = Timeline::new(log, &entities, mapping, glides).map_err(fault)?;
-        let ticks = timeline.ticks(log);
+        let game =
+            log.game.unwrap_or_else(|| Symbol::new(mapping.game.as_deref().unwrap_or_default()));
+        let names = budget::of_text(game.as_str()) + budget::of_text(map.as_str());
+        self.budget.spend(names + terrain.as_ref().map_or(0, budget::of_terrain)).map_err(fault)?;
+        let mut timeline =
+            Timeline::new(log, &entities, mapping, glides, &mut self.budget).map_err(fault)?;
+        let ticks = timeline.ticks(log).map_err(fault)?;
         players.retain(|player| timeline.has(player.entity));
         if timeline.strays > 0 {
             let cause = format!(
@@ -53,9 +64,7 @@ impl Maker<'_> {
         self.warnings.extend(doubts.map(|(cause, hint)| fault(cause).hint(hint)));
         let header = Header {
             version: VERSION,
-            game: log
-                .game
-                .unwrap_or_else(|| Symbol::new(mapping.game.as_deref().unwrap_or_default())),
+            game,
             map,
             terrain,
             speed: mapping.speed.or(log.speed),
@@ -85,11 +94,10 @@ impl Maker<'_> {
         self.terrains.iter().rfind(fits).or(only).map(|(_, terrain)| terrain.clone())
     }
 
-    fn players(&self, name: &str, log: &Log) -> Vec<Player> {
-        let kinds = self.mapping.player_kinds.as_deref().unwrap_or_default();
+    fn players(&mut self, name: &str, log: &Log) -> Result<Vec<Player>, String> {
         let plays = |&id: &EntityId| {
             log.kind(id)
-                .is_some_and(|own| kinds.iter().any(|kind| kind.eq_ignore_ascii_case(own.as_str())))
+                .is_some_and(|own| self.player_kinds.contains(&own.as_str().to_ascii_lowercase()))
         };
         let seats: BTreeMap<EntityId, Seat> = match log.seats.is_empty() {
             true => log
@@ -107,6 +115,9 @@ impl Maker<'_> {
                 .cloned()
                 .collect(),
         };
+        if seats.len() > MAX_PLAYERS {
+            return Err(format!("the players are over the limit of {MAX_PLAYERS}"));
+        }
         let player = |(entity, seat): (EntityId, Seat)| {
             let id = self.ids.text(entity);
             // A number is a seat, which other people take in other matches. Text may be an account.
@@ -115,7 +126,9 @@ impl Maker<'_> {
             };
             let (group, source) =
                 (seat.group.or(log.group.clone()), seat.source.unwrap_or(self.source));
-            Player { entity, name: seat.name.unwrap_or_else(by_id), group, source }
+            let player = Player { entity, name: seat.name.unwrap_or_else(by_id), group, source };
+            let names = budget::of_text(&player.name) + budget::of_text(player.group());
+            self.budget.spend(budget::CHANGE + 2 * names).map(|()| player)
         };
         seats.into_iter().map(player).collect()
     }

@@ -1,5 +1,6 @@
 //! From tables to recordings, in stages: their columns, their rows, the game's conventions, the ticks.
 
+mod budget;
 mod clock;
 mod conventions;
 mod ids;
@@ -19,12 +20,22 @@ use playalike_scene::Problem;
 use playalike_scene::recording::{Recording, Source};
 use playalike_sheet::Sheet;
 
-use crate::mapping::{Field, Mapping, Role, Up, spelled};
+use crate::mapping::{Field, Mapping, Role, TableMapping, Up, spelled};
+use budget::Budget;
 use clock::Clock;
 use ids::Ids;
 use log::Reader;
 use maker::Maker;
 use table::Table;
+
+/// Of all the tables together, as is the next.
+pub const MAX_MEGABYTES: u64 = 64;
+const MAX_ROWS: usize = 1_000_000;
+const MAX_ENTITIES: usize = 250_000;
+const MAX_MATCHES: usize = 2000;
+/// Of the columns of states that are kept, and of the controls.
+const MAX_NAMES: usize = 256;
+const FEWER: &str = "import fewer matches at a time";
 
 pub struct Imported {
     pub recordings: Vec<Recording>,
@@ -53,23 +64,35 @@ pub fn import(
         )
         .hint("`--propose mapping.toml` writes a mapping to edit; then name it among the files"));
     };
-    let mut reader = Reader::new(&clock, &ids);
+    let mut budget = Budget::default();
+    let mut reader = Reader::new(&clock, &ids, &mut budget);
     tables
         .iter()
         .filter(|table| table.role != Role::Terrain)
         .try_for_each(|table| reader.read(table))?;
-    let mut logs = reader.finish(&mut warnings);
+    let mut logs =
+        reader.finish(&mut warnings).map_err(|cause| Problem::new(&states.sheet.file, cause))?;
     logs.retain(|_, log| !(log.tracks.is_empty() && log.actions.is_empty()));
     conventions::settle(&mut logs, states, &ids, mapping, &mut warnings)?;
     let mut terrains = BTreeMap::new();
     for table in tables.iter().filter(|table| table.role == Role::Terrain) {
-        terrains.extend(terrain::read(table, mapping.up.unwrap_or(Up::Z))?);
+        terrains.extend(terrain::read(table, mapping.up.unwrap_or(Up::Z), &mut budget)?);
     }
     if logs.values().any(|log| log.game.is_none()) {
         mapping.game.get_or_insert_with(|| "game".into());
     }
-    let mut maker =
-        Maker { file: &states.sheet.file, ids: &ids, mapping, terrains, source, warnings };
+    let player_kinds =
+        mapping.player_kinds.iter().flatten().map(|kind| kind.to_ascii_lowercase()).collect();
+    let mut maker = Maker {
+        file: &states.sheet.file,
+        ids: &ids,
+        mapping,
+        terrains,
+        player_kinds,
+        source,
+        warnings,
+        budget,
+    };
     let made = logs.iter().filter_map(|(name, log)| maker.recording(name, log).transpose());
     let recordings: Vec<Recording> = made.collect::<Result<_, _>>()?;
     if recordings.is_empty() || logs.values().all(|log| log.actors().next().is_none()) {
@@ -99,12 +122,33 @@ fn open(files: Vec<(PathBuf, String)>, mapping: &mut Mapping) -> Result<Vec<Tabl
     let proposed = propose::propose(sheets, mapping)?;
     mapping.tables = propose::merged(proposed.iter().map(|(_, table)| table));
     proposed.iter().try_for_each(|(sheet, table)| propose::check(sheet, table))?;
+    check_size(&proposed)?;
     let tables = proposed.into_iter().map(|(sheet, table)| Table::new(sheet, &table, mapping));
     let mut tables: Vec<Table> = tables.collect::<Result<_, _>>()?;
     tables
         .sort_by(|left, right| (left.role, &left.sheet.file).cmp(&(right.role, &right.sheet.file)));
     name_matches_by_file(&mut tables)?;
     Ok(tables)
+}
+
+/// A file that is read as two tables counts twice.
+fn check_size(tables: &[(Sheet, TableMapping)]) -> Result<(), Problem> {
+    let (mut rows, mut attributes) = (0, BTreeSet::new());
+    for (sheet, table) in tables {
+        rows += sheet.row_count;
+        if rows > MAX_ROWS {
+            let cause = format!("with this one, the tables are over the limit of {MAX_ROWS} rows");
+            return Err(Problem::new(&sheet.file, cause).hint(FEWER));
+        }
+        attributes.extend(table.keep.iter().filter(|_| table.holds == Some(Role::States)));
+        if attributes.len().max(table.keep.len()) > MAX_NAMES {
+            let cause = format!("the columns to keep are over the limit of {MAX_NAMES}");
+            return Err(sheet
+                .fault(&sheet.header, cause)
+                .hint("move some to `ignore` in the mapping"));
+        }
+    }
+    Ok(())
 }
 
 /// Several tables of actions without a column for the match are a match each, and so are the
@@ -162,6 +206,13 @@ fn gather_ids(tables: &[Table]) -> Result<Ids, Problem> {
                     format!("the ids `{cell}` and `{other}` get the same number; rename one"),
                 )
             })?;
+            if ids.count() > MAX_ENTITIES {
+                let cause = format!("the tables are over the limit of {MAX_ENTITIES} entities");
+                return Err(table
+                    .sheet
+                    .fault(&row, cause)
+                    .hint("is this the column of their ids?"));
+            }
         }
     }
     Ok(ids)

@@ -8,6 +8,9 @@ use playalike_sheet::{Sheet, number, same_name};
 use super::names::{LAST_PLAIN_VERB_STEM, fit, is_bookkeeping, letters, role_in};
 use crate::mapping::{Field, Mapping, Role, TableMapping, spelled};
 
+/// Of one file, each as another table.
+const MOST_READINGS: usize = 4;
+
 /// Each table with its mapping, in which all that the user's leaves out is filled in. A file that
 /// holds both states and actions makes two tables.
 pub fn propose(
@@ -17,6 +20,11 @@ pub fn propose(
     let mut tables = Vec::new();
     for sheet in sheets {
         let mut entries = given(&sheet, mapping);
+        if entries.len() > MOST_READINGS {
+            let cause =
+                format!("the mapping lists it more often than the limit of {MOST_READINGS}");
+            return Err(Problem::new(&sheet.file, cause));
+        }
         let last = entries.pop().unwrap_or_default();
         tables.extend(entries.into_iter().map(|entry| (sheet.clone(), entry)));
         tables.push((sheet, last));
@@ -127,6 +135,8 @@ fn guess_role(sheet: &Sheet) -> Option<Role> {
 }
 
 fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> {
+    // Trying a column for a field reads some of its cells.
+    const MOST_TRIED: usize = 8;
     let Some(role) = table.holds else { return Ok(()) };
     for (field, column) in &table.columns {
         if !role.fields().contains(field) {
@@ -149,15 +159,13 @@ fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> {
     };
     for &field in role.fields() {
         let is_open = !table.columns.contains_key(&field) && is_wanted(role, field, &table.columns);
-        let free = sheet
-            .header
-            .cells
-            .iter()
-            .enumerate()
-            .filter(|(_, column)| is_open && is_free(table, column));
+        let free = sheet.header.cells.iter().enumerate().filter(|_| is_open);
         let fitting =
             free.filter_map(|(index, column)| Some((fit(role, field, column)?, index, column)));
-        let suiting = fitting.filter(|&(_, index, _)| suits_cells(sheet, index, field));
+        let suiting = fitting
+            .filter(|&(_, _, column)| is_free(table, column))
+            .take(MOST_TRIED)
+            .filter(|&(_, index, _)| suits_cells(sheet, index, field));
         // An `id` that never comes again numbers the rows.
         let rank = |&(fit, index, _): &(_, usize, _)| {
             (role == Role::States && field == Field::Entity && !repeats(sheet, index), fit)

@@ -8,13 +8,15 @@ use playalike_scene::{Point, Problem, Symbol, Value};
 use playalike_sheet::{Ambiguous, Decimals, Row, Sheet, label, number, unguarded};
 
 use super::ids::Ids;
-use super::names::{plain_name, suggests_entity};
-use crate::mapping::{DecimalMark, Field, Mapping, Role, TableMapping};
+use super::names::{letters, plain_name, suggests_entity, unit_in};
+use crate::mapping::{DecimalMark, Field, Mapping, Role, TableMapping, TimeUnit};
 
 pub struct Table {
     pub sheet: Sheet,
     pub role: Role,
     columns: BTreeMap<Field, usize>,
+    /// For each column whose heading names a unit of time: that, and the heading's letters.
+    pub units: BTreeMap<Field, (TimeUnit, String)>,
     kept: Vec<Kept>,
     decimals: Decimals,
     /// The match of all its rows, if it has no column for that.
@@ -39,9 +41,10 @@ pub fn is_null(cell: &str) -> bool {
 
 /// Spreadsheets write these in their own language.
 pub fn flag(cell: &str) -> Option<bool> {
-    let is_among = |words: &str| words.split(' ').any(|word| word.eq_ignore_ascii_case(cell));
-    let is_true = is_among("true yes wahr vrai verdadero vero waar verdadeiro");
-    (is_true || is_among("false no falsch faux falso onwaar")).then_some(is_true)
+    let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
+    let is_true =
+        is_among(&["true", "yes", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"]);
+    (is_true || is_among(&["false", "no", "falsch", "faux", "falso", "onwaar"])).then_some(is_true)
 }
 
 /// `(1, 2, 3)`, as engines print a vector.
@@ -68,7 +71,15 @@ fn vector(cell: &str) -> Option<Point> {
 impl Table {
     pub fn new(sheet: Sheet, table: &TableMapping, mapping: &Mapping) -> Result<Self, Problem> {
         let index = |(&field, column): (&Field, &String)| Ok((field, sheet.column(column)?));
-        let columns = table.columns.iter().map(index).collect::<Result<_, Problem>>()?;
+        let columns: BTreeMap<Field, usize> =
+            table.columns.iter().map(index).collect::<Result<_, Problem>>()?;
+        let unit = |(&field, &column): (&Field, &usize)| {
+            let heading = sheet.header.cell(column);
+            Some((field, (unit_in(heading)?, letters(heading))))
+        };
+        let units = columns.iter().filter_map(unit).collect();
+        let to_keep: Vec<usize> =
+            table.keep.iter().filter_map(|name| sheet.column(name).ok()).collect();
         let mut kept: Vec<Kept> = Vec::new();
         for (column, heading) in sheet.header.cells.iter().enumerate() {
             if let Some(twin) =
@@ -79,7 +90,7 @@ impl Table {
                     format!("columns {} and {} are both named `{heading}`", twin + 1, column + 1),
                 ));
             }
-            if table.keep.iter().any(|name| sheet.column(name) == Ok(column)) {
+            if to_keep.contains(&column) {
                 let plain = plain_name(heading);
                 let mut name = Symbol::new(mapping.names.get(&plain).unwrap_or(&plain));
                 if table.holds == Some(Role::States)
@@ -117,6 +128,7 @@ impl Table {
             sheet,
             role: table.holds.unwrap_or(Role::States),
             columns,
+            units,
             kept,
             decimals,
             only_match: None,
@@ -126,8 +138,13 @@ impl Table {
     /// Finds the kept columns that name entities, once all ids are known.
     pub fn find_references(&mut self, ids: &Ids) {
         let mut tallies = vec![(true, false, false); self.kept.len()];
-        for row in self.sheet.rows() {
-            for (kept, (are_ids, has_id, has_words)) in self.kept.iter().zip(&mut tallies) {
+        let suggests = Vec::from_iter(
+            self.kept.iter().map(|kept| suggests_entity(self.sheet.header.cell(kept.column))),
+        );
+        for row in self.sheet.rows().take_while(|_| !self.kept.is_empty()) {
+            for ((kept, &is_suggested), (are_ids, has_id, has_words)) in
+                self.kept.iter().zip(&suggests).zip(&mut tallies)
+            {
                 let cell = row.cell(kept.column);
                 if cell.is_empty() || is_null(cell) {
                     continue;
@@ -135,8 +152,7 @@ impl Table {
                 let is_number = !matches!(self.decimals.number(cell), Ok(None));
                 *has_words |= !is_number && flag(cell).is_none();
                 if *are_ids {
-                    let is_id = ids.find(cell).is_some()
-                        && (!is_number || suggests_entity(self.sheet.header.cell(kept.column)));
+                    let is_id = (!is_number || is_suggested) && ids.find(cell).is_some();
                     (*are_ids, *has_id) = (is_id || Ids::means_nobody(cell), *has_id || is_id);
                 }
             }
@@ -243,6 +259,7 @@ impl Table {
             };
             values.push((kept.name, value));
         }
+        values.shrink_to_fit();
         Ok(values)
     }
 

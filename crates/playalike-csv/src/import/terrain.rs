@@ -6,13 +6,17 @@ use playalike_scene::grid::Grid;
 use playalike_scene::{Point, Problem, Terrain, Walls};
 use playalike_sheet::Row;
 
+use super::MAX_MATCHES;
+use super::budget::{self, Budget};
 use super::log::AXES;
 use super::names::letters;
 use super::table::Table;
 use crate::mapping::{Field, Up};
 
-/// Far over what a grid may have, and little enough to lay out.
-const MAX_SIDE: f32 = 1024.0;
+/// What a grid may have.
+const MAX_SIDE: f32 = 256.0;
+/// Of one map. More than their corners allow, and few enough to search.
+const MAX_WALLS: usize = 300;
 
 /// The match and the map that a terrain is for. None stands for all.
 pub type Key = (Option<String>, Option<String>);
@@ -24,7 +28,7 @@ struct Shapes {
     cells: Vec<(usize, usize, bool)>,
 }
 
-pub fn read(table: &Table, up: Up) -> Result<Vec<(Key, Terrain)>, Problem> {
+pub fn read(table: &Table, up: Up, budget: &mut Budget) -> Result<Vec<(Key, Terrain)>, Problem> {
     // A table with two axes has the ground's.
     let up = match (table.has(Field::Y), table.has(Field::Z)) {
         (true, true) => up,
@@ -63,9 +67,21 @@ pub fn read(table: &Table, up: Up) -> Result<Vec<(Key, Terrain)>, Problem> {
             let problem = table.sheet.fault(&row, "this row is neither a corner of a `wall`, a box, nor a cell that is `solid` or not");
             return Err(problem.hint("docs/tables.md shows the columns of each"));
         }
+        if shapes.walls.len() > MAX_WALLS {
+            // It says which limit they pass.
+            std::mem::take(shapes).terrain().map_err(|cause| table.sheet.fault(&row, cause))?;
+        }
+        if all.len() > MAX_MATCHES {
+            return Err(table
+                .sheet
+                .fault(&row, format!("the table is over the limit of {MAX_MATCHES} maps")));
+        }
     }
     let finish = |(key, shapes): (Key, Shapes)| {
-        Ok((key, shapes.terrain().map_err(|cause| Problem::new(&table.sheet.file, cause))?))
+        let fault = |cause| Problem::new(&table.sheet.file, cause);
+        let terrain = shapes.terrain().map_err(fault)?;
+        budget.spend(budget::of_terrain(&terrain)).map_err(fault)?;
+        Ok((key, terrain))
     };
     all.into_iter().map(finish).collect()
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use playalike_scene::recording::{Action, Change, Controls, Event, MAX_DURATION, Tick};
-use playalike_scene::{Attributes, Degrees, Entity, EntityId, Point, Pose, Seconds};
+use playalike_scene::{Attributes, Degrees, Entity, EntityId, Point, Pose, Seconds, Symbol, Value};
+use rustc_hash::FxHashMap;
 
+use super::budget::{self, Budget};
 use super::log::{Log, Sample};
 use super::median;
 use crate::mapping::Mapping;
@@ -22,7 +24,7 @@ const SLACK: f64 = 1.0;
 const JUMP: f32 = 5.0;
 /// A gap of so many seconds, and such a share of a match, is a clock that has started over.
 const WRAP: (f64, f64) = (1800.0, 0.5);
-const MAX_TICKS: f64 = 5e6;
+const MAX_TICKS: f64 = 2e6;
 
 #[derive(Default)]
 struct Draft {
@@ -35,6 +37,7 @@ struct Draft {
 
 pub struct Timeline<'a> {
     mapping: &'a Mapping,
+    budget: &'a mut Budget,
     /// Whether entities glide from sample to sample, which on a grid they do not.
     glides: bool,
     /// What the tables' clock read at a recording's time zero.
@@ -63,6 +66,7 @@ impl<'a> Timeline<'a> {
         players: &[EntityId],
         mapping: &'a Mapping,
         glides: bool,
+        budget: &'a mut Budget,
     ) -> Result<Self, String> {
         let sampled =
             log.tracks.values().flatten().map(|sample| sample.time).filter(|time| time.is_finite());
@@ -93,6 +97,7 @@ impl<'a> Timeline<'a> {
         let origin = if (0.0..=MAX_DURATION.0).contains(&first) { 0.0 } else { first };
         let mut timeline = Self {
             mapping,
+            budget,
             glides,
             origin,
             times: Vec::new(),
@@ -105,9 +110,12 @@ impl<'a> Timeline<'a> {
         let of_states = players
             .iter()
             .filter_map(|id| usual_gap(log.tracks.get(id)?.iter().map(|sample| sample.time)));
-        let of_controls = players.iter().filter_map(|&id| {
-            usual_gap(log.controls.iter().filter(move |it| it.1 == id).map(|it| it.0))
-        });
+        let mut presses: FxHashMap<EntityId, Vec<f64>> = FxHashMap::default();
+        log.controls
+            .iter()
+            .for_each(|&(time, actor, ..)| presses.entry(actor).or_default().push(time));
+        let of_controls =
+            players.iter().filter_map(|id| usual_gap(presses.get(id)?.iter().copied()));
         let usual = rounded(
             of_states.chain(of_controls).fold(f64::MAX, f64::min).clamp(INTERVALS.0, INTERVALS.1),
         );
@@ -125,6 +133,7 @@ impl<'a> Timeline<'a> {
                 .map(|step| rounded(times[0] + step as f64 * interval))
                 .collect(),
         };
+        timeline.budget.spend(budget::TICK * timeline.times.len())?;
         timeline.drafts.resize_with(timeline.times.len(), Draft::default);
         Ok(timeline)
     }
@@ -151,7 +160,7 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    pub fn ticks(&mut self, log: &Log) -> Vec<Tick> {
+    pub fn ticks(&mut self, log: &Log) -> Result<Vec<Tick>, String> {
         let mut needed: BTreeMap<EntityId, Vec<usize>> = BTreeMap::new();
         for (time, action) in &log.actions {
             [action.actor]
@@ -172,9 +181,9 @@ impl<'a> Timeline<'a> {
                 track,
                 gap(track).or(gaps_by_kind[&track[0].kind]),
                 needed.get(&id).map_or(&[], |ticks| ticks),
-            );
+            )?;
         }
-        self.add_doings(log);
+        self.add_doings(log)?;
         let tick = |(&time, draft): (&f64, Draft)| Tick {
             time: Seconds(time),
             remove: draft.remove.into(),
@@ -183,7 +192,7 @@ impl<'a> Timeline<'a> {
             controls: draft.controls.into(),
             events: draft.events.into(),
         };
-        self.times.iter().zip(std::mem::take(&mut self.drafts)).map(tick).collect()
+        Ok(self.times.iter().zip(std::mem::take(&mut self.drafts)).map(tick).collect())
     }
 
     pub fn has(&self, id: EntityId) -> bool {
@@ -198,7 +207,13 @@ impl<'a> Timeline<'a> {
     }
 
     /// `gap` is the usual one between its samples, and `needed` the ticks of the actions that involve it.
-    fn add_track(&mut self, id: EntityId, track: &[Sample], gap: Option<f64>, needed: &[usize]) {
+    fn add_track(
+        &mut self,
+        id: EntityId,
+        track: &[Sample],
+        gap: Option<f64>,
+        needed: &[usize],
+    ) -> Result<(), String> {
         let patience = gap
             .filter(|_| self.mapping.vanish == Some(true))
             .map_or(f64::INFINITY, |gap| MISSED_SAMPLES * gap);
@@ -234,12 +249,13 @@ impl<'a> Timeline<'a> {
             kind = first.kind.or(kind);
             if let Some(kind) = kind.filter(|_| !ticks.is_empty()) {
                 let shown = &life[..life.len() - usize::from(last.is_removed)];
-                self.add_life(Entity::new(id, kind, Pose::default()), shown, ticks.clone(), gap);
+                self.add_life(Entity::new(id, kind, Pose::default()), shown, ticks.clone(), gap)?;
                 self.drafts.get_mut(ticks.end).into_iter().for_each(|draft| draft.remove.push(id));
                 free_from = ticks.end;
                 self.lives.entry(id).or_default().push(ticks);
             }
         }
+        Ok(())
     }
 
     fn add_life(
@@ -248,7 +264,7 @@ impl<'a> Timeline<'a> {
         samples: &[Sample],
         ticks: Range<usize>,
         gap: Option<f64>,
-    ) {
+    ) -> Result<(), String> {
         let fixes: Vec<(f64, Point)> = samples
             .iter()
             .filter_map(|sample| Some((self.local(sample.time), sample.position?)))
@@ -263,12 +279,20 @@ impl<'a> Timeline<'a> {
                 .unwrap_or(0.0);
         entity.pose.position = fixes.first().map(|fix| fix.1).unwrap_or_default();
         let (mut tick, mut next, mut shown) = (ticks.start, 0, None);
+        // Comparing all of an entity's attributes on every tick would take their square.
+        let (mut attributes, mut replaced) = (Attributes::default(), FxHashMap::default());
         while tick < ticks.end {
             let now = self.times[tick];
             while let Some(sample) =
                 samples.get(next).filter(|sample| next == 0 || self.local(sample.time) <= now)
             {
-                entity = with_sample(entity, sample);
+                entity = with_sample(&entity, sample);
+                for &(name, value) in &sample.values {
+                    if attributes.get(name) != value {
+                        let old = attributes.set(name, value);
+                        replaced.entry(name).or_insert(old);
+                    }
+                }
                 next += 1;
             }
             let passed = fixes.partition_point(|fix| fix.0 <= now);
@@ -282,47 +306,74 @@ impl<'a> Timeline<'a> {
                 entity.pose.position =
                     from.moved(to.moved(from, -1.0), ((now - since) / (until - since)) as f32);
             }
-            if let Some(change) = Change::between(shown.as_ref(), &entity) {
-                self.drafts[tick].set.push(change);
-                shown = Some(entity.clone());
-            }
+            let change =
+                change_of(shown.replace(entity.clone()), entity.clone(), &attributes, &replaced);
+            replaced.clear();
+            self.budget.spend(change.as_ref().map_or(budget::VALUE, budget::of_change))?;
+            append(&mut self.drafts[tick].set, change);
             let upcoming = samples.get(next).map_or(ticks.end, |sample| self.showing(sample.time));
             tick = if leg.is_some() { tick + 1 } else { upcoming.max(tick + 1) };
         }
+        Ok(())
     }
 
-    fn add_doings(&mut self, log: &Log) {
+    fn add_doings(&mut self, log: &Log) -> Result<(), String> {
         for (time, action) in &log.actions {
             let tick = self.of_action(*time);
             let target = action.target.filter(|&target| self.is_there(target, tick));
             let is_there = self.is_there(action.actor, tick);
             self.strays += usize::from(!is_there || target != action.target);
             let end = action.end.map(|end| Seconds(self.local(end.0)));
-            self.drafts[tick].actions.extend(is_there.then(|| Action {
-                target,
-                end,
-                ..action.clone()
-            }));
+            append(
+                &mut self.drafts[tick].actions,
+                is_there.then(|| Action { target, end, ..action.clone() }),
+            );
         }
         let mut held: BTreeMap<EntityId, Attributes> = BTreeMap::new();
+        // The tick of each actor's latest controls, and their place in it.
+        let mut latest: FxHashMap<EntityId, (usize, usize)> = FxHashMap::default();
         for &(time, actor, name, value) in &log.controls {
             let tick = self.during(time);
             if self.is_there(actor, tick)
                 && held.entry(actor).or_default().set(name, value) != value
             {
                 let controls = &mut self.drafts[tick].controls;
-                match controls.iter_mut().find(|controls| controls.actor == actor) {
-                    Some(controls) => _ = controls.values.set(name, value),
-                    None => controls
-                        .push(Controls { actor, values: Attributes::from_iter([(name, value)]) }),
+                if latest.get(&actor).is_none_or(|&(known, _)| known != tick) {
+                    self.budget.spend(budget::DEED)?;
+                    latest.insert(actor, (tick, controls.len()));
+                    append(controls, Some(Controls { actor, values: Attributes::default() }));
                 }
+                self.budget.spend(budget::of_values([(name, value)]))?;
+                controls[latest[&actor].1].values.set(name, value);
             }
         }
         for (time, event) in &log.events {
             let tick = self.during(*time);
-            self.drafts[tick].events.push(event.clone());
+            append(&mut self.drafts[tick].events, Some(event.clone()));
         }
+        Ok(())
     }
+}
+
+/// Most ticks have one item of a sort, and a list would make room for four.
+fn append<T>(list: &mut Vec<T>, item: Option<T>) {
+    list.reserve_exact(usize::from(list.is_empty() && item.is_some()));
+    list.extend(item);
+}
+
+/// The entities come without attributes. Of those that they now have, some have `replaced` a value.
+fn change_of(
+    mut before: Option<Entity>,
+    mut after: Entity,
+    attributes: &Attributes,
+    replaced: &FxHashMap<Symbol, Value>,
+) -> Option<Change> {
+    for (name, value) in attributes.iter().take_while(|_| !replaced.is_empty()) {
+        let Some(&old) = replaced.get(&name) else { continue };
+        before.iter_mut().for_each(|before| _ = before.attributes.set(name, old));
+        after.attributes.set(name, value);
+    }
+    Change::between(before.as_ref(), &after)
 }
 
 /// A pause can be learned only if there are ticks in it.
@@ -336,17 +387,10 @@ fn filled(times: &[f64], interval: f64) -> Vec<f64> {
     times.windows(2).flat_map(with_gap).chain(times.last().copied()).collect()
 }
 
-fn with_sample(old: Entity, sample: &Sample) -> Entity {
+fn with_sample(old: &Entity, sample: &Sample) -> Entity {
     let pose = Pose {
         position: sample.position.unwrap_or(old.pose.position),
         facing: sample.facing.map_or(old.pose.facing, Degrees),
     };
-    let mut entity = Entity::new(old.id(), sample.kind.unwrap_or(old.kind()), pose);
-    entity.attributes = old.attributes;
-    for &(name, value) in &sample.values {
-        if entity.attributes.get(name) != value {
-            entity.attributes.set(name, value);
-        }
-    }
-    entity
+    Entity::new(old.id(), sample.kind.unwrap_or(old.kind()), pose)
 }

@@ -1,3 +1,4 @@
+mod limits;
 mod spreadsheets;
 mod telemetry;
 mod terrain;

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use playalike_csv::{Imported, MAPPING_FILE, Mapping};
+use playalike_csv::{Imported, MAPPING_FILE, MAX_MEGABYTES, Mapping};
 use playalike_learn::estimate_physics;
 use playalike_scene::recording::Recording;
 use playalike_scene::{Problem, Terrain, text};
@@ -11,7 +11,6 @@ use crate::console::{Console, Failure, Outcome};
 use crate::table::{counted, duration};
 use crate::{files, inputs};
 
-const MAX_TABLE_MEGABYTES: u64 = 256;
 const MAX_MAPPING_MEGABYTES: u64 = 1;
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -62,7 +61,17 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
             None => Mapping::default(),
         };
     arguments.csv.set.iter().try_for_each(|assignment| mapping.set(assignment))?;
-    let read = |file: PathBuf| text::read(&file, MAX_TABLE_MEGABYTES).map(|text| (file, text));
+    let mut bytes = 0;
+    let read = |file: PathBuf| {
+        let text = text::read(&file, MAX_MEGABYTES)?;
+        bytes += text.len() as u64;
+        if bytes > MAX_MEGABYTES << 20 {
+            let cause =
+                format!("with this one, the tables are over the limit of {MAX_MEGABYTES} MB");
+            return Err(Problem::new(&file, cause).hint("import fewer matches at a time"));
+        }
+        Ok((file, text))
+    };
     let tables = tables.into_iter().map(read).collect::<Result<_, _>>()?;
     let imported = playalike_csv::import(tables, &mut mapping, arguments.source());
     let imported = imported.map(|Imported { mut recordings, warnings }| {
