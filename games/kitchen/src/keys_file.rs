@@ -4,20 +4,30 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use playalike_scene::Problem;
-use playalike_sheet::{Sheet, label, same_name, unguarded};
+use playalike_sheet::{Sheet, guarded, label, same_name, unguarded};
 
 use crate::{Key, Layout, Trial};
 
 const COLUMNS: [&str; 4] = ["layout", "pair", "keys0", "keys1"];
 /// Over four hours.
 const MAX_TICKS: usize = 100_000;
+const MAX_TICKS_IN_ALL: usize = 500_000;
+const MAX_TRIALS: usize = 1000;
 
 pub fn read_trials(file: &Path, text: &str, layouts: &[Layout]) -> Result<Vec<Trial>, Problem> {
     let (sheet, columns) = Sheet::with_columns(file, text, COLUMNS)?;
-    let trials = sheet
-        .rows()
-        .map(|row| read_trial(file, row.line, columns.map(|column| row.cell(column)), layouts));
-    let trials = trials.collect::<Result<Vec<_>, _>>()?;
+    let (mut trials, mut ticks) = (Vec::new(), 0);
+    for row in sheet.rows() {
+        let trial = read_trial(file, row.line, columns.map(|column| row.cell(column)), layouts)?;
+        ticks += trial.keys.len();
+        if trials.len() == MAX_TRIALS || ticks > MAX_TICKS_IN_ALL {
+            let cause = format!(
+                "the file is over the limit of {MAX_TRIALS} trials or {MAX_TICKS_IN_ALL} ticks"
+            );
+            return Err(sheet.fault(&row, cause).hint("split it"));
+        }
+        trials.push(trial);
+    }
     if trials.is_empty() {
         Err(sheet.fault(&sheet.header, "no trial follows the header"))
     } else {
@@ -36,10 +46,13 @@ fn read_trial(
         return Err(fault(format!("`{name}` is empty")));
     }
     let [layout, pair, first, second] = cells;
-    let layout = layouts.iter().find(|known| same_name(known.name(), layout)).ok_or_else(|| {
-        fault(format!("unknown layout `{layout}`"))
-            .suggest(layout, layouts.iter().map(Layout::name))
-    })?;
+    let layout = layouts
+        .iter()
+        .find(|known| same_name(known.name(), unguarded(layout)))
+        .ok_or_else(|| {
+            fault(format!("unknown layout `{layout}`"))
+                .suggest(layout, layouts.iter().map(Layout::name))
+        })?;
     let first = read_keys(first).map_err(|cause| fault(format!("`keys0` {cause}")))?;
     let second = read_keys(second).map_err(|cause| fault(format!("`keys1` {cause}")))?;
     if first.len() != second.len() {
@@ -78,7 +91,12 @@ pub fn write_trials(trials: &[Trial], out: impl Write) -> io::Result<()> {
     for trial in trials {
         let letters =
             |seat: usize| trial.keys.iter().map(|keys| keys[seat].letter()).collect::<String>();
-        table.write_record([trial.layout.name(), &trial.pair, &letters(0), &letters(1)])?;
+        table.write_record([
+            &*guarded(trial.layout.name()),
+            &guarded(&trial.pair),
+            &letters(0),
+            &letters(1),
+        ])?;
     }
     table.flush()
 }

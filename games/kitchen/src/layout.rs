@@ -3,7 +3,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use playalike_scene::grid::{Cell, Grid};
-use playalike_scene::{Level, Problem, Terrain};
+use playalike_scene::{Level, Problem, Terrain, text};
+
+const MAX_LAYOUTS: usize = 200;
+const LONGEST_NAME: usize = 100;
+const MAX_SIDE: usize = 32;
+/// Every one is looked at on every tick.
+const MAX_STATIONS: usize = 200;
 
 /// What stands on a cell that is not floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,18 +40,28 @@ impl Layout {
     pub fn parse_all(file: &Path, json: &str) -> Result<Vec<Self>, Problem> {
         let plans: BTreeMap<String, Vec<String>> =
             serde_json::from_str(json).map_err(|error| Problem::in_json(file, 1, &error))?;
+        if plans.len() > MAX_LAYOUTS {
+            return Err(Problem::new(
+                file,
+                format!("it is over the limit of {MAX_LAYOUTS} layouts"),
+            ));
+        }
         let parse = |(name, rows): (&String, &Vec<String>)| {
-            let line = 1 + json
-                .lines()
-                .position(|line| line.contains(&format!("\"{name}\"")))
-                .unwrap_or(0);
-            Self::parse(name, rows)
-                .map_err(|cause| Problem::at(file, line, format!("in `{name}`: {cause}")))
+            Self::parse(name, rows).map_err(|cause| {
+                let line = text::line_at(json, json.find(&format!("\"{name}\"")).unwrap_or(0));
+                Problem::at(file, line, format!("in `{name}`: {cause}"))
+            })
         };
         plans.iter().map(parse).collect()
     }
 
     fn parse(name: &str, rows: &[String]) -> Result<Self, String> {
+        if name.len() > LONGEST_NAME {
+            return Err(format!("the name is over the limit of {LONGEST_NAME} bytes"));
+        }
+        if rows.len() > MAX_SIDE || rows.iter().any(|row| row.chars().count() > MAX_SIDE) {
+            return Err(format!("it is over the limit of {MAX_SIDE} rows or columns"));
+        }
         let is_floor = |letter| matches!(letter, ' ' | '1' | '2');
         let terrain = |row: &String| {
             row.chars().map(|letter| if is_floor(letter) { '.' } else { '#' }).collect()
@@ -74,6 +90,9 @@ impl Layout {
                     }
                 }
             }
+        }
+        if stations.len() > MAX_STATIONS {
+            return Err(format!("it is over the limit of {MAX_STATIONS} tiles that are not floor"));
         }
         let ([first], [second]) = (&starts[0][..], &starts[1][..]) else {
             return Err("there must be one `1` and one `2`, where the cooks start".into());

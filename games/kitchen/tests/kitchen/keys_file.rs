@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use playalike_kitchen::{layouts, read_trials, write_trials};
+use playalike_kitchen::{Layout, layouts, read_trials, write_trials};
 
 const CLEAN: &str = "layout,pair,keys0,keys1\ncramped_room,1,-NI,WE-\ncounter_circuit,12,S,I\n";
 
@@ -50,4 +50,29 @@ fn a_fault_is_named_with_its_line() {
     ] {
         assert_eq!(tidy(&CLEAN.replace(right, wrong)), Err(message.into()));
     }
+}
+
+#[test]
+fn a_name_is_never_written_as_a_formula() {
+    let guarded = CLEAN.replace(",12,", ",'=1+1,");
+    assert_eq!(tidy(&CLEAN.replace(",12,", ",=1+1,")).unwrap(), guarded);
+    assert_eq!(tidy(&guarded).unwrap(), guarded);
+}
+
+#[test]
+fn too_much_to_replay_is_refused() {
+    let long = format!("cramped_room,1,{0},{0}\n", "N".repeat(100_000));
+    for rows in ["cramped_room,1,N,N\n".repeat(1000), long.repeat(5)] {
+        assert!(
+            tidy(&format!("{CLEAN}{rows}"))
+                .unwrap_err()
+                .contains("limit of 1000 trials or 500000 ticks")
+        );
+    }
+    let wide = format!("{{\n\"wide\": [\"12{}\"]}}", "X".repeat(31));
+    let problem = Layout::parse_all(Path::new("layouts.json"), &wide).unwrap_err();
+    assert_eq!(
+        problem.to_string(),
+        "layouts.json:2: in `wide`: it is over the limit of 32 rows or columns"
+    );
 }

@@ -9,7 +9,7 @@ use super::Arguments;
 use crate::console::{Console, Failure, Outcome};
 use crate::table::counted;
 
-const MAX_MEGABYTES: u64 = 16;
+const MAX_MEGABYTES: u64 = 4;
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     let files = &arguments.files;
