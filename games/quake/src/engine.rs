@@ -105,7 +105,9 @@ impl Engine {
     ) -> Result<Server, Problem> {
         let mut files: Vec<_> = arena::textures().collect();
         for &map in maps {
+            // It stands on the command line, where `-` starts an option.
             if map.is_empty()
+                || map.starts_with('-')
                 || !map
                     .chars()
                     .all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter))

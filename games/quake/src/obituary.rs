@@ -14,11 +14,11 @@ pub fn read<'a>(line: &str, names: impl Iterator<Item = (Slot, &'a str)> + Clone
     let deaths = names.clone().filter_map(|(slot, name)| Some((slot, line.strip_prefix(name)?)));
     let (victim, how) =
         deaths.filter(|(_, how)| how.starts_with(' ')).min_by_key(|(_, how)| how.len())?;
+    // What could end in the killer's name.
+    let owners = how.match_indices("'s ").map(|(end, _)| &how[..end]);
+    let leads = Vec::from_iter([how].into_iter().chain(how.strip_suffix('.')).chain(owners));
     let is_blamed = |name: &str| {
-        how.match_indices(name).any(|(start, _)| {
-            let after = &how[start + name.len()..];
-            how[..start].ends_with(' ') && (matches!(after, "" | ".") || after.starts_with("'s "))
-        })
+        leads.iter().any(|lead| lead.strip_suffix(name).is_some_and(|rest| rest.ends_with(' ')))
     };
     let (killer, _) = names
         .filter(|&(slot, name)| slot != victim && is_blamed(name))

@@ -14,7 +14,7 @@ use crate::tally::quantile;
 use crate::{Statistics, Tally, record};
 
 const VERSION: u32 = 1;
-const MAX_MEGABYTES: u64 = 64;
+const MAX_MEGABYTES: u64 = 8;
 /// Of a teacher's frames, those with the fastest turns are taken for teleporters and glitches.
 const HONEST_SHARE: f64 = 0.999;
 
@@ -70,6 +70,14 @@ impl Teacher {
     pub fn read(file: &Path) -> Result<Self, Problem> {
         let teacher: Self = serde_json::from_str(&text::read(file, MAX_MEGABYTES)?)
             .map_err(|error| Problem::in_json(file, 1, &error).hint("learn the model again"))?;
+        if let Some((map, _)) =
+            teacher.trails.iter().find(|(_, trail)| trail.leaps.len() > Trail::MOST_LEAPS)
+        {
+            return Err(Problem::new(
+                file,
+                format!("the trail of `{map}` is over the limit of {} leaps", Trail::MOST_LEAPS),
+            ));
+        }
         match teacher {
             Self { version: VERSION, fastest_turn: 0.0..=f32::MAX, .. } => Ok(teacher),
             Self { version: VERSION, .. } => {

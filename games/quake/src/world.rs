@@ -1,6 +1,6 @@
 //! What is known of a match, whether from one client's packets or from a multi-view demo.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 
@@ -30,6 +30,21 @@ const BREAKS: [&str; 4] = ["Warmup", "Countdown", "Match End", "Timeout"];
 /// Mods in which players who wear one skin are a team.
 const TEAM_GAMES: [&str; 3] = ["opentdm", "tdm", "ctf"];
 
+/// Longer text is a status bar or a banner, and means nothing to us.
+const LONGEST_TEXT: usize = 160;
+/// Of shots, of sounds and of kills, between two frames.
+const MOST_NEWS: usize = 256;
+
+/// How many there have been, on all maps, of the messages that take much longer to follow than to send.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Traffic {
+    pub maps: usize,
+    pub frames: usize,
+    /// A frame has one for each player whose own state it holds.
+    pub views: usize,
+    pub obituaries: usize,
+}
+
 /// A player's place on the server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slot(pub u8);
@@ -54,7 +69,9 @@ pub struct World {
     /// By their numbers.
     models: Vec<Option<Model>>,
     has_teams: bool,
-    is_on_break: bool,
+    /// The config strings that tell of a break.
+    breaks: BTreeSet<u16>,
+    pub(crate) traffic: Traffic,
     /// Those whose own view is known.
     pub players: Vec<(Slot, PlayerState)>,
     /// Since the last frame, as are the entities that fired, and those that made a sound.
@@ -87,6 +104,11 @@ pub(crate) struct Figure {
 }
 
 impl World {
+    /// The world of the next map.
+    pub(crate) fn successor(&self) -> Self {
+        Self { traffic: Traffic { maps: self.traffic.maps + 1, ..self.traffic }, ..Self::default() }
+    }
+
     /// Such as `q2dm1`. It comes from the server, and must never be used as a path.
     pub fn map(&self) -> Option<&str> {
         Some(self.config(MAP_FILE)?.trim_start_matches("maps/").trim_end_matches(".bsp"))
@@ -98,6 +120,13 @@ impl World {
 
     pub(crate) fn config(&self, index: u16) -> Option<&str> {
         self.config.get(&index).map(String::as_str)
+    }
+
+    /// Empty if it is not known.
+    pub(crate) fn name(&self, slot: Slot) -> &str {
+        self.config(PLAYERS + u16::from(slot.0))
+            .and_then(|text| text.split('\\').next())
+            .unwrap_or_default()
     }
 
     /// The nicknames, which are sent as `name\skin`.
@@ -119,7 +148,7 @@ impl World {
 
     /// Whether this is a warm-up, or another time in which play does not count.
     pub fn is_on_break(&self) -> bool {
-        self.is_on_break
+        !self.breaks.is_empty()
     }
 
     pub(crate) fn model(&self, number: u8) -> Option<Model> {
@@ -146,20 +175,29 @@ impl World {
             Message::Welcome { game, .. } => {
                 self.has_teams = TEAM_GAMES.contains(&&*game.to_lowercase())
             }
-            Message::Config { index: index @ ..CONFIG_STRINGS, text } => {
+            Message::Frame { .. } => {
+                self.traffic.frames += 1;
+                self.traffic.views += self.players.len();
+            }
+            Message::Config { index: index @ ..CONFIG_STRINGS, mut text } => {
+                text.truncate(text.floor_char_boundary(LONGEST_TEXT));
                 self.configure(index, text)
             }
             Message::MuzzleFlash { entity, weapon } if !OTHER_FLASHES.contains(&weapon) => {
                 self.shots.push(entity)
             }
             Message::Sound { entity, sound } => self.sounds.push((entity, sound)),
-            Message::Print { level: OBITUARY_LEVEL, text } => {
+            Message::Print { level: OBITUARY_LEVEL, text } if text.len() <= LONGEST_TEXT => {
+                self.traffic.obituaries += 1;
                 let kill = obituary::read(&text, self.names());
                 // A mod may tell each player apart, and a multi-view demo then has every copy.
                 self.kills.extend(kill.filter(|kill| !self.kills.contains(kill)));
             }
             _ => {}
         }
+        self.kills.truncate(MOST_NEWS);
+        self.shots.truncate(MOST_NEWS);
+        self.sounds.truncate(MOST_NEWS);
     }
 
     fn configure(&mut self, index: u16, text: String) {
@@ -171,11 +209,9 @@ impl World {
                 .or(Item::on_ground(&text).map(Model::Item))
                 .or(Weapon::in_hand(&text).map(Model::InHand));
         }
+        self.breaks.remove(&index);
+        self.breaks.extend((index >= GENERAL && BREAKS.contains(&text.trim())).then_some(index));
         self.config.insert(index, text);
-        if index >= GENERAL {
-            self.is_on_break =
-                self.config.range(GENERAL..).any(|(_, line)| BREAKS.contains(&line.trim()));
-        }
     }
 
     pub(crate) fn end_frame<'a>(

@@ -55,6 +55,8 @@ fn what_is_missing_or_wrong_is_named_before_any_server_starts() {
         ("quake record -o mine --engine nowhere", "install Yamagi Quake II"),
         ("quake play contexts.toml --engine q2ded --map q2dm1 --data .", "looked in ./baseq2/maps"),
         ("quake play contexts.toml --engine q2ded --map ../x", "this is not a map's name"),
+        ("quake play contexts.toml --engine q2ded --map x;quit", "this is not a map's name"),
+        ("quake play contexts.toml --engine q2ded --map=-portable", "this is not a map's name"),
         ("quake play contexts.toml --data nowhere", "nowhere: there is no such folder"),
         ("quake play contexts.toml --server 127.0.0.1:99999", "this is no known address"),
         ("quake play typo.toml", "did you mean `wander`?"),

@@ -12,6 +12,7 @@ use playalike_scene::Problem;
 
 use crate::Frame;
 use crate::protocol::{ClientView, Fault, Wire};
+use crate::world::Traffic;
 use multi_view::MultiView;
 pub use summary::Summary;
 pub use writer::DemoWriter;
@@ -21,7 +22,14 @@ const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 const MULTI_VIEW_MAGIC: &[u8] = b"MVD2";
 const WELCOME: u8 = 12;
 /// Unzipped. An hour of a duel is about 4 MB.
-const MAX_MEGABYTES: u64 = 256;
+const MAX_MEGABYTES: u64 = 32;
+/// Servers write a few kilobytes at most.
+const MAX_BLOCK_KILOBYTES: usize = 64;
+const MAX_MAPS: usize = 100;
+/// Over eight hours.
+const MAX_FRAMES: usize = 300_000;
+const MAX_VIEWS: usize = 2_000_000;
+const MAX_OBITUARIES: usize = 30_000;
 
 /// Whether a file is a demo, by its name.
 pub fn is_demo(file: &Path) -> bool {
@@ -33,15 +41,19 @@ pub fn is_demo(file: &Path) -> bool {
 pub fn play(
     file: &Path,
     source: impl Read,
-    watch: impl FnMut(Frame<'_>),
+    mut watch: impl FnMut(Frame<'_>),
 ) -> Result<Option<Problem>, Problem> {
-    play_bytes(file, &unzipped(file, source)?, watch)
+    play_bytes(file, &unzipped(file, source)?, |frame| {
+        watch(frame);
+        Ok(())
+    })
 }
 
+/// `watch` may refuse the demo, with a cause.
 pub(crate) fn play_bytes(
     file: &Path,
     bytes: &[u8],
-    mut watch: impl FnMut(Frame<'_>),
+    mut watch: impl FnMut(Frame<'_>) -> Result<(), String>,
 ) -> Result<Option<Problem>, Problem> {
     let is_multi_view = bytes.starts_with(MULTI_VIEW_MAGIC);
     if !is_multi_view && bytes.get(4) != Some(&WELCOME) {
@@ -51,6 +63,9 @@ pub(crate) fn play_bytes(
     let (mut client, mut server, mut frames) = (ClientView::default(), MultiView::default(), 0);
     loop {
         let start = bytes.len() - wire.0.len();
+        let refuse = |cause: String| Problem::new(file, format!("at byte {start}, {cause}"));
+        check(if is_multi_view { server.world.traffic } else { client.world().traffic })
+            .map_err(refuse)?;
         let block = match next_block(&mut wire, is_multi_view) {
             Ok(Some(block)) => block,
             Ok(None) if frames > 0 => return Ok(None),
@@ -62,11 +77,14 @@ pub(crate) fn play_bytes(
             }
             _ => return Err(Problem::new(file, "it ends before its first frame")),
         };
+        if block.0.len() > MAX_BLOCK_KILOBYTES << 10 {
+            return Err(refuse(format!("a block is over the limit of {MAX_BLOCK_KILOBYTES} KB")));
+        }
         match if is_multi_view { server.receive(block) } else { client.receive(block) } {
             Ok(None) => {}
             Ok(Some(frame)) => {
                 frames += 1;
-                watch(frame);
+                watch(frame).map_err(refuse)?;
             }
             Err(fault @ (Fault::Protocol(_) | Fault::MultiViewVersion(_))) => {
                 return Err(Problem::new(file, fault));
@@ -79,6 +97,19 @@ pub(crate) fn play_bytes(
                 };
             }
         }
+    }
+}
+
+fn check(Traffic { maps, frames, views, obituaries }: Traffic) -> Result<(), String> {
+    let counts = [
+        (maps, MAX_MAPS, "maps"),
+        (frames, MAX_FRAMES, "frames"),
+        (views, MAX_VIEWS, "views of a player"),
+        (obituaries, MAX_OBITUARIES, "obituaries"),
+    ];
+    match counts.into_iter().find(|&(count, limit, _)| count > limit) {
+        Some((_, limit, what)) => Err(format!("the demo is over the limit of {limit} {what}")),
+        None => Ok(()),
     }
 }
 

@@ -81,7 +81,7 @@ impl MultiView {
             (protocol, _) => return Err(Fault::Protocol(protocol)),
         }
         let (_server_count, game) = (wire.i32()?, wire.text()?);
-        *self = Self { recorder: wire.i16()?, ..Self::default() };
+        *self = Self { world: self.world.successor(), recorder: wire.i16()?, ..Self::default() };
         self.world.hear(Message::Welcome { slot: self.recorder, game });
         while let index @ ..CONFIG_STRINGS = wire.u16()? {
             self.world.hear(Message::Config { index, text: wire.text()? });
@@ -93,6 +93,7 @@ impl MultiView {
 
     fn read_frame(&mut self, wire: &mut Wire<'_>) -> Result<(), Fault> {
         self.frames += 1;
+        self.world.hear(Message::Frame { number: self.frames, base: None });
         let portal_bytes = wire.u8()?;
         wire.skip(portal_bytes.into())?;
         while let slot @ ..=LAST_SLOT = wire.u8()? {

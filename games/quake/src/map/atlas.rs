@@ -36,7 +36,7 @@ impl Atlas {
             Map::read(&file, &bytes[..]).map(Arc::new)
         };
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(name.into()).or_insert_with(read).clone()
+        known.entry(name.to_lowercase()).or_insert_with(read).clone()
     }
 
     /// The map of a match, with what is wrong if it is missing or is another version.

@@ -11,6 +11,8 @@ const VERSION: u32 = 38;
 const MOST_SIDES: usize = 256;
 /// Several times what the game's own limits allow.
 const MOST_REFERENCES: usize = 1 << 20;
+const MAX_ENTITY_MEGABYTES: usize = 1;
+const MOST_THINGS: usize = 8192;
 
 /// A lump's name, its place in the table, and the size of its records.
 type Lump = (&'static str, usize, usize);
@@ -52,11 +54,16 @@ impl<'a> File<'a> {
         lump.ok_or_else(|| format!("it is cut off or damaged: its {name} lie past its end"))
     }
 
-    fn record(&mut self, lump @ (name, _, size): Lump, index: usize) -> Result<Record<'a>, String> {
+    fn spend(&mut self, records: usize) -> Result<(), String> {
         self.budget = self
             .budget
-            .checked_sub(1)
+            .checked_sub(records)
             .ok_or_else(|| format!("it is damaged, or has over {MOST_REFERENCES} parts"))?;
+        Ok(())
+    }
+
+    fn record(&mut self, lump @ (name, _, size): Lump, index: usize) -> Result<Record<'a>, String> {
+        self.spend(1)?;
         let record = self.lump(lump)?.chunks_exact(size).nth(index).map(Record);
         record.ok_or_else(|| format!("it is damaged: there is no number {index} among its {name}"))
     }
@@ -128,10 +135,17 @@ pub fn parse(bytes: &[u8]) -> Result<Map, String> {
     }
     let mut file = File { bytes, budget: MOST_REFERENCES };
     let count = file.lump(MODELS)?.len() / MODELS.2;
-    let mut things = things::parse(&String::from_utf8_lossy(file.lump(ENTITIES)?));
+    let entities = file.lump(ENTITIES)?;
+    if entities.len() > MAX_ENTITY_MEGABYTES << 20 {
+        return Err(format!("its entities are over the limit of {MAX_ENTITY_MEGABYTES} MB"));
+    }
+    let mut things = things::parse(&String::from_utf8_lossy(entities));
+    if things.len() > MOST_THINGS {
+        return Err(format!("it is over the limit of {MOST_THINGS} entities"));
+    }
     things.retain(|thing| !thing.is_for_campaign());
     // The first model is the world itself.
-    Ok(Map {
+    let map = Map {
         solids: file.part(0)?.solids,
         parts: (1..count).map(|index| file.part(index)).collect::<Result<_, _>>()?,
         things,
@@ -140,5 +154,9 @@ pub fn parse(bytes: &[u8]) -> Result<Map, String> {
             .0
             .iter()
             .fold(0, |all, &word| all ^ i32::from_le_bytes(word)),
-    })
+    };
+    // Any number of things may have one shape, and finding the way takes a copy for each.
+    let shapes = map.things.iter().filter_map(|thing| map.shape_of(thing));
+    shapes.map(|part| part.solids.size()).try_for_each(|records| file.spend(records))?;
+    Ok(map)
 }

@@ -3,6 +3,7 @@
 mod atlas;
 mod bsp;
 mod find;
+mod meter;
 mod solids;
 mod things;
 
@@ -12,6 +13,7 @@ use std::path::Path;
 use playalike_scene::{Problem, text};
 
 pub use atlas::Atlas;
+pub(crate) use meter::Meter;
 pub use solids::{Bounds, Contents, Hit, Solids};
 pub use things::Thing;
 
@@ -48,9 +50,11 @@ impl Map {
     /// The things of exactly this class, each with its shape.
     pub fn shaped<'a>(&'a self, class: &'a str) -> impl Iterator<Item = (&'a Thing, &'a Part)> {
         let things = self.things.iter().filter(move |thing| thing.class() == class);
-        things.filter_map(|thing| {
-            Some((thing, self.part(thing.get("model")?.strip_prefix('*')?.parse().ok()?)?))
-        })
+        things.filter_map(|thing| Some((thing, self.shape_of(thing)?)))
+    }
+
+    fn shape_of(&self, thing: &Thing) -> Option<&Part> {
+        self.part(thing.get("model")?.strip_prefix('*')?.parse().ok()?)
     }
 
     /// Those whose class starts so, such as `weapon_`.

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use glam::Vec3;
 
+use super::Meter;
+
 const MOST_IN_LEAF: usize = 4;
 /// A box that overlaps a solid by less is touching it. Positions are sent in eighths of a unit.
 const TOUCH: f32 = 0.13;
@@ -173,6 +175,11 @@ impl Solids {
         self.brushes.len()
     }
 
+    /// Its brushes and their sides, together.
+    pub(super) fn size(&self) -> usize {
+        self.brushes.iter().map(|brush| 1 + brush.planes.len()).sum()
+    }
+
     fn enclose(&mut self, range: Range<usize>) {
         let brushes = &mut self.brushes[range.clone()];
         let Some(bounds) = brushes.iter().map(|brush| brush.bounds).reduce(Bounds::with) else {
@@ -202,8 +209,9 @@ impl Solids {
     pub fn trace(&self, from: Vec3, to: Vec3, body: Bounds, contents: Contents) -> Option<Hit> {
         let pace = (to - from).recip().clamp(Vec3::splat(-1e18), Vec3::splat(1e18));
         let sweep = Sweep { from, by: to - from, body, pace };
-        let (mut nearest, mut index) = (None::<Hit>, 0);
+        let (mut nearest, mut index, mut steps) = (None::<Hit>, 0, 0);
         while let Some(node) = self.nodes.get(index) {
+            steps += 1;
             if node.contents & contents.0 == 0
                 || !sweep.meets(&node.bounds, nearest.map_or(1.0, |hit| hit.share))
             {
@@ -213,13 +221,16 @@ impl Solids {
             let brushes = self.brushes[node.brushes.clone()]
                 .iter()
                 .filter(|brush| brush.contents.0 & contents.0 != 0);
-            let hits = brushes.filter_map(|brush| brush.hit_by(&sweep));
+            let hits = brushes
+                .inspect(|brush| steps += 1 + brush.planes.len())
+                .filter_map(|brush| brush.hit_by(&sweep));
             nearest = nearest
                 .into_iter()
                 .chain(hits)
                 .min_by(|left, right| left.share.total_cmp(&right.share));
             index += 1;
         }
+        Meter::count(steps);
         nearest
     }
 

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::graph::{CELL, Graph, Link, Place, Way, cell_of};
 use super::ground::Landing;
 use super::{JUMP_SPEED, RUNNING_SPEED, STEP_HEIGHT, Trail};
-use crate::map::{Bounds, Contents, Map};
+use crate::map::{Bounds, Contents, Map, Meter};
 
 /// Ten times what a large map needs. The rest of a larger one is left out.
 const MOST_PLACES: usize = 200_000;
@@ -29,6 +29,8 @@ pub struct Survey<'a> {
     teleporters: Vec<(Vec3, Vec3)>,
     /// How many places have had their moves tried.
     explored: usize,
+    /// Once it has run out, the rest is left out too.
+    meter: Meter,
 }
 
 fn center_of(cell: IVec2) -> Vec2 {
@@ -47,7 +49,7 @@ impl<'a> Survey<'a> {
                     map.things.iter().find(|exit| exit.get("targetname") == Some(name))?.origin(),
                 )
             });
-        Self { graph, map, teleporters: teleporters.collect(), explored: 0 }
+        Self { graph, map, teleporters: teleporters.collect(), explored: 0, meter: Meter::start() }
     }
 
     pub fn run(mut self, trail: Option<&Trail>) -> Graph {
@@ -56,7 +58,10 @@ impl<'a> Survey<'a> {
             .things_like("info_player_")
             .filter(|start| start.class() != "info_player_intermission")
         {
-            start.origin().and_then(|origin| self.place_below(origin));
+            start
+                .origin()
+                .filter(|_| !self.meter.has_run_out())
+                .and_then(|origin| self.place_below(origin));
         }
         self.explore();
         for &[from, to] in trail.iter().flat_map(|trail| &trail.leaps) {
@@ -68,7 +73,7 @@ impl<'a> Survey<'a> {
     }
 
     fn explore(&mut self) {
-        while self.explored < self.graph.positions.len() {
+        while self.explored < self.graph.positions.len() && !self.meter.has_run_out() {
             self.explored += 1;
             self.try_moves(Place(self.explored as u32 - 1));
         }
@@ -233,7 +238,7 @@ impl<'a> Survey<'a> {
 
     /// The teacher's own jump, at any angle. Only one that needs no more than a run is kept.
     fn try_leap(&mut self, from: Vec3, to: Vec3) -> Option<()> {
-        let place = self.graph.place_at(from)?;
+        let place = (!self.meter.has_run_out()).then(|| self.graph.place_at(from))??;
         let (at, goal) =
             (self.graph.position(place), self.graph.ground.floor(to + Vec3::Z * 8.0, 48.0)?);
         let is_needed = self
@@ -266,9 +271,13 @@ impl<'a> Survey<'a> {
     /// Makes routes keep off walls, edges, lava, water and lifts, and to where the teacher went.
     fn weigh(&mut self, trail: Option<&Trail>) {
         let graph = &mut self.graph;
-        let visited = trail.iter().flat_map(|trail| &trail.visits).filter_map(|&(point, times)| {
-            Some((graph.place_at(Vec3::from(point.map(f32::from)))?, times))
-        });
+        let visited = trail
+            .iter()
+            .flat_map(|trail| &trail.visits)
+            .take_while(|_| !self.meter.has_run_out())
+            .filter_map(|&(point, times)| {
+                Some((graph.place_at(Vec3::from(point.map(f32::from)))?, times))
+            });
         let visited: Vec<(Place, u16)> = visited.collect();
         let mut is_familiar = vec![visited.is_empty(); graph.positions.len()];
         for &(place, _) in &visited {

@@ -8,7 +8,6 @@ use crate::protocol::FRAME_SECONDS;
 
 /// The side of the cubes in which visits are counted.
 const CUBE: f32 = 64.0;
-const MOST_LEAPS: usize = 2000;
 
 /// Where a teacher went on one map.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +17,11 @@ pub struct Trail {
     pub visits: Vec<([i16; 3], u16)>,
     /// Where each flight began and ended.
     pub leaps: Vec<[[i16; 3]; 2]>,
+}
+
+impl Trail {
+    /// Each is flown when a map is surveyed.
+    pub(crate) const MOST_LEAPS: usize = 2000;
 }
 
 /// Makes a trail from a player's positions, frame by frame.
@@ -58,7 +62,7 @@ impl Tracker {
     }
 
     pub fn finish(self) -> Trail {
-        let every = self.leaps.len().div_ceil(MOST_LEAPS).max(1);
+        let every = self.leaps.len().div_ceil(Trail::MOST_LEAPS).max(1);
         Trail {
             visits: self.visits.into_values().collect(),
             leaps: self.leaps.into_iter().step_by(every).collect(),

@@ -7,6 +7,8 @@ use super::Wire;
 const CONNECTIONLESS: [u8; 4] = [0xff; 4];
 const TOP_BIT: u32 = 1 << 31;
 const STRING_COMMAND: u8 = 4;
+/// A server can ask for commands faster than it confirms them.
+const MOST_WAITING: usize = 256;
 /// A move's checksum mixes in four bytes of a table of the game's, chosen by the packet's number
 /// modulo this. The table ends in zeros, and numbers may jump, so we use those alone and need none.
 const TABLE_PERIOD: u32 = 1020;
@@ -69,9 +71,9 @@ impl Channel {
         Self { port, ..Self::default() }
     }
 
-    /// Queues a console command, which arrives once and in order.
+    /// Queues a console command, which arrives once and in order, unless too many are waiting.
     pub fn say(&mut self, command: String) {
-        if !self.waiting.contains(&command) {
+        if self.waiting.len() < MOST_WAITING && !self.waiting.contains(&command) {
             self.waiting.push_back(command);
         }
     }

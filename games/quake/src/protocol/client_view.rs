@@ -41,7 +41,8 @@ impl ClientView {
             let (start, message) = (wire.0, Message::read(&mut wire)?);
             match message {
                 Message::Welcome { slot, .. } => {
-                    *self = Self { slot: u8::try_from(slot).ok().map(Slot), ..Self::default() };
+                    let (world, slot) = (self.world.successor(), u8::try_from(slot).ok().map(Slot));
+                    *self = Self { world, slot, ..Self::default() };
                 }
                 Message::Baseline { number, state } => self.baselines.set(number, state),
                 Message::Frame { number, base } => {

@@ -14,6 +14,8 @@ const LONGEST_SILENCE: u32 = 2500;
 /// start the loading over.
 const LONGEST_SILENCE_WHILE_LOADING: u32 = 8000;
 const BETWEEN_KNOCKS: u32 = 500;
+/// A longer one could crowd the other settings out.
+const LONGEST_NAME: usize = 31;
 
 /// Why a server will not have us.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,7 +56,7 @@ impl Connection {
     pub fn new(name: &str, port: u16) -> Self {
         let is_plain = |letter: &char| letter.is_ascii_alphanumeric() || " -_[]".contains(*letter);
         Self {
-            name: name.chars().filter(is_plain).collect(),
+            name: name.chars().filter(is_plain).take(LONGEST_NAME).collect(),
             port,
             channel: None,
             challenge: None,

@@ -119,18 +119,25 @@ impl Entities {
     /// Applies a list of changes, and gives the last state of each entity that it removes.
     pub(crate) fn change(&mut self, wire: &mut Wire<'_>, baselines: &Self) -> Result<Self, Fault> {
         self.0.iter_mut().for_each(|(_, state)| state.event = 0);
-        let mut removed = Self::default();
+        let room = Vec::with_capacity(self.0.len());
+        let (old, mut removed) = (std::mem::replace(&mut self.0, room), Self::default());
+        let (mut rest, mut last) = (&old[..], 0);
+        // The numbers rise, so the changes are merged in one pass.
         while let (mask, number @ 1..) = header(wire)? {
-            let mut state = self.get(number).or(baselines.get(number)).copied().unwrap_or_default();
+            if number <= std::mem::replace(&mut last, number) {
+                return Err(Fault::OutOfOrder(number));
+            }
+            let (passed, ahead) =
+                rest.split_at(rest.iter().take_while(|(known, _)| *known < number).count());
+            self.0.extend_from_slice(passed);
+            let known = ahead.first().filter(|(known, _)| *known == number).map(|(_, state)| state);
+            rest = &ahead[usize::from(known.is_some())..];
+            let mut state = known.or_else(|| baselines.get(number)).copied().unwrap_or_default();
             // In a multi-view demo, even a removal can carry fields.
             state.change(wire, mask)?;
-            if mask & REMOVED == 0 {
-                self.set(number, state);
-            } else {
-                self.0.retain(|&(known, _)| known != number);
-                removed.set(number, state);
-            }
+            (if mask & REMOVED == 0 { &mut self.0 } else { &mut removed.0 }).push((number, state));
         }
+        self.0.extend_from_slice(rest);
         Ok(removed)
     }
 }

@@ -8,6 +8,8 @@ pub enum Fault {
     CutShort,
     /// Something that we do not know, and its number. No message has a length, so the rest is lost.
     Unknown(&'static str, i32),
+    /// An entity that follows one with no lower a number.
+    OutOfOrder(u16),
     Protocol(i32),
     /// A multi-view demo's own version.
     MultiViewVersion(u16),
@@ -18,6 +20,7 @@ impl fmt::Display for Fault {
         match *self {
             Self::CutShort => formatter.write_str("a message ends too early"),
             Self::Unknown(what, number) => write!(formatter, "there is no {what} {number}"),
+            Self::OutOfOrder(number) => write!(formatter, "entity {number} is out of order"),
             Self::Protocol(version) => {
                 let speaker = match version {
                     26..=33 => " (an early Quake II)",

@@ -1,21 +1,27 @@
 //! One recording for each player and map of a demo.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use playalike_scene::recording::{Recording, Source, Tick};
 use playalike_scene::{Attributes, Problem};
-use rayon::prelude::*;
 
 use super::infer::{self, Motion};
 use super::journal::{self, Journal};
 use crate::demo::{self, Summary};
-use crate::map::Atlas;
+use crate::map::{Atlas, Meter};
 use crate::senses::Senses;
-use crate::{Frame, Slot, World};
+use crate::{Frame, Slot};
 
 /// Longer than this, a demo's frame numbers are damaged.
 const LONGEST_SECONDS: f64 = 24.0 * 3600.0;
+/// Of one player under one name on one map.
+const MAX_STAYS: usize = 1000;
+/// A frame counts for each player who is followed through it, and so do its entities.
+const MAX_FRAMES: usize = 200_000;
+const MAX_SIGHTINGS: usize = 20_000_000;
+/// Of entities, in all the recordings.
+const MAX_CHANGES: usize = 1_000_000;
 
 pub struct Options<'a> {
     pub atlas: &'a Atlas,
@@ -41,8 +47,20 @@ pub fn pseudonym(nickname: &str) -> String {
     format!("player-{:04x}", crc32fast::hash(nickname.as_bytes()) & 0xffff)
 }
 
-fn nickname(world: &World, slot: Slot) -> &str {
-    world.names().find(|&(known, _)| known == slot).map_or("", |(_, name)| name)
+/// What following the players has taken so far.
+#[derive(Default)]
+struct Effort {
+    stays: usize,
+    frames: usize,
+    sightings: usize,
+    changes: usize,
+}
+
+fn within(count: usize, limit: usize, what: &str) -> Result<(), String> {
+    let cause = || {
+        format!("the import is over the limit of {limit} {what}; take fewer players with --player")
+    };
+    (count <= limit).then_some(()).ok_or_else(cause)
 }
 
 /// One player's stay on one map.
@@ -57,8 +75,8 @@ struct Take {
 
 pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
     let bytes = demo::unzipped(file, playalike_scene::text::open(file)?)?;
-    let (mut summary, mut seats, mut about_maps) =
-        (Summary::default(), BTreeSet::new(), Vec::new());
+    let (mut summary, mut about_maps) = (Summary::default(), Vec::new());
+    let mut seats: BTreeMap<Slot, BTreeSet<String>> = BTreeMap::new();
     let cut = demo::play_bytes(file, &bytes, |frame| {
         summary.add(frame);
         let warning = frame.is_first.then(|| options.atlas.map_of(frame.world).1).flatten();
@@ -68,29 +86,40 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
             warning
         }));
         let playing = frame.world.players.iter().filter(|(_, state)| state.is_playing());
-        seats.extend(playing.map(|&(slot, _)| (slot, nickname(frame.world, slot).to_owned())));
+        for &(slot, _) in playing {
+            let (names, name) = (seats.entry(slot).or_default(), frame.world.name(slot));
+            if !names.contains(name) {
+                names.insert(name.into());
+                within(seats.values().map(BTreeSet::len).sum(), MAX_STAYS, "stays of a player")?;
+            }
+        }
+        Ok(())
     })?;
     let is_chosen = |nickname: &str| {
         let is_it =
             |asked: &String| asked.eq_ignore_ascii_case(nickname) || *asked == pseudonym(nickname);
         options.players.is_empty() || options.players.iter().any(is_it)
     };
-    let slots: BTreeSet<Slot> =
-        seats.iter().filter(|(_, name)| is_chosen(name)).map(|&(slot, _)| slot).collect();
+    let chosen = seats.iter().filter(|(_, names)| names.iter().any(|name| is_chosen(name)));
+    let mut followed: Vec<(Slot, Vec<Take>)> =
+        chosen.map(|(&slot, _)| (slot, Vec::new())).collect();
+    let (mut effort, meter) = (Effort::default(), Meter::start());
+    demo::play_bytes(file, &bytes, |frame| {
+        followed
+            .iter_mut()
+            .try_for_each(|(slot, takes)| {
+ if meter.has_run_out() {
+ return Err(format!("looking through its map is over the limit of {} steps; take fewer players with --player", Meter::MOST_STEPS));
+ }
+ add(takes, &frame, *slot, options.atlas, &mut effort)
+ })
+    })?;
     // Demos are often named for their players, so a recording is named for this.
     let checksum = crc32fast::hash(&bytes);
-    let follow = |slot: Slot| {
-        let mut takes = Vec::new();
-        demo::play_bytes(file, &bytes, |frame| add(&mut takes, &frame, slot, options.atlas))?;
-        Ok(takes
-            .into_iter()
-            .filter(|take| is_chosen(&take.nickname))
-            .filter_map(|take| take.finish(checksum, options))
-            .collect())
-    };
-    let recordings: Vec<Vec<Recording>> =
-        slots.into_par_iter().map(follow).collect::<Result<_, Problem>>()?;
-    let recordings: Vec<Recording> = recordings.into_iter().flatten().collect();
+    let recordings: Vec<Recording> = (followed.into_iter().flat_map(|(_, takes)| takes))
+        .filter(|take| is_chosen(&take.nickname))
+        .filter_map(|take| take.finish(checksum, options))
+        .collect();
     if recordings.iter().any(|recording| recording.duration().0 > LONGEST_SECONDS) {
         return Err(Problem::new(file, "its frames' numbers span more than 24 hours"));
     }
@@ -98,15 +127,24 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
     Ok(Imported {
         checksum,
         summary,
-        players: seats.into_iter().map(|(_, name)| name).collect(),
+        players: seats.into_values().flatten().collect(),
         recordings,
         warnings,
     })
 }
 
-fn add(takes: &mut Vec<Take>, frame: &Frame<'_>, slot: Slot, atlas: &Atlas) {
-    let (map, nickname) = (frame.world.map().unwrap_or_default(), nickname(frame.world, slot));
+fn add(
+    takes: &mut Vec<Take>,
+    frame: &Frame<'_>,
+    slot: Slot,
+    atlas: &Atlas,
+    effort: &mut Effort,
+) -> Result<(), String> {
+    let (map, nickname) = (frame.world.map().unwrap_or_default(), frame.world.name(slot));
+    effort.frames += 1;
+    effort.sightings += frame.entities.0.len() + frame.baselines.0.len();
     if frame.is_first || takes.last().is_none_or(|take| take.nickname != nickname) {
+        effort.stays += 1;
         let journal = Journal::new(Senses::new(slot, atlas.map(map).ok()));
         takes.push(Take {
             map: map.into(),
@@ -116,14 +154,20 @@ fn add(takes: &mut Vec<Take>, frame: &Frame<'_>, slot: Slot, atlas: &Atlas) {
             motions: Vec::new(),
         });
     }
-    let Some(Take { journal, ticks, motions, .. }) = takes.last_mut() else { return };
+    let Some(Take { journal, ticks, motions, .. }) = takes.last_mut() else { return Ok(()) };
     journal.observe(frame, None);
     if let Some(tick) = journal.frame_tick() {
+        effort.changes += tick.set.len() + tick.events.len();
         ticks.push(tick);
         motions.push(
             journal.senses.body.as_ref().map(|body| Motion::of(body, journal.senses.elapsed)),
         );
     }
+    effort.sightings += journal.scene.entities().count();
+    within(effort.stays, MAX_STAYS, "stays of a player")?;
+    within(effort.frames, MAX_FRAMES, "frames of a player")?;
+    within(effort.sightings, MAX_SIGHTINGS, "entities in those frames")?;
+    within(effort.changes, MAX_CHANGES, "changes of an entity")
 }
 
 impl Take {

@@ -1,5 +1,6 @@
 mod connection;
 mod engine;
+mod limits;
 mod maps;
 mod messages;
 mod navigation;

@@ -161,3 +161,10 @@ fn a_real_player_is_never_in_a_wall_and_mostly_on_a_floor() {
         "the server also tells of players behind walls: {counts}"
     );
 }
+
+#[test]
+fn a_map_of_too_many_entities_is_refused() {
+    let refusal = |class: &str| Map::read(Path::new("map"), &cube(class)[..]).unwrap_err().cause;
+    assert_eq!(refusal(&"x".repeat(1 << 20)), "its entities are over the limit of 1 MB");
+    assert_eq!(refusal(&"\"{\"a".repeat(8192)), "it is over the limit of 8192 entities");
+}
