@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use playalike::Dials;
 use playalike_scene::{EntityId, Problem, Seconds};
@@ -54,6 +55,13 @@ impl Outbox {
 
     pub fn is_behind(&self) -> bool {
         self.backlog.load(Ordering::Relaxed) > MOST_UNSENT
+    }
+
+    /// So that answers do not pile up for a browser that asks and never listens.
+    pub fn let_catch_up(&self) {
+        while self.is_behind() && !self.sender.is_closed() {
+            std::thread::sleep(Duration::from_millis(2));
+        }
     }
 
     pub fn send(&self, subject: &str, body: impl Serialize) {

@@ -16,7 +16,7 @@ use axum::{Router, middleware};
 use playalike_scene::Problem;
 use rust_embed::Embed;
 use serde::Deserialize;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::Learn;
 use crate::gate::{self, Gate, Token};
@@ -141,18 +141,22 @@ async fn socket(State(rooms): State<Arc<Rooms>>, upgrade: WebSocketUpgrade) -> R
     let Ok(place) = PLACES.try_acquire() else {
         return (StatusCode::SERVICE_UNAVAILABLE, "The studio is full.\n").into_response();
     };
-    upgrade.max_message_size(LONGEST_REQUEST_BYTES).on_upgrade(async move |socket| {
-        relay(socket, rooms).await;
-        drop(place);
-    })
+    upgrade
+        .max_message_size(LONGEST_REQUEST_BYTES)
+        .max_frame_size(LONGEST_REQUEST_BYTES)
+        .on_upgrade(|socket| relay(socket, rooms, place))
 }
 
 /// Carries text between a browser and its visitor's thread, until either has gone.
-async fn relay(mut socket: WebSocket, rooms: Arc<Rooms>) {
+async fn relay(mut socket: WebSocket, rooms: Arc<Rooms>, place: SemaphorePermit<'static>) {
     let (requests, inbox) = mpsc::sync_channel::<String>(MOST_WAITING_REQUESTS);
     let (outbox, mut replies) = Outbox::new();
     let backlog = outbox.backlog.clone();
-    std::thread::spawn(move || Visitor::new(rooms, outbox).attend(inbox));
+    // The thread may work on after its browser has gone, so it is what holds the place.
+    std::thread::spawn(move || {
+        Visitor::new(rooms, outbox).attend(inbox);
+        drop(place);
+    });
     loop {
         let is_alive = tokio::select! {
             request = socket.recv() => match request {

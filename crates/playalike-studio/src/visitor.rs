@@ -36,6 +36,7 @@ impl Visitor {
     pub fn attend(mut self, inbox: Receiver<String>) {
         self.outbox.send("projects", self.rooms.names());
         for text in inbox {
+            self.outbox.let_catch_up();
             let request = serde_json::from_str(&text).map_err(not_understood);
             if let Err(problem) = request.and_then(|request| self.answer(request)) {
                 self.outbox.complain(&problem);

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
+use std::time::Duration;
 
 use crate::folder::Folder;
 
@@ -107,4 +108,30 @@ fn another_address_needs_a_token_and_a_token_is_asked_of_everyone() {
     let cookie = welcome.split("set-cookie: ").nth(1).unwrap().split(';').next().unwrap();
     assert_eq!(studio.status("/", &format!("Cookie: other=1; {cookie}\r\n")), 200);
     assert_eq!(studio.status("/", &format!("Cookie: {cookie}x\r\n")), 403);
+}
+
+/// Opens a socket, sends these frames, and waits for the studio to hang up. Gives the status line.
+fn converse(studio: &Studio, frames: &[u8]) -> String {
+    let mut stream = BufReader::new(TcpStream::connect(&studio.host).unwrap());
+    let upgrade = "Connection: upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: a";
+    write!(stream.get_mut(), "GET /socket HTTP/1.1\r\nHost: localhost\r\n{upgrade}\r\n\r\n")
+        .unwrap();
+    let mut status = String::new();
+    stream.read_line(&mut status).unwrap();
+    stream.get_mut().write_all(frames).unwrap();
+    // Only a studio that fails the test makes it wait.
+    stream.get_ref().set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    stream.read_to_end(&mut Vec::new()).unwrap();
+    status
+}
+
+#[test]
+fn a_request_that_is_too_long_is_refused_before_it_is_read() {
+    let folder = Folder::empty();
+    folder.write("s/tree.xml", "");
+    let studio = Studio::start(&folder, "");
+    let start_of_a_megabyte = [&[0x81, 0xff][..], &(1u64 << 20).to_be_bytes(), &[0; 4]].concat();
+    assert!(converse(&studio, &start_of_a_megabyte).contains("101"));
+    assert_eq!(studio.status("/", &"A: b\r\n".repeat(101)), 431);
+    assert_eq!(studio.status("/", ""), 200);
 }

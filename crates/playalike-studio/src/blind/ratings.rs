@@ -1,5 +1,6 @@
 //! `ratings.csv`: a row for each answer. It may have been through a spreadsheet since the last.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use playalike_scene::{Problem, text};
@@ -11,7 +12,9 @@ use crate::project::Project;
 use crate::room::lock;
 
 pub const FILE: &str = "ratings.csv";
-const MAX_MEGABYTES: u64 = 64;
+const MAX_MEGABYTES: u64 = 8;
+/// The results have a part for each.
+const MAX_CONTEXTS: usize = 1000;
 const COLUMNS: [&str; 12] = [
     "rater",
     "skill",
@@ -46,8 +49,13 @@ fn open(project: &Project) -> Result<(String, Sheet, [usize; COLUMNS.len()]), Pr
 
 pub fn read(project: &Project) -> Result<Vec<Rating>, Problem> {
     let (_, sheet, columns) = open(project)?;
+    let mut contexts = BTreeSet::new();
     let rating = |row: Row| {
         let cell = |index: usize| row.cell(columns[index]);
+        if contexts.insert(cell(2).to_owned()) && contexts.len() > MAX_CONTEXTS {
+            return Err(sheet
+                .fault(&row, format!("the table is over the limit of {MAX_CONTEXTS} contexts")));
+        }
         let fault = |index: usize, wanted: &str| {
             sheet.fault(
                 &row,
