@@ -66,7 +66,7 @@ impl Console {
         let Ok(mut warnings) = self.warnings.lock() else { return };
         for problem in problems {
             if warnings.len() < MOST_SHOWN && !self.is_quiet {
-                tell(&format!("warning: {problem}"));
+                tell_of(&problem, "warning");
             }
             warnings.push(problem);
         }
@@ -92,7 +92,7 @@ impl Console {
             });
         }
         let style = ProgressStyle::with_template("{msg:44} {wide_bar} {percent:>3}%");
-        let bar = ProgressBar::new(steps as u64).with_message(label.to_owned());
+        let bar = ProgressBar::new(steps as u64).with_message(printable(label));
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let result = work(&|| bar.inc(1));
         bar.finish_and_clear();
@@ -105,10 +105,7 @@ impl Console {
         let (code, Outcome { text, mut json }) = match result {
             Ok(outcome) => (ExitCode::SUCCESS, outcome),
             Err(Failure(problems)) => {
-                problems
-                    .iter()
-                    .take(MOST_SHOWN)
-                    .for_each(|problem| tell(&format!("error: {problem}")));
+                problems.iter().take(MOST_SHOWN).for_each(|problem| tell_of(problem, "error"));
                 tell_of_rest(&problems, "error");
                 (
                     ExitCode::FAILURE,
@@ -117,7 +114,8 @@ impl Console {
             }
         };
         json["warnings"] = as_json(&warnings);
-        let printed = if is_json { format!("{json:#}\n") } else { printable(&text) };
+        let printed =
+            if is_json { printable_json(&format!("{json:#}\n")) } else { printable(&text) };
         match std::io::stdout().write_all(printed.as_bytes()) {
             // A reader such as `head` may stop listening.
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => ExitCode::FAILURE,
@@ -131,6 +129,15 @@ fn as_json(problems: &[Problem]) -> Value {
     problems.iter().map(one).collect()
 }
 
+/// A line break in a name must not pass for the start of another message.
+fn tell_of(problem: &Problem, what: &str) {
+    let mut bare = problem.clone();
+    let hint = bare.hint.take().map(|hint| format!("  help: {hint}"));
+    for line in [format!("{what}: {bare}")].into_iter().chain(hint) {
+        tell(&line.replace('\n', "\u{fffd}"));
+    }
+}
+
 fn tell_of_rest(problems: &[Problem], what: &str) {
     if problems.len() > MOST_SHOWN {
         tell(&format!("{what}: and {} more, which --json lists", problems.len() - MOST_SHOWN));
@@ -142,7 +149,25 @@ fn tell(message: &str) {
     let _ = writeln!(std::io::stderr(), "{}", printable(message));
 }
 
-/// Names come from users' files, and must not reach a terminal as its commands.
+/// Names come from users' files, and must not reach a terminal as its commands. Besides the control
+/// characters, some turn the text that follows them around.
+fn is_command(letter: char) -> bool {
+    letter.is_control() && letter != '\n'
+        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 fn printable(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+    text.replace(is_command, "\u{fffd}")
+}
+
+/// JSON's writer escapes only the first 32 characters. The others can stand only in its strings.
+fn printable_json(json: &str) -> String {
+    let mut printed = String::with_capacity(json.len());
+    for letter in json.chars() {
+        match is_command(letter) {
+            true => printed += &format!("\\u{:04x}", u32::from(letter)),
+            false => printed.push(letter),
+        }
+    }
+    printed
 }

@@ -13,3 +13,4 @@ mod quest;
 mod safety;
 mod saved;
 mod studio;
+mod users_text;

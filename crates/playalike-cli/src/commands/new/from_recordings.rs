@@ -66,6 +66,13 @@ pub fn plan(
             .hint("a verb or a kind should be one of a few fixed words, without an id in it")
             .into());
     }
+    let mut names = jobs.iter().flat_map(|job| [job.verb].into_iter().chain(job.kind));
+    if let Some(name) = names.find(|name| !can_be_written(name.as_str())) {
+        let problem = fault(format!("a tree has no way to name the verb or kind `{name}`"));
+        return Err(problem
+            .hint("rename it, without braces, `;`, `,`, control characters or spaces at its ends")
+            .into());
+    }
     let mut ids = HashSet::new();
     let branches = jobs.iter().map(|job| branch(job, &mut ids)).collect();
     let file = folder.join(TREE_FILE);
@@ -89,6 +96,12 @@ pub fn plan(
     Ok((vec![(file, tree.into()), (folder.join(PALETTE_FILE), palette.into())], said))
 }
 
+/// A port takes braces for a variable, and `;` or `,` for a list.
+fn can_be_written(name: &str) -> bool {
+    let is_special = |letter: char| letter.is_control() || "{};,".contains(letter);
+    !name.is_empty() && name.trim() == name && !name.contains(is_special)
+}
+
 fn branch(job: &Job, ids: &mut HashSet<String>) -> Branch {
     let words: Vec<Symbol> = [job.verb].into_iter().chain(job.kind).collect();
     let stem: String = words
@@ -100,7 +113,9 @@ fn branch(job: &Job, ids: &mut HashSet<String>) -> Branch {
     let mut numbered =
         [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
     let joined = |entity: &str, facts: &[Fact]| {
-        Vec::from_iter(facts.iter().map(|fact| format!("{entity}.{fact}"))).join(" && ")
+        let tests = facts.iter().map(|fact| format!("{entity}.{fact}"));
+        // XML has no way to write most control characters.
+        Vec::from_iter(tests.filter(|test| !test.contains(char::is_control))).join(" && ")
     };
     Branch {
         id: numbered
