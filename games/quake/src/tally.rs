@@ -89,13 +89,16 @@ pub(crate) fn quantile(values: &[f32], share: f64) -> Option<f64> {
 impl Tally {
     pub fn of<'a>(recordings: impl IntoIterator<Item = &'a Recording>) -> Self {
         let mut tally = Self::default();
-        for recording in recordings {
-            record::replay(recording, |frame| {
-                tally.add(frame.scene, &frame.keys, FRAME_SECONDS, None);
-                tally.score(frame.kills, frame.deaths);
-            });
-        }
+        recordings.into_iter().for_each(|recording| tally.add_recording(recording));
         tally
+    }
+
+    pub(crate) fn add_recording(&mut self, recording: &Recording) {
+        self.spell = 0.0;
+        record::replay(recording, |frame| {
+            self.add(frame.scene, &frame.keys, FRAME_SECONDS, None);
+            self.score(frame.kills, frame.deaths);
+        });
     }
 
     pub(crate) fn score(&mut self, kills: usize, deaths: usize) {
@@ -136,7 +139,9 @@ impl Tally {
             .into_iter()
             .for_each(|context| *self.contexts.entry(context).or_default() += f64::from(elapsed));
         self.pickups += usize::from(player.attributes.get(picked_up).is_true());
-        self.distance += f64::from(number(player, ahead).hypot(number(player, left)) * elapsed);
+        let stride = f64::from(number(player, ahead).hypot(number(player, left)) * elapsed);
+        // Such fractions add up exactly, and so to the same in any order.
+        self.distance += (stride * 1024.0).round() / 1024.0;
         let before = self.spell;
         // The scene gives lingering in half seconds, and so its first half second is added here.
         self.spell = if target.is_none() && number(player, lingered) > 0.0 {

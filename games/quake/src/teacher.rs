@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::Vec3;
-use playalike_scene::recording::{Recording, Source};
+use playalike_scene::recording::{Library, Source};
 use playalike_scene::{Problem, text};
 use serde::{Deserialize, Serialize};
 
@@ -36,35 +36,31 @@ impl Teacher {
     /// In a model's folder.
     pub const FILE: &str = "teacher.json";
 
-    pub fn of(recordings: &[Recording]) -> Self {
-        // The same recordings give the same bytes in any order.
-        let mut recordings: Vec<&Recording> = recordings.iter().collect();
-        recordings.sort_by_cached_key(|recording| {
-            (
-                recording.ticks.len(),
-                serde_json::to_string(&recording.ticks.get(recording.ticks.len() / 2)).ok(),
-            )
-        });
+    /// The same recordings give the same bytes in any order.
+    pub fn of(library: &dyn Library) -> Result<Self, Problem> {
         let (mut trackers, mut turns) = (BTreeMap::<String, Tracker>::new(), Vec::new());
-        for recording in &recordings {
-            let tracker = trackers.entry(recording.header.map.to_string()).or_default();
-            record::replay(recording, |frame| {
-                let position = frame.scene.get(SELF).map(|player| player.pose.position);
-                tracker.add(position.map(|at| Vec3::new(at.x, at.y, at.z)));
-                turns.extend(position.map(|_| frame.keys.turn.abs()));
-            });
-            tracker.add(None);
-        }
-        Self {
+        let (mut tally, mut is_person) = (Tally::default(), true);
+        library.in_batches(&mut |batch| {
+            for recording in batch {
+                let tracker = trackers.entry(recording.header.map.to_string()).or_default();
+                record::replay(recording, |frame| {
+                    let position = frame.scene.get(SELF).map(|player| player.pose.position);
+                    tracker.add(position.map(|at| Vec3::new(at.x, at.y, at.z)));
+                    turns.extend(position.map(|_| frame.keys.turn.abs()));
+                });
+                tracker.add(None);
+                tally.add_recording(recording);
+                is_person &= recording.header.players.iter().all(|it| it.source == Source::Person);
+            }
+            Ok(())
+        })?;
+        Ok(Self {
             version: VERSION,
-            is_person: recordings
-                .iter()
-                .flat_map(|recording| &recording.header.players)
-                .all(|player| player.source == Source::Person),
+            is_person,
             fastest_turn: quantile(&turns, HONEST_SHARE).unwrap_or(0.0).floor() as f32,
-            statistics: Tally::of(recordings).statistics(),
+            statistics: tally.statistics(),
             trails: trackers.into_iter().map(|(map, tracker)| (map, tracker.finish())).collect(),
-        }
+        })
     }
 
     pub fn read(file: &Path) -> Result<Self, Problem> {

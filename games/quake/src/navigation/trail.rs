@@ -56,7 +56,14 @@ impl Tracker {
             self.leaps.insert([takeoff, after].map(rounded));
         } else {
             let cube: IVec3 = (middle / CUBE).floor().as_ivec3();
-            let (_, times) = self.visits.entry(cube.to_array()).or_insert((rounded(middle), 0));
+            let (point, times) = self.visits.entry(cube.to_array()).or_insert((rounded(middle), 0));
+            // The one nearest to the cube's axis, whichever came first.
+            let offset = |[x, y, z]: [i16; 3]| {
+                let [across, along] =
+                    [x, y].map(|it| (it.rem_euclid(CUBE as i16) - CUBE as i16 / 2).abs());
+                (across + along, [x, y, z])
+            };
+            *point = offset(*point).min(offset(rounded(middle))).1;
             *times = times.saturating_add(1);
         }
     }

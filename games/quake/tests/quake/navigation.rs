@@ -99,7 +99,7 @@ fn a_real_players_leaps_become_short_cuts() {
         Options { atlas: &atlas, players: &[], keeps_names: false, source: Source::Person };
     let imported = import(&folder.join("duel.dm2"), &options).unwrap();
     assert_eq!(imported.warnings, [], "the map's checksum is the demo's");
-    let leaps = Teacher::of(&imported.recordings).trails["q2rdm2"].leaps.clone();
+    let leaps = Teacher::of(&imported.recordings).unwrap().trails["q2rdm2"].leaps.clone();
     let map = atlas.map("q2rdm2").unwrap();
     let [plain, taught] = [Vec::new(), leaps.clone()]
         .map(|leaps| Graph::new(&map, Some(&Trail { visits: Vec::new(), leaps })));

@@ -41,12 +41,7 @@ pub fn learn_into(
 ) -> Result<ContextsSection, Failure> {
     let mut lesson = ContextsLesson::new(behavior, recordings, options, console)?;
     if lesson.learned.numbers.trained_on.game.as_str() == playalike_quake::record::GAME {
-        let mut all = Vec::new();
-        recordings.in_batches(&mut |batch| {
-            all.extend_from_slice(batch);
-            Ok(())
-        })?;
-        lesson.learned.add_file(Teacher::FILE, Teacher::of(&all).to_bytes());
+        lesson.learned.add_file(Teacher::FILE, Teacher::of(recordings)?.to_bytes());
     }
     let old = OldModel::of(folder);
     let scripts = behavior.scripts.iter().map(|script| (&*script.name, &script.tree.document.file));

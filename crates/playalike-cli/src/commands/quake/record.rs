@@ -52,6 +52,8 @@ struct Scribe<'a> {
     map: String,
     /// It is begun only once the player is in play.
     file: Option<File>,
+    /// A line may be half written, and any that followed it would spoil the file.
+    has_failed: bool,
     written: Vec<PathBuf>,
     ticks: usize,
     needs: Needs,
@@ -104,6 +106,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
                 arguments,
                 map: String::new(),
                 file: None,
+                has_failed: false,
                 written: Vec::new(),
                 ticks: 0,
                 next_note: needs.total(),
@@ -206,7 +209,11 @@ impl Scribe<'_> {
         }
         let count = ticks.len();
         match self.file.as_mut().zip(self.written.last()) {
-            Some((file, path)) => append(file, &ticks).map_err(Problem::cannot_write(path))?,
+            _ if self.has_failed => return Ok(()),
+            Some((file, path)) => {
+                let appended = append(file, &ticks).inspect_err(|_| self.has_failed = true);
+                appended.map_err(Problem::cannot_write(path))?
+            }
             None if ticks.iter().all(|tick| tick.set.is_empty()) => return Ok(()),
             None => {
                 let header = header(&self.map, &self.arguments.name, Source::Person, "true");
