@@ -12,7 +12,7 @@ use crate::project::Project;
 use crate::room::lock;
 
 pub const FILE: &str = "ratings.csv";
-const MAX_MEGABYTES: u64 = 8;
+const MAX_MEGABYTES: u64 = 2;
 /// The results have a part for each.
 const MAX_CONTEXTS: usize = 1000;
 const COLUMNS: [&str; 12] = [

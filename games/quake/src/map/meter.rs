@@ -6,19 +6,17 @@ thread_local!(static STEPS: Cell<u64> = const { Cell::new(0) });
 
 /// For one task, on the thread that starts it.
 pub(crate) struct Meter {
-    start: u64,
+    end: u64,
 }
 
 impl Meter {
     /// A step tries one box, or one side of a brush.
-    pub const MOST_STEPS: u64 = 1_000_000_000;
-
-    pub fn start() -> Self {
-        Self { start: STEPS.get() }
+    pub fn allowing(steps: u64) -> Self {
+        Self { end: STEPS.get() + steps }
     }
 
     pub fn has_run_out(&self) -> bool {
-        STEPS.get() - self.start > Self::MOST_STEPS
+        STEPS.get() > self.end
     }
 
     pub(super) fn count(steps: usize) {

@@ -9,6 +9,7 @@ use crate::map::{Bounds, Contents, Map, Meter};
 
 /// Ten times what a large map needs. The rest of a larger one is left out.
 const MOST_PLACES: usize = 200_000;
+const MOST_STEPS: u64 = 1_000_000_000;
 /// Two places in one square are the same if their heights differ by less.
 const SAME_FLOOR: f32 = 28.0;
 const HIGHEST_LEDGE: f32 = 42.0;
@@ -49,7 +50,13 @@ impl<'a> Survey<'a> {
                     map.things.iter().find(|exit| exit.get("targetname") == Some(name))?.origin(),
                 )
             });
-        Self { graph, map, teleporters: teleporters.collect(), explored: 0, meter: Meter::start() }
+        Self {
+            graph,
+            map,
+            teleporters: teleporters.collect(),
+            explored: 0,
+            meter: Meter::allowing(MOST_STEPS),
+        }
     }
 
     pub fn run(mut self, trail: Option<&Trail>) -> Graph {

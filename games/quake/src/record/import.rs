@@ -22,6 +22,8 @@ const MAX_FRAMES: usize = 200_000;
 const MAX_SIGHTINGS: usize = 20_000_000;
 /// Of entities, in all the recordings.
 const MAX_CHANGES: usize = 1_000_000;
+/// Of tracing through maps.
+const MAX_STEPS: u64 = 400_000_000;
 
 pub struct Options<'a> {
     pub atlas: &'a Atlas,
@@ -103,13 +105,13 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
     let chosen = seats.iter().filter(|(_, names)| names.iter().any(|name| is_chosen(name)));
     let mut followed: Vec<(Slot, Vec<Take>)> =
         chosen.map(|(&slot, _)| (slot, Vec::new())).collect();
-    let (mut effort, meter) = (Effort::default(), Meter::start());
+    let (mut effort, meter) = (Effort::default(), Meter::allowing(MAX_STEPS));
     demo::play_bytes(file, &bytes, |frame| {
         followed
             .iter_mut()
             .try_for_each(|(slot, takes)| {
  if meter.has_run_out() {
- return Err(format!("looking through its map is over the limit of {} steps; take fewer players with --player", Meter::MOST_STEPS));
+ return Err(format!("looking through its map is over the limit of {MAX_STEPS} steps; take fewer players with --player"));
  }
  add(takes, &frame, *slot, options.atlas, &mut effort)
  })
