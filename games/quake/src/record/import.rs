@@ -1,6 +1,7 @@
 //! One recording for each player and map of a demo.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::path::Path;
 
 use playalike_scene::recording::{Recording, Source, Tick};
@@ -58,11 +59,12 @@ struct Effort {
     changes: usize,
 }
 
+fn over(limit: impl Display, what: &str) -> String {
+    format!("the import is over the limit of {limit} {what}; take fewer players with --player")
+}
+
 fn within(count: usize, limit: usize, what: &str) -> Result<(), String> {
-    let cause = || {
-        format!("the import is over the limit of {limit} {what}; take fewer players with --player")
-    };
-    (count <= limit).then_some(()).ok_or_else(cause)
+    (count <= limit).then_some(()).ok_or_else(|| over(limit, what))
 }
 
 /// One player's stay on one map.
@@ -106,15 +108,13 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
     let mut followed: Vec<(Slot, Vec<Take>)> =
         chosen.map(|(&slot, _)| (slot, Vec::new())).collect();
     let (mut effort, meter) = (Effort::default(), Meter::allowing(MAX_STEPS));
+    let too_long = || over(MAX_STEPS, "steps of tracing through maps");
     demo::play_bytes(file, &bytes, |frame| {
-        followed
-            .iter_mut()
-            .try_for_each(|(slot, takes)| {
- if meter.has_run_out() {
- return Err(format!("looking through its map is over the limit of {MAX_STEPS} steps; take fewer players with --player"));
- }
- add(takes, &frame, *slot, options.atlas, &mut effort)
- })
+        for (slot, takes) in &mut followed {
+            add(takes, &frame, *slot, options.atlas, &mut effort)?;
+            (!meter.has_run_out()).then_some(()).ok_or_else(too_long)?;
+        }
+        Ok(())
     })?;
     // Demos are often named for their players, so a recording is named for this.
     let checksum = crc32fast::hash(&bytes);
