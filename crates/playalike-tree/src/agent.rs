@@ -24,6 +24,19 @@ struct Workspace {
     movement: movement::Workspace,
 }
 
+thread_local!(static SHARED: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
+
+/// The thread's workspace. It is taken rather than borrowed, so that a custom leaf may tick another
+/// agent, and goes back when dropped, so that the intent need not be copied meanwhile.
+struct Loan(Option<Box<Workspace>>);
+
+impl Drop for Loan {
+    #[inline]
+    fn drop(&mut self) {
+        SHARED.set(self.0.take());
+    }
+}
+
 impl Model {
     fn has_learned(&self) -> bool {
         self.tree.sites().len() > 0 || self.gait.is_some()
@@ -71,19 +84,15 @@ impl Model {
     /// Ticks an agent that [`Self::new_agent`] made.
     #[inline]
     pub fn tick(&self, agent: &mut [u8], input: Input<'_>) -> Intent {
-        thread_local!(static SHARED: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
-        // Taken rather than borrowed, so that a custom leaf may tick another agent.
-        SHARED.with(|shared| {
-            let mut workspace = shared.take().unwrap_or_default();
-            let intent = if self.has_learned() {
-                self.tick_learned(agent, input, &mut workspace)
-            } else {
-                let scratch = &mut workspace.scratch;
-                self.tree.tick(NodeId::ROOT, agent, input, &mut AsWritten, scratch).intent
-            };
-            shared.set(Some(workspace));
-            intent
-        })
+        let mut loan = Loan(SHARED.take());
+        let workspace = loan.0.get_or_insert_default();
+        if self.has_learned() {
+            self.tick_learned(agent, input, workspace)
+        } else {
+            self.tree
+                .tick(NodeId::ROOT, agent, input, &mut AsWritten, &mut workspace.scratch)
+                .intent
+        }
     }
 
     #[inline(never)]

@@ -8,6 +8,7 @@ use playalike_scene::{Problem, Seconds, Symbol, Value};
 
 use crate::annotations::Annotations;
 use crate::choice::{Cue, CuePattern};
+use crate::custom::CustomNode;
 use crate::modifiers::{Declared, Modifier, Site, SiteId};
 use crate::variables::{Blackboard, Variable};
 use crate::xml::{Document, ElementId};
@@ -58,7 +59,7 @@ pub(crate) struct Node {
 }
 
 /// The plain nodes that make up most of any tree, which a selector tells apart by this one byte.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Shortcut {
     /// A game's own, without a stand-in.
     Leaf,
@@ -70,6 +71,14 @@ pub(crate) enum Shortcut {
 }
 
 impl Node {
+    #[inline(always)]
+    pub fn plain_leaf(&self) -> Option<&CustomNode> {
+        match &self.kind {
+            Kind::Custom(custom) if self.shortcut == Shortcut::Leaf => Some(custom),
+            _ => None,
+        }
+    }
+
     pub fn set_plain(&mut self, id: NodeId, is_plain: bool) {
         self.is_plain = is_plain;
         self.shortcut = match self.kind {

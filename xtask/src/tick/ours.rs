@@ -83,7 +83,7 @@ impl Crowd for Ours {
         for tick in 0..ticks {
             for (agent, number) in self.agents.iter_mut().zip(0..) {
                 WORLD.set(World::at(tick, number));
-                black_box(agent.tick(&self.level, &self.scene, Seconds(0.1), Outcome::Done));
+                black_box(&agent.tick(&self.level, &self.scene, Seconds(0.1), Outcome::Done));
             }
         }
         CHECKSUM.get()

@@ -10,6 +10,7 @@ mod quake;
 #[cfg(target_os = "linux")]
 mod quake_live;
 mod quest;
+mod released;
 mod safety;
 mod saved;
 mod studio;

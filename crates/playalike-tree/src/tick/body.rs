@@ -69,7 +69,7 @@ pub struct Body<'a> {
 impl<'a> Body<'a> {
     #[inline(always)]
     pub fn wake(tree: &'a Tree, memory: &'a mut [u8], input: Input<'a>) -> Self {
-        let ((clock, step), (idle, (acting, moving))) = Books::load(memory, 0);
+        let ((clock, step), (idle, (acting, moving))) = Books::load(&memory[..Books::BYTES], 0);
         let leaf = |stored: u16| stored.checked_sub(1).map(NodeId);
         let Input { view, elapsed, outcome } = input;
         let was_acting = leaf(acting);
@@ -123,7 +123,7 @@ impl<'a> Body<'a> {
         let stored = |leaf: Option<NodeId>| leaf.map_or(0, |leaf| leaf.0 + 1);
         let books: Books =
             ((self.clock.0, self.step), (self.idle.0 as f32, (stored(acting), stored(moving))));
-        books.store(self.memory, 0);
+        books.store(&mut self.memory[..Books::BYTES], 0);
         Ticked {
             status,
             intent,

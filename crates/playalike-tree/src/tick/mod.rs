@@ -65,6 +65,8 @@ pub(crate) struct Checkpoint {
 /// One tick of one agent.
 pub(crate) struct Pass<'a, M> {
     pub body: Body<'a>,
+    /// The tree's, one load nearer.
+    nodes: &'a [Node],
     pub mind: &'a mut M,
     pub scratch: &'a mut Scratch,
 }
@@ -80,7 +82,7 @@ impl Tree {
         mind: &mut impl Mind,
         scratch: &mut Scratch,
     ) -> Ticked {
-        let mut pass = Pass { body: Body::wake(self, memory, input), mind, scratch };
+        let mut pass = Pass::new(Body::wake(self, memory, input), mind, scratch);
         pass.body.refresh_givens();
         let answers_intent = pass.body.answers_intent();
         let mut status = pass.enter(root, &self.nodes[root.index()]);
@@ -94,8 +96,8 @@ impl Tree {
 
     /// Ticks the whole tree as written, and does not start it again if it finishes.
     pub fn tick_once(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) -> Ticked {
-        let mut pass =
-            Pass { body: Body::wake(self, memory, input), mind: &mut AsWritten, scratch };
+        let mind = &mut AsWritten;
+        let mut pass = Pass::new(Body::wake(self, memory, input), mind, scratch);
         pass.body.refresh_givens();
         let status = pass.tick(NodeId::ROOT);
         pass.body.rest(status)
@@ -104,8 +106,8 @@ impl Tree {
     /// Halts whatever is running, and has the modifiers decide anew.
     pub(crate) fn think_again(&self, memory: &mut [u8], view: View<'_>, scratch: &mut Scratch) {
         let input = Input { view, elapsed: Seconds(0.0), outcome: Outcome::Failed };
-        let mut pass =
-            Pass { body: Body::wake(self, memory, input), mind: &mut AsWritten, scratch };
+        let mind = &mut AsWritten;
+        let mut pass = Pass::new(Body::wake(self, memory, input), mind, scratch);
         pass.body.refresh_givens();
         pass.halt(NodeId::ROOT);
         pass.body.rest(Status::Failure);
@@ -113,8 +115,8 @@ impl Tree {
 
     /// Halts whatever is running, and gives the agent the memory of a new one.
     pub fn restart(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) {
-        let mut pass =
-            Pass { body: Body::wake(self, memory, input), mind: &mut AsWritten, scratch };
+        let mind = &mut AsWritten;
+        let mut pass = Pass::new(Body::wake(self, memory, input), mind, scratch);
         pass.body.refresh_givens();
         pass.halt(NodeId::ROOT);
         memory.fill(0);
@@ -123,40 +125,55 @@ impl Tree {
 }
 
 impl<'a, M: Mind> Pass<'a, M> {
+    #[inline(always)]
+    fn new(body: Body<'a>, mind: &'a mut M, scratch: &'a mut Scratch) -> Self {
+        Self { nodes: &body.tree.nodes, body, mind, scratch }
+    }
+
     #[inline(never)]
     pub fn tick(&mut self, id: NodeId) -> Status {
-        let node = &self.body.tree.nodes[id.index()];
+        let node = &self.nodes[id.index()];
         let status = if node.is_plain { self.run(id, node) } else { self.modified(id, node) };
         self.tell(id, status)
     }
 
-    /// Ticks a node that is known to be idle, as most are.
+    /// Ticks a node that is known to be idle, as most are. Tests in a row are foreseen better than
+    /// a jump through a table.
     #[inline(always)]
     fn start(&mut self, id: NodeId, node: &'a Node) -> Status {
-        let status = match (node.shortcut, &node.kind) {
-            (Shortcut::Leaf, Kind::Custom(custom)) => {
-                let status = self.custom(id, custom);
-                if status == Status::Running { self.body.note_leaf(id, status) } else { status }
+        let status = if let Some(custom) = node.plain_leaf() {
+            let status = self.custom(id, custom);
+            if status == Status::Running { self.body.note_leaf(id, status) } else { status }
+        } else {
+            match node.shortcut {
+                Shortcut::Sequence => self.start_selector::<true>(id, node),
+                Shortcut::Fallback => self.start_selector::<false>(id, node),
+                Shortcut::Map => self.start_map(id, node),
+                _ => return self.tick(id),
             }
-            (Shortcut::Sequence, _) => self.start_selector::<true>(id, node),
-            (Shortcut::Fallback, _) => self.start_selector::<false>(id, node),
-            (Shortcut::Map, _) => self.start_map(id, node),
-            _ => return self.tick(id),
         };
         self.tell(id, status)
     }
 
-    /// The same as [`Self::tick`], and quicker for a selector.
+    /// The same as [`Self::tick`], and quicker for a plain node that is known to be running.
+    #[inline(always)]
+    fn resume(&mut self, id: NodeId, node: &'a Node) -> Status {
+        let status = if let Some(custom) = node.plain_leaf() {
+            let status = self.custom(id, custom);
+            self.body.note_leaf(id, status)
+        } else {
+            match node.shortcut {
+                Shortcut::Sequence => self.resume_selector::<true>(id, node),
+                Shortcut::Fallback => self.resume_selector::<false>(id, node),
+                _ => return self.tick(id),
+            }
+        };
+        self.tell(id, status)
+    }
+
     #[inline(always)]
     fn enter(&mut self, id: NodeId, node: &'a Node) -> Status {
-        match node.shortcut {
-            _ if self.body.state(id) == IDLE => self.start(id, node),
-            Shortcut::Sequence | Shortcut::Fallback => {
-                let status = self.resume_selector(id, node);
-                self.tell(id, status)
-            }
-            _ => self.tick(id),
-        }
+        if self.body.state(id) == IDLE { self.start(id, node) } else { self.resume(id, node) }
     }
 
     #[inline(always)]
@@ -238,7 +255,8 @@ impl<'a, M: Mind> Pass<'a, M> {
                 return match (self.body.state(id), quit_on) {
                     (IDLE, Status::Failure) => self.start_selector::<true>(id, node),
                     (IDLE, _) => self.start_selector::<false>(id, node),
-                    _ => self.resume_selector(id, node),
+                    (_, Status::Failure) => self.resume_selector::<true>(id, node),
+                    _ => self.resume_selector::<false>(id, node),
                 };
             }
             &Kind::Selector { quit_on, flow } => {
@@ -278,7 +296,7 @@ impl<'a, M: Mind> Pass<'a, M> {
 
     #[inline(never)]
     fn start_map(&mut self, id: NodeId, node: &Node) -> Status {
-        let status = self.start(id.next(), &self.body.tree.nodes[id.next().index()]);
+        let status = self.start(id.next(), &self.nodes[id.next().index()]);
         self.body.note(id, node.kind.mapped(status))
     }
 

@@ -35,6 +35,8 @@ impl Place {
             self.has_result = true;
         } else if status != Status::Skipped {
             return Some(status);
+        } else {
+            std::hint::cold_path();
         }
         self.child = child.end;
         None
@@ -67,17 +69,22 @@ impl<M: Mind> Pass<'_, M> {
 
     /// The same while one of its children runs.
     #[inline(never)]
-    pub(super) fn resume_selector(&mut self, id: NodeId, node: &Node) -> Status {
-        let Kind::Selector { quit_on, flow } = node.kind else { return Status::Failure };
+    pub(super) fn resume_selector<const IS_SEQUENCE: bool>(
+        &mut self,
+        id: NodeId,
+        node: &Node,
+    ) -> Status {
+        let quit_on = Status::from(!IS_SEQUENCE);
         let kept = Place::from_bits(u16::load(self.body.memory, node.own));
-        let restarts = flow == Flow::Restart || self.restarts_caller(kept.child);
+        let restarts = matches!(node.kind, Kind::Selector { flow: Flow::Restart, .. })
+            || self.restarts_caller(kept.child);
         let mut at = if restarts { Place::first(id) } else { kept };
         let mut stopped_by = self.start_children(&mut at, kept.child, quit_on);
         if stopped_by.is_some() {
             // As in BehaviorTree.CPP, the new child is ticked before the old one is halted.
             self.halt(kept.child);
         } else {
-            let running = &self.body.tree.nodes[kept.child.index()];
+            let running = &self.nodes[kept.child.index()];
             stopped_by = at.pass(self.enter(kept.child, running), running, quit_on);
             if stopped_by.is_none() {
                 stopped_by = self.start_children(&mut at, node.end, quit_on);
@@ -90,7 +97,7 @@ impl<M: Mind> Pass<'_, M> {
     /// Ticks idle children up to `end`, and gives the result of one that stops the selector.
     #[inline(always)]
     fn start_children(&mut self, at: &mut Place, end: NodeId, quit_on: Status) -> Option<Status> {
-        let nodes = &self.body.tree.nodes[..end.index()];
+        let nodes = &self.nodes[..end.index()];
         loop {
             let child = nodes.get(at.child.index())?;
             if let Some(status) = at.pass(self.start(at.child, child), child, quit_on) {
