@@ -3,11 +3,13 @@
 //! Each step draws a lot, and the samples with the lowest lots stay. So the result does not depend
 //! on the order in which they come, and what a player did has no bearing on being kept.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
 use std::sync::{Mutex, PoisonError};
 
 use playalike_scene::Random;
 use playalike_tree::Tree;
+use rayon::prelude::*;
 
 use crate::Sample;
 
@@ -41,34 +43,59 @@ pub struct Occasions {
 /// The step's draw; then the trace, the step and the sample's place in it.
 type Lot = (u64, [usize; 3]);
 
+/// Ordered by its lot.
+struct Drawn(Lot, Sample);
+
+impl Ord for Drawn {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.cmp(&other.0)
+    }
+}
+
+impl PartialOrd for Drawn {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Drawn {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for Drawn {}
+
+impl Drawn {
+    fn bytes(&self) -> usize {
+        2 * size_of::<Self>() + self.1.situation.bytes()
+    }
+}
+
 struct Urn {
     room: usize,
     bytes: usize,
     /// The lowest lot that has overflowed.
     limit: Option<Lot>,
-    samples: BTreeMap<Lot, Sample>,
-}
-
-fn bytes(sample: &Sample) -> usize {
-    2 * size_of::<(Lot, Sample)>() + sample.situation.bytes()
+    samples: BinaryHeap<Drawn>,
 }
 
 impl Urn {
     fn new(room: usize) -> Self {
-        Self { room, bytes: 0, limit: None, samples: BTreeMap::new() }
+        Self { room, bytes: 0, limit: None, samples: BinaryHeap::new() }
     }
 
-    fn add(&mut self, lot: Lot, sample: Sample, overflow: &mut dyn FnMut(Lot, Sample)) {
-        if self.limit.is_some_and(|limit| lot > limit) {
-            return overflow(lot, sample);
+    fn add(&mut self, drawn: Drawn, overflow: &mut dyn FnMut(Drawn)) {
+        if self.limit.is_some_and(|limit| drawn.0 > limit) {
+            return overflow(drawn);
         }
-        self.bytes += bytes(&sample);
-        self.samples.insert(lot, sample);
+        self.bytes += drawn.bytes();
+        self.samples.push(drawn);
         while self.bytes > self.room
-            && let Some((lot, sample)) = self.samples.pop_last()
+            && let Some(highest) = self.samples.pop()
         {
-            (self.bytes, self.limit) = (self.bytes - bytes(&sample), Some(lot));
-            overflow(lot, sample);
+            (self.bytes, self.limit) = (self.bytes - highest.bytes(), Some(highest.0));
+            overflow(highest);
         }
     }
 }
@@ -92,9 +119,8 @@ impl Reservoir {
             seen[site.index()].count += 1;
             seen[site.index()].interventions += usize::from(sample.intervened());
             let lot = (Random(trace as u64).fork(step as u64).next_word(), [trace, step, place]);
-            of_sites[site.index()].add(lot, sample, &mut |lot, sample| {
-                shared.add(lot, sample, &mut |_, _| ());
-            });
+            of_sites[site.index()]
+                .add(Drawn(lot, sample), &mut |drawn| shared.add(drawn, &mut drop));
         }
     }
 
@@ -102,12 +128,12 @@ impl Reservoir {
     pub fn finish(self) -> Vec<SiteSamples> {
         let Urns { of_sites, shared, seen } =
             self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let urns = of_sites.into_iter().chain([shared]);
-        let mut samples = Vec::from_iter(urns.flat_map(|urn| urn.samples));
-        samples.sort_by_cached_key(|&((_, place), _)| place);
-        let mut by_site =
-            Vec::from_iter(seen.into_iter().map(|all| SiteSamples { all, kept: Vec::new() }));
-        samples.into_iter().for_each(|(_, sample)| by_site[sample.site.index()].kept.push(sample));
-        by_site
+        let mut by_site = Vec::from_iter(of_sites.into_iter().map(|urn| urn.samples.into_vec()));
+        shared.samples.into_iter().for_each(|drawn| by_site[drawn.1.site.index()].push(drawn));
+        let sorted = |(mut samples, all): (Vec<Drawn>, Occasions)| {
+            samples.sort_by_cached_key(|&Drawn((_, place), _)| place);
+            SiteSamples { kept: samples.into_iter().map(|drawn| drawn.1).collect(), all }
+        };
+        by_site.into_par_iter().zip(seen).map(sorted).collect()
     }
 }

@@ -32,6 +32,13 @@ impl Problem {
         move |error| Self::new(path, format!("cannot be written: {error}"))
     }
 
+    /// `what` is such as "model".
+    pub fn of_version(file: &Path, what: &str, version: f64, newest: u32) -> Self {
+        let cause =
+            format!("the {what} has format version {version}, and this release reads {newest}");
+        Self::new(file, cause).hint("use the release of Playalike that wrote it, or a later one")
+    }
+
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(shortened(hint.into())), ..self }
     }

@@ -131,11 +131,12 @@ impl ModelFile {
         let unchecked = Self { method: Method::Tree, file, text };
         let Stamp { playalike_model: version, method } = unchecked.parse()?;
         if !(1..=MODEL_VERSION).contains(&version) {
-            let cause = format!(
-                "the model has format version {version}, and this release reads {MODEL_VERSION}"
-            );
-            return Err(Problem::new(&unchecked.file, cause)
-                .hint("use the release of Playalike that wrote it, or a later one"));
+            return Err(Problem::of_version(
+                &unchecked.file,
+                "model",
+                version.into(),
+                MODEL_VERSION,
+            ));
         }
         Ok(Self { method, ..unchecked })
     }

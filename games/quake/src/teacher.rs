@@ -64,8 +64,18 @@ impl Teacher {
     }
 
     pub fn read(file: &Path) -> Result<Self, Problem> {
-        let teacher: Self = serde_json::from_str(&text::read(file, MAX_MEGABYTES)?)
-            .map_err(|error| Problem::in_json(file, 1, &error).hint("learn the model again"))?;
+        #[derive(Deserialize)]
+        struct Stamp {
+            playalike_quake_teacher: u32,
+        }
+        let text = text::read(file, MAX_MEGABYTES)?;
+        let not_json = |error| Problem::in_json(file, 1, &error).hint("learn the model again");
+        let Stamp { playalike_quake_teacher: version } =
+            serde_json::from_str(&text).map_err(not_json)?;
+        if !(1..=VERSION).contains(&version) {
+            return Err(Problem::of_version(file, "teacher", version.into(), VERSION));
+        }
+        let teacher: Self = serde_json::from_str(&text).map_err(not_json)?;
         if let Some((map, _)) =
             teacher.trails.iter().find(|(_, trail)| trail.leaps.len() > Trail::MOST_LEAPS)
         {
@@ -74,16 +84,10 @@ impl Teacher {
                 format!("the trail of `{map}` is over the limit of {} leaps", Trail::MOST_LEAPS),
             ));
         }
-        match teacher {
-            Self { version: VERSION, fastest_turn: 0.0..=f32::MAX, .. } => Ok(teacher),
-            Self { version: VERSION, .. } => {
-                Err(Problem::new(file, "`fastest_turn` must be 0 or more"))
-            }
-            Self { version, .. } => Err(Problem::new(
-                file,
-                format!("it is of version {version}, and this Playalike reads up to {VERSION}"),
-            )),
+        if !(0.0..=f32::MAX).contains(&teacher.fastest_turn) {
+            return Err(Problem::new(file, "`fastest_turn` must be 0 or more"));
         }
+        Ok(teacher)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

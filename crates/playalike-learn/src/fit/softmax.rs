@@ -21,7 +21,7 @@ pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Weights {
     let choices: Vec<Choice> = samples.iter().map(|sample| choice(sample, &mut rows)).collect();
     let mut weights = rows.fit(&choices, 0.05, |rows, choices, weights, gradient| {
         let (mut contexts, mut odds) = (Vec::new(), Vec::new());
-        let mut loss = 0.0;
+        let (mut loss, mut product) = (0.0, 1.0);
         for choice in choices {
             contexts.clear();
             contexts.extend(choice.contexts.iter().map(|&row| rows.score(row, weights)));
@@ -39,7 +39,11 @@ pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Weights {
                 |score: f64| if score == highest { 1.0 } else { libm::exp(score - highest) };
             odds.iter_mut().for_each(|score| *score = relative(*score));
             let total: f64 = odds.iter().sum();
-            loss += libm::log(total);
+            // One logarithm does for many choices.
+            product *= total;
+            if product > 1e200 {
+                loss += libm::log(std::mem::replace(&mut product, 1.0));
+            }
             contexts.fill(0.0);
             for (index, ((row, context), odds)) in choice.alternatives.iter().zip(&odds).enumerate()
             {
@@ -53,7 +57,7 @@ pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Weights {
                 .zip(&contexts)
                 .for_each(|(&row, &slope)| rows.add_gradient(row, slope, gradient));
         }
-        loss
+        loss + libm::log(product)
     });
     rule_out_the_untaken(samples, &mut weights);
     weights

@@ -119,12 +119,8 @@ fn read_header(file: &Path, line: &Line<'_>) -> Result<Header, Problem> {
         None => return Err(fault("this is not a recording's header".into()).hint(format_hint)),
         Some(version) if (1.0..=VERSION.into()).contains(&version) => {}
         Some(version) => {
-            let cause = format!(
-                "the recording has format version {version}, and this release reads {VERSION}"
-            );
-            return Err(
-                fault(cause).hint("use the release of Playalike that wrote it, or a later one")
-            );
+            let problem = Problem::of_version(file, "recording", version, VERSION);
+            return Err(Problem { line: Some(line.number), ..problem });
         }
     }
     let header: Header = serde_json::from_str(line.text).map_err(not_json)?;

@@ -7,6 +7,7 @@ mod leaves;
 mod lists;
 mod nearby;
 mod selectors;
+mod shortcuts;
 mod stand_in;
 
 use playalike_scene::{EntityId, Seconds, View};
@@ -17,7 +18,7 @@ pub(crate) use selectors::Place;
 
 use crate::custom::CustomNode;
 use crate::modifiers::{AsWritten, Candidate, Mind, Modifier};
-use crate::tree::{Conditions, Node, Shortcut};
+use crate::tree::{Conditions, Node};
 use crate::{Control, Flow, Intent, Kind, NodeId, Outcome, Status, Tree, Turn};
 
 /// What the game hands in on each tick.
@@ -137,45 +138,6 @@ impl<'a, M: Mind> Pass<'a, M> {
         self.tell(id, status)
     }
 
-    /// Ticks a node that is known to be idle, as most are. Tests in a row are foreseen better than
-    /// a jump through a table.
-    #[inline(always)]
-    fn start(&mut self, id: NodeId, node: &'a Node) -> Status {
-        let status = if let Some(custom) = node.plain_leaf() {
-            let status = self.custom(id, custom);
-            if status == Status::Running { self.body.note_leaf(id, status) } else { status }
-        } else {
-            match node.shortcut {
-                Shortcut::Sequence => self.start_selector::<true>(id, node),
-                Shortcut::Fallback => self.start_selector::<false>(id, node),
-                Shortcut::Map => self.start_map(id, node),
-                _ => return self.tick(id),
-            }
-        };
-        self.tell(id, status)
-    }
-
-    /// The same as [`Self::tick`], and quicker for a plain node that is known to be running.
-    #[inline(always)]
-    fn resume(&mut self, id: NodeId, node: &'a Node) -> Status {
-        let status = if let Some(custom) = node.plain_leaf() {
-            let status = self.custom(id, custom);
-            self.body.note_leaf(id, status)
-        } else {
-            match node.shortcut {
-                Shortcut::Sequence => self.resume_selector::<true>(id, node),
-                Shortcut::Fallback => self.resume_selector::<false>(id, node),
-                _ => return self.tick(id),
-            }
-        };
-        self.tell(id, status)
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, id: NodeId, node: &'a Node) -> Status {
-        if self.body.state(id) == IDLE { self.start(id, node) } else { self.resume(id, node) }
-    }
-
     #[inline(always)]
     fn tell(&mut self, id: NodeId, status: Status) -> Status {
         if !self.body.is_trial {
@@ -292,12 +254,6 @@ impl<'a, M: Mind> Pass<'a, M> {
             }
         };
         self.body.note(id, status)
-    }
-
-    #[inline(never)]
-    fn start_map(&mut self, id: NodeId, node: &Node) -> Status {
-        let status = self.start(id.next(), &self.nodes[id.next().index()]);
-        self.body.note(id, node.kind.mapped(status))
     }
 
     #[inline(always)]

@@ -130,5 +130,12 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         output.display(),
         output.join(REPORT_FILE).display()
     );
-    Ok(outcome.skipping(recordings.skipped))
+    let outcome = outcome.skipping(recordings.skipped);
+    free_meanwhile(recordings);
+    Ok(outcome)
+}
+
+/// Freeing many small things takes a twentieth of a run, and a process that ends need not wait for it.
+fn free_meanwhile(spent: impl Send + 'static) {
+    rayon::spawn(|| drop(spent));
 }

@@ -6,7 +6,7 @@ use playalike_tree::choice::CuePattern;
 use playalike_tree::{Preset, Tree};
 use serde_json::json;
 
-use super::Arguments;
+use super::{Arguments, free_meanwhile};
 use crate::console::{Console, Failure, Outcome};
 use crate::inputs;
 use crate::lesson::Lesson;
@@ -103,6 +103,7 @@ pub fn run(
     json["unexplained_by_reason"] = json!(reasons);
     json["movement"] = json!(gait.map(|gait| json!({ "patterns": gait.patterns, "loss": gait.loss, "constant_loss": gait.constant_loss })));
     json["findings"] = json!(section.findings);
+    free_meanwhile(lesson.replayed.by_site);
     Ok(Outcome { text, json })
 }
 
