@@ -9,6 +9,8 @@ use playalike_scene::recording::Recording;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
+const STAGING: &str = ".playalike-";
+
 /// A file to write: its path, and its contents.
 pub type Planned = (PathBuf, Vec<u8>);
 
@@ -17,7 +19,7 @@ pub fn staging_beside(path: &Path) -> io::Result<TempDir> {
     let parent =
         path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(parent)?;
-    tempfile::Builder::new().prefix(".playalike-").tempdir_in(parent)
+    tempfile::Builder::new().prefix(STAGING).tempdir_in(parent)
 }
 
 pub fn write_synced(path: &Path, contents: &[u8]) -> io::Result<()> {
@@ -56,8 +58,13 @@ pub fn add(files: &[Planned]) -> Result<(), Problem> {
         .try_for_each(|(path, contents)| replace(path, contents))
 }
 
+/// What a killed command has left there does not count.
 pub fn is_empty_or_absent(folder: &Path) -> bool {
-    !folder.exists() || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
+    let is_leftover = |entry: io::Result<fs::DirEntry>| {
+        entry
+            .is_ok_and(|entry| entry.file_name().as_encoded_bytes().starts_with(STAGING.as_bytes()))
+    };
+    !folder.exists() || fs::read_dir(folder).is_ok_and(|mut entries| entries.all(is_leftover))
 }
 
 /// The recordings as files in `folder`, under names that are safe and differ on any system.

@@ -14,6 +14,7 @@ mod samples_file;
 mod shelf;
 mod spelling;
 mod study;
+mod swap;
 mod table;
 
 use std::num::NonZeroU16;

@@ -1,20 +1,18 @@
-//! Puts a new model in the place of an old one, all at once or not at all.
+//! What a new model may replace in its folder, and what it must keep.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::fs;
-use std::io;
 use std::path::Path;
 
 use playalike_context::WEIGHTS_FILE;
 use playalike_scene::{Folder, Problem};
-use playalike_tree::{MODEL_FILE, Method, ModelFile, Numbers, TREE_FILE};
+use playalike_tree::{Dials, MODEL_FILE, MODEL_VERSION, Method, ModelFile, Numbers, TREE_FILE};
 
 use crate::console::Console;
-use crate::files::{is_empty_or_absent, staging_beside, write_synced};
+use crate::files::is_empty_or_absent;
 use crate::lesson::Lesson;
 use crate::report::Report;
-use crate::samples_file;
+use crate::{samples_file, swap};
 
 /// A name within the folder, and contents.
 pub type NamedFile = (String, Vec<u8>);
@@ -22,10 +20,17 @@ pub type NamedFile = (String, Vec<u8>);
 pub const REPORT_FILE: &str = "report.html";
 const SAMPLES_FILE: &str = "samples.jsonl.gz";
 
-/// Refuses a place that holds anything but an earlier model.
+/// Refuses a place that holds anything but an earlier model, or whose dials a new one could not use.
 pub fn check_place(folder: &Path) -> Result<(), Problem> {
-    let is_model = fs::read(folder.join(MODEL_FILE))
-        .is_ok_and(|json| String::from_utf8_lossy(&json).contains("\"playalike_model\""));
+    let file = folder.join(MODEL_FILE);
+    let json = fs::read(&file).unwrap_or_default();
+    let stamp = serde_json::from_slice::<serde_json::Value>(&json).unwrap_or_default();
+    if let Some(version) = stamp["playalike_model"].as_f64().filter(|&it| it > MODEL_VERSION.into())
+    {
+        return Err(Problem::of_version(&file, "model", version, MODEL_VERSION));
+    }
+    Dials::read(Folder::Disk(folder))?;
+    let is_model = String::from_utf8_lossy(&json).contains("\"playalike_model\"");
     if is_model || is_empty_or_absent(folder) {
         return Ok(());
     }
@@ -128,7 +133,7 @@ pub fn write(
         old.files.keys().map(String::as_str).filter(|name| is_outdated(name)).collect();
     let place = if folder.exists() { folder.canonicalize() } else { Ok(folder.into()) };
     place
-        .and_then(|place| replace(&place, &files, &outdated))
+        .and_then(|place| swap::replace(&place, &files, &outdated))
         .map_err(Problem::cannot_write(folder))?;
     console.warn(copies.iter().map(|(copy, _)| {
         Problem::new(
@@ -137,52 +142,4 @@ pub fn write(
         )
     }));
     Ok(())
-}
-
-/// Whatever else the folder holds is kept, unless it is `outdated`.
-fn replace(folder: &Path, files: &[NamedFile], outdated: &[&str]) -> io::Result<()> {
-    let mut staging = staging_beside(folder)?;
-    let staged = staging.path().join("model");
-    fs::create_dir(&staged)?;
-    files.iter().try_for_each(|(name, contents)| write_synced(&staged.join(name), contents))?;
-    if !folder.exists() {
-        return fs::rename(staged, folder);
-    }
-    let is_ours = |name: &OsString| {
-        files.iter().any(|(new, _)| name == &**new) || outdated.iter().any(|old| name == old)
-    };
-    let users = |folder: &Path| -> io::Result<Vec<OsString>> {
-        let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name()));
-        names.filter(|name| !name.as_ref().is_ok_and(is_ours)).collect()
-    };
-    // A file that is in both folders, as the dials are, is in place whenever the process is killed.
-    for name in users(folder)? {
-        _ = fs::hard_link(folder.join(&name), staged.join(&name));
-    }
-    // From here until the rest are back in place, the staging folder must outlive a failure.
-    staging.disable_cleanup(true);
-    exchange(&staged, folder)?;
-    for name in users(&staged)? {
-        fs::rename(staged.join(&name), folder.join(name))?;
-    }
-    staging.disable_cleanup(false);
-    Ok(())
-}
-
-/// Swaps two folders: in one step where the system can, and else by renames that a failure undoes.
-fn exchange(staged: &Path, folder: &Path) -> io::Result<()> {
-    #[cfg(any(target_os = "linux", target_os = "macos"))]
-    {
-        use rustix::fs::{CWD, RenameFlags, renameat_with};
-        if renameat_with(CWD, staged, CWD, folder, RenameFlags::EXCHANGE).is_ok() {
-            return Ok(());
-        }
-    }
-    let old = staged.with_file_name("old");
-    fs::rename(folder, &old)?;
-    if let Err(error) = fs::rename(staged, folder) {
-        fs::rename(old, folder)?;
-        return Err(error);
-    }
-    fs::rename(old, staged)
 }

@@ -83,6 +83,9 @@ impl Scene {
     }
 
     /// The entity with this id, to change its pose or attributes.
+    ///
+    /// To put another entity in its place, use [`Self::insert`]. The scene does not find one that
+    /// was assigned through this reference with another id or kind.
     pub fn get_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
         self.take_back();
         let index = self.index_of(id)?;

@@ -2,10 +2,9 @@
 //! killed studio loses none but the last.
 
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::PathBuf;
 
-use playalike_scene::recording::{Header, Tick};
+use playalike_scene::recording::{Header, Tick, Writer};
 use playalike_scene::{Problem, Scene};
 
 use crate::project::{Project, RECORDINGS, TRASH, within};
@@ -17,9 +16,8 @@ const MOST_BYTES: usize = 100 << 20;
 pub struct Take {
     pub name: String,
     path: PathBuf,
-    file: File,
+    writer: Writer<File>,
     header: Header,
-    bytes: usize,
     has_acted: bool,
 }
 
@@ -38,22 +36,14 @@ impl Take {
         let name = within(RECORDINGS, &format!("take-{next:03}.jsonl"));
         let (folder, path) = (project.path(RECORDINGS)?, project.path(&name)?);
         let file = fs::create_dir_all(folder).and_then(|()| File::create_new(&path));
-        let file = file.map_err(Problem::cannot_write(&path))?;
-        let mut take = Self { name, path, file, header, bytes: 0, has_acted: false };
+        let mut writer = Writer::new(file.map_err(Problem::cannot_write(&path))?);
+        writer.header(&header).map_err(Problem::cannot_write(&path))?;
+        let mut take = Self { name, path, writer, header, has_acted: false };
         take.add(&tick.in_full(scene)).map(|()| take)
     }
 
     pub fn add(&mut self, tick: &Tick) -> Result<(), Problem> {
-        let mut text = Vec::new();
-        let mut write = || {
-            if self.bytes == 0 {
-                self.header.write(&mut text)?;
-            }
-            tick.write(&mut text)?;
-            self.file.write_all(&text)
-        };
-        write().map_err(Problem::cannot_write(&self.path))?;
-        self.bytes += text.len();
+        self.writer.tick(tick).map_err(Problem::cannot_write(&self.path))?;
         let players = &self.header.players;
         self.has_acted |=
             tick.actions.iter().any(|action| players.iter().any(|one| one.entity == action.actor));
@@ -61,14 +51,14 @@ impl Take {
     }
 
     pub fn is_full(&self) -> bool {
-        self.bytes > MOST_BYTES
+        self.writer.bytes() > MOST_BYTES
     }
 
     /// Gives its name. One without an action has nothing to teach, and goes to the trash.
     pub fn end(self, project: &Project) -> Option<String> {
         // The ticks are with the system already, which is all that a kill needs.
-        _ = self.file.sync_all();
-        drop(self.file);
+        _ = self.writer.out.sync_all();
+        drop(self.writer);
         (self.has_acted || shelf::move_to(project, &self.name, TRASH).is_err()).then_some(self.name)
     }
 }

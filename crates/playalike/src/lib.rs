@@ -39,6 +39,9 @@
 //! assert_eq!(intent.order.and_then(|order| order.target), Some(coin));
 //! # Ok::<(), playalike::Error>(())
 //! ```
+//!
+//! Only what these pages show is kept from release to release. Hidden items are not, and nor are
+//! serde's traits, which serve Playalike's own files.
 
 #![warn(missing_docs)]
 

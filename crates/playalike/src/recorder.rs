@@ -3,7 +3,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use playalike_scene::recording::{
-    Action, Controls, Event, Header, Player, Roster, Source, Tick, VERSION,
+    Action, Controls, Event, Header, Player, Roster, Source, Tick, VERSION, Writer,
 };
 use playalike_scene::{Attributes, EntityId, Level, Problem, Scene, Seconds, Symbol, Value};
 
@@ -17,7 +17,8 @@ const FLUSH_INTERVAL: Seconds = Seconds(1.0);
 /// Name the players first. Then call [`Self::tick`] ten or more times a second, and after it tell
 /// what the players did in that scene. Only what has changed is written. A call that is refused
 /// leaves the recording as it was, so a game may log the error and go on. Once a write has failed,
-/// as on a full disk, the recording ends there, and opens up to its last whole tick.
+/// as on a full disk or at the limit of a recording's size, the recording ends there, and opens up
+/// to its last whole tick.
 ///
 /// ```
 /// # use playalike::{Entity, EntityId, Level, Pose, Recorder, Scene, Seconds, Source, Terrain};
@@ -34,7 +35,7 @@ const FLUSH_INTERVAL: Seconds = Seconds(1.0);
 /// ```
 pub struct Recorder {
     file: PathBuf,
-    out: BufWriter<File>,
+    writer: Writer<BufWriter<File>>,
     header: Header,
     /// The scene as the file has it, with the open tick.
     scene: Scene,
@@ -70,12 +71,12 @@ impl Recorder {
         if !file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl")) {
             return Err(Error::new(file, "a recording's name must end in .jsonl"));
         }
-        header.check_physics().map_err(|cause| Error::new(file, cause))?;
+        header.check().map_err(|cause| Error::new(file, cause))?;
         let out = BufWriter::new(File::create_new(file).map_err(cannot_write(file))?);
         let (scene, roster, held, flushed_at, has_failed) = Default::default();
         Ok(Self {
             file: file.into(),
-            out,
+            writer: Writer::new(out),
             header,
             scene,
             roster,
@@ -107,7 +108,8 @@ impl Recorder {
             group: group.map(Into::into),
             source,
         });
-        Ok(())
+        let checked = self.header.check().inspect_err(|_| _ = self.header.players.pop());
+        checked.map_err(|cause| self.refuse(cause))
     }
 
     /// Records the scene at this time on the game's clock, which must rise.
@@ -121,12 +123,12 @@ impl Recorder {
         next.apply_to(&mut self.scene);
         let is_due = (self.flushed_at + FLUSH_INTERVAL).reached_by(time);
         let mut written = match self.open.replace(next) {
-            Some(closed) => closed.write(&mut self.out),
-            None => self.header.write(&mut self.out),
+            Some(closed) => self.writer.tick(&closed),
+            None => self.writer.header(&self.header),
         };
         if is_due || time < self.flushed_at {
             self.flushed_at = time;
-            written = written.and_then(|()| self.out.flush());
+            written = written.and_then(|()| self.writer.out.flush());
         }
         self.has_failed = written.is_err();
         written.map_err(cannot_write(&self.file))
@@ -198,8 +200,8 @@ impl Recorder {
         self.open
             .take()
             .filter(|_| !self.has_failed)
-            .map_or(Ok(()), |last| last.write(&mut self.out))?;
-        self.out.flush()
+            .map_or(Ok(()), |last| self.writer.tick(&last))?;
+        self.writer.out.flush()
     }
 
     fn open_tick(&mut self, involved: [Option<EntityId>; 2]) -> Result<&mut Tick, Error> {

@@ -35,14 +35,14 @@ pub fn recording(input: &[u8]) -> Option<()> {
         poses.windows(2).for_each(|pair| _ = level.step_toward(pair[0], pair[1].position, 3.0));
     }
     Vocabulary::of([&recording]);
-    playalike_csv::export(&[recording.excerpt(last / 2..=last)]);
+    _ = playalike_csv::export(&[recording.excerpt(last / 2..=last)]);
     read_back(&recording);
     Some(())
 }
 
 /// Exported ones, with their mapping and without, and some as a game might log them.
 pub fn tables() -> Vec<Vec<u8>> {
-    let files = playalike_csv::export(std::slice::from_ref(&GAMES[0].recording));
+    let files = playalike_csv::export(std::slice::from_ref(&GAMES[0].recording)).unwrap();
     let files = files.iter().map(|(name, bytes)| (&**name, &bytes[..]));
     let logged = [
         (

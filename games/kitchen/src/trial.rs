@@ -65,8 +65,8 @@ impl Trial {
     fn header(&self, source: Source) -> Header {
         let group = match source {
             Source::Person => format!("pair {}", self.pair),
-            Source::Script => format!("synthetic pair {}", self.pair),
             Source::Agent => format!("agent pair {}", self.pair),
+            _ => format!("synthetic pair {}", self.pair),
         };
         let player = |seat| Player {
             entity: cook_id(seat),

@@ -43,6 +43,37 @@ fn one_bad_recording_stops_the_run_unless_it_is_skipped_and_then_it_is_counted()
     folder.error("learn k/tree.xml unseen/bad.jsonl --skip-bad -o model");
 }
 
+#[test]
+fn a_model_can_be_learned_into_the_folder_that_the_shell_is_in() {
+    let folder = Folder::kitchen();
+    folder.json("learn k/tree.xml unseen -o model");
+    folder.write("model/notes.txt", "mine");
+    let mut learn = folder.command("learn ../k/tree-b.xml ../unseen --no-movement -o .");
+    learn.current_dir(folder.path("model")).assert().success();
+    folder.json("learn k/tree-b.xml unseen --no-movement -o other");
+    folder.write("other/notes.txt", "mine");
+    let [mut within, mut whole] = ["model", "other"].map(|name| folder.files(name));
+    // It names the recordings by their paths.
+    assert!(within.remove("report.html").is_some() && whole.remove("report.html").is_some());
+    assert!(within == whole);
+}
+
+#[test]
+fn a_later_releases_model_or_one_with_bad_dials_is_not_replaced() {
+    let folder = Folder::kitchen();
+    for (name, text, error) in [
+        ("model.json", r#"{"playalike_model": 99}"#, ": the model has format version 99"),
+        ("dials.json", r#"{"humaness": 1}"#, ":1: unknown key `humaness`"),
+    ] {
+        folder.write("model/model.json", r#"{"playalike_model": 1}"#);
+        folder.write(&format!("model/{name}"), text);
+        let before = folder.files("model");
+        let message = folder.error("learn k/tree.xml unseen -o model");
+        assert!(message.starts_with(&format!("error: model/{name}{error}")), "{message}");
+        assert!(folder.files("model") == before);
+    }
+}
+
 fn kill_after(command: &mut Command, wait: Duration) {
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     std::thread::sleep(wait);
@@ -151,14 +182,14 @@ fn play_if_a_game(ticks: u32, on_error: impl Fn()) {
     std::process::exit(recorder.finish().is_err().into());
 }
 
-/// Gives the number of warnings.
+/// Gives the number of ticks.
 fn assert_opens_without_a_gap(folder: &Folder) -> usize {
     let mut warnings = Vec::new();
     let recording = Recording::open(&folder.path("match.jsonl"), &mut warnings).unwrap();
     let places = recording.ticks.iter().map(|tick| tick.set[0].position.unwrap().x as usize);
     assert!(recording.ticks.len() > 100 && places.eq(0..recording.ticks.len()));
     assert!(warnings.iter().all(|it| it.cause.starts_with("the recording is cut off here")));
-    warnings.len()
+    recording.ticks.len()
 }
 
 #[test]
@@ -188,5 +219,5 @@ fn a_recording_stays_readable_when_the_disk_fills_and_is_freed_again() {
     });
     let folder = Folder::empty();
     assert_eq!(on_a_full_disk(game(&folder)).output().unwrap().status.code(), Some(1));
-    assert_eq!(assert_opens_without_a_gap(&folder), 1);
+    assert!(assert_opens_without_a_gap(&folder) < 2000);
 }

@@ -74,7 +74,7 @@ impl Maker<'_> {
         };
         let mut roster = Roster::default();
         header
-            .check_physics()
+            .check()
             .and_then(|()| ticks.iter().try_for_each(|tick| roster.admit(tick)))
             .map_err(fault)?;
         Ok((!header.players.is_empty()).then(|| Recording { name: name.into(), header, ticks }))

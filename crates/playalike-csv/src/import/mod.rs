@@ -29,8 +29,8 @@ use maker::Maker;
 use table::Table;
 
 /// Of all the tables together, as is the next.
-pub const MAX_MEGABYTES: u64 = 64;
-const MAX_ROWS: usize = 1_000_000;
+pub const MAX_MEGABYTES: u64 = 128;
+const MAX_ROWS: usize = 2_000_000;
 const MAX_ENTITIES: usize = 250_000;
 const MAX_MATCHES: usize = 2000;
 /// Of the columns of states that are kept, and of the controls.

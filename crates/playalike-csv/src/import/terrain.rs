@@ -108,7 +108,8 @@ fn outline(table: &Table, row: &Row, point: Point, up: Up) -> Result<Option<Vec<
 impl Shapes {
     fn terrain(self) -> Result<Terrain, String> {
         if self.cells.is_empty() {
-            let walls = Walls::new(self.walls.into_iter().map(|(_, corners)| corners).collect());
+            let walls =
+                Walls::unrouted(self.walls.into_iter().map(|(_, corners)| corners).collect());
             return walls.map(Terrain::Walls).map_err(|error| error.to_string());
         }
         if !self.walls.is_empty() {

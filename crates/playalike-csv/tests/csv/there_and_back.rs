@@ -10,7 +10,7 @@ const AWKWARD: &str = r##"{"playalike_recording":1,"game":"007","map":"=map","te
 "##;
 
 fn tables(recording: &Recording) -> Vec<(String, String)> {
-    let files = export(std::slice::from_ref(recording)).into_iter();
+    let files = export(std::slice::from_ref(recording)).unwrap().into_iter();
     files.map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect()
 }
 
@@ -42,5 +42,16 @@ fn no_exported_cell_is_a_formula() {
     assert!(
         text.split([',', '\n'])
             .all(|cell| !cell.trim_start_matches('"').starts_with(['=', '+', '@']))
+    );
+}
+
+#[test]
+fn a_short_recording_that_would_make_too_many_rows_is_refused() {
+    let mut recording = awkward();
+    recording.header.players = vec![recording.header.players[0].clone(); 10_000];
+    recording.ticks.resize(1001, Default::default());
+    assert_eq!(
+        export(&[recording]).unwrap_err().cause,
+        "with it, the tables are over the limit of 10000000 rows of states or 512 MB"
     );
 }

@@ -5,16 +5,16 @@ use std::hash::{Hash, Hasher};
 use playalike_context::Behavior;
 use playalike_scene::recording::{Library, Recording};
 use playalike_scene::{Problem, Random};
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashSet, FxHasher};
 
-use super::follow;
 use super::mirror::Compass;
+use super::{follow, requirements};
 
 /// Of one player in one recording, whose lives are followed whole before they are sampled.
 const MAX_NUMBERS: f64 = 100e6;
 
 pub struct Census {
-    /// At most, over all players.
+    /// Over all players who are learned from.
     pub decisions: f64,
     pub compass: Compass,
     /// Each recording's place in an order that depends on contents alone.
@@ -37,7 +37,7 @@ impl Census {
                     return Err(Problem::new(recording.name.as_ref(), cause)
                         .hint("split it, or use a longer `decision_interval`"));
                 }
-                decisions += own * recording.header.players.len() as f64;
+                decisions += (seconds_played(behavior, recording) / behavior.interval.0).ceil();
                 let changes = recording.ticks.iter().flat_map(|tick| &tick.set);
                 let facings = changes.filter_map(|change| Some(change.facing?.0));
                 lowest_facing = facings.fold(lowest_facing, f32::min);
@@ -55,6 +55,24 @@ impl Census {
     pub fn lots(&self, place: usize) -> Random {
         Random(0).fork(self.ranks.get(place).copied().unwrap_or(place) as u64)
     }
+}
+
+/// The time that the players with controls spend in the scene, added up.
+fn seconds_played(behavior: &Behavior, recording: &Recording) -> f64 {
+    let players = requirements::players_with_controls(behavior, recording, &mut Vec::new());
+    let players = FxHashSet::from_iter(players.iter().map(|player| player.entity));
+    let (mut present, mut seconds) = (FxHashSet::default(), 0.0);
+    for stretch in follow::stretches(behavior, &recording.ticks) {
+        let mut before = stretch[0].time;
+        for tick in stretch {
+            seconds += (tick.time - before).0 * present.len() as f64;
+            before = tick.time;
+            tick.remove.iter().for_each(|id| _ = present.remove(id));
+            present
+                .extend(tick.set.iter().map(|change| change.id).filter(|id| players.contains(id)));
+        }
+    }
+    seconds
 }
 
 fn fingerprint(recording: &Recording) -> u64 {

@@ -1,7 +1,7 @@
 use playalike_context::Verdict;
 use playalike_learn::contexts::{Observation, Options, learn};
-use playalike_scene::Random;
-use playalike_scene::recording::Recording;
+use playalike_scene::recording::{Player, Recording};
+use playalike_scene::{EntityId, Random};
 use playalike_tree::{Outcome, Preset};
 
 use crate::booth::{INTERVAL, Pupil, behavior, flip, numbers, record, teach, try_to_teach};
@@ -208,4 +208,14 @@ fn from_more_play_than_memory_holds_a_fair_share_is_kept_with_what_its_delays_re
     let [fitted] = &learned.unwrap().networks[..] else { panic!("there is one network") };
     let sides = [&fitted.on_training, &fitted.on_held_out];
     assert_eq!(sides.map(|side| side.as_ref().unwrap().outputs[0].error), [0.0; 2]);
+}
+
+#[test]
+fn players_who_give_no_play_take_no_share_of_the_memory() {
+    let mut recording = take(1000, 0.5, |lights, _| lights[lights.len() - 1]);
+    let player = recording.header.players[0].clone();
+    let onlooker = |id| Player { entity: EntityId(id), ..player.clone() };
+    recording.header.players.extend((100..600).map(onlooker));
+    let lives = Observation::within(24_000, &behavior(FIRE), &[recording], &[], &mut Vec::new());
+    assert_eq!(Observation::share_kept(&lives.unwrap()), 1.0);
 }

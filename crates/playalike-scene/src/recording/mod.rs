@@ -17,6 +17,7 @@ pub use playback::Playback;
 pub use read::is_recording;
 pub use roster::{MAX_DURATION, Roster};
 pub use vocabulary::{Mention, NameRole, Vocabulary};
+pub use write::Writer;
 
 use crate::{Attributes, Degrees, EntityId, Point, Seconds, Symbol, Terrain};
 
@@ -73,6 +74,7 @@ impl Player {
 /// Who was at the controls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Source {
     /// A human player.
     Person,

@@ -8,8 +8,10 @@ use serde::Deserialize;
 use super::{Header, Recording, Roster, Tick, VERSION};
 use crate::{Problem, Symbol, text};
 
-const MAX_LINE_BYTES: u64 = 16 << 20;
-const MAX_TEXT_BYTES: usize = 512 << 20;
+/// Its `notes` can take a hundred times their text in memory.
+pub(super) const MAX_HEADER_BYTES: usize = 2 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 16 << 20;
+pub(super) const MAX_TEXT_BYTES: usize = 512 << 20;
 const MAX_LINES: usize = 8_000_000;
 
 /// Whether the file's name ends in `.jsonl` or `.jsonl.gz`.
@@ -113,6 +115,9 @@ fn read_header(file: &Path, line: &Line<'_>) -> Result<Header, Problem> {
     let not_json = |error| Problem::in_json(file, line.number, &error);
     let format_hint = "a recording has one JSON object on each line, and the first is its header, \
                        which starts {\"playalike_recording\": 1";
+    if line.text.len() > MAX_HEADER_BYTES {
+        return Err(fault("the header is over the limit of 2 MB".into()).hint(format_hint));
+    }
     let stamp: Stamp =
         serde_json::from_str(line.text).map_err(|error| not_json(error).hint(format_hint))?;
     match stamp.playalike_recording {
@@ -124,7 +129,7 @@ fn read_header(file: &Path, line: &Line<'_>) -> Result<Header, Problem> {
         }
     }
     let header: Header = serde_json::from_str(line.text).map_err(not_json)?;
-    header.check_physics().map_err(fault)?;
+    header.check().map_err(fault)?;
     let mut played = FxHashSet::default();
     match header.players.iter().find(|player| !played.insert(player.entity)) {
         Some(twice) => Err(fault(format!("two players play entity {}", twice.entity))),
@@ -167,9 +172,10 @@ impl<'a, R: Read> Lines<'a, R> {
             self.buffer.clear();
             self.number += 1;
             let fault = |cause: &str| Err(Problem::at(self.file, self.number, cause));
-            match (&mut self.reader).take(MAX_LINE_BYTES).read_until(b'\n', &mut self.buffer) {
+            match (&mut self.reader).take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut self.buffer)
+            {
                 Ok(0) => return Ok(None),
-                Ok(length) if length as u64 == MAX_LINE_BYTES => {
+                Ok(length) if length == MAX_LINE_BYTES => {
                     return fault("the line is over the limit of 16 MB");
                 }
                 Ok(length) => self.bytes_read += length,
@@ -190,6 +196,12 @@ impl<'a, R: Read> Lines<'a, R> {
         }
         match str::from_utf8(self.buffer.trim_ascii_end()) {
             Ok("") => Ok(None),
+            // Half a character of UTF-16 is decoded as this.
+            Ok(text) if !is_whole && text.ends_with(char::REPLACEMENT_CHARACTER) => {
+                self.is_cut_off = true;
+                let text = text.trim_end_matches(char::REPLACEMENT_CHARACTER).trim_ascii_end();
+                Ok((!text.is_empty()).then_some(Line { number: self.number, text, is_whole }))
+            }
             Ok(text) => Ok(Some(Line { number: self.number, text, is_whole })),
             Err(error) if error.error_len().is_none() && !is_whole => {
                 self.is_cut_off = true;

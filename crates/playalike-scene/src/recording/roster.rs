@@ -7,13 +7,18 @@ use crate::expr::Field;
 use crate::{EntityId, Seconds, Symbol};
 
 const MAX_ENTITIES: usize = 100_000;
-const MAX_ATTRIBUTE_NAMES: usize = 1024;
-/// Of a recording in memory. That is an hour at 60 Hz in which 50 entities move on every tick.
-const MAX_MEGABYTES: usize = 640;
+const MAX_PLAYERS: usize = 10_000;
+/// Of kinds, and of attributes.
+const MAX_NAMES: usize = 1024;
+/// Of a recording in memory. That is about an hour at 60 Hz in which 50 entities move on every tick.
+pub(super) const MAX_MEGABYTES: usize = 640;
 pub const MAX_DURATION: Seconds = Seconds(24.0 * 3600.0);
 
 impl Header {
-    pub fn check_physics(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
+        if self.players.len() > MAX_PLAYERS {
+            return Err(format!("`players` is over the limit of {MAX_PLAYERS}"));
+        }
         let is_wrong = |value: f32| !(value.is_finite() && value > 0.0);
         match [("speed", self.speed), ("reach", self.reach)]
             .iter()
@@ -25,11 +30,19 @@ impl Header {
     }
 }
 
+impl Tick {
+    /// A growing list of ticks has room for up to twice as many.
+    pub(super) fn weight_while_read(&self) -> usize {
+        self.weight() + size_of::<Self>()
+    }
+}
+
 /// Which entities exist, to catch a reference to one that does not.
 #[derive(Debug, Default)]
 pub struct Roster {
     now: FxHashSet<EntityId>,
     ever: FxHashSet<EntityId>,
+    kinds: FxHashSet<Symbol>,
     attributes: FxHashSet<Symbol>,
     weight: usize,
     /// Of the first tick and the latest.
@@ -41,8 +54,7 @@ impl Roster {
     pub fn admit(&mut self, tick: &Tick) -> Result<(), String> {
         self.check_time(tick)?;
         tick.set.iter().try_for_each(|change| self.check_values(change))?;
-        // A growing list of ticks has room for up to twice as many.
-        self.add_weight(tick.weight() + size_of::<Tick>())?;
+        self.add_weight(tick.weight_while_read())?;
         self.times = Some((self.times.map_or(tick.time, |(first, _)| first), tick.time));
         if let Some(id) = tick.remove.iter().find(|id| !self.now.remove(id)) {
             return Err(format!("entity {id} is removed, but is not in the scene"));
@@ -74,7 +86,7 @@ impl Roster {
         if self.weight + bytes > MAX_MEGABYTES << 20 {
             return Err(format!(
                 "the recording is over the limit of {MAX_MEGABYTES} MB in memory; \
-                 split it, or record fewer ticks a second"
+                 keep the lines before this one, and record shorter matches or fewer ticks a second"
             ));
         }
         self.weight += bytes;
@@ -120,7 +132,13 @@ impl Roster {
     }
 
     fn check_values(&mut self, change: &Change) -> Result<(), String> {
-        let Change { id, position, facing, attributes, .. } = change;
+        let Change { id, kind, position, facing, attributes } = change;
+        if let Some(kind) = kind.filter(|kind| !self.kinds.contains(kind)) {
+            if self.kinds.len() == MAX_NAMES {
+                return Err(format!("`{kind}` is over the limit of {MAX_NAMES} kinds"));
+            }
+            self.kinds.insert(kind);
+        }
         if facing.is_some_and(|facing| !facing.0.is_finite()) {
             return Err(format!("the `facing` of entity {id} is too large"));
         }
@@ -137,9 +155,9 @@ impl Roster {
                     "every entity has `{name}` already; give the attribute another name"
                 ));
             }
-            if self.attributes.len() == MAX_ATTRIBUTE_NAMES {
+            if self.attributes.len() == MAX_NAMES {
                 return Err(format!(
-                    "`{name}` is over the limit of {MAX_ATTRIBUTE_NAMES} names of attributes"
+                    "`{name}` is over the limit of {MAX_NAMES} names of attributes"
                 ));
             }
             self.attributes.insert(name);

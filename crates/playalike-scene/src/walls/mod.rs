@@ -98,7 +98,19 @@ impl Polygon {
 
 impl Walls {
     /// Each polygon is its points in order, either way around. Two points make a fence.
-    pub fn new(mut polygons: Vec<Vec<Point>>) -> Result<Self, WallsError> {
+    ///
+    /// It works out the routes between their corners, so make walls while a level loads.
+    pub fn new(polygons: Vec<Vec<Point>>) -> Result<Self, WallsError> {
+        Self::unrouted(polygons).inspect(|walls| _ = walls.routes())
+    }
+
+    fn routes(&self) -> &Routes {
+        self.routes.get_or_init(|| Routes::new(self))
+    }
+
+    /// The same for a reader, which may never need a route.
+    #[doc(hidden)]
+    pub fn unrouted(mut polygons: Vec<Vec<Point>>) -> Result<Self, WallsError> {
         if polygons.iter().map(Vec::len).sum::<usize>() > MAX_POINTS {
             return Err(WallsError(format!("the walls are over the limit of {MAX_POINTS} points")));
         }
@@ -191,7 +203,7 @@ impl Walls {
         if self.is_clear(from, to) {
             Some((to, from.distance(to)))
         } else {
-            self.routes.get_or_init(|| Routes::new(self)).detour(self, from, to)
+            self.routes().detour(self, from, to)
         }
     }
 }
@@ -206,7 +218,7 @@ impl TryFrom<Vec<Vec<Point>>> for Walls {
     type Error = WallsError;
 
     fn try_from(polygons: Vec<Vec<Point>>) -> Result<Self, WallsError> {
-        Self::new(polygons)
+        Self::unrouted(polygons)
     }
 }
 

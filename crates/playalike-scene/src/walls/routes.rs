@@ -107,8 +107,8 @@ impl Routes {
     pub fn new(walls: &Walls) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(1);
         let bounds = walls.polygons.iter().flat_map(|polygon| [polygon.low, polygon.high]);
-        let all = Polygon::new(bounds.collect());
-        let berth = BERTH * all.low.distance(all.high);
+        let all = Some(Vec::from_iter(bounds)).filter(|all| !all.is_empty()).map(Polygon::new);
+        let berth = all.map_or(0.0, |all| BERTH * all.low.distance(all.high));
         let corners = walls.polygons.iter().flat_map(|polygon| polygon.corners(berth));
         // That of a hollow corner lies inside its own polygon.
         let corners: Vec<Corner> = corners

@@ -1,8 +1,8 @@
 use std::io::Read;
 use std::path::Path;
 
-use playalike_scene::recording::{Recording, Roster, Tick};
-use playalike_scene::{EntityId, Seconds};
+use playalike_scene::recording::{Event, Recording, Roster, Tick, Writer};
+use playalike_scene::{EntityId, Seconds, Value};
 
 const HEADER: &str = r#"{"playalike_recording":1,"game":"g","map":"m","players":[{"entity":0,"name":"a","source":"script"}]}
 {"t":0,"set":[{"id":0,"kind":"hero","pos":[0,0]}]}
@@ -47,4 +47,37 @@ fn a_recording_that_would_not_fit_in_memory_is_refused_as_it_grows() {
         roster.admit(&tick).err()
     });
     assert!(refused.unwrap().contains("over the limit of 640 MB in memory"));
+}
+
+#[test]
+fn a_recording_with_too_many_kinds_or_players_or_too_long_a_header_is_refused() {
+    let tick = |index| format!("{{\"t\":{index},\"set\":[{{\"id\":0,\"kind\":\"k{index}\"}}]}}\n");
+    assert_eq!(
+        refusal(String::from_iter((1..2000).map(tick)).as_bytes()),
+        "match.jsonl:1026: `k1024` is over the limit of 1024 kinds"
+    );
+    let with = |more: &str, times| {
+        let text = HEADER.replace("\"players\":[", &format!("\"players\":[{}", more.repeat(times)));
+        Recording::read(Path::new("match.jsonl"), text.as_bytes(), &mut Vec::new())
+            .unwrap_err()
+            .cause
+    };
+    let player = r#"{"entity":1,"name":"b","source":"script"},"#;
+    assert_eq!(with(player, 10_000), "`players` is over the limit of 10000");
+    assert_eq!(with(" ", 2 << 20), "the header is over the limit of 2 MB");
+}
+
+#[test]
+fn a_writer_refuses_what_a_reader_would() {
+    let word = Value::Symbol("a".repeat(1 << 20).as_str().into());
+    let event = Event {
+        name: "said".into(),
+        actor: None,
+        args: [("text".into(), word)].into_iter().collect(),
+    };
+    let tick = |events| Tick { events: vec![event.clone(); events].into(), ..Tick::default() };
+    let refusal = Writer::new(std::io::sink()).tick(&tick(16)).unwrap_err();
+    assert_eq!(refusal.to_string(), "the tick is over the limit of 16 MB");
+    let mut writer = Writer::new(std::io::sink());
+    assert_eq!((0..600).position(|_| writer.tick(&tick(1)).is_err()), Some(511));
 }

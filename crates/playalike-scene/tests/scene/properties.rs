@@ -122,6 +122,21 @@ fn a_recording_that_is_cut_at_any_byte_opens_with_its_whole_ticks() {
     }
 }
 
+#[test]
+fn a_recording_in_utf16_may_be_cut_in_the_middle_of_a_character() {
+    let (recording, _) = recording(1);
+    let text = String::from_utf8(bytes(&recording)).unwrap();
+    let encoded = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let start =
+        String::from_iter(["\u{feff}"].into_iter().chain(text.split_inclusive('\n').take(2)));
+    let (start, third) = (encoded(&start), encoded(text.lines().nth(2).unwrap()));
+    for length in 1..third.len() {
+        let (cut, mut warnings) = ([&start[..], &third[..length]].concat(), Vec::new());
+        let read = Recording::read(Path::new("match.jsonl"), &cut[..], &mut warnings).unwrap();
+        assert_eq!((&read.ticks[..], warnings.len()), (&recording.ticks[..1], 1), "{length} bytes");
+    }
+}
+
 struct NoVariables;
 
 impl Names for NoVariables {

@@ -16,7 +16,11 @@ const MAIN_TREE: &str = "main_tree_to_execute";
 pub fn bundle(folder: Folder<'_>, name: &str, main: Document) -> Result<Document, Problem> {
     let mut documents = vec![main];
     let mut names = vec![resolved("", name)];
-    let mut next = 0;
+    let identity = |name: &str| match folder {
+        Folder::Disk(_) => folder.path(name).canonicalize().unwrap_or_else(|_| name.into()),
+        Folder::Memory(_) => name.into(),
+    };
+    let (mut seen, mut next) = (FxHashSet::from_iter([identity(&names[0])]), 0);
     while let Some(document) = documents.get(next) {
         let mut found = Vec::new();
         for include in document.sections("include").filter(|include| !is_of_package(include)) {
@@ -25,7 +29,7 @@ pub fn bundle(folder: Folder<'_>, name: &str, main: Document) -> Result<Document
                 include.value("path").ok_or_else(|| fault("`include` needs a `path`".into()))?;
             let name = resolved(&names[next], path);
             // Several files may include the same one, and one another.
-            if names.contains(&name) {
+            if names.contains(&name) || !seen.insert(identity(&name)) {
                 continue;
             }
             if !folder.has(&name) {

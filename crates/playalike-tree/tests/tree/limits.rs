@@ -106,3 +106,12 @@ fn only_an_ordinary_file_is_included() {
     let problems = Tree::open(&main, Host::default()).unwrap_err();
     assert_eq!(problems[0].cause, "the included `other` is not an ordinary file");
 }
+
+#[test]
+fn a_file_that_includes_itself_by_way_of_its_parent_folder_is_read_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let main = folder.path().join("trees/tree.xml");
+    std::fs::create_dir(folder.path().join("trees")).unwrap();
+    std::fs::write(&main, file("<StepAside/>", "<include path='../trees/tree.xml'/>")).unwrap();
+    assert_eq!(Tree::open(&main, Host::default()).unwrap().nodes().len(), 1);
+}

@@ -123,9 +123,9 @@ impl Source<'_> {
                 ));
             }
             polygons.push(points.clone());
-            Walls::new(polygons.clone()).map_err(|error| self.problem(obstacle, error))?;
+            Walls::unrouted(polygons.clone()).map_err(|error| self.problem(obstacle, error))?;
         }
-        Walls::new(polygons).map_err(|error| Problem::new(self.file, error))
+        Walls::unrouted(polygons).map_err(|error| Problem::new(self.file, error))
     }
 
     /// A point that players can walk to.

@@ -1,5 +1,5 @@
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use playalike_quake::live::{Relay, Watched};
 use playalike_quake::players::Style;
 use playalike_quake::record::header;
 use playalike_quake::trial::Terms;
-use playalike_scene::recording::{Recording, Source, Tick, is_recording};
+use playalike_scene::recording::{Recording, Source, Writer, is_recording};
 use playalike_scene::{Folder, Problem};
 use playalike_tree::Preset;
 use serde_json::json;
@@ -51,7 +51,7 @@ struct Scribe<'a> {
     arguments: &'a Arguments,
     map: String,
     /// It is begun only once the player is in play.
-    file: Option<File>,
+    file: Option<Writer<File>>,
     /// A line may be half written, and any that followed it would spoil the file.
     has_failed: bool,
     written: Vec<PathBuf>,
@@ -167,7 +167,7 @@ fn needs_of(folder: &Path, contexts: Arc<Model>, console: &Console) -> Result<Ne
 }
 
 /// Writes a recording under the first name that is free, and leaves it open for more.
-fn begin(folder: &Path, recording: &Recording) -> Result<(PathBuf, File), Problem> {
+fn begin(folder: &Path, recording: &Recording) -> Result<(PathBuf, Writer<File>), Problem> {
     let mut number = 0;
     let (path, file) = loop {
         number += 1;
@@ -178,17 +178,9 @@ fn begin(folder: &Path, recording: &Recording) -> Result<(PathBuf, File), Proble
             created => break (path, created),
         }
     };
-    let write = |mut file: File| {
-        let mut bytes = Vec::new();
-        recording.write(&mut bytes).and_then(|()| file.write_all(&bytes)).map(|()| file)
-    };
-    let file = file.and_then(write).map_err(Problem::cannot_write(&path))?;
-    Ok((path, file))
-}
-
-fn append(file: &mut File, ticks: &[Tick]) -> io::Result<()> {
-    let lines = ticks.iter().map(|tick| Ok(serde_json::to_string(tick)? + "\n"));
-    file.write_all(lines.collect::<io::Result<String>>()?.as_bytes())
+    let writer =
+        file.and_then(|file| recording.write(file)).map_err(Problem::cannot_write(&path))?;
+    Ok((path, writer))
 }
 
 impl Scribe<'_> {
@@ -211,7 +203,10 @@ impl Scribe<'_> {
         match self.file.as_mut().zip(self.written.last()) {
             _ if self.has_failed => return Ok(()),
             Some((file, path)) => {
-                let appended = append(file, &ticks).inspect_err(|_| self.has_failed = true);
+                let appended = ticks
+                    .iter()
+                    .try_for_each(|tick| file.tick(tick))
+                    .inspect_err(|_| self.has_failed = true);
                 appended.map_err(Problem::cannot_write(path))?
             }
             None if ticks.iter().all(|tick| tick.set.is_empty()) => return Ok(()),

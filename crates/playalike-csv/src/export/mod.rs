@@ -1,38 +1,30 @@
 //! Recordings as plain tables, with the mapping that reads them back exactly.
 
+mod table;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use playalike_scene::grid::Cell;
 use playalike_scene::recording::{Playback, Recording};
-use playalike_scene::{Attributes, EntityId, Point, Symbol, Terrain, Value};
-use playalike_sheet::{guarded, same_name};
+use playalike_scene::{Attributes, EntityId, Point, Problem, Terrain};
 
-use crate::import::names::plain_name;
-use crate::import::table::{flag, is_null};
 use crate::mapping::{
-    Angles, DecimalMark, Field, MAPPING_FILE, Mapping, Role, TableMapping, TimeUnit, Up, spelled,
+    Angles, DecimalMark, Field, MAPPING_FILE, Mapping, Role, TimeUnit, Up, spelled,
 };
+use table::{Columns, Table, optional, text, word};
+
+const MAX_ROWS: usize = 10_000_000;
+const MAX_MEGABYTES: usize = 512;
 
 /// Each file's name and contents. A table that would be empty is left out.
-pub fn export(recordings: &[Recording]) -> Vec<(String, Vec<u8>)> {
-    let mut tables: BTreeMap<Role, Rows> = BTreeMap::new();
-    let mut taken = BTreeSet::new();
-    for recording in recordings {
-        let file = Path::new(&recording.name).file_name().unwrap_or_default().to_string_lossy();
-        let stem = file.trim_end_matches(".gz").trim_end_matches(".jsonl");
-        let mut names =
-            [stem.to_owned()].into_iter().chain((2..).map(|copy| format!("{stem}-{copy}")));
-        let name = text(&names.find(|name| taken.insert(name.clone())).unwrap_or_default());
-        let mut add = |role, cells: Vec<(Field, String)>, values: &Attributes| {
-            tables
-                .entry(role)
-                .or_default()
-                .push([(Field::Match, name.clone())].into_iter().chain(cells), values);
-        };
-        add_header(recording, &mut add);
-        add_ticks(recording, &mut add);
-    }
+pub fn export(recordings: &[Recording]) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+    check_rows(recordings)?;
+    let mut columns: BTreeMap<Role, Columns> = BTreeMap::new();
+    visit_rows(recordings, |role, cells, values| {
+        columns.entry(role).or_default().admit(cells, values);
+        true
+    })?;
     let mut mapping = Mapping {
         time_unit: Some(TimeUnit::Seconds),
         interval: Some(0.0),
@@ -44,11 +36,59 @@ pub fn export(recordings: &[Recording]) -> Vec<(String, Vec<u8>)> {
         actions_first: Some(false),
         ..Mapping::default()
     };
-    let mut files: Vec<_> =
-        tables.into_iter().map(|(role, rows)| rows.into_file(role, &mut mapping)).collect();
+    let mut tables = BTreeMap::from_iter(
+        columns.into_iter().map(|(role, own)| (role, Table::new(role, own, &mut mapping))),
+    );
+    visit_rows(recordings, |role, cells, values| {
+        tables.get_mut(&role).into_iter().for_each(|table| table.add(cells, values));
+        tables.values().map(Table::bytes).sum::<usize>() <= MAX_MEGABYTES << 20
+    })?;
     mapping.names.retain(|column, name| column != name);
-    files.push((MAPPING_FILE.into(), mapping.to_string().into()));
-    files
+    let files = tables.into_values().map(Table::into_file);
+    Ok(files.chain([(MAPPING_FILE.into(), mapping.to_string().into())]).collect())
+}
+
+fn too_large(recording: &Recording) -> Problem {
+    let cause = format!(
+        "with it, the tables are over the limit of {MAX_ROWS} rows of states or {MAX_MEGABYTES} MB"
+    );
+    Problem::new(recording.name.as_ref(), cause).hint("export fewer recordings at a time")
+}
+
+/// Before any is made, since a short file can list many players and many ticks.
+fn check_rows(recordings: &[Recording]) -> Result<(), Problem> {
+    let mut rows = 0;
+    let is_over = |Recording { header, ticks, .. }: &&Recording| {
+        rows += ticks.iter().map(|tick| tick.set.len().max(header.players.len())).sum::<usize>();
+        rows > MAX_ROWS
+    };
+    recordings.iter().find(is_over).map(too_large).map_or(Ok(()), Err)
+}
+
+/// `visit` answers whether there is room for more.
+fn visit_rows(
+    recordings: &[Recording],
+    mut visit: impl FnMut(Role, &[(Field, String)], &Attributes) -> bool,
+) -> Result<(), Problem> {
+    let mut taken = BTreeSet::new();
+    for recording in recordings {
+        let file = Path::new(&recording.name).file_name().unwrap_or_default().to_string_lossy();
+        let stem = file.trim_end_matches(".gz").trim_end_matches(".jsonl");
+        let mut names =
+            [stem.to_owned()].into_iter().chain((2..).map(|copy| format!("{stem}-{copy}")));
+        let name = text(&names.find(|name| taken.insert(name.clone())).unwrap_or_default());
+        let mut has_room = true;
+        let mut add = |role, mut cells: Vec<(Field, String)>, values: &Attributes| {
+            cells.push((Field::Match, name.clone()));
+            has_room = has_room && visit(role, &cells, values);
+        };
+        add_header(recording, &mut add);
+        add_ticks(recording, &mut add);
+        if !has_room {
+            return Err(too_large(recording));
+        }
+    }
+    Ok(())
 }
 
 type Add<'a> = dyn FnMut(Role, Vec<(Field, String)>, &Attributes) + 'a;
@@ -186,96 +226,4 @@ fn axes(Point { x, y, z }: Point) -> [(Field, String); 3] {
         (Field::Y, y.to_string()),
         (Field::Z, optional(Some(z).filter(|&z| z != 0.0))),
     ]
-}
-
-fn optional(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
-
-fn word(word: Symbol) -> String {
-    text(word.as_str())
-}
-
-/// Text that neither a spreadsheet nor `import` takes for anything else.
-fn text(text: &str) -> String {
-    let looks_special = text.starts_with(|first: char| {
-        first.is_ascii_digit() || "#(.,−".contains(first) || first.is_whitespace()
-    });
-    match looks_special || text.is_empty() || is_null(text) || flag(text).is_some() {
-        true => format!("'{text}"),
-        false => guarded(text).into(),
-    }
-}
-
-fn cell(value: Value) -> String {
-    match value {
-        Value::Flag(flag) => flag.to_string(),
-        Value::Number(number) => number.to_string(),
-        Value::Symbol(symbol) => word(symbol),
-        Value::Entity(id) => format!("#{id}"),
-        Value::Point(Point { x, y, z }) => format!("({x} {y} {z})"),
-        _ => "null".into(),
-    }
-}
-
-#[derive(Default)]
-struct Rows {
-    fields: BTreeSet<Field>,
-    /// In the order in which they first occur.
-    names: Vec<Symbol>,
-    rows: Vec<(Vec<(Field, String)>, Attributes)>,
-}
-
-impl Rows {
-    fn push(&mut self, cells: impl Iterator<Item = (Field, String)>, values: &Attributes) {
-        let cells: Vec<_> = cells.filter(|(_, cell)| !cell.is_empty()).collect();
-        self.fields.extend(cells.iter().map(|&(field, _)| field));
-        for (name, _) in values.iter() {
-            self.names.extend(Some(name).filter(|name| !self.names.contains(name)));
-        }
-        self.rows.push((cells, values.clone()));
-    }
-
-    fn into_file(self, role: Role, mapping: &mut Mapping) -> (String, Vec<u8>) {
-        let heading = |&field: &Field| match (role, field) {
-            (Role::Actions, Field::X | Field::Y | Field::Z) => format!("target_{}", spelled(field)),
-            _ => spelled(field),
-        };
-        let mut headings: Vec<String> = self.fields.iter().map(heading).collect();
-        for name in self.names.iter().map(|name| name.as_str()) {
-            let plain = plain_name(name);
-            let mut candidates =
-                [plain.clone()].into_iter().chain((2..).map(|copy| format!("{plain}_{copy}")));
-            let is_free = |candidate: &String| {
-                !headings.iter().any(|taken| same_name(taken, candidate))
-                    && mapping.names.get(candidate).is_none_or(|meant| meant == name)
-            };
-            let free = candidates.find(is_free).unwrap_or_default();
-            mapping.names.insert(free.clone(), name.into());
-            headings.push(free);
-        }
-        let mut table = csv::Writer::from_writer(Vec::new());
-        // Writing to memory cannot fail.
-        _ = table.write_record(&headings);
-        for (cells, values) in &self.rows {
-            let fixed = self.fields.iter().map(|field| {
-                optional(cells.iter().find(|(own, _)| own == field).map(|(_, cell)| cell))
-            });
-            let kept = self.names.iter().map(|&name| {
-                optional(values.iter().find(|&(own, _)| own == name).map(|(_, value)| cell(value)))
-            });
-            _ = table.write_record(fixed.chain(kept));
-        }
-        let (file, keep) =
-            (format!("{}.csv", spelled(role)), headings.split_off(self.fields.len()));
-        let columns = self.fields.into_iter().zip(headings).collect();
-        mapping.tables.push(TableMapping {
-            files: vec![file.clone()],
-            holds: Some(role),
-            columns,
-            keep,
-            ignore: Vec::new(),
-        });
-        (file, table.into_inner().unwrap_or_default())
-    }
 }
