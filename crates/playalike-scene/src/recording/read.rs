@@ -62,7 +62,7 @@ impl Recording {
                 }
                 Err(error) => return Err(bad_tick(file, &line, &error)),
             };
-            let admitted = roster.add_weight(Symbol::take_bytes_kept()).and(roster.admit(&tick));
+            let admitted = roster.add_words(Symbol::take_bytes_kept()).and(roster.admit(&tick));
             admitted.map_err(|cause| Problem::at(file, line.number, cause))?;
             ticks.push(tick);
         }

@@ -12,6 +12,7 @@ const MAX_PLAYERS: usize = 10_000;
 const MAX_NAMES: usize = 1024;
 /// Of a recording in memory. That is about an hour at 60 Hz in which 50 entities move on every tick.
 pub(super) const MAX_MEGABYTES: usize = 640;
+const MAX_WORD_MEGABYTES: usize = 128;
 pub const MAX_DURATION: Seconds = Seconds(24.0 * 3600.0);
 
 impl Header {
@@ -45,6 +46,7 @@ pub struct Roster {
     kinds: FxHashSet<Symbol>,
     attributes: FxHashSet<Symbol>,
     weight: usize,
+    words: usize,
     /// Of the first tick and the latest.
     times: Option<(Seconds, Seconds)>,
 }
@@ -82,7 +84,19 @@ impl Roster {
         }
     }
 
-    pub(super) fn add_weight(&mut self, bytes: usize) -> Result<(), String> {
+    /// For words that are new to the process, which take long to read and are never freed.
+    pub(super) fn add_words(&mut self, bytes: usize) -> Result<(), String> {
+        self.words += bytes;
+        if self.words > MAX_WORD_MEGABYTES << 20 {
+            return Err(format!(
+                "the recording is over the limit of {MAX_WORD_MEGABYTES} MB of different words; \
+                 leave out free text"
+            ));
+        }
+        self.add_weight(bytes)
+    }
+
+    fn add_weight(&mut self, bytes: usize) -> Result<(), String> {
         if self.weight + bytes > MAX_MEGABYTES << 20 {
             return Err(format!(
                 "the recording is over the limit of {MAX_MEGABYTES} MB in memory; \

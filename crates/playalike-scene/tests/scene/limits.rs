@@ -81,3 +81,11 @@ fn a_writer_refuses_what_a_reader_would() {
     let mut writer = Writer::new(std::io::sink());
     assert_eq!((0..600).position(|_| writer.tick(&tick(1)).is_err()), Some(511));
 }
+
+#[test]
+fn a_recording_of_ever_new_words_is_refused() {
+    let long = "w".repeat(1 << 20);
+    let tick = |index| format!("{{\"t\":{index},\"events\":[{{\"name\":\"{index}{long}\"}}]}}\n");
+    let refusal = refusal(String::from_iter((1..130).map(tick)).as_bytes());
+    assert!(refusal.starts_with("match.jsonl:130: the recording is over the limit of 128 MB of"));
+}
