@@ -57,8 +57,17 @@ impl<M: Mind> Pass<'_, M> {
         id: NodeId,
         node: &Node,
     ) -> Status {
+        self.start_selector_in_place::<IS_SEQUENCE>(id, node)
+    }
+
+    #[inline(always)]
+    pub(super) fn start_selector_in_place<const IS_SEQUENCE: bool>(
+        &mut self,
+        id: NodeId,
+        node: &Node,
+    ) -> Status {
         let (quit_on, mut at) = (Status::from(!IS_SEQUENCE), Place::first(id));
-        match self.start_children(&mut at, node.end, quit_on) {
+        match self.start_children::<IS_SEQUENCE>(&mut at, node.end) {
             Some(Status::Running) => {
                 at.bits().store(self.body.memory, node.own);
                 self.body.note(id, Status::Running)
@@ -79,7 +88,7 @@ impl<M: Mind> Pass<'_, M> {
         let restarts = matches!(node.kind, Kind::Selector { flow: Flow::Restart, .. })
             || self.restarts_caller(kept.child);
         let mut at = if restarts { Place::first(id) } else { kept };
-        let mut stopped_by = self.start_children(&mut at, kept.child, quit_on);
+        let mut stopped_by = self.start_children::<IS_SEQUENCE>(&mut at, kept.child);
         if stopped_by.is_some() {
             // As in BehaviorTree.CPP, the new child is ticked before the old one is halted.
             self.halt(kept.child);
@@ -87,7 +96,7 @@ impl<M: Mind> Pass<'_, M> {
             let running = &self.nodes[kept.child.index()];
             stopped_by = at.pass(self.enter(kept.child, running), running, quit_on);
             if stopped_by.is_none() {
-                stopped_by = self.start_children(&mut at, node.end, quit_on);
+                stopped_by = self.start_children::<IS_SEQUENCE>(&mut at, node.end);
             }
         }
         at.bits().store(self.body.memory, node.own);
@@ -96,11 +105,16 @@ impl<M: Mind> Pass<'_, M> {
 
     /// Ticks idle children up to `end`, and gives the result of one that stops the selector.
     #[inline(always)]
-    fn start_children(&mut self, at: &mut Place, end: NodeId, quit_on: Status) -> Option<Status> {
+    fn start_children<const IS_SEQUENCE: bool>(
+        &mut self,
+        at: &mut Place,
+        end: NodeId,
+    ) -> Option<Status> {
         let nodes = &self.nodes[..end.index()];
         loop {
             let child = nodes.get(at.child.index())?;
-            if let Some(status) = at.pass(self.start(at.child, child), child, quit_on) {
+            let status = self.start::<IS_SEQUENCE>(at.child, child);
+            if let Some(status) = at.pass(status, child, Status::from(!IS_SEQUENCE)) {
                 return Some(status);
             }
         }
