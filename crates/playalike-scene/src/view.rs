@@ -1,3 +1,5 @@
+use std::iter::successors;
+
 use crate::{Entity, EntityId, Level, Pose, Scene, Symbol, Terrain, Value};
 
 /// The world as one actor meets it on one tick.
@@ -43,11 +45,12 @@ impl<'a> View<'a> {
         let indexed = kinds.iter().filter_map(|&kind| self.scene.places(kind));
         let densest =
             indexed.min_by(|one, other| one.radius_for(1).total_cmp(&other.radius_for(1)));
-        let radii = densest.into_iter().flat_map(move |places| {
-            std::iter::successors(Some(places.radius_for(wanted)), |radius| Some(3.0 * radius))
-                .take_while(move |&radius| 2.0 * radius < limit && places.helps_within(radius))
-        });
-        radii.chain([limit])
+        let or_limit = move |radius: f32| {
+            let helps = densest.is_some_and(|places| places.helps_within(radius));
+            if helps && 2.0 * radius < limit { radius } else { limit }
+        };
+        let first = densest.map_or(limit, |places| or_limit(places.radius_for(wanted)));
+        successors(Some(first), move |&radius| (radius < limit).then(|| or_limit(3.0 * radius)))
     }
 
     /// Visits the other entities of a kind whose route may be as short as `radius`, in no order.
