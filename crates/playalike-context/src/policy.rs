@@ -1,6 +1,5 @@
 //! From the delay line to a network's pattern, and from its scores to outputs.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use playalike_net::{Activations, Head, Kernels, Network, Reading, Scaling, Shape};
@@ -84,7 +83,9 @@ impl Behavior {
         let reads =
             |variable| inputs().any(|input| input.formula.uses.variables.contains(&variable));
         let values = self.values.iter().filter(|named| reads(named.variable));
-        let values: BTreeSet<&str> = values.map(|named| &*named.definition).collect();
+        let mut values: Vec<&str> = values.map(|named| &*named.definition).collect();
+        values.sort_unstable();
+        values.dedup();
         let delays: Vec<String> = layout.delays.iter().map(usize::to_string).collect();
         let hidden: Vec<String> = plan.hidden.iter().map(usize::to_string).collect();
         let shape = format!(

@@ -72,9 +72,10 @@ pub fn decode(bytes: &[u8]) -> Result<Tensors, TensorError> {
         return Err(TensorError::LongHeader);
     }
     let file = SafeTensors::deserialize(bytes).map_err(TensorError::Format)?;
-    let views: BTreeMap<_, _> = file.iter().collect();
-    let mut room = MAX_NUMBERS;
-    let matrix = |(name, view): (&str, TensorView<'_>)| {
+    let (mut names, mut tensors, mut room) = (file.names(), Tensors::new(), MAX_NUMBERS);
+    names.sort_unstable();
+    for name in names {
+        let view = file.tensor(name).map_err(TensorError::Format)?;
         let (&[rows @ (1..), columns @ (1..)], Dtype::F32) = (view.shape(), view.dtype()) else {
             return Err(TensorError::NotAMatrix(name.into()));
         };
@@ -84,10 +85,8 @@ pub fn decode(bytes: &[u8]) -> Result<Tensors, TensorError> {
         if !cells.iter().all(|cell| cell.abs() <= LARGEST) {
             return Err(TensorError::OutOfRange(name.into()));
         }
-        Ok((
-            name.into(),
-            Matrix::from_fn(rows, columns, |row, column| cells[row * columns + column]),
-        ))
-    };
-    views.into_iter().map(matrix).collect()
+        let matrix = Matrix::from_fn(rows, columns, |row, column| cells[row * columns + column]);
+        tensors.insert(name.into(), matrix);
+    }
+    Ok(tensors)
 }

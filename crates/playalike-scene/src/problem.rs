@@ -57,6 +57,14 @@ impl Problem {
         }
     }
 
+    /// In the order of their files' lines, and once each, however often they were met.
+    pub fn put_in_order(problems: &mut Vec<Self>) {
+        problems.sort_by(|left, right| {
+            (&left.file, left.line, &left.cause).cmp(&(&right.file, right.line, &right.cause))
+        });
+        problems.dedup();
+    }
+
     /// A fault in JSON text that starts on `first_line` of the file.
     pub fn in_json(file: &Path, first_line: usize, error: &serde_json::Error) -> Self {
         let message = error.to_string();

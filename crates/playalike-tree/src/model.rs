@@ -233,8 +233,7 @@ impl Model {
                 );
             }
         }
-        warnings.sort_by(|left, right| (left.line, &left.cause).cmp(&(right.line, &right.cause)));
-        warnings.dedup();
+        Problem::put_in_order(&mut warnings);
         let (gait, tuning) = Default::default();
         let mut model = Self {
             tree,

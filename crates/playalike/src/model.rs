@@ -1,4 +1,3 @@
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use playalike_scene::{EntityId, Folder, Problem, Symbol};
@@ -34,7 +33,10 @@ impl Model {
     /// The routines that its agents may ask of the game, so that a game can check that it has them.
     pub fn routines(&self) -> Vec<Symbol> {
         let AnyModel::Contexts(model) = &self.0 else { return Vec::new() };
-        Vec::from_iter(model.behavior.routines().map(|(name, _)| name).collect::<BTreeSet<_>>())
+        let mut names = Vec::from_iter(model.behavior.routines().map(|(name, _)| name));
+        names.sort_unstable();
+        names.dedup();
+        names
     }
 
     /// A new agent that plays `entity`. Give each agent its own seed, by which it draws a persona.

@@ -103,10 +103,7 @@ impl Behavior {
             stage(&mut compiler, &written);
             if !compiler.problems.is_empty() {
                 compiler.problems.truncate(MOST_PROBLEMS);
-                compiler
-                    .problems
-                    .sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
-                compiler.problems.dedup();
+                Problem::put_in_order(&mut compiler.problems);
                 return Err(compiler.problems);
             }
         }

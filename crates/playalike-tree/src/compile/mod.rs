@@ -294,11 +294,7 @@ impl<'a> Compiler<'a> {
     }
 }
 
-/// In the order of the file, and once each, however often their subtree is called.
 fn refuse(mut problems: Vec<Problem>) -> Result<(), Vec<Problem>> {
-    problems.sort_by(|left, right| {
-        (&left.file, left.line, &left.cause).cmp(&(&right.file, right.line, &right.cause))
-    });
-    problems.dedup();
+    Problem::put_in_order(&mut problems);
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
