@@ -17,6 +17,7 @@ pub mod tensors;
 pub mod train;
 
 pub use delay_line::DelayLine;
+pub use functions::exp as exp_of_negative;
 pub use head::{Head, Reading, Shape};
 pub use kernels::Kernels;
 pub use matrix::Matrix;

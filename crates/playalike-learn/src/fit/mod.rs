@@ -1,12 +1,13 @@
 //! From samples to choices.
 
-mod columns;
+mod cells;
 mod lbfgs;
 mod naive_bayes;
-mod packed;
 mod pause;
 mod personas;
+mod rows;
 mod softmax;
+mod table;
 
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -3,25 +3,26 @@
 
 use playalike_tree::choice::{Group, Policy, pause_level};
 
-use super::columns::{Bearing, CueFilter, Rows};
 use super::rounded;
+use super::rows::{Bearing, CueFilter, Rows};
 use crate::Sample;
 
 const QUANTILES: usize = 64;
 
 pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Policy {
     let level = |sample: &Sample| f64::from(pause_level(sample.pause()));
-    let mut rows = Rows::new(may_use);
+    let mut rows = Rows::default();
     let cases: Vec<_> = samples
         .iter()
         .map(|sample| {
             (rows.add(Bearing::Group(Group::Intervene), sample.situation.context()), level(sample))
         })
         .collect();
-    let weights = rows.fit(&cases, 1.0, |rows, cases, weights, gradient| {
+    let table = rows.into_table(may_use);
+    let weights = table.fit(1.0, |scores, slopes| {
         let loss = |&(row, level): &(_, f64)| {
-            let error = rows.score(row, weights) - level;
-            rows.add_gradient(row, error, gradient);
+            let error = f64::from(scores[table.place(row)]) - level;
+            slopes[table.place(row)] += error as f32;
             error * error / 2.0
         };
         cases.iter().map(loss).sum()

@@ -1,66 +1,67 @@
 //! The default: a regularized softmax over an occasion's alternatives. For a gate there are two,
 //! which makes it logistic regression.
 
-use playalike_tree::choice::{Alternative, Group, Measure, Weights};
+use std::ops::Range;
+
+use playalike_net::exp_of_negative;
+use playalike_tree::choice::{Group, Measure, Weights};
 use rustc_hash::FxHashSet;
 
-use super::columns::{Bearing, CueFilter, Rows};
-use super::packed::Row;
+use super::rows::{Bearing, CueFilter, Rows};
+use super::table::Row;
 use crate::Sample;
 
-/// One sample. Alternatives of one group share the row of the context.
+/// One sample, as places among the alternatives of all.
 struct Choice {
-    contexts: Vec<Row>,
-    /// Each alternative's own row, and the index of its context.
-    alternatives: Vec<(Row, usize)>,
+    offered: Range<usize>,
     taken: usize,
 }
 
 pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Weights {
-    let mut rows = Rows::new(may_use);
-    let choices: Vec<Choice> = samples.iter().map(|sample| choice(sample, &mut rows)).collect();
-    let mut weights = rows.fit(&choices, 0.05, |rows, choices, weights, gradient| {
-        let (mut contexts, mut odds) = (Vec::new(), Vec::new());
-        let (mut loss, mut product) = (0.0, 1.0);
-        for choice in choices {
-            contexts.clear();
-            contexts.extend(choice.contexts.iter().map(|&row| rows.score(row, weights)));
-            odds.clear();
-            odds.extend(
-                choice
-                    .alternatives
-                    .iter()
-                    .map(|&(row, context)| rows.score(row, weights) + contexts[context]),
-            );
-            let highest = odds.iter().copied().fold(f64::MIN, f64::max);
-            loss += highest - odds[choice.taken];
-            // A gate has two alternatives, so this spares half of its calls.
-            let relative =
-                |score: f64| if score == highest { 1.0 } else { libm::exp(score - highest) };
-            odds.iter_mut().for_each(|score| *score = relative(*score));
-            let total: f64 = odds.iter().sum();
-            // One logarithm does for many choices.
-            product *= total;
-            if product > 1e200 {
-                loss += libm::log(std::mem::replace(&mut product, 1.0));
-            }
-            contexts.fill(0.0);
-            for (index, ((row, context), odds)) in choice.alternatives.iter().zip(&odds).enumerate()
-            {
-                let slope = odds / total - f64::from(index == choice.taken);
-                rows.add_gradient(*row, slope, gradient);
-                contexts[*context] += slope;
-            }
-            choice
-                .contexts
-                .iter()
-                .zip(&contexts)
-                .for_each(|(&row, &slope)| rows.add_gradient(row, slope, gradient));
+    let (mut rows, mut alternatives) = (Rows::default(), Vec::new());
+    let choices =
+        Vec::from_iter(samples.iter().map(|sample| choice(sample, &mut rows, &mut alternatives)));
+    let table = rows.into_table(may_use);
+    let places = Vec::from_iter(alternatives.iter().map(|rows| rows.map(|row| table.place(row))));
+    let mut odds = Vec::new();
+    let mut weights = table.fit(0.05, |scores, slopes| {
+        odds.clear();
+        odds.extend(places.iter().map(|&[own, context]| scores[own] + scores[context]));
+        let loss = cross_entropy(&choices, &mut odds);
+        for (&[own, context], slope) in places.iter().zip(&odds) {
+            slopes[own] += slope;
+            slopes[context] += slope;
         }
-        loss + libm::log(product)
+        loss
     });
     rule_out_the_untaken(samples, &mut weights);
     weights
+}
+
+/// Also turns each alternative's score into the loss's slope by it.
+fn cross_entropy(choices: &[Choice], scores: &mut [f32]) -> f64 {
+    let (mut loss, mut product) = (0.0, 1.0);
+    for Choice { offered, taken } in choices {
+        let own = &mut scores[offered.clone()];
+        let highest = own.iter().fold(f32::MIN, |high, &one| if one > high { one } else { high });
+        own.iter_mut().for_each(|score| *score -= highest);
+        loss -= f64::from(scores[*taken]);
+    }
+    // In a loop of its own, which vector instructions can take.
+    scores.iter_mut().for_each(|score| *score = exp_of_negative(*score));
+    for Choice { offered, taken } in choices {
+        let odds = &mut scores[offered.clone()];
+        let total: f32 = odds.iter().sum();
+        let share = total.recip();
+        odds.iter_mut().for_each(|odds| *odds *= share);
+        scores[*taken] -= 1.0;
+        // One logarithm does for many choices.
+        product *= f64::from(total);
+        if product > 1e200 {
+            loss += libm::log(std::mem::replace(&mut product, 1.0));
+        }
+    }
+    loss + libm::log(product)
 }
 
 /// A few samples say too little against a rejected candidate to keep a crowd from trying it. So the
@@ -84,20 +85,22 @@ fn rule_out_the_untaken(samples: &[&Sample], weights: &mut Weights) {
     }
 }
 
-fn choice(sample: &Sample, rows: &mut Rows<'_>) -> Choice {
-    let situation = &sample.situation;
-    let mut groups: Vec<Group> = Vec::new();
-    let alternative = |alternative: &Alternative| {
-        let group = alternative.group;
-        groups.extend(Some(group).filter(|group| !groups.contains(group)));
-        let context = groups.iter().position(|&known| known == group).unwrap_or(0);
-        (rows.add(Bearing::Candidate(group), situation.cues_of(alternative)), context)
-    };
-    let alternatives = situation.alternatives.iter().map(alternative).collect();
+/// Adds each alternative's own row, and that of the context, which those of one group share.
+fn choice<'a>(sample: &'a Sample, rows: &mut Rows<'a>, all: &mut Vec<[Row; 2]>) -> Choice {
+    let (situation, start) = (&sample.situation, all.len());
+    let alternatives = &situation.alternatives;
     // Among alternatives of one group, the context favors none.
-    let context = |&group: &Group| {
-        let matters = groups.len() > 1 && group != Group::AsWritten;
-        rows.add(Bearing::Group(group), if matters { situation.context() } else { &[] })
-    };
-    Choice { contexts: groups.iter().map(context).collect(), alternatives, taken: sample.taken() }
+    let are_mixed = alternatives.array_windows().any(|[one, next]| one.group != next.group);
+    for (index, alternative) in alternatives.iter().enumerate() {
+        let group = alternative.group;
+        let context = match alternatives[..index].iter().position(|one| one.group == group) {
+            Some(earlier) => all[start + earlier][1],
+            None if are_mixed && group != Group::AsWritten => {
+                rows.add(Bearing::Group(group), situation.context())
+            }
+            None => rows.add(Bearing::Group(group), &[]),
+        };
+        all.push([rows.add(Bearing::Candidate(group), situation.cues_of(alternative)), context]);
+    }
+    Choice { offered: start..all.len(), taken: start + sample.taken() }
 }

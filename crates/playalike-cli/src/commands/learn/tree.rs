@@ -35,11 +35,11 @@ pub fn run(
     console.warn(needless_overlooks(&lesson));
     // A model that cannot be loaded must never replace one that can.
     lesson.learned.load(&[])?;
-    let section = TreeSection::new(&lesson);
-    let files = model_folder::tree_files(&lesson, output)?;
+    let (section, files) =
+        rayon::join(|| TreeSection::new(&lesson), || model_folder::tree_files(&lesson, output));
     model_folder::write(
         output,
-        files,
+        files?,
         &Report::of_one_tree(&traces, &section).skipping(recordings.skipped),
         &arguments.behavior,
         console,
