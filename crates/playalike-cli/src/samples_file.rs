@@ -62,7 +62,8 @@ fn encode_trace(part: &Part, samples: &[&Sample]) -> io::Result<Vec<u8>> {
     let (mut names, mut indices) = (Vec::new(), FxHashMap::default());
     let mut indexed = |cues: &[(Cue, f32)]| -> Cues {
         let mut index = |cue: Cue| {
-            *indices.entry(cue).or_insert_with(|| {
+            indices.get(&cue).copied().unwrap_or_else(|| {
+                indices.insert(cue, names.len());
                 names.push(cue.to_string());
                 names.len() - 1
             })

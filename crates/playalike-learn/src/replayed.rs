@@ -1,10 +1,12 @@
 //! All the traces, replayed with all their modifiers in place.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use playalike_scene::Problem;
 use playalike_tree::modifiers::Modifier;
 use playalike_tree::{Preset, Tree};
+use rayon::prelude::*;
 
 use crate::adapt::Adapter;
 use crate::fit::Timing;
@@ -55,6 +57,20 @@ impl<'a> Replayed<'a> {
         })?;
         let (results, timings) = replayed.into_iter().unzip();
         Ok(Self { by_site: reservoir.finish(), tree, preset, traces, results, timings })
+    }
+
+    /// In parallel. `work` is given each site's index, by which its results are ordered.
+    pub(crate) fn map_sites<T: Send>(&self, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let bytes = |site: &SiteSamples| -> usize {
+            site.kept.iter().map(|sample| sample.situation.bytes()).sum()
+        };
+        // The largest first, so that no thread is left with it at the end.
+        let mut sites = Vec::from_iter(0..self.by_site.len());
+        sites.sort_by_cached_key(|&site| Reverse(bytes(&self.by_site[site])));
+        let mut done: Vec<_> =
+            sites.into_iter().par_bridge().map(|site| (site, work(site))).collect();
+        done.sort_unstable_by_key(|&(site, _)| site);
+        done.into_iter().map(|(_, result)| result).collect()
     }
 }
 

@@ -72,6 +72,7 @@ pub fn grouped<K: Ord, V>(pairs: impl IntoIterator<Item = (K, V)>) -> BTreeMap<K
 
 /// The lowest value with at least this share of the others below it.
 pub fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
-    values.sort_unstable_by(f64::total_cmp);
-    values.get((values.len().checked_sub(1)? as f64 * share).ceil() as usize).copied()
+    let last = values.len().checked_sub(1)?;
+    let rank = ((last as f64 * share).ceil() as usize).min(last);
+    Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
 }

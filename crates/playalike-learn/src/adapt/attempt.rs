@@ -91,6 +91,8 @@ struct Logger<'a> {
 }
 
 impl Mind for Logger<'_> {
+    const HEEDS_EARLIER: bool = false;
+
     fn attends(&self, site: &Site) -> bool {
         site.modifier == Modifier::SetPreference
             && self.route.is_some_and(|route| route.producers.contains(&site.node))

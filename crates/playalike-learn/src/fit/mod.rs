@@ -19,7 +19,6 @@ use playalike_tree::{
     Entry, LeafType, MODEL_VERSION, Method, Model, Numbers, Preset, TREE_FILE, TrainedOn, Tree,
     WEIGHTS_FILE,
 };
-use rayon::prelude::*;
 
 use crate::rewrite::Rewrite;
 use crate::statistics::quantile;
@@ -60,23 +59,21 @@ impl Replayed<'_> {
         let players = Vec::from_iter(
             traces.iter().map(|trace| trace.part.player.name.clone()).collect::<BTreeSet<_>>(),
         );
-        let entries = named.into_par_iter().zip(&self.by_site).with_max_len(1).map(
-            |((site, id), SiteSamples { kept, all })| {
-                let policy = self.policy(site.form, &Vec::from_iter(kept));
-                let leanings =
-                    personas::leanings(&policy, site.form, kept, self.traces.outlines(), &players);
-                Entry {
-                    id,
-                    calls: self.tree.call_path(site.node),
-                    form: site.form,
-                    occasions: all.count,
-                    interventions: all.interventions,
-                    policy: Policy { leanings, ..policy },
-                    on_second_thought: None,
-                }
-            },
-        );
-        let modifiers = entries.collect();
+        let entry = |(site, id): &(Site, String), SiteSamples { kept, all }: &SiteSamples| {
+            let policy = self.policy(site.form, &Vec::from_iter(kept));
+            let leanings =
+                personas::leanings(&policy, site.form, kept, self.traces.outlines(), &players);
+            Entry {
+                id: id.clone(),
+                calls: self.tree.call_path(site.node),
+                form: site.form,
+                occasions: all.count,
+                interventions: all.interventions,
+                policy: Policy { leanings, ..policy },
+                on_second_thought: None,
+            }
+        };
+        let modifiers = self.map_sites(|site| entry(&named[site], &self.by_site[site]));
         let tree_xml = rewrite.finish();
         let numbers = Numbers {
             version: MODEL_VERSION,

@@ -235,7 +235,11 @@ impl<'a> Scope<'a> {
             }
             Term::Aggregate { how: Aggregate::Count, kind, depth, body } => {
                 let all = self.view.scene.of_kind(*kind);
-                all.filter(|entity| self.binding(*depth, entity).truth(body)).count() as f64
+                let count = match body.as_test_of_word(*depth) {
+                    Some((name, word)) => all.filter(|it| it.attributes.get(name) == word).count(),
+                    None => all.filter(|it| self.binding(*depth, it).truth(body)).count(),
+                };
+                count as f64
             }
             Term::Aggregate {
                 how: how @ (Aggregate::Sum | Aggregate::Least | Aggregate::Most),

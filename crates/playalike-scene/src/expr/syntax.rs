@@ -27,6 +27,23 @@ pub enum Term {
     },
 }
 
+impl Term {
+    /// The name and the word, if it is `entity.name == 'word'` of the entity bound at this depth.
+    pub(super) fn as_test_of_word(&self, depth: usize) -> Option<(Symbol, Value)> {
+        match self {
+            Self::Binary(Binary::Equal, sides)
+                if let [Self::Field(owner, field), Self::Constant(word @ Value::Symbol(_))] =
+                    &**sides
+                    && let (&Self::Bound(own), &Field::Attribute(name)) = (&**owner, field)
+                    && own == depth =>
+            {
+                Some((name, *word))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// What follows the dot in `entity.field`.
 #[derive(Clone, Copy, Debug)]
 pub enum Field {

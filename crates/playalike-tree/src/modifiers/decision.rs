@@ -100,7 +100,8 @@ impl<M: Mind> Pass<'_, M> {
     }
 
     pub(super) fn ask(&mut self, site: SiteId, subject: Option<EntityId>) -> Answer {
-        let (body, earlier) = (&self.body, self.earlier(site));
+        let body = &self.body;
+        let earlier = if M::HEEDS_EARLIER { self.earlier(site) } else { Earlier::default() };
         let asks_about_list = body.tree.site(site).modifier == Modifier::SetPreference;
         let candidates = if asks_about_list { &self.scratch.candidates[..] } else { &[] };
         let (blackboard, held) = (body.blackboard(), self.scratch.condition_held);

@@ -117,6 +117,8 @@ pub trait Mind {
     const LOOKS_THROUGH_WAITING: bool = false;
     /// Without it, no modifier is asked, and their code is left out of the tick.
     const HAS_A_SAY: bool = true;
+    /// Whether it reads [`Occasion::earlier`], which takes a look at every modifier.
+    const HEEDS_EARLIER: bool = true;
 
     fn answer(&mut self, occasion: &Occasion<'_>) -> Answer;
 
