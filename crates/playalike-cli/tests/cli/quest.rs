@@ -101,7 +101,8 @@ fn on_open_ground_agents_wander_off_as_the_synthetic_players_did() {
     let folder = Folder::empty();
     folder.json("new quest q");
     assert!(folder.json("learn q/tree.xml q/recordings -o model")["movement"].is_object());
-    let play = "run quest model --world q/world.toml --matches 2 --players 25 --seconds 200 -o";
+    // The share differs by a sixth from one match to the next.
+    let play = "run quest model --world q/world.toml --matches 24 --players 25 --seconds 200 -o";
     folder.json(&format!("{play} learned"));
     folder.json(&format!("{play} routed --no-movement"));
     let [players, learned, routed] =
