@@ -7,6 +7,7 @@ use std::sync::Arc;
 use playalike_scene::recording::{Action, Ending, Player, Recording};
 use playalike_scene::{Level, Problem, Seconds};
 use playalike_tree::{Order, Settings};
+use rayon::prelude::*;
 use rustc_hash::FxHasher;
 
 use crate::physics::physics;
@@ -61,7 +62,15 @@ impl<'a> Trace<'a> {
         warnings: &mut Vec<Problem>,
     ) -> Vec<Self> {
         let (mut traces, mut levels) = (Vec::new(), Vec::<Arc<Level>>::new());
-        for (place, recording) in recordings.iter().enumerate() {
+        let cut = |recording: &'a Recording| {
+            let usual_gap = usual_gap(recording);
+            let interval = settings.interval.unwrap_or(usual_gap);
+            let of_player = |player| (player, steps(recording, player, interval));
+            (usual_gap, interval, Vec::from_iter(recording.header.players.iter().map(of_player)))
+        };
+        let cuts: Vec<_> = recordings.par_iter().map(cut).collect();
+        for (place, (usual_gap, interval, players)) in cuts.into_iter().enumerate() {
+            let recording = &recordings[place];
             let (level, speed) = physics(recording, warnings);
             // Recordings of one map share its routes, which a grid works out as they are asked for.
             let known = levels.iter().find(|known| ***known == level).cloned();
@@ -70,7 +79,6 @@ impl<'a> Trace<'a> {
                 levels[levels.len() - 1].clone()
             });
             let first = traces.len();
-            let usual_gap = usual_gap(recording);
             if usual_gap > LONGEST_USUAL_GAP {
                 let cause = format!("its ticks are usually {} s apart", usual_gap.0);
                 warnings.push(
@@ -78,9 +86,7 @@ impl<'a> Trace<'a> {
                         .hint("`t` is in seconds, not milliseconds"),
                 );
             }
-            let interval = settings.interval.unwrap_or(usual_gap);
-            for player in &recording.header.players {
-                let steps = steps(recording, player, interval);
+            for (player, steps) in players {
                 if steps.is_empty() {
                     let cause = format!("`{}` takes no action, and is left out", player.name);
                     warnings.push(Problem::new(Path::new(&recording.name), cause));

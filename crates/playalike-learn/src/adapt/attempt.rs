@@ -2,11 +2,16 @@
 
 use playalike_scene::expr::Variables;
 use playalike_tree::modifiers::{Answer, Form, Mind, Modifier, Occasion, Site};
-use playalike_tree::{Blackboard, Movement, NodeId, Status, Ticked};
+use playalike_tree::{Blackboard, Kind, Movement, NodeId, Status, Ticked};
 
 use super::route::{Level, Route};
+use crate::Step;
 use crate::ghost::{Acted, Ghost, GhostMind};
 use crate::script::{Case, Intervention, Script};
+
+/// Room for most logs, since growing one is slow.
+const USUAL_MOMENTS: usize = 48;
+const USUAL_VISITS: usize = 1024;
 
 /// A node's result on one tick.
 pub type Visit = (NodeId, Status);
@@ -39,32 +44,49 @@ impl Attempt {
         cases: &[Case],
         route: Option<&Route>,
     ) -> Self {
-        let script = Script {
-            cases,
-            target: ghost.step.action.target,
-            interval: ghost.trace.interval,
-            moment: 0,
-        };
-        let mut logger = Logger { script, root: level.node, route, attempt: Self::default() };
-        let acted = ghost.run(level.node, level.inferred, &mut logger);
-        Self { acted, ..logger.attempt }
+        Self::run(ghost, level, cases, route, None)
     }
 
     /// Runs the whole tree. If it does the right thing early, adds a Delay, rewinds and verifies.
     pub fn of_whole_tree(ghost: &mut Ghost<'_>, cases: &[Case], route: Option<&Route>) -> Self {
-        let attempt = Self::of_subtree(ghost, Level::WHOLE_TREE, cases, route);
+        let step = ghost.step;
+        let attempt = Self::run(ghost, Level::WHOLE_TREE, cases, route, Some(step));
         match attempt.acted {
             Some(Acted { order, leaf, moment })
-                if order == ghost.step.order()
-                    && moment < ghost.step.due
+                if order == step.order()
+                    && moment < step.due
+                    && !attempt.has_delay()
                     && ghost.tree.site_at(leaf, Modifier::Delay).is_some() =>
             {
                 let delay =
-                    Case { node: leaf, intervention: Intervention::Delay(ghost.step.due - moment) };
+                    Case { node: leaf, intervention: Intervention::Delay(step.due - moment) };
                 Self::of_subtree(ghost, Level::WHOLE_TREE, &[cases, &[delay]].concat(), route)
             }
             _ => attempt,
         }
+    }
+
+    fn run(
+        ghost: &mut Ghost<'_>,
+        level: Level,
+        cases: &[Case],
+        route: Option<&Route>,
+        awaited: Option<&Step<'_>>,
+    ) -> Self {
+        let (target, interval) = (ghost.step.action.target, ghost.trace.interval);
+        let script = Script { cases, target, interval, moment: 0 };
+        let mut attempt = Self::default();
+        if route.is_some() {
+            attempt.moments.reserve(USUAL_MOMENTS);
+            attempt.visits.reserve(USUAL_VISITS);
+        }
+        let mut logger = Logger { script, root: level.node, route, awaited, attempt };
+        let acted = ghost.run(level.node, level.inferred, &mut logger);
+        Self { acted, ..logger.attempt }
+    }
+
+    fn has_delay(&self) -> bool {
+        self.fired.iter().any(|case| case.modifier() == Modifier::Delay)
     }
 
     /// Whether the ghost was still walking to the player's target when its time ran out.
@@ -87,20 +109,41 @@ struct Logger<'a> {
     script: Script<'a>,
     root: NodeId,
     route: Option<&'a Route>,
+    /// The action that the ghost must not take too soon.
+    awaited: Option<&'a Step<'a>>,
     attempt: Attempt,
+}
+
+impl Logger<'_> {
+    /// An `Act` acts as soon as it starts, so its Delay is known by then, which spares a rewind.
+    fn pause(&mut self, awaited: &Step<'_>, occasion: &Occasion<'_>, leaf: NodeId) -> Answer {
+        if matches!(*occasion.tree.kind(leaf), Kind::Act { verb, .. } if verb == awaited.action.verb)
+            && occasion.subject == awaited.action.target
+            && self.script.moment < awaited.due
+            && !self.attempt.has_delay()
+        {
+            let intervention = Intervention::Delay(awaited.due - self.script.moment);
+            self.attempt.fired.push(Case { node: leaf, intervention });
+        }
+        Script { cases: &self.attempt.fired, ..self.script }.answer(occasion)
+    }
 }
 
 impl Mind for Logger<'_> {
     const HEEDS_EARLIER: bool = false;
 
     fn attends(&self, site: &Site) -> bool {
-        site.modifier == Modifier::SetPreference
-            && self.route.is_some_and(|route| route.producers.contains(&site.node))
+        site.modifier == Modifier::Delay && self.awaited.is_some()
+            || site.modifier == Modifier::SetPreference
+                && self.route.is_some_and(|route| route.producers.contains(&site.node))
             || self.script.cases.iter().any(|case| case.is_at(site))
     }
 
     fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
         let site = occasion.tree.site(occasion.site);
+        if let Some(awaited) = self.awaited.filter(|_| site.modifier == Modifier::Delay) {
+            return self.pause(awaited, occasion, site.node);
+        }
         let answer = self.script.answer(occasion);
         let Attempt { fired, missed_preferences, .. } = &mut self.attempt;
         if answer != Answer::AsWritten {

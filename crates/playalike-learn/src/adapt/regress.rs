@@ -154,7 +154,12 @@ impl<'g, 'a> Search<'g, 'a> {
     }
 
     fn accept(&mut self, route: &Route, attempt: &Attempt) -> Cost {
-        let cases = &attempt.fired;
+        let cases: Vec<Case> = attempt
+            .fired
+            .iter()
+            .copied()
+            .filter(|case| case.modifier() != Modifier::Delay)
+            .collect();
         let keeps_at_it = |moment: usize| {
             attempt.moments[moment].is_aimed
                 && attempt.status(moment, route.job) == Some(Status::Running)
@@ -163,12 +168,12 @@ impl<'g, 'a> Search<'g, 'a> {
         let is_early = (0..first.saturating_sub(MOMENTS_TO_CHOOSE)).any(keeps_at_it);
         let cost = Cost {
             is_out_of_step: is_early || !(first..attempt.moments.len()).all(keeps_at_it),
-            interventions: cases.iter().filter(|case| case.modifier() != Modifier::Delay).count(),
+            interventions: cases.len(),
             breaks_off_after_waiting: self.has_waited
                 && cases.iter().any(|case| case.modifier() == Modifier::RestartCaller),
         };
         if self.best.as_ref().is_none_or(|(best, _)| cost < *best) {
-            self.best = Some((cost, cases.clone()));
+            self.best = Some((cost, cases));
         }
         cost
     }

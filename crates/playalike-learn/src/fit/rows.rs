@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use playalike_tree::choice::{Cue, Group};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::table::{Row, Table};
 
@@ -17,14 +17,25 @@ pub enum Bearing {
 
 /// A row's cues. Most candidates look just like an earlier one, and then share its row.
 #[derive(PartialEq)]
-struct Readings<'a>(&'a [(Cue, f32)]);
+struct Readings<'a> {
+    /// Kept, since a growing map hashes its keys again and again.
+    hash: u64,
+    cues: &'a [(Cue, f32)],
+}
+
+impl<'a> Readings<'a> {
+    fn new(cues: &'a [(Cue, f32)]) -> Self {
+        let mut hasher = FxHasher::default();
+        cues.iter().for_each(|(cue, amount)| (cue, amount.to_bits()).hash(&mut hasher));
+        Self { hash: hasher.finish(), cues }
+    }
+}
 
 impl Eq for Readings<'_> {}
 
 impl Hash for Readings<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        // Adding zero turns -0 into the 0 that it equals.
-        self.0.iter().for_each(|(cue, amount)| (cue, (amount + 0.0).to_bits()).hash(hasher));
+        hasher.write_u64(self.hash);
     }
 }
 
@@ -55,7 +66,7 @@ impl<'a> Rows<'a> {
             self.blocks.len() as u32 - 1
         });
         let Block { rows, uses, cue_index, cues, .. } = &mut self.blocks[block as usize];
-        let index = *rows.entry(Readings(readings)).or_insert_with(|| {
+        let index = *rows.entry(Readings::new(readings)).or_insert_with(|| {
             let row = uses.len() as u32;
             uses.push(0);
             for &(cue, amount) in readings.iter().filter(|(_, amount)| *amount != 0.0) {
