@@ -62,8 +62,7 @@ fn encode_trace(part: &Part, samples: &[&Sample]) -> io::Result<Vec<u8>> {
     let (mut names, mut indices) = (Vec::new(), FxHashMap::default());
     let mut indexed = |cues: &[(Cue, f32)]| -> Cues {
         let mut index = |cue: Cue| {
-            indices.get(&cue).copied().unwrap_or_else(|| {
-                indices.insert(cue, names.len());
+            *indices.entry(cue).or_insert_with(|| {
                 names.push(cue.to_string());
                 names.len() - 1
             })
