@@ -130,8 +130,6 @@ impl Logger<'_> {
 }
 
 impl Mind for Logger<'_> {
-    const HEEDS_EARLIER: bool = false;
-
     fn attends(&self, site: &Site) -> bool {
         site.modifier == Modifier::Delay && self.awaited.is_some()
             || site.modifier == Modifier::SetPreference

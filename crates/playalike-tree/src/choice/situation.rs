@@ -140,7 +140,7 @@ impl Situation {
     }
 
     fn observe_context(&mut self, occasion: &Occasion<'_>) {
-        let Occasion { tree, view, blackboard, earlier, .. } = occasion;
+        let (Occasion { tree, view, blackboard, .. }, earlier) = (occasion, occasion.earlier());
         self.cues
             .extend([(Measure::Always.cue(), 1.0), (Cue::new(Family::Map, view.level.map), 1.0)]);
         for (name, value) in

@@ -59,6 +59,12 @@ impl Tree {
         self.fresh.len() + site.index() * Decision::BYTES
     }
 
+    #[inline]
+    fn decision_in(&self, step: u32, memory: &[u8], site: SiteId) -> Option<Decision> {
+        let offset = self.decision_offset(site);
+        (u32::load(memory, offset) == step).then(|| Decision::load(memory, offset))
+    }
+
     /// When a modifier's latest decision took effect, if it was to intervene and it has.
     pub(crate) fn last_firing(&self, memory: &[u8], site: SiteId) -> Option<(Seconds, Answer)> {
         let Decision { step, made_at, answer, .. } =
@@ -72,6 +78,28 @@ impl Tree {
     }
 }
 
+impl Occasion<'_> {
+    /// The other modifiers whose interventions hold. One departure from a tree often needs several.
+    pub(crate) fn earlier(&self) -> Earlier {
+        let mut earlier = Earlier::default();
+        for (id, site) in self.tree.sites().filter(|&(id, _)| id != self.site) {
+            let Some(decision) = self.tree.decision_in(self.step, self.blackboard.block, id) else {
+                continue;
+            };
+            match (site.modifier, decision.answer) {
+                (Modifier::Suppress, Answer::Intervene) => earlier.suppressed = true,
+                (Modifier::IgnoreCondition, Answer::Intervene) => earlier.ignored = true,
+                (Modifier::SetPreference, Answer::Intervene) => earlier.deactivated_filter = true,
+                (_, Answer::Choose(_)) if site.form == Form::JointChoice => {
+                    earlier.deactivated_filter |= decision.situation == WAS_REJECTED;
+                }
+                _ => {}
+            }
+        }
+        earlier
+    }
+}
+
 impl<M: Mind> Pass<'_, M> {
     /// The node's modifier of this kind, if it is to have a say now.
     #[inline]
@@ -82,8 +110,7 @@ impl<M: Mind> Pass<'_, M> {
 
     /// What was decided here during this step.
     pub(crate) fn decision(&self, site: SiteId) -> Option<Decision> {
-        let (memory, offset) = (&*self.body.memory, self.body.tree.decision_offset(site));
-        (u32::load(memory, offset) == self.body.step).then(|| Decision::load(memory, offset))
+        self.body.tree.decision_in(self.body.step, self.body.memory, site)
     }
 
     pub(super) fn forget(&mut self, site: SiteId) {
@@ -101,7 +128,6 @@ impl<M: Mind> Pass<'_, M> {
 
     pub(super) fn ask(&mut self, site: SiteId, subject: Option<EntityId>) -> Answer {
         let body = &self.body;
-        let earlier = if M::HEEDS_EARLIER { self.earlier(site) } else { Earlier::default() };
         let asks_about_list = body.tree.site(site).modifier == Modifier::SetPreference;
         let candidates = if asks_about_list { &self.scratch.candidates[..] } else { &[] };
         let (blackboard, held) = (body.blackboard(), self.scratch.condition_held);
@@ -112,26 +138,9 @@ impl<M: Mind> Pass<'_, M> {
             blackboard,
             subject,
             candidates,
-            earlier,
             held,
+            step: body.step,
         })
-    }
-
-    fn earlier(&self, asking: SiteId) -> Earlier {
-        let mut earlier = Earlier::default();
-        for (id, site) in self.body.tree.sites().filter(|&(id, _)| id != asking) {
-            let Some(decision) = self.decision(id) else { continue };
-            match (site.modifier, decision.answer) {
-                (Modifier::Suppress, Answer::Intervene) => earlier.suppressed = true,
-                (Modifier::IgnoreCondition, Answer::Intervene) => earlier.ignored = true,
-                (Modifier::SetPreference, Answer::Intervene) => earlier.deactivated_filter = true,
-                (_, Answer::Choose(_)) if site.form == Form::JointChoice => {
-                    earlier.deactivated_filter |= decision.situation == WAS_REJECTED;
-                }
-                _ => {}
-            }
-        }
-        earlier
     }
 
     /// The decision that holds in this situation, which is asked for if there is none.

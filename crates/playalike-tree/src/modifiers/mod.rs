@@ -77,14 +77,14 @@ pub struct Occasion<'a> {
     pub subject: Option<EntityId>,
     /// What a SetPreference has on offer. For a choice, they are in the tree's order of preference.
     pub candidates: &'a [Candidate],
-    /// The other modifiers whose interventions hold. One departure from a tree often needs several.
-    pub earlier: Earlier,
     /// Whether the condition below held, if it chooses between two branches.
     pub held: bool,
+    /// The agent's step, in which decisions hold.
+    step: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Earlier {
+pub(crate) struct Earlier {
     pub suppressed: bool,
     pub ignored: bool,
     pub deactivated_filter: bool,
@@ -117,8 +117,6 @@ pub trait Mind {
     const LOOKS_THROUGH_WAITING: bool = false;
     /// Without it, no modifier is asked, and their code is left out of the tick.
     const HAS_A_SAY: bool = true;
-    /// Whether it reads [`Occasion::earlier`], which takes a look at every modifier.
-    const HEEDS_EARLIER: bool = true;
 
     fn answer(&mut self, occasion: &Occasion<'_>) -> Answer;
 
