@@ -29,9 +29,11 @@ impl<'a> Lesson<'a> {
         let label = format!("Adapting {}", tree.document.file.display());
         // Two stages count traces, and the bar's last third stands for the fit.
         console.progress(&label, 3 * traces.outlines().len(), |progress| {
-            let (adaptations, delay_only) = adapt_beside_baseline(tree, traces, options, progress)?;
+            let (adaptations, mut delay_only) =
+                adapt_beside_baseline(tree, traces, options, progress)?;
             let each = Vec::from_iter(&adaptations);
             let replayed = Replayed::new(tree, options.preset, traces, &each, progress)?;
+            replayed.check_parameters(&mut delay_only)?;
             let learned = replayed.fit();
             Ok(Self { adaptations, replayed, learned, delay_only })
         })

@@ -9,6 +9,7 @@ mod interrupt;
 mod lesson;
 mod matches;
 mod model_folder;
+mod parameters;
 mod report;
 mod samples_file;
 mod shelf;

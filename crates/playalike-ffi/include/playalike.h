@@ -61,7 +61,8 @@ typedef struct {
   PlayalikeEntity goal;
   // In degrees: 0 is along x, and 90 along y.
   float direction;
-  // An action to start now in place of any other, or zero.
+  // An action to start now in place of any other, or zero. playalike_intent_point and
+  // playalike_intent_arg give its particulars.
   PlayalikeSymbol verb;
   // Its target, or PLAYALIKE_NO_ENTITY.
   PlayalikeEntity target;
@@ -226,6 +227,12 @@ PlayalikeResult playalike_tick(PlayalikeWorld world,
                                PlayalikeIntent *intents,
                                size_t count);
 
+// The spot at which the action of the agent's latest intent is aimed: a point, or nothing.
+PlayalikeResult playalike_intent_point(PlayalikeAgent agent, PlayalikeValue *value);
+
+// One of that action's args, such as which spell to cast, or nothing.
+PlayalikeResult playalike_intent_arg(PlayalikeAgent agent, PlayalikeSymbol name, PlayalikeValue *value);
+
 // Writes an agent's whole state, for a saved game. `size` gets its length, so a first call may give no room.
 PlayalikeResult playalike_agent_save(PlayalikeAgent agent, uint8_t *bytes, size_t capacity, size_t *size);
 
@@ -313,6 +320,17 @@ PlayalikeResult playalike_recorder_action(PlayalikeRecorder recorder,
                                           PlayalikeSymbol verb,
                                           PlayalikeEntity target,
                                           double lasts);
+
+// Gives the spot at which the actor's last action of the latest tick was aimed.
+PlayalikeResult playalike_recorder_action_point(PlayalikeRecorder recorder,
+                                                PlayalikeEntity actor,
+                                                PlayalikePoint point);
+
+// Gives one more of that action's particulars, such as which spell it was.
+PlayalikeResult playalike_recorder_action_arg(PlayalikeRecorder recorder,
+                                              PlayalikeEntity actor,
+                                              PlayalikeSymbol name,
+                                              PlayalikeValue value);
 
 // Records how a key or an axis stands. With controls, a tree also learns how players move.
 PlayalikeResult playalike_recorder_control(PlayalikeRecorder recorder,

@@ -42,7 +42,8 @@ pub struct PlayalikeIntent {
     pub goal: PlayalikeEntity,
     /// In degrees: 0 is along x, and 90 along y.
     pub direction: f32,
-    /// An action to start now in place of any other, or zero.
+    /// An action to start now in place of any other, or zero. playalike_intent_point and
+    /// playalike_intent_arg give its particulars.
     pub verb: PlayalikeSymbol,
     /// Its target, or PLAYALIKE_NO_ENTITY.
     pub target: PlayalikeEntity,
@@ -87,6 +88,8 @@ impl From<Intent> for PlayalikeIntent {
 
 struct Seated {
     agent: Agent,
+    /// Its latest, of which a PlayalikeIntent has room for only a part.
+    intent: Intent,
     check: Option<SelfCheck>,
 }
 
@@ -99,7 +102,11 @@ fn seat(
     make: impl FnOnce(&playalike::Model) -> Fallible<Agent>,
 ) -> Fallible<PlayalikeAgent> {
     read(model, |loaded: &Loaded| {
-        Ok(add(Seated { agent: make(&loaded.model)?, check: loaded.check.clone() }))
+        Ok(add(Seated {
+            agent: make(&loaded.model)?,
+            intent: Intent::default(),
+            check: loaded.check.clone(),
+        }))
     })
 }
 
@@ -158,9 +165,8 @@ pub unsafe extern "C" fn playalike_tick(
         let mut caught = Vec::new();
         for ((&agent, &heard), intent) in agents.iter().zip(outcomes).zip(intents) {
             change(agent, |seated: &mut Seated| {
-                intent.write(
-                    seated.agent.tick(level, scene, Seconds(elapsed), outcome(heard)?).into(),
-                );
+                seated.intent = seated.agent.tick(level, scene, Seconds(elapsed), outcome(heard)?);
+                intent.write(seated.intent.into());
                 if let Some(check) = seated.check.as_ref().filter(|_| caught.is_empty()) {
                     caught = check.problems();
                 }
@@ -171,6 +177,29 @@ pub unsafe extern "C" fn playalike_tick(
         if told.is_empty() { Ok(()) } else { Err(Fault(PLAYALIKE_HIDDEN_STATE, told)) }
     };
     guard(|| leaf::in_world(world, || read(world, tick_all)))
+}
+
+/// The spot at which the action of the agent's latest intent is aimed: a point, or nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_intent_point(
+    agent: PlayalikeAgent,
+    value: *mut PlayalikeValue,
+) -> PlayalikeResult {
+    let get = |seated: &Seated| Ok(seated.intent.point.map_or(Value::Nothing, Value::Point).into());
+    // SAFETY: the caller's pointer is null or valid.
+    guard(|| unsafe { answer(value, "value", || read(agent, get)) })
+}
+
+/// One of that action's args, such as which spell to cast, or nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_intent_arg(
+    agent: PlayalikeAgent,
+    name: PlayalikeSymbol,
+    value: *mut PlayalikeValue,
+) -> PlayalikeResult {
+    let get = |seated: &Seated| Ok(seated.intent.args.get(symbol(name, "name")?).into());
+    // SAFETY: the caller's pointer is null or valid.
+    guard(|| unsafe { answer(value, "value", || read(agent, get)) })
 }
 
 /// Writes an agent's whole state, for a saved game. `size` gets its length, so a first call may give no room.

@@ -6,7 +6,7 @@ use crate::handles::{Object, PlayalikeHandle, add, change, read};
 use crate::pointers::{answer, optional_text, text};
 use crate::result::{Fallible, Fault, PLAYALIKE_REFUSED, PlayalikeResult, guard};
 use crate::values::{
-    self, PlayalikeEntity, PlayalikeSymbol, PlayalikeValue, optional_entity, symbol,
+    self, PlayalikeEntity, PlayalikePoint, PlayalikeSymbol, PlayalikeValue, optional_entity, symbol,
 };
 use crate::world::{PlayalikeWorld, World};
 
@@ -110,6 +110,32 @@ pub extern "C" fn playalike_recorder_action(
             optional_entity(target),
             Seconds(lasts),
         )?)
+    })
+}
+
+/// Gives the spot at which the actor's last action of the latest tick was aimed.
+#[unsafe(no_mangle)]
+pub extern "C" fn playalike_recorder_action_point(
+    recorder: PlayalikeRecorder,
+    actor: PlayalikeEntity,
+    point: PlayalikePoint,
+) -> PlayalikeResult {
+    record(
+        recorder,
+        |recorder| Ok(recorder.action_point(values::entity(actor)?, point.checked()?)?),
+    )
+}
+
+/// Gives one more of that action's particulars, such as which spell it was.
+#[unsafe(no_mangle)]
+pub extern "C" fn playalike_recorder_action_arg(
+    recorder: PlayalikeRecorder,
+    actor: PlayalikeEntity,
+    name: PlayalikeSymbol,
+    value: PlayalikeValue,
+) -> PlayalikeResult {
+    record(recorder, |recorder| {
+        Ok(recorder.action_arg(values::entity(actor)?, symbol(name, "name")?, value.checked()?)?)
     })
 }
 

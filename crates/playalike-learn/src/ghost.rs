@@ -9,6 +9,7 @@ use playalike_tree::{
     Blackboard, Input, Intent, Movement, NodeId, Order, Outcome, Scratch, Ticked, Tree,
 };
 
+use crate::parameters::{agree, value_of};
 use crate::{Step, Trace};
 
 /// How long a ghost in a frozen scene may walk before it is given up on.
@@ -35,6 +36,8 @@ pub struct Acted {
     pub order: Order,
     pub leaf: NodeId,
     pub moment: usize,
+    /// Whether the leaf gives a point or args that are not the player's.
+    pub has_other_parameters: bool,
 }
 
 pub struct Ghost<'a> {
@@ -82,7 +85,11 @@ impl<'a> Ghost<'a> {
 
     /// Whether the ghost did what the player did, and not before the player did it.
     pub fn matches(&self, acted: Option<Acted>) -> bool {
-        acted.is_some_and(|acted| acted.order == self.step.order() && acted.moment >= self.step.due)
+        acted.is_some_and(|acted| {
+            acted.order == self.step.order()
+                && !acted.has_other_parameters
+                && acted.moment >= self.step.due
+        })
     }
 
     /// Rewinds, and plays the step with the subtree at `root` until it acts or the grace is over.
@@ -96,11 +103,25 @@ impl<'a> Ghost<'a> {
         let grace = (self.tree.settings.grace.0 / self.trace.interval.0 + 1e-6) as usize;
         self.rewind(inferred);
         let &Step { due, action_tick, .. } = self.step;
-        self.play(
-            Timeline { held_from: due, held_tick: action_tick, last_moment: due + grace },
-            root,
-            mind,
-        )
+        let timeline =
+            Timeline { held_from: due, held_tick: action_tick, last_moment: due + grace };
+        let acted = self.play(timeline, root, mind)?;
+        Some(Acted { has_other_parameters: self.gives_other_parameters(acted), ..acted })
+    }
+
+    /// They are worked out as the player acted, since a ghost that is early aims at where things were.
+    fn gives_other_parameters(&mut self, acted: Acted) -> bool {
+        let (tree, action, near) = (self.tree, self.step.action, self.trace.near());
+        let written = tree.written_parameters(acted.leaf, acted.order.verb);
+        if written.is_empty() || acted.order != self.step.order() {
+            return false;
+        }
+        let Some((view, blackboard)) = self.hindsight(Seconds(f64::MAX)) else { return false };
+        written.iter().any(|(parameter, expression)| {
+            let ours = parameter.written(expression, &view, blackboard);
+            !tree.settings.overlooks(parameter.cue())
+                && !agree(ours, value_of(action, *parameter), near)
+        })
     }
 
     /// Like [`Self::run`], in a world that stays as it was when the step began.
@@ -188,7 +209,7 @@ impl<'a> Ghost<'a> {
             let ticked = self.tree.tick(root, &mut self.memory, input, mind, &mut self.scratch);
             mind.end_moment(self.tree.blackboard(&self.memory), &ticked);
             if let Some((order, leaf)) = ticked.intent.order.zip(ticked.ordered_by) {
-                return Some(Acted { order, leaf, moment });
+                return Some(Acted { order, leaf, moment, has_other_parameters: false });
             }
             if let Movement::Toward { point: goal, .. } = ticked.intent.movement {
                 stride += trace.speed * trace.interval.0 as f32;

@@ -22,6 +22,7 @@ mod fit;
 mod ghost;
 mod movement;
 pub mod naming;
+pub mod parameters;
 mod part;
 mod physics;
 mod pooling;

@@ -29,7 +29,8 @@ pub struct Explained {
     /// Whether the ghost acted after the player, within the grace.
     pub is_late: bool,
     pub firings: Box<[Firing]>,
-    pub lead_in: LeadIn,
+    /// The one that acted.
+    pub leaf: NodeId,
 }
 
 /// The start of a step, for as long as the tree has no target.
@@ -44,6 +45,8 @@ pub struct LeadIn {
 pub struct TraceResult {
     pub steps: Vec<Result<Explained, Unexplained>>,
     pub leftovers: Vec<Leftover>,
+    /// Of each step whose verb and target the tree explains.
+    pub(crate) lead_ins: Vec<Option<LeadIn>>,
 }
 
 /// A trace's unexplained actions that share a reason, a verb and the node where regression stopped.
@@ -74,12 +77,16 @@ pub(crate) fn replay(
 ) -> TraceResult {
     let mut ghost = Ghost::new(tree, trace);
     let mut habits = vec![0; Habits::bytes(tree)];
-    let mut result =
-        TraceResult { steps: Vec::with_capacity(trace.steps.len()), leftovers: Vec::new() };
+    let mut result = TraceResult {
+        steps: Vec::with_capacity(trace.steps.len()),
+        leftovers: Vec::new(),
+        lead_ins: Vec::with_capacity(trace.steps.len()),
+    };
     let mut situation = Situation::default();
     for (index, (step, explanation)) in trace.steps.iter().zip(&adaptation.0).enumerate() {
         ghost.begin(step);
         before_step(&mut ghost, &mut Habits(&mut habits));
+        let mut lead_in = None;
         let confirm = |cases: &[Case]| {
             let script =
                 Script { cases, target: step.action.target, interval: trace.interval, moment: 0 };
@@ -95,16 +102,17 @@ pub(crate) fn replay(
                 lead_in: LeadIn::default(),
             };
             let acted = ghost.run(NodeId::ROOT, None, &mut sampler);
-            if !ghost.matches(acted) {
+            let Some(acted) = acted.filter(|_| ghost.matches(acted)) else {
                 return Err(Unexplained { reason: Reason::NotConfirmed, node: None });
-            }
+            };
+            lead_in = Some(sampler.lead_in);
             if let Keeps::Samples(reservoir, trace) = keeps {
                 reservoir.offer(samples(sampler.asked, (trace, index), &mut ghost));
             }
             Ok(Explained {
-                is_late: acted.is_some_and(|acted| acted.moment > step.due),
+                is_late: acted.moment > step.due,
                 firings: sampler.firings[..].into(),
-                lead_in: sampler.lead_in,
+                leaf: acted.leaf,
             })
         };
         let verdict = explanation.as_deref().map_err(|&unexplained| unexplained).and_then(confirm);
@@ -117,12 +125,13 @@ pub(crate) fn replay(
             .end_step(Some(step.order()).filter(|_| step.action.outcome != Some(Ending::Failed)));
         ghost.finish(verdict.is_ok());
         result.steps.push(verdict);
+        result.lead_ins.push(lead_in);
     }
     result
 }
 
 impl TraceResult {
-    fn leave_over(&mut self, why: Unexplained, ghost: &mut Ghost<'_>) {
+    pub(crate) fn leave_over(&mut self, why: Unexplained, ghost: &mut Ghost<'_>) {
         let verb = ghost.step.action.verb;
         match self.leftovers.iter_mut().find(|known| (known.why, known.verb) == (why, verb)) {
             Some(known) => known.count += 1,

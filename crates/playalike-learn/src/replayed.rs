@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 
 use playalike_scene::Problem;
 use playalike_tree::modifiers::Modifier;
+use playalike_tree::parameters::ParameterPolicy;
 use playalike_tree::{Preset, Tree};
 use rayon::prelude::*;
 
 use crate::adapt::Adapter;
 use crate::fit::Timing;
+use crate::parameters::{self, Finding};
 use crate::replay::{Keeps, replay};
 use crate::reservoir::{MOST_SAMPLE_BYTES, Reservoir};
 use crate::{Adaptation, Options, Progress, SiteSamples, Trace, TraceResult, Traces};
@@ -22,6 +24,8 @@ pub struct Replayed<'a> {
     pub traces: &'a Traces<'a>,
     pub results: Vec<TraceResult>,
     pub by_site: Vec<SiteSamples>,
+    /// What became of the actions' points and args.
+    pub parameters: Vec<Finding>,
     pub(crate) timings: Vec<Timing>,
 }
 
@@ -55,8 +59,32 @@ impl<'a> Replayed<'a> {
             progress();
             (result, timing)
         })?;
-        let (results, timings) = replayed.into_iter().unzip();
-        Ok(Self { by_site: reservoir.finish(), tree, preset, traces, results, timings })
+        let (mut results, timings): (Vec<_>, _) = replayed.into_iter().unzip();
+        let parameters = parameters::learn(&tree, preset, traces, &results)?;
+        let by_site = reservoir.finish();
+        let replayed =
+            Self { by_site, tree, preset, traces, results: Vec::new(), parameters, timings };
+        replayed.check_parameters(&mut results)?;
+        Ok(Self { results, ..replayed })
+    }
+
+    pub(crate) fn parameter_policies(&self) -> Vec<ParameterPolicy> {
+        self.parameters.iter().filter_map(Finding::policy).cloned().collect()
+    }
+
+    /// Counts as unexplained, in a result for each trace, the actions whose point or args the model cannot give.
+    pub fn check_parameters(&self, results: &mut [TraceResult]) -> Result<(), Problem> {
+        let (policies, players) = (self.parameter_policies(), self.traces.players());
+        if policies.is_empty() {
+            return Ok(());
+        }
+        let checked = self.traces.map(|index, trace| {
+            let mut result = results[index].clone();
+            result.check_parameters(&self.tree, &policies, &players, trace);
+            result
+        })?;
+        results.iter_mut().zip(checked).for_each(|(result, checked)| *result = checked);
+        Ok(())
     }
 
     /// In parallel. `work` is given each site's index, by which its results are ordered.

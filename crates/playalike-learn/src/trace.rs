@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use playalike_scene::recording::{Action, Ending, Player, Recording};
-use playalike_scene::{Level, Problem, Seconds};
+use playalike_scene::{Level, Problem, Seconds, Terrain};
 use playalike_tree::{Order, Settings};
 use rayon::prelude::*;
 use rustc_hash::FxHasher;
 
+use crate::parameters::{parameters_of, value_of};
 use crate::physics::physics;
 use crate::statistics::quantile;
 
@@ -18,6 +19,8 @@ const LONGEST_STEP: Seconds = Seconds(300.0);
 const LONGEST_BLIND_GAP: Seconds = Seconds(0.5);
 const LONGEST_USUAL_GAP: Seconds = Seconds(4.0);
 const SHORTEST_INTERVAL: f64 = 0.005;
+/// As a walk, since a game's unit of length is unknown.
+const NEAR_IN_SECONDS: f32 = 0.25;
 
 /// From the tick after the end of one action of the player, up to the next action.
 #[derive(Clone, Copy, Debug)]
@@ -107,10 +110,18 @@ impl<'a> Trace<'a> {
         traces
     }
 
+    /// How far apart two points may be and count as the same.
+    pub(crate) fn near(&self) -> f32 {
+        if let Terrain::Grid(_) = self.level.terrain { 0.5 } else { self.speed * NEAR_IN_SECONDS }
+    }
+
     pub(crate) fn fingerprint(&self) -> u64 {
         let mut hasher = FxHasher::default();
         for step in &self.steps {
             (step.action_tick, step.action.verb.as_str(), step.action.target).hash(&mut hasher);
+            for parameter in parameters_of(step.action) {
+                value_of(step.action, parameter).to_string().hash(&mut hasher);
+            }
         }
         hasher.finish()
     }

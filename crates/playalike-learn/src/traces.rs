@@ -1,12 +1,15 @@
 //! All the traces of a library, of which only one batch is in memory at a time.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use playalike_scene::recording::{Library, Playback};
-use playalike_scene::{EntityId, Point, Problem, Seconds};
+use playalike_scene::{EntityId, Point, Problem, Seconds, Symbol};
 use playalike_tree::Settings;
 use playalike_tree::movement::Ground;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::parameters::parameters_of;
 use crate::{Part, Trace};
 
 /// What is kept of a trace between the passes over its recording.
@@ -19,6 +22,8 @@ pub struct Outline {
     pub(crate) ground: Ground,
     /// Where the player is on the first tick, if in the scene.
     pub(crate) start: Option<Point>,
+    /// How often the player used each verb, and whether ever with a point or args.
+    pub(crate) verbs: BTreeMap<Symbol, (usize, bool)>,
     fingerprint: u64,
 }
 
@@ -56,6 +61,11 @@ impl<'a> Traces<'a> {
 
     pub fn parts(&self) -> impl ExactSizeIterator<Item = &Part> + Clone {
         self.outlines.iter().map(|outline| &outline.part)
+    }
+
+    /// The players' names, in order.
+    pub(crate) fn players(&self) -> Vec<String> {
+        Vec::from_iter(BTreeSet::from_iter(self.parts().map(|part| part.player.name.clone())))
     }
 
     pub fn only(&self, is_wanted: impl Fn(&Part) -> bool) -> Self {
@@ -105,6 +115,12 @@ impl<'a> Traces<'a> {
 impl Outline {
     fn new(place: usize, trace: &Trace<'_>) -> Self {
         let mut playback = Playback::new(&trace.recording.ticks);
+        let mut verbs = BTreeMap::new();
+        for step in &trace.steps {
+            let (count, has_parameters) = verbs.entry(step.action.verb).or_insert((0, false));
+            *count += 1;
+            *has_parameters |= parameters_of(step.action).next().is_some();
+        }
         Self {
             part: Part::new(place, trace.recording, trace.player),
             actions: trace.steps.len(),
@@ -112,6 +128,7 @@ impl Outline {
             speed: trace.speed,
             ground: Ground::of(&trace.level.terrain),
             start: playback.settle(0).get(trace.player.entity).map(|entity| entity.pose.position),
+            verbs,
             fingerprint: trace.fingerprint(),
         }
     }

@@ -135,10 +135,11 @@ impl<'de> Deserialize<'de> for Value {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Attributes(Vec<(Symbol, Value)>);
 
-/// Look-up is linear, so a file may not name more than this many in one object.
-const MAX_ATTRIBUTES: usize = 256;
-
 impl Attributes {
+    /// Look-up is linear, so a file may not name more than this many in one object.
+    #[doc(hidden)]
+    pub const MOST: usize = 256;
+
     /// The value with this name, or nothing.
     #[inline]
     pub fn get(&self, name: Symbol) -> Value {
@@ -199,8 +200,8 @@ impl<'de> Deserialize<'de> for Attributes {
                 let mut attributes = Attributes(Vec::with_capacity(1));
                 while let Some((name, value)) = map.next_entry()? {
                     attributes.set(name, value);
-                    if attributes.0.len() > MAX_ATTRIBUTES {
-                        return Err(de::Error::custom(format!("over {MAX_ATTRIBUTES} names")));
+                    if attributes.0.len() > Attributes::MOST {
+                        return Err(de::Error::custom(format!("over {} names", Attributes::MOST)));
                     }
                 }
                 Ok(attributes)

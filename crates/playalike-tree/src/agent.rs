@@ -21,6 +21,7 @@ struct Workspace {
     scratch: Scratch,
     situation: Situation,
     probabilities: Vec<f64>,
+    parameters: crate::parameters::Workspace,
     movement: movement::Workspace,
 }
 
@@ -39,7 +40,7 @@ impl Drop for Loan {
 
 impl Model {
     fn has_learned(&self) -> bool {
-        self.tree.sites().len() > 0 || self.gait.is_some()
+        self.tree.sites().len() > 0 || self.gait.is_some() || !self.parameters.is_empty()
     }
 
     fn tail(&self, agent: &[u8]) -> usize {
@@ -102,7 +103,7 @@ impl Model {
         input: Input<'_>,
         workspace: &mut Workspace,
     ) -> Intent {
-        let Workspace { scratch, situation, probabilities, movement } = workspace;
+        let Workspace { scratch, situation, probabilities, parameters, movement } = workspace;
         let persona = self.persona(agent);
         let (front, rest) = agent.split_at_mut(self.tail(agent));
         let (memory, habits) = front.split_at_mut(self.tree.memory_bytes());
@@ -157,9 +158,11 @@ impl Model {
             is_stuck,
         };
         let ticked = self.tree.tick(NodeId::ROOT, memory, input, &mut mind, scratch);
-        let intent = mind.walker.map_or(ticked.intent, |walker| {
+        let mut intent = mind.walker.map_or(ticked.intent, |walker| {
             walker.finish(&ticked, walkers_memory, &mut mind.random)
         });
+        let taken = (&ticked, &input.view, mind.player);
+        self.complete_order(taken, &mut intent, memory, &mut mind.random, parameters);
         if under_way.is_some() && !intent.keeps_acting {
             mind.habits.end_step(under_way);
         }

@@ -1,5 +1,7 @@
 use playalike_scene::{Degrees, EntityId, Point, Symbol};
 
+use crate::Args;
+
 /// What a node answers when it is ticked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -35,6 +37,10 @@ pub struct Intent {
     pub movement: Movement,
     /// An action to start now. It replaces any that is under way.
     pub order: Option<Order>,
+    /// The spot at which the order is aimed, if it has one.
+    pub point: Option<Point>,
+    /// The order's other particulars, such as which spell.
+    pub args: Args,
     /// Whether to go on with the action that is under way. Otherwise it is broken off.
     pub keeps_acting: bool,
     /// Whether the action key is pressed with nothing ordered, as people do. A game may show that,

@@ -5,6 +5,7 @@ use playalike_scene::expr::{Expr, Statement, VarId};
 
 use crate::Status;
 use crate::custom::CustomNode;
+use crate::parameters::Parameter;
 
 #[derive(Clone, Debug)]
 pub enum Kind {
@@ -52,6 +53,7 @@ pub enum Kind {
     Act {
         verb: Symbol,
         target: Option<VarId>,
+        parameters: Box<[(Parameter, Expr)]>,
     },
     SetControlVar {
         value: Box<Expr>,

@@ -16,6 +16,7 @@ mod model;
 pub mod modifiers;
 pub mod movement;
 pub mod palette;
+pub mod parameters;
 mod persona;
 mod self_check;
 mod source;
@@ -35,6 +36,7 @@ pub use model::{
     Entry, MODEL_FILE, MODEL_VERSION, Method, Model, ModelFile, Numbers, Preset, TREE_FILE,
     TrainedOn, WEIGHTS_FILE, read_weights,
 };
+pub use parameters::Args;
 pub use persona::{Manner, Persona};
 pub use self_check::SelfCheck;
 pub use source::xml;

@@ -12,6 +12,7 @@ use crate::choice::{Family, Policy};
 use crate::dials::Tuning;
 use crate::modifiers::{Declared, Form, Modifier, Site, SiteId};
 use crate::movement::{Gait, GaitNumbers};
+use crate::parameters::ParameterPolicy;
 use crate::{DIALS_FILE, Dials, NodeId, Persona, Tree};
 
 pub const TREE_FILE: &str = "tree.xml";
@@ -47,6 +48,9 @@ pub struct Numbers {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub personas: Vec<Persona>,
     pub modifiers: Vec<Entry>,
+    /// In the order in which they are drawn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<ParameterPolicy>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -153,6 +157,9 @@ pub struct Model {
     /// By site.
     pub(crate) entries: Vec<Entry>,
     pub gait: Option<Gait>,
+    pub parameters: Vec<ParameterPolicy>,
+    /// Where an agent's memory has a byte for each of those.
+    pub(crate) last_choices: usize,
     pub players: Vec<String>,
     pub personas: Vec<Persona>,
     pub tuning: Tuning,
@@ -177,7 +184,9 @@ impl Model {
     }
 
     /// Arms each modifier that has numbers, and warns of those that have none.
-    pub fn new(tree: &Tree, numbers: Option<Numbers>) -> Self {
+    pub fn new(tree: &Tree, mut numbers: Option<Numbers>) -> Self {
+        let parameters =
+            numbers.as_mut().map(|it| std::mem::take(&mut it.parameters)).unwrap_or_default();
         let file = &tree.document.file;
         let (preset, trained_on, stuck_after, entries, players, personas) = match numbers {
             Some(Numbers {
@@ -220,7 +229,9 @@ impl Model {
             sites.push(site);
             used.push(entry);
         }
-        let tree = tree.armed(sites);
+        let mut tree = tree.armed(sites);
+        let last_choices = tree.fresh.len();
+        tree.fresh.resize(last_choices + parameters.len(), 0);
         let is_armed =
             |declared: &&Declared| tree.site_at(declared.node, declared.modifier).is_some();
         let armed: FxHashSet<&str> =
@@ -239,6 +250,8 @@ impl Model {
             tree,
             entries: used,
             gait,
+            parameters,
+            last_choices,
             players,
             personas,
             tuning,

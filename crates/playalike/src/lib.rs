@@ -65,6 +65,6 @@ pub use playalike_scene::{
     Terrain, Value, Walls, WallsError,
 };
 pub use playalike_tree::{
-    Dial, Dials, Intent, Leaf, LeafType, Movement, Order, Outcome, SelfCheck, Status, Turn,
+    Args, Dial, Dials, Intent, Leaf, LeafType, Movement, Order, Outcome, SelfCheck, Status, Turn,
 };
 pub use recorder::Recorder;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use playalike_scene::recording::{
     Action, Controls, Event, Header, Player, Roster, Source, Tick, VERSION, Writer,
 };
-use playalike_scene::{Attributes, EntityId, Level, Problem, Scene, Seconds, Symbol, Value};
+use playalike_scene::{Attributes, EntityId, Level, Point, Problem, Scene, Seconds, Symbol, Value};
 
 use crate::Error;
 
@@ -150,6 +150,41 @@ impl Recorder {
         let end = (lasts.0 > 0.0).then(|| tick.time + lasts);
         push(&mut tick.actions, Action { end, ..Action::new(actor, verb, target) });
         Ok(())
+    }
+
+    /// Gives the spot at which the actor's last action of the latest tick was aimed.
+    pub fn action_point(&mut self, actor: EntityId, point: Point) -> Result<(), Error> {
+        self.last_action(actor, Value::Point(point))?.point = Some(point);
+        Ok(())
+    }
+
+    /// Gives one more of that action's particulars, such as which spell it was.
+    pub fn action_arg(&mut self, actor: EntityId, name: Symbol, value: Value) -> Result<(), Error> {
+        let args = &mut self.last_action(actor, value)?.args;
+        if args.iter().filter(|&(known, _)| known != name).count() == Attributes::MOST {
+            return Err(
+                self.refuse(format!("an action is over the limit of {} args", Attributes::MOST))
+            );
+        }
+        args.set(name, value);
+        Ok(())
+    }
+
+    fn last_action(&mut self, actor: EntityId, value: Value) -> Result<&mut Action, Error> {
+        let is_finite =
+            value.point().is_none_or(Point::is_finite) && value.number().is_none_or(f64::is_finite);
+        let mut actions = self.open.iter_mut().flat_map(|tick| &mut tick.actions);
+        match actions.rfind(|action| action.actor == actor) {
+            Some(action) if is_finite => Ok(action),
+            Some(action) => Err(Error::new(
+                &self.file,
+                format!("`{}` is given {value}, which is not finite", action.verb),
+            )),
+            None => Err(Error::new(
+                &self.file,
+                format!("entity {actor} has no action in the latest tick"),
+            )),
+        }
     }
 
     /// Records how a key or an axis stands. It may be told on every tick. With controls, a tree

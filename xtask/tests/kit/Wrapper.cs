@@ -52,7 +52,10 @@ static class Wrapper
                 Agent.TickAll(world, 0.1, crowd, outcomes, intents);
                 recorder.Tick(game.Frame * 0.1, world);
                 recorder.Control(0, "walks", intent.Movement == Movement.Toward);
-                if (intent.HasOrder) recorder.Action(0, intent.Verb, intent.Target, 0.4);
+                if (!intent.HasOrder) continue;
+                recorder.Action(0, intent.Verb, intent.Target, 0.4);
+                recorder.ActionPoint(0, agent.IntentPoint ?? intent.Point);
+                recorder.ActionArg(0, "rank", agent.IntentArg("rank").Number);
             }
             long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
             Expect(allocated == 0, $"no allocation, and there were {allocated} bytes");
@@ -81,6 +84,16 @@ static class Wrapper
         Throws<PlayalikeException>(() => agent.Tick(world, 0.1, Outcome.Done), "agent is null");
     }
 
+    static void AnOrderHasItsPointAndArgs(World world)
+    {
+        byte[] tree = Encoding.UTF8.GetBytes(
+            "<root BTCPP_format='4'><BehaviorTree ID='Main'><Act verb='cast' point='point(3, 4)' args='rank = 2'/></BehaviorTree></root>");
+        Agent agent = Model.Load(new Dictionary<string, byte[]> { ["tree.xml"] = tree }).NewAgent(0, 1);
+        Expect(agent.IntentPoint == null, "no point before the first tick");
+        agent.Tick(world, 0.1, Outcome.Done);
+        Expect(agent.IntentPoint?.Y == 4 && agent.IntentArg("rank").Number == 2, "the Act's point and args");
+    }
+
     static void FaultsBecomeExceptions(World world)
     {
         Action<Model> tick = model => model.NewAgent(0, 1).Tick(world, 0.1, Outcome.Done);
@@ -100,6 +113,7 @@ static class Wrapper
         {
             AFrameAllocatesNothing(world);
             ALeafOutlivesItsModelAndItsStateIsSaved(world);
+            AnOrderHasItsPointAndArgs(world);
             FaultsBecomeExceptions(world);
         }
     }

@@ -154,6 +154,19 @@ static void leaves(PlayalikeWorld world) {
   FAILS(load("<Own/>", &leaf, 0, &model), PLAYALIKE_BAD_ARGUMENT, "has no `tick`");
 }
 
+static void particulars(PlayalikeWorld world) {
+    PlayalikeIntent intent;
+    PlayalikeValue point, rank;
+    PlayalikeAgent agent = agent_of("<Act verb='cast' point='nearest(coin)' args='rank = 2'/>", NULL, 0);
+    OK(tick(world, agent, &intent));
+    OK(playalike_intent_point(agent, &point));
+    OK(playalike_intent_arg(agent, playalike_symbol("rank"), &rank));
+    EXPECT(point.type == PLAYALIKE_POINT && point.point.x == 5 && rank.number == 2);
+    OK(playalike_intent_arg(agent, playalike_symbol("spell"), &rank));
+    EXPECT(rank.type == PLAYALIKE_NOTHING);
+    OK(playalike_free(agent));
+}
+
 static void recording(PlayalikeWorld world) {
   PlayalikeRecorder recorder, second;
   OK(playalike_recorder_new("interface.jsonl", "coins", world, 4, &recorder));
@@ -161,7 +174,11 @@ static void recording(PlayalikeWorld world) {
   OK(playalike_recorder_player(recorder, 0, "synthetic", NULL, PLAYALIKE_SCRIPT));
   OK(playalike_recorder_tick(recorder, 0, world));
   FAILS(playalike_recorder_tick(recorder, 0, world), PLAYALIKE_REFUSED, "must rise");
-  OK(playalike_recorder_control(recorder, 0, playalike_symbol("forward"), playalike_flag(1)));
+  FAILS(playalike_recorder_action_point(recorder, 0, (PlayalikePoint){3, 4, 0}), PLAYALIKE_REFUSED, "has no action");
+    OK(playalike_recorder_action(recorder, 0, playalike_symbol("cast"), PLAYALIKE_NO_ENTITY, 0));
+    OK(playalike_recorder_action_point(recorder, 0, (PlayalikePoint){3, 4, 0}));
+    OK(playalike_recorder_action_arg(recorder, 0, playalike_symbol("rank"), playalike_number(2)));
+    OK(playalike_recorder_control(recorder, 0, playalike_symbol("forward"), playalike_flag(1)));
   OK(playalike_recorder_event(recorder, playalike_symbol("start"), PLAYALIKE_NO_ENTITY));
   OK(playalike_recorder_finish(recorder));
   FAILS(playalike_recorder_tick(recorder, 1, world), PLAYALIKE_REFUSED, "finished");
@@ -176,6 +193,7 @@ int main(void) {
   handles(world);
   arguments(world);
   leaves(world);
+    particulars(world);
   recording(world);
   OK(playalike_free(world));
   return failures;

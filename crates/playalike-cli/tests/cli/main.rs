@@ -6,6 +6,7 @@ mod faults;
 mod folder;
 mod judge;
 mod own_game;
+mod parameters;
 mod quake;
 #[cfg(target_os = "linux")]
 mod quake_live;

@@ -47,6 +47,23 @@ namespace Playalike
             world.Check(result);
         }
 
+        /// <summary>The spot at which the order of its latest intent is aimed, if it has one.</summary>
+        public Point? IntentPoint
+        {
+            get
+            {
+                Check(Native.playalike_intent_point(Handle, out Value value));
+                return value.Kind == ValueKind.Point ? value.Point : (Point?)null;
+            }
+        }
+
+        /// <summary>One of that order's args, such as which spell to cast, or nothing.</summary>
+        public Value IntentArg(Symbol name)
+        {
+            Check(Native.playalike_intent_arg(Handle, name.Id, out Value value));
+            return value;
+        }
+
         /// <summary>Its whole state, for a saved game. Save the outcome that it is to hear next as well.</summary>
         public byte[] Save()
         {

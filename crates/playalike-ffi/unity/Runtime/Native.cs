@@ -71,6 +71,10 @@ namespace Playalike
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_tick(ulong world, double elapsed, ref ulong agents, ref Outcome outcomes, ref Intent intents, IntPtr count);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_intent_point(ulong agent, out Value value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_intent_arg(ulong agent, uint name, out Value value);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_agent_save(ulong agent, [Out] byte[] bytes, IntPtr capacity, out IntPtr size);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_agent_restore(ulong model, byte[] bytes, IntPtr size, out ulong agent);
@@ -94,6 +98,10 @@ namespace Playalike
         public static extern Result playalike_recorder_tick(ulong recorder, double seconds, ulong world);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_recorder_action(ulong recorder, uint actor, uint verb, uint target, double lasts);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_recorder_action_point(ulong recorder, uint actor, Point point);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_recorder_action_arg(ulong recorder, uint actor, uint name, Value value);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_recorder_control(ulong recorder, uint actor, uint name, Value value);
         [DllImport(Library, CallingConvention = C)]

@@ -30,6 +30,12 @@ namespace Playalike
         public void Action(uint actor, Symbol verb, uint target = World.NoEntity, double lasts = 0) =>
             Check(Native.playalike_recorder_action(Handle, actor, verb.Id, target, lasts));
 
+        /// <summary>The spot at which the actor's last action of the latest tick was aimed.</summary>
+        public void ActionPoint(uint actor, Point point) => Check(Native.playalike_recorder_action_point(Handle, actor, point));
+
+        /// <summary>One more of that action's particulars, such as which spell it was.</summary>
+        public void ActionArg(uint actor, Symbol name, Value value) => Check(Native.playalike_recorder_action_arg(Handle, actor, name.Id, value));
+
         /// <summary>How a key or an axis stands. With controls, a tree also learns how players move.</summary>
         public void Control(uint actor, Symbol name, Value value) => Check(Native.playalike_recorder_control(Handle, actor, name.Id, value));
 

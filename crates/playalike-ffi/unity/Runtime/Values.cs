@@ -87,7 +87,7 @@ namespace Playalike
         /// <summary>One of the game's own routines that a context wants run, if its Id is not zero.</summary>
         public readonly Symbol Routine;
 
-        /// <summary>Whether Verb is to be started now, in place of any other action.</summary>
+        /// <summary>Whether Verb is to be started now, in place of any other action. The agent's IntentPoint and IntentArg give its particulars.</summary>
         public bool HasOrder => Verb.Id != 0;
 
         /// <summary>Whether to go on with the action that is under way. Otherwise it is broken off.</summary>

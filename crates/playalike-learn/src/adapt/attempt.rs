@@ -52,7 +52,7 @@ impl Attempt {
         let step = ghost.step;
         let attempt = Self::run(ghost, Level::WHOLE_TREE, cases, route, Some(step));
         match attempt.acted {
-            Some(Acted { order, leaf, moment })
+            Some(Acted { order, leaf, moment, has_other_parameters: false })
                 if order == step.order()
                     && moment < step.due
                     && !attempt.has_delay()

@@ -16,6 +16,8 @@ pub enum Reason {
     NoAction,
     SearchLimit,
     NotConfirmed,
+    OtherParameters,
+    ParametersNotLearned,
 }
 
 impl Reason {
@@ -56,6 +58,14 @@ impl Reason {
             Self::NoAction => (
                 "the branch that could do this does nothing, and no allowed modifier gets it going",
                 look,
+            ),
+            Self::OtherParameters => (
+                "the tree does the same, but with another point or other args than the player's",
+                "correct them in the Act, or leave them out of it so that they are learned",
+            ),
+            Self::ParametersNotLearned => (
+                "the tree does the same, but the model cannot give the player's point or args",
+                "give them in the Act, or name in an Overlook those that players do not choose",
             ),
             Self::SearchLimit => {
                 ("the search for modifiers reached its limit", "simplify this branch")

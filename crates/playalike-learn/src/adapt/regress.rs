@@ -9,7 +9,7 @@ use super::attempt::Attempt;
 use super::modify::Modify;
 use super::route::Route;
 use super::{Reason, Unexplained, segments};
-use crate::ghost::Ghost;
+use crate::ghost::{Acted, Ghost};
 use crate::script::{Case, Intervention};
 
 /// The most modifiers, besides Delay, in the explanation of one action.
@@ -103,7 +103,12 @@ impl<'g, 'a> Search<'g, 'a> {
         } else {
             Attempt::of_subtree(self.ghost, subtree, cases, Some(route))
         };
-        let is_right = attempt.acted.is_some_and(|acted| acted.order == self.ghost.step.order());
+        // A leaf's parameters may be set further up the tree.
+        let may_do =
+            |acted: Acted| !acted.has_other_parameters || !is_root && acted.leaf == route.leaf;
+        let is_right = attempt
+            .acted
+            .is_some_and(|acted| acted.order == self.ghost.step.order() && may_do(acted));
         if is_right && !is_root {
             return self.regress(route, level + 1, cases);
         }
@@ -220,7 +225,9 @@ impl<'g, 'a> Search<'g, 'a> {
 
     fn note_failure(&mut self, route: &Route, node: NodeId, attempt: &Attempt) {
         let depth = self.ghost.tree.lineage(node).count();
-        if self.furthest.is_some_and(|(known, _)| known <= depth) {
+        // Coming that close says more than an earlier failure at the same level.
+        let is_close = attempt.acted.is_some_and(|acted| acted.has_other_parameters);
+        if self.furthest.is_some_and(|(known, _)| known < depth || known == depth && !is_close) {
             return;
         }
         let was_on_offer = !attempt.missed_preferences.is_empty()
@@ -235,6 +242,7 @@ impl<'g, 'a> Search<'g, 'a> {
             .any(|&node| self.ghost.tree.site_at(node, Modifier::SetPreference).is_some());
         let stopper = route.stopper(self.ghost.tree, attempt);
         let reason = match attempt.acted {
+            _ if is_close => Reason::OtherParameters,
             Some(acted) if acted.order == self.ghost.step.order() => Reason::TooEarly,
             _ if !was_on_offer
                 && may_prefer

@@ -56,9 +56,7 @@ impl Replayed<'_> {
         let named: Vec<(Site, String)> = self.tree.sites().map(&mut name).collect();
         // The paper's agents are all alike.
         let traces = if self.preset == Preset::Default { self.traces.outlines() } else { &[] };
-        let players = Vec::from_iter(
-            traces.iter().map(|trace| trace.part.player.name.clone()).collect::<BTreeSet<_>>(),
-        );
+        let players = if traces.is_empty() { Vec::new() } else { self.traces.players() };
         let entry = |(site, id): &(Site, String), SiteSamples { kept, all }: &SiteSamples| {
             let policy = self.policy(site.form, &Vec::from_iter(kept));
             let leanings =
@@ -86,6 +84,7 @@ impl Replayed<'_> {
             personas: personas::personas(traces, &self.timings, &players),
             players,
             modifiers,
+            parameters: self.parameter_policies(),
         };
         Learned { tree_xml, numbers, weights: None }
     }

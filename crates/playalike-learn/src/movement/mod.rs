@@ -64,11 +64,10 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// In a step that the tree explains: whether it still has no target, and then whether it makes room.
     fn lead_in(&self, beat: &Beat) -> Option<Option<bool>> {
-        let (step, explained) =
-            (self.trace.steps.get(beat.step)?, self.result.steps[beat.step].as_ref().ok()?);
+        let (step, lead_in) = (self.trace.steps.get(beat.step)?, self.result.lead_ins[beat.step]?);
         let moment = ((beat.time - step.start).0 / self.trace.interval.0).round();
-        let is_leading_in = moment < explained.lead_in.moments.into() && !beat.acts;
-        (moment >= 0.0).then_some(is_leading_in.then_some(explained.lead_in.makes_room))
+        let is_leading_in = moment < lead_in.moments.into() && !beat.acts;
+        (moment >= 0.0).then_some(is_leading_in.then_some(lead_in.makes_room))
     }
 
     fn has_target(&self, beat: &Beat) -> bool {

@@ -1,6 +1,7 @@
 mod choices;
 mod ghost;
 mod modifiers;
+mod parameters;
 mod properties;
 mod random;
 mod rewriting;

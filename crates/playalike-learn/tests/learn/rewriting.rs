@@ -41,6 +41,8 @@ const ADAPTED_FILE: &str = r#"<root BTCPP_format="4" main_tree_to_execute="Main"
         <Action ID="Act">
             <input_port name="verb">The verb, as recordings name it</input_port>
             <input_port name="target">An entity</input_port>
+            <input_port name="point">An expression for the spot; empty to learn it</input_port>
+            <input_port name="args">Pairs of name = expression, separated by semicolons; the rest are learned</input_port>
         </Action>
         <Action ID="SetControlVar">
             <input_port name="value">An expression</input_port>

@@ -118,6 +118,11 @@ impl<'a> Scope<'a> {
             Term::Unary(Unary::Not | Unary::Exists, _)
             | Term::Aggregate { how: Aggregate::Any, .. } => Value::Flag(self.truth(term)),
             Term::Binary(operator, _) if operator.gives_flag() => Value::Flag(self.truth(term)),
+            Term::Binary(Binary::Point, sides) => {
+                let point =
+                    Point::new(self.amount(&sides[0]) as f32, self.amount(&sides[1]) as f32);
+                if point.is_finite() { Value::Point(point) } else { Value::Nothing }
+            }
             Term::Binary(operator @ (Binary::Add | Binary::Join), sides) => {
                 let (left, right) = (self.value(&sides[0]), self.value(&sides[1]));
                 match left.number().zip(right.number()) {
@@ -323,7 +328,7 @@ fn arithmetic(operator: Binary, left: f64, right: f64) -> f64 {
     match operator {
         Binary::Add => left + right,
         Binary::Subtract => left - right,
-        Binary::Join => f64::NAN,
+        Binary::Join | Binary::Point => f64::NAN,
         Binary::Multiply => left * right,
         Binary::Divide => left / right,
         Binary::BitOr => bits(left, right, |left, right| left | right),

@@ -119,3 +119,11 @@ pub struct Statement {
 pub fn compile_script(text: &str, names: &mut dyn Names) -> Result<Vec<Statement>, SyntaxError> {
     Parser::new(text, names)?.script()
 }
+
+/// Compiles pairs of `name = expression` that are separated by `;`.
+pub fn compile_named(
+    text: &str,
+    names: &mut dyn Names,
+) -> Result<Vec<(Symbol, Expr)>, SyntaxError> {
+    Parser::new(text, names)?.named_values()
+}

@@ -39,12 +39,13 @@ enum Function {
     Over(Aggregate),
 }
 
-const FUNCTIONS: [(&str, Function); 18] = [
+const FUNCTIONS: [(&str, Function); 19] = [
     ("abs", Function::One(Unary::Abs)),
     ("asinh", Function::One(Unary::Asinh)),
     ("exists", Function::One(Unary::Exists)),
     ("min", Function::Two(Binary::Min)),
     ("max", Function::Two(Binary::Max)),
+    ("point", Function::Two(Binary::Point)),
     ("distance", Function::Two(Binary::Distance)),
     ("path", Function::Two(Binary::Path)),
     ("reachable", Function::Two(Binary::Reachable)),
@@ -96,6 +97,27 @@ impl<'a> Parser<'a> {
             }
         }
         if self.peek() == Token::End { Ok(statements) } else { Err(self.unexpected("`;`")) }
+    }
+
+    pub fn named_values(&mut self) -> Parsed<Vec<(Symbol, Expr)>> {
+        let mut values = Vec::new();
+        while self.peek() != Token::End {
+            let (Token::Name(name) | Token::Word(name)) = self.peek() else {
+                return Err(self
+                    .unexpected("a name")
+                    .hint("write name = value, as in spell = 'ice'"));
+            };
+            self.next += 1;
+            if !self.eat(":=") {
+                self.expect("=")?;
+            }
+            let root = self.expression()?;
+            values.push((name.into(), Expr { root, uses_it: self.uses_it }));
+            if self.peek() != Token::End {
+                self.expect(";")?;
+            }
+        }
+        Ok(values)
     }
 
     fn statement(&mut self) -> Parsed<Statement> {

@@ -108,6 +108,7 @@ pub enum Binary {
     Divide,
     Min,
     Max,
+    Point,
     Distance,
     Path,
     Reachable,

@@ -11,9 +11,11 @@ use crate::{Attributes, Problem, Symbol, Value, nearest_name};
 pub enum NameRole {
     Kind,
     Attribute,
-    /// The value of an attribute or a control, a kind, or a map.
+    /// The value of an attribute, an arg or a control, a kind, or a map.
     Word,
     Verb,
+    /// Of an action.
+    Arg,
     Control,
     /// `facing`, which a recording need not give.
     Pose,
@@ -29,6 +31,7 @@ impl NameRole {
             Self::Attribute => "attribute",
             Self::Word => "word",
             Self::Verb => "verb",
+            Self::Arg => "arg",
             Self::Control => "control",
             Self::Pose => "key",
         }
@@ -45,7 +48,10 @@ impl Vocabulary {
         for recording in recordings {
             names.add(NameRole::Word, recording.header.map);
             for tick in &recording.ticks {
-                tick.actions.iter().for_each(|action| names.add(NameRole::Verb, action.verb));
+                for action in &tick.actions {
+                    names.add(NameRole::Verb, action.verb);
+                    names.add_all(NameRole::Arg, &action.args);
+                }
                 tick.controls
                     .iter()
                     .for_each(|controls| names.add_all(NameRole::Control, &controls.values));

@@ -31,9 +31,13 @@ pub enum Family {
     /// Which entity of which map that is.
     Place,
     Habit,
+    /// An arg of the action, for those that are drawn after it.
+    Arg,
+    /// The point of the action, which is only ever overlooked.
+    Point,
 }
 
-const FAMILIES: [(Family, &str); 8] = [
+const FAMILIES: [(Family, &str); 10] = [
     (Family::Occasion, "occasion"),
     (Family::Map, "map"),
     (Family::Own, "self"),
@@ -42,6 +46,8 @@ const FAMILIES: [(Family, &str); 8] = [
     (Family::Target, "target"),
     (Family::Place, "place"),
     (Family::Habit, "habit"),
+    (Family::Arg, "args"),
+    (Family::Point, "point"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

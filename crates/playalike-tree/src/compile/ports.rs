@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use playalike_scene::expr::{Access, Expr, Names, Statement, SyntaxError, VarId, compile_script};
+use playalike_scene::expr::{
+    Access, Expr, Names, Statement, SyntaxError, VarId, compile_named, compile_script,
+};
 use playalike_scene::recording::NameRole;
 use playalike_scene::{Problem, Symbol, nearest_name};
 
@@ -263,6 +265,15 @@ impl<'c, 'a> Ports<'c, 'a> {
         let script = script.unwrap_or_default();
         script.iter().try_for_each(|statement| self.refuse_it(port, &statement.value));
         script
+    }
+
+    pub fn named_values(&mut self, port: &str) -> Vec<(Symbol, Expr)> {
+        let Some(text) = self.written(port) else { return Vec::new() };
+        let values = compile_named(&text, self)
+            .map_or_else(|error| self.syntax_error(port, &text, error), Some);
+        let values = values.unwrap_or_default();
+        values.iter().try_for_each(|(_, value)| self.refuse_it(port, value));
+        values
     }
 
     fn refuse_it(&mut self, port: &str, expression: &Expr) -> Option<()> {

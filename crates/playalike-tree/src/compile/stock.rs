@@ -1,13 +1,14 @@
 //! What Playalike's own node types compile to.
 
 use playalike_scene::Symbol;
-use playalike_scene::expr::{Names, VarId};
+use playalike_scene::expr::{Expr, Names, VarId};
 use playalike_scene::recording::NameRole;
 
 use super::blackboards::DEFAULT_CAPACITY;
 use super::ports::{Ports, Role};
-use crate::Kind;
 use crate::Status::{Failure, Success};
+use crate::parameters::Parameter;
+use crate::{Args, Kind};
 
 const MAX_CAPACITY: f64 = 1024.0;
 const MAX_RANGE: f64 = 1e9;
@@ -27,7 +28,7 @@ impl Ports<'_, '_> {
             "Act" => {
                 let verb = Symbol::new(&self.text("verb")?);
                 self.mention(NameRole::Verb, verb);
-                Kind::Act { verb, target: self.target() }
+                Kind::Act { verb, target: self.target(), parameters: self.parameters().into() }
             }
             "SetControlVar" => Kind::SetControlVar {
                 value: self.expression("value")?.into(),
@@ -51,6 +52,24 @@ impl Ports<'_, '_> {
         let target = self.variable_in("target", Role::Reads)?;
         self.compiler.blackboards.usage(target).as_target.get_or_insert(self.element.line);
         Some(target)
+    }
+
+    fn parameters(&mut self) -> Vec<(Parameter, Expr)> {
+        let mut parameters = Vec::new();
+        for (name, value) in self.named_values("args") {
+            let arg = Parameter::Arg(name);
+            if parameters.len() == Args::MOST {
+                self.report::<()>(
+                    self.fault(format!("`args` is over the limit of {}", Args::MOST)),
+                );
+            } else if parameters.iter().any(|(known, _)| *known == arg) {
+                self.report::<()>(self.fault(format!("`args` gives `{name}` twice")));
+            }
+            self.mention(NameRole::Arg, name);
+            parameters.push((arg, value));
+        }
+        parameters.extend(self.expression("point").map(|point| (Parameter::Point, point)));
+        parameters
     }
 
     fn length(&mut self, port: &str) -> Option<f32> {

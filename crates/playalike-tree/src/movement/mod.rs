@@ -14,6 +14,7 @@ mod walker;
 pub use gait::{Gait, GaitNumbers};
 pub use gesture::{Effect, Gesture, Ground};
 pub use recent::Recent;
+pub(crate) use senses::NoVariables;
 pub use senses::{Goal, Senses, Wait, facts};
 pub use surroundings::shares_floor;
 pub(crate) use walker::{Style, Walker, Workspace};

@@ -77,8 +77,8 @@ pub(super) fn squashed(length: f32, half_at: f32) -> f32 {
     1.0 - half_at / (half_at + length)
 }
 
-/// A walker has no part in the tree's blackboard.
-struct NoVariables;
+/// For a Notice that is read outside the tree's tick.
+pub(crate) struct NoVariables;
 
 impl Variables for NoVariables {
     fn get(&self, _: VarId) -> Value {

@@ -85,7 +85,16 @@ pub(crate) const STOCK: &[NodeType] = &[
     node(
         "Act",
         Action,
-        &[input("verb", "The verb, as recordings name it"), optional("target", "", "An entity")],
+        &[
+            input("verb", "The verb, as recordings name it"),
+            optional("target", "", "An entity"),
+            optional("point", "", "An expression for the spot; empty to learn it"),
+            optional(
+                "args",
+                "",
+                "Pairs of name = expression, separated by semicolons; the rest are learned",
+            ),
+        ],
     ),
     node("SetControlVar", Action, &[input("value", "An expression"), into("The variable to set")]),
     node(

@@ -8,7 +8,7 @@ use playalike_scene::{EntityId, Seconds, Value, View};
 
 use super::{Input, Ticked};
 use crate::block::Stored;
-use crate::{Blackboard, Intent, Movement, NodeId, Outcome, Status, Tree};
+use crate::{Blackboard, Intent, Movement, NodeId, Order, Outcome, Status, Tree};
 
 /// A node's state is one of these.
 pub const IDLE: u8 = 0;
@@ -36,10 +36,18 @@ pub fn state(memory: &[u8], id: NodeId) -> u8 {
     memory[first_free_byte(id.index())]
 }
 
+/// An intent without its parameters, which are large and only worked out for an order that stands.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Request {
+    pub movement: Movement,
+    pub order: Option<Order>,
+    pub keeps_acting: bool,
+}
+
 /// What this tick has done so far, apart from what it wrote to memory.
 #[derive(Clone, Copy, Default)]
 pub struct Work {
-    pub intent: Intent,
+    pub intent: Request,
     pub acting: Option<NodeId>,
     pub moving: Option<NodeId>,
     /// The leaves to which the outcome answers, until they have heard it.
@@ -124,14 +132,26 @@ impl<'a> Body<'a> {
         let books: Books =
             ((self.clock.0, self.step), (self.idle.0 as f32, (stored(acting), stored(moving))));
         books.store(&mut self.memory[..Books::BYTES], 0);
-        Ticked {
+        let Request { movement, order, keeps_acting } = intent;
+        let mut ticked = Ticked {
             status,
-            intent,
-            ordered_by: intent.order.and(acting),
+            intent: Intent { movement, order, keeps_acting, ..Intent::default() },
+            ordered_by: order.and(acting),
             is_busy,
             is_held: is_pausing,
             aim,
             lost_patience,
+        };
+        if let Some((order, leaf)) = order.zip(acting) {
+            self.give_parameters(leaf, order, &mut ticked.intent);
+        }
+        ticked
+    }
+
+    #[inline(never)]
+    fn give_parameters(&self, leaf: NodeId, order: Order, intent: &mut Intent) {
+        for (parameter, expression) in self.tree.written_parameters(leaf, order.verb) {
+            parameter.put(parameter.written(expression, &self.view, self.blackboard()), intent);
         }
     }
 

@@ -33,7 +33,7 @@ impl Body<'_> {
                 }
                 Status::Running
             }
-            Kind::Act { verb, target } => {
+            Kind::Act { verb, target, .. } => {
                 match target.map(|target| self.blackboard().get(target).entity()) {
                     Some(None) => self.conclude(id).unwrap_or(Status::Failure),
                     target => self.act(id, Order::new(*verb, target.flatten())),

@@ -17,9 +17,9 @@ use playalike_tree::{Host, Model, Tree};
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
-use crate::inputs;
 use crate::shelf::{Shelf, Tolerance};
 use crate::spelling::Spelling;
+use crate::{inputs, parameters};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -98,6 +98,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         let outcome = recordings::describe(&recordings);
         text += &outcome.text;
         json["recordings"] = outcome.json;
+        let parameters = parameters::of_recordings(&recordings)?;
+        text += &parameters.text;
+        json["recordings"]["parameters"] = parameters.json;
     }
     Ok(Outcome { text, json })
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{fit, listed, unknown};
 use crate::console::{Console, Outcome};
+use crate::parameters;
 use crate::shelf::Shelf;
 use crate::table::counted;
 
@@ -51,6 +52,12 @@ pub fn describe(
         "subtrees": subtrees.into_iter().map(|subtree| subtree.json).collect::<Value>(),
     });
     text += &unknown.text;
+    let parameters = match model.trained_on {
+        Some(_) => parameters::of_model(model),
+        None => parameters::of_tree(tree, recordings)?,
+    };
+    text += &parameters.text;
+    json["parameters"] = parameters.json;
     if !recordings.labels.is_empty() {
         let mut fit = fit::describe(tree, recordings)?;
         text += &fit.text;

@@ -11,6 +11,7 @@ use crate::console::{Console, Failure, Outcome};
 use crate::inputs;
 use crate::lesson::Lesson;
 use crate::model_folder::{self, OldModel};
+use crate::parameters;
 use crate::report::{Report, TreeSection};
 use crate::shelf::Shelf;
 use crate::table::{counted, percent};
@@ -76,6 +77,9 @@ pub fn run(
             .flatten()
             .map(|why| format!("  movement: by the game's routes, since {}\n", why.describe())),
     );
+    let parameters =
+        parameters::of_findings(&lesson.replayed.parameters, &lesson.learned.numbers.players);
+    text += &parameters.text;
     let (mut reasons, mut stoppers) = (BTreeMap::new(), BTreeMap::new());
     for unexplained in
         lesson.results().flat_map(|result| &result.steps).filter_map(|step| step.as_ref().err())
@@ -102,6 +106,7 @@ pub fn run(
     json["unexplained_delay_only"] = json!(delay_only.unexplained);
     json["unexplained_by_reason"] = json!(reasons);
     json["movement"] = json!(gait.map(|gait| json!({ "patterns": gait.patterns, "loss": gait.loss, "constant_loss": gait.constant_loss })));
+    json["parameters"] = parameters.json;
     json["findings"] = json!(section.findings);
     free_meanwhile(lesson.replayed.by_site);
     Ok(Outcome { text, json })

@@ -1,0 +1,155 @@
+//! The players' actions, each with what is needed of the scene in which it was taken.
+
+use std::collections::BTreeMap;
+
+use playalike_scene::recording::{Action, Playback};
+use playalike_scene::{EntityId, Pose, Problem, Random, Scene, Symbol, Value, View};
+use playalike_tree::choice::{Cue, Family};
+use playalike_tree::parameters::{Anchor, Frame, observe};
+use playalike_tree::{NodeId, Tree};
+
+use super::{leaves, parameters_of, value_of};
+use crate::statistics::grouped;
+use crate::{Trace, TraceResult, Traces};
+
+/// Of each verb. Beyond this, a random share is used.
+const MOST_EXAMPLES: usize = 4000;
+/// So many of a player's actions are kept or dropped together, since each is a cue for the next.
+const RUN: usize = 32;
+/// Of the kinds in a scene, so many of the nearest can be what a point is measured from.
+const MOST_KINDS: usize = 32;
+
+pub struct Example {
+    pub action: Action,
+    /// The one that explains its verb and target.
+    pub leaf: Option<NodeId>,
+    pub player: Option<usize>,
+    /// Whether the example before it is the same player's last action with this verb.
+    pub follows: bool,
+    pub cues: Vec<(Cue, f32)>,
+    /// By how much each number of the actor and the target had changed once the action was over.
+    pub changes: Vec<(Cue, f64)>,
+    /// Empty unless it has a point or names an entity.
+    pub anchors: Vec<(Anchor, Pose, Option<EntityId>)>,
+    pub near: f32,
+}
+
+impl Example {
+    pub fn frame(&self, origin: Anchor, toward: Option<Anchor>) -> Option<Frame> {
+        let pose = |anchor| Some(self.anchors.iter().find(|known| known.0 == anchor)?.1);
+        Frame::new(origin, toward, &pose)
+    }
+
+    pub fn is_anchor(&self, anchor: Anchor, entity: EntityId) -> bool {
+        self.anchors.iter().any(|known| (known.0, known.2) == (anchor, Some(entity)))
+    }
+}
+
+/// For each verb that the tree can perform and that ever has a point or args.
+pub fn gather(
+    tree: &Tree,
+    traces: &Traces<'_>,
+    results: &[TraceResult],
+) -> Result<BTreeMap<Symbol, Vec<Example>>, Problem> {
+    let uses = grouped(traces.outlines().iter().flat_map(|outline| &outline.verbs));
+    let mut shares = BTreeMap::new();
+    for (&verb, uses) in uses {
+        if uses.iter().any(|&&(_, has_any)| has_any) && leaves(tree, verb).next().is_some() {
+            let total: usize = uses.iter().map(|(count, _)| count).sum();
+            shares.insert(verb, MOST_EXAMPLES as f64 / total as f64);
+        }
+    }
+    if shares.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let players = traces.players();
+    let by_trace = traces.map(|index, trace| {
+        let mut examples = Vec::new();
+        let is_kept = |earlier: usize, verb| {
+            let lot = Random(index as u64).fork((earlier / RUN) as u64).unit();
+            shares.get(&verb).is_some_and(|&share| lot < share)
+        };
+        visit(tree, trace, &results[index], &players, is_kept, |_, example, _| {
+            examples.push(example)
+        });
+        examples
+    })?;
+    Ok(grouped(by_trace.into_iter().flatten().map(|example| (example.action.verb, example))))
+}
+
+/// Meets the steps that are wanted, by their verb and how often it was used before.
+pub fn visit(
+    tree: &Tree,
+    trace: &Trace<'_>,
+    result: &TraceResult,
+    players: &[String],
+    is_wanted: impl Fn(usize, Symbol) -> bool,
+    mut meet: impl FnMut(usize, Example, &View<'_>),
+) {
+    let ticks = &trace.recording.ticks;
+    let (mut playback, mut uses) = (Playback::new(ticks), BTreeMap::new());
+    let player = players.iter().position(|name| *name == trace.player.name);
+    for (index, step) in trace.steps.iter().enumerate() {
+        let action = step.action;
+        let earlier = *uses.entry(action.verb).and_modify(|count| *count += 1).or_insert(0);
+        if !is_wanted(earlier, action.verb) {
+            continue;
+        }
+        playback.settle(step.action_tick);
+        let end = action.end.unwrap_or(ticks[step.action_tick].time);
+        let after = ticks.partition_point(|tick| tick.time.reached_by(end));
+        let later = numbers(playback.seek(after), action);
+        let scene = playback.seek(step.action_tick);
+        let Some(view) = View::of(action.actor, &trace.level, scene) else { continue };
+        let change = |(cue, before): (Cue, f64)| {
+            later.iter().find(|(known, _)| *known == cue).map(|(_, now)| (cue, now - before))
+        };
+        let mut cues = Vec::new();
+        observe(&view, &tree.settings, action.target, &mut cues);
+        let example = Example {
+            action: action.clone(),
+            leaf: result.steps[index].as_ref().ok().map(|explained| explained.leaf),
+            player,
+            follows: earlier > 0 && is_wanted(earlier - 1, action.verb),
+            cues,
+            changes: numbers(scene, action).into_iter().filter_map(change).collect(),
+            anchors: anchors(&view, action),
+            near: trace.near(),
+        };
+        meet(index, example, &view);
+    }
+}
+
+fn numbers(scene: &Scene, action: &Action) -> Vec<(Cue, f64)> {
+    let mut numbers = Vec::new();
+    for (family, id) in [(Family::Own, Some(action.actor)), (Family::Target, action.target)] {
+        for (name, value) in
+            id.and_then(|id| scene.get(id)).iter().flat_map(|it| it.attributes.iter())
+        {
+            if let Value::Number(number) = value {
+                numbers.push((Cue::new(family, name), number));
+            }
+        }
+    }
+    numbers
+}
+
+fn anchors(view: &View<'_>, action: &Action) -> Vec<(Anchor, Pose, Option<EntityId>)> {
+    let mut values = parameters_of(action).map(|parameter| value_of(action, parameter));
+    if !values.any(|value| matches!(value, Value::Point(_) | Value::Entity(_))) {
+        return Vec::new();
+    }
+    let locate = |anchor: Anchor| {
+        let id = anchor.entity(view, action.target).map(|entity| entity.id());
+        Some((anchor, anchor.pose(view, action.target)?, id))
+    };
+    let kinds = rustc_hash::FxHashSet::from_iter(view.scene.entities().map(|entity| entity.kind()));
+    let mut nearest = Vec::from_iter(kinds.into_iter().map(Anchor::Nearest).filter_map(locate));
+    let distance = |pose: &Pose| view.pose.position.distance(pose.position);
+    nearest.sort_by(|one, other| {
+        distance(&one.1).total_cmp(&distance(&other.1)).then(one.0.cmp(&other.0))
+    });
+    nearest.truncate(MOST_KINDS);
+    let fixed = [Anchor::Target, Anchor::Actor, Anchor::Map(view.level.map)];
+    fixed.into_iter().filter_map(locate).chain(nearest).collect()
+}

@@ -1,0 +1,242 @@
+//! Learns the points and args that a tree leaves open.
+//!
+//! Each parameter of each verb becomes a few choices, and a decision list that gives their chances.
+
+mod choices;
+mod describe;
+mod examples;
+mod rules;
+mod screen;
+mod spots;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use playalike_scene::recording::{Action, Library};
+use playalike_scene::{Problem, Symbol, Value};
+use playalike_tree::choice::{Cue, Family};
+use playalike_tree::parameters::{Parameter, ParameterPolicy, index_cues};
+use playalike_tree::{Args, NodeId, Preset, Tree};
+
+pub use describe::describe;
+
+use crate::ghost::Ghost;
+use crate::{Reason, Trace, TraceResult, Traces, Unexplained};
+use choices::{choice_of, is_stray};
+use examples::Example;
+use screen::Nature;
+
+/// What became of one parameter of one verb.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub verb: Symbol,
+    pub parameter: Parameter,
+    pub treatment: Treatment,
+}
+
+#[derive(Clone, Debug)]
+pub enum Treatment {
+    Written,
+    Learned(ParameterPolicy),
+    LeftOut(NoChoice),
+}
+
+/// Why an arg is taken for something that players do not choose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NoChoice {
+    Overlooked,
+    ChangeOf(Cue),
+    CopyOf(Cue),
+    Counter,
+    Identifier,
+    Personal,
+    Noise,
+    TooMany,
+}
+
+impl Finding {
+    pub fn policy(&self) -> Option<&ParameterPolicy> {
+        if let Treatment::Learned(policy) = &self.treatment { Some(policy) } else { None }
+    }
+}
+
+pub(crate) fn parameters_of(action: &Action) -> impl Iterator<Item = Parameter> {
+    let args = action.args.iter().filter(|&(_, value)| value != Value::Nothing);
+    args.map(|(name, _)| Parameter::Arg(name)).chain(action.point.map(|_| Parameter::Point))
+}
+
+pub(crate) fn value_of(action: &Action, parameter: Parameter) -> Value {
+    match parameter {
+        Parameter::Arg(name) => action.args.get(name),
+        Parameter::Point => action.point.map_or(Value::Nothing, Value::Point),
+    }
+}
+
+/// Whether a value is the player's. Logs round their numbers.
+pub(crate) fn agree(ours: Value, theirs: Value, near: f32) -> bool {
+    match (ours.point().zip(theirs.point()), ours.number().zip(theirs.number())) {
+        (Some((ours, theirs)), _) => ours.distance(theirs) <= near,
+        (_, Some((ours, theirs))) if theirs.fract() != 0.0 => (ours / theirs - 1.0).abs() < 0.01,
+        (_, Some((ours, theirs))) => (ours - theirs).abs() < 0.01,
+        _ => ours == theirs,
+    }
+}
+
+/// How many of the players' actions have each parameter, by verb.
+pub fn census(library: &dyn Library) -> Result<BTreeMap<(Symbol, Parameter), usize>, Problem> {
+    let mut counts = BTreeMap::new();
+    library.in_batches(&mut |batch| {
+        for recording in batch {
+            let plays = |id| recording.header.players.iter().any(|player| player.entity == id);
+            let actions = recording.ticks.iter().flat_map(|tick| &tick.actions);
+            for action in actions.filter(|action| plays(action.actor)) {
+                for parameter in parameters_of(action) {
+                    *counts.entry((action.verb, parameter)).or_default() += 1;
+                }
+            }
+        }
+        Ok(())
+    })?;
+    Ok(counts)
+}
+
+/// The leaves that perform the verb.
+pub fn leaves(tree: &Tree, verb: Symbol) -> impl Iterator<Item = NodeId> {
+    tree.nodes().filter(move |&node| {
+        tree.is_action_leaf(node) && tree.info(node).annotations.verbs.contains(&verb)
+    })
+}
+
+/// Whether it is for the model to give, in a step that this leaf explains or that none does.
+fn is_open(tree: &Tree, leaf: Option<NodeId>, verb: Symbol, parameter: Parameter) -> bool {
+    match leaf {
+        Some(leaf) => !tree.gives(leaf, verb, parameter),
+        None => !leaves(tree, verb).any(|leaf| tree.gives(leaf, verb, parameter)),
+    }
+}
+
+pub(crate) fn learn(
+    tree: &Tree,
+    preset: Preset,
+    traces: &Traces<'_>,
+    results: &[TraceResult],
+) -> Result<Vec<Finding>, Problem> {
+    let mut findings = Vec::new();
+    for (verb, examples) in examples::gather(tree, traces, results)? {
+        let all = examples.iter().flat_map(|example| parameters_of(&example.action));
+        let written = leaves(tree, verb).flat_map(|leaf| tree.written_parameters(leaf, verb));
+        let written = BTreeSet::from_iter(written.map(|&(parameter, _)| parameter));
+        // The args that an agent has by the time that it draws the next.
+        let mut known = written.clone();
+        known.remove(&Parameter::Point);
+        for parameter in in_order_of_drawing(BTreeSet::from_iter(all), &examples) {
+            let is_open = |example: &&Example| is_open(tree, example.leaf, verb, parameter);
+            let open = Vec::from_iter(examples.iter().filter(is_open));
+            let may_use = |cue: Cue| {
+                let arg = Parameter::Arg(cue.name);
+                !tree.settings.overlooks(cue)
+                    && (cue.family != Family::Habit || preset == Preset::Default)
+                    && (cue.family != Family::Arg || arg != parameter && known.contains(&arg))
+            };
+            let has_room = known.len() < Args::MOST || parameter == Parameter::Point;
+            let treatment = if tree.settings.overlooks(parameter.cue()) {
+                Treatment::LeftOut(NoChoice::Overlooked)
+            } else if open.iter().all(|it| value_of(&it.action, parameter) == Value::Nothing) {
+                Treatment::Written
+            } else if has_room || written.contains(&parameter) {
+                fit(verb, parameter, &open, &may_use)
+                    .map_or_else(Treatment::LeftOut, Treatment::Learned)
+            } else {
+                Treatment::LeftOut(NoChoice::TooMany)
+            };
+            if let Treatment::Learned(_) = treatment {
+                known.insert(parameter);
+            }
+            findings.push(Finding { verb, parameter, treatment });
+        }
+    }
+    Ok(findings)
+}
+
+/// Words come first, since they tend to say what is done, and numbers and places how.
+fn in_order_of_drawing(parameters: BTreeSet<Parameter>, examples: &[Example]) -> Vec<Parameter> {
+    let mut ordered = Vec::from_iter(parameters);
+    ordered.sort_by_cached_key(|&parameter| {
+        let values = || examples.iter().map(|example| value_of(&example.action, parameter));
+        let has_words = values().any(|value| matches!(value, Value::Symbol(_)));
+        (!has_words, values().any(|value| value.point().is_some()))
+    });
+    ordered
+}
+
+fn fit(
+    verb: Symbol,
+    parameter: Parameter,
+    examples: &[&Example],
+    may_use: &dyn Fn(Cue) -> bool,
+) -> Result<ParameterPolicy, NoChoice> {
+    let nature = screen::nature(parameter, examples)?;
+    let choices = choices::choices(parameter, examples, nature);
+    let (mut rows, mut last) = (Vec::new(), 0);
+    for example in examples {
+        let choice = choice_of(&choices, parameter, example);
+        let mut cues = cues_of(example, if example.follows { last } else { 0 });
+        cues.retain(|&(cue, _)| may_use(cue));
+        rows.extend(choice.map(|choice| rules::Row { cues, choice }));
+        last = choice.map_or(0, |choice| choice + 1);
+    }
+    let rules = rules::fit(&rows, choices.len());
+    // Damage goes with the spell, and is no more chosen for that.
+    let is_steered =
+        rules.iter().flat_map(|rule| &rule.when).any(|it| it.cue.family != Family::Arg);
+    if nature == Nature::Amounts && !is_steered {
+        return Err(NoChoice::Noise);
+    }
+    let arg = if let Parameter::Arg(name) = parameter { Some(name) } else { None };
+    Ok(ParameterPolicy { verb, arg, choices, rules })
+}
+
+/// Of two that tell the same, the earlier is used.
+fn cues_of(example: &Example, last_choice: usize) -> Vec<(Cue, f32)> {
+    let args = example.action.args.iter();
+    let args = args.filter_map(|(name, value)| Parameter::Arg(name).cue().reading(value));
+    let indices = [last_choice, example.player.map_or(0, |index| index + 1)].map(|it| it as f32);
+    args.chain(example.cues.iter().copied()).chain(index_cues().into_iter().zip(indices)).collect()
+}
+
+impl TraceResult {
+    /// Counts as unexplained each action whose point or args an agent would never draw there.
+    /// `players` are the model's.
+    pub(crate) fn check_parameters(
+        &mut self,
+        tree: &Tree,
+        policies: &[ParameterPolicy],
+        players: &[String],
+        trace: &Trace<'_>,
+    ) {
+        if policies.is_empty() {
+            return;
+        }
+        let (mut last, mut chances, mut missed) = (vec![0; policies.len()], Vec::new(), Vec::new());
+        let is_wanted = |_, verb| policies.iter().any(|policy| policy.verb == verb);
+        examples::visit(tree, trace, self, players, is_wanted, |step, example, view| {
+            let (Action { verb, target, .. }, mut is_given) = (example.action.clone(), true);
+            for (policy, last) in policies.iter().zip(&mut last) {
+                if policy.verb == verb && is_open(tree, example.leaf, verb, policy.parameter()) {
+                    policy.probabilities(view, target, &cues_of(&example, *last), &mut chances);
+                    let choice = choice_of(&policy.choices, policy.parameter(), &example);
+                    is_given &= choice
+                        .is_some_and(|it| chances[it] > 0.0 && !is_stray(&policy.choices[it]));
+                    *last = choice.map_or(0, |choice| choice + 1);
+                }
+            }
+            missed.extend(example.leaf.filter(|_| !is_given).map(|leaf| (step, leaf)));
+        });
+        let mut ghost = Ghost::new(tree, trace);
+        for (step, leaf) in missed {
+            let why = Unexplained { reason: Reason::ParametersNotLearned, node: Some(leaf) };
+            ghost.begin(&trace.steps[step]);
+            self.leave_over(why, &mut ghost);
+            self.steps[step] = Err(why);
+        }
+    }
+}

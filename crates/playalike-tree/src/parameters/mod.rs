@@ -1,0 +1,70 @@
+//! An action's parameters: its point and its args. An `Act` gives some, and the model draws the rest.
+
+mod args;
+mod frame;
+mod policy;
+
+use playalike_scene::expr::Expr;
+use playalike_scene::{Symbol, Value, View};
+
+pub use args::Args;
+pub use frame::{Anchor, Frame};
+pub(crate) use policy::Workspace;
+pub use policy::{Choice, ParameterPolicy, Rule, Test, index_cues, observe};
+
+use crate::choice::{Cue, Family};
+use crate::{Blackboard, Intent, Kind, NodeId, Tree};
+
+/// In the order in which they are drawn, so that a spot can depend on the spell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Parameter {
+    Arg(Symbol),
+    Point,
+}
+
+impl Parameter {
+    /// By which an `Overlook` names it, and later parameters depend on it.
+    pub fn cue(self) -> Cue {
+        match self {
+            Self::Arg(name) => Cue::new(Family::Arg, name),
+            Self::Point => Cue::new(Family::Point, "".into()),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        if let Self::Arg(name) = self { name.as_str() } else { "point" }
+    }
+
+    /// What an `Act` gives for it. As a point, an entity stands for its place.
+    pub fn written(self, expression: &Expr, view: &View<'_>, blackboard: Blackboard<'_>) -> Value {
+        let value = expression.eval(view, &blackboard, Value::Nothing);
+        match self {
+            Self::Arg(_) => value,
+            Self::Point => {
+                view.locate(value).map_or(Value::Nothing, |it| Value::Point(it.position))
+            }
+        }
+    }
+
+    pub(crate) fn put(self, value: Value, intent: &mut Intent) {
+        match self {
+            Self::Arg(name) => intent.args.add(name, value),
+            Self::Point => intent.point = value.point(),
+        }
+    }
+}
+
+impl Tree {
+    /// Those that a leaf gives with this verb. A game's leaf gives those of its stand-in.
+    pub fn written_parameters(&self, leaf: NodeId, wanted: Symbol) -> &[(Parameter, Expr)] {
+        let of_act = |node| match self.kind(node) {
+            Kind::Act { verb, parameters, .. } if *verb == wanted => Some(&**parameters),
+            _ => None,
+        };
+        self.subtree(leaf).find_map(of_act).unwrap_or_default()
+    }
+
+    pub fn gives(&self, leaf: NodeId, verb: Symbol, parameter: Parameter) -> bool {
+        self.written_parameters(leaf, verb).iter().any(|(given, _)| *given == parameter)
+    }
+}
