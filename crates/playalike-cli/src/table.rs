@@ -57,20 +57,26 @@ impl fmt::Display for Table {
     }
 }
 
+/// With so many decimals. What rounds to zero has no sign.
+pub fn decimals(value: f64, digits: usize) -> String {
+    let text = format!("{value:.digits$}");
+    if text.contains(|digit| ('1'..='9').contains(&digit)) { text } else { text.replace('-', "") }
+}
+
 /// A whole percentage, with more digits where it would read as none or all.
 pub fn percent(share: f64) -> String {
     let near_an_end = share > 0.0 && share < 0.01 || share > 0.99 && share < 1.0;
-    format!("{:.*}%", usize::from(near_an_end), share * 100.0)
+    decimals(share * 100.0, usize::from(near_an_end)) + "%"
 }
 
 pub fn precise_percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
+    decimals(share * 100.0, 1) + "%"
 }
 
 /// "4.5 s", "12 min".
 pub fn duration(seconds: f64) -> String {
     match seconds {
-        ..10.0 => format!("{seconds:.1} s"),
+        ..10.0 => decimals(seconds, 1) + " s",
         ..120.0 => format!("{seconds:.0} s"),
         _ => format!("{:.0} min", seconds / 60.0),
     }
@@ -104,5 +110,5 @@ pub fn verdict(test: Option<TTest>) -> String {
         return "no difference in any trace".into();
     };
     let p = if p < 0.001 { format!("{p:.0e}") } else { format!("{p:.3}") };
-    format!("t({degrees_of_freedom}) = {t:.1}, p = {p}")
+    format!("t({degrees_of_freedom}) = {}, p = {p}", decimals(t, 1))
 }

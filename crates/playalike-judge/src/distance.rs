@@ -28,6 +28,10 @@ pub struct Statistic {
     /// Every trace's value, by map.
     #[serde(skip)]
     pub values: Vec<Sides<Vec<f64>>>,
+    /// As `distance`, but people count as differing by at least the unit's least difference. Where
+    /// they hardly differ, a trifle would otherwise outrank everything.
+    #[serde(skip)]
+    size: f64,
 }
 
 impl Statistic {
@@ -35,11 +39,10 @@ impl Statistic {
         self.p <= SIGNIFICANT
     }
 
-    /// For ranking. Without a floor, a giveaway is of the plainest kind: no person differs so.
-    fn size(&self) -> f64 {
-        let relative =
-            ratio((self.agents - self.people).abs(), self.agents.abs() + self.people.abs());
-        self.distance.unwrap_or(if self.is_giveaway() { f64::MAX } else { relative.unwrap_or(0.0) })
+    /// For ranking: giveaways first, then those whose means differ by enough to see, then by size.
+    fn rank(&self) -> (bool, bool, f64) {
+        let is_visible = (self.agents - self.people).abs() >= self.unit.least_difference();
+        (self.is_giveaway(), is_visible, self.size)
     }
 }
 
@@ -138,8 +141,9 @@ pub(crate) fn statistics(contest: Contest<'_>, pool: &Pool<'_>) -> Vec<Statistic
         let distances = draws.iter().filter_map(|against| {
             against.as_ref().map(|splits| over_maps(&columns, splits, contest)).transpose()
         });
-        let (apart, floor) =
-            distances.fold((0.0, 0.0), |(apart, floor), to| (apart + to.agents, floor + to.people));
+        let (apart, floor, count) = distances.fold((0.0, 0.0, 0.0), |(apart, floor, count), to| {
+            (apart + to.agents, floor + to.people, count + 1.0)
+        });
         let means = sides.map(|side| {
             let once = vec![1.0; side.groups.len()];
             side.mean(&setting.map_weights, &once, |trace| side.traces[trace].value(index))
@@ -147,11 +151,14 @@ pub(crate) fn statistics(contest: Contest<'_>, pool: &Pool<'_>) -> Vec<Statistic
         let values_on = |map| {
             sides.map(|side| side.on(map).iter().filter_map(|trace| trace.value(index)).collect())
         };
+        let (people, agents, least) = (means.people?, means.agents?, unit.least_difference());
         Some(Statistic {
             name,
             unit,
-            people: means.people?,
-            agents: means.agents?,
+            people,
+            agents,
+            size: ratio(apart, f64::max(floor, count * least))
+                .unwrap_or((agents - people).abs() / least),
             distance: (!are_tied(floor, 0.0)).then(|| apart / floor),
             p,
             values: contest.maps().map(values_on).collect(),
@@ -161,7 +168,7 @@ pub(crate) fn statistics(contest: Contest<'_>, pool: &Pool<'_>) -> Vec<Statistic
         family_wise(contest, pool).into_par_iter().enumerate().filter_map(describe).collect();
 
     statistics.sort_by(|one, other| {
-        other.is_giveaway().cmp(&one.is_giveaway()).then(other.size().total_cmp(&one.size()))
+        other.rank().partial_cmp(&one.rank()).unwrap_or(std::cmp::Ordering::Equal)
     });
     statistics
 }

@@ -1,5 +1,5 @@
-use playalike_scene::Symbol;
 use playalike_scene::recording::{Player, Recording};
+use playalike_scene::{Seconds, Symbol};
 
 /// Who played, and in which match. It outlasts the recording's stay in memory.
 #[derive(Clone, Debug)]
@@ -11,12 +11,22 @@ pub struct Part {
     pub game: Symbol,
     pub map: Symbol,
     pub player: Player,
+    /// The time of the recording's first tick, from which a replay counts.
+    pub start: Seconds,
 }
 
 impl Part {
     pub(crate) fn new(place: usize, recording: &Recording, player: &Player) -> Self {
         let (file, header) = (recording.name.clone(), &recording.header);
-        Self { recording: place, file, game: header.game, map: header.map, player: player.clone() }
+        let start = recording.ticks.first().map(|tick| tick.time).unwrap_or_default();
+        Self {
+            recording: place,
+            file,
+            game: header.game,
+            map: header.map,
+            player: player.clone(),
+            start,
+        }
     }
 
     /// By which traces are sorted, as far as it tells them apart.

@@ -21,6 +21,18 @@ pub enum Unit {
     Number,
 }
 
+impl Unit {
+    /// Less than this is a trifle, however surely it is measured.
+    pub(crate) fn least_difference(self) -> f64 {
+        match self {
+            Self::Share | Self::Number => 0.01,
+            Self::Seconds => 0.02,
+            Self::PerMinute => 0.2,
+            Self::Degrees => 0.5,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Label {
     pub name: String,

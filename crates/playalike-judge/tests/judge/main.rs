@@ -1,4 +1,5 @@
 mod fairness;
 mod field;
+mod ranking;
 mod refusals;
 mod verdicts;

@@ -6,24 +6,31 @@ use playalike_judge::{
 };
 
 use crate::report::Figure;
-use crate::table::{Table, counted, duration, percent, precise_percent};
+use crate::table::{Table, counted, decimals, duration, percent, precise_percent};
 
 const UNKNOWN: &str = "–";
 
 pub fn amount(value: f64, unit: Unit) -> String {
-    let digits = match value.abs() {
-        0.0 | 10.0.. => 0,
-        1.0.. => 1,
+    finer_amount(value, unit, 0)
+}
+
+/// With so many more decimals than usual.
+fn finer_amount(value: f64, unit: Unit, more: usize) -> String {
+    let usual = match (unit, value.abs()) {
+        (Unit::Share, 0.1..=0.99 | 1.0) => 0,
+        (Unit::Share, _) => 1,
+        (_, 0.0 | 10.0..) => 0,
+        (_, 1.0..) => 1,
         _ => 2,
     };
-    match unit {
-        Unit::Share if value < 0.1 => precise_percent(value),
-        Unit::Share => percent(value),
-        Unit::Seconds => format!("{value:.digits$} s"),
-        Unit::PerMinute => format!("{value:.digits$} a minute"),
-        Unit::Degrees => format!("{value:.digits$}°"),
-        Unit::Number => format!("{value:.digits$}"),
-    }
+    let (value, ending) = match unit {
+        Unit::Share => (100.0 * value, "%"),
+        Unit::Seconds => (value, " s"),
+        Unit::PerMinute => (value, " a minute"),
+        Unit::Degrees => (value, "°"),
+        Unit::Number => (value, ""),
+    };
+    decimals(value, usual + more) + ending
 }
 
 fn with_interval(Estimate { value, low, high }: Estimate, write: fn(f64) -> String) -> String {
@@ -36,7 +43,7 @@ fn with_interval(Estimate { value, low, high }: Estimate, write: fn(f64) -> Stri
 }
 
 fn hundredths(value: f64) -> String {
-    format!("{value:.2}")
+    decimals(value, 2)
 }
 
 pub fn who(coverage: &Coverage) -> String {
@@ -86,11 +93,16 @@ pub fn figures(judgement: &Judgement) -> Vec<Figure> {
     figures.into_iter().map(|(value, meaning)| Figure { value, meaning }).collect()
 }
 
-pub fn difference(Statistic { name, unit, people, agents, .. }: &Statistic) -> String {
-    let (agents, people) = (amount(*agents, *unit), amount(*people, *unit));
-    match agents == people {
-        true => format!("{name}: {agents} on average, for agents and people alike"),
-        false => format!("{name}: {agents} for agents, {people} for people"),
+pub fn difference(statistic: &Statistic) -> String {
+    let &Statistic { ref name, unit, people, agents, .. } = statistic;
+    let mut written =
+        (0..=2).map(|more| [agents, people].map(|mean| finer_amount(mean, unit, more)));
+    match written.find(|[agents, people]| agents != people) {
+        Some([agents, people]) => format!("{name}: {agents} for agents, {people} for people"),
+        None => {
+            let but = if statistic.is_giveaway() { ", but spread differently" } else { "" };
+            format!("{name}: {} on average, for agents and people alike{but}", amount(agents, unit))
+        }
     }
 }
 

@@ -46,8 +46,9 @@ pub fn table(numbers: &Numbers) -> Option<Table> {
             format!("{habit} {}", if shift > 0.0 { "more" } else { "less" })
         };
         let traits = Vec::from_iter(marked.iter().take(MOST_TRAITS).map(told)).join("; ");
-        table
-            .row(*name, [own.len().to_string(), format!("{:+.0}%", 100.0 * pace.exp_m1()), traits]);
+        let points = (100.0 * pace.exp_m1()).round();
+        let pace = if points == 0.0 { "0%".into() } else { format!("{points:+}%") };
+        table.row(*name, [own.len().to_string(), pace, traits]);
     }
     table.note = format!(
         "{} of {}, the quickest first. A player with little play is taken to be near the crowd. Each agent draws one \

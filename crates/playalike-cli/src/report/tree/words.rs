@@ -1,5 +1,7 @@
 //! Cues and actions in plain words.
 
+use std::path::Path;
+
 pub use playalike_learn::naming::{label, spaced};
 use playalike_learn::{Anecdote, Part, Sighting};
 use playalike_scene::Seconds;
@@ -9,7 +11,8 @@ use playalike_tree::{Flow, Kind, Status};
 
 /// At most two decimals, and no trailing zeros.
 pub fn number(number: f64) -> String {
-    ((number * 100.0).round() / 100.0).to_string()
+    // Adding zero drops the sign of a negative zero.
+    ((number * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
 /// With a space at which no line breaks.
@@ -80,15 +83,21 @@ pub fn deed(action: &Action) -> String {
     spaced(action.verb) + &words.collect::<String>()
 }
 
-/// Where to find a moment in the recordings, so long into a step, and what the player did next.
+/// "2:36.4", as a replay's clock has it.
+fn clock(time: Seconds) -> String {
+    let tenths = (time.0 * 10.0 + 1e-6) as u64;
+    format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
+}
+
+/// Where to find a moment in a replay, so long into a step, and what the player did next.
 pub fn example(part: &Part, step: &Anecdote, time: Seconds) -> String {
     let target = step.target.map(|target| format!(", {}", entity(target))).unwrap_or_default();
     format!(
         "{}, {}, from {}. Next action, at {}: {}{target}.",
-        spaced(part.map),
+        Path::new(&part.file).file_name().unwrap_or_default().to_string_lossy(),
         part.player.name,
-        seconds((step.start + time).0.min(step.acted_at.0)),
-        seconds(step.acted_at.0),
+        clock(Seconds((step.start + time).0.min(step.acted_at.0)) - part.start),
+        clock(step.acted_at - part.start),
         deed(&step.action),
     )
 }
