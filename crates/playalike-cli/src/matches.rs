@@ -6,8 +6,9 @@ use std::path::Path;
 use playalike::AnyModel;
 use playalike_kitchen::{self as kitchen, Layout, Match, Trial};
 use playalike_learn::statistics::{Spread, grouped};
-use playalike_scene::recording::Source;
+use playalike_scene::recording::{Header, Source};
 use playalike_scene::{Problem, Random};
+use playalike_tree::TrainedOn;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -73,16 +74,28 @@ pub fn scripted(matches: &[Match]) -> BTreeMap<String, Scripted> {
         .collect()
 }
 
+/// Who is at the controls when this model plays.
+pub fn source(model: &AnyModel) -> Source {
+    if model.trained_on().is_some() { Source::Agent } else { Source::Script }
+}
+
+/// Writes into the notes of a recording of agents what later commands must know of their model.
+pub fn note_model(header: &mut Header, model: &AnyModel) {
+    header.note_teachers(&model.trained_on().map(TrainedOn::teachers).unwrap_or_default());
+}
+
 pub fn record(
     matches: &[&Match],
-    source: Source,
+    model: &AnyModel,
     label: &str,
     folder: &Path,
     console: &Console,
 ) -> Result<(), Problem> {
     console.progress("Writing recordings", matches.len(), |progress| {
         matches.par_iter().inspect(|_| progress()).try_for_each(|played| {
-            let recording = played.record(format!("{label}-{}", played.trial.pair), source);
+            let mut recording =
+                played.record(format!("{label}-{}", played.trial.pair), source(model));
+            note_model(&mut recording.header, model);
             files::replace_all(&files::plan_recordings(folder, &[recording])?)
         })
     })

@@ -1,6 +1,7 @@
 //! The recordings that a command was given. If they are many, they stay on the disk, and each pass
 //! over them reads a batch at a time.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -136,6 +137,21 @@ impl Shelf {
         Err(Problem::at(&other.file, 1, cause).into())
     }
 
+    pub fn groups(&self) -> BTreeSet<String> {
+        let players = self.labels.iter().flat_map(|label| &label.players);
+        players.map(|player| player.group().to_owned()).collect()
+    }
+
+    /// The others stay in the scene, as anyone else does. A recording with no player left is dropped.
+    pub fn keep_players(&mut self, is_wanted: impl Fn(&Player) -> bool) {
+        let keeps_some = |players: &mut Vec<Player>| {
+            players.retain(&is_wanted);
+            !players.is_empty()
+        };
+        self.labels.retain_mut(|label| keeps_some(&mut label.players));
+        self.held.retain_mut(|recording| keeps_some(&mut recording.header.players));
+    }
+
     pub fn is_of(&self, game: &str) -> bool {
         self.labels.iter().all(|label| label.game.as_str() == game)
     }
@@ -174,6 +190,7 @@ impl Library for Shelf {
                 let mut recording = Recording::open(&label.file, &mut Vec::new())?;
                 // A game may still be writing it.
                 recording.ticks.truncate(label.ticks);
+                recording.header.players.clone_from(&label.players);
                 Ok(recording)
             };
             let batch = batch.par_iter().with_max_len(1).map(open);

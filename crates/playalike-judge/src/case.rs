@@ -25,6 +25,18 @@ pub struct OwnStatistic {
 
 pub type OwnStatistics = fn(&Recording) -> Vec<OwnStatistic>;
 
+/// Whether the agents learned from the people that they are compared with. Agents resemble their
+/// teachers more than they do anyone else.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Overlap {
+    #[default]
+    None,
+    /// These groups of the people taught them.
+    Groups(BTreeSet<String>),
+    /// Nothing says who taught them, so it may have been these people.
+    Unknown,
+}
+
 /// Where people and synthetic players share a recording, each side takes its own from it.
 #[derive(Clone, Default)]
 pub struct Case<'a> {
@@ -32,6 +44,7 @@ pub struct Case<'a> {
     pub agents: Vec<&'a Recording>,
     /// What the agents learned from. If empty, it is taken to be the people.
     pub training: Vec<&'a Recording>,
+    pub overlap: Overlap,
     pub own_statistics: Option<OwnStatistics>,
     pub seed: u64,
 }
@@ -71,6 +84,7 @@ impl<'a> Case<'a> {
             maps_left_out,
             controls_left_out: alphabet.one_sided.clone(),
             short_traces: short_people + short_agents,
+            overlap: self.overlap.clone(),
         };
         let all = sides.people.iter().chain(&sides.agents);
         let own: BTreeSet<Label> = all.flat_map(|entry| entry.own.keys().cloned()).collect();

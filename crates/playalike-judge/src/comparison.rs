@@ -3,6 +3,7 @@
 use playalike_scene::{Random, Seconds, Symbol};
 use serde::Serialize;
 
+use crate::case::Overlap;
 use crate::copying::{Copying, Originals};
 use crate::detector::{self, Detection};
 use crate::distance::{self, Statistic};
@@ -38,6 +39,8 @@ pub struct Coverage {
     /// Those left out for being shorter than the detector's window.
     #[serde(skip)]
     pub short_traces: usize,
+    #[serde(skip)]
+    pub overlap: Overlap,
 }
 
 /// What holds for the agents and for every control alike.

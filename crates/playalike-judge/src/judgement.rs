@@ -5,6 +5,7 @@ use std::fmt;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
+use crate::case::Overlap;
 use crate::comparison::{Comparison, Contest, Coverage};
 use crate::controls::Control;
 use crate::copying::{Copying, Originals};
@@ -116,12 +117,15 @@ impl Comparison {
         let controls = Control::ALL.par_iter().map(|&control| self.try_out(control, &originals));
         let controls: Vec<ControlResult> = controls.inspect(|_| progress()).collect();
         let mut reasons = doubts(&self.coverage, &controls);
-        let verdict = match (reasons.is_empty(), caught_by.is_empty()) {
-            (false, _) => Verdict::Inconclusive,
-            (true, false) => Verdict::Distinguishable,
-            (true, true) => Verdict::NotDistinguished,
+        // Agents that are caught even beside their teachers stay caught.
+        let flattery = flattery(&self.coverage.overlap);
+        let verdict = match (reasons.is_empty(), caught_by.is_empty(), &flattery) {
+            (true, false, _) => Verdict::Distinguishable,
+            (true, true, None) => Verdict::NotDistinguished,
+            _ => Verdict::Inconclusive,
         };
         reasons.extend(findings(&statistics, detector.as_ref(), spread.as_ref(), &copying));
+        reasons.extend(flattery);
         if reasons.is_empty() {
             reasons.push(
                 "No check tells the agents from the people, and every control is caught.".into(),
@@ -172,6 +176,25 @@ fn doubts(coverage: &Coverage, controls: &[ControlResult]) -> Vec<String> {
             .push(format!("Synthetic controls pass for these people too: {}.", slipped.join(", ")));
     }
     doubts
+}
+
+/// Why a pass would mean nothing.
+fn flattery(overlap: &Overlap) -> Option<String> {
+    let (fact, remedy) = match overlap {
+        Overlap::None => return None,
+        Overlap::Groups(groups) => {
+            let others = if groups.len() > 1 { format!(" and {} more", groups.len() - 1) } else { String::new() };
+            let fact = format!("The agents are judged against their own teachers (“{}”{others})", groups.first()?);
+            (fact, "Learn with --hold-out, or judge against other people.")
+        }
+        Overlap::Unknown => (
+            "Nothing says whom the agents learned from, so these people are taken for their teachers".into(),
+            "If they are not, give --model or --training.",
+        ),
+    };
+    Some(format!(
+        "{fact}. Teachers flatter their agents, so passing for them proves nothing. {remedy}"
+    ))
 }
 
 fn findings(

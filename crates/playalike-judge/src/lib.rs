@@ -21,7 +21,7 @@ mod resampling;
 mod spread;
 mod stalls;
 
-pub use case::{Case, OwnStatistic, OwnStatistics};
+pub use case::{Case, Overlap, OwnStatistic, OwnStatistics};
 pub use comparison::{Comparison, Coverage, Headcount};
 pub use controls::Control;
 pub use copying::{Copying, Stretch};

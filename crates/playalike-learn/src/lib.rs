@@ -16,10 +16,12 @@
 
 mod adapt;
 mod anecdote;
+mod baselines;
 pub mod contexts;
 mod deeds;
 mod fit;
 mod ghost;
+mod key_score;
 mod movement;
 pub mod naming;
 pub mod parameters;
@@ -43,11 +45,13 @@ mod traces;
 
 pub use adapt::{Adaptation, Gap, Options, Reason, Unexplained, adapt, unperformable};
 pub use anecdote::{Anecdote, Sighting};
+pub use baselines::{Baseline, Baselines, action_baselines};
 pub use fit::Learned;
-pub use movement::NoMovement;
+pub use key_score::{Hits, KeyScore};
+pub use movement::{NoMovement, score_movement};
 pub use part::Part;
 pub use physics::estimate_physics;
-pub use predict::{TraceScore, accuracy, score};
+pub use predict::{TraceScore, accuracy, log_loss, score};
 pub use replay::{Explained, Firing, Leftover, TraceResult};
 pub use replayed::{Replayed, adapt_beside_baseline, coverage};
 pub use reservoir::{Occasions, SiteSamples};

@@ -1,16 +1,19 @@
-//! Next-action accuracy: from the scene just after an action, the model's likeliest next one.
+//! Next-action prediction: from the scene just after an action, how likely an agent in the player's
+//! place is to take each action next.
 
 use playalike_scene::Problem;
-use playalike_tree::choice::{Habits, Situation};
+use playalike_tree::choice::{Habits, Situation, TunedPolicy};
 use playalike_tree::modifiers::{Answer, Form, Mind, Modifier, Occasion, Site};
 use playalike_tree::{Model, Order};
 
 use crate::adapt::Adapter;
 use crate::ghost::{Ghost, GhostMind};
 use crate::replay::{Keeps, replay};
+use crate::statistics::grouped;
 use crate::{Progress, TraceResult, Traces};
 
-/// A run of answers that is less likely than this is not followed.
+/// A run of answers that is less likely than this is not followed. In a log loss, whatever is less
+/// likely counts as this likely.
 const NEGLIGIBLE: f64 = 1e-3;
 /// Nor is one that has decided this often without acting. The tree is going round in circles.
 const MOST_OCCASIONS: usize = 24;
@@ -19,6 +22,8 @@ pub struct TraceScore {
     /// The likeliest action before each step, unless the model would do nothing at all.
     pub predictions: Vec<Option<Order>>,
     pub correct: usize,
+    /// The [`surprise`] at the player's actions, summed.
+    loss: f64,
     /// How well the model's own modifiers cover the trace, if the ghost may pause anywhere.
     pub coverage: TraceResult,
 }
@@ -32,7 +37,18 @@ pub fn accuracy<'a>(scores: impl IntoIterator<Item = &'a TraceScore>) -> f64 {
     correct as f64 / all.max(1) as f64
 }
 
-/// Tests a frozen model. A prediction may use the player's earlier steps, which give the ghost its
+/// The mean over all the traces' actions, in nats.
+pub fn log_loss(scores: &[TraceScore]) -> f64 {
+    let actions: usize = scores.iter().map(|score| score.predictions.len()).sum();
+    scores.iter().map(|score| score.loss).sum::<f64>() / actions.max(1) as f64
+}
+
+/// The log loss of one outcome that had this chance.
+pub(crate) fn surprise(chance: f64) -> f64 {
+    libm::log(1.0 / chance.clamp(NEGLIGIBLE, 1.0))
+}
+
+/// Tests a frozen model, as its dials have it play. A prediction may use the player's earlier steps, which give the ghost its
 /// state and its habits, and nothing later.
 pub fn score(
     model: &Model,
@@ -45,58 +61,93 @@ pub fn score(
         learned.nodes().filter(|&node| learned.site_at(node, Modifier::Delay).is_none());
     let pauses = unlearned.filter_map(|node| learned.possible_site(node, Modifier::Delay));
     let tree = learned.armed(learned.sites().map(|(_, site)| *site).chain(pauses));
-    let adapter =
-        Adapter::new(&tree, model.preset, |site| tree.site_at(site.node, site.modifier).is_some());
+    let has_a_say = |site: &Site| {
+        let own = learned.site_at(site.node, site.modifier);
+        site.modifier == Modifier::Delay
+            || own.is_some_and(|own| model.tuned_policy(own, false).is_some())
+    };
+    let (adapter, cast) = (Adapter::new(&tree, model.preset, has_a_say), cast(model));
     traces.map(|_, trace| {
-        let mut predictions = Vec::new();
+        let (mut predictions, mut correct, mut loss) = (Vec::new(), 0, 0.0);
         let coverage =
             replay(&tree, trace, &adapter.adapt(trace), Keeps::Habits, |ghost, habits| {
-                predictions.push(likeliest_action(model, ghost, habits));
+                let actions = next_actions(model, &cast, ghost, habits);
+                let is_taken = |action: &&Action| action.order == ghost.step.order();
+                let likeliest =
+                    actions.iter().max_by(|one, other| one.chance.total_cmp(&other.chance));
+                let taken = actions.iter().find(is_taken);
+                predictions.push(likeliest.map(|action| action.order));
+                correct += usize::from(likeliest.filter(is_taken).is_some());
+                loss += surprise(taken.map_or(0.0, |action| action.chance));
             });
-        let correct = predictions
-            .iter()
-            .zip(&trace.steps)
-            .filter(|(guess, step)| **guess == Some(step.order()))
-            .count();
         progress();
-        TraceScore { predictions, correct, coverage }
+        TraceScore { predictions, correct, loss, coverage }
     })
+}
+
+/// The players whose personas agents draw from, each with its share of the agents.
+fn cast(model: &Model) -> Vec<(Option<usize>, f64)> {
+    let count = model.personas_in_play().len() as f64;
+    let by_player = grouped(model.personas_in_play().map(|persona| (persona.player, ())));
+    let shares =
+        by_player.into_iter().map(|(player, own)| (Some(player), own.len() as f64 / count));
+    if count == 0.0 { vec![(None, 1.0)] } else { shares.collect() }
+}
+
+struct Action {
+    order: Order,
+    /// Given that the agent acts.
+    chance: f64,
 }
 
 /// Runs the tree once for every run of answers, and sums their probabilities by the action that
 /// they end in.
-fn likeliest_action(
+fn next_actions(
     model: &Model,
+    cast: &[(Option<usize>, f64)],
     ghost: &mut Ghost<'_>,
     habits: &mut Habits<'_>,
-) -> Option<Order> {
-    let habits = Habits(habits.0);
-    let mut explorer =
-        Explorer { model, habits, forks: Vec::new(), depth: 0, situation: Situation::default() };
-    let mut actions: Vec<(Order, f64)> = Vec::new();
+) -> Vec<Action> {
+    let (habits, situation) = (Habits(habits.0), Situation::default());
+    let mut explorer = Explorer { model, cast, habits, forks: Vec::new(), depth: 0, situation };
+    let (mut actions, mut idle) = (Vec::<Action>::new(), 0.0);
     loop {
         explorer.depth = 0;
-        if let Some(acted) = ghost.run_frozen(&mut explorer) {
-            match actions.iter_mut().find(|(order, _)| *order == acted.order) {
-                Some((_, total)) => *total += explorer.probability(),
-                None => actions.push((acted.order, explorer.probability())),
-            }
+        let acted = ghost.run_frozen(&mut explorer);
+        let chance = explorer.run().map_or(1.0, Run::probability);
+        match acted {
+            None => idle += chance,
+            Some(acted) => match actions.iter_mut().find(|known| known.order == acted.order) {
+                Some(known) => known.chance += chance,
+                None => actions.push(Action { order: acted.order, chance }),
+            },
         }
         if !explorer.turn_off() {
-            return actions
-                .into_iter()
-                .max_by(|left, right| left.1.total_cmp(&right.1))
-                .map(|(order, _)| order);
+            actions.iter_mut().for_each(|action| action.chance /= (1.0 - idle).max(NEGLIGIBLE));
+            return actions;
         }
     }
 }
 
-/// The answers to one occasion that are still to be followed, each with the probability of the
-/// whole run up to it. The last is the current one.
-type Fork = Vec<(Answer, f64)>;
+/// A run of answers, up to this one.
+struct Run {
+    answer: Answer,
+    /// For each of the cast: the chance that an agent has their persona, and gives these answers.
+    by_player: Vec<f64>,
+}
+
+impl Run {
+    fn probability(&self) -> f64 {
+        self.by_player.iter().sum()
+    }
+}
+
+/// The answers to one occasion that are still to be followed. The last is the current one.
+type Fork = Vec<Run>;
 
 struct Explorer<'a> {
     model: &'a Model,
+    cast: &'a [(Option<usize>, f64)],
     habits: Habits<'a>,
     forks: Vec<Fork>,
     depth: usize,
@@ -104,8 +155,29 @@ struct Explorer<'a> {
 }
 
 impl Explorer<'_> {
-    fn probability(&self) -> f64 {
-        self.forks.last().and_then(|fork| fork.last()).map_or(1.0, |&(_, probability)| probability)
+    fn run(&self) -> Option<&Run> {
+        self.forks.last()?.last()
+    }
+
+    /// The current run, continued by each answer to the situation that is worth following.
+    fn fork(&self, policy: TunedPolicy<'_>) -> Fork {
+        let (mut learned, mut chances) = (Vec::new(), Vec::new());
+        policy.learned(&self.situation, &mut learned);
+        let alternatives = self.situation.alternatives.iter();
+        let mut fork =
+            Vec::from_iter(alternatives.map(|it| Run { answer: it.answer, by_player: Vec::new() }));
+        for (place, &(player, share)) in self.cast.iter().enumerate() {
+            let so_far = self.run().map_or(share, |run| run.by_player[place]);
+            chances.clone_from(&learned);
+            policy.apply(player, &self.situation, &mut chances);
+            fork.iter_mut()
+                .zip(&chances)
+                .for_each(|(run, chance)| run.by_player.push(so_far * chance));
+        }
+        fork.sort_by(|one, other| one.probability().total_cmp(&other.probability()));
+        let unlikely = fork.partition_point(|run| run.probability() < NEGLIGIBLE);
+        fork.drain(..unlikely.min(fork.len() - 1));
+        fork
     }
 
     /// Moves on to the next run of answers, if one is left.
@@ -130,21 +202,15 @@ impl Mind for Explorer<'_> {
     }
 
     fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
+        let Some(policy) = self.model.tuned_policy(occasion.site, false) else {
+            return Answer::AsWritten;
+        };
         if self.depth == self.forks.len() {
-            let mut probabilities = Vec::new();
             self.situation.observe(occasion, &self.habits);
-            self.model.policy(occasion.site).probabilities(&self.situation, &mut probabilities);
-            let so_far = self.probability();
-            let answers = self.situation.alternatives.iter().map(|alternative| alternative.answer);
-            let mut fork: Fork =
-                answers.zip(probabilities.iter().map(|probability| so_far * probability)).collect();
-            fork.sort_by(|left, right| left.1.total_cmp(&right.1));
-            let unlikely = fork.partition_point(|&(_, probability)| probability < NEGLIGIBLE);
-            fork.drain(..unlikely.min(fork.len() - 1));
-            self.forks.push(fork);
+            self.forks.push(self.fork(policy));
         }
         self.depth += 1;
-        self.forks[self.depth - 1].last().map_or(Answer::AsWritten, |&(answer, _)| answer)
+        self.forks[self.depth - 1].last().map_or(Answer::AsWritten, |run| run.answer)
     }
 }
 

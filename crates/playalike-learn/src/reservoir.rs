@@ -8,7 +8,8 @@ use std::collections::BinaryHeap;
 use std::sync::{Mutex, PoisonError};
 
 use playalike_scene::Random;
-use playalike_tree::Tree;
+use playalike_tree::modifiers::Site;
+use playalike_tree::{NodeId, Tree};
 use rayon::prelude::*;
 
 use crate::Sample;
@@ -32,6 +33,17 @@ pub struct SiteSamples {
     pub kept: Vec<Sample>,
     /// Of all the play, kept or not.
     pub all: Occasions,
+}
+
+impl SiteSamples {
+    /// How often players had the habit of the modifier above `node`, and how often they could have.
+    /// If only some samples were kept, both are estimates for them all.
+    pub fn counts(&self, site: &Site, node: NodeId) -> [usize; 2] {
+        let chances = || self.kept.iter().filter_map(|sample| sample.shows_habit(site, node));
+        let factor = self.all.count as f64 / self.kept.len().max(1) as f64;
+        [chances().filter(|&was_taken| was_taken).count(), chances().count()]
+            .map(|count| (count as f64 * factor).round() as usize)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

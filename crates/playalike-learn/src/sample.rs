@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
 use playalike_scene::Seconds;
-use playalike_tree::choice::Situation;
-use playalike_tree::modifiers::{Answer, SiteId};
+use playalike_tree::NodeId;
+use playalike_tree::choice::{Alternative, Group, Situation};
+use playalike_tree::modifiers::{Answer, Form, Site, SiteId};
 
 use crate::{Anecdote, Sighting};
 
@@ -29,6 +30,22 @@ pub struct Sample {
 impl Sample {
     pub fn intervened(&self) -> bool {
         self.answer != Answer::AsWritten
+    }
+
+    /// None if it was no chance for the modifier above `node`. A joint choice is two habits: one of
+    /// taking what the Filter rejects, one of the choice among what it accepts.
+    pub fn shows_habit(&self, site: &Site, node: NodeId) -> Option<bool> {
+        if site.form != Form::JointChoice {
+            return Some(self.intervened());
+        }
+        let alternatives = &self.situation.alternatives;
+        let is_rejected = |one: &Alternative| matches!(one.group, Group::Rejected(_));
+        let took_rejected = is_rejected(&alternatives[self.taken()]);
+        if node == site.node {
+            return alternatives.iter().any(is_rejected).then_some(took_rejected);
+        }
+        let accepted = alternatives.iter().filter(|one| matches!(one.group, Group::Accepted(_)));
+        (accepted.count() > 1 && !took_rejected).then_some(self.intervened())
     }
 
     /// The length of a Delay, which is zero if it did not intervene.

@@ -170,6 +170,21 @@ impl Head {
         scores.iter().position(|&score| score == best).unwrap_or(0)
     }
 
+    /// How often [`Self::pick`] gives this value.
+    pub fn chance(self, scores: &[f32], value: usize) -> f32 {
+        match (self.shape, self.reading) {
+            (Shape::Button, Reading::Sampled) => {
+                sigmoid(if value == 1 { scores[0] } else { -scores[0] })
+            }
+            (Shape::Choice(_), Reading::Sampled) => {
+                let best = highest(scores);
+                exp(scores[value] - best)
+                    / scores.iter().map(|score| exp(score - best)).sum::<f32>()
+            }
+            _ => f32::from(value == self.likeliest(scores)),
+        }
+    }
+
     /// The value to play, numbered as by [`Self::likeliest`], given a draw from 0 to 1.
     pub fn pick(self, scores: &[f32], unit: f32) -> usize {
         match (self.shape, self.reading) {

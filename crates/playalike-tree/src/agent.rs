@@ -7,7 +7,7 @@ use std::ops::Range;
 use playalike_scene::{EntityId, Random, Value};
 
 use crate::block::Stored;
-use crate::choice::{Habits, Situation, Sway};
+use crate::choice::{Habits, Situation};
 use crate::modifiers::{Answer, AsWritten, Form, Mind, Occasion, SiteId};
 use crate::movement::{self, Ground, Style, Walker};
 use crate::{Dial, Input, Intent, Model, NodeId, Order, Outcome, Persona, Scratch};
@@ -124,10 +124,7 @@ impl Model {
         let has_acted = ordered.is_some() && !has_failed;
         let fruitless = if has_acted { 0.0 } else { fruitless + input.elapsed.0 };
         let (dials, average) = (&self.tuning.dials, Default::default());
-        let gait = self.gait.as_ref().filter(|gait| {
-            let ground = Ground::of(&input.view.level.terrain);
-            dials.movement && dials.humanness > 0.0 && gait.numbers.senses.ground == ground
-        });
+        let gait = self.gait_on(Ground::of(&input.view.level.terrain));
         let mut walker = gait.map(|gait| {
             let manner = persona.map_or(&average, |persona| &persona.manner);
             let style = Style { manner, humanness: dials.humanness, settings: &self.tree.settings };
@@ -194,51 +191,33 @@ struct Learned<'a> {
 
 impl Mind for Learned<'_> {
     fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
-        let (model, site) = (self.model, occasion.site);
-        let (form, dial) = (occasion.tree.site(site).form, model.tuning.of_sites[site.index()]);
-        let is_unused =
-            model.entry(site).interventions == 0 && !matches!(dial, Some(Dial::Pinned(_)));
+        let site = occasion.site;
+        let has_second_thoughts = self.walker.as_ref().is_some_and(Walker::has_second_thoughts);
+        let Some(policy) = self.model.tuned_policy(site, has_second_thoughts) else {
+            return Answer::AsWritten;
+        };
         // Every sample ends in an action, so none shows the way out of a wait that never ends. The
         // designer's tree knows it, and a restart can only help.
-        let is_pinned_pause = form == Form::Pause && matches!(dial, Some(Dial::Pinned(_)));
-        if self.is_stuck && form != Form::Rate && !is_pinned_pause
-            || is_unused
-            || dial == Some(Dial::Off)
-        {
+        let form = policy.form;
+        let is_pinned_pause = form == Form::Pause && matches!(policy.dial, Some(Dial::Pinned(_)));
+        if self.is_stuck && form != Form::Rate && !is_pinned_pause {
             return Answer::AsWritten;
         }
         self.situation.observe_again(occasion, &self.habits, &mut self.noticed);
-        let sway = Sway {
-            dial,
-            humanness: model.tuning.dials.humanness,
-            sharpness: model.tree.settings.sharpen_choices,
-            player: self.player,
-        };
-        let entry = model.entry(site);
-        let has_second_thoughts = self.walker.as_ref().is_some_and(Walker::has_second_thoughts);
-        let policy = entry
-            .on_second_thought
-            .as_ref()
-            .filter(|_| has_second_thoughts)
-            .unwrap_or(&entry.policy);
         let is_timed = matches!(form, Form::Pause | Form::Rate);
         let random = if is_timed || !self.walker.as_ref().is_some_and(Walker::heeds_neighbor) {
             Random(self.random.next_word())
         } else {
             self.dice.fork(site.index() as u64)
         };
-        let answer = policy.draw(form, sway, self.situation, random, self.probabilities);
+        let answer = policy.draw(self.player, self.situation, random, self.probabilities);
         self.habits.note_answer(occasion, self.situation, answer);
         answer
     }
 
     /// The network has learned the same waiting as the Delay, so only one of them has a say.
     fn holds_back(&mut self, delay: Option<SiteId>, target: EntityId) -> Option<bool> {
-        let slowness = match delay.and_then(|site| self.model.tuning.of_sites[site.index()]) {
-            None => 1.0,
-            Some(Dial::Times(times)) => times,
-            Some(Dial::Off | Dial::Pinned(_)) => return None,
-        };
+        let slowness = self.model.slowness(delay)?;
         Some(self.walker.as_mut()?.holds_back(target, slowness, &mut self.random))
     }
 }

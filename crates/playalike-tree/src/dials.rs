@@ -8,8 +8,10 @@ use playalike_scene::{Folder, Problem, text};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::Model;
-use crate::modifiers::Form;
+use crate::choice::TunedPolicy;
+use crate::modifiers::{Form, SiteId};
+use crate::movement::{Gait, Ground};
+use crate::{Model, Persona};
 
 pub const DIALS_FILE: &str = "dials.json";
 const MAX_DIALS_MEGABYTES: u64 = 1;
@@ -45,8 +47,8 @@ pub struct Dials {
 pub enum Dial {
     /// It never intervenes.
     Off,
-    /// Its odds, its rate or its pauses are multiplied by this. Where learned movement makes the
-    /// pauses, a Delay's factor divides the odds of acting.
+    /// Its rate or its pauses are multiplied by this. So is its chance, by a factor below 1, or its
+    /// odds, by one above. Where learned movement makes the pauses, a Delay's factor divides the odds of acting.
     Times(f64),
     /// Whatever the situation and the persona, this is its chance on each occasion, its rate a
     /// second or, for a Delay, its seconds.
@@ -150,6 +152,43 @@ impl Model {
         });
         self.tuning = Tuning { cast: self.cast(like, dials.skill), dials, of_sites };
         problems
+    }
+
+    /// None if the modifier leaves every decision to the tree.
+    pub fn tuned_policy(&self, site: SiteId, is_second_thought: bool) -> Option<TunedPolicy<'_>> {
+        let (entry, dial) = (self.entry(site), self.tuning.of_sites[site.index()]);
+        let humanness = self.tuning.dials.humanness;
+        let is_used = entry.interventions > 0 || matches!(dial, Some(Dial::Pinned(_)));
+        let second = entry.on_second_thought.as_ref().filter(|_| is_second_thought);
+        (is_used && dial != Some(Dial::Off) && humanness > 0.0).then(|| TunedPolicy {
+            policy: second.unwrap_or(&entry.policy),
+            form: entry.form,
+            dial,
+            humanness,
+            sharpness: self.tree.settings.sharpen_choices,
+        })
+    }
+
+    /// The learned movement that agents use on this ground, if the dials leave them any.
+    pub fn gait_on(&self, ground: Ground) -> Option<&Gait> {
+        let dials = &self.tuning.dials;
+        self.gait.as_ref().filter(|gait| {
+            dials.movement && dials.humanness > 0.0 && gait.numbers.senses.ground == ground
+        })
+    }
+
+    /// What divides learned movement's odds of acting under this Delay. None if its dial takes the pause back.
+    pub fn slowness(&self, delay: Option<SiteId>) -> Option<f64> {
+        match delay.and_then(|site| self.tuning.of_sites[site.index()]) {
+            None => Some(1.0),
+            Some(Dial::Times(times)) => Some(times),
+            Some(Dial::Off | Dial::Pinned(_)) => None,
+        }
+    }
+
+    /// The personas that agents draw from, each as likely as the next.
+    pub fn personas_in_play(&self) -> impl ExactSizeIterator<Item = &Persona> {
+        self.tuning.cast.iter().map(|&index| &self.personas[index])
     }
 
     fn cast(&self, like: Option<usize>, skill: Option<f64>) -> Vec<usize> {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use playalike_net::tensors::{self, Tensors};
+use playalike_scene::recording::Teachers;
 use playalike_scene::{Folder, Problem, Seconds, Symbol, text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
@@ -70,6 +71,9 @@ pub struct TrainedOn {
     pub traces: usize,
     pub actions: usize,
     pub groups: Vec<String>,
+    /// The groups that were set aside, to test the model on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub held_out: Vec<String>,
 }
 
 /// What one modifier learned in one use of its subtree.
@@ -81,10 +85,21 @@ pub struct Entry {
     pub form: Form,
     pub occasions: usize,
     pub interventions: usize,
+    /// A joint choice is two habits: taking what the Filter rejects, and taking another of those
+    /// that it accepts. For each, its interventions and its occasions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_habit: Option<[[usize; 2]; 2]>,
     pub policy: Policy,
     /// For choosing again on the way, after another player has acted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_second_thought: Option<Policy>,
+}
+
+impl TrainedOn {
+    pub fn teachers(&self) -> Teachers {
+        let set = |groups: &[String]| groups.iter().cloned().collect();
+        Teachers { learned_from: set(&self.groups), held_out: set(&self.held_out) }
+    }
 }
 
 impl Entry {

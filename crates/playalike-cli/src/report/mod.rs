@@ -1,5 +1,6 @@
 //! The report: one HTML file that needs nothing else, for a designer who has not read the papers.
 
+pub mod accuracy;
 mod contexts;
 mod journeys;
 pub mod judge;

@@ -1,4 +1,4 @@
-//! How well a network predicts some episodes, beside a constant that ignores its inputs.
+//! How well a network predicts some episodes, beside a constant and what the last decision was.
 
 use playalike_context::{Behavior, Layout, Model, NetworkPlan, Policy, Workspace};
 use playalike_net::Head;
@@ -8,6 +8,8 @@ use serde::Serialize;
 
 use super::Observation;
 use super::examples::{Episode, Example, episodes};
+use crate::key_score::KeyTally;
+use crate::{Baseline, KeyScore};
 
 const MISALIGNMENTS: usize = 100;
 
@@ -34,6 +36,9 @@ pub struct OutputError {
     pub resting_error: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeating_error: Option<f64>,
+    /// For a button or a choice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keys: Option<KeyScore>,
 }
 
 /// A network's scores for some episodes: a row for each example.
@@ -105,6 +110,27 @@ impl<'a> Predictions<'a> {
         (squares.sum::<f64>() / self.count().max(1) as f64).sqrt()
     }
 
+    /// None for an axis.
+    fn keys(&self, output: usize) -> Option<KeyScore> {
+        let (head, span) =
+            self.layout.spans().nth(output).filter(|(head, _)| !head.shape.is_axis())?;
+        let commonest = head.likeliest(&self.policy.constant[span.clone()]);
+        let key = |example: Option<Example<'_>>| {
+            let code = example.and_then(|example| example.code(self.plan.outputs[output]));
+            code.map_or(commonest, |code| code as usize)
+        };
+        let mut tally = KeyTally::default();
+        for (row, &example) in
+            self.episodes.iter().flat_map(|episode| &episode.examples).enumerate()
+        {
+            let (scores, keys) =
+                (&self.row(row)[span.clone()], [example.before(), Some(example)].map(key));
+            let chance = head.chance(scores, keys[1]).into();
+            tally.add(keys, head.likeliest(scores), chance, commonest);
+        }
+        tally.score(Baseline::Constant)
+    }
+
     pub fn evaluation(&self, behavior: &Behavior) -> Evaluation {
         let one = |(index, head): (usize, &Head)| {
             let [loss, error] = self.measure(index, |row, _| self.row(row));
@@ -122,6 +148,7 @@ impl<'a> Predictions<'a> {
                     .shape
                     .is_axis()
                     .then(|| self.error_of_guess(index, Example::before)),
+                keys: self.keys(index),
             }
         };
         let outputs: Vec<OutputError> = self.layout.heads.par_iter().enumerate().map(one).collect();
@@ -161,17 +188,8 @@ pub fn score(model: &Model, lives: &[Observation]) -> Vec<Option<Evaluation>> {
     behavior.networks.iter().zip(&model.layouts).zip(&model.policies).map(one).collect()
 }
 
-/// How often the likeliest value of a button or a choice is the player's: for the networks, and
-/// for their constants. None if there are only axes.
-pub fn accuracy<'a>(evaluations: impl IntoIterator<Item = &'a Evaluation>) -> Option<[f64; 2]> {
-    let (mut count, mut wrong) = (0.0, [0.0; 2]);
-    for evaluation in evaluations {
-        for output in evaluation.outputs.iter().filter(|output| !output.is_axis) {
-            let patterns = evaluation.patterns as f64;
-            count += patterns;
-            wrong =
-                [wrong[0] + output.error * patterns, wrong[1] + output.constant_error * patterns];
-        }
-    }
-    (count > 0.0).then(|| wrong.map(|wrong| 1.0 - wrong / count))
+/// Of all the buttons and choices together. None if there are only axes.
+pub fn key_score<'a>(evaluations: impl IntoIterator<Item = &'a Evaluation>) -> Option<KeyScore> {
+    let outputs = evaluations.into_iter().flat_map(|evaluation| &evaluation.outputs);
+    KeyScore::pooled(&Vec::from_iter(outputs.filter_map(|output| output.keys.as_ref())))
 }

@@ -138,6 +138,7 @@ fn trained_on(lives: &[Observation]) -> TrainedOn {
         traces: Observation::parts(lives).len(),
         actions: lives.iter().map(|life| life.contexts.len()).sum(),
         groups: groups.into_iter().map(String::from).collect(),
+        held_out: Vec::new(),
     }
 }
 

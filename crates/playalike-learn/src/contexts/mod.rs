@@ -14,7 +14,7 @@ mod mirror;
 mod observe;
 mod requirements;
 
-pub use evaluate::{Evaluation, OutputError, accuracy, score};
+pub use evaluate::{Evaluation, OutputError, key_score, score};
 pub use fit::{FEWEST_PATTERNS, Fitted, Learned, Options, learn};
 pub use observe::Observation;
 pub use requirements::missing_inputs;

@@ -57,7 +57,8 @@ impl Replayed<'_> {
         // The paper's agents are all alike.
         let traces = if self.preset == Preset::Default { self.traces.outlines() } else { &[] };
         let players = if traces.is_empty() { Vec::new() } else { self.traces.players() };
-        let entry = |(site, id): &(Site, String), SiteSamples { kept, all }: &SiteSamples| {
+        let entry = |(site, id): &(Site, String), samples: &SiteSamples| {
+            let SiteSamples { kept, all } = samples;
             let policy = self.policy(site.form, &Vec::from_iter(kept));
             let leanings =
                 personas::leanings(&policy, site.form, kept, self.traces.outlines(), &players);
@@ -67,6 +68,9 @@ impl Replayed<'_> {
                 form: site.form,
                 occasions: all.count,
                 interventions: all.interventions,
+                by_habit: site
+                    .partner()
+                    .map(|partner| [site.node, partner].map(|node| samples.counts(site, node))),
                 policy: Policy { leanings, ..policy },
                 on_second_thought: None,
             }
@@ -142,6 +146,7 @@ impl Replayed<'_> {
             traces: self.results.len(),
             actions: self.traces.outlines().iter().map(|trace| trace.actions).sum(),
             groups: groups.into_iter().map(String::from).collect(),
+            held_out: Vec::new(),
         }
     }
 }

@@ -6,6 +6,7 @@ mod follow;
 mod forestalled;
 mod keys;
 mod manners;
+mod score;
 mod second_thoughts;
 
 use std::sync::{Mutex, PoisonError};
@@ -23,6 +24,7 @@ use follow::follow;
 use forestalled::mark_forestalled;
 use keys::{Beat, Chords, Keymap};
 use manners::Counts;
+pub use score::score_movement;
 
 /// On open ground, a decision more often would only repeat the last.
 const SHORTEST_INTERVAL: f64 = 0.1;
@@ -61,7 +63,27 @@ struct Walk<'a> {
     beats: Vec<Beat>,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    /// It has no decisions on another ground, or without controls.
+    fn new(
+        trace: &'a Trace<'a>,
+        result: &'a TraceResult,
+        ground: Ground,
+        interval: Seconds,
+    ) -> Self {
+        let mut beats = keys::beats(trace, interval);
+        if Ground::of(&trace.level.terrain) != ground
+            || beats.iter().all(|beat| beat.chord.is_none())
+        {
+            beats.clear();
+        }
+        // On a grid, second thoughts stand for this.
+        if ground != Ground::Grid {
+            mark_forestalled(trace, &mut beats);
+        }
+        Self { trace, result, beats }
+    }
+
     /// In a step that the tree explains: whether it still has no target, and then whether it makes room.
     fn lead_in(&self, beat: &Beat) -> Option<Option<bool>> {
         let (step, lead_in) = (self.trace.steps.get(beat.step)?, self.result.lead_ins[beat.step]?);
@@ -102,17 +124,8 @@ struct Walks<'a> {
 impl Walks<'_> {
     fn map<T: Send>(&self, work: impl Fn(usize, &Walk<'_>) -> T + Sync) -> Result<Vec<T>, Problem> {
         self.replayed.traces.map(|index, trace| {
-            let mut beats = keys::beats(trace, self.interval);
-            if Ground::of(&trace.level.terrain) != self.ground
-                || beats.iter().all(|beat| beat.chord.is_none())
-            {
-                beats.clear();
-            }
-            // On a grid, second thoughts stand for this.
-            if self.ground != Ground::Grid {
-                mark_forestalled(trace, &mut beats);
-            }
-            work(index, &Walk { trace, result: &self.replayed.results[index], beats })
+            let result = &self.replayed.results[index];
+            work(index, &Walk::new(trace, result, self.ground, self.interval))
         })
     }
 

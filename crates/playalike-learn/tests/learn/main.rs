@@ -6,6 +6,7 @@ mod properties;
 mod random;
 mod rewriting;
 mod sampling;
+mod scoring;
 mod shared_world;
 mod standard;
 mod statistics;

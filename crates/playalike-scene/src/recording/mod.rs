@@ -6,6 +6,7 @@ mod library;
 mod playback;
 mod read;
 mod roster;
+mod teachers;
 mod vocabulary;
 mod write;
 
@@ -16,6 +17,7 @@ pub use library::{BatchVisitor, Library};
 pub use playback::Playback;
 pub use read::is_recording;
 pub use roster::{MAX_DURATION, Roster};
+pub use teachers::Teachers;
 pub use vocabulary::{Mention, NameRole, Vocabulary};
 pub use write::Writer;
 

@@ -10,5 +10,5 @@ mod situation;
 
 pub use cue::{Cue, CuePattern, Detail, Family, Measure};
 pub use habits::Habits;
-pub use policy::{Policy, Sway, Weights, pause_level};
+pub use policy::{Policy, TunedPolicy, Weights, pause_level};
 pub use situation::{Alternative, Group, Situation};

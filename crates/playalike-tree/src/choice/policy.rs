@@ -94,14 +94,15 @@ pub struct Policy {
     pub weights: Weights,
 }
 
-/// What sways one draw, besides the situation.
+/// A policy as it plays, under the dials and the tree's `Sharpen`. An agent draws from its
+/// probabilities, and `score` measures them.
 #[derive(Clone, Copy, Debug)]
-pub struct Sway {
+pub struct TunedPolicy<'a> {
+    pub policy: &'a Policy,
+    pub form: Form,
     pub dial: Option<Dial>,
     pub humanness: f64,
     pub sharpness: f64,
-    /// The agent's persona's player.
-    pub player: Option<usize>,
 }
 
 impl Policy {
@@ -133,63 +134,6 @@ impl Policy {
         probabilities.iter_mut().for_each(|odds| *odds /= total);
     }
 
-    /// Draws an answer. The same `random` gives the same choice for as long as its odds hardly change.
-    pub fn draw(
-        &self,
-        form: Form,
-        sway: Sway,
-        situation: &Situation,
-        mut random: Random,
-        probabilities: &mut Vec<f64>,
-    ) -> Answer {
-        let unit = random.unit();
-        let leaning =
-            f64::from(*sway.player.and_then(|player| self.leanings.get(player)).unwrap_or(&0.0));
-        let (times, pinned) = match sway.dial {
-            None => (1.0, None),
-            Some(Dial::Off) => (1.0, Some(0.0)),
-            Some(Dial::Times(times)) => (times, None),
-            Some(Dial::Pinned(value)) => (1.0, Some(value)),
-        };
-        if form == Form::Pause {
-            let pause = sway.humanness
-                * pinned.unwrap_or_else(|| times * self.pause(situation, leaning, unit));
-            return if pause > 0.0 { Answer::After(Seconds(pause)) } else { Answer::AsWritten };
-        }
-        self.sharpened(
-            situation,
-            if form == Form::Rate { 1.0 } else { sway.sharpness },
-            probabilities,
-        );
-        let times = times * libm::exp(leaning);
-        if form == Form::Rate {
-            let rate =
-                f64::from(self.per_second.unwrap_or(0.0)) * probabilities.last().unwrap_or(&0.0);
-            let wait = -libm::log1p(-unit) / (sway.humanness * pinned.unwrap_or(rate * times));
-            let is_soon = (0.0..RESTART_WINDOW.0).contains(&wait);
-            return if is_soon { Answer::After(Seconds(wait)) } else { Answer::AsWritten };
-        }
-        let alternatives = || situation.alternatives.iter().zip(&*probabilities);
-        let departures = alternatives().filter(|(one, _)| one.answer != Answer::AsWritten);
-        let learned: f64 = departures.map(|(_, probability)| probability).sum();
-        let swayed = learned * times / (1.0 + learned * (times - 1.0));
-        let chance = sway.humanness * pinned.unwrap_or(swayed);
-        // A race of exponential clocks, in which a candidate keeps its luck whoever else takes part.
-        let speed = |(one, probability): (&Alternative, &f64)| {
-            let is_written = one.answer == Answer::AsWritten;
-            let rate = if is_written {
-                1.0 - chance
-            } else {
-                chance * probability / learned.max(f64::MIN_POSITIVE)
-            };
-            let lane =
-                one.entity.map_or(u64::MAX - u64::from(is_written), |entity| entity.0.into());
-            (one.answer, rate / (f64::MIN_POSITIVE - libm::log1p(-random.fork(lane).unit())))
-        };
-        let winner = alternatives().map(speed).max_by(|(_, one), (_, other)| one.total_cmp(other));
-        winner.filter(|&(_, speed)| speed > 0.0).map_or(Answer::AsWritten, |(answer, _)| answer)
-    }
-
     /// In seconds, for a draw from 0 to 1.
     fn pause(&self, situation: &Situation, leaning: f64, unit: f64) -> f64 {
         let residual = self.quantiles.get((unit * self.quantiles.len() as f64) as usize);
@@ -197,5 +141,83 @@ impl Policy {
             + leaning
             + f64::from(*residual.unwrap_or(&0.0));
         (PAUSE_UNIT * libm::expm1(level)).min(self.longest.unwrap_or(0.0).into())
+    }
+}
+
+impl TunedPolicy<'_> {
+    /// Each alternative's probability for the average player, before the dials.
+    pub fn learned(&self, situation: &Situation, probabilities: &mut Vec<f64>) {
+        let sharpness = if self.form == Form::Rate { 1.0 } else { self.sharpness };
+        self.policy.sharpened(situation, sharpness, probabilities);
+    }
+
+    /// Turns the [learned](Self::learned) probabilities of a gate or a choice into those that an
+    /// agent with this player's persona draws from.
+    pub fn apply(&self, player: Option<usize>, situation: &Situation, probabilities: &mut [f64]) {
+        let alternatives = situation.alternatives.iter().zip(&*probabilities);
+        let departures = alternatives.filter(|(one, _)| one.answer != Answer::AsWritten);
+        let learned: f64 = departures.map(|(_, probability)| probability).sum();
+        // Odds cannot turn down a habit that players always have, and a chance cannot be turned up past 1.
+        let (times, pinned) = self.setting();
+        let odds = times.max(1.0) * libm::exp(self.leaning(player));
+        let turned = times.min(1.0) * (learned * odds / (1.0 + learned * (odds - 1.0)));
+        let chance = self.humanness * pinned.unwrap_or(turned);
+        for (one, probability) in situation.alternatives.iter().zip(probabilities) {
+            *probability = match one.answer {
+                Answer::AsWritten => 1.0 - chance,
+                _ => chance * *probability / learned.max(f64::MIN_POSITIVE),
+            };
+        }
+    }
+
+    /// Draws an answer. The same `random` gives the same choice for as long as its odds hardly change.
+    pub fn draw(
+        &self,
+        player: Option<usize>,
+        situation: &Situation,
+        mut random: Random,
+        probabilities: &mut Vec<f64>,
+    ) -> Answer {
+        let (unit, (times, pinned), leaning) =
+            (random.unit(), self.setting(), self.leaning(player));
+        if self.form == Form::Pause {
+            let pause = self.humanness
+                * pinned.unwrap_or_else(|| times * self.policy.pause(situation, leaning, unit));
+            return if pause > 0.0 { Answer::After(Seconds(pause)) } else { Answer::AsWritten };
+        }
+        self.learned(situation, probabilities);
+        if self.form == Form::Rate {
+            let rate = f64::from(self.policy.per_second.unwrap_or(0.0))
+                * probabilities.last().unwrap_or(&0.0)
+                * (times * libm::exp(leaning));
+            let wait = -libm::log1p(-unit) / (self.humanness * pinned.unwrap_or(rate));
+            let is_soon = (0.0..RESTART_WINDOW.0).contains(&wait);
+            return if is_soon { Answer::After(Seconds(wait)) } else { Answer::AsWritten };
+        }
+        self.apply(player, situation, probabilities);
+        // A race of exponential clocks, in which a candidate keeps its luck whoever else takes part.
+        let speed = |(one, probability): (&Alternative, &f64)| {
+            let is_written = one.answer == Answer::AsWritten;
+            let lane =
+                one.entity.map_or(u64::MAX - u64::from(is_written), |entity| entity.0.into());
+            (one.answer, probability / (f64::MIN_POSITIVE - libm::log1p(-random.fork(lane).unit())))
+        };
+        let speeds = situation.alternatives.iter().zip(&*probabilities).map(speed);
+        let winner = speeds.max_by(|(_, one), (_, other)| one.total_cmp(other));
+        winner.filter(|&(_, speed)| speed > 0.0).map_or(Answer::AsWritten, |(answer, _)| answer)
+    }
+
+    fn leaning(&self, player: Option<usize>) -> f64 {
+        f64::from(*player.and_then(|player| self.policy.leanings.get(player)).unwrap_or(&0.0))
+    }
+
+    /// The dial's factor, and its pinned value.
+    fn setting(&self) -> (f64, Option<f64>) {
+        match self.dial {
+            None => (1.0, None),
+            Some(Dial::Off) => (1.0, Some(0.0)),
+            Some(Dial::Times(times)) => (times, None),
+            Some(Dial::Pinned(value)) => (1.0, Some(value)),
+        }
     }
 }

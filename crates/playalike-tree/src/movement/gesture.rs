@@ -69,7 +69,7 @@ impl Ground {
     }
 
     /// The turn of so many parts, which need not be whole.
-    pub(super) fn turn(self, parts: f32) -> Degrees {
+    pub fn turn(self, parts: f32) -> Degrees {
         Degrees(parts * 360.0 / f32::from(self.parts()))
     }
 }

@@ -6,6 +6,7 @@
 
 mod gait;
 mod gesture;
+mod key_scores;
 mod recent;
 mod senses;
 mod surroundings;
@@ -13,8 +14,9 @@ mod walker;
 
 pub use gait::{Gait, GaitNumbers};
 pub use gesture::{Effect, Gesture, Ground};
+pub use key_scores::{Style, WayOut, Workspace};
 pub use recent::Recent;
 pub(crate) use senses::NoVariables;
 pub use senses::{Goal, Senses, Wait, facts};
 pub use surroundings::shares_floor;
-pub(crate) use walker::{Style, Walker, Workspace};
+pub(crate) use walker::Walker;

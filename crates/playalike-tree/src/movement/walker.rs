@@ -1,21 +1,11 @@
 //! One tick of an agent whose network carries out what its tree asks for.
 
 use bytemuck::{Pod, Zeroable};
-use playalike_net::{Activations, Kernels};
-use playalike_scene::{Degrees, EntityId, Random, Seconds, Value, View};
+use playalike_scene::{Degrees, EntityId, Random, Value, View};
 
-use super::surroundings::{detours, is_faced, steps_beside};
-use super::{Gait, Gesture, Goal, Ground, Recent};
-use crate::persona::Manner;
-use crate::{Input, Intent, Movement, Settings, Ticked};
+use super::{Gait, Gesture, Goal, Ground, Recent, Style, WayOut, Workspace};
+use crate::{Input, Intent, Movement, Ticked};
 
-/// Of a target that players waited away from for more than this share of the time, a step beside
-/// it loses so much of its log odds.
-const ALOOF: f32 = 0.8;
-const KEEPING_OFF: f32 = 3.0;
-/// From this share of the way to being lost, the log odds of getting on rise, by so much over the whole way.
-const RESTLESS_FROM: f32 = 0.15;
-const RESTLESSNESS: f32 = 8.0;
 /// One to get out of what the agent tired of, and one not to get straight back into it.
 const STEPS_TO_RECOVER: u64 = 2;
 
@@ -55,21 +45,6 @@ enum Hold {
 
 const HOLDS: [Hold; 6] =
     [Hold::Stay, Hold::Use, Hold::Route, Hold::Along, Hold::Script, Hold::Aside];
-
-#[derive(Default)]
-pub struct Workspace {
-    inputs: Vec<f32>,
-    scores: Vec<f32>,
-    activations: Activations,
-}
-
-#[derive(Clone, Copy)]
-pub struct Style<'a> {
-    pub manner: &'a Manner,
-    /// The chance that a decision is the network's and not the script's.
-    pub humanness: f64,
-    pub settings: &'a Settings,
-}
 
 pub struct Walker<'a> {
     gait: &'a Gait,
@@ -115,7 +90,7 @@ impl<'a> Walker<'a> {
     /// would otherwise wait for ever.
     pub fn tires_of_waiting(&mut self) -> bool {
         let tires = self.is_due
-            && self.has_lasted(self.memory.recent.waited, self.gait.numbers.longest_wait);
+            && self.gait.has_lasted(self.memory.recent.waited, self.gait.numbers.longest_wait);
         if tires {
             (self.memory.recent.waited, self.memory.recovering) = (0, STEPS_TO_RECOVER);
         }
@@ -196,28 +171,15 @@ impl<'a> Walker<'a> {
         intent
     }
 
-    fn has_lasted(&self, decisions: u32, limit: Seconds) -> bool {
-        f64::from(decisions) * self.gait.numbers.interval.0 > limit.0
-    }
-
     /// Decides if it is time to, and gives what holds.
     fn decide(&mut self, goal: Option<&Goal>, slowness: f64, random: &mut Random) -> Hold {
         if std::mem::take(&mut self.is_due) {
             self.memory.recent.pursue(goal);
-            let (recent, numbers) = (&self.memory.recent, &self.gait.numbers);
-            // Players are seldom lost or in the way for long, so no network learns the way out. The game knows it.
-            let is_waiting = goal.is_none_or(|goal| goal.is_shut);
-            let hold = if is_waiting
-                && self.has_lasted(recent.since_key, numbers.longest_wait)
-                && is_faced(&self.view)
-            {
-                Hold::Aside
-            } else if self.has_lasted(recent.since_progress, numbers.lost_after)
-                || random.unit() >= self.style.humanness
-            {
-                Hold::Script
-            } else {
-                self.draw(goal, slowness, random)
+            let hold = match self.gait.way_out(&self.view, goal, &self.memory.recent) {
+                Some(WayOut::StepAside) => Hold::Aside,
+                Some(WayOut::Route) => Hold::Script,
+                None if random.unit() >= self.style.humanness => Hold::Script,
+                None => self.draw(goal, slowness, random),
             };
             self.memory.hold = hold as u32;
         }
@@ -225,36 +187,9 @@ impl<'a> Walker<'a> {
     }
 
     fn draw(&mut self, goal: Option<&Goal>, slowness: f64, random: &mut Random) -> Hold {
-        let (Gait { numbers, scaling, network }, view) = (self.gait, &self.view);
-        let Workspace { inputs, scores, activations } = self.workspace;
-        let ground = numbers.senses.ground;
-        numbers.senses.read(
-            (view, self.style.settings),
-            goal,
-            &mut self.memory.recent,
-            self.style.manner,
-            inputs,
-        );
-        scaling.apply(inputs);
-        scores.clear();
-        scores.extend(network.infer(Kernels::fastest(), inputs, activations));
-        if slowness != 1.0 {
-            scores[Hold::Use as usize] -= libm::logf(slowness as f32);
-        }
-        if self.style.settings.sharpen_steps != 1.0 {
-            sharpen(&mut scores[Hold::Route as usize..], self.style.settings.sharpen_steps);
-        }
-        // A chance that is small on each decision adds up over a long wait, and one slip blocks the way.
-        if let Some(goal) = goal.filter(|goal| goal.aloofness > ALOOF) {
-            let toward_it = scores[Hold::Route as usize..].iter_mut().zip(steps_beside(view, goal));
-            toward_it
-                .filter(|&(_, is_beside)| is_beside)
-                .for_each(|(score, _)| *score -= KEEPING_OFF);
-        }
-        if let Some(goal) = goal.filter(|goal| ground == Ground::Grid && !goal.is_shut) {
-            let waited = f64::from(self.memory.recent.since_progress) * numbers.interval.0;
-            urge_on(scores, view, goal, (waited / numbers.lost_after.0) as f32);
-        }
+        let (view, ground) = (&self.view, self.gait.numbers.senses.ground);
+        let recent = &mut self.memory.recent;
+        let scores = self.gait.key_scores(view, goal, recent, self.style, slowness, self.workspace);
         let drawn = ground.head().pick(scores, random.unit() as f32);
         let gesture = ground.gestures().nth(drawn).unwrap_or(Gesture::Stay);
         self.memory.recent.make(gesture, view);
@@ -275,26 +210,4 @@ impl<'a> Walker<'a> {
         self.memory.direction = direction.rem_euclid(360.0);
         Hold::Along
     }
-}
-
-/// Two people in each other's way soon agree who goes round. Two networks each draw anew on every
-/// decision, so their jams would last far longer.
-fn urge_on(scores: &mut [f32], view: &View<'_>, goal: &Goal, lostness: f32) {
-    let urge = RESTLESSNESS * (lostness - RESTLESS_FROM);
-    if urge > 0.0 && goal.is_in_range {
-        scores[Hold::Use as usize] += urge;
-    } else if urge > 0.0 {
-        let keys =
-            scores[Hold::Route as usize..].iter_mut().zip(detours(view, goal).unwrap_or_default());
-        keys.filter(|&(_, is_detour)| is_detour).for_each(|(score, _)| *score += urge);
-    }
-}
-
-/// Raises the odds between these scores to a power, and keeps their share of the whole.
-fn sharpen(scores: &mut [f32], power: f32) {
-    let highest = scores.iter().copied().fold(f32::MIN, f32::max);
-    let total =
-        |power: f32| scores.iter().map(|score| libm::expf(power * (score - highest))).sum::<f32>();
-    let level = highest + libm::logf(total(1.0) / total(power));
-    scores.iter_mut().for_each(|score| *score = level + power * (*score - highest));
 }

@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use playalike::AnyModel;
 use playalike_kitchen::{self as kitchen, Layout, Match};
 use playalike_learn::Options;
 use playalike_scene::recording::{Recording, Source};
@@ -49,9 +50,9 @@ pub fn run(output: &Path, seed: u64, console: &Console) -> Result<Outcome, Failu
 
         let as_written =
             matches::play(&Model::new(&tree, None).into(), &layouts, MATCHES, seed, console);
-        let learned =
-            matches::play(&inputs::model(&folder, console)?, &layouts, MATCHES, seed, console);
-        keep_some(&learned, &output.join(format!("agents{suffix}")), console)?;
+        let model = inputs::model(&folder, console)?;
+        let learned = matches::play(&model, &layouts, MATCHES, seed, console);
+        keep_some(&learned, &model, &output.join(format!("agents{suffix}")), console)?;
         let scores = [&as_written, &learned].map(|played| matches::scores(played));
         trees.push(TreeStudy::new(
             &tree,
@@ -79,7 +80,7 @@ pub fn run(output: &Path, seed: u64, console: &Console) -> Result<Outcome, Failu
         console,
     )?;
     let (default, played) = bench.try_out("default", "Contexts, as shipped", lesson);
-    keep_some(&played, &output.join("clones"), console)?;
+    keep_some(&played, &inputs::model(&folder, console)?, &output.join("clones"), console)?;
     let clones = ContextsStudy::new(&bench, default, &people)?;
 
     let (data, tables) = (
@@ -99,10 +100,15 @@ pub fn run(output: &Path, seed: u64, console: &Console) -> Result<Outcome, Failu
     super::conclude(output, &report, json)
 }
 
-fn keep_some(played: &[Match], folder: &Path, console: &Console) -> Result<(), Problem> {
+fn keep_some(
+    played: &[Match],
+    model: &AnyModel,
+    folder: &Path,
+    console: &Console,
+) -> Result<(), Problem> {
     let kept: Vec<_> =
         played.chunks(MATCHES.into()).flat_map(|on_map| &on_map[..MATCHES_KEPT]).collect();
-    matches::record(&kept, Source::Agent, "demo", folder, console)
+    matches::record(&kept, model, "demo", folder, console)
 }
 
 /// The control: synthetic players who press keys at random.

@@ -1,4 +1,5 @@
 mod games;
+mod teachers;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -6,14 +7,16 @@ use std::path::{Path, PathBuf};
 use playalike_judge::{Case, Comparison, Coverage};
 use playalike_scene::Problem;
 use playalike_scene::recording::{Recording, Source};
+use playalike_tree::TrainedOn;
 use serde_json::json;
 
+use super::learn::hold_out;
 use crate::console::{Console, Failure, Outcome};
-use crate::files;
 use crate::report::is_titled;
 use crate::report::judge::{JudgeReport, TITLE};
 use crate::shelf::{Shelf, Tolerance, tell_of_skipped};
 use crate::table::counted;
+use crate::{files, inputs};
 pub use games::own_statistics;
 
 #[derive(clap::Args)]
@@ -27,6 +30,9 @@ pub struct Arguments {
     /// What the agents learned from, which they must not copy [default: the people]
     #[arg(long, num_args = 1.., value_name = "PATHS")]
     training: Vec<PathBuf>,
+    /// The agents' model, which says whom they learned from and who was held out [default: what their recordings say]
+    #[arg(long, value_name = "MODEL")]
+    model: Option<PathBuf>,
     /// Write a report, as one HTML file
     #[arg(short = 'o', long, alias = "output", value_name = "FILE")]
     report: Option<PathBuf>,
@@ -45,28 +51,45 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         skipped += shelf.skipped;
         Ok::<_, Failure>(shelf.into_recordings())
     };
-    let (people, agents, training) =
+    let (mut people, agents, mut training) =
         (read(&arguments.people)?, read(&arguments.agents)?, read(&arguments.training)?);
     check_apart(&people, &agents)?;
+    let teachers = match &arguments.model {
+        Some(path) => Some(
+            inputs::model(path, console)?.trained_on().map(TrainedOn::teachers).unwrap_or_default(),
+        ),
+        None => teachers::noted_in(&agents),
+    };
+    let left_out =
+        teachers.as_ref().map(|teachers| teachers::hold_out(teachers, &mut people, &mut training));
+    let left_out = left_out.unwrap_or_default();
+    let overlap = teachers::overlap(teachers.as_ref(), &people, &training);
+    let leniency = teachers::leniency(&overlap, teachers.as_ref(), &training);
     let case = Case {
         training: training.iter().collect(),
+        overlap,
         own_statistics: Some(own_statistics),
         seed: arguments.seed,
         ..Case::new(&people, &agents)
     };
     let comparison = case.compare()?;
-    console.warn(warnings(&comparison.coverage).into_iter().chain(leniency(&people, &training)));
+    console.warn(warnings(&comparison.coverage).into_iter().chain(leniency));
     let judgement =
         console.progress("Judging", Comparison::STEPS, |progress| comparison.judge(progress));
 
     let mut report = JudgeReport::of(&judgement);
+    report
+        .data
+        .extend(hold_out::tell_of_teachers(left_out.len()).map(|sentence| format!(" {sentence}")));
     let mut text = report.text();
     report.data.extend(tell_of_skipped(skipped).map(|sentence| format!(" {sentence}")));
     if let Some(file) = &arguments.report {
         files::replace(file, report.html(file)?.as_bytes())?;
         text += &format!("\nThe report is {}\n", file.display());
     }
-    Ok(Outcome { text, json: json!(judgement) }.skipping(skipped))
+    let mut json = json!(judgement);
+    json["teachers_left_out"] = json!(left_out);
+    Ok(Outcome { text, json }.skipping(skipped))
 }
 
 /// Only an earlier judgement may be replaced.
@@ -98,24 +121,6 @@ fn check_apart(people: &[Recording], agents: &[Recording]) -> Result<(), Problem
         }
         None => Ok(()),
     }
-}
-
-/// Agents resemble their teachers more than they do anyone else.
-fn leniency(people: &[Recording], training: &[Recording]) -> Option<Problem> {
-    let groups = |recordings: &[Recording]| {
-        let players = recordings.iter().flat_map(|recording| &recording.header.players);
-        BTreeSet::from_iter(players.map(|player| player.group().to_owned()))
-    };
-    let cause = match groups(people).intersection(&groups(training)).next() {
-        Some(group) => {
-            format!("`{group}` is also among the people, and teachers flatter their agents")
-        }
-        None if training.is_empty() => {
-            "without it, the people are taken for the teachers, who flatter their agents".into()
-        }
-        None => return None,
-    };
-    Some(Problem::new("--training".as_ref(), cause).hint("judge against people who were held out"))
 }
 
 fn warnings(coverage: &Coverage) -> Vec<Problem> {

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use playalike_context::{Behavior, CONTEXTS_FILE};
@@ -17,6 +18,7 @@ pub fn run(
     arguments: &Arguments,
     behavior: &Behavior,
     recordings: &Shelf,
+    held_out: &BTreeSet<String>,
     console: &Console,
 ) -> Result<Outcome, Failure> {
     let options = Options { preset: arguments.preset(), seed: arguments.seed };
@@ -24,6 +26,7 @@ pub fn run(
         &arguments.output,
         behavior,
         (recordings, recordings.skipped),
+        held_out,
         options,
         console,
     )?;
@@ -36,10 +39,12 @@ pub fn learn_into(
     folder: &Path,
     behavior: &Behavior,
     (recordings, skipped): (&dyn Library, usize),
+    held_out: &BTreeSet<String>,
     options: Options,
     console: &Console,
 ) -> Result<ContextsSection, Failure> {
     let mut lesson = ContextsLesson::new(behavior, recordings, options, console)?;
+    lesson.learned.numbers.trained_on.held_out = held_out.iter().cloned().collect();
     if lesson.learned.numbers.trained_on.game.as_str() == playalike_quake::record::GAME {
         lesson.learned.add_file(Teacher::FILE, Teacher::of(recordings)?.to_bytes());
     }

@@ -1,4 +1,5 @@
 pub mod contexts;
+pub mod hold_out;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use crate::inputs;
 use crate::model_folder::{self, REPORT_FILE};
 use crate::shelf::{Shelf, Tolerance};
 use crate::spelling::Spelling;
+use hold_out::HoldOut;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,6 +35,9 @@ pub struct Arguments {
     /// Leave out a tree's learned movement: its agents take the game's routes, and pause as they arrive
     #[arg(long)]
     no_movement: bool,
+    /// Set groups of players aside for `score` and `judge`: a number of them, a share such as 25%, or one's name; may be given again
+    #[arg(long, value_name = "GROUPS", value_parser = HoldOut::parse)]
+    hold_out: Vec<HoldOut>,
     /// Draws the networks' first weights, and the play that is held out
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -73,6 +78,7 @@ impl Arguments {
             preset: PresetName::Default,
             modifiers: vec![ModifierName::All],
             no_movement: false,
+            hold_out: Vec::new(),
             seed: 1,
             spelling: Spelling::LENIENT,
             tolerance: Tolerance::default(),
@@ -116,15 +122,21 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         .into());
     }
     model_folder::check_place(output)?;
-    let recordings =
+    let mut recordings =
         Shelf::open(&arguments.recordings, arguments.tolerance, console)?.of_one_game()?;
     arguments.spelling.check_against(&behavior, &recordings, console)?;
+    let held_out = hold_out::choose(&arguments.hold_out, &recordings.groups(), arguments.seed)?;
+    recordings.keep_players(|player| !held_out.contains(player.group()));
     let mut outcome = match &behavior {
-        AnyModel::Tree(model) => tree::run(arguments, &model.tree, &recordings, console)?,
+        AnyModel::Tree(model) => {
+            tree::run(arguments, &model.tree, &recordings, &held_out, console)?
+        }
         AnyModel::Contexts(model) => {
-            contexts::run(arguments, &model.behavior, &recordings, console)?
+            contexts::run(arguments, &model.behavior, &recordings, &held_out, console)?
         }
     };
+    outcome.json["held_out"] = serde_json::json!(held_out);
+    outcome.text.extend(hold_out::tell_of_held_out(&held_out).map(|sentence| sentence + "\n"));
     outcome.text += &format!(
         "Wrote the model to {}. Its report is {}\n",
         output.display(),

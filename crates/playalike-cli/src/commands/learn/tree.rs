@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use playalike_learn::{Reason, Summary};
 use playalike_scene::Problem;
@@ -20,6 +20,7 @@ pub fn run(
     arguments: &Arguments,
     tree: &Tree,
     recordings: &Shelf,
+    held_out: &BTreeSet<String>,
     console: &Console,
 ) -> Result<Outcome, Failure> {
     let output = &arguments.output;
@@ -33,6 +34,7 @@ pub fn run(
         .numbers
         .tree_crc32
         .take_if(|_| OldModel::of(output).holds_work(&arguments.behavior));
+    lesson.learned.numbers.trained_on.held_out = held_out.iter().cloned().collect();
     console.warn(needless_overlooks(&lesson));
     // A model that cannot be loaded must never replace one that can.
     lesson.learned.load(&[])?;

@@ -165,6 +165,7 @@ impl Trial<'_> {
                 folder,
                 &contexts,
                 (&recordings, 0),
+                &Default::default(),
                 Options { preset, seed: *seed },
                 self.console,
             )?;

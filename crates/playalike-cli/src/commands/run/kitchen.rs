@@ -50,7 +50,7 @@ pub fn run(arguments: &Arguments, model: &AnyModel, console: &Console) -> Result
     if let Some(folder) = &arguments.output {
         matches::record(
             &played.iter().collect::<Vec<_>>(),
-            super::source(model),
+            model,
             &format!("seed{}", arguments.seed),
             folder,
             console,

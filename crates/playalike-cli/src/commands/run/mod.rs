@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use playalike::AnyModel;
 use playalike_scene::Problem;
-use playalike_scene::recording::Source;
 
 use super::BuiltInGame;
 use crate::console::{Console, Failure, Outcome};
@@ -67,10 +66,6 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         BuiltInGame::Kitchen => kitchen::run(arguments, &model, console),
         BuiltInGame::Quest => quest::run(arguments, &model, console),
     }
-}
-
-fn source(model: &AnyModel) -> Source {
-    if model.trained_on().is_some() { Source::Agent } else { Source::Script }
 }
 
 /// Says that so many recordings were written, and warns of others beside them.

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
-use crate::files;
 use crate::table::{Table, counted, precise_percent, thousands};
+use crate::{files, matches};
 
 /// Entities times ticks. It keeps a recording well under the format's limit.
 const MOST_RECORDED: f64 = 5e6;
@@ -72,7 +72,7 @@ pub fn run(
             Problem::new("--output".as_ref(), "a match of this size is too large to record");
         return Err(problem.hint("lower --players, --seconds or --rate, or leave out -o").into());
     }
-    let (source, agents) = (super::source(model), Model::from(model.clone()));
+    let (source, agents) = (matches::source(model), Model::from(model.clone()));
     let play = |number: u16| {
         let random = Random(arguments.seed).fork(number.into());
         let mut session =
@@ -87,6 +87,7 @@ pub fn run(
                     source,
                 );
                 recording.name = format!("{:.30}-seed{}-{number}", recording.name, arguments.seed);
+                matches::note_model(&mut recording.header, model);
                 files::replace_all(&files::plan_recordings(folder, &[recording])?)?;
                 tally
             }

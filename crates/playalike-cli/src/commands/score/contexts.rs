@@ -1,11 +1,13 @@
 use playalike_context::Model;
-use playalike_learn::contexts::{accuracy, score};
+use playalike_learn::Baseline;
+use playalike_learn::contexts::{key_score, score};
 use playalike_scene::Problem;
 use playalike_scene::recording::Library;
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
 use crate::inputs;
+use crate::report::accuracy;
 use crate::table::{Table, precise_percent, thousands};
 
 pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result<Outcome, Failure> {
@@ -17,8 +19,8 @@ pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result
     }
     let evaluations = score(model, &inputs::lives(recordings, behavior, &[], console)?);
     let mut table = Table::new(
-        "Each network, beside a constant that ignores its inputs",
-        ["patterns", "loss", "constant", "error", "constant"],
+        "Each network, beside a constant that ignores its inputs, and holding the last value",
+        ["patterns", "loss", "constant", "error", "constant", "holding", "at changes"],
     );
     let mut networks = Vec::new();
     for (plan, evaluation) in behavior.networks.iter().zip(&evaluations) {
@@ -31,8 +33,16 @@ pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result
                 format!("{:.3}", evaluation.loss),
                 format!("{:.3}", evaluation.constant_loss),
             ];
-            let errors = [output.error, output.constant_error].map(|error| {
-                if output.is_axis { format!("{error:.3}") } else { precise_percent(error) }
+            let keys = output.keys.as_ref();
+            let holding = keys
+                .map(|keys| 1.0 - keys.all.baselines[&Baseline::HoldKeys])
+                .or(output.repeating_error);
+            let at_changes = keys.and_then(|keys| Some(1.0 - keys.changes.as_ref()?.accuracy));
+            let errors = [Some(output.error), Some(output.constant_error), holding, at_changes];
+            let errors = errors.map(|error| match error {
+                None => "-".into(),
+                Some(error) if output.is_axis => format!("{error:.3}"),
+                Some(error) => precise_percent(error),
             });
             table.row(
                 format!(
@@ -58,15 +68,25 @@ pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result
         )
         .into());
     }
-    table.note = "An axis's error is a root mean square. Any other is how often the likeliest value is wrong.".into();
-    let accuracy = accuracy(evaluations.iter().flatten());
-    let headline = accuracy.map(|shares| {
-        let [ours, constant] = shares.map(precise_percent);
-        format!("Next-action accuracy, over buttons and choices: {ours} (a constant: {constant})\n")
+    table.note = "An axis's error is a root mean square. Any other is how often the likeliest value is wrong.\n\
+        The last column is the network's error where the player changed the value.".into();
+    // Where a script stands in, a network's predictions are not what plays.
+    let playing = behavior
+        .networks
+        .iter()
+        .zip(&evaluations)
+        .filter(|(plan, _)| !model.falls_back(plan.context));
+    let keys = key_score(playing.filter_map(|(_, evaluation)| evaluation.as_ref()));
+    let keys = keys.as_ref();
+    let headline = keys.map(|keys| {
+        format!("Next-action accuracy, over buttons and choices: {}", accuracy::keys(keys))
     });
     let json = json!({
-        "next_action_accuracy": accuracy.map(|[ours, _]| ours),
-        "accuracy_of_constant": accuracy.map(|[_, constant]| constant),
+        "next_action_accuracy": keys.map(|keys| keys.all.accuracy),
+        "accuracy_of_constant": keys.map(|keys| keys.all.baselines[&Baseline::Constant]),
+        "log_loss": keys.map(|keys| keys.all.log_loss),
+        "baselines": keys.map(|keys| &keys.all.baselines),
+        "changes": keys.map(|keys| &keys.changes),
         "networks": networks,
     });
     Ok(Outcome { text: format!("{}{table}", headline.unwrap_or_default()), json })

@@ -6,9 +6,13 @@ use std::path::PathBuf;
 
 use playalike::AnyModel;
 use playalike_scene::Problem;
+use playalike_scene::recording::Teachers;
+use playalike_tree::TrainedOn;
 use serde_json::json;
 
+use super::learn::hold_out;
 use crate::console::{Console, Failure, Outcome};
+use crate::dial_options::DialOptions;
 use crate::inputs;
 use crate::shelf::{Shelf, Tolerance};
 use crate::spelling::Spelling;
@@ -25,11 +29,14 @@ pub struct Arguments {
     spelling: Spelling,
     #[command(flatten)]
     tolerance: Tolerance,
+    #[command(flatten)]
+    dials: DialOptions,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     let model = inputs::model(&arguments.model, console)?;
-    let recordings =
+    let model = arguments.dials.applied_to(&model, &arguments.model)?;
+    let mut recordings =
         Shelf::open(&arguments.recordings, arguments.tolerance, console)?.of_one_game()?;
     if let Some((data, first)) = model.trained_on().zip(recordings.labels.first())
         && data.game != first.game
@@ -38,28 +45,28 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         return Err(Problem::at(&first.file, 1, cause).into());
     }
     arguments.spelling.check_against(&model, &recordings, console)?;
-    let was_seen = |group: &&str| {
-        model.trained_on().iter().any(|data| data.groups.iter().any(|known| known == group))
-    };
-    let seen: BTreeSet<&str> = recordings
-        .labels
-        .iter()
-        .flat_map(|label| &label.players)
-        .map(|player| player.group())
-        .filter(was_seen)
-        .collect();
+    let Teachers { learned_from, held_out } =
+        model.trained_on().map(TrainedOn::teachers).unwrap_or_default();
+    let mut left_out = BTreeSet::new();
+    if !held_out.is_disjoint(&recordings.groups()) {
+        left_out = &learned_from & &recordings.groups();
+        recordings.keep_players(|player| !learned_from.contains(player.group()));
+    }
+    let seen = &learned_from & &recordings.groups();
     if let Some(first) = seen.first() {
         let cause = format!(
             "the model learned from {} named as here, such as `{first}`",
             counted(seen.len(), "group")
         );
         console.warn([Problem::new(&arguments.model, cause)
-            .hint("if they are the same players, the score flatters it")]);
+            .hint("if they are the same players, the score flatters it; `learn --hold-out` sets some aside")]);
     }
     let mut outcome = match &model {
         AnyModel::Tree(model) => tree::run(model, &recordings, console)?,
         AnyModel::Contexts(model) => contexts::run(model, &recordings, console)?,
     };
     outcome.json["groups_seen_in_learning"] = json!(seen);
+    outcome.json["teachers_left_out"] = json!(left_out);
+    outcome.text.extend(hold_out::tell_of_teachers(left_out.len()).map(|sentence| sentence + "\n"));
     Ok(outcome.skipping(recordings.skipped))
 }

@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 
 use playalike_learn::statistics::grouped;
-use playalike_learn::{Summary, accuracy, score};
+use playalike_learn::{Summary, accuracy, action_baselines, log_loss, score, score_movement};
 use playalike_scene::recording::Library;
 use playalike_tree::Model;
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
 use crate::inputs;
+use crate::report::accuracy::{baselines, keys};
 use crate::table::{counted, precise_percent};
 
 pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result<Outcome, Failure> {
@@ -17,6 +18,8 @@ pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result
             [model, &Model::new(&model.tree, None)].map(|model| score(model, &traces, progress))
         });
     let (scores, as_written) = (scores?, as_written?);
+    let (trivial, movement) =
+        (action_baselines(&traces)?, score_movement(model, &traces, &scores)?);
     let by_map = grouped(traces.parts().map(|part| part.map).zip(&scores));
     let by_map: BTreeMap<_, f64> =
         by_map.into_iter().map(|(map, scores)| (map, accuracy(scores))).collect();
@@ -28,8 +31,19 @@ pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result
         counted(summary.traces, "trace"),
         precise_percent(accuracy(&as_written)),
     );
+    text += &format!(
+        "  log loss: {:.3} (the tree as written: {:.3})\n  baselines: {}\n",
+        log_loss(&scores),
+        log_loss(&as_written),
+        baselines(&trivial),
+    );
     text.extend(
         by_map.iter().map(|(map, &share)| format!("  {map}: {}\n", precise_percent(share))),
+    );
+    text.extend(
+        movement
+            .iter()
+            .map(|score| format!("Next key, on the way to the player's target: {}", keys(score))),
     );
     text += &format!(
         "With its modifiers, and pauses anywhere: {:.3} ± {:.3} unexplained, at {:.2} interventions an action\n",
@@ -39,5 +53,9 @@ pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result
     json["next_action_accuracy"] = json!(accuracy(&scores));
     json["accuracy_as_written"] = json!(accuracy(&as_written));
     json["accuracy_by_map"] = json!(by_map);
+    json["log_loss"] = json!(log_loss(&scores));
+    json["log_loss_as_written"] = json!(log_loss(&as_written));
+    json["baselines"] = json!(trivial);
+    json["movement"] = json!(movement);
     Ok(Outcome { text, json })
 }

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use playalike_context::{ContextId, Model, NetworkPlan, Verdict};
-use playalike_learn::contexts::{Observation, accuracy};
+use playalike_learn::contexts::{Observation, key_score};
+use playalike_learn::{Baseline, Hits};
 use playalike_scene::{Problem, Symbol};
 use serde::Serialize;
 
@@ -196,17 +197,38 @@ fn figures(contexts: &[ContextRow]) -> Vec<Figure> {
             meaning: "of the players' time is in contexts that networks play",
         },
     ];
-    if let Some([ours, constant]) =
-        accuracy(cards().filter(|card| card.is_used).filter_map(|card| card.held_out.as_ref()))
-    {
-        figures.push(Figure {
-            value: percent(ours),
-            meaning: "of held-out buttons and choices are predicted by those networks",
-        });
-        figures.push(Figure {
-            value: percent(constant),
-            meaning: "would be predicted by always guessing a context's commonest",
-        });
+    let tested = cards().filter(|card| card.is_used).filter_map(|card| card.held_out.as_ref());
+    if let Some(keys) = key_score(tested) {
+        let baseline = |name| Some(keys.all.baselines[&name]);
+        let changes = keys.changes.as_ref();
+        let shares = [
+            (
+                Some(keys.all.accuracy),
+                "of held-out buttons and choices are predicted by those networks",
+            ),
+            (baseline(Baseline::HoldKeys), "would be predicted by holding the same keys"),
+            (
+                baseline(Baseline::MarkovChain),
+                "would be predicted by a Markov chain, from the last key alone",
+            ),
+            (
+                baseline(Baseline::Constant),
+                "would be predicted by always guessing a context's commonest",
+            ),
+            (
+                changes.map(|hits| hits.accuracy),
+                "of the changes of key are predicted by the networks",
+            ),
+            (
+                changes.map(Hits::best_baseline),
+                "of those changes would be predicted by the best of the three baselines",
+            ),
+        ];
+        figures.extend(
+            shares
+                .into_iter()
+                .filter_map(|(share, meaning)| Some(Figure { value: percent(share?), meaning })),
+        );
     }
     figures
 }

@@ -1,11 +1,13 @@
 //! What became of one network, and what the player can do about it.
 
 use playalike_context::{Behavior, NetworkPlan, Verdict};
+use playalike_learn::KeyScore;
 use playalike_learn::contexts::{Evaluation, FEWEST_PATTERNS, Fitted, OutputError};
 use serde::Serialize;
 
 use super::curves::CurveChart;
-use crate::table::{counted, duration, percent, precise_percent};
+use crate::report::accuracy::beside_baselines;
+use crate::table::{counted, duration, percent};
 
 /// Less than this seldom shows a context's range of situations, however well it is predicted.
 pub const ENOUGH_SECONDS: f64 = 60.0;
@@ -41,16 +43,21 @@ fn gain(evaluation: &Evaluation) -> f64 {
 
 fn describe(output: &OutputError) -> String {
     let OutputError { name, error, constant_error, .. } = *output;
-    if let Some(repeating) = output.repeating_error {
-        format!(
-            "“{name}” is off by {error:.3} (root mean square), the constant by {constant_error:.3}, and the last value by {repeating:.3}."
-        )
-    } else {
-        format!(
-            "The likeliest “{name}” is wrong {} of the time, and the constant's {}.",
-            precise_percent(error),
-            precise_percent(constant_error)
-        )
+    match &output.keys {
+        Some(KeyScore { all, changes }) => {
+            let changes = changes
+                .iter()
+                .map(|hits| format!(" Where it changes: {}.", beside_baselines(hits)));
+            format!(
+                "The likeliest “{name}” is the player's: {}.{}",
+                beside_baselines(all),
+                String::from_iter(changes)
+            )
+        }
+        None => format!(
+            "“{name}” is off by {error:.3} (root mean square), the constant by {constant_error:.3}, and the last value by {:.3}.",
+            output.repeating_error.unwrap_or_default()
+        ),
     }
 }
 

@@ -68,7 +68,7 @@ impl<'a> JudgeReport<'a> {
         match (self.headline.iter().any(|card| card.is_giveaway), self.judgement.verdict) {
             (true, _) => "The biggest giveaways",
             (false, Verdict::Inconclusive) => {
-                "The biggest differences, which so little play cannot prove"
+                "The biggest differences, which this test cannot prove"
             }
             (false, _) => "The biggest differences, all within chance",
         }

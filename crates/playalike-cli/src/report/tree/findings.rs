@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use playalike_learn::statistics::grouped;
 use playalike_learn::{Outline, Replayed, Sample, SiteSamples, naming};
-use playalike_tree::choice::{Alternative, Group, Measure};
+use playalike_tree::choice::{Alternative, Measure};
 use playalike_tree::modifiers::{Answer, Form, Modifier, Site};
 use playalike_tree::{Kind, NodeId};
 use rayon::prelude::*;
@@ -69,7 +69,7 @@ pub fn find(replayed: &Replayed<'_>) -> Vec<Finding> {
         [Some(site.node), site.partner()].into_iter().flatten().filter_map(move |node| {
             let chances = samples.kept.iter().filter_map(|sample| {
                 let trace = &replayed.traces.outlines()[sample.trace];
-                Some(Chance { trace, sample, was_taken: was_taken(site, node, sample)? })
+                Some(Chance { trace, sample, was_taken: sample.shows_habit(site, node)? })
             });
             let found = finding(replayed, site, node, &Vec::from_iter(chances))?;
             Some(found.scaled_to_all(samples))
@@ -78,25 +78,6 @@ pub fn find(replayed: &Replayed<'_>) -> Vec<Finding> {
     let mut findings: Vec<Finding> = findings.collect();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.times));
     findings
-}
-
-/// None if the sample was no chance for the modifier above `node`. A joint choice makes two
-/// sentences: one of taking what the Filter rejects, one of the choice among what it accepts.
-fn was_taken(site: &Site, node: NodeId, sample: &Sample) -> Option<bool> {
-    let alternatives = &sample.situation.alternatives;
-    let is_rejected = |alternative: &Alternative| matches!(alternative.group, Group::Rejected(_));
-    let took_rejected = is_rejected(&alternatives[sample.taken()]);
-    let accepted =
-        alternatives.iter().filter(|alternative| matches!(alternative.group, Group::Accepted(_)));
-    match site.form {
-        Form::JointChoice if node == site.node => {
-            alternatives.iter().any(is_rejected).then_some(took_rejected)
-        }
-        Form::JointChoice => {
-            (accepted.count() > 1 && !took_rejected).then_some(sample.intervened())
-        }
-        _ => Some(sample.intervened()),
-    }
 }
 
 fn finding(

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 
 use playalike_context::{Behavior, CONTEXTS_FILE};
 use playalike_kitchen::{self as kitchen, Layout, Match, Trial};
-use playalike_learn::contexts::{Options, accuracy};
+use playalike_learn::KeyScore;
+use playalike_learn::contexts::{Options, key_score};
 use playalike_scene::Folder;
 use playalike_scene::recording::Recording;
 use playalike_tree::Preset;
@@ -40,6 +41,7 @@ pub struct Variant {
     /// Means over the held-out patterns of all its networks.
     held_out_loss: f64,
     held_out_accuracy: Option<f64>,
+    held_out_keys: Option<KeyScore>,
 }
 
 #[derive(Serialize)]
@@ -82,7 +84,7 @@ impl Bench<'_> {
         let patterns: usize = tests().map(|test| test.patterns).sum();
         let held_out_loss =
             tests().map(|test| test.loss * test.patterns as f64).sum::<f64>() / patterns as f64;
-        let held_out_accuracy = accuracy(tests()).map(|[networks, _]| networks);
+        let held_out_keys = key_score(tests());
         let played = matches::play(
             &lesson.model.into(),
             self.layouts,
@@ -100,7 +102,8 @@ impl Bench<'_> {
             ),
             scripted: matches::scripted(&played),
             held_out_loss,
-            held_out_accuracy,
+            held_out_accuracy: held_out_keys.as_ref().map(|keys| keys.all.accuracy),
+            held_out_keys,
         };
         (variant, played)
     }

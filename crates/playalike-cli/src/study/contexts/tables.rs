@@ -1,4 +1,5 @@
 use playalike_kitchen::PUBLISHED_CLONE_SCORES;
+use playalike_learn::{Baseline, Hits};
 
 use super::{ContextsStudy, SHORT_MATCH_TICKS};
 use crate::matches::Scores;
@@ -35,7 +36,16 @@ impl ContextsStudy {
     }
 
     fn prediction(&self) -> Table {
-        let header = ["scripted ticks", "scripted actions", "held-out loss", "next key right"];
+        let header = [
+            "scripted ticks",
+            "scripted actions",
+            "held-out loss",
+            "next key right",
+            Baseline::HoldKeys.words(),
+            Baseline::MarkovChain.words(),
+            "right at changes",
+            "the best baseline there",
+        ];
         let mut table = Table::new(
             "Cloned cooks: how much is the script's, and how well keys are predicted",
             header,
@@ -44,11 +54,22 @@ impl ContextsStudy {
             let most = variant.scripted.values().fold([0.0; 2], |[ticks, actions], share| {
                 [share.ticks.max(ticks), share.actions.max(actions)]
             });
-            let prediction = [
-                format!("{:.3}", variant.held_out_loss),
-                variant.held_out_accuracy.map_or("-".into(), precise_percent),
+            let keys = variant.held_out_keys.as_ref();
+            let baseline = |name| keys.map(|keys| keys.all.baselines[&name]);
+            let changes = keys.and_then(|keys| keys.changes.as_ref());
+            let shares = [
+                variant.held_out_accuracy,
+                baseline(Baseline::HoldKeys),
+                baseline(Baseline::MarkovChain),
+                changes.map(|hits| hits.accuracy),
+                changes.map(Hits::best_baseline),
             ];
-            table.row(variant.label, most.map(precise_percent).into_iter().chain(prediction));
+            let shares = shares.map(|share| share.map_or("-".into(), precise_percent));
+            let loss = format!("{:.3}", variant.held_out_loss);
+            table.row(
+                variant.label,
+                most.map(precise_percent).into_iter().chain([loss]).chain(shares),
+            );
         }
         table.note = "The script's shares are those of the layout where they are highest. The held-out pairs are not trained on,\n\
             but they decide when training stops. The paper's loss is a squared error, and the others a cross-entropy."

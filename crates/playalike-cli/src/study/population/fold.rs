@@ -4,7 +4,7 @@ use playalike::AnyModel;
 use playalike_judge::{Case, Comparison};
 use playalike_kitchen::teamwork::Teamwork;
 use playalike_kitchen::{self as kitchen, Layout};
-use playalike_learn::{Options, Replayed, accuracy, adapt, score};
+use playalike_learn::{Baselines, Options, Replayed, accuracy, action_baselines, adapt, score};
 use playalike_scene::recording::{Recording, Source};
 use playalike_scene::{Random, Symbol};
 use playalike_tree::{Model, Preset, Tree};
@@ -90,6 +90,11 @@ impl<'a> Fold<'a> {
                 _ => None,
             },
         })
+    }
+
+    /// Of the held-out people's next actions.
+    pub fn baselines(&self) -> Result<Baselines, Failure> {
+        Ok(action_baselines(&inputs::traces(&self.held_out, &self.tree, self.console)?)?)
     }
 
     fn learn_tree(

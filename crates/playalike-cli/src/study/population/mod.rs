@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use playalike_judge::{Judgement, Verdict};
 use playalike_kitchen::PUBLISHED_PEOPLE_SCORES;
+use playalike_learn::Baselines;
 use playalike_learn::statistics::{Spread, grouped};
 use playalike_scene::recording::Recording;
 use serde::Serialize;
@@ -44,6 +45,8 @@ pub struct PopulationStudy {
     curve: Vec<Row>,
     /// On the full agents, in each fold.
     verdicts: Vec<Verdict>,
+    /// Of the next action, as means over the folds.
+    baselines: Baselines,
     matches_per_map: usize,
     #[serde(skip)]
     pub judgements: Vec<Judgement>,
@@ -92,7 +95,11 @@ impl PopulationStudy {
             }
         }
         methods.extend(curve.last().cloned());
+        let baselines: Vec<Baselines> =
+            folds.iter().map(Fold::baselines).collect::<Result<_, _>>()?;
+        let baselines = grouped(baselines.into_iter().flatten());
         Ok(Self {
+            baselines: baselines.into_iter().map(|(name, shares)| (name, mean(shares))).collect(),
             methods,
             curve,
             verdicts: judgements.iter().map(|judgement| judgement.verdict).collect(),

@@ -1,4 +1,5 @@
 use super::{FOLDS, Method, PopulationStudy, Row};
+use crate::report::accuracy;
 use crate::table::{Table, counted, precise_percent};
 
 impl Method {
@@ -25,10 +26,15 @@ impl PopulationStudy {
         let curve = Vec::from_iter(self.curve.iter().map(|row| (counted(row.pairs, "pair"), row)));
         let mut by_method = likeness("Do the agents pass for pairs that they never saw?", &methods);
         let verdicts = Vec::from_iter(self.verdicts.iter().map(ToString::to_string));
+        let baselines =
+            format!("The next action without a tree: {}.", accuracy::baselines(&self.baselines));
+        let mut by_pairs =
+            likeness("The tree and learned movement, by how many pairs they learned from", &curve);
+        by_pairs.note.clone_from(&baselines);
         by_method.note = format!(
             "Means of {FOLDS} folds, split by pair. AUC is the detector's, where 0.5 is guessing. Spread is over people's.\n\
              Stalls are the share of time in gaps that are longer than 95% and 99% of people's. Copying over 1 is a copy.\n\
-             The judge's verdict on the last row, in each fold: {}.",
+             The judge's verdict on the last row, in each fold: {}.\n{baselines}",
             verdicts.join(", ")
         );
         let mut scores_by_method =
@@ -37,7 +43,7 @@ impl PopulationStudy {
         [
             by_method,
             scores_by_method,
-            likeness("The tree and learned movement, by how many pairs they learned from", &curve),
+            by_pairs,
             scores("Their mean score, over that of all 17 pairs", &curve),
         ]
     }

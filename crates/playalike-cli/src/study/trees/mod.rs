@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use playalike_learn::statistics::{Spread, TTest, grouped};
 use playalike_learn::{
-    Adaptation, Options, Part, Replayed, Summary, TraceResult, Traces, accuracy, adapt, coverage,
-    score,
+    Adaptation, Baselines, Options, Part, Replayed, Summary, TraceResult, Traces, accuracy,
+    action_baselines, adapt, coverage, score,
 };
 use playalike_scene::Symbol;
 use playalike_tree::modifiers::Modifier;
@@ -59,6 +59,7 @@ struct Accuracy {
     as_written: f64,
     paper: f64,
     default: f64,
+    baselines: Baselines,
 }
 
 impl Study {
@@ -119,7 +120,12 @@ impl TreeStudy {
                     &lesson.adaptations,
                     progress,
                 )?;
-                Ok::<_, Failure>(Accuracy { as_written, paper, default })
+                Ok::<_, Failure>(Accuracy {
+                    as_written,
+                    paper,
+                    default,
+                    baselines: action_baselines(traces)?,
+                })
             },
         )?;
         let (delay_only, all_modifiers) = (

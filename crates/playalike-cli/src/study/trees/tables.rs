@@ -70,14 +70,18 @@ impl Study {
     fn accuracy(&self) -> Table {
         let title =
             "How often the player's next action is predicted, for pairs that the model never saw";
-        let mut table = Table::new(title, ["as written", "the paper's preset", "default"]);
+        let baselines =
+            self.trees.iter().take(1).flat_map(|tree| tree.next_action_accuracy.baselines.keys());
+        let header = ["as written", "the paper's preset", "default"].into_iter();
+        let mut table = Table::new(title, header.chain(baselines.map(|baseline| baseline.words())));
         for TreeStudy { tree, next_action_accuracy: accuracy, .. } in &self.trees {
-            table.row(
-                tree,
-                [accuracy.as_written, accuracy.paper, accuracy.default].map(precise_percent),
-            );
+            let shares = [accuracy.as_written, accuracy.paper, accuracy.default].into_iter();
+            table
+                .row(tree, shares.chain(accuracy.baselines.values().copied()).map(precise_percent));
         }
-        table.note = format!("Verb and target must both be right. {FOLDS} folds, split by pair.");
+        table.note = format!(
+            "Verb and target must both be right. {FOLDS} folds, split by pair. The last three need no tree."
+        );
         table
     }
 
