@@ -33,9 +33,22 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
+/**
+ * A listener that ignores the second click of a double-click. By then the first may have put another button under the pointer.
+ * @param {() => unknown} act
+ */
+export function onFirstClick(act) {
+  return (/** @type {MouseEvent} */ event) => void (event.detail <= 1 && act());
+}
+
 /** @param {string} label @param {() => void} onclick @param {string} [className] */
 export function button(label, onclick, className = 'quiet') {
-  return make('button', { className, onclick }, label);
+  return make('button', { className, onclick: onFirstClick(onclick) }, label);
+}
+
+/** One of our own sentences, with what stands between backticks set as code. @param {string} text */
+export function withCode(text) {
+  return text.split('`').map((piece, index) => (index % 2 === 1 ? make('code', '', piece) : piece));
 }
 
 /** @param {string} title @param {string} advice */

@@ -4,6 +4,7 @@
 /** @import {Painter, Show} from './paint/painter.js' */
 import { showDisplay } from './display.js';
 import { button, find, make, offer, refresh } from './dom.js';
+import { keepName, playerName } from './name.js';
 import { toast } from './notices.js';
 import { painterFor } from './paint/painter.js';
 import { oval, ring } from './paint/shapes.js';
@@ -47,8 +48,9 @@ function hueOf(kind) {
 }
 
 function play() {
-  localStorage.setItem('name', nameInput.value);
-  ask('play', { name: nameInput.value, place: placeSelect.selectedIndex });
+  keepName(nameInput.value);
+  nameInput.value = nameInput.value.trim() || playerName();
+  ask('play', { name: nameInput.value });
   view.canvas.focus();
 }
 
@@ -144,9 +146,11 @@ export function drawLive(now) {
   if (watched) ring(view.pen, '#fff', watched, Math.min(radius + 3, 60), 2);
 }
 
-nameInput.value = localStorage.getItem('name') ?? 'player 1';
+nameInput.value = playerName();
 playButton.onclick = () => (live.show.you === null ? play() : ask('stop'));
 placeSelect.onchange = () => ask('place', placeSelect.selectedIndex);
 crowdSlider.oninput = () => ask('crowd', crowdSlider.valueAsNumber);
 on('room', showRoom);
 on('frame', takeFrame);
+// A place that was refused must not stay in the box.
+on('problem', () => (placeSelect.value = String(live.room?.setting?.place)));

@@ -53,13 +53,15 @@ function failure(title, problems) {
 }
 
 /** @param {Room} room */
-function showStanding({ problems, warnings, learning, is_stale, behavior }) {
-  const isStale = is_stale && !learning.is_under_way && problems.length + learning.problems.length === 0;
-  refresh(find('notices', HTMLElement), [problems, warnings, learning.problems, isStale, behavior], () => [
+function showStanding({ problems, misspelt, unknown, warnings, learning, is_stale, behavior }) {
+  const isStale = is_stale && !learning.is_under_way;
+  refresh(find('notices', HTMLElement), [problems, misspelt, unknown, warnings, learning.problems, isStale, behavior], () => [
     failure('A file cannot be used. Fix it and save, and it is picked up.', problems),
+    failure('A name looks misspelt. Fix it and save or, if it is right, press Learn.', misspelt),
+    isStale && make('p', '', `The edit to ${behavior} is not used until it is learned. Agents play by the model from before it.`),
     String(problems.map(({ cause }) => cause)) !== String(learning.problems.map(({ cause }) => cause)) &&
       failure('Nothing was learned.', learning.problems),
-    isStale && make('p', '', `${behavior} has changed since it was learned. Press Learn.`),
+    unknown.length > 0 && make('div', '', ...unknown.map(described)),
     folded(warnings),
   ]);
 }

@@ -42,12 +42,12 @@
 
 /** @typedef {{tag: string, label: string, line: number, is_leaf: boolean, end: number}} TreeNode */
 /**
+ * A habit. The two of a joint choice have one name, and so one dial.
  * @typedef {object} Modifier
  * @property {string} kind
  * @property {number} node
  * @property {string} habit
- * @property {number} times
- * @property {number} chances
+ * @property {[times: number, chances: number] | null} counts
  * @property {boolean} is_rate
  * @property {string} name Of this use.
  * @property {string} id Of all its uses.
@@ -87,6 +87,8 @@
  * @property {boolean} is_learned
  * @property {boolean} is_stale
  * @property {Problem[]} problems
+ * @property {Problem[]} misspelt
+ * @property {Problem[]} unknown
  * @property {Problem[]} warnings
  * @property {{is_under_way: boolean, summary: string | null, seconds: number | null, warnings: Problem[], problems: Problem[]}} learning
  * @property {Shelved[]} recordings
@@ -154,6 +156,7 @@
  * @property {{modifier: number, found: Example[]}} examples
  * @property {string} trimmed
  * @property {string} discarded
+ * @property {string[]} restored
  * @property {number} recorded_agents
  * @property {Showing} blind_clip
  * @property {Ratings} ratings

@@ -11,7 +11,9 @@
 //! This crate is internal to Playalike and may change in any release.
 
 mod blind;
+mod firings;
 mod gate;
+mod habits;
 mod messages;
 mod mind;
 mod project;
@@ -40,5 +42,7 @@ pub type Learn = fn(&Path, Vec<PathBuf>, &Path, Progress) -> Result<Lesson, Vec<
 
 pub struct Lesson {
     pub summary: String,
+    /// The behavior's names that are a slip away from one in the recordings.
+    pub misspelt: Vec<Problem>,
     pub warnings: Vec<Problem>,
 }

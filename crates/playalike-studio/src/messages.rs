@@ -22,7 +22,7 @@ pub enum Request {
     Enter(String),
     Behavior(String),
     Place(usize),
-    Play { name: String, place: usize },
+    Play { name: String },
     Gesture(Value),
     Stop(()),
     Crowd(usize),

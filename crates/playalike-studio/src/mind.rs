@@ -2,16 +2,16 @@
 
 use playalike::{Agent, AnyModel, ContextChange};
 use playalike_learn::naming;
-use playalike_scene::Seconds;
-use playalike_tree::modifiers::{Answer, Form, Site, SiteId};
-use playalike_tree::{Kind, Model, NodeId, Tree};
+use playalike_tree::{Kind, NodeId, Tree};
 use serde_json::{Value, json};
+
+use crate::habits;
 
 pub fn outline(model: &AnyModel) -> Value {
     match model {
         AnyModel::Tree(model) => json!({
             "nodes": Value::from_iter(model.tree.nodes().map(|id| node(&model.tree, id))),
-            "modifiers": Value::from_iter(model.tree.sites().map(|(id, site)| modifier(model, id, site))),
+            "modifiers": Value::from_iter(habits::all(model).map(|habit| habit.described(model))),
             "contexts": [],
             "players": model.players,
             "has_movement": model.gait.is_some(),
@@ -50,30 +50,6 @@ fn node(tree: &Tree, id: NodeId) -> Value {
         "line": tree.document.origin(info.line).1,
         "is_leaf": is_leaf,
         "end": id.index() + tree.subtree(id).len(),
-    })
-}
-
-fn modifier(model: &Model, id: SiteId, site: &Site) -> Value {
-    let entry = model.entry(id);
-    json!({
-        "kind": site.modifier,
-        "node": site.node.index(),
-        // A joint choice's Filter and SetFromList share one dial, and the latter's sentence covers both.
-        "habit": naming::habit(&model.tree, site.modifier, site.partner().unwrap_or(site.node), false),
-        "times": entry.interventions,
-        "chances": entry.occasions,
-        "is_rate": site.form == Form::Rate,
-        "name": entry.name(),
-        "id": entry.id,
-    })
-}
-
-/// Each modifier that intervened on the agent's last tick: the agent, the modifier, and any pause.
-pub fn firings(agent: &Agent, interval: Seconds) -> impl Iterator<Item = Value> {
-    let fired = agent.glance().into_iter().flat_map(move |glance| glance.firings(interval));
-    fired.map(|(site, answer)| {
-        let pause = if let Answer::After(pause) = answer { Some(pause) } else { None };
-        json!([agent.entity(), site.index(), pause])
     })
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use playalike::{AnyModel, Dials};
 use playalike_context::CONTEXTS_FILE;
 use playalike_scene::Problem;
+use playalike_scene::recording::Vocabulary;
 use playalike_tree::{DIALS_FILE, MODEL_FILE, TREE_FILE};
 
 use crate::project::{Project, Stamp, within};
@@ -15,7 +16,9 @@ pub struct Pupil {
     pub name: String,
     /// What agents play by: the last model or behavior that could be loaded.
     pub model: Option<AnyModel>,
-    /// Why that is not what the files hold now.
+    /// The behavior as its file is now, if that loads.
+    as_written: Option<AnyModel>,
+    /// Why the model is not what the files hold now.
     pub problems: Vec<Problem>,
     /// The other files of the designer's tree, by their names in the project.
     included: Vec<String>,
@@ -52,13 +55,28 @@ impl Pupil {
 
     /// Whether the behavior was edited after its model was learned.
     pub fn is_stale(&self) -> bool {
-        let [behavior, model] =
-            self.stamps.each_ref().map(|stamps| stamps.first().copied().flatten());
-        model.zip(behavior).is_some_and(|((learned, _), (edited, _))| edited > learned)
+        let [behavior, model] = &self.stamps;
+        let edited = behavior.iter().flatten().map(|&(time, _)| time).max();
+        model
+            .first()
+            .copied()
+            .flatten()
+            .zip(edited)
+            .is_some_and(|((learned, _), edited)| edited > learned)
+    }
+
+    /// The behavior's names that the game lacks: those that are a slip away from one that it has, and the others.
+    pub fn unknown_names(&self, game: Option<&Vocabulary>) -> (Vec<Problem>, Vec<Problem>) {
+        let unknown = self
+            .as_written
+            .iter()
+            .zip(game)
+            .flat_map(|(it, game)| it.unknown_names(game, "this game"));
+        unknown.partition(|problem| problem.hint.is_some())
     }
 
     /// Loads the files if they have changed, and says so if agents now have another model.
-    pub fn refresh(&mut self, project: &Project) -> Option<Change> {
+    pub fn refresh(&mut self, project: &Project, game: Option<&Vocabulary>) -> Option<Change> {
         // Contexts may name any of the trees as a script, and a tree may include others.
         let scripts =
             project.behaviors().into_iter().filter(|_| !self.name.to_lowercase().ends_with(".xml"));
@@ -106,13 +124,16 @@ impl Pupil {
             .flatten()
             .cloned()
             .collect();
+        self.as_written = as_written.as_ref().ok().cloned();
+        // A name that looks misspelt may be right, so a model that was learned all the same is taken.
+        let is_sound = self.problems.is_empty() && self.unknown_names(game).0.is_empty();
+        let has_new_model = self.problems.is_empty() && model != self.stamps[1];
         // While a file is broken, the last good model plays on. If there is none, any that loads will do.
-        if !self.problems.is_empty() && self.model.is_some() {
+        if !is_sound && !has_new_model && self.model.is_some() {
             return None;
         }
         self.model = learned.and_then(Result::ok).or(as_written.ok());
-        let was_edited =
-            behavior != self.stamps[0] && !model.is_empty() && self.problems.is_empty();
+        let was_edited = behavior != self.stamps[0] && !model.is_empty() && is_sound;
         Some(if was_edited { Change::Edited } else { Change::Reloaded })
     }
 

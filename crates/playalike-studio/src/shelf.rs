@@ -59,10 +59,9 @@ impl Shelf {
                 );
             }
         }
-        let is_offered = |one: &Shelved| ["", RECORDINGS].contains(&one.folder.as_str());
-        let has_people = all.iter().any(|one| is_offered(one) && !one.is_synthetic);
+        let has_people = all.iter().any(|one| one.is_offered() && !one.is_synthetic);
         all.iter_mut()
-            .for_each(|one| one.is_taught = is_offered(one) && !(has_people && one.is_synthetic));
+            .for_each(|one| one.is_taught = one.is_offered() && !(has_people && one.is_synthetic));
         Self(all)
     }
 
@@ -85,6 +84,19 @@ impl Shelf {
         }
     }
 
+    /// The other finished takes, outside the trash, with one of its players on its map.
+    pub fn with_same_players(&self, file: &str) -> Result<Vec<String>, Problem> {
+        let own = self.find(file)?;
+        let is_alike = |one: &&Shelved| {
+            one.is_offered()
+                && !one.is_live
+                && one.file != file
+                && one.map == own.map
+                && one.players.iter().any(|player| own.players.contains(player))
+        };
+        Ok(self.0.iter().filter(is_alike).map(|one| one.file.clone()).collect())
+    }
+
     /// The finished recordings, outside the trash, whose players are all of this sort.
     pub fn played_by(&self, source: Source) -> Vec<String> {
         let is_wanted =
@@ -98,6 +110,10 @@ impl Shelf {
 }
 
 impl Shelved {
+    fn is_offered(&self) -> bool {
+        ["", RECORDINGS].contains(&self.folder.as_str())
+    }
+
     fn read(project: &Project, folder: &str, file: String, stamp: Stamp, is_live: bool) -> Self {
         let header = project.path(&file).and_then(|path| Header::open(&path)).ok();
         let players = || header.iter().flat_map(|header| &header.players);
@@ -131,6 +147,35 @@ pub fn move_to(project: &Project, file: &str, folder: &str) -> Result<String, Pr
     let (name, place) = free_place(project, folder, parts(file).1)?;
     fs::rename(project.path(file)?, &place).map_err(Problem::cannot_write(&place))?;
     Ok(name)
+}
+
+/// Brings a recording back from the trash. Those of `others` that hold the same play, as a trimmed
+/// take and its whole do, go there in its place. Gives the names that they had.
+pub fn restore(project: &Project, file: &str, others: &[String]) -> Result<Vec<String>, Problem> {
+    let open = |file: &str| Recording::open(&project.path(file).ok()?, &mut Vec::new()).ok();
+    let (restored, mut replaced) = (open(file), Vec::new());
+    for other in others {
+        if restored.as_ref().zip(open(other)).is_some_and(|(one, other)| share_play(one, &other)) {
+            move_to(project, other, TRASH)?;
+            replaced.push(other.clone());
+        }
+    }
+    move_to(project, file, RECORDINGS).map(|_| replaced)
+}
+
+/// Whether they are alike for all the time that both cover, and that is more than a still moment.
+fn share_play(one: &Recording, other: &Recording) -> bool {
+    let (early, late) = if one.ticks[0].time <= other.ticks[0].time {
+        (&one.ticks, &other.ticks)
+    } else {
+        (&other.ticks, &one.ticks)
+    };
+    let start = early.partition_point(|tick| tick.time < late[0].time);
+    let both = early[start..].iter().zip(late);
+    let is_whole = both.len() == early.len().min(late.len());
+    // A first tick sets the whole scene, and so differs from the same tick in the middle of a take.
+    both.clone().skip(1).all(|(one, other)| one == other)
+        && (is_whole || both.skip(1).any(|(tick, _)| !tick.actions.is_empty()))
 }
 
 /// Keeps the ticks between two times, and puts the whole in the trash. Gives the part's name.

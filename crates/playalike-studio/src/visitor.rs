@@ -9,10 +9,13 @@ use serde_json::json;
 
 use crate::blind::{self, Sitting};
 use crate::messages::{Outbox, Request};
-use crate::project::{RECORDINGS, TRASH};
+use crate::project::TRASH;
 use crate::replay::{self, Reel};
 use crate::room::{GuestId, Room, Rooms, lock};
 use crate::shelf;
+
+/// Held while a recording is checked and then moved, so that two browsers take turns.
+static MOVING: Mutex<()> = Mutex::new(());
 
 pub struct Visitor {
     rooms: Arc<Rooms>,
@@ -65,8 +68,8 @@ impl Visitor {
                 return room().gesture(guest, gesture).map_err(not_understood);
             }
             Request::Behavior(name) => room().choose_behavior(name),
-            Request::Place(place) => room().move_to(place),
-            Request::Play { name, place } => room().play(guest, &name, place)?,
+            Request::Place(place) => room().choose_place(guest, place)?,
+            Request::Play { name } => room().play(guest, &name)?,
             Request::Stop(()) => room().stop(guest),
             Request::Crowd(crowd) => room().set_crowd(crowd),
             Request::Watch(agent) => room().watch(guest, agent),
@@ -119,18 +122,28 @@ impl Visitor {
             }
             Request::Ratings(()) => self.outbox.send("ratings", blind::results(&project)?),
             Request::Trim { file, from, to } => {
+                let _turn = lock(&MOVING);
                 room().shelf.check_movable(&file)?;
+                if !self.reel.as_ref().is_some_and(|reel| reel.is_current(&project, &file)) {
+                    let cause =
+                        "this take has changed since it was opened here, so it is not trimmed";
+                    return Err(Problem::new(file.as_ref(), cause)
+                        .hint("open it again, and set the marks anew"));
+                }
                 let part = shelf::trim(&project, &file, from, to)?;
                 room().look_at_files();
                 self.outbox.send("trimmed", part);
             }
             Request::Discard(file) => {
+                let _turn = lock(&MOVING);
                 room().shelf.check_movable(&file)?;
                 self.outbox.send("discarded", shelf::move_to(&project, &file, TRASH)?);
             }
             Request::Restore(file) => {
+                let _turn = lock(&MOVING);
                 room().shelf.check_movable(&file)?;
-                shelf::move_to(&project, &file, RECORDINGS)?;
+                let alike = room().shelf.with_same_players(&file)?;
+                self.outbox.send("restored", shelf::restore(&project, &file, &alike)?);
             }
         }
         room().look_at_files();

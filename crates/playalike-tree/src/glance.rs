@@ -4,7 +4,7 @@ use playalike_scene::expr::{VarId, Variables};
 use playalike_scene::{Seconds, Symbol, Value};
 
 use crate::modifiers::{Answer, SiteId};
-use crate::tick::{IDLE, clock, state};
+use crate::tick::{HELD, IDLE, clock, state};
 use crate::{NodeId, Tree};
 
 #[derive(Clone, Copy)]
@@ -17,6 +17,11 @@ impl Glance<'_> {
     /// Parents before their children.
     pub fn running(self) -> impl Iterator<Item = NodeId> {
         self.tree.nodes().filter(move |&node| state(self.block, node) != IDLE)
+    }
+
+    /// Whether a leaf is ready to act, and a Delay or learned movement holds it back.
+    pub fn is_held(self, leaf: NodeId) -> bool {
+        state(self.block, leaf) == HELD
     }
 
     /// Those that are set, and that the root or a running node can see. A list reads as its length.
@@ -32,12 +37,12 @@ impl Glance<'_> {
         visible.into_iter().map(named).filter(|&(_, value)| value != Value::Nothing).collect()
     }
 
-    /// The modifiers that intervened on the last tick, which took so long.
-    pub fn firings(self, elapsed: Seconds) -> impl Iterator<Item = (SiteId, Answer)> {
+    /// The modifiers that intervened on the last tick, which took so long, each with the node below it.
+    pub fn firings(self, elapsed: Seconds) -> impl Iterator<Item = (SiteId, NodeId, Answer)> {
         self.tree.sites().filter_map(move |(id, _)| {
             let (at, answer) = self.tree.last_firing(self.block, id)?;
             let age = (clock(self.block) - at).0 / elapsed.0;
-            (-0.5..0.5).contains(&age).then_some((id, answer))
+            (-0.5..0.5).contains(&age).then(|| (id, self.tree.decided_for(self.block, id), answer))
         })
     }
 }

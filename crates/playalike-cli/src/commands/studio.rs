@@ -63,5 +63,9 @@ fn learn_quietly(
     let console = Console::listened_to(progress);
     let outcome = learn::run(&learn::Arguments::for_studio(behavior, recordings, model), &console);
     let summary = outcome.map_err(|Failure(problems)| problems)?.text;
-    Ok(Lesson { summary, warnings: console.into_warnings() })
+    let is_misspelt = |problem: &Problem| {
+        problem.hint.as_ref().is_some_and(|hint| hint.starts_with("did you mean"))
+    };
+    let (misspelt, warnings) = console.into_warnings().into_iter().partition(is_misspelt);
+    Ok(Lesson { summary, misspelt, warnings })
 }

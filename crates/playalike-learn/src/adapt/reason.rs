@@ -42,11 +42,11 @@ impl Reason {
                 "widen the Scan's `kinds`, `within` or `capacity`",
             ),
             Self::TooLate => (
-                "the tree goes for the same target, but gets there too late",
+                "the tree can be sent to the player's target, but gets there too late",
                 "check `speed` and `reach` in the recordings' headers, or raise the Grace",
             ),
             Self::TooEarly => {
-                ("the tree does the same, but earlier, and may not wait", "allow Delay")
+                ("the tree can do the same, but earlier, and may not wait", "allow Delay")
             }
             Self::StoppedByNode => (
                 "a node that no modifier can bend keeps the tree from this branch",
@@ -60,11 +60,11 @@ impl Reason {
                 look,
             ),
             Self::OtherParameters => (
-                "the tree does the same, but with another point or other args than the player's",
+                "the tree can do the same, but with another point or other args than the player's",
                 "correct them in the Act, or leave them out of it so that they are learned",
             ),
             Self::ParametersNotLearned => (
-                "the tree does the same, but the model cannot give the player's point or args",
+                "the tree can do the same, but the model cannot give the player's point or args",
                 "give them in the Act, or name in an Overlook those that players do not choose",
             ),
             Self::SearchLimit => {

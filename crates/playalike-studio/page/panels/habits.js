@@ -1,4 +1,4 @@
-// What was learned: a card for each modifier, with its dial and its examples.
+// What was learned: a card for each habit, with its dial and its examples.
 
 /** @import {Control} from './dials.js' */
 /** @import {Example, Frame, Modifier, Room} from '../types.js' */
@@ -17,22 +17,30 @@ let cards = [];
 /** @type {Control | undefined} */
 let overall;
 
-/** @param {Modifier} modifier @param {number} index @returns {Card} */
-function makeCard(modifier, index) {
-  const { name, kind, habit, times, chances, is_rate } = modifier;
+/** @param {Modifier} modifier */
+function rateOf({ counts, is_rate }) {
+  if (!counts) return 'Learn again to count it';
+  const [times, chances] = counts;
+  return is_rate ? counted(times, 'time') : `${times.toLocaleString('en')} of ${counted(chances, 'chance')}`;
+}
+
+/** @param {Modifier} modifier @param {number} index @param {Modifier[]} all @returns {Card} */
+function makeCard(modifier, index, all) {
+  const { name, kind, habit } = modifier;
+  const sharesDial = all.some((other) => other !== modifier && other.name === name);
   const [dial, lately, examples] = [modifierDial(modifier), make('span', 'soft lately'), make('div', 'examples')];
   const toggleExamples = () => {
     if (examples.hasChildNodes()) return fill(examples);
     fill(examples, make('span', 'soft', 'Looking…'));
     ask('examples', index);
   };
-  const rate = is_rate ? counted(times, 'time') : `${times} of ${counted(chances, 'chance')}`;
   const card = make(
     'div',
     `card habit ${kind}`,
     make('p', '', habit),
-    make('div', 'row', make('span', { className: 'badge', title: name }, kind), make('span', 'soft', rate), lately),
+    make('div', 'row', make('span', { className: 'badge', title: name }, kind), make('span', 'soft', rateOf(modifier)), lately),
     make('div', 'row', dial.element, button('Examples', toggleExamples)),
+    sharesDial && make('div', 'row soft', 'This dial also turns the other habit of the same choice.'),
     examples,
   );
   return { card, dial, lately, examples, fired: [] };
@@ -52,7 +60,7 @@ function build({ project, outline, is_learned, learning, recordings }) {
     modifiers
       .map((modifier, index) => ({ ...modifier, ...cards[index] }))
       .filter(({ kind }) => (kind === 'Delay') === isPause)
-      .sort((one, other) => other.times - one.times)
+      .sort((one, other) => (other.counts?.[0] ?? 0) - (one.counts?.[0] ?? 0))
       .map(({ card }) => card),
   );
   const took = `Learned in ${learning.seconds?.toFixed(2)} s`;

@@ -70,3 +70,7 @@ on('stopped', (file) => {
   else toast('That take had no action in it, and was thrown away.');
 });
 on('discarded', (file) => toast(`${baseName(file)} is in the trash.`, { offer: ['Undo', () => ask('restore', file)] }));
+on('restored', (replaced) => {
+  if (replaced.includes(replayedFile() ?? '')) closeReplay();
+  if (replaced.length > 0) toast(`It takes the place of ${counted(replaced.length, 'take')} of the same play, now in the trash.`);
+});

@@ -2,7 +2,7 @@
 
 /** @import {Reel, Step, Stretch, Value} from '../types.js' */
 /** @import {Show} from '../paint/painter.js' */
-import { find, make, refresh } from '../dom.js';
+import { find, make, refresh, withCode } from '../dom.js';
 import { edge, label, oval, ring, trace } from '../paint/shapes.js';
 import { between } from '../scene.js';
 import { view } from '../view.js';
@@ -58,7 +58,7 @@ function stepCards(step, { scene }) {
   const { deed, ghost_deed, firings, unexplained } = step;
   const sides = [
     ['The player', deedName(scene, deed)],
-    ['The ghost', ghost_deed ? deedName(scene, ghost_deed) : 'nothing in time'],
+    ['The ghost, as written', ghost_deed ? deedName(scene, ghost_deed) : 'nothing in time'],
   ];
   const [verdict] = verdictsOf(step);
   const title = unexplained ? 'Unexplained' : verdict === 'matched' ? 'Matched' : 'Explained';
@@ -73,7 +73,7 @@ function stepCards(step, { scene }) {
         make('h2', '', title),
         ...firings.map(({ kind, habit }) => make('p', kind, make('span', 'badge', kind), ` ${habit}`)),
         why && make('p', '', why[0].toUpperCase() + why.slice(1)),
-        unexplained && make('p', 'soft', `Try: ${unexplained.advice}.`),
+        unexplained && make('p', 'soft', ...withCode(`Try: ${unexplained.advice}.`)),
       ),
     ],
   };

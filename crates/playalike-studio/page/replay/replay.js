@@ -2,7 +2,7 @@
 
 /** @import {Reel} from '../types.js' */
 /** @import {Painter} from '../paint/painter.js' */
-import { find, offer, refresh } from '../dom.js';
+import { find, offer, onFirstClick, refresh } from '../dom.js';
 import { tell, toast } from '../notices.js';
 import { painterFor } from '../paint/painter.js';
 import { ask, on } from '../socket.js';
@@ -129,7 +129,6 @@ const BUTTONS = {
   'next-step': (shown) => skip(shown, true),
   'mark-start': ({ kept, time }) => (kept[0] = time),
   'mark-end': ({ kept, time }) => (kept[1] = time),
-  trim: ({ reel, kept }) => ask('trim', { file: reel.file, from: kept[0], to: kept[1] }),
 };
 
 /** @type {Map<string, (shown: Replay) => unknown>} */
@@ -142,6 +141,9 @@ const KEYS = new Map([
 
 Object.entries(BUTTONS).forEach(([id, act]) =>
   find(id, HTMLButtonElement).addEventListener('click', () => replay && act(replay)),
+);
+find('trim', HTMLButtonElement).onclick = onFirstClick(
+  () => replay && ask('trim', { file: replay.reel.file, from: replay.kept[0], to: replay.kept[1] }),
 );
 document.addEventListener(
   'keydown',

@@ -22,13 +22,15 @@ pub fn record_agents(
 ) -> Result<usize, Problem> {
     let unlearned =
         || Problem::new(&project.folder, "nothing has been learned yet").hint("press Learn first");
-    let model = model.filter(|model| model.trained_on().is_some()).ok_or_else(unlearned)?.into();
+    let learned = model.and_then(|model| Some((model.trained_on()?.teachers(), model.into())));
+    let (teachers, model) = learned.ok_or_else(unlearned)?;
     let chosen = people.iter().step_by(people.len().div_ceil(MOST_MATCHES).max(1));
     for (number, file) in (1..).zip(chosen.clone()) {
         let theirs = Recording::open(&project.path(file)?, &mut Vec::new())?;
         let name = name_of(number);
         let mut text = Vec::new();
-        let ours = play_like(&theirs, &mut *new_stage()?, &model, number);
+        let mut ours = play_like(&theirs, &mut *new_stage()?, &model, number);
+        ours.header.note_teachers(&teachers);
         ours.write(&mut text).map_err(Problem::cannot_write(name.as_ref()))?;
         project.replace(&name, &text)?;
     }

@@ -10,13 +10,15 @@ use playalike_scene::{EntityId, Problem, Seconds};
 use serde_json::{Value, json};
 
 use crate::messages::all_described;
-use crate::project::Project;
+use crate::project::{Project, Stamp};
 pub use steps::examples;
 
 const CLIP: Seconds = Seconds(20.0);
 
 pub struct Reel {
     file: String,
+    /// Of the file, when it was read.
+    stamp: Stamp,
     recording: Recording,
     warnings: Vec<Problem>,
 }
@@ -25,10 +27,16 @@ impl Reel {
     pub fn open(project: &Project, file: String) -> Result<Self, Problem> {
         let mut warnings = Vec::new();
         Ok(Self {
+            stamp: project.stamp(&file),
             recording: Recording::open(&project.path(&file)?, &mut warnings)?,
             file,
             warnings,
         })
+    }
+
+    /// Whether this is what the file holds now, so that marks in the one mean the same in the other.
+    pub fn is_current(&self, project: &Project, file: &str) -> bool {
+        self.file == file && self.stamp == project.stamp(file)
     }
 
     /// For the wanted player, or else the first.

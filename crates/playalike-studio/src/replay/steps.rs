@@ -10,6 +10,7 @@ use playalike_tree::Model;
 use serde_json::{Value, json};
 
 use super::Reel;
+use crate::habits;
 use crate::project::Project;
 
 const MOST_EXAMPLES: usize = 12;
@@ -50,20 +51,12 @@ pub fn described(model: &Model, recording: &Recording, player: EntityId) -> Vec<
     trace.steps.iter().zip(shadow(tree, model.preset, &trace)).map(describe).collect()
 }
 
-/// Steps that a modifier explains, from these recordings in turn.
-pub fn examples(
-    project: &Project,
-    files: &[String],
-    model: &AnyModel,
-    modifier: usize,
-) -> Vec<Value> {
+/// Steps that show a habit, from these recordings in turn.
+pub fn examples(project: &Project, files: &[String], model: &AnyModel, habit: usize) -> Vec<Value> {
     let AnyModel::Tree(model) = model else { return Vec::new() };
-    let Some((_, site)) = model.tree.sites().nth(modifier) else { return Vec::new() };
+    let Some(habit) = habits::all(model).nth(habit) else { return Vec::new() };
     let is_example = |shadow: &Shadow| {
-        shadow.verdict.iter().flat_map(|explained| &explained.firings).any(|firing| {
-            firing.modifier == site.modifier
-                && [Some(site.node), site.partner()].contains(&Some(firing.node))
-        })
+        shadow.verdict.as_ref().is_ok_and(|explained| habit.is_among(model, &explained.firings))
     };
     let mut found = Vec::new();
     for reel in files.iter().filter_map(|file| Reel::open(project, file.clone()).ok()) {

@@ -28,6 +28,11 @@ impl Learning {
         (self.is_due_again, self.outcome) = (false, None);
     }
 
+    pub fn misspelt(&self) -> &[Problem] {
+        let lesson = self.outcome.as_ref().and_then(|outcome| outcome.as_ref().ok());
+        lesson.map_or(&[], |(lesson, _)| &lesson.misspelt)
+    }
+
     pub fn status(&self) -> Value {
         let lesson = self.outcome.as_ref().and_then(|outcome| outcome.as_ref().ok());
         json!({

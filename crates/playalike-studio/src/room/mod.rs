@@ -9,9 +9,11 @@ use std::sync::{Mutex, Weak};
 
 use playalike::{AnyModel, ContextChange, Dials};
 use playalike_quest::{Map, WORLD_FILE};
+use playalike_scene::recording::Vocabulary;
 use playalike_scene::{EntityId, Problem, Random, Scene, text};
 use serde_json::{Value, json};
 
+use crate::firings::Firings;
 use crate::messages::{Outbox, all_described};
 use crate::project::{Project, within};
 use crate::pupil::{Change, Pupil};
@@ -54,6 +56,7 @@ pub struct Room {
     crowd: usize,
     /// Each agent's latest changes of context.
     changes: BTreeMap<EntityId, Vec<ContextChange>>,
+    firings: Firings,
     random: Random,
     /// The status that the guests have.
     announced: Value,
@@ -77,6 +80,7 @@ impl Room {
             written: Scene::default(),
             crowd: 0,
             changes: BTreeMap::new(),
+            firings: Firings::default(),
             random: Random(1),
             announced: Value::Null,
         };
@@ -144,7 +148,8 @@ impl Room {
             self.pupil = Pupil::new(behaviors.first().cloned().unwrap_or_default());
         }
         self.world_problem = self.refresh_stage().err();
-        if let Some(change) = self.pupil.refresh(&self.project) {
+        let vocabulary = self.stage.as_ref().map(|stage| stage.vocabulary());
+        if let Some(change) = self.pupil.refresh(&self.project, vocabulary.as_ref()) {
             self.recast();
             if matches!(change, Change::Edited)
                 && (self.pupil.is_learned() || self.is_learning_pupil())
@@ -152,7 +157,7 @@ impl Room {
                 self.start_learning();
             }
         }
-        let status = self.status(&behaviors);
+        let status = self.status(&behaviors, vocabulary.as_ref());
         if status != self.announced {
             self.guests.values().for_each(|guest| guest.outbox.send("room", &status));
             self.announced = status;
@@ -190,18 +195,13 @@ impl Room {
         self.changes.clear();
     }
 
-    /// What loading found odd, and the names that the game does not have.
-    fn doubts(&self, model: &AnyModel) -> Vec<Problem> {
-        let unknown = self
-            .stage
-            .iter()
-            .flat_map(|stage| model.unknown_names(&stage.vocabulary(), "this game"));
-        playalike::Model::from(model.clone()).warnings().iter().cloned().chain(unknown).collect()
-    }
-
-    fn status(&self, behaviors: &[String]) -> Value {
+    fn status(&self, behaviors: &[String], vocabulary: Option<&Vocabulary>) -> Value {
         let Self { pupil, .. } = self;
         let seats = self.guests.values().filter_map(|guest| guest.seat.as_ref());
+        let model = pupil.model.clone().map(playalike::Model::from);
+        let (misspelt, unknown) = pupil.unknown_names(vocabulary);
+        // Of a game that is not played here, only learning has seen the names.
+        let from_takes = self.learning.misspelt().iter().filter(|_| vocabulary.is_none());
         json!({
             "project": self.project.name,
             "setting": self.setting,
@@ -214,7 +214,9 @@ impl Room {
             "is_learned": pupil.is_learned(),
             "is_stale": pupil.is_stale(),
             "problems": all_described(self.world_problem.iter().chain(&pupil.problems)),
-            "warnings": all_described(&pupil.model.as_ref().map(|model| self.doubts(model)).unwrap_or_default()),
+            "misspelt": all_described(misspelt.iter().chain(from_takes)),
+            "unknown": all_described(&unknown),
+            "warnings": all_described(model.iter().flat_map(|model| model.warnings())),
             "learning": self.learning.status(),
             "recordings": self.shelf,
         })

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use playalike::AnyModel;
 use playalike_scene::recording::{Player, Source, Tick};
 use playalike_scene::{EntityId, Problem, Scene};
 use serde::Serialize;
@@ -32,31 +33,53 @@ struct Frame<'a> {
 }
 
 impl Room {
-    pub fn move_to(&mut self, place: usize) {
+    /// A take stays where it began, so the choice must not seem to move it.
+    pub fn choose_place(&mut self, guest: GuestId, place: usize) -> Result<(), Problem> {
+        if self.guests.get(&guest).is_some_and(|guest| guest.seat.is_none()) {
+            self.move_to(place);
+        }
+        match self.setting.as_ref().is_some_and(|setting| setting.place == place) {
+            true => Ok(()),
+            false => {
+                Err(Problem::new(&self.project.folder, "the place cannot change during a take")
+                    .hint("stop it first"))
+            }
+        }
+    }
+
+    fn move_to(&mut self, place: usize) {
         if self.stage.as_mut().is_some_and(|stage| stage.move_to(place)) {
             self.begin_match();
         }
         self.setting = self.stage.as_ref().map(|stage| stage.setting());
     }
 
+    /// In a game that has matches, unless one is being played.
+    fn start_over(&mut self) {
+        self.move_to(self.setting.as_ref().map_or(0, |setting| setting.place));
+    }
+
     pub(super) fn begin_match(&mut self) {
         self.setting = self.stage.as_ref().map(|stage| stage.setting());
         self.written = Scene::default();
         self.changes.clear();
+        self.firings = Default::default();
         self.guests.values_mut().for_each(|guest| guest.is_in_step = false);
     }
 
-    pub fn play(&mut self, guest: GuestId, name: &str, place: usize) -> Result<(), Problem> {
+    pub fn play(&mut self, guest: GuestId, name: &str) -> Result<(), Problem> {
         self.stop(guest);
-        self.move_to(place);
+        self.start_over();
         let refuse = |cause: &str| Problem::new(&self.project.folder, cause);
+        let name: String = name.trim().chars().take(LONGEST_NAME).collect();
+        if name.is_empty() {
+            return Err(refuse("a player needs a name"));
+        }
         let stage = self
             .stage
             .as_mut()
             .ok_or_else(|| refuse("this project's game cannot be played in the studio"))?;
         let entity = stage.seat().ok_or_else(|| refuse("every seat is taken"))?;
-        let name: String = name.trim().chars().take(LONGEST_NAME).collect();
-        let name = if name.is_empty() { format!("player {}", guest.0) } else { name };
         let seat = Seat {
             player: Player { entity, name, group: None, source: Source::Person },
             take: None,
@@ -93,7 +116,7 @@ impl Room {
     pub(super) fn tick(&mut self) {
         if self.stage.as_ref().is_some_and(|stage| stage.is_over()) {
             self.stop_all();
-            self.move_to(self.setting.as_ref().map_or(0, |setting| setting.place));
+            self.start_over();
         }
         let Some(stage) = &mut self.stage else { return };
         let model = self.pupil.model.clone().map(playalike::Model::from);
@@ -130,9 +153,16 @@ impl Room {
 
     fn send_frames(&mut self, tick: &Tick) {
         let Some((stage, setting)) = self.stage.as_mut().zip(self.setting.as_ref()) else { return };
-        let mut firings = Vec::new();
+        let firings =
+            self.pupil.model.as_ref().and_then(AnyModel::tree).map_or(Vec::new(), |model| {
+                self.firings.on_tick(
+                    model,
+                    &stage.agents(),
+                    (&self.written, setting.ground),
+                    setting.interval,
+                )
+            });
         for agent in stage.agents() {
-            firings.extend(mind::firings(agent, setting.interval));
             for change in agent.context_changes() {
                 let latest = self.changes.entry(agent.entity()).or_default();
                 latest.push(change);

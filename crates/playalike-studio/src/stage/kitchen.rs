@@ -4,6 +4,7 @@ use playalike_kitchen::{
 };
 use playalike_scene::recording::{Header, Player, Tick, Vocabulary};
 use playalike_scene::{EntityId, Problem, Random, Scene, Seconds};
+use playalike_tree::movement::Ground;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -52,6 +53,7 @@ impl Stage for Kitchen {
         Setting {
             game: GAME,
             interval: Seconds(TICK_SECONDS),
+            ground: Ground::Grid,
             places: self.layouts.iter().map(|layout| layout.name().replace('_', " ")).collect(),
             place: self.place,
             most_agents: 2,

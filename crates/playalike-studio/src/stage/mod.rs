@@ -7,6 +7,7 @@ use playalike::{Agent, Model};
 use playalike_quest::Map;
 use playalike_scene::recording::{Header, Player, Tick, Vocabulary};
 use playalike_scene::{EntityId, Problem, Random, Scene, Seconds};
+use playalike_tree::movement::Ground;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -15,6 +16,8 @@ use serde_json::Value;
 pub struct Setting {
     pub game: &'static str,
     pub interval: Seconds,
+    #[serde(skip)]
+    pub ground: Ground,
     /// Where one can play: areas, or layouts.
     pub places: Vec<String>,
     pub place: usize,

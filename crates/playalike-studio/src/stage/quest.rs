@@ -2,6 +2,7 @@ use playalike::{Agent, Model};
 use playalike_quest::{Cast, GAME, Hands, Map, Player, Session, vocabulary};
 use playalike_scene::recording::{self, Header, Tick, Vocabulary};
 use playalike_scene::{EntityId, Random, Scene};
+use playalike_tree::movement::Ground;
 use serde_json::{Value, json};
 
 use super::{Setting, Stage};
@@ -26,6 +27,7 @@ impl Stage for Quest {
         Setting {
             game: GAME,
             interval: world.interval(),
+            ground: Ground::of(&world.map.level.terrain),
             places: world.map.areas.iter().map(|area| area.name.to_string()).collect(),
             place: self.area,
             most_agents: 500,

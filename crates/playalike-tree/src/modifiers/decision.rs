@@ -4,10 +4,10 @@ use playalike_scene::expr::Variables;
 use playalike_scene::{EntityId, Random, Seconds};
 
 use super::{Answer, Earlier, Form, Mind, Modifier, Occasion, SiteId};
-use crate::Tree;
 use crate::block::Stored;
 use crate::tick::Pass;
 use crate::tree::Node;
+use crate::{NodeId, Tree};
 
 #[derive(Clone, Copy)]
 pub struct Decision {
@@ -63,6 +63,15 @@ impl Tree {
     fn decision_in(&self, step: u32, memory: &[u8], site: SiteId) -> Option<Decision> {
         let offset = self.decision_offset(site);
         (u32::load(memory, offset) == step).then(|| Decision::load(memory, offset))
+    }
+
+    /// The node whose modifier the latest decision stands for. A joint choice has two: its Filter
+    /// if it took a rejected candidate, and else its SetFromList.
+    pub(crate) fn decided_for(&self, memory: &[u8], site: SiteId) -> NodeId {
+        let took_rejected =
+            Decision::load(memory, self.decision_offset(site)).situation == WAS_REJECTED;
+        let site = self.site(site);
+        site.partner().filter(|_| !took_rejected).unwrap_or(site.node)
     }
 
     /// When a modifier's latest decision took effect, if it was to intervene and it has.
