@@ -6,6 +6,7 @@ mod dial_options;
 mod files;
 mod inputs;
 mod interrupt;
+mod key_file;
 mod lesson;
 mod matches;
 mod model_folder;

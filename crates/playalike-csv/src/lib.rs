@@ -2,10 +2,11 @@
 //!
 //! This crate is internal to Playalike and may change in any release.
 
+mod angles;
 mod export;
 mod import;
 mod mapping;
 
 pub use export::export;
-pub use import::{Imported, MAX_MEGABYTES, import};
+pub use import::{Findings, Imported, MAX_MEGABYTES, import};
 pub use mapping::{MAPPING_FILE, Mapping};

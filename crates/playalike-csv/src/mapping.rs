@@ -8,6 +8,8 @@ use playalike_scene::Problem;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::angles::{Angles, Reading};
+
 pub const MAPPING_FILE: &str = "mapping.toml";
 /// Each is sought among a table's columns.
 const MAX_NAMES: usize = 10_000;
@@ -22,14 +24,27 @@ pub struct Mapping {
     pub(crate) open_ground: Option<bool>,
     pub(crate) time_unit: Option<TimeUnit>,
     pub(crate) tick_rate: Option<f64>,
+    pub(crate) countdown: Option<bool>,
+    pub(crate) duration_unit: Option<TimeUnit>,
     pub(crate) interval: Option<f64>,
+    pub(crate) match_per_file: Option<bool>,
+    pub(crate) longest_silence: Option<f64>,
     pub(crate) up: Option<Up>,
+    pub(crate) facing_from: Option<Reading>,
     pub(crate) angles: Option<Angles>,
+    pub(crate) box_anchor: Option<Anchor>,
+    pub(crate) box_angles: Option<Angles>,
     pub(crate) decimal: Option<DecimalMark>,
+    pub(crate) missing: Option<Vec<String>>,
     pub(crate) player_kinds: Option<Vec<String>>,
+    pub(crate) bot_words: Option<Vec<String>>,
     pub(crate) skip_verbs: Option<Vec<String>>,
+    pub(crate) remove_verbs: Option<Vec<String>>,
     pub(crate) vanish: Option<bool>,
     pub(crate) actions_first: Option<bool>,
+    pub keep_names: Option<bool>,
+    pub(crate) not_personal: Option<Vec<String>>,
+    pub(crate) trust: Option<Vec<Check>>,
     /// From a column's plain name to that of its attribute.
     pub(crate) names: BTreeMap<String, String>,
     #[serde(rename = "table")]
@@ -37,7 +52,7 @@ pub struct Mapping {
 }
 
 /// Each setting in the order of the file, with its comment there.
-const SETTINGS: [(&str, &str); 15] = [
+pub(crate) const SETTINGS: [(&str, &str); 28] = [
     ("game", "The game's name"),
     ("map", "The map of a match that names none"),
     ("speed", "A player's top speed, in units a second"),
@@ -45,17 +60,33 @@ const SETTINGS: [(&str, &str); 15] = [
     ("open_ground", "Whether a map without a table of terrain truly has no walls"),
     ("time_unit", "seconds, milliseconds, microseconds, nanoseconds or ticks"),
     ("tick_rate", "Ticks a second"),
+    ("countdown", "Whether the clock tells the time that is left"),
+    ("duration_unit", "The unit of a `duration` whose heading names none"),
     ("interval", "Seconds between the recordings' ticks; 0 keeps the tables' own times"),
+    ("match_per_file", "Whether files without a column for the match are a match each"),
+    ("longest_silence", "After so many seconds without a row, a new match starts; 0 for never"),
     ("up", "The axis that points up: y or z"),
     (
-        "angles",
-        "degrees or radians from x towards the other axis of the ground; or a yaw of unity or godot",
+        "facing_from",
+        "Of several numbers: first, second, third, vector, quaternion or quaternion_wxyz",
     ),
+    ("angles", "degrees, radians, unity, godot, none, or such as \"degrees from -z to -x\""),
+    ("box_anchor", "Whether a box's place is its center or its lowest corner"),
+    ("box_angles", "How a box is turned, as for `angles`"),
     ("decimal", "point or comma"),
+    ("missing", "What else stands for no number, such as \"-9999\""),
     ("player_kinds", "The kinds of entity that are players, where no table names them"),
+    ("bot_words", "A player with one of these words in their name is a bot"),
     ("skip_verbs", "Rows of actions that are only movement"),
+    ("remove_verbs", "Actions and events that say that an entity is gone"),
     ("vanish", "Whether an entity is gone once it is no longer sampled"),
     ("actions_first", "Whether a state at the very time of an action already shows its effect"),
+    ("keep_names", "Whether names and personal text stay, and reach the model"),
+    (
+        "not_personal",
+        "Attributes and arguments that belong to the game, though each player has their own",
+    ),
+    ("trust", "The checks to skip: positions, actions, walls, players"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,11 +113,20 @@ pub enum Up {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Angles {
-    Degrees,
-    Radians,
-    Unity,
-    Godot,
+pub enum Anchor {
+    #[serde(alias = "centre")]
+    Center,
+    Corner,
+}
+
+/// A check that a user may skip, for a game in which its sign of a fault is normal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Check {
+    Positions,
+    Actions,
+    Walls,
+    Players,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -125,6 +165,7 @@ pub enum Role {
 #[serde(rename_all = "snake_case")]
 pub enum Field {
     Match,
+    Round,
     Game,
     Map,
     Time,
@@ -144,17 +185,25 @@ pub enum Field {
     ToZ,
     Width,
     Depth,
+    Height,
     Solid,
     Walkable,
     Facing,
+    FacingX,
+    FacingY,
+    FacingZ,
+    FacingW,
     Removed,
     End,
     Duration,
     Outcome,
     Name,
     Value,
+    Account,
     Group,
     Source,
+    Bot,
+    Human,
     Terrain,
     Speed,
     Reach,
@@ -166,6 +215,16 @@ pub fn spelled(item: impl Serialize) -> String {
 }
 
 impl Mapping {
+    pub(crate) fn trusts(&self, check: Check) -> bool {
+        self.trust.as_ref().is_some_and(|skipped| skipped.contains(&check))
+    }
+
+    /// The settings as JSON. Through text, so that a speed of 0.1 is not widened to 0.10000000149.
+    pub(crate) fn settings(&self) -> Value {
+        let text = serde_json::to_string(&Self { tables: Vec::new(), ..self.clone() });
+        text.and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
+    }
+
     pub fn parse(file: &Path, text: &str) -> Result<Self, Problem> {
         let mapping: Self = toml::from_str(text).map_err(|error| {
             Problem::in_toml(file, text, error.span().map_or(0, |span| span.start), error.message())
@@ -194,10 +253,11 @@ impl Mapping {
                     .suggest(key, SETTINGS.map(|(known, _)| known)));
             }
             "game" | "map" => text.into(),
-            "player_kinds" | "skip_verbs" => text.split_terminator(',').map(str::trim).collect(),
+            "player_kinds" | "skip_verbs" | "remove_verbs" | "bot_words" | "missing"
+            | "not_personal" | "trust" => text.split_terminator(',').map(str::trim).collect(),
             _ => serde_json::from_str(text).unwrap_or_else(|_| Value::from(text)),
         };
-        let mut all = json!(Self { tables: Vec::new(), ..self.clone() });
+        let mut all = self.settings();
         all[key] = value;
         let changed: Self = serde_json::from_value(all).map_err(|error| {
             let mut problem = Problem::in_data(source.as_ref(), 1, &error.to_string(), "");
@@ -208,7 +268,7 @@ impl Mapping {
         Ok(())
     }
 
-    /// What each table was taken to hold, a line each, and the settings that are most easily wrong.
+    /// What each table was taken to hold, a line each.
     pub fn summary(&self) -> String {
         let describe = |table: &TableMapping| {
             let columns = table.columns.iter().map(|(field, column)| match spelled(field) {
@@ -228,17 +288,7 @@ impl Mapping {
                 String::from_iter(lists)
             )
         };
-        let all = json!(self);
-        let telling = ["time_unit", "up", "player_kinds", "skip_verbs", "vanish", "actions_first"];
-        let settings = telling
-            .iter()
-            .filter(|&&key| !all[key].is_null())
-            .map(|&key| format!("{key} = {}", all[key]));
-        self.tables
-            .iter()
-            .map(describe)
-            .chain([format!("  {}\n", Vec::from_iter(settings).join(", "))])
-            .collect()
+        self.tables.iter().map(describe).collect()
     }
 }
 
@@ -257,10 +307,7 @@ impl Mapping {
             out,
             "# How `playalike import csv` reads these tables. What is left out here, it proposes.\n"
         )?;
-        // Through text, so that a speed of 0.1 is not widened to 0.10000000149.
-        let all: Value = serde_json::to_string(&Self { tables: Vec::new(), ..self.clone() })
-            .and_then(|text| serde_json::from_str(&text))
-            .map_err(|_| fmt::Error)?;
+        let all = self.settings();
         for (key, comment) in SETTINGS {
             let line = if all[key].is_null() {
                 format!("# {key} =")

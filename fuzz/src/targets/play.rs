@@ -3,6 +3,7 @@
 use playalike::{Pose, Seconds, Source};
 use playalike_csv::{MAPPING_FILE, Mapping};
 use playalike_kitchen::Layout;
+use playalike_privacy::Pseudonyms;
 use playalike_quest::{Cast, Map, Session};
 use playalike_scene::Random;
 use playalike_scene::recording::{Playback, Recording, Vocabulary};
@@ -69,7 +70,9 @@ pub fn csv(input: &[u8]) -> Option<()> {
         }
     }
     tables.first()?;
-    let imported = playalike_csv::import(tables, &mut mapping, Source::Person).ok()?;
+    let imported =
+        playalike_csv::import(tables, &mut mapping, Source::Person, &Pseudonyms::with_key(1))
+            .ok()?;
     Mapping::parse(MAPPING_FILE.as_ref(), &mapping.to_string()).unwrap();
     imported.recordings.iter().for_each(read_back);
     Some(())

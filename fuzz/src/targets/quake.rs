@@ -89,8 +89,7 @@ pub fn demos() -> Vec<Vec<u8>> {
 pub fn demo(input: &[u8]) -> Option<()> {
     let file = SCRATCH.path().join("input.dm2");
     fs::write(&file, input).unwrap();
-    let options =
-        Options { atlas: &ATLAS, players: &[], keeps_names: true, source: Source::Person };
+    let options = Options { atlas: &ATLAS, players: &[], pseudonyms: None, source: Source::Person };
     import(&file, &options).ok()?.recordings.iter().for_each(read_back);
     Some(())
 }

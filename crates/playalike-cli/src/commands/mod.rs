@@ -7,6 +7,7 @@ mod import;
 pub mod judge;
 mod learn;
 mod new;
+mod pseudonym;
 mod quake;
 mod run;
 mod score;
@@ -35,6 +36,9 @@ pub enum Command {
         after_help = "Example:\n  playalike import csv states.csv actions.csv -o recordings/\n  playalike import kitchen keys.csv -o recordings/\n  playalike import quake duel.dm2 --maps baseq2/ -o recordings/"
     )]
     Import(import::Arguments),
+    /// Print the pseudonym that `import` gives a player
+    #[command(after_help = "Example:\n  playalike pseudonym Alice")]
+    Pseudonym(pseudonym::Arguments),
     /// Write recordings as tables, which `import csv` reads back
     #[command(after_help = "Example:\n  playalike export csv recordings/ -o tables/")]
     Export(export::Arguments),
@@ -102,6 +106,7 @@ impl Command {
             Self::Export(arguments) => export::run(&arguments, console),
             Self::Completions(arguments) => Ok(completions::run(&arguments)),
             Self::Import(arguments) => import::run(&arguments, console),
+            Self::Pseudonym(arguments) => pseudonym::run(&arguments),
             Self::Check(arguments) => check::run(&arguments, console),
             Self::Learn(arguments) => learn::run(&arguments, console),
             Self::Tune(arguments) => tune::run(&arguments, console),

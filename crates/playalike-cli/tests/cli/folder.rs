@@ -62,6 +62,7 @@ impl Folder {
     pub fn process(&self, arguments: &str) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_playalike"));
         command.current_dir(self.0.path()).args(arguments.split(' '));
+        command.env("PLAYALIKE_KEY_FILE", self.path("settings/pseudonyms.key"));
         command
     }
 

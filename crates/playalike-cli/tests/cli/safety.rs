@@ -134,6 +134,6 @@ fn users_text_stays_text() {
     assert_eq!(folder.json("check model")["warnings"], serde_json::json!([]));
 
     folder.write("keys.csv", "layout,pair,keys0,keys1\ncramped_room,../up,NI,--\n");
-    folder.json("import kitchen keys.csv -o imported");
+    folder.json("import kitchen keys.csv --keep-names -o imported");
     assert_eq!(Vec::from_iter(folder.files("imported").keys()), ["cramped_room-___up.jsonl"]);
 }

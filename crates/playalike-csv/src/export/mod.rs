@@ -9,8 +9,9 @@ use playalike_scene::grid::Cell;
 use playalike_scene::recording::{Playback, Recording};
 use playalike_scene::{Attributes, EntityId, Point, Problem, Terrain};
 
+use crate::angles::Angles;
 use crate::mapping::{
-    Angles, DecimalMark, Field, MAPPING_FILE, Mapping, Role, TimeUnit, Up, spelled,
+    Check, DecimalMark, Field, MAPPING_FILE, Mapping, Role, TimeUnit, Up, spelled,
 };
 use table::{Columns, Table, optional, text, word};
 
@@ -29,7 +30,14 @@ pub fn export(recordings: &[Recording]) -> Result<Vec<(String, Vec<u8>)>, Proble
         time_unit: Some(TimeUnit::Seconds),
         interval: Some(0.0),
         up: Some(Up::Z),
-        angles: Some(Angles::Degrees),
+        countdown: Some(false),
+        longest_silence: Some(0.0),
+        angles: Some(Angles::DEGREES),
+        missing: Some(Vec::new()),
+        bot_words: Some(Vec::new()),
+        remove_verbs: Some(Vec::new()),
+        keep_names: Some(true),
+        trust: Some(vec![Check::Positions, Check::Actions, Check::Walls, Check::Players]),
         decimal: Some(DecimalMark::Point),
         skip_verbs: Some(Vec::new()),
         vanish: Some(false),
@@ -154,6 +162,8 @@ fn add_header(recording: &Recording, add: &mut Add<'_>) {
 /// A player has a row on every tick, and anything else when it changes.
 fn add_ticks(recording: &Recording, add: &mut Add<'_>) {
     let mut playback = Playback::new(&recording.ticks);
+    let mut changes = recording.ticks.iter().flat_map(|tick| &tick.set);
+    let has_facing = changes.any(|change| change.facing.is_some());
     for (index, tick) in recording.ticks.iter().enumerate() {
         let (scene, time) = (playback.settle(index), (Field::Time, tick.time.0.to_string()));
         for id in &tick.remove {
@@ -175,7 +185,7 @@ fn add_ticks(recording: &Recording, add: &mut Add<'_>) {
                 time.clone(),
                 (Field::Entity, entity.id().to_string()),
                 (Field::Kind, word(entity.kind())),
-                (Field::Facing, entity.pose.facing.0.to_string()),
+                (Field::Facing, optional(has_facing.then_some(entity.pose.facing.0))),
                 (Field::Removed, "false".into()),
             ];
             add(

@@ -6,8 +6,8 @@ use playalike_scene::{Attributes, Point, Symbol, Value};
 use playalike_sheet::{guarded, same_name};
 use rustc_hash::FxHashMap;
 
+use crate::import::cells::{flag, is_null};
 use crate::import::names::plain_name;
-use crate::import::table::{flag, is_null};
 use crate::mapping::{Field, Mapping, Role, TableMapping, spelled};
 
 pub fn optional(value: Option<impl ToString>) -> String {

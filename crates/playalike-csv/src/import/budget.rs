@@ -7,7 +7,7 @@ use playalike_scene::{Symbol, Terrain, Value};
 const MAX_MEGABYTES: usize = 600;
 
 // About what each takes in all its forms, its text among them, in bytes.
-pub const ROW: usize = 110;
+pub const ROW: usize = 140;
 pub const TICK: usize = 230;
 pub const CHANGE: usize = 130;
 pub const DEED: usize = 300;

@@ -30,6 +30,10 @@ impl Ids {
         Ok(id)
     }
 
+    pub fn all(&self) -> impl Iterator<Item = (EntityId, &str)> {
+        self.texts.iter().map(|(&id, text)| (id, &**text))
+    }
+
     pub fn count(&self) -> usize {
         self.texts.len()
     }

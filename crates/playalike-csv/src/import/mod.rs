@@ -1,31 +1,52 @@
-//! From tables to recordings, in stages: their columns, their rows, the game's conventions, the ticks.
+//! From tables to recordings, in stages: their columns, their rows, the game's conventions, the
+//! ticks, the names. A stage keeps a guess that the data confirms, and otherwise names the setting.
 
+mod anonymize;
 mod budget;
+pub(crate) mod cells;
+mod checks;
 mod clock;
+mod columns;
 mod conventions;
+mod facing;
+mod findings;
 mod ids;
+mod key_presses;
 mod log;
 mod maker;
+mod matches;
 pub(crate) mod names;
+mod players;
+mod presence;
 mod propose;
-mod suspicions;
-pub(crate) mod table;
+mod reader;
+mod removals;
+mod table;
 mod terrain;
+mod ticks;
 mod timeline;
+mod up_axis;
+mod walls_check;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
+use playalike_privacy::Pseudonyms;
 use playalike_scene::Problem;
 use playalike_scene::recording::{Recording, Source};
 use playalike_sheet::Sheet;
 
-use crate::mapping::{Field, Mapping, Role, TableMapping, Up, spelled};
+use crate::mapping::{Field, Mapping, Role, TableMapping};
+use anonymize::Namer;
 use budget::Budget;
+use checks::Checker;
 use clock::Clock;
+pub use findings::Findings;
 use ids::Ids;
-use log::Reader;
+use log::Log;
 use maker::Maker;
+use players::Casting;
+use reader::Reader;
 use table::Table;
 
 /// Of all the tables together, as is the next.
@@ -39,7 +60,7 @@ const FEWER: &str = "import fewer matches at a time";
 
 pub struct Imported {
     pub recordings: Vec<Recording>,
-    pub warnings: Vec<Problem>,
+    pub findings: Findings,
 }
 
 /// Reads files, each with its text. The mapping is filled in as far as the work gets, even if it then fails.
@@ -47,71 +68,111 @@ pub fn import(
     files: Vec<(PathBuf, String)>,
     mapping: &mut Mapping,
     source: Source,
+    pseudonyms: &Pseudonyms,
 ) -> Result<Imported, Problem> {
+    let (mut findings, mut budget) = (Findings::default(), Budget::default());
     let mut tables = open(files, mapping)?;
-    let mut warnings = Vec::new();
-    let clock = Clock::propose(&tables, mapping, &mut warnings)?;
+    matches::name_by_file(&mut tables, mapping, &mut findings)?;
+    let clock = Clock::propose(&tables, mapping, &mut findings)?;
     let ids = gather_ids(&tables)?;
-    tables.iter_mut().for_each(|table| table.find_references(&ids));
-    let is_placed = |table: &&Table| {
+    let main = settle_cells(&mut tables, &ids, mapping, &mut findings)?;
+    let (tables, states) = (&tables[..], &tables[main]);
+
+    let mut reader = Reader::new(&clock, &ids, &mut budget, &mut findings);
+    for (index, table) in tables.iter().enumerate().filter(|(_, it)| it.role != Role::Terrain) {
+        reader.read(table, index)?;
+    }
+    let mut logs = reader.finish().map_err(|cause| Problem::new(&states.sheet.file, cause))?;
+    let checker = Checker { tables, states, ids: &ids };
+    checker.direction_of_time(&logs, mapping, &mut findings)?;
+    checker.times_of_actions(&logs, mapping)?;
+    let is_sampled = conventions::settle(&mut logs, mapping, &mut findings)?;
+    Casting { tables, states, ids: &ids, source }.settle(&mut logs, mapping, &mut findings)?;
+    let mut logs = matches::split(logs, is_sampled, states, (mapping, &mut findings, &mut budget))?;
+    logs.iter().try_for_each(|log| checker.positions(log, mapping, &mut findings))?;
+    checker.durations(&logs, mapping, &mut findings)?;
+    checker.speed(&logs, mapping, &findings)?;
+    if let Some(turned) =
+        tables.iter().find(|it| it.role == Role::States && !it.rotation_heading().is_empty())
+    {
+        facing::settle(&mut logs, turned, mapping, &mut findings)?;
+    }
+    let terrains = terrain::read(tables, &logs, (mapping, &mut findings, &mut budget))?;
+    if logs.iter().any(|log| log.game.is_none()) {
+        mapping.game.get_or_insert_with(|| "game".into());
+    }
+
+    let ids_are_accounts = names::names_accounts(states.heading(Field::Entity));
+    let pseudonyms = Some(pseudonyms).filter(|_| mapping.keep_names != Some(true));
+    let mut maker = Maker {
+        file: &states.sheet.file,
+        mapping,
+        terrains,
+        is_sampled,
+        namer: Namer::new(&logs, &ids, pseudonyms, ids_are_accounts),
+        findings: &mut findings,
+        budget,
+        strays: 0,
+    };
+    let made = logs.iter().filter_map(|log| maker.recording(log).transpose());
+    let mut recordings: Vec<Recording> = made.collect::<Result<_, _>>()?;
+    let Maker { namer, strays, .. } = maker;
+    if recordings.is_empty() || logs.iter().flat_map(Log::actors).next().is_none() {
+        let cause = "no entity of this table takes an action or works a control";
+        return Err(Problem::new(&states.sheet.file, cause).hint(
+            "name a table of actions too, whose actors and matches are spelled as they are here",
+        ));
+    }
+    checker.presence_at_actions(strays, logs.iter().map(|log| log.actions.len()).sum(), mapping)?;
+    namer.finish(&mut recordings, mapping, &mut findings)?;
+    if recordings.iter().any(|recording| recording.header.terrain.is_none()) {
+        let cause = "no table gives the terrain, so `learn` will refuse play that shows detours";
+        findings.warnings.push(
+            Problem::new(&states.sheet.file, cause)
+                .hint("add a table of walls or, if there are none, pass --set open_ground=true"),
+        );
+    }
+    Ok(Imported { recordings, findings })
+}
+
+/// Tells the tables what their ids, placeholders and axes mean. Gives the main table of states.
+fn settle_cells(
+    tables: &mut [Table],
+    ids: &Ids,
+    mapping: &mut Mapping,
+    findings: &mut Findings,
+) -> Result<usize, Problem> {
+    let is_placed = |table: &Table| {
         table.role == Role::States && (table.has(Field::X) || table.has(Field::Position))
     };
-    let Some(states) = tables.iter().filter(is_placed).max_by_key(|table| table.has(clock.field))
-    else {
+    let mut placed =
+        Vec::from_iter(tables.iter().enumerate().filter(|(_, table)| is_placed(table)));
+    placed.sort_by_key(|(_, table)| !table.is_timed());
+    let Some(&(main, _)) = placed.first() else {
         return Err(Problem::new(
             &tables[0].sheet.file,
             "no table of states has columns that look like `x` and `y`, or `position`",
         )
         .hint("`--propose mapping.toml` writes a mapping to edit; then name it among the files"));
     };
-    let mut budget = Budget::default();
-    let mut reader = Reader::new(&clock, &ids, &mut budget);
-    tables
-        .iter()
-        .filter(|table| table.role != Role::Terrain)
-        .try_for_each(|table| reader.read(table))?;
-    let mut logs =
-        reader.finish(&mut warnings).map_err(|cause| Problem::new(&states.sheet.file, cause))?;
-    logs.retain(|_, log| !(log.tracks.is_empty() && log.actions.is_empty()));
-    conventions::settle(&mut logs, states, &ids, mapping, &mut warnings)?;
-    let mut terrains = BTreeMap::new();
-    for table in tables.iter().filter(|table| table.role == Role::Terrain) {
-        terrains.extend(terrain::read(table, mapping.up.unwrap_or(Up::Z), &mut budget)?);
+    let up = findings.settle("up", &mut mapping.up, || {
+        up_axis::guess(&Vec::from_iter(placed.iter().map(|it| it.1)))
+    })?;
+    let placeholders = || tables.iter().flat_map(Table::placeholders);
+    findings
+        .leave_out(placeholders().map(|(_, count)| count).sum(), "cells that stand for no number");
+    let odd = BTreeSet::from_iter(
+        placeholders().map(|it| it.0).filter(|cell| !cells::is_null(cell)).cloned(),
+    );
+    if !odd.is_empty() {
+        let reason = "they stand among numbers".into();
+        findings.settle("missing", &mut mapping.missing, || Ok((Vec::from_iter(odd), reason)))?;
     }
-    if logs.values().any(|log| log.game.is_none()) {
-        mapping.game.get_or_insert_with(|| "game".into());
+    for table in tables {
+        table.up = up;
+        table.find_references(ids);
     }
-    let player_kinds =
-        mapping.player_kinds.iter().flatten().map(|kind| kind.to_ascii_lowercase()).collect();
-    let mut maker = Maker {
-        file: &states.sheet.file,
-        ids: &ids,
-        mapping,
-        terrains,
-        player_kinds,
-        source,
-        warnings,
-        budget,
-    };
-    let made = logs.iter().filter_map(|(name, log)| maker.recording(name, log).transpose());
-    let recordings: Vec<Recording> = made.collect::<Result<_, _>>()?;
-    if recordings.is_empty() || logs.values().all(|log| log.actors().next().is_none()) {
-        let problem =
-            Problem::new(maker.file, "no entity of this table takes an action or works a control");
-        return Err(problem.hint(
-            "name a table of actions too, whose actors and matches are spelled as they are here",
-        ));
-    }
-    if recordings.iter().any(|recording| recording.header.terrain.is_none()) {
-        let problem = Problem::new(
-            maker.file,
-            "no table gives the terrain, so every detour around a wall will be learned as hesitation",
-        );
-        maker.warnings.push(
-            problem.hint("add a table of walls or, if there are none, pass --set open_ground=true"),
-        );
-    }
-    Ok(Imported { recordings, warnings: maker.warnings })
+    Ok(main)
 }
 
 fn open(files: Vec<(PathBuf, String)>, mapping: &mut Mapping) -> Result<Vec<Table>, Problem> {
@@ -127,7 +188,6 @@ fn open(files: Vec<(PathBuf, String)>, mapping: &mut Mapping) -> Result<Vec<Tabl
     let mut tables: Vec<Table> = tables.collect::<Result<_, _>>()?;
     tables
         .sort_by(|left, right| (left.role, &left.sheet.file).cmp(&(right.role, &right.sheet.file)));
-    name_matches_by_file(&mut tables)?;
     Ok(tables)
 }
 
@@ -149,50 +209,6 @@ fn check_size(tables: &[(Sheet, TableMapping)]) -> Result<(), Problem> {
         }
     }
     Ok(())
-}
-
-/// Several tables of actions without a column for the match are a match each, and so are the
-/// tables whose paths differ from theirs only by the word for what they hold.
-fn name_matches_by_file(tables: &mut [Table]) -> Result<(), Problem> {
-    let name = |table: &Table| {
-        let stem = table.sheet.file.file_stem().unwrap_or_default().to_string_lossy();
-        let folder = table
-            .sheet
-            .file
-            .parent()
-            .and_then(Path::file_name)
-            .unwrap_or_default()
-            .to_string_lossy();
-        let words = stem
-            .split(|letter: char| !letter.is_alphanumeric())
-            .filter(|word| names::role_in(word).is_none());
-        Some(Vec::from_iter(words).join("-")).filter(|own| !own.is_empty()).unwrap_or(folder.into())
-    };
-    let is_timed = |table: &&Table| table.has(Field::Time) || table.has(Field::Tick);
-    let unnamed = |table: &&Table| !table.has(Field::Match) && is_timed(table);
-    let matches: BTreeSet<String> = tables
-        .iter()
-        .filter(unnamed)
-        .filter(|table| table.role == Role::Actions)
-        .map(name)
-        .collect();
-    for table in tables.iter_mut().filter(|table| matches.len() > 1 && !table.has(Field::Match)) {
-        table.only_match = Some(name(table)).filter(|name| matches.contains(name));
-    }
-    let has_matches =
-        matches.len() > 1 || tables.iter().filter(is_timed).any(|table| table.has(Field::Match));
-    match tables.iter().filter(unnamed).find(|table| has_matches && table.only_match.is_none()) {
-        Some(table) => {
-            let cause = format!(
-                "other tables are of several matches, and nothing tells to which these {} belong",
-                spelled(table.role)
-            );
-            Err(table.sheet.fault(&table.sheet.header, cause).hint(
-                "give it a column `match`, or say in the mapping which of its columns that is",
-            ))
-        }
-        None => Ok(()),
-    }
 }
 
 fn gather_ids(tables: &[Table]) -> Result<Ids, Problem> {

@@ -1,5 +1,9 @@
 //! What games call their columns and their files.
 
+use std::path::Path;
+
+use playalike_privacy::words;
+
 use crate::mapping::{Field, Role, TimeUnit};
 
 /// A column's name is one of the stems, perhaps with a prefix and a suffix. Each is a list of
@@ -13,6 +17,8 @@ const PLACE: &str = "pos position loc location world worldpos worldposition p co
     player playerpos playerposition entity actor unit object transform transformposition translation globalposition";
 /// The place of `event` among the names of a verb.
 pub const LAST_PLAIN_VERB_STEM: usize = 5;
+const TURNED: &str = "player transform world global local view rot";
+pub const ROTATION: [Field; 4] = [Field::FacingX, Field::FacingY, Field::FacingZ, Field::FacingW];
 const AXIS: &str = "pos position coord m cm";
 
 fn names(role: Role, field: Field) -> Names {
@@ -29,10 +35,9 @@ fn names(role: Role, field: Field) -> Names {
             "match session episode run recording trial replay playthrough playtest game round",
             ID,
         ),
+        (Round, _) => Names("", "round episode run trial attempt stage level map scene", ID),
         (Game, _) => Names("", "game", "name"),
-        // In a table of states, `level` is more likely a character's.
-        (Map, Role::States) => Names("", "map scene layout levelname", "name id"),
-        (Map, _) => Names("", "map level scene layout arena", "name id"),
+        (Map, _) => Names("", "map scene layout level arena stage", "name id"),
         (Time, _) => Names(
             "game match sim session elapsed event action start server client log unix epoch",
             "time t timestamp ts seconds secs sec ms millis milliseconds elapsed clock datetime at when",
@@ -43,16 +48,18 @@ fn names(role: Role, field: Field) -> Names {
             "tick frame step ticks frames timestep",
             "id no number index count",
         ),
-        (Entity, Role::Players) => Names("", "entity actor player user character unit id", ID),
+        (Entity, Role::Players) => {
+            Names("", "entity actor player user character unit id steam account", ID)
+        }
         (Entity, _) => Names(
             "",
-            "entity object obj actor unit character agent instance net eid id guid uid uuid player name",
+            "entity object obj actor unit character agent instance net eid id guid uid uuid player steam account user name",
             ID,
         ),
         (Actor, _) => Names(
             "",
             "actor player entity source subject attacker instigator user agent unit character who by from id",
-            "id guid uid entity entityid name",
+            "id guid uid entity entityid steamid name",
         ),
         (Kind, _) => Names(
             "entity object obj actor unit",
@@ -67,7 +74,7 @@ fn names(role: Role, field: Field) -> Names {
         (Target, _) => Names(
             "",
             "target victim object other to on itemid enemyid npcid",
-            "id guid uid entity entityid name",
+            "id guid uid entity entityid steamid name",
         ),
         (Position, _) => Names("world", "position pos location loc", ""),
         (X | Y | Z, Role::Actions) => Names(
@@ -94,15 +101,26 @@ fn names(role: Role, field: Field) -> Names {
             axis("maxx xmax x2 tox endx", "maxy ymax y2 toy endy", "maxz zmax z2 toz endz"),
             "",
         ),
-        (Width, _) => Names("", "width w sizex", ""),
-        (Depth, _) => Names("", "depth d sizez length height h sizey", ""),
+        (Width, _) => Names("half", "width w sizex extentx extentsx scalex", ""),
+        (Depth, _) => Names(
+            "half",
+            "depth d sizez extentz extentsz scalez length height h sizey extenty extentsy scaley",
+            "",
+        ),
+        (Height, _) => Names("half", "sizey extenty extentsy scaley", ""),
         (Wall, _) => Names("", "wall polygon obstacle shape id", ID),
         (Solid, _) => Names("is", "solid blocked wall", ""),
         (Walkable, _) => Names("is", "walkable floor passable free", ""),
         (Facing, _) => Names(
-            "",
-            "facing yaw heading rotationy roty rotation rot angle orientation",
-            "deg degrees rad radians",
+            TURNED,
+            "facing yaw heading rotation rot angle orientation euler eulerangles quaternion quat forward direction dir",
+            "deg degrees rad radians yaw",
+        ),
+        (FacingX | FacingY | FacingZ | FacingW, _) => Names(
+            TURNED,
+            "facing rotation rot rotationdegrees rotationdeg euler eulerangles angle orientation quaternion quat q \
+                forward fwd direction dir",
+            ["x", "y", "z", "w"][ROTATION.iter().position(|&part| part == field).unwrap_or(0)],
         ),
         (Removed, _) => Names("is", "removed gone despawned deleted", ""),
         (End, _) => {
@@ -112,12 +130,26 @@ fn names(role: Role, field: Field) -> Names {
         (Outcome, _) => Names("", "outcome result success succeeded ok", ""),
         (Name, Role::Controls) => Names("", "control input button key axis name", "name"),
         (Name, Role::Events) => Names("", "event name type kind", "name type"),
-        (Name, _) => {
-            Names("player user", "name pseudonym nickname player user tester participant", "id")
+        (Name, Role::States) => {
+            Names("player user display", "nickname nick gamertag pseudonym name", "")
         }
+        (Name, _) => Names(
+            "player user display",
+            "name pseudonym nickname nick gamertag player user tester participant",
+            "id",
+        ),
+        (Account, _) => Names(
+            "player user",
+            "steam account xuid puuid userid participant tester email mail",
+            "id id64 address",
+        ),
+        (Bot, _) => Names("is", "bot ai cpu npc", "controlled player"),
+        (Human, _) => Names("is", "human person", "controlled player"),
         (Value, _) => Names("", "value pressed down state", ""),
         (Group, _) => Names("", "group team party pair squad cohort", ID),
-        (Source, _) => Names("", "source playedby", ""),
+        (Source, _) => {
+            Names("", "playedby controlledby controller playertype source type kind", "")
+        }
         (Terrain, _) => Names("", "terrain", ""),
         (Speed, _) => Names("max top", "speed", ""),
         (Reach, _) => Names("", "reach", ""),
@@ -129,18 +161,20 @@ impl Role {
     pub(super) fn fields(self) -> &'static [Field] {
         use Field::*;
         match self {
-            Self::States => {
-                &[Match, Map, Time, Tick, Kind, Entity, X, Y, Z, Position, Facing, Removed]
-            }
+            Self::States => &[
+                Match, Round, Map, Time, Tick, Kind, Entity, X, Y, Z, Position, Facing, FacingY,
+                FacingZ, FacingX, FacingW, Removed, Account, Name, Bot, Human, Source,
+            ],
             Self::Actions => {
-                &[Match, Time, Tick, Verb, Target, Actor, X, Y, Z, End, Duration, Outcome]
+                &[Match, Round, Time, Tick, Verb, Target, Actor, X, Y, Z, End, Duration, Outcome]
             }
-            Self::Controls => &[Match, Time, Tick, Actor, Value, Name],
-            Self::Events => &[Match, Time, Tick, Name, Actor],
-            Self::Terrain => {
-                &[Match, Map, X, Y, Z, ToX, ToY, ToZ, Width, Depth, Wall, Solid, Walkable]
-            }
-            Self::Players => &[Match, Map, Entity, Name, Group, Source],
+            Self::Controls => &[Match, Round, Time, Tick, Actor, Value, Name],
+            Self::Events => &[Match, Round, Time, Tick, Name, Actor],
+            Self::Terrain => &[
+                Match, Map, X, Y, Z, ToX, ToY, ToZ, Width, Depth, Height, Wall, Solid, Walkable,
+                Facing, FacingY, FacingZ, FacingX, FacingW,
+            ],
+            Self::Players => &[Match, Map, Entity, Account, Name, Group, Source, Bot, Human],
             Self::Matches => &[Game, Match, Map, Terrain, Speed, Reach, Group],
         }
     }
@@ -174,7 +208,8 @@ pub fn fit(role: Role, field: Field, column: &str) -> Option<[usize; 3]> {
             Some([stem, prefix, optional(suffixes).find(|&(_, suffix)| suffix == end)?.0])
         })
     });
-    fits.min()
+    // A part of a rotation must say which it is.
+    fits.filter(|&[.., suffix]| suffix > 0 || !ROTATION.contains(&field)).min()
 }
 
 /// Whether a column that no field has taken only numbers, names or dates the rows.
@@ -209,19 +244,35 @@ pub fn unit_in(column: &str) -> Option<TimeUnit> {
     })
 }
 
+/// Whether the ids in a column are of people, and not of any entity.
+pub fn names_people(column: &str) -> bool {
+    let name = letters(column);
+    name.starts_with("player") || names_accounts(column)
+}
+
+/// Whether an id in a column is the same person's in every match, even if it is a small number.
+pub fn names_accounts(column: &str) -> bool {
+    fit(Role::Players, Field::Account, column).is_some() || letters(column) == "user"
+}
+
 const FILE_WORDS: [(Role, &str); 5] = [
-    (Role::States, "state entit position snapshot"),
+    (Role::States, "state entity entities position snapshot"),
     (Role::Actions, "action"),
     (Role::Controls, "control input"),
     (Role::Events, "event"),
     (Role::Terrain, "terrain wall obstacle"),
 ];
 
+/// The role that one word of a file's name suggests, as `actions` and `gamestate` do.
+pub fn role_of(word: &str) -> Option<Role> {
+    let word = word.to_lowercase();
+    let stem = word.trim_end_matches("log").trim_end_matches("data");
+    let ends_in = |known| stem.ends_with(known) || stem.trim_end_matches('s').ends_with(known);
+    let found = FILE_WORDS.into_iter().find(|(_, known)| known.split(' ').any(ends_in));
+    found.map(|(role, _)| role).filter(|_| !word.starts_with("transaction"))
+}
+
 /// The role that the last telling word in a file's name suggests.
-pub fn role_in(stem: &str) -> Option<Role> {
-    let stem = stem.to_lowercase();
-    let last = |(role, words): (Role, &str)| {
-        Some((words.split(' ').filter_map(|word| stem.rfind(word)).max()?, role))
-    };
-    FILE_WORDS.into_iter().filter_map(last).max().map(|(_, role)| role)
+pub fn role_in(file: &Path) -> Option<Role> {
+    words(&file.file_stem()?.to_string_lossy()).filter_map(role_of).last()
 }

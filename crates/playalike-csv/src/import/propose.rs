@@ -1,11 +1,12 @@
-//! Works out what each table holds, and what its columns mean.
+//! Works out what each table holds.
 
 use std::collections::BTreeMap;
 
 use playalike_scene::Problem;
-use playalike_sheet::{Sheet, number, same_name};
+use playalike_sheet::{Sheet, same_name};
 
-use super::names::{LAST_PLAIN_VERB_STEM, fit, is_bookkeeping, letters, role_in};
+use super::columns::{choose_matches, complete, doubt_about_controls};
+use super::names::{LAST_PLAIN_VERB_STEM, fit, role_in};
 use crate::mapping::{Field, Mapping, Role, TableMapping, spelled};
 
 /// Of one file, each as another table.
@@ -41,6 +42,7 @@ pub fn propose(
     }
     let is_combined = !has(&tables, Role::States)
         || !has(&tables, Role::Actions) && !has(&tables, Role::Controls);
+    choose_matches(&mut tables);
     let mut twins = Vec::new();
     for (sheet, table) in &mut tables {
         match table.holds {
@@ -50,7 +52,37 @@ pub fn propose(
             _ => complete(sheet, table)?,
         }
     }
-    Ok(tables.into_iter().chain(twins).collect())
+    tables.extend(twins);
+    keep_controls_apart(&mut tables);
+    for (sheet, table) in &mut tables {
+        let is_by_shape = role_in(&sheet.file).is_none()
+            && !mapping.tables.iter().any(|it| it.holds == Some(Role::Controls));
+        if table.holds == Some(Role::Controls)
+            && is_by_shape
+            && doubt_about_controls(sheet, table).is_some()
+        {
+            table.holds = None;
+        }
+    }
+    Ok(tables)
+}
+
+/// A key that was also an attribute would give away what a network is to predict.
+fn keep_controls_apart(tables: &mut [(Sheet, TableMapping)]) {
+    let of_controls = tables.iter().filter(|(_, table)| table.holds == Some(Role::Controls));
+    let controls: BTreeMap<_, _> =
+        of_controls.map(|(sheet, table)| (sheet.file.clone(), table.keep.clone())).collect();
+    for (sheet, table) in tables.iter_mut().filter(|(_, table)| table.holds == Some(Role::States)) {
+        let is_control = |column: &mut String| {
+            controls.get(&sheet.file).is_some_and(|all| all.iter().any(|it| same_name(it, column)))
+        };
+        // If neither says what to keep, each has all that is left, and nothing tells them apart.
+        let positions = Vec::from_iter(table.columns.values().cloned());
+        if controls.get(&sheet.file).is_some_and(|all| !all.iter().any(|it| positions.contains(it)))
+        {
+            table.ignore.extend(table.keep.extract_if(.., is_control));
+        }
+    }
 }
 
 fn holds_both(sheet: &Sheet) -> bool {
@@ -62,12 +94,18 @@ fn split(sheet: &Sheet, table: &mut TableMapping) -> Result<TableMapping, Proble
     let mut actions = TableMapping {
         files: table.files.clone(),
         holds: Some(Role::Actions),
+        columns: table
+            .columns
+            .clone()
+            .into_iter()
+            .filter(|(field, _)| [Field::Match, Field::Round].contains(field))
+            .collect(),
         ..TableMapping::default()
     };
     complete(sheet, &mut actions)?;
     actions.ignore.append(&mut actions.keep);
     let of_the_deed = actions.columns.iter().filter(|(field, _)| {
-        ![Field::Match, Field::Time, Field::Tick, Field::Actor].contains(field)
+        ![Field::Match, Field::Round, Field::Time, Field::Tick, Field::Actor].contains(field)
     });
     table.ignore.extend(of_the_deed.map(|(_, column)| column.clone()));
     table.holds = Some(Role::States);
@@ -121,123 +159,34 @@ fn guess_role(sheet: &Sheet) -> Option<Role> {
     let shapes_ground = [Field::ToX, Field::Width, Field::Solid, Field::Walkable]
         .into_iter()
         .any(|field| has(Role::Terrain, field));
-    role_in(&sheet.file.file_stem().unwrap_or_default().to_string_lossy()).or(
-        match (is_timed, is_placed) {
-            (true, true) if !names_verb(sheet, 1) => Some(Role::States),
-            (true, _) if has_verb => Some(Role::Actions),
-            (true, _) => has(Role::Controls, Field::Actor).then_some(Role::Controls),
-            (false, true) if has(Role::States, Field::Kind) && !shapes_ground => Some(Role::States),
-            (false, _) if has(Role::Terrain, Field::X) => Some(Role::Terrain),
-            (false, _) if has(Role::Players, Field::Entity) => Some(Role::Players),
-            (false, _) => has(Role::Matches, Field::Match).then_some(Role::Matches),
-        },
-    )
-}
-
-fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> {
-    // Trying a column for a field reads some of its cells.
-    const MOST_TRIED: usize = 8;
-    let Some(role) = table.holds else { return Ok(()) };
-    for (field, column) in &table.columns {
-        if !role.fields().contains(field) {
-            let cause = format!(
-                "the mapping gives it a `{}`, which a table of {} cannot have",
-                spelled(field),
-                spelled(role)
-            );
-            let known = Vec::from_iter(role.fields().iter().map(spelled));
-            return Err(Problem::new(&sheet.file, cause)
-                .suggest(&spelled(field), known.iter().map(String::as_str)));
-        }
-        if !column.is_empty() {
-            sheet.column(column)?;
-        }
-    }
-    let is_free = |table: &TableMapping, column: &str| {
-        let mut taken = table.columns.values().chain(&table.keep).chain(&table.ignore);
-        !taken.any(|name| same_name(name, column))
-    };
-    for &field in role.fields() {
-        let is_open = !table.columns.contains_key(&field) && is_wanted(role, field, &table.columns);
-        let free = sheet.header.cells.iter().enumerate().filter(|_| is_open);
-        let fitting =
-            free.filter_map(|(index, column)| Some((fit(role, field, column)?, index, column)));
-        let suiting = fitting
-            .filter(|&(_, _, column)| is_free(table, column))
-            .take(MOST_TRIED)
-            .filter(|&(_, index, _)| suits_cells(sheet, index, field));
-        // An `id` that never comes again numbers the rows.
-        let rank = |&(fit, index, _): &(_, usize, _)| {
-            (role == Role::States && field == Field::Entity && !repeats(sheet, index), fit)
-        };
-        if let Some((.., column)) = suiting.min_by_key(rank) {
-            table.columns.insert(field, column.into());
-        }
-    }
-    // `key` with no `value` beside it is one control, and `state` with no `name` too.
-    if role == Role::Controls && !table.columns.contains_key(&Field::Name) {
-        table.columns.remove(&Field::Value);
-    }
-    let keeps_others = matches!(role, Role::States | Role::Actions | Role::Controls | Role::Events);
-    for column in sheet.header.cells.iter().filter(|column| !column.is_empty()) {
-        if is_free(table, column) {
-            let is_kept = keeps_others && !is_bookkeeping(role, column);
-            (if is_kept { &mut table.keep } else { &mut table.ignore }).push(column.into());
-        }
-    }
-    table.columns.retain(|_, column| !column.is_empty());
-    Ok(())
-}
-
-fn is_wanted(role: Role, field: Field, found: &BTreeMap<Field, String>) -> bool {
-    match (role, field) {
-        (Role::Controls, Field::Name) => found.contains_key(&Field::Value),
-        (_, Field::Position) => !found.contains_key(&Field::X),
-        _ => true,
-    }
-}
-
-fn repeats(sheet: &Sheet, column: usize) -> bool {
-    const SAMPLED_ROWS: usize = 20_000;
-    let mut seen = rustc_hash::FxHashSet::default();
-    sheet.rows().take(SAMPLED_ROWS).any(|row| !seen.insert(row.cell(column).to_owned()))
-}
-
-/// A name is not enough where words in the column would mean something else.
-fn suits_cells(sheet: &Sheet, column: usize, field: Field) -> bool {
-    const SAMPLED_ROWS: usize = 200;
-    let cells = || {
-        sheet
-            .rows()
-            .take(SAMPLED_ROWS)
-            .map(|row| row.cell(column).to_owned())
-            .filter(|cell| !cell.is_empty())
-    };
-    let name = letters(sheet.header.cell(column));
-    let is_of_quaternion = name.strip_suffix('y').is_some_and(|stem| {
-        sheet.header.cells.iter().any(|other| letters(other) == format!("{stem}w"))
-    });
-    match field {
-        Field::Facing if is_of_quaternion => false,
-        Field::Facing => cells().any(|cell| number(&cell).is_some()) || cells().next().is_none(),
-        Field::Wall => {
-            !cells().all(|cell| super::table::flag(&cell).is_some() || cell == "0" || cell == "1")
-                || !same_name(sheet.header.cell(column), "wall")
-        }
-        _ => true,
-    }
+    role_in(&sheet.file).or(match (is_timed, is_placed) {
+        (true, true) if !names_verb(sheet, 1) => Some(Role::States),
+        (true, _) if has_verb => Some(Role::Actions),
+        (true, _) => has(Role::Controls, Field::Actor).then_some(Role::Controls),
+        (false, true) if has(Role::States, Field::Kind) && !shapes_ground => Some(Role::States),
+        (false, _) if has(Role::Terrain, Field::X) => Some(Role::Terrain),
+        (false, _) if has(Role::Players, Field::Entity) => Some(Role::Players),
+        (false, _) => has(Role::Matches, Field::Match).then_some(Role::Matches),
+    })
 }
 
 /// Names the first thing without which a table cannot be read.
 pub fn check(sheet: &Sheet, table: &TableMapping) -> Result<(), Problem> {
     let advice = "`--propose mapping.toml` writes a mapping to edit; then name it among the files";
     let Some(role) = table.holds else {
-        let problem = sheet
-            .fault(&sheet.header, "neither its name nor its columns tell what this table holds");
-        return Err(problem.hint(advice));
+        let doubt = doubt_about_controls(sheet, table)
+            .filter(|_| table.columns.contains_key(&Field::Actor));
+        let cause =
+            doubt.unwrap_or("neither its name nor its columns tell what this table holds".into());
+        return Err(sheet
+            .fault(&sheet.header, cause)
+            .hint(format!("say what it `holds`, or leave it out: {advice}")));
     };
     let timed: &[Field] = &[Field::Time, Field::Tick];
     let needed: &[&[Field]] = match role {
+        Role::States if table.columns.contains_key(&Field::X) => {
+            &[&[Field::Entity], &[Field::Y, Field::Z]]
+        }
         Role::States => &[&[Field::Entity]],
         Role::Actions => &[timed, &[Field::Actor], &[Field::Verb]],
         Role::Controls => &[timed, &[Field::Actor]],

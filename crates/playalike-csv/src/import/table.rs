@@ -7,9 +7,15 @@ use playalike_scene::expr::Field as BuiltIn;
 use playalike_scene::{Point, Problem, Symbol, Value};
 use playalike_sheet::{Ambiguous, Decimals, Row, Sheet, label, number, unguarded};
 
+use super::cells::{flag, is_null, is_placeholder, numbers};
 use super::ids::Ids;
-use super::names::{letters, plain_name, suggests_entity, unit_in};
-use crate::mapping::{DecimalMark, Field, Mapping, Role, TableMapping, TimeUnit};
+use super::names::{ROTATION, letters, plain_name, suggests_entity, unit_in};
+use crate::angles::Rotation;
+use crate::mapping::{DecimalMark, Field, Mapping, Role, TableMapping, TimeUnit, Up};
+
+const AXES: [Field; 3] = [Field::X, Field::Y, Field::Z];
+/// Of different placeholders in one column.
+const MOST_PLACEHOLDERS: usize = 32;
 
 pub struct Table {
     pub sheet: Sheet,
@@ -19,6 +25,9 @@ pub struct Table {
     pub units: BTreeMap<Field, (TimeUnit, String)>,
     kept: Vec<Kept>,
     decimals: Decimals,
+    contents: Vec<Contents>,
+    /// Its points come with x and y on the ground.
+    pub up: Up,
     /// The match of all its rows, if it has no column for that.
     pub only_match: Option<String>,
 }
@@ -32,40 +41,13 @@ struct Kept {
     holds_words: bool,
 }
 
-/// Whether a cell says that there is nothing, as databases and data frames write that.
-pub fn is_null(cell: &str) -> bool {
-    ["null", "nan", "na", "n/a", "#n/a", "nil", "\\n", "inf", "-inf", "infinity", "-infinity"]
-        .iter()
-        .any(|null| null.eq_ignore_ascii_case(cell))
-}
-
-/// Spreadsheets write these in their own language.
-pub fn flag(cell: &str) -> Option<bool> {
-    let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
-    let is_true =
-        is_among(&["true", "yes", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"]);
-    (is_true || is_among(&["false", "no", "falsch", "faux", "falso", "onwaar"])).then_some(is_true)
-}
-
-/// `(1, 2, 3)`, as engines print a vector.
-fn vector(cell: &str) -> Option<Point> {
-    let inner = cell
-        .strip_prefix(['(', '[', '<'])
-        .and_then(|rest| rest.strip_suffix([')', ']', '>']))
-        .unwrap_or(cell);
-    let is_spaced = inner.contains([' ', ';']);
-    let parts = inner.split(|letter| matches!(letter, ' ' | ';') || letter == ',' && !is_spaced);
-    let parts = parts
-        .map(|part| part.trim_end_matches(',').trim_start_matches(['X', 'Y', 'Z', '=']))
-        .filter(|part| !part.is_empty());
-    let axes: Vec<f32> = parts
-        .map(|part| number(part).map(|axis| axis as f32).filter(|axis| axis.is_finite()))
-        .collect::<Option<_>>()?;
-    match axes[..] {
-        [x, y] => Some(Point::new(x, y)),
-        [x, y, z] => Some(Point { x, y, z }),
-        _ => None,
-    }
+/// What one column's cells are.
+#[derive(Clone, Default)]
+struct Contents {
+    has_numbers: bool,
+    has_words: bool,
+    /// What stands for no number, and how often.
+    placeholders: BTreeMap<String, usize>,
 }
 
 impl Table {
@@ -102,7 +84,24 @@ impl Table {
             }
         }
         let mut decimals = sheet.decimals();
+        let mut contents = vec![Contents::default(); sheet.header.cells.len()];
+        let is_missing = |cell: &str| match &mapping.missing {
+            Some(given) => given.iter().any(|known| known == cell),
+            None => is_placeholder(cell),
+        };
         for row in sheet.rows() {
+            for (cell, seen) in row.cells.iter().zip(&mut contents).filter(|it| !it.0.is_empty()) {
+                let digits = cell.trim_start_matches(['+', '-', '−', '.', ',']);
+                if (is_null(cell) || is_missing(cell))
+                    && seen.placeholders.len() < MOST_PLACEHOLDERS
+                {
+                    *seen.placeholders.entry(cell.into()).or_default() += 1;
+                } else if digits.starts_with(|first: char| first.is_ascii_digit()) {
+                    seen.has_numbers = true;
+                } else {
+                    seen.has_words = true;
+                }
+            }
             if row.cells.iter().skip(sheet.header.cells.len()).any(|cell| !cell.is_empty()) {
                 let problem = sheet.fault(
                     &row,
@@ -121,6 +120,15 @@ impl Table {
                 .filter(|cell| cell.contains(['.', ',']))
                 .for_each(|cell| decimals.see(cell));
         }
+        let measured =
+            AXES.iter().chain(&ROTATION).chain(&[Field::Facing, Field::End, Field::Duration]);
+        let measured = Vec::from_iter(measured.filter_map(|field| columns.get(field)));
+        for (column, seen) in contents.iter_mut().enumerate() {
+            let is_numeric = to_keep.contains(&column) && seen.has_numbers && !seen.has_words;
+            if !is_numeric && !measured.contains(&&column) {
+                seen.placeholders.clear();
+            }
+        }
         let decimals = mapping.decimal.map_or(decimals, |mark| {
             Decimals::marked_by(if mark == DecimalMark::Comma { ',' } else { '.' })
         });
@@ -131,6 +139,8 @@ impl Table {
             units,
             kept,
             decimals,
+            contents,
+            up: Up::Z,
             only_match: None,
         })
     }
@@ -146,7 +156,7 @@ impl Table {
                 self.kept.iter().zip(&suggests).zip(&mut tallies)
             {
                 let cell = row.cell(kept.column);
-                if cell.is_empty() || is_null(cell) {
+                if self.is_blank(kept.column, cell) {
                     continue;
                 }
                 let is_number = !matches!(self.decimals.number(cell), Ok(None));
@@ -163,6 +173,24 @@ impl Table {
         }
     }
 
+    /// What stands for no number in its columns of numbers, and how often.
+    pub fn placeholders(&self) -> impl Iterator<Item = (&String, &usize)> {
+        self.contents.iter().flat_map(|contents| &contents.placeholders)
+    }
+
+    fn is_blank(&self, column: usize, cell: &str) -> bool {
+        cell.is_empty() || is_null(cell) || self.contents[column].placeholders.contains_key(cell)
+    }
+
+    /// A fault of the whole table.
+    pub fn fault(&self, cause: impl ToString) -> Problem {
+        self.sheet.fault(&self.sheet.header, cause)
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.has(Field::Time) || self.has(Field::Tick)
+    }
+
     pub fn has(&self, field: Field) -> bool {
         self.columns.contains_key(&field)
     }
@@ -173,7 +201,8 @@ impl Table {
 
     /// None if the table has no such column, or the cell is empty.
     pub fn cell<'r>(&self, row: &'r Row, field: Field) -> Option<&'r str> {
-        Some(row.cell(*self.columns.get(&field)?)).filter(|cell| !cell.is_empty() && !is_null(cell))
+        let &column = self.columns.get(&field)?;
+        Some(row.cell(column)).filter(|cell| !self.is_blank(column, cell))
     }
 
     pub fn label<'r>(&self, row: &'r Row, field: Field) -> Option<Cow<'r, str>> {
@@ -222,24 +251,73 @@ impl Table {
         found.map(Some).ok_or_else(|| self.wrong(row, field, "true or false"))
     }
 
-    /// In the table's own axes. One that it lacks is zero.
-    pub fn point(&self, row: &Row, [x, y, z]: [Field; 3]) -> Result<Option<Point>, Problem> {
-        if let Some(cell) = self.cell(row, Field::Position) {
-            return vector(cell)
-                .map(Some)
-                .ok_or_else(|| self.wrong(row, Field::Position, "two or three numbers"));
+    /// The two or three numbers of the row's own point, as they are written.
+    pub fn coordinates(&self, row: &Row) -> Result<Vec<Option<f32>>, Problem> {
+        let Some(cell) = self.cell(row, Field::Position) else { return self.axes(row, AXES) };
+        let found = numbers(cell).filter(|axes| (2..=3).contains(&axes.len()));
+        found.ok_or_else(|| self.wrong(row, Field::Position, "two or three numbers"))
+    }
+
+    fn axes(&self, row: &Row, axes: [Field; 3]) -> Result<Vec<Option<f32>>, Problem> {
+        axes.into_iter().filter(|&axis| self.has(axis)).map(|axis| self.number(row, axis)).collect()
+    }
+
+    /// Two axes are those of the ground. None if one of those is missing; a missing height is zero.
+    fn grounded(&self, axes: &[Option<f32>]) -> Option<Point> {
+        match (axes, self.up) {
+            (&[x, y], _) => Some(Point::new(x?, y?)),
+            (&[x, y, z], Up::Z) | (&[x, z, y], Up::Y) => {
+                Some(Point { x: x?, y: y?, z: z.unwrap_or(0.0) })
+            }
+            _ => None,
         }
-        let axes = [self.number(row, x)?, self.number(row, y)?, self.number(row, z)?];
-        if axes[0].is_none() {
-            return Ok(None);
-        }
-        if axes[1..] == [None, None] {
-            return Err(self
-                .sheet
-                .fault(row, format!("`{}` is given, and no other coordinate", self.heading(x))));
-        }
-        let [x, y, z] = axes.map(Option::unwrap_or_default);
-        Ok(Some(Point { x, y, z }))
+    }
+
+    pub fn point(&self, row: &Row) -> Result<Option<Point>, Problem> {
+        Ok(self.grounded(&self.coordinates(row)?))
+    }
+
+    /// Whether the row gives some of a point, and too little.
+    pub fn has_broken_point(&self, row: &Row) -> bool {
+        let is_given = |field| self.columns.get(field).is_some_and(|&it| !row.cell(it).is_empty());
+        AXES.iter().chain(&[Field::Position]).any(is_given) && matches!(self.point(row), Ok(None))
+    }
+
+    /// The second corner of a box, or the other end of a fence.
+    pub fn far_point(&self, row: &Row) -> Result<Option<Point>, Problem> {
+        Ok(self.grounded(&self.axes(row, [Field::ToX, Field::ToY, Field::ToZ])?))
+    }
+
+    pub fn rotation_heading(&self) -> &str {
+        let mut fields =
+            [Field::Facing, Field::FacingY, Field::FacingZ, Field::FacingX].into_iter();
+        fields.find(|&field| self.has(field)).map_or("", |field| self.heading(field))
+    }
+
+    pub fn rotation(&self, row: &Row) -> Result<Option<Rotation>, Problem> {
+        let parts = match self.cell(row, Field::Facing) {
+            Some(cell) if self.number_in(row, cell)?.is_some() => {
+                vec![self.number(row, Field::Facing)?]
+            }
+            Some(cell) => {
+                numbers(cell).ok_or_else(|| self.wrong(row, Field::Facing, "a number"))?
+            }
+            None => {
+                let given = ROTATION.iter().filter(|&&part| self.has(part)).count();
+                // One column is the angle. Of several, one that the table lacks is zero.
+                let count = if given > 1 { given.max(3) } else { ROTATION.len() };
+                let wanted = ROTATION[..count].iter().filter(|&&part| given > 1 || self.has(part));
+                let part =
+                    |&part| if self.has(part) { self.number(row, part) } else { Ok(Some(0.0)) };
+                wanted.map(part).collect::<Result<_, _>>()?
+            }
+        };
+        let mut rotation = Rotation { numbers: [0.0; 4], count: parts.len() as u8 };
+        let is_whole = parts
+            .iter()
+            .zip(&mut rotation.numbers)
+            .all(|(part, number)| part.map(|it| *number = it).is_some());
+        Ok((is_whole && !parts.is_empty()).then_some(rotation))
     }
 
     /// The kept cells. In a row that `is_whole`, an empty one among words unsets its attribute.
@@ -254,6 +332,7 @@ impl Table {
             let value = match row.cell(kept.column) {
                 "" if is_whole && kept.holds_words => Value::Nothing,
                 "" => continue,
+                cell if self.is_blank(kept.column, cell) => Value::Nothing,
                 cell if kept.holds_entities => ids.find(cell).map_or(Value::Nothing, Value::Entity),
                 cell => self.value(row, cell, ids)?,
             };
@@ -264,7 +343,7 @@ impl Table {
     }
 
     pub fn value(&self, row: &Row, cell: &str, ids: &Ids) -> Result<Value, Problem> {
-        let point = || vector(cell).filter(|_| cell.starts_with('('));
+        let point = || self.grounded(&numbers(Some(cell).filter(|it| it.starts_with('('))?)?);
         let plain = self.number_in(row, cell)?.map(Value::Number).or(flag(cell).map(Value::Flag));
         let special = || {
             cell.strip_prefix('#')

@@ -3,28 +3,20 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use playalike_scene::recording::{Action, Change, Controls, Event, MAX_DURATION, Tick};
+use playalike_scene::recording::{Action, Change, Controls, Event, Tick};
 use playalike_scene::{Attributes, Degrees, Entity, EntityId, Point, Pose, Seconds, Symbol, Value};
 use rustc_hash::FxHashMap;
 
 use super::budget::{self, Budget};
+use super::findings::Findings;
+use super::key_presses;
 use super::log::{Log, Sample};
-use super::median;
+use super::presence::{Cadence, Frames, Life, longest_step, usual_gap};
+use super::ticks::Times;
 use crate::mapping::Mapping;
 
-/// Between these, in seconds, the players' own rate of sampling is kept.
-const INTERVALS: (f64, f64) = (0.01, 0.25);
-/// The tables' own times are the ticks if they are at most so many times what the interval gives.
-const CROWDING: f64 = 1.1;
-/// After so many of its usual gaps without a sample, an entity has vanished.
-pub(super) const MISSED_SAMPLES: f64 = 3.5;
 /// An entity is kept, or brought in early, by up to this many seconds for an action that involves it.
 const SLACK: f64 = 1.0;
-/// A step this many times an entity's usual one is a jump, with nothing between its ends.
-const JUMP: f32 = 5.0;
-/// A gap of so many seconds, and such a share of a match, is a clock that has started over.
-const WRAP: (f64, f64) = (1800.0, 0.5);
-const MAX_TICKS: f64 = 2e6;
 
 #[derive(Default)]
 struct Draft {
@@ -35,14 +27,22 @@ struct Draft {
     events: Vec<Event>,
 }
 
+/// An action, as its actor or its target takes part in it.
+struct Involvement {
+    time: f64,
+    tick: usize,
+    /// The first tick that must show its effects.
+    settled: usize,
+    is_target: bool,
+}
+
 pub struct Timeline<'a> {
     mapping: &'a Mapping,
     budget: &'a mut Budget,
+    findings: &'a mut Findings,
     /// Whether entities glide from sample to sample, which on a grid they do not.
     glides: bool,
-    /// What the tables' clock read at a recording's time zero.
-    origin: f64,
-    times: Vec<f64>,
+    times: Times,
     drafts: Vec<Draft>,
     /// The ticks on which each entity is in the scene.
     lives: BTreeMap<EntityId, Vec<Range<usize>>>,
@@ -50,140 +50,75 @@ pub struct Timeline<'a> {
     pub strays: usize,
 }
 
-pub(super) fn usual_gap(times: impl Iterator<Item = f64> + Clone) -> Option<f64> {
-    let gaps = times.clone().zip(times.skip(1)).map(|(earlier, later)| later - earlier);
-    median(gaps.filter(|gap| gap.is_finite() && *gap > 0.0).collect())
-}
-
-/// Times since 1970 have no finer digits than these.
-fn rounded(seconds: f64) -> f64 {
-    (seconds * 1e5).round() / 1e5
-}
-
 impl<'a> Timeline<'a> {
     pub fn new(
-        log: &Log,
-        players: &[EntityId],
+        times: Times,
         mapping: &'a Mapping,
         glides: bool,
         budget: &'a mut Budget,
+        findings: &'a mut Findings,
     ) -> Result<Self, String> {
-        let sampled =
-            log.tracks.values().flatten().map(|sample| sample.time).filter(|time| time.is_finite());
-        let others = log
-            .actions
-            .iter()
-            .map(|it| it.0)
-            .chain(log.controls.iter().map(|it| it.0))
-            .chain(log.events.iter().map(|it| it.0));
-        let mut times: Vec<f64> = sampled.chain(others).collect();
-        times.sort_by(f64::total_cmp);
-        let (Some(&first), Some(&last)) = (times.first(), times.last()) else {
-            return Err("no row has a time".into());
-        };
-        if last - first > MAX_DURATION.0 {
-            return Err(format!(
-                "it spans {:.0} hours, over the limit of 24; is the time's unit right, and is there a column for the match?",
-                (last - first) / 3600.0
-            ));
-        }
-        let longest_gap = times.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
-        if longest_gap > WRAP.0 && longest_gap > WRAP.1 * (last - first) {
-            return Err(format!(
-                "nothing is logged for {:.0} minutes, which is most of it; has a clock without a date passed midnight or the hour, or are two tables on different clocks?",
-                longest_gap / 60.0
-            ));
-        }
-        let origin = if (0.0..=MAX_DURATION.0).contains(&first) { 0.0 } else { first };
-        let mut timeline = Self {
+        budget.spend(budget::TICK * times.ticks.len())?;
+        let drafts = times.ticks.iter().map(|_| Draft::default()).collect();
+        Ok(Self {
             mapping,
             budget,
+            findings,
             glides,
-            origin,
-            times: Vec::new(),
-            drafts: Vec::new(),
+            times,
+            drafts,
             lives: BTreeMap::new(),
             strays: 0,
-        };
-        times.iter_mut().for_each(|time| *time = timeline.local(*time));
-        times.dedup();
-        let of_states = players
-            .iter()
-            .filter_map(|id| usual_gap(log.tracks.get(id)?.iter().map(|sample| sample.time)));
-        let mut presses: FxHashMap<EntityId, Vec<f64>> = FxHashMap::default();
-        log.controls
-            .iter()
-            .for_each(|&(time, actor, ..)| presses.entry(actor).or_default().push(time));
-        let of_controls =
-            players.iter().filter_map(|id| usual_gap(presses.get(id)?.iter().copied()));
-        let usual = rounded(
-            of_states.chain(of_controls).fold(f64::MAX, f64::min).clamp(INTERVALS.0, INTERVALS.1),
-        );
-        let interval = mapping.interval.unwrap_or(usual);
-        let count = (last - first) / interval;
-        if !(interval == 0.0 || interval >= 0.001 && count <= MAX_TICKS) {
-            return Err(format!(
-                "an `interval` of {interval} s is under 0.001, or gives over the limit of {MAX_TICKS} ticks"
-            ));
-        }
-        timeline.times = match mapping.interval {
-            Some(0.0) => times,
-            None if times.len() as f64 <= CROWDING * count + 2.0 => filled(&times, interval),
-            _ => (0..=(count - 1e-6).ceil() as usize)
-                .map(|step| rounded(times[0] + step as f64 * interval))
-                .collect(),
-        };
-        timeline.budget.spend(budget::TICK * timeline.times.len())?;
-        timeline.drafts.resize_with(timeline.times.len(), Draft::default);
-        Ok(timeline)
-    }
-
-    fn local(&self, time: f64) -> f64 {
-        if self.origin == 0.0 { time } else { rounded(time - self.origin) }
-    }
-
-    /// The first tick that shows what happened at this time.
-    fn showing(&self, time: f64) -> usize {
-        self.times.partition_point(|&tick| tick < self.local(time))
-    }
-
-    /// The tick in whose scene something was done at this time.
-    fn during(&self, time: f64) -> usize {
-        self.times.partition_point(|&tick| tick <= self.local(time)).saturating_sub(1)
+        })
     }
 
     fn of_action(&self, time: f64) -> usize {
         if self.mapping.actions_first == Some(true) {
-            self.showing(time).saturating_sub(1)
+            self.times.showing(time).saturating_sub(1)
         } else {
-            self.during(time)
+            self.times.during(time)
         }
     }
 
     pub fn ticks(&mut self, log: &Log) -> Result<Vec<Tick>, String> {
-        let mut needed: BTreeMap<EntityId, Vec<usize>> = BTreeMap::new();
+        let mut involved: BTreeMap<EntityId, Vec<Involvement>> = BTreeMap::new();
         for (time, action) in &log.actions {
-            [action.actor]
-                .into_iter()
-                .chain(action.target)
-                .for_each(|id| needed.entry(id).or_default().push(self.of_action(*time)));
+            let tick = self.of_action(*time);
+            let settled = 1 + action.end.map_or(tick, |end| self.times.during(end.0));
+            for (id, is_target) in
+                [(action.actor, false)].into_iter().chain(action.target.map(|id| (id, true)))
+            {
+                involved.entry(id).or_default().push(Involvement {
+                    time: *time,
+                    tick,
+                    settled,
+                    is_target,
+                });
+            }
         }
-        let mut gaps_by_kind: BTreeMap<_, Vec<f64>> = BTreeMap::new();
-        let gap = |track: &[Sample]| usual_gap(track.iter().map(|sample| sample.time));
-        log.tracks
-            .values()
-            .for_each(|track| gaps_by_kind.entry(track[0].kind).or_default().extend(gap(track)));
-        let gaps_by_kind: BTreeMap<_, _> =
-            gaps_by_kind.into_iter().map(|(kind, gaps)| (kind, median(gaps))).collect();
+        let frames = Frames::of(log);
+        let by_kind = frames.cadences_by_kind(log);
         for (&id, track) in &log.tracks {
-            self.add_track(
-                id,
-                track,
-                gap(track).or(gaps_by_kind[&track[0].kind]),
-                needed.get(&id).map_or(&[], |ticks| ticks),
-            )?;
+            let (own, of_kind) = (frames.cadence(track), by_kind.get(&track[0].kind).copied());
+            let cadence = if track.len() > 3 { own.or(of_kind) } else { of_kind.or(own) };
+            let lives = frames.lives(track, cadence.filter(|_| self.mapping.vanish == Some(true)));
+            self.add_track(id, &lives, cadence, involved.get(&id).map_or(&[], |all| all))?;
+            let first = self.lives.get(&id).map(|lives| lives[0].start);
+            // An entity that has a facing shows it, even if that is the one that goes without saying.
+            if let Some(first) = first.filter(|_| log.players.contains(&id) && faces_zero(track)) {
+                self.drafts[first]
+                    .set
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|it| it.facing = Some(Degrees(0.0)));
+            }
+            self.findings.leave_out(first.is_none().into(), "entities that are on no tick");
         }
-        self.add_doings(log)?;
+        self.add_actions(log);
+        self.add_controls(log)?;
+        for (time, event) in &log.events {
+            append(&mut self.drafts[self.times.during(*time)].events, Some(event.clone()));
+        }
         let tick = |(&time, draft): (&f64, Draft)| Tick {
             time: Seconds(time),
             remove: draft.remove.into(),
@@ -192,64 +127,64 @@ impl<'a> Timeline<'a> {
             controls: draft.controls.into(),
             events: draft.events.into(),
         };
-        Ok(self.times.iter().zip(std::mem::take(&mut self.drafts)).map(tick).collect())
+        Ok(self.times.ticks.iter().zip(std::mem::take(&mut self.drafts)).map(tick).collect())
     }
 
     pub fn has(&self, id: EntityId) -> bool {
         self.lives.contains_key(&id)
     }
 
-    fn is_there(&self, id: EntityId, tick: usize) -> bool {
-        let lives = self.lives.get(&id).map_or(&[][..], |lives| lives);
-        lives
-            .get(lives.partition_point(|life| life.end <= tick))
-            .is_some_and(|life| life.contains(&tick))
+    /// The first tick from this one on which the entity is in the scene.
+    fn next_presence(&self, id: EntityId, tick: usize) -> Option<usize> {
+        let lives = self.lives.get(&id)?;
+        lives.get(lives.partition_point(|life| life.end <= tick)).map(|life| life.start.max(tick))
     }
 
-    /// `gap` is the usual one between its samples, and `needed` the ticks of the actions that involve it.
     fn add_track(
         &mut self,
         id: EntityId,
-        track: &[Sample],
-        gap: Option<f64>,
-        needed: &[usize],
+        lives: &[Life<'_>],
+        cadence: Option<Cadence>,
+        involved: &[Involvement],
     ) -> Result<(), String> {
-        let patience = gap
-            .filter(|_| self.mapping.vanish == Some(true))
-            .map_or(f64::INFINITY, |gap| MISSED_SAMPLES * gap);
-        let goes_on = |old: &Sample, new: &Sample| {
-            !old.is_removed && (new.time - old.time <= patience || old.time.is_infinite())
+        let gap = cadence.map(|cadence| cadence.seconds);
+        let (mut kind, mut free_from, slack) = (None, 0, SLACK + gap.unwrap_or(0.0).min(SLACK));
+        let within = |from: f64, to: f64| {
+            let later = &involved[involved.partition_point(|action| action.time < from)..];
+            &later[..later.partition_point(|action| action.time <= to)]
         };
-        let mut lives = track.chunk_by(goes_on).filter(|life| !life[0].is_removed).peekable();
-        let (mut kind, mut free_from, slack) =
-            (track[0].kind, 0, SLACK + gap.unwrap_or(0.0).min(SLACK));
-        while let Some(life @ [first, ..]) = lives.next() {
-            let last = &life[life.len() - 1];
-            let is_outlived = last.time.is_finite()
-                && self.local(last.time) + patience < self.times[self.times.len() - 1];
-            let gone_at = if last.is_removed {
-                Some(last.time)
-            } else {
-                gap.filter(|_| is_outlived).map(|gap| last.time + gap)
-            };
-            let within = |from: f64, to: f64| {
-                &needed[needed.partition_point(|&tick| tick < self.during(from))
-                    ..needed.partition_point(|&tick| tick <= self.during(to))]
-            };
-            let start = within(first.time - slack, first.time)
-                .iter()
-                .fold(self.showing(first.time), |start, &tick| start.min(tick));
-            let end = gone_at.map_or(self.times.len(), |time| {
-                within(time, time + slack)
+        for (index, &Life { samples, gone_at }) in lives.iter().enumerate() {
+            let (first, last) = (&samples[0], &samples[samples.len() - 1]);
+            let next = lives.get(index + 1).map(|next| next.samples[0].time);
+            let early = within(first.time - slack, first.time).iter().map(|action| action.tick);
+            let start = early
+                .filter(|&tick| tick >= free_from)
+                .fold(self.times.showing(first.time), usize::min);
+            let end = gone_at.map_or(self.times.ticks.len(), |gone_at| {
+                let latest =
+                    within(last.time, (gone_at + slack).min(next.map_or(f64::MAX, f64::next_down)));
+                // What is never sampled again after an action on it went with that action.
+                let cause = latest
                     .iter()
-                    .fold(self.showing(time), |end, &tick| end.max(tick + 1))
+                    .rfind(|action| action.is_target && self.mapping.vanish == Some(true));
+                let gone = self
+                    .times
+                    .showing(gone_at)
+                    .min(cause.map_or(usize::MAX, |action| action.settled));
+                latest.iter().fold(gone, |end, action| end.max(action.tick + 1))
             });
-            let ticks = start.max(free_from)
-                ..lives.peek().map_or(end, |next| end.min(self.showing(next[0].time)));
+            let ticks =
+                start.max(free_from)..next.map_or(end, |next| end.min(self.times.showing(next)));
             kind = first.kind.or(kind);
             if let Some(kind) = kind.filter(|_| !ticks.is_empty()) {
-                let shown = &life[..life.len() - usize::from(last.is_removed)];
-                self.add_life(Entity::new(id, kind, Pose::default()), shown, ticks.clone(), gap)?;
+                let shown = self.showings(samples, involved);
+                self.add_life(
+                    Entity::new(id, kind, Pose::default()),
+                    samples,
+                    &shown,
+                    ticks.clone(),
+                    gap,
+                )?;
                 self.drafts.get_mut(ticks.end).into_iter().for_each(|draft| draft.remove.push(id));
                 free_from = ticks.end;
                 self.lives.entry(id).or_default().push(ticks);
@@ -258,42 +193,69 @@ impl<'a> Timeline<'a> {
         Ok(())
     }
 
+    /// The tick from which each sample's kind and attributes show. In a log that samples, what has
+    /// changed since an action is taken for its effect, and shows as soon as that is over.
+    fn showings(&self, samples: &[Sample], involved: &[Involvement]) -> Vec<usize> {
+        let is_before = |action: &Involvement, sample: &Sample| {
+            action.time < sample.time
+                || action.time == sample.time && self.mapping.actions_first == Some(true)
+        };
+        let mut shown = vec![0];
+        for pair in samples.windows(2) {
+            let latest =
+                involved[..involved.partition_point(|action| is_before(action, &pair[1]))].last();
+            let cause = latest
+                .filter(|action| !is_before(action, &pair[0]) && self.mapping.vanish == Some(true));
+            let tick =
+                self.times.showing(pair[1].time).min(cause.map_or(usize::MAX, |it| it.settled));
+            shown.push(tick.max(shown[shown.len() - 1]));
+        }
+        shown
+    }
+
     fn add_life(
         &mut self,
         mut entity: Entity,
         samples: &[Sample],
+        showings: &[usize],
         ticks: Range<usize>,
         gap: Option<f64>,
     ) -> Result<(), String> {
         let fixes: Vec<(f64, Point)> = samples
             .iter()
-            .filter_map(|sample| Some((self.local(sample.time), sample.position?)))
+            .filter_map(|sample| Some((self.times.local(sample.time), sample.position?)))
             .collect();
-        let steps = fixes.windows(2).map(|pair| f64::from(pair[0].1.distance(pair[1].1)));
-        let longest_step =
-            JUMP * median(steps.filter(|&step| step > 0.0).collect()).unwrap_or(0.0) as f32;
+        let longest_step = longest_step(samples);
         let longest_gap = 1.5
             * usual_gap(fixes.iter().map(|fix| fix.0))
                 .or(gap)
                 .filter(|_| self.glides)
                 .unwrap_or(0.0);
         entity.pose.position = fixes.first().map(|fix| fix.1).unwrap_or_default();
-        let (mut tick, mut next, mut shown) = (ticks.start, 0, None);
+        // The next sample whose pose is due, and the next whose values are.
+        let (mut tick, mut posed, mut valued, mut shown) = (ticks.start, 0, 0, None);
         // Comparing all of an entity's attributes on every tick would take their square.
         let (mut attributes, mut replaced) = (Attributes::default(), FxHashMap::default());
         while tick < ticks.end {
-            let now = self.times[tick];
+            let now = self.times.ticks[tick];
             while let Some(sample) =
-                samples.get(next).filter(|sample| next == 0 || self.local(sample.time) <= now)
+                samples.get(posed).filter(|it| posed == 0 || self.times.local(it.time) <= now)
             {
-                entity = with_sample(&entity, sample);
+                entity.pose.position = sample.position.unwrap_or(entity.pose.position);
+                entity.pose.facing =
+                    sample.facing.map_or(entity.pose.facing, |it| Degrees(it.numbers[0]));
+                posed += 1;
+            }
+            while let Some(sample) = samples.get(valued).filter(|_| showings[valued] <= tick) {
+                entity =
+                    Entity::new(entity.id(), sample.kind.unwrap_or(entity.kind()), entity.pose);
                 for &(name, value) in &sample.values {
                     if attributes.get(name) != value {
                         let old = attributes.set(name, value);
                         replaced.entry(name).or_insert(old);
                     }
                 }
-                next += 1;
+                valued += 1;
             }
             let passed = fixes.partition_point(|fix| fix.0 <= now);
             let leg = fixes.get(passed.wrapping_sub(1)).zip(fixes.get(passed));
@@ -311,48 +273,76 @@ impl<'a> Timeline<'a> {
             replaced.clear();
             self.budget.spend(change.as_ref().map_or(budget::VALUE, budget::of_change))?;
             append(&mut self.drafts[tick].set, change);
-            let upcoming = samples.get(next).map_or(ticks.end, |sample| self.showing(sample.time));
+            let next_pose = samples.get(posed).map(|sample| self.times.showing(sample.time));
+            let upcoming = next_pose
+                .into_iter()
+                .chain(showings.get(valued).copied())
+                .fold(ticks.end, usize::min);
             tick = if leg.is_some() { tick + 1 } else { upcoming.max(tick + 1) };
         }
         Ok(())
     }
 
-    fn add_doings(&mut self, log: &Log) -> Result<(), String> {
+    fn add_actions(&mut self, log: &Log) {
         for (time, action) in &log.actions {
             let tick = self.of_action(*time);
-            let target = action.target.filter(|&target| self.is_there(target, tick));
-            let is_there = self.is_there(action.actor, tick);
-            self.strays += usize::from(!is_there || target != action.target);
-            let end = action.end.map(|end| Seconds(self.local(end.0)));
+            let is_there = |id: &EntityId| self.next_presence(*id, tick) == Some(tick);
+            let (has_actor, target) = (is_there(&action.actor), action.target.filter(is_there));
+            let lacks_target = has_actor && target != action.target;
+            self.findings
+                .leave_out((!has_actor).into(), "actions whose actor is not there at the time");
+            self.findings.leave_out(lacks_target.into(), "targets that are not there at the time");
+            self.strays += usize::from(!has_actor || lacks_target);
+            let end = action.end.map(|end| Seconds(self.times.local(end.0)));
             append(
                 &mut self.drafts[tick].actions,
-                is_there.then(|| Action { target, end, ..action.clone() }),
+                has_actor.then(|| Action { target, end, ..action.clone() }),
             );
         }
-        let mut held: BTreeMap<EntityId, Attributes> = BTreeMap::new();
-        // The tick of each actor's latest controls, and their place in it.
-        let mut latest: FxHashMap<EntityId, (usize, usize)> = FxHashMap::default();
+    }
+
+    fn add_controls(&mut self, log: &Log) -> Result<(), String> {
+        // In the order in which they first occur.
+        let mut by_control: Vec<(EntityId, Symbol, Vec<(usize, Value)>)> = Vec::new();
+        let mut places = FxHashMap::default();
         for &(time, actor, name, value) in &log.controls {
-            let tick = self.during(time);
-            if self.is_there(actor, tick)
-                && held.entry(actor).or_default().set(name, value) != value
-            {
+            let place = *places.entry((actor, name)).or_insert_with(|| {
+                by_control.push((actor, name, Vec::new()));
+                by_control.len() - 1
+            });
+            by_control[place].2.push((self.times.during(time), value));
+        }
+        for (actor, name, rows) in by_control {
+            let (changes, lost) = key_presses::changes(&rows, self.drafts.len());
+            self.findings.leave_out(
+                lost,
+                "taps that are quicker than the ticks (a shorter `interval` keeps them)",
+            );
+            for (tick, value) in changes {
+                // What is held while the actor is away shows when it is back.
+                let Some(tick) = self.next_presence(actor, tick) else {
+                    self.findings.leave_out(1, "controls whose actor is no longer there");
+                    continue;
+                };
                 let controls = &mut self.drafts[tick].controls;
-                if latest.get(&actor).is_none_or(|&(known, _)| known != tick) {
+                let place = controls.partition_point(|known| known.actor < actor);
+                if controls.get(place).is_none_or(|known| known.actor != actor) {
                     self.budget.spend(budget::DEED)?;
-                    latest.insert(actor, (tick, controls.len()));
-                    append(controls, Some(Controls { actor, values: Attributes::default() }));
+                    controls.reserve_exact(usize::from(controls.is_empty()));
+                    controls.insert(place, Controls { actor, values: Attributes::default() });
                 }
                 self.budget.spend(budget::of_values([(name, value)]))?;
-                controls[latest[&actor].1].values.set(name, value);
+                controls[place].values.set(name, value);
             }
-        }
-        for (time, event) in &log.events {
-            let tick = self.during(*time);
-            append(&mut self.drafts[tick].events, Some(event.clone()));
         }
         Ok(())
     }
+}
+
+/// Whether it has a facing, and that is always zero.
+fn faces_zero(track: &[Sample]) -> bool {
+    let mut facings = track.iter().filter_map(|sample| sample.facing).peekable();
+    facings.peek().is_some() && facings.all(|facing| facing.numbers[0] == 0.0)
 }
 
 /// Most ticks have one item of a sort, and a list would make room for four.
@@ -374,23 +364,4 @@ fn change_of(
         after.attributes.set(name, value);
     }
     Change::between(before.as_ref(), &after)
-}
-
-/// A pause can be learned only if there are ticks in it.
-fn filled(times: &[f64], interval: f64) -> Vec<f64> {
-    let with_gap = |pair: &[f64]| {
-        let (from, count) = (pair[0], ((pair[1] - pair[0]) / interval).round().max(1.0));
-        let step = (pair[1] - from) / count;
-        (0..count as usize)
-            .map(move |index| if index == 0 { from } else { rounded(from + index as f64 * step) })
-    };
-    times.windows(2).flat_map(with_gap).chain(times.last().copied()).collect()
-}
-
-fn with_sample(old: &Entity, sample: &Sample) -> Entity {
-    let pose = Pose {
-        position: sample.position.unwrap_or(old.pose.position),
-        facing: sample.facing.map_or(old.pose.facing, Degrees),
-    };
-    Entity::new(old.id(), sample.kind.unwrap_or(old.kind()), pose)
 }

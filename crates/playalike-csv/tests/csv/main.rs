@@ -5,6 +5,7 @@ mod terrain;
 mod there_and_back;
 
 use playalike_csv::{Mapping, import};
+use playalike_privacy::Pseudonyms;
 use playalike_scene::recording::{Playback, Recording, Source};
 use playalike_scene::{Entity, EntityId, Symbol};
 
@@ -37,10 +38,11 @@ fn read_by(
     mapping: &mut Mapping,
 ) -> Result<(Vec<Recording>, String), String> {
     let files = tables.iter().map(|&(name, text)| (name.into(), text.into())).collect();
-    let imported = import(files, mapping, Source::Script).map_err(|problem| problem.to_string())?;
+    let imported = import(files, mapping, Source::Script, &Pseudonyms::with_key(1))
+        .map_err(|problem| problem.to_string())?;
     Ok((
         imported.recordings,
-        imported.warnings.iter().map(|warning| format!("{warning}\n")).collect(),
+        imported.findings.warnings.iter().map(|warning| format!("{warning}\n")).collect(),
     ))
 }
 

@@ -84,7 +84,7 @@ fn the_other_numbers_tell_what_a_mark_before_three_digits_means() {
             .starts_with("states.csv:2: the mark in `1,234` may start its decimals")
     );
     assert_eq!(gold("1,234", "7", ",", &["decimal=point"]), Ok(Value::Number(1234.0)));
-    assert_eq!(gold("-", "7", ",", &[]), Ok(Value::Symbol("-".into())));
+    assert_eq!(gold("-", "7", ",", &[]), Ok(Value::Nothing));
     let grouped =
         read("ms;id;x;y\n1.000;1;0;0\n1.100;1;1;0", "ms;actor;verb\n1.000;1;wave").unwrap_err();
     assert!(grouped.contains("the mark in `1.000`"), "{grouped}");

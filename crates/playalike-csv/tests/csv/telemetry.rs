@@ -70,7 +70,7 @@ fn slower_entities_glide_between_their_samples_and_vanish_after_the_last() {
     );
     assert_eq!(recording.ticks[27].actions[0].target, Some(named("wolf_1")));
     assert!(entity(&recording, 59, named("rock_1")).is_some());
-    assert_eq!(recording.header.players[0].name, "hero_1");
+    assert_eq!(recording.header.players[0].name, "match, player hero_1");
 }
 
 #[test]
@@ -111,10 +111,10 @@ fn an_action_comes_before_a_state_that_already_shows_its_effect() {
 
 #[test]
 fn a_column_of_ids_holds_entities_and_an_empty_cell_unsets_only_words() {
-    let states = "time,id,type,x,y,Max HP,chasing,mood\n0,a,player,0,0,5,b,calm\n0,b,wolf,1,0,2,,\n0.1,a,player,1,0,,,\n0.1,b,wolf,1,1,2,a,\n";
+    let states = "time,id,type,x,y,Max HP,chasing,stance\n0,a,player,0,0,5,b,calm\n0,b,wolf,1,0,2,,\n0.1,a,player,1,0,,,\n0.1,b,wolf,1,1,2,a,\n";
     let recording = read(states, "time,actor,action,target\n0,a,Attack,b\n0,b,bite,a\n0.1,a,move,\n0.1,a,attack,-1\n0.1,a,attack,").unwrap();
     let values = |tick| {
-        ["max_hp", "chasing", "mood"]
+        ["max_hp", "chasing", "stance"]
             .map(|name| entity(&recording, tick, named("a")).unwrap().attributes.get(name.into()))
     };
     assert_eq!(
@@ -143,7 +143,7 @@ fn matches_are_told_by_a_column_or_by_their_files_and_groups_by_a_table() {
         ("day2/states.csv", STATES),
         ("day2/actions.csv", ACTIONS),
         ("day2/inputs.csv", "time,player,key,value\n0,1,Fire,1\n0.1,1,Fire,1\n0.2,1,Fire,0"),
-        ("groups.csv", "player,team\n1,red"),
+        ("groups.csv", "player,group\n1,party 4"),
     ];
     let (recordings, _) = read_with(&tables, &[]).unwrap();
     let told: Vec<_> = recordings
@@ -157,7 +157,7 @@ fn matches_are_told_by_a_column_or_by_their_files_and_groups_by_a_table() {
             )
         })
         .collect();
-    assert_eq!(told, [("day1", "red", 1, 0), ("day2", "red", 1, 2)]);
+    assert_eq!(told, [("day1", "party 4", 1, 0), ("day2", "party 4", 1, 2)]);
     let with_match = STATES.replace("time,", "session,time,").replace("\n0", "\na,0");
     assert!(
         read(&with_match, ACTIONS)
@@ -223,20 +223,21 @@ fn stealth(header: &str, row: impl Fn(usize, f64, &str, [usize; 2]) -> String) -
 }
 
 #[test]
-fn a_row_number_is_no_id_a_quaternion_no_yaw_and_several_kinds_that_act_are_questioned() {
+fn a_row_number_is_no_id_a_quaternion_is_a_facing_and_several_kinds_that_act_are_a_question() {
     let states = stealth(
-        "id,time_ms,player_id,player_x,player_y,rot_y,rot_w",
-        |number, time, who, [x, y]| format!("{number},{:.0},{who},{x},{y},0.7,0.7", time * 1000.0),
+        "id,time_ms,unit_id,player_x,player_y,rot_x,rot_y,rot_z,rot_w",
+        |number, time, who, [x, y]| {
+            let turn = if who == "Thief" { "0,1" } else { "0.7,0.7" };
+            format!("{number},{:.0},{who},{x},{y},0,0,{turn}", time * 1000.0)
+        },
     );
     let actions = "time_s,actor,verb\n1,HumanGuard,shout\n2.5,Thief,hide";
-    let (recordings, warnings) =
-        read_with(&[("states.csv", &states), ("actions.csv", actions)], &[]).unwrap();
-    assert!(
-        warnings.contains("all kinds that act are taken for players: humanguard, thief"),
-        "{warnings}"
-    );
-    assert_eq!(recordings[0].ticks[25].actions[0].actor, named("Thief"));
-    assert_eq!(entity(&recordings[0], 19, named("HumanGuard")).unwrap().pose.facing.0, 0.0);
+    let tables = [("states.csv", &*states), ("actions.csv", actions)];
+    let question = read_with(&tables, &[]).unwrap_err();
+    assert!(question.contains("--set player_kinds=humanguard,thief"), "{question}");
+    let (recordings, _) = read_with(&tables, &["player_kinds=thief"]).unwrap();
+    assert_eq!(recordings[0].ticks[25].actions[0].actor, recordings[0].header.players[0].entity);
+    assert_eq!(entity(&recordings[0], 19, named("HumanGuard")).unwrap().pose.facing.0, 90.0);
     assert_eq!(entity(&recordings[0], 20, named("HumanGuard")), None);
 }
 
@@ -251,7 +252,12 @@ fn one_log_of_all_events_holds_both_states_and_actions() {
         (recordings[0].action_count(), recordings[0].ticks[15].actions[0].target),
         (1, Some(named("HumanGuard")))
     );
-    assert!(entity(&recordings[0], 15, named("Thief")).unwrap().attributes.is_empty());
+    assert!(
+        entity(&recordings[0], 15, recordings[0].header.players[0].entity)
+            .unwrap()
+            .attributes
+            .is_empty()
+    );
     let mut written = Mapping::parse("mapping.toml".as_ref(), &mapping.to_string()).unwrap();
     assert_eq!(read_by(&[("events.csv", &log)], &mut written).unwrap().0, recordings);
 }
@@ -283,5 +289,10 @@ fn a_clock_that_starts_over_and_an_id_of_two_things_are_named() {
     let merged = stealth("time,id,x,y", |number, time, _, [x, y]| {
         format!("{},Thief,{x},{y}", time + if number < 30 { 0.0 } else { 0.03 })
     });
-    assert!(said(&merged).contains("`Thief` keeps jumping between two places"));
+    assert!(
+        said(&merged).starts_with("states.csv:32: `Thief` starts over here at an earlier time")
+    );
+    let mut rows = Vec::from_iter(merged.lines());
+    rows[1..].sort_unstable_by_key(|row| row.replace(',', "  "));
+    assert!(said(&rows.join("\n")).contains("`Thief` keeps jumping between two places"));
 }

@@ -3,7 +3,7 @@ use crate::{ACTIONS, STATES, read_with};
 fn terrain(table: &str) -> Result<String, String> {
     let (recordings, _) = read_with(
         &[("states.csv", STATES), ("actions.csv", ACTIONS), ("terrain.csv", table)],
-        &[],
+        &["trust=walls"],
     )?;
     Ok(serde_json::to_string(&recordings[0].header.terrain).unwrap().replace(".0", ""))
 }

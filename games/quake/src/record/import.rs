@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::path::Path;
 
+use playalike_privacy::Pseudonyms;
 use playalike_scene::recording::{Recording, Source, Tick};
 use playalike_scene::{Attributes, Problem};
 
@@ -30,7 +31,8 @@ pub struct Options<'a> {
     pub atlas: &'a Atlas,
     /// Nicknames or pseudonyms. If there are none, everybody is taken.
     pub players: &'a [String],
-    pub keeps_names: bool,
+    /// None to keep nicknames.
+    pub pseudonyms: Option<&'a Pseudonyms>,
     pub source: Source,
 }
 
@@ -44,10 +46,16 @@ pub struct Imported {
     pub warnings: Vec<Problem>,
 }
 
-/// The same in every demo, so that a person stays on one side of a split. Thousands of nicknames
-/// share each.
-pub fn pseudonym(nickname: &str) -> String {
-    format!("player-{:04x}", crc32fast::hash(nickname.as_bytes()) & 0xffff)
+impl Options<'_> {
+    fn name_of(&self, nickname: &str) -> Result<String, Problem> {
+        self.pseudonyms.map_or(Ok(nickname.into()), |pseudonyms| pseudonyms.of("player", nickname))
+    }
+
+    /// Whether one of `players` is this nickname, or its pseudonym.
+    pub fn means(&self, asked: &str, nickname: &str) -> bool {
+        asked.eq_ignore_ascii_case(nickname)
+            || self.name_of(nickname).is_ok_and(|name| name == asked)
+    }
 }
 
 /// What following the players has taken so far.
@@ -100,9 +108,8 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
         Ok(())
     })?;
     let is_chosen = |nickname: &str| {
-        let is_it =
-            |asked: &String| asked.eq_ignore_ascii_case(nickname) || *asked == pseudonym(nickname);
-        options.players.is_empty() || options.players.iter().any(is_it)
+        options.players.is_empty()
+            || options.players.iter().any(|asked| options.means(asked, nickname))
     };
     let chosen = seats.iter().filter(|(_, names)| names.iter().any(|name| is_chosen(name)));
     let mut followed: Vec<(Slot, Vec<Take>)> =
@@ -121,7 +128,7 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
     let recordings: Vec<Recording> = (followed.into_iter().flat_map(|(_, takes)| takes))
         .filter(|take| is_chosen(&take.nickname))
         .filter_map(|take| take.finish(checksum, options))
-        .collect();
+        .collect::<Result<_, _>>()?;
     if recordings.iter().any(|recording| recording.duration().0 > LONGEST_SECONDS) {
         return Err(Problem::new(file, "its frames' numbers span more than 24 hours"));
     }
@@ -174,7 +181,7 @@ fn add(
 
 impl Take {
     /// None if the player never played.
-    fn finish(mut self, demo: u32, options: &Options<'_>) -> Option<Recording> {
+    fn finish(mut self, demo: u32, options: &Options<'_>) -> Option<Result<Recording, Problem>> {
         let (first, last) = (
             self.motions.iter().position(Option::is_some)?,
             self.motions.iter().rposition(Option::is_some)?,
@@ -190,11 +197,10 @@ impl Take {
         // One more tick tells how the last life ended.
         self.ticks.truncate(last + 2);
         self.ticks.drain(..first);
-        let player = if options.keeps_names { self.nickname } else { pseudonym(&self.nickname) };
-        Some(Recording {
+        Some(options.name_of(&self.nickname).map(|player| Recording {
             name: format!("{}-{demo:08x}-{player}", self.map),
             header: super::header(&self.map, &player, options.source, "inferred"),
             ticks: self.ticks,
-        })
+        }))
     }
 }

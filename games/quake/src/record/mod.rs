@@ -12,7 +12,7 @@ use crate::Keys;
 use crate::navigation::RUNNING_SPEED;
 use crate::protocol::FRAME_RATE;
 use crate::senses::SELF;
-pub use import::{Imported, Options, import, pseudonym};
+pub use import::{Imported, Options, import};
 pub(crate) use journal::Journal;
 
 /// The `game` of its recordings.

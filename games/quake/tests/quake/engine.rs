@@ -199,8 +199,7 @@ fn the_keys_inferred_from_a_demo_are_those_that_the_relay_saw() {
         (folder.path().join("match.dm2"), Terms { opponents: 1, seconds: 300.0, seed: 1 });
     let relayed =
         venue.record(Style::OPPONENT, terms, Some(DemoWriter::create(&file).unwrap())).unwrap();
-    let options =
-        Options { atlas: &atlas, players: &[], keeps_names: false, source: Source::Script };
+    let options = Options { atlas: &atlas, players: &[], pseudonyms: None, source: Source::Script };
     let imported = record::import(Path::new(&file), &options).unwrap();
     assert_eq!(imported.warnings, []);
     let [real, inferred] = [&relayed, &imported.recordings[0]].map(keys_of);

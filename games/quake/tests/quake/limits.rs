@@ -20,8 +20,7 @@ fn refusal(bytes: &[u8]) -> String {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes).unwrap();
     let atlas = Atlas::default();
-    let options =
-        Options { atlas: &atlas, players: &[], keeps_names: false, source: Source::Person };
+    let options = Options { atlas: &atlas, players: &[], pseudonyms: None, source: Source::Person };
     import(file.path(), &options).map(drop).unwrap_err().cause
 }
 

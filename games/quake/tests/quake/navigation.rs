@@ -95,8 +95,7 @@ fn on_a_real_map_all_but_two_items_can_be_reached_and_the_jump_pads_are_used() {
 fn a_real_players_leaps_become_short_cuts() {
     let folder = PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/quake2"));
     let atlas = Atlas::new(vec![folder.clone()], "--maps");
-    let options =
-        Options { atlas: &atlas, players: &[], keeps_names: false, source: Source::Person };
+    let options = Options { atlas: &atlas, players: &[], pseudonyms: None, source: Source::Person };
     let imported = import(&folder.join("duel.dm2"), &options).unwrap();
     assert_eq!(imported.warnings, [], "the map's checksum is the demo's");
     let leaps = Teacher::of(&imported.recordings).unwrap().trails["q2rdm2"].leaps.clone();

@@ -2,7 +2,8 @@ use std::path::{Path, PathBuf};
 
 use playalike_csv::{Imported, MAPPING_FILE, MAX_MEGABYTES, Mapping};
 use playalike_learn::estimate_physics;
-use playalike_scene::recording::Recording;
+use playalike_privacy::Pseudonyms;
+use playalike_scene::recording::{Recording, Source};
 use playalike_scene::{Problem, Terrain, text};
 use serde_json::json;
 
@@ -43,7 +44,16 @@ fn tables_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     })
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+/// What may be a table, and is not read from a folder.
+fn is_other_log(file: &Path) -> bool {
+    has_ending(file, &["txt", "log", "gz", "zst", "json", "xlsx", "parquet"])
+}
+
+pub fn run(
+    arguments: &Arguments,
+    pseudonyms: &Pseudonyms,
+    console: &Console,
+) -> Result<Outcome, Failure> {
     let files = inputs::files_among(&arguments.files, tables_in)?;
     let (mappings, tables): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| has_ending(file, &["toml"]));
@@ -61,6 +71,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
             None => Mapping::default(),
         };
     arguments.csv.set.iter().try_for_each(|assignment| mapping.set(assignment))?;
+    if arguments.keep_names {
+        mapping.keep_names = Some(true);
+    }
     let mut bytes = 0;
     let read = |file: PathBuf| {
         let text = text::read(&file, MAX_MEGABYTES)?;
@@ -73,31 +86,48 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         Ok((file, text))
     };
     let tables = tables.into_iter().map(read).collect::<Result<_, _>>()?;
-    let imported = playalike_csv::import(tables, &mut mapping, arguments.source());
-    let imported = imported.map(|Imported { mut recordings, warnings }| {
-        console.warn(warnings);
+    let imported = playalike_csv::import(tables, &mut mapping, arguments.source(), pseudonyms);
+    let imported = imported.map(|Imported { mut recordings, mut findings }| {
+        console.warn(findings.warnings.drain(..));
         console.warn(fill_in_physics(&mut recordings, &mut mapping, &arguments.files[0]));
-        recordings
+        for file in arguments
+            .files
+            .iter()
+            .flat_map(|folder| inputs::listing(folder, is_other_log))
+            .flatten()
+        {
+            findings.leave_out(
+                1,
+                format!("files that end in .{}", file.extension().unwrap_or_default().display()),
+            );
+        }
+        (recordings, findings)
     });
     if let Some(file) = &arguments.csv.propose {
-        console.warn(imported.err());
+        let guesses = imported.map(|(_, findings)| findings.summary(&mapping));
+        let guesses = guesses.map_err(|problem| console.warn([problem])).unwrap_or_default();
         files::add(&[(file.clone(), mapping.to_string().into())])?;
-        let text = format!("Wrote the mapping to {}\n{}", file.display(), mapping.summary());
+        let text =
+            format!("Wrote the mapping to {}\n{}{guesses}", file.display(), mapping.summary());
         return Ok(Outcome { text, json: json!({ "mapping": mapping }) });
     }
-    let (recordings, file) = (imported?, arguments.output().join(MAPPING_FILE));
+    let ((recordings, findings), file) = (imported?, arguments.output().join(MAPPING_FILE));
     let mut outcome =
         arguments.write(&recordings, vec![(file.clone(), mapping.to_string().into())])?;
     let actions = counted(recordings.iter().map(Recording::action_count).sum(), "action");
-    let players = recordings.iter().map(|recording| recording.header.players.len()).sum();
+    let players = || recordings.iter().flat_map(|recording| &recording.header.players);
+    let synthetic = players().filter(|player| player.source != Source::Person).count();
     outcome.text += &format!(
-        ", {actions} of {} in {}\n{}The whole mapping is in {}. To change it, edit a copy and name that among the files.\n",
-        counted(players, "player"),
+        ", {actions} of {}{} in {}\n{}{}The whole mapping is in {}. To change it, edit a copy and name that among the files.\n",
+        counted(players().count(), "player"),
+        if synthetic > 0 { format!(" ({synthetic} synthetic)") } else { String::new() },
         duration(recordings.iter().map(|recording| recording.duration().0).sum()),
         mapping.summary(),
+        findings.summary(&mapping),
         file.display()
     );
-    outcome.json["mapping"] = json!(mapping);
+    [outcome.json["mapping"], outcome.json["guesses"], outcome.json["left_out"]] =
+        [json!(mapping), json!(findings.guesses), json!(findings.left_out)];
     Ok(outcome)
 }
 

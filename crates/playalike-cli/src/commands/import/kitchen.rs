@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use playalike_kitchen::{self as kitchen, Layout};
+use playalike_privacy::{Pseudonyms, is_anonymous};
 use playalike_scene::recording::Recording;
 use playalike_scene::{Problem, text};
 use rayon::prelude::*;
@@ -10,8 +11,14 @@ use crate::console::{Console, Failure, Outcome};
 use crate::table::counted;
 
 const MAX_MEGABYTES: u64 = 4;
+/// A pair with a longer number may be named for an account.
+const PAIR_DIGITS: usize = 5;
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+pub fn run(
+    arguments: &Arguments,
+    pseudonyms: Option<&Pseudonyms>,
+    console: &Console,
+) -> Result<Outcome, Failure> {
     let files = &arguments.files;
     let is_layouts = |file: &&PathBuf| {
         file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
@@ -28,6 +35,13 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     let mut trials = Vec::new();
     for file in tables {
         trials.extend(kitchen::read_trials(file, &text::read(file, MAX_MEGABYTES)?, &layouts)?);
+    }
+    for trial in &mut trials {
+        if let Some(pseudonyms) =
+            pseudonyms.filter(|_| !is_anonymous(&trial.pair, PAIR_DIGITS, |_| false))
+        {
+            trial.pair = format!("{:012x}", pseudonyms.number(&trial.pair)?);
+        }
     }
     let recordings: Vec<Recording> = console.progress("Replaying keys", trials.len(), |progress| {
         trials

@@ -4,11 +4,13 @@ mod quake;
 
 use std::path::{Path, PathBuf};
 
+use playalike_privacy::Pseudonyms;
 use playalike_scene::recording::{Recording, Source};
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
 use crate::files::{self, Planned};
+use crate::key_file::KeyFile;
 use crate::table::counted;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -34,6 +36,11 @@ pub struct Arguments {
     /// Who pressed the keys
     #[arg(long, value_name = "WHO", default_value = "person")]
     played_by: PlayedBy,
+    /// Keep players' names and personal text, which then reach the model, in place of pseudonyms
+    #[arg(long)]
+    keep_names: bool,
+    #[command(flatten)]
+    key: KeyFile,
     #[command(flatten)]
     csv: csv::Options,
     #[command(flatten)]
@@ -54,6 +61,11 @@ impl Arguments {
             PlayedBy::Script => Source::Script,
             PlayedBy::Agent => Source::Agent,
         }
+    }
+
+    /// None if names are kept.
+    fn hiding<'a>(&self, pseudonyms: &'a Pseudonyms) -> Option<&'a Pseudonyms> {
+        Some(pseudonyms).filter(|_| !self.keep_names)
     }
 
     fn output(&self) -> &Path {
@@ -90,9 +102,15 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     if !matches!(arguments.game, Game::Quake) {
         arguments.quake.refuse_any()?;
     }
-    match arguments.game {
-        Game::Csv => csv::run(arguments, console),
-        Game::Kitchen => kitchen::run(arguments, console),
-        Game::Quake => quake::run(arguments, console),
-    }
+    let pseudonyms = arguments.key.pseudonyms();
+    let mut outcome = match arguments.game {
+        Game::Csv => csv::run(arguments, &pseudonyms, console),
+        Game::Kitchen => kitchen::run(arguments, arguments.hiding(&pseudonyms), console),
+        Game::Quake => quake::run(arguments, arguments.hiding(&pseudonyms), console),
+    }?;
+    outcome.json["key"] = json!(pseudonyms.used_key().map(Path::to_string_lossy));
+    outcome.text.extend(pseudonyms.used_key().map(|file| {
+        format!("Players have pseudonyms from the key in {}. Keep it secret, and use it for every import.\n", file.display())
+    }));
+    Ok(outcome)
 }

@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use playalike_privacy::Pseudonyms;
 use playalike_quake::demo::is_demo;
 use playalike_quake::map::Atlas;
-use playalike_quake::record::{self, Imported, pseudonym};
+use playalike_quake::record::{self, Imported};
 use playalike_scene::Problem;
 use rayon::prelude::*;
 use serde_json::json;
@@ -22,22 +23,21 @@ pub struct Options {
     /// Take only this player, by nickname or pseudonym. It may be given more than once
     #[arg(long, value_name = "NAME")]
     player: Vec<String>,
-    /// Keep nicknames, in place of pseudonyms
-    #[arg(long)]
-    keep_names: bool,
 }
 
 impl Options {
     pub fn refuse_any(&self) -> Result<(), Problem> {
-        let problem = || {
-            Problem::new("--maps, --player, --keep-names".as_ref(), "these are for Quake II alone")
-        };
+        let problem = || Problem::new("--maps, --player".as_ref(), "these are for Quake II alone");
         (*self == Self::default()).then_some(()).ok_or_else(problem)
     }
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
-    let Options { maps, player, keep_names } = &arguments.quake;
+pub fn run(
+    arguments: &Arguments,
+    pseudonyms: Option<&Pseudonyms>,
+    console: &Console,
+) -> Result<Outcome, Failure> {
+    let Options { maps, player } = &arguments.quake;
     let demos = inputs::files_among(&arguments.files, demos_in)?;
     // A demo lies in a `demos` folder beside `maps`, or has come with its map.
     let beside = demos.iter().flat_map(std::path::absolute).flat_map(|demo| {
@@ -53,12 +53,8 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         .concat(),
         "--maps",
     );
-    let options = record::Options {
-        atlas: &atlas,
-        players: player,
-        keeps_names: *keep_names,
-        source: arguments.source(),
-    };
+    let options =
+        record::Options { atlas: &atlas, players: player, pseudonyms, source: arguments.source() };
     let results: Vec<_> = console.progress("Reading demos", demos.len(), |progress| {
         demos
             .par_iter()
@@ -72,7 +68,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         return Err(problems.into());
     }
     let imported: Vec<Imported> = results.into_iter().flatten().collect();
-    refuse_strangers(player, &imported)?;
+    refuse_strangers(&options, &imported)?;
     let (mut recordings, mut frames, mut kills) = (Vec::new(), 0, 0);
     let mut checksums = BTreeSet::new();
     for (demo, Imported { checksum, summary, recordings: found, warnings, .. }) in
@@ -117,11 +113,9 @@ fn demos_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     Some(demos).filter(|demos| !demos.is_empty()).ok_or_else(problem)
 }
 
-fn refuse_strangers(asked: &[String], imported: &[Imported]) -> Result<(), Problem> {
+fn refuse_strangers(options: &record::Options<'_>, imported: &[Imported]) -> Result<(), Problem> {
     let nicknames = || imported.iter().flat_map(|demo| &demo.players);
-    match asked.iter().find(|asked| {
-        !nicknames().any(|name| name.eq_ignore_ascii_case(asked) || pseudonym(name) == **asked)
-    }) {
+    match options.players.iter().find(|asked| !nicknames().any(|name| options.means(asked, name))) {
         Some(stranger) => {
             let problem = Problem::new(
                 "--player".as_ref(),

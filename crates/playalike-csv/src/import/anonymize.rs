@@ -1,0 +1,219 @@
+//! Gives the players their names: pseudonyms, unless the user keeps the real ones.
+
+use std::collections::BTreeSet;
+
+use playalike_privacy::{
+    Census, PersonalText, Pseudonyms, Removed, has_address, is_anonymous, words,
+};
+use playalike_scene::recording::{Player, Recording, Source};
+use playalike_scene::{Attributes, EntityId, Problem, Symbol, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::findings::Findings;
+use super::ids::Ids;
+use super::log::Log;
+use super::names::plain_name;
+use crate::mapping::Mapping;
+
+/// A larger number than has so many digits is an account, and no seat.
+const ID_DIGITS: usize = 6;
+const NAME_DIGITS: usize = 3;
+/// A date has so many.
+const MATCH_DIGITS: usize = 8;
+
+pub struct Namer<'a> {
+    ids: &'a Ids,
+    /// None to keep names.
+    pseudonyms: Option<&'a Pseudonyms>,
+    /// Whether even a small id is the same person's in every match.
+    ids_are_accounts: bool,
+    /// The words of the maps, and of the kinds.
+    game_words: FxHashSet<String>,
+    /// All that the tables call people.
+    census: Census,
+    personal_ids: BTreeSet<EntityId>,
+}
+
+impl<'a> Namer<'a> {
+    pub fn new(
+        logs: &[Log],
+        ids: &'a Ids,
+        pseudonyms: Option<&'a Pseudonyms>,
+        ids_are_accounts: bool,
+    ) -> Self {
+        let labels = logs
+            .iter()
+            .flat_map(|log| log.tracks.keys().map(|&id| log.kind(id)).chain([log.map, log.game]));
+        let labels = FxHashSet::from_iter(labels.flatten());
+        let game_words =
+            labels.iter().flat_map(|label| words(label.as_str())).map(str::to_lowercase).collect();
+        Self {
+            ids,
+            pseudonyms,
+            ids_are_accounts,
+            game_words,
+            census: Census::default(),
+            personal_ids: BTreeSet::new(),
+        }
+    }
+
+    fn is_anonymous(&self, text: &str, most_digits: usize) -> bool {
+        is_anonymous(text, most_digits, |word| self.game_words.contains(word))
+    }
+
+    /// `pair 3, cook 0` names nobody. Without a number, a word of the game may be a nickname.
+    fn is_numbered(&self, name: &str) -> bool {
+        self.is_anonymous(name, NAME_DIGITS) && name.contains(char::is_numeric)
+    }
+
+    /// A match is often named for its player. A UUID or a hash says nothing.
+    pub fn of_match(&self, log: &Log) -> Result<String, Problem> {
+        let name = if log.name.is_empty() { "match" } else { &log.name };
+        let is_hash = name.len() >= 6
+            && name.contains(char::is_alphabetic)
+            && name.contains(char::is_numeric)
+            && name.chars().all(|letter| letter.is_ascii_hexdigit() || letter == '-');
+        let is_somebody = |seat: &super::log::Seat| {
+            [&seat.name, &seat.account].into_iter().flatten().any(|it| it == name)
+        };
+        let is_plain = (is_hash || self.is_anonymous(name, MATCH_DIGITS))
+            && !log.seats.values().any(is_somebody);
+        self.pseudonyms.filter(|_| !is_plain).map_or(Ok(name.into()), |key| key.of("match", name))
+    }
+
+    pub fn player(
+        &mut self,
+        log: &Log,
+        entity: EntityId,
+        match_name: &str,
+    ) -> Result<Player, Problem> {
+        let (seat, id) = (&log.seats[&entity], self.ids.text(entity));
+        // A small number, or a word such as `hero_1`, is a seat that other people take in other matches.
+        let is_seat = self.is_anonymous(id, ID_DIGITS) && id.contains(char::is_numeric)
+            || is_anonymous(id, 0, |_| false);
+        let own_id = Some(id).filter(|_| self.ids_are_accounts || !is_seat);
+        let is_object = |name: &&str| !seat.is_listed && self.is_anonymous(name, NAME_DIGITS);
+        let name = seat.name.as_deref().filter(|name| !is_object(name));
+        let mail = log.tracks[&entity].iter().take(1).flat_map(|sample| &sample.values).find_map(
+            |value| match value.1 {
+                Value::Symbol(word)
+                    if word.as_str().contains('@') && has_address(word.as_str()) =>
+                {
+                    Some(word.as_str())
+                }
+                _ => None,
+            },
+        );
+        let (account, group) =
+            (seat.account.as_deref(), seat.group.as_deref().or(log.group.as_deref()));
+        let by_seat = || format!("{match_name}, player {id}");
+        let source = seat.source.unwrap_or(Source::Person);
+        let Some(pseudonyms) = self.pseudonyms else {
+            let name = name.or(account).or(own_id).map_or_else(by_seat, String::from);
+            return Ok(Player { entity, name, group: group.map(String::from), source });
+        };
+        for text in [name, account, own_id].into_iter().flatten() {
+            if !self.is_numbered(text) {
+                self.census.add_name(text.into());
+            }
+        }
+        self.personal_ids.extend(own_id.map(|_| entity));
+        // A long number is an account. Another id may be only the engine's handle for this match.
+        let numbered = own_id.filter(|id| {
+            self.ids_are_accounts || id.parse::<u64>().is_ok_and(|it| it > u32::MAX.into())
+        });
+        let name = match account.or(numbered).or(name).or(mail).or(own_id) {
+            Some(person) if Some(person) == name && self.is_numbered(person) => person.into(),
+            Some(person) => pseudonyms.of("player", person)?,
+            None => by_seat(),
+        };
+        let group = group.map(|group| match self.is_numbered(group) {
+            true => Ok(group.into()),
+            false => pseudonyms.of("group", group),
+        });
+        Ok(Player { entity, name, group: group.transpose()?, source })
+    }
+
+    /// Takes all else that identifies a player out of the recordings.
+    pub fn finish(
+        mut self,
+        recordings: &mut [Recording],
+        mapping: &Mapping,
+        findings: &mut Findings,
+    ) -> Result<(), Problem> {
+        let Some(pseudonyms) = self.pseudonyms else { return Ok(()) };
+        recordings.iter().for_each(|recording| self.census.extend(Census::of(recording)));
+        let wanted =
+            Vec::from_iter(mapping.not_personal.iter().flatten().map(|name| plain_name(name)));
+        let text = PersonalText::new(
+            &self.census,
+            |name: Symbol| wanted.contains(&plain_name(name.as_str())),
+            pseudonyms,
+        )?;
+        // The usual number of a text id is a hash that anybody can work out from a guess.
+        self.personal_ids
+            .extend(self.ids.all().filter(|(_, id)| text.is_in(id)).map(|(entity, _)| entity));
+        let (mut numbers, mut taken) =
+            (FxHashMap::default(), FxHashSet::from_iter(self.ids.all().map(|it| it.0)));
+        for &entity in &self.personal_ids {
+            let first = pseudonyms.number(&format!("entity {}", self.ids.text(entity)))? as u32;
+            let free =
+                (0..).map(|step| EntityId(first.wrapping_add(step))).find(|&id| taken.insert(id));
+            numbers.extend(free.map(|free| (entity, free)));
+        }
+        let mut removed = Removed::new();
+        for recording in recordings {
+            text.remove_from(recording, &mut removed);
+            renumber(recording, &numbers);
+            if text.is_in(&recording.name) {
+                let old = std::mem::take(&mut recording.name);
+                recording.name = pseudonyms.of("match", &old)?;
+                for player in &mut recording.header.players {
+                    if let Some((_, seat)) =
+                        player.name.rsplit_once(", ").filter(|(start, _)| old.starts_with(start))
+                    {
+                        player.name = format!("{}, {seat}", recording.name);
+                    }
+                }
+            }
+        }
+        for (name, count) in removed {
+            findings.leave_out(
+                count,
+                format!("values of `{name}` that identify a player (unless not_personal={name})"),
+            );
+        }
+        Ok(())
+    }
+}
+
+fn renumber(recording: &mut Recording, numbers: &FxHashMap<EntityId, EntityId>) {
+    let new = |id: &mut EntityId| *id = numbers.get(id).copied().unwrap_or(*id);
+    let within = |values: &mut Attributes| {
+        for (name, value) in Vec::from_iter(
+            values.iter().filter_map(|(name, it)| Some((name, *numbers.get(&it.entity()?)?))),
+        ) {
+            values.set(name, Value::Entity(value));
+        }
+    };
+    recording.header.players.iter_mut().for_each(|player| new(&mut player.entity));
+    for tick in recording.ticks.iter_mut().filter(|_| !numbers.is_empty()) {
+        tick.remove.iter_mut().for_each(new);
+        for change in &mut tick.set {
+            new(&mut change.id);
+            within(&mut change.attributes);
+        }
+        for action in &mut tick.actions {
+            [&mut action.actor].into_iter().chain(&mut action.target).for_each(new);
+            within(&mut action.args);
+        }
+        for controls in &mut tick.controls {
+            new(&mut controls.actor);
+            within(&mut controls.values);
+        }
+        for event in &mut tick.events {
+            event.actor.iter_mut().for_each(new);
+            within(&mut event.args);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! What one cell says, whatever its column.
+
+use playalike_sheet::number;
+
+fn is_among(cell: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+/// Whether a cell says that there is nothing, as databases and data frames write that.
+pub fn is_null(cell: &str) -> bool {
+    is_among(
+        cell,
+        &["null", "nan", "na", "n/a", "#n/a", "nil", "\\n", "inf", "-inf", "infinity", "-infinity"],
+    )
+}
+
+/// Whether a cell stands for no number, if the others in its column are numbers.
+pub fn is_placeholder(cell: &str) -> bool {
+    let unsigned = cell.strip_prefix(['-', '+']).unwrap_or(cell);
+    if !unsigned.starts_with(|first: char| first.is_ascii_digit()) {
+        let words = ["none", "undefined", "<na>", "<null>", "nat", "missing", "unknown", "?", "-"];
+        return is_among(unsigned, &words)
+            || is_among(unsigned, &["nan", "nan(ind)", "nan(snan)", "inf", "infinity", "∞"])
+            || cell == "-";
+    }
+    // The ends of the ranges of 32-bit numbers, and the nines of data loggers.
+    let is_sentinel = |value: f64| {
+        value.abs() >= 1e30
+            || [-9999.0, -99_999.0, -999_999.0, i32::MIN.into(), i32::MAX.into()].contains(&value)
+    };
+    unsigned.starts_with("1.#")
+        || unsigned.len() >= 4
+            && unsigned.starts_with(['1', '2', '3', '9'])
+            && number(cell).is_some_and(is_sentinel)
+}
+
+/// Spreadsheets write these in their own language.
+pub fn flag(cell: &str) -> Option<bool> {
+    let is_true =
+        is_among(cell, &["true", "yes", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"]);
+    (is_true || is_among(cell, &["false", "no", "falsch", "faux", "falso", "onwaar"]))
+        .then_some(is_true)
+}
+
+pub fn is_binary(cell: &str) -> bool {
+    flag(cell).is_some() || number(cell).is_some_and(|number| number == 0.0 || number == 1.0)
+}
+
+/// Up to four numbers, as engines print a vector: `(1, 2, 3)` or `P=1 Y=2 R=3`. One that is missing is None.
+pub fn numbers(cell: &str) -> Option<Vec<Option<f32>>> {
+    let inner = cell
+        .split_once(['(', '[', '<', '{'])
+        .filter(|(name, _)| name.chars().all(char::is_alphanumeric))
+        .and_then(|(_, rest)| rest.strip_suffix([')', ']', '>', '}']))
+        .unwrap_or(cell);
+    let is_spaced = inner.contains([' ', ';']);
+    let parts = inner.split(|letter| matches!(letter, ' ' | ';') || letter == ',' && !is_spaced);
+    let parts = parts
+        .map(|part| part.trim_end_matches(',').rsplit(['=', ':']).next().unwrap_or(part))
+        .filter(|part| !part.is_empty());
+    let read = |part| match is_null(part) || is_placeholder(part) {
+        true => Some(None),
+        false => number(part).map(|axis| axis as f32).filter(|axis| axis.is_finite()).map(Some),
+    };
+    parts.map(read).collect::<Option<Vec<_>>>().filter(|parts| parts.len() <= 4)
+}

@@ -1,0 +1,221 @@
+//! What a table's angles mean. Entities mostly look at what they act on, and where they go.
+
+use std::collections::BTreeSet;
+
+use playalike_scene::Problem;
+
+use super::findings::Findings;
+use super::log::{Log, Sample};
+use super::names::letters;
+use super::table::Table;
+use crate::angles::{Angles, Axes, Reading, Rotation, UNITS, Unit};
+use crate::mapping::{Mapping, Up};
+
+/// The mean cosine between facing and evidence that confirms an engine's way, and any other way.
+const AGREEMENT: (f32, f32) = (0.4, 0.7);
+/// By this much another way must beat an engine's.
+const LEAD: f32 = 0.1;
+const FEWEST_AIMS: usize = 8;
+const MOST_CLUES: usize = 2000;
+/// With directions in fewer of twelve sectors, a way cannot be told from its mirror image.
+const FEWEST_SECTORS: usize = 3;
+
+/// A rotation as it was logged, and the direction that it most likely means.
+type Clue = (Rotation, f32);
+
+#[derive(Clone, Copy)]
+struct Way {
+    reading: Reading,
+    angles: Angles,
+    /// Whether the user named it, or it is how an engine with this `up` logs.
+    is_usual: bool,
+}
+
+/// Leaves each sample's facing as one angle of ours.
+pub fn settle(
+    logs: &mut [Log],
+    table: &Table,
+    mapping: &mut Mapping,
+    findings: &mut Findings,
+) -> Result<(), Problem> {
+    let rotations = || logs.iter().flat_map(Log::samples).filter_map(|sample| sample.facing);
+    let up = table.up;
+    let ways = ways(rotations(), table, mapping.facing_from, mapping.angles);
+    let Some(&first) = ways.first() else {
+        findings.leave_out(rotations().count(), "facings, since `angles` is none");
+        convert(logs, |_| None);
+        return Ok(());
+    };
+    let is_blank = rotations().all(|rotation| rotation.angle(first.reading, up) == 0.0);
+    let evidence =
+        [(aims(logs), "the targets of actions"), (motions(logs), "the way that entities go")];
+    let confirmed = evidence.iter().find_map(|(clues, source)| {
+        let (way, agreement) = best(&ways, clues, up)?;
+        Some((way, format!("facing then agrees with {source} (mean cosine {agreement:.2})")))
+    });
+    let (way, reason) = match confirmed {
+        Some(found) if !is_blank => found,
+        _ if is_blank => (first, "the angle is always zero, so nothing could check it".into()),
+        _ if mapping.angles.is_some() => (first, "by the size of the numbers".into()),
+        _ => {
+            let cause = format!(
+                "no reading of `{}` agrees with where entities go or what they act on, so its axes and unit are unknown",
+                table.rotation_heading()
+            );
+            return Err(table.fault(cause).hint(
+                "pass --set angles=unity, godot, degrees (as for Unreal) or radians, or angles=none if it is no facing",
+            ));
+        }
+    };
+    if rotations().any(|rotation| rotation.count > 1) {
+        findings.settle("facing_from", &mut mapping.facing_from, || {
+            Ok((way.reading, reason.clone()))
+        })?;
+    }
+    mapping.angles.take_if(|given| given.leaves_open(way.angles));
+    findings.settle("angles", &mut mapping.angles, || Ok((way.angles, reason)))?;
+    convert(logs, |rotation| way.facing(rotation, up));
+    Ok(())
+}
+
+fn convert(logs: &mut [Log], facing: impl Fn(Rotation) -> Option<f32>) {
+    for sample in logs.iter_mut().flat_map(|log| log.tracks.values_mut().flatten()) {
+        let degrees = sample.facing.and_then(&facing);
+        sample.facing = degrees.map(|degrees| Rotation { numbers: [degrees; 4], count: 1 });
+    }
+}
+
+impl Way {
+    fn facing(self, rotation: Rotation, up: Up) -> Option<f32> {
+        self.angles.facing(rotation.angle(self.reading, up))
+    }
+}
+
+/// The likeliest reading of a box's rotation.
+pub fn usual_way(
+    rotations: impl Iterator<Item = Rotation> + Clone,
+    table: &Table,
+    given: Option<Angles>,
+) -> Option<(Reading, Angles)> {
+    let ways = ways(rotations, table, None, given);
+    ways.iter().find(|way| way.reading != Reading::Vector).map(|way| (way.reading, way.angles))
+}
+
+/// All that the numbers and the user's settings allow, the likeliest first.
+fn ways(
+    rotations: impl Iterator<Item = Rotation> + Clone,
+    table: &Table,
+    given_reading: Option<Reading>,
+    given: Option<Angles>,
+) -> Vec<Way> {
+    let (up, heading) = (table.up, letters(table.rotation_heading()));
+    let widest = rotations.clone().max_by_key(|rotation| rotation.count);
+    let Some(widest) = widest.filter(|_| given != Some(Angles::None)) else { return Vec::new() };
+    let angles = |reading| rotations.clone().map(move |rotation| rotation.angle(reading, up));
+    let is_unit_length = |rotation: Rotation| {
+        let length: f32 = rotation.numbers.iter().map(|number| number * number).sum();
+        length == 0.0 || (length - 1.0).abs() < 0.05
+    };
+    let mut readings = given_reading.map_or(widest.readings(up).to_vec(), |reading| vec![reading]);
+    // A number that is always zero is a pitch or a roll.
+    readings.sort_by_cached_key(|&reading| match reading {
+        Reading::Vector => (!rotations.clone().all(is_unit_length), false),
+        _ => (angles(reading).all(|angle| angle == 0.0), true),
+    });
+    let mut ways = Vec::new();
+    for (rank, &reading) in readings.iter().enumerate() {
+        if reading == Reading::Vector {
+            ways.push(Way { reading, angles: Angles::DEGREES, is_usual: rank == 0 });
+            continue;
+        }
+        let is_derived = matches!(reading, Reading::Quaternion | Reading::QuaternionWxyz);
+        let look_small = angles(reading).all(|angle| angle.abs() <= 6.3)
+            && angles(reading).any(|angle| angle.fract() != 0.0);
+        let is_radians = heading.contains("rad") || look_small && !heading.contains("deg");
+        let likely = if is_radians && !is_derived { Unit::Radians } else { Unit::Degrees };
+        let others =
+            UNITS.iter().map(|&(unit, ..)| unit).filter(|&unit| unit != likely && !is_derived);
+        let units = Vec::from_iter([likely].into_iter().chain(others));
+        let mut add = |unit, axes, is_usual: bool| {
+            ways.push(Way {
+                reading,
+                angles: Angles::Exact(unit, axes, up),
+                is_usual: is_usual && rank == 0,
+            })
+        };
+        match given {
+            Some(Angles::Exact(unit, axes, _)) => {
+                add(if is_derived { likely } else { unit }, axes, true)
+            }
+            Some(Angles::Engine(axes)) => {
+                units.iter().for_each(|&unit| add(unit, axes, unit == likely))
+            }
+            _ => {
+                let engines = Axes::of_engines(up);
+                engines.iter().for_each(|&axes| add(likely, axes, true));
+                units.iter().for_each(|&unit| Axes::all().for_each(|axes| add(unit, axes, false)));
+            }
+        }
+    }
+    ways
+}
+
+/// The way that the clues confirm, with its agreement.
+fn best(ways: &[Way], clues: &[Clue], up: Up) -> Option<(Way, f32)> {
+    let clues = Vec::from_iter(clues.iter().step_by(clues.len().div_ceil(MOST_CLUES).max(1)));
+    let sector = |clue: &&Clue| ((clue.1 / 30.0).round() as i32).rem_euclid(12);
+    let is_varied = BTreeSet::from_iter(clues.iter().map(sector)).len() >= FEWEST_SECTORS;
+    let scored = ways.iter().filter(|way| way.is_usual || is_varied).map(|&way| {
+        let cosine = |&&(rotation, direction): &&Clue| {
+            way.facing(rotation, up)
+                .map_or(0.0, |facing| libm::cosf((facing - direction).to_radians()))
+        };
+        (way, clues.iter().map(cosine).sum::<f32>() / clues.len() as f32)
+    });
+    let enough = |&(way, agreement): &(Way, f32)| {
+        agreement >= if way.is_usual { AGREEMENT.0 } else { AGREEMENT.1 }
+    };
+    let merit = |&(way, agreement): &(Way, f32)| agreement + if way.is_usual { LEAD } else { 0.0 };
+    scored
+        .filter(enough)
+        .reduce(|best, next| if merit(&next) > merit(&best) + 1e-3 { next } else { best })
+}
+
+/// If any entity turns, those that never do are left out: a sprite or a prop has no facing.
+fn of_turners(clues: Vec<(bool, Clue)>) -> Vec<Clue> {
+    let any_turns = clues.iter().any(|&(turns, _)| turns);
+    clues.into_iter().filter(|&(turns, _)| turns == any_turns).map(|(_, clue)| clue).collect()
+}
+
+fn turns(track: &[Sample]) -> bool {
+    let mut facings = track.iter().filter_map(|sample| sample.facing);
+    facings.next().is_some_and(|first| facings.any(|facing| facing != first))
+}
+
+fn motions(logs: &[Log]) -> Vec<Clue> {
+    let mut clues = Vec::new();
+    for track in logs.iter().flat_map(|log| log.tracks.values()) {
+        let turns = turns(track);
+        clues.extend(track.windows(2).filter_map(|pair| {
+            let (from, to) = pair[0].position.zip(pair[1].position)?;
+            let has_moved = (from.x, from.y) != (to.x, to.y);
+            Some((turns, (pair[1].facing?, from.direction(to).0))).filter(|_| has_moved)
+        }));
+    }
+    of_turners(clues)
+}
+
+fn aims(logs: &[Log]) -> Vec<Clue> {
+    let mut clues = Vec::new();
+    for log in logs {
+        let turners =
+            BTreeSet::from_iter(log.tracks.iter().filter(|it| turns(it.1)).map(|it| it.0));
+        clues.extend(log.actions.iter().filter_map(|(time, action)| {
+            let actor = log.placed_sample(action.actor, *time)?;
+            let (from, to) = (actor.position?, log.placed_sample(action.target?, *time)?.position?);
+            let clue = (actor.facing?, from.direction(to).0);
+            Some((turners.contains(&action.actor), clue)).filter(|_| from != to)
+        }));
+    }
+    Some(of_turners(clues)).filter(|clues| clues.len() >= FEWEST_AIMS).unwrap_or_default()
+}

@@ -1,0 +1,276 @@
+//! Which entities are played, which of those by bots, and who belongs together.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use playalike_privacy::{is_anonymous, words};
+use playalike_scene::recording::Source;
+use playalike_scene::{EntityId, Problem, Symbol};
+
+use super::findings::Findings;
+use super::ids::Ids;
+use super::log::Log;
+use super::names::{letters, names_people};
+use super::table::Table;
+use crate::mapping::{Check, Field, Mapping, Role};
+
+const HUMAN_KINDS: &str = "hero human user avatar pc";
+const BOT_WORDS: [&str; 5] = ["bot", "ai", "cpu", "npc", "computer"];
+const MAX_PLAYERS: usize = 1000;
+
+pub struct Casting<'a> {
+    pub tables: &'a [Table],
+    /// The main one.
+    pub states: &'a Table,
+    pub ids: &'a Ids,
+    /// Of the players of whom the tables do not say.
+    pub source: Source,
+}
+
+fn has_word(text: &str, wanted: &str) -> bool {
+    words(text).any(|word| word.eq_ignore_ascii_case(wanted))
+}
+
+/// `wolf_12` is a wolf.
+fn kind_by_id(id: &str) -> Option<Symbol> {
+    let start = id.split(|letter: char| letter.is_ascii_digit() || letter == '(').next()?;
+    let word = start.trim_end_matches(|letter: char| !letter.is_alphabetic());
+    (word.len() > 2).then(|| Symbol::new(&word.to_lowercase()))
+}
+
+fn sounds_human(kind: Symbol) -> bool {
+    let name = letters(kind.as_str());
+    let is_bot = BOT_WORDS.iter().any(|word| has_word(kind.as_str(), word));
+    name.contains("player") && !name.contains("nonplayer") && !is_bot
+        || HUMAN_KINDS.split(' ').any(|known| known == name)
+}
+
+impl Casting<'_> {
+    /// Leaves each log with its players, a seat with a source for each, and a kind for every entity.
+    pub fn settle(
+        &self,
+        logs: &mut [Log],
+        mapping: &mut Mapping,
+        findings: &mut Findings,
+    ) -> Result<(), Problem> {
+        let unkinded: Vec<Vec<EntityId>> =
+            logs.iter_mut().map(|log| self.give_kinds(log, mapping)).collect();
+        let is_unlisted = |log: &Log| !log.seats.values().any(|seat| seat.is_listed);
+        let mut kinds = BTreeSet::new();
+        if logs.iter().any(is_unlisted) {
+            let given = findings
+                .settle("player_kinds", &mut mapping.player_kinds, || self.acting_kinds(logs))?;
+            kinds.extend(given.iter().map(|kind| kind.to_lowercase()));
+        }
+        for log in logs.iter_mut() {
+            let actors = BTreeSet::from_iter(log.actors());
+            let plays = |&id: &EntityId| match is_unlisted(log) {
+                true => {
+                    actors.contains(&id)
+                        && log
+                            .kind(id)
+                            .is_some_and(|it| kinds.contains(&it.as_str().to_lowercase()))
+                }
+                false => log.seats.get(&id).is_some_and(|seat| seat.is_listed),
+            };
+            log.players = log.tracks.keys().copied().filter(plays).collect();
+            self.check_players(log, &actors, mapping, findings)?;
+        }
+        // An id that was taken for a kind may be a nickname.
+        let everybody = BTreeSet::from_iter(logs.iter().flat_map(|log| log.players.clone()));
+        for (log, unkinded) in logs.iter_mut().zip(unkinded) {
+            for id in unkinded.into_iter().filter(|id| everybody.contains(id)) {
+                let first = log.tracks.get_mut(&id).and_then(|track| track.first_mut());
+                let kind = first.map(|first| &mut first.kind);
+                kind.into_iter()
+                    .filter(|it| !it.is_some_and(is_role))
+                    .for_each(|it| *it = Some("player".into()));
+            }
+        }
+        self.settle_bots(logs, mapping)?;
+        self.check_groups(logs, mapping, findings);
+        Ok(())
+    }
+
+    /// Gives the entities for which no table has one.
+    fn give_kinds(&self, log: &mut Log, mapping: &Mapping) -> Vec<EntityId> {
+        let actors = BTreeSet::from_iter(log.actors());
+        let is_asked = |kind: &Symbol| {
+            mapping.player_kinds.iter().flatten().any(|it| it.eq_ignore_ascii_case(kind.as_str()))
+        };
+        let mut given = Vec::new();
+        for (&id, track) in log.tracks.iter_mut().filter(|(_, track)| track[0].kind.is_none()) {
+            let is_of_people =
+                names_people(self.tables[track[0].origin.table as usize].heading(Field::Entity));
+            let by_id = kind_by_id(self.ids.text(id))
+                .filter(|kind| !is_of_people || is_asked(kind) || is_role(*kind));
+            let plain = if actors.contains(&id) || is_of_people { "player" } else { "thing" };
+            track[0].kind = Some(by_id.unwrap_or_else(|| plain.into()));
+            given.push(id);
+        }
+        given
+    }
+
+    fn acting_kinds(&self, logs: &[Log]) -> Result<(Vec<String>, String), Problem> {
+        let acting: BTreeSet<Symbol> =
+            logs.iter().flat_map(|log| log.actors().filter_map(|id| log.kind(id))).collect();
+        let controlled =
+            logs.iter().flat_map(|log| log.controls.iter().filter_map(|row| log.kind(row.1)));
+        let of_people = logs.iter().flat_map(|log| {
+            let people = log
+                .seats
+                .iter()
+                .filter(|(_, it)| it.account.is_some() || it.source == Some(Source::Person));
+            people.filter_map(|(&id, _)| log.kind(id))
+        });
+        let actors_are_people = self
+            .tables
+            .iter()
+            .filter(|it| it.role == Role::Actions)
+            .all(|it| names_people(it.heading(Field::Actor)));
+        let choices = [
+            (controlled.chain(of_people).collect(), "they have controls, or a person behind them"),
+            (
+                acting.iter().copied().filter(|&kind| sounds_human(kind)).collect(),
+                "they act, and sound like players",
+            ),
+            (acting.iter().copied().filter(|_| acting.len() == 1).collect(), "no other kind acts"),
+            (
+                acting.iter().copied().filter(|_| actors_are_people).collect(),
+                "the actions' column says that they are players",
+            ),
+        ];
+        let names = |kinds: &BTreeSet<Symbol>| Vec::from_iter(kinds.iter().map(Symbol::to_string));
+        match choices
+            .iter()
+            .find(|(kinds, _): &&(BTreeSet<Symbol>, _)| !kinds.is_empty() || acting.is_empty())
+        {
+            Some((kinds, reason)) => Ok((names(kinds), (*reason).into())),
+            None => {
+                let kinds = names(&acting);
+                let cause = format!(
+                    "several kinds act, and nothing tells which are players: {}",
+                    kinds.join(", ")
+                );
+                Err(self.states.fault(cause).hint(format!(
+                    "name them, as in --set player_kinds={}, or add a table of players",
+                    kinds[..2].join(",")
+                )))
+            }
+        }
+    }
+
+    /// A table that was taken for the players must list those who act.
+    fn check_players(
+        &self,
+        log: &Log,
+        actors: &BTreeSet<EntityId>,
+        mapping: &Mapping,
+        findings: &mut Findings,
+    ) -> Result<(), Problem> {
+        if log.players.len() > MAX_PLAYERS {
+            let cause =
+                format!("{}the players are over the limit of {MAX_PLAYERS}", log.in_match());
+            return Err(Problem::new(&self.states.sheet.file, cause));
+        }
+        let kinds = BTreeSet::from_iter(log.players.iter().map(|&id| log.kind(id)));
+        let unlisted = actors.iter().filter(|id| log.players.binary_search(id).is_err());
+        let of_their_kind = unlisted.filter(|&&id| kinds.contains(&log.kind(id)));
+        findings.leave_out(
+            of_their_kind.count(),
+            "as players, entities that act and are not in the table of players",
+        );
+        let acting_kinds = BTreeSet::from_iter(actors.iter().map(|&id| log.kind(id)));
+        let Some(table) = self.tables.iter().find(|table| table.role == Role::Players) else {
+            return Ok(());
+        };
+        let is_plain = names_people(table.heading(Field::Entity))
+            || has_word(&table.sheet.file.to_string_lossy(), "players");
+        match kinds.difference(&acting_kinds).flatten().next() {
+            Some(kind) if !is_plain && !actors.is_empty() && !mapping.trusts(Check::Players) => {
+                let cause = format!(
+                    "this was taken for the table of players, but it lists a `{kind}`, and none of those acts"
+                );
+                Err(table.fault(cause).hint(
+                    "say what it `holds` in a mapping, such as states, or leave it out. If they are players, pass --set trust=players",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A name that sounds like a bot's may be a person's, so the user must say.
+    fn settle_bots(&self, logs: &mut [Log], mapping: &Mapping) -> Result<(), Problem> {
+        for log in logs {
+            for &id in &log.players {
+                let kind = log.tracks[&id][0].kind.map_or("", Symbol::as_str);
+                let seat = log.seats.entry(id).or_default();
+                let names = [
+                    seat.name.as_deref(),
+                    seat.account.as_deref(),
+                    Some(self.ids.text(id)),
+                    Some(kind),
+                ];
+                let with =
+                    |word: &str| names.into_iter().flatten().find(|name| has_word(name, word));
+                let is_open = seat.source.is_none() && self.source == Source::Person;
+                let suspect = BOT_WORDS.iter().find_map(|word| Some((word, with(word)?)));
+                if let Some((word, name)) =
+                    suspect.filter(|_| is_open && mapping.bot_words.is_none())
+                {
+                    return Err(Problem::new(&self.states.sheet.file, format!("the player `{name}` may be a bot")).hint(format!(
+                        "pass --set bot_words={word} if those with that word in their name are bots, or --set bot_words= if all are people"
+                    )));
+                }
+                let is_bot = mapping.bot_words.iter().flatten().any(|word| with(word).is_some());
+                // `--played-by` may call everybody synthetic, though a table tells them from the bots.
+                let told = seat.source.filter(|&told| told != Source::Person);
+                seat.source =
+                    Some(told.or(is_bot.then_some(Source::Script)).unwrap_or(self.source));
+            }
+        }
+        Ok(())
+    }
+
+    /// A side such as `red` is in every match, with other people. As a group it would merge them all.
+    fn check_groups(&self, logs: &mut [Log], mapping: &Mapping, findings: &mut Findings) {
+        let is_in_doubt = |table: &&Table| {
+            table.role == Role::Players
+                && table.has(Field::Group)
+                && !letters(table.heading(Field::Group)).starts_with("group")
+        };
+        let Some(table) =
+            self.tables.iter().find(is_in_doubt).filter(|_| !mapping.trusts(Check::Players))
+        else {
+            return;
+        };
+        let (mut groups_of, mut all, mut most_in_a_match) =
+            (BTreeMap::<_, BTreeSet<_>>::new(), BTreeSet::new(), 0);
+        for log in logs.iter() {
+            let seats =
+                || log.players.iter().map(|id| &log.seats[id]).filter(|seat| seat.group.is_some());
+            let groups = BTreeSet::from_iter(seats().map(|seat| &seat.group));
+            most_in_a_match = most_in_a_match.max(groups.len());
+            all.extend(groups);
+            for (seat, person) in seats()
+                .filter_map(|seat| Some((seat, seat.account.as_ref().or(seat.name.as_ref())?)))
+            {
+                groups_of.entry(person).or_default().insert(&seat.group);
+            }
+        }
+        let heading = table.heading(Field::Group);
+        let may_be_side = ["team", "squad"].iter().any(|word| letters(heading).starts_with(word));
+        let recur = all.len() <= 2 * most_in_a_match
+            && (may_be_side
+                || most_in_a_match > 1 && logs.len() > 1 && all.len() == most_in_a_match);
+        if recur || groups_of.values().any(|groups| groups.len() > 1) {
+            let seats = logs.iter_mut().flat_map(|log| log.seats.values_mut());
+            let count = seats.filter_map(|seat| seat.group.take()).count();
+            findings.leave_out(count, format!("values of `{heading}`, which is a side and no lasting group (unless trust=players)"));
+        }
+    }
+}
+
+/// Whether a kind such as `hero` or `player` names nobody.
+fn is_role(kind: Symbol) -> bool {
+    is_anonymous(kind.as_str(), 0, |_| false)
+}

@@ -1,0 +1,151 @@
+//! When an entity is in the scene, in a log that samples all that is there.
+//!
+//! Absence is counted in frames as well as in seconds. So a slow frame, in which nothing is logged,
+//! removes nobody.
+
+use std::collections::BTreeMap;
+
+use playalike_scene::Symbol;
+
+use super::log::{Log, Sample};
+use super::median;
+
+/// After so many of its usual gaps without a sample, an entity has vanished.
+const MISSED_SAMPLES: f64 = 3.5;
+/// A step this many times an entity's usual one is a jump, with nothing between its ends.
+const JUMP: f32 = 5.0;
+const FEWEST_SAMPLES: usize = 5;
+
+/// The times at which anything was sampled.
+pub struct Frames(pub Vec<f64>);
+
+/// The usual distance between two samples of an entity.
+#[derive(Clone, Copy)]
+pub struct Cadence {
+    pub seconds: f64,
+    pub frames: usize,
+}
+
+/// The samples of one stay in the scene.
+pub struct Life<'a> {
+    pub samples: &'a [Sample],
+    /// The time of the first frame that lacks it.
+    pub gone_at: Option<f64>,
+}
+
+pub fn usual_gap(times: impl Iterator<Item = f64> + Clone) -> Option<f64> {
+    let gaps = times.clone().zip(times.skip(1)).map(|(earlier, later)| later - earlier);
+    median(gaps.filter(|gap| gap.is_finite() && *gap > 0.0).collect())
+}
+
+/// The longest that a step between two samples can be without being a jump.
+pub fn longest_step(track: &[Sample]) -> f32 {
+    let points = track.iter().filter_map(|sample| sample.position);
+    let steps = points.clone().zip(points.skip(1)).map(|(from, to)| f64::from(from.distance(to)));
+    JUMP * median(steps.filter(|&step| step > 0.0).collect()).unwrap_or(0.0) as f32
+}
+
+impl Frames {
+    pub fn of(log: &Log) -> Self {
+        let mut times = Vec::from_iter(log.samples().map(|it| it.time).filter(|it| it.is_finite()));
+        times.sort_by(f64::total_cmp);
+        times.dedup();
+        Self(times)
+    }
+
+    pub fn index(&self, time: f64) -> usize {
+        self.0.partition_point(|&frame| frame < time)
+    }
+
+    pub fn cadence(&self, track: &[Sample]) -> Option<Cadence> {
+        let times = || track.iter().map(|sample| sample.time).filter(|time| time.is_finite());
+        let frames = usual_gap(times().map(|time| self.index(time) as f64))? as usize;
+        Some(Cadence { seconds: usual_gap(times())?, frames })
+    }
+
+    /// For the entities that have too few samples to show their own.
+    pub fn cadences_by_kind(&self, log: &Log) -> BTreeMap<Option<Symbol>, Cadence> {
+        let mut all: BTreeMap<_, Vec<Cadence>> = BTreeMap::new();
+        for track in log.tracks.values() {
+            all.entry(track[0].kind).or_default().extend(self.cadence(track));
+        }
+        let middle = |(kind, mut cadences): (_, Vec<Cadence>)| {
+            cadences.sort_by(|left, right| left.seconds.total_cmp(&right.seconds));
+            Some((kind, *cadences.get(cadences.len().checked_sub(1)? / 2)?))
+        };
+        all.into_iter().filter_map(middle).collect()
+    }
+
+    /// How many of its usual gaps lie between two samples.
+    fn gaps(&self, cadence: Cadence, old: &Sample, new: &Sample) -> f64 {
+        let frames = (self.index(new.time) - self.index(old.time)) as f64;
+        f64::min(frames / cadence.frames as f64, (new.time - old.time) / cadence.seconds)
+    }
+
+    /// Without a cadence, only a row that says so ends a life.
+    pub fn lives<'a>(&self, track: &'a [Sample], cadence: Option<Cadence>) -> Vec<Life<'a>> {
+        let longest_step = longest_step(track);
+        // A game that reuses its objects gives the id to a new one at once, somewhere else.
+        let comes_back = |cadence, old: &Sample, new: &Sample| {
+            let gaps = self.gaps(cadence, old, new);
+            let distance =
+                old.position.zip(new.position).map_or(0.0, |(old, new)| old.distance(new));
+            let has_jumped = || distance > longest_step || distance > 0.0 && is_at_rest(track, old);
+            gaps > MISSED_SAMPLES || gaps > 1.5 && has_jumped()
+        };
+        let goes_on = |old: &Sample, new: &Sample| {
+            !old.is_removed
+                && (old.time.is_infinite() || cadence.is_none_or(|it| !comes_back(it, old, new)))
+        };
+        let life = |samples: &'a [Sample]| {
+            let last = &samples[samples.len() - 1];
+            if last.is_removed {
+                return Life { samples: &samples[..samples.len() - 1], gone_at: Some(last.time) };
+            }
+            let gone_at =
+                cadence.filter(|_| last.time.is_finite()).and_then(|Cadence { frames, .. }| {
+                    let due = self.index(last.time) + frames;
+                    // Frames may come unevenly, so one that is seldom sampled gets some more to turn up in.
+                    self.0.get(due + frames / 2).map(|_| self.0[due])
+                });
+            Life { samples, gone_at }
+        };
+        track.chunk_by(goes_on).map(life).filter(|life| !life.samples.is_empty()).collect()
+    }
+}
+
+/// Whether the sample before this one has the same position.
+fn is_at_rest(track: &[Sample], sample: &Sample) -> bool {
+    let before = track.partition_point(|other| other.time < sample.time).checked_sub(1);
+    before.is_some_and(|before| track[before].position == sample.position)
+}
+
+/// Why the logs seem to sample all that is there, and not only what changes.
+pub fn sign_of_sampling(logs: &[Log]) -> Option<&'static str> {
+    let pairs = || logs.iter().flat_map(|log| log.tracks.values()).flat_map(|it| it.windows(2));
+    let repeats = pairs().filter(|pair| {
+        let (old, new) = (&pair[0], &pair[1]);
+        old.time < new.time
+            && (old.position, old.facing, old.kind) == (new.position, new.facing, new.kind)
+            && (old.values == new.values && !new.is_removed)
+    });
+    if 100 * repeats.count() > pairs().count() {
+        return Some("rows repeat states that have not changed");
+    }
+    let (mut steady, mut all) = (0, 0);
+    for log in logs {
+        let frames = Frames::of(log);
+        let tracks = Vec::from_iter(log.tracks.values().filter(|it| it.len() >= FEWEST_SAMPLES));
+        let is_steady = |track: &&&Vec<Sample>| {
+            // If nothing else is logged, a pause looks like a slow frame.
+            let gaps = |cadence: Cadence, pair: &[Sample]| match tracks.len() {
+                1 => (pair[1].time - pair[0].time) / cadence.seconds,
+                _ => frames.gaps(cadence, &pair[0], &pair[1]),
+            };
+            let cadence = frames.cadence(track);
+            cadence.is_some_and(|it| track.windows(2).all(|pair| gaps(it, pair) <= MISSED_SAMPLES))
+        };
+        (steady, all) = (steady + tracks.iter().filter(is_steady).count(), all + tracks.len());
+    }
+    (10 * steady > 9 * all).then_some("no entity goes unlogged for a while and then comes again")
+}

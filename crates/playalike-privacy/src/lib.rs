@@ -1,0 +1,14 @@
+//! Keeps what identifies a person out of recordings and models, as `docs/privacy.md` describes.
+//!
+//! This crate is internal to Playalike and may change in any release.
+
+mod census;
+mod key;
+mod labels;
+mod personal_text;
+mod pseudonyms;
+
+pub use census::Census;
+pub use labels::{has_address, is_anonymous, words};
+pub use personal_text::{PersonalText, Removed};
+pub use pseudonyms::Pseudonyms;

@@ -1,0 +1,177 @@
+//! Deciding which text only identifies a player, and taking it out of recordings.
+
+use std::collections::BTreeMap;
+
+use playalike_scene::recording::Recording;
+use playalike_scene::{Attributes, Problem, Symbol, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::census::{Census, Column, Place, Token, Usage};
+use crate::labels::{has_address, words};
+use crate::pseudonyms::Pseudonyms;
+
+/// With few players, one of these looks just like a nickname: each has their own, and keeps it.
+const OF_THE_GAME: &str = "team side faction class role weapon spell ability skill item held state status stance mode \
+    difficulty key target outcome";
+/// A shorter name may well be a word of the game too, so its case must match.
+const SHORTEST_DISTINCT_NAME: usize = 6;
+const MOST_WORDS_IN_A_NAME: usize = 6;
+/// No count in a game is larger, and a number cannot even hold all of such an id's digits.
+const LARGEST_QUANTITY: u64 = 1 << 53;
+
+/// How many values were taken out, by their name.
+pub type Removed = BTreeMap<Symbol, usize>;
+
+#[derive(Default)]
+pub struct PersonalText {
+    /// By their words in lower case.
+    names: FxHashMap<String, Vec<String>>,
+    columns: FxHashSet<Column>,
+    values: FxHashSet<(Column, Token)>,
+    /// What takes the place of a kind, a verb, a map or an event.
+    labels: FxHashMap<Symbol, Symbol>,
+}
+
+impl PersonalText {
+    /// Of a column that `is_wanted`, only addresses and known names are taken out.
+    pub fn new(
+        census: &Census,
+        is_wanted: impl Fn(Symbol) -> bool,
+        pseudonyms: &Pseudonyms,
+    ) -> Result<Self, Problem> {
+        let mut found = Self::default();
+        census.names.iter().for_each(|name| found.add_name(name));
+        let mut own = FxHashSet::default();
+        for (&column, usage) in &census.columns {
+            let is_of_game = OF_THE_GAME.split_whitespace().any(|known| {
+                words(column.1.as_str()).last().is_some_and(|last| last.eq_ignore_ascii_case(known))
+            });
+            if !is_of_game && !is_wanted(column.1) && usage.tells_players_apart() {
+                own.extend(usage.holders.iter().map(|holder| (column, holder.token)));
+            }
+        }
+        let accounts = census.names.iter().filter_map(|name| name.parse().ok().map(Value::Number));
+        let mut tokens: FxHashSet<Token> = accounts.filter_map(Token::of).collect();
+        tokens.extend(own.iter().map(|&(_, token)| token).filter(|&token| is_distinct(token)));
+        for (&column, usage) in &census.columns {
+            let is_personal = |&token: &Token| {
+                own.contains(&(column, token))
+                    || tokens.contains(&token)
+                    || match token {
+                        Token::Word(word) => found.is_in(word.as_str()),
+                        Token::Number(number) => number > LARGEST_QUANTITY,
+                    }
+            };
+            let personal = Vec::from_iter(usage.tokens.iter().copied().filter(is_personal));
+            let is_address =
+                |token: &Token| matches!(token, Token::Word(word) if has_address(word.as_str()));
+            if personal.len() == usage.tokens.len() || personal.iter().any(is_address) {
+                found.columns.insert(column);
+            } else {
+                found.values.extend(personal.into_iter().map(|token| (column, token)));
+            }
+        }
+        for &label in census.labels.union(&census.player_kinds) {
+            let text = label.as_str();
+            // A player may be named after something in the game.
+            let is_namesake = census.labels.contains(&label) && census.names.contains(text);
+            if found.is_in(text) && !is_namesake {
+                let stand_in = match census.labels.contains(&label) {
+                    true => pseudonyms.of("text", text)?,
+                    false => "player".into(),
+                };
+                found.labels.insert(label, Symbol::new(&stand_in));
+            }
+        }
+        Ok(found)
+    }
+
+    fn add_name(&mut self, name: &str) {
+        let key = Vec::from_iter(words(name)).concat().to_lowercase();
+        self.names.entry(key).or_default().push(name.into());
+    }
+
+    /// Whether it holds an address or a player's name.
+    pub fn is_in(&self, text: &str) -> bool {
+        let words = Vec::from_iter(words(text).take_while(|_| !self.names.is_empty()));
+        let is_meant = |name: &String| match name.chars().count() {
+            ..3 => text == name,
+            3..SHORTEST_DISTINCT_NAME => text.contains(name),
+            _ => true,
+        };
+        let is_name = |run: &[&str]| {
+            self.names.get(&run.concat().to_lowercase()).is_some_and(|it| it.iter().any(is_meant))
+        };
+        has_address(text)
+            || is_name(&words)
+            || (1..=MOST_WORDS_IN_A_NAME).any(|length| words.windows(length).any(is_name))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.columns.is_empty() && self.values.is_empty() && self.labels.is_empty()
+    }
+
+    /// The names under which some is found.
+    pub fn columns(&self) -> impl Iterator<Item = Symbol> {
+        let of_values = self.values.iter().map(|(column, _)| column);
+        self.columns.iter().chain(of_values).map(|&(_, name)| name)
+    }
+
+    pub fn remove_from(&self, recording: &mut Recording, removed: &mut Removed) {
+        if self.is_empty() {
+            return;
+        }
+        let mut count = |name| *removed.entry(name).or_default() += 1;
+        let mut clean = |place, label: Option<(&str, &mut Symbol)>, values: &mut Attributes| {
+            if let Some((what, label)) = label
+                && let Some(&stand_in) = self.labels.get(label)
+            {
+                *label = stand_in;
+                count(Symbol::new(what));
+            }
+            let kept = values.iter().filter_map(|(name, value)| {
+                let (column, token) = ((place, name), Token::of(value));
+                let is_whole =
+                    self.columns.contains(&column) && (token.is_some() || value == Value::Nothing);
+                if !is_whole && token.is_none_or(|token| !self.values.contains(&(column, token))) {
+                    return Some((name, value));
+                }
+                count(name);
+                (!is_whole).then_some((name, Value::Nothing))
+            });
+            *values = kept.collect();
+        };
+        let map = Some(("map", &mut recording.header.map));
+        clean(Place::Attribute, map, &mut Attributes::default());
+        for tick in &mut recording.ticks {
+            for change in &mut tick.set {
+                let kind = change.kind.as_mut().map(|kind| ("kind", kind));
+                clean(Place::Attribute, kind, &mut change.attributes);
+            }
+            for action in &mut tick.actions {
+                clean(Place::Action, Some(("verb", &mut action.verb)), &mut action.args);
+            }
+            tick.controls.iter_mut().for_each(|keys| clean(Place::Control, None, &mut keys.values));
+            for event in &mut tick.events {
+                clean(Place::Event, Some(("event", &mut event.name)), &mut event.args);
+            }
+        }
+    }
+}
+
+/// Whether it would hardly stand in another column by chance.
+fn is_distinct(token: Token) -> bool {
+    !matches!(token, Token::Word(word) if word.as_str().chars().count() < SHORTEST_DISTINCT_NAME)
+}
+
+impl Usage {
+    /// Whether players keep their value, and most are not known to share it with anybody else.
+    fn tells_players_apart(&self) -> bool {
+        let mut people: FxHashMap<Token, FxHashSet<&str>> = FxHashMap::default();
+        for holder in &self.holders {
+            people.entry(holder.token).or_default().extend(holder.person.as_deref());
+        }
+        let sharers = self.holders.iter().filter(|it| it.shares_it || people[&it.token].len() > 1);
+        self.holders.len() > 2 * self.changers && 2 * sharers.count() <= self.holders.len()
+    }
+}
