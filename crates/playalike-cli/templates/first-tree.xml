@@ -1,5 +1,6 @@
 <!-- A tree to start from. Each branch is something that players do, with what nearly always held when they did.
-     The branches that they most often took when they could come first. Make it the tree of a sensible player. -->
+     The branches that they most often took when they could come first. Make it the tree of a sensible player.
+     Once a target is gone, `_while` ends its branch without failing, so the tree starts again from the top. -->
 <root BTCPP_format="4" main_tree_to_execute="Main">
   <BehaviorTree ID="Main">
     <Fallback>
@@ -24,7 +25,7 @@
 {%- else %}
       <SetFromList name="the nearest" list="{found}" into="{target}"/>
 {%- endif %}
-      <ReactiveSequence>
+      <ReactiveSequence _while="{{ branch.target_lasts|attribute|safe }}">
         <MoveTo target="{target}"/>
         <Act verb="{{ branch.verb }}" target="{target}"/>
       </ReactiveSequence>
