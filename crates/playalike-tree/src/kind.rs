@@ -1,7 +1,7 @@
 //! What each node does, with its ports compiled.
 
 use playalike_scene::Symbol;
-use playalike_scene::expr::{Expr, Statement, VarId};
+use playalike_scene::expr::{Expr, Spelled, VarId};
 
 use crate::Status;
 use crate::custom::CustomNode;
@@ -33,7 +33,7 @@ pub enum Kind {
     SubTree,
     Constant(Status),
     Script {
-        statements: Box<[Statement]>,
+        code: Box<Expr>,
         is_condition: bool,
     },
     Check(Box<Expr>),
@@ -114,7 +114,7 @@ pub enum Control {
         cases: Box<[Expr]>,
     },
     TryCatch {
-        catches_halt: bool,
+        catches_halt: Expr,
     },
 }
 
@@ -134,21 +134,21 @@ pub enum Decorator {
         milliseconds: Expr,
     },
     RunOnce {
-        then_skips: bool,
+        then_skips: Expr,
     },
     Precondition {
         condition: Expr,
-        otherwise: Status,
+        otherwise: StatusPort,
     },
     /// The `BlackboardCheck` family.
     Compare {
         sides: [Expr; 2],
-        otherwise: Status,
+        otherwise: StatusPort,
     },
     Loop {
         queue: Queue,
         value: Option<VarId>,
-        if_empty: Status,
+        if_empty: StatusPort,
     },
     /// `SkipUnlessUpdated`, `WaitValueUpdate` and `WasEntryUpdated`.
     Updated {
@@ -157,9 +157,28 @@ pub enum Decorator {
     },
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum StatusPort {
+    Literal(Status),
+    Variable(VarId),
+}
+
+impl Status {
+    pub(crate) const NAMES: [(&str, Self); 4] = [
+        ("SUCCESS", Self::Success),
+        ("FAILURE", Self::Failure),
+        ("RUNNING", Self::Running),
+        ("SKIPPED", Self::Skipped),
+    ];
+
+    pub(crate) fn named(text: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|known| known.1)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Queue {
-    Literal(Box<[playalike_scene::Value]>),
+    Literal(Box<[Spelled]>),
     /// A list, or a word whose items are separated by semicolons.
     Variable(VarId),
 }

@@ -31,7 +31,7 @@ pub use custom::{Leaf, LeafType, Turn};
 pub use dials::{DIALS_FILE, Dial, Dials};
 pub use glance::Glance;
 pub use intent::{Intent, Movement, Order, Outcome, Status};
-pub use kind::{Control, Decorator, Flow, Kind, Queue};
+pub use kind::{Control, Decorator, Flow, Kind, Queue, StatusPort};
 pub use model::{
     Entry, MODEL_FILE, MODEL_VERSION, Method, Model, ModelFile, Numbers, Preset, TREE_FILE,
     TrainedOn, WEIGHTS_FILE, read_weights,

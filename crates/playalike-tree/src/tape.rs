@@ -86,8 +86,8 @@ impl Tree {
     pub fn transfer(&self, block: &mut [u8], tape: &mut Tape<'_>) {
         tape.bytes(block);
         for (variable, id) in self.variables.iter().zip((0..).map(VarId)) {
-            let value = self.blackboard(block).get(id);
-            tape.note(value);
+            let (value, spelling) = self.blackboard(block).spelled(id);
+            tape.note(spelling.map_or(value, Value::Symbol));
             tape.require(variable.capacity.is_none_or(|most| value.number() <= Some(most.into())));
         }
         for selector in

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use playalike_scene::expr::{Expr, Statement, VarId};
+use playalike_scene::expr::{Expr, VarId};
 use playalike_scene::recording::{Mention, Vocabulary};
 use playalike_scene::{Problem, Seconds, Symbol, Value};
 
@@ -37,10 +37,10 @@ pub(crate) struct Conditions {
     /// `_failureIf`, `_successIf` and `_skipIf`, in that order, each with its result.
     pub shortcuts: Vec<(Expr, Status)>,
     pub only_while: Option<Expr>,
-    pub on_success: Vec<Statement>,
-    pub on_failure: Vec<Statement>,
-    pub post: Vec<Statement>,
-    pub on_halted: Vec<Statement>,
+    pub on_success: Option<Expr>,
+    pub on_failure: Option<Expr>,
+    pub post: Option<Expr>,
+    pub on_halted: Option<Expr>,
 }
 
 /// What ticking needs of a node.
@@ -270,6 +270,6 @@ impl Tree {
 
     /// Sets a variable that is not a list.
     pub fn set_variable(&self, memory: &mut [u8], variable: VarId, value: Value) {
-        self.variables[variable.0 as usize].set(memory, value);
+        self.variables[variable.0 as usize].set(memory, (value, None));
     }
 }

@@ -1,6 +1,8 @@
 //! Control variables as they lie in an agent's block.
 
-use playalike_scene::expr::{VarId, Variables};
+use std::cell::RefCell;
+
+use playalike_scene::expr::{Spelled, VarId, Variables, are_near, as_number};
 use playalike_scene::{EntityId, Point, Symbol, Value};
 
 use crate::block::Stored;
@@ -16,28 +18,15 @@ pub struct Variable {
     pub is_watched: bool,
 }
 
-/// A literal, which is a number or a flag if it reads as one.
-pub fn literal_value(text: &str) -> Value {
-    literal_number(text).unwrap_or_else(|| Value::Symbol(text.into()))
-}
+/// In the tag of a variable's number or flag: the last four bytes hold the text that it was written as.
+const IS_SPELLED: u8 = 0x80;
+const SPELLING_AT: usize = Value::BYTES - u32::BYTES;
 
-fn literal_number(text: &str) -> Option<Value> {
-    let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Number);
-    number.or(match text {
-        "true" | "True" | "TRUE" => Some(Value::Flag(true)),
-        "false" | "False" | "FALSE" => Some(Value::Flag(false)),
-        _ => None,
-    })
-}
-
-/// As BehaviorTree.CPP compares ports: a word may spell a number, and what is not set equals nothing.
+/// As BehaviorTree.CPP compares ports: two words may spell one number, and what is not set equals nothing.
 pub fn same_value(left: Value, right: Value) -> bool {
-    let number = |value: Value| match value {
-        Value::Symbol(word) => literal_number(word.as_str())?.number(),
-        _ => value.number(),
-    };
-    let is_near = || Some((number(left)? - number(right)?).abs() <= f32::EPSILON.into());
-    left != Value::Nothing && (left == right || is_near() == Some(true))
+    let is_near =
+        || as_number(left).zip(as_number(right)).is_some_and(|(one, other)| are_near(one, other));
+    left != Value::Nothing && (left == right || is_near())
 }
 
 impl Variable {
@@ -50,8 +39,12 @@ impl Variable {
             .map_or(Value::BYTES, |entities| u16::BYTES + usize::from(entities) * u32::BYTES)
     }
 
-    pub fn set(&self, block: &mut [u8], value: Value) {
+    pub fn set(&self, block: &mut [u8], (value, spelling): Spelled) {
         value.store(block, self.offset);
+        if let Some(text) = spelling.filter(|_| value.number().is_some()) {
+            block[self.offset] |= IS_SPELLED;
+            text.to_bits().store(block, self.offset + SPELLING_AT);
+        }
         self.count_write(block);
     }
 
@@ -108,6 +101,33 @@ impl Variables for Blackboard<'_> {
             None => Value::load(self.block, offset),
         }
     }
+
+    fn spelled(&self, variable: VarId) -> Spelled {
+        let Variable { capacity, offset, .. } = self.variables[variable.0 as usize];
+        let is_spelled = capacity.is_none() && self.block[offset] & IS_SPELLED != 0;
+        let bits = is_spelled.then(|| u32::load(self.block, offset + SPELLING_AT));
+        (self.get(variable), bits.and_then(Symbol::from_bits))
+    }
+}
+
+/// An agent's variables, for a script to change.
+pub struct WritableBlackboard<'a> {
+    pub variables: &'a [Variable],
+    pub block: RefCell<&'a mut [u8]>,
+}
+
+impl Variables for WritableBlackboard<'_> {
+    fn get(&self, variable: VarId) -> Value {
+        self.spelled(variable).0
+    }
+
+    fn spelled(&self, variable: VarId) -> Spelled {
+        Blackboard { variables: self.variables, block: &self.block.borrow() }.spelled(variable)
+    }
+
+    fn assign(&self, variable: VarId, value: Spelled) {
+        self.variables[variable.0 as usize].set(&mut self.block.borrow_mut(), value);
+    }
 }
 
 impl Stored for Value {
@@ -116,7 +136,7 @@ impl Stored for Value {
     #[inline]
     fn load(block: &[u8], offset: usize) -> Self {
         let payload = offset + 1;
-        match block[offset] {
+        match block[offset] & !IS_SPELLED {
             1 => Self::Flag(block[payload] != 0),
             2 => Self::Number(f64::load(block, payload)),
             3 => Symbol::from_bits(u32::load(block, payload)).map_or(Self::Nothing, Self::Symbol),

@@ -1,7 +1,9 @@
 //! What a designer writes.
 
+use std::cell::Cell;
+
 use playalike::{Model, Symbol, Value};
-use playalike_scene::expr::{Access, Names, VarId, Variables, compile_script};
+use playalike_scene::expr::{Access, Expr, Names, Spelled, VarId, Variables};
 use playalike_scene::recording::NameRole;
 use playalike_scene::{Folder, View};
 use playalike_tree::{Host, TREE_FILE, Tree, palette};
@@ -69,7 +71,7 @@ pub fn expressions() -> Vec<Vec<u8>> {
 }
 
 /// Variables of every type, told apart by the lengths of their names.
-struct Board(Vec<Value>);
+struct Board([Cell<Value>; 6]);
 
 impl Names for Board {
     fn variable(&mut self, name: &str, _: Access) -> VarId {
@@ -81,7 +83,11 @@ impl Names for Board {
 
 impl Variables for Board {
     fn get(&self, variable: VarId) -> Value {
-        self.0[variable.0 as usize]
+        self.0[variable.0 as usize].get()
+    }
+
+    fn assign(&self, variable: VarId, (value, _): Spelled) {
+        self.0[variable.0 as usize].set(value);
     }
 }
 
@@ -89,21 +95,18 @@ pub fn expression(input: &[u8]) -> Option<()> {
     for game in &*GAMES {
         let view = View::of(game.player, &game.level, &game.scenes[1])?;
         let it = Value::Entity(view.scene.entities().last()?.id());
-        let mut board = Board(vec![
-            it,
-            Value::Nothing,
-            Value::Flag(true),
-            Value::Number(-2.5),
-            Value::Symbol("onion".into()),
-            Value::Point(view.pose.position),
-        ]);
-        for statement in compile_script(str::from_utf8(input).ok()?, &mut board).ok()? {
-            let value = statement.value.eval(&view, &board, it);
-            statement
-                .variable
-                .into_iter()
-                .for_each(|variable| board.0[variable.0 as usize] = value);
-        }
+        let mut board = Board(
+            [
+                it,
+                Value::Nothing,
+                Value::Flag(true),
+                Value::Number(-2.5),
+                Value::Symbol("onion".into()),
+                Value::Point(view.pose.position),
+            ]
+            .map(Cell::new),
+        );
+        Expr::compile_script(str::from_utf8(input).ok()?, &mut board).ok()?.eval(&view, &board, it);
     }
     Some(())
 }

@@ -1,7 +1,6 @@
-use std::cmp::Ordering;
-
 use super::Variables;
-use super::syntax::{Aggregate, Binary, Field, MAX_BINDINGS, Term, Unary};
+use super::syntax::{Aggregate, Assignment, Binary, Field, MAX_BINDINGS, Term, Unary};
+use super::text::{self, Spelled, as_number, beside_each_other, equal, order};
 use crate::{Degrees, Entity, EntityId, Point, Pose, Symbol, Value, View};
 
 /// Evaluation never fails: what makes no sense, such as the product of two words, is nothing.
@@ -18,32 +17,22 @@ pub struct Scope<'a> {
     bound: [Option<&'a Entity>; MAX_BINDINGS],
 }
 
-fn order(left: Value, right: Value) -> Option<Ordering> {
-    match (left, right) {
-        (Value::Symbol(left), Value::Symbol(right)) => Some(left.cmp(&right)),
-        _ => left.number()?.partial_cmp(&right.number()?),
-    }
-}
-
-fn equal(left: Value, right: Value) -> bool {
-    left.number().zip(right.number()).map_or(left == right, |(left, right)| left == right)
-}
-
 fn number(amount: f64) -> Value {
     if amount.is_nan() { Value::Nothing } else { Value::Number(amount) }
 }
 
-/// `+` joins two words, and `..` also a word and a number.
-fn joined(operator: Binary, left: Value, right: Value) -> Value {
-    /// Words are never freed, and a script that runs on every tick could double one each time.
-    const LONGEST_WORD: usize = 256;
-    let text = match (left, right, operator) {
-        (Value::Symbol(left), Value::Symbol(right), _) => format!("{left}{right}"),
-        (Value::Symbol(left), Value::Number(right), Binary::Join) => format!("{left}{right}"),
-        (Value::Number(left), Value::Symbol(right), Binary::Join) => format!("{left}{right}"),
-        _ => return Value::Nothing,
-    };
-    if text.len() > LONGEST_WORD { Value::Nothing } else { Value::Symbol(Symbol::new(&text)) }
+#[inline]
+fn compare(operator: Binary, left: Value, right: Value) -> bool {
+    match operator {
+        Binary::Equal => equal(left, right),
+        Binary::Unequal => !equal(left, right),
+        _ => order(left, right).is_some_and(|order| match operator {
+            Binary::Less => order.is_lt(),
+            Binary::AtMost => order.is_le(),
+            Binary::Greater => order.is_gt(),
+            _ => order.is_ge(),
+        }),
+    }
 }
 
 impl<'a> Scope<'a> {
@@ -101,6 +90,20 @@ impl<'a> Scope<'a> {
             Term::Constant(_) | Term::Actor | Term::Candidate | Term::Variable(_) => {
                 self.value(term)
             }
+            Term::Literal(value, _) => *value,
+            Term::Assignment(assignment) => self.assign(assignment),
+            Term::Statements(terms) => {
+                terms.iter().fold(Value::Nothing, |_, term| self.value(term))
+            }
+            Term::Chain(first, rest) => {
+                let mut left = self.spelled(first);
+                Value::Flag(rest.iter().all(|(operator, right)| {
+                    let right = self.spelled(right);
+                    let (one, other) =
+                        beside_each_other(std::mem::replace(&mut left, right), right);
+                    compare(*operator, one, other)
+                }))
+            }
             Term::Bound(depth) => {
                 self.bound[*depth].map_or(Value::Nothing, |it| Value::Entity(it.id()))
             }
@@ -123,17 +126,41 @@ impl<'a> Scope<'a> {
                     Point::new(self.amount(&sides[0]) as f32, self.amount(&sides[1]) as f32);
                 if point.is_finite() { Value::Point(point) } else { Value::Nothing }
             }
-            Term::Binary(operator @ (Binary::Add | Binary::Join), sides) => {
-                let (left, right) = (self.value(&sides[0]), self.value(&sides[1]));
-                match left.number().zip(right.number()) {
-                    Some((left, right)) if *operator == Binary::Add => number(left + right),
-                    _ => joined(*operator, left, right),
-                }
+            Term::Binary(Binary::Add, sides) => {
+                text::sum(self.spelled(&sides[0]), self.spelled(&sides[1]))
+            }
+            Term::Binary(Binary::Join, sides) => {
+                text::joined(self.spelled(&sides[0]), self.spelled(&sides[1]))
             }
             Term::Unary(..) | Term::Binary(..) | Term::Aggregate { .. } => {
                 number(self.computed(term))
             }
         }
+    }
+
+    pub fn spelled(&mut self, term: &Term) -> Spelled {
+        match term {
+            Term::Literal(value, spelling) => (*value, Some(*spelling)),
+            Term::Variable(variable) => self.variables.spelled(*variable),
+            _ => (self.compound(term), None),
+        }
+    }
+
+    fn assign(&mut self, &Assignment { variable, operator, ref value }: &Assignment) -> Value {
+        let (new, old) = (self.spelled(value), self.variables.spelled(variable));
+        let amount = |(value, _): Spelled| value.number().unwrap_or(f64::NAN);
+        let new = match (operator, old) {
+            (Some(Binary::Add), _) => (text::sum(old, new), None),
+            (Some(operator), _) => (number(arithmetic(operator, amount(old), amount(new))), None),
+            // A variable that holds a number goes on doing so, if it can.
+            (None, (Value::Number(_) | Value::Flag(_), None)) => match new.0 {
+                Value::Symbol(_) => (as_number(new.0).map_or(new.0, Value::Number), None),
+                value => (value, None),
+            },
+            (None, _) => new,
+        };
+        self.variables.assign(variable, new);
+        new.0
     }
 
     fn field(&mut self, owner: &Term, field: Field) -> Option<Value> {
@@ -174,9 +201,20 @@ impl<'a> Scope<'a> {
 
     #[inline(never)]
     fn are_equal(&mut self, [left, right]: &[Term; 2]) -> bool {
-        match (self.value(left), right) {
-            (Value::Symbol(own), Term::Constant(Value::Symbol(word))) => own == *word,
-            (left, right) => equal(left, self.value(right)),
+        let (left, right) = self.operands(left, right);
+        match (left, right) {
+            (Value::Symbol(left), Value::Symbol(right)) => left == right,
+            _ => equal(left, right),
+        }
+    }
+
+    #[inline(always)]
+    fn operands(&mut self, left: &Term, right: &Term) -> (Value, Value) {
+        match (left, right) {
+            (Term::Variable(_), _) | (_, Term::Variable(_)) => {
+                beside_each_other(self.spelled(left), self.spelled(right))
+            }
+            _ => (self.value(left), self.value(right)),
         }
     }
 
@@ -197,18 +235,8 @@ impl<'a> Scope<'a> {
                 operator @ (Binary::Less | Binary::AtMost | Binary::Greater | Binary::AtLeast),
                 sides,
             ) => {
-                let order = match &**sides {
-                    [left, Term::Constant(Value::Number(bound))] => {
-                        self.amount(left).partial_cmp(bound)
-                    }
-                    [left, right] => order(self.value(left), self.value(right)),
-                };
-                order.is_some_and(|order| match operator {
-                    Binary::Less => order.is_lt(),
-                    Binary::AtMost => order.is_le(),
-                    Binary::Greater => order.is_gt(),
-                    _ => order.is_ge(),
-                })
+                let (left, right) = self.operands(&sides[0], &sides[1]);
+                compare(*operator, left, right)
             }
             Term::Aggregate { how: Aggregate::Any, kind, depth, body } => self
                 .view

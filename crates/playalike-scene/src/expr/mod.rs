@@ -6,14 +6,16 @@ mod eval;
 mod lexer;
 mod parser;
 mod syntax;
+mod text;
 
 pub use syntax::Field;
+pub use text::{Spelled, are_near, as_number, literal};
 
 use crate::recording::NameRole;
 use crate::{Symbol, Value, View};
 use eval::Scope;
 use parser::Parser;
-use syntax::Term;
+use syntax::{Assignment, Term};
 
 /// A variable, as numbered by whoever compiles the expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,11 +36,24 @@ pub trait Names {
     fn variable(&mut self, name: &str, access: Access) -> VarId;
     /// The text uses this name of the game's.
     fn mention(&mut self, role: NameRole, name: Symbol);
+    /// The text puts this word in a variable, so it need not be one of the game's.
+    fn define(&mut self, _word: Symbol) {}
+    /// Whether `self`, `it` or `nothing` is a variable here, as it may be in BehaviorTree.CPP.
+    fn is_variable(&self, _keyword: &str) -> bool {
+        false
+    }
 }
 
 /// Where variables live while an expression runs.
 pub trait Variables {
     fn get(&self, variable: VarId) -> Value;
+
+    fn spelled(&self, variable: VarId) -> Spelled {
+        (self.get(variable), None)
+    }
+
+    /// Only a script asks for this.
+    fn assign(&self, _variable: VarId, _value: Spelled) {}
 }
 
 /// Why a text does not compile.
@@ -60,18 +75,52 @@ impl SyntaxError {
     }
 }
 
-/// A compiled expression. It changes nothing.
+/// A compiled expression or script.
 #[derive(Clone, Debug)]
 pub struct Expr {
     root: Term,
     uses_it: bool,
+    assigns: bool,
+    ends_in_plain_assignment: bool,
 }
 
 impl Expr {
+    /// An expression, which changes nothing.
     pub fn compile(text: &str, names: &mut dyn Names) -> Result<Self, SyntaxError> {
         let mut parser = Parser::new(text, names)?;
         let root = parser.expression_alone()?;
-        Ok(Self { root, uses_it: parser.uses_it })
+        Ok(parser.finish(root))
+    }
+
+    /// Statements, in which an assignment may stand wherever a value may.
+    pub fn compile_script(text: &str, names: &mut dyn Names) -> Result<Self, SyntaxError> {
+        let mut parser = Parser::new(text, names)?;
+        let root = parser.script()?;
+        Ok(parser.finish(root))
+    }
+
+    fn of(root: Term) -> Self {
+        Self { root, uses_it: false, assigns: false, ends_in_plain_assignment: false }
+    }
+
+    /// The script that unsets a variable.
+    pub fn unsetting(variable: VarId) -> Self {
+        let assignment =
+            Assignment { variable, operator: None, value: Term::Constant(Value::Nothing) };
+        Self { assigns: true, ..Self::of(Term::Assignment(assignment.into())) }
+    }
+
+    pub fn assigns(&self) -> bool {
+        self.assigns
+    }
+
+    /// Whether its last statement is an `=`, which in a condition is most likely meant for `==`.
+    pub fn ends_in_plain_assignment(&self) -> bool {
+        self.ends_in_plain_assignment
+    }
+
+    pub fn spelled(&self, view: &View<'_>, variables: &dyn Variables) -> Spelled {
+        Scope::new(view, variables, Value::Nothing).spelled(&self.root)
     }
 
     /// Whether it speaks of `it`, the candidate.
@@ -98,26 +147,20 @@ impl Expr {
 
 impl From<VarId> for Expr {
     fn from(variable: VarId) -> Self {
-        Self { root: Term::Variable(variable), uses_it: false }
+        Self::of(Term::Variable(variable))
     }
 }
 
 impl From<Value> for Expr {
     fn from(value: Value) -> Self {
-        Self { root: Term::Constant(value), uses_it: false }
+        Self::of(Term::Constant(value))
     }
 }
 
-/// One statement of a script. A bare expression has no variable.
-#[derive(Clone, Debug)]
-pub struct Statement {
-    pub variable: Option<VarId>,
-    pub value: Expr,
-}
-
-/// Compiles statements that are separated by `;`.
-pub fn compile_script(text: &str, names: &mut dyn Names) -> Result<Vec<Statement>, SyntaxError> {
-    Parser::new(text, names)?.script()
+impl From<Spelled> for Expr {
+    fn from((value, spelling): Spelled) -> Self {
+        Self::of(spelling.map_or(Term::Constant(value), |text| Term::Literal(value, text)))
+    }
 }
 
 /// Compiles pairs of `name = expression` that are separated by `;`.

@@ -1,6 +1,6 @@
 use super::lexer::{Token, tokenize};
-use super::syntax::{Aggregate, Binary, Field, MAX_BINDINGS, Term, Unary};
-use super::{Access, Expr, Names, Statement, SyntaxError};
+use super::syntax::{Aggregate, Assignment, Binary, Field, MAX_BINDINGS, Term, Unary};
+use super::{Access, Expr, Names, SyntaxError};
 use crate::recording::NameRole;
 use crate::{Symbol, Value, nearest_name};
 
@@ -74,13 +74,31 @@ pub struct Parser<'a> {
     /// The kinds of the aggregates around the current term, outermost first.
     bound: Vec<&'a str>,
     nesting: usize,
-    pub uses_it: bool,
+    may_assign: bool,
+    assignments: usize,
+    uses_it: bool,
+    ends_in_plain_assignment: bool,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, names: &'a mut dyn Names) -> Parsed<Self> {
         let tokens = tokenize(text)?;
-        Ok(Self { tokens, next: 0, names, bound: Vec::new(), nesting: 0, uses_it: false })
+        Ok(Self {
+            tokens,
+            next: 0,
+            names,
+            bound: Vec::new(),
+            nesting: 0,
+            may_assign: false,
+            assignments: 0,
+            uses_it: false,
+            ends_in_plain_assignment: false,
+        })
+    }
+
+    pub fn finish(&self, root: Term) -> Expr {
+        let Self { uses_it, ends_in_plain_assignment, .. } = *self;
+        Expr { root, uses_it, assigns: self.assignments > 0, ends_in_plain_assignment }
     }
 
     pub fn expression_alone(&mut self) -> Parsed<Term> {
@@ -89,14 +107,27 @@ impl<'a> Parser<'a> {
         if self.peek() == Token::End { Ok(term) } else { Err(self.unexpected("an operator")) }
     }
 
-    pub fn script(&mut self) -> Parsed<Vec<Statement>> {
-        let mut statements = vec![self.statement()?];
-        while self.eat(";") {
-            if !matches!(self.peek(), Token::End | Token::Mark(";")) {
-                statements.push(self.statement()?);
+    /// As in BehaviorTree.CPP, the `;` between two statements may be left out.
+    pub fn script(&mut self) -> Parsed<Term> {
+        self.may_assign = true;
+        let mut statements = Vec::new();
+        while statements.is_empty() || self.peek() != Token::End {
+            let is_word_for_operator =
+                matches!(self.peek(), Token::Name("and" | "AND" | "or" | "OR"));
+            let follows_on =
+                !statements.is_empty() && self.tokens[self.next - 1].1 != Token::Mark(";");
+            if follows_on && is_word_for_operator && self.assignment_ahead().is_none() {
+                return Err(self.unexpected("an operator"));
             }
+            self.ends_in_plain_assignment = matches!(self.assignment_ahead(), Some((_, "=")));
+            statements.push(self.expression()?);
+            while self.eat(";") {}
         }
-        if self.peek() == Token::End { Ok(statements) } else { Err(self.unexpected("`;`")) }
+        Ok(if statements.len() == 1 {
+            statements.remove(0)
+        } else {
+            Term::Statements(statements.into())
+        })
     }
 
     pub fn named_values(&mut self) -> Parsed<Vec<(Symbol, Expr)>> {
@@ -112,7 +143,7 @@ impl<'a> Parser<'a> {
                 self.expect("=")?;
             }
             let root = self.expression()?;
-            values.push((name.into(), Expr { root, uses_it: self.uses_it }));
+            values.push((name.into(), self.finish(root)));
             if self.peek() != Token::End {
                 self.expect(";")?;
             }
@@ -120,33 +151,39 @@ impl<'a> Parser<'a> {
         Ok(values)
     }
 
-    fn statement(&mut self) -> Parsed<Statement> {
-        let assignment = match self.tokens[self.next..] {
+    fn assignment_ahead(&self) -> Option<(&'a str, &'static str)> {
+        match self.tokens[self.next..] {
             [
-                (offset, Token::Name(name)),
+                (_, Token::Name(name)),
                 (_, Token::Mark(mark @ (":=" | "=" | "+=" | "-=" | "*=" | "/="))),
                 ..,
-            ] => Some((offset, name, mark)),
+            ] if self.may_assign => Some((name, mark)),
             _ => None,
-        };
-        let Some((offset, name, mark)) = assignment else {
-            let root = self.expression()?;
-            return Ok(Statement { variable: None, value: Expr { root, uses_it: self.uses_it } });
-        };
-        if keyword(name).is_some() {
-            return Err(SyntaxError::new(offset, format!("`{name}` is a keyword, not a variable")));
+        }
+    }
+
+    fn assignment(&mut self, name: &str, mark: &'static str) -> Parsed<Term> {
+        if self.keyword(name).is_some() {
+            let cause = format!("`{name}` is a keyword, not a variable");
+            return Err(SyntaxError::new(self.tokens[self.next].0, cause));
         }
         self.next += 2;
-        let mut root = self.expression()?;
-        if let Some((operator, _)) = infix(Token::Mark(mark.trim_end_matches('='))) {
-            root = binary(operator, Term::Variable(self.names.variable(name, Access::Read)), root);
+        let value = self.nested(Self::expression)?;
+        value.words(&mut |word| self.names.define(word));
+        let operator = infix(Token::Mark(mark.trim_end_matches('='))).map(|(operator, _)| operator);
+        if operator.is_some() {
+            self.names.variable(name, Access::Read);
         }
         let access = if mark == ":=" { Access::Create } else { Access::Assign };
-        let variable = Some(self.names.variable(name, access));
-        Ok(Statement { variable, value: Expr { root, uses_it: self.uses_it } })
+        let variable = self.names.variable(name, access);
+        self.assignments += 1;
+        Ok(Term::Assignment(Box::new(Assignment { variable, operator, value })))
     }
 
     fn expression(&mut self) -> Parsed<Term> {
+        if let Some((name, mark)) = self.assignment_ahead() {
+            return self.assignment(name, mark);
+        }
         let condition = self.operators(1)?;
         if !self.eat("?") {
             return Ok(condition);
@@ -158,40 +195,38 @@ impl<'a> Parser<'a> {
 
     fn operators(&mut self, least_power: u8) -> Parsed<Term> {
         let mut left = self.prefixed()?;
-        // Where the right side of the last comparison starts, which a chained one reads again.
-        let mut compared: Option<usize> = None;
         while let Some((operator, power)) =
             infix(self.peek()).filter(|found| found.1 >= least_power)
         {
             self.next += 1;
-            let start = self.next;
+            let earlier = self.assignments;
             let right = self.operators(power + 1)?;
-            left = match compared.filter(|_| power == COMPARISON) {
-                Some(middle) => {
-                    let middle = self.plain_operand(middle, start - 1)?;
-                    binary(Binary::And, left, binary(operator, middle, right))
+            let test =
+                |term| Term::Unary(Unary::Not, Box::new(Term::Unary(Unary::Not, Box::new(term))));
+            left = match operator {
+                _ if power == COMPARISON && self.comparison_ahead().is_some() => {
+                    let mut rest = vec![(operator, right)];
+                    while let Some(operator) = self.comparison_ahead() {
+                        self.next += 1;
+                        rest.push((operator, self.operators(COMPARISON + 1)?));
+                    }
+                    Term::Chain(Box::new(left), rest.into())
                 }
-                None => binary(operator, left, right),
+                // BehaviorTree.CPP always works out both sides, which only an assignment can show.
+                Binary::And if self.assignments > earlier => {
+                    binary(Binary::Min, test(left), test(right))
+                }
+                Binary::Or if self.assignments > earlier => {
+                    binary(Binary::Max, test(left), test(right))
+                }
+                _ => binary(operator, left, right),
             };
-            compared = (power == COMPARISON).then_some(start);
         }
         Ok(left)
     }
 
-    /// Parses tokens again. They may hold no comparison, or a nest of chains would double in size
-    /// at every level.
-    fn plain_operand(&mut self, start: usize, end: usize) -> Parsed<Term> {
-        let compares = |token| infix(token).is_some_and(|(_, power)| power == COMPARISON);
-        if let Some(&(offset, _)) =
-            self.tokens[start..end].iter().find(|(_, token)| compares(*token))
-        {
-            let error = SyntaxError::new(offset, "a comparison inside a chain of comparisons");
-            return Err(error.hint("join the comparisons with `&&`"));
-        }
-        let resume = std::mem::replace(&mut self.next, start);
-        let operand = self.operators(COMPARISON + 1);
-        self.next = resume;
-        operand
+    fn comparison_ahead(&self) -> Option<Binary> {
+        infix(self.peek()).filter(|&(_, power)| power == COMPARISON).map(|(operator, _)| operator)
     }
 
     fn prefixed(&mut self) -> Parsed<Term> {
@@ -224,7 +259,9 @@ impl<'a> Parser<'a> {
         match token {
             Token::Number(number) => Ok(Term::Constant(Value::Number(number))),
             Token::Word(word) => {
-                self.names.mention(NameRole::Word, word.into());
+                if super::text::read(word).is_none() {
+                    self.names.mention(NameRole::Word, word.into());
+                }
                 Ok(Term::Constant(Value::Symbol(word.into())))
             }
             Token::Name(name) if self.eat("(") => self.call(name, offset),
@@ -237,8 +274,9 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, name: &str) -> Term {
-        self.uses_it |= name == "it";
-        keyword(name)
+        let keyword = self.keyword(name);
+        self.uses_it |= matches!(keyword, Some(Term::Candidate));
+        keyword
             .or_else(|| self.bound.iter().rposition(|&kind| kind == name).map(Term::Bound))
             .unwrap_or_else(|| Term::Variable(self.names.variable(name, Access::Read)))
     }
@@ -328,15 +366,17 @@ impl<'a> Parser<'a> {
             _ => error,
         }
     }
-}
 
-fn keyword(name: &str) -> Option<Term> {
-    Some(match name {
-        "true" => Term::Constant(Value::Flag(true)),
-        "false" => Term::Constant(Value::Flag(false)),
-        "nothing" => Term::Constant(Value::Nothing),
-        "self" => Term::Actor,
-        "it" => Term::Candidate,
-        _ => return None,
-    })
+    fn keyword(&self, name: &str) -> Option<Term> {
+        Some(match name {
+            "true" => Term::Constant(Value::Flag(true)),
+            "false" => Term::Constant(Value::Flag(false)),
+            "self" if matches!(self.peek(), Token::Field(_)) => Term::Actor,
+            _ if self.names.is_variable(name) => return None,
+            "nothing" => Term::Constant(Value::Nothing),
+            "self" => Term::Actor,
+            "it" => Term::Candidate,
+            _ => return None,
+        })
+    }
 }

@@ -9,6 +9,8 @@ pub const MAX_BINDINGS: usize = 3;
 #[derive(Clone, Debug)]
 pub enum Term {
     Constant(Value),
+    /// A number or a flag, with the text that it was written as.
+    Literal(Value, Symbol),
     Variable(VarId),
     Actor,
     Candidate,
@@ -19,6 +21,11 @@ pub enum Term {
     Binary(Binary, Box<[Term; 2]>),
     /// A condition, then the two results.
     Either(Box<[Term; 3]>),
+    /// Several comparisons in a row, as in `1 < n < 3`.
+    Chain(Box<Term>, Box<[(Binary, Term)]>),
+    Assignment(Box<Assignment>),
+    /// They run in order, and the last gives the value.
+    Statements(Box<[Term]>),
     Aggregate {
         how: Aggregate,
         kind: Symbol,
@@ -27,13 +34,33 @@ pub enum Term {
     },
 }
 
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub variable: VarId,
+    /// That of `+=` and its like.
+    pub operator: Option<Binary>,
+    pub value: Term,
+}
+
 impl Term {
+    /// Meets the words that can end up in its value.
+    pub(super) fn words(&self, meet: &mut dyn FnMut(Symbol)) {
+        let parts = match self {
+            Self::Constant(Value::Symbol(word)) => return meet(*word),
+            Self::Either(parts) => &parts[1..],
+            Self::Binary(Binary::Add | Binary::Join, sides) => &sides[..],
+            _ => return,
+        };
+        parts.iter().for_each(|part| part.words(meet));
+    }
+
     /// The name and the word, if it is `entity.name == 'word'` of the entity bound at this depth.
     pub(super) fn as_test_of_word(&self, depth: usize) -> Option<(Symbol, Value)> {
         match self {
             Self::Binary(Binary::Equal, sides)
                 if let [Self::Field(owner, field), Self::Constant(word @ Value::Symbol(_))] =
                     &**sides
+                    && super::as_number(*word).is_none()
                     && let (&Self::Bound(own), &Field::Attribute(name)) = (&**owner, field)
                     && own == depth =>
             {

@@ -1,4 +1,6 @@
-use playalike_scene::expr::{Access, Expr, Names, VarId, Variables, compile_script};
+use std::cell::Cell;
+
+use playalike_scene::expr::{Access, Expr, Names, Spelled, VarId, Variables};
 use playalike_scene::grid::Grid;
 use playalike_scene::recording::NameRole;
 use playalike_scene::{Entity, EntityId, Level, Point, Pose, Scene, Symbol, Terrain, Value, View};
@@ -6,14 +8,14 @@ use playalike_scene::{Entity, EntityId, Level, Point, Pose, Scene, Symbol, Terra
 #[derive(Default)]
 struct Board {
     names: Vec<String>,
-    values: Vec<Value>,
+    values: Vec<Cell<Value>>,
 }
 
 impl Names for Board {
     fn variable(&mut self, name: &str, _: Access) -> VarId {
         if !self.names.iter().any(|known| known == name) {
             self.names.push(name.into());
-            self.values.push(Value::Nothing);
+            self.values.push(Cell::default());
         }
         VarId(self.names.iter().position(|known| known == name).unwrap() as u32)
     }
@@ -23,7 +25,11 @@ impl Names for Board {
 
 impl Variables for Board {
     fn get(&self, variable: VarId) -> Value {
-        self.values[variable.0 as usize]
+        self.values[variable.0 as usize].get()
+    }
+
+    fn assign(&self, variable: VarId, (value, _): Spelled) {
+        self.values[variable.0 as usize].set(value);
     }
 }
 
@@ -50,14 +56,11 @@ fn run(script: &str) -> Value {
     }
     let view = View::of(EntityId(0), &level, &scene).unwrap();
     let mut board = Board::default();
-    let mut last = Value::Nothing;
-    for statement in compile_script(script, &mut board).unwrap() {
-        last = statement.value.eval(&view, &board, Value::Entity(EntityId(2)));
-        if let Some(variable) = statement.variable {
-            board.values[variable.0 as usize] = last;
-        }
-    }
-    last
+    Expr::compile_script(script, &mut board).unwrap().eval(
+        &view,
+        &board,
+        Value::Entity(EntityId(2)),
+    )
 }
 
 fn assert_numbers(cases: &[(&str, f64)]) {

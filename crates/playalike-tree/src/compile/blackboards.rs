@@ -2,38 +2,45 @@
 
 use std::sync::Arc;
 
-use playalike_scene::expr::VarId;
-use playalike_scene::{Problem, Symbol, nearest_name};
+use playalike_scene::expr::{VarId, literal};
+use playalike_scene::{Symbol, Value};
 use rustc_hash::FxHashMap;
 
-use super::{MOST_PROBLEMS, Size};
+use super::Size;
 use crate::Kind;
 use crate::tree::Node;
-use crate::variables::{Variable, literal_value};
-use crate::xml::{Attribute, Document};
+use crate::variables::Variable;
+use crate::xml::{Attribute, ElementId};
 
 pub const DEFAULT_CAPACITY: u16 = 32;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct ScopeId(usize);
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct ScopeId(pub(super) usize);
 
 impl ScopeId {
     pub const ROOT: Self = Self(0);
 }
 
 #[derive(Default)]
-struct Scope {
+pub(super) struct Scope {
+    /// The element that calls its subtree, and the blackboard that that stands in.
+    pub call: Option<(ElementId, ScopeId)>,
+    /// For each key that a call passes, the line of the outermost such call's port.
+    passed_at: FxHashMap<String, usize>,
     /// Where keys that are not remapped by name lead, with `_autoremap`.
     inherits: Option<ScopeId>,
-    keys: FxHashMap<String, VarId>,
+    pub keys: FxHashMap<String, VarId>,
     /// Its variables, once compiling is over.
     listed: Option<Arc<[VarId]>>,
 }
 
-/// How a variable is used, each by the first line that uses it so.
+/// How a variable is used, each by the first line that uses it so. A use inside a subtree
+/// counts at the call that passes it.
 #[derive(Default)]
 pub struct Usage {
     pub name: String,
+    /// The blackboard in which it has that name.
+    pub scope: ScopeId,
     /// What a subtree call gave it.
     pub literal: Option<Attribute>,
     pub read: Option<usize>,
@@ -49,43 +56,51 @@ pub struct Usage {
 }
 
 impl Usage {
-    fn is_set(&self) -> bool {
+    pub fn is_set(&self) -> bool {
         self.written.is_some() || self.literal.is_some()
     }
 }
 
 pub struct Blackboards {
-    scopes: Vec<Scope>,
-    usages: Vec<Usage>,
-    /// The ports that subtree calls give, to find a misspelt one.
-    passed: Vec<(String, usize)>,
+    pub(super) scopes: Vec<Scope>,
+    pub(super) usages: Vec<Usage>,
     /// Of all that has been compiled.
     pub size: Size,
 }
 
 impl Blackboards {
     pub fn new(size: Size) -> Self {
-        Self { scopes: vec![Scope::default()], usages: Vec::new(), passed: Vec::new(), size }
+        Self { scopes: vec![Scope::default()], usages: Vec::new(), size }
     }
 
     /// The blackboard of a subtree that is called with these ports.
     pub fn enter(
         &mut self,
-        caller: ScopeId,
+        (call, caller): (ElementId, ScopeId),
         autoremap: bool,
         ports: impl Iterator<Item = Attribute>,
     ) -> ScopeId {
-        let mut scope = Scope { inherits: autoremap.then_some(caller), ..Scope::default() };
+        let mut scope = Scope {
+            call: Some((call, caller)),
+            inherits: autoremap.then_some(caller),
+            ..Scope::default()
+        };
         for port in ports {
             let variable = match port.key() {
                 Some(key) => self.resolve(caller, key),
-                None => self.create(&port.name, Some(port.clone())),
+                None => self.create(ScopeId(self.scopes.len()), &port.name, Some(port.clone())),
             };
-            self.passed.push((port.name.clone(), port.line));
+            let outer = port.key().and_then(|key| self.passed_at(caller, key));
+            scope.passed_at.insert(port.name.clone(), outer.unwrap_or(port.line));
             scope.keys.insert(port.name, variable);
         }
         self.scopes.push(scope);
         ScopeId(self.scopes.len() - 1)
+    }
+
+    pub fn passed_at(&self, scope: ScopeId, key: &str) -> Option<usize> {
+        let Scope { passed_at, inherits, .. } = &self.scopes[scope.0];
+        passed_at.get(key).copied().or_else(|| self.passed_at((*inherits)?, key))
     }
 
     pub fn resolve(&mut self, scope: ScopeId, key: &str) -> VarId {
@@ -97,15 +112,15 @@ impl Blackboards {
         }
         let variable = match self.scopes[scope.0].inherits.filter(|_| !key.starts_with('_')) {
             Some(caller) => self.resolve(caller, key),
-            None => self.create(key, None),
+            None => self.create(scope, key, None),
         };
         self.size.add_text(key);
         self.scopes[scope.0].keys.insert(key.into(), variable);
         variable
     }
 
-    fn create(&mut self, name: &str, literal: Option<Attribute>) -> VarId {
-        self.usages.push(Usage { name: name.into(), literal, ..Usage::default() });
+    fn create(&mut self, scope: ScopeId, name: &str, literal: Option<Attribute>) -> VarId {
+        self.usages.push(Usage { name: name.into(), scope, literal, ..Usage::default() });
         VarId(self.usages.len() as u32 - 1)
     }
 
@@ -153,71 +168,6 @@ impl Blackboards {
         listed.get_or_insert_with(list).clone()
     }
 
-    pub fn problems(&self, document: &Document) -> Vec<Problem> {
-        let mut set_names: Vec<&str> =
-            self.usages.iter().filter(|usage| usage.is_set()).map(|usage| &*usage.name).collect();
-        set_names.sort_unstable();
-        set_names.dedup();
-        let problem = |usage: &Usage| {
-            let name = &*usage.name;
-            let fault = |line, cause: String| document.problem(line, cause);
-            if let Some(line) = usage.read.filter(|_| !usage.is_set()) {
-                let problem = fault(line, format!("nothing sets the variable `{name}`"));
-                return Some(problem.hint(self.how_to_set(name, &set_names, document)));
-            }
-            if let Some((given, line)) =
-                usage.literal.as_ref().zip(usage.as_target).filter(|_| usage.written.is_none())
-            {
-                let problem = fault(
-                    given.line,
-                    format!(
-                        "`{name}` is a literal here, but {} needs an entity or a point",
-                        document.place(line)
-                    ),
-                );
-                return Some(problem.hint(format!("write {name}=\"{{{}}}\"", given.value)));
-            }
-            let single = usage.as_single.or(usage.literal.as_ref().map(|literal| literal.line));
-            if let Some((line, list)) = single.zip(usage.as_list) {
-                return Some(fault(
-                    line,
-                    format!("`{name}` is one value here, but a list on {}", document.place(list)),
-                ));
-            }
-            let (line, written) = usage.folded.zip(usage.written)?;
-            Some(fault(
-                line,
-                format!(
-                    "this port needs a fixed value, but {} changes `{name}`",
-                    document.place(written)
-                ),
-            ))
-        };
-
-        self.usages.iter().filter_map(problem).take(MOST_PROBLEMS).collect()
-    }
-
-    fn how_to_set(&self, name: &str, set_names: &[&str], document: &Document) -> String {
-        const MOST_SEARCHED: usize = 1000;
-        let misspelt = self
-            .passed
-            .iter()
-            .take(MOST_SEARCHED)
-            .find(|(port, _)| port != name && nearest_name(port, [name]).is_some());
-        if let Some((port, line)) = misspelt {
-            format!("{} passes `{port}`; did you mean `{name}` there?", document.place(*line))
-        } else if set_names.contains(&name) {
-            format!("a subtree has its own variables; pass this one with {name}=\"{{{name}}}\"")
-        } else if let Some(nearest) = nearest_name(name, set_names.iter().copied()) {
-            format!("did you mean `{nearest}`?")
-        } else {
-            format!(
-                "a word needs quotes, as in '{name}', and an attribute its entity, as in self.{name}; \
-                 what the game or an enum would set needs <Given name=\"{name}\" value=\"...\"/> among the LearningSettings"
-            )
-        }
-    }
-
     /// Appends every variable, with its first value, to a new agent's memory.
     pub fn lay_out(&mut self, nodes: &[Node], memory: &mut Vec<u8>) -> Vec<Variable> {
         for node in nodes {
@@ -233,8 +183,11 @@ impl Blackboards {
             let (name, is_watched) = (usage.name.as_str().into(), usage.is_watched);
             let variable = Variable { name, capacity, offset: memory.len(), is_watched };
             memory.resize(memory.len() + variable.bytes(), 0);
-            if let Some(literal) = &usage.literal {
-                variable.set(memory, literal_value(&literal.value));
+            if let Some(passed) = &usage.literal {
+                // BehaviorTree.CPP passes a number as one, and the rest as text.
+                let (value, spelling) = literal(&passed.value);
+                variable
+                    .set(memory, (value, spelling.filter(|_| !matches!(value, Value::Number(_)))));
             }
             variable
         };

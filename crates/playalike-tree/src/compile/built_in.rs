@@ -3,15 +3,15 @@
 use std::ops::RangeInclusive;
 
 use playalike_scene::Value;
-use playalike_scene::expr::{Access, Expr, Names, Statement, VarId};
+use playalike_scene::expr::{Access, Expr, Names, Spelled, VarId, literal};
 
 use super::ports::{Ports, Role};
 use crate::Status::{self, Failure, Running, Skipped, Success};
 use crate::tick::threshold;
-use crate::variables::literal_value;
-use crate::{Control, Decorator, Flow, Kind, Queue};
 
-const TIMES: RangeInclusive<f64> = -1.0..=i32::MAX as f64;
+use crate::{Control, Decorator, Flow, Kind, Queue, StatusPort};
+
+const TIMES: RangeInclusive<f64> = i32::MIN as f64..=i32::MAX as f64;
 const MILLISECONDS: RangeInclusive<f64> = 0.0..=u32::MAX as f64;
 
 impl Ports<'_, '_> {
@@ -31,18 +31,17 @@ impl Ports<'_, '_> {
             "KeepRunningUntilFailure" => Kind::KeepRunning,
             "AlwaysSuccess" => Kind::Constant(Success),
             "AlwaysFailure" => Kind::Constant(Failure),
-            "Script" | "ScriptCondition" => Kind::Script {
-                statements: self.script("code").into(),
-                is_condition: tag != "Script",
-            },
+            "Script" => Kind::Script { code: self.script("code")?.into(), is_condition: false },
+            "ScriptCondition" => {
+                Kind::Script { code: self.condition("code")?.into(), is_condition: true }
+            }
             "SetBlackboard" => Kind::SetControlVar {
                 value: self.operand("value").into(),
                 into: self.entry("output_key", Access::Create)?,
             },
             "UnsetBlackboard" => {
-                let variable = Some(self.entry("key", Access::Assign)?);
-                let unset = Statement { variable, value: Value::Nothing.into() };
-                Kind::Script { statements: [unset].into(), is_condition: false }
+                let code = Expr::unsetting(self.entry("key", Access::Assign)?).into();
+                Kind::Script { code, is_condition: false }
             }
             "Parallel" | "ParallelAll" | "IfThenElse" | "WhileDoElse" | "TryCatch" => {
                 Kind::Control(self.control(tag)?.into())
@@ -74,7 +73,7 @@ impl Ports<'_, '_> {
                 }
             }
             "ParallelAll" => Control::All { failures: self.amount("max_failures", counts)? },
-            "TryCatch" => Control::TryCatch { catches_halt: self.flag("catch_on_halt") },
+            "TryCatch" => Control::TryCatch { catches_halt: self.flag_port("catch_on_halt") },
             _ => Control::Branch { rechecks: tag == "WhileDoElse" },
         })
     }
@@ -104,9 +103,9 @@ impl Ports<'_, '_> {
             "Timeout" => Decorator::Timeout { milliseconds: self.amount("msec", MILLISECONDS)? },
             "Delay" => Decorator::Wait { milliseconds: self.amount("delay_msec", MILLISECONDS)? },
             "Sleep" => Decorator::Wait { milliseconds: self.amount("msec", MILLISECONDS)? },
-            "RunOnce" => Decorator::RunOnce { then_skips: self.flag("then_skip") },
+            "RunOnce" => Decorator::RunOnce { then_skips: self.flag_port("then_skip") },
             "Precondition" => Decorator::Precondition {
-                condition: self.expression("if")?,
+                condition: self.condition("if")?,
                 otherwise: self.status("else")?,
             },
             "SkipUnlessUpdated" => self.updated(Skipped)?,
@@ -135,10 +134,13 @@ impl Ports<'_, '_> {
             return Some(Queue::Variable(self.variable(key, Access::Read)));
         }
         let text = self.text("queue").unwrap_or_default();
-        let items: Box<[Value]> =
-            text.split_terminator(';').map(|item| literal_value(item.trim())).collect();
-        match items.iter().find(|item| item.number().is_none() && !is_text) {
-            Some(word) => {
+        let item = |text: &str| {
+            let (value, spelling) = self.literal(text.trim());
+            (value, spelling.filter(|_| is_text))
+        };
+        let items: Box<[_]> = text.split_terminator(';').map(item).collect();
+        match items.iter().find(|(item, _)| item.number().is_none() && !is_text) {
+            Some((word, _)) => {
                 self.report(self.fault(format!("`queue` holds {word}, which is no number or flag")))
             }
             None => Some(Queue::Literal(items)),
@@ -157,23 +159,49 @@ impl Ports<'_, '_> {
         self.report(self.fault(format!("`{tag}` needs {needed} children, and has {count}")))
     }
 
+    fn literal(&mut self, text: &str) -> Spelled {
+        self.define(text.into());
+        literal(text)
+    }
+
     /// A variable, or a literal of any type.
     fn operand(&mut self, port: &str) -> Expr {
         match self.element.attribute(port) {
             Some(given) => match given.key() {
                 Some(key) => self.variable(key, Access::Read).into(),
-                None => literal_value(&given.value).into(),
+                None => self.literal(&given.value).into(),
             },
             None => Value::Nothing.into(),
         }
     }
 
-    /// A variable, or a number.
+    /// A variable, or a number. BehaviorTree.CPP reads the digits that a literal starts with, as in `500ms`.
     fn amount(&mut self, port: &str, allowed: RangeInclusive<f64>) -> Option<Expr> {
-        match self.given(port).and_then(|given| given.key()) {
-            Some(key) => Some(self.variable(key, Access::Read).into()),
-            None => Some(Value::Number(self.number(port, allowed)?).into()),
+        if let Some(key) = self.given(port).and_then(|given| given.key()) {
+            return Some(self.variable(key, Access::Read).into());
         }
+        let text = self.text(port)?;
+        let digits = text.split(|letter: char| !letter.is_ascii_digit() && letter != '-').next()?;
+        let is_prefix = text.parse::<f64>().is_err() && digits.parse::<f64>().is_ok();
+        if is_prefix {
+            self.warn(self.fault(format!("`{port}` is `{text}`, which counts as {digits}")));
+        }
+        Some(
+            Value::Number(self.number_in(port, if is_prefix { digits } else { &text }, allowed)?)
+                .into(),
+        )
+    }
+
+    /// The variable in a port, unless a call gave it a literal, which can be checked at once.
+    fn changing(&mut self, port: &str) -> Option<VarId> {
+        let given = self.given(port)?;
+        let key = given.key().filter(|_| self.literal_behind(given).is_none())?;
+        Some(self.variable(key, Access::Read))
+    }
+
+    /// A variable, or true or false.
+    fn flag_port(&mut self, port: &str) -> Expr {
+        self.changing(port).map_or_else(|| Value::Flag(self.flag(port)).into(), Expr::from)
     }
 
     /// The variable that a port names, with or without braces.
@@ -185,20 +213,14 @@ impl Ports<'_, '_> {
         Some(self.variable(given.key().unwrap_or(given.value.trim()), access))
     }
 
-    fn status(&mut self, port: &str) -> Option<Status> {
-        let known = [
-            ("SUCCESS", Success),
-            ("FAILURE", Failure),
-            ("RUNNING", Running),
-            ("SKIPPED", Skipped),
-        ];
-        let text = self.text(port)?;
-        match known.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&text)) {
-            Some((_, status)) => Some(status),
-            None => self.report(
-                self.fault(format!("unknown status `{text}`"))
-                    .suggest(&text, known.map(|(name, _)| name)),
-            ),
+    fn status(&mut self, port: &str) -> Option<StatusPort> {
+        if let Some(variable) = self.changing(port) {
+            return Some(StatusPort::Variable(variable));
         }
+        let text = self.text(port)?;
+        Status::named(&text).map(StatusPort::Literal).or_else(|| {
+            let problem = self.fault(format!("unknown status `{text}`"));
+            self.report(problem.suggest(&text, Status::NAMES.map(|(name, _)| name)))
+        })
     }
 }

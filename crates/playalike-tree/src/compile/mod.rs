@@ -8,6 +8,7 @@ mod settings;
 mod size;
 mod stock;
 mod types;
+mod variable_faults;
 
 use std::io::Read;
 use std::path::Path;
@@ -25,6 +26,7 @@ use crate::xml::{Document, Element};
 use crate::{Kind, LeafType, NodeId, NodeInfo, Status, Tree, source};
 use blackboards::{Blackboards, ScopeId};
 use outline::Outline;
+pub(crate) use ports::CONDITIONS;
 use ports::Ports;
 pub use size::Size;
 use types::Typed;
@@ -86,6 +88,8 @@ impl Tree {
             blackboards: Blackboards::new(host.beside),
             mentions: Vec::new(),
             mentioned: FxHashSet::default(),
+            own_words: FxHashSet::default(),
+            warnings: outline.warnings.clone(),
             unknown: Vec::new(),
             calls: vec![outline.main.id],
             problems: Vec::new(),
@@ -117,6 +121,9 @@ struct Compiler<'a> {
     blackboards: Blackboards,
     mentions: Vec<Mention>,
     mentioned: FxHashSet<(NameRole, Symbol)>,
+    /// Those that the tree itself puts in variables.
+    own_words: FxHashSet<Symbol>,
+    warnings: Vec<Problem>,
     unknown: Vec<Unknown>,
     /// The trees being written out, to catch one that calls itself.
     calls: Vec<&'a str>,
@@ -175,7 +182,7 @@ impl<'a> Compiler<'a> {
         for attribute in
             element.attributes.iter().filter(|attribute| !matches!(&*attribute.name, "name" | "ID"))
         {
-            if !attribute.name.starts_with('_') || ports::CONDITIONS.contains(&&*attribute.name) {
+            if !attribute.name.starts_with('_') || CONDITIONS.contains(&&*attribute.name) {
                 let cause = format!(
                     "a modifier has a `name` and nothing else, but this has `{}`",
                     attribute.name
@@ -221,7 +228,10 @@ impl<'a> Compiler<'a> {
         let autoremap = Ports::new(self, element, place.scope).flag("_autoremap");
         let mut ports = self.outline.ports_of(element, element.value("ID").unwrap_or(&element.tag));
         ports.retain(|port| !autoremap || element.attribute(&port.name).is_some());
-        let scope = self.blackboards.enter(place.scope, autoremap, ports.into_iter());
+        self.own_words.extend(
+            ports.iter().filter(|port| port.key().is_none()).map(|port| Symbol::new(&port.value)),
+        );
+        let scope = self.blackboards.enter((element.id, place.scope), autoremap, ports.into_iter());
         self.calls.push(callee.id);
         self.node(callee.body, Place { scope, ..place });
         self.calls.pop();
@@ -249,7 +259,10 @@ impl<'a> Compiler<'a> {
         for (info, &scope) in self.info.iter_mut().zip(&self.scopes) {
             info.in_scope = self.blackboards.variables_in(scope);
         }
-        let warnings = self.warnings();
+        let mut warnings = self.warnings();
+        Problem::put_in_order(&mut warnings);
+        self.mentions
+            .retain(|(role, name, _)| *role != NameRole::Word || !self.own_words.contains(name));
         let Self { nodes, info, declared, mentions, unknown, blackboards, .. } = self;
         let sites = Vec::new();
         let mut tree = Tree {
@@ -290,7 +303,7 @@ impl<'a> Compiler<'a> {
             let cause = format!("the game gives no leaf `{}`, so its stand-in plays", info.tag);
             self.document.problem(info.line, cause)
         };
-        self.outline.warnings.iter().cloned().chain(missing.into_iter().map(warn)).collect()
+        self.warnings.iter().cloned().chain(missing.into_iter().map(warn)).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use playalike_scene::{Problem, nearest_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::MOST_PROBLEMS;
 use crate::palette::{SETTINGS_TREE, STAND_IN_ENDING};
 use crate::source::uncalled;
 use crate::xml::{Attribute, Document, Element, ElementId, MAX_TAG_KILOBYTES};
@@ -21,6 +22,8 @@ pub struct Outline<'a> {
     pub main: Definition<'a>,
     pub settings: Vec<&'a Element>,
     pub warnings: Vec<Problem>,
+    /// The keywords of our expressions that the file uses as variables.
+    pub shadowed: Vec<&'static str>,
     by_id: FxHashMap<&'a str, Definition<'a>>,
     declarations: FxHashMap<&'a str, &'a Element>,
     call_ids: FxHashMap<ElementId, String>,
@@ -36,7 +39,12 @@ impl<'a> Outline<'a> {
             .chain(root.value("main_tree_to_execute"))
             .collect();
         let mut trees: Vec<Definition<'a>> = Vec::new();
-        let (mut by_id, mut warnings) = (FxHashMap::default(), Vec::new());
+        let stray = |&line: &usize| {
+            let problem = document.problem(line, "this stands outside any node, and is ignored");
+            problem.hint("a node is <Name/>, and a comment is <!-- text -->")
+        };
+        let (mut by_id, mut warnings) =
+            (FxHashMap::default(), Vec::from_iter(document.stray_lines.iter().map(stray)));
         for element in document.children(root) {
             match &*element.tag {
                 "BehaviorTree" => {}
@@ -47,14 +55,23 @@ impl<'a> Outline<'a> {
                     return Err(problem.hint("give its `path` from this file's folder"));
                 }
                 tag => {
-                    let problem =
-                        fault(element, format!("`{tag}` cannot stand directly in `root`"));
-                    return Err(problem.suggest(tag, ["BehaviorTree", "TreeNodesModel", "include"]));
+                    let problem = fault(
+                        element,
+                        format!("`{tag}` means nothing directly in `root`, and is ignored"),
+                    );
+                    warnings.extend((warnings.len() < MOST_PROBLEMS).then(|| {
+                        problem.suggest(tag, ["BehaviorTree", "TreeNodesModel", "include"])
+                    }));
+                    continue;
                 }
             }
             let id = element.value("ID").unwrap_or_default();
             if by_id.contains_key(id) {
-                return Err(fault(element, format!("two trees have the ID `{id}`")));
+                let problem = fault(
+                    element,
+                    format!("two trees have the ID `{id}`, and only this later one is used"),
+                );
+                warnings.extend((warnings.len() < MOST_PROBLEMS).then_some(problem));
             }
             if id != SETTINGS_TREE
                 && nearest_name(id, [SETTINGS_TREE]).is_some()
@@ -71,7 +88,7 @@ impl<'a> Outline<'a> {
             trees.push(Definition { id, body });
             by_id.insert(id, Definition { id, body });
         }
-        trees.retain(|tree| tree.id != SETTINGS_TREE);
+        trees.retain(|tree| tree.id != SETTINGS_TREE && by_id[tree.id].body.id == tree.body.id);
         let settings: Vec<&Element> = match by_id.remove(SETTINGS_TREE) {
             Some(tree) if tree.body.tag == "Sequence" => document.children(tree.body).collect(),
             tree => Vec::from_iter(tree.map(|tree| tree.body)),
@@ -114,8 +131,19 @@ impl<'a> Outline<'a> {
         let declared =
             document.declarations().filter_map(|entry| Some((entry.value("ID")?, entry)));
         let (declarations, call_ids) = (declared.collect(), FxHashMap::default());
-        let mut outline =
-            Self { document, trees, main, settings, warnings, by_id, declarations, call_ids };
+        let shadowed =
+            ["self", "nothing"].into_iter().filter(|name| sets(document, name)).collect();
+        let mut outline = Self {
+            document,
+            trees,
+            main,
+            settings,
+            warnings,
+            shadowed,
+            by_id,
+            declarations,
+            call_ids,
+        };
         for tree in outline.trees.clone() {
             outline.name_calls(tree.body)?;
         }
@@ -188,4 +216,21 @@ impl<'a> Outline<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether a script, a SetBlackboard or a call gives a variable of this name a value.
+fn sets(document: &Document, name: &str) -> bool {
+    let creates = |before: &str| {
+        let rest = before.trim_end().strip_suffix(name);
+        rest.is_some_and(|rest| {
+            !rest.ends_with(|letter: char| letter.is_alphanumeric() || letter == '_')
+        })
+    };
+    document.elements().any(|element| {
+        element.attributes.iter().any(|port| {
+            port.value.match_indices(":=").any(|(at, _)| creates(&port.value[..at]))
+                || port.name == "output_key" && port.key().unwrap_or(&port.value) == name
+                || element.tag == "SubTree" && port.name == name
+        })
+    })
 }

@@ -2,14 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use playalike_scene::expr::{
-    Access, Expr, Names, Statement, SyntaxError, VarId, compile_named, compile_script,
-};
+use playalike_scene::expr::{Access, Expr, Names, SyntaxError, VarId, compile_named};
 use playalike_scene::recording::NameRole;
 use playalike_scene::{Problem, Symbol, nearest_name};
 
-use super::Compiler;
 use super::blackboards::ScopeId;
+use super::{Compiler, MOST_PROBLEMS};
 use crate::palette::Port;
 use crate::tree::Conditions;
 use crate::xml::{Attribute, Element};
@@ -42,6 +40,8 @@ pub struct Ports<'c, 'a> {
     pub declared: &'static [Port],
     /// The line of the attribute being compiled.
     line: usize,
+    /// Whether `it` is a candidate in that attribute. Elsewhere it is a variable like any other.
+    has_candidate: bool,
     pub reads: Vec<VarId>,
     writes: Vec<VarId>,
 }
@@ -54,6 +54,7 @@ impl<'c, 'a> Ports<'c, 'a> {
             scope,
             declared: &[],
             line: element.line,
+            has_candidate: false,
             reads: Vec::new(),
             writes: Vec::new(),
         }
@@ -93,6 +94,12 @@ impl<'c, 'a> Ports<'c, 'a> {
         None
     }
 
+    pub fn warn(&mut self, problem: Problem) {
+        if self.compiler.warnings.len() < MOST_PROBLEMS {
+            self.compiler.warnings.push(problem);
+        }
+    }
+
     /// Checks the attributes against the type's ports, and takes their defaults.
     pub fn declare(&mut self, ports: &'static [Port]) -> Option<()> {
         self.declared = ports;
@@ -128,7 +135,7 @@ impl<'c, 'a> Ports<'c, 'a> {
         self.compiler.blackboards.resolve(self.scope, key)
     }
 
-    fn literal_behind(&mut self, port: &Attribute) -> Option<Attribute> {
+    pub fn literal_behind(&mut self, port: &Attribute) -> Option<Attribute> {
         let variable = self.resolve(port.key()?);
         let literal = self.compiler.blackboards.usage(variable).literal.clone()?;
         self.compiler.blackboards.size.add_text(&literal.value);
@@ -150,13 +157,9 @@ impl<'c, 'a> Ports<'c, 'a> {
                 self.touch(key, Access::Read);
                 return None;
             }
-            let problem = self.fault(format!(
-                "`{port}` is fixed when the tree is loaded, and no call passes `{key}`"
-            ));
-            return self
-                .report(problem.hint(format!(
-                    "write the value here, or pass {key}=\"value\" to the subtree"
-                )));
+            let problem =
+                self.compiler.blackboards.not_fixed(self.scope, given, self.compiler.document);
+            return self.report(problem);
         };
         usage.folded.get_or_insert(given.line);
         self.line = literal.line;
@@ -176,6 +179,15 @@ impl<'c, 'a> Ports<'c, 'a> {
 
     pub fn number(&mut self, port: &str, allowed: RangeInclusive<f64>) -> Option<f64> {
         let text = self.written(port)?;
+        self.number_in(port, &text, allowed)
+    }
+
+    pub fn number_in(
+        &mut self,
+        port: &str,
+        text: &str,
+        allowed: RangeInclusive<f64>,
+    ) -> Option<f64> {
         text.trim().parse().ok().filter(|number| allowed.contains(number)).or_else(|| {
             let (least, most) = allowed.into_inner();
             self.report(self.fault(format!(
@@ -212,23 +224,28 @@ impl<'c, 'a> Ports<'c, 'a> {
         } else {
             Access::Create
         };
-        let variable = self.touch(key, access);
+        let (variable, line) = (self.touch(key, access), self.line_of(key));
         let usage = self.compiler.blackboards.usage(variable);
         let shape = if matches!(role, Role::Reads | Role::Writes) {
             &mut usage.as_single
         } else {
             &mut usage.as_list
         };
-        shape.get_or_insert(given.line);
+        shape.get_or_insert(line);
         Some(variable)
     }
 
+    /// Where a variable got its name: in the call that passes it, or else here.
+    fn line_of(&self, key: &str) -> usize {
+        self.compiler.blackboards.passed_at(self.scope, key).unwrap_or(self.line)
+    }
+
     pub fn touch(&mut self, key: &str, access: Access) -> VarId {
-        let variable = self.resolve(key);
+        let (variable, line) = (self.resolve(key), self.line_of(key));
         self.compiler.blackboards.size.names += 1;
         let usage = self.compiler.blackboards.usage(variable);
         match access {
-            Access::Read | Access::Assign => usage.read.get_or_insert(self.line),
+            Access::Read | Access::Assign => usage.read.get_or_insert(line),
             Access::Create => usage.written.get_or_insert(self.line),
         };
         match access {
@@ -240,48 +257,60 @@ impl<'c, 'a> Ports<'c, 'a> {
         variable
     }
 
-    /// An expression in which `it` is the candidate, or none if the port is left out.
-    pub fn rule(&mut self, port: &str) -> Option<Expr> {
+    /// The text of an expression. A port that names a variable stands for its value.
+    fn source(&mut self, port: &str) -> Option<String> {
         let given = self.given(port)?;
-        let text = match given.key() {
+        match given.key() {
             Some(key) if self.literal_behind(given).is_none() => {
                 self.line = given.line;
-                key.into()
+                Some(key.into())
             }
-            _ => self.written(port)?,
-        };
+            _ => self.written(port),
+        }
+    }
+
+    /// None if the port is left out.
+    pub fn expression(&mut self, port: &str) -> Option<Expr> {
+        let text = self.source(port)?;
         Expr::compile(&text, self).map_or_else(|error| self.syntax_error(port, &text, error), Some)
     }
 
-    pub fn expression(&mut self, port: &str) -> Option<Expr> {
-        let expression = self.rule(port)?;
-        self.refuse_it(port, &expression).map(|()| expression)
+    /// An expression in which `it` is the candidate.
+    pub fn rule(&mut self, port: &str) -> Option<Expr> {
+        self.has_candidate = true;
+        let rule = self.expression(port);
+        self.has_candidate = false;
+        rule
     }
 
-    pub fn script(&mut self, port: &str) -> Vec<Statement> {
-        let Some(text) = self.written(port) else { return Vec::new() };
-        let script = compile_script(&text, self)
-            .map_or_else(|error| self.syntax_error(port, &text, error), Some);
-        let script = script.unwrap_or_default();
-        script.iter().try_for_each(|statement| self.refuse_it(port, &statement.value));
-        script
+    pub fn script(&mut self, port: &str) -> Option<Expr> {
+        let text = self.written(port)?;
+        self.script_of(port, &text)
+    }
+
+    fn script_of(&mut self, port: &str, text: &str) -> Option<Expr> {
+        Expr::compile_script(text, self)
+            .map_or_else(|error| self.syntax_error(port, text, error), Some)
+    }
+
+    /// A script whose value counts.
+    pub fn condition(&mut self, port: &str) -> Option<Expr> {
+        let text = self.source(port)?;
+        let condition = self.script_of(port, &text)?;
+        if condition.ends_in_plain_assignment() {
+            self.warn(
+                self.fault(format!("`{port}` ends by setting a variable"))
+                    .hint("compare with `==`"),
+            );
+        }
+        Some(condition)
     }
 
     pub fn named_values(&mut self, port: &str) -> Vec<(Symbol, Expr)> {
         let Some(text) = self.written(port) else { return Vec::new() };
-        let values = compile_named(&text, self)
-            .map_or_else(|error| self.syntax_error(port, &text, error), Some);
-        let values = values.unwrap_or_default();
-        values.iter().try_for_each(|(_, value)| self.refuse_it(port, value));
-        values
-    }
-
-    fn refuse_it(&mut self, port: &str, expression: &Expr) -> Option<()> {
-        if !expression.uses_it() {
-            return Some(());
-        }
-        let problem = self.fault(format!("`it` means nothing in `{port}`"));
-        self.report(problem.hint("`it` is the candidate of a Filter, a SetFromList or a Notice; in count(pot, ...) write `pot`"))
+        compile_named(&text, self)
+            .map_or_else(|error| self.syntax_error(port, &text, error), Some)
+            .unwrap_or_default()
     }
 
     fn syntax_error<T>(&mut self, port: &str, text: &str, error: SyntaxError) -> Option<T> {
@@ -300,11 +329,11 @@ impl<'c, 'a> Ports<'c, 'a> {
             if let Some(nearest) =
                 nearest_name(&attribute.name, known).filter(|&known| known != attribute.name)
             {
-                let problem = self
-                    .compiler
-                    .document
-                    .problem(attribute.line, format!("unknown attribute `{}`", attribute.name));
-                self.compiler.problems.push(problem.hint(format!("did you mean `{nearest}`?")));
+                let problem = self.compiler.document.problem(
+                    attribute.line,
+                    format!("the unknown attribute `{}` is ignored", attribute.name),
+                );
+                self.warn(problem.hint(format!("did you mean `{nearest}`?")));
             }
         }
         CONDITIONS.iter().find_map(|name| self.given(name))?;
@@ -312,9 +341,9 @@ impl<'c, 'a> Ports<'c, 'a> {
             CONDITIONS.into_iter().zip([Status::Failure, Status::Success, Status::Skipped]);
         Some(Box::new(Conditions {
             shortcuts: shortcuts
-                .filter_map(|(name, status)| Some((self.expression(name)?, status)))
+                .filter_map(|(name, status)| Some((self.condition(name)?, status)))
                 .collect(),
-            only_while: self.expression("_while"),
+            only_while: self.condition("_while"),
             on_success: self.script("_onSuccess"),
             on_failure: self.script("_onFailure"),
             post: self.script("_post"),
@@ -327,9 +356,21 @@ impl Names for Ports<'_, '_> {
     fn variable(&mut self, name: &str, access: Access) -> VarId {
         let variable = self.touch(name, access);
         if access != Access::Read {
-            self.compiler.blackboards.usage(variable).as_single.get_or_insert(self.line);
+            let line = self.line_of(name);
+            self.compiler.blackboards.usage(variable).as_single.get_or_insert(line);
         }
         variable
+    }
+
+    fn define(&mut self, word: Symbol) {
+        self.compiler.own_words.insert(word);
+    }
+
+    fn is_variable(&self, keyword: &str) -> bool {
+        match keyword {
+            "it" => !self.has_candidate,
+            _ => self.compiler.outline.shadowed.contains(&keyword),
+        }
     }
 
     fn mention(&mut self, role: NameRole, name: Symbol) {

@@ -1,12 +1,12 @@
 //! Finds out whose type a node has: ours, BehaviorTree.CPP's, the game's, or nobody's here.
 
-use playalike_scene::expr::Access;
+use playalike_scene::expr::{Access, literal};
 use playalike_scene::{Problem, nearest_name};
 
 use super::ports::Ports;
 use crate::custom::{CustomNode, Source};
 use crate::palette::{self, Category, NodeType, STAND_IN_ENDING};
-use crate::variables::literal_value;
+
 use crate::{Kind, LeafType, Status};
 
 /// Something that a tree uses, and that only its game defines.
@@ -156,7 +156,7 @@ impl<'a> Ports<'_, 'a> {
                 _ if port.value.trim().is_empty() => continue,
                 Some(key) if has_stand_in => Source::Variable(self.resolve(key)),
                 Some(key) if !is_output => Source::Variable(self.touch(key, Access::Read)),
-                None if has_stand_in || !is_output => Source::Literal(literal_value(&port.value)),
+                None if has_stand_in || !is_output => Source::Literal(literal(&port.value).0),
                 _ => Source::Variable(self.variable_of(&port, super::ports::Role::Writes)?),
             };
             ports.push((port.name, source));

@@ -118,8 +118,14 @@ fn join(main: &Document, included: &[Document]) -> Result<Document, Problem> {
     }
     let end = root.end_tag.unwrap_or(copied);
     joined.copy(main, copied..end);
+    // Of two trees with one ID, the later is used. But one of the first file's replaces any that it includes.
+    let own =
+        FxHashSet::from_iter(main.sections("BehaviorTree").filter_map(|tree| tree.value("ID")));
+    let is_used = |section: &&Element| {
+        !is_moved(section) && section.value("ID").is_none_or(|id| !own.contains(id))
+    };
     for document in included {
-        for section in document.children(document.root()).filter(|section| !is_moved(section)) {
+        for section in document.children(document.root()).filter(is_used) {
             joined.copy_element(document, section, "  ");
         }
     }

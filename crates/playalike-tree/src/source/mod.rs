@@ -27,16 +27,25 @@ pub fn gather(
 }
 
 fn read(file: &Path, bytes: impl Read) -> Result<Document, Problem> {
-    let document = Document::parse(file, text::read_from(file, bytes, MAX_MEGABYTES)?)?;
+    let document = Document::parse(file, text_of(file, bytes)?)?;
     let root = document.root();
     if root.tag != "root" {
         let problem =
             document.problem(root.line, format!("the outermost element is `{}`", root.tag));
         return Err(problem.hint("a tree's file starts with <root BTCPP_format=\"4\">"));
     }
-    match root.value("BTCPP_format").filter(|format| !["3", "4"].contains(format)) {
-        Some(format) => Err(document
-            .problem(root.line, format!("BTCPP_format is `{format}`, and only 3 and 4 are read"))),
-        None => upgrade::to_version_4(document),
-    }
+    upgrade::to_version_4(document)
+}
+
+/// BehaviorTree.CPP takes any bytes, so old files have Latin-1 in their comments and names.
+fn text_of(file: &Path, bytes: impl Read) -> Result<String, Problem> {
+    let bytes = text::bytes_from(file, text::decoded(bytes), MAX_MEGABYTES)?;
+    text::read_from(file, &bytes[..], MAX_MEGABYTES).or_else(|problem| {
+        let mut text = String::new();
+        for chunk in bytes.utf8_chunks() {
+            text += chunk.valid();
+            text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+        }
+        if bytes.contains(&0) { Err(problem) } else { Ok(text) }
+    })
 }

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use playalike_scene::Problem;
+use playalike_scene::expr::literal;
 use rustc_hash::FxHashSet;
 
 use super::xml::{Attribute, Document, Element, escape};
+use crate::compile::CONDITIONS;
 use crate::palette;
 
 const RENAMED_TYPES: [(&str, &str); 3] = [
@@ -26,12 +28,25 @@ const RENAMED_ATTRIBUTES: [(&str, &str, &str); 5] = [
 pub fn to_version_4(document: Document) -> Result<Document, Problem> {
     let (root, mut edits) = (document.root(), Edits::default());
     let format = root.attribute("BTCPP_format");
-    let is_old = format.is_none_or(|format| format.value == "3");
+    let is_old = format.is_none_or(|format| format.value.starts_with('3'));
     match format {
         Some(format) if is_old => edits.set_value(format, "4"),
         None => edits.add_attribute(root, "BTCPP_format", "4"),
         Some(_) => {}
     }
+    // Version 4 only warns of a missing stamp. Then a port is a key only if it may be meant for one.
+    let seems_new = format.is_none() && nodes(&document).any(is_of_version_4);
+    let keys = FxHashSet::from_iter(
+        nodes(&document)
+            .flat_map(|node| &node.attributes)
+            .filter_map(|port| port.key().or((port.name == "output_key").then_some(&port.value))),
+    );
+    let is_literal = |text: &str| {
+        let is_name = text
+            .starts_with(|first: char| first.is_alphabetic() || matches!(first, '_' | '@'))
+            && literal(text).1.is_none();
+        format.is_none() && !keys.contains(text) && (seems_new || !is_name)
+    };
     for element in nodes(&document) {
         let written = element.type_name();
         let renamed = RENAMED_TYPES.iter().find(|(old, _)| *old == written).map(|&(_, new)| new);
@@ -49,7 +64,10 @@ pub fn to_version_4(document: Document) -> Result<Document, Problem> {
         // A plain SubTree of version 3 takes no literals: its ports name keys, without braces.
         if is_old && element.tag == "SubTree" && element.attribute("_autoremap").is_none() {
             let is_key = |port: &&Attribute| {
-                port.is_port() && port.key().is_none() && !port.value.trim().is_empty()
+                port.is_port()
+                    && port.key().is_none()
+                    && !port.value.trim().is_empty()
+                    && !is_literal(&port.value)
             };
             for port in element.attributes.iter().filter(is_key) {
                 edits.0.push((port.value_span.start..port.value_span.start, "{".into()));
@@ -58,6 +76,14 @@ pub fn to_version_4(document: Document) -> Result<Document, Problem> {
         }
     }
     edits.apply(document)
+}
+
+fn is_of_version_4(node: &Element) -> bool {
+    let is_new = |port: &Attribute| {
+        CONDITIONS.contains(&&*port.name) || node.tag == "SubTree" && port.key().is_some()
+    };
+    matches!(node.type_name(), "Script" | "ScriptCondition" | "Precondition")
+        || node.attributes.iter().any(is_new)
 }
 
 /// Version 3 let a tree's ID stand as a node's type.

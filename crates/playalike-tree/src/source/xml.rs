@@ -15,6 +15,7 @@ use quick_xml::events::{BytesStart, Event};
 pub const MAX_DEPTH: usize = 256;
 const MAX_ELEMENTS: usize = 100_000;
 const MAX_ATTRIBUTES: usize = 256;
+const MOST_STRAY_LINES: usize = 20;
 pub(crate) const MAX_TAG_KILOBYTES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,7 +57,9 @@ impl Attribute {
     }
 
     pub fn is_port(&self) -> bool {
-        !matches!(&*self.name, "ID" | "name") && !self.name.starts_with('_')
+        !matches!(&*self.name, "ID" | "name")
+            && !self.name.starts_with('_')
+            && !self.name.contains([':', '.'])
     }
 }
 
@@ -90,6 +93,8 @@ pub struct Document {
     pub text: String,
     /// In the order of the text, so the root is first.
     elements: Vec<Element>,
+    /// Where text, or an element after the root, is passed over, as BehaviorTree.CPP does.
+    pub stray_lines: Vec<usize>,
     /// Where each line ends.
     breaks: Vec<usize>,
     /// Empty unless the text was put together from several files.
@@ -113,7 +118,7 @@ impl Document {
         reader.config_mut().check_end_names = false;
         reader.config_mut().allow_dangling_amp = true;
         let mut elements: Vec<Element> = Vec::new();
-        let mut open: Vec<usize> = Vec::new();
+        let (mut open, mut stray_lines) = (Vec::<usize>::new(), Vec::new());
         loop {
             let start = reader.buffer_position() as usize;
             let event = reader.read_event().map_err(|error| fault(start, error.to_string()))?;
@@ -125,10 +130,8 @@ impl Document {
                         Some(&parent) => elements[parent].children.push(id),
                         None if elements.is_empty() => {}
                         None => {
-                            return Err(fault(
-                                start,
-                                "this stands after the root has ended".into(),
-                            ));
+                            stray_lines.push(line_at(start));
+                            break;
                         }
                     }
                     if let Some(cause) = excess(open.len(), elements.len(), end - start) {
@@ -166,16 +169,14 @@ impl Document {
                     }
                     (element.span.end, element.end_tag) = (end, Some(start));
                 }
-                // Only a port's description is text. Elsewhere it is a node that lost its `<`.
+                // Only a port's description is text. Elsewhere it may be a node that lost its `<`.
                 Event::Text(_)
                     if open.iter().all(|&index| elements[index].tag != "TreeNodesModel") =>
                 {
-                    if let Some(offset) =
-                        text[start..end].find(|letter: char| !letter.is_whitespace())
-                    {
-                        let stray = fault(start + offset, "text stands outside any tag".into());
-                        return Err(stray.hint("a node is <Name/>, and a comment is <!-- text -->"));
-                    }
+                    let offset = text[start..end].find(|letter: char| !letter.is_whitespace());
+                    let is_told = stray_lines.len() < MOST_STRAY_LINES;
+                    stray_lines
+                        .extend(offset.filter(|_| is_told).map(|offset| line_at(start + offset)));
                 }
                 Event::Eof => break,
                 _ => {}
@@ -186,7 +187,14 @@ impl Document {
                 Err(Problem::at(file, *line, format!("`<{tag}>` is never ended")))
             }
             None if elements.is_empty() => Err(Problem::new(file, "the file holds no XML element")),
-            None => Ok(Self { file: file.into(), text, elements, breaks, origins: Vec::new() }),
+            None => Ok(Self {
+                file: file.into(),
+                text,
+                elements,
+                stray_lines,
+                breaks,
+                origins: Vec::new(),
+            }),
         }
     }
 

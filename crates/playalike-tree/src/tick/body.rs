@@ -3,12 +3,15 @@
 //! The memory holds the books, then each node's state, then the variables, the bytes that
 //! some nodes keep, and the modifiers' decisions.
 
-use playalike_scene::expr::{Expr, Statement, VarId, Variables};
+use std::cell::RefCell;
+
+use playalike_scene::expr::{Expr, Spelled, VarId, Variables, as_number};
 use playalike_scene::{EntityId, Seconds, Value, View};
 
 use super::{Input, Ticked};
 use crate::block::Stored;
-use crate::{Blackboard, Intent, Movement, NodeId, Order, Outcome, Status, Tree};
+use crate::variables::WritableBlackboard;
+use crate::{Blackboard, Intent, Movement, NodeId, Order, Outcome, Status, StatusPort, Tree};
 
 /// A node's state is one of these.
 pub const IDLE: u8 = 0;
@@ -218,8 +221,22 @@ impl<'a> Body<'a> {
         }
     }
 
+    pub fn set_spelled(&mut self, variable: VarId, value: Spelled) {
+        self.tree.variables[variable.0 as usize].set(self.memory, value);
+    }
+
+    /// What a port for a number holds.
     pub fn number(&self, expression: &Expr) -> Option<f64> {
-        self.eval(expression, Value::Nothing).number()
+        as_number(self.eval(expression, Value::Nothing))
+    }
+
+    /// The same for a count, which drops its fraction.
+    pub fn count(&self, expression: &Expr) -> Option<f64> {
+        self.number(expression).map(f64::trunc)
+    }
+
+    pub fn flag(&self, expression: &Expr) -> bool {
+        self.number(expression).is_some_and(|number| number != 0.0)
     }
 
     pub fn eval(&self, expression: &Expr, it: Value) -> Value {
@@ -231,11 +248,32 @@ impl<'a> Body<'a> {
     }
 
     /// Gives the last statement's value.
-    pub fn run_script(&mut self, script: &[Statement]) -> Value {
-        script.iter().fold(Value::Nothing, |_, statement| {
-            let value = self.eval(&statement.value, Value::Nothing);
-            statement.variable.into_iter().for_each(|variable| self.set(variable, value));
-            value
-        })
+    pub fn run_script(&mut self, script: &Expr) -> Value {
+        let variables = WritableBlackboard {
+            variables: &self.tree.variables,
+            block: RefCell::new(self.memory),
+        };
+        script.eval(&self.view, &variables, Value::Nothing)
+    }
+
+    /// Whether a condition holds that may be a script.
+    #[inline]
+    pub fn passes(&mut self, condition: &Expr) -> bool {
+        if condition.assigns() {
+            self.run_script(condition).is_true()
+        } else {
+            self.holds(condition)
+        }
+    }
+
+    /// A variable that names no status gives failure.
+    pub fn status(&self, port: StatusPort) -> Status {
+        match port {
+            StatusPort::Literal(status) => status,
+            StatusPort::Variable(variable) => match self.blackboard().get(variable) {
+                Value::Symbol(word) => Status::named(word.as_str()).unwrap_or(Status::Failure),
+                _ => Status::Failure,
+            },
+        }
     }
 }

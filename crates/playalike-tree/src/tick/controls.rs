@@ -79,7 +79,7 @@ impl<M: Mind> Pass<'_, M> {
 
     fn parallel(&mut self, id: NodeId, node: &Node, successes: &Expr, failures: &Expr) -> Status {
         let (children, mut tally) = self.earlier_results(id, node);
-        let Some((wanted, allowed)) = self.body.number(successes).zip(self.body.number(failures))
+        let Some((wanted, allowed)) = self.body.count(successes).zip(self.body.count(failures))
         else {
             return Status::Failure;
         };
@@ -98,7 +98,7 @@ impl<M: Mind> Pass<'_, M> {
 
     fn parallel_all(&mut self, id: NodeId, node: &Node, failures: &Expr) -> Status {
         let (children, mut tally) = self.earlier_results(id, node);
-        let Some(allowed) = self.body.number(failures) else { return Status::Failure };
+        let Some(allowed) = self.body.count(failures) else { return Status::Failure };
         for (child, result) in self.body.tree.children(id).zip(node.own..) {
             self.tick_unfinished(child, result, &mut tally);
         }

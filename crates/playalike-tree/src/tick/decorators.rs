@@ -1,13 +1,13 @@
 //! BehaviorTree.CPP's decorators that count, time or guard their child.
 
-use playalike_scene::expr::{Expr, VarId, Variables};
+use playalike_scene::expr::{Expr, VarId, Variables, literal};
 use playalike_scene::{Seconds, Value};
 
 use super::{IDLE, Pass};
 use crate::block::Stored;
 use crate::modifiers::Mind;
 use crate::tree::Node;
-use crate::variables::{literal_value, same_value};
+use crate::variables::same_value;
 use crate::{Decorator, NodeId, Queue, Status};
 
 impl<M: Mind> Pass<'_, M> {
@@ -29,12 +29,14 @@ impl<M: Mind> Pass<'_, M> {
                 Some(false) => Status::Running,
                 None => self.abandon_child(id, node, Status::Failure),
             },
-            Decorator::RunOnce { then_skips } => self.run_once(id, node, then_skips),
+            Decorator::RunOnce { ref then_skips } => {
+                self.run_once(id, node, self.body.flag(then_skips))
+            }
             Decorator::Precondition { ref condition, otherwise } => {
-                if is_under_way || self.body.holds(condition) {
+                if is_under_way || self.body.passes(condition) {
                     self.tick(id.next())
                 } else {
-                    otherwise
+                    self.body.status(otherwise)
                 }
             }
             Decorator::Compare { ref sides, otherwise } => {
@@ -42,12 +44,12 @@ impl<M: Mind> Pass<'_, M> {
                     sides.each_ref().map(|side| self.body.eval(side, Value::Nothing));
                 match same_value(left, right) {
                     true => self.tick(id.next()),
-                    false => self.abandon_child(id, node, otherwise),
+                    false => self.abandon_child(id, node, self.body.status(otherwise)),
                 }
             }
             Decorator::Loop { ref queue, value, if_empty } => {
                 if !is_under_way && !self.take_item(id, node, queue, value) {
-                    if_empty
+                    self.body.status(if_empty)
                 } else if self.tick(id.next()) == Status::Failure {
                     Status::Failure
                 } else {
@@ -88,7 +90,7 @@ impl<M: Mind> Pass<'_, M> {
     /// A cycle that takes no time ends the tick, so no count can hang a frame.
     fn repeat(&mut self, id: NodeId, node: &Node, after: Status, times: &Expr) -> Status {
         let mut count = self.count(id, node);
-        let Some(times) = self.body.number(times) else {
+        let Some(times) = self.body.count(times) else {
             return self.abandon_child(id, node, Status::Failure);
         };
         let goes_on = |count: u32| f64::from(count) < times || times == -1.0;
@@ -135,18 +137,18 @@ impl<M: Mind> Pass<'_, M> {
         let item = match *queue {
             Queue::Literal(ref items) => items.get(index).copied(),
             Queue::Variable(list) if self.body.tree.is_list(list) => {
-                blackboard.list(list).nth(index).map(Value::Entity)
+                blackboard.list(list).nth(index).map(|it| (Value::Entity(it), None))
             }
-            Queue::Variable(variable) => match blackboard.get(variable) {
-                Value::Symbol(word) => {
-                    word.as_str().split_terminator(';').nth(index).map(literal_value)
+            Queue::Variable(variable) => match blackboard.spelled(variable) {
+                (Value::Symbol(word), _) => {
+                    word.as_str().split_terminator(';').nth(index).map(literal)
                 }
-                Value::Nothing => None,
+                (Value::Nothing, _) => None,
                 single => Some(single).filter(|_| index == 0),
             },
         };
         let Some(item) = item else { return false };
-        value.into_iter().for_each(|value| self.body.set(value, item));
+        value.into_iter().for_each(|value| self.body.set_spelled(value, item));
         taken.saturating_add(1).store(self.body.memory, node.own);
         true
     }

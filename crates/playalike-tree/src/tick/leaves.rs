@@ -12,9 +12,7 @@ impl Body<'_> {
     pub(super) fn leaf(&mut self, id: NodeId, kind: &Kind) -> Status {
         match kind {
             Kind::Constant(status) => *status,
-            Kind::Script { statements, is_condition } => {
-                (self.run_script(statements).is_true() || !is_condition).into()
-            }
+            Kind::Script { code, is_condition } => (self.passes(code) || !is_condition).into(),
             Kind::Check(condition) => self.holds(condition).into(),
             Kind::InRange { target, range } => {
                 self.way_left(self.blackboard().get(*target), *range).is_none().into()
@@ -40,9 +38,9 @@ impl Body<'_> {
                 }
             }
             Kind::SetControlVar { value, into } => {
-                let value = self.eval(value, Value::Nothing);
-                self.set(*into, value);
-                (value != Value::Nothing).into()
+                let value = value.spelled(&self.view, &self.blackboard());
+                self.set_spelled(*into, value);
+                (value.0 != Value::Nothing).into()
             }
             _ => Status::Failure,
         }

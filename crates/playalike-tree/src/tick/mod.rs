@@ -186,12 +186,12 @@ impl<'a, M: Mind> Pass<'a, M> {
         if let Some(conditions) =
             conditions.filter(|_| matches!(status, Status::Success | Status::Failure))
         {
-            self.body.run_script(if status == Status::Success {
+            let own = if status == Status::Success {
                 &conditions.on_success
             } else {
                 &conditions.on_failure
-            });
-            self.body.run_script(&conditions.post);
+            };
+            own.iter().chain(&conditions.post).for_each(|script| _ = self.body.run_script(script));
         }
         status
     }
@@ -200,12 +200,12 @@ impl<'a, M: Mind> Pass<'a, M> {
         // A leaf that a Delay holds has not started, so its conditions still count.
         if matches!(self.body.state(id), IDLE | HELD)
             && let Some(&(_, status)) =
-                conditions.shortcuts.iter().find(|(condition, _)| self.body.holds(condition))
+                conditions.shortcuts.iter().find(|(condition, _)| self.body.passes(condition))
         {
             self.body.set_state(id, IDLE);
             return Some(status);
         }
-        conditions.only_while.as_ref().filter(|condition| !self.body.holds(condition))?;
+        conditions.only_while.as_ref().filter(|condition| !self.body.passes(condition))?;
         self.halt(id);
         Some(Status::Skipped)
     }
@@ -275,7 +275,9 @@ impl<'a, M: Mind> Pass<'a, M> {
         }
         let tree = self.body.tree;
         let node = &tree.nodes[id.index()];
-        if let Some(Control::TryCatch { catches_halt: true }) = node.kind.control() {
+        if let Some(Control::TryCatch { catches_halt }) = node.kind.control()
+            && self.body.flag(catches_halt)
+        {
             self.catch_halt(id);
         }
         let mut has_running_child = false;
@@ -292,8 +294,8 @@ impl<'a, M: Mind> Pass<'a, M> {
         }
         self.body.withdraw(id);
         self.body.set_state(id, IDLE);
-        if let Some(conditions) = &node.conditions {
-            self.body.run_script(&conditions.on_halted);
+        if let Some(script) = node.conditions.as_ref().and_then(|it| it.on_halted.as_ref()) {
+            self.body.run_script(script);
         }
     }
 }

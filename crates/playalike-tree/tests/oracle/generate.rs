@@ -5,6 +5,9 @@
 
 use playalike_scene::Random;
 
+/// A chain of assignments, and then a statement without its `;`.
+const NEWER_SCRIPT: &str = "a = b = 1&#10;b = 0";
+
 /// What a node's place asks of it.
 #[derive(Clone, Copy, Default)]
 struct Need {
@@ -16,7 +19,7 @@ struct Need {
 
 pub struct Generator {
     random: Random,
-    /// Whether the oracle is 4.8, which has no `TryCatch`, and whose `WaitValueUpdate` does not pass on a halt.
+    /// Whether the oracle is 4.8, which has no `TryCatch`, has another parser, and whose `WaitValueUpdate` does not pass on a halt.
     is_old: bool,
     probes: usize,
     subtrees: Vec<String>,
@@ -28,19 +31,36 @@ pub fn tree(seed: u64, is_old: bool) -> String {
     let body = generator.node(4, Need::default());
     let subtrees = generator.subtrees.concat();
     format!(
-        r#"<root BTCPP_format="4" main_tree_to_execute="Main"><BehaviorTree ID="Main"><Sequence><RunOnce then_skip="false"><SetBlackboard value="x" output_key="c" _post="a := 0; b := 1"/></RunOnce>{body}</Sequence></BehaviorTree>{subtrees}</root>"#
+        r#"<root BTCPP_format="4" main_tree_to_execute="Main"><BehaviorTree ID="Main"><Sequence><RunOnce then_skip="false"><Sequence><SetBlackboard value="x" output_key="c" _post="a := 0; b := 1; digit := '2'; times := '2'"/><SetBlackboard value="3" output_key="text"/></Sequence></RunOnce>{body}</Sequence></BehaviorTree>{subtrees}</root>"#
     )
 }
 
 impl Generator {
     fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
-        let known: Vec<_> =
-            choices.iter().filter(|&&choice| !(self.is_old && choice == "TryCatch")).collect();
+        let known: Vec<_> = choices
+            .iter()
+            .filter(|choice| !(self.is_old && ["TryCatch", NEWER_SCRIPT].contains(choice)))
+            .collect();
         known[self.random.below(known.len())]
     }
 
     fn test(&mut self) -> &'static str {
-        self.pick(&["a == 0", "a != b", "0 &lt; a &lt; 3", "a &amp; 1 || b == 2", "!(b &gt;= 2)"])
+        self.pick(&[
+            "a == 0",
+            "a != b",
+            "0 &lt; a &lt; 3",
+            "a &amp; 1 || b == 2",
+            "!(b &gt;= 2)",
+            "@text == '3' || @text == 'true'",
+            "@text &lt; '2'",
+            "@text != a",
+            "@text .. 'x' == '03x'",
+            "b &lt; @digit",
+            "a / 10 + 0.2 == 0.3",
+            "b = (b + 1) &amp; 3; b == 2",
+            "0 &lt; (a = 3 - a) &lt; 3",
+            "a == 1 || (b = 1 - (b &amp; 1))",
+        ])
     }
 
     fn script(&mut self) -> &'static str {
@@ -49,6 +69,12 @@ impl Generator {
             "b = a ^ 0x1",
             "b = b &gt; 1 ? 0 : b + 1; a *= 1",
             "a = 3 - a",
+            "a == 0 ? (b = 2) : (a = 0)",
+            "a = (b = 1)",
+            "it := a; a = b; b = it",
+            "self := a + 1; b = self &amp; 3",
+            "@digit := a == 1 ? '1' : '3'",
+            NEWER_SCRIPT,
         ])
     }
 
@@ -70,9 +96,14 @@ impl Generator {
                 r#"<SetBlackboard value="{}" output_key="@c""#,
                 self.pick(&["x", "0", "2", "7"])
             ),
+            4 => format!(
+                r#"<SetBlackboard value="{}" output_key="@text""#,
+                self.pick(&["3", "03", "true", "1.0", "10"])
+            ),
             _ => self.probe("Probe", &["S", "S", "F", "R", "R"]),
         };
-        format!("{start}{}/>", self.conditions(!need.result))
+        let ignored = self.pick(&["/>", "/>", "/>", "/>>", r#" _cost="2"/> a note"#]);
+        format!("{start}{}{ignored}", self.conditions(!need.result))
     }
 
     fn conditions(&mut self, may_skip: bool) -> String {
@@ -190,7 +221,7 @@ impl Generator {
             "WaitValueUpdate",
         ]);
         let sure = Need { result: true, ..need };
-        let times = self.pick(&["0", "1", "2", "3", "-1"]);
+        let times = self.pick(&["0", "1", "2", "3", "-1", "-2", "2.5", "{@times}"]);
         let (ports, need) = match tag {
             "Precondition" if need.haltable => return self.decorator(depth, need),
             "SkipUnlessUpdated" if need.result => return self.decorator(depth, need),

@@ -58,8 +58,8 @@ fn a_fault_in_an_included_file_is_named_there() {
         with_b(&B.replace("</root>", "")).starts_with("parts/b.xml:1: `<root>` is never ended")
     );
     assert!(
-        with_b(&B.replace("ID=\"B\">\n", "ID=\"A\">\n"))
-            .starts_with("parts/b.xml:3: two trees have the ID `A`")
+        with_b(&B.replace("<Act ", "<SubTree ID=\"Z\" "))
+            .starts_with("parts/b.xml:4: no tree has the ID `Z`")
     );
     let missing = load(&[("main.xml", MAIN), ("parts/a.xml", A)], false).unwrap_err();
     assert!(

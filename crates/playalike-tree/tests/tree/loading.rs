@@ -31,7 +31,6 @@ fn a_misspelt_name_gets_the_nearest_one() {
         ("<SubTree ID=\"Advnace\"/>", "no tree has the ID `Advnace` | did you mean `Advance`?"),
         ("<Check if=\"conis > 0\"/>", "nothing sets the variable `conis` | did you mean `coins`?"),
         ("<Check if=\"anny(coin)\"/>", "in `if`: unknown function `anny` | did you mean `any`?"),
-        ("<StepAside _skipif=\"true\"/>", "unknown attribute `_skipif` | did you mean `_skipIf`?"),
         (
             "<ParallelSelector policy=\"SuccessOnAl\"><StepAside/></ParallelSelector>",
             "unknown policy `SuccessOnAl` | did you mean `SuccessOnAll`?",
@@ -82,10 +81,6 @@ fn a_wrong_node_is_named_with_its_line_and_cause() {
             "<Inverter>",
             "found `</Sequence>`, but `<Inverter>` of line 3 is still open | end it with `</Inverter>` or `/>`",
         ),
-        (
-            "StepAside/>",
-            "text stands outside any tag | a node is <Name/>, and a comment is <!-- text -->",
-        ),
     ]);
 }
 
@@ -107,7 +102,7 @@ fn a_variable_that_was_not_passed_to_a_subtree_says_how_to() {
             body,
             "\n<BehaviorTree ID=\"Go\"><MoveTo target=\"{target}\"/></BehaviorTree>"
         )),
-        "tree.xml:3: nothing sets the variable `target` | a subtree has its own variables; pass this one with target=\"{target}\""
+        "tree.xml:2: this call does not pass `target`, which line 3 reads | a subtree has its own variables; pass this one with target=\"{target}\""
     );
 }
 
@@ -128,7 +123,7 @@ fn a_slip_in_a_call_or_in_the_name_of_the_settings_is_traced_to_its_line() {
     );
     assert_eq!(
         call("taget=\"{me}\""),
-        "tree.xml:3: nothing sets the variable `target` | line 2 passes `taget`; did you mean `target` there?"
+        "tree.xml:2: this call does not pass `target`, which line 3 reads | did you mean `target` for `taget`?"
     );
     assert_eq!(
         problems(&file(

@@ -1,4 +1,5 @@
 mod annotations;
+mod compatibility;
 mod files;
 mod leaves;
 mod limits;
