@@ -1,7 +1,8 @@
 use playalike_context::{Behavior, Model};
 use playalike_learn::contexts::{self, Observation};
 use playalike_learn::{
-    Adaptation, Learned, NoMovement, Options, Replayed, TraceResult, Traces, adapt_beside_baseline,
+    Adaptation, GroundResult, Learned, Options, Replayed, TraceResult, Traces,
+    adapt_beside_baseline,
 };
 use playalike_scene::Problem;
 use playalike_scene::recording::Library;
@@ -44,7 +45,7 @@ impl<'a> Lesson<'a> {
         &mut self,
         seed: u64,
         console: &Console,
-    ) -> Result<Option<NoMovement>, Problem> {
+    ) -> Result<Vec<GroundResult>, Problem> {
         console.progress("Learning how they move", 1, |_| {
             self.replayed.fit_movement(&mut self.learned, seed)
         })

@@ -291,6 +291,10 @@ PlayalikeResult playalike_model_load(const PlayalikeFile *files,
 PlayalikeResult playalike_model_warnings(PlayalikeModel model,
                                          const char **warnings);
 
+// 1 if its agents use a tree's learned movement in this world. Movement is learned apart for grids and
+// for open ground. Where there is none, or a dial turns it off, they ask for the game's routes.
+PlayalikeResult playalike_model_has_movement(PlayalikeModel model, PlayalikeWorld world, uint32_t *has);
+
 // The same model with other dials, given as in its dials.json: {"humanness": 0.5}.
 PlayalikeResult playalike_model_tune(PlayalikeModel model, const char *dials, PlayalikeModel *tuned);
 

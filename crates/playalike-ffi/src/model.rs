@@ -6,6 +6,7 @@ use crate::handles::{Object, PlayalikeHandle, add, read};
 use crate::leaf::PlayalikeLeaf;
 use crate::pointers::{answer, items, places, text};
 use crate::result::{Fallible, Fault, PLAYALIKE_REFUSED, PlayalikeResult, c_text, guard};
+use crate::world::{PlayalikeWorld, World};
 
 /// A behavior with what it has learned, which any number of agents share.
 pub type PlayalikeModel = PlayalikeHandle;
@@ -112,6 +113,21 @@ pub unsafe extern "C" fn playalike_model_warnings(
         place.write(read(model, |loaded: &Loaded| Ok(loaded.warnings.as_ptr()))?);
         Ok(())
     })
+}
+
+/// 1 if its agents use a tree's learned movement in this world. Movement is learned apart for grids and
+/// for open ground. Where there is none, or a dial turns it off, they ask for the game's routes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_model_has_movement(
+    model: PlayalikeModel,
+    world: PlayalikeWorld,
+    has: *mut u32,
+) -> PlayalikeResult {
+    let ask = |loaded: &Loaded| {
+        read(world, |world: &World| Ok(loaded.model.has_movement_on(&world.level).into()))
+    };
+    // SAFETY: the caller's pointer is null or valid.
+    guard(|| unsafe { answer(has, "has", || read(model, ask)) })
 }
 
 /// The same model with other dials, given as in its dials.json: {"humanness": 0.5}.

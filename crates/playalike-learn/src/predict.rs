@@ -69,7 +69,7 @@ pub fn score(
     let (adapter, cast) = (Adapter::new(&tree, model.preset, has_a_say), cast(model));
     traces.map(|_, trace| {
         let (mut predictions, mut correct, mut loss) = (Vec::new(), 0, 0.0);
-        let coverage =
+        let mut coverage =
             replay(&tree, trace, &adapter.adapt(trace), Keeps::Habits, |ghost, habits| {
                 let actions = next_actions(model, &cast, ghost, habits);
                 let is_taken = |action: &&Action| action.order == ghost.step.order();
@@ -80,6 +80,7 @@ pub fn score(
                 correct += usize::from(likeliest.filter(is_taken).is_some());
                 loss += surprise(taken.map_or(0.0, |action| action.chance));
             });
+        coverage.check_parameters(&tree, &model.parameters, &model.players, trace);
         progress();
         TraceScore { predictions, correct, loss, coverage }
     })

@@ -1,14 +1,17 @@
 //! All the traces of a library, of which only one batch is in memory at a time.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use playalike_scene::recording::{Library, Playback};
 use playalike_scene::{EntityId, Point, Problem, Seconds, Symbol};
 use playalike_tree::Settings;
+use playalike_tree::choice::Cue;
 use playalike_tree::movement::Ground;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::identities::{Census, Identities};
 use crate::parameters::parameters_of;
 use crate::{Part, Trace};
 
@@ -20,6 +23,8 @@ pub struct Outline {
     pub interval: Seconds,
     pub(crate) speed: f32,
     pub(crate) ground: Ground,
+    pub(crate) has_controls: bool,
+    near: f32,
     /// Where the player is on the first tick, if in the scene.
     pub(crate) start: Option<Point>,
     /// How often the player used each verb, and whether ever with a point or args.
@@ -30,7 +35,8 @@ pub struct Outline {
 #[derive(Clone)]
 pub struct Traces<'a> {
     library: &'a dyn Library,
-    settings: Settings,
+    pub(crate) settings: Settings,
+    identities: Arc<Identities>,
     /// In an order that depends on their contents alone.
     outlines: Vec<Outline>,
 }
@@ -42,8 +48,9 @@ impl<'a> Traces<'a> {
         settings: &Settings,
         warnings: &mut Vec<Problem>,
     ) -> Result<Self, Problem> {
-        let (mut outlines, mut first) = (Vec::new(), 0);
+        let (mut outlines, mut first, mut census) = (Vec::new(), 0, Census::default());
         library.in_batches(&mut |batch| {
+            batch.iter().for_each(|recording| census.add(recording));
             let traces = Trace::all(batch, settings, warnings);
             outlines.extend(traces.iter().map(|trace| Outline::new(first + trace.place, trace)));
             first += batch.len();
@@ -52,7 +59,15 @@ impl<'a> Traces<'a> {
         outlines.sort_by(|one, other| {
             (one.part.order(), one.fingerprint).cmp(&(other.part.order(), other.fingerprint))
         });
-        Ok(Self { library, settings: settings.clone(), outlines })
+        let near: FxHashMap<Symbol, f32> =
+            outlines.iter().map(|it| (it.part.map, it.near)).collect();
+        let identities = Arc::new(census.finish(|map| near.get(&map).copied().unwrap_or(0.0)));
+        Ok(Self { library, settings: settings.clone(), identities, outlines })
+    }
+
+    /// Whether the designer lets a model use the cue, and it will mean the same in another match.
+    pub(crate) fn may_use(&self, cue: Cue) -> bool {
+        !self.settings.overlooks(cue) && self.identities.lasts(cue)
     }
 
     pub fn outlines(&self) -> &[Outline] {
@@ -127,6 +142,13 @@ impl Outline {
             interval: trace.interval,
             speed: trace.speed,
             ground: Ground::of(&trace.level.terrain),
+            has_controls: trace
+                .recording
+                .ticks
+                .iter()
+                .flat_map(|tick| &tick.controls)
+                .any(|controls| controls.actor == trace.player.entity),
+            near: trace.near(),
             start: playback.settle(0).get(trace.player.entity).map(|entity| entity.pose.position),
             verbs,
             fingerprint: trace.fingerprint(),

@@ -40,7 +40,7 @@ impl Drop for Loan {
 
 impl Model {
     fn has_learned(&self) -> bool {
-        self.tree.sites().len() > 0 || self.gait.is_some() || !self.parameters.is_empty()
+        self.tree.sites().len() > 0 || !self.gaits.is_empty() || !self.parameters.is_empty()
     }
 
     fn tail(&self, agent: &[u8]) -> usize {
@@ -48,7 +48,7 @@ impl Model {
     }
 
     fn walkers_bytes(&self) -> usize {
-        self.gait.as_ref().map_or(0, |_| Walker::BYTES)
+        if self.gaits.is_empty() { 0 } else { Walker::BYTES }
     }
 
     pub fn new_agent(&self, seed: u64) -> Box<[u8]> {

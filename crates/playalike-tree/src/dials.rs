@@ -172,7 +172,7 @@ impl Model {
     /// The learned movement that agents use on this ground, if the dials leave them any.
     pub fn gait_on(&self, ground: Ground) -> Option<&Gait> {
         let dials = &self.tuning.dials;
-        self.gait.as_ref().filter(|gait| {
+        self.gaits.iter().find(|gait| {
             dials.movement && dials.humanness > 0.0 && gait.numbers.senses.ground == ground
         })
     }

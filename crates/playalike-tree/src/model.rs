@@ -43,6 +43,9 @@ pub struct Numbers {
     pub stuck_after: Seconds,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub movement: Option<GaitNumbers>,
+    /// For the other ground, if both were learned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_movement: Option<GaitNumbers>,
     /// The names of those who have a persona.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub players: Vec<String>,
@@ -52,6 +55,12 @@ pub struct Numbers {
     /// In the order in which they are drawn.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parameters: Vec<ParameterPolicy>,
+}
+
+impl Numbers {
+    pub fn gaits(&self) -> impl Iterator<Item = &GaitNumbers> {
+        self.movement.iter().chain(&self.other_movement)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -171,7 +180,8 @@ pub struct Model {
     pub tree: Tree,
     /// By site.
     pub(crate) entries: Vec<Entry>,
-    pub gait: Option<Gait>,
+    /// At most one for each ground.
+    pub gaits: Vec<Gait>,
     pub parameters: Vec<ParameterPolicy>,
     /// Where an agent's memory has a byte for each of those.
     pub(crate) last_choices: usize,
@@ -187,10 +197,10 @@ pub struct Model {
 
 impl Model {
     /// The model of a folder, with its movement and its dials.
-    pub fn load(tree: &Tree, mut numbers: Numbers, folder: Folder<'_>) -> Result<Self, Problem> {
-        let gait = numbers.movement.take().map(|gait| Gait::load(folder, gait)).transpose()?;
-        let mut model = Self { gait, ..Self::new(tree, Some(numbers)) };
-        if model.gait.is_some() {
+    pub fn load(tree: &Tree, numbers: Numbers, folder: Folder<'_>) -> Result<Self, Problem> {
+        let gaits = Gait::load_all(folder, &numbers)?;
+        let mut model = Self { gaits, ..Self::new(tree, Some(numbers)) };
+        if !model.gaits.is_empty() {
             model.tree.pace_actions();
         }
         let unfit = model.tune(Dials::read(folder)?, &folder.path(DIALS_FILE));
@@ -260,11 +270,11 @@ impl Model {
             }
         }
         Problem::put_in_order(&mut warnings);
-        let (gait, tuning) = Default::default();
+        let (gaits, tuning) = Default::default();
         let mut model = Self {
             tree,
             entries: used,
-            gait,
+            gaits,
             parameters,
             last_choices,
             players,

@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use playalike_scene::{EntityId, Folder, Problem, Symbol};
+use playalike_scene::{EntityId, Folder, Level, Problem, Symbol};
+use playalike_tree::movement::Ground;
 use playalike_tree::{Dials, LeafType};
 
 use crate::{Agent, AnyModel, Error, saved};
@@ -37,6 +38,12 @@ impl Model {
         names.sort_unstable();
         names.dedup();
         names
+    }
+
+    /// Whether its agents use a tree's learned movement on this level. Movement is learned apart for
+    /// grids and for open ground. Where there is none, or a dial turns it off, they ask for the game's routes.
+    pub fn has_movement_on(&self, level: &Level) -> bool {
+        self.0.tree().is_some_and(|model| model.gait_on(Ground::of(&level.terrain)).is_some())
     }
 
     /// A new agent that plays `entity`. Give each agent its own seed, by which it draws a persona.

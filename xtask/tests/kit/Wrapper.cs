@@ -36,6 +36,7 @@ static class Wrapper
     {
         Model model = Model.Open("model", new Leaf[] { new CanSeeObject(), new Seek(), new Interact() });
         Expect(model.Warnings == "", "no warnings");
+        Expect(!model.HasMovementIn(world), "no movement from recordings without controls");
         Agent agent = model.NewAgent(0, 7);
         Agent[] crowd = Enumerable.Range(0, 5).Select(seed => model.NewAgent(0, (ulong)seed)).ToArray();
         var outcomes = new Outcome[crowd.Length];

@@ -92,7 +92,10 @@ static void arguments(PlayalikeWorld world) {
   OK(playalike_model_open("model", NULL, 0, 0, &model));
   FAILS(playalike_model_tune(model, "{\"humanness\": 2}", &tuned), PLAYALIKE_REFUSED, "must be from 0 to 1");
   OK(playalike_model_tune(model, "{\"humanness\": 0.5}", &tuned));
-  OK(playalike_agent_new(tuned, 0, 1, &agent));
+  uint32_t has_movement = 9;
+    OK(playalike_model_has_movement(tuned, world, &has_movement));
+    EXPECT(has_movement == 0);
+    OK(playalike_agent_new(tuned, 0, 1, &agent));
   FAILS(playalike_agent_save(agent, few, sizeof few, &size), PLAYALIKE_BAD_ARGUMENT, "`capacity` is 8");
   FAILS(playalike_agent_restore(model, (const uint8_t *)"nonsense", 8, &restored), PLAYALIKE_REFUSED, "no saved agent");
   OK(playalike_free(model));

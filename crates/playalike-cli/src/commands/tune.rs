@@ -53,7 +53,7 @@ fn tune(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     };
     let model = Model::from(arguments.dials.applied_to(&opened, folder)?);
     let dials = model.dials();
-    let mut text = describe(&dials, learned.gait.is_some());
+    let mut text = describe(&dials, !learned.gaits.is_empty());
     if dials == learned.tuning.dials && !arguments.reset {
         let players = model.players().join("\n  ");
         text += &format!(

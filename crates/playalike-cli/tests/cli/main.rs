@@ -5,6 +5,7 @@ mod dials;
 mod faults;
 mod figures;
 mod folder;
+mod grounds;
 mod judge;
 mod own_game;
 mod parameters;

@@ -54,6 +54,14 @@ namespace Playalike
             }
         }
 
+        /// <summary>Whether its agents use learned movement on this world's ground. If not, they ask for the game's routes.</summary>
+        public bool HasMovementIn(World world)
+        {
+            Check(Native.playalike_model_has_movement(Handle, world.Handle, out uint has));
+            GC.KeepAlive(world);
+            return has != 0;
+        }
+
         /// <summary>The same model with other dials, given as in its dials.json: {"humanness": 0.5}.</summary>
         public Model Tuned(string dials)
         {

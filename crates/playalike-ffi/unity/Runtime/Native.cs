@@ -65,6 +65,8 @@ namespace Playalike
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_model_warnings(ulong model, out IntPtr warnings);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_model_has_movement(ulong model, ulong world, out uint has);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_model_tune(ulong model, byte[] dials, out ulong tuned);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_agent_new(ulong model, uint entity, ulong seed, out ulong agent);

@@ -85,6 +85,7 @@ impl Replayed<'_> {
             trained_on: self.trained_on(),
             stuck_after: self.stuck_after(),
             movement: None,
+            other_movement: None,
             personas: personas::personas(traces, &self.timings, &players),
             players,
             modifiers,
@@ -95,8 +96,7 @@ impl Replayed<'_> {
 
     /// Whether the modifiers may use this cue. The paper's see the game's state, and no habits.
     pub fn may_use(&self, cue: Cue) -> bool {
-        (self.preset == Preset::Default || cue.family != Family::Habit)
-            && !self.tree.settings.overlooks(cue)
+        (self.preset == Preset::Default || cue.family != Family::Habit) && self.traces.may_use(cue)
     }
 
     pub(crate) fn policy(&self, form: Form, samples: &[&Sample]) -> Policy {

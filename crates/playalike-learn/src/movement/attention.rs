@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 
 use playalike_scene::recording::Playback;
 use playalike_scene::{Entity, Value, View};
-use playalike_tree::Settings;
+
 use playalike_tree::choice::{Cue, Family, Measure};
 use playalike_tree::movement::{Ground, Senses, Wait, facts, shares_floor};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Walk;
+use crate::Traces;
 use crate::fit::rounded;
 
 const MOST_CUES: usize = 24;
@@ -110,18 +111,16 @@ impl Tally {
         }
     }
 
-    pub fn senses(&self, settings: &Settings, ground: Ground, stride: f32) -> Senses {
+    pub fn senses(&self, traces: &Traces<'_>, ground: Ground, stride: f32) -> Senses {
         let is_telling = |&(cue, (steps, lowest, highest)): &(Cue, (usize, f32, f32))| {
-            steps >= FEWEST_STEPS
-                && (steps < self.steps || lowest < highest)
-                && !settings.overlooks(cue)
+            steps >= FEWEST_STEPS && (steps < self.steps || lowest < highest) && traces.may_use(cue)
         };
         let telling = self.cues.iter().map(|(&cue, &tally)| (cue, tally)).filter(is_telling);
         let cues = commonest(telling.map(|(cue, (steps, ..))| (cue, steps)), MOST_CUES);
         let is_shut = |(facts, state): &(&[Cue; 2], &State)| {
             state.steps >= FEWEST_STEPS
                 && state.actions * STEPS_PER_FLUKE <= state.steps
-                && !facts.iter().any(|&fact| settings.overlooks(fact))
+                && facts.iter().all(|&fact| traces.may_use(fact))
         };
         let shut = self.states.iter().filter(is_shut).map(|(&facts, state)| (facts, state.steps));
         let wait = |when: [Cue; 2]| {
@@ -131,9 +130,10 @@ impl Tally {
         let waits = commonest(shut, MOST_SHUT_STATES).into_iter().map(wait).collect();
         let of_neighbor =
             cues.iter().filter(|cue| cue.family == Family::Own && ground == Ground::Grid);
-        let notices = settings
+        let notices = traces
+            .settings
             .notice_names()
-            .filter(|&name| !settings.overlooks(Cue::new(Family::Notice, name)));
+            .filter(|&name| traces.may_use(Cue::new(Family::Notice, name)));
         Senses {
             notices: notices.take(Senses::MOST_NOTICES).collect(),
             ground,

@@ -9,6 +9,7 @@ mod manners;
 mod score;
 mod second_thoughts;
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use playalike_net::train::{Patterns, Schedule, train};
@@ -19,7 +20,7 @@ use playalike_tree::movement::{Gait, GaitNumbers, Ground, Senses};
 
 use crate::fit::rounded;
 use crate::statistics::quantile;
-use crate::{Learned, Replayed, Trace, TraceResult};
+use crate::{Learned, Outline, Replayed, Trace, TraceResult};
 use follow::follow;
 use forestalled::mark_forestalled;
 use keys::{Beat, Chords, Keymap};
@@ -35,6 +36,15 @@ const MOST_PATTERNS: usize = 150_000;
 const HELD_OUT_ONE_IN: usize = 10;
 const HIDDEN_UNITS: usize = 48;
 const SCHEDULE: Schedule = Schedule { most_epochs: 200, decay: 0.02, ..Schedule::DEFAULT };
+
+/// What came of the play on one ground.
+#[derive(Clone, Copy, Debug)]
+pub struct GroundResult {
+    pub ground: Ground,
+    pub recordings: usize,
+    pub with_controls: usize,
+    pub shortfall: Option<NoMovement>,
+}
 
 /// Why a model moves by the game's routes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,21 +153,55 @@ impl Walks<'_> {
             !walk.beats.is_empty()
         })?;
         let (chords, attention) = tallies.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let senses = attention.senses(&self.replayed.tree.settings, self.ground, stride);
+        let senses = attention.senses(self.replayed.traces, self.ground, stride);
         Ok(have_beats.contains(&true).then(|| (chords.keymap(), senses)))
     }
 }
 
 impl Replayed<'_> {
-    /// Adds learned movement to what [`Self::fit`] gave, and each persona's manner. Or says why not.
+    /// Adds learned movement for each ground to what [`Self::fit`] gave, and each persona's manner.
     pub fn fit_movement(
         &self,
         learned: &mut Learned,
         seed: u64,
-    ) -> Result<Option<NoMovement>, Problem> {
-        let traces = self.traces.outlines();
-        let Some(first) = traces.first() else { return Ok(Some(NoMovement::NoControls)) };
-        let ground = first.ground;
+    ) -> Result<Vec<GroundResult>, Problem> {
+        let (mut results, mut trained) = (Vec::new(), Vec::new());
+        for ground in [Ground::Grid, Ground::Open] {
+            let on_it = || self.traces.outlines().iter().filter(|trace| trace.ground == ground);
+            let Some(first) = on_it().find(|trace| trace.has_controls).or(on_it().next()) else {
+                continue;
+            };
+            let count = |counts: fn(&&Outline) -> bool| {
+                BTreeSet::from_iter(on_it().filter(counts).map(|trace| trace.part.recording)).len()
+            };
+            let shortfall =
+                self.fit_gait(first, learned, seed)?.map(|gait| trained.push(gait)).err();
+            results.push(GroundResult {
+                ground,
+                recordings: count(|_| true),
+                with_controls: count(|trace| trace.has_controls),
+                shortfall,
+            });
+        }
+        let networks = trained.iter().map(|(_, scaling, network)| (scaling, network));
+        learned.weights = Gait::encode(networks).filter(|_| !trained.is_empty());
+        if let Some(weights_crc32) = learned.weights.as_deref().map(crc32fast::hash) {
+            let mut gaits =
+                trained.into_iter().map(|(gait, ..)| GaitNumbers { weights_crc32, ..gait });
+            (learned.numbers.movement, learned.numbers.other_movement) =
+                (gaits.next(), gaits.next());
+        }
+        Ok(results)
+    }
+
+    /// For the ground of this trace, whose speed and interval stand for the others' on it.
+    fn fit_gait(
+        &self,
+        first: &Outline,
+        learned: &mut Learned,
+        seed: u64,
+    ) -> Result<Result<(GaitNumbers, Scaling, Network), NoMovement>, Problem> {
+        let (traces, ground) = (self.traces.outlines(), first.ground);
         let shortest =
             if ground == Ground::Grid { 1.0 / f64::from(first.speed) } else { SHORTEST_INTERVAL };
         let interval = Seconds((first.interval.0.max(shortest) * 1000.0).round() / 1000.0);
@@ -165,7 +209,7 @@ impl Replayed<'_> {
         let Some((keymap, senses)) =
             walks.first_look(rounded(f64::from(first.speed) * interval.0))?
         else {
-            return Ok(Some(NoMovement::NoControls));
+            return Ok(Err(NoMovement::NoControls));
         };
         let surveys = walks.map(|_, walk| survey(walk, &senses, &keymap))?;
         let manners = manners::manners(traces, &Vec::from_iter(surveys.iter().map(|it| it.counts)));
@@ -174,7 +218,7 @@ impl Replayed<'_> {
         let [mut training, mut held_out] =
             patterns(&walks, &manners, &senses, &keymap, share, seed)?;
         if total < FEWEST_PATTERNS || held_out.inputs.rows() == 0 {
-            return Ok(Some(NoMovement::TooLittlePlay));
+            return Ok(Err(NoMovement::TooLittlePlay));
         }
 
         let scaling = Scaling::fit(&training.inputs);
@@ -187,10 +231,9 @@ impl Replayed<'_> {
 
         let (loss, constant_loss) =
             (curve.held_out[curve.best], constant_loss(&training.targets, &held_out.targets));
-        let Some(weights) = Gait::encode(&scaling, &network).filter(|_| loss < constant_loss)
-        else {
-            return Ok(Some(NoMovement::NoBetterThanConstant));
-        };
+        if loss.is_nan() || loss >= constant_loss {
+            return Ok(Err(NoMovement::NoBetterThanConstant));
+        }
         let patterns = training.inputs.rows();
         drop((training, held_out));
 
@@ -202,26 +245,26 @@ impl Replayed<'_> {
                     / 10.0,
             )
         };
-        learned.numbers.movement = Some(GaitNumbers {
+        let numbers = GaitNumbers {
             interval,
             lost_after: longest(0.99, |survey| &survey.lost_for),
             longest_wait: longest(0.9, |survey| &survey.shut_for),
             patterns,
             loss: rounded(loss),
             constant_loss: rounded(constant_loss),
-            weights_crc32: crc32fast::hash(&weights),
+            weights_crc32: 0,
             senses,
-        });
-        learned.weights = Some(weights);
+        };
         let news = Vec::from_iter(surveys.iter().map(|survey| &survey.news[..]));
         self.fit_second_thoughts(&news, &mut learned.numbers.modifiers)?;
-        learned
-            .numbers
-            .personas
-            .iter_mut()
-            .zip(manners)
-            .for_each(|(persona, manner)| persona.manner = manner);
-        Ok(None)
+        for ((persona, manner), trace) in
+            learned.numbers.personas.iter_mut().zip(manners).zip(traces)
+        {
+            if trace.ground == ground {
+                persona.manner = manner;
+            }
+        }
+        Ok(Ok((numbers, scaling, network)))
     }
 }
 

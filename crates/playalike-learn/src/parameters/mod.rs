@@ -133,7 +133,7 @@ pub(crate) fn learn(
             let open = Vec::from_iter(examples.iter().filter(is_open));
             let may_use = |cue: Cue| {
                 let arg = Parameter::Arg(cue.name);
-                !tree.settings.overlooks(cue)
+                traces.may_use(cue)
                     && (cue.family != Family::Habit || preset == Preset::Default)
                     && (cue.family != Family::Arg || arg != parameter && known.contains(&arg))
             };

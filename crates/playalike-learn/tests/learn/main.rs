@@ -1,5 +1,6 @@
 mod choices;
 mod ghost;
+mod identities;
 mod modifiers;
 mod parameters;
 mod properties;

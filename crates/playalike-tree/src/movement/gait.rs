@@ -6,9 +6,12 @@ use playalike_scene::{Folder, Problem, Seconds};
 use serde::{Deserialize, Serialize};
 
 use super::Senses;
-use crate::{WEIGHTS_FILE, read_weights};
+use crate::{Numbers, WEIGHTS_FILE, read_weights};
 
-/// The `movement` of `model.json`.
+/// A model has a network for each ground. These are their keys in `model.json`, and start their tensors' names.
+const KEYS: [&str; 2] = ["movement", "other_movement"];
+
+/// The movement on one ground, as `model.json` has it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GaitNumbers {
@@ -35,27 +38,42 @@ pub struct Gait {
 
 impl Gait {
     /// The contents of the weights' file.
-    pub fn encode(scaling: &Scaling, network: &Network) -> Option<Vec<u8>> {
-        let layers = network.layers().iter().enumerate();
-        let mut tensors: Tensors = layers
-            .map(|(index, layer)| (format!("movement.layer{index}"), layer.clone()))
-            .collect();
-        tensors.insert("movement.inputs".into(), scaling.table().clone());
+    pub fn encode<'a>(
+        networks: impl IntoIterator<Item = (&'a Scaling, &'a Network)>,
+    ) -> Option<Vec<u8>> {
+        let mut tensors = Tensors::new();
+        for (key, (scaling, network)) in KEYS.into_iter().zip(networks) {
+            for (index, layer) in network.layers().iter().enumerate() {
+                tensors.insert(format!("{key}.layer{index}"), layer.clone());
+            }
+            tensors.insert(format!("{key}.inputs"), scaling.table().clone());
+        }
         tensors::encode(&tensors).ok()
     }
 
-    pub fn load(folder: Folder<'_>, numbers: GaitNumbers) -> Result<Self, Problem> {
+    pub fn load_all(folder: Folder<'_>, numbers: &Numbers) -> Result<Vec<Self>, Problem> {
+        let mut gaits = Vec::new();
+        for (key, numbers) in KEYS.into_iter().zip([&numbers.movement, &numbers.other_movement]) {
+            if let Some(numbers) = numbers {
+                gaits.push(Self::load(folder, key, numbers.clone())?);
+            }
+        }
+        Ok(gaits)
+    }
+
+    fn load(folder: Folder<'_>, key: &str, numbers: GaitNumbers) -> Result<Self, Problem> {
         let mut tensors = read_weights(folder, Some(numbers.weights_crc32))?;
-        let layers = (0..).map_while(|index| tensors.remove(&format!("movement.layer{index}")));
+        let layers = (0..).map_while(|index| tensors.remove(&format!("{key}.layer{index}")));
         let shape = (numbers.senses.width(), numbers.senses.ground.head().width());
         let network = Network::from_layers(layers.collect())
             .filter(|network| (network.inputs(), network.outputs()) == shape);
-        let table = tensors.remove("movement.inputs").filter(|table| table.columns() == shape.0);
+        let table =
+            tensors.remove(&format!("{key}.inputs")).filter(|table| table.columns() == shape.0);
         match table.and_then(Scaling::from_table).zip(network) {
             Some((scaling, network)) => Ok(Self { numbers, scaling, network }),
             None => Err(Problem::new(
                 &folder.path(WEIGHTS_FILE),
-                "its network does not fit the `movement` of model.json",
+                format!("its network does not fit the `{key}` of model.json"),
             )
             .hint("learn the model again")),
         }

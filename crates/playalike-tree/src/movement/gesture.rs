@@ -43,6 +43,10 @@ impl Ground {
         if matches!(terrain, Terrain::Grid(_)) { Self::Grid } else { Self::Open }
     }
 
+    pub fn describe(self) -> &'static str {
+        if self == Self::Grid { "a grid" } else { "open ground" }
+    }
+
     fn plain_gestures(self) -> &'static [Gesture] {
         match self {
             Self::Grid => &[Gesture::Stay, Gesture::Use],

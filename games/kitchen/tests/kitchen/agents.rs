@@ -84,7 +84,7 @@ fn learned_tree(recordings: &[Recording]) -> Model {
     let each = Vec::from_iter(&adaptations);
     let replayed = Replayed::new(&tree, Preset::Default, &traces, &each, &|| ()).unwrap();
     let mut learned = replayed.fit();
-    assert_eq!(replayed.fit_movement(&mut learned, 1).unwrap(), None);
+    assert_eq!(replayed.fit_movement(&mut learned, 1).unwrap()[0].shortfall, None);
     let numbers = serde_json::to_vec(&learned.numbers).unwrap();
     let files = [
         ("tree.xml", learned.tree_xml.as_bytes()),

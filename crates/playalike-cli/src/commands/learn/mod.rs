@@ -1,5 +1,6 @@
 pub mod contexts;
 pub mod hold_out;
+mod movement;
 mod tree;
 
 use std::path::{Path, PathBuf};

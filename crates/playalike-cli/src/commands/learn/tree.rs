@@ -6,7 +6,7 @@ use playalike_tree::choice::CuePattern;
 use playalike_tree::{Preset, Tree};
 use serde_json::json;
 
-use super::{Arguments, free_meanwhile};
+use super::{Arguments, free_meanwhile, movement};
 use crate::console::{Console, Failure, Outcome};
 use crate::inputs;
 use crate::lesson::Lesson;
@@ -26,7 +26,7 @@ pub fn run(
     let output = &arguments.output;
     let traces = inputs::traces(recordings, tree, console)?;
     let mut lesson = Lesson::new(tree, &traces, &arguments.options(), console)?;
-    let movement = (!arguments.no_movement && arguments.preset() == Preset::Default)
+    let grounds = (!arguments.no_movement && arguments.preset() == Preset::Default)
         .then(|| lesson.learn_movement(arguments.seed, console))
         .transpose()?;
     lesson
@@ -65,20 +65,8 @@ pub fn run(
         summary.interventions_per_action,
         percent(summary.late_matches),
     );
-    let gait = lesson.learned.numbers.movement.as_ref();
-    text.extend(gait.map(|gait| {
-        format!(
-            "  movement: learned from {}; held-out loss {:.2}, against {:.2} for a constant\n",
-            counted(gait.patterns, "decision"),
-            gait.loss,
-            gait.constant_loss
-        )
-    }));
-    text.extend(
-        movement
-            .flatten()
-            .map(|why| format!("  movement: by the game's routes, since {}\n", why.describe())),
-    );
+    let grounds = movement::describe(&grounds.unwrap_or_default(), &lesson.learned.numbers);
+    text += &grounds.text;
     let parameters =
         parameters::of_findings(&lesson.replayed.parameters, &lesson.learned.numbers.players);
     text += &parameters.text;
@@ -107,7 +95,8 @@ pub fn run(
     let mut json = json!(summary);
     json["unexplained_delay_only"] = json!(delay_only.unexplained);
     json["unexplained_by_reason"] = json!(reasons);
-    json["movement"] = json!(gait.map(|gait| json!({ "patterns": gait.patterns, "loss": gait.loss, "constant_loss": gait.constant_loss })));
+    json["movement"] = movement::figures(lesson.learned.numbers.movement.as_ref());
+    json["grounds"] = grounds.json;
     json["parameters"] = parameters.json;
     json["findings"] = json!(section.findings);
     free_meanwhile(lesson.replayed.by_site);

@@ -3,6 +3,7 @@ use std::path::Path;
 use playalike::AnyModel;
 use playalike_kitchen::{self as kitchen, Layout};
 use playalike_scene::Problem;
+use playalike_tree::movement::Ground;
 use serde_json::json;
 
 use super::Arguments;
@@ -25,6 +26,7 @@ pub fn run(arguments: &Arguments, model: &AnyModel, console: &Console) -> Result
     layouts.retain(|layout| {
         arguments.map.is_empty() || arguments.map.iter().any(|name| name == layout.name())
     });
+    let learned_movement = super::check_movement(model, &arguments.model, Ground::Grid, console);
     let played = matches::play(model, &layouts, arguments.matches, arguments.seed, console);
 
     let scores = matches::scores(&played);
@@ -66,7 +68,7 @@ pub fn run(arguments: &Arguments, model: &AnyModel, console: &Console) -> Result
     }
     Ok(Outcome {
         text,
-        json: json!({ "matches": played.len(), "scores": scores, "scripted": scripted }),
+        json: json!({ "matches": played.len(), "scores": scores, "scripted": scripted, "learned_movement": learned_movement }),
     })
 }
 

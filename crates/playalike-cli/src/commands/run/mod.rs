@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use playalike::AnyModel;
 use playalike_scene::Problem;
+use playalike_tree::movement::Ground;
 
 use super::BuiltInGame;
 use crate::console::{Console, Failure, Outcome};
@@ -79,6 +80,30 @@ fn wrote(count: usize, folder: &Path, console: &Console) -> Result<String, Probl
         console.warn([problem.hint("a command that is given the folder reads them all")]);
     }
     Ok(format!("Wrote {} to {}\n", counted(count, "recording"), folder.display()))
+}
+
+/// Whether agents move as they learned to on this ground. If that is not for a dial, it says why not.
+fn check_movement(model: &AnyModel, file: &Path, ground: Ground, console: &Console) -> bool {
+    let Some(model) = model.tree().filter(|model| model.trained_on.is_some()) else { return false };
+    let (grounds, dials) = (
+        Vec::from_iter(model.gaits.iter().map(|gait| gait.numbers.senses.ground)),
+        &model.tuning.dials,
+    );
+    if dials.movement && dials.humanness > 0.0 && !grounds.contains(&ground) {
+        let here = ground.describe();
+        let cause = match grounds.first() {
+            Some(other) => format!(
+                "its movement was learned on {}, and is not used on {here}",
+                other.describe()
+            ),
+            None => "it has no learned movement".into(),
+        };
+        let problem = Problem::new(file, format!("{cause}, so its agents take the game's routes"));
+        console.warn([problem.hint(format!(
+            "learn from recordings with controls on {here}, or pass --no-movement"
+        ))]);
+    }
+    model.gait_on(ground).is_some()
 }
 
 fn check_contexts(

@@ -7,6 +7,7 @@ use playalike_learn::statistics::Spread;
 use playalike_quest::{Cast, Map, Session, Tally, WORLD_FILE, vocabulary};
 use playalike_scene::recording::Source;
 use playalike_scene::{Problem, Random, Seconds};
+use playalike_tree::movement::Ground;
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -62,6 +63,8 @@ pub fn run(
         Arc::new(world.as_deref().or(beside.as_deref()).map_or_else(Map::shipped, Map::open)?);
     arguments.spelling.check(model, &vocabulary(&map), "the quest game", console)?;
     super::check_contexts(model, "the quest game", &[], console)?;
+    let learned_movement =
+        super::check_movement(model, &arguments.model, Ground::of(&map.level.terrain), console);
     let entities = Session::of(Cast::Synthetic, players.into(), map.clone(), rate, Random(0))
         .world
         .scene()
@@ -122,6 +125,6 @@ pub fn run(
         text += &super::wrote(played.len(), folder, console)?;
     }
     let scores = BTreeMap::from([(map.level.map, score)]);
-    let json = json!({ "matches": played.len(), "scores": scores, "journeys": tally.journeys, "habits": tally.habits });
+    let json = json!({ "matches": played.len(), "scores": scores, "journeys": tally.journeys, "habits": tally.habits, "learned_movement": learned_movement });
     Ok(Outcome { text, json })
 }

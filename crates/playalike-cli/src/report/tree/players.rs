@@ -1,6 +1,7 @@
 //! How the players move, and how they differ.
 
 use playalike_learn::statistics::{Spread, grouped};
+use playalike_tree::movement::GaitNumbers;
 use playalike_tree::{Manner, Numbers, Persona};
 
 use crate::table::{Table, counted};
@@ -11,9 +12,16 @@ const MARKED: f64 = 0.35;
 const MOST_TRAITS: usize = 3;
 
 pub fn movement(numbers: &Numbers) -> String {
-    let Some(gait) = &numbers.movement else {
-        return "Its agents have no learned movement. They take the game's routes, and pause as they arrive.".into();
-    };
+    let on_its_ground =
+        |gait: &GaitNumbers| format!("On {}: {}", gait.senses.ground.describe(), network(gait));
+    match Vec::from_iter(numbers.gaits())[..] {
+[] => "Its agents have no learned movement. They take the game's routes, and pause as they arrive.".into(),
+[only] => network(only),
+ref each => Vec::from_iter(each.iter().copied().map(on_its_ground)).join(" "),
+}
+}
+
+fn network(gait: &GaitNumbers) -> String {
     format!(
         "A network learned from {} which key comes next on the way to a target, if any. On play that was held out its \
          loss is {:.2}, against {:.2} for pressing each key as often as people do. It spreads the pauses above along the \
