@@ -88,7 +88,9 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         text += &format!("\nThe report is {}\n", file.display());
     }
     let mut json = json!(judgement);
-    json["teachers_left_out"] = json!(left_out);
+    if !left_out.is_empty() {
+        json["teachers_left_out"] = json!(left_out);
+    }
     Ok(Outcome { text, json }.skipping(skipped))
 }
 
