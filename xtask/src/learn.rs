@@ -13,8 +13,9 @@ use crate::{Result, rounded};
 
 pub fn measure() -> Result<Value> {
     let (binary, ticks) = with_copies(10)?;
-    let learn =
-        |input: &str| binary.time(&format!("learn tree.xml {input} --no-movement -o model"));
+    let learn = |input: &str| {
+        binary.time(&format!("learn tree.xml {input} --no-movement --allow-repeats -o model"))
+    };
     let ((seconds, megabytes), (seconds_10x, megabytes_10x)) = (learn("recordings")?, learn("10")?);
     let one = "recordings/cramped_room-1.jsonl";
     let longer = repeated(Recording::open(&binary.folder().join(one), &mut Vec::new())?, 10);
@@ -39,7 +40,8 @@ pub fn measure_networks() -> Result<Value> {
 
 fn hundredfold(behavior: &str) -> Result<Value> {
     let (binary, ticks) = with_copies(100)?;
-    let (seconds, megabytes) = binary.time_once(&format!("learn {behavior} 100 -o model"))?;
+    let (seconds, megabytes) =
+        binary.time_once(&format!("learn {behavior} 100 --allow-repeats -o model"))?;
     Ok(json!({
         "seconds": rounded(seconds),
         "ticks_per_second": (100.0 * ticks / seconds) as u64,

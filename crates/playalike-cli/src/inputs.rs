@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use playalike::AnyModel;
 use playalike_context::{Behavior, Mirror, WEIGHTS_FILE};
+use playalike_learn::Traces;
 use playalike_learn::contexts::Observation;
-use playalike_learn::{Part, Traces};
 use playalike_scene::Problem;
-use playalike_scene::recording::{Library, Recording, Source, is_recording};
+use playalike_scene::recording::{Library, Recording, is_recording};
 use playalike_tree::{MODEL_FILE, Tree};
 
 use crate::console::{Console, Failure};
@@ -128,7 +128,6 @@ pub fn traces<'a>(
 ) -> Result<Traces<'a>, Problem> {
     let mut warnings = Vec::new();
     let traces = Traces::new(library, &tree.settings, &mut warnings)?;
-    warnings.extend(mixed_sources(traces.parts()));
     console.warn(warnings);
     if traces.outlines().is_empty() {
         blame_first(library, "no player takes an action, here or in any other recording")?;
@@ -145,7 +144,6 @@ pub fn lives(
 ) -> Result<Vec<Observation>, Problem> {
     let mut warnings = Vec::new();
     let lives = Observation::all(behavior, library, mirrors, &mut warnings)?;
-    warnings.extend(mixed_sources(Observation::parts(&lives).into_iter()));
     console.warn(warnings);
     if lives.is_empty() {
         let cause = "no player works the declared controls, here or in any other recording";
@@ -162,16 +160,4 @@ fn blame_first(library: &dyn Library, cause: &str) -> Result<(), Problem> {
     library.in_batches(&mut |batch| {
         batch.first().map_or(Ok(()), |first| Err(Problem::new(first.name.as_ref(), cause)))
     })
-}
-
-fn mixed_sources<'a>(parts: impl Iterator<Item = &'a Part>) -> Option<Problem> {
-    let (people, synthetic): (Vec<_>, Vec<_>) =
-        parts.partition(|part| part.player.source == Source::Person);
-    let first = synthetic.first().filter(|_| !people.is_empty())?;
-    let cause = format!(
-        "this is one of {} synthetic traces that are used together with {} of people",
-        synthetic.len(),
-        people.len()
-    );
-    Some(Problem::new(first.file.as_ref(), cause))
 }

@@ -18,6 +18,7 @@ mod spelling;
 mod study;
 mod swap;
 mod table;
+mod vetting;
 
 use std::num::NonZeroU16;
 use std::process::ExitCode;

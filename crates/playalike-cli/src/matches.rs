@@ -1,19 +1,17 @@
 //! Agents' matches in the kitchen: playing, summing up and recording them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use playalike::AnyModel;
 use playalike_kitchen::{self as kitchen, Layout, Match, Trial};
 use playalike_learn::statistics::{Spread, grouped};
-use playalike_scene::recording::{Header, Source};
+use playalike_scene::recording::{Header, Recording, Source};
 use playalike_scene::{Problem, Random};
 use playalike_tree::TrainedOn;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::console::Console;
-use crate::files;
 
 pub type Scores = BTreeMap<String, Spread>;
 
@@ -88,7 +86,7 @@ pub fn record(
     matches: &[&Match],
     model: &AnyModel,
     label: &str,
-    folder: &Path,
+    write: impl Fn(Recording) -> Result<(), Problem> + Sync,
     console: &Console,
 ) -> Result<(), Problem> {
     console.progress("Writing recordings", matches.len(), |progress| {
@@ -96,7 +94,7 @@ pub fn record(
             let mut recording =
                 played.record(format!("{label}-{}", played.trial.pair), source(model));
             note_model(&mut recording.header, model);
-            files::replace_all(&files::plan_recordings(folder, &[recording])?)
+            write(recording)
         })
     })
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use playalike_context::WEIGHTS_FILE;
-use playalike_scene::{Folder, Problem};
+use playalike_scene::{Folder, Problem, Symbol};
 use playalike_tree::{Dials, MODEL_FILE, MODEL_VERSION, Method, ModelFile, Numbers, TREE_FILE};
 
 use crate::console::Console;
@@ -24,8 +24,8 @@ const SAMPLES_FILE: &str = "samples.jsonl.gz";
 pub fn check_place(folder: &Path) -> Result<(), Problem> {
     let file = folder.join(MODEL_FILE);
     let json = fs::read(&file).unwrap_or_default();
-    let stamp = serde_json::from_slice::<serde_json::Value>(&json).unwrap_or_default();
-    if let Some(version) = stamp["playalike_model"].as_f64().filter(|&it| it > MODEL_VERSION.into())
+    if let Some(version) =
+        stamp(folder)["playalike_model"].as_f64().filter(|&it| it > MODEL_VERSION.into())
     {
         return Err(Problem::of_version(&file, "model", version, MODEL_VERSION));
     }
@@ -36,6 +36,21 @@ pub fn check_place(folder: &Path) -> Result<(), Problem> {
     }
     Err(Problem::new(folder, "exists and is not a model, so it is left alone")
         .hint("name a new or empty folder, or move this one away"))
+}
+
+/// Refuses a place that holds a model of another game.
+pub fn check_game(folder: &Path, game: Symbol) -> Result<(), Problem> {
+    match stamp(folder)["trained_on"]["game"].as_str().filter(|&old| old != game.as_str()) {
+        Some(old) => Err(Problem::new(folder, format!("holds a model of `{old}`, and these recordings are of `{game}`, so it is left alone"))
+            .hint("name another folder, or move this one away")),
+        None => Ok(()),
+    }
+}
+
+/// Its `model.json`, whatever the version, or null.
+fn stamp(folder: &Path) -> serde_json::Value {
+    let json = fs::read(folder.join(MODEL_FILE)).unwrap_or_default();
+    serde_json::from_slice(&json).unwrap_or_default()
 }
 
 /// The model that is in a folder now.

@@ -1,12 +1,14 @@
 //! The recordings that a command was given. If they are many, they stay on the disk, and each pass
 //! over them reads a batch at a time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use playalike_learn::vetting::{PlayDigest, odd_times};
+use playalike_privacy::{Census, PersonalText, Removed};
 use playalike_scene::recording::{BatchVisitor, Library, Player, Recording, Tick, Vocabulary};
-use playalike_scene::{Problem, Seconds, Symbol, Terrain};
+use playalike_scene::{EntityId, Problem, Seconds, Symbol, Terrain};
 use rayon::prelude::*;
 
 use crate::console::{Console, Failure, Outcome};
@@ -30,6 +32,8 @@ pub struct Shelf {
     pub skipped: usize,
     /// All of them, or none.
     held: Vec<Recording>,
+    /// Is taken out of each that is read again.
+    personal_text: PersonalText,
 }
 
 /// What is known of a recording without opening it again.
@@ -42,6 +46,11 @@ pub struct Label {
     pub actions: usize,
     pub duration: Seconds,
     pub vocabulary: Vocabulary,
+    pub has_terrain: bool,
+    /// What shows that its times are not seconds.
+    pub odd_times: Option<String>,
+    pub plays: BTreeMap<EntityId, PlayDigest>,
+    pub census: Census,
     bytes: usize,
 }
 
@@ -60,6 +69,15 @@ impl Label {
             actions: recording.action_count(),
             duration: recording.duration(),
             vocabulary: Vocabulary::of([recording]),
+            has_terrain: header.terrain.is_some(),
+            odd_times: odd_times(recording),
+            plays: header
+                .players
+                .iter()
+                .map(|it| it.entity)
+                .zip(PlayDigest::all(recording))
+                .collect(),
+            census: Census::of(recording),
             bytes: ticks.iter().map(Tick::weight).sum::<usize>() + columns * rows * BYTES_A_CELL,
         }
     }
@@ -123,7 +141,7 @@ impl Shelf {
         let skipped = problems.len();
         problems.iter_mut().for_each(|problem| problem.cause.insert_str(0, "left out: "));
         console.warn(problems);
-        Ok(Self { labels, skipped, held })
+        Ok(Self { labels, skipped, held, personal_text: PersonalText::default() })
     }
 
     /// Itself, if all its recordings are of one game.
@@ -142,14 +160,29 @@ impl Shelf {
         players.map(|player| player.group().to_owned()).collect()
     }
 
-    /// The others stay in the scene, as anyone else does. A recording with no player left is dropped.
+    /// The others stay in the scene, as anyone else does.
     pub fn keep_players(&mut self, is_wanted: impl Fn(&Player) -> bool) {
-        let keeps_some = |players: &mut Vec<Player>| {
-            players.retain(&is_wanted);
-            !players.is_empty()
-        };
-        self.labels.retain_mut(|label| keeps_some(&mut label.players));
-        self.held.retain_mut(|recording| keeps_some(&mut recording.header.players));
+        self.edit_players(|_, players| players.retain(&is_wanted));
+    }
+
+    /// `edit` is given each recording's place and players. One with no player left is dropped.
+    pub fn edit_players(&mut self, mut edit: impl FnMut(usize, &mut Vec<Player>)) {
+        self.labels
+            .iter_mut()
+            .enumerate()
+            .for_each(|(place, label)| edit(place, &mut label.players));
+        for (recording, label) in self.held.iter_mut().zip(&self.labels) {
+            recording.header.players.clone_from(&label.players);
+        }
+        self.labels.retain(|label| !label.players.is_empty());
+        self.held.retain(|recording| !recording.header.players.is_empty());
+    }
+
+    pub fn remove(&mut self, text: PersonalText) {
+        self.held
+            .par_iter_mut()
+            .for_each(|recording| text.remove_from(recording, &mut Removed::new()));
+        self.personal_text = text;
     }
 
     pub fn is_of(&self, game: &str) -> bool {
@@ -191,6 +224,7 @@ impl Library for Shelf {
                 // A game may still be writing it.
                 recording.ticks.truncate(label.ticks);
                 recording.header.players.clone_from(&label.players);
+                self.personal_text.remove_from(&mut recording, &mut Removed::new());
                 Ok(recording)
             };
             let batch = batch.par_iter().with_max_len(1).map(open);

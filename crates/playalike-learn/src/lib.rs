@@ -43,6 +43,7 @@ pub mod statistics;
 mod summary;
 mod trace;
 mod traces;
+pub mod vetting;
 
 pub use adapt::{Adaptation, Gap, Options, Reason, Unexplained, adapt, unperformable};
 pub use anecdote::{Anecdote, Sighting};

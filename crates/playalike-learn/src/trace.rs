@@ -17,7 +17,6 @@ use crate::statistics::quantile;
 /// Of a longer wait between two actions, the ghost plays only the end.
 const LONGEST_STEP: Seconds = Seconds(300.0);
 const LONGEST_BLIND_GAP: Seconds = Seconds(0.5);
-const LONGEST_USUAL_GAP: Seconds = Seconds(4.0);
 const SHORTEST_INTERVAL: f64 = 0.005;
 /// As a walk, since a game's unit of length is unknown.
 const NEAR_IN_SECONDS: f32 = 0.25;
@@ -66,13 +65,12 @@ impl<'a> Trace<'a> {
     ) -> Vec<Self> {
         let (mut traces, mut levels) = (Vec::new(), Vec::<Arc<Level>>::new());
         let cut = |recording: &'a Recording| {
-            let usual_gap = usual_gap(recording);
-            let interval = settings.interval.unwrap_or(usual_gap);
+            let interval = settings.interval.unwrap_or_else(|| usual_gap(recording));
             let of_player = |player| (player, steps(recording, player, interval));
-            (usual_gap, interval, Vec::from_iter(recording.header.players.iter().map(of_player)))
+            (interval, Vec::from_iter(recording.header.players.iter().map(of_player)))
         };
         let cuts: Vec<_> = recordings.par_iter().map(cut).collect();
-        for (place, (usual_gap, interval, players)) in cuts.into_iter().enumerate() {
+        for (place, (interval, players)) in cuts.into_iter().enumerate() {
             let recording = &recordings[place];
             let (level, speed) = physics(recording, warnings);
             // Recordings of one map share its routes, which a grid works out as they are asked for.
@@ -82,13 +80,6 @@ impl<'a> Trace<'a> {
                 levels[levels.len() - 1].clone()
             });
             let first = traces.len();
-            if usual_gap > LONGEST_USUAL_GAP {
-                let cause = format!("its ticks are usually {} s apart", usual_gap.0);
-                warnings.push(
-                    Problem::new(Path::new(&recording.name), cause)
-                        .hint("`t` is in seconds, not milliseconds"),
-                );
-            }
             for (player, steps) in players {
                 if steps.is_empty() {
                     let cause = format!("`{}` takes no action, and is left out", player.name);

@@ -96,10 +96,8 @@ fn what_may_be_a_mistake_in_the_recordings_gets_a_warning() {
         warning("run kitchen k/tree.xml --matches 1 -o unseen"),
         "it also holds 2 recordings from before this run"
     );
-    assert!(
-        warning("learn k/tree.xml unseen -o model")
-            .contains("10 synthetic traces that are used together with 4 of people")
-    );
+    let refusal = folder.error("learn k/tree.xml unseen -o model");
+    assert!(refusal.contains("5 recordings of synthetic players, given together with 2 of people"));
     folder.edit(
         "seen/cramped_room-2.jsonl",
         "seen/cramped_room-2.jsonl",

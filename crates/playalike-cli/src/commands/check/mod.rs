@@ -19,6 +19,7 @@ use serde_json::json;
 use crate::console::{Console, Failure, Outcome};
 use crate::shelf::{Shelf, Tolerance};
 use crate::spelling::Spelling;
+use crate::vetting;
 use crate::{inputs, parameters};
 
 #[derive(clap::Args)]
@@ -48,6 +49,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         problems = found;
         Shelf::default()
     });
+    console.warn(vetting::check_times(&recordings).err());
     let (mut text, mut described) = (String::new(), Vec::new());
     for path in &behaviors {
         let check = |model: AnyModel| {

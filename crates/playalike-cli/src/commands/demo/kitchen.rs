@@ -108,7 +108,8 @@ fn keep_some(
 ) -> Result<(), Problem> {
     let kept: Vec<_> =
         played.chunks(MATCHES.into()).flat_map(|on_map| &on_map[..MATCHES_KEPT]).collect();
-    matches::record(&kept, model, "demo", folder, console)
+    let write = |recording| files::replace_all(&files::plan_recordings(folder, &[recording])?);
+    matches::record(&kept, model, "demo", write, console)
 }
 
 /// The control: synthetic players who press keys at random.

@@ -16,6 +16,7 @@ use crate::report::is_titled;
 use crate::report::judge::{JudgeReport, TITLE};
 use crate::shelf::{Shelf, Tolerance, tell_of_skipped};
 use crate::table::counted;
+use crate::vetting::Vetting;
 use crate::{files, inputs};
 pub use games::own_statistics;
 
@@ -46,13 +47,16 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
     arguments.report.as_deref().map(check_place).transpose()?;
     let mut skipped = 0;
-    let mut read = |paths| {
-        let shelf = Shelf::open_whole(paths, arguments.tolerance, console)?.of_one_game()?;
+    let mut read = |paths, vetting: Option<Vetting>| {
+        let mut shelf = Shelf::open_whole(paths, arguments.tolerance, console)?.of_one_game()?;
+        vetting.iter().try_for_each(|vetting| vetting.apply(&mut shelf, None, console))?;
         skipped += shelf.skipped;
         Ok::<_, Failure>(shelf.into_recordings())
     };
-    let (mut people, agents, mut training) =
-        (read(&arguments.people)?, read(&arguments.agents)?, read(&arguments.training)?);
+    let mut people = read(&arguments.people, Some(Vetting::FOR_JUDGING))?;
+    // Agents that play the same match again and again are to be caught at it.
+    let agents = read(&arguments.agents, None)?;
+    let mut training = read(&arguments.training, Some(Vetting::FOR_JUDGING))?;
     check_apart(&people, &agents)?;
     let teachers = match &arguments.model {
         Some(path) => Some(

@@ -16,6 +16,7 @@ use crate::inputs;
 use crate::model_folder::{self, REPORT_FILE};
 use crate::shelf::{Shelf, Tolerance};
 use crate::spelling::Spelling;
+use crate::vetting::Vetting;
 use hold_out::HoldOut;
 
 #[derive(clap::Args)]
@@ -46,6 +47,8 @@ pub struct Arguments {
     spelling: Spelling,
     #[command(flatten)]
     tolerance: Tolerance,
+    #[command(flatten)]
+    vetting: Vetting,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -83,6 +86,7 @@ impl Arguments {
             seed: 1,
             spelling: Spelling::LENIENT,
             tolerance: Tolerance::default(),
+            vetting: Vetting::default(),
         }
     }
 
@@ -126,6 +130,13 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     let mut recordings =
         Shelf::open(&arguments.recordings, arguments.tolerance, console)?.of_one_game()?;
     arguments.spelling.check_against(&behavior, &recordings, console)?;
+    recordings
+        .labels
+        .iter()
+        .take(1)
+        .try_for_each(|label| model_folder::check_game(output, label.game))?;
+    arguments.vetting.remove_personal_text(&mut recordings, Some(&behavior), console)?;
+    arguments.vetting.apply(&mut recordings, Some(&behavior), console)?;
     let held_out = hold_out::choose(&arguments.hold_out, &recordings.groups(), arguments.seed)?;
     recordings.keep_players(|player| !held_out.contains(player.group()));
     let mut outcome = match &behavior {

@@ -13,8 +13,9 @@ use playalike_tree::{TREE_FILE, Tree, palette};
 
 use crate::console::{Console, Failure};
 use crate::files::Planned;
-use crate::inputs;
+use crate::shelf::{Shelf, Tolerance};
 use crate::table::counted;
+use crate::vetting::Vetting;
 
 const PALETTE_FILE: &str = "palette.xml";
 /// More means that verbs or kinds hold ids or free text.
@@ -48,9 +49,13 @@ mod filters {
 pub fn plan(
     paths: &[PathBuf],
     folder: &Path,
+    vetting: Vetting,
     console: &Console,
 ) -> Result<(Vec<Planned>, String), Failure> {
-    let recordings = inputs::recordings(paths, console)?;
+    let mut shelf = Shelf::open_whole(paths, Tolerance::default(), console)?.of_one_game()?;
+    vetting.remove_personal_text(&mut shelf, None, console)?;
+    vetting.without_routes().apply(&mut shelf, None, console)?;
+    let recordings = shelf.into_recordings();
     let jobs = jobs(&recordings);
     let fault = |cause: String| Problem::new(&paths[0], cause);
     if jobs.is_empty() {

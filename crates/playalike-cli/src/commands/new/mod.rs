@@ -16,6 +16,7 @@ use serde_json::json;
 use crate::console::{Console, Failure, Outcome};
 use crate::files::{self, Planned};
 use crate::study::journeys;
+use crate::vetting::Vetting;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Game {
@@ -38,10 +39,12 @@ pub struct Arguments {
     /// The folder, in place of DIR
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    vetting: Vetting,
 }
 
 pub fn run(
-    Arguments { words, from, output }: &Arguments,
+    Arguments { words, from, output, vetting }: &Arguments,
     console: &Console,
 ) -> Result<Outcome, Failure> {
     let wrong_usage = |message: &str| -> ! {
@@ -55,8 +58,8 @@ pub fn run(
             .exit()
     };
     let (planned, text) = match (&Vec::from_iter(words.iter().chain(output))[..], from.is_empty()) {
-        ([], false) => from_recordings::plan(from, "".as_ref(), console)?,
-        ([folder], false) => from_recordings::plan(from, folder, console)?,
+        ([], false) => from_recordings::plan(from, "".as_ref(), *vetting, console)?,
+        ([folder], false) => from_recordings::plan(from, folder, *vetting, console)?,
         ([game, folder], true) => match Game::from_str(&game.to_string_lossy(), true) {
             Ok(Game::Kitchen) => plan_kitchen(folder)?,
             Ok(Game::Quest) => plan_quest(folder)?,

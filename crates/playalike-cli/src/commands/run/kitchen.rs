@@ -7,6 +7,7 @@ use playalike_tree::movement::Ground;
 use serde_json::json;
 
 use super::Arguments;
+use super::destination::Destination;
 use crate::console::{Console, Failure, Outcome};
 use crate::files;
 use crate::matches;
@@ -27,6 +28,16 @@ pub fn run(arguments: &Arguments, model: &AnyModel, console: &Console) -> Result
         arguments.map.is_empty() || arguments.map.iter().any(|name| name == layout.name())
     });
     let learned_movement = super::check_movement(model, &arguments.model, Ground::Grid, console);
+    let destination = arguments.output.as_deref().map(|folder| Destination::new(folder, arguments));
+    let label = format!("seed{}", arguments.seed);
+    let names = |layout: &Layout| {
+        Vec::from_iter(
+            (1..=arguments.matches).map(|number| format!("{}-{label}-{number}", layout.name())),
+        )
+    };
+    destination
+        .iter()
+        .try_for_each(|destination| destination.check(layouts.iter().flat_map(names)))?;
     let played = matches::play(model, &layouts, arguments.matches, arguments.seed, console);
 
     let scores = matches::scores(&played);
@@ -49,15 +60,10 @@ pub fn run(arguments: &Arguments, model: &AnyModel, console: &Console) -> Result
         );
     }
     let mut text = table.to_string();
-    if let Some(folder) = &arguments.output {
-        matches::record(
-            &played.iter().collect::<Vec<_>>(),
-            model,
-            &format!("seed{}", arguments.seed),
-            folder,
-            console,
-        )?;
-        text += &super::wrote(played.len(), folder, console)?;
+    if let Some(destination) = &destination {
+        let all = Vec::from_iter(&played);
+        matches::record(&all, model, &label, |recording| destination.write(recording), console)?;
+        text += &super::wrote(played.len(), destination.folder, console)?;
     }
     if let Some(file) = &arguments.keys {
         let mut contents = Vec::new();

@@ -1,3 +1,4 @@
+mod destination;
 mod kitchen;
 mod quest;
 
@@ -28,9 +29,12 @@ pub struct Arguments {
     /// In the kitchen, play on this map alone; may be given again
     #[arg(long, value_name = "NAME")]
     map: Vec<String>,
-    /// The folder for the recordings, where they replace those of an earlier run with the same seed
+    /// The folder for the recordings, where they replace the same model's with the same seed
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    /// Also replace another model's matches there. A person's recording is never replaced
+    #[arg(long, requires = "output")]
+    replace: bool,
     /// In the kitchen, also write the keys, as a table that `import kitchen` reads
     #[arg(long, value_name = "FILE")]
     keys: Option<PathBuf>,

@@ -11,9 +11,10 @@ use playalike_tree::movement::Ground;
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::destination::Destination;
 use crate::console::{Console, Failure, Outcome};
+use crate::matches;
 use crate::table::{Table, counted, precise_percent, thousands};
-use crate::{files, matches};
 
 /// Entities times ticks. It keeps a recording well under the format's limit.
 const MOST_RECORDED: f64 = 5e6;
@@ -76,22 +77,28 @@ pub fn run(
         return Err(problem.hint("lower --players, --seconds or --rate, or leave out -o").into());
     }
     let (source, agents) = (matches::source(model), Model::from(model.clone()));
+    let destination = arguments.output.as_deref().map(|folder| Destination::new(folder, arguments));
+    let name =
+        |number: u16| format!("{:.30}-seed{}-{number}", map.level.map.as_str(), arguments.seed);
+    destination
+        .iter()
+        .try_for_each(|destination| destination.check((1..=arguments.matches).map(name)))?;
     let play = |number: u16| {
         let random = Random(arguments.seed).fork(number.into());
         let mut session =
             Session::of(Cast::Agents(&agents), players.into(), map.clone(), rate, random);
-        let tally = match &arguments.output {
+        let tally = match &destination {
             None => session.play(length, drop),
-            Some(folder) => {
+            Some(destination) => {
                 let label = if source == Source::Agent { "agent" } else { "synthetic player" };
                 let (mut recording, tally) = session.record(
                     length,
                     &format!("{label} {}-{number}-", arguments.seed),
                     source,
                 );
-                recording.name = format!("{:.30}-seed{}-{number}", recording.name, arguments.seed);
+                recording.name = name(number);
                 matches::note_model(&mut recording.header, model);
-                files::replace_all(&files::plan_recordings(folder, &[recording])?)?;
+                destination.write(recording)?;
                 tally
             }
         };

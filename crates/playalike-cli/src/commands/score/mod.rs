@@ -17,6 +17,7 @@ use crate::inputs;
 use crate::shelf::{Shelf, Tolerance};
 use crate::spelling::Spelling;
 use crate::table::counted;
+use crate::vetting::Vetting;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,6 +32,8 @@ pub struct Arguments {
     tolerance: Tolerance,
     #[command(flatten)]
     dials: DialOptions,
+    #[command(flatten)]
+    vetting: Vetting,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
@@ -45,6 +48,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
         return Err(Problem::at(&first.file, 1, cause).into());
     }
     arguments.spelling.check_against(&model, &recordings, console)?;
+    arguments.vetting.apply(&mut recordings, Some(&model), console)?;
     let Teachers { learned_from, held_out } =
         model.trained_on().map(TrainedOn::teachers).unwrap_or_default();
     let mut left_out = BTreeSet::new();

@@ -1,0 +1,99 @@
+//! The same play in several recordings: a copy, a second import, or a part of a longer one.
+
+use playalike_scene::recording::Recording;
+use playalike_scene::{Point, Random, Value};
+use rustc_hash::FxHashMap;
+
+/// A landmark stands for so many of a player's moments in a row...
+const RUN: usize = 8;
+/// ...and one such run in so many is kept, by its own digest, so that any excerpt keeps the same.
+const SPACING: u64 = 8;
+const FEWEST_LANDMARKS: usize = 3;
+
+/// What one player did in one recording. It leaves out names and ids, which an import chooses.
+#[derive(Clone, Default)]
+pub struct PlayDigest {
+    /// The ticks on which the player moved, acted or pressed anything.
+    moments: usize,
+    whole: u64,
+    landmarks: Vec<u32>,
+}
+
+impl PlayDigest {
+    /// For each of its players.
+    pub fn all(recording: &Recording) -> Vec<Self> {
+        let players = &recording.header.players;
+        let seats: FxHashMap<_, usize> =
+            players.iter().map(|player| player.entity).zip(0..).collect();
+        let mut moments = vec![Vec::<(f64, u64)>::new(); players.len()];
+        let of_point = |Point { x, y, .. }| u64::from(x.to_bits()) << 32 | u64::from(y.to_bits());
+        for tick in &recording.ticks {
+            let moves =
+                tick.set.iter().filter_map(|change| Some((change.id, of_point(change.position?))));
+            let actions =
+                tick.actions.iter().map(|action| (action.actor, action.verb.to_bits().into()));
+            let presses = tick.controls.iter().map(|controls| {
+                let values = controls.values.iter().map(|(name, value)| {
+                    let word = if let Value::Symbol(word) = value { word.to_bits() } else { 0 };
+                    u64::from(name.to_bits() ^ word) ^ value.number().map_or(0, f64::to_bits)
+                });
+                (controls.actor, Random::digest(values))
+            });
+            for (entity, word) in moves.chain(actions).chain(presses) {
+                let Some(&seat) = seats.get(&entity) else { continue };
+                match moments[seat].last_mut().filter(|last| last.0 == tick.time.0) {
+                    Some(last) => last.1 = Random::digest([last.1, word]),
+                    None => moments[seat].push((tick.time.0, word)),
+                }
+            }
+        }
+        moments.iter().map(|own| Self::of(recording.header.map.to_bits(), own)).collect()
+    }
+
+    fn of(map: u32, moments: &[(f64, u64)]) -> Self {
+        let millis = |seconds: f64| (seconds * 1e3 + 0.499).floor() as i64 as u64;
+        let start = moments.first().map_or(0.0, |first| first.0);
+        // An excerpt keeps the clock, while a whole match may come again on another.
+        let digest = |run: &[(f64, u64)], origin: f64| {
+            let words =
+                run.iter().map(|&(time, word)| word ^ millis(time - origin).rotate_left(17));
+            Random::digest(words.chain([map.into()]))
+        };
+        let is_kept = |run: &&[(f64, u64)]| {
+            Random(run[0].1 ^ millis(run[0].0)).next_word().is_multiple_of(SPACING)
+        };
+        let landmarks = moments.windows(RUN).filter(is_kept).map(|run| digest(run, 0.0) as u32);
+        Self {
+            moments: moments.len(),
+            whole: digest(moments, start),
+            landmarks: landmarks.collect(),
+        }
+    }
+
+    /// Whether the player did anything after coming in.
+    pub fn is_active(&self) -> bool {
+        self.moments > 1
+    }
+}
+
+/// For each play, another one that holds all of it and is kept. Of equal ones the first is kept.
+pub fn repeats(plays: &[&PlayDigest]) -> Vec<Option<usize>> {
+    let mut order = Vec::from_iter((0..plays.len()).filter(|&index| plays[index].is_active()));
+    order.sort_by_key(|&index| std::cmp::Reverse(plays[index].moments));
+    let (mut wholes, mut owners) = (FxHashMap::default(), FxHashMap::<u32, usize>::default());
+    let mut originals = vec![None; plays.len()];
+    for index in order {
+        let PlayDigest { whole, landmarks, .. } = plays[index];
+        let known = Vec::from_iter(landmarks.iter().filter_map(|landmark| owners.get(landmark)));
+        // The first and the last may reach over the cut.
+        let is_within = known.len() >= FEWEST_LANDMARKS
+            && known.len() + 1 + landmarks.len() / 50 >= landmarks.len();
+        originals[index] =
+            wholes.get(whole).or(known.last().copied().filter(|_| is_within)).copied();
+        if originals[index].is_none() {
+            wholes.insert(*whole, index);
+            owners.extend(landmarks.iter().map(|&landmark| (landmark, index)));
+        }
+    }
+    originals
+}
