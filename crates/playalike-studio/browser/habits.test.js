@@ -62,23 +62,12 @@ test('an edit that agents do not play by is told in view', async (context) => {
 
   await context.test("an unexplained step's reason fits a ghost that went elsewhere", async () => {
     await page.getByRole('tab', { name: 'Takes' }).click();
-    const step = await page.evaluate(async () => {
-      const [{ on }, { openReplay }] = [await import('./socket.js'), await import('./replay/replay.js')];
-      const open = (place) =>
-        new Promise((resolve) => {
-          on('reel', resolve);
-          openReplay('recordings/synthetic.jsonl', place);
-        });
-      for (const { entity: player } of (await open({})).players) {
-        const step = (await open({ player })).steps.find(
-          ({ unexplained, deed, ghost_deed }) =>
-            unexplained?.reason.includes('too late') && ghost_deed && ghost_deed.target !== deed.target,
-        );
-        if (step) return open({ player, time: step.start }).then(() => step);
-      }
-    });
-    assert.doesNotMatch(step.unexplained.reason, /same target/);
-    await page.locator('#verdict', { hasText: /The ghost, as written.*can be sent to the player's target/ }).waitFor();
+    await page.getByRole('button', { name: 'Replay' }).click();
+    await page.getByLabel('Player', { exact: true }).selectOption({ label: 'synthetic player 3' });
+    await page.locator('#legend', { hasText: 'unexplained 1' }).waitFor();
+    // The player heads for sage 96 before it has grown back.
+    await page.getByLabel('Time').fill('156');
+    await page.locator('#verdict', { hasText: /sage 96.*sage 101.*set off before the tree could choose their target/ }).waitFor();
     await page.getByRole('button', { name: '← Live' }).click();
   });
 

@@ -9,6 +9,7 @@ pub enum Reason {
     TargetMismatch,
     AfterUnexplained,
     TargetNotOnOffer,
+    TargetChosenLate,
     TooLate,
     TooEarly,
     StoppedByNode,
@@ -40,6 +41,10 @@ impl Reason {
             Self::TargetNotOnOffer => (
                 "the tree never has the player's target on offer",
                 "widen the Scan's `kinds`, `within` or `capacity`",
+            ),
+            Self::TargetChosenLate => (
+                "the player set off before the tree could choose their target, so it gets there too late",
+                "if the target only appeared or came in range on the way, let the Scan find it sooner",
             ),
             Self::TooLate => (
                 "the tree can be sent to the player's target, but gets there too late",

@@ -223,6 +223,13 @@ impl<'g, 'a> Search<'g, 'a> {
         (0..probe.moments.len()).rev().find(takes_over)
     }
 
+    /// Whether the player had been under way for longer than the grace when the tree took up their target.
+    fn aims_late(&mut self, attempt: &Attempt) -> bool {
+        let aimed = attempt.moments.iter().take_while(|moment| !moment.is_aimed).count();
+        let lead = aimed.saturating_sub(self.ghost.player_sets_off());
+        lead as f64 * self.ghost.trace.interval.0 > self.ghost.tree.settings.grace.0
+    }
+
     fn note_failure(&mut self, route: &Route, node: NodeId, attempt: &Attempt) {
         let depth = self.ghost.tree.lineage(node).count();
         // Coming that close says more than an earlier failure at the same level.
@@ -252,6 +259,9 @@ impl<'g, 'a> Search<'g, 'a> {
             }
             _ if stopper.is_some() => Reason::StoppedByNode,
             Some(_) => Reason::OtherAction,
+            None if attempt.ends_on_its_way() && self.aims_late(attempt) => {
+                Reason::TargetChosenLate
+            }
             None if attempt.ends_on_its_way() => Reason::TooLate,
             None => Reason::NoAction,
         };

@@ -172,6 +172,12 @@ fn what_no_modifier_can_do_stays_unexplained_with_its_reason() {
         reason(Story::new().put(0, 1, "wolf", [40, 0]).act(3, "attack", 1), &attack()),
         Reason::TooLate
     );
+    let walk =
+        (1..=30).fold(Story::new(), |story, tick| story.put(tick, 0, "hero", [tick as i32, 0]));
+    assert_eq!(
+        reason(walk.put(28, 1, "wolf", [30, 0]).act(30, "attack", 1), &attack()),
+        Reason::TargetChosenLate
+    );
     let aimless = attack().replace("verb=\"attack\" target=\"{target}\"", "verb=\"attack\"");
     assert_eq!(reason(wolf_at_three().act(3, "attack", 1), &aimless), Reason::TargetMismatch);
     let forbidden = attack().replace("name=\"fight\"", "_failureIf=\"true\"");
