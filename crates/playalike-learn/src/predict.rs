@@ -87,7 +87,7 @@ pub fn score(
 }
 
 /// The players whose personas agents draw from, each with its share of the agents.
-fn cast(model: &Model) -> Vec<(Option<usize>, f64)> {
+pub(crate) fn cast(model: &Model) -> Vec<(Option<usize>, f64)> {
     let count = model.personas_in_play().len() as f64;
     let by_player = grouped(model.personas_in_play().map(|persona| (persona.player, ())));
     let shares =

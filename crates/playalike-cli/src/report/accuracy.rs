@@ -13,20 +13,21 @@ pub fn baselines(baselines: &Baselines) -> String {
 }
 
 /// Lines for a terminal, of which the first goes on from a heading.
+pub fn figures(hits: &Hits, indent: &str) -> String {
+    format!(
+        "{} of {}\n{indent}log loss: {:.3}\n{indent}baselines: {}\n",
+        precise_percent(hits.accuracy),
+        counted(hits.decisions, "decision"),
+        hits.log_loss,
+        baselines(&hits.baselines),
+    )
+}
+
+/// The [`figures`] of all decisions, and then of the changes.
 pub fn keys(KeyScore { all, changes }: &KeyScore) -> String {
-    let lines = |hits: &Hits, indent: &str| {
-        format!(
-            "{} of {}\n{indent}log loss: {:.3}\n{indent}baselines: {}\n",
-            precise_percent(hits.accuracy),
-            counted(hits.decisions, "decision"),
-            hits.log_loss,
-            baselines(&hits.baselines),
-        )
-    };
-    let changes = changes
-        .as_ref()
-        .map(|changes| format!("  where the keys change: {}", lines(changes, "    ")));
-    lines(all, "  ") + &changes.unwrap_or_default()
+    let changes =
+        changes.iter().map(|hits| format!("  where the keys change: {}", figures(hits, "    ")));
+    figures(all, "  ") + &String::from_iter(changes)
 }
 
 /// "61.2% (baselines: hold the same keys 51.0%, a constant 48.3%)"

@@ -1,5 +1,6 @@
 //! Figures measure what plays, beside what needs no model, and on people whom the model never saw.
 
+use playalike_scene::Random;
 use serde_json::{Value, json};
 
 use crate::folder::{Folder, number};
@@ -92,6 +93,40 @@ fn keys_that_are_held_for_long_are_scored_beside_holding_them_and_where_they_cha
 }
 
 #[test]
+fn a_learned_arg_is_scored_beside_its_commonest_value() {
+    let folder = Folder::empty();
+    let tree = r#"<root BTCPP_format="4"><BehaviorTree ID="Main"><Act verb="cast"/></BehaviorTree></root>"#;
+    folder.write("tree.xml", tree);
+    // One synthetic mage heals exactly when hurt, and the other exactly when not.
+    for (name, heals_when) in [("prudent", true), ("contrary", false)] {
+        let header = json!({
+            "playalike_recording": 1, "game": "duel", "map": "yard", "speed": 1, "reach": 1,
+            "players": [{ "entity": 0, "name": name, "source": "script" }],
+        });
+        let ticks = (0..400).map(|tick| {
+            let is_hurt = Random(tick).unit() < 0.3;
+            let spell = if is_hurt == heals_when { "heal" } else { "fire" };
+            json!({
+                "t": tick as f64 / 10.0,
+                "set": [{ "id": 0, "kind": "mage", "pos": [0, 0], "attrs": { "hurt": is_hurt } }],
+                "actions": [{ "actor": 0, "verb": "cast", "args": { "spell": spell } }],
+            })
+        });
+        let lines = [header].into_iter().chain(ticks).map(|line| format!("{line}\n"));
+        folder.write(&format!("{name}.jsonl"), &String::from_iter(lines));
+    }
+    folder.json("learn tree.xml prudent.jsonl -o model");
+    let [alike, unlike] = ["prudent", "contrary"]
+        .map(|name| folder.json(&format!("score model {name}.jsonl"))["parameters"][0].clone());
+    assert_eq!(
+        (&alike["name"], number(&alike["accuracy"]), number(&unlike["accuracy"])),
+        (&json!("spell"), 1.0, 0.0)
+    );
+    assert!((0.6..0.8).contains(&number(&alike["baselines"]["constant"])));
+    assert!(number(&unlike["log_loss"]) > 3.0 && number(&alike["log_loss"]) < 0.1);
+}
+
+#[test]
 fn people_who_are_held_out_are_not_learned_from_and_are_the_ones_to_score_and_judge_by() {
     let folder = one_layout();
     let held_out =
@@ -154,8 +189,8 @@ fn agents_cannot_pass_against_their_teachers_or_when_nobody_knows_who_taught_the
     folder.json("learn k/tree.xml people --no-movement --hold-out 4 -o model");
     // Real pairs play the agents, so that no check catches them.
     let names = Vec::from_iter(folder.files("people").into_keys());
-    let first_pair = folder.json("judge --people k/recordings/cramped_room-1.jsonl --agents k/recordings/cramped_room-2.jsonl");
-    assert!(!first_pair["reasons"].to_string().contains("teachers"));
+    let of_people = folder.json("judge --people k/recordings/cramped_room-1.jsonl --agents k/recordings/cramped_room-2.jsonl");
+    assert!(!of_people["reasons"].to_string().contains("teachers"));
     let judge = |notes: Value, options: &str| {
         for (number, name) in names.iter().enumerate() {
             let text = folder.read(&format!("people/{name}"));
@@ -189,7 +224,11 @@ fn agents_cannot_pass_against_their_teachers_or_when_nobody_knows_who_taught_the
         );
         assert!(judged["reasons"].to_string().contains(why));
         let page = folder.read("judged.html");
-        assert!(page.contains(why) && page.contains("verdict unsure"));
+        assert!(
+            page.contains(why)
+                && page.contains("verdict unsure")
+                && !page.contains("ot distinguished")
+        );
     }
     assert!(
         printed(&folder, "judge --people half --agents agents")
@@ -201,4 +240,15 @@ fn agents_cannot_pass_against_their_teachers_or_when_nobody_knows_who_taught_the
         by_model["teachers_left_out"][0].is_string()
             && !by_model["reasons"].to_string().contains("teachers")
     );
+}
+
+#[test]
+fn a_saved_learned_cook_has_the_size_that_the_manual_gives() {
+    let folder = Folder::empty();
+    folder.json("new kitchen k");
+    folder.json("learn k/tree.xml k/recordings -o model");
+    let model = playalike::Model::open(folder.path("model"), &[]).unwrap();
+    let bytes = model.agent(playalike::EntityId(0), 1).save().len();
+    println!("A saved cook has {bytes} bytes.");
+    assert_eq!((bytes as f64 / 1000.0).round(), 11.0);
 }

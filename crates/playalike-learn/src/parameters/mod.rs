@@ -6,6 +6,7 @@ mod choices;
 mod describe;
 mod examples;
 mod rules;
+mod score;
 mod screen;
 mod spots;
 
@@ -18,6 +19,7 @@ use playalike_tree::parameters::{Parameter, ParameterPolicy, index_cues};
 use playalike_tree::{Args, NodeId, Preset, Tree};
 
 pub use describe::describe;
+pub use score::{ParameterScore, score};
 
 use crate::ghost::Ghost;
 use crate::{Reason, Trace, TraceResult, Traces, Unexplained};

@@ -1,14 +1,17 @@
 use std::collections::BTreeMap;
 
+use playalike_learn::parameters::ParameterScore;
 use playalike_learn::statistics::grouped;
-use playalike_learn::{Summary, accuracy, action_baselines, log_loss, score, score_movement};
+use playalike_learn::{
+    Summary, accuracy, action_baselines, log_loss, parameters, score, score_movement,
+};
 use playalike_scene::recording::Library;
 use playalike_tree::Model;
 use serde_json::json;
 
 use crate::console::{Console, Failure, Outcome};
 use crate::inputs;
-use crate::report::accuracy::{baselines, keys};
+use crate::report::accuracy::{baselines, figures, keys};
 use crate::table::{counted, precise_percent};
 
 pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result<Outcome, Failure> {
@@ -20,6 +23,7 @@ pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result
     let (scores, as_written) = (scores?, as_written?);
     let (trivial, movement) =
         (action_baselines(&traces)?, score_movement(model, &traces, &scores)?);
+    let parameters = parameters::score(model, &traces, &scores)?;
     let by_map = grouped(traces.parts().map(|part| part.map).zip(&scores));
     let by_map: BTreeMap<_, f64> =
         by_map.into_iter().map(|(map, scores)| (map, accuracy(scores))).collect();
@@ -45,6 +49,9 @@ pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result
             .iter()
             .map(|score| format!("Next key, on the way to the player's target: {}", keys(score))),
     );
+    for ParameterScore { verb, name, hits } in &parameters {
+        text += &format!("The `{name}` of `{verb}`, given its target: {}", figures(hits, "  "));
+    }
     text += &format!(
         "With its modifiers, and pauses anywhere: {:.3} ± {:.3} unexplained, at {:.2} interventions an action\n",
         summary.unexplained, summary.unexplained_deviation, summary.interventions_per_action,
@@ -56,6 +63,7 @@ pub fn run(model: &Model, recordings: &dyn Library, console: &Console) -> Result
     json["log_loss"] = json!(log_loss(&scores));
     json["log_loss_as_written"] = json!(log_loss(&as_written));
     json["baselines"] = json!(trivial);
+    json["parameters"] = json!(parameters);
     json["movement"] = json!(movement);
     Ok(Outcome { text, json })
 }
