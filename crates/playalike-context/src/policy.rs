@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use playalike_net::{Activations, Head, Kernels, Network, Reading, Scaling, Shape};
+use playalike_scene::CompactSort;
 use playalike_tree::Preset;
 
 use crate::{Behavior, NetworkPlan};
@@ -84,7 +85,7 @@ impl Behavior {
             |variable| inputs().any(|input| input.formula.uses.variables.contains(&variable));
         let values = self.values.iter().filter(|named| reads(named.variable));
         let mut values: Vec<&str> = values.map(|named| &*named.definition).collect();
-        values.sort_unstable();
+        values.compact_sort();
         values.dedup();
         let delays: Vec<String> = layout.delays.iter().map(usize::to_string).collect();
         let hidden: Vec<String> = plan.hidden.iter().map(usize::to_string).collect();

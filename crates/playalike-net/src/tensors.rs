@@ -72,8 +72,11 @@ pub fn decode(bytes: &[u8]) -> Result<Tensors, TensorError> {
         return Err(TensorError::LongHeader);
     }
     let file = SafeTensors::deserialize(bytes).map_err(TensorError::Format)?;
-    let (mut names, mut tensors, mut room) = (file.names(), Tensors::new(), MAX_NUMBERS);
-    names.sort_unstable();
+    let (mut names, mut tensors, mut room) = (Vec::new(), Tensors::new(), MAX_NUMBERS);
+    // In order, so that a file's fault is always the same one. A call of `sort` would add 6 KB to a game.
+    for name in file.names() {
+        names.insert(names.partition_point(|&known| known < name), name);
+    }
     for name in names {
         let view = file.tensor(name).map_err(TensorError::Format)?;
         let (&[rows @ (1..), columns @ (1..)], Dtype::F32) = (view.shape(), view.dtype()) else {

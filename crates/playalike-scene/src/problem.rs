@@ -1,6 +1,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use crate::CompactSort;
+
 /// Of a cause or a hint, in bytes. Either may quote a name of any length.
 const LONGEST_TEXT: usize = 2000;
 
@@ -46,7 +48,7 @@ impl Problem {
     /// Hints at the nearest of the `known` names or, if they are few, lists them.
     pub fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let mut known: Vec<&str> = known.into_iter().collect();
-        known.sort_unstable();
+        known.compact_sort();
         known.dedup();
         match nearest_name(name, known.iter().copied()) {
             Some(nearest) => self.hint(format!("did you mean `{nearest}`?")),
@@ -59,7 +61,7 @@ impl Problem {
 
     /// In the order of their files' lines, and once each, however often they were met.
     pub fn put_in_order(problems: &mut Vec<Self>) {
-        problems.sort_by(|left, right| {
+        problems.compact_sort_by(|left, right| {
             (&left.file, left.line, &left.cause).cmp(&(&right.file, right.line, &right.cause))
         });
         problems.dedup();

@@ -3,7 +3,7 @@ use std::cmp::Ordering;
 use std::ffi::CStr;
 use std::fmt;
 use std::num::NonZeroU32;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -24,7 +24,9 @@ struct Entry {
 type Slot = OnceLock<Box<Entry>>;
 
 const ROOT_BITS: u32 = 10;
-static ROOTS: [Slot; 1 << ROOT_BITS] = [const { Slot::new() }; 1 << ROOT_BITS];
+/// On the heap, since an empty slot is not all zeros and would take room in the library's file.
+static ROOTS: LazyLock<Box<[Slot]>> =
+    LazyLock::new(|| (0..1 << ROOT_BITS).map(|_| Slot::new()).collect());
 
 thread_local!(static BYTES_KEPT: Cell<usize> = const { Cell::new(0) });
 
@@ -75,7 +77,7 @@ impl Symbol {
 
     /// The slot that holds it, or the empty one that would.
     fn slot(self) -> &'static Slot {
-        let mut slot = &ROOTS[self.0.get() as usize % ROOTS.len()];
+        let mut slot = &ROOTS[self.0.get() as usize % (1 << ROOT_BITS)];
         let mut path = self.0.get() >> ROOT_BITS;
         while let Some(entry) = slot.get().filter(|entry| entry.symbol != self) {
             (slot, path) = (&entry.below[path as usize % 2], path / 2);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use playalike_scene::{Folder, Problem, text};
+use playalike_scene::{CompactSort, Folder, Problem, text};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -196,7 +196,9 @@ impl Model {
             |&index: &usize| like.is_none_or(|player| self.personas[index].player == player);
         let mut cast: Vec<usize> = (0..self.personas.len()).filter(is_wanted).collect();
         let Some(skill) = skill else { return cast };
-        cast.sort_by(|&one, &other| self.personas[one].pace.total_cmp(&self.personas[other].pace));
+        cast.compact_sort_by(|&one, &other| {
+            self.personas[one].pace.total_cmp(&self.personas[other].pace)
+        });
         let count = (cast.len() as f64 * SKILL_BAND).ceil() as usize;
         cast[((cast.len() - count) as f64 * skill).round() as usize..][..count].into()
     }

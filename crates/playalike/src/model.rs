@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use playalike_scene::{EntityId, Folder, Level, Problem, Symbol};
+use playalike_scene::{CompactSort, EntityId, Folder, Level, Problem, Symbol};
 use playalike_tree::movement::Ground;
 use playalike_tree::{Dials, LeafType};
 
@@ -35,7 +35,7 @@ impl Model {
     pub fn routines(&self) -> Vec<Symbol> {
         let AnyModel::Contexts(model) = &self.0 else { return Vec::new() };
         let mut names = Vec::from_iter(model.behavior.routines().map(|(name, _)| name));
-        names.sort_unstable();
+        names.compact_sort();
         names.dedup();
         names
     }

@@ -1,6 +1,6 @@
 //! Each `[[context]]`, with its rules and scripts.
 
-use playalike_scene::{Symbol, Value};
+use playalike_scene::{CompactSort, Symbol, Value};
 use playalike_tree::{Host, Tree};
 use toml::Spanned;
 
@@ -116,7 +116,7 @@ impl Compiler<'_> {
             .flatten()
             .filter_map(|name| self.context_named(file, name, line))
             .collect();
-        parents.sort_unstable();
+        parents.compact_sort();
         parents.dedup();
         parents
     }

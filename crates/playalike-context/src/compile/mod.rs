@@ -13,7 +13,7 @@ use std::path::Path;
 
 use playalike_net::Shape;
 use playalike_scene::recording::{Mention, NameRole};
-use playalike_scene::{Folder, Problem, Seconds, Symbol, Value, text};
+use playalike_scene::{CompactSort, Folder, Problem, Seconds, Symbol, Value, text};
 use playalike_tree::{LeafType, Size};
 use toml::Spanned;
 
@@ -107,7 +107,7 @@ impl Behavior {
                 return Err(compiler.problems);
             }
         }
-        compiler.behavior.mentions.sort_by_key(|&(_, _, line)| line);
+        compiler.behavior.mentions.compact_sort_by(|(.., one), (.., other)| one.cmp(other));
         Ok(compiler.behavior)
     }
 }
@@ -244,7 +244,7 @@ impl Compiler<'_> {
     fn mirrors(&mut self, file: &File) {
         for mirror in &file.mirror {
             let mut names: Vec<Symbol> = mirror.get_ref().swap.iter().flatten().copied().collect();
-            names.sort_unstable();
+            names.compact_sort();
             if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
                 self.refuse(self.line(mirror), format!("this mirror swaps `{}` twice", pair[0]));
             }

@@ -1,5 +1,6 @@
 //! A context's networks.
 
+use playalike_scene::CompactSort;
 use playalike_tree::Preset;
 use toml::Spanned;
 
@@ -79,7 +80,7 @@ impl Compiler<'_> {
         let mut delays =
             network.delays.as_ref().map_or(Vec::new(), |delays| delays.get_ref().clone());
         delays.retain(|&delay| delay > 0);
-        delays.sort_unstable();
+        delays.compact_sort();
         delays.dedup();
         let hidden = network
             .hidden
@@ -189,8 +190,12 @@ impl Compiler<'_> {
 }
 
 fn distinct(lists: Vec<Option<Vec<usize>>>) -> Option<Vec<usize>> {
-    let mut all = lists.into_iter().collect::<Option<Vec<_>>>()?.concat();
-    let mut seen = std::collections::BTreeSet::new();
-    all.retain(|&index| seen.insert(index));
-    Some(all)
+    let all = lists.into_iter().collect::<Option<Vec<_>>>()?.concat();
+    let mut seen = Vec::new();
+    for index in all {
+        if !seen.contains(&index) {
+            seen.push(index);
+        }
+    }
+    Some(seen)
 }

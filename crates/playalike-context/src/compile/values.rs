@@ -1,8 +1,8 @@
 //! Variables: their names, the expressions that read them, and the order of the named values.
 
-use playalike_scene::Symbol;
 use playalike_scene::expr::{Access, Expr, Names, VarId};
 use playalike_scene::recording::NameRole;
+use playalike_scene::{CompactSort, Symbol};
 
 use super::Compiler;
 use super::file::{File, Form, Timed};
@@ -81,9 +81,10 @@ impl Compiler<'_> {
         };
         match in_order(values.len(), needs) {
             Ok(order) => {
+                let mut places = vec![0; values.len()];
+                order.iter().enumerate().for_each(|(place, &index)| places[index] = place);
                 let mut ranked: Vec<_> = values.into_iter().enumerate().collect();
-                ranked
-                    .sort_by_cached_key(|(index, _)| order.iter().position(|known| known == index));
+                ranked.compact_sort_by(|(one, _), (other, _)| places[*one].cmp(&places[*other]));
                 self.behavior.values = ranked.into_iter().map(|(_, value)| value).collect();
             }
             Err(cycle) => {

@@ -3,5 +3,6 @@ mod expressions;
 mod limits;
 mod properties;
 mod recordings;
+mod sorting;
 mod symbols;
 mod terrain;

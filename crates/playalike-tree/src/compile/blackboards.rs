@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use playalike_scene::expr::{VarId, literal};
-use playalike_scene::{Symbol, Value};
+use playalike_scene::{CompactSort, Symbol, Value};
 use rustc_hash::FxHashMap;
 
 use super::Size;
@@ -161,7 +161,7 @@ impl Blackboards {
         let list = || {
             let changes = |variable: &VarId| self.usages[variable.0 as usize].written.is_some();
             let mut variables: Vec<_> = keys.values().copied().filter(changes).collect();
-            variables.sort_unstable();
+            variables.compact_sort();
             variables.dedup();
             variables.into()
         };

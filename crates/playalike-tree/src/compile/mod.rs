@@ -15,7 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use playalike_scene::recording::{Mention, NameRole};
-use playalike_scene::{Folder, Problem, Symbol, text};
+use playalike_scene::{CompactSort, Folder, Problem, Symbol, text};
 use rustc_hash::FxHashSet;
 
 use crate::modifiers::{Declared, Modifier};
@@ -246,7 +246,7 @@ impl<'a> Compiler<'a> {
             name,
             line,
         }));
-        self.unknown.sort_unstable();
+        self.unknown.compact_sort();
         self.unknown
             .dedup_by(|later, first| (later.role, &later.name) == (first.role, &first.name));
         // A node that failed to compile sets nothing, which would only add false reports.
@@ -297,7 +297,7 @@ impl<'a> Compiler<'a> {
             .map(|(_, info)| info)
             .filter(|_| !self.host.leaves.is_empty())
             .collect();
-        missing.sort_by_key(|info| &info.tag);
+        missing.compact_sort_by(|one, other| one.tag.cmp(&other.tag));
         missing.dedup_by_key(|info| &info.tag);
         let warn = |info: &NodeInfo| {
             let cause = format!("the game gives no leaf `{}`, so its stand-in plays", info.tag);

@@ -1,6 +1,6 @@
 //! The top of a file: its trees, which is the main one, and the ids of the calls between them.
 
-use playalike_scene::{Problem, nearest_name};
+use playalike_scene::{CompactSort, Problem, nearest_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MOST_PROBLEMS;
@@ -192,9 +192,8 @@ impl<'a> Outline<'a> {
         let is_call =
             |node: &&Element| node.tag == "SubTree" || self.stand_in(node.type_name()).is_some();
         let mut calls: Vec<&Element> = self.document.within(body).filter(is_call).collect();
-        calls.sort_by_key(|call| {
-            (call.value("_id").is_none(), call.value("name").is_none(), call.id)
-        });
+        let rank = |call: &Element| (call.value("_id").is_none(), call.value("name").is_none());
+        calls.compact_sort_by(|one, other| rank(one).cmp(&rank(other)));
         let mut uses: FxHashMap<String, usize> = FxHashMap::default();
         for call in calls {
             let stem =

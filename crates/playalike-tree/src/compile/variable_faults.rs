@@ -1,6 +1,6 @@
 //! What is wrong with a tree's variables. A fault in a subtree call is reported at the call.
 
-use playalike_scene::{Problem, nearest_name};
+use playalike_scene::{CompactSort, Problem, nearest_name};
 
 use super::MOST_PROBLEMS;
 use super::blackboards::{Blackboards, ScopeId, Usage};
@@ -54,8 +54,10 @@ impl Blackboards {
     fn set_in(&self, scope: ScopeId) -> Vec<&str> {
         let keys = self.scopes[scope.0].keys.iter();
         let set = keys.filter(|(_, variable)| self.usages[variable.0 as usize].is_set());
-        // Sorted, so that a hint does not depend on a hash.
-        set.map(|(key, _)| &**key).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        let mut names = Vec::from_iter(set.map(|(key, _)| &**key));
+        // So that a hint does not depend on a hash.
+        names.compact_sort();
+        names
     }
 
     fn unset(&self, usage: &Usage, line: usize, document: &Document) -> Problem {

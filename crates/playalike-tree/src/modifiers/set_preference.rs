@@ -16,7 +16,14 @@ impl<M: Mind> Pass<'_, M> {
         {
             self.rank(lowest.as_deref());
             let chosen = self.choose(site);
-            self.scratch.candidates.sort_unstable_by_key(|candidate| candidate.place);
+            let candidates = &mut self.scratch.candidates;
+            for index in 0..candidates.len() {
+                while let place = usize::from(candidates[index].place)
+                    && place != index
+                {
+                    candidates.swap(index, place);
+                }
+            }
             return chosen.is_some_and(|chosen| !chosen.is_accepted);
         }
         if self.scratch.candidates.iter().all(|candidate| candidate.is_accepted) {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use playalike_scene::Problem;
 use playalike_scene::expr::literal;
+use playalike_scene::{CompactSort, Problem};
 use rustc_hash::FxHashSet;
 
 use super::xml::{Attribute, Document, Element, escape};
@@ -138,7 +138,7 @@ impl Edits {
         if self.0.is_empty() {
             return Ok(document);
         }
-        self.0.sort_by_key(|(range, _)| range.start);
+        self.0.compact_sort_by(|(one, _), (other, _)| one.start.cmp(&other.start));
         let (mut text, mut copied) = (String::new(), 0);
         for (range, new) in &self.0 {
             text += document.text.get(copied..range.start).unwrap_or_default();
