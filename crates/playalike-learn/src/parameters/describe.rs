@@ -38,8 +38,10 @@ fn shares(choices: &[Choice], counts: &[f32]) -> String {
     }
     made.sort_by(|one, other| other.1.total_cmp(one.1));
     let total: f32 = counts.iter().sum();
-    let share =
-        |&(it, count): &(&Choice, &f32)| format!("{} {:.0}%", choice(it), 100.0 * count / total);
+    let share = |&(it, count): &(&Choice, &f32)| match 100.0 * count / total {
+        ..0.5 => format!("{} under 1%", choice(it)),
+        percent => format!("{} {percent:.0}%", choice(it)),
+    };
     let mut named = Vec::from_iter(made.iter().take(MOST_CHOICES_NAMED).map(share));
     named.extend(
         (made.len() > named.len()).then(|| format!("{} more", made.len() - MOST_CHOICES_NAMED)),

@@ -8,7 +8,7 @@ use playalike_tree::choice::{Cue, Family};
 use playalike_tree::parameters::{Anchor, Frame, observe};
 use playalike_tree::{NodeId, Tree};
 
-use super::{leaves, parameters_of, value_of};
+use super::leaves;
 use crate::statistics::grouped;
 use crate::{Trace, TraceResult, Traces};
 
@@ -29,15 +29,18 @@ pub struct Example {
     pub cues: Vec<(Cue, f32)>,
     /// By how much each number of the actor and the target had changed once the action was over.
     pub changes: Vec<(Cue, f64)>,
-    /// Empty unless it has a point or names an entity.
+
     pub anchors: Vec<(Anchor, Pose, Option<EntityId>)>,
     pub near: f32,
 }
 
 impl Example {
+    pub fn pose(&self, anchor: Anchor) -> Option<Pose> {
+        Some(self.anchors.iter().find(|known| known.0 == anchor)?.1)
+    }
+
     pub fn frame(&self, origin: Anchor, toward: Option<Anchor>) -> Option<Frame> {
-        let pose = |anchor| Some(self.anchors.iter().find(|known| known.0 == anchor)?.1);
-        Frame::new(origin, toward, &pose)
+        Frame::new(origin, toward, &|anchor| self.pose(anchor))
     }
 
     pub fn is_anchor(&self, anchor: Anchor, entity: EntityId) -> bool {
@@ -135,10 +138,6 @@ fn numbers(scene: &Scene, action: &Action) -> Vec<(Cue, f64)> {
 }
 
 fn anchors(view: &View<'_>, action: &Action) -> Vec<(Anchor, Pose, Option<EntityId>)> {
-    let mut values = parameters_of(action).map(|parameter| value_of(action, parameter));
-    if !values.any(|value| matches!(value, Value::Point(_) | Value::Entity(_))) {
-        return Vec::new();
-    }
     let locate = |anchor: Anchor| {
         let id = anchor.entity(view, action.target).map(|entity| entity.id());
         Some((anchor, anchor.pose(view, action.target)?, id))

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use playalike_scene::recording::{Action, Library};
 use playalike_scene::{Problem, Symbol, Value};
 use playalike_tree::choice::{Cue, Family};
-use playalike_tree::parameters::{Parameter, ParameterPolicy, index_cues};
+use playalike_tree::parameters::{Choice, Parameter, ParameterPolicy, index_cues, nearest_kind};
 use playalike_tree::{Args, NodeId, Preset, Tree};
 
 pub use describe::describe;
@@ -181,7 +181,7 @@ fn fit(
     let (mut rows, mut last) = (Vec::new(), 0);
     for example in examples {
         let choice = choice_of(&choices, parameter, example);
-        let mut cues = cues_of(example, if example.follows { last } else { 0 });
+        let mut cues = cues_of(example, &choices, if example.follows { last } else { 0 });
         cues.retain(|&(cue, _)| may_use(cue));
         rows.extend(choice.map(|choice| rules::Row { cues, choice }));
         last = choice.map_or(0, |choice| choice + 1);
@@ -198,11 +198,15 @@ fn fit(
 }
 
 /// Of two that tell the same, the earlier is used.
-fn cues_of(example: &Example, last_choice: usize) -> Vec<(Cue, f32)> {
+fn cues_of(example: &Example, choices: &[Choice], last_choice: usize) -> Vec<(Cue, f32)> {
     let args = example.action.args.iter();
     let args = args.filter_map(|(name, value)| Parameter::Arg(name).cue().reading(value));
     let indices = [last_choice, example.player.map_or(0, |index| index + 1)].map(|it| it as f32);
-    args.chain(example.cues.iter().copied()).chain(index_cues().into_iter().zip(indices)).collect()
+    let nearest = nearest_kind(choices, &|anchor| example.pose(anchor));
+    args.chain(example.cues.iter().copied())
+        .chain(nearest)
+        .chain(index_cues().into_iter().zip(indices))
+        .collect()
 }
 
 impl TraceResult {
@@ -224,7 +228,12 @@ impl TraceResult {
             let (Action { verb, target, .. }, mut is_given) = (example.action.clone(), true);
             for (policy, last) in policies.iter().zip(&mut last) {
                 if policy.verb == verb && is_open(tree, example.leaf, verb, policy.parameter()) {
-                    policy.probabilities(view, target, &cues_of(&example, *last), &mut chances);
+                    policy.probabilities(
+                        view,
+                        target,
+                        &cues_of(&example, &policy.choices, *last),
+                        &mut chances,
+                    );
                     let choice = choice_of(&policy.choices, policy.parameter(), &example);
                     is_given &= choice
                         .is_some_and(|it| chances[it] > 0.0 && !is_stray(&policy.choices[it]));

@@ -84,7 +84,7 @@ fn chances(
     let (mut all, mut own) = (vec![0.0; policy.choices.len()], Vec::new());
     for &(player, share) in cast {
         example.player = player;
-        let cues = cues_of(example, last.map_or(0, |choice| choice + 1));
+        let cues = cues_of(example, &policy.choices, last.map_or(0, |choice| choice + 1));
         policy.probabilities(view, example.action.target, &cues, &mut own);
         all.iter_mut().zip(&own).for_each(|(all, own)| *all += share * own);
     }

@@ -37,7 +37,7 @@ impl Cast {
 
 /// `action` gives the keys that a cast has beside its verb and target.
 fn recording(seed: u64, action: impl Fn(&mut Cast) -> Value) -> Recording {
-    let mut story = Story::new();
+    let mut story = Story::new().put(0, 9999, "trap", [20, 20]);
     (story.header["speed"], story.header["reach"]) = (json!(4), json!(100));
     story.header["players"][0]["name"] = json!(format!("synthetic {seed}"));
     for index in 0..CASTS {
@@ -278,4 +278,19 @@ fn what_an_act_gives_must_be_the_players() {
     let lesson = Lesson::new(&tree(&format!("<Fallback>{branches}</Fallback>"), ""), &recordings);
     assert_eq!(lesson.reasons, []);
     assert!(lesson.share(|cast, intent| (spell(intent) == "ice") == cast.is_golem) > 0.9);
+}
+
+#[test]
+fn a_spot_goes_by_the_nearest_of_several_kinds() {
+    let flees = |cast: &Cast, from: Point| cast.mage.moved(cast.mage.unit_toward(from), -5.0);
+    let trap = Point::new(20.0, 20.0);
+    let spot = |cast: &Cast| {
+        flees(
+            cast,
+            if cast.mage.distance(trap) < cast.mage.distance(cast.foe) { trap } else { cast.foe },
+        )
+    };
+    let blink = |cast: &mut Cast| json!({ "target": null, "point": cast.around(spot(cast), 0.3) });
+    let lesson = Lesson::new(&tree(r#"<Act verb="cast"/>"#, ""), &[recording(1, blink)]);
+    assert!(lesson.share(|cast, intent| intent.point.unwrap().distance(spot(cast)) < 0.7) > 0.9);
 }

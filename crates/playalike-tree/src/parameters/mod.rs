@@ -10,7 +10,7 @@ use playalike_scene::{Symbol, Value, View};
 pub use args::Args;
 pub use frame::{Anchor, Frame};
 pub(crate) use policy::Workspace;
-pub use policy::{Choice, ParameterPolicy, Rule, Test, index_cues, observe};
+pub use policy::{Choice, ParameterPolicy, Rule, Test, index_cues, nearest_kind, observe};
 
 use crate::choice::{Cue, Family};
 use crate::{Blackboard, Intent, Kind, NodeId, Tree};

@@ -1,6 +1,6 @@
 //! One learned parameter: a decision list gives the chances of a few choices.
 
-use playalike_scene::{EntityId, Point, Random, Symbol, Terrain, Value, View};
+use playalike_scene::{EntityId, Point, Pose, Random, Symbol, Terrain, Value, View};
 use serde::{Deserialize, Serialize};
 
 use super::{Anchor, Frame, Parameter};
@@ -95,6 +95,24 @@ pub fn observe(
     }
 }
 
+/// Of the kinds that these choices go by, which one is nearest. Players tend to go by that one.
+pub fn nearest_kind(
+    choices: &[Choice],
+    pose: &dyn Fn(Anchor) -> Option<Pose>,
+) -> Option<(Cue, f32)> {
+    let (mut nearest, mut least) = (None, f32::INFINITY);
+    for anchor in choices.iter().flat_map(|choice| [choice.origin, choice.toward]) {
+        if let Some(anchor @ Anchor::Nearest(kind)) = anchor
+            && let Some(its) = pose(anchor)
+            && let distance = pose(Anchor::Actor)?.position.distance(its.position)
+            && distance < least
+        {
+            (nearest, least) = (Some(kind), distance);
+        }
+    }
+    Cue::new(Family::Occasion, "nearest".into()).reading(Value::Symbol(nearest?))
+}
+
 impl Choice {
     fn frame(&self, view: &View<'_>, target: Option<EntityId>) -> Option<Frame> {
         Frame::new(self.origin?, self.toward, &|anchor| anchor.pose(view, target))
@@ -184,6 +202,7 @@ impl Model {
                 continue;
             }
             observe(view, &self.tree.settings, order.target, cues);
+            cues.extend(nearest_kind(&policy.choices, &|anchor| anchor.pose(view, order.target)));
             let indices = [f32::from(*last), player.map_or(0.0, |index| index as f32 + 1.0)];
             cues.extend(index_cues().into_iter().zip(indices));
             for (name, value) in intent.args.iter() {
