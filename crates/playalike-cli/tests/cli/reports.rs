@@ -25,11 +25,13 @@ fn assert_plain(page: &str) {
 fn reports_have_no_negative_zero_and_no_backticks() {
     let folder = Folder::empty();
     folder.json("new quest q");
-    folder.json("learn q/tree.xml q/recordings --no-movement -o model");
+    // Some targets are then out of sight, and the advice on that names a port.
+    folder.edit("q/tree.xml", "q/near.xml", "within=\"90\"", "within=\"20\"");
+    folder.json("learn q/near.xml q/recordings --no-movement -o model");
     let report = folder.read("model/report.html");
     assert!(
         report.contains("<code>playalike run --like</code>")
-            && report.contains("<code>speed</code>")
+            && report.contains("<code>within</code>")
     );
     assert_plain(&report);
     folder.json("run quest q/tree.xml --matches 1 --players 6 --seconds 60 -o agents");
