@@ -72,7 +72,7 @@ impl Spelling {
         };
         if let Some((word, file)) = shelf.labels.iter().find_map(quoted_number) {
             let cause = format!(
-                "an attribute or an arg holds \"{word}\" in quotes, which makes it a word and no amount"
+                "an attribute holds \"{word}\" in quotes, which makes it a word and no amount"
             );
             console.warn([Problem::new(&file, cause).hint("write numbers without quotes")]);
         }

@@ -3,7 +3,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::Recording;
-use crate::expr::Field;
+use crate::expr::{Field, as_number};
 use crate::{Attributes, Problem, Symbol, Value, nearest_name};
 
 /// What a name stands for in a game.
@@ -71,7 +71,10 @@ impl Vocabulary {
     fn add_all(&mut self, role: NameRole, values: &Attributes) {
         for (name, value) in values.iter() {
             self.add(role, name);
-            if let Value::Symbol(word) = value {
+            // As an arg, "1" names a choice. Elsewhere it is most likely a number that was quoted by mistake.
+            if let Value::Symbol(word) = value
+                && (role != NameRole::Arg || as_number(value).is_none())
+            {
                 self.add(NameRole::Word, word);
             }
         }
