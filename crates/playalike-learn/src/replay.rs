@@ -152,6 +152,7 @@ struct Asked {
 
 fn samples(asked: Vec<Asked>, (trace, step): (usize, usize), ghost: &mut Ghost<'_>) -> Vec<Sample> {
     let anecdote = Arc::new(ghost.anecdote());
+    let timing_error = ghost.trace.timing_error(ghost.step);
     let sample = |Asked { site, time, situation, answer, written_choice, exposure }| {
         let mut sample = Sample {
             site,
@@ -164,6 +165,7 @@ fn samples(asked: Vec<Asked>, (trace, step): (usize, usize), ghost: &mut Ghost<'
             answer,
             exposure,
             is_moot: false,
+            timing_error,
         };
         allow_for_rivals(&mut sample, ghost);
         sample

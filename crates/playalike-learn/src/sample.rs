@@ -25,6 +25,8 @@ pub struct Sample {
     pub exposure: Seconds,
     /// For a choice: whether it shows no preference of the player's, and is left out of the fit.
     pub is_moot: bool,
+    /// For a Delay: a pause up to this long may be no more than the rounding of the recording's ticks.
+    pub timing_error: Seconds,
 }
 
 impl Sample {
@@ -35,6 +37,9 @@ impl Sample {
     /// None if it was no chance for the modifier above `node`. A joint choice is two habits: one of
     /// taking what the Filter rejects, one of the choice among what it accepts.
     pub fn shows_habit(&self, site: &Site, node: NodeId) -> Option<bool> {
+        if site.form == Form::Pause {
+            return Some(self.pause() > self.timing_error);
+        }
         if site.form != Form::JointChoice {
             return Some(self.intervened());
         }

@@ -106,6 +106,24 @@ impl<'a> Trace<'a> {
         if let Terrain::Grid(_) = self.level.terrain { 0.5 } else { self.speed * NEAR_IN_SECONDS }
     }
 
+    /// How early the ghost may be in a step though the player never paused. On a grid each tick is a
+    /// key. Elsewhere setting off, arriving and acting each round to a tick, and a slow frame adds its length.
+    pub(crate) fn timing_error(&self, step: &Step<'_>) -> Seconds {
+        const TICKS: f64 = 2.5;
+        if matches!(self.level.terrain, Terrain::Grid(_)) {
+            return Seconds(0.0);
+        }
+        let ticks = &self.recording.ticks[step.first_tick..];
+        let gaps = ticks
+            .windows(2)
+            .take(step.action_tick + 1 - step.first_tick)
+            .map(|pair| (pair[1].time - pair[0].time).0);
+        // A recording may leave out the ticks on which nothing happens, and those are no slow frames.
+        let slowest =
+            gaps.filter(|&gap| gap <= LONGEST_BLIND_GAP.0).fold(self.interval.0, f64::max);
+        Seconds((TICKS - 1.0) * self.interval.0 + slowest)
+    }
+
     pub(crate) fn fingerprint(&self) -> u64 {
         let mut hasher = FxHasher::default();
         for step in &self.steps {
