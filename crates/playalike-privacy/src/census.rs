@@ -78,7 +78,7 @@ pub(crate) struct Holder {
     pub token: Token,
     /// Unless the player is only a seat, which anybody may have taken.
     pub person: Option<String>,
-    /// Whether another entity in that match has it too.
+    /// Whether some other entities in that match have it too, and not all.
     pub shares_it: bool,
 }
 
@@ -170,14 +170,21 @@ impl Census {
         for (&(column, _), token) in &held {
             token.iter().for_each(|&token| *counts.entry((column, token)).or_default() += 1);
         }
+        let mut holders: FxHashMap<Column, usize> = FxHashMap::default();
+        held.keys().for_each(|&(column, _)| *holders.entry(column).or_default() += 1);
         for ((column, entity), token) in held {
             let Some(player) = players.get(&entity) else { continue };
             let usage = self.columns.entry(column).or_default();
             usage.changers += usize::from(token.is_none());
-            usage.holders.extend(token.map(|token| Holder {
-                token,
-                person: Some(&player.name).filter(|name| !is_seat(name)).cloned(),
-                shares_it: counts[&(column, token)] > 1,
+            usage.holders.extend(token.map(|token| {
+                // What stands on every row of a match may be the name of whoever logged it.
+                let (count, all) = (counts[&(column, token)], holders[&column]);
+                let is_own = !is_seat(&player.name) && (count < all || players.len() == 1);
+                Holder {
+                    token,
+                    person: is_own.then(|| player.name.clone()),
+                    shares_it: 1 < count && count < all,
+                }
             }));
         }
         let names = players.values().map(|player| &player.name);
@@ -187,6 +194,13 @@ impl Census {
     /// A name or an account that the recordings no longer show as a player's.
     pub fn add_name(&mut self, name: String) {
         self.names.insert(name);
+    }
+
+    /// For players whose names may be new in each match, and so do not show that two are different people.
+    pub fn doubt_people(&mut self, is_in_doubt: impl Fn(&str) -> bool) {
+        for holder in self.columns.values_mut().flat_map(|usage| &mut usage.holders) {
+            holder.person.take_if(|person| is_in_doubt(person));
+        }
     }
 
     pub fn extend(&mut self, other: Self) {

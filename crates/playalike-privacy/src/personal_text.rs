@@ -12,7 +12,9 @@ use crate::pseudonyms::Pseudonyms;
 
 /// With few players, one of these looks just like a nickname: each has their own, and keeps it.
 const OF_THE_GAME: &str = "team side faction class role weapon spell ability skill item held state status stance mode \
-    difficulty key target outcome";
+    difficulty target outcome";
+/// Such a column with more values than this must show that players share them.
+const MOST_VALUES_OF_THE_GAME: usize = 12;
 /// A shorter name may well be a word of the game too, so its case must match.
 const SHORTEST_DISTINCT_NAME: usize = 6;
 const MOST_WORDS_IN_A_NAME: usize = 6;
@@ -43,10 +45,7 @@ impl PersonalText {
         census.names.iter().for_each(|name| found.add_name(name));
         let mut own = FxHashSet::default();
         for (&column, usage) in &census.columns {
-            let is_of_game = OF_THE_GAME.split_whitespace().any(|known| {
-                words(column.1.as_str()).last().is_some_and(|last| last.eq_ignore_ascii_case(known))
-            });
-            if !is_of_game && !is_wanted(column.1) && usage.tells_players_apart() {
+            if !is_of_game(column, usage) && !is_wanted(column.1) && usage.tells_players_apart() {
                 own.extend(usage.holders.iter().map(|holder| (column, holder.token)));
             }
         }
@@ -157,6 +156,13 @@ impl PersonalText {
             }
         }
     }
+}
+
+fn is_of_game((place, name): Column, usage: &Usage) -> bool {
+    let last = words(name.as_str()).last().unwrap_or_default();
+    let is_usual = OF_THE_GAME.split_whitespace().any(|known| known.eq_ignore_ascii_case(last));
+    (is_usual || place == Place::Control && last == "key")
+        && usage.tokens.len() <= MOST_VALUES_OF_THE_GAME
 }
 
 /// Whether it would hardly stand in another column by chance.

@@ -32,6 +32,8 @@ pub struct Namer<'a> {
     /// All that the tables call people.
     census: Census,
     personal_ids: BTreeSet<EntityId>,
+    /// The pseudonyms of players who have only an id, which may be the engine's handle for one match.
+    handles: BTreeSet<String>,
 }
 
 impl<'a> Namer<'a> {
@@ -54,6 +56,7 @@ impl<'a> Namer<'a> {
             game_words,
             census: Census::default(),
             personal_ids: BTreeSet::new(),
+            handles: BTreeSet::new(),
         }
     }
 
@@ -122,11 +125,13 @@ impl<'a> Namer<'a> {
         let numbered = own_id.filter(|id| {
             self.ids_are_accounts || id.parse::<u64>().is_ok_and(|it| it > u32::MAX.into())
         });
-        let name = match account.or(numbered).or(name).or(mail).or(own_id) {
+        let person = account.or(numbered).or(name).or(mail);
+        let name = match person.or(own_id) {
             Some(person) if Some(person) == name && self.is_numbered(person) => person.into(),
             Some(person) => pseudonyms.of("player", person)?,
             None => by_seat(),
         };
+        self.handles.extend(person.is_none().then(|| name.clone()));
         let group = group.map(|group| match self.is_numbered(group) {
             true => Ok(group.into()),
             false => pseudonyms.of("group", group),
@@ -143,6 +148,7 @@ impl<'a> Namer<'a> {
     ) -> Result<(), Problem> {
         let Some(pseudonyms) = self.pseudonyms else { return Ok(()) };
         recordings.iter().for_each(|recording| self.census.extend(Census::of(recording)));
+        self.census.doubt_people(|name| self.handles.contains(name));
         let wanted =
             Vec::from_iter(mapping.not_personal.iter().flatten().map(|name| plain_name(name)));
         let text = PersonalText::new(

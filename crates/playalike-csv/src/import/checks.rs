@@ -1,12 +1,15 @@
 //! What must hold of a match if its tables were read rightly: an entity is in one place at a time,
 //! time runs forwards, and an action fits in its match.
 
+use std::collections::BTreeMap;
+
 use playalike_scene::{EntityId, Point, Problem};
 
 use super::clock::UNIT_HINT;
 use super::findings::Findings;
 use super::ids::Ids;
 use super::log::{Log, Sample};
+use super::matches::EARLIEST_DATE;
 use super::median;
 use super::table::Table;
 use crate::mapping::{Check, Field, Mapping, Role, TimeUnit};
@@ -28,6 +31,12 @@ pub struct Checker<'a> {
 
 fn points<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> Vec<Point> {
     samples.into_iter().filter_map(|sample| sample.position).collect()
+}
+
+fn as_written<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> Vec<&'a Sample> {
+    let mut samples = Vec::from_iter(samples);
+    samples.sort_by_key(|sample| sample.origin);
+    samples
 }
 
 fn length(points: &[Point]) -> f32 {
@@ -61,20 +70,27 @@ impl Checker<'_> {
                 }
                 () => restart(&placed, extent).or_else(|| zigzag(&placed, extent)),
             };
-            if let Some((sample, cause)) = found {
-                return Err(self.fault_at(sample, format!("{}`{}` {cause}", log.in_match(), self.ids.text(id))).hint(
-                    "if these rows are of several matches or rounds, name that column as `match` or `round` in the mapping, or \
-                     pass --set match_per_file=true. Or are the times rounded, or the ids of two tables the same? If all is as it \
-                     should be, pass --set trust=positions",
-                ));
-            }
+            found.map_or(Ok(()), |(sample, cause)| Err(self.mixed_up(log, id, sample, cause)))?;
         }
-        Ok(())
+        match second_cast(log).filter(|_| !mapping.trusts(Check::Positions)) {
+            Some((id, sample)) => Err(self.mixed_up(
+                log,
+                id,
+                sample,
+                "comes in where the clock starts over, without the earlier players",
+            )),
+            None => Ok(()),
+        }
     }
 
-    fn fault_at(&self, sample: &Sample, cause: String) -> Problem {
+    fn mixed_up(&self, log: &Log, id: EntityId, sample: &Sample, cause: &str) -> Problem {
         let table = self.tables.get(sample.origin.table as usize).unwrap_or(self.states);
-        Problem::at(&table.sheet.file, sample.origin.line as usize, cause)
+        let cause = format!("{}`{}` {cause}", log.in_match(), self.ids.text(id));
+        Problem::at(&table.sheet.file, sample.origin.line as usize, cause).hint(
+            "if these rows are of several matches or rounds, name that column as `match` or `round` in the mapping, or \
+             pass --set match_per_file=true. Or are the times rounded, or the ids of two tables the same? If all is as it \
+             should be, pass --set trust=positions",
+        )
     }
 
     /// Rows in falling order are either the newest first, or on a clock that counts down. An actor
@@ -85,14 +101,16 @@ impl Checker<'_> {
         mapping: &mut Mapping,
         findings: &mut Findings,
     ) -> Result<(), Problem> {
-        let pairs = || logs.iter().flat_map(|log| log.tracks.values()).flat_map(|it| it.windows(2));
-        let apart =
-            || pairs().filter(|pair| pair[0].time < pair[1].time && pair[0].time.is_finite());
-        let falling = apart().filter(|pair| {
-            pair[0].origin.table == pair[1].origin.table && pair[0].origin > pair[1].origin
-        });
-        let has_date = logs.iter().filter_map(Log::span).all(|(first, _)| first > 1e8);
-        if 10 * falling.count() <= 9 * apart().count() || has_date {
+        let (mut falls, mut rises) = (0, 0);
+        for track in logs.iter().flat_map(|log| log.tracks.values()) {
+            for pair in as_written(track.iter().filter(|sample| sample.time.is_finite())).windows(2)
+            {
+                falls += usize::from(pair[1].time < pair[0].time);
+                rises += usize::from(pair[1].time > pair[0].time);
+            }
+        }
+        let has_date = logs.iter().filter_map(Log::span).all(|(first, _)| first > EARLIEST_DATE);
+        if falls <= 9 * rises || has_date {
             return Ok(());
         }
         findings.settle("countdown", &mut mapping.countdown, || {
@@ -191,7 +209,7 @@ impl Checker<'_> {
         let (mut lengths, mut overlong) = (Vec::new(), 0);
         for log in logs {
             let end = log.span().map_or(f64::MAX, |span| span.1 + SLACK);
-            let mut next = std::collections::BTreeMap::new();
+            let mut next = BTreeMap::new();
             for (time, action) in log.actions.iter().rev() {
                 let following =
                     next.insert(action.actor, *time).filter(|it| it > time).unwrap_or(end);
@@ -240,8 +258,7 @@ fn restart<'a>(by_time: &[&'a Sample], extent: f32) -> Option<(&'a Sample, &'sta
     if by_time.is_sorted_by_key(|sample| sample.origin) {
         return None;
     }
-    let mut written = by_time.to_vec();
-    written.sort_by_key(|sample| sample.origin);
+    let written = as_written(by_time.iter().copied());
     // The leap from one play to the next is no part of either.
     let runs = || written.chunk_by(|old, new| old.time <= new.time);
     let own: f32 = runs().map(|run| length(&points(run.iter().copied()))).sum();
@@ -252,6 +269,28 @@ fn restart<'a>(by_time: &[&'a Sample], extent: f32) -> Option<(&'a Sample, &'sta
         && length(&merged) > 2.0 * own + extent;
     let second = runs().nth(1).filter(|_| is_mixed)?;
     Some((second[0], "starts over here at an earlier time, and does not go the same way"))
+}
+
+/// A player of another match with ids of its own. Its rows start over in time, with a world around them.
+fn second_cast(log: &Log) -> Option<(EntityId, &Sample)> {
+    let tracks = log.tracks.iter().filter(|_| log.players.len() > 1);
+    let all = tracks.flat_map(|(&id, track)| track.iter().map(move |sample| (id, sample)));
+    let mut rows =
+        Vec::from_iter(all.filter(|(_, it)| it.time.is_finite() && it.position.is_some()));
+    rows.sort_by_key(|(_, sample)| sample.origin);
+    let plays = |id: &EntityId| log.players.binary_search(id).is_ok();
+    let runs = rows.chunk_by(|old, new| old.1.time <= new.1.time + SLACK / 4.0);
+    // Where rows are sorted by entity, one's last row and the next one's first may happen to be in order.
+    let is_world = |run: &&[(EntityId, &Sample)]| {
+        run.windows(2).filter(|pair| plays(&pair[0].0) != plays(&pair[1].0)).count() >= FEWEST
+    };
+    let casts = runs
+        .filter(is_world)
+        .map(|run| BTreeMap::from_iter(run.iter().rev().copied().filter(|row| plays(&row.0))));
+    let casts = Vec::from_iter(casts.take(2));
+    let [first, second] = &casts[..] else { return None };
+    let is_apart = second.keys().all(|id| !first.contains_key(id));
+    second.first_key_value().filter(|_| is_apart).map(|(&id, &sample)| (id, sample))
 }
 
 fn zigzag<'a>(samples: &[&'a Sample], extent: f32) -> Option<(&'a Sample, &'static str)> {

@@ -19,7 +19,7 @@ const LONGEST_SILENCE: f64 = 60.0;
 /// A gap of so many seconds, and such a share of a match, is a clock that has started over.
 const WRAP: (f64, f64) = (1800.0, 0.5);
 /// A later time has a date, and cannot start over.
-const EARLIEST_DATE: f64 = 1e8;
+pub const EARLIEST_DATE: f64 = 1e8;
 
 /// What tells a file from the others: its folders below those that all share, and its own name,
 /// without the words for what it holds.

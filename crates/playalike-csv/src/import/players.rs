@@ -97,12 +97,19 @@ impl Casting<'_> {
         let is_asked = |kind: &Symbol| {
             mapping.player_kinds.iter().flatten().any(|it| it.eq_ignore_ascii_case(kind.as_str()))
         };
+        let has_nicknames =
+            actors.iter().any(|&id| !is_anonymous(self.ids.text(id), usize::MAX, |_| false));
+        let mut counts = BTreeMap::new();
+        log.tracks
+            .keys()
+            .for_each(|&id| *counts.entry(kind_by_id(self.ids.text(id))).or_insert(0) += 1);
         let mut given = Vec::new();
         for (&id, track) in log.tracks.iter_mut().filter(|(_, track)| track[0].kind.is_none()) {
-            let is_of_people =
-                names_people(self.tables[track[0].origin.table as usize].heading(Field::Entity));
-            let by_id = kind_by_id(self.ids.text(id))
-                .filter(|kind| !is_of_people || is_asked(kind) || is_role(*kind));
+            let is_of_people = (has_nicknames || actors.contains(&id))
+                && names_people(self.tables[track[0].origin.table as usize].heading(Field::Entity));
+            let by_id = kind_by_id(self.ids.text(id)).filter(|kind| {
+                !is_of_people || counts[&Some(*kind)] > 1 || is_asked(kind) || is_role(*kind)
+            });
             let plain = if actors.contains(&id) || is_of_people { "player" } else { "thing" };
             track[0].kind = Some(by_id.unwrap_or_else(|| plain.into()));
             given.push(id);
@@ -115,12 +122,14 @@ impl Casting<'_> {
             logs.iter().flat_map(|log| log.actors().filter_map(|id| log.kind(id))).collect();
         let controlled =
             logs.iter().flat_map(|log| log.controls.iter().filter_map(|row| log.kind(row.1)));
-        let of_people = logs.iter().flat_map(|log| {
-            let people = log
-                .seats
-                .iter()
-                .filter(|(_, it)| it.account.is_some() || it.source == Some(Source::Person));
-            people.filter_map(|(&id, _)| log.kind(id))
+        // The account of whoever logged a match may stand on every row of it.
+        let with_accounts = logs.iter().flat_map(|log| {
+            let owners = Vec::from_iter(
+                log.seats.iter().filter_map(|(&id, seat)| Some((id, seat.account.as_ref()?))),
+            );
+            let are_own =
+                BTreeSet::from_iter(owners.iter().map(|owner| owner.1)).len() == owners.len();
+            owners.into_iter().filter(move |_| are_own).filter_map(|(id, _)| log.kind(id))
         });
         let actors_are_people = self
             .tables
@@ -128,7 +137,7 @@ impl Casting<'_> {
             .filter(|it| it.role == Role::Actions)
             .all(|it| names_people(it.heading(Field::Actor)));
         let choices = [
-            (controlled.chain(of_people).collect(), "they have controls, or a person behind them"),
+            (controlled.chain(with_accounts).collect(), "they have controls or accounts"),
             (
                 acting.iter().copied().filter(|&kind| sounds_human(kind)).collect(),
                 "they act, and sound like players",

@@ -40,9 +40,13 @@ pub fn usual_gap(times: impl Iterator<Item = f64> + Clone) -> Option<f64> {
 
 /// The longest that a step between two samples can be without being a jump.
 pub fn longest_step(track: &[Sample]) -> f32 {
+    JUMP * usual_step(track)
+}
+
+pub fn usual_step(track: &[Sample]) -> f32 {
     let points = track.iter().filter_map(|sample| sample.position);
     let steps = points.clone().zip(points.skip(1)).map(|(from, to)| f64::from(from.distance(to)));
-    JUMP * median(steps.filter(|&step| step > 0.0).collect()).unwrap_or(0.0) as f32
+    median(steps.filter(|&step| step > 0.0).collect()).unwrap_or(0.0) as f32
 }
 
 impl Frames {

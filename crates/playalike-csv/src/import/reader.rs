@@ -152,8 +152,11 @@ impl<'a> Reader<'a> {
                 log.actions.push((time, action));
             }
             Role::Controls => {
-                table.required(row, Field::Actor)?;
-                let Some(actor) = self.entity(table, row, Field::Actor) else { return Ok(()) };
+                let is_nobodys = Ids::means_nobody(table.required(row, Field::Actor)?);
+                let Some(actor) = self.entity(table, row, Field::Actor) else {
+                    self.findings.leave_out(is_nobodys.into(), "rows of controls without an actor");
+                    return Ok(());
+                };
                 let mut values = table.values(row, self.ids, false)?;
                 if let Some((name, cell)) =
                     table.cell(row, Field::Name).zip(table.cell(row, Field::Value))

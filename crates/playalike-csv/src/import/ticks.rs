@@ -4,8 +4,8 @@ use playalike_scene::EntityId;
 use playalike_scene::recording::MAX_DURATION;
 use rustc_hash::FxHashMap;
 
-use super::log::Log;
-use super::presence::{Frames, usual_gap};
+use super::log::{Log, Sample};
+use super::presence::{Frames, usual_gap, usual_step};
 use crate::mapping::Mapping;
 
 /// Between these, in seconds, the players' own rate of sampling is kept.
@@ -14,6 +14,8 @@ const INTERVALS: (f64, f64) = (0.01, 0.25);
 const CROWDING: f64 = 1.1;
 /// A frame that takes so many times the usual is a slow one.
 const SLOW: f64 = 1.45;
+/// In seconds.
+const SLOWEST: f64 = 0.5;
 const MAX_TICKS: f64 = 2e6;
 
 pub struct Times {
@@ -92,20 +94,40 @@ pub fn choose(log: &Log, mapping: &Mapping, is_sampled: bool) -> Result<Times, S
             .map(|step| rounded(all[0] + step as f64 * interval))
             .collect(),
     };
-    if is_sampled && mapping.interval.is_none() {
+    if mapping.interval.is_none() {
         // Nothing is known of a slow frame's middle, and a tick there would show a stale scene.
+        let (usual, signs) = (of_states.max(interval), times.distinct(signs_of_slow_frames(log)));
+        let is_among =
+            |all: &[f64], time: &f64| all.binary_search_by(|own| own.total_cmp(time)).is_ok();
         times.ticks.retain(|tick| {
             let next = frames.partition_point(|frame| frame <= tick);
-            let around = frames.get(next.wrapping_sub(1)).zip(frames.get(next));
-            let is_slow = |(from, to): (&f64, &f64)| {
-                to - from > SLOW * of_states.max(interval)
-                    && tick - from >= 0.7 * of_states.max(interval)
+            let Some((&from, &to)) = frames.get(next.wrapping_sub(1)).zip(frames.get(next)) else {
+                return true;
             };
-            !around.is_some_and(is_slow)
-                || all.binary_search_by(|time| time.total_cmp(tick)).is_ok()
+            let latest_sign = signs[..signs.partition_point(|sign| sign <= tick)].last();
+            let is_slow =
+                is_sampled || latest_sign.is_some_and(|&sign| sign >= from && to - sign <= SLOWEST);
+            !(is_slow && to - from > SLOW * usual && tick - from >= 0.7 * usual)
+                || is_among(&all, tick)
         });
     }
     Ok(times)
+}
+
+/// In a log of changes a gap is mostly a pause. Not so after an action, whose effects are still to
+/// come, nor where a player has gone several steps across it.
+fn signs_of_slow_frames(log: &Log) -> impl Iterator<Item = f64> {
+    let strides = log.players.iter().flat_map(|id| {
+        let (track, usual) = (&log.tracks[id], usual_step(&log.tracks[id]));
+        let is_long = move |pair: &&[Sample]| {
+            pair[0]
+                .position
+                .zip(pair[1].position)
+                .is_some_and(|(from, to)| from.distance(to) > 1.5 * usual)
+        };
+        track.windows(2).filter(is_long).map(|pair| pair[0].time)
+    });
+    log.actions.iter().map(|action| action.0).chain(strides)
 }
 
 fn gap_of_controls(log: &Log) -> f64 {

@@ -1,4 +1,6 @@
+mod guesses;
 mod limits;
+mod personal_text;
 mod spreadsheets;
 mod telemetry;
 mod terrain;
