@@ -30,6 +30,24 @@ impl Folder {
         folder
     }
 
+    /// With a copy of one folder of `tests/cases`, and `hunt.xml`, a tree for most of them.
+    pub fn case(name: &str) -> Self {
+        let (folder, cases) =
+            (Self::empty(), PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/cases"));
+        let mut waiting = vec![PathBuf::new()];
+        while let Some(inner) = waiting.pop() {
+            let from = cases.join(name).join(&inner);
+            match fs::read_dir(&from) {
+                Ok(entries) => {
+                    waiting.extend(entries.map(|entry| inner.join(entry.unwrap().file_name())))
+                }
+                Err(_) => folder.write(inner.to_str().unwrap(), &fs::read_to_string(from).unwrap()),
+            }
+        }
+        fs::copy(cases.join("hunt.xml"), folder.path("hunt.xml")).unwrap();
+        folder
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
