@@ -41,6 +41,7 @@ pub struct Mapping {
     pub(crate) skip_verbs: Option<Vec<String>>,
     pub(crate) remove_verbs: Option<Vec<String>>,
     pub(crate) vanish: Option<bool>,
+    pub(crate) lasting_kinds: Option<Vec<String>>,
     pub(crate) actions_first: Option<bool>,
     pub keep_names: Option<bool>,
     pub(crate) not_personal: Option<Vec<String>>,
@@ -52,7 +53,7 @@ pub struct Mapping {
 }
 
 /// Each setting in the order of the file, with its comment there.
-pub(crate) const SETTINGS: [(&str, &str); 28] = [
+pub(crate) const SETTINGS: [(&str, &str); 29] = [
     ("game", "The game's name"),
     ("map", "The map of a match that names none"),
     ("speed", "A player's top speed, in units a second"),
@@ -80,6 +81,7 @@ pub(crate) const SETTINGS: [(&str, &str); 28] = [
     ("skip_verbs", "Rows of actions that are only movement"),
     ("remove_verbs", "Actions and events that say that an entity is gone"),
     ("vanish", "Whether an entity is gone once it is no longer sampled"),
+    ("lasting_kinds", "The kinds that do not vanish, since they are logged only when they change"),
     ("actions_first", "Whether a state at the very time of an action already shows its effect"),
     ("keep_names", "Whether names and personal text stay, and reach the model"),
     (
@@ -253,8 +255,10 @@ impl Mapping {
                     .suggest(key, SETTINGS.map(|(known, _)| known)));
             }
             "game" | "map" => text.into(),
-            "player_kinds" | "skip_verbs" | "remove_verbs" | "bot_words" | "missing"
-            | "not_personal" | "trust" => text.split_terminator(',').map(str::trim).collect(),
+            "player_kinds" | "lasting_kinds" | "skip_verbs" | "remove_verbs" | "bot_words"
+            | "missing" | "not_personal" | "trust" => {
+                text.split_terminator(',').map(str::trim).collect()
+            }
             _ => serde_json::from_str(text).unwrap_or_else(|_| Value::from(text)),
         };
         let mut all = self.settings();

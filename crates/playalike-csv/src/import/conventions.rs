@@ -7,7 +7,7 @@ use playalike_scene::{Problem, Symbol};
 use super::findings::Findings;
 use super::log::{Log, Sample};
 use super::names::letters;
-use super::presence::{Frames, sign_of_sampling};
+use super::presence::{Frames, kinds_logged_on_change, sign_of_sampling};
 use super::removals;
 use crate::mapping::Mapping;
 
@@ -17,11 +17,11 @@ const MOVING_VERBS: &str = "move moveto walk run goto idle stop look turn spawn 
 /// Settles who is present and what is an action. Gives whether the log samples at a steady rate.
 pub fn settle(
     logs: &mut [Log],
+    has_removals: bool,
     mapping: &mut Mapping,
     findings: &mut Findings,
 ) -> Result<bool, Problem> {
     let sampling = sign_of_sampling(logs);
-    let has_removals = logs.iter().flat_map(Log::samples).any(|sample| sample.is_removed);
     let vanish = findings.settle("vanish", &mut mapping.vanish, || {
         Ok(match sampling {
             _ if has_removals => (false, "rows say when an entity is removed".into()),
@@ -30,6 +30,11 @@ pub fn settle(
         })
     })?;
     respell(logs);
+    if vanish {
+        findings.settle("lasting_kinds", &mut mapping.lasting_kinds, || {
+            Ok((kinds_logged_on_change(logs), "kinds that are logged only when they change".into()))
+        })?;
+    }
     removals::apply(logs, mapping, findings)?;
     let skipped = findings.settle("skip_verbs", &mut mapping.skip_verbs, || {
         Ok((moving_verbs(logs), "verbs of movement that never have a target".into()))

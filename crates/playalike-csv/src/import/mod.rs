@@ -86,7 +86,8 @@ pub fn import(
     let checker = Checker { tables, states, ids: &ids };
     checker.direction_of_time(&logs, mapping, &mut findings)?;
     checker.times_of_actions(&logs, mapping)?;
-    let is_sampled = conventions::settle(&mut logs, mapping, &mut findings)?;
+    let is_sampled =
+        conventions::settle(&mut logs, states.has(Field::Removed), mapping, &mut findings)?;
     Casting { tables, states, ids: &ids, source }.settle(&mut logs, mapping, &mut findings)?;
     let mut logs = matches::split(logs, is_sampled, states, (mapping, &mut findings, &mut budget))?;
     logs.iter().try_for_each(|log| checker.positions(log, mapping, &mut findings))?;

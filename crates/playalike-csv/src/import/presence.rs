@@ -124,16 +124,61 @@ fn is_at_rest(track: &[Sample], sample: &Sample) -> bool {
     before.is_some_and(|before| track[before].position == sample.position)
 }
 
+fn is_repeat(pair: &[Sample]) -> bool {
+    let (old, new) = (&pair[0], &pair[1]);
+    old.time < new.time
+        && (old.position, old.facing, old.kind) == (new.position, new.facing, new.kind)
+        && (old.values == new.values && !new.is_removed)
+}
+
+/// In a log that samples others: the kinds that repeat no state, come unevenly, and go on where they were.
+pub fn kinds_logged_on_change(logs: &[Log]) -> Vec<String> {
+    #[derive(Default)]
+    struct Pairs {
+        tracks: isize,
+        all: usize,
+        repeated: usize,
+        uneven: usize,
+        /// Of the long gaps, how many more end in the same place than elsewhere.
+        resumed: isize,
+    }
+    let mut by_kind: BTreeMap<Symbol, Pairs> = BTreeMap::new();
+    for log in logs {
+        let frames = Frames::of(log);
+        let cadences = frames.cadences_by_kind(log);
+        for track in log.tracks.values() {
+            let Some((kind, &cadence)) = track[0].kind.zip(cadences.get(&track[0].kind)) else {
+                continue;
+            };
+            let (pairs, longest_step) = (by_kind.entry(kind).or_default(), longest_step(track));
+            pairs.tracks += isize::from(track.len() > 1);
+            for pair in
+                track.windows(2).filter(|pair| pair[0].time.is_finite() && !pair[0].is_removed)
+            {
+                let gaps = frames.gaps(cadence, &pair[0], &pair[1]);
+                let has_jumped = pair[0]
+                    .position
+                    .zip(pair[1].position)
+                    .is_some_and(|(old, new)| old.distance(new) > longest_step);
+                pairs.all += 1;
+                pairs.repeated += usize::from(is_repeat(pair));
+                pairs.uneven += usize::from(gaps > 1.5);
+                pairs.resumed +=
+                    isize::from(gaps > MISSED_SAMPLES) * if has_jumped { -1 } else { 1 };
+            }
+        }
+    }
+    by_kind.retain(|_, it| {
+        100 * it.repeated <= it.all
+            && (2 * it.resumed >= it.tracks.max(1) || 4 * it.uneven > it.all)
+    });
+    by_kind.into_keys().map(|kind| kind.to_string()).collect()
+}
+
 /// Why the logs seem to sample all that is there, and not only what changes.
 pub fn sign_of_sampling(logs: &[Log]) -> Option<&'static str> {
     let pairs = || logs.iter().flat_map(|log| log.tracks.values()).flat_map(|it| it.windows(2));
-    let repeats = pairs().filter(|pair| {
-        let (old, new) = (&pair[0], &pair[1]);
-        old.time < new.time
-            && (old.position, old.facing, old.kind) == (new.position, new.facing, new.kind)
-            && (old.values == new.values && !new.is_removed)
-    });
-    if 100 * repeats.count() > pairs().count() {
+    if 100 * pairs().filter(|pair| is_repeat(pair)).count() > pairs().count() {
         return Some("rows repeat states that have not changed");
     }
     let (mut steady, mut all) = (0, 0);

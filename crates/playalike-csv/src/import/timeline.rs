@@ -101,7 +101,7 @@ impl<'a> Timeline<'a> {
         for (&id, track) in &log.tracks {
             let (own, of_kind) = (frames.cadence(track), by_kind.get(&track[0].kind).copied());
             let cadence = if track.len() > 3 { own.or(of_kind) } else { of_kind.or(own) };
-            let lives = frames.lives(track, cadence.filter(|_| self.mapping.vanish == Some(true)));
+            let lives = frames.lives(track, cadence.filter(|_| self.is_sampled(track[0].kind)));
             self.add_track(id, &lives, cadence, involved.get(&id).map_or(&[], |all| all))?;
             let first = self.lives.get(&id).map(|lives| lives[0].start);
             // An entity that has a facing shows it, even if that is the one that goes without saying.
@@ -130,6 +130,13 @@ impl<'a> Timeline<'a> {
         Ok(self.times.ticks.iter().zip(std::mem::take(&mut self.drafts)).map(tick).collect())
     }
 
+    /// Whether an entity of this kind has a row every so often for as long as it is there.
+    fn is_sampled(&self, kind: Option<Symbol>) -> bool {
+        let is_it =
+            |lasting: &String| kind.is_some_and(|kind| lasting.eq_ignore_ascii_case(kind.as_str()));
+        self.mapping.vanish == Some(true) && !self.mapping.lasting_kinds.iter().flatten().any(is_it)
+    }
+
     pub fn has(&self, id: EntityId) -> bool {
         self.lives.contains_key(&id)
     }
@@ -149,6 +156,7 @@ impl<'a> Timeline<'a> {
     ) -> Result<(), String> {
         let gap = cadence.map(|cadence| cadence.seconds);
         let (mut kind, mut free_from, slack) = (None, 0, SLACK + gap.unwrap_or(0.0).min(SLACK));
+        let is_sampled = lives.first().is_some_and(|life| self.is_sampled(life.samples[0].kind));
         let within = |from: f64, to: f64| {
             let later = &involved[involved.partition_point(|action| action.time < from)..];
             &later[..later.partition_point(|action| action.time <= to)]
@@ -164,9 +172,7 @@ impl<'a> Timeline<'a> {
                 let latest =
                     within(last.time, (gone_at + slack).min(next.map_or(f64::MAX, f64::next_down)));
                 // What is never sampled again after an action on it went with that action.
-                let cause = latest
-                    .iter()
-                    .rfind(|action| action.is_target && self.mapping.vanish == Some(true));
+                let cause = latest.iter().rfind(|action| action.is_target && is_sampled);
                 let gone = self
                     .times
                     .showing(gone_at)
@@ -177,7 +183,7 @@ impl<'a> Timeline<'a> {
                 start.max(free_from)..next.map_or(end, |next| end.min(self.times.showing(next)));
             kind = first.kind.or(kind);
             if let Some(kind) = kind.filter(|_| !ticks.is_empty()) {
-                let shown = self.showings(samples, involved);
+                let shown = self.showings(samples, involved, is_sampled);
                 self.add_life(
                     Entity::new(id, kind, Pose::default()),
                     samples,
@@ -195,7 +201,12 @@ impl<'a> Timeline<'a> {
 
     /// The tick from which each sample's kind and attributes show. In a log that samples, what has
     /// changed since an action is taken for its effect, and shows as soon as that is over.
-    fn showings(&self, samples: &[Sample], involved: &[Involvement]) -> Vec<usize> {
+    fn showings(
+        &self,
+        samples: &[Sample],
+        involved: &[Involvement],
+        is_sampled: bool,
+    ) -> Vec<usize> {
         let is_before = |action: &Involvement, sample: &Sample| {
             action.time < sample.time
                 || action.time == sample.time && self.mapping.actions_first == Some(true)
@@ -204,8 +215,7 @@ impl<'a> Timeline<'a> {
         for pair in samples.windows(2) {
             let latest =
                 involved[..involved.partition_point(|action| is_before(action, &pair[1]))].last();
-            let cause = latest
-                .filter(|action| !is_before(action, &pair[0]) && self.mapping.vanish == Some(true));
+            let cause = latest.filter(|action| !is_before(action, &pair[0]) && is_sampled);
             let tick =
                 self.times.showing(pair[1].time).min(cause.map_or(usize::MAX, |it| it.settled));
             shown.push(tick.max(shown[shown.len() - 1]));
@@ -303,11 +313,11 @@ impl<'a> Timeline<'a> {
 
     fn add_controls(&mut self, log: &Log) -> Result<(), String> {
         // In the order in which they first occur.
-        let mut by_control: Vec<(EntityId, Symbol, Vec<(usize, Value)>)> = Vec::new();
+        let mut by_control = Vec::new();
         let mut places = FxHashMap::default();
         for &(time, actor, name, value) in &log.controls {
             let place = *places.entry((actor, name)).or_insert_with(|| {
-                by_control.push((actor, name, Vec::new()));
+                by_control.push((actor, name, Vec::<(usize, Value)>::new()));
                 by_control.len() - 1
             });
             by_control[place].2.push((self.times.during(time), value));

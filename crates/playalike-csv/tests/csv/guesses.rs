@@ -218,3 +218,16 @@ fn two_matches_with_ids_of_their_own_are_not_taken_for_one_of_two_players() {
     rows[1..].sort_by_key(|row| row.split(',').nth(1));
     assert_eq!(import(&rows.join("\n"), &actions, &[]).unwrap()[0].header.players.len(), 2);
 }
+
+#[test]
+fn a_kind_that_is_logged_only_when_it_changes_stays_in_a_log_that_samples_others() {
+    let states = square("time,id,kind,x,y,fill", |t, [x, y], _| {
+        let pot = [0.0, 0.2, 0.4, 2.0]
+            .iter()
+            .position(|&time| time == t)
+            .map(|fill| format!("\n{t},9,pot,4,4,{fill}"));
+        format!("{t},1,hero,{x},{y},\n{t},7,wolf,10,3,{}", pot.unwrap_or_default())
+    });
+    let recording = import(&states, ATTACK, &[]).unwrap().remove(0);
+    assert!(recording.ticks.iter().all(|tick| tick.remove.is_empty()));
+}
