@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use hmac::{Hmac, KeyInit, Mac};
 use playalike_scene::Problem;
 use sha2::Sha256;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::key;
 
@@ -32,12 +33,14 @@ impl Pseudonyms {
         self.key.get().map(|_| &*self.file)
     }
 
-    /// Case, and spaces around the text, make no difference.
+    /// Case, padding and the way that accents are encoded make no difference.
     pub fn number(&self, text: &str) -> Result<u64, Problem> {
         let key = self.key.get_or_init(|| key::open(&self.file)).clone()?;
         let mac = Hmac::<Sha256>::new_from_slice(&key.to_be_bytes())
             .map_err(|error| Problem::new(&self.file, error))?;
-        let digest = mac.chain_update(text.trim().to_lowercase()).finalize().into_bytes();
+        let bare = text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\0');
+        let digest =
+            mac.chain_update(String::from_iter(bare.to_lowercase().nfc())).finalize().into_bytes();
         Ok(digest.iter().take(DIGITS / 2).fold(0, |number, &byte| number << 8 | u64::from(byte)))
     }
 
