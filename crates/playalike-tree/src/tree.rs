@@ -125,7 +125,7 @@ pub struct Settings {
     pub grace: Seconds,
     /// Powers to which agents raise the odds of their choices, and of their steps' directions. A
     /// model's doubt is partly its own: the player knew things that no cue holds.
-    pub(crate) sharpen_choices: f64,
+    pub sharpen_choices: f64,
     pub(crate) sharpen_steps: f32,
     /// What these variables are set to before each tick.
     pub(crate) givens: Vec<(VarId, Expr)>,

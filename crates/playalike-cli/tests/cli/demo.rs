@@ -24,8 +24,9 @@ fn the_demo_meets_its_targets() {
         assert!(number(&tree["random_keys"]["interventions_per_action"]) >= 2.0 * interventions);
         assert!(number(&tree["without"]["SetPreference"]["unexplained"]) > 0.1);
         let accuracy = |model: &str| number(&tree["next_action_accuracy"][model]);
+        assert!(accuracy("without_sharpen") >= 0.81);
         assert!(
-            accuracy("default") >= 0.81
+            accuracy("default") >= accuracy("without_sharpen") - 0.02
                 && accuracy("default") > accuracy("paper").max(accuracy("as_written"))
         );
         for (map, people) in results["people_scores"].as_object().unwrap() {

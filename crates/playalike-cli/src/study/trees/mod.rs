@@ -59,6 +59,8 @@ struct Accuracy {
     as_written: f64,
     paper: f64,
     default: f64,
+    /// What the default has learned, before the tree's `Sharpen` changes it for play.
+    without_sharpen: f64,
     baselines: Baselines,
 }
 
@@ -106,14 +108,14 @@ impl TreeStudy {
             (2 + 2 * FOLDS) * traces.parts().len(),
             |progress| {
                 let as_written = accuracy(&score(&Model::new(tree, None), traces, progress)?);
-                let paper = held_out_accuracy(
+                let [paper, _] = held_out_accuracy(
                     tree,
                     Preset::Paper,
                     traces,
                     &adapt(tree, traces, &paper, progress)?,
                     progress,
                 )?;
-                let default = held_out_accuracy(
+                let [default, without_sharpen] = held_out_accuracy(
                     tree,
                     Preset::Default,
                     traces,
@@ -124,6 +126,7 @@ impl TreeStudy {
                     as_written,
                     paper,
                     default,
+                    without_sharpen,
                     baselines: action_baselines(traces)?,
                 })
             },
@@ -174,23 +177,27 @@ fn group_means(traces: &Traces<'_>, values: &[f64]) -> Vec<f64> {
 }
 
 /// Each group is predicted by a model that learned from the other folds' groups alone. A trace's
-/// adaptation depends on no other trace, so the folds can share them.
+/// adaptation depends on no other trace, so the folds can share them. Gives the accuracy as agents
+/// play, and without `Sharpen`.
 fn held_out_accuracy(
     tree: &Tree,
     preset: Preset,
     traces: &Traces<'_>,
     adaptations: &[Adaptation],
     progress: &(dyn Fn() + Sync),
-) -> Result<f64, Failure> {
+) -> Result<[f64; 2], Failure> {
     let groups: BTreeSet<&str> = traces.parts().map(|part| part.player.group()).collect();
     let fold_of = |part: &Part| groups.range(..part.player.group()).count() % FOLDS;
-    let mut scores = Vec::new();
+    let (mut scores, mut unsharpened) = (Vec::new(), Vec::new());
     for fold in 0..FOLDS {
         let seen = traces.only(|part| fold_of(part) != fold);
         let theirs = traces.parts().zip(adaptations).filter(|(part, _)| fold_of(part) != fold);
         let theirs = Vec::from_iter(theirs.map(|(_, adaptation)| adaptation));
-        let model = Replayed::new(tree, preset, &seen, &theirs, progress)?.fit().load(&[])?;
-        scores.extend(score(&model, &traces.only(|part| fold_of(part) == fold), progress)?);
+        let mut model = Replayed::new(tree, preset, &seen, &theirs, progress)?.fit().load(&[])?;
+        let unseen = traces.only(|part| fold_of(part) == fold);
+        scores.extend(score(&model, &unseen, progress)?);
+        model.tree.settings.sharpen_choices = 1.0;
+        unsharpened.extend(score(&model, &unseen, &|| ())?);
     }
-    Ok(accuracy(&scores))
+    Ok([accuracy(&scores), accuracy(&unsharpened)])
 }

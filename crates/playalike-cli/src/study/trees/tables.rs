@@ -72,10 +72,12 @@ impl Study {
             "How often the player's next action is predicted, for pairs that the model never saw";
         let baselines =
             self.trees.iter().take(1).flat_map(|tree| tree.next_action_accuracy.baselines.keys());
-        let header = ["as written", "the paper's preset", "default"].into_iter();
+        let header = ["as written", "the paper's preset", "default", "without Sharpen"].into_iter();
         let mut table = Table::new(title, header.chain(baselines.map(|baseline| baseline.words())));
         for TreeStudy { tree, next_action_accuracy: accuracy, .. } in &self.trees {
-            let shares = [accuracy.as_written, accuracy.paper, accuracy.default].into_iter();
+            let shares =
+                [accuracy.as_written, accuracy.paper, accuracy.default, accuracy.without_sharpen]
+                    .into_iter();
             table
                 .row(tree, shares.chain(accuracy.baselines.values().copied()).map(precise_percent));
         }
