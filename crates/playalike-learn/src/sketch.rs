@@ -1,6 +1,6 @@
 //! The makings of a first tree: what players do, to what, and what always holds when they do.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use playalike_scene::recording::Recording;
@@ -12,6 +12,10 @@ use crate::deeds::{Deed, each_deed};
 const NEARLY_ALWAYS: f64 = 0.95;
 /// ...and was this unlikely to by chance.
 const CHANCE: f64 = 0.01;
+/// A threshold must rule out more than a few.
+const MOST_WITHIN_A_BOUND: f64 = 0.7;
+/// Under this share of a verb's uses, one without a target has only lost it.
+const STRAY: f64 = 0.03;
 /// The most conditions on the player, and on the target.
 const MOST_CONDITIONS: usize = 2;
 /// Of a kind in a crowded scene, so many stand for all.
@@ -39,6 +43,8 @@ enum Test {
     Word(Symbol),
     Zero,
     AboveZero,
+    AtLeast(i64),
+    AtMost(i64),
 }
 
 impl fmt::Display for Fact {
@@ -49,16 +55,31 @@ impl fmt::Display for Fact {
             Test::Word(word) => write!(formatter, "{attribute} == '{word}'"),
             Test::Zero => write!(formatter, "{attribute} == 0"),
             Test::AboveZero => write!(formatter, "{attribute} > 0"),
+            Test::AtLeast(least) => write!(formatter, "{attribute} >= {least}"),
+            Test::AtMost(most) => write!(formatter, "{attribute} <= {most}"),
         }
     }
 }
 
-/// Those that an expression can spell.
+impl Fact {
+    fn holds_of(self, entity: &Entity) -> bool {
+        match (self.test, entity.attributes.get(self.attribute)) {
+            (Test::AtLeast(least), Value::Number(number)) => number >= least as f64,
+            (Test::AtMost(most), Value::Number(number)) => number <= most as f64,
+            _ => facts(entity).any(|fact| fact == self),
+        }
+    }
+}
+
+fn is_name(attribute: Symbol) -> bool {
+    let name = attribute.as_str();
+    name.starts_with(char::is_alphabetic)
+        && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+}
+
+/// Those that an expression can spell, other than thresholds.
 fn facts(entity: &Entity) -> impl Iterator<Item = Fact> {
     entity.attributes.iter().filter_map(|(attribute, value)| {
-        let name = attribute.as_str();
-        let is_name = name.starts_with(char::is_alphabetic)
-            && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
         let test = match value {
             Value::Flag(flag) => Test::Flag(flag),
             Value::Symbol(word) if !word.as_str().contains('\'') => Test::Word(word),
@@ -66,7 +87,7 @@ fn facts(entity: &Entity) -> impl Iterator<Item = Fact> {
             Value::Number(number) if number > 0.0 => Test::AboveZero,
             _ => return None,
         };
-        is_name.then_some(Fact { attribute, test })
+        is_name(attribute).then_some(Fact { attribute, test })
     })
 }
 
@@ -75,12 +96,47 @@ fn facts(entity: &Entity) -> impl Iterator<Item = Fact> {
 struct Tally {
     entities: usize,
     facts: BTreeMap<Fact, usize>,
+    numbers: BTreeMap<Symbol, Vec<f64>>,
 }
 
 impl Tally {
     fn add(&mut self, entity: &Entity) {
         self.entities += 1;
         facts(entity).for_each(|fact| *self.facts.entry(fact).or_default() += 1);
+    }
+
+    fn add_numbers(&mut self, entity: &Entity) {
+        for (name, value) in entity.attributes.iter().filter(|&(name, _)| is_name(name)) {
+            if let Value::Number(number) = value {
+                self.numbers.entry(name).or_default().push(number);
+            }
+        }
+    }
+
+    /// The bounds that these entities' numbers always kept, each with the share of `all` that keeps it.
+    fn thresholds(&self, all: &Self) -> Vec<(f64, Fact)> {
+        let mut found = Vec::new();
+        for (&attribute, own) in self.numbers.iter().filter(|(_, own)| own.len() == self.entities) {
+            let Some(every) = all.numbers.get(&attribute) else { continue };
+            let least = own.iter().copied().fold(f64::MAX, f64::min).floor();
+            let most = own.iter().copied().fold(f64::MIN, f64::max).ceil();
+            let share = |keeps: &dyn Fn(f64) -> bool| {
+                every.iter().filter(|&&it| keeps(it)).count() as f64 / all.entities as f64
+            };
+            found.push((
+                share(&|number| number >= least),
+                Fact { attribute, test: Test::AtLeast(least as i64) },
+            ));
+            found.push((
+                share(&|number| number <= most),
+                Fact { attribute, test: Test::AtMost(most as i64) },
+            ));
+        }
+        // A bound is chosen to fit, so chance gives many more of them than of plain facts.
+        found.retain(|&(share, _)| {
+            share < MOST_WITHIN_A_BOUND && share.powi(self.entities as i32) < CHANCE * CHANCE
+        });
+        found
     }
 
     fn share(&self, fact: &Fact) -> f64 {
@@ -94,10 +150,13 @@ impl Tally {
                 && all.share(fact) < NEARLY_ALWAYS
                 && all.share(fact).powi(self.facts[fact] as i32) < CHANCE
         };
-        let mut telling: Vec<Fact> = self.facts.keys().copied().filter(is_telling).collect();
-        telling.sort_by(|left, right| all.share(left).total_cmp(&all.share(right)));
-        telling.truncate(MOST_CONDITIONS);
-        telling
+        let plain =
+            self.facts.keys().copied().filter(is_telling).map(|fact| (all.share(&fact), fact));
+        let mut telling = Vec::from_iter(plain.chain(self.thresholds(all)));
+        telling.sort_by(|left, right| left.0.total_cmp(&right.0));
+        let mut attributes = BTreeSet::new();
+        telling.retain(|(_, fact)| attributes.insert(fact.attribute));
+        telling.into_iter().take(MOST_CONDITIONS).map(|(_, fact)| fact).collect()
     }
 }
 
@@ -107,13 +166,24 @@ pub fn jobs(recordings: &[Recording]) -> Vec<Job> {
     each_deed(recordings, |deed| {
         let [players, targets] = done.entry(key(deed)).or_default();
         players.add(deed.actor);
+        players.add_numbers(deed.actor);
         deed.target.into_iter().for_each(|target| targets.add(target));
     });
+    let uses = |verb| {
+        done.iter().filter(|(key, _)| key.0 == verb).map(|(_, it)| it[0].entities).sum::<usize>()
+    };
+    let strays = done.iter().filter(|((verb, kind), it)| {
+        kind.is_none() && (it[0].entities as f64) < STRAY * uses(*verb) as f64
+    });
+    for stray in Vec::from_iter(strays.map(|(key, _)| *key)) {
+        done.remove(&stray);
+    }
     let mut players = Tally::default();
     let mut kinds: BTreeMap<Symbol, Tally> =
         done.keys().filter_map(|&(_, kind)| Some((kind?, Tally::default()))).collect();
     each_deed(recordings, |deed| {
         players.add(deed.actor);
+        players.add_numbers(deed.actor);
         for (&kind, tally) in &mut kinds {
             deed.scene.of_kind(kind).take(MOST_CANDIDATES).for_each(|entity| tally.add(entity));
         }
@@ -144,9 +214,7 @@ fn key(deed: Deed<'_>) -> (Symbol, Option<Symbol>) {
 
 impl Job {
     fn is_open(&self, deed: Deed<'_>) -> bool {
-        let meets = |entity, wanted: &[Fact]| {
-            wanted.iter().all(|wanted| facts(entity).any(|fact| fact == *wanted))
-        };
+        let meets = |entity, wanted: &[Fact]| wanted.iter().all(|fact| fact.holds_of(entity));
         key(deed) == (self.verb, self.kind)
             || meets(deed.actor, &self.of_player)
                 && self.kind.is_none_or(|kind| {
