@@ -165,12 +165,16 @@ fn samples(asked: Vec<Asked>, (trace, step): (usize, usize), ghost: &mut Ghost<'
             answer,
             exposure,
             is_moot: false,
+            is_contested: false,
             timing_error,
         };
         allow_for_rivals(&mut sample, ghost);
         sample
     };
-    asked.into_iter().map(sample).collect()
+    let mut samples = Vec::from_iter(asked.into_iter().map(sample));
+    let is_contested = samples.iter().any(|sample| sample.is_contested);
+    samples.iter_mut().for_each(|sample| sample.is_contested = is_contested);
+    samples
 }
 
 struct Sampler<'a> {

@@ -42,8 +42,8 @@ pub fn allow_for_rivals(sample: &mut Sample, ghost: &mut Ghost<'_>) {
     });
     let lost: Vec<Answer> = lost.into_iter().map(|one| one.answer).collect();
     let taken = situation.alternatives[sample.taken()].entity;
-    sample.is_moot =
-        lost.contains(&Answer::AsWritten) || taken.is_some() && taken != ghost.step.action.target;
+    sample.is_contested = lost.contains(&Answer::AsWritten);
+    sample.is_moot = sample.is_contested || taken.is_some() && taken != ghost.step.action.target;
     let needed = [Answer::AsWritten, sample.answer];
     sample
         .situation

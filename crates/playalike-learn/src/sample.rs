@@ -25,6 +25,8 @@ pub struct Sample {
     pub exposure: Seconds,
     /// For a choice: whether it shows no preference of the player's, and is left out of the fit.
     pub is_moot: bool,
+    /// Whether a rival got to the tree's pick first, in this step. All that follows may be only that.
+    pub is_contested: bool,
     /// For a Delay: a pause up to this long may be no more than the rounding of the recording's ticks.
     pub timing_error: Seconds,
 }
@@ -37,6 +39,9 @@ impl Sample {
     /// None if it was no chance for the modifier above `node`. A joint choice is two habits: one of
     /// taking what the Filter rejects, one of the choice among what it accepts.
     pub fn shows_habit(&self, site: &Site, node: NodeId) -> Option<bool> {
+        if self.is_contested {
+            return None;
+        }
         if site.form == Form::Pause {
             return Some(self.pause() > self.timing_error);
         }

@@ -110,6 +110,8 @@ impl<'a> Trace<'a> {
     /// key. Elsewhere setting off, arriving and acting each round to a tick, and a slow frame adds its length.
     pub(crate) fn timing_error(&self, step: &Step<'_>) -> Seconds {
         const TICKS: f64 = 2.5;
+        /// In seconds. Positions may be sampled less often than ticks come.
+        const LEAST: f64 = 0.15;
         if matches!(self.level.terrain, Terrain::Grid(_)) {
             return Seconds(0.0);
         }
@@ -121,7 +123,7 @@ impl<'a> Trace<'a> {
         // A recording may leave out the ticks on which nothing happens, and those are no slow frames.
         let slowest =
             gaps.filter(|&gap| gap <= LONGEST_BLIND_GAP.0).fold(self.interval.0, f64::max);
-        Seconds((TICKS - 1.0) * self.interval.0 + slowest)
+        Seconds(f64::max((TICKS - 1.0) * self.interval.0 + slowest, LEAST))
     }
 
     pub(crate) fn fingerprint(&self) -> u64 {
