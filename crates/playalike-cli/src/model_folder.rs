@@ -4,14 +4,18 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use playalike::AnyModel;
 use playalike_context::WEIGHTS_FILE;
-use playalike_scene::{Folder, Problem, Symbol};
+use playalike_csv::UNNAMED_GAME;
+use playalike_scene::recording::NameRole;
+use playalike_scene::{Folder, Problem};
 use playalike_tree::{Dials, MODEL_FILE, MODEL_VERSION, Method, ModelFile, Numbers, TREE_FILE};
 
 use crate::console::Console;
 use crate::files::is_empty_or_absent;
 use crate::lesson::Lesson;
 use crate::report::Report;
+use crate::shelf::Shelf;
 use crate::{samples_file, swap};
 
 /// A name within the folder, and contents.
@@ -38,13 +42,27 @@ pub fn check_place(folder: &Path) -> Result<(), Problem> {
         .hint("name a new or empty folder, or move this one away"))
 }
 
-/// Refuses a place that holds a model of another game.
-pub fn check_game(folder: &Path, game: Symbol) -> Result<(), Problem> {
-    match stamp(folder)["trained_on"]["game"].as_str().filter(|&old| old != game.as_str()) {
-        Some(old) => Err(Problem::new(folder, format!("holds a model of `{old}`, and these recordings are of `{game}`, so it is left alone"))
-            .hint("name another folder, or move this one away")),
-        None => Ok(()),
-    }
+/// Refuses a place that holds a model of another game. An import that is given no name calls every
+/// game alike, so a tree with none of the recordings' verbs is another game's too.
+pub fn check_game(folder: &Path, recordings: &Shelf) -> Result<(), Problem> {
+    let Some(game) = recordings.labels.first().map(|label| label.game) else { return Ok(()) };
+    let lacks_verbs = || {
+        let (old, known) = (AnyModel::open(folder, &[]).ok(), recordings.vocabulary());
+        let mentions = old.iter().filter_map(AnyModel::tree).flat_map(|old| old.tree.mentions());
+        let verbs = Vec::from_iter(mentions.filter(|mention| mention.0 == NameRole::Verb));
+        !verbs.is_empty() && !verbs.iter().any(|&&(role, verb, _)| known.has(role, verb))
+    };
+    let cause = match stamp(folder)["trained_on"]["game"].as_str() {
+        Some(old) if old != game.as_str() => {
+            format!("holds a model of `{old}`, and these recordings are of `{game}`")
+        }
+        Some(UNNAMED_GAME) if lacks_verbs() => {
+            "holds a model with none of these recordings' verbs".into()
+        }
+        _ => return Ok(()),
+    };
+    Err(Problem::new(folder, cause + ", so it is left alone")
+        .hint("name another folder, or move this one away"))
 }
 
 /// Its `model.json`, whatever the version, or null.

@@ -9,4 +9,4 @@ mod mapping;
 
 pub use export::export;
 pub use import::{Findings, Imported, MAX_MEGABYTES, import};
-pub use mapping::{MAPPING_FILE, Mapping};
+pub use mapping::{MAPPING_FILE, Mapping, UNNAMED_GAME};

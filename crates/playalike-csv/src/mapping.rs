@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 use crate::angles::{Angles, Reading};
 
 pub const MAPPING_FILE: &str = "mapping.toml";
+/// What a game is called if nothing names it.
+pub const UNNAMED_GAME: &str = "game";
 /// Each is sought among a table's columns.
 const MAX_NAMES: usize = 10_000;
 
@@ -26,9 +28,11 @@ pub struct Mapping {
     pub(crate) tick_rate: Option<f64>,
     pub(crate) countdown: Option<bool>,
     pub(crate) duration_unit: Option<TimeUnit>,
+    pub(crate) logged_at_end: Option<bool>,
     pub(crate) interval: Option<f64>,
     pub(crate) match_per_file: Option<bool>,
     pub(crate) longest_silence: Option<f64>,
+    pub(crate) split_at_resets: Option<bool>,
     pub(crate) up: Option<Up>,
     pub(crate) facing_from: Option<Reading>,
     pub(crate) angles: Option<Angles>,
@@ -53,7 +57,7 @@ pub struct Mapping {
 }
 
 /// Each setting in the order of the file, with its comment there.
-pub(crate) const SETTINGS: [(&str, &str); 29] = [
+pub(crate) const SETTINGS: [(&str, &str); 31] = [
     ("game", "The game's name"),
     ("map", "The map of a match that names none"),
     ("speed", "A player's top speed, in units a second"),
@@ -63,9 +67,14 @@ pub(crate) const SETTINGS: [(&str, &str); 29] = [
     ("tick_rate", "Ticks a second"),
     ("countdown", "Whether the clock tells the time that is left"),
     ("duration_unit", "The unit of a `duration` whose heading names none"),
+    ("logged_at_end", "Whether the time of an action with a `duration` is that of its end"),
     ("interval", "Seconds between the recordings' ticks; 0 keeps the tables' own times"),
     ("match_per_file", "Whether files without a column for the match are a match each"),
     ("longest_silence", "After so many seconds without a row, a new match starts; 0 for never"),
+    (
+        "split_at_resets",
+        "Whether a new match starts where a player and most of the world jump at once",
+    ),
     ("up", "The axis that points up: y or z"),
     (
         "facing_from",
@@ -88,7 +97,7 @@ pub(crate) const SETTINGS: [(&str, &str); 29] = [
         "not_personal",
         "Attributes and arguments that belong to the game, though each player has their own",
     ),
-    ("trust", "The checks to skip: positions, actions, walls, players"),
+    ("trust", "The checks to skip: positions, actions, facing, walls, players"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -127,6 +136,7 @@ pub enum Anchor {
 pub enum Check {
     Positions,
     Actions,
+    Facing,
     Walls,
     Players,
 }

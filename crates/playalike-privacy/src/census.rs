@@ -10,7 +10,7 @@ use crate::labels::{is_anonymous, words};
 use crate::pseudonyms::is_pseudonym;
 
 /// A whole number this large, and not round, may be an account or a telephone.
-const LEAST_ACCOUNT: f64 = 1e6;
+const LEAST_ACCOUNT: f64 = 1e5;
 /// Of the number in a name such as `player 12`.
 pub(crate) const SEAT_DIGITS: usize = 3;
 
@@ -34,6 +34,13 @@ pub(crate) enum Token {
 }
 
 impl Token {
+    /// Whether it is the other, perhaps with more words after a space.
+    pub fn holds(self, other: Self) -> bool {
+        let (Self::Word(whole), Self::Word(part)) = (self, other) else { return self == other };
+        whole == part
+            || [format!("{part} "), format!(" {part}")].iter().any(|it| whole.as_str().contains(it))
+    }
+
     pub fn of(value: Value) -> Option<Self> {
         match value {
             Value::Symbol(word) => Some(Self::Word(word)),
@@ -62,7 +69,12 @@ impl History {
         match token {
             Some(token) => {
                 self.came_late |= self.first.is_none() && !is_at_start;
-                self.has_changed |= self.was_emptied || *self.first.get_or_insert(token) != token;
+                let first = self.first.get_or_insert(token);
+                // A name may get a mark for a while, as in `Alice (away)`.
+                if first.holds(token) {
+                    *first = token;
+                }
+                self.has_changed |= self.was_emptied || !token.holds(*first);
                 self.times += 1;
             }
             None => {
@@ -78,7 +90,7 @@ pub(crate) struct Holder {
     pub token: Token,
     /// Unless the player is only a seat, which anybody may have taken.
     pub person: Option<String>,
-    /// Whether some other entities in that match have it too, and not all.
+    /// Whether some other players in that match have it too, and not all.
     pub shares_it: bool,
 }
 
@@ -117,17 +129,16 @@ impl Census {
                 }
             }
         };
+        let mut kinds: FxHashMap<EntityId, Symbol> = FxHashMap::default();
         census.labels.insert(recording.header.map);
         for tick in &recording.ticks {
             for change in &tick.set {
                 see(Place::Attribute, Some(change.id), &change.attributes, change.kind.is_some());
-                match change.kind {
-                    Some(kind) if players.contains_key(&change.id) => {
-                        census.player_kinds.insert(kind)
-                    }
-                    Some(kind) => census.labels.insert(kind),
-                    None => continue,
-                };
+                kinds.extend(change.kind.map(|kind| (change.id, kind)));
+                census.labels.extend(change.kind.filter(|_| !players.contains_key(&change.id)));
+                census
+                    .player_kinds
+                    .extend(change.kind.filter(|_| players.contains_key(&change.id)));
             }
             for action in &tick.actions {
                 see(Place::Action, Some(action.actor), &action.args, true);
@@ -142,7 +153,9 @@ impl Census {
                 census.labels.insert(event.name);
             }
         }
-        held.retain(|_, history| history.first.is_some());
+        // Others of a player's kind are people too, though the recording does not follow them.
+        let is_person = |id| kinds.get(&id).is_some_and(|kind| census.player_kinds.contains(kind));
+        held.retain(|&(_, owner), history| history.first.is_some() && is_person(owner));
         let lasting = |(key @ ((place, _), owner), history): ((Column, EntityId), History)| {
             // An argument of only some actions is about those.
             let is_partial = place == Place::Action && history.times < actions[&owner];
@@ -173,16 +186,16 @@ impl Census {
         let mut holders: FxHashMap<Column, usize> = FxHashMap::default();
         held.keys().for_each(|&(column, _)| *holders.entry(column).or_default() += 1);
         for ((column, entity), token) in held {
-            let Some(player) = players.get(&entity) else { continue };
+            let name = players.get(&entity).map(|player| &player.name);
             let usage = self.columns.entry(column).or_default();
             usage.changers += usize::from(token.is_none());
             usage.holders.extend(token.map(|token| {
                 // What stands on every row of a match may be the name of whoever logged it.
                 let (count, all) = (counts[&(column, token)], holders[&column]);
-                let is_own = !is_seat(&player.name) && (count < all || players.len() == 1);
+                let is_own = |name: &&String| !is_seat(name) && (count < all || all == 1);
                 Holder {
                     token,
-                    person: is_own.then(|| player.name.clone()),
+                    person: name.filter(is_own).cloned(),
                     shares_it: 1 < count && count < all,
                 }
             }));

@@ -38,7 +38,7 @@ pub fn is_anonymous(text: &str, most_digits: usize, is_of_game: impl Fn(&str) ->
     !has_address(text) && words(text).all(is_plain)
 }
 
-/// Whether it holds an e-mail or IP address.
+/// Whether it holds an e-mail or IP address, or the path of somebody's home folder.
 pub fn has_address(text: &str) -> bool {
     let is_mail = |(user, rest): (&str, &str)| {
         let host = rest.split(|letter: char| !letter.is_alphanumeric() && !".-".contains(letter));
@@ -52,6 +52,9 @@ pub fn has_address(text: &str) -> bool {
             .any(|piece| piece.trim_matches('.').parse::<Ipv4Addr>().is_ok())
         || pieces(|letter| letter.is_alphanumeric() || letter == ':').any(|piece| {
             // Without a digit it is more likely a name in code, such as `Face::Add`.
-            piece.contains(char::is_numeric) && piece.parse::<Ipv6Addr>().is_ok()
+            let without_port = piece.rsplit_once(':').map_or(piece, |(address, _)| address);
+            piece.contains(char::is_numeric)
+                && [piece, without_port].iter().any(|it| it.parse::<Ipv6Addr>().is_ok())
         })
+        || ["\\Users\\", "/Users/", "/home/"].iter().any(|folder| text.contains(folder))
 }

@@ -7,14 +7,13 @@ use playalike_scene::{Attributes, Problem, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::census::{Census, Column, Place, Token, Usage};
-use crate::labels::{has_address, words};
+use crate::headings;
+use crate::labels::{has_address, is_anonymous, words};
 use crate::pseudonyms::Pseudonyms;
 
-/// With few players, one of these looks just like a nickname: each has their own, and keeps it.
-const OF_THE_GAME: &str = "team side faction class role weapon spell ability skill item held state status stance mode \
-    difficulty target outcome";
-/// Such a column with more values than this must show that players share them.
+/// A column that is named for the game, but has more values than this, must show that players share them.
 const MOST_VALUES_OF_THE_GAME: usize = 12;
+const LEAST_TELEPHONE: u64 = 100_000_000;
 /// A shorter name may well be a word of the game too, so its case must match.
 const SHORTEST_DISTINCT_NAME: usize = 6;
 const MOST_WORDS_IN_A_NAME: usize = 6;
@@ -42,23 +41,46 @@ impl PersonalText {
         pseudonyms: &Pseudonyms,
     ) -> Result<Self, Problem> {
         let mut found = Self::default();
-        census.names.iter().for_each(|name| found.add_name(name));
+        // A player may be named after something in the game.
+        let of_game: FxHashSet<String> =
+            census.labels.iter().map(|it| it.as_str().to_lowercase()).collect();
+        let is_of_game = |text: &str| of_game.contains(&text.to_lowercase());
+        census.names.iter().filter(|name| !is_of_game(name)).for_each(|name| found.add_name(name));
+        found.replace_labels(census, is_wanted("kind".into()), pseudonyms)?;
         let mut own = FxHashSet::default();
-        for (&column, usage) in &census.columns {
-            if !is_of_game(column, usage) && !is_wanted(column.1) && usage.tells_players_apart() {
+        for (&column, usage) in census.columns.iter().filter(|(column, _)| !is_wanted(column.1)) {
+            if !seems_of_game(column, usage) && usage.tells_players_apart() {
                 own.extend(usage.holders.iter().map(|holder| (column, holder.token)));
             }
+            let is_name = |token: &&Token| !matches!(token, Token::Word(word) if is_of_game(word.as_str()) || is_anonymous(word.as_str(), 3, is_of_game));
+            let named = usage.tokens.iter().filter(|_| headings::is_of_people(column.1.as_str()));
+            own.extend(named.filter(is_name).map(|&token| (column, token)));
         }
         let accounts = census.names.iter().filter_map(|name| name.parse().ok().map(Value::Number));
-        let mut tokens: FxHashSet<Token> = accounts.filter_map(Token::of).collect();
-        tokens.extend(own.iter().map(|&(_, token)| token).filter(|&token| is_distinct(token)));
+        let mut numbers: FxHashSet<Token> = accounts.filter_map(Token::of).collect();
+        for &(_, token) in &own {
+            match token {
+                // A short or plain word of one column may well mean something else in another.
+                Token::Word(word) if is_distinct(word.as_str()) && !is_of_game(word.as_str()) => {
+                    found.add_name(word.as_str())
+                }
+                Token::Word(_) => {}
+                Token::Number(_) => _ = numbers.insert(token),
+            }
+        }
         for (&column, usage) in &census.columns {
+            let holds_own = |word: Symbol| {
+                words(word.as_str()).any(|part| own.contains(&(column, Token::Word(part.into()))))
+            };
             let is_personal = |&token: &Token| {
                 own.contains(&(column, token))
-                    || tokens.contains(&token)
                     || match token {
-                        Token::Word(word) => found.is_in(word.as_str()),
-                        Token::Number(number) => number > LARGEST_QUANTITY,
+                        Token::Word(word) => {
+                            found.is_in(word.as_str()) || !own.is_empty() && holds_own(word)
+                        }
+                        Token::Number(number) => {
+                            number > LARGEST_QUANTITY || numbers.contains(&token)
+                        }
                     }
             };
             let personal = Vec::from_iter(usage.tokens.iter().copied().filter(is_personal));
@@ -70,19 +92,34 @@ impl PersonalText {
                 found.values.extend(personal.into_iter().map(|token| (column, token)));
             }
         }
-        for &label in census.labels.union(&census.player_kinds) {
-            let text = label.as_str();
-            // A player may be named after something in the game.
-            let is_namesake = census.labels.contains(&label) && census.names.contains(text);
-            if found.is_in(text) && !is_namesake {
-                let stand_in = match census.labels.contains(&label) {
-                    true => pseudonyms.of("text", text)?,
-                    false => "player".into(),
-                };
-                found.labels.insert(label, Symbol::new(&stand_in));
+        Ok(found)
+    }
+
+    fn replace_labels(
+        &mut self,
+        census: &Census,
+        keeps_kinds: bool,
+        pseudonyms: &Pseudonyms,
+    ) -> Result<(), Problem> {
+        for &label in census.labels.iter().filter(|label| !census.player_kinds.contains(label)) {
+            if self.is_in(label.as_str()) {
+                self.labels.insert(label, Symbol::new(&pseudonyms.of("text", label.as_str())?));
             }
         }
-        Ok(found)
+        // Engines name a player's object for its owner, as in `Player_Alice`.
+        let is_owned = |kind: &Symbol| {
+            let text = kind.as_str();
+            words(text).any(|word| word.eq_ignore_ascii_case("player"))
+                && !is_anonymous(text, 3, |_| false)
+        };
+        let are_owned =
+            !keeps_kinds && census.player_kinds.iter().filter(|kind| is_owned(kind)).count() > 1;
+        for &kind in &census.player_kinds {
+            if self.is_in(kind.as_str()) || are_owned && is_owned(&kind) {
+                self.labels.insert(kind, "player".into());
+            }
+        }
+        Ok(())
     }
 
     fn add_name(&mut self, name: &str) {
@@ -158,16 +195,17 @@ impl PersonalText {
     }
 }
 
-fn is_of_game((place, name): Column, usage: &Usage) -> bool {
-    let last = words(name.as_str()).last().unwrap_or_default();
-    let is_usual = OF_THE_GAME.split_whitespace().any(|known| known.eq_ignore_ascii_case(last));
-    (is_usual || place == Place::Control && last == "key")
-        && usage.tokens.len() <= MOST_VALUES_OF_THE_GAME
+fn seems_of_game((place, name): Column, usage: &Usage) -> bool {
+    let is_key = place == Place::Control && name.as_str() == "key";
+    let is_believable = match usage.tokens.iter().any(|token| matches!(token, Token::Word(_))) {
+        true => usage.tokens.len() <= MOST_VALUES_OF_THE_GAME,
+        false => usage.tokens.iter().all(|token| matches!(token, Token::Number(..LEAST_TELEPHONE))),
+    };
+    (headings::is_of_game(name.as_str()) || is_key) && is_believable
 }
 
-/// Whether it would hardly stand in another column by chance.
-fn is_distinct(token: Token) -> bool {
-    !matches!(token, Token::Word(word) if word.as_str().chars().count() < SHORTEST_DISTINCT_NAME)
+fn is_distinct(word: &str) -> bool {
+    word.chars().count() >= SHORTEST_DISTINCT_NAME && !word.chars().all(char::is_lowercase)
 }
 
 impl Usage {

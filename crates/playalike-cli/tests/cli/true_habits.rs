@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use playalike_scene::recording::{Playback, Recording};
 use playalike_scene::{Point, Random};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::folder::{Folder, number};
 use crate::hunt::{Conventions, Frame, Habits, Hunt, REACH, SPEED, write_logs};
@@ -165,4 +165,26 @@ fn logs_in_any_convention_are_refused_with_the_setting_to_give_or_give_the_plant
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_sketch_finds_the_threshold_at_which_players_turn_to_another_job() {
+    let folder = Folder::empty();
+    let mut lines = vec![
+        json!({ "playalike_recording": 1, "game": "mine", "map": "pit", "terrain": "open", "speed": 4, "reach": 1,
+        "players": [{ "entity": 1, "name": "synthetic", "source": "script" }] }),
+    ];
+    for turn in 0..120 {
+        let (verb, target) = if turn % 4 == 3 { ("unload", 3) } else { ("mine", 2) };
+        let set = [(1, "miner"), (2, "ore"), (3, "depot")]
+            .map(|(id, kind)| json!({ "id": id, "kind": kind, "pos": [0, 0] }));
+        let load = json!({ "id": 1, "attrs": { "load": turn % 4 } });
+        lines.push(json!({ "t": f64::from(turn) / 10.0, "set": ([&set[..], &[load]].concat()), "actions": [{ "actor": 1, "verb": verb, "target": target }] }));
+    }
+    folder.write(
+        "recordings/m.jsonl",
+        &lines.iter().map(|line| format!("{line}\n")).collect::<String>(),
+    );
+    assert_eq!(findings(&folder).1, BTreeMap::new());
+    assert!(folder.read("sketch/tree.xml").contains("self.load >= 3"));
 }

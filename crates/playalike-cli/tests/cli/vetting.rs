@@ -111,6 +111,16 @@ fn learning_never_replaces_another_games_model() {
             .error("learn hunt.xml other.jsonl -o model")
             .contains("model: holds a model of `hunt`")
     );
+    folder.edit("people/m.jsonl", "unnamed.jsonl", "\"hunt\"", "\"game\"");
+    folder.json("learn hunt.xml unnamed.jsonl -o unnamed");
+    for name in ["hunt.xml", "unnamed.jsonl"] {
+        folder.write(name, &folder.read(name).replace("attack", "castle"));
+    }
+    assert!(
+        folder
+            .error("learn hunt.xml unnamed.jsonl -o unnamed")
+            .contains("none of these recordings' verbs")
+    );
     let kept: Value = serde_json::from_str(&folder.read("model/model.json")).unwrap();
     assert_eq!(kept["trained_on"]["game"], "hunt");
 }

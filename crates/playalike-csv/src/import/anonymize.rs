@@ -18,6 +18,8 @@ use crate::mapping::Mapping;
 /// A larger number than has so many digits is an account, and no seat.
 const ID_DIGITS: usize = 6;
 const NAME_DIGITS: usize = 3;
+/// A shorter run of hexadecimal digits may be a nickname.
+const SHORTEST_HASH: usize = 12;
 /// A date has so many.
 const MATCH_DIGITS: usize = 8;
 
@@ -72,7 +74,7 @@ impl<'a> Namer<'a> {
     /// A match is often named for its player. A UUID or a hash says nothing.
     pub fn of_match(&self, log: &Log) -> Result<String, Problem> {
         let name = if log.name.is_empty() { "match" } else { &log.name };
-        let is_hash = name.len() >= 6
+        let is_hash = name.len() >= SHORTEST_HASH
             && name.contains(char::is_alphabetic)
             && name.contains(char::is_numeric)
             && name.chars().all(|letter| letter.is_ascii_hexdigit() || letter == '-');
@@ -84,6 +86,34 @@ impl<'a> Namer<'a> {
         self.pseudonyms.filter(|_| !is_plain).map_or(Ok(name.into()), |key| key.of("match", name))
     }
 
+    /// None for a small number or a word such as `hero_1`, which is a seat that other people take in other matches.
+    fn own_id(&self, entity: EntityId) -> Option<&'a str> {
+        let id = self.ids.text(entity);
+        let is_seat = self.is_anonymous(id, ID_DIGITS) && id.contains(char::is_numeric)
+            || is_anonymous(id, 0, |_| false);
+        Some(id).filter(|_| self.ids_are_accounts || !is_seat)
+    }
+
+    /// Notes what the players are called, and the others of their kinds, who may only be looking on.
+    pub fn meet_people(&mut self, log: &Log) {
+        let kinds = BTreeSet::from_iter(log.players.iter().map(|&id| log.kind(id)));
+        let is_person = |id: &&EntityId| {
+            kinds.contains(&log.kind(**id)) || log.seats.get(id).is_some_and(|seat| seat.is_listed)
+        };
+        for &entity in log.tracks.keys().chain(log.seats.keys()).filter(is_person) {
+            let (own_id, seat) =
+                (self.own_id(entity), log.seats.get(&entity).unwrap_or(&log.usual_seat));
+            self.personal_ids.extend(own_id.map(|_| entity));
+            for text in
+                [seat.name.as_deref(), seat.account.as_deref(), own_id].into_iter().flatten()
+            {
+                if !self.is_numbered(text) && !is_anonymous(text, 0, |_| false) {
+                    self.census.add_name(text.into());
+                }
+            }
+        }
+    }
+
     pub fn player(
         &mut self,
         log: &Log,
@@ -91,10 +121,7 @@ impl<'a> Namer<'a> {
         match_name: &str,
     ) -> Result<Player, Problem> {
         let (seat, id) = (&log.seats[&entity], self.ids.text(entity));
-        // A small number, or a word such as `hero_1`, is a seat that other people take in other matches.
-        let is_seat = self.is_anonymous(id, ID_DIGITS) && id.contains(char::is_numeric)
-            || is_anonymous(id, 0, |_| false);
-        let own_id = Some(id).filter(|_| self.ids_are_accounts || !is_seat);
+        let own_id = self.own_id(entity);
         let is_object = |name: &&str| !seat.is_listed && self.is_anonymous(name, NAME_DIGITS);
         let name = seat.name.as_deref().filter(|name| !is_object(name));
         let mail = log.tracks[&entity].iter().take(1).flat_map(|sample| &sample.values).find_map(
@@ -107,20 +134,13 @@ impl<'a> Namer<'a> {
                 _ => None,
             },
         );
-        let (account, group) =
-            (seat.account.as_deref(), seat.group.as_deref().or(log.group.as_deref()));
+        let (account, group) = (seat.account.as_deref(), seat.group.as_deref());
         let by_seat = || format!("{match_name}, player {id}");
         let source = seat.source.unwrap_or(Source::Person);
         let Some(pseudonyms) = self.pseudonyms else {
             let name = name.or(account).or(own_id).map_or_else(by_seat, String::from);
             return Ok(Player { entity, name, group: group.map(String::from), source });
         };
-        for text in [name, account, own_id].into_iter().flatten() {
-            if !self.is_numbered(text) {
-                self.census.add_name(text.into());
-            }
-        }
-        self.personal_ids.extend(own_id.map(|_| entity));
         // A long number is an account. Another id may be only the engine's handle for this match.
         let numbered = own_id.filter(|id| {
             self.ids_are_accounts || id.parse::<u64>().is_ok_and(|it| it > u32::MAX.into())

@@ -26,11 +26,20 @@ pub fn is_placeholder(cell: &str) -> bool {
     // The ends of the ranges of 32-bit numbers, and the nines of data loggers.
     let is_sentinel = |value: f64| {
         value.abs() >= 1e30
-            || [-9999.0, -99_999.0, -999_999.0, i32::MIN.into(), i32::MAX.into()].contains(&value)
+            || [
+                -9999.0,
+                -99_999.0,
+                -999_999.0,
+                i32::MIN.into(),
+                i32::MAX.into(),
+                u32::MAX.into(),
+                -999.0,
+            ]
+            .contains(&value)
     };
     unsigned.starts_with("1.#")
-        || unsigned.len() >= 4
-            && unsigned.starts_with(['1', '2', '3', '9'])
+        || cell.len() >= 4
+            && unsigned.starts_with(['1', '2', '3', '4', '9'])
             && number(cell).is_some_and(is_sentinel)
 }
 
@@ -40,6 +49,19 @@ pub fn flag(cell: &str) -> Option<bool> {
         is_among(cell, &["true", "yes", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"]);
     (is_true || is_among(cell, &["false", "no", "falsch", "faux", "falso", "onwaar"]))
         .then_some(is_true)
+}
+
+/// A flag, also as databases and people abbreviate it.
+pub fn answer(cell: &str) -> Option<bool> {
+    let short = (is_among(cell, &["y", "t", "n", "f"])).then(|| is_among(cell, &["y", "t"]));
+    flag(cell).or(short).or(number(cell).map(|number| number != 0.0))
+}
+
+/// Whether a word says that a key is held.
+pub fn key_state(cell: &str) -> Option<bool> {
+    let is_down = is_among(cell, &["down", "keydown", "key_down", "press", "pressed", "on"]);
+    (is_down || is_among(cell, &["up", "keyup", "key_up", "release", "released", "off"]))
+        .then_some(is_down)
 }
 
 pub fn is_binary(cell: &str) -> bool {

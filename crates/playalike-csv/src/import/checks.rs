@@ -18,8 +18,6 @@ use crate::mapping::{Check, Field, Mapping, Role, TimeUnit};
 const FEWEST: usize = 8;
 /// An action may lie so many seconds outside its match's states.
 const SLACK: f64 = 2.0;
-/// In seconds, of an action that takes any time.
-const DURATIONS: (f64, f64) = (0.01, 20.0);
 const TRUST_ACTIONS: &str = "If all is as it should be, pass --set trust=actions";
 
 pub struct Checker<'a> {
@@ -193,45 +191,6 @@ impl Checker<'_> {
             }
         }
         Ok(())
-    }
-
-    /// An action mostly ends before its actor's next one, and before the match does.
-    pub fn durations(
-        &self,
-        logs: &[Log],
-        mapping: &mut Mapping,
-        findings: &mut Findings,
-    ) -> Result<(), Problem> {
-        let is_open = |table: &&Table| {
-            table.has(Field::Duration) && !table.units.contains_key(&Field::Duration)
-        };
-        let Some(table) = self.tables.iter().find(is_open) else { return Ok(()) };
-        let (mut lengths, mut overlong) = (Vec::new(), 0);
-        for log in logs {
-            let end = log.span().map_or(f64::MAX, |span| span.1 + SLACK);
-            let mut next = BTreeMap::new();
-            for (time, action) in log.actions.iter().rev() {
-                let following =
-                    next.insert(action.actor, *time).filter(|it| it > time).unwrap_or(end);
-                let Some(length) = action.end.map(|end| end.0 - time) else { continue };
-                lengths.push(length);
-                overlong += usize::from(length > 1.5 * (following - time));
-            }
-        }
-        let (count, unit) = (lengths.len(), mapping.time_unit);
-        let Some((usual, unit)) = median(lengths).zip(unit) else { return Ok(()) };
-        findings.settle("duration_unit", &mut mapping.duration_unit, || {
-            let lasts = format!("an action then lasts about {} s", usual as f32);
-            if (DURATIONS.0..=DURATIONS.1).contains(&usual) && 2 * overlong <= count {
-                return Ok((unit, format!("the clock's; {lasts}")));
-            }
-            let cause = format!(
-                "`{}` hardly has the clock's unit: {lasts}, and {overlong} of {count} outlast the actor's next one or the match",
-                table.heading(Field::Duration)
-            );
-            Err(table.fault(cause).hint("pass --set duration_unit=seconds, milliseconds or ticks"))
-        })
-        .map(drop)
     }
 
     /// `lost` of the tables' actions did not reach a recording, or lost their target.

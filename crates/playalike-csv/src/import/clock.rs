@@ -79,11 +79,18 @@ impl Clock {
         let per_second = |unit: TimeUnit| {
             unit.per_second().map_or_else(|| tick_rate(states, field, mapping), Ok)
         };
+        let is_in_ticks = |table: &Table| {
+            table.units.get(&Field::Duration).is_some_and(|it| it.0 == TimeUnit::Ticks)
+        };
+        let of_durations = match tables.iter().find(|table| is_in_ticks(table)) {
+            Some(table) => Some(tick_rate(table, Field::Duration, mapping)?),
+            None => mapping.duration_unit.map(per_second).transpose()?,
+        };
         let clock = Self {
             field,
             per_second: per_second(unit)?,
             heading: letters(states.heading(Field::Time)),
-            duration_per_second: mapping.duration_unit.map(per_second).transpose()?,
+            duration_per_second: of_durations,
             counts_down: mapping.countdown == Some(true),
         };
         if clock.per_second > 1.0 && clock.first_fraction(states, field).is_none() {

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use playalike_scene::Problem;
+use playalike_scene::recording::Source;
 use playalike_sheet::{Sheet, label, number, same_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::{is_binary, is_null, numbers};
-use super::names::{ROTATION, fit, is_bookkeeping, letters};
+use super::cells::{answer, is_binary, is_null, key_state, numbers};
+use super::names::{BOT_WORDS, ROTATION, fit, has_word, is_bookkeeping, letters};
 use super::reader::source;
 use crate::mapping::{Field, Role, TableMapping, spelled};
 
@@ -52,6 +53,24 @@ pub fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> 
         };
         if let Some((.., column)) = suiting.min_by_key(rank) {
             table.columns.insert(field, column.into());
+        }
+    }
+    let tells_source = |table: &TableMapping| {
+        [Field::Source, Field::Bot, Field::Human].iter().any(|it| table.columns.contains_key(it))
+    };
+    for (index, heading) in sheet.header.cells.iter().enumerate().filter(|_| role == Role::Players)
+    {
+        if !is_free(table, heading) || tells_source(table) || heading.is_empty() {
+            continue;
+        }
+        let sources: Option<Vec<Source>> = cells(sheet, index).map(|cell| source(&cell)).collect();
+        if sources.is_some_and(|all| all.iter().any(|&it| it != Source::Person)) {
+            table.columns.insert(Field::Source, heading.into());
+        } else if BOT_WORDS.iter().any(|word| has_word(heading, word))
+            && cells(sheet, index).next().is_some()
+        {
+            // Reading it then names a cell that says neither yes nor no.
+            table.columns.insert(Field::Bot, heading.into());
         }
     }
     // `key` with no `value` beside it is one control, and `state` with no `name` too.
@@ -112,12 +131,11 @@ fn suits_cells(
                 .filter_map(|part| found.get(part))
                 .all(|other| stem(other) == stem(&name))
         }
-        // In a table of states, a `level` that is a number is more likely a character's.
-        Field::Map if role == Role::States && ["level", "levelid", "stage"].contains(&&*name) => {
-            cells().any(|cell| number(&cell).is_none())
+        Field::Value if ["event", "action", "phase"].contains(&&*name) => {
+            cells().all(|cell| key_state(&cell).is_some())
         }
         Field::Wall => !cells().all(|cell| is_binary(&cell)) || name != "wall",
-        Field::Bot | Field::Human => cells().all(|cell| is_binary(&cell)),
+        Field::Bot | Field::Human => cells().all(|cell| answer(&cell).is_some()),
         Field::Source if role == Role::Players && ["source", "playedby"].contains(&&*name) => true,
         Field::Source => cells().all(|cell| source(&cell).is_some()) && cells().next().is_some(),
         _ => true,
@@ -176,7 +194,10 @@ pub fn choose_matches(tables: &mut [(Sheet, TableMapping)]) {
         let whole = of_match.as_ref().and_then(|heading| states.column(heading).ok());
         whole != Some(index)
             && sharers(heading) == everywhere
-            && time_of(&states).is_some_and(|time| restarts_clock(&states, time, whole, index))
+            && (["round", "episode", "trial", "attempt"]
+                .iter()
+                .any(|word| letters(heading).starts_with(word))
+                || time_of(&states).is_some_and(|time| restarts_clock(&states, time, whole, index)))
     });
     let names: FxHashSet<String> = (of_match.iter().filter_map(|it| states.column(it).ok()))
         .flat_map(|column| states.rows().map(move |row| label(row.cell(column)).into()))

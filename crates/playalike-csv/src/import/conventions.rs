@@ -2,14 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use playalike_scene::recording::Action;
 use playalike_scene::{Problem, Symbol};
 
 use super::findings::Findings;
 use super::log::{Log, Sample};
-use super::names::letters;
-use super::presence::{Frames, kinds_logged_on_change, sign_of_sampling};
+use super::names::{fit, letters};
+use super::presence::{Frames, kinds_logged_on_change, sign_of_sampling, usual_step};
 use super::removals;
-use crate::mapping::Mapping;
+use super::table::Table;
+use crate::mapping::{Check, Field, Mapping, Role};
+
+/// Of the actions at one time, so many are searched for a repeat.
+const MOST_AT_ONCE: usize = 64;
 
 /// Rows that tell where something is, or is going, and of nothing that it does.
 const MOVING_VERBS: &str = "move moveto walk run goto idle stop look turn spawn despawn position pos state sample snapshot update tick heartbeat";
@@ -49,6 +54,54 @@ pub fn settle(
         Ok(shows_effects_at_once(logs, vanish))
     })?;
     Ok(vanish || sampling.is_some())
+}
+
+/// Drops the actions that were delivered twice, and the points that only say where the actor stands.
+pub fn tidy_actions(
+    logs: &mut [Log],
+    tables: &[Table],
+    mapping: &Mapping,
+    findings: &mut Findings,
+) {
+    for log in logs.iter_mut().filter(|_| !mapping.trusts(Check::Actions)) {
+        let mut kept: Vec<(f64, Action)> = Vec::with_capacity(log.actions.len());
+        for row in log.actions.drain(..) {
+            let alike = kept.iter().rev().take(MOST_AT_ONCE).take_while(|old| old.0 == row.0);
+            let is_repeat = alike.into_iter().any(|old| *old == row);
+            findings.leave_out(
+                is_repeat.into(),
+                "actions that repeat another row exactly (unless trust=actions)",
+            );
+            kept.extend((!is_repeat).then_some(row));
+        }
+        log.actions = kept;
+    }
+    let is_plain = |table: &Table| {
+        table.role == Role::Actions
+            && fit(Role::States, Field::X, table.heading(Field::X)).is_some()
+    };
+    let (mut own, mut all) = (0, 0);
+    for log in logs.iter().filter(|_| tables.iter().any(is_plain)) {
+        let steps = BTreeMap::from_iter(
+            BTreeSet::from_iter(log.actors())
+                .into_iter()
+                .filter_map(|id| Some((id, usual_step(log.tracks.get(&id)?)))),
+        );
+        for (time, action) in &log.actions {
+            let away = |id| Some(action.point?.distance(log.placed_sample(id, *time)?.position?));
+            let Some(distance) = away(action.actor) else { continue };
+            all += 1;
+            own += usize::from(
+                distance <= steps[&action.actor]
+                    && action.target.and_then(away).is_none_or(|it| distance <= it),
+            );
+        }
+    }
+    if 10 * own > 9 * all {
+        let points =
+            logs.iter_mut().flat_map(|log| &mut log.actions).filter_map(|row| row.1.point.take());
+        findings.leave_out(points.count(), "points of actions, which only say where the actor is");
+    }
 }
 
 fn respell(logs: &mut [Log]) {

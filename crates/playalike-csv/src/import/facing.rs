@@ -9,12 +9,14 @@ use super::log::{Log, Sample};
 use super::names::letters;
 use super::table::Table;
 use crate::angles::{Angles, Axes, Reading, Rotation, UNITS, Unit};
-use crate::mapping::{Mapping, Up};
+use crate::mapping::{Check, Mapping, Up};
 
 /// The mean cosine between facing and evidence that confirms an engine's way, and any other way.
 const AGREEMENT: (f32, f32) = (0.4, 0.7);
 /// By this much another way must beat an engine's.
 const LEAD: f32 = 0.1;
+/// With this agreement, a way overrules the user's.
+const BEYOND_DOUBT: f32 = 0.9;
 const FEWEST_AIMS: usize = 8;
 const MOST_CLUES: usize = 2000;
 /// With directions in fewer of twelve sectors, a way cannot be told from its mirror image.
@@ -46,7 +48,10 @@ pub fn settle(
         convert(logs, |_| None);
         return Ok(());
     };
-    let is_blank = rotations().all(|rotation| rotation.angle(first.reading, up) == 0.0);
+    // A coin may spin in a game whose players never turn.
+    let of_players = logs.iter().flat_map(|log| log.players.iter().flat_map(|id| &log.tracks[id]));
+    let is_blank =
+        of_players.filter_map(|sample| sample.facing).all(|it| it.angle(first.reading, up) == 0.0);
     let evidence =
         [(aims(logs), "the targets of actions"), (motions(logs), "the way that entities go")];
     let confirmed = evidence.iter().find_map(|(clues, source)| {
@@ -55,8 +60,27 @@ pub fn settle(
     });
     let (way, reason) = match confirmed {
         Some(found) if !is_blank => found,
-        _ if is_blank => (first, "the angle is always zero, so nothing could check it".into()),
-        _ if mapping.angles.is_some() => (first, "by the size of the numbers".into()),
+        _ if is_blank => {
+            (first, "the players' angle is always zero, so nothing could check it".into())
+        }
+        _ if mapping.angles.is_some() => {
+            let others = self::ways(rotations(), table, None, None);
+            let better = evidence
+                .iter()
+                .find_map(|(clues, _)| best(&others, clues, up))
+                .filter(|it| it.1 > BEYOND_DOUBT);
+            if let Some((way, _)) = better.filter(|_| !mapping.trusts(Check::Facing)) {
+                let cause = format!(
+                    "with these `angles`, `{}` does not agree with where entities go, and with others it does",
+                    table.rotation_heading()
+                );
+                return Err(table.fault(cause).hint(format!(
+                    "pass --set angles=\"{}\", or else --set trust=facing",
+                    String::from(way.angles)
+                )));
+            }
+            (first, "by the size of the numbers".into())
+        }
         _ => {
             let cause = format!(
                 "no reading of `{}` agrees with where entities go or what they act on, so its axes and unit are unknown",

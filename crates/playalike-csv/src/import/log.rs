@@ -49,7 +49,8 @@ pub struct Log {
     pub part: Option<usize>,
     pub game: Option<Symbol>,
     pub map: Option<Symbol>,
-    pub group: Option<String>,
+    /// What a table of matches says of whoever played it.
+    pub usual_seat: Seat,
     pub is_open: bool,
     pub speed: Option<f32>,
     pub reach: Option<f32>,

@@ -57,6 +57,7 @@ impl Maker<'_, '_> {
         let ticks = timeline.ticks(log).map_err(fault)?;
         let present = Vec::from_iter(log.players.iter().copied().filter(|&id| timeline.has(id)));
         self.strays += timeline.strays;
+        self.namer.meet_people(log);
         let name = self.namer.of_match(log)?;
         let players = present.into_iter().map(|id| self.namer.player(log, id, &name));
         let players: Vec<Player> = players.collect::<Result<_, _>>()?;

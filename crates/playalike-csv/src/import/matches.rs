@@ -8,9 +8,9 @@ use playalike_scene::{Problem, Symbol};
 
 use super::budget::{self, Budget};
 use super::findings::Findings;
-use super::log::Log;
+use super::log::{Log, Sample};
 use super::names::role_of;
-use super::presence::Frames;
+use super::presence::{Frames, longest_step, usual_gap};
 use super::table::Table;
 use super::{FEWER, MAX_MATCHES};
 use crate::mapping::{Field, Mapping, Role, spelled};
@@ -141,6 +141,21 @@ pub fn split(
                 Ok((longest, reason.into()))
             })?;
         }
+        let resets = if is_sampled && mapping.split_at_resets != Some(false) {
+            resets(&log, &frames)
+        } else {
+            Vec::new()
+        };
+        if resets
+            .iter()
+            .any(|reset| maps.iter().all(|change| change.0 != *reset) && !starts.contains(reset))
+        {
+            let reason = "a player and most of the world jump at once, so a new match starts there";
+            findings.settle("split_at_resets", &mut mapping.split_at_resets, || {
+                Ok((true, reason.into()))
+            })?;
+        }
+        starts.extend(resets);
         starts.extend(maps.iter().skip(1).map(|change| change.0));
         starts.sort_by(f64::total_cmp);
         starts.dedup();
@@ -165,6 +180,64 @@ pub fn split(
         }
     }
     Ok(parts)
+}
+
+/// Where a player jumps, and most of what was around is gone or has jumped too.
+fn resets(log: &Log, frames: &[f64]) -> Vec<f64> {
+    /// In seconds: how lately an entity must have been logged to count as there, and a silence that is no slow frame.
+    const LATELY: f64 = 1.0;
+    /// A player who jumps more often does so in play.
+    const MOST_JUMPS: usize = 200;
+    let longest =
+        BTreeMap::from_iter(log.tracks.iter().map(|(id, track)| (id, longest_step(track))));
+    let jumps = |id, pair: &[Sample]| {
+        pair[0]
+            .position
+            .zip(pair[1].position)
+            .is_some_and(|(old, new)| old.distance(new) > longest[id])
+    };
+    let is_reset = |player, time: f64| {
+        let last = frames[frames.partition_point(|&frame| frame < time).saturating_sub(1)];
+        let (mut changed, mut all) = (0, 0);
+        for (id, track) in log.tracks.iter().filter(|(id, _)| *id != player) {
+            let next = track.partition_point(|sample| sample.time < time);
+            let Some(old) = track.get(next.wrapping_sub(1)).filter(|old| old.time >= last - LATELY)
+            else {
+                continue;
+            };
+            let was_at_rest =
+                track.get(next.wrapping_sub(2)).is_some_and(|it| it.position == old.position);
+            let stays = track.get(next).is_some_and(|new| {
+                new.time <= time + LATELY
+                    && !jumps(id, &track[next - 1..])
+                    && (!was_at_rest || new.position == old.position)
+            });
+            (changed, all) = (changed + usize::from(!stays), all + 1);
+        }
+        3 * changed >= 2 * all && (all > 1 || time - last > LATELY)
+    };
+    let mut times = Vec::new();
+    for player in &log.players {
+        let pairs = log.tracks[player]
+            .windows(2)
+            .filter(|pair| pair[0].time < pair[1].time && jumps(player, pair));
+        // A slow frame is a long step too, at the usual speed.
+        let is_sudden = |pair: &&[Sample]| {
+            let (usual, gap) = (
+                usual_gap(frames.iter().copied().take(100)).unwrap_or(0.0),
+                pair[1].time - pair[0].time,
+            );
+            gap > LATELY || gap < 3.0 * usual
+        };
+        times.extend(
+            pairs
+                .filter(is_sudden)
+                .take(MOST_JUMPS)
+                .map(|pair| pair[1].time)
+                .filter(|&time| is_reset(player, time)),
+        );
+    }
+    times
 }
 
 /// When the players first show on each map. Other entities may belong to no map in particular.
@@ -209,7 +282,7 @@ impl Log {
         controls.splice(..0, held.map(|((actor, name), value)| (start, actor, name, value)));
         Self {
             name: self.name.clone(),
-            group: self.group.clone(),
+            usual_seat: self.usual_seat.clone(),
             seats: self.seats.clone(),
             players: self.players.clone(),
             tracks,

@@ -8,6 +8,7 @@ mod checks;
 mod clock;
 mod columns;
 mod conventions;
+mod durations;
 mod facing;
 mod findings;
 mod ids;
@@ -36,7 +37,7 @@ use playalike_scene::Problem;
 use playalike_scene::recording::{Recording, Source};
 use playalike_sheet::Sheet;
 
-use crate::mapping::{Field, Mapping, Role, TableMapping};
+use crate::mapping::{Field, Mapping, Role, TableMapping, UNNAMED_GAME};
 use anonymize::Namer;
 use budget::Budget;
 use checks::Checker;
@@ -83,15 +84,17 @@ pub fn import(
         reader.read(table, index)?;
     }
     let mut logs = reader.finish().map_err(|cause| Problem::new(&states.sheet.file, cause))?;
+    logs.iter_mut().for_each(presence::align_frames);
     let checker = Checker { tables, states, ids: &ids };
     checker.direction_of_time(&logs, mapping, &mut findings)?;
     checker.times_of_actions(&logs, mapping)?;
+    conventions::tidy_actions(&mut logs, tables, mapping, &mut findings);
+    durations::settle(&mut logs, tables, mapping, &mut findings)?;
     let is_sampled =
         conventions::settle(&mut logs, states.has(Field::Removed), mapping, &mut findings)?;
     Casting { tables, states, ids: &ids, source }.settle(&mut logs, mapping, &mut findings)?;
     let mut logs = matches::split(logs, is_sampled, states, (mapping, &mut findings, &mut budget))?;
     logs.iter().try_for_each(|log| checker.positions(log, mapping, &mut findings))?;
-    checker.durations(&logs, mapping, &mut findings)?;
     checker.speed(&logs, mapping, &findings)?;
     if let Some(turned) =
         tables.iter().find(|it| it.role == Role::States && !it.rotation_heading().is_empty())
@@ -100,7 +103,7 @@ pub fn import(
     }
     let terrains = terrain::read(tables, &logs, (mapping, &mut findings, &mut budget))?;
     if logs.iter().any(|log| log.game.is_none()) {
-        mapping.game.get_or_insert_with(|| "game".into());
+        mapping.game.get_or_insert_with(|| UNNAMED_GAME.into());
     }
 
     let ids_are_accounts = names::names_accounts(states.heading(Field::Entity));

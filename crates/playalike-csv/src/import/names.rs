@@ -11,13 +11,13 @@ use crate::mapping::{Field, Role, TimeUnit};
 #[derive(Clone, Copy)]
 struct Names(&'static str, &'static str, &'static str);
 
-const UNITS: &str = "s sec secs seconds ms msec millis milliseconds us usec micros microseconds ns nanos nanoseconds utc";
+const UNITS: &str = "s sec secs seconds ms msec millis milliseconds us usec micros microseconds ns nanos nanoseconds utc frames ticks";
 const ID: &str = "id guid uid uuid key no number name";
 const PLACE: &str = "pos position loc location world worldpos worldposition p coord center centre c cell tile grid \
     player playerpos playerposition entity actor unit object transform transformposition translation globalposition";
 /// The place of `event` among the names of a verb.
 pub const LAST_PLAIN_VERB_STEM: usize = 5;
-const TURNED: &str = "player transform world global local view rot";
+const TURNED: &str = "player transform world global local view look aim body rot";
 pub const ROTATION: [Field; 4] = [Field::FacingX, Field::FacingY, Field::FacingZ, Field::FacingW];
 const AXIS: &str = "pos position coord m cm";
 
@@ -37,6 +37,8 @@ fn names(role: Role, field: Field) -> Names {
         ),
         (Round, _) => Names("", "round episode run trial attempt stage level map scene", ID),
         (Game, _) => Names("", "game", "name"),
+        // In a table of states, `level` is more likely a character's.
+        (Map, Role::States) => Names("", "map scene layout levelname", "name id"),
         (Map, _) => Names("", "map scene layout level arena stage", "name id"),
         (Time, _) => Names(
             "game match sim session elapsed event action start server client log unix epoch",
@@ -78,12 +80,8 @@ fn names(role: Role, field: Field) -> Names {
         ),
         (Position, _) => Names("world", "position pos location loc", ""),
         (X | Y | Z, Role::Actions) => Names(
-            "",
-            axis(
-                "targetx pointx aimx destx",
-                "targety pointy aimy desty",
-                "targetz pointz aimz destz",
-            ),
+            "target point aim dest cast targetpos targetposition targetloc targetpoint aimpos castpos pos position",
+            axis("x", "y", "z"),
             "",
         ),
         (X | Y | Z, Role::Terrain) => Names(
@@ -114,7 +112,7 @@ fn names(role: Role, field: Field) -> Names {
         (Facing, _) => Names(
             TURNED,
             "facing yaw heading rotation rot angle orientation euler eulerangles quaternion quat forward direction dir",
-            "deg degrees rad radians yaw",
+            "deg degrees rad radians yaw angle angledeg anglerad",
         ),
         (FacingX | FacingY | FacingZ | FacingW, _) => Names(
             TURNED,
@@ -126,10 +124,13 @@ fn names(role: Role, field: Field) -> Names {
         (End, _) => {
             Names("", "end endtime endtimestamp endts endedat endtick endframe until", UNITS)
         }
-        (Duration, _) => Names("", "duration lasts", UNITS),
+        (Duration, _) => Names("", "duration lasts casttime channeltime actionduration", UNITS),
         (Outcome, _) => Names("", "outcome result success succeeded ok", ""),
         (Name, Role::Controls) => Names("", "control input button key axis name", "name"),
         (Name, Role::Events) => Names("", "event name type kind", "name type"),
+        (Name, Role::Matches) => {
+            Names("", "player user nickname nick gamertag tester participant", "name")
+        }
         (Name, Role::States) => {
             Names("player user display", "nickname nick gamertag pseudonym name", "")
         }
@@ -143,13 +144,15 @@ fn names(role: Role, field: Field) -> Names {
             "steam account xuid puuid userid participant tester email mail",
             "id id64 address",
         ),
-        (Bot, _) => Names("is", "bot ai cpu npc", "controlled player"),
-        (Human, _) => Names("is", "human person", "controlled player"),
-        (Value, _) => Names("", "value pressed down state", ""),
+        (Bot, _) => Names("is isa b bis bisa playeris", "bot ai cpu npc", "controlled player"),
+        (Human, _) => Names("is isa b bis bisa playeris", "human person", "controlled player"),
+        (Value, _) => Names("", "value pressed down state event action phase", ""),
         (Group, _) => Names("", "group team party pair squad cohort", ID),
-        (Source, _) => {
-            Names("", "playedby controlledby controller playertype source type kind", "")
-        }
+        (Source, _) => Names(
+            "",
+            "playedby controlledby controller control controllertype playertype source type kind",
+            "",
+        ),
         (Terrain, _) => Names("", "terrain", ""),
         (Speed, _) => Names("max top", "speed", ""),
         (Reach, _) => Names("", "reach", ""),
@@ -175,7 +178,9 @@ impl Role {
                 Facing, FacingY, FacingZ, FacingX, FacingW,
             ],
             Self::Players => &[Match, Map, Entity, Account, Name, Group, Source, Bot, Human],
-            Self::Matches => &[Game, Match, Map, Terrain, Speed, Reach, Group],
+            Self::Matches => {
+                &[Game, Match, Map, Terrain, Speed, Reach, Group, Account, Name, Source, Bot, Human]
+            }
         }
     }
 }
@@ -205,6 +210,12 @@ pub fn fit(role: Role, field: Field, column: &str) -> Option<[usize; 3]> {
         let rest = name.strip_prefix(start);
         stems.split(' ').enumerate().filter_map(move |(stem, middle)| {
             let end = rest?.strip_prefix(middle)?;
+            // An action's plain `x` is less likely its point than `target_x` is.
+            let prefix = if prefix == 0 && role == Role::Actions && stems.len() == 1 {
+                usize::MAX
+            } else {
+                prefix
+            };
             Some([stem, prefix, optional(suffixes).find(|&(_, suffix)| suffix == end)?.0])
         })
     });
@@ -234,6 +245,7 @@ pub fn unit_in(column: &str) -> Option<TimeUnit> {
     let name = letters(column);
     let ends_in = |endings: &str| endings.split(' ').any(|ending| name.ends_with(ending));
     Some(match () {
+        () if ends_in("frames ticks") => TimeUnit::Ticks,
         () if ends_in("ms msec millis milliseconds") => TimeUnit::Milliseconds,
         () if ends_in("us usec micros microseconds") => TimeUnit::Microseconds,
         () if ends_in("ns nanos nanoseconds") => TimeUnit::Nanoseconds,
@@ -242,6 +254,12 @@ pub fn unit_in(column: &str) -> Option<TimeUnit> {
         }
         () => return None,
     })
+}
+
+pub const BOT_WORDS: [&str; 5] = ["bot", "ai", "cpu", "npc", "computer"];
+
+pub fn has_word(text: &str, wanted: &str) -> bool {
+    words(text).any(|word| word.eq_ignore_ascii_case(wanted))
 }
 
 /// Whether the ids in a column are of people, and not of any entity.

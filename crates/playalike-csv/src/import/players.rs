@@ -2,19 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use playalike_privacy::{is_anonymous, words};
+use playalike_privacy::is_anonymous;
 use playalike_scene::recording::Source;
 use playalike_scene::{EntityId, Problem, Symbol};
 
 use super::findings::Findings;
 use super::ids::Ids;
-use super::log::Log;
-use super::names::{letters, names_people};
+use super::log::{Log, Seat};
+use super::names::{BOT_WORDS, has_word, letters, names_people};
 use super::table::Table;
 use crate::mapping::{Check, Field, Mapping, Role};
 
 const HUMAN_KINDS: &str = "hero human user avatar pc";
-const BOT_WORDS: [&str; 5] = ["bot", "ai", "cpu", "npc", "computer"];
 const MAX_PLAYERS: usize = 1000;
 
 pub struct Casting<'a> {
@@ -24,10 +23,6 @@ pub struct Casting<'a> {
     pub ids: &'a Ids,
     /// Of the players of whom the tables do not say.
     pub source: Source,
-}
-
-fn has_word(text: &str, wanted: &str) -> bool {
-    words(text).any(|word| word.eq_ignore_ascii_case(wanted))
 }
 
 /// `wolf_12` is a wolf.
@@ -86,6 +81,19 @@ impl Casting<'_> {
                     .for_each(|it| *it = Some("player".into()));
             }
         }
+        let listing = self
+            .tables
+            .iter()
+            .find(|it| it.role == Role::Players && it.sheet.rows().next().is_some());
+        if let Some(table) =
+            listing.filter(|_| logs.iter().all(is_unlisted) && !mapping.trusts(Check::Players))
+        {
+            let cause = format!(
+                "this was taken for the table of players, but no state has any of the ids in `{}`",
+                table.heading(Field::Entity)
+            );
+            return Err(table.fault(cause).hint("name its `entity` column in a mapping or, if each row is a match, say that it `holds` matches"));
+        }
         self.settle_bots(logs, mapping)?;
         self.check_groups(logs, mapping, findings);
         Ok(())
@@ -97,18 +105,33 @@ impl Casting<'_> {
         let is_asked = |kind: &Symbol| {
             mapping.player_kinds.iter().flatten().any(|it| it.eq_ignore_ascii_case(kind.as_str()))
         };
-        let has_nicknames =
-            actors.iter().any(|&id| !is_anonymous(self.ids.text(id), usize::MAX, |_| false));
         let mut counts = BTreeMap::new();
         log.tracks
             .keys()
             .for_each(|&id| *counts.entry(kind_by_id(self.ids.text(id))).or_insert(0) += 1);
+        let is_nickname = |id: &str| {
+            counts[&kind_by_id(id)] == 1
+                && !is_anonymous(id, usize::MAX, |_| false)
+                && !id.ends_with(char::is_numeric)
+        };
+        let has_nicknames =
+            actors.iter().any(|id| log.tracks.contains_key(id) && is_nickname(self.ids.text(*id)));
+        let targets = BTreeSet::from_iter(log.actions.iter().filter_map(|row| row.1.target));
         let mut given = Vec::new();
         for (&id, track) in log.tracks.iter_mut().filter(|(_, track)| track[0].kind.is_none()) {
             let is_of_people = (has_nicknames || actors.contains(&id))
                 && names_people(self.tables[track[0].origin.table as usize].heading(Field::Entity));
+            // Among players who go by nicknames, one of its kind may be a player who does nothing.
+            let is_fixture = || {
+                targets.contains(&id)
+                    && track
+                        .iter()
+                        .all(|it| it.position.is_none_or(|_| it.position == track[0].position))
+            };
+            let may_be_person =
+                is_of_people || has_nicknames && !actors.contains(&id) && !is_fixture();
             let by_id = kind_by_id(self.ids.text(id)).filter(|kind| {
-                !is_of_people || counts[&Some(*kind)] > 1 || is_asked(kind) || is_role(*kind)
+                !may_be_person || counts[&Some(*kind)] > 1 || is_asked(kind) || is_role(*kind)
             });
             let plain = if actors.contains(&id) || is_of_people { "player" } else { "thing" };
             track[0].kind = Some(by_id.unwrap_or_else(|| plain.into()));
@@ -213,6 +236,9 @@ impl Casting<'_> {
             for &id in &log.players {
                 let kind = log.tracks[&id][0].kind.map_or("", Symbol::as_str);
                 let seat = log.seats.entry(id).or_default();
+                let Seat { group, source, .. } = log.usual_seat.clone();
+                let of_all = Seat { group, source, ..Seat::default() };
+                seat.fill_in(if log.players.len() == 1 { &log.usual_seat } else { &of_all });
                 let names = [
                     seat.name.as_deref(),
                     seat.account.as_deref(),

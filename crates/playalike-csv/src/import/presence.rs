@@ -49,6 +49,25 @@ pub fn usual_step(track: &[Sample]) -> f32 {
     median(steps.filter(|&step| step > 0.0).collect()).unwrap_or(0.0) as f32
 }
 
+/// Gives the rows of one frame one time, in a log that reads the clock anew for each.
+pub fn align_frames(log: &mut Log) {
+    let gaps = log
+        .tracks
+        .values()
+        .filter(|it| it.len() >= FEWEST_SAMPLES)
+        .filter_map(|it| usual_gap(it.iter().map(|it| it.time)));
+    let (Some(usual), frames) = (gaps.reduce(f64::min), Frames::of(log).0) else { return };
+    let bursts = Vec::from_iter(frames.chunk_by(|old, new| new - old < usual / 8.0));
+    let is_short = |burst: &&&[f64]| burst[burst.len() - 1] - burst[0] < usual / 2.0;
+    if 3 * bursts.len() > 2 * frames.len() || bursts.iter().filter(is_short).count() < bursts.len()
+    {
+        return;
+    }
+    for sample in log.tracks.values_mut().flatten().filter(|sample| sample.time.is_finite()) {
+        sample.time = bursts[bursts.partition_point(|burst| burst[0] <= sample.time) - 1][0];
+    }
+}
+
 impl Frames {
     pub fn of(log: &Log) -> Self {
         let mut times = Vec::from_iter(log.samples().map(|it| it.time).filter(|it| it.is_finite()));

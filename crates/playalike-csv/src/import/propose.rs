@@ -102,6 +102,12 @@ fn split(sheet: &Sheet, table: &mut TableMapping) -> Result<TableMapping, Proble
             .collect(),
         ..TableMapping::default()
     };
+    let is_place = |column: &&str| {
+        [Field::X, Field::Y, Field::Z]
+            .into_iter()
+            .any(|axis| fit(Role::States, axis, column).is_some())
+    };
+    actions.ignore.extend(sheet.header.cells.iter().filter(is_place).map(String::from));
     complete(sheet, &mut actions)?;
     actions.ignore.append(&mut actions.keep);
     let of_the_deed = actions.columns.iter().filter(|(field, _)| {
@@ -159,12 +165,15 @@ fn guess_role(sheet: &Sheet) -> Option<Role> {
     let shapes_ground = [Field::ToX, Field::Width, Field::Solid, Field::Walkable]
         .into_iter()
         .any(|field| has(Role::Terrain, field));
+    let stem = sheet.file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_of_matches = ["matches", "sessions"].contains(&&*stem);
     role_in(&sheet.file).or(match (is_timed, is_placed) {
         (true, true) if !names_verb(sheet, 1) => Some(Role::States),
         (true, _) if has_verb => Some(Role::Actions),
         (true, _) => has(Role::Controls, Field::Actor).then_some(Role::Controls),
         (false, true) if has(Role::States, Field::Kind) && !shapes_ground => Some(Role::States),
         (false, _) if has(Role::Terrain, Field::X) => Some(Role::Terrain),
+        (false, _) if is_of_matches && has(Role::Matches, Field::Match) => Some(Role::Matches),
         (false, _) if has(Role::Players, Field::Entity) => Some(Role::Players),
         (false, _) => has(Role::Matches, Field::Match).then_some(Role::Matches),
     })

@@ -8,12 +8,12 @@ use playalike_sheet::{Row, label};
 use rustc_hash::FxHashSet;
 
 use super::budget::{self, Budget};
-use super::cells::flag;
+use super::cells::{flag, key_state};
 use super::clock::Clock;
 use super::findings::Findings;
 use super::ids::Ids;
 use super::log::{Log, Origin, Sample, Seat};
-use super::names::plain_name;
+use super::names::{BOT_WORDS, has_word, plain_name};
 use super::table::Table;
 use super::{FEWER, MAX_MATCHES, MAX_NAMES};
 use crate::mapping::{Field, Role};
@@ -32,6 +32,8 @@ pub struct Reader<'a> {
     /// For each table and column that names entities without a state: how often, and the first place.
     strangers: BTreeMap<(&'a std::path::Path, Field), (usize, Problem)>,
     budget: &'a mut Budget,
+    /// Of the table that is being read.
+    has_key_states: bool,
     words: FxHashSet<Symbol>,
     controls: FxHashSet<Symbol>,
 }
@@ -43,12 +45,13 @@ impl<'a> Reader<'a> {
         budget: &'a mut Budget,
         findings: &'a mut Findings,
     ) -> Self {
-        let (logs, strangers, words, controls) = Default::default();
-        Self { clock, ids, findings, logs, strangers, budget, words, controls }
+        let (logs, strangers, has_key_states, words, controls) = Default::default();
+        Self { clock, ids, findings, logs, strangers, budget, has_key_states, words, controls }
     }
 
     /// `index` is the table's among all.
     pub fn read(&mut self, table: &'a Table, index: usize) -> Result<(), Problem> {
+        self.has_key_states = table.has(Field::Value) && table.has_key_states();
         for row in table.sheet.rows() {
             let mut name: String = match table.has(Field::Match) {
                 true => label(table.required(&row, Field::Match)?).into(),
@@ -120,7 +123,6 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Problem> {
         let time = self.clock.time(table, row)?.unwrap_or(f64::NEG_INFINITY);
         let word = |field| table.label(row, field).map(|text| Symbol::new(&text));
-        let text = |field| table.label(row, field).map(String::from);
         let fault = |cause| table.sheet.fault(row, cause);
         match table.role {
             Role::States => {
@@ -161,8 +163,12 @@ impl<'a> Reader<'a> {
                 if let Some((name, cell)) =
                     table.cell(row, Field::Name).zip(table.cell(row, Field::Value))
                 {
-                    values
-                        .push((Symbol::new(&plain_name(name)), table.value(row, cell, self.ids)?));
+                    let is_down = key_state(cell).filter(|_| self.has_key_states);
+                    let value = is_down.map_or_else(
+                        || table.value(row, cell, self.ids),
+                        |it| Ok(Value::Flag(it)),
+                    )?;
+                    values.push((Symbol::new(&plain_name(name)), value));
                 }
                 self.controls.extend(values.iter().map(|&(name, _)| name));
                 self.hold(2 * budget::VALUE * values.len(), None, values.iter().copied())
@@ -191,7 +197,8 @@ impl<'a> Reader<'a> {
                 }
             }
             Role::Matches => {
-                (log.game, log.group) = (word(Field::Game), text(Field::Group));
+                (log.game, log.usual_seat) =
+                    (word(Field::Game), seat(table, row)?.unwrap_or_default());
                 log.is_open = table
                     .cell(row, Field::Terrain)
                     .is_some_and(|cell| cell.eq_ignore_ascii_case("open"));
@@ -318,7 +325,7 @@ fn weight(log: &Log) -> usize {
 fn inherit(log: &mut Log, common: &Log) {
     (log.game, log.map) = (log.game.or(common.game), log.map.or(common.map));
     (log.speed, log.reach) = (log.speed.or(common.speed), log.reach.or(common.reach));
-    log.group = log.group.take().or_else(|| common.group.clone());
+    log.usual_seat.fill_in(&common.usual_seat);
     log.is_open |= common.is_open;
     for (&id, seat) in &common.seats {
         log.seats.entry(id).or_default().fill_in(seat);
@@ -331,7 +338,11 @@ fn inherit(log: &mut Log, common: &Log) {
 /// None if the row says nothing of a person.
 fn seat(table: &Table, row: &Row) -> Result<Option<Seat>, Problem> {
     let text = |field| table.label(row, field).map(String::from);
-    let is_bot = table.flag(row, Field::Bot)?.or(table.flag(row, Field::Human)?.map(|it| !it));
+    let hint = |problem: Problem| {
+        problem.hint("give the table a column `is_bot` with true or false or, if nobody is a bot, `ignore` this one in a mapping")
+    };
+    let is_bot =
+        table.flag(row, Field::Bot).map_err(hint)?.or(table.flag(row, Field::Human)?.map(|it| !it));
     let source = match (table.cell(row, Field::Source), is_bot) {
         (Some(cell), _) => Some(
             source(cell)
@@ -355,11 +366,16 @@ fn ending(cell: &str) -> Option<Ending> {
     }
 }
 
+/// Such as `human`, `AI_Hard` or `PlayerController`.
 pub fn source(cell: &str) -> Option<Source> {
-    Some(match &*cell.to_lowercase() {
-        "person" | "human" | "player" | "local" | "remote" => Source::Person,
-        "script" | "bot" | "synthetic" | "ai" | "cpu" | "npc" | "computer" => Source::Script,
-        "agent" => Source::Agent,
-        _ => return None,
+    let has_any = |words: &[&str]| words.iter().any(|word| has_word(cell, word));
+    // A run of capitals is one word with what follows it.
+    let is_bot =
+        has_any(&BOT_WORDS) || has_any(&["script", "synthetic", "aicontroller", "aiplayer"]);
+    Some(match () {
+        () if is_bot => Source::Script,
+        () if has_any(&["agent"]) => Source::Agent,
+        () if has_any(&["person", "human", "player", "local", "remote"]) => Source::Person,
+        () => return None,
     })
 }

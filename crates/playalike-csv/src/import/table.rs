@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use playalike_scene::expr::Field as BuiltIn;
 use playalike_scene::{Point, Problem, Symbol, Value};
-use playalike_sheet::{Ambiguous, Decimals, Row, Sheet, label, number, unguarded};
+use playalike_sheet::{Ambiguous, Decimals, Row, Sheet, label, unguarded};
 
-use super::cells::{flag, is_null, is_placeholder, numbers};
+use super::cells::{answer, flag, is_null, is_placeholder, key_state, numbers};
 use super::ids::Ids;
 use super::names::{ROTATION, letters, plain_name, suggests_entity, unit_in};
 use crate::angles::Rotation;
@@ -187,6 +187,12 @@ impl Table {
         self.sheet.fault(&self.sheet.header, cause)
     }
 
+    /// Whether all its values say that a key is down or up.
+    pub fn has_key_states(&self) -> bool {
+        let mut cells = self.sheet.rows();
+        cells.all(|row| self.cell(&row, Field::Value).is_none_or(|cell| key_state(cell).is_some()))
+    }
+
     pub fn is_timed(&self) -> bool {
         self.has(Field::Time) || self.has(Field::Tick)
     }
@@ -247,7 +253,7 @@ impl Table {
 
     pub fn flag(&self, row: &Row, field: Field) -> Result<Option<bool>, Problem> {
         let Some(cell) = self.cell(row, field) else { return Ok(None) };
-        let found = flag(cell).or(number(cell).map(|number| number != 0.0));
+        let found = answer(cell);
         found.map(Some).ok_or_else(|| self.wrong(row, field, "true or false"))
     }
 

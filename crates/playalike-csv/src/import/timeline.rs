@@ -96,13 +96,22 @@ impl<'a> Timeline<'a> {
                 });
             }
         }
+        let mut settlements =
+            Vec::from_iter(involved.values().flatten().map(|action| action.settled));
+        settlements.sort_unstable();
         let frames = Frames::of(log);
         let by_kind = frames.cadences_by_kind(log);
         for (&id, track) in &log.tracks {
             let (own, of_kind) = (frames.cadence(track), by_kind.get(&track[0].kind).copied());
             let cadence = if track.len() > 3 { own.or(of_kind) } else { of_kind.or(own) };
             let lives = frames.lives(track, cadence.filter(|_| self.is_sampled(track[0].kind)));
-            self.add_track(id, &lives, cadence, involved.get(&id).map_or(&[], |all| all))?;
+            self.add_track(
+                id,
+                &lives,
+                cadence,
+                &settlements,
+                involved.get(&id).map_or(&[], |all| all),
+            )?;
             let first = self.lives.get(&id).map(|lives| lives[0].start);
             // An entity that has a facing shows it, even if that is the one that goes without saying.
             if let Some(first) = first.filter(|_| log.players.contains(&id) && faces_zero(track)) {
@@ -147,11 +156,13 @@ impl<'a> Timeline<'a> {
         lives.get(lives.partition_point(|life| life.end <= tick)).map(|life| life.start.max(tick))
     }
 
+    /// `settlements` are the ticks that first show the effects of anybody's action.
     fn add_track(
         &mut self,
         id: EntityId,
         lives: &[Life<'_>],
         cadence: Option<Cadence>,
+        settlements: &[usize],
         involved: &[Involvement],
     ) -> Result<(), String> {
         let gap = cadence.map(|cadence| cadence.seconds);
@@ -165,9 +176,15 @@ impl<'a> Timeline<'a> {
             let (first, last) = (&samples[0], &samples[samples.len() - 1]);
             let next = lives.get(index + 1).map(|next| next.samples[0].time);
             let early = within(first.time - slack, first.time).iter().map(|action| action.tick);
-            let start = early
-                .filter(|&tick| tick >= free_from)
-                .fold(self.times.showing(first.time), usize::min);
+            // What is sampled came some time before its first row, most likely with an action.
+            let seen = self.times.showing(first.time);
+            let unseen_from = cadence
+                .filter(|_| is_sampled)
+                .map(|it| self.times.during(first.time - 0.95 * it.seconds));
+            let cause =
+                settlements[..settlements.partition_point(|&tick| tick <= seen)].last().copied();
+            let born = cause.filter(|&tick| unseen_from.is_some_and(|from| tick > from));
+            let start = early.chain(born).filter(|&tick| tick >= free_from).fold(seen, usize::min);
             let end = gone_at.map_or(self.times.ticks.len(), |gone_at| {
                 let latest =
                     within(last.time, (gone_at + slack).min(next.map_or(f64::MAX, f64::next_down)));

@@ -1,9 +1,10 @@
 //! A guess is confirmed by the data, or it is a question.
 
-use playalike_scene::recording::Recording;
+use playalike_csv::Mapping;
+use playalike_scene::recording::{Recording, Source};
 use playalike_scene::{EntityId, Point, Seconds, Value};
 
-use crate::{entity, read_with};
+use crate::{entity, read_by, read_with};
 
 const HERO: EntityId = EntityId(1);
 const ATTACK: &str = "time,actor,verb,target\n1,1,attack,7\n";
@@ -230,4 +231,92 @@ fn a_kind_that_is_logged_only_when_it_changes_stays_in_a_log_that_samples_others
     });
     let recording = import(&states, ATTACK, &[]).unwrap().remove(0);
     assert!(recording.ticks.iter().all(|tick| tick.remove.is_empty()));
+}
+
+#[test]
+fn a_bot_is_found_however_a_table_says_so_or_the_import_stops() {
+    let source = |name, table| {
+        let tables = [("states.csv", &*plain()), ("actions.csv", ATTACK), (name, table)];
+        read_with(&tables, &[]).map(|(recordings, _)| recordings[0].header.players[0].source)
+    };
+    // Without a word from the tables, these tests' players are scripts. So an agent shows that one was read.
+    assert_eq!(source("players.csv", "player_id,run_by\n1,Agent_3"), Ok(Source::Agent));
+    let is_read = |table| {
+        let (mut mapping, tables) = (
+            Mapping::default(),
+            [("states.csv", &*plain()), ("actions.csv", ATTACK), ("players.csv", table)],
+        );
+        read_by(&tables, &mut mapping).unwrap();
+        !mapping.summary().contains("ignores")
+    };
+    for table in
+        ["player_id,is_bot\n1,Y", "player_id,bIsABot\n1,t", "player_id,controller\n1,AIController"]
+    {
+        assert!(is_read(table), "{table}");
+    }
+    assert!(
+        source("players.csv", "player_id,bot_difficulty\n1,hard").unwrap_err().contains("`is_bot`")
+    );
+}
+
+#[test]
+fn rows_with_times_of_their_own_make_one_frame_and_an_action_that_is_delivered_twice_is_one() {
+    let stamped = square("time,id,kind,x,y", |t, [x, y], _| {
+        format!("{t},1,hero,{x},{y}\n{},7,wolf,10,3", t + 0.0001)
+    });
+    assert_eq!(
+        import(&stamped, &format!("{ATTACK}1,1,attack,7"), &[]),
+        import(&plain(), ATTACK, &[])
+    );
+}
+
+#[test]
+fn a_world_that_is_put_back_starts_a_new_match() {
+    let again = square("time,id,kind,x,y", |t, [x, y], _| {
+        let shift = if t < 2.0 { 0 } else { 30 };
+        format!(
+            "{t},1,hero,{},{y}\n{t},7,wolf,{},3\n{t},8,wolf,{},5",
+            x + shift,
+            10 + shift,
+            4 + shift
+        )
+    });
+    let count = |settings: &[&str]| import(&again, ATTACK, settings).unwrap().len();
+    assert_eq!([count(&[]), count(&["split_at_resets=false"])], [2, 1]);
+}
+
+#[test]
+fn standing_still_tells_whether_an_action_is_logged_at_its_end_and_doubts_its_unit() {
+    // In every two seconds the hero walks for one, and then stands for one.
+    let rows = (0..200).map(|step| {
+        format!("{},1,{},0\n", f64::from(step) / 10.0, step / 20 * 10 + (step % 20).min(10))
+    });
+    let states = format!("time,id,x,y\n{}", String::from_iter(rows));
+    let first = |logged_at: f64, length: f64| {
+        let rows =
+            (0..9).map(|turn| format!("{},1,dig,{length}\n", f64::from(2 * turn) + logged_at));
+        let recording = import(
+            &states,
+            &format!("time,actor,verb,duration\n{}", String::from_iter(rows)),
+            &[],
+        )?
+        .remove(0);
+        let tick = recording.ticks.iter().find(|tick| !tick.actions.is_empty()).unwrap();
+        Ok::<_, String>(
+            [tick.time.0, tick.actions[0].end.unwrap().0].map(|time| (time * 10.0).round()),
+        )
+    };
+    assert_eq!([first(1.0, 1.0), first(2.0, 1.0)], [Ok([10.0, 20.0]), Ok([10.0, 20.0])]);
+    assert!(first(1.0, 10.0).unwrap_err().contains("its actor stands still for 10%"));
+}
+
+#[test]
+fn an_actions_plain_coordinates_are_its_point_unless_they_are_the_actors_own() {
+    let point = |cells| {
+        import(&plain(), &format!("time,actor,verb,x,y\n1,1,cast,{cells}"), &[]).unwrap()[0].ticks
+            [10]
+        .actions[0]
+            .point
+    };
+    assert_eq!([point("4,6"), point("10,1")], [Some(Point::new(4.0, 6.0)), None]);
 }

@@ -61,3 +61,16 @@ fn a_word_stays_if_players_share_it_or_the_user_says_so() {
     assert!(imported("race", &[&[("1", "elf")]], false, &["not_personal=race"]).contains("elf"));
     assert!(imported("class", &[&[("1", "mage")]], false, &[]).contains("mage"));
 }
+
+#[test]
+fn an_onlookers_name_is_left_out_too_and_a_namesake_renames_no_monster() {
+    let states = "time,id,kind,x,y,nickname,note\n0,1,hero,0,0,Goblin,\n0,2,hero,5,5,Zorblax,\n0,7,goblin,1,0,,seen by Zorblax\n0.1,1,hero,1,0,Goblin,";
+    let actions =
+        "time,actor,verb,target,assisted_by,spell_id\n0,1,hit,7,Mimsy,fire\n0.1,1,hop,,,fire";
+    let text =
+        written(&read_with(&[("states.csv", states), ("actions.csv", actions)], &[]).unwrap().0[0]);
+    assert_eq!(
+        ["Zorblax", "Mimsy", "Goblin", "goblin", "fire"].map(|word| text.contains(word)),
+        [false, false, false, true, true]
+    );
+}

@@ -112,7 +112,7 @@ fn an_action_comes_before_a_state_that_already_shows_its_effect() {
 #[test]
 fn a_column_of_ids_holds_entities_and_an_empty_cell_unsets_only_words() {
     let states = "time,id,type,x,y,Max HP,chasing,stance\n0,a,player,0,0,5,b,calm\n0,b,wolf,1,0,2,,\n0.1,a,player,1,0,,,\n0.1,b,wolf,1,1,2,a,\n";
-    let recording = read(states, "time,actor,action,target\n0,a,Attack,b\n0,b,bite,a\n0.1,a,move,\n0.1,a,attack,-1\n0.1,a,attack,").unwrap();
+    let recording = read(states, "time,actor,action,target\n0,a,Attack,b\n0,b,bite,a\n0.1,a,move,\n0.1,a,attack,-1\n0,a,attack,").unwrap();
     let values = |tick| {
         ["max_hp", "chasing", "stance"]
             .map(|name| entity(&recording, tick, named("a")).unwrap().attributes.get(name.into()))

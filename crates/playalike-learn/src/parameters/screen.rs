@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use playalike_privacy::is_of_game;
 use playalike_scene::Value;
 use playalike_tree::choice::{Cue, Family};
 use playalike_tree::parameters::Parameter;
@@ -50,7 +51,8 @@ pub fn nature(parameter: Parameter, examples: &[&Example]) -> Result<Nature, NoC
     let players = |some: &[&Example]| BTreeSet::from_iter(some.iter().map(|it| it.player)).len();
     let is_personal = players(&Vec::from_iter(given.iter().map(|it| it.1))) >= FEWEST_PLAYERS
         && uses.values().all(|some| players(some) == 1)
-        && !given.iter().any(is_anchor);
+        && !given.iter().any(is_anchor)
+        && !matches!(parameter, Parameter::Arg(name) if is_of_game(name.as_str()));
     match (hardly_repeats, is_personal) {
         (true, _) => Err(NoChoice::Identifier),
         (_, true) => Err(NoChoice::Personal),

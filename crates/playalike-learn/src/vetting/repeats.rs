@@ -5,12 +5,12 @@ use playalike_scene::{Point, Random, Value};
 use rustc_hash::FxHashMap;
 
 /// A landmark stands for so many of a player's moments in a row...
-const RUN: usize = 8;
+const RUN: usize = 16;
 /// ...and one such run in so many is kept, by its own digest, so that any excerpt keeps the same.
 const SPACING: u64 = 8;
 const FEWEST_LANDMARKS: usize = 3;
 
-/// What one player did in one recording. It leaves out names and ids, which an import chooses.
+/// What one player did in one recording. It leaves out names, ids and the clock's origin, which an import chooses.
 #[derive(Clone, Default)]
 pub struct PlayDigest {
     /// The ticks on which the player moved, acted or pressed anything.
@@ -47,27 +47,21 @@ impl PlayDigest {
                 }
             }
         }
-        moments.iter().map(|own| Self::of(recording.header.map.to_bits(), own)).collect()
+        moments.iter().map(|own| Self::of(own)).collect()
     }
 
-    fn of(map: u32, moments: &[(f64, u64)]) -> Self {
-        let millis = |seconds: f64| (seconds * 1e3 + 0.499).floor() as i64 as u64;
-        let start = moments.first().map_or(0.0, |first| first.0);
-        // An excerpt keeps the clock, while a whole match may come again on another.
-        let digest = |run: &[(f64, u64)], origin: f64| {
-            let words =
-                run.iter().map(|&(time, word)| word ^ millis(time - origin).rotate_left(17));
-            Random::digest(words.chain([map.into()]))
+    fn of(moments: &[(f64, u64)]) -> Self {
+        // By the time between moments, since an excerpt or another import may start the clock anew.
+        let word = |pair: &[(f64, u64)]| {
+            let millis = ((pair[1].0 - pair[0].0) * 1e3 + 0.499).floor() as u64;
+            Random::digest([pair[0].1, pair[1].1, millis])
         };
-        let is_kept = |run: &&[(f64, u64)]| {
-            Random(run[0].1 ^ millis(run[0].0)).next_word().is_multiple_of(SPACING)
-        };
-        let landmarks = moments.windows(RUN).filter(is_kept).map(|run| digest(run, 0.0) as u32);
-        Self {
-            moments: moments.len(),
-            whole: digest(moments, start),
-            landmarks: landmarks.collect(),
-        }
+        let words = Vec::from_iter(moments.windows(2).map(word));
+        let kept = words
+            .windows(RUN)
+            .filter(|run| (run[0] ^ run[RUN / 2].rotate_left(7)).is_multiple_of(SPACING));
+        let landmarks = kept.map(|run| Random::digest(run.iter().copied()) as u32).collect();
+        Self { moments: moments.len(), whole: Random::digest(words), landmarks }
     }
 
     /// Whether the player did anything after coming in.
@@ -84,15 +78,15 @@ pub fn repeats(plays: &[&PlayDigest]) -> Vec<Option<usize>> {
     let mut originals = vec![None; plays.len()];
     for index in order {
         let PlayDigest { whole, landmarks, .. } = plays[index];
-        let known = Vec::from_iter(landmarks.iter().filter_map(|landmark| owners.get(landmark)));
-        // The first and the last may reach over the cut.
-        let is_within = known.len() >= FEWEST_LANDMARKS
-            && known.len() + 1 + landmarks.len() / 50 >= landmarks.len();
-        originals[index] =
-            wholes.get(whole).or(known.last().copied().filter(|_| is_within)).copied();
+        let holder = landmarks.get(landmarks.len() / 2).and_then(|landmark| owners.get(landmark));
+        let shared = landmarks.iter().filter(|landmark| owners.get(landmark) == holder).count();
+        // The first may reach back over the cut.
+        let is_within =
+            shared >= FEWEST_LANDMARKS && shared + 1 + landmarks.len() / 20 >= landmarks.len();
+        originals[index] = wholes.get(whole).or(holder.filter(|_| is_within)).copied();
         if originals[index].is_none() {
             wholes.insert(*whole, index);
-            owners.extend(landmarks.iter().map(|&landmark| (landmark, index)));
+            landmarks.iter().for_each(|&landmark| _ = owners.entry(landmark).or_insert(index));
         }
     }
     originals

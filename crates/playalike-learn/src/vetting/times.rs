@@ -11,6 +11,9 @@ const USUAL_GAPS: (f64, f64) = (5e-4, 4.0);
 /// more to a second, and a minute has sixty.
 const SPEED_FACTORS: (f32, f32) = (8.0, 40.0);
 
+/// Fewer tell too little of the speed.
+const FEWEST_TICKS: usize = 50;
+
 /// What shows that the times are plainly in another unit.
 pub fn odd_times(recording: &Recording) -> Option<String> {
     let gaps = recording.ticks.windows(2).map(|pair| (pair[1].time - pair[0].time).0);
@@ -20,7 +23,7 @@ pub fn odd_times(recording: &Recording) -> Option<String> {
         return Some(apart);
     }
     // Finding the speed takes a pass over the scenes, which everyday rates of ticks are spared.
-    if (0.004..1.0).contains(&gap) {
+    if (0.004..1.0).contains(&gap) || recording.ticks.len() < FEWEST_TICKS {
         return None;
     }
     let [seen, _] = estimate_physics(std::slice::from_ref(recording));
@@ -28,7 +31,8 @@ pub fn odd_times(recording: &Recording) -> Option<String> {
         (Some(seen), Some(given)) => (seen < given / SPEED_FACTORS.0
             || seen > given * SPEED_FACTORS.1)
             .then(|| format!("{apart}, and players go {seen} a second though `speed` is {given}")),
-        _ => recording
+        (None, _) => None,
+        (Some(_), None) => recording
             .ticks
             .iter()
             .all(|tick| tick.time.0.fract() == 0.0)

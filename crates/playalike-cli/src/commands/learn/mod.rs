@@ -130,11 +130,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     let mut recordings =
         Shelf::open(&arguments.recordings, arguments.tolerance, console)?.of_one_game()?;
     arguments.spelling.check_against(&behavior, &recordings, console)?;
-    recordings
-        .labels
-        .iter()
-        .take(1)
-        .try_for_each(|label| model_folder::check_game(output, label.game))?;
+    model_folder::check_game(output, &recordings)?;
     arguments.vetting.remove_personal_text(&mut recordings, Some(&behavior), console)?;
     arguments.vetting.apply(&mut recordings, Some(&behavior), console)?;
     let held_out = hold_out::choose(&arguments.hold_out, &recordings.groups(), arguments.seed)?;

@@ -74,10 +74,12 @@ pub fn entity(Sighting { id, kind_and_place }: Sighting) -> String {
     })
 }
 
-/// "take (onion)"
+/// "take (onion)". Args that may be free text are left out, since a report goes with its model.
 pub fn deed(action: &Action) -> String {
-    let words = action.args.iter().filter_map(|(_, value)| match value {
-        playalike_scene::Value::Symbol(word) => Some(format!(" ({})", spaced(word))),
+    let words = action.args.iter().filter_map(|(name, value)| match value {
+        playalike_scene::Value::Symbol(word) if playalike_privacy::is_of_game(name.as_str()) => {
+            Some(format!(" ({})", spaced(word)))
+        }
         _ => None,
     });
     spaced(action.verb) + &words.collect::<String>()
