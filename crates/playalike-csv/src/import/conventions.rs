@@ -117,12 +117,19 @@ fn respell(logs: &mut [Log]) {
     }
 }
 
-/// Whether a target more often changes or vanishes at the very time of an action than in the row after.
+/// Whether a target more often changes or vanishes, or something appears, at the very time of an action than in the row after.
 fn shows_effects_at_once(logs: &[Log], vanish: bool) -> (bool, String) {
     let (mut at_once, mut after) = (0, 0);
     for log in logs {
         let frames = Frames::of(log);
+        let births =
+            BTreeSet::from_iter(log.tracks.values().map(|track| frames.index(track[0].time)));
         for (time, action) in &log.actions {
+            let frame = frames.index(*time);
+            if frame > 0 && frames.0.get(frame) == Some(time) {
+                at_once += usize::from(births.contains(&frame));
+                after += usize::from(births.contains(&(frame + 1)));
+            }
             let Some(track) = log.tracks.get(&action.target.unwrap_or(action.actor)) else {
                 continue;
             };
@@ -136,7 +143,7 @@ fn shows_effects_at_once(logs: &[Log], vanish: bool) -> (bool, String) {
                     .is_some_and(|(old, new)| differs(old, new))
             };
             let next = track.partition_point(|sample| sample.time <= *time);
-            let (Some(latest), frame) = (next.checked_sub(1), frames.index(*time)) else {
+            let Some(latest) = next.checked_sub(1) else {
                 continue;
             };
             let frame_of = |index: usize| track.get(index).map(|sample| frames.index(sample.time));
@@ -155,7 +162,7 @@ fn shows_effects_at_once(logs: &[Log], vanish: bool) -> (bool, String) {
     }
     let actions: usize = logs.iter().map(|log| log.actions.len()).sum();
     let reason = format!(
-        "{at_once} of {actions} actions show an effect at their own time, and {after} in the next row"
+        "of {actions} actions, {at_once} effects show at their own time, and {after} in the next row"
     );
     (at_once > 2 * after && 10 * at_once > actions, reason)
 }
