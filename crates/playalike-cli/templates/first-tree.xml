@@ -1,6 +1,6 @@
 <!-- A tree to start from. Each branch is something that players do, with what nearly always held when they did.
      The branches that they most often took when they could come first. Make it the tree of a sensible player.
-     Once a target is gone, `_while` ends its branch without failing, so the tree starts again from the top. -->
+     A branch whose target is gone ends without failing, so that the tree starts again from the top. -->
 <root BTCPP_format="4" main_tree_to_execute="Main">
   <BehaviorTree ID="Main">
     <Fallback>
@@ -25,10 +25,15 @@
 {%- else %}
       <SetFromList name="the nearest" list="{found}" into="{target}"/>
 {%- endif %}
-      <ReactiveSequence _while="{{ branch.target_lasts|attribute|safe }}">
-        <MoveTo target="{target}"/>
-        <Act verb="{{ branch.verb }}" target="{target}"/>
-      </ReactiveSequence>
+      <Fallback>
+        <ReactiveSequence>
+          <MoveTo target="{target}"/>
+          <Act verb="{{ branch.verb }}" target="{target}"/>
+        </ReactiveSequence>
+        <Inverter name="the target is gone">
+          <InRange target="{target}" range="1e9"/>
+        </Inverter>
+      </Fallback>
 {%- else %}
       <Act verb="{{ branch.verb }}"/>
 {%- endif %}

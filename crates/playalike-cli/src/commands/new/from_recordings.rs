@@ -35,7 +35,6 @@ struct Branch {
     kind: Option<Symbol>,
     check: String,
     keep: String,
-    target_lasts: String,
 }
 
 mod filters {
@@ -133,11 +132,6 @@ fn branch(job: &Job, ids: &mut HashSet<String>) -> Branch {
         kind: job.kind,
         check: joined("self", &job.of_player),
         keep: joined("it", &job.of_target),
-        // An expression has no way to write an apostrophe in a word.
-        target_lasts: match job.kind.filter(|kind| !kind.as_str().contains('\'')) {
-            Some(kind) => format!("target.kind == '{kind}'"),
-            None => "target.kind".into(),
-        },
     }
 }
 
