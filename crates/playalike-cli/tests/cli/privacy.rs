@@ -103,6 +103,7 @@ fn learning_leaves_out_the_personal_text_of_recordings_that_a_game_wrote() {
     folder.edit("in/states.csv", "in/states.csv", "email", "contact");
     folder.json(&format!("import csv in -o out {PHYSICS} --keep-names"));
     folder.edit("out/0.jsonl", "out/0.jsonl", "Alice Example", "ali@example.com");
+    std::fs::rename(folder.path("out/0.jsonl"), folder.path("out/ali@example.com.jsonl")).unwrap();
     let learned = folder.json("learn hunt.xml out -o model");
     assert!(
         learned["warnings"].to_string().contains("`contact` has text that identifies a player")

@@ -93,10 +93,11 @@ fn clock(time: Seconds) -> String {
 
 /// Where to find a moment in a replay, so long into a step, and what the player did next.
 pub fn example(part: &Part, step: &Anecdote, time: Seconds) -> String {
+    let file = Path::new(&part.file).file_name().unwrap_or_default().to_string_lossy();
     let target = step.target.map(|target| format!(", {}", entity(target))).unwrap_or_default();
     format!(
         "{}, {}, from {}. Next action, at {}: {}{target}.",
-        Path::new(&part.file).file_name().unwrap_or_default().to_string_lossy(),
+        if playalike_privacy::has_address(&file) { "a file named for an address" } else { &file },
         part.player.name,
         clock(Seconds((step.start + time).0.min(step.acted_at.0)) - part.start),
         clock(step.acted_at - part.start),
