@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use crate::binary::build;
 use crate::{Result, repository};
 
-pub const HEADER: &str = "crates/playalike-ffi/include/playalike.h";
+pub const HEADER: &str = "bindings/c/include/playalike.h";
 
 pub fn header() -> Result<Vec<u8>> {
-    let folder = repository().join("crates/playalike-ffi");
+    let folder = repository().join("bindings/c");
     let config = cbindgen::Config::from_file(folder.join("cbindgen.toml"))?;
     let mut text = Vec::new();
     cbindgen::Builder::new()
@@ -38,7 +38,7 @@ pub fn lay_out(output: &Path, is_quick: bool) -> Result<Value> {
     let licences = ["LICENSE-APACHE", "LICENSE-MIT"].map(|name| root.join(name));
     copy(&licences, output)?;
     copy(&licences, &unity)?;
-    let package = root.join("crates/playalike-ffi/unity");
+    let package = root.join("bindings/c/unity");
     copy(&[package.join("package.json")], &unity)?;
     let scripts = fs::read_dir(package.join("Runtime"))?.map(|entry| Ok(entry?.path()));
     copy(&scripts.collect::<Result<Vec<_>>>()?, &unity.join("Runtime"))?;

@@ -13,8 +13,8 @@ fn sources_in(folder: &Path) -> String {
 #[test]
 fn every_part_of_the_papers_names_a_file_and_a_test_that_exist() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let packages =
-        ["crates", "games"].into_iter().flat_map(|it| fs::read_dir(root.join(it)).unwrap());
+    let folders = ["crates", "crates/authoring", "crates/runtime", "games"];
+    let packages = folders.into_iter().flat_map(|it| fs::read_dir(root.join(it)).unwrap());
     let tests = String::from_iter(packages.map(|it| sources_in(&it.unwrap().path().join("tests"))));
     let page = fs::read_to_string(root.join("docs/papers.md")).unwrap();
     let rows =
@@ -22,8 +22,7 @@ fn every_part_of_the_papers_names_a_file_and_a_test_that_exist() {
     assert!(rows.len() > 30);
     for row in rows {
         let [_, file, _, test, _] = Vec::from_iter(row.split('`'))[..] else { panic!("{row}") };
-        let prefix = if file.starts_with("games/") { "" } else { "crates/playalike-" };
-        assert!(root.join(format!("{prefix}{file}")).is_file(), "{file}");
+        assert!(root.join(file).is_file(), "{file}");
         assert!(tests.contains(&format!("fn {test}()")), "{test}");
     }
 }

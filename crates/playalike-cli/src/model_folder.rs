@@ -6,7 +6,7 @@ use std::path::Path;
 
 use playalike::AnyModel;
 use playalike_context::WEIGHTS_FILE;
-use playalike_csv::UNNAMED_GAME;
+use playalike_import::UNNAMED_GAME;
 use playalike_scene::recording::NameRole;
 use playalike_scene::{Folder, Problem};
 use playalike_tree::{Dials, MODEL_FILE, MODEL_VERSION, Method, ModelFile, Numbers, TREE_FILE};

@@ -43,28 +43,4 @@
 //! Only what these pages show is kept from release to release. Hidden items are not, and nor are
 //! serde's traits, which serve Playalike's own files.
 
-#![warn(missing_docs)]
-
-mod agent;
-mod any_model;
-mod error;
-mod model;
-mod recorder;
-mod saved;
-
-pub use agent::Agent;
-#[doc(hidden)]
-pub use any_model::AnyModel;
-pub use error::Error;
-pub use model::Model;
-pub use playalike_context::ContextChange;
-pub use playalike_scene::grid::{Grid, GridError};
-pub use playalike_scene::recording::Source;
-pub use playalike_scene::{
-    Attributes, Degrees, Entity, EntityId, Level, Point, Pose, Problem, Scene, Seconds, Symbol,
-    Terrain, Value, Walls, WallsError,
-};
-pub use playalike_tree::{
-    Args, Dial, Dials, Intent, Leaf, LeafType, Movement, Order, Outcome, SelfCheck, Status, Turn,
-};
-pub use recorder::Recorder;
+pub use playalike_agent::*;

@@ -1,7 +1,7 @@
 //! Records of play, and the worlds that it takes place in.
 
 use playalike::{Pose, Seconds, Source};
-use playalike_csv::{MAPPING_FILE, Mapping};
+use playalike_import::{MAPPING_FILE, Mapping};
 use playalike_kitchen::Layout;
 use playalike_privacy::Pseudonyms;
 use playalike_quest::{Cast, Map, Session};
@@ -36,14 +36,14 @@ pub fn recording(input: &[u8]) -> Option<()> {
         poses.windows(2).for_each(|pair| _ = level.step_toward(pair[0], pair[1].position, 3.0));
     }
     Vocabulary::of([&recording]);
-    _ = playalike_csv::export(&[recording.excerpt(last / 2..=last)]);
+    _ = playalike_import::export(&[recording.excerpt(last / 2..=last)]);
     read_back(&recording);
     Some(())
 }
 
 /// Exported ones, with their mapping and without, and some as a game might log them.
 pub fn tables() -> Vec<Vec<u8>> {
-    let files = playalike_csv::export(std::slice::from_ref(&GAMES[0].recording)).unwrap();
+    let files = playalike_import::export(std::slice::from_ref(&GAMES[0].recording)).unwrap();
     let files = files.iter().map(|(name, bytes)| (&**name, &bytes[..]));
     let logged = [
         (
@@ -71,7 +71,7 @@ pub fn csv(input: &[u8]) -> Option<()> {
     }
     tables.first()?;
     let imported =
-        playalike_csv::import(tables, &mut mapping, Source::Person, &Pseudonyms::with_key(1))
+        playalike_import::import(tables, &mut mapping, Source::Person, &Pseudonyms::with_key(1))
             .ok()?;
     Mapping::parse(MAPPING_FILE.as_ref(), &mapping.to_string()).unwrap();
     imported.recordings.iter().for_each(read_back);
@@ -97,7 +97,7 @@ pub fn kitchen(input: &[u8]) -> Option<()> {
 }
 
 pub fn worlds() -> Vec<Vec<u8>> {
-    let glade = include_str!("../../../crates/playalike-studio/browser/glade.toml");
+    let glade = include_str!("../../../apps/studio/browser/glade.toml");
     vec![playalike_quest::WORLD.into(), glade.into()]
 }
 

@@ -89,7 +89,7 @@ fn the_c_sharp_wrapper_allocates_nothing_a_frame() {
 fn learned_trees_load_in_behavior_tree_cpp() {
     let load = |model: &str| {
         afterwards(&format!(
-            r#""$ROOT/target/oracle/bin/python" "$ROOT/crates/playalike-tree/tests/oracle/oracle.py" load {model}/tree.xml"#
+            r#""$ROOT/target/oracle/bin/python" "$ROOT/crates/runtime/tree/tests/oracle/oracle.py" load {model}/tree.xml"#
         ))
     };
     assert!(load("model").contains("Gardener\n") && load("sketch/model").contains("Main\n"));

@@ -33,7 +33,7 @@ pub fn run(
     let shelf = Shelf::open_whole(recordings, *tolerance, console)?;
     let (skipped, recordings) = (shelf.skipped, shelf.into_recordings());
     let (names, contents): (Vec<_>, Vec<_>) =
-        playalike_csv::export(&recordings)?.into_iter().unzip();
+        playalike_import::export(&recordings)?.into_iter().unzip();
     let planned: Vec<_> = names.iter().map(|name| output.join(name)).zip(contents).collect();
     files::add(&planned)?;
     let text = format!(

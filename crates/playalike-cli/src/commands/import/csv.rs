@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use playalike_csv::{Imported, MAPPING_FILE, MAX_MEGABYTES, Mapping};
+use playalike_import::{Imported, MAPPING_FILE, MAX_MEGABYTES, Mapping};
 use playalike_learn::estimate_physics;
 use playalike_privacy::Pseudonyms;
 use playalike_scene::recording::{Recording, Source};
@@ -86,7 +86,7 @@ pub fn run(
         Ok((file, text))
     };
     let tables = tables.into_iter().map(read).collect::<Result<_, _>>()?;
-    let imported = playalike_csv::import(tables, &mut mapping, arguments.source(), pseudonyms);
+    let imported = playalike_import::import(tables, &mut mapping, arguments.source(), pseudonyms);
     let imported = imported.map(|Imported { mut recordings, mut findings }| {
         console.warn(findings.warnings.drain(..));
         console.warn(fill_in_physics(&mut recordings, &mut mapping, &arguments.files[0]));

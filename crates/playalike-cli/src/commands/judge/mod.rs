@@ -72,7 +72,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure>
     let case = Case {
         training: training.iter().collect(),
         overlap,
-        own_statistics: Some(own_statistics),
+        own_statistics: Some(&own_statistics),
         seed: arguments.seed,
         ..Case::new(&people, &agents)
     };

@@ -77,7 +77,7 @@ impl<'a> Fold<'a> {
         let case = Case {
             // People are no copies of themselves, and are searched for the held-out pairs' keys.
             training: taught.iter().filter(|_| model.is_some()).collect(),
-            own_statistics: Some(own_statistics),
+            own_statistics: Some(&own_statistics),
             seed: self.seed,
             ..Case::new(&self.held_out, &played)
         };

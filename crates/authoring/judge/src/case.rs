@@ -1,0 +1,122 @@
+//! What is to be judged.
+
+use std::collections::BTreeSet;
+
+use playalike_scene::recording::Recording;
+use playalike_scene::{EntityId, Problem};
+use rayon::prelude::*;
+
+use crate::comparison::{Comparison, Coverage, Setting};
+use crate::entries::{self, Entry};
+use crate::measures::{self, Label, Unit};
+use crate::play::Alphabet;
+use crate::population::Sides;
+use crate::stalls::StallLimits;
+
+/// Something that only the game can measure, of one player in one recording.
+#[derive(Clone, Debug)]
+pub struct OwnStatistic {
+    pub player: EntityId,
+    /// In plain words, as a report shows it.
+    pub name: String,
+    pub unit: Unit,
+    pub value: f64,
+}
+
+pub type OwnStatistics<'a> = &'a (dyn Fn(&Recording) -> Vec<OwnStatistic> + Sync);
+
+/// Whether the agents learned from the people that they are compared with. Agents resemble their
+/// teachers more than they do anyone else.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Overlap {
+    #[default]
+    None,
+    /// These groups of the people taught them.
+    Groups(BTreeSet<String>),
+    /// Nothing says who taught them, so it may have been these people.
+    Unknown,
+}
+
+/// Where people and synthetic players share a recording, each side takes its own from it.
+#[derive(Clone, Default)]
+pub struct Case<'a> {
+    pub people: Vec<&'a Recording>,
+    pub agents: Vec<&'a Recording>,
+    /// What the agents learned from. If empty, it is taken to be the people.
+    pub training: Vec<&'a Recording>,
+    pub overlap: Overlap,
+    pub own_statistics: Option<OwnStatistics<'a>>,
+    pub seed: u64,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(
+        people: impl IntoIterator<Item = &'a Recording>,
+        agents: impl IntoIterator<Item = &'a Recording>,
+    ) -> Self {
+        Self { people: Vec::from_iter(people), agents: Vec::from_iter(agents), ..Self::default() }
+    }
+
+    pub fn compare(&self) -> Result<Comparison, Problem> {
+        let recordings = Sides { people: self.people.clone(), agents: self.agents.clone() };
+        self.check_games()?;
+        let mut alphabet = Alphabet::of(&recordings, entries::common_beat(&recordings)?);
+        let (people, short_people) = entries::read(&self.people, true, &alphabet)?;
+        let (agents, short_agents) = entries::read(&self.agents, false, &alphabet)?;
+        let (mut training, _) = entries::read(&self.training, true, &alphabet)?;
+        let mut sides = Sides { people, agents };
+        let (maps, maps_left_out) = entries::keep_shared_maps(&mut sides)?;
+        entries::cut_to_common_length(&mut sides, &maps);
+
+        alphabet.calibrate(&Vec::from_iter(sides.people.iter().map(Entry::judged_beats)));
+        for entries in [&mut sides.people, &mut sides.agents] {
+            if let Some(own_statistics) = self.own_statistics {
+                entries::measure_own(entries, own_statistics, &alphabet);
+            }
+            entries::interpret_and_sort(entries, &alphabet);
+        }
+        entries::interpret_and_sort(&mut training, &alphabet);
+
+        let coverage = Coverage {
+            people: entries::headcount(&sides.people, &alphabet),
+            agents: entries::headcount(&sides.agents, &alphabet),
+            maps: maps.clone(),
+            maps_left_out,
+            controls_left_out: alphabet.one_sided.clone(),
+            short_traces: short_people + short_agents,
+            overlap: self.overlap.clone(),
+        };
+        let all = sides.people.iter().chain(&sides.agents);
+        let own: BTreeSet<Label> = all.flat_map(|entry| entry.own.keys().cloned()).collect();
+        let setting = Setting {
+            labels: own.iter().cloned().chain(measures::general_labels(&alphabet)).collect(),
+            map_weights: maps.iter().map(|&map| entries::map_weight(&sides, map)).collect(),
+            stall_limits: StallLimits::of(&Vec::from_iter(
+                sides.people.iter().map(Entry::judged_beats),
+            )),
+            alphabet,
+            seed: self.seed,
+        };
+        let sides = sides.map(|entries| {
+            let mut population = entries::population(entries, &maps, &own);
+            population.traces.par_iter_mut().for_each(|trace| setting.measure(trace));
+            population
+        });
+        let training = (!training.is_empty()).then(|| entries::population(training, &maps, &own));
+        Ok(Comparison { setting, sides, training, coverage })
+    }
+
+    fn check_games(&self) -> Result<(), Problem> {
+        let none = |side: &str| Problem::new(side.as_ref(), "there is no recording to judge");
+        let first = self.people.first().ok_or_else(|| none("people"))?;
+        self.agents.first().ok_or_else(|| none("agents"))?;
+        let mut all = self.people.iter().chain(&self.agents).chain(&self.training);
+        all.find(|other| other.header.game != first.header.game).map_or(Ok(()), |other| {
+            let cause = format!(
+                "its game is `{}`, but the people played `{}`",
+                other.header.game, first.header.game
+            );
+            Err(Problem::at(other.name.as_ref(), 1, cause))
+        })
+    }
+}

@@ -1,0 +1,214 @@
+//! The steps by which recordings become two populations that can fairly be compared.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use playalike_scene::recording::{Player, Recording, Source};
+use playalike_scene::{Problem, Random, Seconds, Symbol};
+use rayon::prelude::*;
+
+use crate::case::{OwnStatistic, OwnStatistics};
+use crate::comparison::Headcount;
+use crate::detector::WINDOW;
+use crate::measures::Label;
+use crate::play::{self, Alphabet, Beat};
+use crate::population::{Population, Sides, Trace};
+use crate::resampling::{quantile, sorted};
+
+/// With ticks further apart, a window holds too few decisions.
+const LONGEST_BEAT: Seconds = Seconds(2.0);
+/// A side's length of match is the one that this share of its traces stay within.
+const USUAL_LENGTH: f64 = 0.75;
+
+/// A trace, while it still knows its recording.
+pub struct Entry<'a> {
+    recording: &'a Recording,
+    player: &'a Player,
+    beats: Vec<Beat>,
+    judged: usize,
+    pub own: BTreeMap<Label, f64>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn judged_beats(&self) -> &[Beat] {
+        &self.beats[..self.judged]
+    }
+
+    fn map(&self) -> Symbol {
+        self.recording.header.map
+    }
+
+    fn who(&self) -> (&'a str, &'a str) {
+        (self.player.group(), &self.player.name)
+    }
+}
+
+/// The slower side's, since a finer beat would show the rate of its ticks.
+pub fn common_beat(recordings: &Sides<Vec<&Recording>>) -> Result<Seconds, Problem> {
+    let mut beat = Seconds(0.0);
+    for recordings in recordings.as_ref().both() {
+        beat.0 = beat.0.max(play::beat_length(recordings).0);
+        if beat > LONGEST_BEAT {
+            let cause =
+                format!("ticks are {:.1} s apart on this side, too far to judge by", beat.0);
+            return Err(Problem::new(recordings[0].name.as_ref(), cause)
+                .hint("write several ticks a second, even empty ones; `t` is in seconds"));
+        }
+    }
+    Ok(beat)
+}
+
+/// The traces that fill a window, and how many others there are.
+pub fn read<'a>(
+    recordings: &[&'a Recording],
+    wants_people: bool,
+    alphabet: &Alphabet,
+) -> Result<(Vec<Entry<'a>>, usize), Problem> {
+    let of_recording = |&recording: &&'a Recording| {
+        let all = &recording.header.players;
+        let is_wanted = |player: &Player| (player.source == Source::Person) == wants_people;
+        let has_wanted = all.iter().any(is_wanted);
+        let players = Vec::from_iter(all.iter().filter(|player| is_wanted(player) || !has_wanted));
+        let ids = Vec::from_iter(players.iter().map(|player| player.entity));
+        let followed = players.into_iter().zip(play::follow(recording, &ids, alphabet));
+        followed.map(move |(player, beats)| {
+            let (judged, own) = (beats.len(), BTreeMap::new());
+            Entry { recording, player, beats, judged, own }
+        })
+    };
+    let mut entries: Vec<Entry<'a>> = recordings.par_iter().flat_map_iter(of_recording).collect();
+    let given = entries.len();
+    entries.retain(|entry| entry.beats.len() >= alphabet.beats_in(WINDOW));
+    match recordings.first().filter(|_| entries.is_empty()) {
+        Some(first) => {
+            let cause =
+                format!("no player is in play for {} s, here or in those with it", WINDOW.0);
+            Err(Problem::new(first.name.as_ref(), cause).hint("record longer matches"))
+        }
+        None => {
+            let short = given - entries.len();
+            Ok((entries, short))
+        }
+    }
+}
+
+/// Gives the maps that both sides played, and those that only one did.
+pub fn keep_shared_maps(
+    sides: &mut Sides<Vec<Entry<'_>>>,
+) -> Result<(Vec<Symbol>, Vec<Symbol>), Problem> {
+    let Sides { people, agents } =
+        sides.as_ref().map(|entries| BTreeSet::from_iter(entries.iter().map(Entry::map)));
+    let shared: Vec<Symbol> = people.intersection(&agents).copied().collect();
+    if let Some(first) = sides.agents.first().filter(|_| shared.is_empty()) {
+        let cause = format!("no person played `{}`, or any other map of the agents", first.map());
+        let problem = Problem::at(first.recording.name.as_ref(), 1, cause);
+        return Err(problem.suggest(first.map().as_str(), people.iter().map(|map| map.as_str())));
+    }
+    for entries in [&mut sides.people, &mut sides.agents] {
+        entries.retain(|entry| shared.contains(&entry.map()));
+    }
+    Ok((shared, people.symmetric_difference(&agents).copied().collect()))
+}
+
+/// Play changes over a match, and a short one's figures are noisier. Neither may tell on a side.
+pub fn cut_to_common_length(sides: &mut Sides<Vec<Entry<'_>>>, maps: &[Symbol]) {
+    for &map in maps {
+        let usual = sides.as_ref().map(|entries| {
+            let here = entries.iter().filter(|entry| entry.map() == map);
+            quantile(&sorted(here.map(|entry| entry.judged as f64).collect()), USUAL_LENGTH)
+        });
+        let Some(Sides { people, agents }) = usual.transpose() else { continue };
+        let all = sides.people.iter_mut().chain(&mut sides.agents);
+        for entry in all.filter(|entry| entry.map() == map) {
+            entry.judged = entry.judged.min(people.min(agents) as usize);
+        }
+    }
+}
+
+/// The entries of one recording must still lie together.
+pub fn measure_own(
+    entries: &mut [Entry<'_>],
+    own_statistics: OwnStatistics<'_>,
+    alphabet: &Alphabet,
+) {
+    let by_recording = entries.par_chunk_by_mut(|a, b| std::ptr::eq(a.recording, b.recording));
+    by_recording.for_each(|entries| {
+        let Recording { name, header, ticks } = entries[0].recording;
+        let ends = entries.iter().filter_map(|entry| Some(entry.judged_beats().last()?.number));
+        let end = ticks[0].time + alphabet.seconds(1 + ends.max().unwrap_or(0) as usize);
+        let judged = match ticks.partition_point(|tick| tick.time.reached_by(end)) {
+            all if all == ticks.len() => Cow::Borrowed(entries[0].recording),
+            some => {
+                let (name, header) = (name.clone(), header.clone());
+                Cow::Owned(Recording { name, header, ticks: ticks[..some].into() })
+            }
+        };
+        for OwnStatistic { player, name, unit, value } in own_statistics(&judged) {
+            let entry = entries.iter_mut().find(|entry| entry.player.entity == player);
+            if let Some(entry) = entry.filter(|_| value.is_finite()) {
+                entry.own.insert(Label { name, unit }, value);
+            }
+        }
+    });
+}
+
+/// They end in an order of their contents, which that of the files cannot change.
+pub fn interpret_and_sort(entries: &mut [Entry<'_>], alphabet: &Alphabet) {
+    entries.par_iter_mut().for_each(|entry| alphabet.interpret(&mut entry.beats));
+    entries.par_sort_by_cached_key(|entry| {
+        let contents = entry.beats.iter().fold(Random(0), |hash, beat| {
+            hash.fork(alphabet.fingerprint(beat) ^ u64::from(beat.speed.to_bits()))
+        });
+        (entry.map(), entry.who(), contents.0, &entry.recording.name)
+    });
+}
+
+pub fn headcount(entries: &[Entry<'_>], alphabet: &Alphabet) -> Headcount {
+    let players = BTreeSet::from_iter(entries.iter().map(Entry::who));
+    Headcount {
+        groups: BTreeSet::from_iter(players.iter().map(|(group, _)| group)).len(),
+        players: players.len(),
+        traces: entries.len(),
+        synthetic_traces: entries.iter().filter(|e| e.player.source != Source::Person).count(),
+        seconds: Seconds(
+            alphabet.seconds(entries.iter().map(|entry| entry.judged).sum()).0.round(),
+        ),
+    }
+}
+
+/// A map counts on both sides for as many players as the smaller side has on it.
+pub fn map_weight(sides: &Sides<Vec<Entry<'_>>>, map: Symbol) -> f64 {
+    let players = sides.as_ref().map(|entries| {
+        BTreeSet::from_iter(entries.iter().filter(|entry| entry.map() == map).map(Entry::who)).len()
+    });
+    players.people.min(players.agents) as f64
+}
+
+/// Of sorted entries. A map that is not among `maps`, as in training, comes after them all.
+pub fn population(entries: Vec<Entry<'_>>, maps: &[Symbol], own: &BTreeSet<Label>) -> Population {
+    let groups = BTreeSet::from_iter(entries.iter().map(|entry| entry.player.group()));
+    let groups: Vec<String> = groups.into_iter().map(String::from).collect();
+    let by_player = entries.chunk_by(|a, b| (a.map(), a.who()) == (b.map(), b.who()));
+    let weights: Vec<f64> =
+        by_player.flat_map(|traces| vec![1.0 / traces.len() as f64; traces.len()]).collect();
+    let trace = |(entry, weight): (Entry<'_>, f64)| Trace {
+        map: maps.binary_search(&entry.map()).unwrap_or(maps.len()),
+        group: groups.partition_point(|group| group.as_str() < entry.player.group()),
+        seat: entry
+            .recording
+            .header
+            .players
+            .iter()
+            .take_while(|&other| other != entry.player)
+            .count(),
+        weight,
+        file: entry.recording.name.clone(),
+        player: entry.player.name.clone(),
+        values: own.iter().map(|label| entry.own.get(label).copied()).collect(),
+        judged: entry.judged,
+        beats: entry.beats,
+    };
+    let mut traces: Vec<Trace> = entries.into_iter().zip(weights).map(trace).collect();
+    traces.sort_by_key(|trace| (trace.map, trace.group));
+    Population { groups, traces }
+}

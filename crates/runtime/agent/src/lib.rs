@@ -1,0 +1,29 @@
+//! What a game uses: a model of either method, its agents, and the recorder.
+//!
+//! This crate is internal to Playalike. The `playalike` crate shows the part of it that is kept.
+
+#![warn(missing_docs)]
+
+mod agent;
+mod any_model;
+mod error;
+mod model;
+mod recorder;
+mod saved;
+
+pub use agent::Agent;
+#[doc(hidden)]
+pub use any_model::AnyModel;
+pub use error::Error;
+pub use model::Model;
+pub use playalike_context::ContextChange;
+pub use playalike_scene::grid::{Grid, GridError};
+pub use playalike_scene::recording::Source;
+pub use playalike_scene::{
+    Attributes, Degrees, Entity, EntityId, Level, Point, Pose, Problem, Scene, Seconds, Symbol,
+    Terrain, Value, Walls, WallsError,
+};
+pub use playalike_tree::{
+    Args, Dial, Dials, Intent, Leaf, LeafType, Movement, Order, Outcome, SelfCheck, Status, Turn,
+};
+pub use recorder::Recorder;
