@@ -1,4 +1,4 @@
-//! Keeps the table in `docs/papers.md` true.
+//! Keeps the table in `docs/explanation/papers.md` true.
 
 use std::fs;
 use std::path::Path;
@@ -16,7 +16,7 @@ fn every_part_of_the_papers_names_a_file_and_a_test_that_exist() {
     let folders = ["crates", "crates/authoring", "crates/runtime", "games"];
     let packages = folders.into_iter().flat_map(|it| fs::read_dir(root.join(it)).unwrap());
     let tests = String::from_iter(packages.map(|it| sources_in(&it.unwrap().path().join("tests"))));
-    let page = fs::read_to_string(root.join("docs/papers.md")).unwrap();
+    let page = fs::read_to_string(root.join("docs/explanation/papers.md")).unwrap();
     let rows =
         Vec::from_iter(page.lines().filter(|line| line.starts_with('|') && line.contains('`')));
     assert!(rows.len() > 30);

@@ -7,7 +7,7 @@ use crate::{bash, repository};
 
 /// What the tutorial's commands printed. They run in folders of their own, with the debug build of the command.
 static PRINTED: LazyLock<String> = LazyLock::new(|| {
-    let page = fs::read_to_string(repository().join("docs/your-own-game.md")).unwrap();
+    let page = fs::read_to_string(repository().join("docs/tutorials/your-own-game.md")).unwrap();
     let script: String =
         page.split("```sh\n").skip(1).map(|block| block.split_once("```").unwrap().0).collect();
     let script = script

@@ -7,7 +7,7 @@ use playalike_scene::{Entity, EntityId, Problem, Value};
 /// The example on the format's reference page.
 fn example() -> String {
     let page = std::fs::read_to_string(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs/recordings.md"),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs/reference/recordings.md"),
     )
     .unwrap();
     page.split("```json\n").nth(1).unwrap().split("```").next().unwrap().into()
