@@ -39,8 +39,8 @@ test('a rater judges shuffled clips blind, and the answers are saved and summed 
 
   await begin(page, '=synthetic rater');
   for (let number = 1; number <= 12; number++) await answer(page, number, 'A person');
-  await page.getByText('You told 6 of 12 right').waitFor();
-  await page.locator('.ratings', { hasText: /All answers.*12 answers.*Told right: 50% \(25–75\)/ }).waitFor();
+  await page.getByText('You guessed 6 of 12 correctly').waitFor();
+  await page.locator('.ratings', { hasText: /All answers.*12 answers.*Guessed correctly: 50% \(25–75\)/ }).waitFor();
   await page.locator('.ratings', { hasText: /Raters of skill 8 to 10.*Humanness7.0/ }).waitFor();
   assert.doesNotMatch(await page.evaluate(() => window.sent), /person|agent|jsonl|controls|events/);
 

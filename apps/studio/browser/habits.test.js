@@ -19,7 +19,7 @@ test("the kitchen's cards have the report's rates, their own examples and the ag
     const choices = findings.filter(({ modifier }) => modifier === 'SetPreference');
     assert.ok(choices.some(({ habit }) => habit.includes('fails the test')));
     for (const { habit, times, chances } of choices) {
-      const rate = `SetPreference${times.toLocaleString('en')} of ${chances.toLocaleString('en')} chance`;
+      const rate = `SetPreference${times.toLocaleString('en')} of ${chances.toLocaleString('en')} decision point`;
       assert.ok(
         cards.some((card) => card.startsWith(habit + rate)),
         habit + rate,
@@ -61,7 +61,7 @@ test('an edit that agents do not play by is told in view', async (context) => {
   const learned = fs.readFileSync(studio.path('quest/model/tree.xml'), 'utf8');
 
   await context.test("an unexplained step's reason fits a ghost that went elsewhere", async () => {
-    await page.getByRole('tab', { name: 'Takes' }).click();
+    await page.getByRole('tab', { name: 'Recordings' }).click();
     await page.getByRole('button', { name: 'Replay' }).click();
     await page.getByLabel('Player', { exact: true }).selectOption({ label: 'synthetic player 3' });
     await page.locator('#legend', { hasText: 'unexplained 1' }).waitFor();
@@ -90,9 +90,9 @@ test('an edit that agents do not play by is told in view', async (context) => {
     });
   }
 
-  await context.test('without takes, an edit is said to be unused', async () => {
+  await context.test('without recordings, an edit is said to be unused', async () => {
     fs.rmSync(studio.path('quest/recordings'), { recursive: true });
-    await page.getByText('No takes yet').waitFor();
+    await page.getByText('No recordings yet').waitFor();
     studio.edit('quest/tree.xml', (text) => text.replace('name="talk"', 'name="have a word"'));
     await page.getByText('The edit to tree.xml is not used').waitFor();
   });

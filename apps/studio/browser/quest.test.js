@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import { Studio, clickNearest, entity, play, until } from './studio.js';
 
-const TAKE = 'quest/recordings/take-001.jsonl';
+const RECORDING = 'quest/recordings/take-001.jsonl';
 
 async function inTheGlade(context) {
   const studio = await new Studio(context).start();
@@ -44,7 +44,7 @@ test('a person plays a quest, presses Learn, and meets agents with their habits'
 
   await context.test('Learn before any play says what to do', async () => {
     await page.locator('#learn').click();
-    await page.locator('#notices', { hasText: 'play a take first' }).waitFor();
+    await page.locator('#notices', { hasText: /play .*first/ }).waitFor();
   });
 
   await context.test('keys and the mouse finish the quest, and all is recorded', async () => {
@@ -62,7 +62,7 @@ test('a person plays a quest, presses Learn, and meets agents with their habits'
     await page.keyboard.press('Escape');
     await page.getByText('Saved take-001.jsonl').waitFor();
 
-    const [header, ...ticks] = studio.lines(TAKE);
+    const [header, ...ticks] = studio.lines(RECORDING);
     assert.deepEqual(header.players, [{ entity: me, name: 'tester', source: 'person' }]);
     const all = (key) => ticks.flatMap((tick) => tick[key] ?? []);
     assert.deepEqual(
@@ -88,7 +88,7 @@ test('a person plays a quest, presses Learn, and meets agents with their habits'
     await page.getByRole('button', { name: 'Pick an agent' }).click();
     await page.locator('.node.is-running', { hasText: 'fight a mob' }).waitFor();
     await page.locator('.variables', { hasText: /target rat \d+/ }).waitFor();
-    await page.locator('#mind-now .badge').first().waitFor();
+    await page.locator('#inspector-now .badge').first().waitFor();
   });
 
   await context.test('a dial reaches the model that the crowd plays by', async () => {
@@ -127,16 +127,16 @@ test('a person plays a quest, presses Learn, and meets agents with their habits'
     await page.locator('#legend', { hasNotText: 'unexplained' }).waitFor();
   });
 
-  await context.test('a take is trimmed, thrown away and brought back, and nothing is lost', async () => {
-    const whole = studio.lines(TAKE);
+  await context.test('a recording is trimmed, thrown away and brought back, and nothing is lost', async () => {
+    const whole = studio.lines(RECORDING);
     await page.getByRole('button', { name: 'Previous step' }).click();
     await page.getByRole('button', { name: 'End here' }).click();
     await page.getByRole('button', { name: 'Trim', exact: true }).click();
     await page.getByText('Trimmed take-001.jsonl').waitFor();
-    assert.ok(studio.command('check', TAKE).recordings.actions < 5);
+    assert.ok(studio.command('check', RECORDING).recordings.actions < 5);
     assert.deepEqual(studio.lines('quest/trash/take-001.jsonl'), whole);
 
-    await page.getByRole('tab', { name: 'Takes' }).click();
+    await page.getByRole('tab', { name: 'Recordings' }).click();
     await page.getByRole('button', { name: 'Throw away' }).click();
     await page.getByText('Thrown away (2)').waitFor();
     assert.deepEqual(fs.readdirSync(studio.path('quest/recordings')), []);
@@ -168,7 +168,7 @@ test('two browsers share a world, and names stay text', async (context) => {
   await clickNearest(second, 'corpse');
   await until(first, (id) => window.live.show.scene.entities.get(id).kind === 'bones', rat);
 
-  await second.getByRole('tab', { name: 'Takes' }).click();
+  await second.getByRole('tab', { name: 'Recordings' }).click();
   await second.getByText(markup).waitFor();
   await second.getByRole('tab', { name: 'Agent' }).click();
   await second.getByText('<b id=bold>talk').waitFor();
@@ -176,7 +176,7 @@ test('two browsers share a world, and names stay text', async (context) => {
 });
 
 for (const ending of ['the tab is closed', 'the studio is killed']) {
-  test(`a take keeps its last second when ${ending}`, async (context) => {
+  test(`a recording keeps its last second when ${ending}`, async (context) => {
     const studio = await inTheGlade(context);
     const page = await studio.visit('quest');
     await play(page, 'tester');
@@ -193,7 +193,7 @@ for (const ending of ['the tab is closed', 'the studio is killed']) {
       await page.getByText('The studio has stopped').waitFor();
       seen = await page.evaluate(() => window.live.show.scene.time);
     }
-    assert.ok(studio.lines(TAKE).at(-1).t >= seen - 1);
-    assert.equal(studio.command('check', TAKE).recordings.actions, 2);
+    assert.ok(studio.lines(RECORDING).at(-1).t >= seen - 1);
+    assert.equal(studio.command('check', RECORDING).recordings.actions, 2);
   });
 }

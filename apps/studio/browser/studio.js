@@ -102,7 +102,7 @@ export async function until(page, holds, argument) {
   }
 }
 
-/** Gives the entity that the visitor plays. */
+/** Gives the entity that this browser plays. */
 export async function play(page, name) {
   await page.getByLabel('Name').fill(name);
   await page.locator('#play').click();

@@ -4,7 +4,7 @@
 import { toggleLog } from './display.js';
 import { find, make, refresh } from './dom.js';
 import { live } from './live.js';
-import { watch } from './panels/mind.js';
+import { watch } from './panels/inspector.js';
 import { ask, on } from './socket.js';
 import { view } from './view.js';
 

@@ -86,17 +86,19 @@ function showWelcome({ setting, people, crowd, recordings, is_learned, problems 
   refresh(welcome, [setting?.game, problems.length > 0], () => {
     if (!setting) {
       const advice =
-        problems.length > 0 ? 'The message on the right may say why.' : 'Open one of its takes to replay it, or press Learn.';
+        problems.length > 0
+          ? 'The message on the right may say why.'
+          : 'Open one of its recordings to replay it, or press Learn.';
       return [make('h2', '', 'This game cannot be played here'), make('p', '', advice)];
     }
     const task = setting.game === 'quest' ? 'Play a quest or two, in your own way.' : 'Cook a few soups, in your own way.';
     const steps = [task, 'Press Learn.', 'Watch agents that have your habits.'].map((step) => make('li', '', step));
-    return [make('h2', '', 'Meet your doubles'), make('ol', '', ...steps), button('Start playing', play, 'primary')];
+    return [make('h2', '', 'Make agents that play like you'), make('ol', '', ...steps), button('Start playing', play, 'primary')];
   });
 }
 
 /** @param {Frame} frame */
-function takeFrame({ tick, is_first, you, display, mind, firings }) {
+function showFrame({ tick, is_first, you, display, mind, firings }) {
   const { show, room } = live;
   if (is_first) {
     show.scene = new Scene();
@@ -111,7 +113,7 @@ function takeFrame({ tick, is_first, you, display, mind, firings }) {
   for (const { name, actor, args } of tick.events ?? []) {
     if (name === 'quest_turned_in' && actor === you) toast(`You finished “${args?.quest}”.`);
     if (name === 'quest_turned_in' && !show.names.has(actor ?? -1)) agentsQuests++;
-    if (name === 'defeated' && actor === you) toast('You were beaten, and wake at the start.');
+    if (name === 'defeated' && actor === you) toast('You were defeated, and are back at the start.');
   }
   refresh(find('tally', HTMLElement), agentsQuests, () => [
     agentsQuests > 0 && `Agents have finished ${counted(agentsQuests, 'quest')}`,
@@ -151,6 +153,6 @@ playButton.onclick = () => (live.show.you === null ? play() : ask('stop'));
 placeSelect.onchange = () => ask('place', placeSelect.selectedIndex);
 crowdSlider.oninput = () => ask('crowd', crowdSlider.valueAsNumber);
 on('room', showRoom);
-on('frame', takeFrame);
+on('frame', showFrame);
 // A place that was refused must not stay in the box.
 on('problem', () => (placeSelect.value = String(live.room?.setting?.place)));

@@ -2,13 +2,13 @@
 
 /** @import {Room} from './types.js' */
 import './blind/panel.js';
-import { drawClip, endSitting } from './blind/sitting.js';
+import { drawClip, endRating } from './blind/rating.js';
 import { showHelp } from './controls.js';
 import { button, fill, find, offer } from './dom.js';
 import { drawLive } from './live.js';
 import './panels/habits.js';
 import { showPanel } from './panels/tabs.js';
-import './panels/takes.js';
+import './panels/recordings.js';
 import { closeReplay, drawReplay } from './replay/replay.js';
 import { ask, connect, on } from './socket.js';
 
@@ -21,7 +21,7 @@ let enteredProject = '';
 /** @param {string} project */
 function enter(project) {
   closeReplay();
-  endSitting();
+  endRating();
   history.replaceState(null, '', `#${new URLSearchParams({ project })}`);
   ask('enter', project);
 }
@@ -36,7 +36,7 @@ function showProjects(names) {
 /** @param {Room} room */
 function showRoom({ project, setting, behaviors, behavior, learning }) {
   for (const tab of projects.children) tab.ariaCurrent = String(tab.textContent === project);
-  if (project !== enteredProject && !setting) showPanel('takes');
+  if (project !== enteredProject && !setting) showPanel('recordings');
   enteredProject = project;
   offer(
     behaviorSelect,

@@ -56,9 +56,9 @@ function failure(title, problems) {
 function showStanding({ problems, misspelt, unknown, warnings, learning, is_stale, behavior }) {
   const isStale = is_stale && !learning.is_under_way;
   refresh(find('notices', HTMLElement), [problems, misspelt, unknown, warnings, learning.problems, isStale, behavior], () => [
-    failure('A file cannot be used. Fix it and save, and it is picked up.', problems),
+    failure('A file has an error. Fix it and save, and the studio will reload it.', problems),
     failure('A name looks misspelt. Fix it and save or, if it is right, press Learn.', misspelt),
-    isStale && make('p', '', `The edit to ${behavior} is not used until it is learned. Agents play by the model from before it.`),
+    isStale && make('p', '', `The edit to ${behavior} is not used until it is learned. Agents still use the previous model.`),
     String(problems.map(({ cause }) => cause)) !== String(learning.problems.map(({ cause }) => cause)) &&
       failure('Nothing was learned.', learning.problems),
     unknown.length > 0 && make('div', '', ...unknown.map(described)),

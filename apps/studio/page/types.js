@@ -4,13 +4,13 @@
 /** @typedef {number | boolean | string | Point | {entity: number} | null} Value */
 /** @typedef {Record<string, Value>} Values */
 /** @typedef {{id: number, kind?: string, pos?: Point, facing?: number, attrs?: Values}} Change */
-/** @typedef {{verb: string, target?: number | null}} Deed */
+/** @typedef {{verb: string, target?: number | null}} Action */
 /**
  * @typedef {object} Tick
  * @property {number} t
  * @property {number[]} [remove]
  * @property {Change[]} [set]
- * @property {(Deed & {actor: number})[]} [actions]
+ * @property {(Action & {actor: number})[]} [actions]
  * @property {{actor: number, values: Values}[]} [controls]
  * @property {{name: string, actor?: number, args?: Values}[]} [events]
  */
@@ -47,7 +47,7 @@
  * @property {string} kind
  * @property {number} node
  * @property {string} habit
- * @property {[times: number, chances: number] | null} counts
+ * @property {[times: number, decisionPoints: number] | null} counts
  * @property {boolean} is_rate
  * @property {string} name Of this use.
  * @property {string} id Of all its uses.
@@ -63,7 +63,7 @@
 /** @typedef {'off' | {times?: number, pinned?: number}} Dial */
 /** @typedef {{humanness: number, skill?: number, like?: string, movement: boolean, modifiers: Record<string, Dial>}} Dials */
 /**
- * @typedef {object} Shelved
+ * @typedef {object} RecordingEntry
  * @property {string} file
  * @property {string} folder
  * @property {string | null} map
@@ -91,11 +91,11 @@
  * @property {Problem[]} unknown
  * @property {Problem[]} warnings
  * @property {{is_under_way: boolean, summary: string | null, seconds: number | null, warnings: Problem[], problems: Problem[]}} learning
- * @property {Shelved[]} recordings
+ * @property {RecordingEntry[]} recordings
  */
 
 /**
- * @typedef {object} Mind
+ * @typedef {object} AgentState
  * @property {number} entity
  * @property {string | null} persona
  * @property {number[]} running
@@ -107,14 +107,14 @@
 /** @typedef {{title: string, giver: string, task: {kill?: string, collect?: string}, done: number, count: number}} Quest */
 /** @typedef {{quests?: Quest[], turned_in?: number, score?: number, seconds_left?: number}} Display */
 /** @typedef {[entity: number, modifier: number, pause: number | null]} Firing */
-/** @typedef {{tick: Tick, is_first: boolean, you: number | null, display: Display | null, mind: Mind | null, firings: Firing[]}} Frame */
+/** @typedef {{tick: Tick, is_first: boolean, you: number | null, display: Display | null, mind: AgentState | null, firings: Firing[]}} Frame */
 
 /**
  * @typedef {object} Step
  * @property {number} start
  * @property {number} end
- * @property {Deed} deed
- * @property {Deed | null} ghost_deed
+ * @property {Action} deed
+ * @property {Action | null} ghost_deed
  * @property {number} interval
  * @property {Point[]} trail
  * @property {{kind: string, habit: string}[]} firings
@@ -122,7 +122,7 @@
  */
 /** @typedef {{start: number, end: number, context: string, reason: string, is_scripted: boolean, controls: [number, Values][]}} Stretch */
 /**
- * @typedef {object} Reel
+ * @typedef {object} ReplayData
  * @property {string} file
  * @property {string} game
  * @property {{entity: number, name: string, source: string}[]} players
@@ -151,7 +151,7 @@
  * @property {{label: string, share: number}} progress
  * @property {Problem} problem
  * @property {string | null} stopped
- * @property {Reel} reel
+ * @property {ReplayData} reel
  * @property {[time: number, ticks: Tick[]]} clip
  * @property {{modifier: number, found: Example[]}} examples
  * @property {string} trimmed

@@ -1,4 +1,4 @@
-/** @import {Deed, Value} from './types.js' */
+/** @import {Action, Value} from './types.js' */
 /** @import {Scene} from './scene.js' */
 
 /** @param {string} name */
@@ -38,7 +38,7 @@ export function valueName(scene, value) {
   return String(value ?? 'nothing');
 }
 
-/** @param {Scene} scene @param {Deed} deed */
-export function deedName(scene, { verb, target }) {
+/** @param {Scene} scene @param {Action} action */
+export function actionName(scene, { verb, target }) {
   return spaced(verb) + (typeof target === 'number' ? `: ${entityName(scene, target)}` : '');
 }

@@ -32,12 +32,12 @@ function card({ label, answers, right, sides }) {
     'div',
     'card ratings',
     make('div', 'row', make('strong', 'grows', spaced(label)), make('span', 'soft', counted(answers, 'answer'))),
-    make('p', '', 'Told right: ', ...reading(right, true)),
+    make('p', '', 'Guessed correctly: ', ...reading(right, true)),
     make(
       'table',
       '',
       make('tr', '', ...['', 'People', 'Agents'].map((title) => make('th', '', title))),
-      row('Seen as human', 'taken_for_person'),
+      row('Taken for a person', 'taken_for_person'),
       row('Humanness', 'humanness'),
       row('Entertainment', 'entertainment'),
     ),
@@ -47,12 +47,12 @@ function card({ label, answers, right, sides }) {
 /** @param {Ratings} ratings */
 function showRatings({ file, raters, overall, by_context, by_skill }) {
   const results = find('ratings', HTMLElement);
-  if (!overall) return fill(results, emptyState('No answers yet', `Each is saved in ${file} as it is given.`));
-  const alone = raters === 1 ? ' They speak for this one rater alone.' : '';
+  if (!overall) return fill(results, emptyState('No answers yet', `Each answer is saved in ${file} straight away.`));
+  const alone = raters === 1 ? ' They apply to this one rater only.' : '';
   fill(
     results,
     make('h2', '', `Results: ${counted(raters, 'rater')}`),
-    make('p', 'soft', `From ${file}. Guessing would tell 50% right. In brackets are 95% intervals.${alone}`),
+    make('p', 'soft', `From ${file}. Random guessing would get 50% right. Brackets show 95% confidence intervals.${alone}`),
     card(overall),
     make('h2', '', 'By the clip’s context'),
     ...by_context.map(card),
@@ -72,7 +72,7 @@ function showRoom({ project, recordings, setting, is_learned }) {
       : agents > 0
         ? ''
         : !setting
-          ? ' Put some in a folder here.'
+          ? ' Put recordings of agents in a folder of this project.'
           : is_learned
             ? ''
             : ' Press Learn.';
@@ -95,6 +95,6 @@ find('rater', HTMLFormElement).onsubmit = (event) => {
 };
 find('tab-blind', HTMLElement).addEventListener('focus', () => ask('ratings'));
 recordButton.onclick = () => ask('record_agents');
-on('recorded_agents', (count) => toast(`Agents have played, in ${counted(count, 'recording')}.`));
+on('recorded_agents', (count) => toast(`Saved ${counted(count, 'recording')} of agents.`));
 on('ratings', showRatings);
 on('room', showRoom);

@@ -61,7 +61,7 @@ function box(points) {
  * Fills an obstacle, and draws a detail at scattered places within it.
  * @param {Pen} pen @param {Point[]} points @param {string[]} colors Of its inside and its rim.
  * @param {number} room The square units for each detail.
- * @param {(x: number, y: number, chance: number) => void} detail
+ * @param {(x: number, y: number, random: number) => void} detail
  */
 function mass(pen, points, [inside, rim], room, detail) {
   trace(pen, points);
@@ -81,13 +81,13 @@ const LOOKS = {
   water: (pen, points) =>
     mass(pen, points, ['#6db3dd', '#d7e6c0'], 7, (x, y) => oval(pen, 'rgb(255 255 255 / .4)', x, y, 0.8, 0.1)),
   forest: (pen, points) =>
-    mass(pen, points, ['#35623f', '#2c5235'], 3.5, (x, y, chance) => {
-      oval(pen, 'rgb(15 35 20 / .3)', x + 0.3, y + 0.4, 1.2 + chance);
-      oval(pen, `hsl(${118 + chance * 22} 32% ${31 + chance * 10}%)`, x, y, 1.2 + chance);
+    mass(pen, points, ['#35623f', '#2c5235'], 3.5, (x, y, random) => {
+      oval(pen, 'rgb(15 35 20 / .3)', x + 0.3, y + 0.4, 1.2 + random);
+      oval(pen, `hsl(${118 + random * 22} 32% ${31 + random * 10}%)`, x, y, 1.2 + random);
     }),
   rock: (pen, points) =>
-    mass(pen, points, ['#9c8f80', '#7b6f63'], 14, (x, y, chance) => {
-      const size = 1.2 + 2.2 * chance;
+    mass(pen, points, ['#9c8f80', '#7b6f63'], 14, (x, y, random) => {
+      const size = 1.2 + 2.2 * random;
       trace(pen, [
         [x - size, y + size / 2],
         [x - size / 5, y - size * 0.7],

@@ -7,7 +7,7 @@ export const FONT = 'Inter, system-ui, "Segoe UI", "Liberation Sans", sans-serif
 /** The most pixels along a side of the ground's picture. */
 const LARGEST_PICTURE = 4096;
 
-/** Blue for the visitor, teal for other people, and amber for agents. @param {number} id @param {Show} show */
+/** Blue for this browser's player, teal for other people, and amber for agents. @param {number} id @param {Show} show */
 export function playerColor(id, { you, names }) {
   if (id === you) return '#2f74e8';
   return names.has(id) ? '#14a3a0' : '#f0b429';

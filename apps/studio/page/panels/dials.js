@@ -8,7 +8,7 @@ import { ask } from '../socket.js';
 const FACTORS = [0, 0.25, 0.5, 1, 2, 4, 8, 16];
 /** What a modifier may be pinned at. */
 const PINS = {
-  chance: [0, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 1],
+  probability: [0, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 1],
   pause: [0, 0.1, 0.25, 0.5, 1, 2, 4, 8],
   rate: [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1],
 };
@@ -54,9 +54,9 @@ export function modelDials({ players, has_movement }) {
   const element = make(
     'div',
     'card dials',
-    row('Humanness', 'From the tree as written, to all that it has learned', humanness.parts),
-    players.length > 0 && row('Skill', 'From the slowest play that it watched, to the quickest', skill.parts),
-    players.length > 1 && row('Like', 'Whose doubles the agents are', [like]),
+    row('Humanness', 'From the tree as written to everything that it has learned', humanness.parts),
+    players.length > 0 && row('Skill', 'From the slowest recorded play to the quickest', skill.parts),
+    players.length > 1 && row('Like', 'The player whom the agents imitate', [like]),
     make(
       'div',
       'row',
@@ -82,7 +82,7 @@ export function modelDials({ players, has_movement }) {
 
 /** @param {Modifier} modifier @returns {Control} */
 export function modifierDial({ name, id, kind, habit, is_rate }) {
-  const form = kind === 'Delay' ? 'pause' : is_rate ? 'rate' : 'chance';
+  const form = kind === 'Delay' ? 'pause' : is_rate ? 'rate' : 'probability';
   /** @param {Dial} dial */
   const set = (dial) => turn((dials) => (dials.modifiers[name] = dial));
   const isPinned = () => pin.ariaPressed === 'true';
@@ -98,7 +98,7 @@ export function modifierDial({ name, id, kind, habit, is_rate }) {
     const { times = 1, pinned } = dial === 'off' ? { times: 0, pinned: undefined } : dial;
     const [value, steps] = pinned === undefined ? [times, FACTORS] : [pinned, PINS[form]];
     const reading =
-      pinned === undefined ? `${times}×` : { chance: percent(value), pause: `${value} s`, rate: `${value}/s` }[form];
+      pinned === undefined ? `${times}×` : { probability: percent(value), pause: `${value} s`, rate: `${value}/s` }[form];
     strength.show(
       steps.findLastIndex((step) => step <= value),
       value === 0 ? 'off' : reading,

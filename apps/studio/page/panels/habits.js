@@ -19,9 +19,9 @@ let overall;
 
 /** @param {Modifier} modifier */
 function rateOf({ counts, is_rate }) {
-  if (!counts) return 'Learn again to count it';
-  const [times, chances] = counts;
-  return is_rate ? counted(times, 'time') : `${times.toLocaleString('en')} of ${counted(chances, 'chance')}`;
+  if (!counts) return 'Press Learn to get its counts';
+  const [times, decisionPoints] = counts;
+  return is_rate ? counted(times, 'time') : `${times.toLocaleString('en')} of ${counted(decisionPoints, 'decision point')}`;
 }
 
 /** @param {Modifier} modifier @param {number} index @param {Modifier[]} all @returns {Card} */
@@ -40,7 +40,7 @@ function makeCard(modifier, index, all) {
     make('p', '', habit),
     make('div', 'row', make('span', { className: 'badge', title: name }, kind), make('span', 'soft', rateOf(modifier)), lately),
     make('div', 'row', dial.element, button('Examples', toggleExamples)),
-    sharesDial && make('div', 'row soft', 'This dial also turns the other habit of the same choice.'),
+    sharesDial && make('div', 'row soft', 'This dial also adjusts the other habit of the same choice.'),
     examples,
   );
   return { card, dial, lately, examples, fired: [] };
@@ -52,7 +52,9 @@ function build({ project, outline, is_learned, learning, recordings }) {
   cards = modifiers.map(makeCard);
   overall = outline?.contexts.length === 0 ? modelDials(outline) : undefined;
   if (!is_learned) {
-    const advice = recordings.some((take) => take.is_taught) ? 'Press Learn.' : 'Play for a minute or two, and then press Learn.';
+    const advice = recordings.some((recording) => recording.is_taught)
+      ? 'Press Learn.'
+      : 'Play for a minute or two, and then press Learn.';
     return [emptyState('Nothing learned yet', `${advice} Until then, agents follow the behavior as it is written.`)];
   }
   const report = make('a', { href: `report?${new URLSearchParams({ project })}`, target: '_blank' }, 'Full report');
@@ -69,7 +71,10 @@ function build({ project, outline, is_learned, learning, recordings }) {
     learning.summary &&
       make('details', '', make('summary', '', took), make('pre', '', learning.summary), folded(learning.warnings)),
     overall?.element ??
-      emptyState('Contexts have no dials', 'The Agent panel shows which is in control, and the report what each learned.'),
+      emptyState(
+        'Contexts have no dials',
+        'The Agent panel shows which context is in control, and the report shows what each one learned.',
+      ),
     choices.length > 0 && make('h2', '', 'Choices'),
     ...choices,
     pauses.length > 0 && make('h2', '', 'Pauses'),
@@ -80,8 +85,8 @@ function build({ project, outline, is_learned, learning, recordings }) {
 /** @param {Room} room */
 function showRoom(room) {
   const { project, is_learned, learning, outline, dials } = room;
-  const hasTakes = is_learned || room.recordings.some((take) => take.is_taught);
-  refresh(find('habits', HTMLElement), [project, is_learned, hasTakes, learning.seconds, outline], () => build(room));
+  const hasRecordings = is_learned || room.recordings.some((recording) => recording.is_taught);
+  refresh(find('habits', HTMLElement), [project, is_learned, hasRecordings, learning.seconds, outline], () => build(room));
   if (dials) [overall, ...cards.map(({ dial }) => dial)].forEach((control) => control?.show(dials));
 }
 
@@ -107,6 +112,6 @@ on('examples', ({ modifier, found }) => {
     fill(
       card.examples,
       ...found.map(exampleLink),
-      found.length === 0 && make('span', 'soft', 'The takes that are here now show none.'),
+      found.length === 0 && make('span', 'soft', 'The current recordings have no example of this.'),
     );
 });

@@ -1,6 +1,6 @@
 import { find } from '../dom.js';
 
-const PANELS = ['habits', 'mind', 'takes', 'blind'];
+const PANELS = ['habits', 'inspector', 'recordings', 'blind'];
 
 /** @param {string} chosen */
 export function showPanel(chosen) {

@@ -1,12 +1,12 @@
 // The behavior in the player's place: where it would go, and what is made of the difference.
 
-/** @import {Reel, Step, Stretch, Value} from '../types.js' */
+/** @import {ReplayData, Step, Stretch, Value} from '../types.js' */
 /** @import {Show} from '../paint/painter.js' */
 import { find, make, refresh, withCode } from '../dom.js';
 import { edge, label, oval, ring, trace } from '../paint/shapes.js';
 import { between } from '../scene.js';
 import { view } from '../view.js';
-import { deedName, spaced, valueName } from '../words.js';
+import { actionName, spaced, valueName } from '../words.js';
 import { verdictsOf } from './timeline.js';
 
 const GHOST = '#f3e9ff';
@@ -57,8 +57,8 @@ function pair(sides) {
 function stepCards(step, { scene }) {
   const { deed, ghost_deed, firings, unexplained } = step;
   const sides = [
-    ['The player', deedName(scene, deed)],
-    ['The ghost, as written', ghost_deed ? deedName(scene, ghost_deed) : 'nothing in time'],
+    ['The player', actionName(scene, deed)],
+    ['The ghost (the tree as written)', ghost_deed ? actionName(scene, ghost_deed) : 'no action in time'],
   ];
   const [verdict] = verdictsOf(step);
   const title = unexplained ? 'Unexplained' : verdict === 'matched' ? 'Matched' : 'Explained';
@@ -103,12 +103,12 @@ function stretchCards({ context, reason, is_scripted, controls }, { scene, focus
   };
 }
 
-/** @param {Reel} reel @param {Show} show @param {number} time */
-export function showGhost(reel, show, time) {
-  const [step, stretch] = [spanAt(reel.steps, time), spanAt(reel.stretches, time)];
+/** @param {ReplayData} data @param {Show} show @param {number} time */
+export function showGhost(data, show, time) {
+  const [step, stretch] = [spanAt(data.steps, time), spanAt(data.stretches, time)];
   const cards =
     (step && time < step.end + LINGER_SECONDS && stepCards(step, show)) ||
     (stretch && time <= stretch.end && stretchCards(stretch, show, time));
   if (step && cards) paintGhost(step, show, time);
-  refresh(find('verdict', HTMLElement), cards ? [reel.file, cards.contents] : null, () => (cards ? cards.build() : []));
+  refresh(find('verdict', HTMLElement), cards ? [data.file, cards.contents] : null, () => (cards ? cards.build() : []));
 }

@@ -1,6 +1,6 @@
 // A recording played back: its clock, its buttons and its trimming.
 
-/** @import {Reel} from '../types.js' */
+/** @import {ReplayData} from '../types.js' */
 /** @import {Painter} from '../paint/painter.js' */
 import { find, offer, onFirstClick, refresh } from '../dom.js';
 import { tell, toast } from '../notices.js';
@@ -9,24 +9,24 @@ import { ask, on } from '../socket.js';
 import { view } from '../view.js';
 import { baseName, clock } from '../words.js';
 import { showGhost } from './ghost.js';
-import { Projector } from './projector.js';
+import { Playback } from './playback.js';
 import { percentAt, showTimeline } from './timeline.js';
 
-/** @typedef {{reel: Reel, projector: Projector, painter: Painter, time: number, isPaused: boolean, kept: number[]}} Replay */
+/** @typedef {{data: ReplayData, playback: Playback, painter: Painter, time: number, isPaused: boolean, kept: number[]}} Replay */
 
 const scrubber = find('scrubber', HTMLInputElement);
 const pauseButton = find('pause', HTMLButtonElement);
-const playerSelect = find('reel-player', HTMLSelectElement);
+const playerSelect = find('replay-player', HTMLSelectElement);
 /** @type {Replay | undefined} */
 let replay;
-/** @type {number | undefined} Where the reel that was asked for starts. */
+/** @type {number | undefined} Where the replay that was asked for starts. */
 let wantedTime;
 let drawnAt = 0;
 /** The behavior whose verdicts a replay shows. */
 let judgedBy = '';
 
 export function replayedFile() {
-  return replay?.reel.file;
+  return replay?.data.file;
 }
 
 /** @param {string} file @param {{player?: number, time?: number}} [place] */
@@ -41,38 +41,38 @@ export function closeReplay() {
   document.body.classList.remove('is-replaying');
 }
 
-/** @param {Reel} reel */
-function takeReel(reel) {
-  const painter = painterFor(reel.game, reel.scenery);
+/** @param {ReplayData} data */
+function showReplay(data) {
+  const painter = painterFor(data.game, data.scenery);
   replay = {
-    reel,
+    data,
     painter,
-    projector: new Projector(reel.end),
-    time: wantedTime ?? reel.start,
+    playback: new Playback(data.end),
+    time: wantedTime ?? data.start,
     isPaused: false,
-    kept: [reel.start, reel.end],
+    kept: [data.start, data.end],
   };
-  Object.assign(scrubber, { min: reel.start, max: reel.end });
-  const players = reel.players.map(({ entity, name, source }) => {
+  Object.assign(scrubber, { min: data.start, max: data.end });
+  const players = data.players.map(({ entity, name, source }) => {
     const note = source === 'person' || name.includes('synthetic') ? '' : ' (synthetic)';
     return /** @type {[string, string]} */ ([String(entity), name + note]);
   });
-  offer(playerSelect, players, String(reel.player));
-  showTimeline(reel);
-  reel.warnings.forEach(tell);
+  offer(playerSelect, players, String(data.player));
+  showTimeline(data);
+  data.warnings.forEach(tell);
   document.body.classList.add('is-replaying');
   if (document.activeElement !== playerSelect) pauseButton.focus();
 }
 
 /** @param {Replay} shown */
-function showBar({ reel, time, isPaused, kept }) {
+function showBar({ data, time, isPaused, kept }) {
   scrubber.value = String(time);
-  const reading = `${clock(time - reel.start)} / ${clock(reel.end - reel.start)}`;
+  const reading = `${clock(time - data.start)} / ${clock(data.end - data.start)}`;
   refresh(find('clock', HTMLElement), reading, () => [(scrubber.ariaValueText = reading)]);
   refresh(pauseButton, isPaused, () => [isPaused ? 'Play' : 'Pause']);
-  find('cut-start', HTMLElement).style.width = `${percentAt(reel, kept[0])}%`;
-  find('cut-end', HTMLElement).style.width = `${100 - percentAt(reel, kept[1])}%`;
-  find('trim', HTMLButtonElement).disabled = kept[0] >= kept[1] || (kept[0] === reel.start && kept[1] === reel.end);
+  find('cut-start', HTMLElement).style.width = `${percentAt(data, kept[0])}%`;
+  find('cut-end', HTMLElement).style.width = `${100 - percentAt(data, kept[1])}%`;
+  find('trim', HTMLButtonElement).disabled = kept[0] >= kept[1] || (kept[0] === data.start && kept[1] === data.end);
 }
 
 /** Gives whether a replay is open. @param {number} now In milliseconds. */
@@ -80,40 +80,40 @@ export function drawReplay(now) {
   const elapsed = Math.min(0.25, (now - drawnAt) / 1000) * Number(find('speed', HTMLSelectElement).value);
   drawnAt = now;
   if (!replay) return false;
-  const { reel, projector, painter } = replay;
-  const isReady = projector.moveTo(replay.time);
+  const { data, playback, painter } = replay;
+  const isReady = playback.moveTo(replay.time);
   const names = new Map(
-    reel.players
-      .filter(({ entity, source }) => entity === reel.player || source === 'person')
+    data.players
+      .filter(({ entity, source }) => entity === data.player || source === 'person')
       .map((one) => [one.entity, one.name]),
   );
-  const show = { scene: projector.scene, blend: projector.blend, focus: reel.player, you: reel.player, names };
+  const show = { scene: playback.scene, blend: playback.blend, focus: data.player, you: data.player, names };
   view.draw(painter, show, now);
-  if (isReady) showGhost(reel, show, replay.time);
+  if (isReady) showGhost(data, show, replay.time);
   showBar(replay);
-  if (isReady && !replay.isPaused) replay.time = Math.min(reel.end, replay.time + elapsed);
-  replay.isPaused ||= replay.time === reel.end;
+  if (isReady && !replay.isPaused) replay.time = Math.min(data.end, replay.time + elapsed);
+  replay.isPaused ||= replay.time === data.end;
   return true;
 }
 
 /** @param {Replay} shown @param {number} time */
 function jump(shown, time) {
-  shown.time = Math.min(shown.reel.end, Math.max(shown.reel.start, time));
+  shown.time = Math.min(shown.data.end, Math.max(shown.data.start, time));
 }
 
 /** @param {Replay} shown */
 function togglePause(shown) {
-  if (shown.time === shown.reel.end) shown.time = shown.reel.start;
+  if (shown.time === shown.data.end) shown.time = shown.data.start;
   shown.isPaused = !shown.isPaused;
 }
 
 /** @param {Replay} shown @param {boolean} isForward */
 function skip(shown, isForward) {
-  const { reel, time } = shown;
-  const starts = [...reel.steps, ...reel.stretches].map(({ start }) => start);
+  const { data, time } = shown;
+  const starts = [...data.steps, ...data.stretches].map(({ start }) => start);
   jump(
     shown,
-    isForward ? (starts.find((start) => start > time) ?? reel.end) : (starts.findLast((start) => start < time) ?? reel.start),
+    isForward ? (starts.find((start) => start > time) ?? data.end) : (starts.findLast((start) => start < time) ?? data.start),
   );
   shown.isPaused = true;
 }
@@ -143,7 +143,7 @@ Object.entries(BUTTONS).forEach(([id, act]) =>
   find(id, HTMLButtonElement).addEventListener('click', () => replay && act(replay)),
 );
 find('trim', HTMLButtonElement).onclick = onFirstClick(
-  () => replay && ask('trim', { file: replay.reel.file, from: replay.kept[0], to: replay.kept[1] }),
+  () => replay && ask('trim', { file: replay.data.file, from: replay.kept[0], to: replay.kept[1] }),
 );
 document.addEventListener(
   'keydown',
@@ -161,15 +161,15 @@ document.addEventListener(
   { capture: true },
 );
 scrubber.oninput = () => replay && jump(replay, scrubber.valueAsNumber);
-playerSelect.onchange = () => replay && openReplay(replay.reel.file, { player: Number(playerSelect.value), time: replay.time });
-on('reel', takeReel);
+playerSelect.onchange = () => replay && openReplay(replay.data.file, { player: Number(playerSelect.value), time: replay.time });
+on('reel', showReplay);
 on('room', ({ behavior, outline }) => {
   const judge = JSON.stringify([behavior, outline?.nodes, outline?.contexts]);
-  if (replay && judge !== judgedBy) openReplay(replay.reel.file, { player: replay.reel.player, time: replay.time });
+  if (replay && judge !== judgedBy) openReplay(replay.data.file, { player: replay.data.player, time: replay.time });
   judgedBy = judge;
 });
-on('clip', ([time, ticks]) => replay?.projector.load(time, ticks));
+on('clip', ([time, ticks]) => replay?.playback.load(time, ticks));
 on('trimmed', (file) => {
-  toast(`Trimmed ${baseName(file)}. The whole take is in the trash.`);
+  toast(`Trimmed ${baseName(file)}. The original is in the trash.`);
   openReplay(file);
 });

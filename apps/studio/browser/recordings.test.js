@@ -1,25 +1,26 @@
-// Who plays, where, and what becomes of their takes.
+// Who plays, where, and what becomes of their recordings.
 
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { Studio, play, until } from './studio.js';
 
-/** With the first few pairs' play on one layout as its takes. */
+/** With the first few pairs' play on one layout as its recordings. */
 async function kitchenWith(context, count) {
   const studio = new Studio(context);
   studio.command('new', 'kitchen', 'kitchen');
   const kept = Array.from({ length: count }, (_, index) => `cramped_room-${index + 1}.jsonl`);
-  for (const name of takes(studio).filter((name) => !kept.includes(name))) fs.rmSync(studio.path(`kitchen/recordings/${name}`));
+  for (const name of recordings(studio).filter((name) => !kept.includes(name)))
+    fs.rmSync(studio.path(`kitchen/recordings/${name}`));
   return studio.start();
 }
 
-const takes = (studio, folder = 'recordings') => fs.readdirSync(studio.path(`kitchen/${folder}`));
+const recordings = (studio, folder = 'recordings') => fs.readdirSync(studio.path(`kitchen/${folder}`));
 
-/** Opens the one take, and marks its end so many seconds in. */
+/** Opens the one recording, and marks its end so many seconds in. */
 async function markEnd(page, seconds) {
-  await page.getByRole('tab', { name: 'Takes' }).click();
-  await page.locator('.take').first().getByRole('button', { name: 'Replay' }).click();
+  await page.getByRole('tab', { name: 'Recordings' }).click();
+  await page.locator('.recording-entry').first().getByRole('button', { name: 'Replay' }).click();
   await page.getByRole('button', { name: 'Pause' }).click();
   await page.getByLabel('Time').fill(String(seconds));
   await page.getByRole('button', { name: 'End here' }).click();
@@ -56,7 +57,7 @@ test('each browser plays under a pseudonym of its own, which it keeps', async (c
   assert.equal(await pages[0].getByLabel('Name').inputValue(), names[0]);
 });
 
-test('bringing back the whole of a trimmed take undoes the trim, and a stale tab cannot trim', async (context) => {
+test('bringing back the whole of a trimmed recording undoes the trim, and a stale tab cannot trim', async (context) => {
   const studio = await kitchenWith(context, 1);
   const file = 'kitchen/recordings/cramped_room-1.jsonl';
   const whole = studio.lines(file);
@@ -70,41 +71,41 @@ test('bringing back the whole of a trimmed take undoes the trim, and a stale tab
 
   await stale.getByRole('button', { name: 'Trim', exact: true }).click();
   await stale.getByText('has changed since it was opened here').waitFor();
-  assert.deepEqual([studio.lines(file), takes(studio, 'trash').length], [part, 1]);
+  assert.deepEqual([studio.lines(file), recordings(studio, 'trash').length], [part, 1]);
 
   fs.copyFileSync(studio.path(file), studio.path('other.jsonl'));
   studio.edit('other.jsonl', (text) => text.replaceAll('"key":"-"', '"key":"I"'));
   fs.renameSync(studio.path('other.jsonl'), studio.path('kitchen/recordings/other.jsonl'));
   await page.getByText('Learn uses these (2)').waitFor();
   await page.getByRole('button', { name: 'Bring back' }).click();
-  await page.getByText('It takes the place of 1 take').waitFor();
-  assert.deepEqual(takes(studio), ['cramped_room-1.jsonl', 'other.jsonl']);
+  await page.getByText('It replaces 1 recording').waitFor();
+  assert.deepEqual(recordings(studio), ['cramped_room-1.jsonl', 'other.jsonl']);
   assert.deepEqual(studio.lines(file), whole);
   assert.deepEqual(studio.lines('kitchen/trash/cramped_room-1-2.jsonl'), part);
 });
 
-test('a double-click moves one take', async (context) => {
+test('a double-click moves one recording', async (context) => {
   const studio = await kitchenWith(context, 4);
   fs.mkdirSync(studio.path('kitchen/trash'));
   const page = await studio.visit('kitchen');
-  await page.getByRole('tab', { name: 'Takes' }).click();
+  await page.getByRole('tab', { name: 'Recordings' }).click();
   await doubleClick(page, page.getByRole('button', { name: 'Throw away' }).first(), page.getByText('Thrown away (1)'));
-  assert.equal(takes(studio, 'trash').length, 1);
+  assert.equal(recordings(studio, 'trash').length, 1);
 
-  for (const name of takes(studio).slice(1))
+  for (const name of recordings(studio).slice(1))
     fs.renameSync(studio.path(`kitchen/recordings/${name}`), studio.path(`kitchen/trash/${name}`));
   await page.getByText('Thrown away (3)').waitFor();
   await doubleClick(page, page.getByRole('button', { name: 'Bring back' }).last(), page.getByText('Thrown away (2)'));
-  assert.equal(takes(studio, 'trash').length, 2);
+  assert.equal(recordings(studio, 'trash').length, 2);
 });
 
 for (const project of ['kitchen', 'quest']) {
-  test(`in the ${project}, the place changes between takes and is refused during one`, async (context) => {
+  test(`in the ${project}, the place changes between recordings and is refused during one`, async (context) => {
     const page = await (await new Studio(context).start()).visit(project);
     await page.getByLabel('Place').selectOption('1');
     await play(page, 'tester');
     await page.getByLabel('Place').selectOption('0');
-    await page.getByText('the place cannot change during a take').waitFor();
+    await page.getByText('the place cannot change').waitFor();
     assert.deepEqual(
       [await page.getByLabel('Place').inputValue(), await page.evaluate(() => window.live.room.setting.place)],
       ['1', 1],

@@ -1,6 +1,6 @@
-// One agent's mind as it runs: its branch, variables and modifiers, or its context and why.
+// The Agent panel, which inspects one agent as it runs: its branch, variables and modifiers, or its context and why.
 
-/** @import {Frame, Mind, Outline, Room} from '../types.js' */
+/** @import {Frame, AgentState, Outline, Room} from '../types.js' */
 import { emptyState, find, make, refresh } from '../dom.js';
 import { live } from '../live.js';
 import { ask, on } from '../socket.js';
@@ -27,7 +27,7 @@ let fired = [];
 export function watch(agent) {
   [watched, fired] = [agent, []];
   ask('watch', agent);
-  if (agent !== null) showPanel('mind');
+  if (agent !== null) showPanel('inspector');
 }
 
 /** In the kitchen, a cook whom nobody plays stands in the scene too, and agents take the last seats. */
@@ -91,10 +91,10 @@ function showRoom(room) {
     return [make('h2', '', room.behavior), make('ul', '', ...items)];
   });
   find('next-agent', HTMLButtonElement).disabled = room.crowd === 0;
-  if (!room.setting) showMind(null, 0);
+  if (!room.setting) showAgent(null, 0);
 }
 
-/** @param {Mind} mind @param {number} now */
+/** @param {AgentState} state @param {number} now */
 function history({ context, changes }, now) {
   if (context !== null)
     return changes
@@ -108,16 +108,16 @@ function history({ context, changes }, now) {
   });
 }
 
-/** @param {Mind | null} mind @param {number} now */
-function showMind(mind, now) {
+/** @param {AgentState | null} state @param {number} now */
+function showAgent(state, now) {
   const idle = live.room?.crowd ? 'No agent picked' : 'There are no agents. Add some with the slider.';
-  const title = mind
-    ? `Agent ${mind.entity}${mind.context ? `, played by ${mind.is_scripted ? 'a script' : 'networks'}` : ''}${mind.persona ? `, like ${mind.persona}` : ''}`
+  const title = state
+    ? `Agent ${state.entity}${state.context ? `, played by ${state.is_scripted ? 'a script' : 'networks'}` : ''}${state.persona ? `, like ${state.persona}` : ''}`
     : idle;
   refresh(find('watched', HTMLElement), title, () => [title]);
-  const leaf = mind?.running.at(-1) ?? -1;
+  const leaf = state?.running.at(-1) ?? -1;
   for (const [key, { row, doing }] of rows) {
-    const isRunning = typeof key === 'number' ? (mind?.running.includes(key) ?? false) : key === mind?.context;
+    const isRunning = typeof key === 'number' ? (state?.running.includes(key) ?? false) : key === state?.context;
     row.classList.toggle('is-running', isRunning);
     const inside = isRunning && !row.nextSibling && key !== leaf ? outline?.nodes[leaf]?.label : '';
     refresh(doing, inside ?? '', () => [inside && `› ${inside}`]);
@@ -128,14 +128,14 @@ function showMind(mind, now) {
       fired.some((one) => one.modifier === index && now - one.time < GLOW_SECONDS),
     ),
   );
-  const variables = mind?.variables.map(([name, value]) => [spaced(name), valueName(live.show.scene, value)]);
-  const lines = mind && history(mind, now);
-  refresh(find('mind-now', HTMLElement), [variables, lines], () =>
+  const variables = state?.variables.map(([name, value]) => [spaced(name), valueName(live.show.scene, value)]);
+  const lines = state && history(state, now);
+  refresh(find('inspector-now', HTMLElement), [variables, lines], () =>
     variables && lines
       ? [
-          make('h2', '', mind?.context ? 'What its networks press' : 'Variables'),
+          make('h2', '', state?.context ? 'What its networks press' : 'Variables'),
           make('div', 'variables', ...variables.map(([name, value]) => make('p', '', make('span', 'soft', `${name} `), value))),
-          make('h2', '', mind?.context ? 'Its latest contexts, and why' : 'Modifiers as they fire'),
+          make('h2', '', state?.context ? 'Its latest contexts, and why' : 'Modifiers as they fire'),
           ...lines.map(([hue, badge, text]) => make('p', { className: hue, title: text }, make('span', 'badge', badge), text)),
         ]
       : [],
@@ -143,10 +143,10 @@ function showMind(mind, now) {
 }
 
 /** @param {Frame} frame */
-function takeFrame({ tick, mind, firings }) {
+function showFrame({ tick, mind: state, firings }) {
   const own = firings.filter(([agent]) => agent === watched).map(([, modifier, pause]) => ({ time: tick.t, modifier, pause }));
-  fired = mind ? [...own, ...fired].slice(0, FIRINGS_SHOWN) : [];
-  if (!find('mind', HTMLElement).hidden) showMind(mind, tick.t);
+  fired = state ? [...own, ...fired].slice(0, FIRINGS_SHOWN) : [];
+  if (!find('inspector', HTMLElement).hidden) showAgent(state, tick.t);
 }
 
 find('next-agent', HTMLButtonElement).onclick = () => {
@@ -154,4 +154,4 @@ find('next-agent', HTMLButtonElement).onclick = () => {
   watch(all[(all.indexOf(watched ?? -1) + 1) % all.length] ?? null);
 };
 on('room', showRoom);
-on('frame', takeFrame);
+on('frame', showFrame);

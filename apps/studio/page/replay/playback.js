@@ -7,7 +7,7 @@ import { ask } from '../socket.js';
 /** The next clip is asked for so long before this one ends. */
 const LEAD_SECONDS = 6;
 
-export class Projector {
+export class Playback {
   scene = new Scene();
   /** How far the time is from the last tick to the scene's, from 0 to 1. */
   blend = 1;
@@ -27,7 +27,7 @@ export class Projector {
 
   /** One that has all its ticks, and asks for none. @param {Tick[]} clip */
   static holding(clip) {
-    return Object.assign(new Projector(clip.at(-1)?.t ?? 0), { clip });
+    return Object.assign(new Playback(clip.at(-1)?.t ?? 0), { clip });
   }
 
   /** One for another time was asked for by an earlier replay. @param {number} time @param {Tick[]} clip */

@@ -6,24 +6,24 @@ import { fill, find, make } from '../dom.js';
 import { toast } from '../notices.js';
 import { painterFor } from '../paint/painter.js';
 import { ring } from '../paint/shapes.js';
-import { Projector } from '../replay/projector.js';
+import { Playback } from '../replay/playback.js';
 import { closeReplay } from '../replay/replay.js';
 import { between } from '../scene.js';
 import { ask, on } from '../socket.js';
 import { view } from '../view.js';
 
 const form = find('rating', HTMLFormElement);
-/** @type {{clip: Clip, painter: Painter, projector: Projector, time: number} | undefined} */
+/** @type {{clip: Clip, painter: Painter, playback: Playback, time: number} | undefined} */
 let shown;
 let drawnAt = 0;
 
-export function endSitting() {
+export function endRating() {
   shown = undefined;
   document.body.classList.remove('is-rating');
 }
 
 function leave() {
-  endSitting();
+  endRating();
   ask('ratings');
   find('tab-blind', HTMLElement).focus();
 }
@@ -31,12 +31,12 @@ function leave() {
 /** @param {Showing} showing */
 function show({ answered, count, clip, right }) {
   if (!clip) {
-    toast(`Thank you. You told ${right} of ${count} right.`);
+    toast(`Thank you. You guessed ${right} of ${count} correctly.`);
     return leave();
   }
   ask('stop');
   closeReplay();
-  shown = { clip, painter: painterFor(clip.game, clip.scenery), projector: Projector.holding(clip.ticks), time: 0 };
+  shown = { clip, painter: painterFor(clip.game, clip.scenery), playback: Playback.holding(clip.ticks), time: 0 };
   form.reset();
   form.inert = false;
   fill(find('clip-number', HTMLElement), `Clip ${answered + 1} of ${count}`);
@@ -49,15 +49,15 @@ export function drawClip(now) {
   const elapsed = Math.min(0.25, (now - drawnAt) / 1000);
   drawnAt = now;
   if (!shown) return false;
-  const { clip, painter, projector } = shown;
-  projector.moveTo(shown.time);
-  const { scene, blend } = projector;
+  const { clip, painter, playback } = shown;
+  playback.moveTo(shown.time);
+  const { scene, blend } = playback;
   view.draw(painter, { scene, blend, focus: clip.player, you: clip.player, names: new Map() }, now);
   const player = scene.entities.get(clip.player);
   const radius = Math.min(painter.grip * view.scale + 3, 60);
   if (player) ring(view.pen, '#fff', view.toScreen(between(player.from, player.pos, blend)), radius, 2);
-  find('clip-progress', HTMLProgressElement).value = shown.time / projector.end || 0;
-  shown.time = Math.min(projector.end, shown.time + elapsed);
+  find('clip-progress', HTMLProgressElement).value = shown.time / playback.end || 0;
+  shown.time = Math.min(playback.end, shown.time + elapsed);
   return true;
 }
 
