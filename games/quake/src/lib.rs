@@ -16,6 +16,7 @@ pub mod players;
 pub mod protocol;
 pub mod record;
 pub mod senses;
+mod slot;
 mod tally;
 mod teacher;
 pub mod trial;
@@ -25,9 +26,10 @@ pub use catalog::{Ammo, Item, Weapon};
 pub use geometry::Aim;
 pub use keys::Keys;
 pub use obituary::Kill;
+pub use slot::Slot;
 pub use tally::{Statistics, Tally};
 pub use teacher::Teacher;
-pub use world::{Frame, Slot, World};
+pub use world::{Frame, World};
 
 /// The paper's contexts.
 pub const CONTEXTS: &str = include_str!("../behaviors/contexts.toml");

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use crate::obituary::{self, Kill};
 use crate::protocol::{Entities, EntityState, Message, PlayerState};
+use crate::slot::Slot;
 use crate::{Item, Weapon};
 
 // The blocks of config strings.
@@ -43,16 +44,6 @@ pub(crate) struct Traffic {
     /// A frame has one for each player whose own state it holds.
     pub views: usize,
     pub obituaries: usize,
-}
-
-/// A player's place on the server.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Slot(pub u8);
-
-impl Slot {
-    pub fn entity(self) -> u16 {
-        u16::from(self.0) + 1
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,21 @@
 use playalike_scene::Point;
 use serde::{Deserialize, Serialize};
 
-use crate::mapping::Up;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Up {
+    #[serde(alias = "Y")]
+    Y,
+    #[serde(alias = "Z")]
+    Z,
+}
+
+impl Up {
+    /// A point with x and y on the ground.
+    pub(crate) fn grounded(self, Point { x, y, z }: Point) -> Point {
+        if self == Self::Y { Point { x, y: z, z: y } } else { Point { x, y, z } }
+    }
+}
 
 /// One to four numbers, as a table gives them: an angle, Euler angles, a vector or a quaternion.
 #[derive(Clone, Copy, Debug, PartialEq)]

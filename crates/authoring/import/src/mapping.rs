@@ -8,7 +8,7 @@ use playalike_scene::Problem;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::angles::{Angles, Reading};
+use crate::angles::{Angles, Reading, Up};
 
 pub const MAPPING_FILE: &str = "mapping.toml";
 /// What a game is called if nothing names it.
@@ -111,15 +111,6 @@ pub enum TimeUnit {
     Nanoseconds,
     #[serde(alias = "frames")]
     Ticks,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Up {
-    #[serde(alias = "Y")]
-    Y,
-    #[serde(alias = "Z")]
-    Z,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,40 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use playalike_scene::Problem;
 use playalike_scene::recording::Recording;
-use playalike_scene::{EntityId, Problem};
 use rayon::prelude::*;
 
-use crate::comparison::{Comparison, Coverage, Setting};
-use crate::entries::{self, Entry};
-use crate::measures::{self, Label, Unit};
+use crate::comparison::Comparison;
+use crate::contest::Setting;
+use crate::coverage::{Coverage, Overlap};
+use crate::entries::{self, Entry, OwnStatistics};
+use crate::measures::stall_limits::StallLimits;
+use crate::measures::{self, Label};
 use crate::play::Alphabet;
 use crate::population::Sides;
-use crate::stalls::StallLimits;
-
-/// Something that only the game can measure, of one player in one recording.
-#[derive(Clone, Debug)]
-pub struct OwnStatistic {
-    pub player: EntityId,
-    /// In plain words, as a report shows it.
-    pub name: String,
-    pub unit: Unit,
-    pub value: f64,
-}
-
-pub type OwnStatistics<'a> = &'a (dyn Fn(&Recording) -> Vec<OwnStatistic> + Sync);
-
-/// Whether the agents learned from the people that they are compared with. Agents resemble their
-/// teachers more than they do anyone else.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Overlap {
-    #[default]
-    None,
-    /// These groups of the people taught them.
-    Groups(BTreeSet<String>),
-    /// Nothing says who taught them, so it may have been these people.
-    Unknown,
-}
 
 /// Where people and synthetic players share a recording, each side takes its own from it.
 #[derive(Clone, Default)]

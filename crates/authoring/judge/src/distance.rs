@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::comparison::Contest;
+use crate::contest::Contest;
 use crate::measures::{Label, Unit};
 use crate::pool::{MOST_GROUPS, Member, Pool, Split, split};
 use crate::population::Sides;

@@ -4,13 +4,12 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use playalike_scene::recording::{Player, Recording, Source};
-use playalike_scene::{Problem, Random, Seconds, Symbol};
+use playalike_scene::{EntityId, Problem, Random, Seconds, Symbol};
 use rayon::prelude::*;
 
-use crate::case::{OwnStatistic, OwnStatistics};
-use crate::comparison::Headcount;
+use crate::coverage::Headcount;
 use crate::detector::WINDOW;
-use crate::measures::Label;
+use crate::measures::{Label, Unit};
 use crate::play::{self, Alphabet, Beat};
 use crate::population::{Population, Sides, Trace};
 use crate::resampling::{quantile, sorted};
@@ -19,6 +18,18 @@ use crate::resampling::{quantile, sorted};
 const LONGEST_BEAT: Seconds = Seconds(2.0);
 /// A side's length of match is the one that this share of its traces stay within.
 const USUAL_LENGTH: f64 = 0.75;
+
+/// Something that only the game can measure, of one player in one recording.
+#[derive(Clone, Debug)]
+pub struct OwnStatistic {
+    pub player: EntityId,
+    /// In plain words, as a report shows it.
+    pub name: String,
+    pub unit: Unit,
+    pub value: f64,
+}
+
+pub type OwnStatistics<'a> = &'a (dyn Fn(&Recording) -> Vec<OwnStatistic> + Sync);
 
 /// A trace, while it still knows its recording.
 pub struct Entry<'a> {

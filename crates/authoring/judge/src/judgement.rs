@@ -5,10 +5,11 @@ use std::fmt;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
-use crate::case::Overlap;
-use crate::comparison::{Comparison, Contest, Coverage};
+use crate::comparison::Comparison;
+use crate::contest::Contest;
 use crate::controls::Control;
 use crate::copying::{Copying, Originals};
+use crate::coverage::{Coverage, Overlap};
 use crate::detector::{self, Detection};
 use crate::distance::{self, Statistic};
 use crate::pool::Pool;

@@ -7,8 +7,10 @@
 
 mod case;
 mod comparison;
+mod contest;
 mod controls;
 mod copying;
+mod coverage;
 mod detector;
 mod distance;
 mod entries;
@@ -21,12 +23,14 @@ mod resampling;
 mod spread;
 mod stalls;
 
-pub use case::{Case, Overlap, OwnStatistic, OwnStatistics};
-pub use comparison::{Comparison, Coverage, Headcount};
+pub use case::Case;
+pub use comparison::Comparison;
 pub use controls::Control;
 pub use copying::{Copying, Stretch};
+pub use coverage::{Coverage, Headcount, Overlap};
 pub use detector::{Clue, Detection};
 pub use distance::Statistic;
+pub use entries::{OwnStatistic, OwnStatistics};
 pub use judgement::{Check, ControlResult, Judgement, Verdict};
 pub use measures::Unit;
 pub use population::Sides;

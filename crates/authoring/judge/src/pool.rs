@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use playalike_scene::Random;
 use rayon::prelude::*;
 
-use crate::comparison::Contest;
+use crate::contest::Contest;
 use crate::population::Trace;
 use crate::resampling::{Lots, Purpose, median};
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::comparison::Contest;
+use crate::contest::Contest;
 use crate::distance::are_tied;
 use crate::pool::{Member, Pool, Split};
 use crate::population::{Population, Sides};

@@ -9,7 +9,7 @@ use playalike_tree::{
     Blackboard, Input, Intent, Movement, NodeId, Order, Outcome, Scratch, Ticked, Tree,
 };
 
-use crate::parameters::{agree, value_of};
+use crate::deeds::{agree, value_of};
 use crate::{Step, Trace};
 
 /// How long a ghost in a frozen scene may walk before it is given up on.

@@ -196,7 +196,7 @@ impl Mind for Sampler<'_> {
         self.firings.extend(nodes.map(|node| Firing { node, modifier: site.modifier }));
         if !matches!(self.keeps, Keeps::Verdicts) {
             self.situation.observe_again(occasion, &self.habits, &mut self.noticed);
-            self.habits.note_answer(occasion, self.situation, answer);
+            self.habits.note_answer(occasion, self.situation.gist, answer);
         }
         if let Keeps::Samples(..) = self.keeps {
             self.asked.push(Asked {

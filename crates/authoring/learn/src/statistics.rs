@@ -76,3 +76,8 @@ pub fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
     let rank = ((last as f64 * share).ceil() as usize).min(last);
     Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
 }
+
+/// To four digits, so that a model's file is short and its diffs show real changes.
+pub(crate) fn rounded(number: f64) -> f32 {
+    format!("{number:.3e}").parse().ok().filter(|number: &f32| number.is_finite()).unwrap_or(0.0)
+}

@@ -11,8 +11,8 @@ use playalike_tree::movement::Ground;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::deeds::parameters_of;
 use crate::identities::{Census, Identities};
-use crate::parameters::parameters_of;
 use crate::{Part, Trace};
 
 /// What is kept of a trace between the passes over its recording.

@@ -77,7 +77,7 @@ impl Problem {
 
     /// A fault that a TOML parser found at this byte of the text.
     pub fn in_toml(file: &Path, text: &str, offset: usize, message: &str) -> Self {
-        let line = crate::text::line_at(text, offset);
+        let line = line_at(text, offset);
         let cause = message.replace(
             "invalid type: map, expected a sequence",
             "this needs double brackets, as in [[name]]",
@@ -155,4 +155,9 @@ pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
         .filter(|&(slips, _)| slips <= allowed)
         .min()
         .map(|(_, known)| known)
+}
+
+/// The line, from 1, on which this byte stands.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }

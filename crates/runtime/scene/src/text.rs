@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+pub use crate::problem::line_at;
+
 use crate::Problem;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -53,9 +55,4 @@ pub fn bytes_from(file: &Path, source: impl Read, max_megabytes: u64) -> Result<
         Ok(_) => Err(Problem::new(file, format!("is over the limit of {max_megabytes} MB"))),
         Err(error) => Err(Problem::new(file, format!("cannot be read: {error}"))),
     }
-}
-
-/// The line, from 1, on which this byte stands.
-pub fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }

@@ -211,7 +211,7 @@ impl Mind for Learned<'_> {
             self.dice.fork(site.index() as u64)
         };
         let answer = policy.draw(self.player, self.situation, random, self.probabilities);
-        self.habits.note_answer(occasion, self.situation, answer);
+        self.habits.note_answer(occasion, self.situation.gist, answer);
         answer
     }
 

@@ -2,37 +2,11 @@
 
 use std::hash::Hash;
 
-use playalike_scene::Symbol;
 use playalike_scene::expr::VarId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::tree::Annotations;
 use crate::{Control, Decorator, Kind, NodeId, Status, Tree};
-
-#[derive(Clone, Debug, Default)]
-pub struct Annotations {
-    /// The actions that it can perform.
-    pub verbs: Vec<Symbol>,
-    /// The variables that it reads before anything in it sets them.
-    pub consumed: Vec<VarId>,
-    /// The variables that it sets for the sake of nodes outside it.
-    pub produced: Vec<VarId>,
-    pub moves: bool,
-    /// Whether it asks where the agent stands. No modifier may bend the answer, or an agent could
-    /// act from afar.
-    pub tests_range: bool,
-    /// Whether a precondition can decide its result. Those are rules that no player can break.
-    has_rule: bool,
-    written: Vec<VarId>,
-}
-
-impl Annotations {
-    /// The paper's conditional child: it neither acts nor produces anything.
-    pub fn is_conditional(&self) -> bool {
-        self.verbs.is_empty()
-            && self.produced.is_empty()
-            && !(self.moves || self.tests_range || self.has_rule)
-    }
-}
 
 fn keep_first<T: Copy + Eq + Hash>(items: &mut Vec<T>) {
     let mut seen = FxHashSet::default();

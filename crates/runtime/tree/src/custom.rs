@@ -1,6 +1,7 @@
 //! Leaves that a game writes in Rust.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use playalike_scene::expr::{VarId, Variables};
@@ -98,6 +99,10 @@ pub(crate) enum Source {
 pub struct CustomNode {
     pub(crate) leaf_type: LeafType,
     pub(crate) ports: Vec<(String, Source)>,
+    /// Where its state starts in an agent's block.
+    pub(crate) state_at: usize,
+    /// The file and the line that use it.
+    pub(crate) origin: (PathBuf, usize),
 }
 
 impl CustomNode {
@@ -158,15 +163,15 @@ impl<'a> Turn<'_, 'a> {
 
     /// Writes an output port, if the tree connects it.
     pub fn set_output(&mut self, port: &str, value: Value) {
-        if let Some(variable) = self.node.variable(port).filter(|&it| !self.body.tree.is_list(it)) {
+        let is_single = |it: &VarId| self.body.variables[it.0 as usize].capacity.is_none();
+        if let Some(variable) = self.node.variable(port).filter(is_single) {
             self.body.set(variable, value);
         }
     }
 
     /// The bytes reserved with [`LeafType::state`].
     pub fn state(&mut self) -> &mut [u8] {
-        let start = self.body.tree.nodes[self.id.index()].own;
-        &mut self.body.memory[start..][..self.node.leaf_type.state_bytes]
+        &mut self.body.memory[self.node.state_at..][..self.node.leaf_type.state_bytes]
     }
 
     /// Does what the stock `Act` does. Call it on every tick until it stops running.

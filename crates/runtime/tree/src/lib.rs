@@ -13,8 +13,10 @@ mod glance;
 mod intent;
 mod kind;
 mod model;
+mod model_file;
 pub mod modifiers;
 pub mod movement;
+mod node_id;
 pub mod palette;
 pub mod parameters;
 mod persona;
@@ -23,24 +25,25 @@ mod source;
 mod tape;
 mod tick;
 mod tree;
+mod tuning;
 mod variables;
 
-pub use annotations::Annotations;
-pub use compile::{Host, Size, Unknown, UnknownRole};
+pub use compile::{Host, Size};
 pub use custom::{Leaf, LeafType, Turn};
 pub use dials::{DIALS_FILE, Dial, Dials};
 pub use glance::Glance;
 pub use intent::{Intent, Movement, Order, Outcome, Status};
 pub use kind::{Control, Decorator, Flow, Kind, Queue, StatusPort};
-pub use model::{
-    Entry, MODEL_FILE, MODEL_VERSION, Method, Model, ModelFile, Numbers, Preset, TREE_FILE,
-    TrainedOn, WEIGHTS_FILE, read_weights,
+pub use model::{Entry, Model, Numbers, Preset, TrainedOn};
+pub use model_file::{
+    MODEL_FILE, MODEL_VERSION, Method, ModelFile, TREE_FILE, WEIGHTS_FILE, read_weights,
 };
+pub use node_id::NodeId;
 pub use parameters::Args;
 pub use persona::{Manner, Persona};
 pub use self_check::SelfCheck;
 pub use source::xml;
 pub use tape::Tape;
 pub use tick::{Input, Scratch, Ticked};
-pub use tree::{NodeId, NodeInfo, Settings, Tree};
+pub use tree::{Annotations, NodeInfo, Settings, Tree, Unknown, UnknownRole};
 pub use variables::Blackboard;

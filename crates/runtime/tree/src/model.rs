@@ -1,28 +1,18 @@
-//! A tree with its learned numbers, and the file that holds them.
+//! A tree with its learned numbers.
 
-use std::path::PathBuf;
-
-use playalike_net::tensors::{self, Tensors};
 use playalike_scene::recording::Teachers;
-use playalike_scene::{Folder, Problem, Seconds, Symbol, text};
+use playalike_scene::{Folder, Problem, Seconds, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::choice::{Family, Policy};
 use crate::dials::Tuning;
+use crate::model_file::Method;
 use crate::modifiers::{Declared, Form, Modifier, Site, SiteId};
 use crate::movement::{Gait, GaitNumbers};
 use crate::parameters::ParameterPolicy;
 use crate::{DIALS_FILE, Dials, NodeId, Persona, Tree};
 
-pub const TREE_FILE: &str = "tree.xml";
-pub const MODEL_FILE: &str = "model.json";
-pub const WEIGHTS_FILE: &str = "weights.safetensors";
-/// The newest version of the model format.
-pub const MODEL_VERSION: u32 = 1;
-const MAX_MODEL_MEGABYTES: u64 = 16;
-const MAX_WEIGHTS_MEGABYTES: u64 = 64;
 /// After so many, no more Notices are named.
 const MOST_WARNINGS: usize = 1000;
 
@@ -118,62 +108,6 @@ impl Entry {
     }
 }
 
-/// The tensors of a model's folder, if their file has the checksum that `model.json` gives.
-pub fn read_weights(folder: Folder<'_>, checksum: Option<u32>) -> Result<Tensors, Problem> {
-    let file = folder.path(WEIGHTS_FILE);
-    let damaged = |cause: String| Problem::new(&file, cause).hint("learn the model again");
-    let bytes = text::bytes_from(&file, folder.open(WEIGHTS_FILE)?, MAX_WEIGHTS_MEGABYTES)?;
-    let tensors = tensors::decode(&bytes).map_err(|error| damaged(error.to_string()))?;
-    if checksum != Some(crc32fast::hash(&bytes)) {
-        return Err(damaged("it is damaged, or belongs to another model.json".into()));
-    }
-    Ok(tensors)
-}
-
-/// Which paper a model follows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Method {
-    #[default]
-    Tree,
-    Contexts,
-}
-
-/// A `model.json` of either method, in a version that this release reads.
-pub struct ModelFile {
-    pub method: Method,
-    file: PathBuf,
-    text: String,
-}
-
-impl ModelFile {
-    pub fn read(folder: Folder<'_>) -> Result<Self, Problem> {
-        #[derive(Deserialize)]
-        struct Stamp {
-            playalike_model: u32,
-            #[serde(default)]
-            method: Method,
-        }
-        let file = folder.path(MODEL_FILE);
-        let text = text::read_from(&file, folder.open(MODEL_FILE)?, MAX_MODEL_MEGABYTES)?;
-        let unchecked = Self { method: Method::Tree, file, text };
-        let Stamp { playalike_model: version, method } = unchecked.parse()?;
-        if !(1..=MODEL_VERSION).contains(&version) {
-            return Err(Problem::of_version(
-                &unchecked.file,
-                "model",
-                version.into(),
-                MODEL_VERSION,
-            ));
-        }
-        Ok(Self { method, ..unchecked })
-    }
-
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Problem> {
-        serde_json::from_str(&self.text).map_err(|error| Problem::in_json(&self.file, 1, &error))
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Model {
     /// Armed with the modifiers that have numbers.
@@ -198,7 +132,7 @@ pub struct Model {
 impl Model {
     /// The model of a folder, with its movement and its dials.
     pub fn load(tree: &Tree, numbers: Numbers, folder: Folder<'_>) -> Result<Self, Problem> {
-        let gaits = Gait::load_all(folder, &numbers)?;
+        let gaits = Gait::load_all(folder, [&numbers.movement, &numbers.other_movement])?;
         let mut model = Self { gaits, ..Self::new(tree, Some(numbers)) };
         if !model.gaits.is_empty() {
             model.tree.pace_actions();

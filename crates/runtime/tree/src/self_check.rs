@@ -48,11 +48,11 @@ impl Leaf for Watched {
         } else {
             return second;
         };
-        let (tree, name) = (turn.body.tree, &turn.node.leaf_type.name);
+        let ((file, line), name) = (&turn.node.origin, &turn.node.leaf_type.name);
         let cause = format!(
             "the leaf `{name}` has hidden state: ticked twice from one snapshot, it {difference}"
         );
-        let problem = tree.document.problem(tree.info(turn.id).line, cause).hint(
+        let problem = Problem::at(file, *line, cause).hint(
             "keep what it remembers in the turn's state, and change the world only by acting and moving through the turn",
         );
         let mut problems = self.check.0.lock().unwrap_or_else(PoisonError::into_inner);

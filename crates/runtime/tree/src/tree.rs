@@ -4,32 +4,16 @@ use std::sync::Arc;
 
 use playalike_scene::expr::{Expr, VarId};
 use playalike_scene::recording::{Mention, Vocabulary};
-use playalike_scene::{Problem, Seconds, Symbol, Value};
+use playalike_scene::{Problem, Seconds, Symbol, Value, View};
 
-use crate::annotations::Annotations;
 use crate::choice::{Cue, CuePattern};
 use crate::custom::CustomNode;
 use crate::modifiers::{Declared, Modifier, Site, SiteId};
+use crate::node_id::NodeId;
+use crate::parameters::Parameter;
 use crate::variables::{Blackboard, Variable};
 use crate::xml::{Document, ElementId};
-use crate::{Flow, Kind, Size, Status, Unknown};
-
-/// A place in the array. A subtree that is called twice has two sets of nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub(crate) u16);
-
-impl NodeId {
-    pub const ROOT: Self = Self(0);
-
-    pub fn index(self) -> usize {
-        self.0.into()
-    }
-
-    /// Its first child, if it has any.
-    pub fn next(self) -> Self {
-        Self(self.0 + 1)
-    }
-}
+use crate::{Flow, Intent, Kind, Order, Size, Status};
 
 /// BehaviorTree.CPP's pre- and postconditions.
 #[derive(Clone, Debug, Default)]
@@ -225,6 +209,32 @@ impl Tree {
         }
     }
 
+    /// Those that a leaf gives with this verb. A game's leaf gives those of its stand-in.
+    pub fn written_parameters(&self, leaf: NodeId, wanted: Symbol) -> &[(Parameter, Expr)] {
+        let of_act = |node| match self.kind(node) {
+            Kind::Act { verb, parameters, .. } if *verb == wanted => Some(&**parameters),
+            _ => None,
+        };
+        self.subtree(leaf).find_map(of_act).unwrap_or_default()
+    }
+
+    #[inline(never)]
+    pub(crate) fn give_parameters(
+        &self,
+        leaf: NodeId,
+        order: Order,
+        (view, blackboard): (&View<'_>, Blackboard<'_>),
+        intent: &mut Intent,
+    ) {
+        for (parameter, expression) in self.written_parameters(leaf, order.verb) {
+            parameter.put(parameter.written(expression, view, blackboard), intent);
+        }
+    }
+
+    pub fn gives(&self, leaf: NodeId, verb: Symbol, parameter: Parameter) -> bool {
+        self.written_parameters(leaf, verb).iter().any(|(given, _)| *given == parameter)
+    }
+
     pub fn unknown_names(&self, known: &Vocabulary, source: &str) -> Vec<Problem> {
         let lacks = |&(role, name, line): &Mention| {
             let (file, line) = self.document.origin(line);
@@ -272,4 +282,48 @@ impl Tree {
     pub fn set_variable(&self, memory: &mut [u8], variable: VarId, value: Value) {
         self.variables[variable.0 as usize].set(memory, (value, None));
     }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Annotations {
+    /// The actions that it can perform.
+    pub verbs: Vec<Symbol>,
+    /// The variables that it reads before anything in it sets them.
+    pub consumed: Vec<VarId>,
+    /// The variables that it sets for the sake of nodes outside it.
+    pub produced: Vec<VarId>,
+    pub moves: bool,
+    /// Whether it asks where the agent stands. No modifier may bend the answer, or an agent could
+    /// act from afar.
+    pub tests_range: bool,
+    /// Whether a precondition can decide its result. Those are rules that no player can break.
+    pub(crate) has_rule: bool,
+    pub(crate) written: Vec<VarId>,
+}
+
+impl Annotations {
+    /// The paper's conditional child: it neither acts nor produces anything.
+    pub fn is_conditional(&self) -> bool {
+        self.verbs.is_empty()
+            && self.produced.is_empty()
+            && !(self.moves || self.tests_range || self.has_rule)
+    }
+}
+
+/// Something that a tree uses, and that only its game defines.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unknown {
+    pub role: UnknownRole,
+    pub name: String,
+    /// Of its first use.
+    pub line: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum UnknownRole {
+    Leaf,
+    Decorator,
+    Control,
+    SubTree,
+    Variable,
 }

@@ -1,7 +1,11 @@
 //! IBSP version 38: a table of lumps, each an array of records that refer to one another by index.
 
+use std::io::Read;
+use std::path::Path;
+
 use glam::Vec3;
 use md4::{Digest, Md4};
+use playalike_scene::{Problem, text};
 
 use super::solids::{Bounds, Brush, Contents, Plane, Solids};
 use super::{Map, Part, things};
@@ -13,6 +17,8 @@ const MOST_SIDES: usize = 256;
 const MOST_REFERENCES: usize = 1 << 20;
 const MAX_ENTITY_MEGABYTES: usize = 1;
 const MOST_THINGS: usize = 8192;
+
+pub const MAX_MEGABYTES: u64 = 64;
 
 /// A lump's name, its place in the table, and the size of its records.
 type Lump = (&'static str, usize, usize);
@@ -125,7 +131,14 @@ impl<'a> File<'a> {
     }
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Map, String> {
+impl Map {
+    pub fn read(file: &Path, source: impl Read) -> Result<Self, Problem> {
+        let bytes = text::bytes_from(file, source, MAX_MEGABYTES)?;
+        parse(&bytes).map_err(|cause| Problem::new(file, cause))
+    }
+}
+
+fn parse(bytes: &[u8]) -> Result<Map, String> {
     match bytes.strip_prefix(MAGIC).map(|rest| Record(rest).u32(0)) {
         Some(VERSION) => {}
         Some(version) => {

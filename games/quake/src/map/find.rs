@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use playalike_scene::{Problem, text};
 
-use super::MAX_MEGABYTES;
+use super::bsp::MAX_MEGABYTES;
 
 const PAK_MAGIC: &[u8] = b"PACK";
 /// An entry is a name padded with zeros, an offset and a length.

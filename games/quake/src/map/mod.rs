@@ -7,17 +7,10 @@ mod meter;
 mod solids;
 mod things;
 
-use std::io::Read;
-use std::path::Path;
-
-use playalike_scene::{Problem, text};
-
 pub use atlas::Atlas;
 pub(crate) use meter::Meter;
 pub use solids::{Bounds, Contents, Hit, Solids};
 pub use things::Thing;
-
-const MAX_MEGABYTES: u64 = 64;
 
 #[derive(Clone, Debug)]
 pub struct Map {
@@ -37,11 +30,6 @@ pub struct Part {
 }
 
 impl Map {
-    pub fn read(file: &Path, source: impl Read) -> Result<Self, Problem> {
-        let bytes = text::bytes_from(file, source, MAX_MEGABYTES)?;
-        bsp::parse(&bytes).map_err(|cause| Problem::new(file, cause))
-    }
-
     /// The one that a server or a thing calls `*number`.
     pub fn part(&self, number: usize) -> Option<&Part> {
         self.parts.get(number.checked_sub(1)?)

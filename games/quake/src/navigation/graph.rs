@@ -1,10 +1,8 @@
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::Trail;
 use super::ground::Ground;
-use super::survey::Survey;
-use crate::map::{Bounds, Contents, Map};
+use crate::map::{Bounds, Contents};
 
 /// The side of the squares in which places are sought: a player's own width.
 pub(super) const CELL: f32 = 32.0;
@@ -47,17 +45,6 @@ pub(super) fn cell_of(point: Vec2) -> IVec2 {
 }
 
 impl Graph {
-    pub fn new(map: &Map, trail: Option<&Trail>) -> Self {
-        let empty = Self {
-            ground: Ground::new(map),
-            positions: Vec::new(),
-            links: Vec::new(),
-            cells: FxHashMap::default(),
-            haunts: Vec::new(),
-        };
-        Survey::new(empty, map).run(trail)
-    }
-
     pub fn position(&self, place: Place) -> Vec3 {
         self.positions[place.0 as usize]
     }

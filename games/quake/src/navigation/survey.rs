@@ -1,9 +1,10 @@
 //! Grows a graph outward from a map's starts, by trying every move from every place that is reached.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 
 use super::graph::{CELL, Graph, Link, Place, Way, cell_of};
-use super::ground::Landing;
+use super::ground::{Ground, Landing};
 use super::{JUMP_SPEED, RUNNING_SPEED, STEP_HEIGHT, Trail};
 use crate::map::{Bounds, Contents, Map, Meter};
 
@@ -23,7 +24,7 @@ const LANDING_SLACK: f32 = 40.0;
 const NEIGHBORS: [[i32; 2]; 8] =
     [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
-pub struct Survey<'a> {
+struct Survey<'a> {
     graph: Graph,
     map: &'a Map,
     /// Each one's entrance and exit.
@@ -38,8 +39,21 @@ fn center_of(cell: IVec2) -> Vec2 {
     (cell.as_vec2() + 0.5) * CELL
 }
 
+impl Graph {
+    pub fn new(map: &Map, trail: Option<&Trail>) -> Self {
+        let empty = Self {
+            ground: Ground::new(map),
+            positions: Vec::new(),
+            links: Vec::new(),
+            cells: FxHashMap::default(),
+            haunts: Vec::new(),
+        };
+        Survey::new(empty, map).run(trail)
+    }
+}
+
 impl<'a> Survey<'a> {
-    pub fn new(graph: Graph, map: &'a Map) -> Self {
+    fn new(graph: Graph, map: &'a Map) -> Self {
         let teleporters = map
             .things
             .iter()
@@ -59,7 +73,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    pub fn run(mut self, trail: Option<&Trail>) -> Graph {
+    fn run(mut self, trail: Option<&Trail>) -> Graph {
         for start in self
             .map
             .things_like("info_player_")

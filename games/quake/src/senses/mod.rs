@@ -9,17 +9,16 @@ mod sight;
 
 use std::sync::Arc;
 
-use playalike_scene::Scene;
-
-use crate::geometry::Aim;
-use crate::map::Map;
-use crate::protocol::FRAME_SECONDS;
-use crate::{Frame, Slot};
 pub use body::Body;
 pub use enemies::{Enemies, Enemy, Noise};
 pub use items::{Items, Spot};
 pub(crate) use scene::turn_view;
 pub use scene::{SELF, vocabulary};
+
+use crate::geometry::Aim;
+use crate::map::Map;
+use crate::protocol::FRAME_SECONDS;
+use crate::{Frame, Slot};
 use sight::Sight;
 
 /// One player's senses on one map.
@@ -103,10 +102,5 @@ impl Senses {
 
     pub fn target(&self) -> Option<&Enemy> {
         self.enemies.target()
-    }
-
-    /// Brings a scene up to date. It must be the one that was last given, or a new one.
-    pub fn describe(&self, scene: &mut Scene) {
-        scene::describe(self, scene);
     }
 }

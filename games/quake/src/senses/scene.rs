@@ -123,42 +123,52 @@ fn put(
     }
 }
 
-pub(super) fn describe(senses: &Senses, scene: &mut Scene) {
-    let Senses { enemies, items, .. } = senses;
-    let (names, [player, enemy_kind, noise_kind]) = (&*NAMES, NAMES.kinds);
-    let is_gone = |&id: &EntityId| match id {
-        SELF => senses.body.is_none(),
-        NOISE => enemies.noise.is_none(),
-        EntityId(number @ FIRST_ITEM..) => {
-            items.0.get(&((number - FIRST_ITEM) as u16)).is_none_or(|spot| spot.absence > 0.0)
+impl Senses {
+    /// Brings a scene up to date. It must be the one that was last given, or a new one.
+    pub fn describe(&self, scene: &mut Scene) {
+        let Senses { enemies, items, .. } = self;
+        let (names, [player, enemy_kind, noise_kind]) = (&*NAMES, NAMES.kinds);
+        let is_gone = |&id: &EntityId| match id {
+            SELF => self.body.is_none(),
+            NOISE => enemies.noise.is_none(),
+            EntityId(number @ FIRST_ITEM..) => {
+                items.0.get(&((number - FIRST_ITEM) as u16)).is_none_or(|spot| spot.absence > 0.0)
+            }
+            _ => enemies.known.iter().all(|enemy| id_of(enemy) != id),
+        };
+        for id in Vec::from_iter(scene.entities().map(Entity::id).filter(is_gone)) {
+            scene.remove(id);
         }
-        _ => enemies.known.iter().all(|enemy| id_of(enemy) != id),
-    };
-    for id in Vec::from_iter(scene.entities().map(Entity::id).filter(is_gone)) {
-        scene.remove(id);
-    }
-    let Some(body) = &senses.body else { return };
-    let readings = names.of_self.into_iter().zip(OF_SELF.map(|(_, read)| read(body, senses)));
-    let arsenal =
-        names.has.into_iter().zip(Weapon::ALL.map(|weapon| Value::Flag(body.can_use(weapon))));
-    put(scene, SELF, player, pose(body.position, body.view.yaw), readings.chain(arsenal));
-    for enemy in &enemies.known {
-        let readings = names.of_enemy.into_iter().zip(OF_ENEMY.map(|(_, read)| read(body, enemy)));
-        put(scene, id_of(enemy), enemy_kind, pose(enemy.position, enemy.yaw), readings);
-    }
-    if let Some(noise) = enemies.noise {
-        put(scene, NOISE, noise_kind, pose(noise.position, 0.0), [(names.age, fine(noise.age))]);
-    }
-    for (number, spot) in items.present() {
-        let (id, pose) = (EntityId(FIRST_ITEM + u32::from(number)), pose(spot.position, 0.0));
-        if scene.get(id).is_none_or(|entity| entity.pose != pose) {
+        let Some(body) = &self.body else { return };
+        let readings = names.of_self.into_iter().zip(OF_SELF.map(|(_, read)| read(body, self)));
+        let arsenal =
+            names.has.into_iter().zip(Weapon::ALL.map(|weapon| Value::Flag(body.can_use(weapon))));
+        put(scene, SELF, player, pose(body.position, body.view.yaw), readings.chain(arsenal));
+        for enemy in &enemies.known {
+            let readings =
+                names.of_enemy.into_iter().zip(OF_ENEMY.map(|(_, read)| read(body, enemy)));
+            put(scene, id_of(enemy), enemy_kind, pose(enemy.position, enemy.yaw), readings);
+        }
+        if let Some(noise) = enemies.noise {
             put(
                 scene,
-                id,
-                spot.item.kind().into(),
-                pose,
-                [(names.name, Value::Symbol(spot.item.word().into()))],
+                NOISE,
+                noise_kind,
+                pose(noise.position, 0.0),
+                [(names.age, fine(noise.age))],
             );
+        }
+        for (number, spot) in items.present() {
+            let (id, pose) = (EntityId(FIRST_ITEM + u32::from(number)), pose(spot.position, 0.0));
+            if scene.get(id).is_none_or(|entity| entity.pose != pose) {
+                put(
+                    scene,
+                    id,
+                    spot.item.kind().into(),
+                    pose,
+                    [(names.name, Value::Symbol(spot.item.word().into()))],
+                );
+            }
         }
     }
 }

@@ -9,10 +9,8 @@ use playalike_scene::grid::Cell;
 use playalike_scene::recording::{Playback, Recording};
 use playalike_scene::{Attributes, EntityId, Point, Problem, Terrain};
 
-use crate::angles::Angles;
-use crate::mapping::{
-    Check, DecimalMark, Field, MAPPING_FILE, Mapping, Role, TimeUnit, Up, spelled,
-};
+use crate::angles::{Angles, Up};
+use crate::mapping::{Check, DecimalMark, Field, MAPPING_FILE, Mapping, Role, TimeUnit, spelled};
 use table::{Columns, Table, optional, text, word};
 
 const MAX_ROWS: usize = 10_000_000;

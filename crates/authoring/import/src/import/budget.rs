@@ -1,5 +1,5 @@
-//! The memory that an import may take. A few rows can ask for any number of ticks, and for any
-//! number of copies of a name.
+//! The limits of an import, and the memory that it may take. A few rows can ask for any number
+//! of ticks, and for any number of copies of a name.
 
 use playalike_scene::recording::Change;
 use playalike_scene::{Symbol, Terrain, Value};
@@ -13,6 +13,14 @@ pub const CHANGE: usize = 130;
 pub const DEED: usize = 300;
 pub const VALUE: usize = size_of::<(Symbol, Value)>();
 pub const CELL_OF_A_GRID: usize = 32;
+
+/// Of all the tables together.
+pub const MAX_ROWS: usize = 2_000_000;
+pub const MAX_ENTITIES: usize = 250_000;
+pub const MAX_MATCHES: usize = 2000;
+/// Of the columns of states that are kept, and of the controls.
+pub const MAX_NAMES: usize = 256;
+pub const FEWER: &str = "import fewer matches at a time";
 
 #[derive(Default)]
 pub struct Budget {

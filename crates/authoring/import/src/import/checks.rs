@@ -10,7 +10,7 @@ use super::findings::Findings;
 use super::ids::Ids;
 use super::log::{Log, Sample};
 use super::matches::EARLIEST_DATE;
-use super::median;
+use super::medians::median;
 use super::table::Table;
 use crate::mapping::{Check, Field, Mapping, Role, TimeUnit};
 

@@ -6,6 +6,7 @@ use playalike_scene::Problem;
 use playalike_sheet::{Row, number};
 
 use super::findings::Findings;
+use super::medians::median;
 use super::names::{letters, unit_in};
 use super::table::Table;
 use crate::mapping::{Field, Mapping, Role, TimeUnit};
@@ -268,7 +269,7 @@ fn guess_unit(states: &Table) -> Result<(TimeUnit, String), Problem> {
     }
     let times = column(states, Field::Time)?;
     let (first, gaps) = (times.first().map_or(0.0, |time| time.1), gaps(&times));
-    let gap = super::median(gaps.clone()).unwrap_or(0.0);
+    let gap = median(gaps.clone()).unwrap_or(0.0);
     let are_whole = times.iter().all(|(_, time)| time.fract() == 0.0);
     let is_text = states
         .sheet

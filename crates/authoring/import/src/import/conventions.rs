@@ -7,8 +7,9 @@ use playalike_scene::{Problem, Symbol};
 
 use super::findings::Findings;
 use super::log::{Log, Sample};
+use super::medians::usual_step;
 use super::names::{fit, letters};
-use super::presence::{Frames, kinds_logged_on_change, sign_of_sampling, usual_step};
+use super::presence::{Frames, kinds_logged_on_change, sign_of_sampling};
 use super::removals;
 use super::table::Table;
 use crate::mapping::{Check, Field, Mapping, Role};
@@ -56,13 +57,8 @@ pub fn settle(
     Ok(vanish || sampling.is_some())
 }
 
-/// Drops the actions that were delivered twice, and the points that only say where the actor stands.
-pub fn tidy_actions(
-    logs: &mut [Log],
-    tables: &[Table],
-    mapping: &Mapping,
-    findings: &mut Findings,
-) {
+/// Drops the actions that were delivered twice.
+pub fn drop_repeated_actions(logs: &mut [Log], mapping: &Mapping, findings: &mut Findings) {
     for log in logs.iter_mut().filter(|_| !mapping.trusts(Check::Actions)) {
         let mut kept: Vec<(f64, Action)> = Vec::with_capacity(log.actions.len());
         for row in log.actions.drain(..) {
@@ -76,6 +72,10 @@ pub fn tidy_actions(
         }
         log.actions = kept;
     }
+}
+
+/// Drops the points of actions, if they only say where the actor stands.
+pub fn drop_actors_points(logs: &mut [Log], tables: &[Table], findings: &mut Findings) {
     let is_plain = |table: &Table| {
         table.role == Role::Actions
             && fit(Role::States, Field::X, table.heading(Field::X)).is_some()
@@ -121,7 +121,7 @@ fn respell(logs: &mut [Log]) {
 fn shows_effects_at_once(logs: &[Log], vanish: bool) -> (bool, String) {
     let (mut at_once, mut after) = (0, 0);
     for log in logs {
-        let frames = Frames::of(log);
+        let frames = Frames(&log.frames);
         let births =
             BTreeSet::from_iter(log.tracks.values().map(|track| frames.index(track[0].time)));
         for (time, action) in &log.actions {

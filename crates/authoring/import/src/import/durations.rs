@@ -8,8 +8,7 @@ use playalike_scene::{EntityId, Problem, Seconds};
 
 use super::findings::Findings;
 use super::log::{Log, Sample};
-use super::median;
-use super::presence::usual_gap;
+use super::medians::{median, usual_gap};
 use super::table::Table;
 use crate::mapping::{Field, Mapping};
 

@@ -8,8 +8,8 @@ use super::findings::Findings;
 use super::log::{Log, Sample};
 use super::names::letters;
 use super::table::Table;
-use crate::angles::{Angles, Axes, Reading, Rotation, UNITS, Unit};
-use crate::mapping::{Check, Mapping, Up};
+use crate::angles::{Angles, Axes, Reading, Rotation, UNITS, Unit, Up};
+use crate::mapping::{Check, Mapping};
 
 /// The mean cosine between facing and evidence that confirms an engine's way, and any other way.
 const AGREEMENT: (f32, f32) = (0.4, 0.7);

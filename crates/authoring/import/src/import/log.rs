@@ -58,6 +58,8 @@ pub struct Log {
     /// Empty until it is settled who plays.
     pub players: Vec<EntityId>,
     pub tracks: BTreeMap<EntityId, Vec<Sample>>,
+    /// The times at which anything was sampled, in rising order.
+    pub frames: Vec<f64>,
     pub actions: Vec<(f64, Action)>,
     pub controls: Vec<(f64, EntityId, Symbol, Value)>,
     pub events: Vec<(f64, Event)>,
@@ -90,8 +92,7 @@ impl Log {
 
     /// The times of its first and last states.
     pub fn span(&self) -> Option<(f64, f64)> {
-        let times = self.samples().map(|sample| sample.time).filter(|time| time.is_finite());
-        times.clone().reduce(f64::min).zip(times.reduce(f64::max))
+        Some((*self.frames.first()?, *self.frames.last()?))
     }
 
     /// An entity's latest sample by this time, if that or one just before it has a position.
@@ -102,17 +103,22 @@ impl Log {
         earlier.iter().rev().take(MOST_WITHOUT).find(|sample| sample.position.is_some())
     }
 
+    /// After the samples' times have changed.
+    pub fn find_frames(&mut self) {
+        self.frames = self.samples().map(|it| it.time).filter(|it| it.is_finite()).collect();
+        self.frames.sort_by(f64::total_cmp);
+        self.frames.dedup();
+        self.frames.shrink_to_fit();
+    }
+
     /// Stable, so rows of one time keep their order.
     pub fn sort(&mut self) {
         for track in self.tracks.values_mut() {
             track.sort_by(|left, right| left.time.total_cmp(&right.time));
         }
-        self.actions.sort_by(|left, right| {
-            left.0.total_cmp(&right.0).then(left.1.actor.cmp(&right.1.actor))
-        });
+        self.find_frames();
+        self.actions.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.actor.cmp(&b.1.actor)));
         self.controls.sort_by(|left, right| left.0.total_cmp(&right.0).then(left.1.cmp(&right.1)));
-        self.events.sort_by(|left, right| {
-            left.0.total_cmp(&right.0).then(left.1.actor.cmp(&right.1.actor))
-        });
+        self.events.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.actor.cmp(&b.1.actor)));
     }
 }

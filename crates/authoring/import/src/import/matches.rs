@@ -6,13 +6,12 @@ use std::path::Path;
 use playalike_privacy::words;
 use playalike_scene::{Problem, Symbol};
 
-use super::budget::{self, Budget};
+use super::budget::{self, Budget, FEWER, MAX_MATCHES};
 use super::findings::Findings;
 use super::log::{Log, Sample};
+use super::medians::{longest_step, usual_gap};
 use super::names::role_of;
-use super::presence::{Frames, longest_step, usual_gap};
 use super::table::Table;
-use super::{FEWER, MAX_MATCHES};
 use crate::mapping::{Field, Mapping, Role, spelled};
 
 const LONGEST_SILENCE: f64 = 60.0;
@@ -115,7 +114,7 @@ pub fn split(
     for mut log in logs {
         let fault =
             |cause: &str| Problem::new(&states.sheet.file, format!("{}{cause}", log.in_match()));
-        let frames = Frames::of(&log).0;
+        let frames = &log.frames;
         let gaps = || frames.windows(2).map(|pair| (pair[1], pair[1] - pair[0]));
         if let Some((first, last)) = log.span().filter(|span| span.0.abs() < EARLIEST_DATE)
             && let Some((_, gap)) =
@@ -142,7 +141,7 @@ pub fn split(
             })?;
         }
         let resets = if is_sampled && mapping.split_at_resets != Some(false) {
-            resets(&log, &frames)
+            resets(&log, frames)
         } else {
             Vec::new()
         };
@@ -286,6 +285,7 @@ impl Log {
             seats: self.seats.clone(),
             players: self.players.clone(),
             tracks,
+            frames: later(&mut self.frames, start, |&time| time),
             actions: later(&mut self.actions, start, |row| row.0),
             controls,
             events: later(&mut self.events, start, |row| row.0),

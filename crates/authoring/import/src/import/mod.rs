@@ -16,6 +16,7 @@ mod key_presses;
 mod log;
 mod maker;
 mod matches;
+mod medians;
 pub(crate) mod names;
 mod players;
 mod presence;
@@ -37,12 +38,13 @@ use playalike_scene::Problem;
 use playalike_scene::recording::{Recording, Source};
 use playalike_sheet::Sheet;
 
+pub use findings::Findings;
+
 use crate::mapping::{Field, Mapping, Role, TableMapping, UNNAMED_GAME};
 use anonymize::Namer;
-use budget::Budget;
+use budget::{Budget, FEWER, MAX_ENTITIES, MAX_NAMES, MAX_ROWS};
 use checks::Checker;
 use clock::Clock;
-pub use findings::Findings;
 use ids::Ids;
 use log::Log;
 use maker::Maker;
@@ -50,14 +52,8 @@ use players::Casting;
 use reader::Reader;
 use table::Table;
 
-/// Of all the tables together, as is the next.
+/// Of all the tables together.
 pub const MAX_MEGABYTES: u64 = 128;
-const MAX_ROWS: usize = 2_000_000;
-const MAX_ENTITIES: usize = 250_000;
-const MAX_MATCHES: usize = 2000;
-/// Of the columns of states that are kept, and of the controls.
-const MAX_NAMES: usize = 256;
-const FEWER: &str = "import fewer matches at a time";
 
 pub struct Imported {
     pub recordings: Vec<Recording>,
@@ -88,7 +84,8 @@ pub fn import(
     let checker = Checker { tables, states, ids: &ids };
     checker.direction_of_time(&logs, mapping, &mut findings)?;
     checker.times_of_actions(&logs, mapping)?;
-    conventions::tidy_actions(&mut logs, tables, mapping, &mut findings);
+    conventions::drop_repeated_actions(&mut logs, mapping, &mut findings);
+    conventions::drop_actors_points(&mut logs, tables, &mut findings);
     durations::settle(&mut logs, tables, mapping, &mut findings)?;
     let is_sampled =
         conventions::settle(&mut logs, states.has(Field::Removed), mapping, &mut findings)?;
@@ -236,9 +233,4 @@ fn gather_ids(tables: &[Table]) -> Result<Ids, Problem> {
         }
     }
     Ok(ids)
-}
-
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    let middle = values.len().checked_sub(1)? / 2;
-    Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
 }

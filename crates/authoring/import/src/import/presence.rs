@@ -8,16 +8,14 @@ use std::collections::BTreeMap;
 use playalike_scene::Symbol;
 
 use super::log::{Log, Sample};
-use super::median;
+use super::medians::{longest_step, usual_gap};
 
 /// After so many of its usual gaps without a sample, an entity has vanished.
 const MISSED_SAMPLES: f64 = 3.5;
-/// A step this many times an entity's usual one is a jump, with nothing between its ends.
-const JUMP: f32 = 5.0;
 const FEWEST_SAMPLES: usize = 5;
 
 /// The times at which anything was sampled.
-pub struct Frames(pub Vec<f64>);
+pub struct Frames<'a>(pub &'a [f64]);
 
 /// The usual distance between two samples of an entity.
 #[derive(Clone, Copy)]
@@ -33,22 +31,6 @@ pub struct Life<'a> {
     pub gone_at: Option<f64>,
 }
 
-pub fn usual_gap(times: impl Iterator<Item = f64> + Clone) -> Option<f64> {
-    let gaps = times.clone().zip(times.skip(1)).map(|(earlier, later)| later - earlier);
-    median(gaps.filter(|gap| gap.is_finite() && *gap > 0.0).collect())
-}
-
-/// The longest that a step between two samples can be without being a jump.
-pub fn longest_step(track: &[Sample]) -> f32 {
-    JUMP * usual_step(track)
-}
-
-pub fn usual_step(track: &[Sample]) -> f32 {
-    let points = track.iter().filter_map(|sample| sample.position);
-    let steps = points.clone().zip(points.skip(1)).map(|(from, to)| f64::from(from.distance(to)));
-    median(steps.filter(|&step| step > 0.0).collect()).unwrap_or(0.0) as f32
-}
-
 /// Gives the rows of one frame one time, in a log that reads the clock anew for each.
 pub fn align_frames(log: &mut Log) {
     let gaps = log
@@ -56,7 +38,7 @@ pub fn align_frames(log: &mut Log) {
         .values()
         .filter(|it| it.len() >= FEWEST_SAMPLES)
         .filter_map(|it| usual_gap(it.iter().map(|it| it.time)));
-    let (Some(usual), frames) = (gaps.reduce(f64::min), Frames::of(log).0) else { return };
+    let (Some(usual), frames) = (gaps.reduce(f64::min), &log.frames) else { return };
     let bursts = Vec::from_iter(frames.chunk_by(|old, new| new - old < usual / 8.0));
     let is_short = |burst: &&&[f64]| burst[burst.len() - 1] - burst[0] < usual / 2.0;
     if 3 * bursts.len() > 2 * frames.len() || bursts.iter().filter(is_short).count() < bursts.len()
@@ -66,16 +48,10 @@ pub fn align_frames(log: &mut Log) {
     for sample in log.tracks.values_mut().flatten().filter(|sample| sample.time.is_finite()) {
         sample.time = bursts[bursts.partition_point(|burst| burst[0] <= sample.time) - 1][0];
     }
+    log.find_frames();
 }
 
-impl Frames {
-    pub fn of(log: &Log) -> Self {
-        let mut times = Vec::from_iter(log.samples().map(|it| it.time).filter(|it| it.is_finite()));
-        times.sort_by(f64::total_cmp);
-        times.dedup();
-        Self(times)
-    }
-
+impl Frames<'_> {
     pub fn index(&self, time: f64) -> usize {
         self.0.partition_point(|&frame| frame < time)
     }
@@ -163,7 +139,7 @@ pub fn kinds_logged_on_change(logs: &[Log]) -> Vec<String> {
     }
     let mut by_kind: BTreeMap<Symbol, Pairs> = BTreeMap::new();
     for log in logs {
-        let frames = Frames::of(log);
+        let frames = Frames(&log.frames);
         let cadences = frames.cadences_by_kind(log);
         for track in log.tracks.values() {
             let Some((kind, &cadence)) = track[0].kind.zip(cadences.get(&track[0].kind)) else {
@@ -202,7 +178,7 @@ pub fn sign_of_sampling(logs: &[Log]) -> Option<&'static str> {
     }
     let (mut steady, mut all) = (0, 0);
     for log in logs {
-        let frames = Frames::of(log);
+        let frames = Frames(&log.frames);
         let tracks = Vec::from_iter(log.tracks.values().filter(|it| it.len() >= FEWEST_SAMPLES));
         let is_steady = |track: &&&Vec<Sample>| {
             // If nothing else is logged, a pause looks like a slow frame.

@@ -7,7 +7,7 @@ use playalike_scene::{Attributes, EntityId, Problem, Seconds, Symbol, Value};
 use playalike_sheet::{Row, label};
 use rustc_hash::FxHashSet;
 
-use super::budget::{self, Budget};
+use super::budget::{self, Budget, FEWER, MAX_MATCHES, MAX_NAMES};
 use super::cells::{flag, key_state};
 use super::clock::Clock;
 use super::findings::Findings;
@@ -15,7 +15,6 @@ use super::ids::Ids;
 use super::log::{Log, Origin, Sample, Seat};
 use super::names::{BOT_WORDS, has_word, plain_name};
 use super::table::Table;
-use super::{FEWER, MAX_MATCHES, MAX_NAMES};
 use crate::mapping::{Field, Role};
 
 /// Between the names of a match and its round.

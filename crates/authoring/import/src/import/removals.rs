@@ -43,7 +43,7 @@ fn rows(log: &Log) -> impl Iterator<Item = (f64, Symbol, EntityId, bool)> {
 fn guess(logs: &[Log]) -> Vec<String> {
     let mut leads: BTreeMap<Symbol, i64> = BTreeMap::new();
     for log in logs {
-        let frames = Frames::of(log);
+        let frames = Frames(&log.frames);
         for (time, verb, subject, is_done_to) in rows(log).filter(|row| sounds_like_one(row.1)) {
             let track = log.tracks.get(&subject).map_or(&[][..], |track| track);
             let next = track.get(track.partition_point(|sample| sample.time <= time));

@@ -10,8 +10,8 @@ use playalike_sheet::{Ambiguous, Decimals, Row, Sheet, label, unguarded};
 use super::cells::{answer, flag, is_null, is_placeholder, key_state, numbers};
 use super::ids::Ids;
 use super::names::{ROTATION, letters, plain_name, suggests_entity, unit_in};
-use crate::angles::Rotation;
-use crate::mapping::{DecimalMark, Field, Mapping, Role, TableMapping, TimeUnit, Up};
+use crate::angles::{Rotation, Up};
+use crate::mapping::{DecimalMark, Field, Mapping, Role, TableMapping, TimeUnit};
 
 const AXES: [Field; 3] = [Field::X, Field::Y, Field::Z];
 /// Of different placeholders in one column.

@@ -6,16 +6,15 @@ use playalike_scene::grid::Grid;
 use playalike_scene::{Point, Problem, Terrain, Walls};
 use playalike_sheet::Row;
 
-use super::MAX_MATCHES;
-use super::budget::{self, Budget};
+use super::budget::{self, Budget, MAX_MATCHES};
 use super::facing;
 use super::findings::Findings;
 use super::log::Log;
 use super::names::letters;
 use super::table::Table;
 use super::walls_check::{steps, trespasses};
-use crate::angles::{Angles, Axes, Reading, Rotation};
-use crate::mapping::{Anchor, Check, Field, Mapping, Role, Up};
+use crate::angles::{Angles, Axes, Reading, Rotation, Up};
+use crate::mapping::{Anchor, Check, Field, Mapping, Role};
 
 /// What a grid may have.
 const MAX_SIDE: f32 = 256.0;

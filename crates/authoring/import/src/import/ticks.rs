@@ -5,7 +5,7 @@ use playalike_scene::recording::MAX_DURATION;
 use rustc_hash::FxHashMap;
 
 use super::log::{Log, Sample};
-use super::presence::{Frames, usual_gap, usual_step};
+use super::medians::{usual_gap, usual_step};
 use crate::mapping::Mapping;
 
 /// Between these, in seconds, the players' own rate of sampling is kept.
@@ -53,7 +53,7 @@ impl Times {
 }
 
 pub fn choose(log: &Log, mapping: &Mapping, is_sampled: bool) -> Result<Times, String> {
-    let frames = Frames::of(log).0;
+    let frames = &log.frames;
     let others = (log.actions.iter().map(|it| it.0))
         .chain(log.controls.iter().map(|it| it.0))
         .chain(log.events.iter().map(|it| it.0));

@@ -11,7 +11,8 @@ use super::budget::{self, Budget};
 use super::findings::Findings;
 use super::key_presses;
 use super::log::{Log, Sample};
-use super::presence::{Cadence, Frames, Life, longest_step, usual_gap};
+use super::medians::{longest_step, usual_gap};
+use super::presence::{Cadence, Frames, Life};
 use super::ticks::Times;
 use crate::mapping::Mapping;
 
@@ -99,7 +100,7 @@ impl<'a> Timeline<'a> {
         let mut settlements =
             Vec::from_iter(involved.values().flatten().map(|action| action.settled));
         settlements.sort_unstable();
-        let frames = Frames::of(log);
+        let frames = Frames(&log.frames);
         let by_kind = frames.cadences_by_kind(log);
         for (&id, track) in &log.tracks {
             let (own, of_kind) = (frames.cadence(track), by_kind.get(&track[0].kind).copied());

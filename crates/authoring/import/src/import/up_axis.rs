@@ -1,19 +1,13 @@
 //! Which axis points up. Entities go much further along the ground than up and down.
 
-use playalike_scene::{Point, Problem};
+use playalike_scene::Problem;
 use rustc_hash::FxHashMap;
 
 use super::table::Table;
-use crate::mapping::{Field, Up};
+use crate::angles::Up;
+use crate::mapping::Field;
 
 const CLEAR_LEAD: f32 = 2.0;
-
-impl Up {
-    /// A point with x and y on the ground.
-    pub(crate) fn grounded(self, Point { x, y, z }: Point) -> Point {
-        if self == Self::Y { Point { x, y: z, z: y } } else { Point { x, y, z } }
-    }
-}
 
 /// The lowest and the highest that y and z have been.
 #[derive(Default)]

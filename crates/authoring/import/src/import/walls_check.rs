@@ -4,7 +4,7 @@ use playalike_scene::grid::Cell;
 use playalike_scene::{Point, Terrain};
 
 use super::log::Log;
-use super::presence::longest_step;
+use super::medians::longest_step;
 
 /// So many stand for all of one map.
 const MOST_STEPS: usize = 20_000;

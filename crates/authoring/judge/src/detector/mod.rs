@@ -6,7 +6,7 @@ use playalike_scene::Seconds;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::comparison::Contest;
+use crate::contest::Contest;
 use crate::measures::{self, Label, Unit};
 use crate::play::Beat;
 use crate::population::Trace;

@@ -2,10 +2,10 @@
 
 use playalike_scene::Degrees;
 
-use super::{Sheet, Unit};
+use super::sheet::{Sheet, Unit};
+use super::stall_limits::StallLimits;
 use crate::play::{Beat, Effect, Input};
 use crate::resampling::{deviation, mean, median, ratio};
-use crate::stalls::StallLimits;
 
 const CHANGE_OF_COURSE: Degrees = Degrees(20.0);
 const TURNING_BACK: Degrees = Degrees(150.0);

@@ -1,6 +1,6 @@
 //! What follows what, and for how long: too many to test one by one, but of use to a detector.
 
-use super::{Sheet, Unit};
+use super::sheet::{Sheet, Unit};
 use crate::play::{Beat, Effect, Input};
 use crate::resampling::{deviation, mean};
 

@@ -2,7 +2,7 @@
 
 use playalike_scene::expr::Variables;
 use playalike_tree::modifiers::{Answer, Form, Mind, Modifier, Occasion, Site};
-use playalike_tree::{Blackboard, Kind, Movement, NodeId, Status, Ticked};
+use playalike_tree::{Blackboard, Decorator, Flow, Kind, Movement, NodeId, Status, Ticked, Tree};
 
 use super::route::{Level, Route};
 use crate::Step;
@@ -92,6 +92,31 @@ impl Attempt {
     /// Whether the ghost was still walking to the player's target when its time ran out.
     pub fn ends_on_its_way(&self) -> bool {
         self.moments.last().is_some_and(|last| last.is_aimed && last.is_walking)
+    }
+
+    /// The node, other than a plain selector, that kept the route shut or cut it off.
+    pub fn stopper(&self, tree: &Tree, route: &Route) -> Option<NodeId> {
+        let moments = 0..self.moments.len();
+        let is_standard = |&node: &NodeId| {
+            let kind = tree.kind(node);
+            matches!(kind, Kind::Control(_) | Kind::Decorator(_)) && !kind.is_selector()
+                || matches!(kind, Kind::Selector { flow: Flow::Remember, .. })
+        };
+        tree.lineage(route.leaf).filter(is_standard).find(|&node| {
+            let last = moments.clone().rfind(|&moment| self.status(moment, node).is_some());
+            let below = route.preferred_child(tree, node);
+            last.zip(below).is_some_and(|(moment, below)| self.status(moment, below).is_none())
+                || self.is_cut_off_by(node, tree)
+        })
+    }
+
+    fn is_cut_off_by(&self, node: NodeId, tree: &Tree) -> bool {
+        let gives_up = |moment| {
+            self.status(moment, node) == Some(Status::Failure)
+                && self.status(moment, node.next()).is_none()
+        };
+        matches!(tree.kind(node).decorator(), Some(Decorator::Timeout { .. }))
+            && (0..self.moments.len()).any(gives_up)
     }
 
     /// The nodes that were ticked in a moment, children before their parents.

@@ -247,7 +247,7 @@ impl<'g, 'a> Search<'g, 'a> {
             .producers
             .iter()
             .any(|&node| self.ghost.tree.site_at(node, Modifier::SetPreference).is_some());
-        let stopper = route.stopper(self.ghost.tree, attempt);
+        let stopper = attempt.stopper(self.ghost.tree, route);
         let reason = match attempt.acted {
             _ if is_close => Reason::OtherParameters,
             Some(acted) if acted.order == self.ghost.step.order() => Reason::TooEarly,

@@ -1,9 +1,7 @@
 //! What the annotations tell about the way from an action leaf up to the root.
 
 use playalike_scene::expr::VarId;
-use playalike_tree::{Decorator, Flow, Kind, NodeId, Status, Tree};
-
-use super::attempt::Attempt;
+use playalike_tree::{Kind, NodeId, Status, Tree};
 
 /// A subtree that Regress runs by itself.
 #[derive(Clone, Copy, Debug)]
@@ -80,31 +78,6 @@ impl Route {
                 .filter(|&node| matches!(tree.kind(node), Kind::Check(_)))
                 .collect(),
         }
-    }
-
-    /// The node, other than a plain selector, that kept the way to the leaf shut or cut it off.
-    pub fn stopper(&self, tree: &Tree, attempt: &Attempt) -> Option<NodeId> {
-        let moments = 0..attempt.moments.len();
-        let is_standard = |&node: &NodeId| {
-            let kind = tree.kind(node);
-            matches!(kind, Kind::Control(_) | Kind::Decorator(_)) && !kind.is_selector()
-                || matches!(kind, Kind::Selector { flow: Flow::Remember, .. })
-        };
-        tree.lineage(self.leaf).filter(is_standard).find(|&node| {
-            let last = moments.clone().rfind(|&moment| attempt.status(moment, node).is_some());
-            let below = self.preferred_child(tree, node);
-            last.zip(below).is_some_and(|(moment, below)| attempt.status(moment, below).is_none())
-                || self.is_cut_off_by(node, tree, attempt)
-        })
-    }
-
-    fn is_cut_off_by(&self, node: NodeId, tree: &Tree, attempt: &Attempt) -> bool {
-        let gives_up = |moment| {
-            attempt.status(moment, node) == Some(Status::Failure)
-                && attempt.status(moment, node.next()).is_none()
-        };
-        matches!(tree.kind(node).decorator(), Some(Decorator::Timeout { .. }))
-            && (0..attempt.moments.len()).any(gives_up)
     }
 
     /// The child of one of the leaf's ancestors that leads to it: the paper's preferred child.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use playalike_context::{Behavior, Encoding, Observer, Output};
+use playalike_context::{Behavior, Encoding, LARGEST_INPUT, Observer, Output};
 use playalike_scene::recording::{Playback, Recording, Tick};
 use playalike_scene::{Level, Problem, Terrain, Value, View};
 
+use super::Observation;
 use super::hands::Hands;
-use super::{Observation, requirements};
 use crate::Part;
 
 /// A tick that is stamped this share of an interval late can still belong to a decision.
@@ -84,7 +84,7 @@ impl Life<'_> {
     fn observe(&mut self, view: &View<'_>, hands: &Hands<'_>, now: f64) -> Result<(), Problem> {
         let Self { behavior, observer, observed } = self;
         if let Some((input, value)) = observer.observe(behavior, view, 1) {
-            return Err(requirements::bad_input(behavior, input, value, &observed.part.file, now));
+            return Err(bad_input(behavior, input, value, &observed.part.file, now));
         }
         observed.changes.extend(observer.changes());
         observed.contexts.extend(observer.context());
@@ -151,4 +151,34 @@ fn look_ahead(codes: &mut [Option<f32>], output: &Output, horizon: usize) {
             .map(|(_, code)| code)
             .or(otherwise);
     }
+}
+
+fn bad_input(
+    behavior: &Behavior,
+    input: usize,
+    value: Value,
+    recording: &str,
+    time: f64,
+) -> Problem {
+    let input = &behavior.inputs[input];
+    let (fault, hint) = match value {
+        Value::Number(number) if number.is_infinite() => (
+            "is not a finite number".into(),
+            "a division by zero, or a route that does not exist, is infinite; bound it, as in min(path(self, goal), 30)",
+        ),
+        Value::Number(_) => (
+            format!("is {value}, over the limit of {LARGEST_INPUT:e}"),
+            "bound it with min(), or compress it with asinh()",
+        ),
+        Value::Symbol(_) => (
+            format!("is the word {value}, not a number"),
+            "list its words, as in { value = \"...\", one_of = [\"a\", \"b\"] }",
+        ),
+        _ => (
+            format!("is {value}, not a number"),
+            "measure it, with exists(), distance() or bearing()",
+        ),
+    };
+    let cause = format!("the input `{}` {fault}, at t = {time:.2} in {recording}", input.name);
+    Problem::at(&behavior.file, input.formula.line, cause).hint(hint)
 }

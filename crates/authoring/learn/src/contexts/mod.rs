@@ -11,10 +11,11 @@ mod fit;
 mod follow;
 mod hands;
 mod mirror;
+mod observation;
 mod observe;
 mod requirements;
 
 pub use evaluate::{Evaluation, OutputError, key_score, score};
 pub use fit::{FEWEST_PATTERNS, Fitted, Learned, Options, learn};
-pub use observe::Observation;
+pub use observation::Observation;
 pub use requirements::missing_inputs;

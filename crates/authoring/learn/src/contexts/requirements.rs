@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use playalike_context::{Behavior, Encoding, Input, LARGEST_INPUT};
+use playalike_context::{Behavior, Encoding, Input};
 use playalike_scene::recording::{Player, Recording, Vocabulary};
-use playalike_scene::{Problem, Symbol, Value};
+use playalike_scene::{Problem, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::{Observation, follow};
@@ -96,34 +96,4 @@ pub fn players_with_controls<'a>(
         true
     };
     recording.header.players.iter().filter(has_controls).collect()
-}
-
-pub fn bad_input(
-    behavior: &Behavior,
-    input: usize,
-    value: Value,
-    recording: &str,
-    time: f64,
-) -> Problem {
-    let input = &behavior.inputs[input];
-    let (fault, hint) = match value {
-        Value::Number(number) if number.is_infinite() => (
-            "is not a finite number".into(),
-            "a division by zero, or a route that does not exist, is infinite; bound it, as in min(path(self, goal), 30)",
-        ),
-        Value::Number(_) => (
-            format!("is {value}, over the limit of {LARGEST_INPUT:e}"),
-            "bound it with min(), or compress it with asinh()",
-        ),
-        Value::Symbol(_) => (
-            format!("is the word {value}, not a number"),
-            "list its words, as in { value = \"...\", one_of = [\"a\", \"b\"] }",
-        ),
-        _ => (
-            format!("is {value}, not a number"),
-            "measure it, with exists(), distance() or bearing()",
-        ),
-    };
-    let cause = format!("the input `{}` {fault}, at t = {time:.2} in {recording}", input.name);
-    Problem::at(&behavior.file, input.formula.line, cause).hint(hint)
 }

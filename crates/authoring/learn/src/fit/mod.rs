@@ -20,10 +20,11 @@ use playalike_tree::{
     WEIGHTS_FILE,
 };
 
-use crate::rewrite::Rewrite;
-use crate::statistics::quantile;
-use crate::{Replayed, Sample, SiteSamples};
 pub(crate) use personas::Timing;
+
+use crate::rewrite::Rewrite;
+use crate::statistics::{quantile, rounded};
+use crate::{Replayed, Sample, SiteSamples};
 
 /// A model, as its files hold it.
 pub struct Learned {
@@ -149,9 +150,4 @@ impl Replayed<'_> {
             held_out: Vec::new(),
         }
     }
-}
-
-/// To four digits, so that a model's file is short and its diffs show real changes.
-pub(crate) fn rounded(number: f64) -> f32 {
-    format!("{number:.3e}").parse().ok().filter(|number: &f32| number.is_finite()).unwrap_or(0.0)
 }

@@ -7,8 +7,8 @@ use playalike_tree::choice::{Cue, Family, Group, Measure, Policy, Weights};
 use playalike_tree::modifiers::Form;
 use rustc_hash::FxHashMap;
 
-use super::rounded;
 use crate::Sample;
+use crate::statistics::rounded;
 
 /// One cue over both classes: not taken, and taken.
 #[derive(Default)]

@@ -3,9 +3,9 @@
 
 use playalike_tree::choice::{Group, Policy, pause_level};
 
-use super::rounded;
 use super::rows::{Bearing, CueFilter, Rows};
 use crate::Sample;
+use crate::statistics::rounded;
 
 const QUANTILES: usize = 64;
 

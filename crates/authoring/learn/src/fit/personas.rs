@@ -5,10 +5,9 @@ use playalike_tree::Persona;
 use playalike_tree::choice::{Group, Policy, pause_level};
 use playalike_tree::modifiers::{Answer, Form};
 
-use super::rounded;
 use crate::ghost::Ghost;
 use crate::pooling::{Evidence, crowd_and_players, crowds, pooled};
-use crate::statistics::{Spread, grouped};
+use crate::statistics::{Spread, grouped, rounded};
 use crate::{Outline, Sample};
 
 /// What each of the `players` adds to a policy, or nothing if they differ by no more than chance.

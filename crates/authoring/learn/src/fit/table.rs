@@ -6,7 +6,8 @@ use playalike_tree::choice::{Cue, Family, Group, Measure, Weights};
 use rustc_hash::FxHashMap;
 
 use super::cells::Cells;
-use super::{lbfgs, rounded};
+use super::lbfgs;
+use crate::statistics::rounded;
 
 /// A weight that fewer rows than this bear on is left out.
 const LEAST_SUPPORT: u32 = 4;

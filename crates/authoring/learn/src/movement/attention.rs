@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 
 use playalike_scene::recording::Playback;
 use playalike_scene::{Entity, Value, View};
-
 use playalike_tree::choice::{Cue, Family, Measure};
-use playalike_tree::movement::{Ground, Senses, Wait, facts, shares_floor};
+use playalike_tree::movement::{Ground, Recent, Senses, Wait, facts, shares_floor};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Walk;
+use super::follow::Walk;
 use crate::Traces;
-use crate::fit::rounded;
+use crate::statistics::rounded;
 
 const MOST_CUES: usize = 24;
 const MOST_SHUT_STATES: usize = 32;
@@ -135,7 +134,7 @@ impl Tally {
             .notice_names()
             .filter(|&name| traces.may_use(Cue::new(Family::Notice, name)));
         Senses {
-            notices: notices.take(Senses::MOST_NOTICES).collect(),
+            notices: notices.take(Recent::MOST_NOTICES).collect(),
             ground,
             stride,
             neighbor_cues: of_neighbor.copied().collect(),

@@ -1,11 +1,59 @@
 //! Goes through a player's decisions as a walker would have met them.
 
 use playalike_scene::recording::Playback;
-use playalike_scene::{Value, View};
-use playalike_tree::movement::{Gesture, Goal, Recent, Senses};
+use playalike_scene::{Seconds, Value, View};
+use playalike_tree::movement::{Gesture, Goal, Ground, Recent, Senses};
 
-use super::Walk;
+use super::forestalled::mark_forestalled;
+use super::keys;
 use super::keys::{Beat, Keymap};
+use crate::{Trace, TraceResult};
+
+/// One trace's decisions.
+pub struct Walk<'a> {
+    pub trace: &'a Trace<'a>,
+    result: &'a TraceResult,
+    pub beats: Vec<Beat>,
+}
+
+impl<'a> Walk<'a> {
+    /// It has no decisions on another ground, or without controls.
+    pub fn new(
+        trace: &'a Trace<'a>,
+        result: &'a TraceResult,
+        ground: Ground,
+        interval: Seconds,
+    ) -> Self {
+        let mut beats = keys::beats(trace, interval);
+        if Ground::of(&trace.level.terrain) != ground
+            || beats.iter().all(|beat| beat.chord.is_none())
+        {
+            beats.clear();
+        }
+        // On a grid, second thoughts stand for this.
+        if ground != Ground::Grid {
+            mark_forestalled(trace, &mut beats);
+        }
+        Self { trace, result, beats }
+    }
+
+    /// In a step that the tree explains: whether it still has no target, and then whether it makes room.
+    fn lead_in(&self, beat: &Beat) -> Option<Option<bool>> {
+        let (step, lead_in) = (self.trace.steps.get(beat.step)?, self.result.lead_ins[beat.step]?);
+        let moment = ((beat.time - step.start).0 / self.trace.interval.0).round();
+        let is_leading_in = moment < lead_in.moments.into() && !beat.acts;
+        (moment >= 0.0).then_some(is_leading_in.then_some(lead_in.makes_room))
+    }
+
+    pub fn has_target(&self, beat: &Beat) -> bool {
+        self.lead_in(beat) == Some(None) && !beat.is_forestalled
+    }
+
+    fn makes_room(&self, beat: &Beat) -> bool {
+        self.lead_in(beat) == Some(Some(true))
+            && Ground::of(&self.trace.level.terrain) == Ground::Grid
+    }
+}
 
 /// A decision that the network would have been asked for.
 pub struct Moment<'a> {

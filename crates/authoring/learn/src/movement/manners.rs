@@ -8,6 +8,7 @@ use playalike_tree::movement::{Effect, Gesture};
 use super::follow::Moment;
 use crate::Outline;
 use crate::pooling::{Evidence, crowd_and_players, crowds};
+use crate::statistics::rounded;
 
 /// For each of [`Manner::NAMES`]: the times, and the occasions.
 #[derive(Clone, Copy, Default)]
@@ -64,7 +65,7 @@ pub fn manners(traces: &[Outline], counts: &[Counts]) -> Vec<Manner> {
             (trace, Evidence { shift: log_odds(counts.0[index]) - log_odds(crowd), weight })
         });
         for (manner, shift) in manners.iter_mut().zip(crowd_and_players(evidence)) {
-            manner.0[index] = crate::fit::rounded(shift);
+            manner.0[index] = rounded(shift);
         }
     }
     manners

@@ -18,14 +18,13 @@ use playalike_scene::{Problem, Random, Seconds};
 use playalike_tree::Manner;
 use playalike_tree::movement::{Gait, GaitNumbers, Ground, Senses};
 
-use crate::fit::rounded;
-use crate::statistics::quantile;
-use crate::{Learned, Outline, Replayed, Trace, TraceResult};
-use follow::follow;
-use forestalled::mark_forestalled;
-use keys::{Beat, Chords, Keymap};
-use manners::Counts;
 pub use score::score_movement;
+
+use crate::statistics::{quantile, rounded};
+use crate::{Learned, Outline, Replayed};
+use follow::{Walk, follow};
+use keys::{Chords, Keymap};
+use manners::Counts;
 
 /// On open ground, a decision more often would only repeat the last.
 const SHORTEST_INTERVAL: f64 = 0.1;
@@ -63,52 +62,6 @@ impl NoMovement {
                 "a network predicts the keys no better than their shares do"
             }
         }
-    }
-}
-
-/// One trace's decisions.
-struct Walk<'a> {
-    trace: &'a Trace<'a>,
-    result: &'a TraceResult,
-    beats: Vec<Beat>,
-}
-
-impl<'a> Walk<'a> {
-    /// It has no decisions on another ground, or without controls.
-    fn new(
-        trace: &'a Trace<'a>,
-        result: &'a TraceResult,
-        ground: Ground,
-        interval: Seconds,
-    ) -> Self {
-        let mut beats = keys::beats(trace, interval);
-        if Ground::of(&trace.level.terrain) != ground
-            || beats.iter().all(|beat| beat.chord.is_none())
-        {
-            beats.clear();
-        }
-        // On a grid, second thoughts stand for this.
-        if ground != Ground::Grid {
-            mark_forestalled(trace, &mut beats);
-        }
-        Self { trace, result, beats }
-    }
-
-    /// In a step that the tree explains: whether it still has no target, and then whether it makes room.
-    fn lead_in(&self, beat: &Beat) -> Option<Option<bool>> {
-        let (step, lead_in) = (self.trace.steps.get(beat.step)?, self.result.lead_ins[beat.step]?);
-        let moment = ((beat.time - step.start).0 / self.trace.interval.0).round();
-        let is_leading_in = moment < lead_in.moments.into() && !beat.acts;
-        (moment >= 0.0).then_some(is_leading_in.then_some(lead_in.makes_room))
-    }
-
-    fn has_target(&self, beat: &Beat) -> bool {
-        self.lead_in(beat) == Some(None) && !beat.is_forestalled
-    }
-
-    fn makes_room(&self, beat: &Beat) -> bool {
-        self.lead_in(beat) == Some(Some(true))
-            && Ground::of(&self.trace.level.terrain) == Ground::Grid
     }
 }
 

@@ -5,8 +5,7 @@ use playalike_tree::modifiers::Modifier;
 use playalike_tree::movement::{Gait, Gesture, Ground, Style, Workspace};
 use playalike_tree::{Dial, Manner, Model, NodeId};
 
-use super::Walk;
-use super::follow::{Moment, follow};
+use super::follow::{Moment, Walk, follow};
 use super::keys::{Chords, Keymap};
 use crate::key_score::KeyTally;
 use crate::{Baseline, KeyScore, Trace, TraceScore, Traces};

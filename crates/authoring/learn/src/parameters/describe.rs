@@ -7,8 +7,8 @@ use playalike_tree::Args;
 use playalike_tree::choice::Detail;
 use playalike_tree::parameters::{Anchor, Choice, ParameterPolicy, Rule, Test, index_cues};
 
-use super::NoChoice;
 use super::choices::is_stray;
+use super::screen::NoChoice;
 use super::spots::deviation;
 
 const MOST_CHOICES_NAMED: usize = 4;

@@ -8,7 +8,6 @@ use playalike_tree::choice::{Cue, Family};
 use playalike_tree::parameters::{Anchor, Frame, observe};
 use playalike_tree::{NodeId, Tree};
 
-use super::leaves;
 use crate::statistics::grouped;
 use crate::{Trace, TraceResult, Traces};
 
@@ -151,4 +150,11 @@ fn anchors(view: &View<'_>, action: &Action) -> Vec<(Anchor, Pose, Option<Entity
     nearest.truncate(MOST_KINDS);
     let fixed = [Anchor::Target, Anchor::Actor, Anchor::Map(view.level.map)];
     fixed.into_iter().filter_map(locate).chain(nearest).collect()
+}
+
+/// The leaves that perform the verb.
+pub fn leaves(tree: &Tree, verb: Symbol) -> impl Iterator<Item = NodeId> {
+    tree.nodes().filter(move |&node| {
+        tree.is_action_leaf(node) && tree.info(node).annotations.verbs.contains(&verb)
+    })
 }

@@ -19,8 +19,11 @@ use playalike_tree::parameters::{Choice, Parameter, ParameterPolicy, index_cues,
 use playalike_tree::{Args, NodeId, Preset, Tree};
 
 pub use describe::describe;
+pub use examples::leaves;
 pub use score::{ParameterScore, score};
+pub use screen::NoChoice;
 
+use crate::deeds::{parameters_of, value_of};
 use crate::ghost::Ghost;
 use crate::{Reason, Trace, TraceResult, Traces, Unexplained};
 use choices::{choice_of, is_stray};
@@ -42,44 +45,9 @@ pub enum Treatment {
     LeftOut(NoChoice),
 }
 
-/// Why an arg is taken for something that players do not choose.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum NoChoice {
-    Overlooked,
-    ChangeOf(Cue),
-    CopyOf(Cue),
-    Counter,
-    Identifier,
-    Personal,
-    Noise,
-    TooMany,
-}
-
 impl Finding {
     pub fn policy(&self) -> Option<&ParameterPolicy> {
         if let Treatment::Learned(policy) = &self.treatment { Some(policy) } else { None }
-    }
-}
-
-pub(crate) fn parameters_of(action: &Action) -> impl Iterator<Item = Parameter> {
-    let args = action.args.iter().filter(|&(_, value)| value != Value::Nothing);
-    args.map(|(name, _)| Parameter::Arg(name)).chain(action.point.map(|_| Parameter::Point))
-}
-
-pub(crate) fn value_of(action: &Action, parameter: Parameter) -> Value {
-    match parameter {
-        Parameter::Arg(name) => action.args.get(name),
-        Parameter::Point => action.point.map_or(Value::Nothing, Value::Point),
-    }
-}
-
-/// Whether a value is the player's. Logs round their numbers.
-pub(crate) fn agree(ours: Value, theirs: Value, near: f32) -> bool {
-    match (ours.point().zip(theirs.point()), ours.number().zip(theirs.number())) {
-        (Some((ours, theirs)), _) => ours.distance(theirs) <= near,
-        (_, Some((ours, theirs))) if theirs.fract() != 0.0 => (ours / theirs - 1.0).abs() < 0.01,
-        (_, Some((ours, theirs))) => (ours - theirs).abs() < 0.01,
-        _ => ours == theirs,
     }
 }
 
@@ -99,13 +67,6 @@ pub fn census(library: &dyn Library) -> Result<BTreeMap<(Symbol, Parameter), usi
         Ok(())
     })?;
     Ok(counts)
-}
-
-/// The leaves that perform the verb.
-pub fn leaves(tree: &Tree, verb: Symbol) -> impl Iterator<Item = NodeId> {
-    tree.nodes().filter(move |&node| {
-        tree.is_action_leaf(node) && tree.info(node).annotations.verbs.contains(&verb)
-    })
 }
 
 /// Whether it is for the model to give, in a step that this leaf explains or that none does.

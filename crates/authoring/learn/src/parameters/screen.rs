@@ -8,7 +8,7 @@ use playalike_tree::choice::{Cue, Family};
 use playalike_tree::parameters::Parameter;
 
 use super::examples::Example;
-use super::{NoChoice, agree, value_of};
+use crate::deeds::{agree, value_of};
 use crate::statistics::grouped;
 
 /// So few different numbers name things, as slots do. Up to the second count they still do if
@@ -20,6 +20,19 @@ const FEWEST_VALUES: usize = 4;
 const MOSTLY: f64 = 0.7;
 /// Two players may each have a favorite.
 const FEWEST_PLAYERS: usize = 3;
+
+/// Why an arg is taken for something that players do not choose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NoChoice {
+    Overlooked,
+    ChangeOf(Cue),
+    CopyOf(Cue),
+    Counter,
+    Identifier,
+    Personal,
+    Noise,
+    TooMany,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Nature {

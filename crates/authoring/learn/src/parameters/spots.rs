@@ -8,8 +8,7 @@ use playalike_scene::{Point, Value};
 use playalike_tree::parameters::{Anchor, Choice};
 
 use super::examples::Example;
-use crate::fit::rounded;
-use crate::statistics::{Spread, quantile};
+use crate::statistics::{Spread, quantile, rounded};
 
 const MOST_SPOTS: usize = 24;
 const MOST_SEEDS: usize = 48;

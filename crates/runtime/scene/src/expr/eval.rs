@@ -1,7 +1,18 @@
-use super::Variables;
-use super::syntax::{Aggregate, Assignment, Binary, Field, MAX_BINDINGS, Term, Unary};
+use super::syntax::{Aggregate, Assignment, Binary, Field, MAX_BINDINGS, Term, Unary, VarId};
 use super::text::{self, Spelled, as_number, beside_each_other, equal, order};
 use crate::{Degrees, Entity, EntityId, Point, Pose, Symbol, Value, View};
+
+/// Where variables live while an expression runs.
+pub trait Variables {
+    fn get(&self, variable: VarId) -> Value;
+
+    fn spelled(&self, variable: VarId) -> Spelled {
+        (self.get(variable), None)
+    }
+
+    /// Only a script asks for this.
+    fn assign(&self, _variable: VarId, _value: Spelled) {}
+}
 
 /// Evaluation never fails: what makes no sense, such as the product of two words, is nothing.
 ///

@@ -1,5 +1,3 @@
-use super::SyntaxError;
-
 /// Terms nest no deeper than they have tokens, so this also bounds the evaluator's recursion.
 const MAX_TOKENS: usize = 1000;
 
@@ -8,6 +6,25 @@ const PUNCTUATION: [&str; 30] = [
     "..", ":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", "=", "<", ">", "!",
     "~", "+", "-", "*", "/", "&", "|", "^", "?", ":", ";", ",", "(", ")",
 ];
+
+/// Why a text does not compile.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    /// Bytes into the text.
+    pub offset: usize,
+    pub cause: String,
+    pub hint: Option<String>,
+}
+
+impl SyntaxError {
+    pub(super) fn new(offset: usize, cause: impl Into<String>) -> Self {
+        Self { offset, cause: cause.into(), hint: None }
+    }
+
+    pub(super) fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {

@@ -8,72 +8,15 @@ mod parser;
 mod syntax;
 mod text;
 
-pub use syntax::Field;
+pub use eval::Variables;
+pub use lexer::SyntaxError;
+pub use parser::{Access, Names, compile_named};
+pub use syntax::{Field, VarId};
 pub use text::{Spelled, are_near, as_number, literal};
 
-use crate::recording::NameRole;
-use crate::{Symbol, Value, View};
+use crate::{Value, View};
 use eval::Scope;
-use parser::Parser;
 use syntax::{Assignment, Term};
-
-/// A variable, as numbered by whoever compiles the expression.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct VarId(pub u32);
-
-/// How an expression touches a variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    Read,
-    /// `=` or `+=`, which need the variable to be created somewhere else.
-    Assign,
-    /// `:=`
-    Create,
-}
-
-/// What the compiler asks of, and tells, its caller.
-pub trait Names {
-    fn variable(&mut self, name: &str, access: Access) -> VarId;
-    /// The text uses this name of the game's.
-    fn mention(&mut self, role: NameRole, name: Symbol);
-    /// The text puts this word in a variable, so it need not be one of the game's.
-    fn define(&mut self, _word: Symbol) {}
-    /// Whether `self`, `it` or `nothing` is a variable here, as it may be in BehaviorTree.CPP.
-    fn is_variable(&self, _keyword: &str) -> bool {
-        false
-    }
-}
-
-/// Where variables live while an expression runs.
-pub trait Variables {
-    fn get(&self, variable: VarId) -> Value;
-
-    fn spelled(&self, variable: VarId) -> Spelled {
-        (self.get(variable), None)
-    }
-
-    /// Only a script asks for this.
-    fn assign(&self, _variable: VarId, _value: Spelled) {}
-}
-
-/// Why a text does not compile.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SyntaxError {
-    /// Bytes into the text.
-    pub offset: usize,
-    pub cause: String,
-    pub hint: Option<String>,
-}
-
-impl SyntaxError {
-    fn new(offset: usize, cause: impl Into<String>) -> Self {
-        Self { offset, cause: cause.into(), hint: None }
-    }
-
-    fn hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
-    }
-}
 
 /// A compiled expression or script.
 #[derive(Clone, Debug)]
@@ -85,20 +28,6 @@ pub struct Expr {
 }
 
 impl Expr {
-    /// An expression, which changes nothing.
-    pub fn compile(text: &str, names: &mut dyn Names) -> Result<Self, SyntaxError> {
-        let mut parser = Parser::new(text, names)?;
-        let root = parser.expression_alone()?;
-        Ok(parser.finish(root))
-    }
-
-    /// Statements, in which an assignment may stand wherever a value may.
-    pub fn compile_script(text: &str, names: &mut dyn Names) -> Result<Self, SyntaxError> {
-        let mut parser = Parser::new(text, names)?;
-        let root = parser.script()?;
-        Ok(parser.finish(root))
-    }
-
     fn of(root: Term) -> Self {
         Self { root, uses_it: false, assigns: false, ends_in_plain_assignment: false }
     }
@@ -161,12 +90,4 @@ impl From<Spelled> for Expr {
     fn from((value, spelling): Spelled) -> Self {
         Self::of(spelling.map_or(Term::Constant(value), |text| Term::Literal(value, text)))
     }
-}
-
-/// Compiles pairs of `name = expression` that are separated by `;`.
-pub fn compile_named(
-    text: &str,
-    names: &mut dyn Names,
-) -> Result<Vec<(Symbol, Expr)>, SyntaxError> {
-    Parser::new(text, names)?.named_values()
 }

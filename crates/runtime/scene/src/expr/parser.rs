@@ -1,12 +1,35 @@
-use super::lexer::{Token, tokenize};
-use super::syntax::{Aggregate, Assignment, Binary, Field, MAX_BINDINGS, Term, Unary};
-use super::{Access, Expr, Names, SyntaxError};
+use super::Expr;
+use super::lexer::{SyntaxError, Token, tokenize};
+use super::syntax::{Aggregate, Assignment, Binary, Field, MAX_BINDINGS, Term, Unary, VarId};
 use crate::recording::NameRole;
 use crate::{Symbol, Value, nearest_name};
 
 const MAX_NESTING: usize = 64;
 /// The binding power of comparisons, which chain: `1 < n < 3`.
 const COMPARISON: u8 = 3;
+
+/// How an expression touches a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    /// `=` or `+=`, which need the variable to be created somewhere else.
+    Assign,
+    /// `:=`
+    Create,
+}
+
+/// What the compiler asks of, and tells, its caller.
+pub trait Names {
+    fn variable(&mut self, name: &str, access: Access) -> VarId;
+    /// The text uses this name of the game's.
+    fn mention(&mut self, role: NameRole, name: Symbol);
+    /// The text puts this word in a variable, so it need not be one of the game's.
+    fn define(&mut self, _word: Symbol) {}
+    /// Whether `self`, `it` or `nothing` is a variable here, as it may be in BehaviorTree.CPP.
+    fn is_variable(&self, _keyword: &str) -> bool {
+        false
+    }
+}
 
 /// The operator and its binding power, in BehaviorTree.CPP's order.
 fn infix(token: Token<'_>) -> Option<(Binary, u8)> {
@@ -67,7 +90,27 @@ fn binary(operator: Binary, left: Term, right: Term) -> Term {
     Term::Binary(operator, Box::new([left, right]))
 }
 
-pub struct Parser<'a> {
+impl Expr {
+    /// An expression, which changes nothing.
+    pub fn compile(text: &str, names: &mut dyn Names) -> Result<Self, SyntaxError> {
+        let mut parser = Parser::new(text, names)?;
+        let root = parser.expression()?;
+        while parser.eat(";") {}
+        if parser.peek() != Token::End {
+            return Err(parser.unexpected("an operator"));
+        }
+        Ok(parser.finish(root))
+    }
+
+    /// Statements, in which an assignment may stand wherever a value may.
+    pub fn compile_script(text: &str, names: &mut dyn Names) -> Result<Self, SyntaxError> {
+        let mut parser = Parser::new(text, names)?;
+        let root = parser.script()?;
+        Ok(parser.finish(root))
+    }
+}
+
+struct Parser<'a> {
     tokens: Vec<(usize, Token<'a>)>,
     next: usize,
     names: &'a mut dyn Names,
@@ -81,7 +124,7 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, names: &'a mut dyn Names) -> Parsed<Self> {
+    fn new(text: &'a str, names: &'a mut dyn Names) -> Parsed<Self> {
         let tokens = tokenize(text)?;
         Ok(Self {
             tokens,
@@ -96,19 +139,13 @@ impl<'a> Parser<'a> {
         })
     }
 
-    pub fn finish(&self, root: Term) -> Expr {
+    fn finish(&self, root: Term) -> Expr {
         let Self { uses_it, ends_in_plain_assignment, .. } = *self;
         Expr { root, uses_it, assigns: self.assignments > 0, ends_in_plain_assignment }
     }
 
-    pub fn expression_alone(&mut self) -> Parsed<Term> {
-        let term = self.expression()?;
-        while self.eat(";") {}
-        if self.peek() == Token::End { Ok(term) } else { Err(self.unexpected("an operator")) }
-    }
-
     /// As in BehaviorTree.CPP, the `;` between two statements may be left out.
-    pub fn script(&mut self) -> Parsed<Term> {
+    fn script(&mut self) -> Parsed<Term> {
         self.may_assign = true;
         let mut statements = Vec::new();
         while statements.is_empty() || self.peek() != Token::End {
@@ -130,7 +167,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    pub fn named_values(&mut self) -> Parsed<Vec<(Symbol, Expr)>> {
+    fn named_values(&mut self) -> Parsed<Vec<(Symbol, Expr)>> {
         let mut values = Vec::new();
         while self.peek() != Token::End {
             let (Token::Name(name) | Token::Word(name)) = self.peek() else {
@@ -379,4 +416,12 @@ impl<'a> Parser<'a> {
             _ => return None,
         })
     }
+}
+
+/// Compiles pairs of `name = expression` that are separated by `;`.
+pub fn compile_named(
+    text: &str,
+    names: &mut dyn Names,
+) -> Result<Vec<(Symbol, Expr)>, SyntaxError> {
+    Parser::new(text, names)?.named_values()
 }

@@ -1,10 +1,13 @@
 use std::sync::LazyLock;
 
-use super::VarId;
 use crate::{Symbol, Value};
 
 /// How many `count`, `sum` and their like may stand inside one another.
 pub const MAX_BINDINGS: usize = 3;
+
+/// A variable, as numbered by whoever compiles the expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VarId(pub u32);
 
 #[derive(Clone, Debug)]
 pub enum Term {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxBuildHasher;
 
-use super::{Polygon, Walls, side};
+use super::polygons::{Polygon, Polygons, side};
 use crate::Point;
 
 /// How far a route keeps from a corner, as a share of the walls' extent.
@@ -104,12 +104,12 @@ impl Corners {
 }
 
 impl Routes {
-    pub fn new(walls: &Walls) -> Self {
+    pub fn new(walls: &Polygons) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(1);
-        let bounds = walls.polygons.iter().flat_map(|polygon| [polygon.low, polygon.high]);
-        let all = Some(Vec::from_iter(bounds)).filter(|all| !all.is_empty()).map(Polygon::new);
+        let all =
+            Some(Vec::from_iter(walls.extremes())).filter(|all| !all.is_empty()).map(Polygon::new);
         let berth = all.map_or(0.0, |all| BERTH * all.low.distance(all.high));
-        let corners = walls.polygons.iter().flat_map(|polygon| polygon.corners(berth));
+        let corners = walls.all.iter().flat_map(|polygon| polygon.corners(berth));
         // That of a hollow corner lies inside its own polygon.
         let corners: Vec<Corner> = corners
             .filter(|corner| corner.bend != corner.tip && !walls.is_solid(corner.bend))
@@ -141,7 +141,7 @@ impl Routes {
     }
 
     /// The first bend and the length of the shortest route that has a bend.
-    pub fn detour(&self, walls: &Walls, from: Point, to: Point) -> Option<(Point, f32)> {
+    pub fn detour(&self, walls: &Polygons, from: Point, to: Point) -> Option<(Point, f32)> {
         thread_local!(static KNOWN: RefCell<(Fan, Vec<Remembered>)> = RefCell::default());
         let question = (self.serial, [from.x, from.y, to.x, to.y].map(f32::to_bits));
         let (first, length) = KNOWN.with_borrow_mut(|(fan, remembered)| {
@@ -156,7 +156,7 @@ impl Routes {
         length.is_finite().then(|| (self.bends[first as usize], length))
     }
 
-    fn search(&self, walls: &Walls, from: Point, to: Point, fan: &mut Fan) -> (u32, f32) {
+    fn search(&self, walls: &Polygons, from: Point, to: Point, fan: &mut Fan) -> (u32, f32) {
         if fan.origin.replace((self.serial, from)) != Some((self.serial, from)) {
             self.fan_out(walls, from, fan);
         }
@@ -184,7 +184,7 @@ impl Routes {
         }
     }
 
-    fn fan_out(&self, walls: &Walls, from: Point, Fan { lengths, firsts, .. }: &mut Fan) {
+    fn fan_out(&self, walls: &Polygons, from: Point, Fan { lengths, firsts, .. }: &mut Fan) {
         let (groups, is_inside) = (self.groups.len(), walls.is_solid(from));
         lengths.clear();
         lengths.resize(groups, [f32::INFINITY; LANES]);

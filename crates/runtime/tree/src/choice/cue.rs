@@ -3,7 +3,7 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use playalike_scene::{EntityId, Symbol, Value};
+use playalike_scene::{EntityId, Seconds, Symbol, Value};
 use serde::{Deserialize, Serialize};
 
 /// One thing that can sway a modifier. In files it reads `family.name` or `family.name=word`.
@@ -250,4 +250,11 @@ impl From<Cue> for String {
     fn from(cue: Cue) -> Self {
         cue.to_string()
     }
+}
+
+/// Pauses are modelled on a log scale that is linear below about this long.
+pub const PAUSE_UNIT: f64 = 0.25;
+
+pub fn pause_level(pause: Seconds) -> f32 {
+    libm::log1p(pause.0 / PAUSE_UNIT) as f32
 }

@@ -2,7 +2,7 @@
 
 use playalike_scene::{EntityId, Symbol, Value};
 
-use super::{Cue, CuePattern, Family, Measure, Situation, pause_level};
+use super::{Cue, CuePattern, Family, Measure, pause_level};
 use crate::block::{Ring, Stored};
 use crate::modifiers::{Answer, Form, Occasion, SiteId};
 use crate::{Order, Tree};
@@ -77,7 +77,7 @@ impl Habits<'_> {
     }
 
     /// Notes an answer. It counts only once the step ends in an action.
-    pub fn note_answer(&mut self, occasion: &Occasion<'_>, situation: &Situation, answer: Answer) {
+    pub fn note_answer(&mut self, occasion: &Occasion<'_>, gist: u64, answer: Answer) {
         if !self.are_kept() {
             return;
         }
@@ -91,7 +91,7 @@ impl Habits<'_> {
             (Form::Pause, _) => 0f32.to_bits(),
             (Form::Gate | Form::Rate, _) => sign(answer != Answer::AsWritten),
         };
-        (1u8, (situation.gist, bits)).store(self.0, pending(occasion.site.index()));
+        (1u8, (gist, bits)).store(self.0, pending(occasion.site.index()));
     }
 
     /// Ends the step, with the action if it was carried out. Without one its answers are dropped.

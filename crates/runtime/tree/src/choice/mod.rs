@@ -8,7 +8,7 @@ mod habits;
 mod policy;
 mod situation;
 
-pub use cue::{Cue, CuePattern, Detail, Family, Measure};
+pub use cue::{Cue, CuePattern, Detail, Family, Measure, pause_level};
 pub use habits::Habits;
-pub use policy::{Policy, TunedPolicy, Weights, pause_level};
+pub use policy::{Policy, TunedPolicy, Weights};
 pub use situation::{Alternative, Group, Situation};

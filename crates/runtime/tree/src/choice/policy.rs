@@ -6,16 +6,10 @@ use playalike_scene::{Random, Seconds};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::cue::PAUSE_UNIT;
 use super::{Alternative, Cue, Group, Situation};
 use crate::Dial;
 use crate::modifiers::{Answer, Form, RESTART_WINDOW};
-
-/// Pauses are modelled on a log scale that is linear below about this long.
-const PAUSE_UNIT: f64 = 0.25;
-
-pub fn pause_level(pause: Seconds) -> f32 {
-    libm::log1p(pause.0 / PAUSE_UNIT) as f32
-}
 
 fn log_sigmoid(odds: f64) -> f64 {
     odds.min(0.0) - libm::log1p(libm::exp(-odds.abs()))

@@ -37,7 +37,7 @@ pub struct Situation {
     cues: Vec<(Cue, f32)>,
     context_length: usize,
     /// Equal for situations that are alike: for a choice, the tree's pick; else the cues that hold.
-    pub(super) gist: u64,
+    pub gist: u64,
     pub alternatives: Vec<Alternative>,
 }
 

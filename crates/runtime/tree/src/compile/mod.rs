@@ -2,6 +2,7 @@
 
 mod blackboards;
 mod built_in;
+mod compiler;
 mod outline;
 mod ports;
 mod settings;
@@ -14,44 +15,24 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use playalike_scene::recording::{Mention, NameRole};
+use playalike_scene::recording::NameRole;
 use playalike_scene::{CompactSort, Folder, Problem, Symbol, text};
 use rustc_hash::FxHashSet;
 
+pub use compiler::Host;
+pub use size::Size;
+
 use crate::modifiers::{Declared, Modifier};
-use crate::palette::Category;
+use crate::palette::{CONDITIONS, Category};
 use crate::tick::first_free_byte;
 use crate::tree::Node;
 use crate::xml::{Document, Element};
-use crate::{Kind, LeafType, NodeId, NodeInfo, Status, Tree, source};
+use crate::{Kind, LeafType, NodeId, NodeInfo, Status, Tree, Unknown, UnknownRole, source};
 use blackboards::{Blackboards, ScopeId};
+use compiler::Compiler;
 use outline::Outline;
-pub(crate) use ports::CONDITIONS;
 use ports::Ports;
-pub use size::Size;
 use types::Typed;
-pub use types::{Unknown, UnknownRole};
-
-/// Each may take a search for a hint.
-const MOST_PROBLEMS: usize = 100;
-
-/// What whoever runs a tree brings to it.
-#[derive(Clone, Copy, Default)]
-pub struct Host<'a> {
-    pub leaves: &'a [LeafType],
-    /// The variables of the main tree that it can set.
-    pub offered: &'a [Symbol],
-    /// Whether node types, subtrees and variables may be defined elsewhere, for a tree that is only checked.
-    pub allows_unknown: bool,
-    /// Of the trees that it holds already, with which this one shares the limits.
-    pub beside: Size,
-}
-
-impl<'a> From<&'a [LeafType]> for Host<'a> {
-    fn from(leaves: &'a [LeafType]) -> Self {
-        Self { leaves, ..Self::default() }
-    }
-}
 
 impl Tree {
     pub fn open(file: &Path, host: Host<'_>) -> Result<Self, Vec<Problem>> {
@@ -109,33 +90,7 @@ struct Place {
     depth: usize,
 }
 
-struct Compiler<'a> {
-    document: &'a Document,
-    outline: &'a Outline<'a>,
-    host: Host<'a>,
-    nodes: Vec<Node>,
-    info: Vec<NodeInfo>,
-    /// Each node's blackboard.
-    scopes: Vec<ScopeId>,
-    declared: Vec<Declared>,
-    blackboards: Blackboards,
-    mentions: Vec<Mention>,
-    mentioned: FxHashSet<(NameRole, Symbol)>,
-    /// Those that the tree itself puts in variables.
-    own_words: FxHashSet<Symbol>,
-    warnings: Vec<Problem>,
-    unknown: Vec<Unknown>,
-    /// The trees being written out, to catch one that calls itself.
-    calls: Vec<&'a str>,
-    problems: Vec<Problem>,
-    is_too_large: bool,
-}
-
 impl<'a> Compiler<'a> {
-    fn has_given_up(&self) -> bool {
-        self.is_too_large || self.problems.len() >= MOST_PROBLEMS
-    }
-
     fn node(&mut self, element: &'a Element, place: Place) {
         if !self.admits(element, place.depth) {
             return;
@@ -282,7 +237,11 @@ impl<'a> Compiler<'a> {
         };
         for id in tree.nodes() {
             let bytes = tree.kind(id).own_bytes(tree.children(id).count());
-            tree.nodes[id.index()].own = tree.fresh.len();
+            let node = &mut tree.nodes[id.index()];
+            node.own = tree.fresh.len();
+            if let Kind::Custom(custom) = &mut node.kind {
+                custom.state_at = node.own;
+            }
             tree.fresh.resize(tree.fresh.len() + bytes, 0);
         }
         tree.annotate();

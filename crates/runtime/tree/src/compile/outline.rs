@@ -3,7 +3,7 @@
 use playalike_scene::{CompactSort, Problem, nearest_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::MOST_PROBLEMS;
+use super::size::MOST_PROBLEMS;
 use crate::palette::{SETTINGS_TREE, STAND_IN_ENDING};
 use crate::source::uncalled;
 use crate::xml::{Attribute, Document, Element, ElementId, MAX_TAG_KILOBYTES};

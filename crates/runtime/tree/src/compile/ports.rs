@@ -7,22 +7,12 @@ use playalike_scene::recording::NameRole;
 use playalike_scene::{Problem, Symbol, nearest_name};
 
 use super::blackboards::ScopeId;
-use super::{Compiler, MOST_PROBLEMS};
-use crate::palette::Port;
+use super::compiler::Compiler;
+use super::size::MOST_PROBLEMS;
+use crate::palette::{CONDITIONS, Port};
 use crate::tree::Conditions;
 use crate::xml::{Attribute, Element};
 use crate::{NodeId, NodeInfo, Status};
-
-pub const CONDITIONS: [&str; 8] = [
-    "_failureIf",
-    "_successIf",
-    "_skipIf",
-    "_while",
-    "_onSuccess",
-    "_onFailure",
-    "_post",
-    "_onHalted",
-];
 
 /// How a node uses the variable in a port.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use playalike_scene::{Seconds, Symbol};
 
-use super::Compiler;
 use super::blackboards::ScopeId;
+use super::compiler::Compiler;
 use super::ports::Ports;
 use crate::choice::CuePattern;
 use crate::{Settings, palette};

@@ -6,26 +6,8 @@ use playalike_scene::{Problem, nearest_name};
 use super::ports::Ports;
 use crate::custom::{CustomNode, Source};
 use crate::palette::{self, Category, NodeType, STAND_IN_ENDING};
-
+use crate::tree::{Unknown, UnknownRole};
 use crate::{Kind, LeafType, Status};
-
-/// Something that a tree uses, and that only its game defines.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Unknown {
-    pub role: UnknownRole,
-    pub name: String,
-    /// Of its first use.
-    pub line: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum UnknownRole {
-    Leaf,
-    Decorator,
-    Control,
-    SubTree,
-    Variable,
-}
 
 /// What an element compiles to.
 pub struct Typed {
@@ -161,6 +143,8 @@ impl<'a> Ports<'_, 'a> {
             };
             ports.push((port.name, source));
         }
-        Some(Kind::Custom(Box::new(CustomNode { leaf_type: leaf_type.clone(), ports })))
+        let (file, line) = self.compiler.document.origin(self.element.line);
+        let (leaf_type, origin) = (leaf_type.clone(), (file.into(), line));
+        Some(Kind::Custom(Box::new(CustomNode { leaf_type, ports, state_at: 0, origin })))
     }
 }

@@ -2,8 +2,8 @@
 
 use playalike_scene::{CompactSort, Problem, nearest_name};
 
-use super::MOST_PROBLEMS;
 use super::blackboards::{Blackboards, ScopeId, Usage};
+use super::size::MOST_PROBLEMS;
 use crate::xml::{Attribute, Document, Element};
 
 impl Blackboards {

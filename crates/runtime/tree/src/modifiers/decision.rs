@@ -3,7 +3,8 @@
 use playalike_scene::expr::Variables;
 use playalike_scene::{EntityId, Random, Seconds};
 
-use super::{Answer, Earlier, Form, Mind, Modifier, Occasion, SiteId};
+use super::site::Modifier;
+use super::{Answer, Earlier, Form, Mind, Occasion, SiteId};
 use crate::block::Stored;
 use crate::tick::Pass;
 use crate::tree::Node;
@@ -114,34 +115,34 @@ impl<M: Mind> Pass<'_, M> {
     #[inline]
     pub(crate) fn site(&self, node: &Node, modifier: Modifier) -> Option<SiteId> {
         let site = node.sites[modifier as usize].filter(|_| M::HAS_A_SAY)?;
-        (!self.body.is_trial && self.mind.attends(self.body.tree.site(site))).then_some(site)
+        (!self.body.is_trial && self.mind.attends(self.tree.site(site))).then_some(site)
     }
 
     /// What was decided here during this step.
     pub(crate) fn decision(&self, site: SiteId) -> Option<Decision> {
-        self.body.tree.decision_in(self.body.step, self.body.memory, site)
+        self.tree.decision_in(self.body.step, self.body.memory, site)
     }
 
     pub(super) fn forget(&mut self, site: SiteId) {
-        let offset = self.body.tree.decision_offset(site);
+        let offset = self.tree.decision_offset(site);
         0u32.store(self.body.memory, offset);
     }
 
     pub(super) fn remember(&mut self, site: SiteId, situation: u32, answer: Answer) -> Decision {
         let decision =
             Decision { step: self.body.step, situation, made_at: self.body.clock, answer };
-        let offset = self.body.tree.decision_offset(site);
+        let offset = self.tree.decision_offset(site);
         decision.store(self.body.memory, offset);
         decision
     }
 
     pub(super) fn ask(&mut self, site: SiteId, subject: Option<EntityId>) -> Answer {
         let body = &self.body;
-        let asks_about_list = body.tree.site(site).modifier == Modifier::SetPreference;
+        let asks_about_list = self.tree.site(site).modifier == Modifier::SetPreference;
         let candidates = if asks_about_list { &self.scratch.candidates[..] } else { &[] };
         let (blackboard, held) = (body.blackboard(), self.scratch.condition_held);
         self.mind.answer(&Occasion {
-            tree: body.tree,
+            tree: self.tree,
             site,
             view: &body.view,
             blackboard,
@@ -174,7 +175,7 @@ impl<M: Mind> Pass<'_, M> {
 
     /// The entities in the variables that the modifier's child consumes.
     pub(super) fn consumed_entities(&self, site: SiteId) -> impl Iterator<Item = EntityId> {
-        let (tree, blackboard) = (self.body.tree, self.body.blackboard());
+        let (tree, blackboard) = (self.tree, self.body.blackboard());
         let consumed = &tree.info(tree.site(site).node).annotations.consumed;
         consumed.iter().filter_map(move |&variable| blackboard.get(variable).entity())
     }

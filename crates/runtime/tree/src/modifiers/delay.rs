@@ -3,7 +3,8 @@
 use playalike_scene::expr::Variables;
 
 use super::decision::digest;
-use super::{Answer, Mind, Modifier};
+use super::site::Modifier;
+use super::{Answer, Mind};
 use crate::tick::{HELD, Pass, RUNNING};
 use crate::tree::Node;
 use crate::{Kind, NodeId};
@@ -11,7 +12,7 @@ use crate::{Kind, NodeId};
 impl<M: Mind> Pass<'_, M> {
     /// Whether the leaf must not start yet.
     pub(crate) fn delays(&mut self, id: NodeId, node: &Node) -> bool {
-        let tree = self.body.tree;
+        let tree = self.tree;
         let may_act = matches!(node.kind, Kind::Act { .. } | Kind::Custom(_));
         if !may_act || !M::HAS_A_SAY || self.body.is_trial || self.body.state(id) == RUNNING {
             return false;

@@ -11,10 +11,10 @@ impl<'a, M: Mind> Pass<'a, M> {
     pub(crate) fn ignore_condition(&mut self, site: SiteId, id: NodeId, node: &'a Node) -> Status {
         let was_busy = self.body.work.is_busy;
         let status = self.guarded(id, node);
-        let is_fork = self.body.tree.is_fork(id);
+        let is_fork = self.tree.is_fork(id);
         let passing = match status {
             Status::Success | Status::Failure if is_fork => status.opposite(),
-            _ => self.body.tree.passing_status(id).unwrap_or(status),
+            _ => self.tree.passing_status(id).unwrap_or(status),
         };
         if status == passing || status == Status::Skipped {
             // The status has changed back, so the next time that it blocks is a new occasion.

@@ -9,52 +9,16 @@ mod delay;
 mod ignore_condition;
 mod restart_caller;
 mod set_preference;
+mod site;
 mod sites;
 mod suppress;
 
 use playalike_scene::{EntityId, Seconds, View};
-use serde::{Deserialize, Serialize};
 
 pub use restart_caller::RESTART_WINDOW;
-pub use sites::{Declared, Form, Site, SiteId};
+pub use site::{Declared, Form, Modifier, Site, SiteId};
 
 use crate::{Blackboard, NodeId, Status, Tree};
-
-/// In the order in which they stand above one node, outermost first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Modifier {
-    RestartCaller,
-    Suppress,
-    IgnoreCondition,
-    SetPreference,
-    Delay,
-}
-
-impl Modifier {
-    pub const ALL: [Self; 5] = [
-        Self::RestartCaller,
-        Self::Suppress,
-        Self::IgnoreCondition,
-        Self::SetPreference,
-        Self::Delay,
-    ];
-
-    /// Its name in the paper.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::RestartCaller => "RestartCaller",
-            Self::Suppress => "Suppress",
-            Self::IgnoreCondition => "IgnoreCondition",
-            Self::SetPreference => "SetPreference",
-            Self::Delay => "Delay",
-        }
-    }
-
-    /// Its node type. BehaviorTree.CPP has a `Delay` of its own.
-    pub fn tag(self) -> &'static str {
-        if self == Self::Delay { "LearnedDelay" } else { self.name() }
-    }
-}
 
 /// An entity on offer to a Filter or a SetFromList.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,8 @@
 
 use playalike_scene::Seconds;
 
-use super::{Answer, Mind, Modifier};
+use super::site::Modifier;
+use super::{Answer, Mind};
 use crate::tick::Pass;
 use crate::{NodeId, Outcome};
 
@@ -13,7 +14,7 @@ impl<M: Mind> Pass<'_, M> {
     /// Whether the selector must drop this running child and restart. If so, the child is halted.
     #[inline]
     pub(crate) fn restarts_caller(&mut self, child: NodeId) -> bool {
-        let tree = self.body.tree;
+        let tree = self.tree;
         let Some(site) = self.site(&tree.nodes[child.index()], Modifier::RestartCaller) else {
             return false;
         };

@@ -10,7 +10,7 @@ use crate::tick::Pass;
 impl<M: Mind> Pass<'_, M> {
     /// Whether the Filter whose verdicts are in the candidates must let them all through.
     pub(crate) fn deactivates_filter(&mut self, site: SiteId) -> bool {
-        let tree = self.body.tree;
+        let tree = self.tree;
         if let Some(Kind::SetFromList { lowest, .. }) =
             tree.site(site).partner().map(|choice| tree.kind(choice))
         {
@@ -36,7 +36,7 @@ impl<M: Mind> Pass<'_, M> {
 
     /// What the SetFromList whose candidates are ranked takes in place of the first.
     pub(crate) fn preferred(&mut self, site: SiteId) -> Option<EntityId> {
-        if self.body.tree.site(site).form == Form::Choice {
+        if self.tree.site(site).form == Form::Choice {
             return self.choose(site).map(|chosen| chosen.entity);
         }
         // The Filter before it has decided already.

@@ -2,69 +2,11 @@
 
 use playalike_scene::Problem;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
 
-use super::Modifier;
 use super::decision::Decision;
+use super::site::{Declared, Form, Modifier, Site, SiteId};
 use crate::block::Stored;
 use crate::{Control, Flow, Kind, NodeId, Status, Tree};
-
-/// A modifier that the tree's file holds.
-#[derive(Clone, Debug)]
-pub struct Declared {
-    pub modifier: Modifier,
-    /// The node below it.
-    pub node: NodeId,
-    /// Its `name`, by which a model keeps its numbers.
-    pub id: String,
-    pub line: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SiteId(u32);
-
-impl SiteId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// The sort of question that a modifier asks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Form {
-    /// Whether to intervene.
-    Gate,
-    /// Which of a SetFromList's entities to take.
-    Choice,
-    /// Which of a Filter's entities the SetFromList after it takes, accepted or not.
-    JointChoice,
-    /// How long to wait.
-    Pause,
-    /// Whether, and when, to intervene within the next second.
-    Rate,
-}
-
-impl Form {
-    pub fn is_choice(self) -> bool {
-        matches!(self, Self::Choice | Self::JointChoice)
-    }
-}
-
-/// An armed modifier.
-#[derive(Clone, Copy, Debug)]
-pub struct Site {
-    pub modifier: Modifier,
-    pub node: NodeId,
-    pub form: Form,
-}
-
-impl Site {
-    /// The SetFromList that a joint choice also decides for.
-    pub fn partner(&self) -> Option<NodeId> {
-        (self.form == Form::JointChoice).then(|| self.node.next())
-    }
-}
 
 impl Tree {
     pub fn site(&self, site: SiteId) -> &Site {

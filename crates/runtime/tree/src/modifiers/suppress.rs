@@ -17,7 +17,7 @@ impl<'a, M: Mind> Pass<'a, M> {
             .body
             .work
             .was_acting
-            .filter(|&leaf| self.body.answers_intent() && self.body.tree.contains(id, leaf));
+            .filter(|&leaf| self.body.answers_intent() && self.tree.contains(id, leaf));
         if decision.is_none()
             && (is_new || has_acted.is_some())
             && let Some(trial) = self.would_run(id, node)
@@ -52,7 +52,7 @@ impl<'a, M: Mind> Pass<'a, M> {
     /// In a sequence, the actions after it still get their turn, unless they count on it to pick
     /// their target or to bring the agent into range. Otherwise the branch fails.
     fn suppressed_status(&self, id: NodeId) -> Status {
-        let tree = self.body.tree;
+        let tree = self.tree;
         let own = &tree.info(id).annotations;
         let mut lacks_range = own.moves || own.tests_range;
         let siblings = tree.info(id).parent.into_iter().flat_map(|parent| tree.children(parent));

@@ -6,7 +6,7 @@ use playalike_scene::{Folder, Problem, Seconds};
 use serde::{Deserialize, Serialize};
 
 use super::Senses;
-use crate::{Numbers, WEIGHTS_FILE, read_weights};
+use crate::{WEIGHTS_FILE, read_weights};
 
 /// A model has a network for each ground. These are their keys in `model.json`, and start their tensors' names.
 const KEYS: [&str; 2] = ["movement", "other_movement"];
@@ -51,9 +51,12 @@ impl Gait {
         tensors::encode(&tensors).ok()
     }
 
-    pub fn load_all(folder: Folder<'_>, numbers: &Numbers) -> Result<Vec<Self>, Problem> {
+    pub fn load_all(
+        folder: Folder<'_>,
+        all: [&Option<GaitNumbers>; 2],
+    ) -> Result<Vec<Self>, Problem> {
         let mut gaits = Vec::new();
-        for (key, numbers) in KEYS.into_iter().zip([&numbers.movement, &numbers.other_movement]) {
+        for (key, numbers) in KEYS.into_iter().zip(all) {
             if let Some(numbers) = numbers {
                 gaits.push(Self::load(folder, key, numbers.clone())?);
             }

@@ -6,6 +6,7 @@
 
 mod gait;
 mod gesture;
+mod goal;
 mod key_scores;
 mod recent;
 mod senses;
@@ -14,9 +15,10 @@ mod walker;
 
 pub use gait::{Gait, GaitNumbers};
 pub use gesture::{Effect, Gesture, Ground};
+pub use goal::{Goal, facts};
 pub use key_scores::{Style, WayOut, Workspace};
 pub use recent::Recent;
 pub(crate) use senses::NoVariables;
-pub use senses::{Goal, Senses, Wait, facts};
+pub use senses::{Senses, Wait};
 pub use surroundings::shares_floor;
 pub(crate) use walker::Walker;

@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use playalike_scene::grid::{Cell, Heading};
 use playalike_scene::{Point, Pose, Random, Terrain, View};
 
-use super::surroundings::neighbor;
-use super::{Effect, Gesture, Goal, Senses, facts};
+use super::goal::neighbor;
+use super::{Effect, Gesture, Goal, facts};
 use crate::choice::{Cue, Family};
 
 const EFFECT_BITS: usize = 4;
@@ -63,10 +63,12 @@ pub struct Recent {
     pub bustle: f32,
     /// 1 if the goal or the neighbor has changed since `noticed` was read.
     pub(super) is_fresh: u64,
-    pub(super) noticed: [f32; Senses::MOST_NOTICES],
+    pub(super) noticed: [f32; Recent::MOST_NOTICES],
 }
 
 impl Recent {
+    pub const MOST_NOTICES: usize = 24;
+
     /// What came of the gesture so many decisions before the last.
     pub fn effect(&self, delay: usize) -> Effect {
         EFFECTS

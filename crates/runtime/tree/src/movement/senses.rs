@@ -1,32 +1,20 @@
 //! The network's inputs.
 
 use playalike_scene::expr::{VarId, Variables};
-use playalike_scene::{Entity, EntityId, Point, Symbol, Terrain, Value, View};
+use playalike_scene::{Entity, Symbol, Terrain, Value, View};
 use serde::{Deserialize, Serialize};
 
-use super::surroundings::{self, neighbor};
-use super::{Effect, Ground, Recent};
+use super::goal::{Goal, neighbor};
+use super::surroundings::squashed;
+use super::{Effect, Ground, Recent, surroundings};
 use crate::Settings;
-use crate::choice::{Cue, Family, Measure};
+use crate::choice::{Cue, Family};
 use crate::persona::Manner;
 
 /// The last gestures are seen in full, and those before them only as a key or none.
 const FULL_DELAYS: usize = 4;
 const DELAYS: usize = 12;
 const FIXED_INPUTS: usize = 6 * FULL_DELAYS + (DELAYS - FULL_DELAYS) + 19;
-
-/// Where the tree wants to be.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Goal {
-    pub point: Point,
-    pub entity: Option<EntityId>,
-    pub path: f32,
-    pub is_in_range: bool,
-    /// Whether it is in a state in which no player could act on it, as a pot that is still cooking.
-    pub is_shut: bool,
-    /// If so, and it could be in the way there: the share of such waits that players spent out of its range.
-    pub aloofness: f32,
-}
 
 /// What a network attends to in one game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,13 +41,6 @@ pub struct Wait {
     pub aloofness: f32,
 }
 
-/// An entity's kind, words and flags, and its small whole numbers as words.
-pub fn facts(family: Family, entity: &Entity) -> impl Iterator<Item = Cue> {
-    let kind = Measure::Kind.cue().fact(Value::Symbol(entity.kind()));
-    let of_attribute = move |(name, value)| Cue::new(family, name).fact(value);
-    kind.into_iter().chain(entity.attributes.iter().filter_map(of_attribute))
-}
-
 fn holds(fact: Cue, entity: &Entity) -> bool {
     let value = match fact.family {
         Family::Occasion => Value::Symbol(entity.kind()),
@@ -72,11 +53,6 @@ fn amount(cue: Cue, value: Value) -> f32 {
     cue.general().reading(value).filter(|&(read, _)| read == cue).map_or(0.0, |(_, amount)| amount)
 }
 
-/// A length of time or of a route, of which the first few units matter most.
-pub(super) fn squashed(length: f32, half_at: f32) -> f32 {
-    1.0 - half_at / (half_at + length)
-}
-
 /// For a Notice that is read outside the tree's tick.
 pub(crate) struct NoVariables;
 
@@ -87,11 +63,10 @@ impl Variables for NoVariables {
 }
 
 impl Senses {
-    pub const MOST_NOTICES: usize = 24;
-
     pub fn width(&self) -> usize {
-        let cues =
-            self.cues.len() + self.neighbor_cues.len() + self.notices.len().min(Self::MOST_NOTICES);
+        let cues = self.cues.len()
+            + self.neighbor_cues.len()
+            + self.notices.len().min(Recent::MOST_NOTICES);
         FIXED_INPUTS + Manner::COUNT + cues + surroundings::width(self.ground)
     }
 

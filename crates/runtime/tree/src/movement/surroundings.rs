@@ -2,26 +2,22 @@
 //! teaches all four.
 
 use playalike_scene::grid::{Cell, Grid, Heading};
-use playalike_scene::{Entity, Pose, Terrain, View};
+use playalike_scene::{Pose, Terrain, View};
 
-use super::senses::squashed;
+use super::goal::neighbor;
 use super::{Goal, Ground, Recent};
 
 const PER_KEY: usize = 7;
 /// A route of this many keys stands for none.
 const FAR: u16 = 99;
 
-pub fn width(ground: Ground) -> usize {
-    if ground == Ground::Grid { 4 * (PER_KEY + 2) + 14 } else { 5 }
+/// A length of time or of a route, of which the first few units matter most.
+pub(super) fn squashed(length: f32, half_at: f32) -> f32 {
+    1.0 - half_at / (half_at + length)
 }
 
-/// The nearest other entity of the walker's kind.
-pub fn neighbor<'a>(view: &View<'a>) -> Option<&'a Entity> {
-    let others = view.scene.of_kind(view.scene.get(view.actor)?.kind());
-    let distance = |other: &Entity| other.pose.position.distance(view.pose.position);
-    others
-        .filter(|other| other.id() != view.actor)
-        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+pub fn width(ground: Ground) -> usize {
+    if ground == Ground::Grid { 4 * (PER_KEY + 2) + 14 } else { 5 }
 }
 
 /// Whether that player walks the same floor of a grid, and so can be in the way.

@@ -1,7 +1,7 @@
 //! BehaviorTree.CPP's own node types, which editors know already.
 
 use super::Category::{Action, Condition, Control, Decorator};
-use super::{NodeType, Port, input, node, optional};
+use super::node_type::{NodeType, Port, input, node, optional};
 
 const CODE: &[Port] = &[input("code", "")];
 const ENTRY: &[Port] = &[input("entry", "")];

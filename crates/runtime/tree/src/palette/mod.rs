@@ -1,10 +1,15 @@
 //! The node types and their ports: what a tree is checked against, and what Groot2 is told.
 
 mod built_in;
+mod node_type;
+
+use Category::{Action, Condition, Control, Decorator};
+
+pub use node_type::{Category, NodeType, Port};
 
 use crate::modifiers::Modifier;
-use crate::xml::escape;
 use built_in::{BUILT_IN, OF_VERSION_3};
+use node_type::{input, into, node, optional};
 
 /// Names a `<BehaviorTree>` that is never ticked and holds settings for the learner. As nodes,
 /// they survive any editor that keeps the file's trees.
@@ -13,52 +18,21 @@ pub const SETTINGS_TREE: &str = "LearningSettings";
 /// After a custom leaf's name, it names the tree that stands in for the leaf.
 pub const STAND_IN_ENDING: &str = "_StandIn";
 
+pub const CONDITIONS: [&str; 8] = [
+    "_failureIf",
+    "_successIf",
+    "_skipIf",
+    "_while",
+    "_onSuccess",
+    "_onFailure",
+    "_post",
+    "_onHalted",
+];
+
 /// Whether the tree with this ID is one that no node calls by name.
 pub(crate) fn is_auxiliary(id: &str) -> bool {
     id == SETTINGS_TREE || id.ends_with(STAND_IN_ENDING)
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Category {
-    Action,
-    Condition,
-    Control,
-    Decorator,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Port {
-    pub name: &'static str,
-    is_output: bool,
-    /// What it holds when left out. A port without one is required.
-    pub default: Option<&'static str>,
-    about: &'static str,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct NodeType {
-    pub name: &'static str,
-    pub category: Category,
-    pub ports: &'static [Port],
-}
-
-const fn input(name: &'static str, about: &'static str) -> Port {
-    Port { name, is_output: false, default: None, about }
-}
-
-const fn optional(name: &'static str, default: &'static str, about: &'static str) -> Port {
-    Port { default: Some(default), ..input(name, about) }
-}
-
-const fn into(about: &'static str) -> Port {
-    Port { is_output: true, ..input("into", about) }
-}
-
-const fn node(name: &'static str, category: Category, ports: &'static [Port]) -> NodeType {
-    NodeType { name, category, ports }
-}
-
-use Category::{Action, Condition, Control, Decorator};
 
 const TARGET: Port = input("target", "An entity or a point");
 const RANGE: Port =
@@ -181,36 +155,4 @@ pub fn file<'a>(names: impl Fn(&str) -> Vec<&'a str>) -> String {
     format!(
         "<root BTCPP_format=\"4\">\n  <TreeNodesModel>\n{entries}  </TreeNodesModel>\n</root>\n"
     )
-}
-
-impl NodeType {
-    /// Its entry in a `<TreeNodesModel>`, as lines, with the ports indented by `indent`.
-    pub fn declaration<'a>(
-        &self,
-        indent: &str,
-        names: impl Fn(&str) -> Vec<&'a str>,
-    ) -> Vec<String> {
-        let Self { name, category, ports } = self;
-        if ports.is_empty() {
-            return vec![format!("<{category:?} ID=\"{name}\"/>")];
-        }
-        let mut lines = vec![format!("<{category:?} ID=\"{name}\">")];
-        lines.extend(ports.iter().map(|port| {
-            let tag = if port.is_output { "output_port" } else { "input_port" };
-            let default = port.default.filter(|default| !default.is_empty());
-            let default = default.map(|value| format!(" default=\"{value}\"")).unwrap_or_default();
-            let about = match names(port.name).join(", ") {
-                names if names.is_empty() => port.about.into(),
-                // XML has no way to write most control characters.
-                names => format!(
-                    "{}. The game has: {}",
-                    port.about,
-                    names.replace(char::is_control, "\u{fffd}")
-                ),
-            };
-            format!("{indent}<{tag} name=\"{}\"{default}>{}</{tag}>", port.name, escape(&about))
-        }));
-        lines.push(format!("</{category:?}>"));
-        lines
-    }
 }

@@ -1,6 +1,7 @@
 //! An action's parameters: its point and its args. An `Act` gives some, and the model draws the rest.
 
 mod args;
+mod draw;
 mod frame;
 mod policy;
 
@@ -8,12 +9,12 @@ use playalike_scene::expr::Expr;
 use playalike_scene::{Symbol, Value, View};
 
 pub use args::Args;
+pub(crate) use draw::Workspace;
 pub use frame::{Anchor, Frame};
-pub(crate) use policy::Workspace;
 pub use policy::{Choice, ParameterPolicy, Rule, Test, index_cues, nearest_kind, observe};
 
 use crate::choice::{Cue, Family};
-use crate::{Blackboard, Intent, Kind, NodeId, Tree};
+use crate::{Blackboard, Intent};
 
 /// In the order in which they are drawn, so that a spot can depend on the spell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,20 +52,5 @@ impl Parameter {
             Self::Arg(name) => intent.args.add(name, value),
             Self::Point => intent.point = value.point(),
         }
-    }
-}
-
-impl Tree {
-    /// Those that a leaf gives with this verb. A game's leaf gives those of its stand-in.
-    pub fn written_parameters(&self, leaf: NodeId, wanted: Symbol) -> &[(Parameter, Expr)] {
-        let of_act = |node| match self.kind(node) {
-            Kind::Act { verb, parameters, .. } if *verb == wanted => Some(&**parameters),
-            _ => None,
-        };
-        self.subtree(leaf).find_map(of_act).unwrap_or_default()
-    }
-
-    pub fn gives(&self, leaf: NodeId, verb: Symbol, parameter: Parameter) -> bool {
-        self.written_parameters(leaf, verb).iter().any(|(given, _)| *given == parameter)
     }
 }

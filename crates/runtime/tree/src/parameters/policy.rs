@@ -4,9 +4,9 @@ use playalike_scene::{EntityId, Point, Pose, Random, Symbol, Terrain, Value, Vie
 use serde::{Deserialize, Serialize};
 
 use super::{Anchor, Frame, Parameter};
+use crate::Settings;
 use crate::choice::{Cue, Family, Measure};
 use crate::movement::NoVariables;
-use crate::{Intent, Model, Settings, Ticked};
 
 /// An entry of `parameters` in `model.json`, which `docs/models.md` describes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -118,7 +118,7 @@ impl Choice {
         Frame::new(self.origin?, self.toward, &|anchor| anchor.pose(view, target))
     }
 
-    fn draw(
+    pub fn draw(
         &self,
         view: &View<'_>,
         target: Option<EntityId>,
@@ -176,48 +176,5 @@ impl ParameterPolicy {
             probabilities.push(weight);
         }
         probabilities.iter_mut().for_each(|weight| *weight /= total);
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Workspace {
-    cues: Vec<(Cue, f32)>,
-    probabilities: Vec<f64>,
-}
-
-impl Model {
-    /// Draws what the tree's order leaves open.
-    pub(crate) fn complete_order(
-        &self,
-        (ticked, view, player): (&Ticked, &View<'_>, Option<usize>),
-        intent: &mut Intent,
-        memory: &mut [u8],
-        random: &mut Random,
-        Workspace { cues, probabilities }: &mut Workspace,
-    ) {
-        let Some((order, leaf)) = intent.order.zip(ticked.ordered_by) else { return };
-        let last_choices = &mut memory[self.last_choices..];
-        for (policy, last) in self.parameters.iter().zip(last_choices) {
-            if policy.verb != order.verb || self.tree.gives(leaf, order.verb, policy.parameter()) {
-                continue;
-            }
-            observe(view, &self.tree.settings, order.target, cues);
-            cues.extend(nearest_kind(&policy.choices, &|anchor| anchor.pose(view, order.target)));
-            let indices = [f32::from(*last), player.map_or(0.0, |index| index as f32 + 1.0)];
-            cues.extend(index_cues().into_iter().zip(indices));
-            for (name, value) in intent.args.iter() {
-                cues.extend(Parameter::Arg(name).cue().reading(value));
-            }
-            policy.probabilities(view, order.target, cues, probabilities);
-            let mut left = random.unit();
-            let drawn = probabilities.iter().position(|chance| {
-                left -= chance;
-                left < 0.0
-            });
-            let Some(index) = drawn else { continue };
-            *last = (index + 1) as u8;
-            let value = policy.choices[index].draw(view, order.target, random);
-            policy.parameter().put(value.unwrap_or_default(), intent);
-        }
     }
 }

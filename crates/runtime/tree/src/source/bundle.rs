@@ -1,17 +1,22 @@
 //! Writes the trees of included files into the text of the file that includes them.
 
+use std::io::Read;
 use std::ops::Range;
+use std::path::Path;
 
-use playalike_scene::{Folder, Problem};
+use playalike_scene::{Folder, Problem, text};
 use rustc_hash::FxHashSet;
 
+use super::upgrade;
 use super::upgrade::Edits;
 use super::xml::{Document, Element, Origin};
-use super::{MAX_MEGABYTES, read};
 use crate::palette::is_auxiliary;
 
 const MAX_FILES: usize = 256;
 const MAIN_TREE: &str = "main_tree_to_execute";
+
+/// Of a file together with all that it includes.
+const MAX_MEGABYTES: u64 = 4;
 
 pub fn bundle(folder: Folder<'_>, name: &str, main: Document) -> Result<Document, Problem> {
     let mut documents = vec![main];
@@ -193,4 +198,28 @@ impl Joined {
     fn note(&mut self, from: &Document, line: usize) {
         self.origins.push(Origin { from_line: self.lines, file: from.file.clone(), line });
     }
+}
+
+pub fn read(file: &Path, bytes: impl Read) -> Result<Document, Problem> {
+    let document = Document::parse(file, text_of(file, bytes)?)?;
+    let root = document.root();
+    if root.tag != "root" {
+        let problem =
+            document.problem(root.line, format!("the outermost element is `{}`", root.tag));
+        return Err(problem.hint("a tree's file starts with <root BTCPP_format=\"4\">"));
+    }
+    upgrade::to_version_4(document)
+}
+
+/// BehaviorTree.CPP takes any bytes, so old files have Latin-1 in their comments and names.
+fn text_of(file: &Path, bytes: impl Read) -> Result<String, Problem> {
+    let bytes = text::bytes_from(file, text::decoded(bytes), MAX_MEGABYTES)?;
+    text::read_from(file, &bytes[..], MAX_MEGABYTES).or_else(|problem| {
+        let mut text = String::new();
+        for chunk in bytes.utf8_chunks() {
+            text += chunk.valid();
+            text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+        }
+        if bytes.contains(&0) { Err(problem) } else { Ok(text) }
+    })
 }

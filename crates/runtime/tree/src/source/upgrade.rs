@@ -7,8 +7,8 @@ use playalike_scene::{CompactSort, Problem};
 use rustc_hash::FxHashSet;
 
 use super::xml::{Attribute, Document, Element, escape};
-use crate::compile::CONDITIONS;
 use crate::palette;
+use crate::palette::CONDITIONS;
 
 const RENAMED_TYPES: [(&str, &str); 3] = [
     ("SequenceStar", "SequenceWithMemory"),

@@ -8,10 +8,9 @@ use std::cell::RefCell;
 use playalike_scene::expr::{Expr, Spelled, VarId, Variables, as_number};
 use playalike_scene::{EntityId, Seconds, Value, View};
 
-use super::{Input, Ticked};
 use crate::block::Stored;
-use crate::variables::WritableBlackboard;
-use crate::{Blackboard, Intent, Movement, NodeId, Order, Outcome, Status, StatusPort, Tree};
+use crate::variables::{Variable, WritableBlackboard};
+use crate::{Blackboard, Intent, Movement, NodeId, Order, Outcome, Status};
 
 /// A node's state is one of these.
 pub const IDLE: u8 = 0;
@@ -22,6 +21,31 @@ pub const HELD: u8 = 2;
 /// How long an agent goes without getting anywhere before its modifiers decide anew. Otherwise a
 /// decision to do nothing would hold for ever.
 const PATIENCE: Seconds = Seconds(3.0);
+
+/// What the game hands in on each tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    pub view: View<'a>,
+    /// The time since the last tick.
+    pub elapsed: Seconds,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ticked {
+    pub status: Status,
+    pub intent: Intent,
+    /// The leaf that gave the intent's order.
+    pub ordered_by: Option<NodeId>,
+    /// Whether a leaf is running or a Delay is holding one.
+    pub is_busy: bool,
+    /// Whether a leaf is ready to act, and is held back.
+    pub is_held: bool,
+    /// The last entity that a leaf went for.
+    pub aim: Option<EntityId>,
+    /// Whether the agent has been idle for so long that its modifiers will decide anew.
+    pub lost_patience: bool,
+}
 
 /// The clock; the step; the time spent idle in it; the leaves that last acted and moved.
 type Books = ((f64, u32), (f32, (u16, u16)));
@@ -63,7 +87,7 @@ pub struct Work {
 }
 
 pub struct Body<'a> {
-    pub tree: &'a Tree,
+    pub variables: &'a [Variable],
     pub memory: &'a mut [u8],
     pub view: View<'a>,
     pub elapsed: Seconds,
@@ -79,7 +103,7 @@ pub struct Body<'a> {
 
 impl<'a> Body<'a> {
     #[inline(always)]
-    pub fn wake(tree: &'a Tree, memory: &'a mut [u8], input: Input<'a>) -> Self {
+    pub fn wake(variables: &'a [Variable], memory: &'a mut [u8], input: Input<'a>) -> Self {
         let ((clock, step), (idle, (acting, moving))) = Books::load(&memory[..Books::BYTES], 0);
         let leaf = |stored: u16| stored.checked_sub(1).map(NodeId);
         let Input { view, elapsed, outcome } = input;
@@ -91,7 +115,7 @@ impl<'a> Body<'a> {
         };
         let (clock, idle) = (Seconds(clock) + elapsed, Seconds(idle.into()));
         let mut body = Self {
-            tree,
+            variables,
             memory,
             view,
             elapsed,
@@ -106,13 +130,6 @@ impl<'a> Body<'a> {
             body.start_step();
         }
         body
-    }
-
-    #[inline]
-    pub fn refresh_givens(&mut self) {
-        for (variable, value) in &self.tree.settings.givens {
-            self.refresh(*variable, self.eval(value, Value::Nothing));
-        }
     }
 
     /// Whether the game has just ended an action or refused a move.
@@ -135,27 +152,10 @@ impl<'a> Body<'a> {
         let books: Books =
             ((self.clock.0, self.step), (self.idle.0 as f32, (stored(acting), stored(moving))));
         books.store(&mut self.memory[..Books::BYTES], 0);
+        let ordered_by = intent.order.and(acting);
         let Request { movement, order, keeps_acting } = intent;
-        let mut ticked = Ticked {
-            status,
-            intent: Intent { movement, order, keeps_acting, ..Intent::default() },
-            ordered_by: order.and(acting),
-            is_busy,
-            is_held: is_pausing,
-            aim,
-            lost_patience,
-        };
-        if let Some((order, leaf)) = order.zip(acting) {
-            self.give_parameters(leaf, order, &mut ticked.intent);
-        }
-        ticked
-    }
-
-    #[inline(never)]
-    fn give_parameters(&self, leaf: NodeId, order: Order, intent: &mut Intent) {
-        for (parameter, expression) in self.tree.written_parameters(leaf, order.verb) {
-            parameter.put(parameter.written(expression, &self.view, self.blackboard()), intent);
-        }
+        let intent = Intent { movement, order, keeps_acting, ..Intent::default() };
+        Ticked { status, intent, ordered_by, is_busy, is_held: is_pausing, aim, lost_patience }
     }
 
     fn start_step(&mut self) {
@@ -207,11 +207,11 @@ impl<'a> Body<'a> {
     }
 
     pub fn blackboard(&self) -> Blackboard<'_> {
-        self.tree.blackboard(self.memory)
+        Blackboard { variables: self.variables, block: self.memory }
     }
 
     pub fn set(&mut self, variable: VarId, value: Value) {
-        self.tree.set_variable(self.memory, variable, value);
+        self.set_spelled(variable, (value, None));
     }
 
     /// Sets a variable, and counts as no update if that changes nothing.
@@ -222,7 +222,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn set_spelled(&mut self, variable: VarId, value: Spelled) {
-        self.tree.variables[variable.0 as usize].set(self.memory, value);
+        self.variables[variable.0 as usize].set(self.memory, value);
     }
 
     /// What a port for a number holds.
@@ -249,10 +249,8 @@ impl<'a> Body<'a> {
 
     /// Gives the last statement's value.
     pub fn run_script(&mut self, script: &Expr) -> Value {
-        let variables = WritableBlackboard {
-            variables: &self.tree.variables,
-            block: RefCell::new(self.memory),
-        };
+        let variables =
+            WritableBlackboard { variables: self.variables, block: RefCell::new(self.memory) };
         script.eval(&self.view, &variables, Value::Nothing)
     }
 
@@ -263,17 +261,6 @@ impl<'a> Body<'a> {
             self.run_script(condition).is_true()
         } else {
             self.holds(condition)
-        }
-    }
-
-    /// A variable that names no status gives failure.
-    pub fn status(&self, port: StatusPort) -> Status {
-        match port {
-            StatusPort::Literal(status) => status,
-            StatusPort::Variable(variable) => match self.blackboard().get(variable) {
-                Value::Symbol(word) => Status::named(word.as_str()).unwrap_or(Status::Failure),
-                _ => Status::Failure,
-            },
         }
     }
 }

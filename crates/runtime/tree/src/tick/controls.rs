@@ -44,17 +44,17 @@ impl<M: Mind> Pass<'_, M> {
     }
 
     fn halt_children(&mut self, id: NodeId, spared: Option<NodeId>) {
-        let others = self.body.tree.children(id).filter(|&child| Some(child) != spared);
+        let others = self.tree.children(id).filter(|&child| Some(child) != spared);
         others.for_each(|child| self.halt(child));
     }
 
     fn running_child(&self, id: NodeId) -> Option<NodeId> {
-        self.body.tree.children(id).find(|&child| self.body.state(child) != IDLE)
+        self.tree.children(id).find(|&child| self.body.state(child) != IDLE)
     }
 
     /// How many children there are, and how those that finished on earlier ticks did.
     fn earlier_results(&mut self, id: NodeId, node: &Node) -> (usize, Tally) {
-        let (children, is_new) = (self.body.tree.children(id).count(), self.body.state(id) == IDLE);
+        let (children, is_new) = (self.tree.children(id).count(), self.body.state(id) == IDLE);
         let results = &mut self.body.memory[node.own..][..children];
         if is_new {
             results.fill(UNFINISHED);
@@ -84,7 +84,7 @@ impl<M: Mind> Pass<'_, M> {
             return Status::Failure;
         };
         let (needed, fatal) = (threshold(wanted, children), threshold(allowed, children));
-        for (child, result) in self.body.tree.children(id).zip(node.own..) {
+        for (child, result) in self.tree.children(id).zip(node.own..) {
             self.tick_unfinished(child, result, &mut tally);
             if tally.successes + if wanted < 0.0 { tally.skipped } else { 0 } >= needed {
                 return Status::Success;
@@ -99,7 +99,7 @@ impl<M: Mind> Pass<'_, M> {
     fn parallel_all(&mut self, id: NodeId, node: &Node, failures: &Expr) -> Status {
         let (children, mut tally) = self.earlier_results(id, node);
         let Some(allowed) = self.body.count(failures) else { return Status::Failure };
-        for (child, result) in self.body.tree.children(id).zip(node.own..) {
+        for (child, result) in self.tree.children(id).zip(node.own..) {
             self.tick_unfinished(child, result, &mut tally);
         }
         if tally.skipped == children {
@@ -112,7 +112,7 @@ impl<M: Mind> Pass<'_, M> {
     }
 
     fn branch(&mut self, id: NodeId, rechecks: bool) -> Status {
-        let (tree, condition) = (self.body.tree, id.next());
+        let (tree, condition) = (self.tree, id.next());
         if let Some(chosen) =
             self.running_child(id).filter(|&child| !rechecks && child != condition)
         {
@@ -131,13 +131,13 @@ impl<M: Mind> Pass<'_, M> {
         let value = self.body.eval(variable, Value::Nothing);
         let matches = |case| same_value(value, self.body.eval(case, Value::Nothing));
         let chosen =
-            self.body.tree.children(id).nth(cases.iter().position(matches).unwrap_or(cases.len()));
+            self.tree.children(id).nth(cases.iter().position(matches).unwrap_or(cases.len()));
         self.halt_children(id, chosen);
         chosen.map_or(Status::Failure, |chosen| self.tick(chosen))
     }
 
     fn try_catch(&mut self, id: NodeId) -> Status {
-        let tree = self.body.tree;
+        let tree = self.tree;
         let (running, catch) = (self.running_child(id), tree.children(id).last());
         let mut has_result = running.is_some_and(|child| child != id.next());
         for child in tree.children(id).filter(|&child| Some(child) >= running) {
@@ -157,7 +157,7 @@ impl<M: Mind> Pass<'_, M> {
 
     /// A `TryCatch` that is halted before it has failed gives its last child one tick.
     pub(super) fn catch_halt(&mut self, id: NodeId) {
-        let catch = self.body.tree.children(id).last();
+        let catch = self.tree.children(id).last();
         if let Some(catch) = catch.filter(|&catch| self.body.state(catch) == IDLE) {
             self.halt_children(id, None);
             self.tick(catch);

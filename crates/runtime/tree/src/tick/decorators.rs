@@ -136,7 +136,7 @@ impl<M: Mind> Pass<'_, M> {
         let (index, blackboard) = (taken as usize, self.body.blackboard());
         let item = match *queue {
             Queue::Literal(ref items) => items.get(index).copied(),
-            Queue::Variable(list) if self.body.tree.is_list(list) => {
+            Queue::Variable(list) if self.tree.is_list(list) => {
                 blackboard.list(list).nth(index).map(|it| (Value::Entity(it), None))
             }
             Queue::Variable(variable) => match blackboard.spelled(variable) {

@@ -5,7 +5,7 @@ use playalike_scene::expr::Variables;
 
 use super::Body;
 use crate::custom::CustomNode;
-use crate::{Annotations, Kind, Movement, NodeId, Order, Outcome, Status};
+use crate::{Annotations, Kind, Movement, NodeId, NodeInfo, Order, Status, StatusPort};
 
 impl Body<'_> {
     #[inline]
@@ -46,77 +46,29 @@ impl Body<'_> {
         }
     }
 
+    /// A variable that names no status gives failure.
+    pub(super) fn status(&self, port: StatusPort) -> Status {
+        match port {
+            StatusPort::Literal(status) => status,
+            StatusPort::Variable(variable) => match self.blackboard().get(variable) {
+                Value::Symbol(word) => Status::named(word.as_str()).unwrap_or(Status::Failure),
+                _ => Status::Failure,
+            },
+        }
+    }
+
     /// A trial is taken back, so it must not let the game's own code act or move.
     #[cold]
-    pub(super) fn assume_active(&mut self, id: NodeId, node: &CustomNode) -> Option<Status> {
-        let Annotations { moves, verbs, .. } = &self.tree.info(id).annotations;
+    pub(super) fn assume_active(
+        &mut self,
+        id: NodeId,
+        node: &CustomNode,
+        info: &NodeInfo,
+    ) -> Option<Status> {
+        let Annotations { moves, verbs, .. } = &info.annotations;
         (*moves || !verbs.is_empty()).then(|| {
             self.work.aim = node.target().and_then(|target| self.blackboard().get(target).entity());
             self.conclude(id).unwrap_or(Status::Running)
-        })
-    }
-
-    /// The length of the route to the target, unless that is in range.
-    fn way_left(&mut self, target: Value, range: Option<f32>) -> Option<f32> {
-        self.work.aim = target.entity().or(self.work.aim);
-        let path = self.view.path_to(target);
-        let is_in_range = path <= range.unwrap_or(self.view.level.range());
-        (!is_in_range).then_some(path)
-    }
-
-    pub(crate) fn move_to(&mut self, id: NodeId, target: Value, range: Option<f32>) -> Status {
-        let was_refused = self.work.was_moving.take_if(|leaf| *leaf == id).is_some()
-            && self.outcome == Outcome::Failed;
-        let Some(path) = self.way_left(target, range) else { return Status::Success };
-        match self.view.locate(target) {
-            Some(goal) if !was_refused && path.is_finite() => {
-                self.ask_to_move(
-                    id,
-                    Movement::Toward { point: goal.position, entity: target.entity() },
-                );
-                Status::Running
-            }
-            _ => Status::Failure,
-        }
-    }
-
-    /// The first leaf to go somewhere has its way.
-    fn ask_to_move(&mut self, id: NodeId, movement: Movement) {
-        if !matches!(self.work.intent.movement, Movement::Toward { .. }) {
-            (self.work.intent.movement, self.work.moving) = (movement, Some(id));
-        }
-    }
-
-    /// Gives the order and runs, so that whatever follows sees the scene after the action. There is
-    /// one order a tick, and a second leaf waits its turn.
-    pub(crate) fn act(&mut self, id: NodeId, order: Order) -> Status {
-        let is_gone = order.target.is_some_and(|target| self.view.scene.get(target).is_none());
-        if is_gone && self.outcome == Outcome::Running {
-            self.withdraw(id);
-        }
-        if let Some(status) = self.conclude(id) {
-            return status;
-        }
-        if is_gone {
-            return Status::Failure;
-        }
-        self.work.aim = order.target;
-        if self.work.acting.is_none() {
-            (self.work.intent.order, self.work.acting) = (Some(order), Some(id));
-        }
-        Status::Running
-    }
-
-    /// How this leaf's last order stands, if it has one.
-    fn conclude(&mut self, id: NodeId) -> Option<Status> {
-        self.work.was_acting.take_if(|leaf| *leaf == id)?;
-        Some(match self.outcome {
-            Outcome::Done => Status::Success,
-            Outcome::Running if self.work.acting.is_none() => {
-                (self.work.intent.keeps_acting, self.work.acting) = (true, Some(id));
-                Status::Running
-            }
-            Outcome::Running | Outcome::Failed => Status::Failure,
         })
     }
 }

@@ -18,7 +18,7 @@ impl<M: Mind> Pass<'_, M> {
     ) -> Status {
         let (view, nearby) = (self.body.view, &mut self.scratch.nearby);
         let found = nearby.nearest(&view, kinds, within, capacity.into());
-        self.body.tree.variables[into.0 as usize].set_list(self.body.memory, found);
+        self.tree.variables[into.0 as usize].set_list(self.body.memory, found);
         Status::Success
     }
 
@@ -79,7 +79,7 @@ impl<M: Mind> Pass<'_, M> {
     fn store_candidates(&mut self, into: VarId, keeps_all: bool) -> Status {
         let kept =
             self.scratch.candidates.iter().filter(|candidate| keeps_all || candidate.is_accepted);
-        self.body.tree.variables[into.0 as usize]
+        self.tree.variables[into.0 as usize]
             .set_list(self.body.memory, kept.map(|candidate| candidate.entity));
         Status::Success
     }

@@ -6,45 +6,22 @@ mod decorators;
 mod leaves;
 mod lists;
 mod nearby;
+mod requests;
 mod selectors;
 mod shortcuts;
 mod stand_in;
 
-use playalike_scene::{EntityId, Seconds, View};
+use playalike_scene::{Seconds, Value, View};
 
 pub(crate) use body::{Body, HELD, IDLE, RUNNING, Work, clock, first_free_byte, state};
+pub use body::{Input, Ticked};
 pub(crate) use controls::threshold;
 pub(crate) use selectors::Place;
 
 use crate::custom::CustomNode;
 use crate::modifiers::{AsWritten, Candidate, Mind, Modifier};
 use crate::tree::{Conditions, Node};
-use crate::{Control, Flow, Intent, Kind, NodeId, Outcome, Status, Tree, Turn};
-
-/// What the game hands in on each tick.
-#[derive(Clone, Copy, Debug)]
-pub struct Input<'a> {
-    pub view: View<'a>,
-    /// The time since the last tick.
-    pub elapsed: Seconds,
-    pub outcome: Outcome,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Ticked {
-    pub status: Status,
-    pub intent: Intent,
-    /// The leaf that gave the intent's order.
-    pub ordered_by: Option<NodeId>,
-    /// Whether a leaf is running or a Delay is holding one.
-    pub is_busy: bool,
-    /// Whether a leaf is ready to act, and is held back.
-    pub is_held: bool,
-    /// The last entity that a leaf went for.
-    pub aim: Option<EntityId>,
-    /// Whether the agent has been idle for so long that its modifiers will decide anew.
-    pub lost_patience: bool,
-}
+use crate::{Control, Flow, Kind, NodeId, Outcome, Status, Tree, Turn};
 
 /// Working memory that any number of agents on one thread can share.
 #[derive(Debug, Default)]
@@ -66,6 +43,7 @@ pub(crate) struct Checkpoint {
 /// One tick of one agent.
 pub(crate) struct Pass<'a, M> {
     pub body: Body<'a>,
+    pub tree: &'a Tree,
     /// The tree's, one load nearer.
     nodes: &'a [Node],
     pub mind: &'a mut M,
@@ -83,8 +61,7 @@ impl Tree {
         mind: &mut impl Mind,
         scratch: &mut Scratch,
     ) -> Ticked {
-        let mut pass = Pass::new(Body::wake(self, memory, input), mind, scratch);
-        pass.body.refresh_givens();
+        let mut pass = Pass::new(self, memory, input, mind, scratch);
         let answers_intent = pass.body.answers_intent();
         let mut status = pass.enter(root, &self.nodes[root.index()]);
         // Hearing how an action went can finish the tree. Waiting for the next tick to start it
@@ -92,24 +69,22 @@ impl Tree {
         if answers_intent && !pass.body.work.is_busy {
             status = pass.tick(root);
         }
-        pass.body.rest(status)
+        pass.finish(status)
     }
 
     /// Ticks the whole tree as written, and does not start it again if it finishes.
     pub fn tick_once(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) -> Ticked {
         let mind = &mut AsWritten;
-        let mut pass = Pass::new(Body::wake(self, memory, input), mind, scratch);
-        pass.body.refresh_givens();
+        let mut pass = Pass::new(self, memory, input, mind, scratch);
         let status = pass.tick(NodeId::ROOT);
-        pass.body.rest(status)
+        pass.finish(status)
     }
 
     /// Halts whatever is running, and has the modifiers decide anew.
     pub(crate) fn think_again(&self, memory: &mut [u8], view: View<'_>, scratch: &mut Scratch) {
         let input = Input { view, elapsed: Seconds(0.0), outcome: Outcome::Failed };
         let mind = &mut AsWritten;
-        let mut pass = Pass::new(Body::wake(self, memory, input), mind, scratch);
-        pass.body.refresh_givens();
+        let mut pass = Pass::new(self, memory, input, mind, scratch);
         pass.halt(NodeId::ROOT);
         pass.body.rest(Status::Failure);
     }
@@ -117,8 +92,7 @@ impl Tree {
     /// Halts whatever is running, and gives the agent the memory of a new one.
     pub fn restart(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) {
         let mind = &mut AsWritten;
-        let mut pass = Pass::new(Body::wake(self, memory, input), mind, scratch);
-        pass.body.refresh_givens();
+        let mut pass = Pass::new(self, memory, input, mind, scratch);
         pass.halt(NodeId::ROOT);
         memory.fill(0);
         memory[..self.fresh.len()].copy_from_slice(&self.fresh);
@@ -127,8 +101,32 @@ impl Tree {
 
 impl<'a, M: Mind> Pass<'a, M> {
     #[inline(always)]
-    fn new(body: Body<'a>, mind: &'a mut M, scratch: &'a mut Scratch) -> Self {
-        Self { nodes: &body.tree.nodes, body, mind, scratch }
+    fn new(
+        tree: &'a Tree,
+        memory: &'a mut [u8],
+        input: Input<'a>,
+        mind: &'a mut M,
+        scratch: &'a mut Scratch,
+    ) -> Self {
+        let mut body = Body::wake(&tree.variables, memory, input);
+        for (variable, value) in &tree.settings.givens {
+            body.refresh(*variable, body.eval(value, Value::Nothing));
+        }
+        Self { body, tree, nodes: &tree.nodes, mind, scratch }
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, status: Status) -> Ticked {
+        let mut ticked = self.body.rest(status);
+        if let Some((order, leaf)) = ticked.intent.order.zip(ticked.ordered_by) {
+            self.tree.give_parameters(
+                leaf,
+                order,
+                (&self.body.view, self.body.blackboard()),
+                &mut ticked.intent,
+            );
+        }
+        ticked
     }
 
     #[inline(never)]
@@ -260,7 +258,7 @@ impl<'a, M: Mind> Pass<'a, M> {
     fn custom(&mut self, id: NodeId, node: &CustomNode) -> Status {
         if M::HAS_A_SAY
             && self.body.is_trial
-            && let Some(status) = self.body.assume_active(id, node)
+            && let Some(status) = self.body.assume_active(id, node, self.tree.info(id))
         {
             return status;
         }
@@ -273,7 +271,7 @@ impl<'a, M: Mind> Pass<'a, M> {
         if state == IDLE {
             return;
         }
-        let tree = self.body.tree;
+        let tree = self.tree;
         let node = &tree.nodes[id.index()];
         if let Some(Control::TryCatch { catches_halt }) = node.kind.control()
             && self.body.flag(catches_halt)

@@ -128,7 +128,7 @@ impl<M: Mind> Pass<'_, M> {
         quit_on: Status,
         remembers: bool,
     ) -> Status {
-        let (tree, state) = (self.body.tree, self.body.state(id));
+        let (tree, state) = (self.tree, self.body.state(id));
         let kept = Place::from_bits(u16::load(self.body.memory, node.own));
         let resumes = (remembers || state != IDLE)
             && tree.children(id).any(|child| child == kept.child)
@@ -157,7 +157,7 @@ impl<M: Mind> Pass<'_, M> {
         verdict: Status,
         needs_all: bool,
     ) -> Status {
-        let tree = self.body.tree;
+        let tree = self.tree;
         let (mut counted, mut agreeing, mut is_running) = (0, 0, false);
         for child in tree.children(id) {
             let status = self.tick(child);

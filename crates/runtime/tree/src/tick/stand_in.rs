@@ -18,7 +18,7 @@ impl<'a, M: Mind> Pass<'a, M> {
         }
         if is_starting && self.choices_within(id).next().is_some() {
             // The decisions lie after these bytes, and stand either way.
-            let checkpoint = self.checkpoint(self.body.tree.fresh.len());
+            let checkpoint = self.checkpoint(self.tree.fresh.len());
             let status = self.tick(stand_in);
             let departs =
                 |site| self.decision(site).is_some_and(|it| it.answer != Answer::AsWritten);
@@ -35,7 +35,7 @@ impl<'a, M: Mind> Pass<'a, M> {
     }
 
     fn choices_within(&self, id: NodeId) -> impl Iterator<Item = SiteId> + use<'a, M> {
-        let tree = self.body.tree;
+        let tree = self.tree;
         let within = tree.sites().filter(move |(_, site)| {
             site.modifier != Modifier::Delay && tree.contains(id, site.node) && site.node != id
         });
@@ -44,7 +44,7 @@ impl<'a, M: Mind> Pass<'a, M> {
 
     /// Holds back the leaf's order for as long as the stand-in's `Act` would wait.
     fn pause_before_order(&mut self, id: NodeId) {
-        let (tree, work) = (self.body.tree, &self.body.work);
+        let (tree, work) = (self.tree, &self.body.work);
         let Some(order) = work.intent.order.filter(|_| work.acting == Some(id)) else { return };
         let gives_it = |&(_, node): &(NodeId, &Node)| matches!(node.kind, Kind::Act { verb, .. } if verb == order.verb);
         let mut nodes = tree.subtree(id).map(|inner| (inner, &tree.nodes[inner.index()]));

@@ -1,0 +1,85 @@
+//! What one life of one player showed, decision by decision.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use playalike_context::{Behavior, ContextChange, ContextId};
+use playalike_scene::Random;
+use rustc_hash::{FxHashSet, FxHasher};
+
+use crate::Part;
+
+/// One life of one player: from entering the scene until leaving it, or until a pause.
+#[derive(Clone, Debug)]
+pub struct Observation {
+    pub part: Arc<Part>,
+    /// The context in control at each decision.
+    pub contexts: Vec<ContextId>,
+    pub changes: Vec<ContextChange>,
+    /// For each input, whether it was ever anything but nothing.
+    pub(super) has_had_value: Vec<bool>,
+    /// The same life in each of the behavior's mirrors.
+    pub(super) reflections: Vec<Self>,
+    /// The context at each decision whose inputs are kept. None where only a delay reaches.
+    pub(super) rows: Vec<Option<ContextId>>,
+    pub(super) frames: Vec<f32>,
+    pub(super) frame_width: usize,
+    /// For each output, its code in each row, where that is known.
+    pub(super) codes: Vec<Vec<Option<f32>>>,
+}
+
+impl Observation {
+    /// Each player's part in each match, once however many lives it has.
+    pub fn parts(lives: &[Self]) -> Vec<&Part> {
+        let mut seen = FxHashSet::default();
+        let firsts = lives.iter().filter(|life| seen.insert(Arc::as_ptr(&life.part)));
+        firsts.map(|life| &*life.part).collect()
+    }
+
+    /// The share of their decisions that networks can learn from.
+    pub fn share_kept(lives: &[Self]) -> f64 {
+        let kept = lives.iter().flat_map(|life| &life.rows).flatten().count();
+        kept as f64 / lives.iter().map(|life| life.contexts.len()).sum::<usize>().max(1) as f64
+    }
+
+    /// Each stretch stays with the chance `share`, with the decisions that its delays reach back to.
+    pub fn keep_stretches(&mut self, share: f64, (lead_in, length): (usize, usize), lots: Random) {
+        let is_kept = |decision: usize| lots.fork((decision / length) as u64).unit() < share;
+        let is_needed = |&decision: &usize| is_kept(decision) || is_kept(decision + lead_in);
+        let needed = Vec::from_iter((0..self.contexts.len()).filter(is_needed));
+        self.rows =
+            needed.iter().map(|&it| Some(self.contexts[it]).filter(|_| is_kept(it))).collect();
+        let mut frames = Vec::with_capacity(needed.len() * self.frame_width);
+        needed.iter().for_each(|&decision| frames.extend_from_slice(self.frame(decision)));
+        self.frames = frames;
+        for codes in &mut self.codes {
+            *codes = needed.iter().map(|&decision| codes[decision]).collect();
+        }
+    }
+
+    /// The inputs in one row.
+    pub(super) fn frame(&self, row: usize) -> &[f32] {
+        &self.frames[row * self.frame_width..][..self.frame_width]
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        let numbers = self.frames.iter().chain(self.codes.iter().flatten().flatten());
+        numbers.for_each(|number| number.to_bits().hash(&mut hasher));
+        hasher.finish()
+    }
+
+    pub(super) fn new(behavior: &Behavior, part: Arc<Part>) -> Self {
+        Self {
+            part,
+            rows: Vec::new(),
+            has_had_value: Vec::new(),
+            contexts: Vec::new(),
+            changes: Vec::new(),
+            reflections: Vec::new(),
+            frames: Vec::new(),
+            frame_width: behavior.frame_width,
+            codes: vec![Vec::new(); behavior.outputs.len()],
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Solid polygons, and whether a point or a line meets them.
+
+use super::bounds::Bounds;
+use crate::Point;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Polygon {
+    pub points: Vec<Point>,
+    pub low: Point,
+    pub high: Point,
+}
+
+/// Positive if `point` lies to the left of the line from `from` to `to`.
+#[inline]
+pub fn side(from: Point, to: Point, point: Point) -> f32 {
+    (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x)
+}
+
+/// How far from `from` to `to`, as a share, the line crosses the edge.
+#[inline]
+pub fn crossing(from: Point, to: Point, [start, end]: [Point; 2]) -> Option<f32> {
+    if (side(from, to, start) > 0.0) == (side(from, to, end) > 0.0) {
+        return None;
+    }
+    let (before, after) = (side(start, end, from), side(start, end, to));
+    (before * after < 0.0).then(|| before / (before - after))
+}
+
+impl Polygon {
+    pub fn new(points: Vec<Point>) -> Self {
+        let bound = |pick: fn(f32, f32) -> f32| {
+            let both = |a: Point, b: &Point| Point::new(pick(a.x, b.x), pick(a.y, b.y));
+            points.iter().fold(points[0], both)
+        };
+        Self { low: bound(f32::min), high: bound(f32::max), points }
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = [Point; 2]> {
+        let mut last = self.points[self.points.len() - 1];
+        self.points.iter().map(move |&point| [std::mem::replace(&mut last, point), point])
+    }
+
+    fn contains(&self, point: Point) -> bool {
+        let lies_ahead = |&[start, end]: &[Point; 2]| {
+            (start.y > point.y) != (end.y > point.y)
+                && (side(start, end, point) > 0.0) == (end.y > start.y)
+        };
+        let is_within_bounds = (self.low.x..=self.high.x).contains(&point.x)
+            && (self.low.y..=self.high.y).contains(&point.y);
+        is_within_bounds && self.edges().filter(lies_ahead).count() % 2 == 1
+    }
+
+    /// As by [`crossing`], with each point's side worked out once.
+    #[inline]
+    fn is_crossed(&self, from: Point, to: Point) -> bool {
+        let last = &self.points[self.points.len() - 1];
+        let mut before = (last, side(from, to, *last) > 0.0);
+        self.points.iter().any(|end| {
+            let is_left = side(from, to, *end) > 0.0;
+            let (start, was_left) = std::mem::replace(&mut before, (end, is_left));
+            is_left != was_left && side(*start, *end, from) * side(*start, *end, to) < 0.0
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Polygons {
+    pub all: Vec<Polygon>,
+    bounds: Vec<Bounds>,
+}
+
+impl Polygons {
+    pub fn new(polygons: impl Iterator<Item = Vec<Point>>) -> Self {
+        let all = Vec::from_iter(polygons.map(Polygon::new));
+        let bounds = |group: &[Polygon]| Bounds::new(group.iter().map(|it| [it.low, it.high]));
+        Self { bounds: all.chunks(Bounds::MOST_POLYGONS).map(bounds).collect(), all }
+    }
+
+    /// The lowest and the highest corner of each.
+    pub fn extremes(&self) -> impl Iterator<Item = Point> {
+        self.all.iter().flat_map(|polygon| [polygon.low, polygon.high])
+    }
+
+    /// Whether this holds of any polygon that is near the line between the two points.
+    #[inline(always)]
+    fn any_near(&self, from: Point, to: Point, holds: impl Fn(&Polygon) -> bool) -> bool {
+        for (group, bounds) in self.bounds.iter().enumerate() {
+            let mut near = bounds.near(from, to);
+            while near != 0 {
+                let index = group * Bounds::MOST_POLYGONS + near.trailing_zeros() as usize;
+                if holds(&self.all[index]) {
+                    return true;
+                }
+                near &= near - 1;
+            }
+        }
+        false
+    }
+
+    pub fn is_solid(&self, point: Point) -> bool {
+        self.any_near(point, point, |polygon| polygon.contains(point))
+    }
+
+    /// Whether a straight line joins the two. A polygon that holds either does not block it, so a
+    /// lever in a wall can be reached.
+    #[inline]
+    pub fn is_clear(&self, from: Point, to: Point) -> bool {
+        !self.any_near(from, to, |polygon| {
+            polygon.is_crossed(from, to) && !polygon.contains(from) && !polygon.contains(to)
+        })
+    }
+}
