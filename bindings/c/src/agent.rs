@@ -57,14 +57,12 @@ pub struct PlayalikeIntent {
 
 impl From<Intent> for PlayalikeIntent {
     fn from(intent: Intent) -> Self {
+        let target = intent.order.and_then(|order| order.target);
         let still = Self {
             movement: PLAYALIKE_STAY,
             goal: PLAYALIKE_NO_ENTITY,
             verb: intent.order.map_or(0, |order| order.verb.to_bits()),
-            target: intent
-                .order
-                .and_then(|order| order.target)
-                .map_or(PLAYALIKE_NO_ENTITY, |target| target.0),
+            target: target.map_or(PLAYALIKE_NO_ENTITY, |target| target.0),
             keeps_acting: intent.keeps_acting.into(),
             fumbles: intent.fumbles.into(),
             routine: intent.routine.map_or(0, Symbol::to_bits),
@@ -102,11 +100,8 @@ fn seat(
     make: impl FnOnce(&playalike::Model) -> Fallible<Agent>,
 ) -> Fallible<PlayalikeAgent> {
     read(model, |loaded: &Loaded| {
-        Ok(add(Seated {
-            agent: make(&loaded.model)?,
-            intent: Intent::default(),
-            check: loaded.check.clone(),
-        }))
+        let agent = make(&loaded.model)?;
+        Ok(add(Seated { agent, intent: Intent::default(), check: loaded.check.clone() }))
     })
 }
 

@@ -82,13 +82,10 @@ pub fn in_world<T>(world: PlayalikeWorld, tick: impl FnOnce() -> T) -> T {
 
 impl PlayalikeLeaf {
     pub(crate) unsafe fn leaf_type(&self) -> Fallible<LeafType> {
+        let lists = [self.inputs, self.outputs, self.verbs];
         // SAFETY: the caller's pointers are null or valid.
         let (name, words) = unsafe {
-            (
-                text(self.name, "name")?,
-                [self.inputs, self.outputs, self.verbs]
-                    .map(|list| optional_text(list, "a list of names")),
-            )
+            (text(self.name, "name")?, lists.map(|list| optional_text(list, "a list of names")))
         };
         let tick =
             self.tick.ok_or_else(|| Fault::argument(format!("the leaf `{name}` has no `tick`")))?;
@@ -152,10 +149,8 @@ fn during<T>(
 ) -> Fallible<T> {
     let (current, turn) = CURRENT.get();
     if given.is_null() || given != current {
-        return Err(Fault(
-            PLAYALIKE_BAD_HANDLE,
-            "a turn lasts only as long as its callback, on that thread".into(),
-        ));
+        let cause = "a turn lasts only as long as its callback, on that thread";
+        return Err(Fault(PLAYALIKE_BAD_HANDLE, cause.into()));
     }
     // SAFETY: `call_back` is waiting further up this thread's stack, and has lent its turn.
     work(unsafe { &mut *turn.cast() })

@@ -104,12 +104,8 @@ pub extern "C" fn playalike_recorder_action(
     lasts: f64,
 ) -> PlayalikeResult {
     record(recorder, |recorder| {
-        Ok(recorder.action(
-            values::entity(actor)?,
-            symbol(verb, "verb")?,
-            optional_entity(target),
-            Seconds(lasts),
-        )?)
+        let (actor, verb) = (values::entity(actor)?, symbol(verb, "verb")?);
+        Ok(recorder.action(actor, verb, optional_entity(target), Seconds(lasts))?)
     })
 }
 

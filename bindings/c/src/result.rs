@@ -31,10 +31,8 @@ impl Fault {
     }
 
     fn of_panic(payload: &(dyn Any + Send)) -> Self {
-        let message = payload
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(payload.downcast_ref().copied());
+        let owned = payload.downcast_ref::<String>().map(String::as_str);
+        let message = owned.or(payload.downcast_ref().copied());
         Self(PLAYALIKE_INTERNAL, format!("a fault in Playalike: {}", message.unwrap_or("unknown")))
     }
 }

@@ -74,12 +74,8 @@ pub unsafe extern "C" fn playalike_world_set_walls(
         let polygons = sizes.iter().map(|&size| {
             corners.by_ref().take(size as usize).map(|corner| corner.checked()).collect()
         });
-        set_terrain(
-            world,
-            Terrain::Walls(
-                Walls::new(polygons.collect::<Fallible<_>>()?).map_err(Fault::argument)?,
-            ),
-        )
+        let walls = Walls::new(polygons.collect::<Fallible<_>>()?).map_err(Fault::argument)?;
+        set_terrain(world, Terrain::Walls(walls))
     })
 }
 
@@ -170,10 +166,8 @@ pub unsafe extern "C" fn playalike_world_list(
         // SAFETY: the caller's pointer is null or valid.
         let (places, kind) =
             (unsafe { places(entities, capacity, "entities") }?, symbol(kind, "kind")?);
-        places
-            .iter_mut()
-            .zip(world.scene.of_kind(kind))
-            .for_each(|(place, entity)| _ = place.write(entity.id().0));
+        let entities = world.scene.of_kind(kind);
+        places.iter_mut().zip(entities).for_each(|(place, entity)| _ = place.write(entity.id().0));
         Ok(world.scene.of_kind(kind).count())
     };
     // SAFETY: as above.

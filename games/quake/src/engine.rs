@@ -74,10 +74,8 @@ impl Engine {
                 folders.map(|folder| folder.join(PROGRAM)).collect()
             }
         };
-        let found = candidates
-            .iter()
-            .filter(|file| file.is_file())
-            .find_map(|file| std::path::absolute(file).ok());
+        let mut files = candidates.iter().filter(|file| file.is_file());
+        let found = files.find_map(|file| std::path::absolute(file).ok());
         found.map(Self).ok_or_else(|| {
             let problem = match named {
                 Some(named) => Problem::new(named, "there is no Quake II server here"),
@@ -106,12 +104,9 @@ impl Engine {
         let mut files: Vec<_> = arena::textures().collect();
         for &map in maps {
             // It stands on the command line, where `-` starts an option.
-            if map.is_empty()
-                || map.starts_with('-')
-                || !map
-                    .chars()
-                    .all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter))
-            {
+            let is_plain =
+                map.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
+            if map.is_empty() || map.starts_with('-') || !is_plain {
                 return Err(Problem::new(map.as_ref(), "this is not a map's name")
                     .hint("give a name such as q2dm1, and its folder with --data"));
             }
@@ -119,10 +114,8 @@ impl Engine {
             files.push((format!("maps/{map}.bsp"), atlas.file(map)?.1));
         }
         let password = format!("{:x}", RandomState::new().hash_one(0));
-        files.push((
-            STEPPING.into(),
-            format!("set rcon_password {password}\nalias hold timedemo 0\n").into(),
-        ));
+        let script = format!("set rcon_password {password}\nalias hold timedemo 0\n");
+        files.push((STEPPING.into(), script.into()));
         let step = ["timedemo 1", "hold"]
             .map(|command| connectionless(&format!("rcon {password} {command}")));
         let failed = |error: io::Error| {
@@ -136,15 +129,8 @@ impl Engine {
             self.command(folder.path(), address.port(), rules, pace).map_err(failed)?;
         let remote = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).map_err(failed)?;
         let process = command.arg("+map").args(maps.first()).spawn().map_err(failed)?;
-        let mut server = Server {
-            watchdog: watchdog(&process, folder.path()),
-            process,
-            address,
-            pace,
-            remote,
-            step,
-            folder,
-        };
+        let watchdog = watchdog(&process, folder.path());
+        let mut server = Server { watchdog, process, address, pace, remote, step, folder };
         server.await_answer().map_err(failed)?;
         Ok(server)
     }
@@ -168,12 +154,8 @@ impl Engine {
             settings.push(("timeout", "1000000".into()));
         }
         let (mut command, log) = (Command::new(&self.0), fs::File::create(folder.join(LOG))?);
-        command
-            .arg("-datadir")
-            .arg(folder)
-            .current_dir(folder)
-            .env("HOME", folder)
-            .env_remove("XDG_DATA_HOME");
+        command.arg("-datadir").arg(folder).current_dir(folder);
+        command.env("HOME", folder).env_remove("XDG_DATA_HOME");
         command.stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log);
         for (name, value) in settings {
             command.args(["+set", name, &value]);
@@ -193,12 +175,8 @@ fn free_address(port: Option<u16>) -> io::Result<SocketAddr> {
     let drawn =
         (0..100).map(|attempt| 20_000 + (RandomState::new().hash_one(attempt) % 7000) as u16);
     let ports = port.map_or(drawn.collect(), |port| vec![port]);
-    UdpSocket::bind(
-        &Vec::from_iter(
-            ports.into_iter().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port))),
-        )[..],
-    )?
-    .local_addr()
+    let on_loopback = |port| SocketAddr::from((Ipv4Addr::LOCALHOST, port));
+    UdpSocket::bind(&Vec::from_iter(ports.into_iter().map(on_loopback))[..])?.local_addr()
 }
 
 fn game_folder(files: &[(String, Vec<u8>)]) -> io::Result<TempDir> {
@@ -230,10 +208,8 @@ fn as_ordinary_user(command: &mut Command, folder: &Path) -> io::Result<()> {
 fn watchdog(server: &Child, folder: &Path) -> Option<Child> {
     use std::os::unix::process::CommandExt;
     let mut shell = Command::new("sh");
-    shell
-        .args(["-c", "read _; kill -9 \"$0\"; rm -r \"$1\"", &server.id().to_string()])
-        .arg(folder)
-        .process_group(0);
+    let script = "read _; kill -9 \"$0\"; rm -r \"$1\"";
+    shell.args(["-c", script, &server.id().to_string()]).arg(folder).process_group(0);
     shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
 }
 

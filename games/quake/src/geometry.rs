@@ -10,10 +10,8 @@ pub struct Aim {
 
 impl Aim {
     pub fn along(line: Vec3) -> Self {
-        Self {
-            yaw: yaw_of(line.xy()),
-            pitch: libm::atan2f(line.z, line.xy().length()).to_degrees(),
-        }
+        let pitch = libm::atan2f(line.z, line.xy().length()).to_degrees();
+        Self { yaw: yaw_of(line.xy()), pitch }
     }
 
     /// From the game's own angles, whose pitch grows downward.

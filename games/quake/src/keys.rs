@@ -82,21 +82,11 @@ impl Keys {
 
     /// What a player did with a command, given the one before it.
     pub(crate) fn of_command(before: &Command, command: &Command, seconds: f32) -> Self {
-        let rate = |axis: usize| {
-            f32::from(command.angles[axis].wrapping_sub(before.angles[axis]))
-                / STEPS_IN_DEGREE
-                / seconds
-        };
+        let steps = |axis: usize| f32::from(command.angles[axis].wrapping_sub(before.angles[axis]));
+        let rate = |axis| steps(axis) / STEPS_IN_DEGREE / seconds;
         let [forward, side, up] = command.speeds.map(|speed| speed.signum() as i8);
-        Self {
-            turn: rate(1),
-            look: 0.0 - rate(0),
-            forward,
-            side,
-            up,
-            fire: command.attack,
-            weapon: None,
-        }
+        let (turn, look) = (rate(1), 0.0 - rate(0));
+        Self { turn, look, forward, side, up, fire: command.attack, weapon: None }
     }
 
     /// The command that follows `before`. The server adds `view_turn` to its angles.

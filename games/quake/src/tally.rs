@@ -7,10 +7,9 @@ use playalike_scene::recording::Recording;
 use playalike_scene::{Entity, Scene, Symbol, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{Aim, yaw_of};
 use crate::protocol::FRAME_SECONDS;
 use crate::senses::SELF;
-use crate::{Keys, record};
+use crate::{Aim, Keys, record};
 
 /// One who lingers this many seconds with no enemy in sight has been stuck for all of them.
 const STUCK_AFTER: f32 = 2.0;
@@ -128,12 +127,8 @@ impl Tally {
         let Some(player) = scene.get(SELF) else { return self.spell = 0.0 };
         let number =
             |entity: &Entity, name| entity.attributes.get(name).number().unwrap_or(0.0) as f32;
-        let target = player
-            .attributes
-            .get(target)
-            .entity()
-            .and_then(|id| scene.get(id))
-            .filter(|enemy| enemy.attributes.get(seen).is_true());
+        let enemy = player.attributes.get(target).entity().and_then(|id| scene.get(id));
+        let target = enemy.filter(|enemy| enemy.attributes.get(seen).is_true());
         self.seconds += f64::from(elapsed);
         context
             .into_iter()
@@ -144,11 +139,8 @@ impl Tally {
         self.distance += (stride * 1024.0).round() / 1024.0;
         let before = self.spell;
         // The scene gives lingering in half seconds, and so its first half second is added here.
-        self.spell = if target.is_none() && number(player, lingered) > 0.0 {
-            before.max(0.4) + elapsed
-        } else {
-            0.0
-        };
+        let is_lingering = target.is_none() && number(player, lingered) > 0.0;
+        self.spell = if is_lingering { before.max(0.4) + elapsed } else { 0.0 };
         if self.spell >= STUCK_AFTER {
             self.stuck += f64::from(if before < STUCK_AFTER { self.spell } else { elapsed });
         }
@@ -162,10 +154,8 @@ impl Tally {
         }
         if let (true, Value::Symbol(weapon)) = (keys.fire, player.attributes.get(weapon)) {
             let (from, to) = (player.pose.position, target.pose.position);
-            let line = Aim {
-                yaw: yaw_of([to.x - from.x, to.y - from.y].into()),
-                pitch: number(target, rise),
-            };
+            let yaw = from.direction(to).0;
+            let line = Aim { yaw, pitch: number(target, rise) };
             self.aim_errors.push(
                 Aim { yaw: player.pose.facing.0, pitch: number(player, pitch) }.to(line).size(),
             );
@@ -182,14 +172,12 @@ impl Tally {
         self.stuck += other.stuck;
         self.ranges.extend(&other.ranges);
         self.aim_errors.extend(&other.aim_errors);
-        other
-            .weapons
-            .iter()
-            .for_each(|(&weapon, frames)| *self.weapons.entry(weapon).or_default() += frames);
-        other
-            .contexts
-            .iter()
-            .for_each(|(&context, seconds)| *self.contexts.entry(context).or_default() += seconds);
+        for (&weapon, frames) in &other.weapons {
+            *self.weapons.entry(weapon).or_default() += frames;
+        }
+        for (&context, seconds) in &other.contexts {
+            *self.contexts.entry(context).or_default() += seconds;
+        }
         self.strafing = [0, 1].map(|index| self.strafing[index] + other.strafing[index]);
         self.retreating = [0, 1].map(|index| self.retreating[index] + other.retreating[index]);
     }
@@ -232,11 +220,8 @@ impl Statistics {
     /// their fire that would have to change hands.
     pub fn differences(&self, other: &Self) -> [Option<f64>; 5] {
         let apart = |read: fn(&Self) -> Option<f64>| Some((read(self)? - read(other)?).abs());
-        let common: f64 = self
-            .weapons
-            .iter()
-            .map(|(weapon, share)| share.min(other.weapons.get(weapon).copied().unwrap_or(0.0)))
-            .sum();
+        let theirs = |weapon| other.weapons.get(weapon).copied().unwrap_or(0.0);
+        let common: f64 = self.weapons.iter().map(|(it, share)| share.min(theirs(it))).sum();
         let weapons =
             (!self.weapons.is_empty() && !other.weapons.is_empty()).then_some(1.0 - common);
         [

@@ -79,10 +79,9 @@ impl Teacher {
         if let Some((map, _)) =
             teacher.trails.iter().find(|(_, trail)| trail.leaps.len() > Trail::MOST_LEAPS)
         {
-            return Err(Problem::new(
-                file,
-                format!("the trail of `{map}` is over the limit of {} leaps", Trail::MOST_LEAPS),
-            ));
+            let cause =
+                format!("the trail of `{map}` is over the limit of {} leaps", Trail::MOST_LEAPS);
+            return Err(Problem::new(file, cause));
         }
         if !(0.0..=f32::MAX).contains(&teacher.fastest_turn) {
             return Err(Problem::new(file, "`fastest_turn` must be 0 or more"));

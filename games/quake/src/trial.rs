@@ -126,10 +126,8 @@ impl<'a> Venue<'a> {
             let (mut session, mut random) =
                 (self.open(map, Rules::PRACTICE)?, Random(seed).fork(index as u64));
             session.join([Entrant::new("bot on trial", player(random.next_word()))])?;
-            session.join([Entrant::new(
-                "bot runner",
-                self.synthetic(Style::RUNNER, random.next_word()),
-            )])?;
+            let runner = self.synthetic(Style::RUNNER, random.next_word());
+            session.join([Entrant::new("bot runner", runner)])?;
             let seconds = self.run(&mut session, SITUATION_SECONDS, |session, _| {
                 session.bots[0].tally().kills > 0
             })?;
@@ -163,10 +161,7 @@ impl<'a> Venue<'a> {
         })?;
         session.end()?;
         let player = format!("synthetic {}", style.name);
-        Ok(Recording {
-            name: format!("{player}-{}", terms.seed),
-            header: record::header(self.map, &player, Source::Script, "true"),
-            ticks: all,
-        })
+        let header = record::header(self.map, &player, Source::Script, "true");
+        Ok(Recording { name: format!("{player}-{}", terms.seed), header, ticks: all })
     }
 }

@@ -6,8 +6,7 @@ use glam::Vec3;
 
 use crate::obituary::{self, Kill};
 use crate::protocol::{Entities, EntityState, Message, PlayerState};
-use crate::slot::Slot;
-use crate::{Item, Weapon};
+use crate::{Item, Slot, Weapon};
 
 // The blocks of config strings.
 const MAX_CLIENTS: u16 = 30;
@@ -226,10 +225,9 @@ impl Frame<'_> {
         players.filter_map(|(number, entity): &(u16, EntityState)| {
             let slot = Slot(number.checked_sub(1)? as u8);
             let is_alive = entity.models[0] == PLAYER_MODEL && entity.animation < FIRST_DYING_POSE;
-            let (position, angles) = self
-                .world
-                .player(slot)
-                .map_or((entity.origin, entity.angles), |own| (own.origin, own.view));
+            let own = self.world.player(slot);
+            let (position, angles) =
+                own.map_or((entity.origin, entity.angles), |own| (own.origin, own.view));
             is_alive.then_some(Figure { slot, position, yaw: angles.y })
         })
     }

@@ -127,11 +127,8 @@ impl Axes {
                 [quarters.rem_euclid(4) as usize];
             format!("{sign}{axis}")
         };
-        format!(
-            "from {} to {}",
-            name(self.zero),
-            name(self.zero + if self.turns_back { -1 } else { 1 })
-        )
+        let next = self.zero + if self.turns_back { -1 } else { 1 };
+        format!("from {} to {}", name(self.zero), name(next))
     }
 }
 

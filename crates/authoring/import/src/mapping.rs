@@ -235,10 +235,8 @@ impl Mapping {
         let names =
             |table: &TableMapping| 1 + table.columns.len() + table.keep.len() + table.ignore.len();
         if mapping.tables.iter().map(names).sum::<usize>() > MAX_NAMES {
-            return Err(Problem::new(
-                file,
-                format!("it is over the limit of {MAX_NAMES} tables and columns"),
-            ));
+            let cause = format!("it is over the limit of {MAX_NAMES} tables and columns");
+            return Err(Problem::new(file, cause));
         }
         Ok(mapping)
     }
@@ -281,17 +279,12 @@ impl Mapping {
                 name => format!("{name} from `{column}`"),
             });
             let lists = [("keeps", &table.keep), ("ignores", &table.ignore)];
-            let lists = lists
-                .iter()
-                .filter(|(_, list)| !list.is_empty())
-                .map(|(verb, list)| format!("; {verb} {}", list.join(", ")));
+            let filled = lists.iter().filter(|(_, list)| !list.is_empty());
+            let lists = filled.map(|(verb, list)| format!("; {verb} {}", list.join(", ")));
             let more = if table.files.len() > 1 { " and others" } else { "" };
             let (file, role) = (table.files.first().map_or("", |file| file), spelled(table.holds));
-            format!(
-                "  {file}{more}, {role}: {}{}\n",
-                Vec::from_iter(columns).join(", "),
-                String::from_iter(lists)
-            )
+            let (columns, lists) = (Vec::from_iter(columns).join(", "), String::from_iter(lists));
+            format!("  {file}{more}, {role}: {columns}{lists}\n")
         };
         self.tables.iter().map(describe).collect()
     }
@@ -314,11 +307,9 @@ impl Mapping {
         )?;
         let all = self.settings();
         for (key, comment) in SETTINGS {
-            let line = if all[key].is_null() {
-                format!("# {key} =")
-            } else {
-                format!("{key} = {}", all[key])
-            };
+            let value = &all[key];
+            let line =
+                if value.is_null() { format!("# {key} =") } else { format!("{key} = {value}") };
             writeln!(out, "{line:30} # {comment}")?;
         }
         writeln!(

@@ -66,12 +66,11 @@ impl<'a> Case<'a> {
         };
         let all = sides.people.iter().chain(&sides.agents);
         let own: BTreeSet<Label> = all.flat_map(|entry| entry.own.keys().cloned()).collect();
+        let judged = Vec::from_iter(sides.people.iter().map(Entry::judged_beats));
         let setting = Setting {
             labels: own.iter().cloned().chain(measures::general_labels(&alphabet)).collect(),
             map_weights: maps.iter().map(|&map| entries::map_weight(&sides, map)).collect(),
-            stall_limits: StallLimits::of(&Vec::from_iter(
-                sides.people.iter().map(Entry::judged_beats),
-            )),
+            stall_limits: StallLimits::of(&judged),
             alphabet,
             seed: self.seed,
         };
@@ -90,10 +89,8 @@ impl<'a> Case<'a> {
         self.agents.first().ok_or_else(|| none("agents"))?;
         let mut all = self.people.iter().chain(&self.agents).chain(&self.training);
         all.find(|other| other.header.game != first.header.game).map_or(Ok(()), |other| {
-            let cause = format!(
-                "its game is `{}`, but the people played `{}`",
-                other.header.game, first.header.game
-            );
+            let (own, theirs) = (other.header.game, first.header.game);
+            let cause = format!("its game is `{own}`, but the people played `{theirs}`");
             Err(Problem::at(other.name.as_ref(), 1, cause))
         })
     }

@@ -45,6 +45,10 @@ impl<'a> Entry<'a> {
         &self.beats[..self.judged]
     }
 
+    fn seat(&self) -> usize {
+        self.recording.header.players.iter().take_while(|&other| other != self.player).count()
+    }
+
     fn map(&self) -> Symbol {
         self.recording.header.map
     }
@@ -62,7 +66,8 @@ pub fn common_beat(recordings: &Sides<Vec<&Recording>>) -> Result<Seconds, Probl
         if beat > LONGEST_BEAT {
             let cause =
                 format!("ticks are {:.1} s apart on this side, too far to judge by", beat.0);
-            return Err(Problem::new(recordings[0].name.as_ref(), cause)
+            return Err(recordings[0]
+                .problem(cause)
                 .hint("write several ticks a second, even empty ones; `t` is in seconds"));
         }
     }
@@ -94,7 +99,7 @@ pub fn read<'a>(
         Some(first) => {
             let cause =
                 format!("no player is in play for {} s, here or in those with it", WINDOW.0);
-            Err(Problem::new(first.name.as_ref(), cause).hint("record longer matches"))
+            Err(first.problem(cause).hint("record longer matches"))
         }
         None => {
             let short = given - entries.len();
@@ -176,14 +181,13 @@ pub fn interpret_and_sort(entries: &mut [Entry<'_>], alphabet: &Alphabet) {
 
 pub fn headcount(entries: &[Entry<'_>], alphabet: &Alphabet) -> Headcount {
     let players = BTreeSet::from_iter(entries.iter().map(Entry::who));
+    let judged = alphabet.seconds(entries.iter().map(|entry| entry.judged).sum());
     Headcount {
         groups: BTreeSet::from_iter(players.iter().map(|(group, _)| group)).len(),
         players: players.len(),
         traces: entries.len(),
         synthetic_traces: entries.iter().filter(|e| e.player.source != Source::Person).count(),
-        seconds: Seconds(
-            alphabet.seconds(entries.iter().map(|entry| entry.judged).sum()).0.round(),
-        ),
+        seconds: Seconds(judged.0.round()),
     }
 }
 
@@ -205,13 +209,7 @@ pub fn population(entries: Vec<Entry<'_>>, maps: &[Symbol], own: &BTreeSet<Label
     let trace = |(entry, weight): (Entry<'_>, f64)| Trace {
         map: maps.binary_search(&entry.map()).unwrap_or(maps.len()),
         group: groups.partition_point(|group| group.as_str() < entry.player.group()),
-        seat: entry
-            .recording
-            .header
-            .players
-            .iter()
-            .take_while(|&other| other != entry.player)
-            .count(),
+        seat: entry.seat(),
         weight,
         file: entry.recording.name.clone(),
         player: entry.player.name.clone(),

@@ -15,17 +15,13 @@ pub struct Deed<'a> {
 pub fn each_deed(recordings: &[Recording], mut visit: impl FnMut(Deed<'_>)) {
     for recording in recordings {
         let mut playback = Playback::new(&recording.ticks);
-        let plays = |id| recording.header.players.iter().any(|player| player.entity == id);
+
         for (index, tick) in recording.ticks.iter().enumerate() {
-            for action in tick.actions.iter().filter(|action| plays(action.actor)) {
+            for action in tick.actions.iter().filter(|action| recording.is_player(action.actor)) {
                 let scene = playback.settle(index);
                 let Some(actor) = scene.get(action.actor) else { continue };
-                visit(Deed {
-                    verb: action.verb,
-                    actor,
-                    target: action.target.and_then(|id| scene.get(id)),
-                    scene,
-                });
+                let target = action.target.and_then(|id| scene.get(id));
+                visit(Deed { verb: action.verb, actor, target, scene });
             }
         }
     }

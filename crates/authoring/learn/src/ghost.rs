@@ -6,7 +6,7 @@ use playalike_scene::recording::Playback;
 use playalike_scene::{Pose, Seconds, Value, View};
 use playalike_tree::modifiers::{Answer, Mind, Occasion, Site};
 use playalike_tree::{
-    Blackboard, Input, Intent, Movement, NodeId, Order, Outcome, Scratch, Ticked, Tree,
+    Blackboard, Input, Movement, NodeId, Order, Outcome, Request, Scratch, Ticked, Tree,
 };
 
 use crate::deeds::{agree, value_of};
@@ -55,15 +55,8 @@ impl<'a> Ghost<'a> {
     pub fn new(tree: &'a Tree, trace: &'a Trace<'a>) -> Self {
         let (playback, memory) = (Playback::new(&trace.recording.ticks), tree.new_memory());
         let step = &trace.steps[0];
-        Self {
-            tree,
-            trace,
-            step,
-            playback,
-            at_start: memory.clone(),
-            memory,
-            scratch: Scratch::default(),
-        }
+        let (at_start, scratch) = (memory.clone(), Scratch::default());
+        Self { tree, trace, step, playback, at_start, memory, scratch }
     }
 
     pub fn begin(&mut self, step: &'a Step<'a>) {
@@ -128,11 +121,8 @@ impl<'a> Ghost<'a> {
     pub fn run_frozen(&mut self, mind: &mut impl GhostMind) -> Option<Acted> {
         let last_moment = (LONGEST_WALK.0 / self.trace.interval.0) as usize;
         self.rewind(None);
-        self.play(
-            Timeline { held_from: 0, held_tick: self.step.first_tick, last_moment },
-            NodeId::ROOT,
-            mind,
-        )
+        let timeline = Timeline { held_from: 0, held_tick: self.step.first_tick, last_moment };
+        self.play(timeline, NodeId::ROOT, mind)
     }
 
     /// For how many moments the tree as written stands and waits, at the start of the step.
@@ -208,10 +198,10 @@ impl<'a> Ghost<'a> {
             let input = Input { view, elapsed: trace.interval, outcome };
             let ticked = self.tree.tick(root, &mut self.memory, input, mind, &mut self.scratch);
             mind.end_moment(self.tree.blackboard(&self.memory), &ticked);
-            if let Some((order, leaf)) = ticked.intent.order.zip(ticked.ordered_by) {
+            if let Some((order, leaf)) = ticked.request.order.zip(ticked.ordered_by) {
                 return Some(Acted { order, leaf, moment, has_other_parameters: false });
             }
-            if let Movement::Toward { point: goal, .. } = ticked.intent.movement {
+            if let Movement::Toward { point: goal, .. } = ticked.request.movement {
                 stride += trace.speed * trace.interval.0 as f32;
                 pose = level.walk(pose, goal, &mut stride);
             } else {
@@ -251,7 +241,7 @@ impl Mind for WaitTimer {
 
 impl GhostMind for WaitTimer {
     fn end_moment(&mut self, _: Blackboard<'_>, ticked: &Ticked) {
-        let Intent { movement, order, .. } = ticked.intent;
+        let Request { movement, order, .. } = ticked.request;
         self.is_over = !ticked.is_busy || order.is_some() || movement != Movement::Stay;
         self.moments += usize::from(!self.is_over);
     }

@@ -29,18 +29,15 @@ pub fn label(tree: &Tree, node: NodeId) -> String {
         }
         _ => ["if", "keep", "code"].into_iter().find_map(|name| port(tree, node, name)),
     };
-    info.name
-        .clone()
-        .or_else(derived)
-        .unwrap_or_else(|| format!("{} on {}", info.tag, tree.place(node)))
+    let by_place = || format!("{} on {}", info.tag, tree.place(node));
+    info.name.clone().or_else(derived).unwrap_or_else(by_place)
 }
 
 /// The job that a node serves: the nearest named branch around it that acts, or else the nearest.
 fn job(tree: &Tree, node: NodeId) -> String {
-    let mut branches =
-        tree.lineage(node).skip(1).filter(|&node| !tree.info(node).annotations.verbs.is_empty());
+    let mut branches = tree.lineage(node).skip(1).filter(|&node| tree.acts(node));
     let nearest = branches.next().unwrap_or(node);
-    let verbs = |node| tree.info(node).annotations.verbs.len();
+    let verbs = |node| tree.verbs(node).len();
     let alike =
         [nearest].into_iter().chain(branches).take_while(|&node| verbs(node) == verbs(nearest));
     label(tree, alike.into_iter().find(|&node| tree.info(node).name.is_some()).unwrap_or(nearest))

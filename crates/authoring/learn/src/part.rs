@@ -19,14 +19,8 @@ impl Part {
     pub(crate) fn new(place: usize, recording: &Recording, player: &Player) -> Self {
         let (file, header) = (recording.name.clone(), &recording.header);
         let start = recording.ticks.first().map(|tick| tick.time).unwrap_or_default();
-        Self {
-            recording: place,
-            file,
-            game: header.game,
-            map: header.map,
-            player: player.clone(),
-            start,
-        }
+        let (game, map, player) = (header.game, header.map, player.clone());
+        Self { recording: place, file, game, map, player, start }
     }
 
     /// By which traces are sorted, as far as it tells them apart.

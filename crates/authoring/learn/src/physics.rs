@@ -1,7 +1,5 @@
 //! How players get about in a recording, so that the ghost can do the same.
 
-use std::path::Path;
-
 use playalike_scene::recording::{Playback, Recording};
 use playalike_scene::{Level, Problem, Terrain, Value, View};
 
@@ -29,9 +27,7 @@ pub fn estimate_physics(recordings: &[Recording]) -> [Option<f32>; 2] {
 /// The level and the players' speed. What the header leaves out is estimated, with a warning.
 pub fn physics(recording: &Recording, warnings: &mut Vec<Problem>) -> (Level, f32) {
     let header = &recording.header;
-    let mut warn = |cause: String, hint: &str| {
-        warnings.push(Problem::new(Path::new(&recording.name), cause).hint(hint))
-    };
+    let mut warn = |cause: String, hint: &str| warnings.push(recording.problem(cause).hint(hint));
     let terrain = header.terrain.clone().unwrap_or_else(|| {
         let hint = "if there are walls, every detour counts as hesitation; if none, write \"terrain\": \"open\"";
         warn("the header has no `terrain`, so open ground is assumed".into(), hint);
@@ -39,17 +35,13 @@ pub fn physics(recording: &Recording, warnings: &mut Vec<Problem>) -> (Level, f3
     });
     let mut level = Level::new(header.map, terrain, 1.0);
     let reach = header.reach.or(matches!(level.terrain, Terrain::Grid(_)).then_some(1.0));
-    let (speeds, reaches) = if header.speed.and(reach).is_none() {
-        observed(recording, &level)
-    } else {
-        Default::default()
-    };
+    let lacks_any = header.speed.and(reach).is_none();
+    let (speeds, reaches) =
+        if lacks_any { observed(recording, &level) } else { Default::default() };
     let mut estimate = |key: &str, values: Vec<f64>| {
         let value = quantile(values, USUAL_MOST).unwrap_or(1.0) as f32;
-        warn(
-            format!("the header has no `{key}`, so {value:.2} is estimated from the play"),
-            "give the game's true value",
-        );
+        let cause = format!("the header has no `{key}`, so {value:.2} is estimated from the play");
+        warn(cause, "give the game's true value");
         value
     };
     let speed = header.speed.unwrap_or_else(|| estimate("speed", speeds));
@@ -72,11 +64,8 @@ fn observed(recording: &Recording, level: &Level) -> (Vec<f64>, Vec<f64>) {
             {
                 speeds.push(f64::from(position.distance(before)) / (tick.time - time).0);
             }
-            let targets = tick
-                .actions
-                .iter()
-                .filter(|action| action.actor == player.entity)
-                .filter_map(|action| action.target);
+            let own = tick.actions.iter().filter(|action| action.actor == player.entity);
+            let targets = own.filter_map(|action| action.target);
             reaches.extend(targets.map(|target| f64::from(view.path_to(Value::Entity(target)))));
         }
     }

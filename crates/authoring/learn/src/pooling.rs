@@ -19,10 +19,8 @@ pub fn crowds(traces: &[Outline]) -> Vec<Crowd> {
     };
     let posts: Vec<Crowd> = traces.iter().map(post).collect();
     let sharers = grouped(posts.iter().map(|&post| (post, ())));
-    posts
-        .iter()
-        .map(|post| (post.0, post.1.filter(|_| sharers[post].len() >= FEWEST_AT_A_POST)))
-        .collect()
+    let is_shared = |post: &Crowd| sharers[post].len() >= FEWEST_AT_A_POST;
+    posts.iter().map(|post| (post.0, post.1.filter(|_| is_shared(post)))).collect()
 }
 
 /// A difference from the crowd, and one over its sampling variance.

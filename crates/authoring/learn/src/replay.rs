@@ -9,7 +9,7 @@ use playalike_scene::recording::Ending;
 use playalike_scene::{EntityId, Seconds, Symbol};
 use playalike_tree::choice::{Habits, Situation};
 use playalike_tree::modifiers::{Answer, Form, Mind, Modifier, Occasion, SiteId};
-use playalike_tree::{Blackboard, Intent, Movement, NodeId, Status, Ticked, Tree};
+use playalike_tree::{Blackboard, Movement, NodeId, Request, Status, Ticked, Tree};
 
 use crate::ghost::{Ghost, GhostMind};
 use crate::reservoir::Reservoir;
@@ -109,11 +109,8 @@ pub(crate) fn replay(
             if let Keeps::Samples(reservoir, trace) = keeps {
                 reservoir.offer(samples(sampler.asked, (trace, index), &mut ghost));
             }
-            Ok(Explained {
-                is_late: acted.moment > step.due,
-                firings: sampler.firings[..].into(),
-                leaf: acted.leaf,
-            })
+            let firings = sampler.firings[..].into();
+            Ok(Explained { is_late: acted.moment > step.due, firings, leaf: acted.leaf })
         };
         let verdict = explanation.as_deref().map_err(|&unexplained| unexplained).and_then(confirm);
         if let Err(why) = verdict {
@@ -236,8 +233,8 @@ impl GhostMind for Sampler<'_> {
     }
 
     fn end_moment(&mut self, _: Blackboard<'_>, ticked: &Ticked) {
-        let makes_room = ticked.intent.movement == Movement::Aside && ticked.aim.is_none();
-        let stands = ticked.intent == Intent::default() && !ticked.is_held;
+        let makes_room = ticked.request.movement == Movement::Aside && ticked.aim.is_none();
+        let stands = ticked.request == Request::default() && !ticked.is_held;
         if self.lead_in.moments as usize == self.script.moment && (makes_room || stands) {
             self.lead_in = LeadIn { moments: self.lead_in.moments + 1, makes_room };
         }

@@ -46,11 +46,7 @@ impl<'a> Rewrite<'a> {
                 self.call_ids.insert(call.element, id);
             }
         }
-        if let Some(declared) = tree
-            .declared
-            .iter()
-            .find(|declared| (declared.node, declared.modifier) == (node, modifier))
-        {
+        if let Some(declared) = tree.declared_at(node, modifier) {
             return declared.id.clone();
         }
         let info = tree.info(node);
@@ -60,34 +56,25 @@ impl<'a> Rewrite<'a> {
             // By its place among its namesakes, whether or not they have modifiers, so that a dial
             // that is saved under this name means the same after the next lesson.
             let namesakes = tree.nodes().filter(|&other| label(other) == label(node));
-            let earlier: BTreeSet<_> = namesakes
-                .map(|other| tree.info(other).element)
-                .filter(|&other| other < info.element)
-                .collect();
+            let elements = namesakes.map(|other| tree.info(other).element);
+            let earlier: BTreeSet<_> = elements.filter(|&other| other < info.element).collect();
             (earlier.len() + 1..)
                 .map(|number| if number == 1 { stem.clone() } else { format!("{stem} {number}") })
                 .find(|name| self.names.insert(name.clone()))
                 .unwrap_or_default()
         };
-        self.wrappers
-            .entry(info.element)
-            .or_default()
-            .entry(modifier)
-            .or_insert_with(invent_name)
-            .clone()
+        let names = self.wrappers.entry(info.element).or_default();
+        names.entry(modifier).or_insert_with(invent_name).clone()
     }
 
     /// The new file, in which every node type of ours that it uses is declared.
     pub fn finish(&self) -> String {
         let document = &self.tree.document;
-        let written = document
-            .elements()
-            .flat_map(|element| [Some(&*element.tag), element.value("ID")])
-            .flatten();
-        let inserted = self
-            .wrappers
-            .values()
-            .flat_map(|modifiers| modifiers.keys().map(|modifier| modifier.tag()));
+        let written =
+            document.elements().flat_map(|element| [Some(&*element.tag), element.value("ID")]);
+        let written = written.flatten();
+        let inserted =
+            self.wrappers.values().flat_map(BTreeMap::keys).map(|modifier| modifier.tag());
         let used: BTreeSet<&str> = written.chain(inserted).collect();
         self.render(|name| used.contains(name))
     }
@@ -96,11 +83,8 @@ impl<'a> Rewrite<'a> {
         let document = &*self.tree.document;
         let root = document.root();
         let model = document.children(root).find(|element| element.tag == "TreeNodesModel");
-        let is_declared = |name| {
-            model.is_some_and(|model| {
-                document.children(model).any(|entry| entry.value("ID") == Some(name))
-            })
-        };
+        let entries = || model.into_iter().flat_map(|model| document.children(model));
+        let is_declared = |name| entries().any(|entry| entry.value("ID") == Some(name));
         let missing = palette::foreign_to_editors()
             .filter(|node_type| is_wanted(node_type.name) && !is_declared(node_type.name));
         let declarations: Vec<String> = missing
@@ -115,11 +99,8 @@ impl<'a> Rewrite<'a> {
         });
         if model.is_none() && !declarations.is_empty() {
             let inner = declarations.iter().map(|line| format!("{}{line}", self.indent));
-            let lines: Vec<String> = ["<TreeNodesModel>".into()]
-                .into_iter()
-                .chain(inner)
-                .chain(["</TreeNodesModel>".into()])
-                .collect();
+            let [open, close] = ["<TreeNodesModel>", "</TreeNodesModel>"].map(String::from);
+            let lines = Vec::from_iter([open].into_iter().chain(inner).chain([close]));
             body = self.extended(&body, root, &lines, 0);
         }
         text += &body;
@@ -167,19 +148,14 @@ impl<'a> Rewrite<'a> {
             text.insert_str(1 + element.tag.len(), &format!(" _id=\"{}\"", escape(id)));
         }
         for (modifier, name) in self.wrappers.get(&element.id).into_iter().flatten().rev() {
-            let (open, close) = (
-                format!("<{} name=\"{}\">", modifier.tag(), escape(name)),
-                format!("</{}>", modifier.tag()),
-            );
+            let open = format!("<{} name=\"{}\">", modifier.tag(), escape(name));
+            let close = format!("</{}>", modifier.tag());
             text = match margin(&self.tree.document, element.span.start) {
                 None => format!("{open}{text}{close}"),
                 Some(margin) => {
-                    let indented = |line: &str| {
-                        if line.trim().is_empty() {
-                            line.into()
-                        } else {
-                            format!("{}{line}", self.indent)
-                        }
+                    let indented = |line: &str| match line.trim() {
+                        "" => line.into(),
+                        _ => format!("{}{line}", self.indent),
                     };
                     let body: String =
                         format!("{margin}{text}").split_inclusive('\n').map(indented).collect();

@@ -45,8 +45,6 @@ pub fn allow_for_rivals(sample: &mut Sample, ghost: &mut Ghost<'_>) {
     sample.is_contested = lost.contains(&Answer::AsWritten);
     sample.is_moot = sample.is_contested || taken.is_some() && taken != ghost.step.action.target;
     let needed = [Answer::AsWritten, sample.answer];
-    sample
-        .situation
-        .alternatives
-        .retain(|one| needed.contains(&one.answer) || !lost.contains(&one.answer));
+    let stays = |one: &Alternative| needed.contains(&one.answer) || !lost.contains(&one.answer);
+    sample.situation.alternatives.retain(stays);
 }

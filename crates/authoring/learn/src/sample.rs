@@ -67,10 +67,6 @@ impl Sample {
     pub fn taken(&self) -> usize {
         let answer =
             if let Answer::After(_) = self.answer { Answer::Intervene } else { self.answer };
-        self.situation
-            .alternatives
-            .iter()
-            .position(|alternative| alternative.answer == answer)
-            .unwrap_or(0)
+        self.situation.alternatives.iter().position(|one| one.answer == answer).unwrap_or(0)
     }
 }

@@ -72,10 +72,8 @@ impl Script<'_> {
             }
             Intervention::Delay(_) => Answer::AsWritten,
             Intervention::RestartCaller(moment) => {
-                let wait = moment
-                    .unwrap_or(self.moment)
-                    .checked_sub(self.moment)
-                    .map(|moments| self.duration(moments));
+                let moments_left = moment.unwrap_or(self.moment).checked_sub(self.moment);
+                let wait = moments_left.map(|moments| self.duration(moments));
                 wait.filter(|&wait| !RESTART_WINDOW.reached_by(wait))
                     .map_or(Answer::AsWritten, Answer::After)
             }
@@ -93,11 +91,8 @@ impl Script<'_> {
         let has = |node, intervention| self.cases.contains(&Case { node, intervention });
         let keeps_all = has(site.node, Intervention::DeactivateFilter);
         let prefers = has(site.partner().unwrap_or(site.node), Intervention::Prefer);
-        let mut offered = occasion
-            .candidates
-            .iter()
-            .filter(|one| one.is_accepted || keeps_all)
-            .map(|one| one.entity);
+        let kept = occasion.candidates.iter().filter(|one| one.is_accepted || keeps_all);
+        let mut offered = kept.map(|one| one.entity);
         let preferred = offered.clone().find(|&entity| prefers && Some(entity) == self.target);
         let chosen = preferred
             .or(offered.next())

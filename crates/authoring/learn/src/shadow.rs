@@ -29,10 +29,8 @@ pub fn shadow(tree: &Tree, preset: Preset, trace: &Trace<'_>) -> Vec<Shadow> {
         let acted = ghost.run(NodeId::ROOT, None, &mut tracker);
         runs.push((tracker.0, acted.map(|acted| acted.order)));
     });
-    runs.into_iter()
-        .zip(result.steps)
-        .map(|((trail, order), verdict)| Shadow { trail, order, verdict })
-        .collect()
+    let steps = runs.into_iter().zip(result.steps);
+    steps.map(|((trail, order), verdict)| Shadow { trail, order, verdict }).collect()
 }
 
 struct Tracker(Vec<Point>);

@@ -123,14 +123,10 @@ impl Tally {
             let share = |keeps: &dyn Fn(f64) -> bool| {
                 every.iter().filter(|&&it| keeps(it)).count() as f64 / all.entities as f64
             };
-            found.push((
-                share(&|number| number >= least),
-                Fact { attribute, test: Test::AtLeast(least as i64) },
-            ));
-            found.push((
-                share(&|number| number <= most),
-                Fact { attribute, test: Test::AtMost(most as i64) },
-            ));
+            let at_least = Fact { attribute, test: Test::AtLeast(least as i64) };
+            found.push((share(&|number| number >= least), at_least));
+            let at_most = Fact { attribute, test: Test::AtMost(most as i64) };
+            found.push((share(&|number| number <= most), at_most));
         }
         // A bound is chosen to fit, so chance gives many more of them than of plain facts.
         found.retain(|&(share, _)| {
@@ -190,10 +186,8 @@ pub fn jobs(recordings: &[Recording]) -> Vec<Job> {
     });
     let job = |(&(verb, kind), [own, targets]): (&(Symbol, Option<Symbol>), &[Tally; 2])| {
         let of_target = kind.map(|kind| targets.conditions(&kinds[&kind])).unwrap_or_default();
-        (
-            Job { verb, kind, count: own.entities, of_player: own.conditions(&players), of_target },
-            0usize,
-        )
+        let of_player = own.conditions(&players);
+        (Job { verb, kind, count: own.entities, of_player, of_target }, 0usize)
     };
     let mut jobs: Vec<(Job, usize)> = done.iter().map(job).collect();
     each_deed(recordings, |deed| {

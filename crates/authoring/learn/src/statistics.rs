@@ -40,10 +40,8 @@ impl TTest {
         let differences: Vec<f64> =
             first.iter().zip(second).map(|(first, second)| first - second).collect();
         let Spread { mean, deviation } = Spread::of(&differences);
-        Self::new(
-            mean / deviation * (differences.len() as f64).sqrt(),
-            differences.len().checked_sub(1)?,
-        )
+        let t = mean / deviation * (differences.len() as f64).sqrt();
+        Self::new(t, differences.len().checked_sub(1)?)
     }
 
     /// For two groups of different subjects, with their variances pooled. None if nothing varies.

@@ -35,10 +35,8 @@ impl Summary {
         let steps = results.flat_map(|result| &result.steps);
         let matches = steps.clone().flatten();
         let (actions, explained) = (steps.count(), matches.clone().count());
-        let firings = matches
-            .clone()
-            .flat_map(|step| &step.firings)
-            .filter(|firing| firing.modifier != Modifier::Delay);
+        let all = matches.clone().flat_map(|step| &step.firings);
+        let firings = all.filter(|firing| firing.modifier != Modifier::Delay);
         let spread = Spread::of(&by_trace);
         Self {
             traces: by_trace.len(),

@@ -1,7 +1,6 @@
 //! One player's part in one recording, cut into steps and resampled to the behavior's rate.
 
 use std::hash::{Hash, Hasher};
-use std::path::Path;
 use std::sync::Arc;
 
 use playalike_scene::recording::{Action, Ending, Player, Recording};
@@ -65,7 +64,10 @@ impl<'a> Trace<'a> {
     ) -> Vec<Self> {
         let (mut traces, mut levels) = (Vec::new(), Vec::<Arc<Level>>::new());
         let cut = |recording: &'a Recording| {
-            let interval = settings.interval.unwrap_or_else(|| usual_gap(recording));
+            let interval = settings.interval.unwrap_or_else(|| {
+                let usual = quantile(recording.gaps().collect(), 0.5);
+                Seconds(usual.unwrap_or(1.0).max(SHORTEST_INTERVAL))
+            });
             let of_player = |player| (player, steps(recording, player, interval));
             (interval, Vec::from_iter(recording.header.players.iter().map(of_player)))
         };
@@ -83,17 +85,10 @@ impl<'a> Trace<'a> {
             for (player, steps) in players {
                 if steps.is_empty() {
                     let cause = format!("`{}` takes no action, and is left out", player.name);
-                    warnings.push(Problem::new(Path::new(&recording.name), cause));
+                    warnings.push(recording.problem(cause));
                 } else {
-                    traces.push(Self {
-                        recording,
-                        place,
-                        player,
-                        steps,
-                        interval,
-                        level: level.clone(),
-                        speed,
-                    });
+                    let level = level.clone();
+                    traces.push(Self { recording, place, player, steps, interval, level, speed });
                 }
             }
             warnings.extend(sparseness(recording, &traces[first..]));
@@ -116,10 +111,8 @@ impl<'a> Trace<'a> {
             return Seconds(0.0);
         }
         let ticks = &self.recording.ticks[step.first_tick..];
-        let gaps = ticks
-            .windows(2)
-            .take(step.action_tick + 1 - step.first_tick)
-            .map(|pair| (pair[1].time - pair[0].time).0);
+        let pairs = ticks.windows(2).take(step.action_tick + 1 - step.first_tick);
+        let gaps = pairs.map(|pair| (pair[1].time - pair[0].time).0);
         // A recording may leave out the ticks on which nothing happens, and those are no slow frames.
         let slowest =
             gaps.filter(|&gap| gap <= LONGEST_BLIND_GAP.0).fold(self.interval.0, f64::max);
@@ -151,10 +144,8 @@ fn steps<'a>(recording: &'a Recording, player: &Player, interval: Seconds) -> Ve
         }
         for action in tick.actions.iter().filter(|action| action.actor == player.entity) {
             // An action that the next one cuts short tells the ghost nothing of how it would end.
-            let ended = steps
-                .last()
-                .map(|last| last.action)
-                .filter(|last| last.end.is_none_or(|end| end.reached_by(tick.time)));
+            let last = steps.last().map(|last| last.action);
+            let ended = last.filter(|last| last.end.is_none_or(|end| end.reached_by(tick.time)));
             let after_end = ended
                 .and_then(|last| last.end)
                 .map_or(0, |end| ticks.partition_point(|one| one.time.reached_by(end)));
@@ -186,11 +177,6 @@ fn sparseness(recording: &Recording, traces: &[Trace<'_>]) -> Option<Problem> {
     let blind = pairs().filter(is_blind).count();
     (blind * 10 > pairs().count()).then(|| {
         let cause = format!("no tick shows the time before {blind} of the actions, so their pauses are lost and predicting them is too easy");
-        Problem::new(Path::new(&recording.name), cause).hint("write several ticks a second, even if nothing changes")
+        recording.problem(cause).hint("write several ticks a second, even if nothing changes")
     })
-}
-
-fn usual_gap(recording: &Recording) -> Seconds {
-    let gaps = recording.ticks.windows(2).map(|pair| (pair[1].time - pair[0].time).0).collect();
-    Seconds(quantile(gaps, 0.5).unwrap_or(1.0).max(SHORTEST_INTERVAL))
 }

@@ -113,17 +113,12 @@ impl<'a> Traces<'a> {
             Ok(())
         })?;
         let changed = |part: &Part| {
-            Problem::new(
-                part.file.as_ref(),
-                "the recording changed while it was being learned from",
-            )
-            .hint("wait until the game has finished it, or leave it out")
+            let cause = "the recording changed while it was being learned from";
+            Problem::new(part.file.as_ref(), cause)
+                .hint("wait until the game has finished it, or leave it out")
         };
-        results
-            .into_iter()
-            .zip(self.parts())
-            .map(|(it, part)| it.ok_or_else(|| changed(part)))
-            .collect()
+        let with_parts = results.into_iter().zip(self.parts());
+        with_parts.map(|(it, part)| it.ok_or_else(|| changed(part))).collect()
     }
 }
 
@@ -142,12 +137,7 @@ impl Outline {
             interval: trace.interval,
             speed: trace.speed,
             ground: Ground::of(&trace.level.terrain),
-            has_controls: trace
-                .recording
-                .ticks
-                .iter()
-                .flat_map(|tick| &tick.controls)
-                .any(|controls| controls.actor == trace.player.entity),
+            has_controls: trace.recording.controls_of(trace.player.entity).next().is_some(),
             near: trace.near(),
             start: playback.settle(0).get(trace.player.entity).map(|entity| entity.pose.position),
             verbs,

@@ -193,11 +193,8 @@ impl Census {
                 // What stands on every row of a match may be the name of whoever logged it.
                 let (count, all) = (counts[&(column, token)], holders[&column]);
                 let is_own = |name: &&String| !is_seat(name) && (count < all || all == 1);
-                Holder {
-                    token,
-                    person: name.filter(is_own).cloned(),
-                    shares_it: 1 < count && count < all,
-                }
+                let shares_it = 1 < count && count < all;
+                Holder { token, person: name.filter(is_own).cloned(), shares_it }
             }));
         }
         let names = players.values().map(|player| &player.name);

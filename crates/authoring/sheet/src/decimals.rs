@@ -64,10 +64,8 @@ impl Decimals {
 }
 
 fn read_with(cell: &str, mark: char) -> Option<f64> {
-    if !cell
-        .trim_start_matches(['+', '-', '−', '.', ','])
-        .starts_with(|first: char| first.is_ascii_digit())
-    {
+    let digits = cell.trim_start_matches(['+', '-', '−', '.', ',']);
+    if !digits.starts_with(|first: char| first.is_ascii_digit()) {
         return None;
     }
     let plain = cell.parse().ok().filter(|_| mark == '.' || !cell.contains('.'));

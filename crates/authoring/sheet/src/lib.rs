@@ -63,10 +63,8 @@ impl Sheet {
         let Some((delimiter, header)) =
             DELIMITERS.into_iter().filter_map(header_by).min_by_key(|(_, row)| row.line)
         else {
-            return Err(Problem::new(
-                file,
-                format!("no row names the columns {}", names.join(",")),
-            ));
+            let cause = format!("no row names the columns {}", names.join(","));
+            return Err(Problem::new(file, cause));
         };
         let (sheet, mut columns) = (Self::new(file, header, text, delimiter)?, [0; N]);
         for (column, name) in columns.iter_mut().zip(names) {
@@ -117,6 +115,11 @@ impl Sheet {
     }
 
     /// Those below the header that hold anything. Tables that were joined may repeat the header.
+    /// Each column's place and name.
+    pub fn headings(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.header.cells.iter().enumerate()
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = Row> {
         let Row { line, cells } = &self.header;
         rows(&self.text, self.delimiter).filter(move |row| row.line > *line && row.cells != *cells)
@@ -188,19 +191,15 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         }
         cells
     };
-    let filled = reader(text.as_bytes(), delimiter)
-        .into_records()
-        .map_while(Result::ok)
-        .map(trimmed)
-        .filter(|cells| !cells.as_slice().is_empty());
+    let records = reader(text.as_bytes(), delimiter).into_records().map_while(Result::ok);
+    let filled = records.map(trimmed).filter(|cells| !cells.as_slice().is_empty());
     filled.map(|cells| {
         // A row's position is that of any empty lines before it.
         let (line, start) = cells
             .position()
             .map_or((1, 0), |position| (position.line() as usize, position.byte() as usize));
-        Row {
-            line: line + text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count(),
-            cells,
-        }
+        let blank_lines =
+            text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
+        Row { line: line + blank_lines, cells }
     })
 }

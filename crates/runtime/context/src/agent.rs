@@ -37,6 +37,8 @@ pub struct Agent {
 impl Agent {
     pub fn new(model: &Model, seed: u64) -> Self {
         let behavior = &model.behavior;
+        let memories =
+            behavior.scripts.iter().map(|script| script.tree.new_memory().into()).collect();
         Self {
             observer: Observer::new(behavior),
             random: Random(seed),
@@ -46,11 +48,7 @@ impl Agent {
             is_up_to_date: vec![false; behavior.networks.len()].into(),
             script: None,
             is_script_running: false,
-            memories: behavior
-                .scripts
-                .iter()
-                .map(|script| script.tree.new_memory().into())
-                .collect(),
+            memories,
         }
     }
 
@@ -135,11 +133,8 @@ impl Agent {
     fn run_networks(&mut self, model: &Model, context: ContextId, workspace: &mut Workspace) {
         let behavior = &model.behavior;
         for &network in model.running(context) {
-            let (plan, layout, policy) = (
-                &behavior.networks[network],
-                &model.layouts[network],
-                model.policies[network].as_ref(),
-            );
+            let (plan, layout) = (&behavior.networks[network], &model.layouts[network]);
+            let policy = model.policies[network].as_ref();
             let (line, is_up_to_date) = (&self.observer.line, &mut self.is_up_to_date[network]);
             *is_up_to_date &= plan.is_instant && layout.sees_alike(line.frame(0), line.frame(1));
             // A decision stands while its script is at work, and an instant choice while nothing is new.
@@ -169,12 +164,9 @@ impl Agent {
 
     fn run_script(&mut self, model: &Model, input: Input<'_>, scratch: &mut Scratch) -> Intent {
         let mut intent = Intent::default();
-        let is_deciding = self.observer.context().is_some_and(|context| {
-            model
-                .running(context)
-                .iter()
-                .any(|&network| model.behavior.decides(&model.behavior.networks[network]))
-        });
+        let running = self.observer.context().map_or(&[][..], |context| model.running(context));
+        let is_deciding =
+            running.iter().any(|&it| model.behavior.decides(&model.behavior.networks[it]));
         let awaits_decision = is_deciding && !self.is_script_running && !self.has_just_decided;
         match self.script.filter(|_| !awaits_decision) {
             None => {}
@@ -192,8 +184,8 @@ impl Agent {
                 } else {
                     script.tree.tick(NodeId::ROOT, memory, input, &mut AsWritten, scratch)
                 };
-                (intent, self.is_script_running) =
-                    (ticked.intent, ticked.status == Status::Running);
+                intent = script.tree.intent(&ticked, &input.view, memory);
+                self.is_script_running = ticked.status == Status::Running;
             }
         }
         intent
@@ -217,10 +209,8 @@ impl Agent {
 
     /// A decision or a named value.
     pub fn value(&self, model: &Model, name: Symbol) -> Value {
-        model
-            .behavior
-            .variable(name)
-            .map_or(Value::Nothing, |variable| self.observer.board.get(variable))
+        let variable = model.behavior.variable(name);
+        variable.map_or(Value::Nothing, |variable| self.observer.board.get(variable))
     }
 
     pub fn context(&self, model: &Model) -> Option<Symbol> {

@@ -16,7 +16,7 @@ pub const FOLDS: usize = 5;
 /// How many contexts can be active within one another.
 pub const MAX_DEPTH: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct ContextId(pub u16);
 
 impl ContextId {
@@ -25,7 +25,7 @@ impl ContextId {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Behavior {
     pub file: PathBuf,
     pub text: String,
@@ -209,10 +209,7 @@ impl Behavior {
 
     /// Whether a network plays in a context, and so learns from it.
     pub fn plays_in(&self, plan: &NetworkPlan, context: ContextId) -> bool {
-        self.context(context)
-            .networks
-            .iter()
-            .any(|&index| std::ptr::eq(&self.networks[index], plan))
+        self.context(context).networks.iter().any(|&it| std::ptr::eq(&self.networks[it], plan))
     }
 
     pub fn describe(&self, script: Performer) -> String {
@@ -228,29 +225,18 @@ impl Behavior {
         let in_scripts =
             self.scripts.iter().flat_map(|script| script.tree.unknown_names(known, source));
         let roles = [NameRole::Attribute, NameRole::Control, NameRole::Word];
-        let is_listed = |name| {
-            self.outputs.iter().any(|output| {
-                matches!(output.shape(), Shape::Choice(_))
-                    && output.code(Value::Symbol(name)).is_some()
-            })
-        };
+        let choices = || self.outputs.iter().filter(|it| matches!(it.shape(), Shape::Choice(_)));
+        let is_listed = |name| choices().any(|output| output.code(Value::Symbol(name)).is_some());
         let mirrored = self.mirrors.iter().flat_map(|mirror| {
             mirror.negate.iter().chain(mirror.swap.as_flattened()).map(|&name| (name, mirror.line))
         });
-        let in_mirrors = mirrored
-            .filter(|&(name, _)| {
-                !is_listed(name) && !roles.iter().any(|&role| known.has(role, name))
-            })
-            .map(|(name, line)| {
-                Problem::at(
-                    &self.file,
-                    line,
-                    format!("this mirror names `{name}`, which does not occur in {source}"),
-                )
-                .hint(
-                    "it takes the names of attributes and controls, and the words that they hold.",
-                )
-            });
+        let is_known = |name| is_listed(name) || roles.iter().any(|&role| known.has(role, name));
+        let in_mirrors = mirrored.filter(|&(name, _)| !is_known(name)).map(|(name, line)| {
+            let cause = format!("this mirror names `{name}`, which does not occur in {source}");
+            let hint =
+                "it takes the names of attributes and controls, and the words that they hold.";
+            Problem::at(&self.file, line, cause).hint(hint)
+        });
         // A rule or an input on an attribute that is never there would quietly do nothing.
         let insist = |mention: &Mention| {
             let mut problem = known.lacks(&self.file, &[*mention], source).pop()?;

@@ -82,10 +82,9 @@ impl Engine {
         self.cooldowns.iter_mut().for_each(|left| *left = left.saturating_sub(intervals));
         self.tiers.iter_mut().for_each(|tier| tier.age = tier.age.saturating_add(intervals));
         if self.tiers[0].active.is_none() {
-            self.make(
-                behavior,
-                Move { depth: 0, to: Some(behavior.start), reason: Symbol::new("the start") },
-            );
+            let start =
+                Move { depth: 0, to: Some(behavior.start), reason: Symbol::new("the start") };
+            self.make(behavior, start);
         }
         let (mut depth, mut is_second_look) = (0, false);
         while depth < MAX_DEPTH && (depth == 0 || self.tiers[depth - 1].active.is_some()) {
@@ -152,11 +151,8 @@ impl Engine {
             .iter()
             .filter(|&&id| Some(id) != interrupted.active && self.is_rested(id))
             .find_map(|&id| {
-                let rule = behavior
-                    .context(id)
-                    .sentinel
-                    .as_ref()
-                    .filter(|rule| holds(rule, interrupted.age))?;
+                let sentinel = behavior.context(id).sentinel.as_ref();
+                let rule = sentinel.filter(|rule| holds(rule, interrupted.age))?;
                 Some(Move { depth, to: Some(id), reason: rule.reason })
             })
     }

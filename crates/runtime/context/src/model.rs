@@ -161,10 +161,8 @@ impl Policy {
             let fits = |network: &Network| {
                 (network.inputs(), network.outputs()) == (layout.width, layout.scores())
             };
-            Some((
-                Scaling::from_table(sized("inputs", layout.width)?)?,
-                Network::from_layers(layers).filter(fits)?,
-            ))
+            let scaling = Scaling::from_table(sized("inputs", layout.width)?)?;
+            Some((scaling, Network::from_layers(layers).filter(fits)?))
         };
         Some(Self {
             network,

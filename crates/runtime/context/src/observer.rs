@@ -87,10 +87,8 @@ impl Observer {
         let seconds = |decisions| Value::Number(behavior.seconds(decisions));
         let board = &mut self.board;
         board.set(MAP, Value::Symbol(view.level.map));
-        board.set(
-            TIME_IN_CONTEXT,
-            seconds(self.engine.innermost().map_or(0, |(_, age)| age.saturating_add(intervals))),
-        );
+        let age = self.engine.innermost().map_or(0, |(_, age)| age.saturating_add(intervals));
+        board.set(TIME_IN_CONTEXT, seconds(age));
         for (named, memory) in behavior.values.iter().zip(&mut self.memories) {
             let value = match named.kind {
                 ValueKind::Previous => memory.value,
@@ -101,11 +99,8 @@ impl Observer {
                         ValueKind::Since => now.is_true(),
                         _ => memory.age.is_none() || now != memory.value,
                     };
-                    let age = if restarts {
-                        Some(0)
-                    } else {
-                        memory.age.map(|age| age.saturating_add(intervals))
-                    };
+                    let older = memory.age.map(|age| age.saturating_add(intervals));
+                    let age = if restarts { Some(0) } else { older };
                     *memory = Memory { value: now, age };
                     age.map_or(Value::Nothing, seconds)
                 }
@@ -126,12 +121,9 @@ impl Observer {
         (1..intervals).for_each(|_| self.line.repeat());
         let networks =
             self.engine.innermost().map_or(&[][..], |(id, _)| &behavior.context(id).networks);
-        let is_seen = |input| {
-            networks
-                .iter()
-                .map(|&index| &behavior.networks[index])
-                .any(|plan| plan.inputs.contains(&input) || plan.delayed.contains(&input))
-        };
+        let plans = || networks.iter().map(|&index| &behavior.networks[index]);
+        let is_seen =
+            |input| plans().any(|it| it.inputs.contains(&input) || it.delayed.contains(&input));
         let (frame, mut fault) = (self.line.advance(), None);
         for (index, input) in
             behavior.inputs.iter().enumerate().filter(|(_, input)| !input.columns.is_empty())

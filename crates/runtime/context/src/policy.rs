@@ -89,14 +89,9 @@ impl Behavior {
         values.dedup();
         let delays: Vec<String> = layout.delays.iter().map(usize::to_string).collect();
         let hidden: Vec<String> = plan.hidden.iter().map(usize::to_string).collect();
-        let shape = format!(
-            "{:.6} {} {} {} {}",
-            self.interval.0,
-            plan.inputs.len(),
-            plan.is_instant,
-            delays.join(","),
-            hidden.join(",")
-        );
+        let (interval, count) = (self.interval.0, plan.inputs.len());
+        let (delays, hidden) = (delays.join(","), hidden.join(","));
+        let shape = format!("{interval:.6} {count} {} {delays} {hidden}", plan.is_instant);
         let lines = inputs()
             .map(|input| &*input.definition)
             .chain(outputs.map(|output| &*output.definition));

@@ -153,10 +153,8 @@ impl Head {
         };
         let [width, unexplained] =
             [scores, constant].map(|scores| NARROWEST + WIDTH_RANGE * sigmoid(scores[1]));
-        let (explained, unit) = (
-            1.0 - (width * width / (unexplained * unexplained)).min(1.0),
-            unit.clamp(1e-3, 1.0 - 1e-3),
-        );
+        let explained = 1.0 - (width * width / (unexplained * unexplained)).min(1.0);
+        let unit = unit.clamp(1e-3, 1.0 - 1e-3);
         // A logistic draw needs just one number, and this gives it a deviation of 1.
         scores[0] + explained * width * 0.5513 * libm::logf(unit / (1.0 - unit))
     }

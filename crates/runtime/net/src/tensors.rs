@@ -65,10 +65,8 @@ pub fn encode(tensors: &Tensors) -> Result<Vec<u8>, TensorError> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Tensors, TensorError> {
-    if bytes
-        .first_chunk()
-        .is_some_and(|&length| u64::from_le_bytes(length) > MAX_HEADER_MEGABYTES << 20)
-    {
+    let header_bytes = bytes.first_chunk().map_or(0, |&length| u64::from_le_bytes(length));
+    if header_bytes > MAX_HEADER_MEGABYTES << 20 {
         return Err(TensorError::LongHeader);
     }
     let file = SafeTensors::deserialize(bytes).map_err(TensorError::Format)?;

@@ -110,10 +110,8 @@ impl Grid {
                 )));
             }
             if row.len() != width {
-                return Err(GridError(format!(
-                    "grid row {number} has {} cells, not {width}",
-                    row.len()
-                )));
+                let cells = row.len();
+                return Err(GridError(format!("grid row {number} has {cells} cells, not {width}")));
             }
             floor.extend(row.chars().map(|cell| cell == '.'));
         }
@@ -137,12 +135,8 @@ impl Grid {
     pub fn rearranged(&self, source: impl Fn(Point) -> Point) -> Self {
         let cell =
             |index: usize| Point::new((index % self.width) as f32, (index / self.width) as f32);
-        Self::new(
-            self.width,
-            (0..self.floor.len())
-                .map(|index| self.is_floor(Cell::at(source(cell(index)))))
-                .collect(),
-        )
+        let floor = (0..self.floor.len()).map(|index| self.is_floor(Cell::at(source(cell(index)))));
+        Self::new(self.width, floor.collect())
     }
 
     pub fn is_floor(&self, cell: Cell) -> bool {
@@ -235,10 +229,8 @@ impl Grid {
         Heading::ALL.into_iter().min_by_key(|&key| {
             let after = self.after_key(from, key, target);
             // A rounded position can lie in a wall, where turning on the spot gets nowhere.
-            (
-                !self.is_floor(Cell::at(after.position)),
-                self.keys_to(after, target).unwrap_or(UNREACHABLE),
-            )
+            let keys = self.keys_to(after, target).unwrap_or(UNREACHABLE);
+            (!self.is_floor(Cell::at(after.position)), keys)
         })
     }
 

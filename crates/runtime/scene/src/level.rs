@@ -135,7 +135,5 @@ impl Level {
 
 fn straight(from: Point, to: Point, stride: f32) -> Pose {
     let share = (stride / from.distance(to)).min(1.0);
-    let between = |from: f32, to: f32| from + (to - from) * share;
-    let (x, y, z) = (between(from.x, to.x), between(from.y, to.y), between(from.z, to.z));
-    Pose { position: Point { x, y, z }, facing: from.direction(to) }
+    Pose { position: from.lerp(to, share), facing: from.direction(to) }
 }

@@ -145,16 +145,11 @@ pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
     let name = Some(name).filter(|name| name.len() <= LONGEST_NAME)?.to_lowercase();
     let length = name.chars().count();
     let allowed = (length / 3).max(1);
-    known
-        .into_iter()
-        .filter(|known| {
-            known.len() <= LONGEST_NAME && known.chars().count().abs_diff(length) <= allowed
-        })
-        .take(MOST_STEPS / (length + 1).pow(2))
-        .map(|known| (strsim::osa_distance(&name, &known.to_lowercase()), known))
-        .filter(|&(slips, _)| slips <= allowed)
-        .min()
-        .map(|(_, known)| known)
+    let is_about_as_long =
+        |it: &&str| it.len() <= LONGEST_NAME && it.chars().count().abs_diff(length) <= allowed;
+    let tried = known.into_iter().filter(is_about_as_long).take(MOST_STEPS / (length + 1).pow(2));
+    let slips = tried.map(|known| (strsim::osa_distance(&name, &known.to_lowercase()), known));
+    slips.min().filter(|&(slips, _)| slips <= allowed).map(|(_, known)| known)
 }
 
 /// The line, from 1, on which this byte stands.

@@ -1,5 +1,5 @@
 use std::fmt;
-use std::ops::{Add, Sub};
+use std::ops::{Add, Mul, Sub};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -70,7 +70,7 @@ impl Point {
 
     /// The length of the straight line to `other`.
     pub fn distance(self, other: Self) -> f32 {
-        let (x, y, z) = (other.x - self.x, other.y - self.y, other.z - self.z);
+        let Self { x, y, z } = other - self;
         (x * x + y * y + z * z).sqrt()
     }
 
@@ -82,20 +82,59 @@ impl Point {
     /// A step of length one on the ground towards `other`, or none if it is here.
     #[doc(hidden)]
     pub fn unit_toward(self, other: Self) -> Self {
-        let (x, y) = (other.x - self.x, other.y - self.y);
+        let Self { x, y, .. } = other - self;
         let length = (x * x + y * y).sqrt();
         if length > 0.0 { Self::new(x / length, y / length) } else { Self::default() }
     }
 
     #[doc(hidden)]
     pub fn moved(self, step: Self, times: f32) -> Self {
-        Self { x: self.x + step.x * times, y: self.y + step.y * times, z: self.z + step.z * times }
+        self + step * times
+    }
+
+    /// The point at this share of the way to `other`.
+    #[doc(hidden)]
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        self + (other - self) * share
+    }
+
+    /// Turned about the z axis, by the angle with this sine and cosine.
+    #[doc(hidden)]
+    pub fn rotated(self, sine: f32, cosine: f32) -> Self {
+        Self { x: cosine * self.x - sine * self.y, y: sine * self.x + cosine * self.y, z: self.z }
     }
 
     /// The direction of `other` on the ground.
     #[doc(hidden)]
     pub fn direction(self, other: Self) -> Degrees {
         Degrees(libm::atan2f(other.y - self.y, other.x - self.x).to_degrees())
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+}
+
+impl Mul<f32> for Point {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, times: f32) -> Self {
+        Self { x: self.x * times, y: self.y * times, z: self.z * times }
     }
 }
 

@@ -45,6 +45,12 @@ impl Value {
         }
     }
 
+    /// The word, if the value is one.
+    #[doc(hidden)]
+    pub fn symbol(self) -> Option<Symbol> {
+        if let Self::Symbol(word) = self { Some(word) } else { None }
+    }
+
     /// The entity, if the value is one.
     pub fn entity(self) -> Option<EntityId> {
         if let Self::Entity(id) = self { Some(id) } else { None }
@@ -157,6 +163,11 @@ impl Attributes {
         }
     }
 
+    #[doc(hidden)]
+    pub fn set_all(&mut self, values: impl IntoIterator<Item = (Symbol, Value)>) {
+        values.into_iter().for_each(|(name, value)| _ = self.set(name, value));
+    }
+
     /// Each name with its value.
     pub fn iter(&self) -> impl Iterator<Item = (Symbol, Value)> + '_ {
         self.0.iter().copied()
@@ -175,9 +186,7 @@ impl Attributes {
 impl FromIterator<(Symbol, Value)> for Attributes {
     fn from_iter<I: IntoIterator<Item = (Symbol, Value)>>(pairs: I) -> Self {
         let mut attributes = Self::default();
-        for (name, value) in pairs {
-            attributes.set(name, value);
-        }
+        attributes.set_all(pairs);
         attributes
     }
 }

@@ -90,9 +90,9 @@ impl Model {
         if self.has_learned() {
             self.tick_learned(agent, input, workspace)
         } else {
-            self.tree
-                .tick(NodeId::ROOT, agent, input, &mut AsWritten, &mut workspace.scratch)
-                .intent
+            let scratch = &mut workspace.scratch;
+            let ticked = self.tree.tick(NodeId::ROOT, agent, input, &mut AsWritten, scratch);
+            self.tree.intent(&ticked, &input.view, agent)
         }
     }
 
@@ -109,11 +109,7 @@ impl Model {
         let (memory, habits) = front.split_at_mut(self.tree.memory_bytes());
         let (tail, walkers_memory) = rest.split_at_mut(Tail::BYTES);
         let ((place, mut dice), ((random, fruitless), (verb, target))) = Tail::load(tail, 0);
-        let ordered = if let Value::Symbol(verb) = verb {
-            Some(Order::new(verb, target.entity()))
-        } else {
-            None
-        };
+        let ordered = verb.symbol().map(|verb| Order::new(verb, target.entity()));
         let has_failed = input.outcome == Outcome::Failed;
         let under_way = ordered.filter(|_| input.outcome == Outcome::Running);
         let (mut habits, starts_step) = (Habits(habits), has_failed || ordered != under_way);
@@ -155,9 +151,10 @@ impl Model {
             is_stuck,
         };
         let ticked = self.tree.tick(NodeId::ROOT, memory, input, &mut mind, scratch);
-        let mut intent = mind.walker.map_or(ticked.intent, |walker| {
-            walker.finish(&ticked, walkers_memory, &mut mind.random)
-        });
+        let mut intent = self.tree.intent(&ticked, &input.view, memory);
+        if let Some(walker) = mind.walker {
+            walker.finish(&ticked, &mut intent, walkers_memory, &mut mind.random);
+        }
         let taken = (&ticked, &input.view, mind.player);
         self.complete_order(taken, &mut intent, memory, &mut mind.random, parameters);
         if under_way.is_some() && !intent.keeps_acting {

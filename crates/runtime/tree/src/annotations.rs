@@ -5,8 +5,7 @@ use std::hash::Hash;
 use playalike_scene::expr::VarId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::tree::Annotations;
-use crate::{Control, Decorator, Kind, NodeId, Status, Tree};
+use crate::{Annotations, Control, Decorator, Kind, NodeId, Status, Tree};
 
 fn keep_first<T: Copy + Eq + Hash>(items: &mut Vec<T>) {
     let mut seen = FxHashSet::default();

@@ -41,15 +41,8 @@ impl LeafType {
     /// A leaf that trees write as `<name/>`.
     pub fn new(name: &str, leaf: impl Leaf) -> Self {
         let (inputs, outputs, verbs) = Default::default();
-        Self {
-            name: name.into(),
-            inputs,
-            outputs,
-            verbs,
-            moves: false,
-            state_bytes: 0,
-            leaf: Arc::new(leaf),
-        }
+        let (name, leaf) = (name.into(), Arc::new(leaf));
+        Self { name, inputs, outputs, verbs, moves: false, state_bytes: 0, leaf }
     }
 
     /// Declares a port that it reads. The learner takes one named `target` for what it acts on.

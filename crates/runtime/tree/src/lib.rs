@@ -44,6 +44,6 @@ pub use persona::{Manner, Persona};
 pub use self_check::SelfCheck;
 pub use source::xml;
 pub use tape::Tape;
-pub use tick::{Input, Scratch, Ticked};
+pub use tick::{Input, Request, Scratch, Ticked};
 pub use tree::{Annotations, NodeInfo, Settings, Tree, Unknown, UnknownRole};
 pub use variables::Blackboard;

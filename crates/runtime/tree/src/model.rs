@@ -5,13 +5,12 @@ use playalike_scene::{Folder, Problem, Seconds, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::choice::{Family, Policy};
+use crate::choice::{Cue, Family, Policy};
 use crate::dials::Tuning;
-use crate::model_file::Method;
 use crate::modifiers::{Declared, Form, Modifier, Site, SiteId};
 use crate::movement::{Gait, GaitNumbers};
 use crate::parameters::ParameterPolicy;
-use crate::{DIALS_FILE, Dials, NodeId, Persona, Tree};
+use crate::{DIALS_FILE, Dials, Method, NodeId, Persona, Tree};
 
 /// After so many, no more Notices are named.
 const MOST_WARNINGS: usize = 1000;
@@ -163,12 +162,8 @@ impl Model {
                 .filter(|declared| taken.insert((declared.node, declared.modifier)));
             let Some(site) = declared.and_then(|declared| site_of(tree, declared, entry.form))
             else {
-                let place = entry
-                    .calls
-                    .iter()
-                    .map(|call| format!(" in `{call}`"))
-                    .rev()
-                    .collect::<String>();
+                let place =
+                    String::from_iter(entry.calls.iter().rev().map(|it| format!(" in `{it}`")));
                 let cause = format!(
                     "the numbers of `{}`{place} no longer fit the tree, and are not used",
                     entry.id
@@ -179,12 +174,10 @@ impl Model {
             let noticed = entry.policy.weights.cues().filter(|cue| cue.family == Family::Notice);
             let room = MOST_WARNINGS.saturating_sub(warnings.len());
             let gone = noticed.filter(|cue| notices.insert(cue.name)).take(room);
-            warnings.extend(gone.map(|cue| {
-                Problem::new(
-                    file,
-                    format!("the model uses the Notice `{}`, which is gone", cue.name),
-                )
-            }));
+            for Cue { name, .. } in gone {
+                let cause = format!("the model uses the Notice `{name}`, which is gone");
+                warnings.push(Problem::new(file, cause));
+            }
             sites.push(site);
             used.push(entry);
         }
@@ -197,10 +190,8 @@ impl Model {
             tree.declared.iter().filter(is_armed).map(|declared| &*declared.id).collect();
         for Declared { id, line, .. } in &tree.declared {
             if !armed.contains(&**id) {
-                warnings.push(
-                    tree.document
-                        .problem(*line, format!("`{id}` has no learned numbers, and does nothing")),
-                );
+                let cause = format!("`{id}` has no learned numbers, and does nothing");
+                warnings.push(tree.document.problem(*line, cause));
             }
         }
         Problem::put_in_order(&mut warnings);
@@ -260,11 +251,7 @@ fn site_of(tree: &Tree, &Declared { node, modifier, .. }: &Declared, form: Form)
     if form != Form::JointChoice {
         return tree.possible_site(node, modifier).filter(|site| site.form == form);
     }
-    let is_declared = |node| {
-        tree.declared
-            .iter()
-            .any(|known| (known.node, known.modifier) == (node, Modifier::SetPreference))
-    };
+    let is_declared = |node| tree.declared_at(node, Modifier::SetPreference).is_some();
     tree.joint_site(node)
         .filter(|site| modifier == site.modifier && site.partner().is_some_and(is_declared))
 }

@@ -55,12 +55,8 @@ impl ModelFile {
         let unchecked = Self { method: Method::Tree, file, text };
         let Stamp { playalike_model: version, method } = unchecked.parse()?;
         if !(1..=MODEL_VERSION).contains(&version) {
-            return Err(Problem::of_version(
-                &unchecked.file,
-                "model",
-                version.into(),
-                MODEL_VERSION,
-            ));
+            let file = &unchecked.file;
+            return Err(Problem::of_version(file, "model", version.into(), MODEL_VERSION));
         }
         Ok(Self { method, ..unchecked })
     }

@@ -41,7 +41,7 @@ impl Leaf for Watched {
         let second = self.leaf.tick(turn);
         let difference = if first != second {
             format!("gave {first:?} and then {second:?}")
-        } else if work.intent != turn.body.work.intent {
+        } else if work.request != turn.body.work.request {
             "asked the game for different things".into()
         } else if memory != turn.body.memory {
             "wrote different outputs or state".into()

@@ -94,10 +94,8 @@ impl Tree {
             self.nodes().filter(|&node| matches!(self.kind(node), Kind::Selector { .. }))
         {
             let place = Place::from_bits(u16::load(block, self.nodes[selector.index()].own));
-            tape.require(
-                state(block, selector) == IDLE
-                    || self.children(selector).any(|child| child == place.child),
-            );
+            let is_at_child = self.children(selector).any(|child| child == place.child);
+            tape.require(state(block, selector) == IDLE || is_at_child);
         }
     }
 }

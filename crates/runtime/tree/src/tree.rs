@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use playalike_scene::expr::{Expr, VarId};
 use playalike_scene::recording::{Mention, Vocabulary};
-use playalike_scene::{Problem, Seconds, Symbol, Value, View};
+use playalike_scene::{Problem, Seconds, Symbol, Value};
 
 use crate::choice::{Cue, CuePattern};
 use crate::custom::CustomNode;
 use crate::modifiers::{Declared, Modifier, Site, SiteId};
-use crate::node_id::NodeId;
 use crate::parameters::Parameter;
 use crate::variables::{Blackboard, Variable};
 use crate::xml::{Document, ElementId};
-use crate::{Flow, Intent, Kind, Order, Size, Status};
+use crate::{Flow, Kind, NodeId, Size, Status};
 
 /// BehaviorTree.CPP's pre- and postconditions.
 #[derive(Clone, Debug, Default)]
@@ -78,7 +77,7 @@ impl Node {
 }
 
 /// What only the learner, reports and messages need of a node.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct NodeInfo {
     pub parent: Option<NodeId>,
     pub element: ElementId,
@@ -102,7 +101,7 @@ pub struct NodeInfo {
 }
 
 /// What the tree's `LearningSettings` say.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// The time between the ghost's ticks, unless it is to follow the recording.
     pub interval: Option<Seconds>,
@@ -196,8 +195,21 @@ impl Tree {
         path
     }
 
+    /// The actions that the node, or any below it, can perform.
+    pub fn verbs(&self, node: NodeId) -> &[Symbol] {
+        &self.info(node).annotations.verbs
+    }
+
+    pub fn acts(&self, node: NodeId) -> bool {
+        !self.verbs(node).is_empty()
+    }
+
+    pub fn declared_at(&self, node: NodeId, modifier: Modifier) -> Option<&Declared> {
+        self.declared.iter().find(|it| (it.node, it.modifier) == (node, modifier))
+    }
+
     pub fn is_action_leaf(&self, node: NodeId) -> bool {
-        self.children(node).next().is_none() && !self.info(node).annotations.verbs.is_empty()
+        self.children(node).next().is_none() && self.acts(node)
     }
 
     /// The variable that holds an action leaf's target.
@@ -216,19 +228,6 @@ impl Tree {
             _ => None,
         };
         self.subtree(leaf).find_map(of_act).unwrap_or_default()
-    }
-
-    #[inline(never)]
-    pub(crate) fn give_parameters(
-        &self,
-        leaf: NodeId,
-        order: Order,
-        (view, blackboard): (&View<'_>, Blackboard<'_>),
-        intent: &mut Intent,
-    ) {
-        for (parameter, expression) in self.written_parameters(leaf, order.verb) {
-            parameter.put(parameter.written(expression, view, blackboard), intent);
-        }
     }
 
     pub fn gives(&self, leaf: NodeId, verb: Symbol, parameter: Parameter) -> bool {

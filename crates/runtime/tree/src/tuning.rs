@@ -53,11 +53,8 @@ impl Model {
         for name in
             dials.modifiers.keys().filter(|&name| !all.contains(&**name)).take(MOST_UNKNOWN_NAMED)
         {
-            problems.push(
-                Problem::new(file, format!("the model has no modifier `{name}`"))
-                    .hint(LISTED)
-                    .suggest(name, known()),
-            );
+            let problem = Problem::new(file, format!("the model has no modifier `{name}`"));
+            problems.push(problem.hint(LISTED).suggest(name, known()));
         }
         let like = dials.like.as_ref().and_then(|name| {
             let found = self.players.iter().position(|known| known == name);

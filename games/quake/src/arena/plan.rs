@@ -69,12 +69,9 @@ impl Plan {
                 _ => 0,
             }
         };
+        let heights = steps.chain([224, CEILING, CEILING + STEP]).collect();
         Blocks {
-            cuts: [
-                across(self.rows[0].len()),
-                across(self.rows.len()),
-                steps.chain([224, CEILING, CEILING + STEP]).collect(),
-            ],
+            cuts: [across(self.rows[0].len()), across(self.rows.len()), heights],
             contents: Box::new(contents),
         }
     }
@@ -83,10 +80,9 @@ impl Plan {
     pub fn lift_corners(&self) -> Option<[IVec3; 2]> {
         let squares =
             || self.squares().filter(|(_, [floor, _])| *floor == b'^').map(|(corner, _)| corner);
-        Some([
-            squares().reduce(IVec3::min)?,
-            squares().reduce(IVec3::max)? + IVec3::new(SQUARE, SQUARE, UPPER_FLOOR),
-        ])
+        let low = squares().reduce(IVec3::min)?;
+        let high = squares().reduce(IVec3::max)?;
+        Some([low, high + IVec3::new(SQUARE, SQUARE, UPPER_FLOOR)])
     }
 
     pub fn lift(&self) -> Option<Blocks> {

@@ -70,10 +70,8 @@ pub(crate) fn play_bytes(
             Ok(Some(block)) => block,
             Ok(None) if frames > 0 => return Ok(None),
             Err(_) if frames > 0 => {
-                return Ok(Some(Problem::new(
-                    file,
-                    format!("it is cut off after frame {frames}, and is read up to there"),
-                )));
+                let cause = format!("it is cut off after frame {frames}, and is read up to there");
+                return Ok(Some(Problem::new(file, cause)));
             }
             _ => return Err(Problem::new(file, "it ends before its first frame")),
         };

@@ -18,10 +18,8 @@ impl Summary {
     pub fn add(&mut self, Frame { world, is_first, .. }: Frame<'_>) {
         self.frames += 1;
         self.kills += world.kills.len();
-        let map = world
-            .map()
-            .filter(|_| is_first)
-            .filter(|&map| self.maps.last().is_none_or(|last| last != map));
+        let map = world.map().filter(|_| is_first);
+        let map = map.filter(|&map| self.maps.last().is_none_or(|last| last != map));
         self.maps.extend(map.map(String::from));
         for (slot, _) in world.players.iter().filter(|(_, player)| player.is_playing()) {
             *self.frames_alive.entry(*slot).or_default() += 1;

@@ -53,15 +53,8 @@ impl Bot {
         socket: UdpSocket,
     ) -> std::io::Result<Self> {
         let connection = Connection::new(&name, socket.local_addr()?.port());
-        Ok(Self {
-            name,
-            socket,
-            connection,
-            demo,
-            packets: 0,
-            refusal: None,
-            player: Player::new(mind),
-        })
+        let player = Player::new(mind);
+        Ok(Self { name, socket, connection, demo, packets: 0, refusal: None, player })
     }
 
     pub fn is_in_game(&self) -> bool {

@@ -78,11 +78,8 @@ impl Player {
             let (map, warning) = atlas.map_of(frame.world);
             self.warnings.extend(warning);
             map.iter().for_each(|map| self.mind.enter(name, map));
-            (self.senses, self.scene, self.frames_dead) = (
-                map.map(|map| Senses::new(slot, Some(map)).in_warm_ups_too()),
-                Scene::default(),
-                1,
-            );
+            self.senses = map.map(|map| Senses::new(slot, Some(map)).in_warm_ups_too());
+            (self.scene, self.frames_dead) = (Scene::default(), 1);
         }
         let senses = self.senses.as_mut()?;
         self.view_turn = state.view_turn;
@@ -108,11 +105,8 @@ impl Player {
         self.until_command = self.until_command.saturating_sub(1);
         let body = senses.body.as_ref()?;
         let is_pushing = self.keys.forward != 0 || self.keys.side != 0;
-        self.frames_trapped = if body.lingered == 0.0 || self.keys.fire {
-            0
-        } else {
-            self.frames_trapped + u32::from(is_pushing)
-        };
+        let is_free = body.lingered == 0.0 || self.keys.fire;
+        self.frames_trapped = if is_free { 0 } else { self.frames_trapped + u32::from(is_pushing) };
         if self.until_command > 0 {
             return None;
         } else if self.frames_trapped > MOST_TRAPPED {

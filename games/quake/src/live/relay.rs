@@ -12,8 +12,6 @@ use playalike_scene::recording::Tick;
 use playalike_scene::{Problem, Scene};
 
 use super::{socket_to, waiting};
-use crate::Keys;
-use crate::geometry::Aim;
 use crate::keys::view_after;
 use crate::map::Atlas;
 use crate::protocol::{
@@ -22,6 +20,7 @@ use crate::protocol::{
 };
 use crate::record::Journal;
 use crate::senses::Senses;
+use crate::{Aim, Keys};
 
 /// Another client may take the relay over after the first has been silent for this long.
 const ABANDONED: Duration = Duration::from_secs(2);
@@ -112,10 +111,8 @@ impl Relay {
     pub(super) fn pump(&mut self, atlas: &Atlas) {
         let mut room = [0; PACKET_ROOM];
         while let Some((length, sender)) = waiting(|| self.inner.recv_from(&mut room)) {
-            if self
-                .client
-                .is_none_or(|(client, heard)| client == sender || heard.elapsed() > ABANDONED)
-            {
+            let heard_lately = self.client.filter(|(_, heard)| heard.elapsed() <= ABANDONED);
+            if heard_lately.is_none_or(|(client, _)| client == sender) {
                 if self.client.is_some_and(|(client, _)| client != sender) {
                     let _ = self.change_outer_port();
                 }
@@ -123,10 +120,8 @@ impl Relay {
                 let _ = self.outer.send(&room[..length]);
                 self.watcher.hear_client(&room[..length]);
             } else if connectionless_text(&room[..length]).is_some() {
-                let _ = self.inner.send_to(
-                    &connectionless("print\nThis relay is recording another player.\n"),
-                    sender,
-                );
+                let refusal = connectionless("print\nThis relay is recording another player.\n");
+                let _ = self.inner.send_to(&refusal, sender);
             }
         }
         while let Some(length) = waiting(|| self.outer.recv(&mut room)) {
@@ -208,23 +203,16 @@ impl Watcher {
             return;
         };
         let length = |command: &Command| f32::from(command.milliseconds.max(1));
-        let (seconds, total) = (
-            journal.seconds_until(next),
-            commands.iter().map(|(.., command)| length(command)).sum::<f32>(),
-        );
+        let seconds = journal.seconds_until(next);
+        let total: f32 = commands.iter().map(|(.., command)| length(command)).sum();
         let shares = commands.iter().map(|(view, before, command)| {
             let share = length(command) / total;
             (share * seconds, *view, Keys::of_command(before, command, share * seconds))
         });
-        let unmoved = (
-            seconds,
-            view_after(&self.command, self.view_turn),
-            Keys::of_command(&self.command, &self.command, seconds),
-        );
+        let keys = Keys::of_command(&self.command, &self.command, seconds);
+        let unmoved = (seconds, view_after(&self.command, self.view_turn), keys);
         let scene = journal.scene.clone();
-        self.news.push(Watched::Frame {
-            scene,
-            ticks: journal.write(shares.chain(commands.is_empty().then_some(unmoved))),
-        });
+        let ticks = journal.write(shares.chain(commands.is_empty().then_some(unmoved)));
+        self.news.push(Watched::Frame { scene, ticks });
     }
 }

@@ -85,16 +85,10 @@ impl<'a> Session<'a> {
     pub fn join(&mut self, entrants: impl IntoIterator<Item = Entrant>) -> Result<(), Problem> {
         let first = self.bots.len();
         for entrant in entrants {
-            let socket = socket_to(
-                entrant.relay.unwrap_or(self.address),
-                self.poll.registry(),
-                Token(self.bots.len()),
-            );
-            self.bots.push(
-                socket
-                    .and_then(|socket| Bot::new(entrant, socket))
-                    .map_err(|error| self.problem(error))?,
-            );
+            let address = entrant.relay.unwrap_or(self.address);
+            let socket = socket_to(address, self.poll.registry(), Token(self.bots.len()));
+            let bot = socket.and_then(|socket| Bot::new(entrant, socket));
+            self.bots.push(bot.map_err(|error| self.problem(error))?);
         }
         for frame in 0..LONGEST_JOIN_FRAMES {
             let new = &mut self.bots[first..];
@@ -128,11 +122,8 @@ impl<'a> Session<'a> {
         seed: u64,
     ) -> Result<(), Problem> {
         self.join((1..=count).map(|number| {
-            let opponent = Synthetic::new(
-                Style::OPPONENT,
-                charts.clone(),
-                Random(!seed).fork(number as u64).0,
-            );
+            let seed = Random(!seed).fork(number as u64).0;
+            let opponent = Synthetic::new(Style::OPPONENT, charts.clone(), seed);
             Entrant::new(format!("bot opponent {number}"), opponent)
         }))
     }

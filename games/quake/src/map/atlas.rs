@@ -43,13 +43,10 @@ impl Atlas {
     pub fn map_of(&self, world: &World) -> (Option<Arc<Map>>, Option<Problem>) {
         let name = world.map().unwrap_or_default();
         match self.map(name) {
-            Ok(map) if world.map_checksum().is_some_and(|checksum| checksum != map.checksum) => (
-                Some(map),
-                Some(Problem::new(
-                    Path::new(name),
-                    "the map that was found is another version than the match's, so its walls may be wrong",
-                )),
-            ),
+            Ok(map) if world.map_checksum().is_some_and(|checksum| checksum != map.checksum) => {
+                let cause = "the map that was found is another version than the match's, so its walls may be wrong";
+                (Some(map), Some(Problem::new(Path::new(name), cause)))
+            }
             Ok(map) => (Some(map), None),
             Err(mut problem) => {
                 problem.cause +=
@@ -73,10 +70,7 @@ impl Atlas {
         let places: Vec<String> =
             looked_in.iter().map(|place| place.display().to_string()).collect();
         let problem = Problem::new(Path::new(name), "this map was not found");
-        Err(problem.hint(format!(
-            "name its folder with {}; looked in {}",
-            self.option,
-            places.join(", ")
-        )))
+        let (option, places) = (self.option, places.join(", "));
+        Err(problem.hint(format!("name its folder with {option}; looked in {places}")))
     }
 }

@@ -61,10 +61,8 @@ impl<'a> File<'a> {
     }
 
     fn spend(&mut self, records: usize) -> Result<(), String> {
-        self.budget = self
-            .budget
-            .checked_sub(records)
-            .ok_or_else(|| format!("it is damaged, or has over {MOST_REFERENCES} parts"))?;
+        let too_many = || format!("it is damaged, or has over {MOST_REFERENCES} parts");
+        self.budget = self.budget.checked_sub(records).ok_or_else(too_many)?;
         Ok(())
     }
 
@@ -76,18 +74,11 @@ impl<'a> File<'a> {
 
     fn part(&mut self, index: usize) -> Result<Part, String> {
         let model = self.record(MODELS, index)?;
-        let corner = |at: usize| {
-            Vec3::from(
-                [at, at + 4, at + 8]
-                    .map(|at| f32::from_bits(model.u32(at)).max(-1e6))
-                    .map(|axis| axis.min(1e6)),
-            )
-        };
+        let axis = |at: usize| f32::from_bits(model.u32(at)).max(-1e6);
+        let corner = |at: usize| Vec3::from([at, at + 4, at + 8].map(|at| axis(at).min(1e6)));
         let brushes = self.brushes_under(model.u32(36))?.into_iter().map(|index| self.brush(index));
-        Ok(Part {
-            solids: Solids::new(brushes.collect::<Result<_, _>>()?),
-            bounds: Bounds { low: corner(0), high: corner(12) },
-        })
+        let solids = Solids::new(brushes.collect::<Result<_, _>>()?);
+        Ok(Part { solids, bounds: Bounds { low: corner(0), high: corner(12) } })
     }
 
     fn brushes_under(&mut self, root: u32) -> Result<Vec<usize>, String> {
@@ -158,15 +149,12 @@ fn parse(bytes: &[u8]) -> Result<Map, String> {
     }
     things.retain(|thing| !thing.is_for_campaign());
     // The first model is the world itself.
+    let digest = Md4::digest(bytes);
     let map = Map {
         solids: file.part(0)?.solids,
         parts: (1..count).map(|index| file.part(index)).collect::<Result<_, _>>()?,
         things,
-        checksum: Md4::digest(bytes)
-            .as_chunks()
-            .0
-            .iter()
-            .fold(0, |all, &word| all ^ i32::from_le_bytes(word)),
+        checksum: digest.as_chunks().0.iter().fold(0, |all, &word| all ^ i32::from_le_bytes(word)),
     };
     // Any number of things may have one shape, and finding the way takes a copy for each.
     let shapes = map.things.iter().filter_map(|thing| map.shape_of(thing));

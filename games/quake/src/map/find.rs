@@ -28,26 +28,18 @@ pub fn find(
     let read = |file: &Path, source: &mut dyn Read| {
         Ok(Some((file.into(), text::bytes_from(file, source, MAX_MEGABYTES)?)))
     };
-    let games: Vec<PathBuf> = [folder.to_owned()]
-        .into_iter()
-        .chain(entries_named(folder, |entry| entry == "baseq2"))
-        .collect();
-    let shelves: Vec<PathBuf> = games
-        .iter()
-        .flat_map(|game| entries_named(game, |entry| entry == "maps"))
-        .chain([folder.into()])
-        .collect();
+    let inner = entries_named(folder, |entry| entry == "baseq2");
+    let games: Vec<PathBuf> = [folder.to_owned()].into_iter().chain(inner).collect();
+    let maps = games.iter().flat_map(|game| entries_named(game, |entry| entry == "maps"));
+    let shelves: Vec<PathBuf> = maps.chain([folder.into()]).collect();
     let wanted = format!("{name}.bsp").to_lowercase();
     if let Some(file) =
         shelves.iter().flat_map(|shelf| entries_named(shelf, |entry| entry == wanted)).next()
     {
         return read(&file, &mut text::open(&file)?);
     }
-    let paks: Vec<PathBuf> = games
-        .iter()
-        .flat_map(|game| entries_named(game, |entry| entry.ends_with(".pak")))
-        .rev()
-        .collect();
+    let paks = games.iter().flat_map(|game| entries_named(game, |entry| entry.ends_with(".pak")));
+    let paks: Vec<PathBuf> = paks.rev().collect();
     for pak in &paks {
         let found = in_pak(text::open(pak)?, &format!("maps/{wanted}"));
         if let Some(mut source) = found
@@ -87,10 +79,8 @@ fn in_pak(mut pak: File, path: &str) -> io::Result<Option<impl Read + use<>>> {
     pak.seek(SeekFrom::Start(offset))?;
     pak.read_exact(&mut table)?;
     let is_it = |entry: &&[u8]| {
-        entry[..NAME_BYTES]
-            .split(|&byte| byte == 0)
-            .next()
-            .is_some_and(|name| name.eq_ignore_ascii_case(path.as_bytes()))
+        let name = entry[..NAME_BYTES].split(|&byte| byte == 0).next();
+        name.is_some_and(|name| name.eq_ignore_ascii_case(path.as_bytes()))
     };
     let Some([offset, length]) = table.chunks_exact(ENTRY_BYTES).find(is_it).map(extent) else {
         return Ok(None);

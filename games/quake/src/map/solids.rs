@@ -161,10 +161,8 @@ impl Solids {
     pub fn with<'a>(&self, others: impl IntoIterator<Item = (&'a Self, Vec3)>) -> Self {
         let moved = others.into_iter().flat_map(|(other, by)| {
             other.brushes.iter().map(move |Brush { planes, contents, .. }| {
-                let shifted = |plane: &Plane| Plane {
-                    distance: plane.distance + plane.normal.dot(by),
-                    ..*plane
-                };
+                let shifted =
+                    |it: &Plane| Plane { distance: it.distance + it.normal.dot(by), ..*it };
                 Brush::new(planes.iter().map(shifted).collect(), *contents)
             })
         });
@@ -224,10 +222,8 @@ impl Solids {
             let hits = brushes
                 .inspect(|brush| steps += 1 + brush.planes.len())
                 .filter_map(|brush| brush.hit_by(&sweep));
-            nearest = nearest
-                .into_iter()
-                .chain(hits)
-                .min_by(|left, right| left.share.total_cmp(&right.share));
+            let all = nearest.into_iter().chain(hits);
+            nearest = all.min_by(|left, right| left.share.total_cmp(&right.share));
             index += 1;
         }
         Meter::count(steps);

@@ -57,10 +57,8 @@ impl Graph {
     pub fn is_at_lift(&self, point: Vec3) -> bool {
         let near = Bounds { low: Vec3::new(-32.0, -32.0, -1e4), high: Vec3::new(32.0, 32.0, 32.0) }
             .moved(point);
-        self.ground
-            .lifts
-            .iter()
-            .any(|lift| lift.deck.touches(near) && point.z < lift.deck.high.z + lift.rise - 32.0)
+        let mut lifts = self.ground.lifts.iter();
+        lifts.any(|lift| lift.deck.touches(near) && point.z < lift.deck.high.z + lift.rise - 32.0)
     }
 
     /// Those in the square of a point and in the squares up to `cells` around it.
@@ -79,10 +77,8 @@ impl Graph {
             offset.xy().length() + if offset.z > 20.0 { 3.0 * offset.z } else { offset.z.abs() }
         };
         let is_open = |&place: &Place| {
-            self.ground
-                .solids
-                .trace(point, self.position(place), Bounds::POINT, Contents::STOPS_PLAYERS)
-                .is_none()
+            let to = self.position(place);
+            self.ground.solids.trace(point, to, Bounds::POINT, Contents::STOPS_PLAYERS).is_none()
         };
         [1, 5].into_iter().find_map(|cells| {
             let mut near: Vec<Place> = self.around(point, cells).collect();

@@ -48,14 +48,8 @@ impl Ground {
     pub fn new(map: &Map) -> Self {
         let lowered = map.shaped("func_plat").map(|(thing, part)| {
             let full = part.bounds.high.z - part.bounds.low.z - thing.number("lip").unwrap_or(8.0);
-            (
-                part,
-                thing
-                    .number("height")
-                    .filter(|&height| height > 0.0)
-                    .unwrap_or(full)
-                    .clamp(0.0, 1e4),
-            )
+            let height = thing.number("height").filter(|&height| height > 0.0);
+            (part, height.unwrap_or(full).clamp(0.0, 1e4))
         });
         let lowered: Vec<_> = lowered.collect();
         let lift = |&(part, rise): &(&crate::map::Part, f32)| {
@@ -75,10 +69,9 @@ impl Ground {
             (part.bounds, direction * 10.0 * thing.number("speed").unwrap_or(1000.0))
         };
         let walls = map.shaped("func_wall").map(|(_, part)| (&part.solids, Vec3::ZERO));
+        let decks = lowered.iter().map(|(part, rise)| (&part.solids, -Vec3::Z * rise));
         Self {
-            solids: map.solids.with(
-                lowered.iter().map(|(part, rise)| (&part.solids, -Vec3::Z * rise)).chain(walls),
-            ),
+            solids: map.solids.with(decks.chain(walls)),
             lifts: lowered.iter().map(lift).collect(),
             jump_pads: map.shaped("trigger_push").map(jump_pad).collect(),
             traps: map.shaped("trigger_hurt").map(|(_, part)| part.bounds).collect(),
@@ -104,10 +97,8 @@ impl Ground {
 
     /// The velocity that a jump pad here gives.
     pub fn push_at(&self, position: Vec3) -> Option<Vec3> {
-        self.jump_pads
-            .iter()
-            .find(|(pad, _)| pad.touches(Bounds::STANDING.moved(position)))
-            .map(|&(_, velocity)| velocity)
+        let body = Bounds::STANDING.moved(position);
+        self.jump_pads.iter().find(|(pad, _)| pad.touches(body)).map(|&(_, velocity)| velocity)
     }
 
     /// Where one would stand below a point, if there is a floor within `depth`.
@@ -162,11 +153,8 @@ impl Ground {
                 let normal = hit.normal?;
                 position += velocity * left * hit.share + normal * GAP;
                 if normal.z >= FLATTEST_WALL {
-                    let landing = Landing {
-                        position,
-                        seconds: step as f32 * FLIGHT_STEP,
-                        fall_speed: -velocity.z,
-                    };
+                    let seconds = step as f32 * FLIGHT_STEP;
+                    let landing = Landing { position, seconds, fall_speed: -velocity.z };
                     return Some(landing).filter(|_| !self.hurts(position));
                 }
                 left *= 1.0 - hit.share;

@@ -42,14 +42,8 @@ pub struct Pilot {
 
 impl Pilot {
     pub fn new(graph: Arc<Graph>) -> Self {
-        Self {
-            graph,
-            path: Vec::new(),
-            goal: Vec3::ZERO,
-            waited: 0.0,
-            has_left_ground: false,
-            mishaps: Vec::new(),
-        }
+        let (path, mishaps) = Default::default();
+        Self { graph, path, goal: Vec3::ZERO, waited: 0.0, has_left_ground: false, mishaps }
     }
 
     /// Sets out for the goal that `choose` finds among the routes from here.
@@ -70,9 +64,8 @@ impl Pilot {
     pub fn head_for(&mut self, body: &Body, goal: Vec3) -> bool {
         let place = self.graph.place_at(goal);
         self.plan(body, |routes| {
-            place
-                .filter(|&place| routes.any(|(reached, _)| reached == place))
-                .map(|place| (place, goal))
+            let place = place.filter(|&place| routes.any(|(reached, _)| reached == place))?;
+            Some((place, goal))
         })
     }
 
@@ -113,11 +106,8 @@ impl Pilot {
             }
             None => {}
             Some(Way::Walk) => {
-                let walked = self.path[1..]
-                    .iter()
-                    .take(LEAD)
-                    .take_while(|&&(_, way)| way == Way::Walk)
-                    .count();
+                let coming = self.path[1..].iter().take(LEAD);
+                let walked = coming.take_while(|&&(_, way)| way == Way::Walk).count();
                 let raised = |point: Vec3| point.with_z(point.z.max(at.z) + STEP_HEIGHT);
                 let lead = (2..=walked).rev().find(|&index| {
                     self.graph.ground.is_clear(at + Vec3::Z * STEP_HEIGHT, raised(spot(index)))
@@ -156,21 +146,15 @@ impl Pilot {
         // It skips along a walk, and past the end of any other link once that is over.
         let ahead =
             self.path.iter().skip(2).take(SKIP).take_while(|&&(_, way)| way == Way::Walk).count();
-        let candidates = if way == Way::Walk || is_grounded {
-            0..(2 + ahead).min(self.path.len())
-        } else {
-            0..1
-        };
+        let may_skip = way == Way::Walk || is_grounded;
+        let candidates = if may_skip { 0..(2 + ahead).min(self.path.len()) } else { 0..1 };
         let nearest = candidates
             .min_by(|&first, &second| distance(first).total_cmp(&distance(second)))
             .unwrap_or(0);
         // A jump pad takes its passenger off the last place before they are quite on it.
-        let pad = self
-            .path
-            .iter()
-            .take(4)
-            .position(|&(_, way)| way == Way::JumpPad)
-            .filter(|&index| index > 1 && rising);
+        let mut next = self.path.iter().take(4);
+        let pad =
+            next.position(|&(_, way)| way == Way::JumpPad).filter(|&index| index > 1 && rising);
         let reached = pad
             .map(|index| index - 1)
             .or((nearest > 0 && distance(nearest) < 64.0).then_some(nearest));
@@ -184,11 +168,8 @@ impl Pilot {
     fn is_lost(&self, body: &Body) -> bool {
         let is_grounded = body.is_on_ground();
         let strayed = self.graph.position(self.path[0].0) - body.position;
-        let is_at_lift = || {
-            self.path.iter().take(3).any(|&(place, _)| {
-                self.graph.ground.lift_under(self.graph.position(place)).is_some()
-            })
-        };
+        let has_lift = |place| self.graph.ground.lift_under(self.graph.position(place)).is_some();
+        let is_at_lift = || self.path.iter().take(3).any(|&(place, _)| has_lift(place));
         match self.path.get(1).map(|&(_, way)| way) {
             None => is_grounded && strayed.length() > 128.0,
             Some(Way::Lift) => self.waited > PATIENCE_AT_LIFT || strayed.xy().length() > 192.0,

@@ -20,13 +20,8 @@ impl<'a> Routes<'a> {
     pub fn new(graph: &'a Graph, from: Place, mishaps: &'a [(Place, Place)]) -> Self {
         let mut costs = vec![f32::INFINITY; graph.positions.len()];
         costs[from.0 as usize] = 0.0;
-        Self {
-            graph,
-            mishaps,
-            came_by: vec![None; costs.len()],
-            costs,
-            frontier: [Reverse((0, from))].into(),
-        }
+        let came_by = vec![None; costs.len()];
+        Self { graph, mishaps, came_by, costs, frontier: [Reverse((0, from))].into() }
     }
 
     /// From the start to a place that the search has given, with the way onto each.
@@ -51,11 +46,8 @@ impl Iterator for Routes<'_> {
         let (place, cost) = popped.find(|&(place, cost)| cost <= self.costs[place.0 as usize])?;
         let has_mishaps = self.mishaps.iter().any(|&(from, _)| from == place);
         for link in &self.graph.links[place.0 as usize] {
-            let mishaps = if has_mishaps {
-                self.mishaps.iter().filter(|&&mishap| mishap == (place, link.to)).count()
-            } else {
-                0
-            };
+            let here = self.mishaps.iter().filter(|&&mishap| mishap == (place, link.to));
+            let mishaps = if has_mishaps { here.count() } else { 0 };
             let total = cost + link.cost + MISHAP_COST * mishaps as f32;
             if total < self.costs[link.to.0 as usize] {
                 (self.costs[link.to.0 as usize], self.came_by[link.to.0 as usize]) =

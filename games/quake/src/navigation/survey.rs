@@ -1,7 +1,6 @@
 //! Grows a graph outward from a map's starts, by trying every move from every place that is reached.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use rustc_hash::FxHashMap;
 
 use super::graph::{CELL, Graph, Link, Place, Way, cell_of};
 use super::ground::{Ground, Landing};
@@ -41,13 +40,8 @@ fn center_of(cell: IVec2) -> Vec2 {
 
 impl Graph {
     pub fn new(map: &Map, trail: Option<&Trail>) -> Self {
-        let empty = Self {
-            ground: Ground::new(map),
-            positions: Vec::new(),
-            links: Vec::new(),
-            cells: FxHashMap::default(),
-            haunts: Vec::new(),
-        };
+        let (positions, links, cells, haunts) = Default::default();
+        let empty = Self { ground: Ground::new(map), positions, links, cells, haunts };
         Survey::new(empty, map).run(trail)
     }
 }
@@ -64,25 +58,15 @@ impl<'a> Survey<'a> {
                     map.things.iter().find(|exit| exit.get("targetname") == Some(name))?.origin(),
                 )
             });
-        Self {
-            graph,
-            map,
-            teleporters: teleporters.collect(),
-            explored: 0,
-            meter: Meter::allowing(MOST_STEPS),
-        }
+        let meter = Meter::allowing(MOST_STEPS);
+        Self { graph, map, teleporters: teleporters.collect(), explored: 0, meter }
     }
 
     fn run(mut self, trail: Option<&Trail>) -> Graph {
-        for start in self
-            .map
-            .things_like("info_player_")
-            .filter(|start| start.class() != "info_player_intermission")
-        {
-            start
-                .origin()
-                .filter(|_| !self.meter.has_run_out())
-                .and_then(|origin| self.place_below(origin));
+        let starts = self.map.things_like("info_player_");
+        for start in starts.filter(|start| start.class() != "info_player_intermission") {
+            let origin = start.origin().filter(|_| !self.meter.has_run_out());
+            origin.and_then(|origin| self.place_below(origin));
         }
         self.explore();
         for &[from, to] in trail.iter().flat_map(|trail| &trail.leaps) {
@@ -111,11 +95,8 @@ impl<'a> Survey<'a> {
     fn place_on(&mut self, spot: Vec3) -> Option<Place> {
         let Graph { ground, positions, links, cells, .. } = &mut self.graph;
         let cell = cell_of(spot.xy());
-        let mut known = cells
-            .get(&cell)
-            .into_iter()
-            .flatten()
-            .map(|&place| (place, positions[place.0 as usize]));
+        let places = cells.get(&cell).into_iter().flatten();
+        let mut known = places.map(|&place| (place, positions[place.0 as usize]));
         if let Some((place, position)) =
             known.find(|(_, position)| (position.z - spot.z).abs() < SAME_FLOOR)
         {
@@ -123,10 +104,8 @@ impl<'a> Survey<'a> {
                 || matches!(ground.walk(spot, position.xy()), Some(Ok(_))))
             .then_some(place);
         }
-        let centered = ground
-            .walk(spot, center_of(cell))
-            .and_then(Result::ok)
-            .filter(|center| (center.z - spot.z).abs() < STEP_HEIGHT);
+        let walked = ground.walk(spot, center_of(cell)).and_then(Result::ok);
+        let centered = walked.filter(|center| (center.z - spot.z).abs() < STEP_HEIGHT);
         let position = centered.unwrap_or(spot);
         if ground.hurts(position) || positions.len() >= MOST_PLACES {
             return None;
@@ -140,11 +119,8 @@ impl<'a> Survey<'a> {
 
     fn link(&mut self, from: Place, spot: Vec3, way: Way, extra_cost: f32) -> Option<()> {
         let to = self.place_on(spot).filter(|&to| to != from)?;
-        let length = if way == Way::Teleporter {
-            0.0
-        } else {
-            self.graph.position(from).xy().distance(self.graph.position(to).xy())
-        };
+        let [start, end] = [from, to].map(|place| self.graph.position(place).xy());
+        let length = if way == Way::Teleporter { 0.0 } else { start.distance(end) };
         let links = &mut self.graph.links[from.0 as usize];
         if links.iter().all(|link| link.to != to) {
             links.push(Link { to, way, cost: length + extra_cost });
@@ -185,13 +161,8 @@ impl<'a> Survey<'a> {
         match targets.into_iter().find_map(|target| self.graph.ground.walk(at, target)) {
             Some(Ok(floor)) => _ = self.link(place, floor, Way::Walk, 0.0),
             Some(Err(edge)) => {
-                self.try_flights(
-                    place,
-                    edge,
-                    (direction * TAKEOFF_SPEED).extend(0.0),
-                    direction,
-                    Way::Drop,
-                );
+                let run = (direction * TAKEOFF_SPEED).extend(0.0);
+                self.try_flights(place, edge, run, direction, Way::Drop);
                 self.try_gap(place, direction);
             }
             None => {
@@ -208,11 +179,8 @@ impl<'a> Survey<'a> {
     fn try_gap(&mut self, place: Place, direction: Vec2) {
         let (at, ground) = (self.graph.position(place), &self.graph.ground);
         let velocity = (direction * TAKEOFF_SPEED).extend(JUMP_SPEED);
-        let miss = ground.fly(
-            at + (direction * 2.0 * CELL).extend(0.0),
-            Vec3::ZERO,
-            at + (direction * 2.0 * CELL).extend(0.0),
-        );
+        let ahead = at + (direction * 2.0 * CELL).extend(0.0);
+        let miss = ground.fly(ahead, Vec3::ZERO, ahead);
         let landing = ground.fly(at, velocity, at + (direction * 256.0).extend(0.0));
         if let Some((landing, _)) = landing
             .zip(miss)
@@ -262,11 +230,9 @@ impl<'a> Survey<'a> {
         let place = (!self.meter.has_run_out()).then(|| self.graph.place_at(from))??;
         let (at, goal) =
             (self.graph.position(place), self.graph.ground.floor(to + Vec3::Z * 8.0, 48.0)?);
-        let is_needed = self
-            .graph
-            .ground
-            .walk(at, goal.xy())
-            .is_none_or(|walked| !walked.is_ok_and(|end| end.distance(goal) < SAME_FLOOR));
+        let walked = self.graph.ground.walk(at, goal.xy());
+        let is_needed =
+            walked.is_none_or(|walked| !walked.is_ok_and(|end| end.distance(goal) < SAME_FLOOR));
         let run_up = ((goal - at).xy().normalize_or_zero() * TAKEOFF_SPEED).extend(JUMP_SPEED);
         let (velocity, way) =
             self.graph.ground.push_at(at).map_or((run_up, Way::Jump), |push| (push, Way::JumpPad));
@@ -312,32 +278,22 @@ impl<'a> Survey<'a> {
             let (position, links) = (graph.position(place), &graph.links[place.0 as usize]);
             let berth =
                 Bounds { low: Vec3::new(-56.0, -56.0, -64.0), high: Vec3::new(56.0, 56.0, 0.0) };
+            let is_in =
+                |point, bounds, contents| graph.ground.solids.holds(point, bounds, contents);
             let drawbacks = [
                 (links.iter().filter(|link| link.way == Way::Walk).count() < NEIGHBORS.len(), 0.7),
                 (!is_familiar[place.0 as usize], 0.5),
-                (graph.ground.solids.holds(position, berth, Contents::HURTS), 4.0),
-                (
-                    graph.ground.solids.holds(
-                        position + Vec3::Z * 22.0,
-                        Bounds::POINT,
-                        Contents::DROWNS,
-                    ),
-                    4.0,
-                ),
+                (is_in(position, berth, Contents::HURTS), 4.0),
+                (is_in(position + Vec3::Z * 22.0, Bounds::POINT, Contents::DROWNS), 4.0),
                 (graph.ground.lift_under(position).is_some(), 2.0),
             ];
-            1.0 + drawbacks
-                .into_iter()
-                .filter(|&(applies, _)| applies)
-                .map(|(_, weight)| weight)
-                .sum::<f32>()
+            let applying = drawbacks.into_iter().filter(|&(applies, _)| applies);
+            1.0 + applying.map(|(_, weight)| weight).sum::<f32>()
         };
         let factors: Vec<f32> = graph.places().map(factor).collect();
-        graph
-            .links
-            .iter_mut()
-            .flatten()
-            .for_each(|link| link.cost += CELL * (factors[link.to.0 as usize] - 1.0));
+        for link in graph.links.iter_mut().flatten() {
+            link.cost += CELL * (factors[link.to.0 as usize] - 1.0);
+        }
         graph.haunts = match visited.is_empty() {
             true => graph.places().filter(|place| factors[place.0 as usize] == 1.0).collect(),
             false => visited

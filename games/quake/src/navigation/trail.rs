@@ -70,9 +70,7 @@ impl Tracker {
 
     pub fn finish(self) -> Trail {
         let every = self.leaps.len().div_ceil(Trail::MOST_LEAPS).max(1);
-        Trail {
-            visits: self.visits.into_values().collect(),
-            leaps: self.leaps.into_iter().step_by(every).collect(),
-        }
+        let leaps = self.leaps.into_iter().step_by(every).collect();
+        Trail { visits: self.visits.into_values().collect(), leaps }
     }
 }

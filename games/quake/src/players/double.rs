@@ -31,11 +31,8 @@ pub struct Upbringing {
 impl Upbringing {
     pub fn new(teacher: Option<&Teacher>) -> Self {
         let share = |weapon: Weapon| {
-            teacher?
-                .statistics
-                .weapons
-                .get(weapon.facts().word)
-                .filter(|_| weapon != Weapon::Blaster)
+            let shares = &teacher?.statistics.weapons;
+            shares.get(weapon.facts().word).filter(|_| weapon != Weapon::Blaster)
         };
         let shares = Weapon::ALL.map(|weapon| share(weapon).map_or(0.0, |&share| share as f32));
         let highest = shares.into_iter().fold(f32::MIN_POSITIVE, f32::max);
@@ -122,9 +119,8 @@ impl Double {
         let wanted = |spot: &Spot| worth(spot.item, moment.body, &self.agent, &self.upbringing);
         let threat = moment.senses.target().map(|enemy| enemy.position);
         let is_safe = |spot: &Spot| {
-            threat.is_none_or(|threat| {
-                spot.position.distance(threat) > spot.position.distance(moment.body.position)
-            })
+            let own = spot.position.distance(moment.body.position);
+            threat.is_none_or(|threat| spot.position.distance(threat) > own)
         };
         match routine {
             "size_up" if approach.is_true() => skills.hunt(moment),
@@ -207,10 +203,9 @@ impl Mind for Double {
             keys.weapon = self.upbringing.favorite(body);
         }
         let pressed = Keys { weapon: Some(body.weapon), ..keys };
-        pressed
-            .values()
-            .into_iter()
-            .for_each(|(control, value)| self.agent.pressed(control, value));
+        for (control, value) in pressed.values() {
+            self.agent.pressed(control, value);
+        }
         keys
     }
 

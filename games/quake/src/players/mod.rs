@@ -54,9 +54,7 @@ impl Charts {
 
     pub fn graph(&self, name: &str, map: &Map) -> Arc<Graph> {
         let mut graphs = self.graphs.lock().unwrap_or_else(PoisonError::into_inner);
-        graphs
-            .entry(name.into())
-            .or_insert_with(|| Graph::new(map, self.trails.get(name)).into())
-            .clone()
+        let survey = || Graph::new(map, self.trails.get(name)).into();
+        graphs.entry(name.into()).or_insert_with(survey).clone()
     }
 }

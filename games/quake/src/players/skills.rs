@@ -72,13 +72,8 @@ pub fn follow(keys: &mut Keys, body: &Body, course: Course) {
 
 impl Skills {
     pub fn new(graph: Arc<Graph>, random: Random) -> Self {
-        Self {
-            random,
-            pilot: Pilot::new(graph),
-            errand: None,
-            shunned: Vec::new(),
-            places: FxHashMap::default(),
-        }
+        let (shunned, places) = Default::default();
+        Self { random, pilot: Pilot::new(graph), errand: None, shunned, places }
     }
 
     pub fn drop_errand(&mut self) {
@@ -105,10 +100,8 @@ impl Skills {
             _ => self.choose_item(moment, worth)?,
         };
         self.errand = Some(Errand::Fetch(entity));
-        let is_wanted = senses
-            .items
-            .present()
-            .any(|(known, spot)| known == entity && is_useful(spot.item, body));
+        let mut present = senses.items.present();
+        let is_wanted = present.any(|(known, spot)| known == entity && is_useful(spot.item, body));
         let course = is_wanted.then(|| self.carry_on(moment)).flatten();
         if course.is_none() {
             self.errand = None;
@@ -147,11 +140,9 @@ impl Skills {
                     .iter()
                     .take_while(|&&(known, ..)| known == place);
                 for &(_, entity, position, worth) in here {
-                    best = if cost / worth < best.0 {
-                        (cost / worth, Some((place, position, entity)))
-                    } else {
-                        best
-                    };
+                    if cost / worth < best.0 {
+                        best = (cost / worth, Some((place, position, entity)));
+                    }
                 }
             }
             best.1.map(|(place, position, _)| (place, position))
@@ -212,10 +203,8 @@ impl Skills {
             Some(Errand::Wriggle(push)) if self.random.unit() > 0.2 => push,
             _ => {
                 self.pilot.give_up();
-                let walls = body
-                    .walls
-                    .unwrap_or_default()
-                    .map(|wall| wall + 0.7 * self.random.unit() as f32);
+                let walls = body.walls.unwrap_or_default();
+                let walls = walls.map(|wall| wall + 0.7 * self.random.unit() as f32);
                 let side = (0..4)
                     .min_by(|&first, &second| walls[first].total_cmp(&walls[second]))
                     .unwrap_or(0);
@@ -234,10 +223,7 @@ impl Skills {
         let behind = body.position - body.velocity.with_z(0.0) * 0.3;
         let refuge = graph.place_at(behind).map_or(behind, |place| graph.position(place));
         let push = (refuge - body.position).xy() * 4.0 - body.velocity.xy();
-        Course {
-            push,
-            gaze: body.position,
-            jumps: body.damage > 0 && refuge.z > body.position.z + 8.0,
-        }
+        let jumps = body.damage > 0 && refuge.z > body.position.z + 8.0;
+        Course { push, gaze: body.position, jumps }
     }
 }

@@ -8,12 +8,11 @@ use playalike_scene::Random;
 
 use super::skills::{Skills, follow, look_at};
 use super::{Charts, Mind, Moment, Style};
-use crate::geometry::Aim;
 use crate::map::Map;
 use crate::navigation::Course;
 use crate::protocol::FRAME_SECONDS;
 use crate::senses::{Body, Enemy, Spot};
-use crate::{Item, Keys, Weapon};
+use crate::{Aim, Item, Keys, Weapon};
 
 /// Seconds for which it goes on reacting to an enemy that it has lost.
 const ALERTNESS: f32 = 1.6;
@@ -67,10 +66,8 @@ impl Fighter {
         let lead =
             reaction as f32 * FRAME_SECONDS + 0.7 * distance / body.weapon.facts().shot_speed;
         let line = enemy.position + pace * lead - body.eye;
-        let (now, next) = (
-            Aim::along(line),
-            Aim::along(line + (pace - body.velocity.with_z(0.0)) * FRAME_SECONDS),
-        );
+        let now = Aim::along(line);
+        let next = Aim::along(line + (pace - body.velocity.with_z(0.0)) * FRAME_SECONDS);
         let (error, drift) = (body.view.to(now), now.to(next));
         let mut rate = |error: f32, drift: f32, tremor: f32| {
             let degrees = correction * error * (1.0 + 0.15 * bell_curve(random))
@@ -180,12 +177,10 @@ impl Mind for Synthetic {
                 fighter.aim(&mut keys, body, &enemy, &mut skills.random);
                 fighter.footwork(&mut keys, body, &enemy, &mut skills.random);
             }
-            None => look_at(
-                &mut keys,
-                body,
-                noise.or(course.map(|course| course.gaze)).unwrap_or(body.position),
-                style.fastest_turn,
-            ),
+            None => {
+                let gaze = noise.or(course.map(|course| course.gaze)).unwrap_or(body.position);
+                look_at(&mut keys, body, gaze, style.fastest_turn)
+            }
         }
         match course {
             Some(course) => follow(&mut keys, body, course),

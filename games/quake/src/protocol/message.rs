@@ -129,13 +129,8 @@ fn skip_effect(wire: &mut Wire<'_>) -> Result<(), Fault> {
         33 => 16,
         24 => 20,
         // Steam, which has a duration if it has an id.
-        40 => {
-            if wire.i16()? == -1 {
-                11
-            } else {
-                15
-            }
-        }
+        40 if wire.i16()? == -1 => 11,
+        40 => 15,
         other => return Err(Fault::Unknown("temporary entity", other.into())),
     };
     wire.skip(size)

@@ -86,17 +86,11 @@ impl PlayerState {
         let has = |bit: u32| mask & (1 << bit) != 0;
         self.kind = if has(0) { wire.u8()?.into() } else { self.kind };
         self.origin = if has(1) { wire.three(Wire::coordinate)? } else { self.origin };
-        self.velocity = Some(if has(2) {
-            wire.three(Wire::coordinate)?
-        } else {
-            self.velocity.unwrap_or_default()
-        });
+        let known = self.velocity.unwrap_or_default();
+        self.velocity = Some(if has(2) { wire.three(Wire::coordinate)? } else { known });
         wire.skip_fields(mask, &MOVE_TIMER)?;
-        self.is_on_ground = Some(if has(4) {
-            wire.u8()? & ON_GROUND != 0
-        } else {
-            self.is_on_ground == Some(true)
-        });
+        let was_on_ground = self.is_on_ground == Some(true);
+        self.is_on_ground = Some(if has(4) { wire.u8()? & ON_GROUND != 0 } else { was_on_ground });
         wire.skip_fields(mask, &GRAVITY)?;
         self.view_turn = if has(6) { wire.three(Wire::angle)? } else { self.view_turn };
         self.eye_height = if has(7) { wire.three(Wire::offset)?.z } else { self.eye_height };

@@ -133,13 +133,8 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
         return Err(Problem::new(file, "its frames' numbers span more than 24 hours"));
     }
     let warnings = cut.into_iter().chain(about_maps).collect();
-    Ok(Imported {
-        checksum,
-        summary,
-        players: seats.into_values().flatten().collect(),
-        recordings,
-        warnings,
-    })
+    let players = seats.into_values().flatten().collect();
+    Ok(Imported { checksum, summary, players, recordings, warnings })
 }
 
 fn add(
@@ -155,13 +150,8 @@ fn add(
     if frame.is_first || takes.last().is_none_or(|take| take.nickname != nickname) {
         effort.stays += 1;
         let journal = Journal::new(Senses::new(slot, atlas.map(map).ok()));
-        takes.push(Take {
-            map: map.into(),
-            nickname: nickname.into(),
-            journal,
-            ticks: Vec::new(),
-            motions: Vec::new(),
-        });
+        let (map, nickname) = (map.into(), nickname.into());
+        takes.push(Take { map, nickname, journal, ticks: Vec::new(), motions: Vec::new() });
     }
     let Some(Take { journal, ticks, motions, .. }) = takes.last_mut() else { return Ok(()) };
     journal.observe(frame, None);
@@ -182,10 +172,8 @@ fn add(
 impl Take {
     /// None if the player never played.
     fn finish(mut self, demo: u32, options: &Options<'_>) -> Option<Result<Recording, Problem>> {
-        let (first, last) = (
-            self.motions.iter().position(Option::is_some)?,
-            self.motions.iter().rposition(Option::is_some)?,
-        );
+        let first = self.motions.iter().position(Option::is_some)?;
+        let last = self.motions.iter().rposition(Option::is_some)?;
         let (mut held, mut start) = (Attributes::default(), 0);
         for stretch in self.motions.chunk_by(|first, second| first.is_some() == second.is_some()) {
             let life: Vec<Motion> = stretch.iter().flatten().copied().collect();

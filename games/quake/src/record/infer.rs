@@ -3,11 +3,10 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::Keys;
-use crate::geometry::Aim;
 use crate::navigation::{GRAVITY, RUNNING_SPEED};
 use crate::protocol::FRAME_SECONDS;
 use crate::senses::Body;
+use crate::{Aim, Keys};
 
 /// Each combination of the forward and side keys, with none first.
 const COMBINATIONS: [(i8, i8); 9] =

@@ -3,10 +3,9 @@
 use playalike_scene::recording::{Controls, Event, Tick};
 use playalike_scene::{Attributes, Scene, Seconds, Symbol, Value};
 
-use crate::geometry::Aim;
 use crate::protocol::{FRAME_RATE, FRAME_SECONDS};
 use crate::senses::{SELF, Senses, turn_view};
-use crate::{Frame, Keys};
+use crate::{Aim, Frame, Keys};
 
 pub struct Journal {
     pub senses: Senses,
@@ -22,14 +21,8 @@ pub struct Journal {
 
 impl Journal {
     pub fn new(senses: Senses) -> Self {
-        Self {
-            senses,
-            scene: Scene::default(),
-            written: Scene::default(),
-            controls: Attributes::default(),
-            frames: None,
-            is_open: false,
-        }
+        let (scene, written, controls) = Default::default();
+        Self { senses, scene, written, controls, frames: None, is_open: false }
     }
 
     /// A frame that is not later than the last is passed over, as time must rise.
@@ -64,10 +57,8 @@ impl Journal {
                 turn_view(&mut self.scene, view);
                 tick = self.changes(Seconds((time * 1e6).round() / 1e6));
             }
-            tick.controls = controls(
-                &mut self.controls,
-                Keys { weapon: self.senses.body.as_ref().map(|body| body.weapon), ..keys },
-            );
+            let weapon = self.senses.body.as_ref().map(|body| body.weapon);
+            tick.controls = controls(&mut self.controls, Keys { weapon, ..keys });
             ticks.push(tick);
             time += f64::from(seconds);
         }
@@ -83,10 +74,8 @@ impl Journal {
             args: [(Symbol::new("reason"), Value::Symbol(reason.into()))].into_iter().collect(),
             ..event("target")
         });
-        let events = (0..self.senses.kills)
-            .map(|_| event("kill"))
-            .chain(self.senses.has_died.then(|| event("death")))
-            .chain(change);
+        let kills = (0..self.senses.kills).map(|_| event("kill"));
+        let events = kills.chain(self.senses.has_died.then(|| event("death"))).chain(change);
         let time = Seconds((f64::from(latest) - f64::from(first)) / FRAME_RATE);
         Some(Tick { events: events.collect(), ..self.changes(time) })
     }
@@ -98,10 +87,8 @@ impl Journal {
 
 /// Those that differ from what is `held`, which they then replace.
 pub fn controls(held: &mut Attributes, keys: Keys) -> Box<[Controls]> {
-    let values: Attributes = keys
-        .values()
-        .into_iter()
-        .filter(|&(control, value)| held.set(control, value) != value)
-        .collect();
+    let changed =
+        keys.values().into_iter().filter(|&(control, value)| held.set(control, value) != value);
+    let values: Attributes = changed.collect();
     (!values.is_empty()).then_some(Controls { actor: SELF, values }).into_iter().collect()
 }

@@ -48,29 +48,17 @@ pub fn replay(recording: &Recording, mut watch: impl FnMut(Replayed<'_>)) {
         recording.ticks.chunk_by(|first, second| frame_of(first.time.0) == frame_of(second.time.0))
     {
         let (time, mut mean) = (ticks[0].time.0, None);
-        let ends = ticks
-            .iter()
-            .skip(1)
-            .map(|tick| tick.time.0)
-            .chain([(frame_of(time) + 1.0) / FRAME_RATE]);
+        let last_end = (frame_of(time) + 1.0) / FRAME_RATE;
+        let ends = ticks.iter().skip(1).map(|tick| tick.time.0).chain([last_end]);
         for (tick, end) in ticks.iter().zip(ends) {
-            tick.controls
-                .iter()
-                .flat_map(|controls| controls.values.iter())
-                .for_each(|(control, value)| keys.set(control, value));
-            let (mean, share) = (
-                mean.get_or_insert(Keys { turn: 0.0, look: 0.0, ..keys }),
-                ((end - tick.time.0) * FRAME_RATE) as f32,
-            );
+            let values = tick.controls.iter().flat_map(|controls| controls.values.iter());
+            values.for_each(|(control, value)| keys.set(control, value));
+            let mean = mean.get_or_insert(Keys { turn: 0.0, look: 0.0, ..keys });
+            let share = ((end - tick.time.0) * FRAME_RATE) as f32;
             (mean.turn, mean.look) = (mean.turn + keys.turn * share, mean.look + keys.look * share);
         }
-        let count = |name: &str| {
-            ticks
-                .iter()
-                .flat_map(|tick| &tick.events)
-                .filter(|event| event.name == Symbol::new(name))
-                .count()
-        };
+        let events = ticks.iter().flat_map(|tick| &tick.events);
+        let count = |name: &str| events.clone().filter(|it| it.name == Symbol::new(name)).count();
         watch(Replayed {
             scene: playback.settle(index),
             keys: mean.unwrap_or(keys),

@@ -151,11 +151,8 @@ impl Body {
     fn burns_at(&self, solids: &Solids, stride: Vec2) -> bool {
         const DEEPEST: f32 = 512.0;
         let from = self.position + stride.extend(0.0);
-        let depth = |contents| {
-            solids
-                .trace(from, from - Vec3::Z * DEEPEST, Bounds::POINT, contents)
-                .map(|hit| hit.share)
-        };
+        let below = from - Vec3::Z * DEEPEST;
+        let depth = |contents| Some(solids.trace(from, below, Bounds::POINT, contents)?.share);
         depth(Contents::HURTS)
             .is_some_and(|lava| depth(Contents::STOPS_PLAYERS).is_none_or(|floor| lava < floor))
     }

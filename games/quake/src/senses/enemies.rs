@@ -84,19 +84,15 @@ impl Enemies {
         elapsed: f32,
     ) {
         let world = frame.world;
-        self.noise = self
-            .noise
-            .map(|noise| Noise { age: noise.age + elapsed, ..noise })
-            .filter(|noise| noise.age < NOISE_MEMORY);
+        let older = self.noise.map(|noise| Noise { age: noise.age + elapsed, ..noise });
+        self.noise = older.filter(|noise| noise.age < NOISE_MEMORY);
         self.exchanges.iter_mut().for_each(|(_, age)| *age += elapsed);
         self.exchanges.retain(|&(_, age)| age < TELLING_SECONDS);
         self.known.iter_mut().for_each(|enemy| {
             (enemy.unseen_for, enemy.has_fired) = (enemy.unseen_for + elapsed, false)
         });
-        for figure in frame
-            .figures()
-            .filter(|figure| figure.slot != own && !world.are_allies(own, figure.slot))
-        {
+        let others = frame.figures().filter(|figure| figure.slot != own);
+        for figure in others.filter(|figure| !world.are_allies(own, figure.slot)) {
             let entity = figure.slot.entity();
             let has_fired = world.shots.contains(&entity);
             // Its middle, or its head.
@@ -119,10 +115,8 @@ impl Enemies {
             is_corpse || world.kills.iter().any(|kill| kill.victim == slot)
         };
         self.known.retain(|enemy| enemy.unseen_for < MEMORY && !has_died(enemy.slot));
-        self.known
-            .iter_mut()
-            .filter(|enemy| !enemy.is_seen())
-            .for_each(|enemy| enemy.seen_for = 0.0);
+        let unseen = self.known.iter_mut().filter(|enemy| !enemy.is_seen());
+        unseen.for_each(|enemy| enemy.seen_for = 0.0);
         self.choose_target(body, elapsed);
     }
 
@@ -203,11 +197,8 @@ impl Enemies {
                 (off_aim(other) < 5.0 && off_aim(target) > 30.0).then_some("it is in the crosshair")
             }
         };
-        let rivals = self
-            .known
-            .iter()
-            .filter(|enemy| enemy.is_seen())
-            .filter_map(|enemy| Some((enemy, reason_for(enemy)?)));
+        let seen = self.known.iter().filter(|enemy| enemy.is_seen());
+        let rivals = seen.filter_map(|enemy| Some((enemy, reason_for(enemy)?)));
         let best = rivals
             .min_by(|(first, _), (second, _)| off_aim(first).total_cmp(&off_aim(second)))
             .map(|(enemy, reason)| (enemy.slot, reason));

@@ -42,15 +42,10 @@ impl Items {
     pub(super) fn pass(&mut self, frame: &Frame<'_>, elapsed: f32) {
         if self.0.is_empty() {
             let spot = |(number, entity): &(u16, EntityState)| {
+                let (item, position) = (item_of(frame, entity)?, entity.origin);
                 Some((
                     *number,
-                    Spot {
-                        item: item_of(frame, entity)?,
-                        position: entity.origin,
-                        absence: 0.0,
-                        is_fixed: true,
-                        was_listed: false,
-                    },
+                    Spot { item, position, absence: 0.0, is_fixed: true, was_listed: false },
                 ))
             };
             self.0.extend(frame.baselines.0.iter().filter_map(spot));
@@ -81,11 +76,8 @@ impl Items {
             taken =
                 taken.or(Some(spot.item).filter(|_| has_vanished && is_underfoot(spot.position)));
             // One that went unseen has been gone for half its time, on average.
-            spot.absence = if is_listed {
-                0.0
-            } else {
-                spot.item.respawn() / if has_vanished { 1.0 } else { 2.0 }
-            };
+            let absence = spot.item.respawn() / if has_vanished { 1.0 } else { 2.0 };
+            spot.absence = if is_listed { 0.0 } else { absence };
             spot.is_fixed
         });
         for (number, entity) in &frame.entities.0 {
@@ -93,16 +85,9 @@ impl Items {
             let known = self.0.get(number).filter(|spot| spot.item == item);
             if known.is_none_or(|spot| spot.position != entity.origin) && is_seen(entity.origin) {
                 let is_fixed = known.is_some_and(|spot| spot.is_fixed);
-                self.0.insert(
-                    *number,
-                    Spot {
-                        item,
-                        position: entity.origin,
-                        absence: 0.0,
-                        is_fixed,
-                        was_listed: true,
-                    },
-                );
+                let position = entity.origin;
+                let spot = Spot { item, position, absence: 0.0, is_fixed, was_listed: true };
+                self.0.insert(*number, spot);
             }
         }
         taken

@@ -15,10 +15,9 @@ pub use items::{Items, Spot};
 pub(crate) use scene::turn_view;
 pub use scene::{SELF, vocabulary};
 
-use crate::geometry::Aim;
 use crate::map::Map;
 use crate::protocol::FRAME_SECONDS;
-use crate::{Frame, Slot};
+use crate::{Aim, Frame, Slot};
 use sight::Sight;
 
 /// One player's senses on one map.
@@ -70,13 +69,8 @@ impl Senses {
         self.items.pass(frame, self.elapsed);
         let counts = !(self.heeds_breaks && world.is_on_break());
         let state = world.player(self.slot).filter(|state| state.is_playing() && counts);
-        self.kills = world
-            .kills
-            .iter()
-            .filter(|kill| {
-                counts && kill.killer == self.slot && !world.are_allies(kill.killer, kill.victim)
-            })
-            .count();
+        let own = world.kills.iter().filter(|kill| counts && kill.killer == self.slot);
+        self.kills = own.filter(|kill| !world.are_allies(kill.killer, kill.victim)).count();
         self.has_died =
             self.body.is_some() && world.player(self.slot).is_some_and(|state| state.health() <= 0);
         let Some(state) = state else {
@@ -86,12 +80,8 @@ impl Senses {
         let map = self.map.as_deref();
         let body = self.body.get_or_insert_with(|| Body::new(state));
         let came_from = body.position;
-        body.feel(
-            state,
-            view.unwrap_or(Aim::of_view(state.view)),
-            world.shots.contains(&self.slot.entity()),
-            self.elapsed,
-        );
+        let has_fired = world.shots.contains(&self.slot.entity());
+        body.feel(state, view.unwrap_or(Aim::of_view(state.view)), has_fired, self.elapsed);
         body.has_jumped = world.has_jumped(self.slot);
         map.into_iter().for_each(|map| body.feel_around(&map.solids));
         let sight = Sight::new(frame, map, body);

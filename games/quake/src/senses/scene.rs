@@ -119,7 +119,7 @@ fn put(
     }
     if let Some(entity) = scene.get_mut(id) {
         entity.pose = pose;
-        values.into_iter().for_each(|(name, value)| _ = entity.attributes.set(name, value));
+        entity.attributes.set_all(values);
     }
 }
 
@@ -150,24 +150,14 @@ impl Senses {
             put(scene, id_of(enemy), enemy_kind, pose(enemy.position, enemy.yaw), readings);
         }
         if let Some(noise) = enemies.noise {
-            put(
-                scene,
-                NOISE,
-                noise_kind,
-                pose(noise.position, 0.0),
-                [(names.age, fine(noise.age))],
-            );
+            let age = (names.age, fine(noise.age));
+            put(scene, NOISE, noise_kind, pose(noise.position, 0.0), [age]);
         }
         for (number, spot) in items.present() {
             let (id, pose) = (EntityId(FIRST_ITEM + u32::from(number)), pose(spot.position, 0.0));
             if scene.get(id).is_none_or(|entity| entity.pose != pose) {
-                put(
-                    scene,
-                    id,
-                    spot.item.kind().into(),
-                    pose,
-                    [(names.name, Value::Symbol(spot.item.word().into()))],
-                );
+                let name = (names.name, Value::Symbol(spot.item.word().into()));
+                put(scene, id, spot.item.kind().into(), pose, [name]);
             }
         }
     }

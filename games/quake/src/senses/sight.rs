@@ -1,10 +1,9 @@
 use glam::Vec3;
 
 use super::Body;
-use crate::Frame;
-use crate::geometry::Aim;
 use crate::map::{Map, Part};
 use crate::world::Model;
+use crate::{Aim, Frame};
 
 /// Half the field of view: that of the game's usual setting on a wide screen.
 const WIDEST: Aim = Aim { yaw: 55.0, pitch: 40.0 };

@@ -24,6 +24,8 @@ pub fn export(recordings: &[Recording]) -> Result<Vec<(String, Vec<u8>)>, Proble
         columns.entry(role).or_default().admit(cells, values);
         true
     })?;
+    let all_checks =
+        [Check::Positions, Check::Actions, Check::Facing, Check::Walls, Check::Players];
     let mut mapping = Mapping {
         time_unit: Some(TimeUnit::Seconds),
         interval: Some(0.0),
@@ -36,13 +38,7 @@ pub fn export(recordings: &[Recording]) -> Result<Vec<(String, Vec<u8>)>, Proble
         bot_words: Some(Vec::new()),
         remove_verbs: Some(Vec::new()),
         keep_names: Some(true),
-        trust: Some(vec![
-            Check::Positions,
-            Check::Actions,
-            Check::Facing,
-            Check::Walls,
-            Check::Players,
-        ]),
+        trust: Some(all_checks.into()),
         decimal: Some(DecimalMark::Point),
         skip_verbs: Some(Vec::new()),
         vanish: Some(false),
@@ -65,7 +61,7 @@ fn too_large(recording: &Recording) -> Problem {
     let cause = format!(
         "with it, the tables are over the limit of {MAX_ROWS} rows of states or {MAX_MEGABYTES} MB"
     );
-    Problem::new(recording.name.as_ref(), cause).hint("export fewer recordings at a time")
+    recording.problem(cause).hint("export fewer recordings at a time")
 }
 
 /// Before any is made, since a short file can list many players and many ticks.
@@ -113,32 +109,19 @@ fn add_header(recording: &Recording, add: &mut Add<'_>) {
             let (columns, rows) = grid.size();
             for (x, y) in (0..rows as i32).flat_map(|y| (0..columns as i32).map(move |x| (x, y))) {
                 let is_solid = !grid.is_floor(Cell { x, y });
-                add(
-                    Role::Terrain,
-                    vec![
-                        (Field::X, x.to_string()),
-                        (Field::Y, y.to_string()),
-                        (Field::Solid, is_solid.to_string()),
-                    ],
-                    &none,
-                );
+                let (x, y, is_solid) = (x.to_string(), y.to_string(), is_solid.to_string());
+                let cells = vec![(Field::X, x), (Field::Y, y), (Field::Solid, is_solid)];
+                add(Role::Terrain, cells, &none);
             }
             "grid"
         }
         Some(Terrain::Walls(walls)) if walls.polygons().next().is_some() => {
-            for (wall, corner) in walls
-                .polygons()
-                .zip(1..)
-                .flat_map(|(corners, wall)| corners.iter().map(move |&corner| (wall, corner)))
+            let numbered = walls.polygons().zip(1..);
+            for (wall, corner) in
+                numbered.flat_map(|(all, wall)| all.iter().map(move |&it| (wall, it)))
             {
-                add(
-                    Role::Terrain,
-                    [(Field::Wall, format!("wall {wall}"))]
-                        .into_iter()
-                        .chain(axes(corner))
-                        .collect(),
-                    &none,
-                );
+                let name = (Field::Wall, format!("wall {wall}"));
+                add(Role::Terrain, [name].into_iter().chain(axes(corner)).collect(), &none);
             }
             "walls"
         }
@@ -172,15 +155,9 @@ fn add_ticks(recording: &Recording, add: &mut Add<'_>) {
     for (index, tick) in recording.ticks.iter().enumerate() {
         let (scene, time) = (playback.settle(index), (Field::Time, tick.time.0.to_string()));
         for id in &tick.remove {
-            add(
-                Role::States,
-                vec![
-                    time.clone(),
-                    (Field::Entity, id.to_string()),
-                    (Field::Removed, "true".into()),
-                ],
-                &Attributes::default(),
-            );
+            let id = (Field::Entity, id.to_string());
+            let cells = vec![time.clone(), id, (Field::Removed, "true".into())];
+            add(Role::States, cells, &Attributes::default());
         }
         let players = recording.header.players.iter().map(|player| player.entity);
         let shown: BTreeSet<EntityId> =
@@ -193,11 +170,8 @@ fn add_ticks(recording: &Recording, add: &mut Add<'_>) {
                 (Field::Facing, optional(has_facing.then_some(entity.pose.facing.0))),
                 (Field::Removed, "false".into()),
             ];
-            add(
-                Role::States,
-                cells.into_iter().chain(axes(entity.pose.position)).collect(),
-                &entity.attributes,
-            );
+            let cells = cells.into_iter().chain(axes(entity.pose.position)).collect();
+            add(Role::States, cells, &entity.attributes);
         }
         for action in &tick.actions {
             let cells = [
@@ -208,37 +182,22 @@ fn add_ticks(recording: &Recording, add: &mut Add<'_>) {
                 (Field::End, optional(action.end.map(|end| end.0))),
                 (Field::Outcome, optional(action.outcome.map(spelled))),
             ];
-            add(
-                Role::Actions,
-                cells.into_iter().chain(action.point.into_iter().flat_map(axes)).collect(),
-                &action.args,
-            );
+            let point = action.point.into_iter().flat_map(axes);
+            add(Role::Actions, cells.into_iter().chain(point).collect(), &action.args);
         }
         for controls in &tick.controls {
-            add(
-                Role::Controls,
-                vec![time.clone(), (Field::Actor, controls.actor.to_string())],
-                &controls.values,
-            );
+            let cells = vec![time.clone(), (Field::Actor, controls.actor.to_string())];
+            add(Role::Controls, cells, &controls.values);
         }
         for event in &tick.events {
-            add(
-                Role::Events,
-                vec![
-                    time.clone(),
-                    (Field::Name, word(event.name)),
-                    (Field::Actor, optional(event.actor)),
-                ],
-                &event.args,
-            );
+            let name = (Field::Name, word(event.name));
+            let cells = vec![time.clone(), name, (Field::Actor, optional(event.actor))];
+            add(Role::Events, cells, &event.args);
         }
     }
 }
 
 fn axes(Point { x, y, z }: Point) -> [(Field, String); 3] {
-    [
-        (Field::X, x.to_string()),
-        (Field::Y, y.to_string()),
-        (Field::Z, optional(Some(z).filter(|&z| z != 0.0))),
-    ]
+    let height = optional(Some(z).filter(|&z| z != 0.0));
+    [(Field::X, x.to_string()), (Field::Y, y.to_string()), (Field::Z, height)]
 }

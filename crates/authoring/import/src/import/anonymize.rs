@@ -51,15 +51,8 @@ impl<'a> Namer<'a> {
         let labels = FxHashSet::from_iter(labels.flatten());
         let game_words =
             labels.iter().flat_map(|label| words(label.as_str())).map(str::to_lowercase).collect();
-        Self {
-            ids,
-            pseudonyms,
-            ids_are_accounts,
-            game_words,
-            census: Census::default(),
-            personal_ids: BTreeSet::new(),
-            handles: BTreeSet::new(),
-        }
+        let (census, personal_ids, handles) = Default::default();
+        Self { ids, pseudonyms, ids_are_accounts, game_words, census, personal_ids, handles }
     }
 
     fn is_anonymous(&self, text: &str, most_digits: usize) -> bool {
@@ -124,16 +117,9 @@ impl<'a> Namer<'a> {
         let own_id = self.own_id(entity);
         let is_object = |name: &&str| !seat.is_listed && self.is_anonymous(name, NAME_DIGITS);
         let name = seat.name.as_deref().filter(|name| !is_object(name));
-        let mail = log.tracks[&entity].iter().take(1).flat_map(|sample| &sample.values).find_map(
-            |value| match value.1 {
-                Value::Symbol(word)
-                    if word.as_str().contains('@') && has_address(word.as_str()) =>
-                {
-                    Some(word.as_str())
-                }
-                _ => None,
-            },
-        );
+        let first = log.tracks[&entity].iter().take(1).flat_map(|sample| &sample.values);
+        let mut words = first.filter_map(|(_, value)| Some(value.symbol()?.as_str()));
+        let mail = words.find(|word| word.contains('@') && has_address(word));
         let (account, group) = (seat.account.as_deref(), seat.group.as_deref());
         let by_seat = || format!("{match_name}, player {id}");
         let source = seat.source.unwrap_or(Source::Person);
@@ -171,11 +157,8 @@ impl<'a> Namer<'a> {
         self.census.doubt_people(|name| self.handles.contains(name));
         let wanted =
             Vec::from_iter(mapping.not_personal.iter().flatten().map(|name| plain_name(name)));
-        let text = PersonalText::new(
-            &self.census,
-            |name: Symbol| wanted.contains(&plain_name(name.as_str())),
-            pseudonyms,
-        )?;
+        let is_wanted = |name: Symbol| wanted.contains(&plain_name(name.as_str()));
+        let text = PersonalText::new(&self.census, is_wanted, pseudonyms)?;
         // The usual number of a text id is a hash that anybody can work out from a guess.
         self.personal_ids
             .extend(self.ids.all().filter(|(_, id)| text.is_in(id)).map(|(entity, _)| entity));
@@ -204,10 +187,9 @@ impl<'a> Namer<'a> {
             }
         }
         for (name, count) in removed {
-            findings.leave_out(
-                count,
-                format!("values of `{name}` that identify a player (unless not_personal={name})"),
-            );
+            let what =
+                format!("values of `{name}` that identify a player (unless not_personal={name})");
+            findings.leave_out(count, what);
         }
         Ok(())
     }

@@ -47,9 +47,7 @@ pub fn of_text(text: &str) -> usize {
 
 pub fn of_values(values: impl IntoIterator<Item = (Symbol, Value)>) -> usize {
     const LONGEST_NUMBER: usize = 24;
-    let of_value = |value| {
-        if let Value::Symbol(word) = value { of_text(word.as_str()) } else { LONGEST_NUMBER }
-    };
+    let of_value = |value: Value| value.symbol().map_or(LONGEST_NUMBER, |it| of_text(it.as_str()));
     values.into_iter().map(|(name, value)| VALUE + of_text(name.as_str()) + of_value(value)).sum()
 }
 

@@ -8,10 +8,9 @@ fn is_among(cell: &str, words: &[&str]) -> bool {
 
 /// Whether a cell says that there is nothing, as databases and data frames write that.
 pub fn is_null(cell: &str) -> bool {
-    is_among(
-        cell,
-        &["null", "nan", "na", "n/a", "#n/a", "nil", "\\n", "inf", "-inf", "infinity", "-infinity"],
-    )
+    const NULLS: [&str; 11] =
+        ["null", "nan", "na", "n/a", "#n/a", "nil", "\\n", "inf", "-inf", "infinity", "-infinity"];
+    is_among(cell, &NULLS)
 }
 
 /// Whether a cell stands for no number, if the others in its column are numbers.
@@ -24,19 +23,9 @@ pub fn is_placeholder(cell: &str) -> bool {
             || cell == "-";
     }
     // The ends of the ranges of 32-bit numbers, and the nines of data loggers.
-    let is_sentinel = |value: f64| {
-        value.abs() >= 1e30
-            || [
-                -9999.0,
-                -99_999.0,
-                -999_999.0,
-                i32::MIN.into(),
-                i32::MAX.into(),
-                u32::MAX.into(),
-                -999.0,
-            ]
-            .contains(&value)
-    };
+    let ends = [i32::MIN.into(), i32::MAX.into(), u32::MAX.into()];
+    let nines = [-999.0, -9999.0, -99_999.0, -999_999.0];
+    let is_sentinel = |it: f64| it.abs() >= 1e30 || ends.contains(&it) || nines.contains(&it);
     unsigned.starts_with("1.#")
         || cell.len() >= 4
             && unsigned.starts_with(['1', '2', '3', '4', '9'])

@@ -71,12 +71,10 @@ impl Checker<'_> {
             found.map_or(Ok(()), |(sample, cause)| Err(self.mixed_up(log, id, sample, cause)))?;
         }
         match second_cast(log).filter(|_| !mapping.trusts(Check::Positions)) {
-            Some((id, sample)) => Err(self.mixed_up(
-                log,
-                id,
-                sample,
-                "comes in where the clock starts over, without the earlier players",
-            )),
+            Some((id, sample)) => {
+                let cause = "comes in where the clock starts over, without the earlier players";
+                Err(self.mixed_up(log, id, sample, cause))
+            }
             None => Ok(()),
         }
     }
@@ -144,7 +142,7 @@ impl Checker<'_> {
         };
         let tracks = logs.iter().flat_map(|log| log.players.iter().map(|id| &log.tracks[id]));
         let speeds = tracks.flat_map(|track| track.windows(2)).filter_map(|pair| {
-            let distance = f64::from(pair[0].position?.distance(pair[1].position?));
+            let distance = f64::from(pair[0].distance(&pair[1])?);
             Some(distance / (pair[1].time - pair[0].time)).filter(|speed| speed.is_normal())
         });
         match (median(speeds.collect()), mapping.speed.filter(|_| is_guessed)) {
@@ -177,10 +175,9 @@ impl Checker<'_> {
                         )
                     }
                     [start, _, .., end] if end - start < (last - first) / 200.0 => {
+                        let (rows, states) = (end - start, last - first);
                         format!(
-                            "all rows fall within {:.3} s, and the states span {:.0} s",
-                            end - start,
-                            last - first
+                            "all rows fall within {rows:.3} s, and the states span {states:.0} s"
                         )
                     }
                     _ => continue,

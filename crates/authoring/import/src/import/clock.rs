@@ -32,14 +32,13 @@ pub struct Clock {
 
 impl TimeUnit {
     fn per_second(self) -> Option<f64> {
-        [
-            (Self::Seconds, 1.0),
-            (Self::Milliseconds, 1e3),
-            (Self::Microseconds, 1e6),
-            (Self::Nanoseconds, 1e9),
-        ]
-        .into_iter()
-        .find_map(|(unit, count)| (unit == self).then_some(count))
+        match self {
+            Self::Seconds => Some(1.0),
+            Self::Milliseconds => Some(1e3),
+            Self::Microseconds => Some(1e6),
+            Self::Nanoseconds => Some(1e9),
+            Self::Ticks => None,
+        }
     }
 }
 
@@ -51,21 +50,16 @@ impl Clock {
     ) -> Result<Self, Problem> {
         let timed = || tables.iter().filter(|table| table.is_timed());
         let Some(states) = timed().find(|table| table.role == Role::States) else {
-            return Err(Problem::new(
-                &tables[0].sheet.file,
-                "no table holds the entities' states over time",
-            )
-            .hint("that takes a time or a tick, an entity and its position in each row"));
+            let cause = "no table holds the entities' states over time";
+            let hint = "that takes a time or a tick, an entity and its position in each row";
+            return Err(Problem::new(&tables[0].sheet.file, cause).hint(hint));
         };
         let is_shared = |field| timed().all(|table| table.has(field));
         let wants_ticks = mapping.time_unit == Some(TimeUnit::Ticks) && is_shared(Field::Tick);
         let field = if is_shared(Field::Time) && !wants_ticks { Field::Time } else { Field::Tick };
         if let Some(other) = timed().find(|table| !table.has(field)) {
-            return Err(Problem::new(
-                &other.sheet.file,
-                "this table has only times, and another only ticks",
-            )
-            .hint("give all tables the same one"));
+            let cause = "this table has only times, and another only ticks";
+            return Err(Problem::new(&other.sheet.file, cause).hint("give all tables the same one"));
         }
         let counts_ticks =
             field == Field::Tick || mapping.tick_rate.is_some() && !states.has(Field::Tick);
@@ -117,11 +111,8 @@ impl Clock {
         };
         for field in [self.field, Field::End, Field::Duration].into_iter().filter(is_open) {
             let Some(row) = self.first_fraction(table, field) else { continue };
-            let problem = table.wrong(
-                &row,
-                field,
-                "a whole number as the states' times are, so its unit is in doubt",
-            );
+            let expected = "a whole number as the states' times are, so its unit is in doubt";
+            let problem = table.wrong(&row, field, expected);
             return Err(problem.hint(match field {
                 Field::Duration => "pass --set duration_unit=seconds, or the unit that it has",
                 _ => "put the unit in the column's name, as in time_s or time_ms",
@@ -144,12 +135,8 @@ impl Clock {
     }
 
     pub fn duration(&self, table: &Table, row: &Row) -> Result<Option<f64>, Problem> {
-        self.seconds(
-            table,
-            row,
-            Field::Duration,
-            self.duration_per_second.unwrap_or(self.per_second),
-        )
+        let per_second = self.duration_per_second.unwrap_or(self.per_second);
+        self.seconds(table, row, Field::Duration, per_second)
     }
 
     /// A unit in the column's own name comes first.
@@ -161,11 +148,8 @@ impl Clock {
         per_second: f64,
     ) -> Result<Option<f64>, Problem> {
         let Some(cell) = table.cell(row, field) else { return Ok(None) };
-        let own_unit = table
-            .units
-            .get(&field)
-            .filter(|(_, heading)| *heading != self.heading)
-            .and_then(|(unit, _)| unit.per_second());
+        let named = table.units.get(&field).filter(|(_, heading)| *heading != self.heading);
+        let own_unit = named.and_then(|(unit, _)| unit.per_second());
         let per_second = own_unit.unwrap_or(per_second);
         match if per_second > 1.0 {
             table.count_in(row, cell)?
@@ -191,10 +175,9 @@ impl Clock {
 
 fn tick_rate(states: &Table, field: Field, mapping: &Mapping) -> Result<f64, Problem> {
     mapping.tick_rate.filter(|rate| rate.is_finite() && *rate > 0.0).ok_or_else(|| {
-        let cause = format!(
-            "`{}` counts ticks, and nothing tells how many there are in a second",
-            states.heading(field)
-        );
+        let heading = states.heading(field);
+        let cause =
+            format!("`{heading}` counts ticks, and nothing tells how many there are in a second");
         states.fault(cause).hint("pass the game's rate, as in --set tick_rate=60")
     })
 }
@@ -203,10 +186,8 @@ fn tick_rate(states: &Table, field: Field, mapping: &Mapping) -> Result<f64, Pro
 fn on_the_clock(cell: &str) -> Option<f64> {
     let dated = cell.replacen('/', "-", 2).replace(" UTC", "Z");
     let moment = dated.parse().or_else(|_| TimeZone::UTC.to_timestamp(dated.parse::<DateTime>()?));
-    moment
-        .ok()
-        .map(|moment: jiff::Timestamp| moment.as_microsecond() as f64 / 1e6)
-        .or_else(|| time_of_day(cell))
+    let seconds = |moment: jiff::Timestamp| moment.as_microsecond() as f64 / 1e6;
+    moment.ok().map(seconds).or_else(|| time_of_day(cell))
 }
 
 /// `01:02:03.5`, `02:03.5`, or either with three digits of milliseconds after another colon.
@@ -231,12 +212,8 @@ fn column(table: &Table, field: Field) -> Result<Vec<(String, f64)>, Problem> {
             .map(|field| table.cell(&row, field).unwrap_or_default())
             .join("\n");
         let cell = table.cell(&row, field).unwrap_or_default();
-        numbers.extend(
-            table
-                .number_in(&row, cell)?
-                .or_else(|| on_the_clock(cell))
-                .map(|number| (owner, number)),
-        );
+        let number = table.number_in(&row, cell)?.or_else(|| on_the_clock(cell));
+        numbers.extend(number.map(|number| (owner, number)));
     }
     numbers.sort_by(|left, right| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)));
     Ok(numbers)
@@ -271,11 +248,9 @@ fn guess_unit(states: &Table) -> Result<(TimeUnit, String), Problem> {
     let (first, gaps) = (times.first().map_or(0.0, |time| time.1), gaps(&times));
     let gap = median(gaps.clone()).unwrap_or(0.0);
     let are_whole = times.iter().all(|(_, time)| time.fract() == 0.0);
-    let is_text = states
-        .sheet
-        .rows()
-        .take(1)
-        .any(|row| states.cell(&row, Field::Time).is_some_and(|it| it.contains(':')));
+    let mut first_row = states.sheet.rows().take(1);
+    let is_text =
+        first_row.any(|row| states.cell(&row, Field::Time).is_some_and(|it| it.contains(':')));
     let rises = format!("`{heading}` rises by {} between samples", gap as f32);
     if !is_text && skips_from_sixty(&times) {
         let cause = format!(

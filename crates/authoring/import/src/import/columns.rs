@@ -21,10 +21,9 @@ pub fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> 
     let Some(role) = table.holds else { return Ok(()) };
     for (field, column) in &table.columns {
         if !role.fields().contains(field) {
+            let (field_name, role_name) = (spelled(field), spelled(role));
             let cause = format!(
-                "the mapping gives it a `{}`, which a table of {} cannot have",
-                spelled(field),
-                spelled(role)
+                "the mapping gives it a `{field_name}`, which a table of {role_name} cannot have"
             );
             let known = Vec::from_iter(role.fields().iter().map(spelled));
             return Err(Problem::new(&sheet.file, cause)
@@ -40,7 +39,7 @@ pub fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> 
     };
     for &field in role.fields() {
         let is_open = !table.columns.contains_key(&field) && is_wanted(role, field, &table.columns);
-        let free = sheet.header.cells.iter().enumerate().filter(|_| is_open);
+        let free = sheet.headings().filter(|_| is_open);
         let fitting =
             free.filter_map(|(index, column)| Some((fit(role, field, column)?, index, column)));
         let suiting = fitting
@@ -58,8 +57,7 @@ pub fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> 
     let tells_source = |table: &TableMapping| {
         [Field::Source, Field::Bot, Field::Human].iter().any(|it| table.columns.contains_key(it))
     };
-    for (index, heading) in sheet.header.cells.iter().enumerate().filter(|_| role == Role::Players)
-    {
+    for (index, heading) in sheet.headings().filter(|_| role == Role::Players) {
         if !is_free(table, heading) || tells_source(table) || heading.is_empty() {
             continue;
         }
@@ -126,10 +124,8 @@ fn suits_cells(
         _ if ROTATION.contains(&field) => {
             let stem =
                 |heading: &str| letters(heading).trim_end_matches(['x', 'y', 'z', 'w']).to_owned();
-            ROTATION
-                .iter()
-                .filter_map(|part| found.get(part))
-                .all(|other| stem(other) == stem(&name))
+            let mut others = ROTATION.iter().filter_map(|part| found.get(part));
+            others.all(|other| stem(other) == stem(&name))
         }
         Field::Value if ["event", "action", "phase"].contains(&&*name) => {
             cells().all(|cell| key_state(&cell).is_some())
@@ -149,12 +145,7 @@ fn cells(sheet: &Sheet, column: usize) -> impl Iterator<Item = String> {
 }
 
 fn column_for(sheet: &Sheet, role: Role, field: Field) -> Option<usize> {
-    let fits = sheet
-        .header
-        .cells
-        .iter()
-        .enumerate()
-        .filter_map(|(index, it)| Some((fit(role, field, it)?, index)));
+    let fits = sheet.headings().filter_map(|(index, it)| Some((fit(role, field, it)?, index)));
     fits.min().map(|(_, index)| index)
 }
 
@@ -174,12 +165,13 @@ pub fn choose_matches(tables: &mut [(Sheet, TableMapping)]) {
     let sharers = |heading: &str| {
         tables.iter().filter(|it| is_timed(it) && it.0.column(heading).is_ok()).count()
     };
-    let headings = || states.header.cells.iter().enumerate();
+
     let ranked = |field, is_possible: &dyn Fn(usize, &str) -> bool| {
         let is_free = |heading: &&str| {
             !given.keep.iter().chain(&given.ignore).any(|it| same_name(it, heading))
         };
-        let fits = headings()
+        let fits = states
+            .headings()
             .filter(|it| is_free(&it.1))
             .filter_map(|(index, it)| Some((fit(Role::States, field, it)?, index, it)));
         let possible = fits.filter(|&(_, index, heading)| is_possible(index, heading));
@@ -207,16 +199,9 @@ pub fn choose_matches(tables: &mut [(Sheet, TableMapping)]) {
         let is_named = |&(index, _): &(usize, &str)| {
             cells(sheet, index).any(|cell| names.contains(&*label(&cell)))
         };
-        let fitting = sheet
-            .header
-            .cells
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| fit(Role::States, Field::Match, it).is_some());
-        let same = of_match
-            .as_ref()
-            .and_then(|heading| sheet.column(heading).ok())
-            .map(|index| sheet.header.cell(index));
+        let fitting = sheet.headings().filter(|it| fit(Role::States, Field::Match, it.1).is_some());
+        let column = of_match.as_ref().and_then(|heading| sheet.column(heading).ok());
+        let same = column.map(|index| sheet.header.cell(index));
         let others = Vec::from_iter(fitting.filter(|&(index, _)| !is_button(sheet, index)));
         // If none agrees with the states, one that is no button still shows that there are several matches.
         let is_plain = |&(index, heading): &(usize, &str)| {

@@ -64,10 +64,8 @@ pub fn drop_repeated_actions(logs: &mut [Log], mapping: &Mapping, findings: &mut
         for row in log.actions.drain(..) {
             let alike = kept.iter().rev().take(MOST_AT_ONCE).take_while(|old| old.0 == row.0);
             let is_repeat = alike.into_iter().any(|old| *old == row);
-            findings.leave_out(
-                is_repeat.into(),
-                "actions that repeat another row exactly (unless trust=actions)",
-            );
+            let what = "actions that repeat another row exactly (unless trust=actions)";
+            findings.leave_out(is_repeat.into(), what);
             kept.extend((!is_repeat).then_some(row));
         }
         log.actions = kept;
@@ -82,19 +80,16 @@ pub fn drop_actors_points(logs: &mut [Log], tables: &[Table], findings: &mut Fin
     };
     let (mut own, mut all) = (0, 0);
     for log in logs.iter().filter(|_| tables.iter().any(is_plain)) {
+        let actors = BTreeSet::from_iter(log.actors()).into_iter();
         let steps = BTreeMap::from_iter(
-            BTreeSet::from_iter(log.actors())
-                .into_iter()
-                .filter_map(|id| Some((id, usual_step(log.tracks.get(&id)?)))),
+            actors.filter_map(|id| Some((id, usual_step(log.tracks.get(&id)?)))),
         );
         for (time, action) in &log.actions {
             let away = |id| Some(action.point?.distance(log.placed_sample(id, *time)?.position?));
             let Some(distance) = away(action.actor) else { continue };
             all += 1;
-            own += usize::from(
-                distance <= steps[&action.actor]
-                    && action.target.and_then(away).is_none_or(|it| distance <= it),
-            );
+            let is_nearer = action.target.and_then(away).is_none_or(|it| distance <= it);
+            own += usize::from(distance <= steps[&action.actor] && is_nearer);
         }
     }
     if 10 * own > 9 * all {
@@ -137,10 +132,7 @@ fn shows_effects_at_once(logs: &[Log], vanish: bool) -> (bool, String) {
                 old.values != new.values || new.is_removed || old.kind != new.kind
             };
             let changes = |index: usize| {
-                track
-                    .get(index.wrapping_sub(1))
-                    .zip(track.get(index))
-                    .is_some_and(|(old, new)| differs(old, new))
+                index > 0 && index < track.len() && differs(&track[index - 1], &track[index])
             };
             let next = track.partition_point(|sample| sample.time <= *time);
             let Some(latest) = next.checked_sub(1) else {
@@ -153,10 +145,8 @@ fn shows_effects_at_once(logs: &[Log], vanish: bool) -> (bool, String) {
                 && frame_of(latest.wrapping_sub(1)).map(|it| it + 1) == frame_of(latest)
                 && frame_of(next).is_none_or(|it| it > frame + 1);
             let is_now = track[latest].time == *time;
-            at_once += usize::from(
-                is_now && changes(latest)
-                    || is_last && frame_of(latest).map(|it| it + 1) == Some(frame),
-            );
+            let has_just_gone = is_last && frame_of(latest).map(|it| it + 1) == Some(frame);
+            at_once += usize::from(is_now && changes(latest) || has_just_gone);
             after += usize::from(changes(next) || is_last && is_now && frame + 1 < frames.0.len());
         }
     }

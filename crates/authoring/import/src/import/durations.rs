@@ -61,17 +61,13 @@ pub fn settle(
                 }
                 _ => return Ok((unit, format!("the clock's; {lasts}"))),
             };
-            let cause = format!(
-                "`{}` hardly has the clock's unit: {lasts}, {doubt}",
-                table.heading(Field::Duration)
-            );
+            let heading = table.heading(Field::Duration);
+            let cause = format!("`{heading}` hardly has the clock's unit: {lasts}, {doubt}");
             Err(table.fault(cause).hint("pass --set duration_unit=seconds, milliseconds or ticks"))
         })?;
     }
-    let reason = format!(
-        "actors {} stand still before the logged time and leave at once",
-        if is_at_end { "mostly" } else { "do not" }
-    );
+    let how_often = if is_at_end { "mostly" } else { "do not" };
+    let reason = format!("actors {how_often} stand still before the logged time and leave at once");
     if findings.settle("logged_at_end", &mut mapping.logged_at_end, || Ok((is_at_end, reason)))? {
         for log in logs {
             for (time, action) in &mut log.actions {

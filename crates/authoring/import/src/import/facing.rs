@@ -65,19 +65,16 @@ pub fn settle(
         }
         _ if mapping.angles.is_some() => {
             let others = self::ways(rotations(), table, None, None);
-            let better = evidence
-                .iter()
-                .find_map(|(clues, _)| best(&others, clues, up))
-                .filter(|it| it.1 > BEYOND_DOUBT);
+            let best_of_all = evidence.iter().find_map(|(clues, _)| best(&others, clues, up));
+            let better = best_of_all.filter(|it| it.1 > BEYOND_DOUBT);
             if let Some((way, _)) = better.filter(|_| !mapping.trusts(Check::Facing)) {
                 let cause = format!(
                     "with these `angles`, `{}` does not agree with where entities go, and with others it does",
                     table.rotation_heading()
                 );
-                return Err(table.fault(cause).hint(format!(
-                    "pass --set angles=\"{}\", or else --set trust=facing",
-                    String::from(way.angles)
-                )));
+                let angles = String::from(way.angles);
+                let hint = format!("pass --set angles=\"{angles}\", or else --set trust=facing");
+                return Err(table.fault(cause).hint(hint));
             }
             (first, "by the size of the numbers".into())
         }
@@ -161,11 +158,8 @@ fn ways(
             UNITS.iter().map(|&(unit, ..)| unit).filter(|&unit| unit != likely && !is_derived);
         let units = Vec::from_iter([likely].into_iter().chain(others));
         let mut add = |unit, axes, is_usual: bool| {
-            ways.push(Way {
-                reading,
-                angles: Angles::Exact(unit, axes, up),
-                is_usual: is_usual && rank == 0,
-            })
+            let angles = Angles::Exact(unit, axes, up);
+            ways.push(Way { reading, angles, is_usual: is_usual && rank == 0 })
         };
         match given {
             Some(Angles::Exact(unit, axes, _)) => {

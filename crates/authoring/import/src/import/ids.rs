@@ -39,10 +39,8 @@ impl Ids {
     }
 
     pub fn find(&self, cell: &str) -> Option<EntityId> {
-        self.by_text
-            .get(cell)
-            .or_else(|| self.by_lower_case.get(&label(cell).to_lowercase()))
-            .copied()
+        let in_any_case = || self.by_lower_case.get(&label(cell).to_lowercase());
+        self.by_text.get(cell).or_else(in_any_case).copied()
     }
 
     pub fn text(&self, id: EntityId) -> &str {

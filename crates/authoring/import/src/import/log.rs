@@ -65,6 +65,13 @@ pub struct Log {
     pub events: Vec<(f64, Event)>,
 }
 
+impl Sample {
+    /// None unless both have a position.
+    pub fn distance(&self, other: &Self) -> Option<f32> {
+        Some(self.position?.distance(other.position?))
+    }
+}
+
 impl Seat {
     /// Takes from `other` what it does not say itself.
     pub fn fill_in(&mut self, other: &Self) {

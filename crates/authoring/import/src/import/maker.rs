@@ -35,10 +35,8 @@ impl Maker<'_, '_> {
         let fault = |cause: String| Problem::new(file, log.in_match() + &cause);
         if log.players.is_empty() {
             self.findings.leave_out(1, "matches in which no player does anything");
-            self.findings.leave_out(
-                log.actions.len() + log.controls.len(),
-                "actions and controls of those matches",
-            );
+            let rows = log.actions.len() + log.controls.len();
+            self.findings.leave_out(rows, "actions and controls of those matches");
             self.strays +=
                 log.actions.iter().filter(|row| !log.tracks.contains_key(&row.1.actor)).count();
             return Ok(None);
@@ -76,10 +74,8 @@ impl Maker<'_, '_> {
             notes: Default::default(),
         };
         let mut roster = Roster::default();
-        header
-            .check()
-            .and_then(|()| ticks.iter().try_for_each(|tick| roster.admit(tick)))
-            .map_err(fault)?;
+        header.check().map_err(fault)?;
+        ticks.iter().try_for_each(|tick| roster.admit(tick)).map_err(fault)?;
         let name = log.part.map_or(name.clone(), |part| format!("{name}-part{part}"));
         Ok((!header.players.is_empty()).then_some(Recording { name, header, ticks }))
     }

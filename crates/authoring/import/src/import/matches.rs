@@ -140,15 +140,10 @@ pub fn split(
                 Ok((longest, reason.into()))
             })?;
         }
-        let resets = if is_sampled && mapping.split_at_resets != Some(false) {
-            resets(&log, frames)
-        } else {
-            Vec::new()
-        };
-        if resets
-            .iter()
-            .any(|reset| maps.iter().all(|change| change.0 != *reset) && !starts.contains(reset))
-        {
+        let may_reset = is_sampled && mapping.split_at_resets != Some(false);
+        let resets = if may_reset { resets(&log, frames) } else { Vec::new() };
+        let is_news = |reset: &f64| maps.iter().all(|it| it.0 != *reset) && !starts.contains(reset);
+        if resets.iter().any(is_news) {
             let reason = "a player and most of the world jump at once, so a new match starts there";
             findings.settle("split_at_resets", &mut mapping.split_at_resets, || {
                 Ok((true, reason.into()))
@@ -189,12 +184,7 @@ fn resets(log: &Log, frames: &[f64]) -> Vec<f64> {
     const MOST_JUMPS: usize = 200;
     let longest =
         BTreeMap::from_iter(log.tracks.iter().map(|(id, track)| (id, longest_step(track))));
-    let jumps = |id, pair: &[Sample]| {
-        pair[0]
-            .position
-            .zip(pair[1].position)
-            .is_some_and(|(old, new)| old.distance(new) > longest[id])
-    };
+    let jumps = |id, pair: &[Sample]| pair[0].distance(&pair[1]).is_some_and(|it| it > longest[id]);
     let is_reset = |player, time: f64| {
         let last = frames[frames.partition_point(|&frame| frame < time).saturating_sub(1)];
         let (mut changed, mut all) = (0, 0);
@@ -222,19 +212,12 @@ fn resets(log: &Log, frames: &[f64]) -> Vec<f64> {
             .filter(|pair| pair[0].time < pair[1].time && jumps(player, pair));
         // A slow frame is a long step too, at the usual speed.
         let is_sudden = |pair: &&[Sample]| {
-            let (usual, gap) = (
-                usual_gap(frames.iter().copied().take(100)).unwrap_or(0.0),
-                pair[1].time - pair[0].time,
-            );
+            let usual = usual_gap(frames.iter().copied().take(100)).unwrap_or(0.0);
+            let gap = pair[1].time - pair[0].time;
             gap > LATELY || gap < 3.0 * usual
         };
-        times.extend(
-            pairs
-                .filter(is_sudden)
-                .take(MOST_JUMPS)
-                .map(|pair| pair[1].time)
-                .filter(|&time| is_reset(player, time)),
-        );
+        let sudden = pairs.filter(is_sudden).take(MOST_JUMPS).map(|pair| pair[1].time);
+        times.extend(sudden.filter(|&time| is_reset(player, time)));
     }
     times
 }

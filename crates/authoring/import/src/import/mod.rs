@@ -128,10 +128,8 @@ pub fn import(
     namer.finish(&mut recordings, mapping, &mut findings)?;
     if recordings.iter().any(|recording| recording.header.terrain.is_none()) {
         let cause = "no table gives the terrain, so `learn` will refuse play that shows detours";
-        findings.warnings.push(
-            Problem::new(&states.sheet.file, cause)
-                .hint("add a table of walls or, if there are none, pass --set open_ground=true"),
-        );
+        let hint = "add a table of walls or, if there are none, pass --set open_ground=true";
+        findings.warnings.push(Problem::new(&states.sheet.file, cause).hint(hint));
     }
     Ok(Imported { recordings, findings })
 }
@@ -150,11 +148,10 @@ fn settle_cells(
         Vec::from_iter(tables.iter().enumerate().filter(|(_, table)| is_placed(table)));
     placed.sort_by_key(|(_, table)| !table.is_timed());
     let Some(&(main, _)) = placed.first() else {
-        return Err(Problem::new(
-            &tables[0].sheet.file,
-            "no table of states has columns that look like `x` and `y`, or `position`",
-        )
-        .hint("`--propose mapping.toml` writes a mapping to edit; then name it among the files"));
+        let cause = "no table of states has columns that look like `x` and `y`, or `position`";
+        let hint =
+            "`--propose mapping.toml` writes a mapping to edit; then name it among the files";
+        return Err(Problem::new(&tables[0].sheet.file, cause).hint(hint));
     };
     let up = findings.settle("up", &mut mapping.up, || {
         up_axis::guess(&Vec::from_iter(placed.iter().map(|it| it.1)))
@@ -177,10 +174,8 @@ fn settle_cells(
 }
 
 fn open(files: Vec<(PathBuf, String)>, mapping: &mut Mapping) -> Result<Vec<Table>, Problem> {
-    let sheets: Vec<Sheet> = files
-        .into_iter()
-        .map(|(file, text)| Sheet::open(&file, &text))
-        .collect::<Result<_, _>>()?;
+    let opened = files.into_iter().map(|(file, text)| Sheet::open(&file, &text));
+    let sheets: Vec<Sheet> = opened.collect::<Result<_, _>>()?;
     let proposed = propose::propose(sheets, mapping)?;
     mapping.tables = propose::merged(proposed.iter().map(|(_, table)| table));
     proposed.iter().try_for_each(|(sheet, table)| propose::check(sheet, table))?;
@@ -218,17 +213,14 @@ fn gather_ids(tables: &[Table]) -> Result<Ids, Problem> {
         for row in table.sheet.rows() {
             let cell = table.required(&row, Field::Entity)?;
             ids.add(cell).map_err(|other| {
-                table.sheet.fault(
-                    &row,
-                    format!("the ids `{cell}` and `{other}` get the same number; rename one"),
-                )
+                let cause =
+                    format!("the ids `{cell}` and `{other}` get the same number; rename one");
+                table.sheet.fault(&row, cause)
             })?;
             if ids.count() > MAX_ENTITIES {
                 let cause = format!("the tables are over the limit of {MAX_ENTITIES} entities");
-                return Err(table
-                    .sheet
-                    .fault(&row, cause)
-                    .hint("is this the column of their ids?"));
+                let hint = "is this the column of their ids?";
+                return Err(table.sheet.fault(&row, cause).hint(hint));
             }
         }
     }

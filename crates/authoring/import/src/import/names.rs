@@ -192,11 +192,9 @@ pub fn letters(name: &str) -> String {
 
 /// A column's name as an expression can spell it.
 pub fn plain_name(name: &str) -> String {
-    let words: Vec<String> = name
-        .split(|letter: char| !letter.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect();
+    let pieces = name.split(|letter: char| !letter.is_alphanumeric());
+    let words: Vec<String> =
+        pieces.filter(|word| !word.is_empty()).map(str::to_lowercase).collect();
     let plain = words.join("_");
     if plain.starts_with(char::is_alphabetic) { plain } else { format!("_{plain}") }
 }
@@ -211,11 +209,8 @@ pub fn fit(role: Role, field: Field, column: &str) -> Option<[usize; 3]> {
         stems.split(' ').enumerate().filter_map(move |(stem, middle)| {
             let end = rest?.strip_prefix(middle)?;
             // An action's plain `x` is less likely its point than `target_x` is.
-            let prefix = if prefix == 0 && role == Role::Actions && stems.len() == 1 {
-                usize::MAX
-            } else {
-                prefix
-            };
+            let is_plain = prefix == 0 && role == Role::Actions && stems.len() == 1;
+            let prefix = if is_plain { usize::MAX } else { prefix };
             Some([stem, prefix, optional(suffixes).find(|&(_, suffix)| suffix == end)?.0])
         })
     });

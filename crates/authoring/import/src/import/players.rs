@@ -8,7 +8,7 @@ use playalike_scene::{EntityId, Problem, Symbol};
 
 use super::findings::Findings;
 use super::ids::Ids;
-use super::log::{Log, Seat};
+use super::log::{Log, Sample, Seat};
 use super::names::{BOT_WORDS, has_word, letters, names_people};
 use super::table::Table;
 use crate::mapping::{Check, Field, Mapping, Role};
@@ -81,10 +81,8 @@ impl Casting<'_> {
                     .for_each(|it| *it = Some("player".into()));
             }
         }
-        let listing = self
-            .tables
-            .iter()
-            .find(|it| it.role == Role::Players && it.sheet.rows().next().is_some());
+        let has_rows = |it: &&Table| it.role == Role::Players && it.sheet.rows().next().is_some();
+        let listing = self.tables.iter().find(has_rows);
         if let Some(table) =
             listing.filter(|_| logs.iter().all(is_unlisted) && !mapping.trusts(Check::Players))
         {
@@ -122,12 +120,8 @@ impl Casting<'_> {
             let is_of_people = (has_nicknames || actors.contains(&id))
                 && names_people(self.tables[track[0].origin.table as usize].heading(Field::Entity));
             // Among players who go by nicknames, one of its kind may be a player who does nothing.
-            let is_fixture = || {
-                targets.contains(&id)
-                    && track
-                        .iter()
-                        .all(|it| it.position.is_none_or(|_| it.position == track[0].position))
-            };
+            let stays = |it: &Sample| it.position.is_none_or(|_| it.position == track[0].position);
+            let is_fixture = || targets.contains(&id) && track.iter().all(stays);
             let may_be_person =
                 is_of_people || has_nicknames && !actors.contains(&id) && !is_fixture();
             let by_id = kind_by_id(self.ids.text(id)).filter(|kind| {
@@ -154,22 +148,16 @@ impl Casting<'_> {
                 BTreeSet::from_iter(owners.iter().map(|owner| owner.1)).len() == owners.len();
             owners.into_iter().filter(move |_| are_own).filter_map(|(id, _)| log.kind(id))
         });
-        let actors_are_people = self
-            .tables
-            .iter()
-            .filter(|it| it.role == Role::Actions)
-            .all(|it| names_people(it.heading(Field::Actor)));
+        let mut actions = self.tables.iter().filter(|it| it.role == Role::Actions);
+        let actors_are_people = actions.all(|it| names_people(it.heading(Field::Actor)));
+        let those = |holds: &dyn Fn(Symbol) -> bool| {
+            acting.iter().copied().filter(|&it| holds(it)).collect()
+        };
         let choices = [
             (controlled.chain(with_accounts).collect(), "they have controls or accounts"),
-            (
-                acting.iter().copied().filter(|&kind| sounds_human(kind)).collect(),
-                "they act, and sound like players",
-            ),
-            (acting.iter().copied().filter(|_| acting.len() == 1).collect(), "no other kind acts"),
-            (
-                acting.iter().copied().filter(|_| actors_are_people).collect(),
-                "the actions' column says that they are players",
-            ),
+            (those(&sounds_human), "they act, and sound like players"),
+            (those(&|_| acting.len() == 1), "no other kind acts"),
+            (those(&|_| actors_are_people), "the actions' column says that they are players"),
         ];
         let names = |kinds: &BTreeSet<Symbol>| Vec::from_iter(kinds.iter().map(Symbol::to_string));
         match choices
@@ -179,10 +167,9 @@ impl Casting<'_> {
             Some((kinds, reason)) => Ok((names(kinds), (*reason).into())),
             None => {
                 let kinds = names(&acting);
-                let cause = format!(
-                    "several kinds act, and nothing tells which are players: {}",
-                    kinds.join(", ")
-                );
+                let all = kinds.join(", ");
+                let cause =
+                    format!("several kinds act, and nothing tells which are players: {all}");
                 Err(self.states.fault(cause).hint(format!(
                     "name them, as in --set player_kinds={}, or add a table of players",
                     kinds[..2].join(",")
@@ -207,10 +194,8 @@ impl Casting<'_> {
         let kinds = BTreeSet::from_iter(log.players.iter().map(|&id| log.kind(id)));
         let unlisted = actors.iter().filter(|id| log.players.binary_search(id).is_err());
         let of_their_kind = unlisted.filter(|&&id| kinds.contains(&log.kind(id)));
-        findings.leave_out(
-            of_their_kind.count(),
-            "as players, entities that act and are not in the table of players",
-        );
+        let what = "as players, entities that act and are not in the table of players";
+        findings.leave_out(of_their_kind.count(), what);
         let acting_kinds = BTreeSet::from_iter(actors.iter().map(|&id| log.kind(id)));
         let Some(table) = self.tables.iter().find(|table| table.role == Role::Players) else {
             return Ok(());
@@ -239,12 +224,8 @@ impl Casting<'_> {
                 let Seat { group, source, .. } = log.usual_seat.clone();
                 let of_all = Seat { group, source, ..Seat::default() };
                 seat.fill_in(if log.players.len() == 1 { &log.usual_seat } else { &of_all });
-                let names = [
-                    seat.name.as_deref(),
-                    seat.account.as_deref(),
-                    Some(self.ids.text(id)),
-                    Some(kind),
-                ];
+                let (name, account) = (seat.name.as_deref(), seat.account.as_deref());
+                let names = [name, account, Some(self.ids.text(id)), Some(kind)];
                 let with =
                     |word: &str| names.into_iter().flatten().find(|name| has_word(name, word));
                 let is_open = seat.source.is_none() && self.source == Source::Person;

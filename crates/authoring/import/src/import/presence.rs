@@ -33,11 +33,8 @@ pub struct Life<'a> {
 
 /// Gives the rows of one frame one time, in a log that reads the clock anew for each.
 pub fn align_frames(log: &mut Log) {
-    let gaps = log
-        .tracks
-        .values()
-        .filter(|it| it.len() >= FEWEST_SAMPLES)
-        .filter_map(|it| usual_gap(it.iter().map(|it| it.time)));
+    let long_tracks = log.tracks.values().filter(|it| it.len() >= FEWEST_SAMPLES);
+    let gaps = long_tracks.filter_map(|it| usual_gap(it.iter().map(|it| it.time)));
     let (Some(usual), frames) = (gaps.reduce(f64::min), &log.frames) else { return };
     let bursts = Vec::from_iter(frames.chunk_by(|old, new| new - old < usual / 8.0));
     let is_short = |burst: &&&[f64]| burst[burst.len() - 1] - burst[0] < usual / 2.0;
@@ -87,8 +84,7 @@ impl Frames<'_> {
         // A game that reuses its objects gives the id to a new one at once, somewhere else.
         let comes_back = |cadence, old: &Sample, new: &Sample| {
             let gaps = self.gaps(cadence, old, new);
-            let distance =
-                old.position.zip(new.position).map_or(0.0, |(old, new)| old.distance(new));
+            let distance = old.distance(new).unwrap_or(0.0);
             let has_jumped = || distance > longest_step || distance > 0.0 && is_at_rest(track, old);
             gaps > MISSED_SAMPLES || gaps > 1.5 && has_jumped()
         };
@@ -151,10 +147,7 @@ pub fn kinds_logged_on_change(logs: &[Log]) -> Vec<String> {
                 track.windows(2).filter(|pair| pair[0].time.is_finite() && !pair[0].is_removed)
             {
                 let gaps = frames.gaps(cadence, &pair[0], &pair[1]);
-                let has_jumped = pair[0]
-                    .position
-                    .zip(pair[1].position)
-                    .is_some_and(|(old, new)| old.distance(new) > longest_step);
+                let has_jumped = pair[0].distance(&pair[1]).is_some_and(|it| it > longest_step);
                 pairs.all += 1;
                 pairs.repeated += usize::from(is_repeat(pair));
                 pairs.uneven += usize::from(gaps > 1.5);

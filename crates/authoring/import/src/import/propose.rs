@@ -91,22 +91,12 @@ fn holds_both(sheet: &Sheet) -> bool {
 
 /// Makes it a table of states, and gives the mapping of its actions.
 fn split(sheet: &Sheet, table: &mut TableMapping) -> Result<TableMapping, Problem> {
-    let mut actions = TableMapping {
-        files: table.files.clone(),
-        holds: Some(Role::Actions),
-        columns: table
-            .columns
-            .clone()
-            .into_iter()
-            .filter(|(field, _)| [Field::Match, Field::Round].contains(field))
-            .collect(),
-        ..TableMapping::default()
-    };
-    let is_place = |column: &&str| {
-        [Field::X, Field::Y, Field::Z]
-            .into_iter()
-            .any(|axis| fit(Role::States, axis, column).is_some())
-    };
+    let mut columns = table.columns.clone();
+    columns.retain(|field, _| [Field::Match, Field::Round].contains(field));
+    let (files, holds) = (table.files.clone(), Some(Role::Actions));
+    let mut actions = TableMapping { files, holds, columns, ..TableMapping::default() };
+    let axes = [Field::X, Field::Y, Field::Z];
+    let is_place = |column: &&str| axes.iter().any(|&it| fit(Role::States, it, column).is_some());
     actions.ignore.extend(sheet.header.cells.iter().filter(is_place).map(String::from));
     complete(sheet, &mut actions)?;
     actions.ignore.append(&mut actions.keep);
@@ -210,10 +200,9 @@ pub fn check(sheet: &Sheet, table: &TableMapping) -> Result<(), Problem> {
         return Ok(());
     };
     let found = Vec::from_iter(&sheet.header.cells).join("`, `");
+    let (role, field) = (spelled(role), spelled(missing[0]));
     let cause = format!(
-        "this table of {} has no column that looks like its `{}`; found `{found}`",
-        spelled(role),
-        spelled(missing[0])
+        "this table of {role} has no column that looks like its `{field}`; found `{found}`"
     );
     Err(sheet.fault(&sheet.header, cause).hint(advice))
 }

@@ -61,12 +61,8 @@ impl<'a> Reader<'a> {
             }
             let mut log = self.logs.remove(&name).unwrap_or_default();
             log.map = table.label(&row, Field::Map).map(|map| Symbol::new(&map)).or(log.map);
-            self.read_row(
-                table,
-                &row,
-                Origin { table: index as u32, line: row.line as u32 },
-                &mut log,
-            )?;
+            let origin = Origin { table: index as u32, line: row.line as u32 };
+            self.read_row(table, &row, origin, &mut log)?;
             self.words.extend(log.map);
             self.logs.insert(name, log);
             self.check_counts(table, &row)?;
@@ -75,14 +71,10 @@ impl<'a> Reader<'a> {
     }
 
     fn check_counts(&self, table: &Table, row: &Row) -> Result<(), Problem> {
+        let free_text = "`ignore` a column of free text in the mapping";
         let counts = [
             (self.logs.len(), MAX_MATCHES, "matches", FEWER),
-            (
-                self.words.len(),
-                MAX_WORDS,
-                "different words",
-                "`ignore` a column of free text in the mapping",
-            ),
+            (self.words.len(), MAX_WORDS, "different words", free_text),
             (self.controls.len(), MAX_NAMES, "controls", "is this the column of their names?"),
         ];
         match counts.into_iter().find(|&(count, limit, ..)| count > limit) {
@@ -101,8 +93,7 @@ impl<'a> Reader<'a> {
         name: Option<Symbol>,
         values: impl Iterator<Item = (Symbol, Value)>,
     ) -> Result<(), String> {
-        let word = |(_, value)| if let Value::Symbol(word) = value { Some(word) } else { None };
-        self.words.extend(values.filter_map(word).chain(name));
+        self.words.extend(values.filter_map(|(_, value)| value.symbol()).chain(name));
         self.budget.spend(bytes)
     }
 
@@ -179,10 +170,8 @@ impl<'a> Reader<'a> {
                 let name = Symbol::new(&label(table.required(row, Field::Name)?));
                 let args = table.values(row, self.ids, false)?.into_iter().collect();
                 self.hold_deed(name, &args).map_err(fault)?;
-                log.events.push((
-                    time,
-                    Event { name, actor: self.entity(table, row, Field::Actor), args },
-                ));
+                let actor = self.entity(table, row, Field::Actor);
+                log.events.push((time, Event { name, actor, args }));
             }
             Role::Players => {
                 let mut seat = Seat { is_listed: true, ..seat(table, row)?.unwrap_or_default() };
@@ -223,21 +212,16 @@ impl<'a> Reader<'a> {
         let has_actor = table
             .cell(row, Field::Actor)
             .is_some_and(|cell| self.ids.find(cell).is_some() || !Ids::means_nobody(cell));
-        let subject = if has_actor || !super::removals::sounds_like_one(verb) {
-            Field::Actor
-        } else {
-            Field::Target
-        };
+        let is_removal = super::removals::sounds_like_one(verb);
+        let subject = if has_actor || !is_removal { Field::Actor } else { Field::Target };
         let Some(actor) = self.entity(table, row, subject) else {
             self.findings.leave_out((!has_actor).into(), "actions without an actor");
             return Ok(None);
         };
         let mut action = Action::new(actor, verb, self.entity(table, row, Field::Target));
         let lasts = self.clock.duration(table, row)?;
-        let end = self
-            .clock
-            .moment(table, row, Field::End)?
-            .or(lasts.map(|lasts| time + lasts).filter(|&end| end != time));
+        let by_duration = lasts.map(|lasts| time + lasts).filter(|&end| end != time);
+        let end = self.clock.moment(table, row, Field::End)?.or(by_duration);
         if end.is_some_and(|end| end < time) {
             return Err(table.sheet.fault(row, format!("`{verb}` ends before it starts")));
         }
@@ -263,16 +247,9 @@ impl<'a> Reader<'a> {
         let id = self.ids.find(cell);
         if id.is_none() && !Ids::means_nobody(cell) {
             let first = || {
-                (
-                    0,
-                    table.sheet.fault(
-                        row,
-                        format!(
-                            "`{}` is `{cell}`, which no table of states has",
-                            table.heading(field)
-                        ),
-                    ),
-                )
+                let heading = table.heading(field);
+                let cause = format!("`{heading}` is `{cell}`, which no table of states has");
+                (0, table.sheet.fault(row, cause))
             };
             self.strangers.entry((&table.sheet.file, field)).or_insert_with(first).0 += 1;
         }
@@ -293,10 +270,9 @@ impl<'a> Reader<'a> {
         let wholes =
             self.logs.keys().filter_map(|name| Some(name.split_once(ROUND_MARK)?.0.into()));
         let all = (self.logs.len() > 1).then(String::new);
-        let shared: BTreeMap<String, Log> = Vec::from_iter(wholes.chain(all))
-            .into_iter()
-            .filter_map(|name| self.logs.remove_entry(&name))
-            .collect();
+        let names = Vec::from_iter(wholes.chain(all));
+        let shared: BTreeMap<String, Log> =
+            names.into_iter().filter_map(|name| self.logs.remove_entry(&name)).collect();
         for (name, log) in &mut self.logs {
             let whole =
                 name.split_once(ROUND_MARK).map(|(whole, _)| whole).filter(|it| !it.is_empty());
@@ -305,10 +281,8 @@ impl<'a> Reader<'a> {
                 inherit(log, common);
             }
             let own = name.replace(ROUND_MARK, "-");
-            log.name = Some(own.trim_start_matches('-'))
-                .filter(|_| name.contains(ROUND_MARK))
-                .unwrap_or(name)
-                .into();
+            log.name =
+                if name.contains(ROUND_MARK) { own.trim_start_matches('-') } else { name }.into();
             log.sort();
         }
         Ok(self.logs.into_values().collect())

@@ -63,14 +63,13 @@ impl Table {
         let to_keep: Vec<usize> =
             table.keep.iter().filter_map(|name| sheet.column(name).ok()).collect();
         let mut kept: Vec<Kept> = Vec::new();
-        for (column, heading) in sheet.header.cells.iter().enumerate() {
+        for (column, heading) in sheet.headings() {
             if let Some(twin) =
                 sheet.column(heading).ok().filter(|&first| first != column && !heading.is_empty())
             {
-                return Err(sheet.fault(
-                    &sheet.header,
-                    format!("columns {} and {} are both named `{heading}`", twin + 1, column + 1),
-                ));
+                let cause =
+                    format!("columns {} and {} are both named `{heading}`", twin + 1, column + 1);
+                return Err(sheet.fault(&sheet.header, cause));
             }
             if to_keep.contains(&column) {
                 let plain = plain_name(heading);
@@ -103,22 +102,15 @@ impl Table {
                 }
             }
             if row.cells.iter().skip(sheet.header.cells.len()).any(|cell| !cell.is_empty()) {
-                let problem = sheet.fault(
-                    &row,
-                    format!(
-                        "the row has {} cells, and the header {}",
-                        row.cells.len(),
-                        sheet.header.cells.len()
-                    ),
-                );
+                let (cells, headings) = (row.cells.len(), sheet.header.cells.len());
+                let problem = sheet
+                    .fault(&row, format!("the row has {cells} cells, and the header {headings}"));
                 return Err(problem.hint(
                     "a cell with a comma in it, such as a decimal one, needs quotes around it",
                 ));
             }
-            row.cells
-                .iter()
-                .filter(|cell| cell.contains(['.', ',']))
-                .for_each(|cell| decimals.see(cell));
+            let marked = row.cells.iter().filter(|cell| cell.contains(['.', ',']));
+            marked.for_each(|cell| decimals.see(cell));
         }
         let measured =
             AXES.iter().chain(&ROTATION).chain(&[Field::Facing, Field::End, Field::Duration]);
@@ -132,17 +124,8 @@ impl Table {
         let decimals = mapping.decimal.map_or(decimals, |mark| {
             Decimals::marked_by(if mark == DecimalMark::Comma { ',' } else { '.' })
         });
-        Ok(Self {
-            sheet,
-            role: table.holds.unwrap_or(Role::States),
-            columns,
-            units,
-            kept,
-            decimals,
-            contents,
-            up: Up::Z,
-            only_match: None,
-        })
+        let (role, up) = (table.holds.unwrap_or(Role::States), Up::Z);
+        Ok(Self { sheet, role, columns, units, kept, decimals, contents, up, only_match: None })
     }
 
     /// Finds the kept columns that name entities, once all ids are known.
@@ -244,10 +227,7 @@ impl Table {
 
     pub fn number(&self, row: &Row, field: Field) -> Result<Option<f32>, Problem> {
         let Some(cell) = self.cell(row, field) else { return Ok(None) };
-        let number = self
-            .number_in(row, cell)?
-            .map(|number| number as f32)
-            .filter(|number| number.is_finite());
+        let number = self.number_in(row, cell)?.map(|it| it as f32).filter(|it| it.is_finite());
         number.map(Some).ok_or_else(|| self.wrong(row, field, "a number"))
     }
 
@@ -319,10 +299,8 @@ impl Table {
             }
         };
         let mut rotation = Rotation { numbers: [0.0; 4], count: parts.len() as u8 };
-        let is_whole = parts
-            .iter()
-            .zip(&mut rotation.numbers)
-            .all(|(part, number)| part.map(|it| *number = it).is_some());
+        let mut pairs = parts.iter().zip(&mut rotation.numbers);
+        let is_whole = pairs.all(|(part, number)| part.map(|it| *number = it).is_some());
         Ok((is_whole && !parts.is_empty()).then_some(rotation))
     }
 
@@ -351,12 +329,8 @@ impl Table {
     pub fn value(&self, row: &Row, cell: &str, ids: &Ids) -> Result<Value, Problem> {
         let point = || self.grounded(&numbers(Some(cell).filter(|it| it.starts_with('('))?)?);
         let plain = self.number_in(row, cell)?.map(Value::Number).or(flag(cell).map(Value::Flag));
-        let special = || {
-            cell.strip_prefix('#')
-                .and_then(|id| ids.find(id))
-                .map(Value::Entity)
-                .or(point().map(Value::Point))
-        };
+        let entity = || ids.find(cell.strip_prefix('#')?);
+        let special = || entity().map(Value::Entity).or(point().map(Value::Point));
         Ok(plain.or_else(special).unwrap_or_else(|| {
             if is_null(cell) { Value::Nothing } else { Value::Symbol(unguarded(cell).into()) }
         }))

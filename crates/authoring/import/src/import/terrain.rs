@@ -89,10 +89,8 @@ pub fn read(
     let fault = |cause| Problem::new(&table.sheet.file, cause);
     let build = |placing| {
         let all = shapes.iter().map(|(key, shapes)| Ok((key.clone(), shapes.terrain(placing)?)));
-        Ok(Terrains {
-            all: all.collect::<Result<_, String>>().map_err(fault)?,
-            map: mapping.map.clone(),
-        })
+        let all = all.collect::<Result<_, String>>().map_err(fault)?;
+        Ok(Terrains { all, map: mapping.map.clone() })
     };
     let (placings, is_stated) = placings(table, &shapes, mapping);
     let first = build(placings[0])?;
@@ -103,12 +101,8 @@ pub fn read(
         Vec::from_iter(first.all.values().map(|terrain| steps(first.logs_on(terrain, logs))));
     let count = |placing: &Placing| {
         let terrains = build(*placing)?;
-        Ok(terrains
-            .all
-            .values()
-            .zip(&steps)
-            .map(|(terrain, steps)| trespasses(terrain, steps))
-            .sum())
+        let walked = terrains.all.values().zip(&steps);
+        Ok(walked.map(|(terrain, steps)| trespasses(terrain, steps)).sum())
     };
     let counts: Vec<usize> = placings.iter().map(count).collect::<Result<_, Problem>>()?;
     let (least, all) =
@@ -165,10 +159,8 @@ fn placings(
     let usual = facing::usual_way(rotations, table, mapping.box_angles);
     let mut turns = vec![usual];
     if let (Some((reading, Angles::Exact(unit, axes, up))), None) = (usual, mapping.box_angles) {
-        turns.push(Some((
-            reading,
-            Angles::Exact(unit, Axes { turns_back: !axes.turns_back, ..axes }, up),
-        )));
+        let mirrored = Axes { turns_back: !axes.turns_back, ..axes };
+        turns.push(Some((reading, Angles::Exact(unit, mirrored, up))));
     }
     let with_turns =
         |&anchor| turns.iter().map(move |&turn| Placing { anchor, turn, up: table.up });
@@ -192,17 +184,13 @@ fn add_rows(table: &Table, all: &mut BTreeMap<Key, Shapes>) -> Result<(), Proble
             .or(table.flag(&row, Field::Walkable)?.map(|is_floor| !is_floor));
         if let Some(other) = table.far_point(&row)? {
             let is_box = letters(table.heading(Field::ToX)).contains("max");
-            shapes.walls.push((
-                None,
-                if is_box { rectangle(point, other).into() } else { vec![point, other] },
-            ));
+            let corners = if is_box { rectangle(point, other).into() } else { vec![point, other] };
+            shapes.walls.push((None, corners));
         } else if let Some(size) = size(table, &row)? {
             shapes.boxes.push(SizedBox { place: point, size, rotation: table.rotation(&row)? });
         } else if let Some(is_solid) = is_solid {
-            if ![point.x, point.y]
-                .iter()
-                .all(|axis| axis.fract() == 0.0 && (0.0..MAX_SIDE).contains(axis))
-            {
+            let is_index = |axis: f32| axis.fract() == 0.0 && (0.0..MAX_SIDE).contains(&axis);
+            if !(is_index(point.x) && is_index(point.y)) {
                 return Err(table
                     .sheet
                     .fault(&row, "a cell's column and row are whole numbers from 0 to 255"));
@@ -241,10 +229,8 @@ fn size(table: &Table, row: &Row) -> Result<Option<Point>, Problem> {
         && letters(table.heading(Field::Depth)).ends_with('z');
     let depth = table.number(row, if is_swapped { Field::Height } else { Field::Depth })?;
     let factor = if is_half(&letters(table.heading(Field::Width))) { 2.0 } else { 1.0 };
-    Ok(table
-        .number(row, Field::Width)?
-        .zip(depth)
-        .map(|(width, depth)| Point::new(factor * width, factor * depth)))
+    let on_ground = table.number(row, Field::Width)?.zip(depth);
+    Ok(on_ground.map(|(width, depth)| Point::new(factor * width, factor * depth)))
 }
 
 fn rectangle(low: Point, high: Point) -> [Point; 4] {
@@ -258,14 +244,12 @@ impl SizedBox {
         });
         // In doubles, so that a quarter turn leaves whole numbers whole.
         let (sine, cosine) = libm::sincos(f64::from(degrees.unwrap_or(0.0)).to_radians());
-        let low =
-            Point::default().moved(self.size, if anchor == Anchor::Center { -0.5 } else { 0.0 });
+        let low = if anchor == Anchor::Center { self.size * -0.5 } else { Point::default() };
         let placed = |corner: Point| {
             let (x, y) = (f64::from(corner.x), f64::from(corner.y));
-            let turned = Point::new((x * cosine - y * sine) as f32, (x * sine + y * cosine) as f32);
-            self.place.moved(turned, 1.0)
+            self.place + Point::new((x * cosine - y * sine) as f32, (x * sine + y * cosine) as f32)
         };
-        rectangle(low, low.moved(self.size, 1.0)).map(placed).into()
+        rectangle(low, low + self.size).map(placed).into()
     }
 }
 
@@ -283,10 +267,9 @@ impl Shapes {
         }
         // A table that lists one sort of cell leaves out the other.
         let lists_floor = self.cells.iter().any(|&(.., is_solid)| !is_solid);
-        let (columns, rows) = self
-            .cells
-            .iter()
-            .fold((0, 0), |(columns, rows), &(x, y, _)| (columns.max(x + 1), rows.max(y + 1)));
+        let count =
+            |of: fn(&(usize, usize, bool)) -> usize| self.cells.iter().map(of).fold(0, usize::max);
+        let (columns, rows) = (count(|cell| cell.0 + 1), count(|cell| cell.1 + 1));
         let mut grid = vec![vec![if lists_floor { '#' } else { '.' }; columns]; rows];
         self.cells
             .iter()

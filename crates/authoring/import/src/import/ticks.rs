@@ -119,12 +119,7 @@ pub fn choose(log: &Log, mapping: &Mapping, is_sampled: bool) -> Result<Times, S
 fn signs_of_slow_frames(log: &Log) -> impl Iterator<Item = f64> {
     let strides = log.players.iter().flat_map(|id| {
         let (track, usual) = (&log.tracks[id], usual_step(&log.tracks[id]));
-        let is_long = move |pair: &&[Sample]| {
-            pair[0]
-                .position
-                .zip(pair[1].position)
-                .is_some_and(|(from, to)| from.distance(to) > 1.5 * usual)
-        };
+        let is_long = move |pair: &&[Sample]| pair[0].distance(&pair[1]) > Some(1.5 * usual);
         track.windows(2).filter(is_long).map(|pair| pair[0].time)
     });
     log.actions.iter().map(|action| action.0).chain(strides)

@@ -61,16 +61,8 @@ impl<'a> Timeline<'a> {
     ) -> Result<Self, String> {
         budget.spend(budget::TICK * times.ticks.len())?;
         let drafts = times.ticks.iter().map(|_| Draft::default()).collect();
-        Ok(Self {
-            mapping,
-            budget,
-            findings,
-            glides,
-            times,
-            drafts,
-            lives: BTreeMap::new(),
-            strays: 0,
-        })
+        let lives = BTreeMap::new();
+        Ok(Self { mapping, budget, findings, glides, times, drafts, lives, strays: 0 })
     }
 
     fn of_action(&self, time: f64) -> usize {
@@ -89,12 +81,8 @@ impl<'a> Timeline<'a> {
             for (id, is_target) in
                 [(action.actor, false)].into_iter().chain(action.target.map(|id| (id, true)))
             {
-                involved.entry(id).or_default().push(Involvement {
-                    time: *time,
-                    tick,
-                    settled,
-                    is_target,
-                });
+                let involvement = Involvement { time: *time, tick, settled, is_target };
+                involved.entry(id).or_default().push(involvement);
             }
         }
         let mut settlements =
@@ -106,21 +94,13 @@ impl<'a> Timeline<'a> {
             let (own, of_kind) = (frames.cadence(track), by_kind.get(&track[0].kind).copied());
             let cadence = if track.len() > 3 { own.or(of_kind) } else { of_kind.or(own) };
             let lives = frames.lives(track, cadence.filter(|_| self.is_sampled(track[0].kind)));
-            self.add_track(
-                id,
-                &lives,
-                cadence,
-                &settlements,
-                involved.get(&id).map_or(&[], |all| all),
-            )?;
+            let own = involved.get(&id).map_or(&[][..], |all| all);
+            self.add_track(id, &lives, cadence, &settlements, own)?;
             let first = self.lives.get(&id).map(|lives| lives[0].start);
             // An entity that has a facing shows it, even if that is the one that goes without saying.
             if let Some(first) = first.filter(|_| log.players.contains(&id) && faces_zero(track)) {
-                self.drafts[first]
-                    .set
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|it| it.facing = Some(Degrees(0.0)));
+                let change = self.drafts[first].set.last_mut();
+                change.into_iter().for_each(|it| it.facing = Some(Degrees(0.0)));
             }
             self.findings.leave_out(first.is_none().into(), "entities that are on no tick");
         }
@@ -191,10 +171,8 @@ impl<'a> Timeline<'a> {
                     within(last.time, (gone_at + slack).min(next.map_or(f64::MAX, f64::next_down)));
                 // What is never sampled again after an action on it went with that action.
                 let cause = latest.iter().rfind(|action| action.is_target && is_sampled);
-                let gone = self
-                    .times
-                    .showing(gone_at)
-                    .min(cause.map_or(usize::MAX, |action| action.settled));
+                let settled = cause.map_or(usize::MAX, |action| action.settled);
+                let gone = self.times.showing(gone_at).min(settled);
                 latest.iter().fold(gone, |end, action| end.max(action.tick + 1))
             });
             let ticks =
@@ -202,13 +180,8 @@ impl<'a> Timeline<'a> {
             kind = first.kind.or(kind);
             if let Some(kind) = kind.filter(|_| !ticks.is_empty()) {
                 let shown = self.showings(samples, involved, is_sampled);
-                self.add_life(
-                    Entity::new(id, kind, Pose::default()),
-                    samples,
-                    &shown,
-                    ticks.clone(),
-                    gap,
-                )?;
+                let entity = Entity::new(id, kind, Pose::default());
+                self.add_life(entity, samples, &shown, ticks.clone(), gap)?;
                 self.drafts.get_mut(ticks.end).into_iter().for_each(|draft| draft.remove.push(id));
                 free_from = ticks.end;
                 self.lives.entry(id).or_default().push(ticks);
@@ -254,11 +227,8 @@ impl<'a> Timeline<'a> {
             .filter_map(|sample| Some((self.times.local(sample.time), sample.position?)))
             .collect();
         let longest_step = longest_step(samples);
-        let longest_gap = 1.5
-            * usual_gap(fixes.iter().map(|fix| fix.0))
-                .or(gap)
-                .filter(|_| self.glides)
-                .unwrap_or(0.0);
+        let own_gap = usual_gap(fixes.iter().map(|fix| fix.0));
+        let longest_gap = 1.5 * own_gap.or(gap).filter(|_| self.glides).unwrap_or(0.0);
         entity.pose.position = fixes.first().map(|fix| fix.1).unwrap_or_default();
         // The next sample whose pose is due, and the next whose values are.
         let (mut tick, mut posed, mut valued, mut shown) = (ticks.start, 0, 0, None);
@@ -293,8 +263,7 @@ impl<'a> Timeline<'a> {
                     && from.1.distance(to.1) <= longest_step
             });
             if let Some((&(since, from), &(until, to))) = leg {
-                entity.pose.position =
-                    from.moved(to.moved(from, -1.0), ((now - since) / (until - since)) as f32);
+                entity.pose.position = from.lerp(to, ((now - since) / (until - since)) as f32);
             }
             let change =
                 change_of(shown.replace(entity.clone()), entity.clone(), &attributes, &replaced);
@@ -302,10 +271,8 @@ impl<'a> Timeline<'a> {
             self.budget.spend(change.as_ref().map_or(budget::VALUE, budget::of_change))?;
             append(&mut self.drafts[tick].set, change);
             let next_pose = samples.get(posed).map(|sample| self.times.showing(sample.time));
-            let upcoming = next_pose
-                .into_iter()
-                .chain(showings.get(valued).copied())
-                .fold(ticks.end, usize::min);
+            let next_values = showings.get(valued).copied();
+            let upcoming = next_pose.into_iter().chain(next_values).fold(ticks.end, usize::min);
             tick = if leg.is_some() { tick + 1 } else { upcoming.max(tick + 1) };
         }
         Ok(())
@@ -322,10 +289,8 @@ impl<'a> Timeline<'a> {
             self.findings.leave_out(lacks_target.into(), "targets that are not there at the time");
             self.strays += usize::from(!has_actor || lacks_target);
             let end = action.end.map(|end| Seconds(self.times.local(end.0)));
-            append(
-                &mut self.drafts[tick].actions,
-                has_actor.then(|| Action { target, end, ..action.clone() }),
-            );
+            let kept = has_actor.then(|| Action { target, end, ..action.clone() });
+            append(&mut self.drafts[tick].actions, kept);
         }
     }
 
@@ -342,10 +307,8 @@ impl<'a> Timeline<'a> {
         }
         for (actor, name, rows) in by_control {
             let (changes, lost) = key_presses::changes(&rows, self.drafts.len());
-            self.findings.leave_out(
-                lost,
-                "taps that are quicker than the ticks (a shorter `interval` keeps them)",
-            );
+            let what = "taps that are quicker than the ticks (a shorter `interval` keeps them)";
+            self.findings.leave_out(lost, what);
             for (tick, value) in changes {
                 // What is held while the actor is away shows when it is back.
                 let Some(tick) = self.next_presence(actor, tick) else {

@@ -35,7 +35,7 @@ pub fn trespasses(terrain: &Terrain, steps: &[[Point; 2]]) -> usize {
         // A step that cuts a corner, or slides along a wall, is clear a little to one side.
         Terrain::Walls(walls) => [0.0, 0.5, -0.5].into_iter().all(|share| {
             let [from, to] =
-                [from, to].map(|end| end.moved(Point::new(from.y - to.y, to.x - from.x), share));
+                [from, to].map(|end| end + Point::new(from.y - to.y, to.x - from.x) * share);
             walls.is_solid(to) || !walls.is_clear(from, to)
         }),
         _ => false,

@@ -139,12 +139,8 @@ impl Alphabet {
         let input = |name: Symbol| {
             let own = words.iter().filter(|((control, _), _)| *control == name);
             let words = commonest(own.map(|(&(_, word), &count)| (word, count)), MOST_WORDS);
-            Input {
-                name,
-                is_axis: words.is_empty() && sizes.contains_key(&name),
-                words,
-                rest: None,
-            }
+            let is_axis = words.is_empty() && sizes.contains_key(&name);
+            Input { name, is_axis, words, rest: None }
         };
         let inputs = commonest(changes, MOST_INPUTS).into_iter().map(input).collect();
         Self { beat, inputs, verbs: commonest(verbs, MOST_VERBS), one_sided, slowest_move: 0.0 }

@@ -16,10 +16,9 @@ const SNAP: f64 = 0.02;
 /// The usual time between these recordings' ticks, unless that is very short.
 pub fn beat_length(recordings: &[&Recording]) -> Seconds {
     let spacing = |recording: &&Recording| {
-        let steps = || recording.ticks.windows(2).map(|pair| (pair[1].time - pair[0].time).0);
-        let usual = median(steps())?;
+        let usual = median(recording.gaps())?;
         // The mean undoes the rounding of times, which would make the beats drift off the ticks.
-        mean(steps().filter(|step| (step / usual - 1.0).abs() < 0.1)).or(Some(usual))
+        mean(recording.gaps().filter(|step| (step / usual - 1.0).abs() < 0.1)).or(Some(usual))
     };
     Seconds(median(recordings.iter().filter_map(spacing)).unwrap_or(0.0).max(SHORTEST_BEAT.0))
 }
@@ -114,7 +113,7 @@ impl Follower {
         let poses = std::mem::replace(&mut self.last_pose, self.pose).zip(self.pose);
         let mut deed = std::mem::take(&mut self.deed);
         let Some((old, new)) = poses else { return };
-        let step = Point::default().moved(new.position, 1.0).moved(old.position, -1.0);
+        let step = new.position - old.position;
         for number in from as u32..to.ceil() as u32 {
             if number != self.open.number {
                 self.close_beat(alphabet);
@@ -124,7 +123,7 @@ impl Follower {
             let (start, end) = (from.max(edge), to.min(edge + 1.0));
             let (part, open) = (((end - start) / (to - from)) as f32, &mut self.open);
             open.covered += (end - start) as f32;
-            open.travel = open.travel.moved(step, part);
+            open.travel = open.travel + step * part;
             open.turn += turn_between(old.facing, new.facing) * part;
             open.deed = open.deed.max(std::mem::take(&mut deed));
             for (index, input) in alphabet.inputs.iter().enumerate() {

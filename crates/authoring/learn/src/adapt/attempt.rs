@@ -111,10 +111,9 @@ impl Attempt {
     }
 
     fn is_cut_off_by(&self, node: NodeId, tree: &Tree) -> bool {
-        let gives_up = |moment| {
-            self.status(moment, node) == Some(Status::Failure)
-                && self.status(moment, node.next()).is_none()
-        };
+        let status = |moment, node| self.status(moment, node);
+        let gives_up =
+            |at| status(at, node) == Some(Status::Failure) && status(at, node.next()).is_none();
         matches!(tree.kind(node).decorator(), Some(Decorator::Timeout { .. }))
             && (0..self.moments.len()).any(gives_up)
     }
@@ -211,12 +210,11 @@ impl GhostMind for Logger<'_> {
 
     fn end_moment(&mut self, blackboard: Blackboard<'_>, ticked: &Ticked) {
         let Some(route) = self.route else { return };
+        let holds_target = |target| blackboard.get(target).entity() == self.script.target;
         self.attempt.moments.push(Moment {
             end: self.attempt.visits.len(),
-            is_aimed: route
-                .target
-                .is_none_or(|target| blackboard.get(target).entity() == self.script.target),
-            is_walking: matches!(ticked.intent.movement, Movement::Toward { .. }),
+            is_aimed: route.target.is_none_or(holds_target),
+            is_walking: matches!(ticked.request.movement, Movement::Toward { .. }),
         });
     }
 }

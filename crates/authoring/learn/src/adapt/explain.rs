@@ -26,10 +26,7 @@ impl Adapter {
         follows_unexplained: bool,
     ) -> Result<Vec<Case>, Unexplained> {
         let Order { verb, target, .. } = ghost.step.order();
-        let able = self
-            .routes
-            .iter()
-            .filter(|route| self.tree.info(route.leaf).annotations.verbs.contains(&verb));
+        let able = self.routes.iter().filter(|route| self.tree.verbs(route.leaf).contains(&verb));
         let fits = |route: &&Route| {
             !matches!(self.tree.kind(route.leaf), Kind::Act { .. })
                 || route.target.is_some() == target.is_some()
@@ -38,12 +35,8 @@ impl Adapter {
         {
             return Err(Unexplained { reason: Reason::TargetMismatch, node: Some(route.leaf) });
         }
-        let rate = |route| {
-            (
-                if self.preset == Preset::Paper { Misfit::default() } else { misfit(ghost, route) },
-                route,
-            )
-        };
+        let rates = self.preset != Preset::Paper;
+        let rate = |route| (if rates { misfit(ghost, route) } else { Misfit::default() }, route);
         let mut routes: Vec<(Misfit, &Route)> = able.filter(fits).map(rate).collect();
         routes.sort_by_key(|&(misfit, _)| misfit);
         let mut search = Search::new(ghost, self.preset);
@@ -58,12 +51,9 @@ impl Adapter {
         let has_lost_its_place = follows_unexplained
             && !routes.is_empty()
             && routes.iter().all(|(_, route)| route.follows_action);
-        search.into_result().map_err(|why| {
-            if has_lost_its_place {
-                Unexplained { reason: Reason::AfterUnexplained, ..why }
-            } else {
-                why
-            }
+        search.into_result().map_err(|why| match has_lost_its_place {
+            true => Unexplained { reason: Reason::AfterUnexplained, ..why },
+            false => why,
         })
     }
 }

@@ -68,11 +68,8 @@ impl Adapter {
         let possible = tree
             .nodes()
             .flat_map(|node| Modifier::ALL.map(|modifier| tree.possible_site(node, modifier)));
-        Self {
-            tree: tree.armed(possible.flatten().filter(is_allowed)),
-            routes: Route::all(tree),
-            preset,
-        }
+        let armed = tree.armed(possible.flatten().filter(is_allowed));
+        Self { tree: armed, routes: Route::all(tree), preset }
     }
 
     pub fn allowing(tree: &Tree, options: &Options) -> Self {

@@ -38,10 +38,9 @@ impl<'a> Modify<'a> {
             self.inspect(preferred, moment);
         }
         let is_passed_over = self.attempt.status(moment, preferred).is_none();
-        if is_passed_over
-            && tree.is_fork(node.next())
-            && self.attempt.status(moment, node.next()).is_some()
-        {
+        let is_at_fork =
+            tree.is_fork(node.next()) && self.attempt.status(moment, node.next()).is_some();
+        if is_passed_over && is_at_fork {
             self.propose(node.next(), Intervention::IgnoreCondition);
         }
         for (child, status) in blockers(tree, self.attempt, node, moment) {
@@ -123,7 +122,7 @@ impl<'a> Modify<'a> {
         if tree.site_at(node, Modifier::IgnoreCondition).is_some() {
             return self.propose(node, Intervention::IgnoreCondition);
         }
-        if !tree.info(node).annotations.verbs.is_empty() {
+        if tree.acts(node) {
             return;
         }
         let is_selector = tree.kind(node).is_selector();

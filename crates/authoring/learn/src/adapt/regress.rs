@@ -49,15 +49,8 @@ impl<'g, 'a> Search<'g, 'a> {
         let sets_off =
             if wait == 0 { 0 } else { ghost.player_sets_off().min(wait + MOMENTS_TO_CHOOSE) };
         let has_waited = wait > 0 && sets_off >= wait;
-        Self {
-            ghost,
-            preset,
-            sets_off,
-            has_waited,
-            tried: FxHashSet::default(),
-            best: None,
-            furthest: None,
-        }
+        let tried = FxHashSet::default();
+        Self { ghost, preset, sets_off, has_waited, tried, best: None, furthest: None }
     }
 
     pub fn is_solved(&self) -> bool {
@@ -159,12 +152,8 @@ impl<'g, 'a> Search<'g, 'a> {
     }
 
     fn accept(&mut self, route: &Route, attempt: &Attempt) -> Cost {
-        let cases: Vec<Case> = attempt
-            .fired
-            .iter()
-            .copied()
-            .filter(|case| case.modifier() != Modifier::Delay)
-            .collect();
+        let mut cases = attempt.fired.clone();
+        cases.retain(|case| case.modifier() != Modifier::Delay);
         let keeps_at_it = |moment: usize| {
             attempt.moments[moment].is_aimed
                 && attempt.status(moment, route.job) == Some(Status::Running)
@@ -206,12 +195,8 @@ impl<'g, 'a> Search<'g, 'a> {
     ) -> Option<usize> {
         let tree = self.ghost.tree;
         let preferred = route.preferred_child(tree, tree.info(case.node).parent?)?;
-        let probe = Attempt::of_subtree(
-            self.ghost,
-            route.levels[level],
-            &[cases, &[case]].concat(),
-            Some(route),
-        );
+        let with_it = [cases, &[case]].concat();
+        let probe = Attempt::of_subtree(self.ghost, route.levels[level], &with_it, Some(route));
         let runs = |moment: usize, node| {
             probe.status(moment, node) == Some(Status::Running)
                 && (node != case.node || probe.moments[moment].is_aimed)
@@ -243,10 +228,9 @@ impl<'g, 'a> Search<'g, 'a> {
         let was_chosen_for = |&producer: &NodeId| {
             (0..attempt.moments.len()).any(|moment| attempt.status(moment, producer).is_some())
         };
-        let may_prefer = route
-            .producers
-            .iter()
-            .any(|&node| self.ghost.tree.site_at(node, Modifier::SetPreference).is_some());
+        let mut producers = route.producers.iter();
+        let may_prefer =
+            producers.any(|&node| self.ghost.tree.site_at(node, Modifier::SetPreference).is_some());
         let stopper = attempt.stopper(self.ghost.tree, route);
         let reason = match attempt.acted {
             _ if is_close => Reason::OtherParameters,

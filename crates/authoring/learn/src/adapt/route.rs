@@ -39,10 +39,8 @@ impl Route {
         let mut changing: Vec<VarId> =
             tree.nodes().flat_map(|node| tree.info(node).writes.clone()).collect();
         changing.sort_unstable();
-        tree.nodes()
-            .filter(|&node| tree.is_action_leaf(node))
-            .map(|leaf| Self::new(tree, leaf, &changing))
-            .collect()
+        let leaves = tree.nodes().filter(|&node| tree.is_action_leaf(node));
+        leaves.map(|leaf| Self::new(tree, leaf, &changing)).collect()
     }
 
     fn new(tree: &Tree, leaf: NodeId, changing: &[VarId]) -> Self {
@@ -62,21 +60,17 @@ impl Route {
         let levels = selectors
             .map(|node| Level { node, inferred: target.filter(|_| consumes_target(node)) });
 
+        let job =
+            tree.lineage(leaf).skip(1).find(|&node| !consumes_target(node)).unwrap_or(NodeId::ROOT);
+        let is_check = |&node: &NodeId| matches!(tree.kind(node), Kind::Check(_));
         Self {
             leaf,
             target,
-            job: tree
-                .lineage(leaf)
-                .skip(1)
-                .find(|&node| !consumes_target(node))
-                .unwrap_or(NodeId::ROOT),
+            job,
             levels: levels.chain([Level::WHOLE_TREE]).collect(),
             producers: producers(tree, leaf, target),
-            follows_action: forerunners(tree, leaf)
-                .any(|node| !tree.info(node).annotations.verbs.is_empty()),
-            guards: forerunners(tree, leaf)
-                .filter(|&node| matches!(tree.kind(node), Kind::Check(_)))
-                .collect(),
+            follows_action: forerunners(tree, leaf).any(|node| tree.acts(node)),
+            guards: forerunners(tree, leaf).filter(is_check).collect(),
         }
     }
 

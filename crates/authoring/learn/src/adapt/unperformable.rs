@@ -29,9 +29,7 @@ pub fn unperformable(tree: &Tree, library: &dyn Library) -> Result<Vec<Gap>, Pro
     })?;
     let routes = Route::all(tree);
     let gap = |((verb, kind), count): ((Symbol, Option<Symbol>), usize)| {
-        let able = || {
-            routes.iter().filter(|route| tree.info(route.leaf).annotations.verbs.contains(&verb))
-        };
+        let able = || routes.iter().filter(|route| tree.verbs(route.leaf).contains(&verb));
         let fitting = || able().filter(|route| route.target.is_some() == kind.is_some());
         let reason = if able().next().is_none() {
             Reason::NoLeaf

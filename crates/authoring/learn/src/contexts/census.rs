@@ -34,7 +34,7 @@ impl Census {
                     let cause = format!(
                         "it holds {own} decisions of {width} numbers, which is over the limit of {MAX_NUMBERS:e} numbers"
                     );
-                    return Err(Problem::new(recording.name.as_ref(), cause)
+                    return Err(recording.problem(cause)
                         .hint("split it, or use a longer `decision_interval`"));
                 }
                 decisions += (seconds_played(behavior, recording) / behavior.interval.0).ceil();

@@ -136,18 +136,16 @@ impl<'a> Predictions<'a> {
             let [loss, error] = self.measure(index, |row, _| self.row(row));
             let [constant_loss, constant_error] = self.measure(index, |_, _| &self.policy.constant);
             let name = behavior.outputs[self.plan.outputs[index]].name;
+            let is_axis = head.shape.is_axis();
             OutputError {
                 name,
-                is_axis: head.shape.is_axis(),
+                is_axis,
                 loss,
                 constant_loss,
                 error,
                 constant_error,
-                resting_error: head.shape.is_axis().then(|| self.error_of_guess(index, |_| None)),
-                repeating_error: head
-                    .shape
-                    .is_axis()
-                    .then(|| self.error_of_guess(index, Example::before)),
+                resting_error: is_axis.then(|| self.error_of_guess(index, |_| None)),
+                repeating_error: is_axis.then(|| self.error_of_guess(index, Example::before)),
                 keys: self.keys(index),
             }
         };

@@ -69,19 +69,14 @@ pub fn episodes<'a>(
             let decisions = start..start + stay.len();
             start = decisions.end;
             let of = |life| {
-                let all: Vec<_> = decisions
-                    .clone()
-                    .map(|decision| Example { life, decision })
-                    .filter(is_usable)
-                    .collect();
+                let examples = decisions.clone().map(|decision| Example { life, decision });
+                let all: Vec<_> = examples.filter(is_usable).collect();
                 if plan.is_instant { without_repeats(behavior, plan, layout, &all) } else { all }
             };
             let examples = of(life);
             if !examples.is_empty() {
-                episodes.push(Episode {
-                    examples,
-                    reflected: life.reflections.iter().flat_map(of).collect(),
-                });
+                let reflected = life.reflections.iter().flat_map(of).collect();
+                episodes.push(Episode { examples, reflected });
             }
         }
     }
@@ -105,10 +100,9 @@ fn without_repeats<'a>(
             situation.chunk_by(presses_alike).max_by_key(|held| held.len()).unwrap_or(situation)[0]
         }
     };
-    examples
-        .chunk_by(|first, second| layout.sees_alike(first.frame(0), second.frame(0)))
-        .map(settled)
-        .collect()
+    let is_alike =
+        |one: &Example<'_>, next: &Example<'_>| layout.sees_alike(one.frame(0), next.frame(0));
+    examples.chunk_by(is_alike).map(settled).collect()
 }
 
 /// The episodes to train on, and those held out: whole groups of players where there are enough.

@@ -87,16 +87,10 @@ pub fn learn(
     options: Options,
     progress: Progress<'_>,
 ) -> Result<Learned, Problem> {
-    let networks: Vec<Fitted> = behavior
-        .networks
-        .iter()
-        .map(|plan| fit(behavior, plan, lives, options))
-        .inspect(|_| progress())
-        .collect();
-    let policies = networks
-        .iter()
-        .enumerate()
-        .filter_map(|(index, fitted)| Some(fitted.policy.as_ref()?.tensors(index)));
+    let fitted = behavior.networks.iter().map(|plan| fit(behavior, plan, lives, options));
+    let networks: Vec<Fitted> = fitted.inspect(|_| progress()).collect();
+    let policies =
+        networks.iter().zip(0..).filter_map(|(it, index)| Some(it.policy.as_ref()?.tensors(index)));
     let weights = tensors::encode(&policies.flatten().collect()).map_err(|error| {
         Problem::new(&behavior.file, format!("the model cannot be stored: {error}"))
     })?;
@@ -104,12 +98,9 @@ pub fn learn(
         (CONTEXTS_FILE.to_owned(), behavior.text.clone().into_bytes()),
         (WEIGHTS_FILE.into(), weights),
     ];
-    files.extend(
-        behavior
-            .scripts
-            .iter()
-            .map(|script| (script.name.clone(), script.tree.document.text.clone().into_bytes())),
-    );
+    for script in &behavior.scripts {
+        files.push((script.name.clone(), script.tree.document.text.clone().into_bytes()));
+    }
     let entry = |(plan, fitted): (&NetworkPlan, &Fitted)| Entry {
         context: behavior.context(plan.context).name,
         outputs: plan.outputs.iter().map(|&output| behavior.outputs[output].name).collect(),
@@ -117,14 +108,13 @@ pub fn learn(
         patterns: fitted.patterns,
         verdict: fitted.verdict,
     };
+    let crc32 =
+        files.iter().map(|(name, contents)| (name.clone(), crc32fast::hash(contents))).collect();
     let numbers = Numbers {
         version: MODEL_VERSION,
         method: Method::Contexts,
         preset: options.preset,
-        crc32: files
-            .iter()
-            .map(|(name, contents)| (name.clone(), crc32fast::hash(contents)))
-            .collect(),
+        crc32,
         trained_on: trained_on(lives),
         networks: behavior.networks.iter().zip(&networks).map(entry).collect(),
     };
@@ -147,12 +137,8 @@ fn fit(behavior: &Behavior, plan: &NetworkPlan, lives: &[Observation], options: 
     let episodes = episodes(behavior, plan, &layout, lives);
     let fold = |fold: usize| split(episodes.clone(), options.seed, fold);
     let [training, held_out] = fold(0);
-    let all = Vec::from_iter(
-        [&training, &held_out]
-            .into_iter()
-            .flatten()
-            .flat_map(|episode| episode.examples.iter().copied()),
-    );
+    let sides = [&training, &held_out].into_iter().flatten();
+    let all = Vec::from_iter(sides.flat_map(|episode| episode.examples.iter().copied()));
     let mut fitted = Fitted {
         verdict: Verdict::TooLittleData,
         patterns: all.len(),
@@ -180,12 +166,8 @@ fn fit(behavior: &Behavior, plan: &NetworkPlan, lives: &[Observation], options: 
         let widths = [&[layout.width], &plan.hidden[..], &[layout.scores()]].concat();
         let schedule =
             if options.preset == Preset::Paper { Schedule::PAPER } else { Schedule::DEFAULT };
-        train(
-            Network::new(&widths, || random.unit()),
-            &layout.heads,
-            patterns.each_ref(),
-            &schedule,
-        )
+        let untrained = Network::new(&widths, || random.unit());
+        train(untrained, &layout.heads, patterns.each_ref(), &schedule)
     };
     let network;
     (network, fitted.curve) = train_on(first, Random(options.seed));
@@ -236,10 +218,8 @@ fn constant_policy(plan: &NetworkPlan, layout: &Layout, examples: &[Example<'_>]
     let mut targets = Matrix::zeros(examples.len(), layout.scores());
     for (row, example) in examples.iter().enumerate() {
         for ((head, span), &output) in layout.spans().zip(&plan.outputs) {
-            head.write_targets(
-                example.code(output).unwrap_or_default(),
-                &mut targets.row_mut(row)[span],
-            );
+            let code = example.code(output).unwrap_or_default();
+            head.write_targets(code, &mut targets.row_mut(row)[span]);
         }
     }
     let scaling = Scaling::fit(&targets);
@@ -268,12 +248,8 @@ fn patterns(
     for (row, example) in examples.iter().enumerate() {
         layout.gather(|delay| example.frame(delay), inputs.row_mut(row));
         for ((head, span), &output) in layout.spans().zip(&plan.outputs) {
-            policy.write_targets(
-                head,
-                span,
-                example.code(output).unwrap_or_default(),
-                targets.row_mut(row),
-            );
+            let code = example.code(output).unwrap_or_default();
+            policy.write_targets(head, span, code, targets.row_mut(row));
         }
     }
     Patterns { inputs, targets }

@@ -32,11 +32,8 @@ pub fn lives(
     mut keep: impl FnMut(Observation),
 ) -> Result<(), Problem> {
     let (header, player, interval) = (&source.header, &part.player, behavior.interval.0);
-    let level = Level::new(
-        header.map,
-        header.terrain.clone().unwrap_or(Terrain::Open),
-        header.reach.unwrap_or(0.0),
-    );
+    let terrain = header.terrain.clone().unwrap_or(Terrain::Open);
+    let level = Level::new(header.map, terrain, header.reach.unwrap_or(0.0));
     let (mut playback, mut hands) =
         (Playback::new(&source.ticks), Hands::new(behavior, source, player.entity));
     for stretch in stretches(behavior, &source.ticks) {
@@ -60,10 +57,9 @@ pub fn lives(
             }
             if let Some(view) = View::of(player.entity, &level, playback.settle(hands.applied - 1))
             {
-                let new = || Life {
-                    behavior,
-                    observer: Observer::new(behavior),
-                    observed: Observation::new(behavior, part.clone()),
+                let new = || {
+                    let observed = Observation::new(behavior, part.clone());
+                    Life { behavior, observer: Observer::new(behavior), observed }
                 };
                 current.get_or_insert_with(new).observe(&view, &hands, now)?;
             }
@@ -90,10 +86,8 @@ impl Life<'_> {
         observed.contexts.extend(observer.context());
         observed.frames.extend(observer.line.frame(0));
         for (index, codes) in observed.codes.iter_mut().enumerate() {
-            let control = behavior
-                .controls()
-                .get(index)
-                .map(|control| (control, hands.over_interval(index, now)));
+            let control =
+                behavior.controls().get(index).map(|it| (it, hands.over_interval(index, now)));
             control
                 .into_iter()
                 .for_each(|(control, code)| observer.set_output(index, control.value(code)));
@@ -127,11 +121,8 @@ impl Life<'_> {
     fn end(mut self) -> Observation {
         for (output, codes) in self.behavior.outputs.iter().zip(&mut self.observed.codes) {
             if let Some(label) = &output.label {
-                look_ahead(
-                    codes,
-                    output,
-                    (label.within.0 / self.behavior.interval.0).round() as usize,
-                );
+                let horizon = (label.within.0 / self.behavior.interval.0).round() as usize;
+                look_ahead(codes, output, horizon);
             }
         }
         self.observed.has_had_value = self.observer.has_had_value().into();

@@ -1,7 +1,5 @@
 //! One player's controls as a recording goes by.
 
-use std::path::Path;
-
 use playalike_context::{Behavior, Encoding, Output};
 use playalike_scene::recording::Recording;
 use playalike_scene::{EntityId, Problem, Value};
@@ -23,10 +21,8 @@ impl<'a> Hands<'a> {
     fn given(&self, tick: usize, control: &Output) -> Option<Value> {
         let own =
             self.source.ticks[tick].controls.iter().filter(|controls| controls.actor == self.actor);
-        own.flat_map(|controls| controls.values.iter())
-            .filter(|(name, _)| *name == control.name)
-            .map(|(_, value)| value)
-            .last()
+        let values = own.flat_map(|controls| controls.values.iter());
+        values.filter(|(name, _)| *name == control.name).map(|(_, value)| value).last()
     }
 
     /// Stamps are rounded, so a tick up to `slack` after `now` counts if it is nearer than the last.
@@ -45,12 +41,9 @@ impl<'a> Hands<'a> {
                         "at t = {:.2}, the control `{}` is {value}, and must be {}",
                         tick.time.0, control.name, control.encoding
                     );
-                    let hint = format!(
-                        "it is declared on line {} of {}",
-                        control.line,
-                        self.behavior.file.display()
-                    );
-                    Problem::new(Path::new(&self.source.name), cause).hint(hint)
+                    let (line, file) = (control.line, self.behavior.file.display());
+                    let hint = format!("it is declared on line {line} of {file}");
+                    self.source.problem(cause).hint(hint)
                 })?;
             }
             self.applied += 1;

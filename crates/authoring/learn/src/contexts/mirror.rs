@@ -92,11 +92,9 @@ impl Reflection<'_> {
     }
 
     fn facing(&self, Degrees(facing): Degrees) -> Degrees {
-        self.compass.write(if self.mirror.axis == MirrorAxis::X {
-            180.0 - facing
-        } else {
-            0.0 - facing
-        })
+        let reflected =
+            if self.mirror.axis == MirrorAxis::X { 180.0 - facing } else { 0.0 - facing };
+        self.compass.write(reflected)
     }
 
     fn name(&self, name: Symbol) -> Symbol {

@@ -21,11 +21,9 @@ pub fn missing_inputs(behavior: &Behavior, file: &Path, known: &Vocabulary) -> V
     {
         if !known.has(role, name) && told.insert((role, name)) {
             let place = format!("{}:{}", behavior.file.display(), input.formula.line);
-            let cause = format!(
-                "it lacks the {} `{name}`, which the input `{}` needs ({place})",
-                role.noun(),
-                input.name
-            );
+            let (noun, input) = (role.noun(), input.name);
+            let cause =
+                format!("it lacks the {noun} `{name}`, which the input `{input}` needs ({place})");
             problems.push(Problem::new(file, cause));
         }
     }
@@ -40,10 +38,9 @@ pub fn empty_inputs(behavior: &Behavior, lives: &[Observation]) -> Vec<Problem> 
             && lives.iter().all(|life| !life.has_had_value[index])
     };
     let problem = |(_, input): (usize, &Input)| {
-        let cause = format!(
-            "the input `{}` is nothing at every moment, so no network can use it",
-            input.name
-        );
+        let name = input.name;
+        let cause =
+            format!("the input `{name}` is nothing at every moment, so no network can use it");
         Problem::at(&behavior.file, input.formula.line, cause)
             .hint("an attribute that its entity lacks is nothing, and so is 0 / 0")
     };
@@ -55,7 +52,7 @@ pub fn pauses(behavior: &Behavior, recording: &Recording) -> Option<Problem> {
     let (first_end, pauses) = (stretches.next()?.last()?.time.0, stretches.count());
     (pauses > 0).then(|| {
         let cause = format!("seconds go by without a tick after t = {first_end:.2}; such pauses, {pauses} in all, are left out");
-        Problem::new(Path::new(&recording.name), cause).hint("`t` is in seconds; if play went on, write several ticks a second")
+        recording.problem(cause).hint("`t` is in seconds; if play went on, write several ticks a second")
     })
 }
 
@@ -67,30 +64,21 @@ pub fn players_with_controls<'a>(
     warnings: &mut Vec<Problem>,
 ) -> Vec<&'a Player> {
     let has_controls = |player: &&Player| {
-        let given = recording
-            .ticks
-            .iter()
-            .flat_map(|tick| &tick.controls)
-            .filter(|given| given.actor == player.entity);
+        let given = recording.controls_of(player.entity);
         let given: FxHashSet<Symbol> =
             given.flat_map(|given| given.values.iter()).map(|(name, _)| name).collect();
         let (worked, idle): (Vec<_>, Vec<_>) =
             behavior.controls().iter().partition(|control| given.contains(&control.name));
-        let mut warn = |fault: String| {
-            warnings.push(Problem::new(
-                Path::new(&recording.name),
-                format!("`{}` {fault}", player.name),
-            ))
-        };
+        let mut warn =
+            |fault| warnings.push(recording.problem(format!("`{}` {fault}", player.name)));
         if worked.is_empty() && !idle.is_empty() {
             warn("works none of the declared controls, and is left out".into());
             return false;
         }
         for control in idle.iter().filter(|control| control.encoding != Encoding::Flag) {
+            let (name, rest) = (control.name, control.at_rest());
             warn(format!(
-                "never works the control `{}`, which is learned as {} throughout",
-                control.name,
-                control.at_rest()
+                "never works the control `{name}`, which is learned as {rest} throughout"
             ));
         }
         true

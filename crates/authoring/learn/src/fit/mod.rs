@@ -109,13 +109,8 @@ impl Replayed<'_> {
             Preset::Default => {
                 let telling: Vec<&Sample> =
                     samples.iter().copied().filter(|sample| !sample.is_moot).collect();
-                Policy {
-                    weights: softmax::fit(
-                        if telling.is_empty() { samples } else { &telling },
-                        &may_use,
-                    ),
-                    ..Policy::default()
-                }
+                let samples = if telling.is_empty() { samples } else { &telling };
+                Policy { weights: softmax::fit(samples, &may_use), ..Policy::default() }
             }
             Preset::Paper => naive_bayes::fit(samples, form, &may_use),
         };

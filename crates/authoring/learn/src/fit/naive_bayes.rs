@@ -33,10 +33,8 @@ pub fn fit(samples: &[&Sample], form: Form, may_use: &dyn Fn(Cue) -> bool) -> Po
     for sample in samples {
         let situation = &sample.situation;
         if form == Form::Choice {
-            situation
-                .alternatives
-                .iter()
-                .for_each(|one| count(situation.cues_of(one), one.answer == sample.answer));
+            let alternatives = situation.alternatives.iter();
+            alternatives.for_each(|one| count(situation.cues_of(one), one.answer == sample.answer));
         } else {
             count(situation.context(), sample.intervened());
         }
@@ -49,11 +47,8 @@ pub fn fit(samples: &[&Sample], form: Form, may_use: &dyn Fn(Cue) -> bool) -> Po
         let is_constant = !tally.is_number && tally.sums == counts;
         may_use(cue) && !repeats_another(cue) && !is_constant && !counts.contains(&0.0)
     };
-    for (cue, tally) in tallies
-        .into_iter()
-        .filter(|(cue, tally)| is_telling(*cue, tally))
-        .collect::<BTreeMap<_, _>>()
-    {
+    let telling = tallies.into_iter().filter(|(cue, tally)| is_telling(*cue, tally));
+    for (cue, tally) in telling.collect::<BTreeMap<_, _>>() {
         let (weight, offset) =
             if tally.is_number { gaussian(&tally, counts) } else { bernoulli(&tally, counts) };
         weights.set(group, cue, rounded(weight));

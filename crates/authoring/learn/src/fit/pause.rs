@@ -12,12 +12,9 @@ const QUANTILES: usize = 64;
 pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Policy {
     let level = |sample: &Sample| f64::from(pause_level(sample.pause()));
     let mut rows = Rows::default();
-    let cases: Vec<_> = samples
-        .iter()
-        .map(|sample| {
-            (rows.add(Bearing::Group(Group::Intervene), sample.situation.context()), level(sample))
-        })
-        .collect();
+    let pausing = Bearing::Group(Group::Intervene);
+    let added = samples.iter().map(|it| (rows.add(pausing, it.situation.context()), level(it)));
+    let cases = Vec::from_iter(added);
     let table = rows.into_table(may_use);
     let weights = table.fit(1.0, |scores, slopes| {
         let loss = |&(row, level): &(_, f64)| {

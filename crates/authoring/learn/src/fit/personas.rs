@@ -57,10 +57,8 @@ pub fn leanings(
 pub fn personas(traces: &[Outline], timings: &[Timing], players: &[String]) -> Vec<Persona> {
     let speeds = Vec::from_iter(timings.iter().map(|timing| &timing.log_speeds));
     let crowds = crowds(traces);
-    let all = crowds
-        .iter()
-        .zip(&speeds)
-        .flat_map(|(crowd, own)| own.iter().map(move |&speed| (crowd, speed)));
+    let own_speeds = crowds.iter().zip(&speeds);
+    let all = own_speeds.flat_map(|(crowd, own)| own.iter().map(move |&speed| (crowd, speed)));
     let usual: std::collections::BTreeMap<_, _> =
         grouped(all).into_iter().map(|(crowd, speeds)| (crowd, Spread::of(&speeds))).collect();
     let evidence = traces.iter().zip(&speeds).zip(&crowds).map(|((trace, own), crowd)| {

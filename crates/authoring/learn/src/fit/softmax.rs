@@ -69,19 +69,13 @@ fn cross_entropy(choices: &[Choice], scores: &mut [f32]) -> f64 {
 fn rule_out_the_untaken(samples: &[&Sample], weights: &mut Weights) {
     const NEVER: f32 = -30.0;
     let is_rejected = |group: &Group| matches!(group, Group::Rejected(_));
-    let taken: FxHashSet<Group> = samples
-        .iter()
-        .map(|sample| sample.situation.alternatives[sample.taken()].group)
-        .filter(is_rejected)
-        .collect();
+    let groups = samples.iter().map(|sample| sample.situation.alternatives[sample.taken()].group);
+    let taken: FxHashSet<Group> = groups.filter(is_rejected).collect();
     let offered =
         samples.iter().flat_map(|sample| &sample.situation.alternatives).map(|one| one.group);
     for group in offered.filter(|group| is_rejected(group) && !taken.contains(group)) {
-        weights.set(
-            if taken.is_empty() { Group::Any } else { group },
-            Measure::Rejected.cue(),
-            NEVER,
-        );
+        let ruled_out = if taken.is_empty() { Group::Any } else { group };
+        weights.set(ruled_out, Measure::Rejected.cue(), NEVER);
     }
 }
 

@@ -46,10 +46,8 @@ impl Tally {
             let Some(step) = trace.steps.get(beats[0].step) else { break };
             let moments =
                 beats.iter().filter(|beat| walk.has_target(beat) && beat.tick < step.action_tick);
-            for (tick, rests) in moments
-                .map(|beat| (beat.tick, beat.pose == beat.after))
-                .chain([(step.action_tick, false)])
-            {
+            let on_the_move = moments.map(|beat| (beat.tick, beat.pose == beat.after));
+            for (tick, rests) in on_the_move.chain([(step.action_tick, false)]) {
                 let scene = playback.settle(tick);
                 let target = step.action.target.and_then(|target| scene.get(target));
                 let Some((actor, target)) = scene.get(trace.player.entity).zip(target) else {
@@ -59,12 +57,9 @@ impl Tally {
                 let rests = rests
                     && View::of(actor.id(), &trace.level, scene)
                         .is_some_and(|view| shares_floor(&view));
-                let (acts, is_in_range) = (
-                    tick == step.action_tick,
-                    rests
-                        && trace.level.path(actor.pose, target.pose.position)
-                            <= trace.level.range(),
-                );
+                let acts = tick == step.action_tick;
+                let is_in_range = rests
+                    && trace.level.path(actor.pose, target.pose.position) <= trace.level.range();
                 for facts in states(actor, target).filter(|_| acts || rests) {
                     let state = tally.states.entry(facts).or_default();
                     state.actions += usize::from(acts);
@@ -74,14 +69,8 @@ impl Tally {
                 if !acts {
                     continue;
                 }
-                let attributes = [(Family::Own, actor), (Family::Target, target)]
-                    .into_iter()
-                    .flat_map(|(family, entity)| {
-                        entity
-                            .attributes
-                            .iter()
-                            .map(move |(name, value)| (Cue::new(family, name), value))
-                    });
+                let attributes = Cue::of_attributes(Family::Own, actor)
+                    .chain(Cue::of_attributes(Family::Target, target));
                 let place = [
                     (Measure::Kind.cue(), Value::Symbol(target.kind())),
                     (Cue::new(Family::Map, trace.level.map), Value::Flag(true)),
@@ -129,18 +118,11 @@ impl Tally {
         let waits = commonest(shut, MOST_SHUT_STATES).into_iter().map(wait).collect();
         let of_neighbor =
             cues.iter().filter(|cue| cue.family == Family::Own && ground == Ground::Grid);
-        let notices = traces
-            .settings
-            .notice_names()
-            .filter(|&name| traces.may_use(Cue::new(Family::Notice, name)));
-        Senses {
-            notices: notices.take(Recent::MOST_NOTICES).collect(),
-            ground,
-            stride,
-            neighbor_cues: of_neighbor.copied().collect(),
-            cues,
-            waits,
-        }
+        let names = traces.settings.notice_names();
+        let notices = names.filter(|&name| traces.may_use(Cue::new(Family::Notice, name)));
+        let notices = notices.take(Recent::MOST_NOTICES).collect();
+        let neighbor_cues = of_neighbor.copied().collect();
+        Senses { notices, ground, stride, neighbor_cues, cues, waits }
     }
 
     fn add(&mut self, cue: Cue, (steps, lowest, highest): (usize, f32, f32)) {

@@ -44,7 +44,7 @@ pub fn beats(trace: &Trace<'_>, interval: Seconds) -> Vec<Beat> {
     let (mut now, mut chord) = (ticks[0].time, None);
     for (index, tick) in ticks.iter().enumerate() {
         for controls in tick.controls.iter().filter(|controls| controls.actor == actor) {
-            controls.values.iter().for_each(|(name, value)| _ = held.set(name, value));
+            held.set_all(controls.values.iter());
             let digest =
                 |(name, value): (_, Value)| FxBuildHasher.hash_one((name, value.to_string()));
             chord = held.iter().map(digest).reduce(u64::wrapping_add);
@@ -132,10 +132,9 @@ impl Chords {
             let effect = (0..5)
                 .max_by_key(|&effect| tally[effect])
                 .filter(|&effect| 3 * tally[effect] > tally.iter().sum())?;
-            Some((
-                chord,
-                Heading::ALL.get(effect).map_or(Meaning::Use, |&heading| Meaning::Go(heading)),
-            ))
+            let meaning =
+                Heading::ALL.get(effect).map_or(Meaning::Use, |&heading| Meaning::Go(heading));
+            Some((chord, meaning))
         };
         Keymap(self.0.into_iter().filter_map(meaning).collect())
     }

@@ -57,11 +57,8 @@ pub fn manners(traces: &[Outline], counts: &[Counts]) -> Vec<Manner> {
         }
         let evidence = traces.iter().zip(counts).zip(&crowds).map(|((trace, counts), crowd)| {
             let (crowd, [times, chances]) = (by_crowd[crowd], counts.0[index]);
-            let weight = if chances > 0.0 {
-                (times + 0.5) * (chances - times + 0.5) / (chances + 1.0)
-            } else {
-                0.0
-            };
+            let variance = (times + 0.5) * (chances - times + 0.5);
+            let weight = if chances > 0.0 { variance / (chances + 1.0) } else { 0.0 };
             (trace, Evidence { shift: log_odds(counts.0[index]) - log_odds(crowd), weight })
         });
         for (manner, shift) in manners.iter_mut().zip(crowd_and_players(evidence)) {

@@ -129,12 +129,8 @@ impl Replayed<'_> {
             };
             let shortfall =
                 self.fit_gait(first, learned, seed)?.map(|gait| trained.push(gait)).err();
-            results.push(GroundResult {
-                ground,
-                recordings: count(|_| true),
-                with_controls: count(|trace| trace.has_controls),
-                shortfall,
-            });
+            let (recordings, with_controls) = (count(|_| true), count(|trace| trace.has_controls));
+            results.push(GroundResult { ground, recordings, with_controls, shortfall });
         }
         let networks = trained.iter().map(|(_, scaling, network)| (scaling, network));
         learned.weights = Gait::encode(networks).filter(|_| !trained.is_empty());
@@ -192,11 +188,8 @@ impl Replayed<'_> {
 
         let longest = |share, of: fn(&Survey) -> &Vec<f64>| {
             let spells = surveys.iter().flat_map(of).copied().filter(|&decisions| decisions > 0.0);
-            Seconds(
-                ((quantile(spells.collect(), share).unwrap_or(0.0) * interval.0).max(1.0) * 10.0)
-                    .ceil()
-                    / 10.0,
-            )
+            let seconds = quantile(spells.collect(), share).unwrap_or(0.0) * interval.0;
+            Seconds(((seconds).max(1.0) * 10.0).ceil() / 10.0)
         };
         let numbers = GaitNumbers {
             interval,
@@ -251,13 +244,8 @@ fn patterns(
         let (mut rows, mut inputs) = ([Vec::new(), Vec::new()], Vec::new());
         let offset = Random(seed).fork(index as u64).below(HELD_OUT_ONE_IN);
         follow(walk, senses, keymap, |moment| {
-            senses.read(
-                (&moment.view, &walks.replayed.tree.settings),
-                moment.goal.as_ref(),
-                moment.recent,
-                &manners[index],
-                &mut inputs,
-            );
+            let world = (&moment.view, &walks.replayed.tree.settings);
+            senses.read(world, moment.goal.as_ref(), moment.recent, &manners[index], &mut inputs);
             if Random(seed).fork(index as u64).fork(moment.beat.step as u64).unit() < share {
                 let gesture =
                     senses.ground.gestures().position(|gesture| gesture == moment.gesture);

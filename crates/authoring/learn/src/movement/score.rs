@@ -1,6 +1,6 @@
 //! How well learned movement predicts players' keys, given the target that they turned out to use next.
 
-use playalike_scene::{Degrees, Problem};
+use playalike_scene::{Degrees, Point, Problem};
 use playalike_tree::modifiers::Modifier;
 use playalike_tree::movement::{Gait, Gesture, Ground, Style, Workspace};
 use playalike_tree::{Dial, Manner, Model, NodeId};
@@ -131,8 +131,8 @@ fn held(walk: &Walk<'_>, keymap: &Keymap, gait: &Gait, moment: &Moment<'_>) -> G
             let (from, mut again) = (last.pose.position, *now);
             let here = now.pose.position;
             again.acts = false;
-            again.after.position.x = here.x + (last.after.position.x - from.x);
-            again.after.position.y = here.y + (last.after.position.y - from.y);
+            again.after.position =
+                Point { z: now.after.position.z, ..here + (last.after.position - from) };
             keymap.gesture(&again, view, goal, senses.stride)
         }
     }

@@ -123,17 +123,11 @@ pub fn visit(
 }
 
 fn numbers(scene: &Scene, action: &Action) -> Vec<(Cue, f64)> {
-    let mut numbers = Vec::new();
-    for (family, id) in [(Family::Own, Some(action.actor)), (Family::Target, action.target)] {
-        for (name, value) in
-            id.and_then(|id| scene.get(id)).iter().flat_map(|it| it.attributes.iter())
-        {
-            if let Value::Number(number) = value {
-                numbers.push((Cue::new(family, name), number));
-            }
-        }
-    }
-    numbers
+    let both = [(Family::Own, Some(action.actor)), (Family::Target, action.target)];
+    let there = both.into_iter().filter_map(|(family, id)| Some((family, scene.get(id?)?)));
+    let values = there.flat_map(|(family, entity)| Cue::of_attributes(family, entity));
+    let number = |(cue, value)| if let Value::Number(it) = value { Some((cue, it)) } else { None };
+    values.filter_map(number).collect()
 }
 
 fn anchors(view: &View<'_>, action: &Action) -> Vec<(Anchor, Pose, Option<EntityId>)> {
@@ -154,7 +148,5 @@ fn anchors(view: &View<'_>, action: &Action) -> Vec<(Anchor, Pose, Option<Entity
 
 /// The leaves that perform the verb.
 pub fn leaves(tree: &Tree, verb: Symbol) -> impl Iterator<Item = NodeId> {
-    tree.nodes().filter(move |&node| {
-        tree.is_action_leaf(node) && tree.info(node).annotations.verbs.contains(&verb)
-    })
+    tree.nodes().filter(move |&node| tree.is_action_leaf(node) && tree.verbs(node).contains(&verb))
 }

@@ -12,7 +12,7 @@ mod spots;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use playalike_scene::recording::{Action, Library};
+use playalike_scene::recording::{Action, Library, Recording};
 use playalike_scene::{Problem, Symbol, Value};
 use playalike_tree::choice::{Cue, Family};
 use playalike_tree::parameters::{Choice, Parameter, ParameterPolicy, index_cues, nearest_kind};
@@ -55,14 +55,8 @@ impl Finding {
 pub fn census(library: &dyn Library) -> Result<BTreeMap<(Symbol, Parameter), usize>, Problem> {
     let mut counts = BTreeMap::new();
     library.in_batches(&mut |batch| {
-        for recording in batch {
-            let plays = |id| recording.header.players.iter().any(|player| player.entity == id);
-            let actions = recording.ticks.iter().flat_map(|tick| &tick.actions);
-            for action in actions.filter(|action| plays(action.actor)) {
-                for parameter in parameters_of(action) {
-                    *counts.entry((action.verb, parameter)).or_default() += 1;
-                }
-            }
+        for action in batch.iter().flat_map(Recording::players_actions) {
+            parameters_of(action).for_each(|it| *counts.entry((action.verb, it)).or_default() += 1);
         }
         Ok(())
     })?;
@@ -164,10 +158,8 @@ fn cues_of(example: &Example, choices: &[Choice], last_choice: usize) -> Vec<(Cu
     let args = args.filter_map(|(name, value)| Parameter::Arg(name).cue().reading(value));
     let indices = [last_choice, example.player.map_or(0, |index| index + 1)].map(|it| it as f32);
     let nearest = nearest_kind(choices, &|anchor| example.pose(anchor));
-    args.chain(example.cues.iter().copied())
-        .chain(nearest)
-        .chain(index_cues().into_iter().zip(indices))
-        .collect()
+    let cues = args.chain(example.cues.iter().copied()).chain(nearest);
+    cues.chain(index_cues().into_iter().zip(indices)).collect()
 }
 
 impl TraceResult {
@@ -189,12 +181,8 @@ impl TraceResult {
             let (Action { verb, target, .. }, mut is_given) = (example.action.clone(), true);
             for (policy, last) in policies.iter().zip(&mut last) {
                 if policy.verb == verb && is_open(tree, example.leaf, verb, policy.parameter()) {
-                    policy.probabilities(
-                        view,
-                        target,
-                        &cues_of(&example, &policy.choices, *last),
-                        &mut chances,
-                    );
+                    let cues = cues_of(&example, &policy.choices, *last);
+                    policy.probabilities(view, target, &cues, &mut chances);
                     let choice = choice_of(&policy.choices, policy.parameter(), &example);
                     is_given &= choice
                         .is_some_and(|it| chances[it] > 0.0 && !is_stray(&policy.choices[it]));

@@ -47,10 +47,8 @@ pub fn spots(aims: &[Aim<'_>]) -> Vec<Choice> {
         let best = clusters.reduce(|best, it| if it.gain > best.gain + MARGIN { it } else { best });
         let Some(Cluster { axes, centre, radius, members, .. }) = best else { break };
         left.retain(|aim| offset(axes, aim).is_none_or(|it| it.distance(centre) > radius));
-        spots.push(Choice {
-            radius: Some(rounded(radius.max(near).into())),
-            ..around(axes, &members)
-        });
+        let radius = Some(rounded(radius.max(near).into()));
+        spots.push(Choice { radius, ..around(axes, &members) });
     }
     left.retain(|&(point, example)| spots.iter().all(|it| misfit(it, point, example).is_none()));
     let wide = |axes: Axes, aims: &[Aim<'_>]| {

@@ -27,6 +27,7 @@ const OFFSET: f64 = 0.37;
 /// The sum of the two cells' coordinates.
 type Border = (i32, i32);
 
+#[derive(Default)]
 struct Ground {
     /// The first recording on this map.
     file: String,
@@ -58,11 +59,7 @@ pub fn unmapped_obstacle(library: &dyn Library) -> Result<Option<(String, Point)
                     file: recording.name.clone(),
                     usual_walk: usual as f32,
                     cell: usual as f32 / cells,
-                    crossed: FxHashSet::default(),
-                    avoided: BTreeMap::new(),
-                    walks: 0,
-                    wanted: 0,
-                    made: 0,
+                    ..Ground::default()
                 })
             });
             for ground in grounds {
@@ -71,11 +68,8 @@ pub fn unmapped_obstacle(library: &dyn Library) -> Result<Option<(String, Point)
         }
         Ok(())
     })?;
-    Ok(grounds
-        .into_values()
-        .flatten()
-        .find_map(|mut ground| Some((ground.obstacle()?, ground.file)))
-        .map(|(at, file)| (file, at)))
+    let mut grounds = grounds.into_values().flatten();
+    Ok(grounds.find_map(|mut ground| ground.obstacle().map(|at| (ground.file, at))))
 }
 
 /// Each player's positions from one action to the next.
@@ -126,7 +120,7 @@ impl Ground {
         let (from, to) = (walk[0], walk[walk.len() - 1]);
         if steps().count() + 1 == walk.len() && length(from, to) <= LONGEST.1 {
             // Near its ends any walk is close to the straight way.
-            let [start, end] = [0.2, 0.8].map(|share| from.moved(to.moved(from, -1.0), share));
+            let [start, end] = [0.2, 0.8].map(|share| from.lerp(to, share));
             for border in self.borders(start, end) {
                 self.wanted += 1;
                 self.made += usize::from(own.contains(&border));

@@ -1,7 +1,7 @@
 //! The same play in several recordings: a copy, a second import, or a part of a longer one.
 
 use playalike_scene::recording::Recording;
-use playalike_scene::{Point, Random, Value};
+use playalike_scene::{Point, Random};
 use rustc_hash::FxHashMap;
 
 /// A landmark stands for so many of a player's moments in a row...
@@ -34,7 +34,7 @@ impl PlayDigest {
                 tick.actions.iter().map(|action| (action.actor, action.verb.to_bits().into()));
             let presses = tick.controls.iter().map(|controls| {
                 let values = controls.values.iter().map(|(name, value)| {
-                    let word = if let Value::Symbol(word) = value { word.to_bits() } else { 0 };
+                    let word = value.symbol().map_or(0, |word| word.to_bits());
                     u64::from(name.to_bits() ^ word) ^ value.number().map_or(0, f64::to_bits)
                 });
                 (controls.actor, Random::digest(values))

@@ -16,8 +16,7 @@ const FEWEST_TICKS: usize = 50;
 
 /// What shows that the times are plainly in another unit.
 pub fn odd_times(recording: &Recording) -> Option<String> {
-    let gaps = recording.ticks.windows(2).map(|pair| (pair[1].time - pair[0].time).0);
-    let gap = quantile(gaps.collect(), 0.5)?;
+    let gap = quantile(recording.gaps().collect(), 0.5)?;
     let apart = format!("its ticks are usually {} s apart", gap as f32);
     if !(USUAL_GAPS.0..=USUAL_GAPS.1).contains(&gap) {
         return Some(apart);

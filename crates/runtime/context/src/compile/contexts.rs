@@ -1,6 +1,6 @@
 //! Each `[[context]]`, with its rules and scripts.
 
-use playalike_scene::{CompactSort, Symbol, Value};
+use playalike_scene::{CompactSort, Symbol};
 use playalike_tree::{Host, Tree};
 use toml::Spanned;
 
@@ -30,38 +30,27 @@ impl Compiler<'_> {
         let (name, line) = (written.name.get_ref(), self.line(&written.name));
         if let Some(first) = self.behavior.contexts.iter().find(|known| known.name.as_str() == name)
         {
-            let problem = self.problem(
-                line,
-                format!("a context on line {} is already named `{name}`", first.line),
-            );
+            let cause = format!("a context on line {} is already named `{name}`", first.line);
+            let problem = self.problem(line, cause);
             self.problems.push(problem.hint("one sub-context can be `within` several others"));
         }
-        let decides =
-            networks.iter().any(|&network| self.behavior.decides(&self.behavior.networks[network]));
+        let is_decision = |&it: &usize| self.behavior.decides(&self.behavior.networks[it]);
+        let decides = networks.iter().any(is_decision);
         // Its own script can do without a good decision, but not without good aim.
-        let sets_controls = networks
-            .iter()
-            .any(|&network| !self.behavior.decides(&self.behavior.networks[network]));
+        let sets_controls = !networks.iter().all(is_decision);
         if name.trim().is_empty() {
             self.refuse(line, "a context needs a name");
         }
         if written.script.is_none() && written.network.is_empty() && written.shares.is_empty() {
             self.refuse(line, format!("`{name}` has no `script` and no [[context.network]], so nothing would play in it"));
         } else if written.script.is_none() && decides {
-            self.refuse(
-                line,
-                format!("`{name}` makes a decision, but has no `script` to carry it out"),
-            );
+            let cause = format!("`{name}` makes a decision, but has no `script` to carry it out");
+            self.refuse(line, cause);
         }
         let transition = |rule: &file::Transition| {
             let to = self.context_named(file, rule.to.get_ref(), self.line(&rule.to));
-            let rule = self.rule(
-                file,
-                "when",
-                rule.when.get_ref(),
-                rule.reason.as_deref(),
-                self.line(&rule.when),
-            );
+            let (when, reason) = (rule.when.get_ref(), rule.reason.as_deref());
+            let rule = self.rule(file, "when", when, reason, self.line(&rule.when));
             to.zip(rule)
         };
         let transitions = written.transitions.iter().filter_map(transition).collect();
@@ -78,13 +67,12 @@ impl Compiler<'_> {
             Some(seconds) => format!("“{name}” has held for {} s", seconds.get_ref()),
             None => format!("the sentinel of “{name}” no longer holds"),
         };
+        let default_script = default_script.or(usual_default.filter(|_| sets_controls));
         Context {
             name: Symbol::new(name),
             line,
             within: self.parents(file, written),
-            default_script: default_script
-                .or(usual_default.filter(|_| sets_controls))
-                .filter(|_| !networks.is_empty()),
+            default_script: default_script.filter(|_| !networks.is_empty()),
             networks,
             script,
             children: Vec::new(),
@@ -99,23 +87,19 @@ impl Compiler<'_> {
 
     fn parents(&mut self, file: &File, written: &file::Context) -> Vec<ContextId> {
         let Some(within) = &written.within else { return Vec::new() };
-        let word = |value: &Value| {
-            if let Value::Symbol(name) = value { Some(name.as_str()) } else { None }
-        };
+
         let names = match within.get_ref() {
             Form::Text(name) => Some(vec![&**name]),
-            Form::List(names) => names.iter().map(word).collect(),
+            Form::List(names) => names.iter().map(|name| Some(name.symbol()?.as_str())).collect(),
             Form::Table(_) => None,
         };
         let line = self.line(within);
         if names.is_none() {
             self.refuse(line, "`within` is the name of a context, or a list of names");
         }
-        let mut parents: Vec<_> = names
-            .into_iter()
-            .flatten()
-            .filter_map(|name| self.context_named(file, name, line))
-            .collect();
+        let names = names.into_iter().flatten();
+        let mut parents: Vec<_> =
+            names.filter_map(|name| self.context_named(file, name, line)).collect();
         parents.compact_sort();
         parents.dedup();
         parents
@@ -143,9 +127,9 @@ impl Compiler<'_> {
         match written.get_ref() {
             Form::Text(when) => self.rule(file, key, when, None, line),
             Form::Table(rule) => self.rule(file, key, &rule.when, rule.reason.as_deref(), line),
-            Form::List(_) => self.report(
-                self.problem(line, format!("`{key}` is one expression; join several with `||`")),
-            ),
+            Form::List(_) => {
+                self.fail(line, format!("`{key}` is one expression; join several with `||`"))
+            }
         }
     }
 
@@ -158,10 +142,8 @@ impl Compiler<'_> {
         line: usize,
     ) -> Option<Rule> {
         let words: Vec<&str> = reason.unwrap_or(when).split_whitespace().collect();
-        Some(Rule {
-            when: self.formula(file, key, when, line)?,
-            reason: Symbol::new(&words.join(" ")),
-        })
+        let when = self.formula(file, key, when, line)?;
+        Some(Rule { when, reason: Symbol::new(&words.join(" ")) })
     }
 
     fn script(&mut self, written: &Spanned<Form<Routine>>) -> Option<Performer> {
@@ -191,11 +173,8 @@ impl Compiler<'_> {
         if let Some(index) = self.behavior.scripts.iter().position(|known| known.name == name) {
             return Some(Performer::Tree(index));
         }
-        let host = Host {
-            offered: &self.behavior.variables,
-            beside: self.scripts_size.take()?,
-            ..self.custom.into()
-        };
+        let beside = self.scripts_size.take()?;
+        let host = Host { offered: &self.behavior.variables, beside, ..self.custom.into() };
         let tree = Tree::load(self.folder, name, host)
             .map_err(|problems| self.problems.extend(problems))
             .ok()?;

@@ -124,26 +124,18 @@ impl Compiler<'_> {
     fn check_reach(&mut self) {
         let behavior = &self.behavior;
         let can_hold = |rule: &crate::behavior::Rule| !rule.when.expr.is_always_false();
-        let watched = |siblings: &[ContextId]| -> Vec<ContextId> {
-            siblings
-                .iter()
-                .copied()
-                .filter(|&id| behavior.context(id).sentinel.as_ref().is_some_and(can_hold))
-                .collect()
-        };
+        let is_watched =
+            |&id: &ContextId| behavior.context(id).sentinel.as_ref().is_some_and(can_hold);
+        let watched =
+            |siblings: &[ContextId]| Vec::from_iter(siblings.iter().copied().filter(is_watched));
         let mut is_reached = vec![false; behavior.contexts.len()];
         let mut pending = [watched(&behavior.major), vec![behavior.start]].concat();
         while let Some(id) = pending.pop() {
             if !std::mem::replace(&mut is_reached[id.index()], true) {
                 let context = behavior.context(id);
                 pending.extend(watched(&context.children));
-                pending.extend(
-                    context
-                        .transitions
-                        .iter()
-                        .filter(|(_, rule)| can_hold(rule))
-                        .map(|&(to, _)| to),
-                );
+                let possible = context.transitions.iter().filter(|(_, rule)| can_hold(rule));
+                pending.extend(possible.map(|&(to, _)| to));
             }
         }
         let start = behavior.context(behavior.start).name;

@@ -17,7 +17,7 @@ use playalike_scene::{CompactSort, Folder, Problem, Seconds, Symbol, Value, text
 use playalike_tree::{LeafType, Size};
 use toml::Spanned;
 
-use crate::{Behavior, ContextId};
+use crate::Behavior;
 use file::File;
 
 const MAX_FILE_MEGABYTES: u64 = 1;
@@ -64,23 +64,7 @@ impl Behavior {
         let text = text.map_err(|problem| vec![problem])?;
         let mut compiler = Compiler {
             line_starts: text.match_indices('\n').map(|(offset, _)| offset + 1).collect(),
-            behavior: Self {
-                file: file.into(),
-                text,
-                interval: Seconds(1.0),
-                contexts: Vec::new(),
-                inputs: Vec::new(),
-                outputs: Vec::new(),
-                networks: Vec::new(),
-                scripts: Vec::new(),
-                mirrors: Vec::new(),
-                frame_width: 0,
-                major: Vec::new(),
-                start: ContextId(0),
-                values: Vec::new(),
-                variables: Vec::new(),
-                mentions: Vec::new(),
-            },
+            behavior: Self { file: file.into(), text, interval: Seconds(1.0), ..Self::default() },
             folder,
             custom,
             sets: Vec::new(),
@@ -165,6 +149,10 @@ impl Compiler<'_> {
         None
     }
 
+    fn fail<T>(&mut self, line: usize, cause: impl ToString) -> Option<T> {
+        self.report(self.problem(line, cause))
+    }
+
     fn refuse(&mut self, line: usize, cause: impl ToString) {
         self.problems.push(self.problem(line, cause));
     }
@@ -200,12 +188,9 @@ impl Compiler<'_> {
         }
         let found =
             if seconds.is_finite() { seconds.to_string() } else { "not a finite number".into() };
-        let cause = format!(
-            "`{key}` is {found}, and must be from {} to {} seconds",
-            range.start(),
-            range.end()
-        );
-        self.report(self.problem(self.line(item), cause))
+        let (least, most) = (range.start(), range.end());
+        let cause = format!("`{key}` is {found}, and must be from {least} to {most} seconds");
+        self.fail(self.line(item), cause)
     }
 
     fn settings(&mut self, file: &File) {
@@ -227,10 +212,8 @@ impl Compiler<'_> {
             }
         }
         if file.context.is_empty() {
-            self.problems.push(
-                whole_file("it declares no [[context]]".into())
-                    .hint("`playalike new kitchen DIR` writes an example"),
-            );
+            let hint = "`playalike new kitchen DIR` writes an example";
+            self.problems.push(whole_file("it declares no [[context]]".into()).hint(hint));
         }
         match &file.decision_interval {
             Some(given) => self.behavior.interval = self.seconds("decision_interval", given, INTERVALS).unwrap_or_default(),
@@ -248,17 +231,12 @@ impl Compiler<'_> {
             if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
                 self.refuse(self.line(mirror), format!("this mirror swaps `{}` twice", pair[0]));
             }
-            let is_button = |name: &&Symbol| {
-                self.behavior
-                    .controls()
-                    .iter()
-                    .any(|control| control.name == **name && control.shape() == Shape::Button)
-            };
+            let buttons =
+                || self.behavior.controls().iter().filter(|it| it.shape() == Shape::Button);
+            let is_button = |name: &&Symbol| buttons().any(|control| control.name == **name);
             if let Some(button) = mirror.get_ref().negate.iter().find(is_button) {
-                self.refuse(
-                    self.line(mirror),
-                    format!("`{button}` is a button, which has no sign to change"),
-                );
+                let cause = format!("`{button}` is a button, which has no sign to change");
+                self.refuse(self.line(mirror), cause);
             }
             if self.behavior.mirrors.iter().any(|known| known.axis == mirror.get_ref().axis) {
                 self.refuse(self.line(mirror), "another mirror already has this axis");
@@ -270,10 +248,8 @@ impl Compiler<'_> {
     }
 
     fn mention_words(&mut self, values: &[Value], line: usize) {
-        for value in values {
-            if let Value::Symbol(word) = *value {
-                self.mention((NameRole::Word, word, line));
-            }
+        for word in values.iter().filter_map(|value| value.symbol()) {
+            self.mention((NameRole::Word, word, line));
         }
     }
 }

@@ -27,10 +27,8 @@ impl Compiler<'_> {
                 self.enlist(network, list, self.line(written));
                 let Some(name) = &written.get_ref().name else { continue };
                 if named.iter().any(|(known, _)| known == name.get_ref()) {
-                    self.refuse(
-                        self.line(name),
-                        format!("another network is already named `{}`", name.get_ref()),
-                    );
+                    let cause = format!("another network is already named `{}`", name.get_ref());
+                    self.refuse(self.line(name), cause);
                 }
                 named.push((name.get_ref(), network));
             }
@@ -73,24 +71,17 @@ impl Compiler<'_> {
         let (line, network) = (self.line(written), written.get_ref());
         let (inputs, outputs) =
             (self.inputs_named(&network.inputs), self.outputs_named(&network.outputs));
-        let delayed = network
-            .delayed
-            .as_ref()
-            .map_or(inputs.clone(), |names| self.inputs_named(names.get_ref()));
+        let delayed =
+            network.delayed.as_ref().map_or(inputs.clone(), |it| self.inputs_named(it.get_ref()));
         let mut delays =
             network.delays.as_ref().map_or(Vec::new(), |delays| delays.get_ref().clone());
         delays.retain(|&delay| delay > 0);
         delays.compact_sort();
         delays.dedup();
-        let hidden = network
-            .hidden
-            .as_ref()
-            .map_or(vec![USUAL_HIDDEN_UNITS], |hidden| hidden.get_ref().clone());
-        let (inputs, outputs, delayed) = (
-            inputs?,
-            outputs?,
-            delayed.map(|list| if delays.is_empty() { Vec::new() } else { list })?,
-        );
+        let hidden =
+            network.hidden.as_ref().map_or(vec![USUAL_HIDDEN_UNITS], |it| it.get_ref().clone());
+        let (inputs, outputs) = (inputs?, outputs?);
+        let delayed = delayed.map(|list| if delays.is_empty() { Vec::new() } else { list })?;
         let plan = NetworkPlan {
             context,
             line,
@@ -103,7 +94,7 @@ impl Compiler<'_> {
             is_ensemble: network.ensemble,
         };
         if let Some(cause) = self.fault_in(&plan, network) {
-            return self.report(self.problem(line, cause));
+            return self.fail(line, cause);
         }
         for &index in plan.inputs.iter().chain(&plan.delayed) {
             let (input, width) = (&mut self.behavior.inputs[index], &mut self.behavior.frame_width);
@@ -117,17 +108,16 @@ impl Compiler<'_> {
             let cause = format!(
                 "with a full delay line, this network is over the limit of {MAX_WIDTH} inputs or outputs"
             );
-            return self.report(self.problem(line, cause));
+            return self.fail(line, cause);
         }
         let widths = [&[widest.width], &plan.hidden[..], &[widest.scores()]].concat();
         // An ensemble is stored as one network, whose layers are that many times as wide.
         self.weights += if plan.is_ensemble { FOLDS * FOLDS } else { 1 }
             * widths.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum::<usize>();
         if self.weights > MAX_WEIGHTS {
-            return self.report(self.problem(
-                line,
-                format!("with full delay lines, the networks have over {MAX_WEIGHTS} weights"),
-            ));
+            let cause =
+                format!("with full delay lines, the networks have over {MAX_WEIGHTS} weights");
+            return self.fail(line, cause);
         }
         self.behavior.networks.push(plan);
         Some(self.behavior.networks.len() - 1)

@@ -64,7 +64,7 @@ impl Compiler<'_> {
         } else {
             return Some(Encoding::OneOf(values.into()));
         };
-        self.report(self.problem(line, cause))
+        self.fail(line, cause)
     }
 
     fn add_output(
@@ -77,14 +77,8 @@ impl Compiler<'_> {
     ) {
         let definition = definition(name, &describe(&encoding), text);
         let is_unsteady = text == UNSTEADY_AXIS && label.is_none();
-        self.behavior.outputs.push(Output {
-            name: name.into(),
-            encoding,
-            is_unsteady,
-            line,
-            label,
-            definition,
-        });
+        let output = Output { name: name.into(), encoding, is_unsteady, line, label, definition };
+        self.behavior.outputs.push(output);
     }
 
     /// Each control is also an input: what was pressed last.
@@ -96,12 +90,11 @@ impl Compiler<'_> {
                 Form::Text(kind) if is_unsteady || kind.eq_ignore_ascii_case("axis") => Encoding::Number,
                 Form::Text(kind) if kind.eq_ignore_ascii_case("button") => Encoding::Flag,
                 Form::List(values) => self.one_of(name, values, 2, line)?,
-                _ => return self.report(self.problem(
+                _ => return self.fail(
                     line,
                     format!(
                         "the control `{name}` must be \"axis\", \"{UNSTEADY_AXIS}\", \"button\" or a list of its values"
-                    ),
-                )),
+                    )),
             };
         self.mention((NameRole::Control, name.into(), line));
         let variable = variable_of(self.behavior.outputs.len());
@@ -114,7 +107,7 @@ impl Compiler<'_> {
 
     fn decision(&mut self, file: &File, name: &str, written: &Decision, line: usize) -> Option<()> {
         if file.controls.contains_key(name) {
-            return self.report(self.problem(line, format!("`{name}` is already a control")));
+            return self.fail(line, format!("`{name}` is already a control"));
         }
         let text = written.shown_by.get_ref();
         let shown_by = self.formula(file, "shown_by", text, self.line(&written.shown_by))?;
@@ -126,13 +119,8 @@ impl Compiler<'_> {
             Some(values) => self.one_of(name, values, 2, line)?,
             None => Encoding::Flag,
         };
-        self.add_output(
-            name,
-            encoding,
-            Some(Label { shown_by, within }),
-            &format!("{text};{}", within.0),
-            line,
-        );
+        let definition = format!("{text};{}", within.0);
+        self.add_output(name, encoding, Some(Label { shown_by, within }), &definition, line);
         Some(())
     }
 
@@ -149,10 +137,8 @@ impl Compiler<'_> {
         line: usize,
     ) -> Option<()> {
         if self.behavior.inputs.iter().any(|known| known.name.as_str() == name) {
-            return self.report(self.problem(
-                line,
-                format!("`{name}` is already an input, as each control's last value is"),
-            ));
+            let cause = format!("`{name}` is already an input, as each control's last value is");
+            return self.fail(line, cause);
         }
         let (text, encoding) = match written {
             Form::List(_) => return None,
@@ -170,7 +156,7 @@ impl Compiler<'_> {
             Form::Table(_) => {
                 let cause =
                     format!("the input `{name}` needs `value` and `one_of`, or else `angle` alone");
-                return self.report(self.problem(line, cause));
+                return self.fail(line, cause);
             }
         };
         let formula = self.formula(file, name, text, line)?;
@@ -182,16 +168,13 @@ impl Compiler<'_> {
         let member = |value: &Value| match *value {
             Value::Symbol(member) => {
                 match file.inputs.get(member.as_str()).map(|input| input.get_ref()) {
-                    Some(Form::List(_)) => self.report(self.problem(
-                        line,
-                        format!("`{member}` is a set, and a set holds only inputs"),
-                    )),
+                    Some(Form::List(_)) => {
+                        self.fail(line, format!("`{member}` is a set, and a set holds only inputs"))
+                    }
                     _ => self.input_named(member.as_str(), line),
                 }
             }
-            _ => self.report(
-                self.problem(line, format!("`{name}` is a list, which must name other inputs")),
-            ),
+            _ => self.fail(line, format!("`{name}` is a list, which must name other inputs")),
         };
         let members = members.iter().map(member).collect::<Option<_>>()?;
         self.sets.push((name.into(), members));

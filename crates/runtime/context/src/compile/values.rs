@@ -1,8 +1,8 @@
 //! Variables: their names, the expressions that read them, and the order of the named values.
 
+use playalike_scene::Symbol;
 use playalike_scene::expr::{Access, Expr, Names, VarId};
 use playalike_scene::recording::NameRole;
-use playalike_scene::{CompactSort, Symbol};
 
 use super::Compiler;
 use super::file::{File, Form, Timed};
@@ -60,32 +60,22 @@ impl Compiler<'_> {
             let line = self.line(written);
             let (kind, key, text) = self.kind_of(toml::Spanned::get_ref(written), line)?;
             let formula = self.formula(file, name, text, line)?;
-            Some(NamedValue {
-                variable: VarId((first + index) as u32),
-                kind,
-                formula,
-                definition: definition(name, key, text),
-            })
+            let variable = VarId((first + index) as u32);
+            Some(NamedValue { variable, kind, formula, definition: definition(name, key, text) })
         };
         let values: Vec<_> = file.values.iter().enumerate().map(compile).collect();
         let Some(values) = values.into_iter().collect::<Option<Vec<_>>>() else { return };
         let needs = |index: usize| match values[index].kind {
             ValueKind::Previous => Vec::new(),
-            _ => values[index]
-                .formula
-                .uses
-                .variables
-                .iter()
-                .filter_map(|read| (read.0 as usize).checked_sub(first))
-                .collect(),
+            _ => {
+                let read = values[index].formula.uses.variables.iter();
+                read.filter_map(|it| (it.0 as usize).checked_sub(first)).collect()
+            }
         };
         match in_order(values.len(), needs) {
             Ok(order) => {
-                let mut places = vec![0; values.len()];
-                order.iter().enumerate().for_each(|(place, &index)| places[index] = place);
-                let mut ranked: Vec<_> = values.into_iter().enumerate().collect();
-                ranked.compact_sort_by(|(one, _), (other, _)| places[*one].cmp(&places[*other]));
-                self.behavior.values = ranked.into_iter().map(|(_, value)| value).collect();
+                let mut values = Vec::from_iter(values.into_iter().map(Some));
+                self.behavior.values = order.iter().filter_map(|&it| values[it].take()).collect();
             }
             Err(cycle) => {
                 let names: Vec<&str> = cycle
@@ -109,12 +99,10 @@ impl Compiler<'_> {
             && (Expr::compile(name.as_str(), &mut resolver).is_err()
                 || resolver.found.variables != [name.as_str()])
         {
-            self.refuse(
-                line,
-                format!(
-                    "no expression could read `{name}`; use letters, digits and `_`, and no keyword"
-                ),
+            let cause = format!(
+                "no expression could read `{name}`; use letters, digits and `_`, and no keyword"
             );
+            self.refuse(line, cause);
         }
         self.behavior.variables.push(name);
     }
@@ -129,7 +117,7 @@ impl Compiler<'_> {
             Form::Table(Timed { previous: Some(text), since: None, since_change: None }) => Some((ValueKind::Previous, "previous", text)),
             Form::Table(Timed { previous: None, since: Some(text), since_change: None }) => Some((ValueKind::Since, "since", text)),
             Form::Table(Timed { previous: None, since: None, since_change: Some(text) }) => Some((ValueKind::SinceChange, "since_change", text)),
-            _ => self.report(self.problem(line, "a value is an expression in quotes, or a table with one of `previous`, `since` and `since_change`")),
+            _ => self.fail(line, "a value is an expression in quotes, or a table with one of `previous`, `since` and `since_change`"),
         }
     }
 
@@ -145,16 +133,13 @@ impl Compiler<'_> {
         let (compiled, found) = (Expr::compile(text, &mut resolver), resolver.found);
         let expr = match compiled {
             Ok(expr) if expr.uses_it() => {
-                return self.report(
-                    self.problem(line, format!("in `{key}`: `it` has no meaning outside a tree")),
-                );
+                return self.fail(line, format!("in `{key}`: `it` has no meaning outside a tree"));
             }
             Ok(expr) => expr,
             Err(error) => {
-                let mut problem = self.problem(
-                    line + text[..error.offset].matches('\n').count(),
-                    format!("in `{key}`: {}", error.cause),
-                );
+                let cause = format!("in `{key}`: {}", error.cause);
+                let mut problem =
+                    self.problem(line + text[..error.offset].matches('\n').count(), cause);
                 problem.hint = error.hint;
                 return self.report(problem);
             }
@@ -177,14 +162,8 @@ impl Compiler<'_> {
             {
                 let count = named.formula.uses.fields.len() + named.formula.uses.variables.len();
                 uses.fields.extend(&named.formula.uses.fields);
-                pending.extend(
-                    named
-                        .formula
-                        .uses
-                        .variables
-                        .iter()
-                        .filter(|&&read| uses.variables.insert(read)),
-                );
+                let read = named.formula.uses.variables.iter();
+                pending.extend(read.filter(|&&read| uses.variables.insert(read)));
                 self.count_names(count, line)?;
             }
         }
@@ -193,10 +172,8 @@ impl Compiler<'_> {
 
     fn readable(&mut self, file: &File, key: &str, name: &str, line: usize) -> Option<VarId> {
         if file.decisions.contains_key(name) {
-            let problem = self.problem(
-                line,
-                format!("in `{key}`: `{name}` is a decision, which only a script can read"),
-            );
+            let cause = format!("in `{key}`: `{name}` is a decision, which only a script can read");
+            let problem = self.problem(line, cause);
             return self
                 .report(problem.hint("while a player is observed, nothing has decided it yet"));
         }

@@ -118,12 +118,8 @@ impl<const WIDTH: usize> WithSimd for Paired<'_, WIDTH> {
             add_scaled(simd, &mut tail_sums, late, &late_row[column..][..WIDTH]);
         }
         if let Some(&odd) = tail.get(head.len()) {
-            add_scaled(
-                simd,
-                &mut tail_sums,
-                odd,
-                &tail_rows[head.len() * stride + column..][..WIDTH],
-            );
+            let row = &tail_rows[head.len() * stride + column..][..WIDTH];
+            add_scaled(simd, &mut tail_sums, odd, row);
         }
         panel.finish(simd, [head_sums, tail_sums])
     }
@@ -157,11 +153,8 @@ impl WithSimd for Narrow<'_> {
                 }
             }
             for (&input, row) in rest.iter().zip(4 * fours.len()..) {
-                parts[0] = simd.mul_add_f32s(
-                    simd.splat_f32s(input),
-                    weights[row * stride + column],
-                    parts[0],
-                );
+                let weight = weights[row * stride + column];
+                parts[0] = simd.mul_add_f32s(simd.splat_f32s(input), weight, parts[0]);
             }
             let [a, b, c, d] = parts;
             *sum = simd.add_f32s(simd.add_f32s(a, b), simd.add_f32s(c, d));

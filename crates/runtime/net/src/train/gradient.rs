@@ -106,12 +106,8 @@ impl<'a> Objective<'a> {
     }
 
     fn count(&self) -> usize {
-        self.shards
-            .iter()
-            .flat_map(|shard| shard.chunks(self.task))
-            .map(|rows| rows.len())
-            .sum::<usize>()
-            .max(1)
+        let chunks = self.shards.iter().flat_map(|shard| shard.chunks(self.task));
+        chunks.map(|rows| rows.len()).sum::<usize>().max(1)
     }
 }
 
@@ -125,11 +121,8 @@ impl Task<'_> {
 impl Shard {
     fn chunks(&self, task: Task<'_>) -> impl Iterator<Item = Range<usize>> + use<> {
         let (end, thinning) = (self.rows.end, task.thinning);
-        let starts = self
-            .rows
-            .clone()
-            .step_by(CHUNK)
-            .filter(move |start| (start / CHUNK).is_multiple_of(thinning));
+        let all = self.rows.clone().step_by(CHUNK);
+        let starts = all.filter(move |start| (start / CHUNK).is_multiple_of(thinning));
         starts.map(move |start| start..end.min(start + CHUNK))
     }
 

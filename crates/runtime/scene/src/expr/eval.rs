@@ -249,11 +249,9 @@ impl<'a> Scope<'a> {
                 let (left, right) = self.operands(&sides[0], &sides[1]);
                 compare(*operator, left, right)
             }
-            Term::Aggregate { how: Aggregate::Any, kind, depth, body } => self
-                .view
-                .scene
-                .of_kind(*kind)
-                .any(|entity| self.binding(*depth, entity).truth(body)),
+            Term::Aggregate { how: Aggregate::Any, kind, depth, body } => {
+                self.view.scene.of_kind(*kind).any(|it| self.binding(*depth, it).truth(body))
+            }
             _ => self.value(term).is_true(),
         }
     }

@@ -160,10 +160,9 @@ impl<'a> Parser<'a> {
             statements.push(self.expression()?);
             while self.eat(";") {}
         }
-        Ok(if statements.len() == 1 {
-            statements.remove(0)
-        } else {
-            Term::Statements(statements.into())
+        Ok(match statements.len() {
+            1 => statements.remove(0),
+            _ => Term::Statements(statements.into()),
         })
     }
 

@@ -58,10 +58,7 @@ impl Tick {
             let Some(entity) = scene.entity_as(change.id, change.kind) else { continue };
             entity.pose.position = change.position.unwrap_or(entity.pose.position);
             entity.pose.facing = change.facing.unwrap_or(entity.pose.facing);
-            change
-                .attributes
-                .iter()
-                .for_each(|(name, value)| _ = entity.attributes.set(name, value));
+            entity.attributes.set_all(change.attributes.iter());
         }
     }
 }

@@ -86,10 +86,8 @@ impl Episode<'_> {
             let mut reader = Reader::new(episodes[alike[0]].recording);
             for &index in alike {
                 let Self { player, ticks, .. } = episodes[index].clone();
-                recorded.insert(
-                    index,
-                    reader.excerpt(ticks, episodes[index].name(), vec![player.clone()]),
-                );
+                let excerpt = reader.excerpt(ticks, episodes[index].name(), vec![player.clone()]);
+                recorded.insert(index, excerpt);
             }
         }
         recorded.into_values().filter(|part| !part.header.players.is_empty()).collect()
@@ -107,12 +105,8 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(recording: &'a Recording) -> Self {
-        Self {
-            recording,
-            playback: Playback::new(&recording.ticks),
-            held: BTreeMap::new(),
-            heard: 0,
-        }
+        let playback = Playback::new(&recording.ticks);
+        Self { recording, playback, held: BTreeMap::new(), heard: 0 }
     }
 
     fn excerpt(
@@ -123,19 +117,15 @@ impl<'a> Reader<'a> {
     ) -> Recording {
         let (all, start) = (&self.recording.ticks, *range.start());
         for controls in all[self.heard..=start].iter().flat_map(|tick| &tick.controls) {
-            let held = self.held.entry(controls.actor).or_default();
-            controls.values.iter().for_each(|(name, value)| _ = held.set(name, value));
+            self.held.entry(controls.actor).or_default().set_all(controls.values.iter());
         }
         self.heard = start + 1;
         let scene: &Scene = self.playback.settle(start);
         let held = self.held.iter().filter(|&(&actor, _)| scene.get(actor).is_some());
         let mut ticks = all[range].to_vec();
-        ticks[0] = Tick {
-            controls: held
-                .map(|(&actor, values)| Controls { actor, values: values.clone() })
-                .collect(),
-            ..all[start].in_full(scene)
-        };
+        let controls =
+            held.map(|(&actor, values)| Controls { actor, values: values.clone() }).collect();
+        ticks[0] = Tick { controls, ..all[start].in_full(scene) };
         players.retain(|player| {
             ticks.iter().flat_map(|tick| &tick.set).any(|change| change.id == player.entity)
         });

@@ -21,7 +21,7 @@ pub use teachers::Teachers;
 pub use vocabulary::{Mention, NameRole, Vocabulary};
 pub use write::Writer;
 
-use crate::{Attributes, Degrees, EntityId, Point, Seconds, Symbol, Terrain};
+use crate::{Attributes, Degrees, EntityId, Point, Problem, Seconds, Symbol, Terrain};
 
 /// The newest version of the format.
 pub const VERSION: u32 = 1;
@@ -195,14 +195,30 @@ impl Tick {
 }
 
 impl Recording {
-    /// How many actions the players took.
+    /// A fault of the whole recording.
+    pub fn problem(&self, cause: impl ToString) -> Problem {
+        Problem::new(self.name.as_ref(), cause)
+    }
+
+    pub fn is_player(&self, entity: EntityId) -> bool {
+        self.header.players.iter().any(|player| player.entity == entity)
+    }
+
+    pub fn players_actions(&self) -> impl Iterator<Item = &Action> {
+        self.ticks.iter().flat_map(|tick| &tick.actions).filter(|it| self.is_player(it.actor))
+    }
+
     pub fn action_count(&self) -> usize {
-        let plays = |id| self.header.players.iter().any(|player| player.entity == id);
-        self.ticks
-            .iter()
-            .flat_map(|tick| &tick.actions)
-            .filter(|action| plays(action.actor))
-            .count()
+        self.players_actions().count()
+    }
+
+    pub fn controls_of(&self, actor: EntityId) -> impl Iterator<Item = &Controls> {
+        self.ticks.iter().flat_map(|tick| &tick.controls).filter(move |it| it.actor == actor)
+    }
+
+    /// The seconds from each tick to the next.
+    pub fn gaps(&self) -> impl Iterator<Item = f64> {
+        self.ticks.windows(2).map(|pair| (pair[1].time - pair[0].time).0)
     }
 
     pub fn duration(&self) -> Seconds {

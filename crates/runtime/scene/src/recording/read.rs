@@ -90,18 +90,12 @@ impl Recording {
 /// JSON has no way to write a number that is not finite, but many engines' writers do.
 fn bad_tick(file: &Path, line: &Line<'_>, error: &serde_json::Error) -> Problem {
     let rest = line.text.get(error.column().saturating_sub(2)..).unwrap_or_default();
-    let rest = rest
-        .trim_start_matches([':', ',', '[', ' ', '-'])
-        .get(..3)
-        .unwrap_or_default()
-        .to_lowercase();
+    let unsigned = rest.trim_start_matches([':', ',', '[', ' ', '-']);
+    let rest = unsigned.get(..3).unwrap_or_default().to_lowercase();
+    let column = error.column();
     match error.is_syntax() && ["nan", "inf"].contains(&&*rest) {
-        true => Problem::at(
-            file,
-            line.number,
-            format!("a number is not finite (column {})", error.column()),
-        )
-        .hint("write null for a value that is unknown"),
+        true => Problem::at(file, line.number, format!("a number is not finite (column {column})"))
+            .hint("write null for a value that is unknown"),
         false => Problem::in_json(file, line.number, error),
     }
 }

@@ -100,7 +100,7 @@ impl Walls {
     pub(crate) fn clearance(&self, from: Point, direction: Degrees) -> f32 {
         let beyond = 2.0 * self.polygons.extremes().map(|it| from.distance(it)).fold(0.0, f32::max);
         let (y, x) = libm::sincosf(direction.0.to_radians());
-        let to = from.moved(Point::new(x, y), beyond);
+        let to = from + Point::new(x, y) * beyond;
         let edges = self.polygons.all.iter().flat_map(Polygon::edges);
         let shares = edges.filter_map(|edge| crossing(from, to, edge));
         shares.map(|share| share * beyond).fold(f32::INFINITY, f32::min)

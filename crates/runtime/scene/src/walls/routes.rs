@@ -73,8 +73,8 @@ impl Polygon {
             let tip = self.points[index];
             let neighbors = [count - 1, 1].map(|step| self.points[(index + step) % count]);
             let [first, second] = neighbors.map(|neighbor| neighbor.unit_toward(tip));
-            let outward = Point::new(first.x + second.x, first.y + second.y);
-            Corner { tip, neighbors, bend: tip.moved(Point::default().unit_toward(outward), berth) }
+            let outward = Point::default().unit_toward(first + second);
+            Corner { tip, neighbors, bend: tip + outward * berth }
         })
     }
 }
@@ -117,10 +117,8 @@ impl Routes {
         let direct = |from: Point, to: Point| {
             if walls.is_clear(from, to) { from.distance(to) } else { f32::INFINITY }
         };
-        let mut lengths: Vec<f32> = corners
-            .iter()
-            .flat_map(|from| corners.iter().map(|to| direct(from.bend, to.bend)))
-            .collect();
+        let from_one = |from: Point| corners.iter().map(move |to| direct(from, to.bend));
+        let mut lengths = Vec::from_iter(corners.iter().flat_map(|from| from_one(from.bend)));
         let count = corners.len();
         for middle in 0..count {
             let onward = lengths[middle * count..][..count].to_vec();

@@ -3,7 +3,7 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use playalike_scene::{EntityId, Seconds, Symbol, Value};
+use playalike_scene::{Entity, EntityId, Seconds, Symbol, Value};
 use serde::{Deserialize, Serialize};
 
 /// One thing that can sway a modifier. In files it reads `family.name` or `family.name=word`.
@@ -135,6 +135,11 @@ impl Cue {
         Self { family, name, detail: Detail::Amount }
     }
 
+    /// Each of the entity's attributes, with its value.
+    pub fn of_attributes(family: Family, entity: &Entity) -> impl Iterator<Item = (Self, Value)> {
+        entity.attributes.iter().map(move |(name, value)| (Self::new(family, name), value))
+    }
+
     /// Without its word.
     pub fn general(self) -> Self {
         Self { detail: Detail::Amount, ..self }
@@ -183,10 +188,8 @@ pub enum CuePattern {
 
 impl CuePattern {
     pub fn parse(text: &str) -> Option<Self> {
-        let family = FAMILIES
-            .iter()
-            .find(|(_, name)| *name == text)
-            .map(|&(family, _)| Self::Family(family));
+        let named = FAMILIES.iter().find(|(_, name)| *name == text);
+        let family = named.map(|&(family, _)| Self::Family(family));
         family.or_else(|| text.parse().ok().map(Self::Cue))
     }
 
@@ -228,11 +231,8 @@ impl FromStr for Cue {
                 }
                 Some((name, word)) => (name, Detail::Word(word.into())),
             };
-            Some(Self {
-                family,
-                name: Symbol::new(&name.replace("%3D", "=").replace("%25", "%")),
-                detail,
-            })
+            let name = Symbol::new(&name.replace("%3D", "=").replace("%25", "%"));
+            Some(Self { family, name, detail })
         };
         parse().ok_or_else(|| format!("`{text}` is not a cue"))
     }

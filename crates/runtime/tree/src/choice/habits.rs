@@ -129,15 +129,11 @@ impl Habits<'_> {
         // far outside what any sample shows.
         add(Measure::StepStart, Value::Flag(self.0[0] == 0));
         if let Some((verb, target)) = ACTIONS.newest_first(self.0).next() {
-            add(
-                Measure::PreviousVerb,
-                Symbol::from_bits(verb).map_or(Value::Nothing, Value::Symbol),
-            );
+            let verb = Symbol::from_bits(verb).map_or(Value::Nothing, Value::Symbol);
+            add(Measure::PreviousVerb, verb);
             let target = occasion.view.scene.get(EntityId(target));
-            add(
-                Measure::PreviousKind,
-                target.map_or(Value::Nothing, |target| Value::Symbol(target.kind())),
-            );
+            let kind = target.map_or(Value::Nothing, |target| Value::Symbol(target.kind()));
+            add(Measure::PreviousKind, kind);
         }
         if !occasion.tree.site(occasion.site).form.is_choice() {
             let [rate, lately, last_time, after_same, when_alike] =
@@ -181,10 +177,8 @@ impl Habits<'_> {
             return;
         }
         let mut targets = [NO_TARGET; ACTIONS_KEPT];
-        ACTIONS
-            .newest_first(self.0)
-            .enumerate()
-            .for_each(|(age, (_, target))| targets[age] = target);
+        let actions = ACTIONS.newest_first(self.0);
+        actions.enumerate().for_each(|(age, (_, target))| targets[age] = target);
         // How often the entity came next when the last actions had the targets that they have now.
         let follows = |length: usize| {
             let runs =
@@ -219,10 +213,6 @@ impl Habits<'_> {
 }
 
 fn add_amounts<const N: usize>(measures: [(Measure, f32); N], cues: &mut Vec<(Cue, f32)>) {
-    cues.extend(
-        measures
-            .into_iter()
-            .filter(|&(_, amount)| amount != 0.0)
-            .map(|(measure, amount)| (measure.cue(), amount)),
-    );
+    let nonzero = measures.into_iter().filter(|&(_, amount)| amount != 0.0);
+    cues.extend(nonzero.map(|(measure, amount)| (measure.cue(), amount)));
 }

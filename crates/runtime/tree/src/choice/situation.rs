@@ -113,13 +113,10 @@ impl Situation {
             self.add(Measure::Rejected.cue(), Value::Flag(!candidate.is_accepted));
             habits.choice_cues(occasion.site, self.gist, entity, &mut self.cues);
             *rank += 1.0;
+            let group = if candidate.is_accepted { Group::Accepted } else { Group::Rejected };
             self.alternatives.push(Alternative {
                 answer: if is_written { Answer::AsWritten } else { Answer::Choose(entity) },
-                group: if candidate.is_accepted {
-                    Group::Accepted(kind)
-                } else {
-                    Group::Rejected(kind)
-                },
+                group: group(kind),
                 entity: Some(entity),
                 cues: start..self.cues.len() as u32,
             });
@@ -177,10 +174,8 @@ impl Situation {
         self.add(Measure::Kind.cue(), Value::Symbol(entity.kind()));
         self.add(Measure::Path.cue(), Value::Number(path));
         self.add(Measure::LogPath.cue(), Value::Number(libm::log1p(path)));
-        self.cues.push((
-            Cue { family: Family::Place, name: view.level.map, detail: Detail::Entity(id) },
-            1.0,
-        ));
+        let place = Cue { family: Family::Place, name: view.level.map, detail: Detail::Entity(id) };
+        self.cues.push((place, 1.0));
         self.observe_notices(occasion, Some(id));
         habits.target_cues(id, &mut self.cues);
         Some(entity.kind())
@@ -190,11 +185,8 @@ impl Situation {
     fn observe_notices(&mut self, occasion: &Occasion<'_>, it: Option<EntityId>) {
         for (name, notice) in &occasion.tree.settings.notices {
             if notice.uses_it() == it.is_some() {
-                let value = notice.eval(
-                    occasion.view,
-                    &occasion.blackboard,
-                    it.map_or(Value::Nothing, Value::Entity),
-                );
+                let it = it.map_or(Value::Nothing, Value::Entity);
+                let value = notice.eval(occasion.view, &occasion.blackboard, it);
                 self.add(Cue::new(Family::Notice, *name), value);
             }
         }

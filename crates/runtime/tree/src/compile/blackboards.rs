@@ -80,11 +80,8 @@ impl Blackboards {
         autoremap: bool,
         ports: impl Iterator<Item = Attribute>,
     ) -> ScopeId {
-        let mut scope = Scope {
-            call: Some((call, caller)),
-            inherits: autoremap.then_some(caller),
-            ..Scope::default()
-        };
+        let inherits = autoremap.then_some(caller);
+        let mut scope = Scope { call: Some((call, caller)), inherits, ..Scope::default() };
         for port in ports {
             let variable = match port.key() {
                 Some(key) => self.resolve(caller, key),

@@ -186,10 +186,8 @@ impl Ports<'_, '_> {
         if is_prefix {
             self.warn(self.fault(format!("`{port}` is `{text}`, which counts as {digits}")));
         }
-        Some(
-            Value::Number(self.number_in(port, if is_prefix { digits } else { &text }, allowed)?)
-                .into(),
-        )
+        let text = if is_prefix { digits } else { &text };
+        Some(Value::Number(self.number_in(port, text, allowed)?).into())
     }
 
     /// The variable in a port, unless a call gave it a literal, which can be checked at once.

@@ -38,10 +38,9 @@ impl Tree {
     pub fn open(file: &Path, host: Host<'_>) -> Result<Self, Vec<Problem>> {
         let folder = Folder::Disk(file.parent().unwrap_or(file));
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        Self::compile(
-            text::open(file).and_then(|bytes| source::gather(folder, &name, file, bytes)),
-            host,
-        )
+        let document =
+            text::open(file).and_then(|bytes| source::gather(folder, &name, file, bytes));
+        Self::compile(document, host)
     }
 
     pub fn load(folder: Folder<'_>, name: &str, host: Host<'_>) -> Result<Self, Vec<Problem>> {
@@ -138,10 +137,9 @@ impl<'a> Compiler<'a> {
             element.attributes.iter().filter(|attribute| !matches!(&*attribute.name, "name" | "ID"))
         {
             if !attribute.name.starts_with('_') || CONDITIONS.contains(&&*attribute.name) {
-                let cause = format!(
-                    "a modifier has a `name` and nothing else, but this has `{}`",
-                    attribute.name
-                );
+                let name = &attribute.name;
+                let cause =
+                    format!("a modifier has a `name` and nothing else, but this has `{name}`");
                 self.problems.push(
                     self.document.problem(attribute.line, cause).hint("put it on the node below"),
                 );
@@ -196,11 +194,8 @@ impl<'a> Compiler<'a> {
         let settings = self.settings();
         let given = self.blackboards.accept(self.host.offered);
         let unset = self.blackboards.accept_unset(|_| self.host.allows_unknown).into_iter();
-        self.unknown.extend(unset.map(|(_, name, line)| Unknown {
-            role: UnknownRole::Variable,
-            name,
-            line,
-        }));
+        let role = UnknownRole::Variable;
+        self.unknown.extend(unset.map(|(_, name, line)| Unknown { role, name, line }));
         self.unknown.compact_sort();
         self.unknown
             .dedup_by(|later, first| (later.role, &later.name) == (first.role, &first.name));

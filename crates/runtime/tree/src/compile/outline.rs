@@ -34,10 +34,8 @@ impl<'a> Outline<'a> {
         let fault = |element: &Element, cause: String| document.problem(element.line, cause);
         let root = document.root();
         let calls = document.elements().filter(|element| element.tag == "SubTree");
-        let called: FxHashSet<&str> = calls
-            .filter_map(|call| call.value("ID"))
-            .chain(root.value("main_tree_to_execute"))
-            .collect();
+        let callees = calls.filter_map(|call| call.value("ID"));
+        let called: FxHashSet<&str> = callees.chain(root.value("main_tree_to_execute")).collect();
         let mut trees: Vec<Definition<'a>> = Vec::new();
         let stray = |&line: &usize| {
             let problem = document.problem(line, "this stands outside any node, and is ignored");
@@ -55,10 +53,8 @@ impl<'a> Outline<'a> {
                     return Err(problem.hint("give its `path` from this file's folder"));
                 }
                 tag => {
-                    let problem = fault(
-                        element,
-                        format!("`{tag}` means nothing directly in `root`, and is ignored"),
-                    );
+                    let cause = format!("`{tag}` means nothing directly in `root`, and is ignored");
+                    let problem = fault(element, cause);
                     warnings.extend((warnings.len() < MOST_PROBLEMS).then(|| {
                         problem.suggest(tag, ["BehaviorTree", "TreeNodesModel", "include"])
                     }));
@@ -67,16 +63,13 @@ impl<'a> Outline<'a> {
             }
             let id = element.value("ID").unwrap_or_default();
             if by_id.contains_key(id) {
-                let problem = fault(
-                    element,
-                    format!("two trees have the ID `{id}`, and only this later one is used"),
-                );
+                let cause =
+                    format!("two trees have the ID `{id}`, and only this later one is used");
+                let problem = fault(element, cause);
                 warnings.extend((warnings.len() < MOST_PROBLEMS).then_some(problem));
             }
-            if id != SETTINGS_TREE
-                && nearest_name(id, [SETTINGS_TREE]).is_some()
-                && !called.contains(id)
-            {
+            let is_near = nearest_name(id, [SETTINGS_TREE]).is_some();
+            if id != SETTINGS_TREE && is_near && !called.contains(id) {
                 return Err(fault(element, format!("the tree `{id}` is never used"))
                     .suggest(id, [SETTINGS_TREE]));
             }
@@ -94,18 +87,14 @@ impl<'a> Outline<'a> {
             tree => Vec::from_iter(tree.map(|tree| tree.body)),
         };
         if let Some(setting) = settings.get(MAX_SETTINGS) {
-            return Err(fault(
-                setting,
-                format!("the tree is over the limit of {MAX_SETTINGS} settings"),
-            ));
+            let cause = format!("the tree is over the limit of {MAX_SETTINGS} settings");
+            return Err(fault(setting, cause));
         }
         if let Some(entry) =
             document.declarations().find(|entry| entry.span.len() > MAX_TAG_KILOBYTES << 10)
         {
-            return Err(fault(
-                entry,
-                format!("the declaration is over the limit of {MAX_TAG_KILOBYTES} KB"),
-            ));
+            let cause = format!("the declaration is over the limit of {MAX_TAG_KILOBYTES} KB");
+            return Err(fault(entry, cause));
         }
         let main = match (root.value("main_tree_to_execute"), &trees[..]) {
             (_, []) => return Err(fault(root, "the file holds no `BehaviorTree`".into())),
@@ -205,10 +194,8 @@ impl<'a> Outline<'a> {
                         self.document.problem(call.line, format!("two calls have the _id `{id}`"));
                     return Err(problem.hint("remove it from the copy"));
                 }
-                id = format!(
-                    "{stem} {}",
-                    uses.entry(stem.into()).and_modify(|count| *count += 1).or_default()
-                );
+                let number = uses.entry(stem.into()).and_modify(|count| *count += 1).or_default();
+                id = format!("{stem} {number}");
             }
             uses.insert(id.clone(), 1);
             self.call_ids.insert(call.id, id);

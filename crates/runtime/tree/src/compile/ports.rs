@@ -38,24 +38,14 @@ pub struct Ports<'c, 'a> {
 
 impl<'c, 'a> Ports<'c, 'a> {
     pub fn new(compiler: &'c mut Compiler<'a>, element: &'a Element, scope: ScopeId) -> Self {
-        Self {
-            compiler,
-            element,
-            scope,
-            declared: &[],
-            line: element.line,
-            has_candidate: false,
-            reads: Vec::new(),
-            writes: Vec::new(),
-        }
+        let (reads, writes, line) = (Vec::new(), Vec::new(), element.line);
+        Self { compiler, element, scope, declared: &[], line, has_candidate: false, reads, writes }
     }
 
     pub fn into_info(mut self, tag: &str, parent: Option<NodeId>) -> NodeInfo {
         let element = self.element;
-        let shown = element
-            .attributes
-            .iter()
-            .filter(|port| port.is_port() || CONDITIONS.contains(&&*port.name));
+        let attributes = element.attributes.iter();
+        let shown = attributes.filter(|port| port.is_port() || CONDITIONS.contains(&&*port.name));
         let filled_in = |port: &Attribute| {
             (port.name.clone(), self.literal_behind(port).unwrap_or_else(|| port.clone()).value)
         };
@@ -66,12 +56,9 @@ impl<'c, 'a> Ports<'c, 'a> {
             name: element.value("name").filter(|name| !name.is_empty()).map(Into::into),
             line: element.line,
             ports: shown.map(filled_in).collect(),
-            call_id: None,
-            has_stand_in: false,
-            in_scope: Default::default(),
             reads: self.reads,
             writes: self.writes,
-            annotations: Default::default(),
+            ..NodeInfo::default()
         }
     }
 
@@ -209,18 +196,12 @@ impl<'c, 'a> Ports<'c, 'a> {
             let problem = self.fault(format!("`{port}` must name a variable"));
             return self.report(problem.hint(format!("write {port}=\"{{{name}}}\"")));
         };
-        let access = if matches!(role, Role::Reads | Role::ReadsList) {
-            Access::Read
-        } else {
-            Access::Create
-        };
+        let reads = matches!(role, Role::Reads | Role::ReadsList);
+        let access = if reads { Access::Read } else { Access::Create };
         let (variable, line) = (self.touch(key, access), self.line_of(key));
         let usage = self.compiler.blackboards.usage(variable);
-        let shape = if matches!(role, Role::Reads | Role::Writes) {
-            &mut usage.as_single
-        } else {
-            &mut usage.as_list
-        };
+        let is_single = matches!(role, Role::Reads | Role::Writes);
+        let shape = if is_single { &mut usage.as_single } else { &mut usage.as_list };
         shape.get_or_insert(line);
         Some(variable)
     }
@@ -288,10 +269,8 @@ impl<'c, 'a> Ports<'c, 'a> {
         let text = self.source(port)?;
         let condition = self.script_of(port, &text)?;
         if condition.ends_in_plain_assignment() {
-            self.warn(
-                self.fault(format!("`{port}` ends by setting a variable"))
-                    .hint("compare with `==`"),
-            );
+            let problem = self.fault(format!("`{port}` ends by setting a variable"));
+            self.warn(problem.hint("compare with `==`"));
         }
         Some(condition)
     }
@@ -319,10 +298,8 @@ impl<'c, 'a> Ports<'c, 'a> {
             if let Some(nearest) =
                 nearest_name(&attribute.name, known).filter(|&known| known != attribute.name)
             {
-                let problem = self.compiler.document.problem(
-                    attribute.line,
-                    format!("the unknown attribute `{}` is ignored", attribute.name),
-                );
+                let cause = format!("the unknown attribute `{}` is ignored", attribute.name);
+                let problem = self.compiler.document.problem(attribute.line, cause);
                 self.warn(problem.hint(format!("did you mean `{nearest}`?")));
             }
         }

@@ -2,7 +2,7 @@
 
 use playalike_scene::{Seconds, Symbol};
 
-use super::blackboards::ScopeId;
+use super::blackboards::{ScopeId, Usage};
 use super::compiler::Compiler;
 use super::ports::Ports;
 use crate::choice::CuePattern;
@@ -15,10 +15,7 @@ impl Compiler<'_> {
             grace: Seconds(1.0),
             sharpen_choices: 1.0,
             sharpen_steps: 1.0,
-            givens: Vec::new(),
-            notices: Vec::new(),
-            notices_read_variables: false,
-            overlooked: Vec::new(),
+            ..Settings::default()
         };
         for element in self.outline.settings.iter().copied() {
             if self.admits(element, 0) {
@@ -54,10 +51,8 @@ impl Ports<'_, '_> {
                     return self.report(self.fault("a Given needs the `name` of a variable"));
                 };
                 let value = self.expression("value")?;
-                let unset = self
-                    .compiler
-                    .blackboards
-                    .accept_unset(|usage| usage.name == name && usage.as_list.is_none());
+                let is_it = |usage: &Usage| usage.name == name && usage.as_list.is_none();
+                let unset = self.compiler.blackboards.accept_unset(is_it);
                 for (variable, ..) in unset {
                     // Each gets a copy of the expression.
                     self.compiler.admits(self.element, 0).then_some(())?;
@@ -79,10 +74,8 @@ impl Ports<'_, '_> {
                     name.filter(|&name| settings.notices.iter().all(|(known, _)| *known != name))
                 else {
                     let problem = self.fault("a Notice needs a `name` of its own");
-                    return self
-                        .report(problem.hint(
-                            "reports put it after \"when\", as in name=\"a soup is ready\"",
-                        ));
+                    let hint = "reports put it after \"when\", as in name=\"a soup is ready\"";
+                    return self.report(problem.hint(hint));
                 };
                 settings.notices.push((name, self.rule("value")?));
                 settings.notices_read_variables |= !self.reads.is_empty();

@@ -95,13 +95,9 @@ impl Ports<'_, '_> {
 
     fn scan(&mut self) -> Option<Kind> {
         let mut kinds: Vec<Symbol> = Vec::new();
-        for kind in self
-            .text("kinds")?
-            .split([';', ','])
-            .map(str::trim)
-            .filter(|kind| !kind.is_empty())
-            .map(Symbol::new)
-        {
+        let text = self.text("kinds")?;
+        let names = text.split([';', ',']).map(str::trim);
+        for kind in names.filter(|kind| !kind.is_empty()).map(Symbol::new) {
             self.mention(NameRole::Kind, kind);
             kinds.extend(Some(kind).filter(|kind| !kinds.contains(kind)));
         }

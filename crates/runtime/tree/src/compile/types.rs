@@ -6,8 +6,7 @@ use playalike_scene::{Problem, nearest_name};
 use super::ports::Ports;
 use crate::custom::{CustomNode, Source};
 use crate::palette::{self, Category, NodeType, STAND_IN_ENDING};
-use crate::tree::{Unknown, UnknownRole};
-use crate::{Kind, LeafType, Status};
+use crate::{Kind, LeafType, Status, Unknown, UnknownRole};
 
 /// What an element compiles to.
 pub struct Typed {
@@ -106,12 +105,8 @@ impl<'a> Ports<'_, 'a> {
                 .hint(format!("it belongs in the tree with the ID `{}`", palette::SETTINGS_TREE));
         }
         let registered = self.compiler.host.leaves.iter().map(|leaf| leaf.name.as_str());
-        let trees = self
-            .compiler
-            .outline
-            .trees
-            .iter()
-            .map(|tree| tree.id.trim_end_matches(STAND_IN_ENDING));
+        let ids = self.compiler.outline.trees.iter();
+        let trees = ids.map(|tree| tree.id.trim_end_matches(STAND_IN_ENDING));
         let known = palette::tickable().map(|node| node.name).chain(registered).chain(trees);
         problem.hint(match nearest_name(tag, known.chain(["SubTree"]).filter(|&name| name != tag)) {
             Some(nearest) => format!("did you mean `{nearest}`?"),

@@ -26,26 +26,21 @@ impl Blackboards {
             }
             let single = usage.as_single.or(usage.literal.as_ref().map(|literal| literal.line));
             if let Some((line, list)) = single.zip(usage.as_list) {
-                let is_passed = |line| {
-                    document.elements().any(|it| {
-                        it.tag == "SubTree" && it.attributes.iter().any(|port| port.line == line)
-                    })
-                };
+                let calls = || document.elements().filter(|element| element.tag == "SubTree");
+                let is_passed =
+                    |line| calls().flat_map(|call| &call.attributes).any(|it| it.line == line);
                 let [(here, own), (there, other)] = match is_passed(list) && !is_passed(line) {
                     true => [(list, "a list"), (line, "one value")],
                     false => [(line, "one value"), (list, "a list")],
                 };
-                return Some(fault(
-                    here,
-                    format!("`{name}` is {own} here, but {other} on {}", document.place(there)),
-                ));
+                let cause =
+                    format!("`{name}` is {own} here, but {other} on {}", document.place(there));
+                return Some(fault(here, cause));
             }
             let (line, written) = usage.folded.zip(usage.written)?;
             let place = document.place(written);
-            Some(fault(
-                line,
-                format!("this port needs a fixed value, but {place} changes `{name}`"),
-            ))
+            let cause = format!("this port needs a fixed value, but {place} changes `{name}`");
+            Some(fault(line, cause))
         };
         self.usages.iter().filter_map(problem).take(MOST_PROBLEMS).collect()
     }

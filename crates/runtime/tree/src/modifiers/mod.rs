@@ -57,10 +57,7 @@ pub(crate) struct Earlier {
 impl Occasion<'_> {
     /// What a choice takes when left alone.
     pub fn written_choice(&self) -> Option<EntityId> {
-        self.candidates
-            .iter()
-            .find(|candidate| candidate.is_accepted)
-            .map(|candidate| candidate.entity)
+        Some(self.candidates.iter().find(|candidate| candidate.is_accepted)?.entity)
     }
 }
 

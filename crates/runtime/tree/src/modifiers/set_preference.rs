@@ -70,11 +70,7 @@ impl<M: Mind> Pass<'_, M> {
     }
 
     fn chosen(&self, answer: Answer) -> Option<Candidate> {
-        self.scratch
-            .candidates
-            .iter()
-            .copied()
-            .find(|candidate| answer == Answer::Choose(candidate.entity))
+        self.scratch.candidates.iter().copied().find(|one| answer == Answer::Choose(one.entity))
     }
 
     /// A digest that ignores the order, which changes as the agent walks.
@@ -82,11 +78,8 @@ impl<M: Mind> Pass<'_, M> {
         let label = |candidate: &Candidate| {
             u64::from(candidate.entity.0) << 1 | u64::from(candidate.is_accepted)
         };
-        let scrambled = self
-            .scratch
-            .candidates
-            .iter()
-            .map(|candidate| Random(label(candidate)).next_word() as u32);
+        let labels = self.scratch.candidates.iter();
+        let scrambled = labels.map(|one| Random(label(one)).next_word() as u32);
         scrambled.fold(0, u32::wrapping_add)
     }
 }

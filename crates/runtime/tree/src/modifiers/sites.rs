@@ -56,7 +56,7 @@ impl Tree {
         let passes_on = self.passing_status(node);
         // In a fallback, a branch that only walks blocks those that act, as one of them would.
         let has_rivals = passes_on == Some(Status::Failure)
-            && info.parent.is_some_and(|parent| !self.info(parent).annotations.verbs.is_empty());
+            && info.parent.is_some_and(|parent| self.acts(parent));
         let is_action_child = !annotations.verbs.is_empty() || annotations.moves && has_rivals;
         // When the game's own leaf runs, there is no part of it to pass over or break off.
         let is_in_stand_in =
@@ -92,11 +92,9 @@ impl Tree {
         let is_fed = matches!(self.kind(choice), Kind::SetFromList { list, .. } if list == into)
             && matches!(self.kind(parent), Kind::Selector { quit_on: Status::Failure, .. })
             && [filter, choice].iter().all(|node| self.nodes[node.index()].conditions.is_none());
-        is_fed.then_some(Site {
-            modifier: Modifier::SetPreference,
-            node: filter,
-            form: Form::JointChoice,
-        })
+        let site =
+            Site { modifier: Modifier::SetPreference, node: filter, form: Form::JointChoice };
+        is_fed.then_some(site)
     }
 
     /// The result with which this child lets its selector go on.
@@ -144,20 +142,14 @@ impl Tree {
             problems.extend(if id.is_empty() {
                 Some(fault(format!("`{tag}` needs a `name`, by which the model keeps its numbers")))
             } else if first_line != line {
-                Some(
-                    fault(format!(
-                        "the modifier on {} is named `{id}` too",
-                        self.document.place(first_line)
-                    ))
-                    .hint("rename the copy"),
-                )
+                let place = self.document.place(first_line);
+                let cause = format!("the modifier on {place} is named `{id}` too");
+                Some(fault(cause).hint("rename the copy"))
             } else if !placed.insert((node, modifier)) {
                 Some(fault(format!("`{tag}` stands twice above one node")))
             } else if !fitting.contains(&**id) {
-                Some(
-                    fault(format!("`{tag}` cannot stand above this `{}`", self.info(node).tag))
-                        .hint(place_of(modifier)),
-                )
+                let cause = format!("`{tag}` cannot stand above this `{}`", self.info(node).tag);
+                Some(fault(cause).hint(place_of(modifier)))
             } else {
                 None
             });

@@ -13,11 +13,8 @@ impl<'a, M: Mind> Pass<'a, M> {
         let mut decision = earlier.filter(|decision| decision.situation == situation);
         // A child that is under way is past this question, until its variables change or it starts over.
         let is_new = earlier.is_some() || self.body.state(id) == IDLE;
-        let has_acted = self
-            .body
-            .work
-            .was_acting
-            .filter(|&leaf| self.body.answers_intent() && self.tree.contains(id, leaf));
+        let has_ended = self.body.work.was_acting.filter(|_| self.body.answers_intent());
+        let has_acted = has_ended.filter(|&leaf| self.tree.contains(id, leaf));
         if decision.is_none()
             && (is_new || has_acted.is_some())
             && let Some(trial) = self.would_run(id, node)
@@ -30,7 +27,7 @@ impl<'a, M: Mind> Pass<'a, M> {
             return self.suppressed_status(id);
         }
         let status = self.guarded(id, node);
-        if decision.is_none() && status == Status::Running && !self.body.work.intent.keeps_acting {
+        if decision.is_none() && status == Status::Running && !self.body.work.request.keeps_acting {
             // It was under way, or runs only because a modifier inside it said so.
             self.remember(site, situation, Answer::AsWritten);
         }
@@ -46,7 +43,7 @@ impl<'a, M: Mind> Pass<'a, M> {
         let trial = self.body.work;
         self.body.is_trial = false;
         self.rewind(checkpoint);
-        (status == Status::Running && !trial.intent.keeps_acting).then_some(trial)
+        (status == Status::Running && !trial.request.keeps_acting).then_some(trial)
     }
 
     /// In a sequence, the actions after it still get their turn, unless they count on it to pick

@@ -20,8 +20,7 @@ pub struct Goal {
 /// An entity's kind, words and flags, and its small whole numbers as words.
 pub fn facts(family: Family, entity: &Entity) -> impl Iterator<Item = Cue> {
     let kind = Measure::Kind.cue().fact(Value::Symbol(entity.kind()));
-    let of_attribute = move |(name, value)| Cue::new(family, name).fact(value);
-    kind.into_iter().chain(entity.attributes.iter().filter_map(of_attribute))
+    kind.into_iter().chain(Cue::of_attributes(family, entity).filter_map(|(cue, it)| cue.fact(it)))
 }
 
 /// The nearest other entity of the walker's kind.

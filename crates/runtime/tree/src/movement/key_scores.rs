@@ -5,8 +5,7 @@ use playalike_scene::{Seconds, View};
 
 use super::surroundings::{detours, is_faced, steps_beside};
 use super::{Gait, Goal, Ground, Recent};
-use crate::Settings;
-use crate::persona::Manner;
+use crate::{Manner, Settings};
 
 /// Of a target that players waited away from for more than this share of the time, a step beside
 /// it loses so much of its log odds.
@@ -49,10 +48,8 @@ impl Gait {
     /// Players are seldom lost or in the way for long, so no network learns the way out. The game knows it.
     pub fn way_out(&self, view: &View<'_>, goal: Option<&Goal>, recent: &Recent) -> Option<WayOut> {
         let is_waiting = goal.is_none_or(|goal| goal.is_shut);
-        if is_waiting
-            && self.has_lasted(recent.since_key, self.numbers.longest_wait)
-            && is_faced(view)
-        {
+        let has_rested_long = self.has_lasted(recent.since_key, self.numbers.longest_wait);
+        if is_waiting && has_rested_long && is_faced(view) {
             return Some(WayOut::StepAside);
         }
         self.has_lasted(recent.since_progress, self.numbers.lost_after).then_some(WayOut::Route)

@@ -90,11 +90,8 @@ impl Recent {
         let has_rested = effect == Effect::Rested;
         if !has_rested {
             self.rests = [self.since_key, self.rests[0]];
-            self.run = if turn.abs() < 10.0 && effect != Effect::Acted {
-                self.run.saturating_add(1)
-            } else {
-                0
-            };
+            let keeps_on = turn.abs() < 10.0 && effect != Effect::Acted;
+            self.run = if keeps_on { self.run.saturating_add(1) } else { 0 };
         }
         if turn != 0.0 {
             self.last_turn = turn;

@@ -7,9 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::goal::{Goal, neighbor};
 use super::surroundings::squashed;
 use super::{Effect, Ground, Recent, surroundings};
-use crate::Settings;
 use crate::choice::{Cue, Family};
-use crate::persona::Manner;
+use crate::{Manner, Settings};
 
 /// The last gestures are seen in full, and those before them only as a key or none.
 const FULL_DELAYS: usize = 4;
@@ -160,14 +159,10 @@ impl Senses {
         inputs.extend(self.neighbor_cues.iter().map(|&cue| attribute(other, cue)));
         other.into_iter().for_each(|other| recent.watch(other.pose));
         match grid {
-            Some(grid) => surroundings::on_grid(
-                grid,
-                view,
-                goal,
-                other.map(|other| other.pose),
-                recent,
-                inputs,
-            ),
+            Some(grid) => {
+                let other = other.map(|other| other.pose);
+                surroundings::on_grid(grid, view, goal, other, recent, inputs)
+            }
             None => surroundings::in_the_open(view, goal, self.stride, recent, inputs),
         }
     }

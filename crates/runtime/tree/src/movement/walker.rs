@@ -136,8 +136,14 @@ impl<'a> Walker<'a> {
     }
 
     /// Turns what the tree asked for into this tick's keys.
-    pub fn finish(mut self, ticked: &Ticked, bytes: &mut [u8], random: &mut Random) -> Intent {
-        let (mut intent, senses, view) = (ticked.intent, &self.gait.numbers.senses, self.view);
+    pub fn finish(
+        mut self,
+        ticked: &Ticked,
+        intent: &mut Intent,
+        bytes: &mut [u8],
+        random: &mut Random,
+    ) {
+        let (senses, view) = (&self.gait.numbers.senses, self.view);
         let held = self.held.filter(|_| ticked.is_held);
         let goal = match intent.movement {
             // The tree would not ask if it were near enough.
@@ -168,7 +174,6 @@ impl<'a> Walker<'a> {
         self.memory.is_holding = held.is_some().into();
         self.memory.is_pausing = (ticked.is_held && held.is_none()).into();
         bytes.copy_from_slice(bytemuck::bytes_of(&self.memory));
-        intent
     }
 
     /// Decides if it is time to, and gives what holds.

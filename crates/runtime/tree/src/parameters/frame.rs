@@ -97,13 +97,11 @@ impl Frame {
         Some(Self { origin: origin.position, sine, cosine })
     }
 
-    pub fn point_at(self, Point { x, y, z }: Point) -> Point {
-        let Self { origin, sine, cosine } = self;
-        origin.moved(Point { x: cosine * x - sine * y, y: sine * x + cosine * y, z }, 1.0)
+    pub fn point_at(self, offset: Point) -> Point {
+        self.origin + offset.rotated(self.sine, self.cosine)
     }
 
     pub fn offset_of(self, point: Point) -> Point {
-        let (Self { sine, cosine, .. }, Point { x, y, z }) = (self, point.moved(self.origin, -1.0));
-        Point { x: cosine * x + sine * y, y: cosine * y - sine * x, z }
+        (point - self.origin).rotated(-self.sine, self.cosine)
     }
 }

@@ -89,10 +89,8 @@ fn name_main_tree(main: Document, included: &[Document]) -> Result<Document, Pro
     let all = || [&main].into_iter().chain(included);
     let count = all().flat_map(|document| document.sections("BehaviorTree")).count();
     let mut edits = Edits::default();
-    if let [only] = uncalled(&main)[..]
-        && count > 1
-        && main.root().attribute(MAIN_TREE).is_none()
-    {
+    let names_none = count > 1 && main.root().attribute(MAIN_TREE).is_none();
+    if names_none && let [only] = uncalled(&main)[..] {
         edits.add_attribute(main.root(), MAIN_TREE, only);
     }
     edits.apply(main)

@@ -36,10 +36,9 @@ pub fn to_version_4(document: Document) -> Result<Document, Problem> {
     }
     // Version 4 only warns of a missing stamp. Then a port is a key only if it may be meant for one.
     let seems_new = format.is_none() && nodes(&document).any(is_of_version_4);
+    let ports = nodes(&document).flat_map(|node| &node.attributes);
     let keys = FxHashSet::from_iter(
-        nodes(&document)
-            .flat_map(|node| &node.attributes)
-            .filter_map(|port| port.key().or((port.name == "output_key").then_some(&port.value))),
+        ports.filter_map(|port| port.key().or((port.name == "output_key").then_some(&port.value))),
     );
     let is_literal = |text: &str| {
         let is_name = text
@@ -64,10 +63,8 @@ pub fn to_version_4(document: Document) -> Result<Document, Problem> {
         // A plain SubTree of version 3 takes no literals: its ports name keys, without braces.
         if is_old && element.tag == "SubTree" && element.attribute("_autoremap").is_none() {
             let is_key = |port: &&Attribute| {
-                port.is_port()
-                    && port.key().is_none()
-                    && !port.value.trim().is_empty()
-                    && !is_literal(&port.value)
+                let is_plain = port.is_port() && port.key().is_none();
+                is_plain && !port.value.trim().is_empty() && !is_literal(&port.value)
             };
             for port in element.attributes.iter().filter(is_key) {
                 edits.0.push((port.value_span.start..port.value_span.start, "{".into()));

@@ -18,7 +18,7 @@ const MAX_ATTRIBUTES: usize = 256;
 const MOST_STRAY_LINES: usize = 20;
 pub(crate) const MAX_TAG_KILOBYTES: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
 pub struct ElementId(usize);
 
 #[derive(Debug)]
@@ -303,10 +303,8 @@ fn attributes(
         .enumerate()
         .map(|(index, attribute)| {
             if index == MAX_ATTRIBUTES {
-                return Err((
-                    0,
-                    format!("`{name}` is over the limit of {MAX_ATTRIBUTES} attributes"),
-                ));
+                let cause = format!("`{name}` is over the limit of {MAX_ATTRIBUTES} attributes");
+                return Err((0, cause));
             }
             let attribute = attribute.map_err(explain)?;
             // The reader borrows from `text`, so the address tells the place.

@@ -10,7 +10,7 @@ use playalike_scene::{EntityId, Seconds, Value, View};
 
 use crate::block::Stored;
 use crate::variables::{Variable, WritableBlackboard};
-use crate::{Blackboard, Intent, Movement, NodeId, Order, Outcome, Status};
+use crate::{Blackboard, Movement, NodeId, Order, Outcome, Status};
 
 /// A node's state is one of these.
 pub const IDLE: u8 = 0;
@@ -34,8 +34,8 @@ pub struct Input<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Ticked {
     pub status: Status,
-    pub intent: Intent,
-    /// The leaf that gave the intent's order.
+    pub request: Request,
+    /// The leaf that gave the order.
     pub ordered_by: Option<NodeId>,
     /// Whether a leaf is running or a Delay is holding one.
     pub is_busy: bool,
@@ -64,7 +64,7 @@ pub fn state(memory: &[u8], id: NodeId) -> u8 {
 }
 
 /// An intent without its parameters, which are large and only worked out for an order that stands.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Request {
     pub movement: Movement,
     pub order: Option<Order>,
@@ -74,7 +74,7 @@ pub struct Request {
 /// What this tick has done so far, apart from what it wrote to memory.
 #[derive(Clone, Copy, Default)]
 pub struct Work {
-    pub intent: Request,
+    pub request: Request,
     pub acting: Option<NodeId>,
     pub moving: Option<NodeId>,
     /// The leaves to which the outcome answers, until they have heard it.
@@ -108,24 +108,12 @@ impl<'a> Body<'a> {
         let leaf = |stored: u16| stored.checked_sub(1).map(NodeId);
         let Input { view, elapsed, outcome } = input;
         let was_acting = leaf(acting);
-        let work = Work {
-            was_acting,
-            was_moving: leaf(moving).filter(|_| was_acting.is_none()),
-            ..Work::default()
-        };
+        let was_moving = leaf(moving).filter(|_| was_acting.is_none());
+        let work = Work { was_acting, was_moving, ..Work::default() };
         let (clock, idle) = (Seconds(clock) + elapsed, Seconds(idle.into()));
-        let mut body = Self {
-            variables,
-            memory,
-            view,
-            elapsed,
-            outcome,
-            clock,
-            step: step.max(1),
-            idle,
-            work,
-            is_trial: false,
-        };
+        let (step, is_trial) = (step.max(1), false);
+        let mut body =
+            Self { variables, memory, view, elapsed, outcome, clock, step, idle, work, is_trial };
         if outcome == Outcome::Failed || body.answers_intent() {
             body.start_step();
         }
@@ -140,8 +128,9 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     pub fn rest(&mut self, status: Status) -> Ticked {
-        let Work { intent, acting, moving, is_busy, is_pausing, aim, .. } = self.work;
-        if !(acting.is_some() || is_pausing || matches!(intent.movement, Movement::Toward { .. })) {
+        let Work { request, acting, moving, is_busy, is_pausing, aim, .. } = self.work;
+        if !(acting.is_some() || is_pausing || matches!(request.movement, Movement::Toward { .. }))
+        {
             self.idle = self.idle + self.elapsed;
         }
         let lost_patience = PATIENCE.reached_by(self.idle);
@@ -152,10 +141,8 @@ impl<'a> Body<'a> {
         let books: Books =
             ((self.clock.0, self.step), (self.idle.0 as f32, (stored(acting), stored(moving))));
         books.store(&mut self.memory[..Books::BYTES], 0);
-        let ordered_by = intent.order.and(acting);
-        let Request { movement, order, keeps_acting } = intent;
-        let intent = Intent { movement, order, keeps_acting, ..Intent::default() };
-        Ticked { status, intent, ordered_by, is_busy, is_held: is_pausing, aim, lost_patience }
+        let ordered_by = request.order.and(acting);
+        Ticked { status, request, ordered_by, is_busy, is_held: is_pausing, aim, lost_patience }
     }
 
     fn start_step(&mut self) {
@@ -197,10 +184,10 @@ impl<'a> Body<'a> {
         let work = &mut self.work;
         let is_halted = |leaf: &mut NodeId| *leaf == id;
         if work.acting.take_if(is_halted).is_some() {
-            (work.intent.order, work.intent.keeps_acting) = (None, false);
+            (work.request.order, work.request.keeps_acting) = (None, false);
         }
         if work.moving.take_if(is_halted).is_some() {
-            work.intent.movement = Movement::Stay;
+            work.request.movement = Movement::Stay;
         }
         work.was_acting.take_if(is_halted);
         work.was_moving.take_if(is_halted);

@@ -14,14 +14,14 @@ mod stand_in;
 use playalike_scene::{Seconds, Value, View};
 
 pub(crate) use body::{Body, HELD, IDLE, RUNNING, Work, clock, first_free_byte, state};
-pub use body::{Input, Ticked};
+pub use body::{Input, Request, Ticked};
 pub(crate) use controls::threshold;
 pub(crate) use selectors::Place;
 
 use crate::custom::CustomNode;
 use crate::modifiers::{AsWritten, Candidate, Mind, Modifier};
 use crate::tree::{Conditions, Node};
-use crate::{Control, Flow, Kind, NodeId, Outcome, Status, Tree, Turn};
+use crate::{Control, Flow, Intent, Kind, NodeId, Outcome, Status, Tree, Turn};
 
 /// Working memory that any number of agents on one thread can share.
 #[derive(Debug, Default)]
@@ -69,7 +69,21 @@ impl Tree {
         if answers_intent && !pass.body.work.is_busy {
             status = pass.tick(root);
         }
-        pass.finish(status)
+        pass.body.rest(status)
+    }
+
+    /// What a tick asks of the game. An intent is large, so it is built once, where it is returned.
+    #[inline]
+    pub fn intent(&self, ticked: &Ticked, view: &View<'_>, memory: &[u8]) -> Intent {
+        let Request { movement, order, keeps_acting } = ticked.request;
+        let bare = || Intent { movement, order, keeps_acting, ..Intent::default() };
+        let Some((order, leaf)) = order.zip(ticked.ordered_by) else { return bare() };
+        let mut intent = bare();
+        for (parameter, expression) in self.written_parameters(leaf, order.verb) {
+            parameter
+                .put(parameter.written(expression, view, self.blackboard(memory)), &mut intent);
+        }
+        intent
     }
 
     /// Ticks the whole tree as written, and does not start it again if it finishes.
@@ -77,7 +91,7 @@ impl Tree {
         let mind = &mut AsWritten;
         let mut pass = Pass::new(self, memory, input, mind, scratch);
         let status = pass.tick(NodeId::ROOT);
-        pass.finish(status)
+        pass.body.rest(status)
     }
 
     /// Halts whatever is running, and has the modifiers decide anew.
@@ -113,20 +127,6 @@ impl<'a, M: Mind> Pass<'a, M> {
             body.refresh(*variable, body.eval(value, Value::Nothing));
         }
         Self { body, tree, nodes: &tree.nodes, mind, scratch }
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, status: Status) -> Ticked {
-        let mut ticked = self.body.rest(status);
-        if let Some((order, leaf)) = ticked.intent.order.zip(ticked.ordered_by) {
-            self.tree.give_parameters(
-                leaf,
-                order,
-                (&self.body.view, self.body.blackboard()),
-                &mut ticked.intent,
-            );
-        }
-        ticked
     }
 
     #[inline(never)]
@@ -184,11 +184,8 @@ impl<'a, M: Mind> Pass<'a, M> {
         if let Some(conditions) =
             conditions.filter(|_| matches!(status, Status::Success | Status::Failure))
         {
-            let own = if status == Status::Success {
-                &conditions.on_success
-            } else {
-                &conditions.on_failure
-            };
+            let has_succeeded = status == Status::Success;
+            let own = if has_succeeded { &conditions.on_success } else { &conditions.on_failure };
             own.iter().chain(&conditions.post).for_each(|script| _ = self.body.run_script(script));
         }
         status
@@ -256,10 +253,8 @@ impl<'a, M: Mind> Pass<'a, M> {
 
     #[inline(always)]
     fn custom(&mut self, id: NodeId, node: &CustomNode) -> Status {
-        if M::HAS_A_SAY
-            && self.body.is_trial
-            && let Some(status) = self.body.assume_active(id, node, self.tree.info(id))
-        {
+        let is_trial = M::HAS_A_SAY && self.body.is_trial;
+        if is_trial && let Some(status) = self.body.assume_active(id, node, self.tree.info(id)) {
             return status;
         }
         node.leaf_type.leaf.tick(&mut Turn { body: &mut self.body, id, node })
@@ -283,11 +278,8 @@ impl<'a, M: Mind> Pass<'a, M> {
             has_running_child |= self.body.state(child) != IDLE;
             self.halt(child);
         }
-        if let Kind::Custom(custom) = &node.kind
-            && state != HELD
-            && !has_running_child
-            && !self.body.is_trial
-        {
+        let was_at_work = state != HELD && !has_running_child && !self.body.is_trial;
+        if was_at_work && let Kind::Custom(custom) = &node.kind {
             custom.leaf_type.leaf.halt(&mut Turn { body: &mut self.body, id, node: custom });
         }
         self.body.withdraw(id);

@@ -20,10 +20,8 @@ impl Body<'_> {
         let Some(path) = self.way_left(target, range) else { return Status::Success };
         match self.view.locate(target) {
             Some(goal) if !was_refused && path.is_finite() => {
-                self.ask_to_move(
-                    id,
-                    Movement::Toward { point: goal.position, entity: target.entity() },
-                );
+                let toward = Movement::Toward { point: goal.position, entity: target.entity() };
+                self.ask_to_move(id, toward);
                 Status::Running
             }
             _ => Status::Failure,
@@ -32,8 +30,8 @@ impl Body<'_> {
 
     /// The first leaf to go somewhere has its way.
     pub fn ask_to_move(&mut self, id: NodeId, movement: Movement) {
-        if !matches!(self.work.intent.movement, Movement::Toward { .. }) {
-            (self.work.intent.movement, self.work.moving) = (movement, Some(id));
+        if !matches!(self.work.request.movement, Movement::Toward { .. }) {
+            (self.work.request.movement, self.work.moving) = (movement, Some(id));
         }
     }
 
@@ -52,7 +50,7 @@ impl Body<'_> {
         }
         self.work.aim = order.target;
         if self.work.acting.is_none() {
-            (self.work.intent.order, self.work.acting) = (Some(order), Some(id));
+            (self.work.request.order, self.work.acting) = (Some(order), Some(id));
         }
         Status::Running
     }
@@ -63,7 +61,7 @@ impl Body<'_> {
         Some(match self.outcome {
             Outcome::Done => Status::Success,
             Outcome::Running if self.work.acting.is_none() => {
-                (self.work.intent.keeps_acting, self.work.acting) = (true, Some(id));
+                (self.work.request.keeps_acting, self.work.acting) = (true, Some(id));
                 Status::Running
             }
             Outcome::Running | Outcome::Failed => Status::Failure,

@@ -138,11 +138,8 @@ impl<M: Mind> Pass<'_, M> {
             let is_instant = self.body.state(at.child) == IDLE;
             let status = self.tick(at.child);
             stopped_by = at.pass(status, &tree.nodes[at.child.index()], quit_on);
-            if stopped_by.is_none()
-                && is_instant
-                && status != Status::Skipped
-                && at.child != node.end
-            {
+            let took_no_time = is_instant && status != Status::Skipped;
+            if stopped_by.is_none() && took_no_time && at.child != node.end {
                 (self.body.work.is_busy, stopped_by) = (true, Some(Status::Running));
             }
         }

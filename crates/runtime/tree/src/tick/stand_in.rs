@@ -45,7 +45,7 @@ impl<'a, M: Mind> Pass<'a, M> {
     /// Holds back the leaf's order for as long as the stand-in's `Act` would wait.
     fn pause_before_order(&mut self, id: NodeId) {
         let (tree, work) = (self.tree, &self.body.work);
-        let Some(order) = work.intent.order.filter(|_| work.acting == Some(id)) else { return };
+        let Some(order) = work.request.order.filter(|_| work.acting == Some(id)) else { return };
         let gives_it = |&(_, node): &(NodeId, &Node)| matches!(node.kind, Kind::Act { verb, .. } if verb == order.verb);
         let mut nodes = tree.subtree(id).map(|inner| (inner, &tree.nodes[inner.index()]));
         let Some((act, node)) = nodes.find(gives_it) else { return };

@@ -25,7 +25,7 @@ fn scan_filter_and_set_from_list_pick_a_target() {
             r#"<Sequence><Scan kinds="coin; hero" {scan} into="{{all}}"/><Filter list="{{all}}" keep="{keep}" into="{{good}}"/>
                <SetFromList list="{{good}}" lowest="{lowest}" into="{{coin}}"/><Act verb="take" target="{{coin}}"/></Sequence>"#
         ));
-        rig.tick(Outcome::Done).intent.order
+        rig.tick(Outcome::Done).request.order
     };
     assert_eq!(picks("", "true", ""), order("take", 2), "the nearest, and never the actor");
     assert_eq!(picks("", "it.worth != 2", ""), order("take", 3));
@@ -54,11 +54,11 @@ fn the_papers_advance_follows_a_target_that_moves() {
     ));
     for x in [3.0, 5.0] {
         rig.scene.get_mut(EntityId(2)).unwrap().pose.position.x = x;
-        assert_eq!(goal(rig.tick(Outcome::Done).intent.movement), Point::new(x, 0.0));
+        assert_eq!(goal(rig.tick(Outcome::Done).request.movement), Point::new(x, 0.0));
     }
     rig.scene.get_mut(EntityId(0)).unwrap().pose.position.x = 4.0;
     let arrived = rig.tick(Outcome::Done);
-    assert_eq!((arrived.status, arrived.intent.movement), (Status::Success, Movement::Stay));
+    assert_eq!((arrived.status, arrived.request.movement), (Status::Success, Movement::Stay));
 }
 
 #[test]
@@ -66,17 +66,17 @@ fn an_action_ends_the_tick_and_runs_until_the_game_answers() {
     let mut rig = Rig::new(&after_picking(
         r#"<Act verb="open" target="{coin}"/><Act verb="take" target="{coin}"/>"#,
     ));
-    assert_eq!(rig.tick(Outcome::Done).intent.order, order("open", 2));
-    let waiting = rig.tick(Outcome::Running).intent;
+    assert_eq!(rig.tick(Outcome::Done).request.order, order("open", 2));
+    let waiting = rig.tick(Outcome::Running).request;
     assert_eq!((waiting.order, waiting.keeps_acting), (None, true));
-    assert_eq!(rig.tick(Outcome::Done).intent.order, order("take", 2));
+    assert_eq!(rig.tick(Outcome::Done).request.order, order("take", 2));
     assert_eq!(
-        rig.tick(Outcome::Done).intent.order,
+        rig.tick(Outcome::Done).request.order,
         order("open", 2),
         "no tick is lost in starting again"
     );
     assert_eq!(
-        rig.tick(Outcome::Failed).intent.order,
+        rig.tick(Outcome::Failed).request.order,
         order("open", 2),
         "after a failure it chooses again"
     );
@@ -91,10 +91,10 @@ fn an_action_fails_when_its_target_vanishes_and_a_move_when_it_is_refused() {
     let mut rig = or_else(r#"<Act verb="take" target="{coin}"/>"#);
     rig.tick(Outcome::Done);
     rig.scene.remove(EntityId(2));
-    assert_eq!(rig.tick(Outcome::Running).intent.order, shrug);
+    assert_eq!(rig.tick(Outcome::Running).request.order, shrug);
     let mut rig = or_else(r#"<MoveTo target="{coin}"/>"#);
-    assert_eq!(rig.tick(Outcome::Done).intent.order, None);
-    assert_eq!(rig.tick(Outcome::Failed).intent.order, shrug);
+    assert_eq!(rig.tick(Outcome::Done).request.order, None);
+    assert_eq!(rig.tick(Outcome::Failed).request.order, shrug);
 }
 
 #[test]
@@ -103,16 +103,16 @@ fn a_parallel_selector_gives_one_order_a_tick_and_may_move_meanwhile() {
         r#"<ParallelSelector policy="FailureOnOne">
            <Act verb="wave" target="{coin}"/><Act verb="shout" target="{coin}"/><MoveTo target="{coin}"/></ParallelSelector>"#,
     ));
-    let intent = rig.tick(Outcome::Done).intent;
+    let intent = rig.tick(Outcome::Done).request;
     assert_eq!((intent.order, goal(intent.movement)), (order("wave", 2), Point::new(3.0, 0.0)));
-    assert_eq!(rig.tick(Outcome::Done).intent.order, order("shout", 2));
+    assert_eq!(rig.tick(Outcome::Done).request.order, order("shout", 2));
 }
 
 #[test]
 fn wait_until_runs_and_may_make_room() {
     let mut rig = Rig::new(r#"<WaitUntil if="count(coin) == 2" make_room="true"/>"#);
     let waiting = rig.tick(Outcome::Done);
-    assert_eq!((waiting.status, waiting.intent.movement), (Status::Running, Movement::Aside));
+    assert_eq!((waiting.status, waiting.request.movement), (Status::Running, Movement::Aside));
     rig.scene.remove(EntityId(1));
     assert_eq!(rig.tick(Outcome::Done).status, Status::Success);
 }
@@ -125,7 +125,7 @@ fn a_call_can_pass_a_verb_and_a_rule_to_a_subtree() {
         <TreeNodesModel><SubTree ID="Do"><input_port name="kind" default="coin"/></SubTree></TreeNodesModel>"#;
     let mut rig =
         Rig::with(r#"<SubTree ID="Do" verb="polish" rule="it.worth == 1"/>"#, subtree, Vec::new());
-    assert_eq!(rig.tick(Outcome::Done).intent.order, order("polish", 1));
+    assert_eq!(rig.tick(Outcome::Done).request.order, order("polish", 1));
 }
 
 #[test]
@@ -153,6 +153,6 @@ fn custom_leaves_read_and_write_ports_and_act() {
         "",
         custom,
     );
-    assert_eq!(rig.tick(Outcome::Done).intent.order, order("grab", 3));
-    assert!(rig.tick(Outcome::Running).intent.keeps_acting);
+    assert_eq!(rig.tick(Outcome::Done).request.order, order("grab", 3));
+    assert!(rig.tick(Outcome::Running).request.keeps_acting);
 }

@@ -109,7 +109,7 @@ fn a_loop_goes_through_a_list_of_entities_or_the_items_of_a_word() {
         r#"<Sequence><Scan kinds="coin" into="{coins}"/><LoopInt queue="{coins}" value="{coin}"><Act verb="count" target="{coin}"/></LoopInt></Sequence>"#,
     );
     let targets: Vec<_> =
-        (0..6).filter_map(|_| rig.tick(Outcome::Done).intent.order?.target).collect();
+        (0..6).filter_map(|_| rig.tick(Outcome::Done).request.order?.target).collect();
     assert_eq!(targets, [2, 3, 1].map(EntityId));
     let body = r#"<Sequence><Script code="all := 'a;' .. 'b' + 'c'"/><LoopString queue="{all}" value="{id}" if_empty="FAILURE"><Probe id="{id}" gives="S"/></LoopString></Sequence>"#;
     assert_eq!(story(body, 3), "a Running, bc Running, Failure");
