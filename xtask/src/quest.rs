@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::BufWriter;
 use std::time::Instant;
 
-use playalike_quest::{Cast, Map, Session};
-use playalike_scene::recording::Source;
-use playalike_scene::{Random, Seconds};
+use playalike_game::Setup;
+use playalike_quest::QuestGame;
+use playalike_scene::Seconds;
 use serde_json::{Value, json};
 
 use crate::binary::Binary;
@@ -28,14 +28,8 @@ pub fn measure() -> Result<Value> {
     let crowd_seconds = started.elapsed().as_secs_f64();
 
     let learn_beside = |others: usize| -> Result<f64> {
-        let mut session = Session::of(
-            Cast::Synthetic,
-            1 + others,
-            Map::shipped()?.into(),
-            STUDIO_RATE,
-            Random(1),
-        );
-        let (mut take, _) = session.record(TAKE, "synthetic player ", Source::Script);
+        let setup = Setup { map: 0, seed: 1, rate: Some(STUDIO_RATE) };
+        let mut take = QuestGame::new()?.record_synthetic_players(1 + others, &setup, TAKE)?;
         take.header.players.truncate(1);
         take.write(BufWriter::new(File::create(binary.folder().join("take.jsonl"))?))?;
         Ok(rounded(binary.time("learn tree.xml take.jsonl -o own")?.0))

@@ -24,10 +24,10 @@ pub struct Firings(BTreeMap<EntityId, Approach>);
 
 impl Firings {
     /// After a tick that began in `scene`: the agent, the habit's place and any pause, for each.
-    pub fn on_tick(
+    pub fn on_tick<'a>(
         &mut self,
         model: &Model,
-        agents: &[&mut Agent],
+        agents: impl Iterator<Item = &'a Agent>,
         (scene, ground): (&Scene, Ground),
         interval: Seconds,
     ) -> Vec<Value> {

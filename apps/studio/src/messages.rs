@@ -83,3 +83,9 @@ pub fn all_described<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Val
     const MOST_SHOWN: usize = 20;
     problems.into_iter().take(MOST_SHOWN).map(described).collect()
 }
+
+/// For where the page shows only one.
+pub fn first_problem(error: playalike::Error) -> Problem {
+    let first = error.problems().first().cloned();
+    first.unwrap_or_else(|| Problem::new("the game".as_ref(), error))
+}

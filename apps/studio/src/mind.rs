@@ -1,6 +1,6 @@
 //! A behavior, and what one agent is doing in it, for the page to draw.
 
-use playalike::{Agent, AnyModel, ContextChange};
+use playalike_agent::{Agent, AnyModel, ContextChange};
 use playalike_learn::naming;
 use playalike_tree::{Kind, NodeId, Tree};
 use serde_json::{Value, json};

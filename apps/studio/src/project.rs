@@ -3,9 +3,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use playalike_quest::WORLD_FILE;
+use playalike::learning::Game;
+use playalike_output::files;
+use playalike_project::{inputs, starting_files};
 use playalike_scene::Problem;
 use playalike_scene::recording::is_recording;
 use playalike_tree::{MODEL_FILE, TREE_FILE};
@@ -16,14 +19,28 @@ pub const TRASH: &str = "trash";
 /// Changes when its file does.
 pub type Stamp = Option<(SystemTime, u64)>;
 
+pub type Games = Arc<[Arc<dyn Game>]>;
+
 #[derive(Clone)]
 pub struct Project {
     pub name: String,
     pub folder: PathBuf,
+    /// Those that it may be of.
+    games: Games,
 }
 
-pub fn holds_projects(folder: &Path) -> bool {
-    !Project::all(folder).is_empty()
+/// Gives a new or empty folder a project for each game that can be played, and refuses one without any.
+pub fn prepare(folder: &Path, games: &Games) -> Result<(), playalike::Error> {
+    if files::is_empty_or_absent(folder) {
+        let playable = games.iter().map(|game| game.spec()).filter(|game| game.is_playable());
+        let planned = playable.map(|game| starting_files::plan(game, &folder.join(&game.name)));
+        files::add(&planned.collect::<Result<Vec<_>, _>>()?.concat())?;
+    }
+    playalike_output::listing::existing_folders(&[folder.into()])?;
+    let cause = "neither this folder nor one directly in it holds a behavior or recordings";
+    let hint = "name a project's folder, or a new one to start with the built-in games";
+    Project::all(folder, games).first().ok_or_else(|| Problem::new(folder, cause).hint(hint))?;
+    Ok(())
 }
 
 fn is_behavior(name: &str) -> bool {
@@ -32,31 +49,50 @@ fn is_behavior(name: &str) -> bool {
 }
 
 impl Project {
-    pub fn all(folder: &Path) -> Vec<Self> {
+    pub fn all(folder: &Path, games: &Games) -> Vec<Self> {
         let name = folder
             .canonicalize()
             .ok()
             .and_then(|path| Some(path.file_name()?.to_string_lossy().into()));
-        let own = Self { name: name.unwrap_or_else(|| "project".into()), folder: folder.into() };
+        let own = Self {
+            name: name.unwrap_or_else(|| "project".into()),
+            folder: folder.into(),
+            games: games.clone(),
+        };
         if own.is_project() {
             return vec![own];
         }
-        let inner =
-            own.names_in("").into_iter().map(|name| Self { folder: folder.join(&name), name });
+        let inner = own.names_in("").into_iter().map(|name| Self {
+            folder: folder.join(&name),
+            name,
+            games: games.clone(),
+        });
         let mut projects: Vec<Self> = inner.filter(Self::is_project).collect();
-        // The quest game first, as the one to start with.
-        projects.sort_by_key(|project| project.stamp(WORLD_FILE).is_none());
+        // One with a map to edit has the most to show, so it comes first.
+        projects.sort_by_key(|project| project.map_file().is_none());
         projects
     }
 
     fn is_project(&self) -> bool {
         let names = self.names_in("");
-        let is_part = |name: &String| {
-            is_behavior(name)
-                || is_recording(name.as_ref())
-                || [RECORDINGS, WORLD_FILE].contains(&name.as_str())
-        };
-        names.iter().any(is_part) && !names.iter().any(|name| name == MODEL_FILE)
+        let is_part =
+            |name: &String| is_behavior(name) || is_recording(name.as_ref()) || name == RECORDINGS;
+        (names.iter().any(is_part) || self.map_file().is_some())
+            && !names.iter().any(|name| name == MODEL_FILE)
+    }
+
+    /// The file with its map, and the game that reads it.
+    pub fn map_file(&self) -> Option<(&'static str, Arc<dyn Game>)> {
+        let own = |game: &Arc<dyn Game>| Some((game.spec().map_file?, game.clone()));
+        self.games.iter().filter_map(own).find(|(name, _)| self.stamp(name).is_some())
+    }
+
+    /// The game with this name, on the project's map if that can be read.
+    pub fn game(&self, name: &str) -> Option<Arc<dyn Game>> {
+        let game = self.games.iter().find(|game| game.spec().name == name)?;
+        let file = game.spec().map_file.and_then(|name| self.path(name).ok());
+        let on_map = file.and_then(|file| inputs::game_on_map(&**game, &file).ok());
+        Some(on_map.map_or(game.clone(), Arc::from))
     }
 
     /// A place in the project, unless a link leads out of it on the way.
@@ -76,16 +112,7 @@ impl Project {
 
     /// Writes a file, which is never seen half written, in place of any that is there.
     pub fn replace(&self, name: &str, contents: &[u8]) -> Result<(), Problem> {
-        let path = self.path(name)?;
-        let write = || {
-            let folder = path.parent().unwrap_or(&self.folder);
-            fs::create_dir_all(folder)?;
-            let staging = tempfile::Builder::new().prefix(".playalike-").tempdir_in(folder)?;
-            let staged = staging.path().join("new");
-            fs::write(&staged, contents)?;
-            fs::rename(staged, &path)
-        };
-        write().map_err(Problem::cannot_write(&path))
+        files::replace(&self.path(name)?, contents)
     }
 
     /// What is in one of its folders, in order, without what is hidden or leads out.

@@ -18,9 +18,9 @@ use rust_embed::Embed;
 use serde::Deserialize;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use crate::Learn;
 use crate::gate::{self, Gate, Token};
 use crate::messages::Outbox;
+use crate::project::{self, Games};
 use crate::room::{Rooms, lock};
 use crate::visitor::Visitor;
 
@@ -46,13 +46,14 @@ impl Server {
         folder: &Path,
         address: SocketAddr,
         token: Option<Token>,
-        learn: Learn,
-    ) -> Result<Self, Problem> {
+        games: Games,
+    ) -> Result<Self, playalike::Error> {
         if !address.ip().is_loopback() && token.is_none() {
             let cause =
                 format!("anyone who can reach {} could change the project's files", address.ip());
             return Err(Problem::new("--host".as_ref(), cause)
-                .hint("choose a secret, and give it with --token"));
+                .hint("choose a secret, and give it with --token")
+                .into());
         }
         let listen = || {
             let listener = TcpListener::bind(address)?;
@@ -66,10 +67,11 @@ impl Server {
             )
             .hint("choose another --port, or 0 for any that is free")
         })?;
+        project::prepare(folder, &games)?;
         Ok(Self {
             listener,
             gate: Gate { address, token },
-            rooms: Arc::new(Rooms::new(folder, learn)),
+            rooms: Arc::new(Rooms::new(folder, games)),
         })
     }
 

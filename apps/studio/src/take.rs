@@ -8,7 +8,7 @@ use playalike_scene::recording::{Header, Tick, Writer};
 use playalike_scene::{Problem, Scene};
 
 use crate::project::{Project, RECORDINGS, TRASH, within};
-use crate::shelf;
+use crate::recording_list;
 
 /// A longer take goes on in a new file, so that each stays quick to open.
 const MOST_BYTES: usize = 100 << 20;
@@ -59,6 +59,7 @@ impl Take {
         // The ticks are with the system already, which is all that a kill needs.
         _ = self.writer.out.sync_all();
         drop(self.writer);
-        (self.has_acted || shelf::move_to(project, &self.name, TRASH).is_err()).then_some(self.name)
+        (self.has_acted || recording_list::move_to(project, &self.name, TRASH).is_err())
+            .then_some(self.name)
     }
 }

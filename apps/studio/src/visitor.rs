@@ -10,9 +10,9 @@ use serde_json::json;
 use crate::blind::{self, Sitting};
 use crate::messages::{Outbox, Request};
 use crate::project::TRASH;
+use crate::recording_list;
 use crate::replay::{self, Reel};
 use crate::room::{GuestId, Room, Rooms, lock};
-use crate::shelf;
 
 /// Held while a recording is checked and then moved, so that two browsers take turns.
 static MOVING: Mutex<()> = Mutex::new(());
@@ -79,8 +79,8 @@ impl Visitor {
                 room().start_learning();
             }
             Request::Open { file, player } => {
-                room().shelf.find(&file)?;
-                let (reel, model) = (Reel::open(&project, file)?, room().pupil.model.clone());
+                room().recordings.find(&file)?;
+                let (reel, model) = (Reel::open(&project, file)?, room().loaded.model.clone());
                 self.outbox.send("reel", reel.describe(&project, model.as_ref(), player));
                 self.reel = Some(reel);
             }
@@ -91,8 +91,8 @@ impl Visitor {
             }
             Request::Examples(modifier) => {
                 let files: Vec<String> =
-                    room().shelf.taught().rev().map(|one| one.file.clone()).collect();
-                let model = room().pupil.model.clone();
+                    room().recordings.taught().rev().map(|one| one.file.clone()).collect();
+                let model = room().loaded.model.clone();
                 let found = model.map(|model| replay::examples(&project, &files, &model, modifier));
                 self.outbox.send(
                     "examples",
@@ -100,17 +100,17 @@ impl Visitor {
                 );
             }
             Request::RecordAgents(()) => {
-                let people = room().shelf.played_by(Source::Person);
-                let model = room().pupil.model.clone();
+                let people = room().recordings.played_by(Source::Person);
+                let model = room().loaded.model.clone();
                 self.outbox.send(
                     "recorded_agents",
-                    blind::record_agents(&project, || room().understudy(), model, &people)?,
+                    blind::record_agents(&project, || room().second_match(), model, &people)?,
                 );
             }
             Request::BeginRating(rater) => {
-                let sides =
-                    [Source::Person, Source::Agent].map(|source| room().shelf.played_by(source));
-                let model = room().pupil.model.clone();
+                let sides = [Source::Person, Source::Agent]
+                    .map(|source| room().recordings.played_by(source));
+                let model = room().loaded.model.clone();
                 let sitting =
                     self.sitting.insert(Sitting::begin(&project, rater, sides, model.as_ref())?);
                 self.outbox.send("blind_clip", sitting.showing());
@@ -123,27 +123,27 @@ impl Visitor {
             Request::Ratings(()) => self.outbox.send("ratings", blind::results(&project)?),
             Request::Trim { file, from, to } => {
                 let _turn = lock(&MOVING);
-                room().shelf.check_movable(&file)?;
+                room().recordings.check_movable(&file)?;
                 if !self.reel.as_ref().is_some_and(|reel| reel.is_current(&project, &file)) {
                     let cause =
                         "this take has changed since it was opened here, so it is not trimmed";
                     return Err(Problem::new(file.as_ref(), cause)
                         .hint("open it again, and set the marks anew"));
                 }
-                let part = shelf::trim(&project, &file, from, to)?;
+                let part = recording_list::trim(&project, &file, from, to)?;
                 room().look_at_files();
                 self.outbox.send("trimmed", part);
             }
             Request::Discard(file) => {
                 let _turn = lock(&MOVING);
-                room().shelf.check_movable(&file)?;
-                self.outbox.send("discarded", shelf::move_to(&project, &file, TRASH)?);
+                room().recordings.check_movable(&file)?;
+                self.outbox.send("discarded", recording_list::move_to(&project, &file, TRASH)?);
             }
             Request::Restore(file) => {
                 let _turn = lock(&MOVING);
-                room().shelf.check_movable(&file)?;
-                let alike = room().shelf.with_same_players(&file)?;
-                self.outbox.send("restored", shelf::restore(&project, &file, &alike)?);
+                room().recordings.check_movable(&file)?;
+                let alike = room().recordings.with_same_players(&file)?;
+                self.outbox.send("restored", recording_list::restore(&project, &file, &alike)?);
             }
         }
         room().look_at_files();

@@ -6,110 +6,49 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use playalike_scene::Problem;
-use playalike_studio::Progress;
+use playalike::learning::{Monitor, Summary, Update};
+use playalike::{Error, Problem};
 use serde_json::{Value, json};
 
 /// Further warnings or errors are only counted, except in JSON.
 const MOST_SHOWN: usize = 20;
 
-/// What a command has to say, in both forms.
-pub struct Outcome {
-    pub text: String,
-    /// An object.
-    pub json: Value,
-}
-
-/// Why a command stopped.
-pub struct Failure(pub Vec<Problem>);
-
-impl From<Problem> for Failure {
-    fn from(problem: Problem) -> Self {
-        Self(vec![problem])
-    }
-}
-
-impl From<Vec<Problem>> for Failure {
-    fn from(problems: Vec<Problem>) -> Self {
-        Self(problems)
-    }
-}
+const BAR_STEPS: u64 = 1000;
 
 pub struct Console {
     is_json: bool,
-    is_quiet: bool,
-    warnings: Mutex<Vec<Problem>>,
-    /// Hears of progress in place of the terminal.
-    listener: Option<Progress>,
+    /// Shows a command's warnings and notes as they come, and a bar if there is a terminal.
+    pub monitor: Monitor,
 }
 
 impl Console {
     pub fn new(is_json: bool) -> Self {
-        Self { is_json, is_quiet: false, warnings: Mutex::default(), listener: None }
-    }
-
-    /// For work whose warnings have been given, or are not the user's concern.
-    pub fn quiet() -> Self {
-        Self { is_quiet: true, ..Self::new(false) }
-    }
-
-    /// For work that the studio shows.
-    pub fn listened_to(listener: Progress) -> Self {
-        Self { listener: Some(listener), ..Self::quiet() }
-    }
-
-    pub fn into_warnings(self) -> Vec<Problem> {
-        self.warnings.into_inner().unwrap_or_default()
-    }
-
-    pub fn warn(&self, problems: impl IntoIterator<Item = Problem>) {
-        let Ok(mut warnings) = self.warnings.lock() else { return };
-        for problem in problems {
-            if warnings.len() < MOST_SHOWN && !self.is_quiet {
-                tell_of(&problem, "warning");
+        let (warnings, bar) = (AtomicUsize::new(0), Mutex::new(None));
+        let monitor = Monitor::new(move |update| match update {
+            Update::Progress(label, share) => {
+                bar.lock().iter_mut().for_each(|bar| show_progress(bar, label, share))
             }
-            warnings.push(problem);
-        }
+            Update::Warning(problem) if warnings.fetch_add(1, Ordering::Relaxed) < MOST_SHOWN => {
+                tell_of(problem, "warning")
+            }
+            Update::Note(message) => tell(message),
+            _ => {}
+        });
+        Self { is_json, monitor }
     }
 
-    /// Says how things stand, while a command is still running.
-    pub fn note(&self, message: &str) {
-        tell(message);
-    }
-
-    /// Shows a bar, on a terminal, while `work` calls its argument `steps` times.
-    pub fn progress<T>(
-        &self,
-        label: &str,
-        steps: usize,
-        work: impl FnOnce(&(dyn Fn() + Sync)) -> T,
-    ) -> T {
-        if let Some(listener) = &self.listener {
-            let done = AtomicUsize::new(0);
-            listener(label, 0.0);
-            return work(&|| {
-                listener(label, (1 + done.fetch_add(1, Ordering::Relaxed)) as f64 / steps as f64)
-            });
-        }
-        let style = ProgressStyle::with_template("{msg:44} {wide_bar} {percent:>3}%");
-        let bar = ProgressBar::new(steps as u64).with_message(printable(label));
-        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let result = work(&|| bar.inc(1));
-        bar.finish_and_clear();
-        result
-    }
-
-    pub fn finish(self, result: Result<Outcome, Failure>) -> ExitCode {
-        let (is_json, warnings) = (self.is_json, self.into_warnings());
+    pub fn finish(self, result: Result<Summary, Error>) -> ExitCode {
+        let (is_json, warnings) = (self.is_json, self.monitor.warnings());
         tell_of_rest(&warnings, "warning");
-        let (code, Outcome { text, mut json }) = match result {
-            Ok(outcome) => (ExitCode::SUCCESS, outcome),
-            Err(Failure(problems)) => {
+        let (code, Summary { text, mut json }) = match result {
+            Ok(summary) => (ExitCode::SUCCESS, summary),
+            Err(error) => {
+                let problems = error.problems();
                 problems.iter().take(MOST_SHOWN).for_each(|problem| tell_of(problem, "error"));
-                tell_of_rest(&problems, "error");
+                tell_of_rest(problems, "error");
                 (
                     ExitCode::FAILURE,
-                    Outcome { text: String::new(), json: json!({ "errors": as_json(&problems) }) },
+                    Summary { text: String::new(), json: json!({ "errors": as_json(problems) }) },
                 )
             }
         };
@@ -122,6 +61,18 @@ impl Console {
             _ => code,
         }
     }
+}
+
+fn show_progress(bar: &mut Option<ProgressBar>, label: &str, share: f64) {
+    if share >= 1.0 {
+        return bar.take().iter().for_each(ProgressBar::finish_and_clear);
+    }
+    let begin = || {
+        let style = ProgressStyle::with_template("{msg:44} {wide_bar} {percent:>3}%");
+        let bar = ProgressBar::new(BAR_STEPS).with_message(printable(label));
+        bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+    };
+    bar.get_or_insert_with(begin).set_position((share * BAR_STEPS as f64) as u64);
 }
 
 fn as_json(problems: &[Problem]) -> Value {

@@ -1,12 +1,9 @@
 //! A designer's dials, as options of a command.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use playalike::{AnyModel, Dial, Dials, Model};
+use playalike::{Dial, Dials, Error, Model};
 use playalike_scene::Problem;
-
-use crate::console::Failure;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Dials of a learned tree")]
@@ -53,8 +50,9 @@ fn setting(text: &str) -> Result<(String, f64), &'static str> {
 
 impl DialOptions {
     /// The model, with these options over its own dials.
-    pub fn applied_to(&self, model: &AnyModel, source: &Path) -> Result<AnyModel, Failure> {
-        let (mut dials, learned) = (Model::from(model.clone()).dials(), Dials::default());
+    pub fn applied_to(&self, model: &Model) -> Result<Model, Error> {
+        let (mut dials, learned) = (model.dials(), Dials::default());
+        let (model, source) = (model.any(), model.any().path());
         let mut freed = Vec::new();
         for name in &self.free {
             match name.as_str() {
@@ -76,7 +74,7 @@ impl DialOptions {
         named.modifiers.extend(modifiers.clone());
         model.tuned(named, source)?;
         modifiers.iter().for_each(|(name, &dial)| dials.set(name, dial));
-        Ok(model.tuned(dials, source)?)
+        Ok(model.tuned(dials, source)?.into())
     }
 
     /// In the order of their names, so a modifier comes before each of its uses.

@@ -3,22 +3,8 @@
 mod commands;
 mod console;
 mod dial_options;
-mod files;
-mod inputs;
-mod interrupt;
-mod key_file;
-mod lesson;
-mod matches;
-mod model_folder;
-mod parameters;
-mod report;
-mod samples_file;
-mod shelf;
-mod spelling;
-mod study;
-mod swap;
-mod table;
-mod vetting;
+mod games;
+mod options;
 
 use std::num::NonZeroU16;
 use std::process::ExitCode;
@@ -47,8 +33,8 @@ fn main() -> ExitCode {
     let console = Console::new(arguments.json);
     let threads = arguments.threads.map_or(0, |threads| threads.get().into());
     let result = match rayon::ThreadPoolBuilder::new().num_threads(threads).build_global() {
-        Ok(()) => arguments.command.run(&console),
-        Err(error) => Err(playalike_scene::Problem::new("--threads".as_ref(), error).into()),
+        Ok(()) => arguments.command.run(&console.monitor),
+        Err(error) => Err(playalike::Error::new("--threads", error)),
     };
     console.finish(result)
 }

@@ -40,7 +40,17 @@
 //! # Ok::<(), playalike::Error>(())
 //! ```
 //!
+//! With the feature `learn`, the module `learning` also imports logs, learns models and judges them.
+//!
 //! Only what these pages show is kept from release to release. Hidden items are not, and nor are
 //! serde's traits, which serve Playalike's own files.
 
-pub use playalike_agent::*;
+pub use playalike_agent::{
+    Agent, Args, Attributes, ContextChange, Degrees, Dial, Dials, Entity, EntityId, Error, Grid,
+    GridError, Intent, Leaf, LeafType, Level, Model, Movement, Order, Outcome, Point, Pose,
+    Problem, Recorder, Scene, Seconds, SelfCheck, Source, Status, Symbol, Terrain, Turn, Value,
+    Walls, WallsError,
+};
+
+#[cfg(feature = "learn")]
+pub mod learning;

@@ -1,11 +1,11 @@
 //! Records of play, and the worlds that it takes place in.
 
+use playalike::learning::Setup;
 use playalike::{Pose, Seconds, Source};
 use playalike_import::{MAPPING_FILE, Mapping};
 use playalike_kitchen::Layout;
 use playalike_privacy::Pseudonyms;
-use playalike_quest::{Cast, Map, Session};
-use playalike_scene::Random;
+use playalike_quest::{Map, QuestGame};
 use playalike_scene::recording::{Playback, Recording, Vocabulary};
 
 use crate::bundle::{pack, unpack};
@@ -103,7 +103,7 @@ pub fn worlds() -> Vec<Vec<u8>> {
 
 pub fn world(input: &[u8]) -> Option<()> {
     let map = Map::parse("input".as_ref(), str::from_utf8(input).ok()?).ok()?;
-    let mut session = Session::of(Cast::Synthetic, 2, map.into(), 5, Random(1));
-    read_back(&session.record(Seconds(2.0), "match", Source::Script).0);
+    let setup = Setup { map: 0, seed: 1, rate: Some(5) };
+    read_back(&QuestGame::on(map).record_synthetic_players(2, &setup, Seconds(2.0)).unwrap());
     Some(())
 }

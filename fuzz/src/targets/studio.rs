@@ -2,10 +2,12 @@
 
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, Shutdown, TcpStream};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::{fs, thread};
 
-use playalike::Problem;
+use playalike::learning::Game;
+use playalike_kitchen::KitchenGame;
+use playalike_quest::QuestGame;
 use playalike_studio::Server;
 use tempfile::TempDir;
 
@@ -27,13 +29,11 @@ static HOST: LazyLock<String> = LazyLock::new(|| {
             .write(fs::File::create(project.join("recordings/a.jsonl")).unwrap())
             .unwrap();
     }
-    let server = Server::bind(
-        &folder,
-        (Ipv4Addr::LOCALHOST, 0).into(),
-        TOKEN.parse().ok(),
-        |file, _, _, _| Err(vec![Problem::new(file, "learning is too slow to fuzz")]),
-    )
-    .unwrap();
+    let games: [Arc<dyn Game>; 2] =
+        [Arc::new(KitchenGame::new().unwrap()), Arc::new(QuestGame::new().unwrap())];
+    let server =
+        Server::bind(&folder, (Ipv4Addr::LOCALHOST, 0).into(), TOKEN.parse().ok(), games.into())
+            .unwrap();
     let host = server.address().split('/').nth(2).unwrap().to_owned();
     thread::spawn(|| server.run(|| false));
     host
@@ -51,7 +51,7 @@ pub fn visits() -> Vec<Vec<u8>> {
         r#"{"play":{"name":"a"}} {"gesture":{"press":"N"}} {"gesture":{"pick":3}} {"stop":null}"#,
         r#"{"play":{"name":""}} {"gesture":{"steer":[1,0]}} {"gesture":{"go_to":[9,9]}} {"gesture":"use"}"#,
         r#"{"behavior":"tree.xml"} {"place":2} {"crowd":3} {"watch":1} {"dials":{"skill":0.5}} {"examples":0}"#,
-        r#"{"open":{"file":"recordings/a.jsonl","player":0}} {"seek":1.5} {"learn":null} {"ratings":null}"#,
+        r#"{"open":{"file":"recordings/a.jsonl","player":0}} {"seek":1.5} {"ratings":null}"#,
         r#"{"open":{"file":"recordings/a.jsonl"}} {"trim":{"file":"recordings/a.jsonl","from":0,"to":99}} {"discard":"b.jsonl"} {"restore":"trash/a.jsonl"}"#,
         r#"{"begin_rating":{"name":"a","skill":1}} {"rate":{"guess":"agent","humanness":1,"entertainment":2}}"#,
     ];
@@ -74,7 +74,12 @@ pub fn visit(input: &[u8]) -> Option<()> {
     let frame = |text: &str| {
         [&[0x81, 0xfe][..], &(text.len() as u16).to_be_bytes(), &[0; 4], text.as_bytes()].concat()
     };
-    let requests = str::from_utf8(input).ok()?.split(' ').chain([LAST_REQUEST]);
+    // Learning is too slow to fuzz.
+    let requests = str::from_utf8(input)
+        .ok()?
+        .split(' ')
+        .filter(|it| !it.contains("learn"))
+        .chain([LAST_REQUEST]);
     stream.write_all(&Vec::from_iter(requests.flat_map(frame))).ok()?;
     read_until(&mut stream, LAST_REQUEST.trim_matches('"'))
 }

@@ -54,7 +54,7 @@ pub enum Verb {
 
 /// An interaction that had an effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deed {
+pub struct Interaction {
     pub verb: Verb,
     pub station: usize,
     /// What changed hands.
@@ -95,11 +95,12 @@ impl Kitchen {
     }
 
     /// Plays one tick, and tells what each cook achieved in it.
-    pub fn step(&mut self, keys: [Key; 2]) -> [Option<Deed>; 2] {
-        let deeds = [0, 1].map(|seat| {
-            let deed = self.possible_deed(seat).filter(|_| keys[seat] == Key::Interact)?;
-            self.perform(seat, deed);
-            Some(deed)
+    pub fn step(&mut self, keys: [Key; 2]) -> [Option<Interaction>; 2] {
+        let interactions = [0, 1].map(|seat| {
+            let interaction =
+                self.possible_interaction(seat).filter(|_| keys[seat] == Key::Interact)?;
+            self.perform(seat, interaction);
+            Some(interaction)
         });
         self.move_cooks(keys);
         for (content, (_, tile)) in self.contents.iter_mut().zip(self.layout.stations()) {
@@ -109,11 +110,11 @@ impl Kitchen {
                 *cooked += 1;
             }
         }
-        deeds
+        interactions
     }
 
     /// What the interact key would do.
-    pub(crate) fn possible_deed(&self, seat: usize) -> Option<Deed> {
+    pub(crate) fn possible_interaction(&self, seat: usize) -> Option<Interaction> {
         let cook = &self.cooks[seat];
         let station = self.layout.station_at(cook.cell.toward(cook.heading))?;
         let (verb, item) =
@@ -135,10 +136,10 @@ impl Kitchen {
                 (Tile::Hatch, Some(soup @ Item::Soup { .. }), _) => (Verb::Serve, soup),
                 _ => return None,
             };
-        Some(Deed { verb, station, item })
+        Some(Interaction { verb, station, item })
     }
 
-    fn perform(&mut self, seat: usize, Deed { verb, station, item }: Deed) {
+    fn perform(&mut self, seat: usize, Interaction { verb, station, item }: Interaction) {
         let content = &mut self.contents[station];
         self.cooks[seat].held = matches!(verb, Verb::Take | Verb::Plate).then_some(item);
         match (verb, &mut *content) {

@@ -3,7 +3,7 @@
 use playalike_scene::recording::{NameRole, Vocabulary};
 use playalike_scene::{Entity, EntityId, Pose, Scene, Symbol, Value};
 
-use crate::rules::{COOKING_TICKS, Deed, ONIONS_IN_SOUP, TICK_SECONDS, Verb};
+use crate::rules::{COOKING_TICKS, Interaction, ONIONS_IN_SOUP, TICK_SECONDS, Verb};
 use crate::{Item, Key, Kitchen, Layout, Tile};
 
 const COOKS: u32 = 2;
@@ -58,7 +58,7 @@ pub fn item_word(item: Option<Item>) -> Value {
     }))
 }
 
-impl Deed {
+impl Interaction {
     pub(crate) fn target(self) -> EntityId {
         EntityId(COOKS + self.station as u32)
     }

@@ -1,12 +1,15 @@
+use playalike_game::Step;
 use playalike_scene::recording::{
-    Action, Controls, Event, Header, Player, Recording, Source, VERSION,
+    Action, Change, Controls, Event, Header, Player, Recording, Source, Tick,
 };
-use playalike_scene::recording::{Change, Tick};
-use playalike_scene::{Attributes, Scene, Seconds, Symbol, Value};
+use playalike_scene::{Attributes, Random, Scene, Seconds, Symbol, Value};
 
-use crate::rules::{Deed, POINTS_FOR_SOUP, TICK_SECONDS, Verb};
+use crate::rules::{Interaction, POINTS_FOR_SOUP, TICK_SECONDS, Verb};
 use crate::scene::{KEY_CONTROL, cook_id, item_word, seconds};
 use crate::{GAME, Key, Kitchen, Layout};
+
+/// Keys a second.
+pub const SPEED: f32 = (1.0 / TICK_SECONDS) as f32;
 
 /// One match, as the keys that were pressed. The rules give the rest.
 #[derive(Clone, Debug)]
@@ -22,6 +25,12 @@ fn one(name: &str, value: Value) -> Attributes {
 }
 
 impl Trial {
+    /// A synthetic match in which each of the six keys is as likely as any other on every tick.
+    pub fn random(layout: &Layout, pair: String, ticks: usize, mut random: Random) -> Self {
+        let keys = (0..ticks).map(|_| [(); 2].map(|()| Key::ALL[random.below(Key::ALL.len())].0));
+        Self { layout: layout.clone(), pair, keys: keys.collect() }
+    }
+
     pub fn score(&self) -> u32 {
         self.score_after(self.keys.len())
     }
@@ -50,8 +59,15 @@ impl Trial {
                 Tick { time: Seconds(seconds(index)), set: changes.collect(), ..Tick::default() };
             before = Some(kitchen.clone());
             if let Some(&keys) = self.keys.get(index) {
-                tick.controls = controls(index.checked_sub(1).map(|last| self.keys[last]), keys);
-                add_deeds(&mut tick, kitchen.step(keys));
+                let last = index.checked_sub(1).map(|last| self.keys[last]);
+                let Step { actions, controls, events, .. } =
+                    record_step(last, keys, kitchen.step(keys));
+                tick = Tick {
+                    actions: actions.into(),
+                    controls: controls.into(),
+                    events: events.into(),
+                    ..tick
+                };
             }
             ticks.push(tick);
         }
@@ -74,48 +90,36 @@ impl Trial {
             group: Some(group.clone()),
             source,
         };
-        self.layout.header(vec![player(0), player(1)])
+        let players = vec![player(0), player(1)];
+        Header { players, ..Header::of_level(GAME.into(), self.layout.level(), SPEED) }
     }
 }
 
-impl Layout {
-    pub fn header(&self, players: Vec<Player>) -> Header {
-        let level = self.level();
-        Header {
-            version: VERSION,
-            game: GAME.into(),
-            map: level.map,
-            terrain: Some(level.terrain.clone()),
-            speed: Some((1.0 / TICK_SECONDS) as f32),
-            reach: Some(level.reach),
-            players,
-            notes: Default::default(),
-        }
-    }
-}
-
-/// The keys that differ from those before.
-pub fn controls(before: Option<[Key; 2]>, keys: [Key; 2]) -> Box<[Controls]> {
+/// One tick as a recording has it, with the keys that differ from those before.
+pub fn record_step(
+    before: Option<[Key; 2]>,
+    keys: [Key; 2],
+    interactions: [Option<Interaction>; 2],
+) -> Step {
     let is_new = |&seat: &usize| before.is_none_or(|before| before[seat] != keys[seat]);
     let controls = |seat: usize| Controls {
         actor: cook_id(seat),
         values: one(KEY_CONTROL, keys[seat].word()),
     };
-    (0..2).filter(is_new).map(controls).collect()
-}
-
-pub fn add_deeds(tick: &mut Tick, deeds: [Option<Deed>; 2]) {
-    let done =
-        || deeds.into_iter().enumerate().filter_map(|(seat, deed)| Some((cook_id(seat), deed?)));
-    tick.actions = done()
-        .map(|(actor, deed)| Action {
-            args: one("item", item_word(Some(deed.item))),
-            ..Action::new(actor, deed.verb.symbol(), Some(deed.target()))
-        })
-        .collect();
-    let points = || one("points", Value::Number(POINTS_FOR_SOUP.into()));
-    tick.events = done()
-        .filter(|(_, deed)| deed.verb == Verb::Serve)
-        .map(|(actor, _)| Event { name: "scored".into(), actor: Some(actor), args: points() })
-        .collect();
+    let done = || (0..2).filter_map(|seat| Some((cook_id(seat), interactions[seat]?)));
+    let action = |(actor, it): (_, Interaction)| Action {
+        args: one("item", item_word(Some(it.item))),
+        ..Action::new(actor, it.verb.symbol(), Some(it.target()))
+    };
+    let scored = |(actor, _)| Event {
+        name: "scored".into(),
+        actor: Some(actor),
+        args: one("points", Value::Number(POINTS_FOR_SOUP.into())),
+    };
+    Step {
+        actions: done().map(action).collect(),
+        controls: (0..2).filter(is_new).map(controls).collect(),
+        events: done().filter(|(_, it)| it.verb == Verb::Serve).map(scored).collect(),
+        feedback: Vec::new(),
+    }
 }

@@ -6,7 +6,9 @@ pub mod arena;
 mod catalog;
 pub mod demo;
 pub mod engine;
+mod game;
 mod geometry;
+mod import;
 mod keys;
 pub mod live;
 pub mod map;
@@ -23,6 +25,7 @@ pub mod trial;
 mod world;
 
 pub use catalog::{Ammo, Item, Weapon};
+pub use game::QuakeGame;
 pub use geometry::Aim;
 pub use keys::Keys;
 pub use obituary::Kill;

@@ -2,9 +2,9 @@
 //! of trees, and so judges synthetic players and agents alike.
 
 use std::collections::BTreeMap;
-use std::iter::Sum;
 
-use playalike_scene::recording::{Action, Event, Playback, Recording};
+use playalike_game::{HabitCount, Habits};
+use playalike_scene::recording::{Event, Playback, Recording, Tick};
 use playalike_scene::{EntityId, Level, Scene, View};
 use serde::Serialize;
 
@@ -30,37 +30,21 @@ pub const TEMPTATIONS: [(Habit, Role); 3] = [
     (Habit::FightingOffTheQuest, Role::OffQuest),
 ];
 
-impl Habit {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::NotLooting => "Not looting a kill",
-            Self::LootingOthersCorpses => "Looting another's corpse",
-            Self::AttackingEngagedMobs => "Attacking an engaged mob",
-            Self::FightingOffTheQuest => "Fighting off the quest",
-            Self::PassingOverTheNearest => "Passing over the nearest",
-            Self::BreakingOff => "Breaking off a fight",
-            Self::GoingBackToTheNpc => "Going back to the NPC",
-        }
-    }
-}
+/// In the order of [`Habit`], each with its key and its description.
+const WORDS: [(&str, &str); 7] = [
+    ("not_looting", "Not looting a kill"),
+    ("looting_others_corpses", "Looting another's corpse"),
+    ("attacking_engaged_mobs", "Attacking an engaged mob"),
+    ("fighting_off_the_quest", "Fighting off the quest"),
+    ("passing_over_the_nearest", "Passing over the nearest"),
+    ("breaking_off", "Breaking off a fight"),
+    ("going_back_to_the_npc", "Going back to the NPC"),
+];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Count {
-    pub times: usize,
-    pub occasions: usize,
-}
-
-impl Count {
-    pub fn rate(self) -> f64 {
-        self.times as f64 / self.occasions.max(1) as f64
-    }
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Tally {
-    pub journeys: usize,
-    pub habits: BTreeMap<Habit, Count>,
-    #[serde(skip)]
+    journeys: usize,
+    counts: [HabitCount; WORDS.len()],
     players: BTreeMap<EntityId, Watch>,
 }
 
@@ -97,20 +81,17 @@ impl Tally {
                 .map(|id| (id, Watch { is_on_journey: true, ..Watch::default() }))
                 .collect();
             for (index, tick) in recording.ticks.iter().enumerate() {
-                tally.observe(
-                    players(),
-                    level,
-                    playback.settle(index),
-                    &tick.actions,
-                    &tick.events,
-                );
+                tally.observe(players(), level, playback.settle(index), tick);
             }
         }
         tally
     }
 
-    pub fn of(&self, habit: Habit) -> Count {
-        self.habits.get(&habit).copied().unwrap_or_default()
+    /// In the order of [`Habit`].
+    pub fn habits(&self) -> Habits {
+        let counts =
+            WORDS.into_iter().zip(self.counts).map(|((key, words), count)| (key, words, count));
+        Habits { episodes: ("journey", self.journeys), counts: counts.collect() }
     }
 
     /// Takes in one tick: the scene, and what was done in it.
@@ -119,8 +100,7 @@ impl Tally {
         players: impl Iterator<Item = EntityId>,
         level: &Level,
         scene: &Scene,
-        actions: &[Action],
-        events: &[Event],
+        Tick { actions, events, .. }: &Tick,
     ) {
         for player in players {
             let Some(sight) = View::of(player, level, scene).and_then(Sight::new) else { continue };
@@ -154,8 +134,8 @@ impl Tally {
     }
 
     fn count(&mut self, habit: Habit, times: impl Into<usize>) {
-        let count = self.habits.entry(habit).or_default();
-        count.occasions += 1;
+        let count = &mut self.counts[habit as usize];
+        count.chances += 1;
         count.times += times.into();
     }
 
@@ -205,22 +185,5 @@ impl Tally {
             self.count(Habit::GoingBackToTheNpc, watch.idle_talks);
         }
         *watch = Watch { is_on_journey: true, ..Watch::default() };
-    }
-}
-
-impl<'a> Sum<&'a Self> for Tally {
-    fn sum<I: Iterator<Item = &'a Self>>(tallies: I) -> Self {
-        let mut all = Self::default();
-        for tally in tallies {
-            all.journeys += tally.journeys;
-            for (&habit, more) in &tally.habits {
-                let count = all.habits.entry(habit).or_default();
-                *count = Count {
-                    times: count.times + more.times,
-                    occasions: count.occasions + more.occasions,
-                };
-            }
-        }
-        all
     }
 }

@@ -2,22 +2,23 @@
 //!
 //! This crate is internal to Playalike and may change in any release.
 
+mod game;
 mod habits;
 mod map;
 mod names;
 mod players;
+mod quest_match;
 mod quests;
-mod session;
 mod sight;
 mod world;
 
-pub use habits::{Count, Habit, Tally};
+pub use game::QuestGame;
+pub use habits::{Habit, Tally};
 pub use map::{Map, WORLD_FILE};
 pub use names::{GAME, NAMES, Verb, vocabulary};
-pub use players::{Gesture, Hands, PLANTED, Player};
+pub use players::PLANTED;
 pub use quests::Entry;
-pub use session::{Cast, Session};
-pub use world::{Command, Happenings, Walk, World};
+pub use world::{Command, Walk, World};
 
 /// The world that ships.
 pub const WORLD: &str = include_str!("../data/world.toml");

@@ -105,7 +105,7 @@ impl Region {
     fn obey(&mut self) -> usize {
         let local = |id: EntityId| EntityId(id.0.wrapping_sub(self.first_id));
         let command = |Player { agent, intent, .. }: &Player| {
-            let mut command = Command::of(*intent, agent);
+            let mut command = Command::of(*intent, agent.controls());
             command.order = command.order.map(|(verb, target)| (verb, local(target)));
             if let Walk::To(point) = &mut command.walk {
                 *point = point.moved(self.corner, -1.0);

@@ -1,7 +1,7 @@
 //! Draws the clips. Each of a person has one of an agent on the same map and, where the recording is
 //! long enough, at the same time into the match, so that only the play can tell them apart.
 
-use playalike::AnyModel;
+use playalike_agent::AnyModel;
 use playalike_learn::statistics::grouped;
 use playalike_scene::recording::{Header, Playback, Player, Recording, Tick};
 use playalike_scene::{Problem, Random, Seconds, Symbol};

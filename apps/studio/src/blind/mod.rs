@@ -1,21 +1,21 @@
 //! The blind test: a real rater watches clips, and says of each whether a person or an agent played.
 
+mod agent_matches;
 mod clips;
 mod ratings;
 mod results;
-mod understudies;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use playalike::AnyModel;
+use playalike_agent::AnyModel;
 use playalike_scene::{Problem, Random};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::project::Project;
+pub use agent_matches::record_agents;
 use clips::Clip;
 pub use results::results;
-pub use understudies::record_agents;
 
 const LONGEST_NAME: usize = 40;
 

@@ -1,6 +1,6 @@
 //! An agent of contexts in a player's place: which context it is in, and what it would press.
 
-use playalike::{AnyModel, Level, Model, Outcome, Seconds, Terrain};
+use playalike_agent::{AnyModel, Level, Model, Outcome, Seconds, Terrain};
 use playalike_scene::recording::{Playback, Recording};
 use playalike_scene::{Attributes, EntityId, Symbol};
 use serde::Serialize;

@@ -4,7 +4,7 @@ pub mod contexts;
 pub mod scenery;
 mod steps;
 
-use playalike::AnyModel;
+use playalike_agent::AnyModel;
 use playalike_scene::recording::{Recording, Tick};
 use playalike_scene::{EntityId, Problem, Seconds};
 use serde_json::{Value, json};

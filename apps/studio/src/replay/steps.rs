@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use playalike::AnyModel;
+use playalike_agent::AnyModel;
 use playalike_learn::{Shadow, Step, Trace, naming, shadow};
 use playalike_scene::EntityId;
 use playalike_scene::recording::Recording;

@@ -1,17 +1,29 @@
 //! Learning on a thread of its own, while the game goes on.
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use playalike_scene::Problem;
+use playalike::learning::{Checks, HoldOut, LearnOptions, Monitor, RecordingSet, Update, learn};
+use playalike::{Error, Problem};
+use playalike_project::inputs;
 use serde_json::{Value, json};
 
 use super::{Room, lock};
 use crate::messages::all_described;
-use crate::{Lesson, Progress};
+use crate::project::Project;
 
-type Outcome = Result<(Lesson, Duration), Vec<Problem>>;
+struct TrainingRun {
+    summary: String,
+    /// The behavior's names that are a slip away from one in the recordings.
+    misspelt: Vec<Problem>,
+    warnings: Vec<Problem>,
+    took: Duration,
+}
+
+type Outcome = Result<TrainingRun, Error>;
 
 #[derive(Default)]
 pub struct Learning {
@@ -29,45 +41,45 @@ impl Learning {
     }
 
     pub fn misspelt(&self) -> &[Problem] {
-        let lesson = self.outcome.as_ref().and_then(|outcome| outcome.as_ref().ok());
-        lesson.map_or(&[], |(lesson, _)| &lesson.misspelt)
+        let run = self.outcome.as_ref().and_then(|outcome| outcome.as_ref().ok());
+        run.map_or(&[], |run| &run.misspelt)
     }
 
     pub fn status(&self) -> Value {
-        let lesson = self.outcome.as_ref().and_then(|outcome| outcome.as_ref().ok());
+        let run = self.outcome.as_ref().and_then(|outcome| outcome.as_ref().ok());
         json!({
             "is_under_way": self.under_way.is_some(),
-            "summary": lesson.map(|(lesson, _)| &lesson.summary),
-            "seconds": lesson.map(|(_, took)| took.as_secs_f64()),
-            "warnings": all_described(lesson.iter().flat_map(|(lesson, _)| &lesson.warnings)),
-            "problems": all_described(self.outcome.iter().filter_map(|outcome| outcome.as_ref().err()).flatten()),
+            "summary": run.map(|run| &run.summary),
+            "seconds": run.map(|run| run.took.as_secs_f64()),
+            "warnings": all_described(run.iter().flat_map(|run| &run.warnings)),
+            "problems": all_described(self.outcome.iter().filter_map(|outcome| outcome.as_ref().err()).flat_map(Error::problems)),
         })
     }
 }
 
 impl Room {
-    pub(super) fn is_learning_pupil(&self) -> bool {
-        self.learning.under_way.as_ref() == Some(&self.pupil.name)
+    pub(super) fn is_learning_chosen(&self) -> bool {
+        self.learning.under_way.as_ref() == Some(&self.loaded.name)
     }
 
     pub fn start_learning(&mut self) {
         if self.learning.under_way.is_some() {
             self.learning.is_due_again = true;
         } else if let Err(problem) = self.spawn_learning() {
-            self.learning.outcome = Some(Err(vec![problem]));
+            self.learning.outcome = Some(Err(problem.into()));
         }
     }
 
     fn spawn_learning(&mut self) -> Result<(), Problem> {
         let refuse = |cause, hint| Err(Problem::new(&self.project.folder, cause).hint(hint));
-        if self.pupil.name.is_empty() {
+        if self.loaded.name.is_empty() {
             return refuse(
                 "there is no behavior to learn",
                 "put a tree.xml or a contexts.toml in this folder",
             );
         }
         let recordings: Vec<_> = self
-            .shelf
+            .recordings
             .taught()
             .map(|one| self.project.path(&one.file))
             .collect::<Result<_, _>>()?;
@@ -77,13 +89,13 @@ impl Room {
                 "play a take first, or put recordings in recordings/",
             );
         }
-        let (behavior, folder) = self.pupil.paths(&self.project)?;
-        let (room, learn, progress) = (self.itself.clone(), self.learn, self.progress());
-        self.learning.under_way = Some(self.pupil.name.clone());
+        let (behavior, folder) = self.loaded.paths(&self.project)?;
+        let (room, project, monitor) = (self.itself.clone(), self.project.clone(), self.monitor());
+        let held_out =
+            self.loaded.model.as_ref().map(|it| it.teachers().held_out).unwrap_or_default();
+        self.learning.under_way = Some(self.loaded.name.clone());
         thread::spawn(move || {
-            let started = Instant::now();
-            let outcome = learn(&behavior, recordings, &folder, progress)
-                .map(|lesson| (lesson, started.elapsed()));
+            let outcome = train(&project, (&behavior, folder), &recordings, &held_out, &monitor);
             if let Some(room) = room.upgrade() {
                 lock(&room).end_learning(outcome);
             }
@@ -92,10 +104,11 @@ impl Room {
     }
 
     /// Tells the guests of each new percent.
-    fn progress(&self) -> Progress {
+    fn monitor(&self) -> Monitor {
         let outboxes: Vec<_> = self.guests.values().map(|guest| guest.outbox.clone()).collect();
         let told = AtomicU64::new(u64::MAX);
-        Box::new(move |label, share| {
+        Monitor::new(move |update| {
+            let Update::Progress(label, share) = update else { return };
             let percent = (share * 100.0) as u64;
             if told.swap(percent, Ordering::Relaxed) != percent {
                 outboxes.iter().for_each(|outbox| {
@@ -106,7 +119,7 @@ impl Room {
     }
 
     fn end_learning(&mut self, outcome: Outcome) {
-        let outcome = Some(outcome).filter(|_| self.is_learning_pupil());
+        let outcome = Some(outcome).filter(|_| self.is_learning_chosen());
         if matches!(outcome, Some(Ok(_))) && self.crowd == 0 {
             self.crowd = self.setting.as_ref().map_or(0, |setting| setting.usual_agents);
         }
@@ -117,4 +130,31 @@ impl Room {
         }
         self.look_at_files();
     }
+}
+
+/// Those who were held out of the last model stay out of the next.
+fn train(
+    project: &Project,
+    (behavior, folder): (&Path, PathBuf),
+    recordings: &[PathBuf],
+    held_out: &BTreeSet<String>,
+    monitor: &Monitor,
+) -> Outcome {
+    let started = Instant::now();
+    let (behavior, recordings) =
+        (inputs::behavior(behavior)?, RecordingSet::open(recordings, monitor)?);
+    let game = recordings.game().and_then(|name| project.game(name.as_str()));
+    let options = LearnOptions {
+        output: Some(folder),
+        hold_out: (held_out & &recordings.groups()).into_iter().map(HoldOut::Group).collect(),
+        // A short take lacks many names.
+        checks: Checks { allow_unseen: true, ..Checks::default() },
+        game: game.as_deref(),
+        ..LearnOptions::default()
+    };
+    let summary = learn(&behavior, recordings, options, monitor)?.summary.text;
+    let is_misspelt =
+        |it: &Problem| it.hint.as_ref().is_some_and(|hint| hint.starts_with("did you mean"));
+    let (misspelt, warnings) = monitor.warnings().into_iter().partition(is_misspelt);
+    Ok(TrainingRun { summary, misspelt, warnings, took: started.elapsed() })
 }

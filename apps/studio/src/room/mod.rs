@@ -5,21 +5,22 @@ mod play;
 mod rooms;
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
-use playalike::{AnyModel, ContextChange, Dials};
-use playalike_quest::{Map, WORLD_FILE};
+use playalike::learning::Game;
+use playalike_agent::{AnyModel, ContextChange, Dials};
+use playalike_project::inputs;
 use playalike_scene::recording::Vocabulary;
-use playalike_scene::{EntityId, Problem, Random, Scene, text};
+use playalike_scene::{EntityId, Problem, Random, text};
 use serde_json::{Value, json};
 
 use crate::firings::Firings;
-use crate::messages::{Outbox, all_described};
+use crate::live_game::{LiveGame, Setting};
+use crate::loaded_model::{Change, LoadedModel};
+use crate::messages::{Outbox, all_described, first_problem};
+use crate::mind;
 use crate::project::{Project, within};
-use crate::pupil::{Change, Pupil};
-use crate::shelf::Shelf;
-use crate::stage::{self, Setting, Stage};
-use crate::{Learn, mind};
+use crate::recording_list::RecordingList;
 use learning::Learning;
 use play::Seat;
 pub use rooms::{Rooms, lock};
@@ -39,20 +40,17 @@ struct Guest {
 
 pub struct Room {
     pub project: Project,
-    pub pupil: Pupil,
-    pub shelf: Shelf,
+    pub loaded: LoadedModel,
+    pub recordings: RecordingList,
     itself: Weak<Mutex<Self>>,
-    learn: Learn,
     learning: Learning,
     guests: BTreeMap<GuestId, Guest>,
     guests_ever: u64,
-    stage: Option<Box<dyn Stage>>,
+    live: Option<LiveGame>,
     setting: Option<Setting>,
-    /// The text of the stage's world, which is empty for a game without one. None until there is a stage.
-    world: Option<String>,
-    world_problem: Option<Problem>,
-    /// The scene as the ticks so far leave it.
-    written: Scene,
+    /// The text of the game's map, which is empty if it reads none. None until the game was looked for.
+    map: Option<String>,
+    map_problem: Option<Problem>,
     crowd: usize,
     /// Each agent's latest changes of context.
     changes: BTreeMap<EntityId, Vec<ContextChange>>,
@@ -63,21 +61,19 @@ pub struct Room {
 }
 
 impl Room {
-    fn new(project: Project, learn: Learn, itself: Weak<Mutex<Self>>) -> Self {
+    fn new(project: Project, itself: Weak<Mutex<Self>>) -> Self {
         let mut room = Self {
-            pupil: Pupil::default(),
+            loaded: LoadedModel::default(),
             project,
-            shelf: Shelf::default(),
+            recordings: RecordingList::default(),
             itself,
-            learn,
             learning: Learning::default(),
             guests: BTreeMap::new(),
             guests_ever: 0,
-            stage: None,
+            live: None,
             setting: None,
-            world: None,
-            world_problem: None,
-            written: Scene::default(),
+            map: None,
+            map_problem: None,
             crowd: 0,
             changes: BTreeMap::new(),
             firings: Firings::default(),
@@ -106,34 +102,36 @@ impl Room {
 
     pub fn choose_behavior(&mut self, name: String) {
         if self.project.behaviors().contains(&name) {
-            self.pupil = Pupil::new(name);
+            self.loaded = LoadedModel::new(name);
             self.learning.forget_behavior();
         }
     }
 
     pub fn tune(&mut self, dials: Dials) -> Result<(), Problem> {
-        self.pupil.tune(&self.project, dials)?;
-        if let Some((stage, model)) = self.stage.as_mut().zip(self.pupil.model.as_ref()) {
-            stage.agents().into_iter().for_each(|agent| agent.retune(model));
+        self.loaded.tune(&self.project, dials)?;
+        if let Some((live, model)) = self.live.as_mut().zip(self.loaded.model.as_ref()) {
+            live.runner.agents_mut().for_each(|agent| agent.retune(model));
         }
         Ok(())
     }
 
-    /// A second stage of its game, for agents to play on unseen.
-    pub fn understudy(&mut self) -> Result<Box<dyn Stage>, Problem> {
-        let file = self.project.path(WORLD_FILE)?;
-        let world = self.world.as_ref().filter(|text| !text.is_empty());
-        let map = world.map(|text| Map::parse(&file, text)).transpose()?;
-        let game = self.setting.as_ref().map_or("", |setting| setting.game);
+    /// Another match of its game, for agents to play unseen.
+    pub fn second_match(&mut self) -> Result<LiveGame, Problem> {
         let unplayable = || {
             Problem::new(&self.project.folder, "this project's game cannot be played in the studio")
         };
-        stage::open(map, game, Random(self.random.next_word()))?.ok_or_else(unplayable)
+        let game = self.live.as_ref().ok_or_else(unplayable)?.game.clone();
+        self.start(game)
+    }
+
+    fn start(&mut self, game: Arc<dyn Game>) -> Result<LiveGame, Problem> {
+        LiveGame::new(game, self.project.folder.clone(), Random(self.random.next_word()))
+            .map_err(first_problem)
     }
 
     pub fn report(&self) -> Result<String, Problem> {
         text::read(
-            &self.project.path(&within(&self.pupil.model_folder(), "report.html"))?,
+            &self.project.path(&within(&self.loaded.model_folder(), "report.html"))?,
             MAX_REPORT_MEGABYTES,
         )
     }
@@ -142,17 +140,17 @@ impl Room {
     pub fn look_at_files(&mut self) {
         let takes = self.guests.values().filter_map(|guest| guest.seat.as_ref()?.take.as_ref());
         let live: Vec<&str> = takes.map(|take| take.name.as_str()).collect();
-        self.shelf = self.shelf.refreshed(&self.project, &live);
+        self.recordings = self.recordings.refreshed(&self.project, &live);
         let behaviors = self.project.behaviors();
-        if self.pupil.name.is_empty() {
-            self.pupil = Pupil::new(behaviors.first().cloned().unwrap_or_default());
+        if self.loaded.name.is_empty() {
+            self.loaded = LoadedModel::new(behaviors.first().cloned().unwrap_or_default());
         }
-        self.world_problem = self.refresh_stage().err();
-        let vocabulary = self.stage.as_ref().map(|stage| stage.vocabulary());
-        if let Some(change) = self.pupil.refresh(&self.project, vocabulary.as_ref()) {
-            self.recast();
+        self.map_problem = self.refresh_game().err();
+        let vocabulary = self.live.as_ref().and_then(|live| live.game.spec().vocabulary.clone());
+        if let Some(change) = self.loaded.refresh(&self.project, vocabulary.as_ref()) {
+            self.renew_agents();
             if matches!(change, Change::Edited)
-                && (self.pupil.is_learned() || self.is_learning_pupil())
+                && (self.loaded.is_learned() || self.is_learning_chosen())
             {
                 self.start_learning();
             }
@@ -164,61 +162,71 @@ impl Room {
         }
     }
 
-    /// A world that is broken or gone leaves the last good one running.
-    fn refresh_stage(&mut self) -> Result<(), Problem> {
-        let has_world = self.project.stamp(WORLD_FILE).is_some()
-            || self.world.as_ref().is_some_and(|text| !text.is_empty());
-        let file = self.project.path(WORLD_FILE)?;
-        let text = if has_world { Map::text(&file)? } else { String::new() };
-        if self.world.as_ref() == Some(&text) && has_world != text.is_empty() {
-            return Ok(());
-        }
-        let map = has_world.then(|| Map::parse(&file, &text)).transpose()?;
-        let recorded = self.shelf.0.iter().find_map(|one| one.game);
-        let game = recorded.map_or(self.project.name.as_str(), |game| game.as_str());
-        let stage = stage::open(map, game, Random(self.random.next_word()))?;
+    /// A map that is broken or gone leaves the last good one running.
+    fn refresh_game(&mut self) -> Result<(), Problem> {
+        let running =
+            self.live.as_ref().and_then(|it| Some((it.game.spec().map_file?, it.game.clone())));
+        let (game, text) = match self.project.map_file().or(running) {
+            Some((name, game)) => {
+                let file = self.project.path(name)?;
+                let text = inputs::map_text(&file)?;
+                if self.live.is_some() && self.map.as_ref() == Some(&text) && !text.is_empty() {
+                    return Ok(());
+                }
+                (Some(game.with_map(&file, &text)?.into()), text)
+            }
+            None if self.map.is_some() => return Ok(()),
+            None => {
+                let recorded = self.recordings.0.iter().find_map(|one| one.game);
+                let game = self.project.game(recorded.map_or(&self.project.name, |it| it.as_str()));
+                (
+                    game.filter(|it| it.spec().is_playable() && it.spec().map_file.is_none()),
+                    String::new(),
+                )
+            }
+        };
+        let live = game.map(|game| self.start(game)).transpose()?;
         self.stop_all();
-        (self.stage, self.world) = (stage, Some(text));
+        (self.live, self.map) = (live, Some(text));
         self.begin_match();
         Ok(())
     }
 
-    /// Gives every agent a new mind, from the pupil's model.
-    fn recast(&mut self) {
-        let Some((stage, model)) = self.stage.as_mut().zip(self.pupil.model.clone()) else {
-            return;
-        };
+    /// Makes every agent anew, from the loaded model.
+    fn renew_agents(&mut self) {
+        let Some((live, model)) = self.live.as_mut().zip(self.loaded.model.clone()) else { return };
         let model = playalike::Model::from(model);
-        for agent in stage.agents() {
+        for agent in live.runner.agents_mut() {
             *agent = model.agent(agent.entity(), self.random.next_word());
         }
         self.changes.clear();
     }
 
     fn status(&self, behaviors: &[String], vocabulary: Option<&Vocabulary>) -> Value {
-        let Self { pupil, .. } = self;
+        let Self { loaded, .. } = self;
         let seats = self.guests.values().filter_map(|guest| guest.seat.as_ref());
-        let model = pupil.model.clone().map(playalike::Model::from);
-        let (misspelt, unknown) = pupil.unknown_names(vocabulary);
+        let model = loaded.model.clone().map(playalike::Model::from);
+        let (misspelt, unknown) = loaded.unknown_names(vocabulary);
         // Of a game that is not played here, only learning has seen the names.
         let from_takes = self.learning.misspelt().iter().filter(|_| vocabulary.is_none());
         json!({
             "project": self.project.name,
             "setting": self.setting,
             "people": Vec::from_iter(seats.map(|seat| (seat.player.entity, &seat.player.name))),
-            "crowd": if pupil.model.is_some() { self.crowd } else { 0 },
+            "crowd": if loaded.model.is_some() { self.crowd } else { 0 },
+            "agents": Vec::from_iter(self.live.iter().flat_map(|live| live.runner.agents()).map(|it| it.entity())),
             "behaviors": behaviors,
-            "behavior": pupil.name,
-            "outline": pupil.model.as_ref().map(mind::outline),
-            "dials": pupil.model.as_ref().and_then(AnyModel::tree).map(|model| &model.tuning.dials),
-            "is_learned": pupil.is_learned(),
-            "is_stale": pupil.is_stale(),
-            "problems": all_described(self.world_problem.iter().chain(&pupil.problems)),
+            "behavior": loaded.name,
+            "outline": loaded.model.as_ref().map(mind::outline),
+            "dials": loaded.model.as_ref().and_then(AnyModel::tree).map(|model| &model.tuning.dials),
+            "is_learned": loaded.is_learned(),
+            "is_stale": loaded.is_stale(),
+            "problems": all_described(self.map_problem.iter().chain(&loaded.problems)),
             "misspelt": all_described(misspelt.iter().chain(from_takes)),
             "unknown": all_described(&unknown),
             "warnings": all_described(model.iter().flat_map(|model| model.warnings())),
             "learning": self.learning.status(),
-            "recordings": self.shelf,
+            "recordings": self.recordings,
         })
     }
 }

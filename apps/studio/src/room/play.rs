@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use playalike::AnyModel;
+use playalike_agent::AnyModel;
 use playalike_scene::recording::{Player, Source, Tick};
-use playalike_scene::{EntityId, Problem, Scene};
+use playalike_scene::{EntityId, Problem};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{GuestId, Room};
+use crate::messages::first_problem;
 use crate::mind;
 use crate::take::Take;
 
@@ -48,10 +49,12 @@ impl Room {
     }
 
     fn move_to(&mut self, place: usize) {
-        if self.stage.as_mut().is_some_and(|stage| stage.move_to(place)) {
-            self.begin_match();
+        match self.live.as_mut().map(|live| live.move_to(place)) {
+            Some(Ok(true)) => self.begin_match(),
+            Some(Err(error)) => self.end_game(error),
+            _ => {}
         }
-        self.setting = self.stage.as_ref().map(|stage| stage.setting());
+        self.setting = self.live.as_ref().map(|live| live.setting());
     }
 
     /// In a game that has matches, unless one is being played.
@@ -60,8 +63,7 @@ impl Room {
     }
 
     pub(super) fn begin_match(&mut self) {
-        self.setting = self.stage.as_ref().map(|stage| stage.setting());
-        self.written = Scene::default();
+        self.setting = self.live.as_ref().map(|live| live.setting());
         self.changes.clear();
         self.firings = Default::default();
         self.guests.values_mut().for_each(|guest| guest.is_in_step = false);
@@ -75,11 +77,11 @@ impl Room {
         if name.is_empty() {
             return Err(refuse("a player needs a name"));
         }
-        let stage = self
-            .stage
+        let live = self
+            .live
             .as_mut()
             .ok_or_else(|| refuse("this project's game cannot be played in the studio"))?;
-        let entity = stage.seat().ok_or_else(|| refuse("every seat is taken"))?;
+        let entity = live.add_person().ok_or_else(|| refuse("every seat is taken"))?;
         let seat = Seat {
             player: Player { entity, name, group: None, source: Source::Person },
             take: None,
@@ -90,14 +92,15 @@ impl Room {
 
     pub fn gesture(&mut self, guest: GuestId, gesture: Value) -> serde_json::Result<()> {
         let seat = self.guests.get(&guest).and_then(|guest| guest.seat.as_ref());
-        seat.zip(self.stage.as_mut())
-            .map_or(Ok(()), |(seat, stage)| stage.gesture(seat.player.entity, gesture))
+        seat.zip(self.live.as_mut()).map_or(Ok(()), |(seat, live)| {
+            live.runner.match_.user_input(seat.player.entity, gesture)
+        })
     }
 
     pub fn stop(&mut self, guest: GuestId) {
         let Some(guest) = self.guests.get_mut(&guest) else { return };
         let Some(Seat { player, take }) = guest.seat.take() else { return };
-        self.stage.iter_mut().for_each(|stage| stage.unseat(player.entity));
+        self.live.iter_mut().for_each(|live| live.remove_person(player.entity));
         guest.outbox.send("stopped", take.and_then(|take| take.end(&self.project)));
     }
 
@@ -114,21 +117,33 @@ impl Room {
     }
 
     pub(super) fn tick(&mut self) {
-        if self.stage.as_ref().is_some_and(|stage| stage.is_over()) {
+        if self.live.as_ref().is_some_and(|live| live.runner.match_.is_over()) {
             self.stop_all();
             self.start_over();
         }
-        let Some(stage) = &mut self.stage else { return };
-        let model = self.pupil.model.clone().map(playalike::Model::from);
-        stage.cast(model.as_ref(), if model.is_some() { self.crowd } else { 0 });
-        let tick = stage.step(&mut self.written);
-        self.record(&tick);
-        self.send_frames(&tick);
+        let Some(live) = &mut self.live else { return };
+        let model = self.loaded.model.clone().map(playalike::Model::from);
+        live.approach_crowd(model.as_ref(), if model.is_some() { self.crowd } else { 0 });
+        match live.runner.step() {
+            Ok(tick) => {
+                self.record(&tick);
+                self.send_frames(&tick);
+            }
+            Err(error) => self.end_game(error),
+        }
+    }
+
+    /// A game that has failed cannot go on.
+    fn end_game(&mut self, error: playalike::Error) {
+        self.stop_all();
+        (self.live, self.setting) = (None, None);
+        let problem = first_problem(error);
+        self.guests.values().for_each(|guest| guest.outbox.complain(&problem));
     }
 
     /// Nobody plays on unrecorded.
     fn record(&mut self, tick: &Tick) {
-        let Some(stage) = &self.stage else { return };
+        let Some(live) = &self.live else { return };
         let mut failed = Vec::new();
         for (&id, guest) in &mut self.guests {
             let Some(Seat { player, take }) = &mut guest.seat else { continue };
@@ -137,9 +152,9 @@ impl Room {
                 Some(take) => take.add(tick),
                 None => Take::begin(
                     &self.project,
-                    stage.header(vec![player.clone()]),
+                    live.runner.header(vec![player.clone()]),
                     tick,
-                    &self.written,
+                    &live.runner.recorded,
                 )
                 .map(|begun| *take = Some(begun)),
             };
@@ -152,17 +167,17 @@ impl Room {
     }
 
     fn send_frames(&mut self, tick: &Tick) {
-        let Some((stage, setting)) = self.stage.as_mut().zip(self.setting.as_ref()) else { return };
+        let Some((live, setting)) = self.live.as_ref().zip(self.setting.as_ref()) else { return };
         let firings =
-            self.pupil.model.as_ref().and_then(AnyModel::tree).map_or(Vec::new(), |model| {
+            self.loaded.model.as_ref().and_then(AnyModel::tree).map_or(Vec::new(), |model| {
                 self.firings.on_tick(
                     model,
-                    &stage.agents(),
-                    (&self.written, setting.ground),
+                    live.runner.agents(),
+                    (&live.runner.recorded, setting.ground),
                     setting.interval,
                 )
             });
-        for agent in stage.agents() {
+        for agent in live.runner.agents() {
             for change in agent.context_changes() {
                 let latest = self.changes.entry(agent.entity()).or_default();
                 latest.push(change);
@@ -175,8 +190,7 @@ impl Room {
                 continue;
             }
             let you = guest.seat.as_ref().map(|seat| seat.player.entity);
-            let watched =
-                stage.agents().into_iter().find(|agent| Some(agent.entity()) == guest.watched);
+            let watched = live.runner.agents().find(|agent| Some(agent.entity()) == guest.watched);
             let mind = watched.map(|agent| {
                 mind::state(agent, self.changes.get(&agent.entity()).map_or(&[], Vec::as_slice))
             });
@@ -184,11 +198,14 @@ impl Room {
                 tick: if was_in_step {
                     Cow::Borrowed(tick)
                 } else {
-                    Cow::Owned(tick.in_full(&self.written))
+                    Cow::Owned(tick.in_full(&live.runner.recorded))
                 },
                 is_first: !was_in_step,
                 you,
-                display: stage.display(you.or(guest.watched.filter(|_| mind.is_some()))),
+                display: live
+                    .runner
+                    .match_
+                    .display(you.or(guest.watched.filter(|_| mind.is_some()))),
                 mind,
                 firings: &firings,
             };

@@ -9,15 +9,14 @@ use std::time::{Duration, Instant};
 use playalike_scene::Problem;
 
 use super::Room;
-use crate::Learn;
-use crate::project::Project;
+use crate::project::{Games, Project};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
 const REST: Duration = Duration::from_millis(50);
 
 pub struct Rooms {
     folder: PathBuf,
-    learn: Learn,
+    games: Games,
     entered: Mutex<BTreeMap<String, Arc<Mutex<Room>>>>,
 }
 
@@ -26,22 +25,22 @@ pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Rooms {
-    pub fn new(folder: &Path, learn: Learn) -> Self {
-        Self { folder: folder.into(), learn, entered: Mutex::default() }
+    pub fn new(folder: &Path, games: Games) -> Self {
+        Self { folder: folder.into(), games, entered: Mutex::default() }
     }
 
     pub fn names(&self) -> Vec<String> {
-        Project::all(&self.folder).into_iter().map(|project| project.name).collect()
+        Project::all(&self.folder, &self.games).into_iter().map(|project| project.name).collect()
     }
 
     pub fn open(&self, name: &str) -> Result<Arc<Mutex<Room>>, Problem> {
-        let project = Project::all(&self.folder).into_iter().find(|project| project.name == name);
+        let project = Project::all(&self.folder, &self.games)
+            .into_iter()
+            .find(|project| project.name == name);
         let project = project
             .ok_or_else(|| Problem::new(&self.folder, format!("it holds no project `{name}`")))?;
         let create = || {
-            let room = Arc::new_cyclic(|itself| {
-                Mutex::new(Room::new(project, self.learn, itself.clone()))
-            });
+            let room = Arc::new_cyclic(|itself| Mutex::new(Room::new(project, itself.clone())));
             let kept = Arc::downgrade(&room);
             thread::spawn(move || keep_time(&kept));
             room

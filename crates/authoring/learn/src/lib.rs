@@ -43,6 +43,7 @@ pub mod statistics;
 mod summary;
 mod trace;
 mod traces;
+pub mod training;
 pub mod vetting;
 
 pub use adapt::{Adaptation, Gap, Options, Reason, Unexplained, adapt, unperformable};
@@ -60,7 +61,7 @@ pub use reservoir::{Occasions, SiteSamples};
 pub use rewrite::with_palette;
 pub use sample::Sample;
 pub use shadow::{Shadow, shadow};
-pub use summary::Summary;
+pub use summary::CoverageSummary;
 pub use trace::{Step, Trace};
 pub use traces::{Outline, Traces};
 

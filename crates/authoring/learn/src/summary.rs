@@ -6,7 +6,7 @@ use crate::statistics::Spread;
 
 /// How well a tree covers some traces, and at what price.
 #[derive(Clone, Debug, Serialize)]
-pub struct Summary {
+pub struct CoverageSummary {
     pub traces: usize,
     pub actions: usize,
     /// The mean over traces of the share of their actions that stay unexplained.
@@ -27,7 +27,7 @@ impl TraceResult {
     }
 }
 
-impl Summary {
+impl CoverageSummary {
     pub fn of<'a>(results: impl Iterator<Item = &'a TraceResult> + Clone) -> Self {
         let share = |part: usize, whole: usize| part as f64 / whole.max(1) as f64;
         let by_trace: Vec<f64> =

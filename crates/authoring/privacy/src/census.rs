@@ -54,7 +54,7 @@ impl Token {
 }
 
 /// One entity's values in one column.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct History {
     first: Option<Token>,
     times: usize,
@@ -86,6 +86,7 @@ impl History {
 }
 
 /// A player who has one value in a column for a whole match.
+#[derive(Clone)]
 pub(crate) struct Holder {
     pub token: Token,
     /// Unless the player is only a seat, which anybody may have taken.
@@ -94,7 +95,7 @@ pub(crate) struct Holder {
     pub shares_it: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Usage {
     pub tokens: FxHashSet<Token>,
     pub holders: Vec<Holder>,
@@ -102,7 +103,7 @@ pub(crate) struct Usage {
     pub changers: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Census {
     pub(crate) names: BTreeSet<String>,
     pub(crate) columns: FxHashMap<Column, Usage>,

@@ -23,7 +23,7 @@ const LARGEST_QUANTITY: u64 = 1 << 53;
 /// How many values were taken out, by their name.
 pub type Removed = BTreeMap<Symbol, usize>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PersonalText {
     /// By their words in lower case.
     names: FxHashMap<String, Vec<String>>,

@@ -2,14 +2,14 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
 
-use crate::console::Outcome;
+use playalike::learning::Summary;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: Arguments) -> Summary {
     let mut script = Vec::new();
     clap_complete::generate(
         arguments.shell,
@@ -18,5 +18,5 @@ pub fn run(arguments: &Arguments) -> Outcome {
         &mut script,
     );
     let text = String::from_utf8_lossy(&script).into_owned();
-    Outcome { json: json!({ "script": text }), text }
+    Summary { json: json!({ "script": text }), text }
 }

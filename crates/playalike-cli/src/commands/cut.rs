@@ -1,15 +1,15 @@
-use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use playalike_scene::recording::{Episode, Recording};
-use playalike_scene::{Problem, Symbol};
+use playalike::Error;
+use playalike::learning::{Monitor, Summary};
+use playalike_output::files;
+use playalike_output::table::counted;
+use playalike_project::cut;
+use playalike_scene::recording::Recording;
 use serde_json::json;
 
-use crate::console::{Console, Failure, Outcome};
-use crate::files;
-use crate::shelf::{Shelf, Tolerance};
-use crate::table::counted;
+use crate::options::SkipBad;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,66 +29,24 @@ pub struct Arguments {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     #[command(flatten)]
-    tolerance: Tolerance,
+    reading: SkipBad,
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
-    let shelf = Shelf::open_whole(&arguments.recordings, arguments.tolerance, console)?;
-    let (skipped, recordings) = (shelf.skipped, shelf.of_one_game()?.into_recordings());
-    let known = names_in(&recordings);
-    let named = |option: &str, name: &String| {
-        let name = name.trim();
-        known.contains(name).then(|| Symbol::new(name)).ok_or_else(|| {
-            Problem::new(
-                option.as_ref(),
-                format!("no event or action in the recordings is called `{name}`"),
-            )
-            .suggest(name, known.iter().copied())
-        })
-    };
-    let (boundaries, absent): (Vec<_>, Vec<_>) =
-        arguments.at.iter().map(|name| named("--at", name)).partition(Result::is_ok);
-    let absent: Vec<Problem> = absent.into_iter().filter_map(Result::err).collect();
-    if boundaries.is_empty() {
-        return Err(absent.into());
-    }
-    console.warn(absent);
-    let boundaries: Vec<Symbol> = boundaries.into_iter().flatten().collect();
-    let with = arguments.with.as_ref().map(|name| named("--with", name)).transpose()?;
-
-    let mut planned = Vec::new();
-    for recording in &recordings {
-        let mut episodes = recording.episodes(&boundaries);
-        episodes.retain(|episode| with.is_none_or(|name| episode.has(name)));
-        let episodes =
-            Episode::first_of_each(episodes, arguments.first.map_or(usize::MAX, NonZeroUsize::get));
-        planned.extend(Episode::record_all(&episodes));
-    }
-    let actions: usize = planned.iter().map(Recording::action_count).sum();
-    if planned.is_empty() {
-        let problem = Problem::new("--at".as_ref(), "no player has an episode of that kind");
-        return Err(problem
-            .hint("an episode runs between two boundaries that have the player as their `actor`")
-            .into());
-    }
-    files::add(&files::plan_recordings(&arguments.output, &planned)?)?;
-    Ok(Outcome {
-        text: format!(
-            "Wrote {} with {} to {}\n",
-            counted(planned.len(), "episode"),
-            counted(actions, "action"),
-            arguments.output.display()
-        ),
-        json: json!({ "episodes": planned.len(), "actions": actions }),
-    }
-    .skipping(skipped))
-}
-
-fn names_in(recordings: &[Recording]) -> BTreeSet<&'static str> {
-    let ticks = || recordings.iter().flat_map(|recording| &recording.ticks);
-    let events = ticks().flat_map(|tick| &tick.events).map(|event| event.name);
-    events
-        .chain(ticks().flat_map(|tick| &tick.actions).map(|action| action.verb))
-        .map(Symbol::as_str)
-        .collect()
+pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
+    let Arguments { recordings, at, with, first, output, reading } = arguments;
+    let recordings = reading.load(&recordings, monitor)?;
+    recordings.check_one_game()?;
+    let (skipped, first) = (recordings.skipped, first.map_or(usize::MAX, NonZeroUsize::get));
+    let episodes =
+        cut::episodes(&recordings.into_recordings()?, &at, with.as_ref(), first, monitor)?;
+    files::add(&files::plan_recordings(&output, &episodes)?)?;
+    let actions: usize = episodes.iter().map(Recording::action_count).sum();
+    let text = format!(
+        "Wrote {} with {} to {}\n",
+        counted(episodes.len(), "episode"),
+        counted(actions, "action"),
+        output.display()
+    );
+    Ok(Summary { text, json: json!({ "episodes": episodes.len(), "actions": actions }) }
+        .skipping(skipped))
 }

@@ -2,10 +2,12 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::console::{Console, Failure, Outcome};
-use crate::files;
-use crate::shelf::{Shelf, Tolerance};
-use crate::table::counted;
+use playalike::Error;
+use playalike::learning::{Monitor, Summary};
+use playalike_output::files;
+use playalike_output::table::counted;
+
+use crate::options::SkipBad;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -23,15 +25,15 @@ pub struct Arguments {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     #[command(flatten)]
-    tolerance: Tolerance,
+    reading: SkipBad,
 }
 
 pub fn run(
-    Arguments { format: Format::Csv, recordings, output, tolerance }: &Arguments,
-    console: &Console,
-) -> Result<Outcome, Failure> {
-    let shelf = Shelf::open_whole(recordings, *tolerance, console)?;
-    let (skipped, recordings) = (shelf.skipped, shelf.into_recordings());
+    Arguments { format: Format::Csv, recordings, output, reading }: Arguments,
+    monitor: &Monitor,
+) -> Result<Summary, Error> {
+    let recordings = reading.load(&recordings, monitor)?;
+    let (skipped, recordings) = (recordings.skipped, recordings.into_recordings()?);
     let (names, contents): (Vec<_>, Vec<_>) =
         playalike_import::export(&recordings)?.into_iter().unzip();
     let planned: Vec<_> = names.iter().map(|name| output.join(name)).zip(contents).collect();
@@ -43,6 +45,6 @@ pub fn run(
         names.join(", ")
     );
     let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();
-    Ok(Outcome { text, json: json!({ "recordings": recordings.len(), "files": paths }) }
+    Ok(Summary { text, json: json!({ "recordings": recordings.len(), "files": paths }) }
         .skipping(skipped))
 }

@@ -4,24 +4,26 @@ mod cut;
 mod demo;
 mod export;
 mod import;
-pub mod judge;
+mod judge;
 mod learn;
 mod new;
 mod pseudonym;
-mod quake;
 mod run;
 mod score;
 mod studio;
 mod tune;
 
-use crate::console::{Console, Failure, Outcome};
+use playalike::Error;
+use playalike::learning::{Monitor, Summary};
+
+use crate::games::GameCommand;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Play in a browser, press Learn, and watch agents with your habits
     #[command(after_help = "Example:\n  playalike studio\n  playalike studio kitchen/ --port 8000")]
     Studio(studio::Arguments),
-    /// Do the whole job on the kitchen's real players or the quest game's synthetic ones, ending in a report
+    /// Do the whole job on a built-in game's players, ending in a report
     #[command(
         after_help = "Example:\n  playalike demo -o demo/\n  playalike demo quest -o quest-demo/\n  playalike demo population"
     )]
@@ -77,9 +79,8 @@ pub enum Command {
             playalike judge --people held-out/ --agents agents/ --training kitchen/recordings/"
     )]
     Judge(judge::Arguments),
-    /// Watch a Quake II player, play in their place, or run the paper's tests
-    #[command(subcommand, after_help = "Example:\n  playalike quake trial")]
-    Quake(quake::Command),
+    #[command(flatten)]
+    Game(GameCommand),
     /// Print the script with which a shell completes this command
     #[command(
         after_help = "Example:\n  source <(playalike completions bash)\n  playalike completions powershell >> $PROFILE"
@@ -87,33 +88,24 @@ pub enum Command {
     Completions(completions::Arguments),
 }
 
-/// Those that need no other program to be played.
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum BuiltInGame {
-    /// Two cooks make onion soup, as in Overcooked
-    Kitchen,
-    /// A shared world of quests, mobs and corpses
-    Quest,
-}
-
 impl Command {
-    pub fn run(self, console: &Console) -> Result<Outcome, Failure> {
+    pub fn run(self, monitor: &Monitor) -> Result<Summary, Error> {
         match self {
-            Self::Studio(arguments) => studio::run(&arguments, console),
-            Self::Cut(arguments) => cut::run(&arguments, console),
-            Self::Demo(arguments) => demo::run(&arguments, console),
-            Self::New(arguments) => new::run(&arguments, console),
-            Self::Export(arguments) => export::run(&arguments, console),
-            Self::Completions(arguments) => Ok(completions::run(&arguments)),
-            Self::Import(arguments) => import::run(&arguments, console),
-            Self::Pseudonym(arguments) => pseudonym::run(&arguments),
-            Self::Check(arguments) => check::run(&arguments, console),
-            Self::Learn(arguments) => learn::run(&arguments, console),
-            Self::Tune(arguments) => tune::run(&arguments, console),
-            Self::Score(arguments) => score::run(&arguments, console),
-            Self::Judge(arguments) => judge::run(&arguments, console),
-            Self::Quake(command) => command.run(console),
-            Self::Run(arguments) => run::run(&arguments, console),
+            Self::Studio(arguments) => studio::run(arguments, monitor),
+            Self::Cut(arguments) => cut::run(arguments, monitor),
+            Self::Demo(arguments) => demo::run(arguments, monitor),
+            Self::New(arguments) => new::run(arguments, monitor),
+            Self::Export(arguments) => export::run(arguments, monitor),
+            Self::Completions(arguments) => Ok(completions::run(arguments)),
+            Self::Import(arguments) => import::run(arguments, monitor),
+            Self::Pseudonym(arguments) => pseudonym::run(arguments),
+            Self::Check(arguments) => check::run(arguments, monitor),
+            Self::Learn(arguments) => learn::run(arguments, monitor),
+            Self::Tune(arguments) => tune::run(arguments, monitor),
+            Self::Score(arguments) => score::run(arguments, monitor),
+            Self::Judge(arguments) => judge::run(arguments, monitor),
+            Self::Game(command) => command.run(monitor),
+            Self::Run(arguments) => run::run(arguments, monitor),
         }
     }
 }

@@ -1,7 +1,10 @@
+use playalike_project::key_file;
 use serde_json::{Map, json};
 
-use crate::console::{Failure, Outcome};
-use crate::key_file::KeyFile;
+use playalike::Error;
+use playalike::learning::Summary;
+
+use crate::options::KeyFile;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -12,12 +15,13 @@ pub struct Arguments {
     key: KeyFile,
 }
 
-pub fn run(Arguments { names, key }: &Arguments) -> Result<Outcome, Failure> {
-    let (pseudonyms, mut text, mut all) = (key.pseudonyms(), String::new(), Map::new());
-    for name in names {
+pub fn run(Arguments { names, key }: Arguments) -> Result<Summary, Error> {
+    let (pseudonyms, mut text, mut all) =
+        (key_file::pseudonyms(key.key), String::new(), Map::new());
+    for name in &names {
         let pseudonym = pseudonyms.of("player", name)?;
         text += &format!("{pseudonym}\n");
         all.insert(name.clone(), pseudonym.into());
     }
-    Ok(Outcome { text, json: json!({ "pseudonyms": all }) })
+    Ok(Summary { text, json: json!({ "pseudonyms": all }) })
 }

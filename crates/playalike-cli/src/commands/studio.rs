@@ -1,17 +1,17 @@
 use std::net::{IpAddr, SocketAddr};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use playalike_scene::Problem;
-use playalike_studio::{Lesson, Progress, Server, Token, holds_projects};
+use playalike::Error;
+use playalike::learning::{Monitor, Summary};
+use playalike_output::interrupt;
+use playalike_studio::{Server, Token};
 use serde_json::json;
 
-use super::{learn, new};
-use crate::console::{Console, Failure, Outcome};
-use crate::{files, inputs, interrupt};
+use crate::games;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A project's folder, or a folder of projects. A new or empty one gets the quest game and the kitchen
+    /// A project's folder, or a folder of projects. A new or empty one gets the built-in games
     #[arg(value_name = "DIR", default_value = "playalike-studio")]
     folder: PathBuf,
     /// 0 takes any that is free
@@ -26,46 +26,17 @@ pub struct Arguments {
 }
 
 pub fn run(
-    Arguments { folder, port, host, token }: &Arguments,
-    console: &Console,
-) -> Result<Outcome, Failure> {
-    let server = Server::bind(folder, SocketAddr::new(*host, *port), token.clone(), learn_quietly)?;
-    if files::is_empty_or_absent(folder) {
-        let quest = new::quest_world_and_trees(&folder.join("quest"))?;
-        files::add(&[quest, new::kitchen_behaviors(&folder.join("kitchen"))?].concat())?;
-    }
-    inputs::existing(std::slice::from_ref(folder))?;
-    if !holds_projects(folder) {
-        let problem = Problem::new(
-            folder,
-            "neither this folder nor one directly in it holds a behavior or recordings",
-        );
-        return Err(problem
-            .hint("name a project's folder, or a new one to start with the built-in games")
-            .into());
-    }
+    Arguments { folder, port, host, token }: Arguments,
+    monitor: &Monitor,
+) -> Result<Summary, Error> {
+    let games = games::all().cloned().collect();
+    let server = Server::bind(&folder, SocketAddr::new(host, port), token, games)?;
     let address = server.address();
     interrupt::defer();
-    console.note(&format!(
+    monitor.note(&format!(
         "The studio is at {address}\nIt keeps its files in {}. Ctrl-C stops it.",
         folder.display()
     ));
-    server.run(interrupt::has_come).map_err(|error| Problem::new(address.as_ref(), error))?;
-    Ok(Outcome { text: String::new(), json: json!({ "address": address }) })
-}
-
-fn learn_quietly(
-    behavior: &Path,
-    recordings: Vec<PathBuf>,
-    model: &Path,
-    progress: Progress,
-) -> Result<Lesson, Vec<Problem>> {
-    let console = Console::listened_to(progress);
-    let outcome = learn::run(&learn::Arguments::for_studio(behavior, recordings, model), &console);
-    let summary = outcome.map_err(|Failure(problems)| problems)?.text;
-    let is_misspelt = |problem: &Problem| {
-        problem.hint.as_ref().is_some_and(|hint| hint.starts_with("did you mean"))
-    };
-    let (misspelt, warnings) = console.into_warnings().into_iter().partition(is_misspelt);
-    Ok(Lesson { summary, misspelt, warnings })
+    server.run(interrupt::has_come).map_err(|error| Error::new(&address, error))?;
+    Ok(Summary { text: String::new(), json: json!({ "address": address }) })
 }

@@ -1,14 +1,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use playalike::{Dial, Dials, Model};
+use playalike::learning::{Monitor, Summary};
+use playalike::{Dial, Dials, Error};
+use playalike_output::files;
+use playalike_project::inputs;
 use playalike_scene::{Folder, Problem};
 use playalike_tree::DIALS_FILE;
 use serde_json::json;
 
-use crate::console::{Console, Failure, Outcome};
 use crate::dial_options::DialOptions;
-use crate::{files, inputs};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,19 +22,19 @@ pub struct Arguments {
     dials: DialOptions,
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     let (folder, file) = (&arguments.model, arguments.model.join(DIALS_FILE));
     let is_as_learned =
         || Dials::read(Folder::Disk(folder)).is_ok_and(|saved| saved == Dials::default());
     if !arguments.reset || !inputs::is_model(folder) || is_as_learned() {
-        return tune(arguments, console);
+        return tune(&arguments, monitor);
     }
     // First, since a file with a fault keeps the model from opening.
     let kept = place_for_old_dials(folder);
     fs::rename(&file, &kept).map_err(Problem::cannot_write(&kept))?;
-    let mut tuned = tune(arguments, console);
+    let mut tuned = tune(&arguments, monitor);
     match &mut tuned {
-        Ok(outcome) => outcome.text += &format!("The old dials are in {}.\n", kept.display()),
+        Ok(summary) => summary.text += &format!("The old dials are in {}.\n", kept.display()),
         Err(_) => fs::rename(&kept, &file).map_err(Problem::cannot_write(&file))?,
     }
     tuned
@@ -44,14 +45,14 @@ fn place_for_old_dials(folder: &Path) -> PathBuf {
     places.find(|place| !place.exists()).unwrap_or_default()
 }
 
-fn tune(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     let (folder, file) = (&arguments.model, arguments.model.join(DIALS_FILE));
-    let opened = inputs::model(folder, console)?;
-    let Some(learned) = opened.tree().filter(|model| model.trained_on.is_some()) else {
+    let opened = inputs::model(folder, monitor)?;
+    let Some(learned) = opened.any().tree().filter(|model| model.trained_on.is_some()) else {
         let problem = Problem::new(folder, "only the model of a learned tree has dials");
         return Err(problem.hint("name the folder that `playalike learn TREE.xml` wrote").into());
     };
-    let model = Model::from(arguments.dials.applied_to(&opened, folder)?);
+    let model = arguments.dials.applied_to(&opened)?;
     let dials = model.dials();
     let mut text = describe(&dials, !learned.gaits.is_empty());
     if dials == learned.tuning.dials && !arguments.reset {
@@ -64,7 +65,7 @@ fn tune(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
         files::replace(&file, &dials.as_file())?;
         text += &format!("Saved in {}, which learning again keeps.\n", file.display());
     }
-    Ok(Outcome {
+    Ok(Summary {
         text,
         json: json!({ "dials": dials, "modifiers": model.modifiers(), "players": model.players() }),
     })

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use playalike_context::{Behavior, CONTEXTS_FILE};
-use playalike_scene::recording::Vocabulary;
+use playalike_scene::recording::{Teachers, Vocabulary};
 use playalike_scene::{Folder, Problem};
 use playalike_tree::{
     Dials, LeafType, MODEL_FILE, Method, ModelFile, Preset, TREE_FILE, TrainedOn, Tree,
@@ -83,6 +83,16 @@ impl AnyModel {
         if let Self::Tree(model) = self { Some(model) } else { None }
     }
 
+    /// What messages call it: its folder or, if it has not learned, its behavior's file.
+    pub fn path(&self) -> &Path {
+        let file = match self {
+            Self::Tree(model) => &model.tree.document.file,
+            Self::Contexts(model) => &model.behavior.file,
+        };
+        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+        folder.filter(|_| self.trained_on().is_some()).unwrap_or(file)
+    }
+
     /// Messages call the dials `source`.
     pub fn tuned(&self, dials: Dials, source: &Path) -> Result<Self, Vec<Problem>> {
         match self.tree().filter(|model| model.trained_on.is_some()).cloned() {
@@ -105,6 +115,10 @@ impl AnyModel {
             Self::Tree(model) => model.tree.unknown_names(known, source),
             Self::Contexts(model) => model.behavior.unknown_names(known, source),
         }
+    }
+
+    pub fn teachers(&self) -> Teachers {
+        self.trained_on().map(TrainedOn::teachers).unwrap_or_default()
     }
 
     pub fn trained_on(&self) -> Option<&TrainedOn> {

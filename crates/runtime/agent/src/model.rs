@@ -80,8 +80,15 @@ impl Model {
 }
 
 #[doc(hidden)]
-impl From<AnyModel> for Model {
-    fn from(model: AnyModel) -> Self {
-        Self(model)
+impl Model {
+    pub fn any(&self) -> &AnyModel {
+        &self.0
+    }
+}
+
+#[doc(hidden)]
+impl<T: Into<AnyModel>> From<T> for Model {
+    fn from(model: T) -> Self {
+        Self(model.into())
     }
 }

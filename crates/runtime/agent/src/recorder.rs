@@ -3,7 +3,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use playalike_scene::recording::{
-    Action, Controls, Event, Header, Player, Roster, Source, Tick, VERSION, Writer,
+    Action, Controls, Event, Header, Player, Roster, Source, Tick, Writer,
 };
 use playalike_scene::{Attributes, EntityId, Level, Point, Problem, Scene, Seconds, Symbol, Value};
 
@@ -58,16 +58,7 @@ impl Recorder {
         speed: f32,
     ) -> Result<Self, Error> {
         let file = file.as_ref();
-        let header = Header {
-            version: VERSION,
-            game: game.into(),
-            map: level.map,
-            terrain: Some(level.terrain.clone()),
-            speed: Some(speed),
-            reach: Some(level.reach),
-            players: Vec::new(),
-            notes: Default::default(),
-        };
+        let header = Header::of_level(game.into(), level, speed);
         if !file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl")) {
             return Err(Error::new(file, "a recording's name must end in .jsonl"));
         }

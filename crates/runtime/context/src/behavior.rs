@@ -150,6 +150,7 @@ pub(crate) enum ValueKind {
 #[serde(deny_unknown_fields)]
 pub struct Mirror {
     #[serde(skip)]
+    #[doc(hidden)]
     pub line: usize,
     pub axis: MirrorAxis,
     /// Attributes and controls whose sign changes.
@@ -158,6 +159,14 @@ pub struct Mirror {
     /// Pairs of attributes, controls or words that change places.
     #[serde(default)]
     pub swap: Vec<[Symbol; 2]>,
+}
+
+impl Mirror {
+    /// With the names whose sign changes, and the pairs that change places.
+    pub fn new(axis: MirrorAxis, negate: &[&str], swap: &[[&str; 2]]) -> Self {
+        let negate = negate.iter().copied().map(Symbol::new).collect();
+        Self { line: 0, axis, negate, swap: swap.iter().map(|it| it.map(Symbol::new)).collect() }
+    }
 }
 
 /// The coordinate that is reversed.

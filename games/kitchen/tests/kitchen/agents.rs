@@ -1,11 +1,15 @@
 use std::path::Path;
 
-use playalike::{Agent, EntityId, Level, Model, Outcome, Seconds};
+use playalike_agent::{Agent, EntityId, Level, Model, Outcome, Seconds};
 use playalike_context::Behavior;
-use playalike_kitchen::{CONTEXTS, Key, ROUTINES, TREES, embedded_trials, layouts, play};
+use playalike_game::{Game, Runner, Setup};
+use playalike_kitchen::{
+    CONTEXTS, Key, KitchenGame, Layout, ROUTINES, TREES, Trial, embedded_trials, layouts,
+    read_trials,
+};
 use playalike_learn::{Options, Replayed, Step, Trace, Traces, adapt, contexts, coverage};
+use playalike_scene::Folder;
 use playalike_scene::recording::{Playback, Recording, Source};
-use playalike_scene::{Folder, Random};
 use playalike_tree::{Preset, Tree};
 
 fn tree(text: &str) -> Tree {
@@ -14,6 +18,18 @@ fn tree(text: &str) -> Tree {
 
 fn as_written(text: &str) -> Model {
     Model::from_bytes(&[("tree.xml", text.as_bytes())], &[]).unwrap()
+}
+
+/// The keys that two agents press, and on how many of their ticks a script is in control.
+fn play(model: &Model, layout: &Layout, seed: u64) -> (Trial, usize) {
+    let game = KitchenGame::new().unwrap();
+    let map = game.layouts.iter().position(|known| known.name() == layout.name()).unwrap();
+    let mut runner = Runner::new(&game, &Setup { map, seed, rate: None }).unwrap();
+    while runner.add_agent(model).is_some() {}
+    runner.play(game.spec().time_limit, drop).unwrap();
+    let mut trials =
+        read_trials("keys.csv".as_ref(), &runner.match_.keys(1), &game.layouts).unwrap();
+    (trials.remove(0), runner.counts.scripted_ticks)
 }
 
 #[test]
@@ -30,7 +46,7 @@ fn as_written_each_tree_scores_at_least_peoples_mean_in_every_match() {
         for (layout, (layout_name, mean)) in layouts().unwrap().iter().zip(people) {
             assert_eq!(layout.name(), layout_name);
             for seed in 0..10 {
-                let score = play(&as_written(text), layout, "1".into(), Random(seed)).trial.score();
+                let score = play(&as_written(text), layout, seed).0.score();
                 assert!(score >= mean, "{name} scores {score} on {layout_name} with seed {seed}");
             }
         }
@@ -45,7 +61,7 @@ fn a_trace_made_by_the_tree_itself_needs_no_modifier() {
         TREES.into_iter().flat_map(|tree| parted.map(|layout| (tree, layout)))
     {
         let layout = layouts().unwrap().into_iter().find(|known| known.name() == layout).unwrap();
-        let trial = play(&as_written(text), &layout, "1".into(), Random(1)).trial;
+        let trial = play(&as_written(text), &layout, 1).0;
         let (tree, recordings) = (tree(text), [trial.record(Source::Script)]);
         let traces = Trace::all(&recordings, &tree.settings, &mut Vec::new());
         let all = Traces::new(&recordings, &tree.settings, &mut Vec::new()).unwrap();
@@ -141,8 +157,8 @@ fn a_clone_goes_on_as_its_original_does_and_a_warm_tick_allocates_nothing() {
 fn the_kitchen_carries_out_its_routine() {
     let file = "decision_interval = 0.15\n[[context]]\nname = 'pace'\nscript = { routine = 'step_anywhere' }";
     let model = Model::from_bytes(&[("contexts.toml", file.as_bytes())], &[]).unwrap();
-    assert_eq!(model.routines(), ROUTINES.map(playalike::Symbol::new));
-    let played = play(&model, &layouts().unwrap()[0], "1".into(), Random(1));
-    assert!(played.trial.keys.as_flattened().iter().all(|key| matches!(key, Key::Go(_))));
-    assert_eq!(played.scripted_ticks, 2400);
+    assert_eq!(model.routines(), ROUTINES.map(playalike_agent::Symbol::new));
+    let (trial, scripted_ticks) = play(&model, &layouts().unwrap()[0], 1);
+    assert!(trial.keys.as_flattened().iter().all(|key| matches!(key, Key::Go(_))));
+    assert_eq!(scripted_ticks, 2400);
 }

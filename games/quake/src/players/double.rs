@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use playalike::{Agent, Level, Model, Outcome, Seconds, Symbol, Terrain, Value};
+use playalike_agent::{Agent, Level, Model, Outcome, Seconds, Symbol, Terrain, Value};
 use playalike_scene::Random;
 
 use super::skills::{Skills, follow, look_at};

@@ -5,13 +5,12 @@ mod file;
 
 use std::path::Path;
 
-use playalike_scene::{Level, Point, Problem, Random, Symbol, Terrain, text};
+use playalike_scene::{Level, Point, Problem, Random, Symbol, Terrain};
 use serde::Serialize;
 
 pub use file::{Area, Obstacle};
 
 pub const WORLD_FILE: &str = "world.toml";
-const MAX_FILE_MEGABYTES: u64 = 1;
 
 /// A set of sorts, each of which has a bit. Expressions test it with `&`.
 pub type Tags = u64;
@@ -81,14 +80,6 @@ pub enum Task {
 }
 
 impl Map {
-    pub fn open(file: &Path) -> Result<Self, Problem> {
-        Self::parse(file, &Self::text(file)?)
-    }
-
-    pub fn text(file: &Path) -> Result<String, Problem> {
-        text::read(file, MAX_FILE_MEGABYTES)
-    }
-
     pub fn shipped() -> Result<Self, Problem> {
         Self::parse(Path::new(WORLD_FILE), crate::WORLD)
     }

@@ -1,26 +1,24 @@
-//! Whoever is at a character's controls.
+//! What people, synthetic players and agents have a character do.
 
-mod hands;
 mod synthetic;
+mod user_input;
 
-use playalike::{Agent, Intent, Movement, Outcome};
-use playalike_scene::{EntityId, Point, View};
+use playalike_agent::{Intent, Movement};
+use playalike_scene::{EntityId, Point, Symbol, Value, View};
 
-pub use hands::{Gesture, Hands};
 pub use synthetic::{PLANTED, Synthetic};
+pub use user_input::UserInput;
 
 use crate::sight::Sight;
 use crate::{Command, Verb, Walk, World};
 
 pub enum Player {
-    Person(Hands),
+    Person(UserInput),
     Synthetic(Synthetic),
-    /// With how its last intent went.
-    Agent(Agent, Outcome),
 }
 
 impl Command {
-    pub fn of(intent: Intent, agent: &Agent) -> Self {
+    pub fn of(intent: Intent, controls: impl Iterator<Item = (Symbol, Value)>) -> Self {
         Self {
             walk: match intent.movement {
                 Movement::Toward { point, .. } => Walk::To(point),
@@ -28,7 +26,7 @@ impl Command {
                     let (y, x) = libm::sincosf(direction.0.to_radians());
                     Walk::Along(Point::new(x, y))
                 }
-                _ => hands::steered(agent.controls()),
+                _ => user_input::steered(controls),
             },
             order: intent.order.and_then(|order| Verb::named(order.verb).zip(order.target)),
             interface: None,
@@ -38,28 +36,11 @@ impl Command {
 
 impl Player {
     pub(crate) fn command(&mut self, id: EntityId, world: &World) -> Command {
-        let level = &world.map.level;
-        let sight = || View::of(id, level, world.scene()).and_then(Sight::new);
-        match self {
-            Self::Person(hands) => {
-                sight().map(|sight| hands.command(&sight, world)).unwrap_or_default()
-            }
-            Self::Synthetic(player) => {
-                sight().map(|sight| player.command(&sight, world)).unwrap_or_default()
-            }
-            Self::Agent(agent, outcome) => {
-                let intent = agent.tick(level, world.scene(), world.interval(), *outcome);
-                // Until the world says that it was carried out.
-                *outcome = if intent.order.is_some() { Outcome::Failed } else { Outcome::Done };
-                Command::of(intent, agent)
-            }
-        }
-    }
-
-    pub(crate) fn has_acted(&mut self) {
-        if let Self::Agent(_, outcome) = self {
-            *outcome = Outcome::Done;
-        }
+        let sight = View::of(id, &world.map.level, world.scene()).and_then(Sight::new);
+        sight.map_or_else(Command::default, |sight| match self {
+            Self::Person(user) => user.command(&sight, world),
+            Self::Synthetic(player) => player.command(&sight, world),
+        })
     }
 }
 

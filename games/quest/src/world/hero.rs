@@ -4,10 +4,11 @@ use playalike_scene::recording::{Action, Controls};
 use playalike_scene::{Degrees, EntityId, Point, Pose, Seconds, Value};
 
 use super::inhabitants::Life;
-use super::{Command, Happenings, SPEED, Walk, World};
+use super::{Command, SPEED, Walk, World, add_event};
 use crate::map::{Task, rounded};
 use crate::quests::{QuestLog, Talk};
 use crate::{Map, NAMES, Verb};
+use playalike_game::Step;
 
 pub const FULL_HEALTH: f32 = 100.0;
 const DAMAGE: f32 = 20.0;
@@ -32,13 +33,13 @@ impl Hero {
         Self { pose, health: FULL_HEALTH, log: QuestLog::new(map), fight: None, heading: None }
     }
 
-    fn count(&mut self, id: EntityId, task: Task, happenings: &mut Happenings) {
+    fn count(&mut self, id: EntityId, task: Task, step: &mut Step) {
         for entry in self.log.advance(task) {
             let args = [
                 (NAMES.quest, Value::Symbol(entry.title)),
                 (NAMES.done, Value::Number(entry.done.into())),
             ];
-            happenings.event(NAMES.quest_progress, id, args);
+            add_event(step, NAMES.quest_progress, id, args);
         }
     }
 }
@@ -53,20 +54,19 @@ impl World {
         id: EntityId,
         hero: &mut Hero,
         command: Command,
-        happenings: &mut Happenings,
+        step: &mut Step,
     ) {
         match command.interface {
             Some((name, Some(target))) => {
-                happenings.event(name, id, [(NAMES.target, Value::Entity(target))])
+                add_event(step, name, id, [(NAMES.target, Value::Entity(target))])
             }
-            Some((name, None)) => happenings.event(name, id, []),
+            Some((name, None)) => add_event(step, name, id, []),
             None => {}
         }
-        let acted =
-            command.order.and_then(|(verb, target)| self.act(id, hero, verb, target, happenings));
+        let acted = command.order.and_then(|(verb, target)| self.act(id, hero, verb, target, step));
         let from = hero.pose.position;
         let to = if acted.is_some() { from } else { self.walked(hero.pose, command.walk) };
-        happenings.actions.extend(acted);
+        step.actions.extend(acted);
         if to != from {
             (hero.pose, hero.fight) = (Pose { position: to, facing: facing(from, to) }, None);
         }
@@ -76,7 +76,7 @@ impl World {
         let heading = Some(Point::new(x as f32, y as f32));
         if std::mem::replace(&mut hero.heading, heading) != heading {
             let values = [(NAMES.walk_x, Value::Number(x)), (NAMES.walk_y, Value::Number(y))];
-            happenings.controls.push(Controls { actor: id, values: values.into_iter().collect() });
+            step.controls.push(Controls { actor: id, values: values.into_iter().collect() });
         }
     }
 
@@ -87,7 +87,7 @@ impl World {
         hero: &mut Hero,
         verb: Verb,
         target: EntityId,
-        happenings: &mut Happenings,
+        step: &mut Step,
     ) -> Option<Action> {
         let (now, position) = (self.time(), self.inhabitants.get(&target)?.pose.position);
         if !self.is_in_reach(hero.pose, position)
@@ -107,14 +107,16 @@ impl World {
             }
             &mut Life::Npc(npc) => match hero.log.talk(&self.map, npc) {
                 Talk::Accepted(entry) => {
-                    happenings.event(
+                    add_event(
+                        step,
                         NAMES.quest_accepted,
                         id,
                         [(NAMES.quest, Value::Symbol(entry.title))],
                     );
                 }
                 Talk::TurnedIn(entry) => {
-                    happenings.event(
+                    add_event(
+                        step,
                         NAMES.quest_turned_in,
                         id,
                         [(NAMES.quest, Value::Symbol(entry.title))],
@@ -128,7 +130,7 @@ impl World {
                     .sort
                     .item
                     .into_iter()
-                    .for_each(|item| hero.count(id, Task::Collect(item), happenings));
+                    .for_each(|item| hero.count(id, Task::Collect(item), step));
             }
         }
         let args = [(NAMES.sort, Value::Symbol(inhabitant.sort.name))].into_iter().collect();
@@ -158,12 +160,12 @@ impl World {
     }
 
     /// Lands a blow if one is due, or else heals. A hero who was beaten wakes at the area's start.
-    pub(super) fn fight(&mut self, id: EntityId, hero: &mut Hero, happenings: &mut Happenings) {
+    pub(super) fn fight(&mut self, id: EntityId, hero: &mut Hero, step: &mut Step) {
         let now = self.time();
         if hero.health <= 0.0 {
             hero.pose.position = self.map.areas[self.map.area_at(hero.pose.position)].start;
             (hero.health, hero.fight) = (FULL_HEALTH, None);
-            return happenings.event(NAMES.defeated, id, []);
+            return add_event(step, NAMES.defeated, id, []);
         }
         let Some((target, due)) = hero.fight else {
             hero.health = FULL_HEALTH.min(hero.health + HEALING * self.interval().0 as f32);
@@ -179,8 +181,8 @@ impl World {
         }
         // The kill is theirs who engaged it, whoever struck last.
         if inhabitant.dies_by(id, now) {
-            happenings.event(NAMES.killed, id, [(NAMES.sort, Value::Symbol(inhabitant.sort.name))]);
-            hero.count(id, Task::Kill(inhabitant.sort.name), happenings);
+            add_event(step, NAMES.killed, id, [(NAMES.sort, Value::Symbol(inhabitant.sort.name))]);
+            hero.count(id, Task::Kill(inhabitant.sort.name), step);
         }
         hero.fight.take_if(|_| inhabitant.kind() != NAMES.mob);
     }

@@ -8,7 +8,8 @@ mod show;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use playalike_scene::recording::{Action, Controls, Event};
+use playalike_game::Step;
+use playalike_scene::recording::Event;
 use playalike_scene::{EntityId, Point, Pose, Random, Scene, Seconds, Symbol, Value};
 
 use crate::{Entry, Map, Verb};
@@ -41,18 +42,13 @@ pub enum Walk {
     Along(Point),
 }
 
-/// What a tick adds to a recording, besides the scene. It holds only the actions that worked.
-#[derive(Debug, Default)]
-pub struct Happenings {
-    pub actions: Vec<Action>,
-    pub controls: Vec<Controls>,
-    pub events: Vec<Event>,
-}
-
-impl Happenings {
-    fn event<const N: usize>(&mut self, name: Symbol, actor: EntityId, args: [(Symbol, Value); N]) {
-        self.events.push(Event { name, actor: Some(actor), args: args.into_iter().collect() });
-    }
+fn add_event<const N: usize>(
+    step: &mut Step,
+    name: Symbol,
+    actor: EntityId,
+    args: [(Symbol, Value); N],
+) {
+    step.events.push(Event { name, actor: Some(actor), args: args.into_iter().collect() });
 }
 
 pub struct World {
@@ -134,18 +130,18 @@ impl World {
         from.position.distance(target) <= REACH && self.map.level.path(from, target) <= REACH
     }
 
-    /// Plays one tick. The commands are in the order of their players' ids.
-    pub fn step(&mut self, commands: &[(EntityId, Command)]) -> Happenings {
-        let mut happenings = Happenings::default();
+    /// Plays one tick. The commands are in the order of their players' ids, and only the actions that work are in the step.
+    pub fn step(&mut self, commands: &[(EntityId, Command)]) -> Step {
+        let mut step = Step::default();
         let mut heroes = std::mem::take(&mut self.heroes);
         for &(id, command) in commands {
             if let Some(hero) = heroes.get_mut(&id) {
-                self.obey(id, hero, command, &mut happenings);
+                self.obey(id, hero, command, &mut step);
             }
         }
         self.ticks += 1;
         for (&id, hero) in &mut heroes {
-            self.fight(id, hero, &mut happenings);
+            self.fight(id, hero, &mut step);
         }
         self.heroes = heroes;
         let (now, interval) = (self.time(), self.interval());
@@ -154,7 +150,7 @@ impl World {
             inhabitant.show(id, &mut self.scene);
         }
         self.heroes.iter().for_each(|(&id, hero)| hero.show(id, &self.map, &mut self.scene));
-        happenings
+        step
     }
 
     fn new_id(&mut self) -> EntityId {

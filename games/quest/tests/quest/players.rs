@@ -1,21 +1,21 @@
-use playalike::Model;
-use playalike_quest::{Cast, Habit, Map, PLANTED, Session, TREES, Tally, vocabulary};
-use playalike_scene::recording::{NameRole, Source, Vocabulary};
-use playalike_scene::{Random, Seconds};
+use playalike_agent::Model;
+use playalike_game::{Runner, Setup};
+use playalike_quest::{Habit, Map, PLANTED, QuestGame, TREES, vocabulary};
+use playalike_scene::Seconds;
+use playalike_scene::recording::{NameRole, Vocabulary};
 
-fn session(cast: Cast<'_>, players: usize, rate: u16) -> Session {
-    Session::of(cast, players, Map::shipped().unwrap().into(), rate, Random(1))
-}
+const SETUP: Setup = Setup { map: 0, seed: 1, rate: Some(10) };
 
 #[test]
 fn the_tally_finds_the_habits_that_were_planted() {
-    let tally = session(Cast::Synthetic, 10, 10).play(Seconds(3000.0), drop);
+    let (mut runner, _) = QuestGame::new().unwrap().with_synthetic_players(10, &SETUP);
+    runner.play(Seconds(3000.0), drop).unwrap();
     for (habit, planted) in PLANTED {
-        let count = tally.of(habit);
+        let (.., count) = runner.match_.habits().unwrap().counts[habit as usize];
         // A corpse can be gone before the player gets there.
         let slack = if habit == Habit::LootingOthersCorpses { 0.09 } else { 0.05 };
         assert!(
-            count.occasions > 300 && (count.rate() - planted).abs() < slack,
+            count.chances > 300 && (count.rate() - planted).abs() < slack,
             "{habit:?}: {count:?}"
         );
     }
@@ -25,18 +25,21 @@ fn the_tally_finds_the_habits_that_were_planted() {
 fn the_whole_quest_tree_as_written_finishes_quests_and_has_none_of_the_habits() {
     let model = Model::from_bytes(&[("tree.xml", TREES[0].1.as_bytes())], &[]).unwrap();
     for rate in [10, 30] {
-        let mut session = session(Cast::Agents(&model), 2, rate);
-        let tally: Tally = session.play(Seconds(300.0), drop);
-        assert!(session.players.keys().all(|&agent| session.world.quests_turned_in(agent) >= 6));
-        assert!(tally.of(Habit::NotLooting).occasions > 20);
-        assert!(tally.habits.values().all(|count| count.rate() < 0.05), "{tally:?}");
+        let setup = Setup { rate: Some(rate), ..SETUP };
+        let mut runner = Runner::new(&QuestGame::new().unwrap(), &setup).unwrap();
+        (0..2).for_each(|_| _ = runner.add_agent(&model));
+        runner.play(Seconds(300.0), drop).unwrap();
+        let (scores, habits) = (runner.match_.outcomes().concat(), runner.match_.habits().unwrap());
+        assert!(scores.len() == 2 && scores.iter().all(|&quests| quests >= 6.0));
+        assert!(habits.counts[Habit::NotLooting as usize].2.chances > 20);
+        assert!(habits.counted().all(|(.., count)| count.rate() < 0.05), "{habits:?}");
     }
 }
 
 #[test]
 fn the_same_seed_gives_the_same_recording_in_the_games_own_words() {
     let record =
-        || session(Cast::Synthetic, 5, 10).record(Seconds(120.0), "synthetic ", Source::Script).0;
+        || QuestGame::new().unwrap().record_synthetic_players(5, &SETUP, Seconds(120.0)).unwrap();
     let recording = record();
     assert_eq!(recording, record());
     let (used, known) = (Vocabulary::of([&recording]), vocabulary(&Map::shipped().unwrap()));

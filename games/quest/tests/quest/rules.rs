@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use playalike_quest::{Command, Happenings, Map, Verb, Walk, World};
+use playalike_game::Step;
+use playalike_quest::{Command, Map, Verb, Walk, World};
 use playalike_scene::{EntityId, Point, Random, Value};
 
 const YARD: &str = r#"
@@ -44,7 +45,7 @@ impl Yard {
         self.0.scene().get(id).unwrap().attributes.get(name.into())
     }
 
-    fn order(&mut self, player: EntityId, verb: Verb, target: EntityId) -> Happenings {
+    fn order(&mut self, player: EntityId, verb: Verb, target: EntityId) -> Step {
         self.0.step(&[(player, Command { order: Some((verb, target)), ..Command::default() })])
     }
 

@@ -3,12 +3,12 @@ use std::path::Path;
 use playalike_context::{ContextId, Model};
 use serde_json::json;
 
-use super::listed;
-use crate::console::Outcome;
-use crate::report::played_by;
-use crate::table::counted;
+use playalike::learning::Summary;
+use playalike_output::table::counted;
+use playalike_output::table::listed;
+use playalike_report::played_by;
 
-pub fn describe(path: &Path, model: &Model) -> Outcome {
+pub fn describe(path: &Path, model: &Model) -> Summary {
     let behavior = &model.behavior;
     let sizes = format!(
         "{} and {}",
@@ -45,5 +45,5 @@ pub fn describe(path: &Path, model: &Model) -> Outcome {
         "contexts": contexts,
         "trained_on": model.trained_on,
     });
-    Outcome { text, json }
+    Summary { text, json }
 }

@@ -1,19 +1,18 @@
 //! What would stay unexplained whatever is learned: actions that no leaf can perform.
 
+use playalike::learning::{RecordingSet, Summary};
 use playalike_learn::{Reason, unperformable};
 use playalike_scene::Problem;
 use playalike_scene::recording::NameRole;
 use playalike_tree::Tree;
 use serde_json::{Value, json};
 
-use super::listed;
-use crate::console::Outcome;
-use crate::shelf::Shelf;
-use crate::table::{counted, percent};
+use playalike_output::table::listed;
+use playalike_output::table::{counted, percent};
 
-pub fn describe(tree: &Tree, shelf: &Shelf) -> Result<Outcome, Problem> {
-    let (gaps, vocabulary) = (unperformable(tree, shelf)?, shelf.vocabulary());
-    let total: usize = shelf.labels.iter().map(|label| label.actions).sum();
+pub fn describe(tree: &Tree, recordings: &RecordingSet) -> Result<Summary, Problem> {
+    let (gaps, vocabulary) = (unperformable(tree, recordings)?, recordings.vocabulary());
+    let total: usize = recordings.infos.iter().map(|info| info.actions).sum();
     let lost: usize = gaps.iter().map(|gap| gap.count).sum();
     let mut text = match lost {
         0 => format!("  it has a leaf for each of the players' {}\n", counted(total, "action")),
@@ -41,7 +40,7 @@ pub fn describe(tree: &Tree, shelf: &Shelf) -> Result<Outcome, Problem> {
         text += &format!("  attributes that the recordings lack: {}\n", listed(&missing));
     }
     let gaps = gaps.iter().map(|gap| json!({ "verb": gap.verb, "kind": gap.kind, "count": gap.count, "reason": gap.reason }));
-    Ok(Outcome {
+    Ok(Summary {
         text,
         json: json!({ "unperformable": gaps.collect::<Value>(), "missing_attributes": missing }),
     })

@@ -1,121 +1,122 @@
 mod contexts;
 mod fit;
-mod quake_demo;
 mod recordings;
 mod tree;
 mod unknown;
-mod world;
 
 use std::path::{Path, PathBuf};
 
-use playalike::AnyModel;
-use playalike_quake::Teacher;
-use playalike_quake::demo::is_demo;
-use playalike_quake::record::GAME;
+use playalike::learning::{Game, Monitor, RecordingSet, Summary};
+use playalike::{Error, Model, Problem};
+use playalike_agent::AnyModel;
+use playalike_learn::training::lives;
+use playalike_project::name_check::NameCheck;
+use playalike_project::{check_times, inputs};
+use playalike_report::parameters;
 use playalike_scene::recording::is_recording;
-use playalike_tree::{Host, Model, Tree};
+use playalike_tree::{Host, Tree};
 use serde_json::json;
 
-use crate::console::{Console, Failure, Outcome};
-use crate::shelf::{Shelf, Tolerance};
-use crate::spelling::Spelling;
-use crate::vetting;
-use crate::{inputs, parameters};
+use crate::games;
+use crate::options::Names;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Trees, contexts, models, quest worlds, Quake II demos, recordings and folders of recordings. Behaviors are checked against the recordings
+    /// Trees, contexts, models, the built-in games' maps and demos, recordings and folders of recordings. Behaviors are checked against the recordings
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Accept the leaves, decorators, controls, subtrees and variables of a tree that are defined elsewhere, and list them
     #[arg(long)]
     allow_unknown: bool,
     #[command(flatten)]
-    spelling: Spelling,
+    names: Names,
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Outcome, Failure> {
+pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     let holds_recordings =
-        |path: &PathBuf| is_recording(path) || path.is_dir() && !inputs::is_model(path);
-    let (demo_paths, others): (Vec<_>, Vec<_>) =
-        arguments.files.iter().cloned().partition(|path| is_demo(path));
-    let (recording_paths, behaviors): (Vec<_>, Vec<_>) =
-        others.into_iter().partition(holds_recordings);
-    let (worlds, behaviors): (Vec<_>, Vec<_>) =
-        behaviors.into_iter().partition(|path| inputs::is_world(path));
+        |path: &&PathBuf| is_recording(path) || path.is_dir() && !inputs::is_model(path);
+    let (recording_paths, others): (Vec<_>, Vec<_>) =
+        arguments.files.iter().partition(holds_recordings);
     let mut problems = Vec::new();
-    let opened = Shelf::open(&recording_paths, Tolerance::default(), console);
-    let recordings = opened.unwrap_or_else(|Failure(found)| {
-        problems = found;
-        Shelf::default()
+    let recordings = RecordingSet::open(&recording_paths, monitor).unwrap_or_else(|error| {
+        problems = error.problems().into();
+        RecordingSet::default()
     });
-    console.warn(vetting::check_times(&recordings).err());
-    let (mut text, mut described) = (String::new(), Vec::new());
-    for path in &behaviors {
-        let check = |model: AnyModel| {
-            if !recordings.labels.is_empty() {
-                arguments.spelling.check_against(&model, &recordings, console)?;
+    monitor.warn(check_times(&recordings).err());
+    let (mut text, mut behaviors, mut demos) = (String::new(), Vec::new(), Vec::new());
+    for path in others {
+        let log = games::all().find_map(|game| game.describe_log(path, monitor));
+        let (described, list) =
+            match (log, games::all().find_map(|game| describe_map(&**game, path))) {
+                (Some(log), _) => (log.map_err(Error::from), Some(&mut demos)),
+                (_, Some(map)) => (map.map_err(Error::from), None),
+                _ => (
+                    describe_behavior(path, &recordings, &arguments, monitor),
+                    Some(&mut behaviors),
+                ),
+            };
+        match described {
+            Ok(summary) => {
+                text += &summary.text;
+                list.into_iter().for_each(|list| list.push(summary.json.clone()));
             }
-            match &model {
-                AnyModel::Tree(model) => Ok(tree::describe(path, model, &recordings, console)?),
-                AnyModel::Contexts(model) => {
-                    // Only following the players shows whether each input is a finite number.
-                    inputs::lives(&recordings, &model.behavior, &model.behavior.mirrors, console)?;
-                    if model.trained_on.as_ref().is_some_and(|data| data.game.as_str() == GAME) {
-                        Teacher::read(&path.join(Teacher::FILE))?;
-                    }
-                    Ok(contexts::describe(path, model))
-                }
-            }
-        };
-        match open(path, arguments.allow_unknown, console).and_then(check) {
-            Ok(outcome) => {
-                text += &outcome.text;
-                described.push(outcome.json);
-            }
-            Err(Failure(found)) => problems.extend(found),
-        }
-    }
-    let mut demos = Vec::new();
-    for path in &demo_paths {
-        match quake_demo::describe(path, console) {
-            Ok(outcome) => {
-                text += &outcome.text;
-                demos.push(outcome.json);
-            }
-            Err(problem) => problems.push(problem),
-        }
-    }
-    for path in &worlds {
-        match world::describe(path) {
-            Ok(description) => text += &description,
-            Err(problem) => problems.push(problem),
+            Err(error) => problems.extend_from_slice(error.problems()),
         }
     }
     if !problems.is_empty() {
-        return Err(Failure(problems));
+        return Err(problems.into());
     }
-    let mut json = json!({ "behaviors": described, "demos": demos, "recordings": null });
-    if !recordings.labels.is_empty() {
-        let outcome = recordings::describe(&recordings);
-        text += &outcome.text;
-        json["recordings"] = outcome.json;
-        let parameters = parameters::of_recordings(&recordings)?;
-        text += &parameters.text;
+    let mut json = json!({ "behaviors": behaviors, "demos": demos, "recordings": null });
+    if !recordings.infos.is_empty() {
+        let (summary, parameters) =
+            (recordings::describe(&recordings), parameters::of_recordings(&recordings)?);
+        text += &(summary.text + &parameters.text);
+        json["recordings"] = summary.json;
         json["recordings"]["parameters"] = parameters.json;
     }
-    Ok(Outcome { text, json })
+    Ok(Summary { text, json })
 }
 
-fn open(path: &Path, allows_unknown: bool, console: &Console) -> Result<AnyModel, Failure> {
-    if !allows_unknown || path.is_dir() || AnyModel::is_contexts(path) {
-        return inputs::model(path, console);
+/// None, unless its name ends as that of the game's map does.
+fn describe_map(game: &dyn Game, path: &Path) -> Option<Result<Summary, Problem>> {
+    game.spec().map_file.filter(|name| path.to_string_lossy().to_lowercase().ends_with(name))?;
+    Some(inputs::game_on_map(game, path).map(|game| Summary {
+        text: format!("{}: {}\n", path.display(), game.spec().about),
+        json: json!({}),
+    }))
+}
+
+fn describe_behavior(
+    path: &Path,
+    recordings: &RecordingSet,
+    arguments: &Arguments,
+    monitor: &Monitor,
+) -> Result<Summary, Error> {
+    let model = open(path, arguments.allow_unknown, monitor)?;
+    if !recordings.infos.is_empty() {
+        NameCheck { model: model.any(), allow_unseen: arguments.names.allow_unseen, monitor }
+            .against_recordings(recordings, games::of(recordings))?;
     }
-    let model = Model::new(&Tree::open(path, Host { allows_unknown, ..Host::default() })?, None);
-    console.warn(model.warnings.iter().cloned());
-    Ok(model.into())
+    match model.any() {
+        AnyModel::Tree(model) => Ok(tree::describe(path, model, recordings, monitor)?),
+        AnyModel::Contexts(model) => {
+            // Only following the players shows whether each input is a finite number.
+            lives(recordings, &model.behavior, &model.behavior.mirrors, monitor)?;
+            let game = model.trained_on.as_ref().and_then(|data| games::named(data.game.as_str()));
+            game.map(|game| game.check_model_files(path)).transpose()?;
+            Ok(contexts::describe(path, model))
+        }
+    }
 }
 
-fn listed(names: &[&str]) -> String {
-    if names.is_empty() { "none".into() } else { names.join(", ") }
+fn open(path: &Path, allows_unknown: bool, monitor: &Monitor) -> Result<Model, Error> {
+    if !allows_unknown || path.is_dir() || AnyModel::is_contexts(path) {
+        return inputs::model(path, monitor);
+    }
+    let model = playalike_tree::Model::new(
+        &Tree::open(path, Host { allows_unknown, ..Host::default() })?,
+        None,
+    );
+    monitor.warn(model.warnings.iter().cloned());
+    Ok(model.into())
 }

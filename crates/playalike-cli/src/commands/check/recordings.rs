@@ -1,31 +1,29 @@
 use std::collections::BTreeSet;
 
+use playalike::learning::{RecordingSet, Summary};
 use playalike_scene::Symbol;
 use playalike_scene::recording::{NameRole, Source};
 use serde_json::json;
 
-use super::listed;
-use crate::console::Outcome;
-use crate::shelf::Shelf;
-use crate::table::counted;
+use playalike_output::table::counted;
+use playalike_output::table::listed;
 
-pub fn describe(shelf: &Shelf) -> Outcome {
-    let recordings = &shelf.labels;
+pub fn describe(recordings: &RecordingSet) -> Summary {
+    let (vocabulary, recordings) = (recordings.vocabulary(), &recordings.infos);
     let distinct = |names: &mut dyn Iterator<Item = Symbol>| {
         Vec::from_iter(names.map(Symbol::as_str).collect::<BTreeSet<_>>())
     };
     let (games, maps) = (
-        distinct(&mut recordings.iter().map(|label| label.game)),
-        distinct(&mut recordings.iter().map(|label| label.map)),
+        distinct(&mut recordings.iter().map(|info| info.game)),
+        distinct(&mut recordings.iter().map(|info| info.map)),
     );
-    let players = || recordings.iter().flat_map(|label| &label.players);
+    let players = || recordings.iter().flat_map(|info| &info.players);
     let (traces, people) =
         (players().count(), players().filter(|player| player.source == Source::Person).count());
     let groups = players().map(|player| player.group()).collect::<BTreeSet<_>>().len();
-    let ticks: usize = recordings.iter().map(|label| label.ticks).sum();
-    let actions: usize = recordings.iter().map(|label| label.actions).sum();
-    let seconds: f64 = recordings.iter().map(|label| label.duration.0).sum();
-    let vocabulary = shelf.vocabulary();
+    let ticks: usize = recordings.iter().map(|info| info.ticks).sum();
+    let actions: usize = recordings.iter().map(|info| info.actions).sum();
+    let seconds: f64 = recordings.iter().map(|info| info.duration.0).sum();
     let [kinds, attributes, verbs, controls] =
         [NameRole::Kind, NameRole::Attribute, NameRole::Verb, NameRole::Control]
             .map(|role| vocabulary.names(role));
@@ -50,5 +48,5 @@ pub fn describe(shelf: &Shelf) -> Outcome {
         "traces": traces, "traces_of_people": people, "groups": groups, "kinds": kinds, "attributes": attributes, "verbs": verbs,
         "controls": controls,
     });
-    Outcome { text, json }
+    Summary { text, json }
 }

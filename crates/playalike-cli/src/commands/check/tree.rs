@@ -1,23 +1,23 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use playalike::learning::{Monitor, RecordingSet, Summary};
 use playalike_scene::expr::VarId;
 use playalike_scene::{Problem, Symbol};
 use playalike_tree::{Kind, Model, NodeId, Tree};
 use serde_json::{Value, json};
 
-use super::{fit, listed, unknown};
-use crate::console::{Console, Outcome};
-use crate::parameters;
-use crate::shelf::Shelf;
-use crate::table::counted;
+use super::{fit, unknown};
+use playalike_output::table::counted;
+use playalike_output::table::listed;
+use playalike_report::parameters;
 
 pub fn describe(
     path: &Path,
     model: &Model,
-    recordings: &Shelf,
-    console: &Console,
-) -> Result<Outcome, Problem> {
+    recordings: &RecordingSet,
+    monitor: &Monitor,
+) -> Result<Summary, Problem> {
     let tree = &model.tree;
     let verbs: Vec<&str> =
         tree.info(NodeId::ROOT).annotations.verbs.iter().copied().map(Symbol::as_str).collect();
@@ -34,10 +34,10 @@ pub fn describe(
     };
     text += &format!("  actions: {}\n", listed(&verbs));
     let calls = tree.nodes().filter(|&node| matches!(tree.kind(node), Kind::SubTree));
-    let subtrees: Vec<Outcome> = calls.map(|call| describe_call(tree, call)).collect();
+    let subtrees: Vec<Summary> = calls.map(|call| describe_call(tree, call)).collect();
     let mut seen = BTreeSet::new();
     text.extend(subtrees.iter().map(|subtree| &*subtree.text).filter(|&line| seen.insert(line)));
-    let unknown = unknown::describe(tree, console);
+    let unknown = unknown::describe(tree, monitor);
     let stand_ins =
         tree.nodes().filter(|&node| tree.info(node).has_stand_in).map(|node| &tree.info(node).tag);
     let mut json = json!({
@@ -58,17 +58,17 @@ pub fn describe(
     };
     text += &parameters.text;
     json["parameters"] = parameters.json;
-    if !recordings.labels.is_empty() {
+    if !recordings.infos.is_empty() {
         let mut fit = fit::describe(tree, recordings)?;
         text += &fit.text;
         for key in ["unperformable", "missing_attributes"] {
             json[key] = fit.json[key].take();
         }
     }
-    Ok(Outcome { text, json })
+    Ok(Summary { text, json })
 }
 
-fn describe_call(tree: &Tree, call: NodeId) -> Outcome {
+fn describe_call(tree: &Tree, call: NodeId) -> Summary {
     let info = tree.info(call);
     let (id, what) =
         (tree.written_type(call), if info.has_stand_in { "stand-in for" } else { "subtree" });
@@ -78,7 +78,7 @@ fn describe_call(tree: &Tree, call: NodeId) -> Outcome {
     let verbs: Vec<&str> = info.annotations.verbs.iter().copied().map(Symbol::as_str).collect();
     let (consumes, produces) =
         (names(&info.annotations.consumed), names(&info.annotations.produced));
-    Outcome {
+    Summary {
         text: format!(
             "  {what} {id}: performs {}; consumes {}; produces {}\n",
             listed(&verbs),

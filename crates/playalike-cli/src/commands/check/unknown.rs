@@ -5,8 +5,8 @@ use playalike_tree::palette::{self, STAND_IN_ENDING};
 use playalike_tree::{Tree, UnknownRole};
 use serde_json::{Map, Value};
 
-use super::listed;
-use crate::console::{Console, Outcome};
+use playalike::learning::{Monitor, Summary};
+use playalike_output::table::listed;
 
 /// Each role, its key in JSON, and its heading.
 const ROLES: [(UnknownRole, &str, &str); 5] = [
@@ -17,8 +17,8 @@ const ROLES: [(UnknownRole, &str, &str); 5] = [
     (UnknownRole::Variable, "variables", "variables set elsewhere"),
 ];
 
-pub fn describe(tree: &Tree, console: &Console) -> Outcome {
-    console.warn(near_misses(tree));
+pub fn describe(tree: &Tree, monitor: &Monitor) -> Summary {
+    monitor.warn(near_misses(tree));
     let (mut text, mut json) = (String::new(), Map::new());
     for (role, key, heading) in ROLES {
         let of_role = tree.unknown.iter().filter(|unknown| unknown.role == role);
@@ -32,7 +32,7 @@ pub fn describe(tree: &Tree, console: &Console) -> Outcome {
         }
         json.insert(key.into(), names.into());
     }
-    Outcome { text, json: Value::Object(json) }
+    Summary { text, json: Value::Object(json) }
 }
 
 fn remedy(role: UnknownRole, name: &str) -> String {

@@ -67,6 +67,22 @@ pub struct Player {
     pub source: Source,
 }
 
+impl Header {
+    /// With no players yet.
+    pub fn of_level(game: Symbol, level: &crate::Level, speed: f32) -> Self {
+        Self {
+            version: VERSION,
+            game,
+            map: level.map,
+            terrain: Some(level.terrain.clone()),
+            speed: Some(speed),
+            reach: Some(level.reach),
+            players: Vec::new(),
+            notes: Default::default(),
+        }
+    }
+}
+
 impl Player {
     pub fn group(&self) -> &str {
         self.group.as_deref().unwrap_or(&self.name)
@@ -74,11 +90,12 @@ impl Player {
 }
 
 /// Who was at the controls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Source {
     /// A human player.
+    #[default]
     Person,
     /// A scripted one, which reports call synthetic.
     Script,

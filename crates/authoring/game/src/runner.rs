@@ -1,0 +1,141 @@
+use playalike_agent::{Agent, Error, Model, Outcome};
+use playalike_scene::recording::{Event, Header, Player, Tick};
+use playalike_scene::{EntityId, Scene, Seconds, Symbol, Value};
+
+use crate::{Game, GameSpec, Input, Match, Setup};
+
+/// A match and the agents in it.
+pub struct Runner {
+    pub match_: Box<dyn Match>,
+    /// The scene as the recorded ticks leave it: the one in which the last of them began.
+    pub recorded: Scene,
+    pub counts: ScriptCounts,
+    /// Each with how its last intent went.
+    agents: Vec<(Agent, Outcome)>,
+    game: Symbol,
+    speed: f32,
+    ticks: usize,
+}
+
+/// How much agents played, and how much of that under a script.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ScriptCounts {
+    pub ticks: usize,
+    pub actions: usize,
+    pub scripted_ticks: usize,
+    pub scripted_actions: usize,
+}
+
+impl Runner {
+    pub fn new(game: &dyn Game, setup: &Setup) -> Result<Self, Error> {
+        Ok(Self::of(game.spec(), game.reset(setup)?))
+    }
+
+    pub fn of(game: &GameSpec, match_: Box<dyn Match>) -> Self {
+        Self {
+            match_,
+            recorded: Scene::default(),
+            agents: Vec::new(),
+            game: Symbol::new(&game.name),
+            speed: game.speed,
+            ticks: 0,
+            counts: ScriptCounts::default(),
+        }
+    }
+
+    /// None if the match is full.
+    pub fn add_agent(&mut self, model: &Model) -> Option<EntityId> {
+        let seat = self.match_.join()?;
+        let agent = match self.agents().find(|agent| Some(agent.entity()) == seat.partner) {
+            Some(partner) => partner.partner(seat.entity, seat.seed),
+            None => model.agent(seat.entity, seat.seed),
+        };
+        self.agents.push((agent, Outcome::Done));
+        Some(seat.entity)
+    }
+
+    /// Takes out the agent that came last, if there is any.
+    pub fn remove_agent(&mut self) {
+        self.agents.pop().into_iter().for_each(|(agent, _)| self.match_.leave(agent.entity()));
+    }
+
+    pub fn agents(&self) -> impl ExactSizeIterator<Item = &Agent> {
+        self.agents.iter().map(|(agent, _)| agent)
+    }
+
+    pub fn agents_mut(&mut self) -> impl Iterator<Item = &mut Agent> {
+        self.agents.iter_mut().map(|(agent, _)| agent)
+    }
+
+    /// Rounded, so that three ticks of 0.15 s read 0.45 in a file.
+    pub fn time(&self) -> Seconds {
+        Seconds((self.ticks as f64 * self.match_.interval().0 * 1e6).round() / 1e6)
+    }
+
+    pub fn header(&self, players: Vec<Player>) -> Header {
+        Header { players, ..Header::of_level(self.game, self.match_.level(), self.speed) }
+    }
+
+    /// Plays a tick, and gives it as the next of a recording.
+    pub fn step(&mut self) -> Result<Tick, Error> {
+        let changes = self.changes();
+        let (level, scene) = (self.match_.level(), self.match_.scene());
+        let ask = |(agent, outcome): &mut (Agent, Outcome)| Input {
+            entity: agent.entity(),
+            intent: agent.tick(level, scene, self.match_.interval(), *outcome),
+            controls: agent.controls().collect(),
+        };
+        let inputs = Vec::from_iter(self.agents.iter_mut().map(ask));
+        let step = self.match_.step(&inputs)?;
+        let mut feedback = step.feedback.into_iter();
+        for (agent, outcome) in &mut self.agents {
+            let feedback = feedback.next().unwrap_or_default();
+            *outcome = feedback.outcome;
+            feedback.pressed.into_iter().for_each(|(name, value)| agent.pressed(name, value));
+        }
+        self.ticks += 1;
+        let (actions, controls) = (step.actions.into(), step.controls.into());
+        Ok(Tick { actions, controls, events: step.events.into(), ..changes })
+    }
+
+    /// Plays to the match's end or for so long, and hands over each tick.
+    pub fn play(&mut self, limit: Seconds, mut keep: impl FnMut(Tick)) -> Result<(), Error> {
+        while !self.match_.is_over() && !limit.reached_by(self.time()) {
+            let mut tick = self.step()?;
+            self.match_.count_habits(&self.recorded, &tick);
+            self.note_contexts(&mut tick);
+            keep(tick);
+        }
+        // An end is worth showing, and the moment of being cut off is not.
+        if self.match_.is_over() {
+            keep(self.changes());
+        }
+        Ok(())
+    }
+
+    fn changes(&mut self) -> Tick {
+        Tick::catching_up(self.time(), &mut self.recorded, self.match_.scene())
+    }
+
+    /// Counts what scripts did, and makes an event of each change of context.
+    fn note_contexts(&mut self, tick: &mut Tick) {
+        let mut events = Vec::from(std::mem::take(&mut tick.events));
+        self.counts.ticks += self.agents.len();
+        self.counts.actions += tick.actions.len();
+        for (agent, _) in &self.agents {
+            let actor = agent.entity();
+            if agent.is_scripted() {
+                self.counts.scripted_ticks += 1;
+                self.counts.scripted_actions +=
+                    tick.actions.iter().filter(|it| it.actor == actor).count();
+            }
+            for it in agent.context_changes() {
+                let words = [("from", it.from), ("to", Some(it.to)), ("reason", Some(it.reason))];
+                let arg = |(key, word): (&str, Option<_>)| Some((key.into(), Value::Symbol(word?)));
+                let args = words.into_iter().filter_map(arg).collect();
+                events.push(Event { name: "context".into(), actor: Some(actor), args });
+            }
+        }
+        tick.events = events.into();
+    }
+}

@@ -1,0 +1,99 @@
+//! Writing files so that none is ever seen half written.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use playalike_scene::Problem;
+use playalike_scene::recording::Recording;
+use rayon::prelude::*;
+use tempfile::TempDir;
+
+const STAGING: &str = ".playalike-";
+
+/// A file to write: its path, and its contents.
+pub type Planned = (PathBuf, Vec<u8>);
+
+/// A name within a folder, and contents.
+pub type NamedFile = (String, Vec<u8>);
+
+/// A hidden folder on the same disk as `path`, from which a rename is atomic.
+pub fn staging_beside(path: &Path) -> io::Result<TempDir> {
+    let parent =
+        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(parent)?;
+    tempfile::Builder::new().prefix(STAGING).tempdir_in(parent)
+}
+
+pub fn write_synced(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(contents)?;
+    file.sync_all()
+}
+
+/// Writes a file, in place of any that is there.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<(), Problem> {
+    let write = || {
+        let staging = staging_beside(path)?;
+        let staged = staging.path().join("new");
+        write_synced(&staged, contents)?;
+        fs::rename(staged, path)
+    };
+    write().map_err(Problem::cannot_write(path))
+}
+
+pub fn replace_all(files: &[Planned]) -> Result<(), Problem> {
+    files.iter().try_for_each(|(path, contents)| replace(path, contents))
+}
+
+/// Writes all the files or, if one would replace something different, none.
+pub fn add(files: &[Planned]) -> Result<(), Problem> {
+    let differs = |(path, contents): &&Planned| {
+        path.exists() && fs::read(path).map_or(true, |old| old != *contents)
+    };
+    if let Some((path, _)) = files.iter().find(differs) {
+        let problem = Problem::new(path, "exists with other contents, so nothing was written");
+        return Err(problem.hint("choose another folder, or remove the file"));
+    }
+    files
+        .iter()
+        .filter(|(path, _)| !path.exists())
+        .try_for_each(|(path, contents)| replace(path, contents))
+}
+
+/// What a killed command has left there does not count.
+pub fn is_empty_or_absent(folder: &Path) -> bool {
+    let is_leftover = |entry: io::Result<fs::DirEntry>| {
+        entry
+            .is_ok_and(|entry| entry.file_name().as_encoded_bytes().starts_with(STAGING.as_bytes()))
+    };
+    !folder.exists() || fs::read_dir(folder).is_ok_and(|mut entries| entries.all(is_leftover))
+}
+
+/// The recordings as files in `folder`, under names that are safe and differ on any system.
+pub fn plan_recordings(folder: &Path, recordings: &[Recording]) -> Result<Vec<Planned>, Problem> {
+    let mut taken = std::collections::HashSet::new();
+    let path = |recording: &Recording| {
+        let stem = safe_stem(&recording.name);
+        let numbered = (2..).map(|copy| format!("{stem}-{copy}"));
+        let name = [stem.clone()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| taken.insert(name.to_lowercase()));
+        folder.join(name.unwrap_or_default() + ".jsonl")
+    };
+    let paths: Vec<PathBuf> = recordings.iter().map(path).collect();
+    let plan = |(path, recording): (PathBuf, &Recording)| {
+        let mut contents = Vec::new();
+        recording.write(&mut contents).map_err(Problem::cannot_write(&path))?;
+        Ok((path, contents))
+    };
+    paths.into_par_iter().zip(recordings).map(plan).collect()
+}
+
+/// Any text as the start of a file's name.
+pub fn safe_stem(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+    text.chars().take(LONGEST).map(safe).collect()
+}

@@ -1,0 +1,88 @@
+mod contexts;
+mod job;
+mod movement;
+mod tree;
+
+use playalike_agent::{AnyModel, Error, Model};
+use playalike_learn::training::traces;
+use playalike_output::Monitor;
+use playalike_tree::modifiers::Modifier;
+use playalike_tree::{Kind, Tree};
+
+use crate::hold_out;
+use crate::model_folder::{self, REPORT_FILE};
+use crate::name_check::NameCheck;
+use crate::recording_set::RecordingSet;
+pub use contexts::learn_contexts;
+pub use job::{LearnOptions, Learned, Selection};
+pub use tree::learn_tree;
+
+/// Learns from recordings how players depart from a tree, or what they press in each context.
+///
+/// Open the behavior's file with [`Model::open`] or [`Model::from_bytes`], and give it no custom
+/// leaves: their stand-ins play in their place.
+pub fn learn(
+    behavior: &Model,
+    mut recordings: RecordingSet,
+    options: LearnOptions<'_>,
+    monitor: &Monitor,
+) -> Result<Learned, Error> {
+    let options = &options;
+    let (behavior, checks, output) = (behavior.any(), options.checks, options.output.as_deref());
+    check_behavior(behavior, options)?;
+    output.map(model_folder::check_place).transpose()?;
+    recordings.check_one_game()?;
+    NameCheck { model: behavior, allow_unseen: checks.allow_unseen, monitor }
+        .against_recordings(&recordings, options.game)?;
+    output.map(|folder| model_folder::check_game(folder, &recordings)).transpose()?;
+    checks.remove_personal_text(&mut recordings, Some(behavior), monitor)?;
+    checks.apply(&mut recordings, Some(behavior), monitor)?;
+    let held_out = hold_out::choose(&options.hold_out, &recordings.groups(), options.seed)?;
+    recordings.keep_players(|player| !held_out.contains(player.group()));
+    let selection = Selection { held_out, skipped: recordings.skipped };
+    let mut learned = match behavior {
+        AnyModel::Tree(model) => {
+            let traces = traces(&recordings, &model.tree, monitor)?;
+            let (learned, training, _) =
+                learn_tree(&model.tree, &traces, &selection, options, monitor)?;
+            free_meanwhile(training.replayed.by_site);
+            learned
+        }
+        AnyModel::Contexts(model) => {
+            learn_contexts(&model.behavior, &recordings, &selection, options, monitor)?.0
+        }
+    };
+    free_meanwhile(recordings);
+    learned.summary.json["held_out"] = serde_json::json!(selection.held_out);
+    learned.summary.add_sentence(hold_out::tell_of_held_out(&selection.held_out));
+    learned.summary.add_sentence(output.map(|folder| {
+        let report = folder.join(REPORT_FILE);
+        format!("Wrote the model to {}. Its report is {}", folder.display(), report.display())
+    }));
+    Ok(Learned { summary: learned.summary.skipping(selection.skipped), ..learned })
+}
+
+fn check_behavior(behavior: &AnyModel, options: &LearnOptions<'_>) -> Result<(), Error> {
+    let has_custom_leaf =
+        |tree: &Tree| tree.nodes().any(|it| matches!(tree.kind(it), Kind::Custom(_)));
+    let for_trees = |option| {
+        Err(Error::new(option, "only a tree has this option, and this is a file of contexts"))
+    };
+    let refuse = |cause| Err(Error::new(behavior.path(), cause));
+    match behavior {
+        _ if behavior.trained_on().is_some() => {
+            refuse("this has learned already, and a tree's or contexts' file is needed here")
+        }
+        AnyModel::Tree(model) if has_custom_leaf(&model.tree) => {
+            refuse("to learn it, open it without custom leaves, so that their stand-ins play")
+        }
+        AnyModel::Contexts(_) if options.modifiers != Modifier::ALL => for_trees("--modifiers"),
+        AnyModel::Contexts(_) if !options.movement => for_trees("--no-movement"),
+        _ => Ok(()),
+    }
+}
+
+/// Freeing many small things takes a twentieth of a run, and the caller need not wait for it.
+fn free_meanwhile(spent: impl Send + 'static) {
+    rayon::spawn(|| drop(spent));
+}

@@ -1,0 +1,149 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use playalike_agent::Error;
+use playalike_context::WEIGHTS_FILE;
+use playalike_learn::training::TreeTraining;
+use playalike_learn::{CoverageSummary, GroundResult, Options, Reason, Traces};
+use playalike_output::files::NamedFile;
+use playalike_output::table::{counted, percent};
+use playalike_output::{Monitor, Summary};
+use playalike_report::{Report, TreeSection, parameters};
+use playalike_scene::Problem;
+use playalike_tree::choice::CuePattern;
+use playalike_tree::{MODEL_FILE, Preset, TREE_FILE, Tree};
+use serde_json::json;
+
+use super::job::{LearnOptions, Learned, Selection};
+use super::movement;
+use crate::model_folder::{self, OldModel, REPORT_FILE, SAMPLES_FILE};
+use crate::{inputs, samples_file};
+
+/// Learns from recordings that have been checked. A study needs the other two results.
+pub fn learn_tree<'a>(
+    tree: &Tree,
+    traces: &'a Traces<'a>,
+    selection: &Selection,
+    &LearnOptions { ref output, ref modifiers, preset, movement, seed, .. }: &LearnOptions<'_>,
+    monitor: &Monitor,
+) -> Result<(Learned, TreeTraining<'a>, TreeSection), Error> {
+    let (options, source) =
+        (Options { preset, modifiers: modifiers.iter().copied().collect() }, &tree.document.file);
+    let mut training = TreeTraining::new(tree, traces, &options, monitor)?;
+    let grounds =
+        (movement && preset == Preset::Default).then(|| training.learn_movement(seed, monitor));
+    let grounds = grounds.transpose()?.unwrap_or_default();
+    let numbers = &mut training.learned.numbers;
+    numbers.tree_crc32.take_if(|_| output.iter().any(|it| OldModel::of(it).holds_work(source)));
+    numbers.trained_on.held_out = selection.held_out.iter().cloned().collect();
+    monitor.warn(needless_overlooks(&training));
+    // A model that cannot be loaded must never replace one that can.
+    let mut model = training.learned.load(&[])?.into();
+    let (section, files) = rayon::join(|| TreeSection::new(&training), || files(&training));
+    let mut files = files.map_err(Problem::cannot_write(Path::new(SAMPLES_FILE)))?;
+    let report = Report::of_one_tree(traces, &section).skipping(selection.skipped);
+    files.push((REPORT_FILE.into(), report.html()?.into()));
+    if let Some(folder) = output {
+        model_folder::write(folder, &files, source, monitor)?;
+        // The dials that were saved with the old model stay, and the designer must hear of any that no longer fit.
+        model = inputs::model(folder, monitor)?;
+    }
+    let mut summary = summarize(tree, &training, &grounds, monitor);
+    summary.json["findings"] = json!(section.findings);
+    Ok((Learned { model, files, summary }, training, section))
+}
+
+fn files(
+    TreeTraining { learned, replayed, .. }: &TreeTraining<'_>,
+) -> std::io::Result<Vec<NamedFile>> {
+    let weights = learned.weights.clone().map(|weights| (WEIGHTS_FILE.into(), weights));
+    let always = [
+        (TREE_FILE.into(), learned.tree_xml.clone().into()),
+        (MODEL_FILE.into(), (serde_json::to_string_pretty(&learned.numbers)? + "\n").into()),
+        (SAMPLES_FILE.into(), samples_file::encode(replayed)?),
+    ];
+    Ok(always.into_iter().chain(weights).collect())
+}
+
+fn summarize(
+    tree: &Tree,
+    training: &TreeTraining<'_>,
+    grounds: &[GroundResult],
+    monitor: &Monitor,
+) -> Summary {
+    let (summary, delay_only) =
+        (CoverageSummary::of(training.results()), CoverageSummary::of(training.delay_only.iter()));
+    let mut text = format!(
+        "Learned from {} in {}.\n  unexplained: {:.3} ± {:.3} of a trace's actions ({:.3} ± {:.3} with Delay only)\n  \
+         interventions an action, besides Delay: {:.2}\n  late matches: {}\n",
+        counted(summary.actions, "action"),
+        counted(summary.traces, "trace"),
+        summary.unexplained,
+        summary.unexplained_deviation,
+        delay_only.unexplained,
+        delay_only.unexplained_deviation,
+        summary.interventions_per_action,
+        percent(summary.late_matches),
+    );
+    let grounds = movement::describe(grounds, &training.learned.numbers);
+    text += &grounds.text;
+    let parameters =
+        parameters::of_findings(&training.replayed.parameters, &training.learned.numbers.players);
+    text += &parameters.text;
+    let (mut reasons, mut stoppers) = (BTreeMap::new(), BTreeMap::new());
+    for unexplained in
+        training.results().flat_map(|result| &result.steps).filter_map(|step| step.as_ref().err())
+    {
+        *reasons.entry(unexplained.reason).or_insert(0) += 1;
+        if let Some(node) = unexplained.node.filter(|_| unexplained.reason == Reason::StoppedByNode)
+        {
+            *stoppers.entry((tree.info(node).line, &tree.info(node).tag)).or_insert(0) += 1;
+        }
+    }
+    for (reason, &count) in &reasons {
+        let (cause, advice) = reason.describe();
+        text +=
+            &format!("  {} unexplained: {cause}\n    try: {advice}\n", counted(count, "action"));
+    }
+    monitor.warn(stoppers.into_iter().map(|((line, tag), count)| {
+        let cause = format!(
+            "this `{tag}` keeps the tree from {}, and no modifier can bend it",
+            counted(count, "action")
+        );
+        tree.document.problem(line, cause)
+    }));
+    let mut json = json!(summary);
+    json["unexplained_delay_only"] = json!(delay_only.unexplained);
+    json["unexplained_by_reason"] = json!(reasons);
+    json["movement"] = movement::figures(training.learned.numbers.movement.as_ref());
+    json["grounds"] = grounds.json;
+    json["parameters"] = parameters.json;
+    Summary { text, json }
+}
+
+/// An `Overlook` that covers no cue is most likely misspelt.
+fn needless_overlooks(training: &TreeTraining<'_>) -> Vec<Problem> {
+    let tree = &training.replayed.tree;
+    if tree.settings.overlooked.is_empty() {
+        return Vec::new();
+    }
+    let samples = training.replayed.by_site.iter().flat_map(|site| &site.kept);
+    let situations = samples.map(|sample| &sample.situation);
+    let cues: rustc_hash::FxHashSet<_> =
+        situations.flat_map(|situation| situation.all_cues()).map(|&(cue, _)| cue).collect();
+    let names: Vec<String> = cues.iter().map(ToString::to_string).collect();
+    let known = || names.iter().filter_map(|name| name.split('=').next());
+    let needless = tree.settings.overlooked.iter().filter_map(|&(pattern, line)| match pattern {
+        CuePattern::Cue(named) if !cues.iter().any(|&cue| pattern.covers(cue)) => {
+            Some((named.to_string(), line))
+        }
+        _ => None,
+    });
+    needless
+        .map(|(name, line)| {
+            tree.document
+                .problem(line, format!("no modifier sees a cue `{name}`"))
+                .suggest(&name, known())
+        })
+        .collect()
+}

@@ -1,0 +1,101 @@
+//! A judgement, for the terminal and as a page.
+
+mod strips;
+mod words;
+
+use askama::Template;
+use playalike_judge::{Judgement, Statistic, Verdict};
+use playalike_scene::Problem;
+
+use crate::page::Figure;
+use playalike_output::table::Table;
+use strips::Chart;
+
+pub const TITLE: &str = "Do these agents pass for people?";
+const GIVEAWAYS_SHOWN: usize = 6;
+
+#[derive(Template)]
+#[template(path = "judge.html")]
+pub struct JudgeReport<'a> {
+    judgement: &'a Judgement,
+    /// Who was compared, in a sentence.
+    pub data: String,
+    figures: Vec<Figure>,
+    /// The biggest giveaways or, if there is none, the biggest differences.
+    headline: Vec<Card>,
+    others: Vec<Card>,
+    clues: Option<Table>,
+    stalls: Table,
+    copying: String,
+    controls: Table,
+}
+
+/// One statistic.
+struct Card {
+    sentence: String,
+    evidence: String,
+    is_giveaway: bool,
+    chart: Chart,
+}
+
+impl<'a> JudgeReport<'a> {
+    pub fn of(judgement: &'a Judgement) -> Self {
+        let card = |statistic: &Statistic| Card {
+            sentence: words::difference(statistic),
+            evidence: words::evidence(statistic),
+            is_giveaway: statistic.is_giveaway(),
+            chart: Chart::of(statistic, &judgement.coverage.maps),
+        };
+        let mut headline = Vec::from_iter(judgement.statistics.iter().map(card));
+        let giveaways = headline.iter().filter(|card| card.is_giveaway).count();
+        let shown = if giveaways == 0 { headline.len() } else { giveaways };
+        Self {
+            judgement,
+            data: words::who(&judgement.coverage),
+            figures: words::figures(judgement),
+            others: headline.split_off(shown.min(GIVEAWAYS_SHOWN)),
+            headline,
+            clues: judgement.detector.as_ref().and_then(words::clues),
+            stalls: words::stalls(&judgement.stalls),
+            copying: words::copying(&judgement.copying),
+            controls: words::controls(&judgement.controls),
+        }
+    }
+
+    fn heading(&self) -> &'static str {
+        match (self.headline.iter().any(|card| card.is_giveaway), self.judgement.verdict) {
+            (true, _) => "The biggest giveaways",
+            (false, Verdict::Inconclusive) => {
+                "The biggest differences, which this test cannot prove"
+            }
+            (false, _) => "The biggest differences, all within chance",
+        }
+    }
+
+    fn verdict_class(&self) -> &'static str {
+        match self.judgement.verdict {
+            Verdict::Distinguishable => "caught",
+            Verdict::NotDistinguished => "passed",
+            Verdict::Inconclusive => "unsure",
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = format!("Verdict: {}\n", self.judgement.verdict);
+        text.extend(self.judgement.reasons.iter().map(|reason| format!("  {reason}\n")));
+        text += &format!("{}\n\n", self.data);
+        let width = self.figures.iter().map(|figure| figure.value.chars().count()).max();
+        for Figure { value, meaning } in &self.figures {
+            text += &format!("  {value:<0$}  {meaning}\n", width.unwrap_or(0));
+        }
+        text += &format!("\n{}\n", self.heading());
+        for Card { sentence, evidence, .. } in &self.headline {
+            text += &format!("  {sentence} ({evidence})\n");
+        }
+        text + &format!("\n{}\n{}", self.stalls, self.controls)
+    }
+
+    pub fn html(&self) -> Result<String, Problem> {
+        crate::page::rendered(self)
+    }
+}

@@ -1,0 +1,68 @@
+//! How the players move, and how they differ.
+
+use playalike_learn::statistics::{Spread, grouped};
+use playalike_tree::movement::GaitNumbers;
+use playalike_tree::{Manner, Numbers, Persona};
+
+use playalike_output::table::{Table, counted};
+
+const MOST_ROWS: usize = 40;
+/// In log odds. Less would hardly be seen.
+const MARKED: f64 = 0.35;
+const MOST_TRAITS: usize = 3;
+
+pub fn movement(numbers: &Numbers) -> String {
+    let on_its_ground =
+        |gait: &GaitNumbers| format!("On {}: {}", gait.senses.ground.describe(), network(gait));
+    match Vec::from_iter(numbers.gaits())[..] {
+[] => "Its agents have no learned movement. They take the game's routes, and pause as they arrive.".into(),
+[only] => network(only),
+ref each => Vec::from_iter(each.iter().copied().map(on_its_ground)).join(" "),
+}
+}
+
+fn network(gait: &GaitNumbers) -> String {
+    format!(
+        "A network learned from {} which key comes next on the way to a target, if any. On play that was held out its \
+         loss is {:.2}, against {:.2} for pressing each key as often as people do. It spreads the pauses above along the \
+         route, so the Delays add none of their own. The game's routes take over after {} s without progress.",
+        counted(gait.patterns, "decision"),
+        gait.loss,
+        gait.constant_loss,
+        gait.lost_after.0,
+    )
+}
+
+/// None unless there are players to compare.
+pub fn table(numbers: &Numbers) -> Option<Table> {
+    let by_player =
+        grouped(numbers.personas.iter().map(|persona| (&numbers.players[persona.player], persona)));
+    let mean = |own: &[&Persona], of: &dyn Fn(&Persona) -> f32| {
+        Spread::of(&Vec::from_iter(own.iter().map(|one| of(one).into()))).mean
+    };
+    let mut rows = Vec::from_iter(
+        by_player.iter().map(|(name, own)| (name, own, mean(own, &|persona| persona.pace))),
+    );
+    rows.sort_by(|one, other| other.2.total_cmp(&one.2));
+    let mut table = Table::new("How the players differ", ["traces", "pace", "against the crowd"]);
+    for &(name, own, pace) in rows.iter().step_by(rows.len().div_ceil(MOST_ROWS).max(1)) {
+        let shifts = (0..Manner::COUNT)
+            .map(|index| (mean(own, &|persona| persona.manner.0[index]), Manner::NAMES[index]));
+        let mut marked = Vec::from_iter(shifts.filter(|(shift, _)| shift.abs() > MARKED));
+        marked.sort_by(|one, other| other.0.abs().total_cmp(&one.0.abs()));
+        let told = |&(shift, habit): &(f64, &str)| {
+            format!("{habit} {}", if shift > 0.0 { "more" } else { "less" })
+        };
+        let traits = Vec::from_iter(marked.iter().take(MOST_TRAITS).map(told)).join("; ");
+        let points = (100.0 * pace.exp_m1()).round();
+        let pace = if points == 0.0 { "0%".into() } else { format!("{points:+}%") };
+        table.row(*name, [own.len().to_string(), pace, traits]);
+    }
+    table.note = format!(
+        "{} of {}, the quickest first. A player with little play is taken to be near the crowd. Each agent draws one \
+         trace's persona and keeps it; `playalike run --like` takes a name from here.",
+        table.rows.len(),
+        counted(rows.len(), "player")
+    );
+    (rows.len() > 1).then_some(table)
+}

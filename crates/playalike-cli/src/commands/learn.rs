@@ -1,0 +1,88 @@
+use std::path::PathBuf;
+
+use playalike::Error;
+use playalike::learning::{self, HoldOut, LearnOptions, Modifier, Monitor, Preset, Summary};
+use playalike_project::inputs;
+
+use crate::games;
+use crate::options::{CheckOptions, Names, SkipBad};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The designer's tree in BehaviorTree.CPP's XML, or contexts in a .toml file
+    behavior: PathBuf,
+    /// Recordings, or folders of them
+    #[arg(required = true)]
+    recordings: Vec<PathBuf>,
+    /// The model's folder. An earlier model there is replaced only once the new one is whole
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    #[arg(long, default_value = "default", ignore_case = true)]
+    preset: PresetName,
+    /// The modifiers that may be inserted into a tree, separated by commas
+    #[arg(long, value_delimiter = ',', default_value = "all", ignore_case = true)]
+    modifiers: Vec<ModifierName>,
+    /// Leave out a tree's learned movement: its agents take the game's routes, and pause as they arrive
+    #[arg(long)]
+    no_movement: bool,
+    /// Set groups of players aside for `score` and `judge`: a number of them, a share such as 25%, or one's name; may be given again
+    #[arg(long, value_name = "GROUPS")]
+    hold_out: Vec<HoldOut>,
+    /// Draws the networks' first weights, and the play that is held out
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    names: Names,
+    #[command(flatten)]
+    reading: SkipBad,
+    #[command(flatten)]
+    checks: CheckOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PresetName {
+    /// What predicts and plays best
+    Default,
+    /// The paper to the letter, as a baseline
+    Paper,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum ModifierName {
+    All,
+    Delay,
+    #[value(alias = "IgnoreCondition")]
+    IgnoreCondition,
+    #[value(alias = "RestartCaller")]
+    RestartCaller,
+    #[value(alias = "SetPreference")]
+    SetPreference,
+    Suppress,
+}
+
+pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
+    let behavior = inputs::behavior(&arguments.behavior)?;
+    let recordings = arguments.reading.open(&arguments.recordings, monitor)?;
+    let modifiers = arguments.modifiers.iter().flat_map(|name| match name {
+        ModifierName::All => &Modifier::ALL[..],
+        ModifierName::Delay => &[Modifier::Delay],
+        ModifierName::IgnoreCondition => &[Modifier::IgnoreCondition],
+        ModifierName::RestartCaller => &[Modifier::RestartCaller],
+        ModifierName::SetPreference => &[Modifier::SetPreference],
+        ModifierName::Suppress => &[Modifier::Suppress],
+    });
+    let options = LearnOptions {
+        output: Some(arguments.output),
+        hold_out: arguments.hold_out,
+        preset: match arguments.preset {
+            PresetName::Default => Preset::Default,
+            PresetName::Paper => Preset::Paper,
+        },
+        modifiers: modifiers.copied().collect(),
+        movement: !arguments.no_movement,
+        seed: arguments.seed,
+        checks: arguments.checks.with(arguments.names),
+        game: games::of(&recordings),
+    };
+    Ok(learning::learn(&behavior, recordings, options, monitor)?.summary)
+}

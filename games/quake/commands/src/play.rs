@@ -1,0 +1,71 @@
+use std::path::PathBuf;
+
+use playalike_quake::demo::DemoWriter;
+use playalike_quake::engine::MOST_PLAYERS;
+use playalike_quake::live::Entrant;
+use playalike_scene::{Problem, Random};
+use serde_json::json;
+
+use crate::host::{Host, players};
+use crate::loaded_model::LoadedModel;
+use crate::standings;
+use playalike_agent::Error;
+use playalike_output::{Monitor, Summary};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder that `playalike learn` wrote
+    model: PathBuf,
+    /// How many of it join. With the opponents, there may be 15
+    #[arg(long, default_value_t = 1, value_parser = players().range(1..=MOST_PLAYERS as u64 - 1))]
+    bots: usize,
+    /// How many scripted opponents join too
+    #[arg(long, default_value_t = 0, value_parser = players())]
+    opponents: usize,
+    /// Write a .dm2 through the first bot's eyes, to watch in the game
+    #[arg(long, value_name = "FILE")]
+    demo: Option<PathBuf>,
+    #[command(flatten)]
+    host: Host,
+}
+
+pub fn run(
+    Arguments { model, bots, opponents, demo, host }: &Arguments,
+    monitor: &Monitor,
+) -> Result<Summary, Error> {
+    if host.server.is_some() && host.port.is_some() {
+        return Err(Problem::new("--port".as_ref(), "this is for a server that we start")
+            .hint("write --server HOST:PORT")
+            .into());
+    }
+    let (loaded, atlas) = (LoadedModel::open(model, monitor)?, host.installation.atlas()?);
+    let mut session = host.open(&atlas, host.port, bots + opponents)?;
+    let mut writer = demo.as_deref().map(DemoWriter::create).transpose()?;
+    let joined = session.join((1..=*bots).map(|number| {
+        let double = loaded.double(Random(host.seed).fork(number as u64).0);
+        Entrant::new(format!("bot double {number}"), double).with_demo(writer.take())
+    }));
+    if let Err(problem) =
+        joined.and_then(|()| session.add_opponents(*opponents, &Default::default(), host.seed))
+    {
+        drop(session);
+        // It holds no play, and would be in the way of the next try.
+        demo.iter().for_each(|file| _ = std::fs::remove_file(file));
+        return Err(problem.into());
+    }
+    let address = session.address();
+    monitor.note(&format!(
+        "Playing. To join, type this into your game's monitor: connect {address}\nCtrl-C stops."
+    ));
+    host.run(&mut session, monitor, |_| Ok(()))?;
+    let players: Vec<_> =
+        session.bots.iter().map(|bot| (bot.name.clone(), bot.tally().statistics())).collect();
+    let listed: Vec<_> = players
+        .iter()
+        .map(|(name, statistics)| json!({ "name": name, "statistics": statistics }))
+        .collect();
+    Ok(Summary {
+        text: standings::styles("of the bots", &players).map(|table| table.to_string()).join("\n"),
+        json: json!({ "server": address.to_string(), "bots": listed }),
+    })
+}

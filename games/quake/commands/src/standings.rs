@@ -1,0 +1,221 @@
+//! The results of the paper's tests, as tables and as JSON.
+
+use playalike_quake::trial::{Bout, SITUATION_SECONDS, Situation};
+use playalike_quake::{Statistics, Teacher};
+use serde_json::{Value, json};
+
+use playalike_output::table::{Table, duration, percent, precise_percent};
+
+/// How one player did.
+#[derive(Default)]
+pub struct Standing {
+    pub name: String,
+    pub situations: Vec<Situation>,
+    /// The duels, and the matches against many.
+    pub bouts: Option<[Bout; 2]>,
+}
+
+/// A model, and those that it is compared with.
+#[derive(Default)]
+pub struct Class {
+    pub clone: Standing,
+    pub untrained: Standing,
+    /// If the teacher is synthetic, and so can be tested too.
+    pub teacher: Option<Standing>,
+    pub paper: Option<Standing>,
+    pub recorded: Option<Teacher>,
+}
+
+fn shown(figure: Option<f64>, show: impl Fn(f64) -> String) -> String {
+    figure.map_or("-".into(), show)
+}
+
+impl Standing {
+    pub fn won(&self) -> usize {
+        self.situations.iter().filter(|situation| situation.seconds.is_some()).count()
+    }
+
+    /// In the duels.
+    fn style(&self) -> Option<Statistics> {
+        self.bouts.as_ref().map(|[duels, _]| duels.player.statistics())
+    }
+
+    /// Over both kinds of match.
+    pub fn stuck_share(&self) -> Option<f64> {
+        let [mut all, crowd] = self.bouts.clone()?;
+        all.join(&crowd);
+        all.player.statistics().stuck_share
+    }
+
+    fn json(&self) -> Value {
+        let mut json = json!({ "name": self.name });
+        if !self.situations.is_empty() {
+            (json["situations"], json["situations_won"]) =
+                (json!(self.situations), json!(self.won()));
+        }
+        for (key, bout) in ["duel", "many"].into_iter().zip(self.bouts.iter().flatten()) {
+            let [share, error] = [0, 1].map(|index| bout.frag_share().map(|both| both[index]));
+            json[key] = json!({ "frag_share": share, "standard_error": error, "opponents_kills": bout.opponents.kills, "statistics": bout.player.statistics() });
+            json["stuck_share"] = json!(self.stuck_share());
+        }
+        json
+    }
+}
+
+impl Class {
+    fn standings(&self) -> impl Iterator<Item = &Standing> {
+        self.teacher.iter().chain([&self.clone]).chain(&self.paper).chain([&self.untrained])
+    }
+
+    /// For each trait, the teacher that this clone is nearest to.
+    fn nearest<'a>(&self, classes: &'a [Self]) -> [Option<&'a str>; 5] {
+        let own = self.clone.style().unwrap_or_default();
+        let teachers = classes.iter().filter_map(|class| class.teacher.as_ref());
+        let apart: Vec<_> = teachers
+            .filter_map(|teacher| Some((&*teacher.name, teacher.style()?.differences(&own))))
+            .collect();
+        std::array::from_fn(|index| {
+            let known =
+                apart.iter().filter_map(|(name, differences)| Some((*name, differences[index]?)));
+            known.min_by(|first, second| first.1.total_cmp(&second.1)).map(|(name, _)| name)
+        })
+    }
+
+    pub fn json(&self, classes: &[Self]) -> Value {
+        let mut json = json!({
+            "clone": self.clone.json(),
+            "untrained": self.untrained.json(),
+            "teacher": self.teacher.as_ref().map(Standing::json),
+            "paper_preset": self.paper.as_ref().map(Standing::json),
+            "recordings": self.recorded.as_ref().map(|teacher| &teacher.statistics),
+        });
+        if classes.len() > 1 {
+            json["nearest_teacher"] = Statistics::TRAITS
+                .into_iter()
+                .zip(self.nearest(classes))
+                .map(|(key, name)| (key.to_owned(), json!(name)))
+                .collect();
+        }
+        json
+    }
+}
+
+/// How they got on, and how they fought.
+pub fn styles(occasion: &str, players: &[(String, Statistics)]) -> [Table; 2] {
+    let mut play = Table::new(
+        &format!("Play {occasion}"),
+        ["alive", "frags", "deaths", "items/min", "speed", "stuck"],
+    );
+    play.note = "Stuck is two seconds or more in one spot with nobody in sight.".into();
+    let mut fights = Table::new(
+        &format!("Style {occasion}"),
+        ["range", "aim error", "strafing", "retreating", "weapon"],
+    );
+    fights.note = "Range and aim error are medians while firing. Strafing is of the time with an enemy in sight,\n\
+        and retreating of that time under 50 health.".into();
+    for (name, style) in players {
+        let whole = |figure: f64| format!("{figure:.0}");
+        let pickups =
+            (style.seconds_alive > 0.0).then(|| 60.0 * style.pickups as f64 / style.seconds_alive);
+        play.row(
+            name,
+            [
+                duration(style.seconds_alive),
+                style.kills.to_string(),
+                style.deaths.to_string(),
+                shown(pickups, whole),
+                shown(style.speed, whole),
+                shown(style.stuck_share, precise_percent),
+            ],
+        );
+        let favorite = style.weapons.iter().max_by(|first, second| first.1.total_cmp(second.1));
+        fights.row(
+            name,
+            [
+                shown(style.fighting_range, whole),
+                shown(style.aim_error, |degrees| format!("{degrees:.1}°")),
+                shown(style.strafing, percent),
+                shown(style.retreating, percent),
+                favorite.map_or("-".into(), |(weapon, &share)| {
+                    format!("{} {}", weapon.replace('_', " "), percent(share))
+                }),
+            ],
+        );
+    }
+    [play, fights]
+}
+
+pub fn tables(classes: &[Class], crowd: usize) -> Vec<Table> {
+    let standings = || classes.iter().flat_map(Class::standings);
+    let names = classes
+        .iter()
+        .take(1)
+        .flat_map(|class| &class.clone.situations)
+        .map(|situation| situation.name);
+    let mut first = Table::new(
+        "Test 1: kill a running enemy, by networks alone",
+        ["won"].into_iter().chain(names),
+    );
+    first.note = format!(
+        "The seconds that it took, of {SITUATION_SECONDS}. Every script is off. The paper's bots won four or more."
+    );
+    for standing in standings().filter(|standing| !standing.situations.is_empty()) {
+        let times = standing
+            .situations
+            .iter()
+            .map(|situation| shown(situation.seconds, |seconds| format!("{seconds:.1}")));
+        first.row(
+            &standing.name,
+            [format!("{} of {}", standing.won(), standing.situations.len())]
+                .into_iter()
+                .chain(times),
+        );
+    }
+
+    let mut frags = Table::new(
+        "Tests 2 and 3: share of the frags",
+        ["in a duel".into(), "frags".into(), format!("against {crowd}"), "frags".into()],
+    );
+    frags.note = "Each plays the same synthetic opponent. After ± is the standard error if kills were independent.\nThey come in streaks, so with only a few matches a share can be off by ten points.".into();
+    for (name, bouts) in
+        standings().filter_map(|standing| Some((&standing.name, standing.bouts.as_ref()?)))
+    {
+        let cells = |bout: &Bout| {
+            let share = bout.frag_share().map_or("-".into(), |[share, error]| {
+                format!("{:.0}% ± {:.1}", 100.0 * share, 100.0 * error)
+            });
+            [share, format!("{} : {}", bout.player.kills, bout.opponents.kills)]
+        };
+        frags.row(name, bouts.iter().flat_map(cells));
+    }
+
+    let players = classes.iter().flat_map(|class| {
+        let recorded = class.recorded.as_ref().filter(|_| class.teacher.is_none()).map(|teacher| {
+            (
+                if teacher.is_person {
+                    "the people recorded"
+                } else {
+                    "the recordings (synthetic)"
+                }
+                .into(),
+                teacher.statistics.clone(),
+            )
+        });
+        recorded.into_iter().chain(
+            class
+                .standings()
+                .filter_map(|standing| Some((standing.name.clone(), standing.style()?))),
+        )
+    });
+    let [play, style] = styles("in the duels", &players.collect::<Vec<_>>());
+
+    let mut nearest = Table::new(
+        "The teacher that each clone is nearest to",
+        Statistics::TRAITS.map(|name| name.replace('_', " ")),
+    );
+    for class in classes {
+        nearest
+            .row(&class.clone.name, class.nearest(classes).map(|name| name.unwrap_or("-").into()));
+    }
+    [first, frags, play, style].into_iter().chain((classes.len() > 1).then_some(nearest)).collect()
+}

@@ -1,0 +1,231 @@
+use std::path::{Path, PathBuf};
+
+use playalike_quake::live::Session;
+use playalike_quake::players::{Mind, Style};
+use playalike_quake::trial::{Bout, Terms, Venue};
+use playalike_scene::{Problem, Random};
+use playalike_tree::Preset;
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::host::{Installation, minutes, teacher};
+use crate::loaded_model::LoadedModel;
+use crate::questionnaire;
+use crate::record::{TEACHING_MINUTES, usual_contexts};
+use crate::standings::{self, Class, Standing};
+use playalike_agent::Error;
+use playalike_output::table::{counted, duration};
+use playalike_output::{Monitor, Summary};
+use playalike_output::{files, interrupt};
+use playalike_project::model_folder::{self, REPORT_FILE};
+use playalike_project::{LearnOptions, Selection, learn_contexts};
+use playalike_quake::QuakeGame;
+use playalike_report::{Report, is_titled};
+
+/// The opponents of the third test.
+const CROWD: usize = 3;
+/// A stepped server sleeps for much of its time, so more matches than cores run at once.
+const MATCHES_FOR_THREAD: usize = 3;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder that `playalike learn` wrote [default: record a synthetic teacher, and learn from it]
+    model: Option<PathBuf>,
+    /// The folder for the report, and for what is recorded and learned
+    #[arg(short, long, value_name = "DIR", default_value = "playalike-trial")]
+    output: PathBuf,
+    /// The synthetic teachers, separated by commas: brawler, sniper or gunner
+    #[arg(long, value_delimiter = ',', default_value = "brawler", value_parser = teacher, conflicts_with = "model")]
+    teachers: Vec<Style>,
+    /// How many duels each player plays, and how many matches against three
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    matches: u16,
+    /// Of each duel. A match against three lasts half as long
+    #[arg(long, default_value_t = 10.0, value_parser = minutes)]
+    minutes: f64,
+    /// Questionnaires that real players have filled in, to be tabulated
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    answers: Vec<PathBuf>,
+    /// Draws the players' choices, and the networks' first weights
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    installation: Installation,
+}
+
+struct Trial<'a> {
+    arguments: &'a Arguments,
+    venue: Venue<'a>,
+    monitor: &'a Monitor,
+    matches: rayon::ThreadPool,
+}
+
+pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
+    let Arguments { model, output, installation, .. } = arguments;
+    check_place(output)?;
+    let answers = questionnaire::read_all(&arguments.answers, monitor)?;
+    let (engine, atlas) = (installation.engine()?, installation.atlas()?);
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(MATCHES_FOR_THREAD * rayon::current_num_threads())
+        .build();
+    let trial = Trial {
+        arguments,
+        venue: installation.venue(&engine, &atlas),
+        monitor,
+        matches: pool.map_err(|error| Problem::new("--threads".as_ref(), error))?,
+    };
+    let classes = match model {
+        Some(model) => vec![trial.of_model("the model", model)?],
+        None => {
+            let teachers =
+                Style::TEACHERS.into_iter().filter(|style| arguments.teachers.contains(style));
+            teachers.map(|style| trial.of_teacher(style)).collect::<Result<_, _>>()?
+        }
+    };
+    let mut tables = standings::tables(&classes, CROWD);
+    tables.extend(questionnaire::tables(&answers));
+    let data = format!(
+        "On {}, each player had {} of {} and as many matches against {CROWD} of half that. Every opponent is synthetic{}.",
+        trial.venue.map,
+        counted(arguments.matches.into(), "duel"),
+        duration(60.0 * arguments.minutes),
+        if model.is_none() { ", and so is every teacher" } else { "" },
+    );
+    let mut text: String = [format!("{data}\n\n")]
+        .into_iter()
+        .chain(tables.iter().map(|table| format!("{table}\n")))
+        .collect();
+    let (report, file) = (
+        Report { title: Some(TITLE), data, tables, ..Report::default() },
+        output.join(REPORT_FILE),
+    );
+    files::replace(&file, report.html()?.as_bytes())?;
+    text += &format!("The report is {}\n", file.display());
+    if classes.iter().any(|class| class.recorded.as_ref().is_some_and(|teacher| teacher.is_person))
+        && answers.is_empty()
+    {
+        text += &questionnaire::offer(output)?;
+    }
+    let first = &classes[0].clone;
+    let json = json!({
+        "situations_won": first.won(),
+        "stuck_share": first.stuck_share(),
+        "classes": Vec::from_iter(classes.iter().map(|class| class.json(&classes))),
+        "answers": answers,
+        "report": file.to_string_lossy(),
+    });
+    Ok(Summary { text, json })
+}
+
+const TITLE: &str = "The three tests in Quake II";
+
+/// Only an earlier trial's report is ever replaced.
+fn check_place(folder: &Path) -> Result<(), Problem> {
+    let file = folder.join(REPORT_FILE);
+    match std::fs::read(&file) {
+        Ok(old) if !is_titled(&old, TITLE) => {
+            Err(Problem::new(&file, "this is not a trial's report, so it is left alone")
+                .hint("name another folder with -o"))
+        }
+        _ => std::fs::create_dir_all(folder).map_err(Problem::cannot_write(folder)),
+    }
+}
+
+impl Trial<'_> {
+    fn of_model(&self, name: &str, folder: &Path) -> Result<Class, Error> {
+        let loaded = LoadedModel::open(folder, self.monitor)?;
+        let untrained = loaded.untrained(folder, self.arguments.seed)?;
+        let situations = self
+            .venue
+            .situations(|seed| untrained.double(seed).without_scripts(), self.arguments.seed)?;
+        Ok(Class {
+            clone: self.test(name, &loaded)?,
+            untrained: Standing { name: format!("{name}, untrained"), situations, bouts: None },
+            recorded: loaded.teacher,
+            ..Class::default()
+        })
+    }
+
+    fn of_teacher(&self, style: Style) -> Result<Class, Error> {
+        let (Arguments { output, seed, .. }, name) = (self.arguments, style.name);
+        let [ours, papers] = ["model", "paper-model"].map(|folder| output.join(name).join(folder));
+        [&ours, &papers].into_iter().try_for_each(|folder| model_folder::check_place(folder))?;
+        self.monitor.note(&format!(
+            "Recording the synthetic {name} for {TEACHING_MINUTES} minutes, and learning from it."
+        ));
+        let terms = Terms { opponents: 1, seconds: 60.0 * TEACHING_MINUTES, seed: *seed };
+        let (recordings, contexts) = ([self.venue.record(style, terms, None)?], usual_contexts()?);
+        if interrupt::has_come() {
+            return Err(Session::interruption().into());
+        }
+        files::replace_all(&files::plan_recordings(
+            &output.join(name).join("recordings"),
+            &recordings,
+        )?)?;
+        for (folder, preset) in [(&ours, Preset::Default), (&papers, Preset::Paper)] {
+            let (output, game) = (Some(folder.clone()), Some(&QuakeGame::default() as _));
+            let options =
+                LearnOptions { output, preset, seed: *seed, game, ..LearnOptions::default() };
+            learn_contexts(
+                &contexts,
+                &recordings,
+                &Selection::default(),
+                &options,
+                &self.monitor.without_warnings(),
+            )?;
+        }
+        let teacher = format!("synthetic {name}");
+        let bouts = Some(self.bouts(&teacher, |seed| self.venue.synthetic(style, seed))?);
+        let class = self.of_model(&format!("{name}'s clone"), &ours)?;
+        let paper = self.test(
+            &format!("{name}'s clone, paper preset"),
+            &LoadedModel::open(&papers, self.monitor)?,
+        )?;
+        Ok(Class {
+            teacher: Some(Standing { name: teacher, situations: Vec::new(), bouts }),
+            paper: Some(paper),
+            ..class
+        })
+    }
+
+    fn test(&self, name: &str, loaded: &LoadedModel) -> Result<Standing, Problem> {
+        let situations = self
+            .venue
+            .situations(|seed| loaded.double(seed).without_scripts(), self.arguments.seed)?;
+        Ok(Standing {
+            name: name.into(),
+            situations,
+            bouts: Some(self.bouts(name, |seed| loaded.double(seed))?),
+        })
+    }
+
+    fn bouts<M: Mind + 'static>(
+        &self,
+        name: &str,
+        player: impl Fn(u64) -> M + Sync,
+    ) -> Result<[Bout; 2], Problem> {
+        let count = 2 * usize::from(self.arguments.matches);
+        let played: Vec<Bout> =
+            self.monitor.progress(&format!("Matches of {name}"), count, |progress| {
+                let play = |index: usize| {
+                    let (opponents, seconds) = [(1, 60.0), (CROWD, 30.0)][index % 2];
+                    let terms = Terms {
+                        opponents,
+                        seconds: seconds * self.arguments.minutes,
+                        seed: Random(self.arguments.seed).fork(index as u64).0,
+                    };
+                    self.venue.bout(player(terms.seed), terms, None).inspect(|_| progress())
+                };
+                self.matches.install(|| {
+                    (0..count)
+                        .into_par_iter()
+                        .with_max_len(1)
+                        .map(play)
+                        .collect::<Result<_, Problem>>()
+                })
+            })??;
+        let mut totals = [Bout::default(), Bout::default()];
+        played.iter().enumerate().for_each(|(index, bout)| totals[index % 2].join(bout));
+        Ok(totals)
+    }
+}
