@@ -13,5 +13,5 @@ export default [
       'no-restricted-properties': ['error', ...MARKUP_SINKS.map((property) => ({ property, message: 'Names from files must stay text.' }))],
     },
   },
-  { files: ['browser/**'], languageOptions: { globals: globals.node } },
+  { files: ['**/browser/**'], languageOptions: { globals: globals.node } },
 ];

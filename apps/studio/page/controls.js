@@ -1,24 +1,21 @@
 // Keys and the mouse in the live game, and the line that explains them.
 
 /** @import {Frame} from './types.js' */
-import { toggleLog } from './display.js';
 import { find, make, refresh } from './dom.js';
-import { live } from './live.js';
+import { gamePage, live } from './live.js';
 import { watch } from './panels/inspector.js';
 import { ask, on } from './socket.js';
 import { view } from './view.js';
 
-/** By the place of the key, whatever the keyboard's layout. Each has its step, and the kitchen's letter for it. */
+/** By the place of the key, whatever the keyboard's layout. */
 const DIRECTIONS = [
-  { codes: ['KeyW', 'ArrowUp'], step: [0, -1], letter: 'N' },
-  { codes: ['KeyS', 'ArrowDown'], step: [0, 1], letter: 'S' },
-  { codes: ['KeyA', 'ArrowLeft'], step: [-1, 0], letter: 'W' },
-  { codes: ['KeyD', 'ArrowRight'], step: [1, 0], letter: 'E' },
+  { codes: ['KeyW', 'ArrowUp'], step: [0, -1] },
+  { codes: ['KeyS', 'ArrowDown'], step: [0, 1] },
+  { codes: ['KeyA', 'ArrowLeft'], step: [-1, 0] },
+  { codes: ['KeyD', 'ArrowRight'], step: [1, 0] },
 ];
 const ACTION_KEYS = ['Space', 'KeyE'];
-const PLAYERS = ['player', 'cook'];
-const TARGETS = ['npc', 'mob', 'corpse', 'plant', 'counter', 'onion_crate', 'dish_stack', 'pot', 'hatch'];
-/** In the kitchen, a key that is held for longer than a tap walks on. */
+/** In a game of steps, a key that is held for longer than a tap walks on. */
 const TAP_MILLISECONDS = 220;
 const PAN_PIXELS = 40;
 
@@ -27,13 +24,14 @@ const held = new Map();
 
 const isLive = () => !document.body.matches('.is-replaying, .is-rating');
 const isPlaying = () => isLive() && live.show.you !== null;
-const isQuest = () => live.room?.setting?.game === 'quest';
 /** @param {string | undefined} code */
 const directionOf = (code) => DIRECTIONS.find(({ codes }) => codes.includes(code ?? ''));
 
+const agentKinds = () => (live.room?.agents ?? []).map((agent) => live.show.scene.entities.get(agent)?.kind);
+
 function steer() {
   const steps = DIRECTIONS.filter(({ codes }) => codes.some((code) => held.has(code))).map(({ step }) => step);
-  if (isQuest()) ask('gesture', { steer: steps.reduce(([x, y], step) => [x + step[0], y + step[1]], [0, 0]) });
+  gamePage()?.steer?.(steps.reduce(([x, y], step) => [x + step[0], y + step[1]], [0, 0]));
 }
 
 /** @param {KeyboardEvent} event */
@@ -42,22 +40,19 @@ function press(event) {
   const direction = directionOf(code);
   if (!isLive() || event.ctrlKey || event.metaKey || event.altKey) return;
   if (!isPlaying() && direction) view.pan(direction.step[0] * PAN_PIXELS, direction.step[1] * PAN_PIXELS);
-  if (!isPlaying() || !(direction || ACTION_KEYS.includes(code) || code === 'KeyQ')) return;
+  const command = ACTION_KEYS.includes(code) ? gamePage()?.act : gamePage()?.keys?.[code];
+  if (!isPlaying() || !(direction || command)) return;
   event.preventDefault();
   if (event.repeat) return;
-  if (direction) held.set(code, event.timeStamp);
-  if (!isQuest()) {
-    if (code !== 'KeyQ') ask('gesture', { press: direction?.letter ?? 'I' });
-  } else if (direction) {
-    steer();
-  } else {
-    ask('gesture', code === 'KeyQ' ? { log: toggleLog() } : 'use');
-  }
+  if (!direction) return command?.();
+  held.set(code, event.timeStamp);
+  gamePage()?.step?.(direction.step);
+  steer();
 }
 
 /** @param {MouseEvent} event */
 function pointedAt(event) {
-  return view.pick(event, live.show, (kind) => (isPlaying() ? TARGETS : PLAYERS).includes(kind));
+  return view.pick(event, live.show, (kind) => (isPlaying() ? (gamePage()?.targets ?? []) : agentKinds()).includes(kind));
 }
 
 /** @param {MouseEvent} event */
@@ -65,15 +60,15 @@ function click(event) {
   const picked = pointedAt(event);
   if (!isLive() || event.button !== 0) return;
   if (!isPlaying()) watch(picked && !live.show.names.has(picked.id) ? picked.id : null);
-  else if (picked) ask('gesture', { pick: picked.id });
-  else if (isQuest()) ask('gesture', { go_to: view.toWorld(event.offsetX, event.offsetY) });
+  else if (picked) ask('input', { pick: picked.id });
+  else gamePage()?.goTo?.(view.toWorld(event.offsetX, event.offsetY));
 }
 
 /** @param {Frame} frame */
 function keepWalking({ you }) {
   const [code, since = Infinity] = [...held].at(-1) ?? [];
-  if (you !== null && !isQuest() && performance.now() - since > TAP_MILLISECONDS)
-    ask('gesture', { press: directionOf(code)?.letter });
+  const direction = directionOf(code);
+  if (you !== null && direction && performance.now() - since > TAP_MILLISECONDS) gamePage()?.step?.(direction.step);
 }
 
 /** @returns {string[]} Text and the names of keys, by turns. */
@@ -82,9 +77,7 @@ function help() {
   if (!isPlaying() && live.show.focus !== null) return ['Click the ground, or press ', 'Esc', ', to stop following this agent'];
   if (!isPlaying()) return live.room.crowd > 0 ? ['Click an agent to see what it is thinking'] : [];
   if (document.activeElement !== view.canvas) return ['Click the game to use the keys again'];
-  return isQuest()
-    ? ['', 'WASD', ' walk · click or ', 'Space', ' talk, attack, loot, gather · ', 'Q', ' quests · ', 'Esc', ' stop']
-    : ['', 'WASD', ' walk · click or ', 'Space', ' use · 3 onions in a pot, plate the soup, serve it · ', 'Esc', ' stop'];
+  return [...(gamePage()?.help ?? ['']), 'Esc', ' stop'];
 }
 
 export function showHelp() {

@@ -2,16 +2,13 @@
 
 /** @import {Frame, Room} from './types.js' */
 /** @import {Painter, Show} from './paint/painter.js' */
-import { showDisplay } from './display.js';
 import { button, find, make, offer, refresh } from './dom.js';
+import { gamePages, painterFor } from './games.js';
 import { keepName, playerName } from './name.js';
-import { toast } from './notices.js';
-import { painterFor } from './paint/painter.js';
 import { oval, ring } from './paint/shapes.js';
 import { Scene, between } from './scene.js';
 import { ask, on } from './socket.js';
 import { view } from './view.js';
-import { counted } from './words.js';
 
 /** How long a dot over an agent shows that a modifier fired. */
 const DOT_SECONDS = 1.2;
@@ -23,6 +20,8 @@ export const live = {
   show: { scene: new Scene(), blend: 1, focus: null, you: null, names: new Map() },
 };
 
+export const gamePage = () => gamePages.get(live.room?.setting?.game ?? '');
+
 const playButton = find('play', HTMLButtonElement);
 const nameInput = find('name', HTMLInputElement);
 const placeSelect = find('place', HTMLSelectElement);
@@ -31,7 +30,7 @@ const crowdSlider = find('crowd', HTMLInputElement);
 let painter;
 let paintedScenery = '';
 let arrivedAt = 0;
-let agentsQuests = 0;
+let tallied = 0;
 /** @type {Map<number, {color: string, until: number}>} */
 const dots = new Map();
 /** @type {Map<string, string>} */
@@ -47,6 +46,13 @@ function hueOf(kind) {
   return hues.get(kind) ?? '';
 }
 
+/** @param {object | null} display @param {boolean} isOwn */
+function showDisplay(display, isOwn) {
+  const [element, page] = [find('display', HTMLElement), gamePage()];
+  element.hidden = !display;
+  refresh(element, [display, isOwn, page?.state], () => (display && page ? page.display(display, isOwn) : []));
+}
+
 function play() {
   keepName(nameInput.value);
   nameInput.value = nameInput.value.trim() || playerName();
@@ -58,7 +64,7 @@ function play() {
 function showRoom(room) {
   const { setting, people, crowd } = room;
   if (room.project !== live.room?.project) {
-    [agentsQuests, live.show.scene, live.show.you] = [0, new Scene(), null];
+    [tallied, live.show.scene, live.show.you] = [0, new Scene(), null];
     showDisplay(null, false);
   }
   live.room = room;
@@ -91,7 +97,7 @@ function showWelcome({ setting, people, crowd, recordings, is_learned, problems 
           : 'Open one of its recordings to replay it, or press Learn.';
       return [make('h2', '', 'This game cannot be played here'), make('p', '', advice)];
     }
-    const task = setting.game === 'quest' ? 'Play a quest or two, in your own way.' : 'Cook a few soups, in your own way.';
+    const task = gamePage()?.task ?? 'Play, in your own way.';
     const steps = [task, 'Press Learn.', 'Watch agents that have your habits.'].map((step) => make('li', '', step));
     return [make('h2', '', 'Make agents that play like you'), make('ol', '', ...steps), button('Start playing', play, 'primary')];
   });
@@ -110,14 +116,12 @@ function showFrame({ tick, is_first, you, display, mind, firings }) {
     const kind = room?.outline?.modifiers[modifier]?.kind;
     if (kind && kind !== 'Delay') dots.set(agent, { color: hueOf(kind), until: tick.t + DOT_SECONDS });
   }
+  const page = gamePage();
   for (const { name, actor, args } of tick.events ?? []) {
-    if (name === 'quest_turned_in' && actor === you) toast(`You finished “${args?.quest}”.`);
-    if (name === 'quest_turned_in' && !show.names.has(actor ?? -1)) agentsQuests++;
-    if (name === 'defeated' && actor === you) toast('You were defeated, and are back at the start.');
+    if (actor === you) page?.announce?.(name, args);
+    if (name === page?.tally?.event && !show.names.has(actor ?? -1)) tallied++;
   }
-  refresh(find('tally', HTMLElement), agentsQuests, () => [
-    agentsQuests > 0 && `Agents have finished ${counted(agentsQuests, 'quest')}`,
-  ]);
+  refresh(find('tally', HTMLElement), tallied, () => [tallied > 0 && page?.tally?.describe(tallied)]);
   refresh(playButton, you === null, () => [you === null ? 'Play' : 'Stop']);
   playButton.classList.toggle('is-playing', you !== null);
   showDisplay(display, you !== null);

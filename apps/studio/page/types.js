@@ -17,17 +17,12 @@
 /** @typedef {{file: string, line: number | null, cause: string, help: string | null}} Problem */
 
 /**
- * @typedef {object} World
- * @property {Point} size
- * @property {{name: string, start: Point, ground: 'grass' | 'sand'}[]} areas
- * @property {{look: 'rock' | 'water' | 'forest' | 'house', points: Point[]}[]} obstacles
- * @property {{sort: {name: string, strength: object | null}, at: Point, radius: number}[]} spreads
- */
-/**
  * @typedef {object} Scenery
- * @property {World | null} [world]
+ * @property {any} [world] Whatever else a game draws its map from.
+ * @property {boolean} [is_y_up]
  * @property {'open' | {grid?: string[], walls?: Point[][]} | null} [terrain]
- * @property {Point[] | null} [floor]
+ * @property {Point[] | null} [floor] A point in each square where one can stand.
+ * @property {number} [floor_cell] The side of those squares.
  * @property {Point[]} [track]
  */
 /**
@@ -84,6 +79,7 @@
  * @property {string} behavior
  * @property {Outline | null} outline
  * @property {Dials | null} dials
+ * @property {number[]} agents
  * @property {boolean} is_learned
  * @property {boolean} is_stale
  * @property {Problem[]} problems
@@ -104,10 +100,8 @@
  * @property {boolean} is_scripted
  * @property {{from: string | null, to: string, reason: string}[]} changes
  */
-/** @typedef {{title: string, giver: string, task: {kill?: string, collect?: string}, done: number, count: number}} Quest */
-/** @typedef {{quests?: Quest[], turned_in?: number, score?: number, seconds_left?: number}} Display */
 /** @typedef {[entity: number, modifier: number, pause: number | null]} Firing */
-/** @typedef {{tick: Tick, is_first: boolean, you: number | null, display: Display | null, mind: AgentState | null, firings: Firing[]}} Frame */
+/** @typedef {{tick: Tick, is_first: boolean, you: number | null, display: object | null, mind: AgentState | null, firings: Firing[]}} Frame */
 
 /**
  * @typedef {object} Step

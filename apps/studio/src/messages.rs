@@ -23,7 +23,7 @@ pub enum Request {
     Behavior(String),
     Place(usize),
     Play { name: String },
-    Gesture(Value),
+    Input(Value),
     Stop(()),
     Crowd(usize),
     Watch(Option<EntityId>),

@@ -74,7 +74,7 @@ impl RecordingList {
     pub fn check_movable(&self, file: &str) -> Result<(), Problem> {
         let (one, refuse) = (self.find(file)?, |cause| Err(Problem::new(file.as_ref(), cause)));
         if one.is_live {
-            refuse("this take is still being played; stop it first")
+            refuse("this recording is still in progress; stop playing first")
         } else if !["", RECORDINGS, TRASH].contains(&one.folder.as_str()) {
             refuse(
                 "recordings in this folder are only replayed; move it to recordings/ to change it",

@@ -8,7 +8,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use axum::extract::ws::{Message, WebSocket};
-use axum::extract::{Query, State, WebSocketUpgrade};
+use axum::extract::{self, Query, State, WebSocketUpgrade};
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
@@ -90,6 +90,8 @@ impl Server {
         let router = Router::new()
             .route("/socket", get(socket))
             .route("/report", get(report))
+            .route("/games", get(games))
+            .route("/games/{game}/{file}", get(game_script))
             .fallback(get(page))
             .with_state(self.rooms.clone())
             .layer(middleware::from_fn_with_state(Arc::new(self.gate), gate::guard));
@@ -123,6 +125,23 @@ async fn page(uri: Uri) -> Response {
         Some(file) => ([(header::CONTENT_TYPE, file.metadata.mimetype().to_owned())], file.data)
             .into_response(),
         None => (StatusCode::NOT_FOUND, "The studio has no such page.\n").into_response(),
+    }
+}
+
+/// The names of the games that have scripts.
+async fn games(State(rooms): State<Arc<Rooms>>) -> String {
+    let specs = rooms.games.iter().map(|game| game.spec()).filter(|it| !it.page_files.is_empty());
+    serde_json::Value::from_iter(specs.map(|spec| spec.name.as_str())).to_string()
+}
+
+async fn game_script(
+    State(rooms): State<Arc<Rooms>>,
+    extract::Path((game, file)): extract::Path<(String, String)>,
+) -> Response {
+    let specs = rooms.games.iter().map(|game| game.spec()).filter(|spec| spec.name == game);
+    match specs.flat_map(|spec| &spec.page_files).find(|(name, _)| *name == file) {
+        Some(&(_, script)) => ([(header::CONTENT_TYPE, "text/javascript")], script).into_response(),
+        None => StatusCode::NOT_FOUND.into_response(),
     }
 }
 

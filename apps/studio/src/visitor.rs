@@ -64,8 +64,8 @@ impl Visitor {
         let project = room().project.clone();
         match request {
             Request::Enter(_) => (self.reel, self.sitting) = (None, None),
-            Request::Gesture(gesture) => {
-                return room().gesture(guest, gesture).map_err(not_understood);
+            Request::Input(input) => {
+                return room().user_input(guest, input).map_err(not_understood);
             }
             Request::Behavior(name) => room().choose_behavior(name),
             Request::Place(place) => room().choose_place(guest, place)?,
@@ -126,7 +126,7 @@ impl Visitor {
                 room().recordings.check_movable(&file)?;
                 if !self.reel.as_ref().is_some_and(|reel| reel.is_current(&project, &file)) {
                     let cause =
-                        "this take has changed since it was opened here, so it is not trimmed";
+                        "this recording has changed since it was opened here, so it is not trimmed";
                     return Err(Problem::new(file.as_ref(), cause)
                         .hint("open it again, and set the marks anew"));
                 }

@@ -1,4 +1,4 @@
-// Playalike: game agents that play like the people they watched. docs/engines.md is the manual.
+// Playalike: game agents that play like the people they watched. docs/how-to/run-in-a-game.md is the manual.
 //
 // - A function that can fail returns a PlayalikeResult, and playalike_error() then tells why.
 // - A handle is a number. One that is zero, freed, or of another type gets PLAYALIKE_BAD_HANDLE.

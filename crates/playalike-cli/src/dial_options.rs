@@ -11,10 +11,10 @@ pub struct DialOptions {
     /// From 0, the tree as written, to 1, all that it has learned
     #[arg(long, value_name = "0..1", value_parser = share, allow_negative_numbers = true)]
     humanness: Option<f64>,
-    /// From 0, the slowest players that it watched, to 1, the quickest
+    /// From 0, the slowest players that it learned from, to 1, the quickest
     #[arg(long, value_name = "0..1", value_parser = share, allow_negative_numbers = true)]
     skill: Option<f64>,
-    /// Make every agent this player's double
+    /// Make every agent imitate this player
     #[arg(long, value_name = "PLAYER")]
     like: Option<String>,
     /// Take the game's routes, and not the learned movement
@@ -23,7 +23,7 @@ pub struct DialOptions {
     /// Switch a modifier off; may be given again
     #[arg(long, value_name = "MODIFIER")]
     off: Vec<String>,
-    /// Fix a modifier's chance, its rate a second or a Delay's seconds; may be given again
+    /// Fix a modifier's probability, its rate a second or a Delay's seconds; may be given again
     #[arg(long, value_name = "MODIFIER=NUMBER", value_parser = setting)]
     pin: Vec<(String, f64)>,
     /// Multiply a modifier's odds, rate or hesitation, where 1 is as learned; may be given again

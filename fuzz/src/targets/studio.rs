@@ -48,8 +48,8 @@ pub fn visits() -> Vec<Vec<u8>> {
     let pages = ["/main.js", "/report?project=quest", &format!("/?token={TOKEN}")]
         .map(|path| head(path) + "Origin: http://localhost\r\nSec-Fetch-Site: none\r\n\r\n");
     let requests = [
-        r#"{"play":{"name":"a"}} {"gesture":{"press":"N"}} {"gesture":{"pick":3}} {"stop":null}"#,
-        r#"{"play":{"name":""}} {"gesture":{"steer":[1,0]}} {"gesture":{"go_to":[9,9]}} {"gesture":"use"}"#,
+        r#"{"play":{"name":"a"}} {"input":{"press":"N"}} {"input":{"pick":3}} {"stop":null}"#,
+        r#"{"play":{"name":""}} {"input":{"steer":[1,0]}} {"input":{"go_to":[9,9]}} {"input":"use"}"#,
         r#"{"behavior":"tree.xml"} {"place":2} {"crowd":3} {"watch":1} {"dials":{"skill":0.5}} {"examples":0}"#,
         r#"{"open":{"file":"recordings/a.jsonl","player":0}} {"seek":1.5} {"ratings":null}"#,
         r#"{"open":{"file":"recordings/a.jsonl"}} {"trim":{"file":"recordings/a.jsonl","from":0,"to":99}} {"discard":"b.jsonl"} {"restore":"trash/a.jsonl"}"#,

@@ -43,6 +43,10 @@ impl KitchenGame {
             team: Some(["pair", "cook"]),
             first_map: layouts.iter().position(|it| it.name() == FIRST_LAYOUT).unwrap_or(0),
             notice: Some(format!("{CREDIT}.\n\n{}", include_str!("../data/LICENSE"))),
+            page_files: vec![
+                ("index.js", include_str!("../page/index.js")),
+                ("painter.js", include_str!("../page/painter.js")),
+            ],
             ..GameSpec::default()
         };
         Ok(Self { spec, layouts })

@@ -15,6 +15,9 @@ use crate::navigation::Graph;
 use crate::players::ROUTINES;
 use crate::{CONTEXTS, Tally, Teacher, demo, import, keys, record, senses};
 
+/// The side of the squares in which the studio draws a floor.
+const FLOOR_CELL: u32 = 32;
+
 /// It is played on a real server, so it has no maps to be reset on.
 pub struct QuakeGame(GameSpec);
 
@@ -91,6 +94,8 @@ impl Game for QuakeGame {
             let position = |place| graph.position(place).to_array().map(|axis| axis as i32);
             Vec::from_iter(graph.places().map(position))
         });
-        Map::from_iter([("floor".into(), json!(floor)), ("is_y_up".into(), true.into())])
+        let parts =
+            [("floor", json!(floor)), ("floor_cell", FLOOR_CELL.into()), ("is_y_up", true.into())];
+        parts.into_iter().map(|(key, value)| (key.into(), value)).collect()
     }
 }

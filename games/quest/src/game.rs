@@ -54,6 +54,12 @@ impl QuestGame {
             vocabulary: Some(vocabulary(&map)),
             map_file: Some(WORLD_FILE),
             areas: map.areas.iter().map(|area| area.name).collect(),
+            page_files: vec![
+                ("index.js", include_str!("../page/index.js")),
+                ("painter.js", include_str!("../page/painter.js")),
+                ("figures.js", include_str!("../page/figures.js")),
+                ("ground.js", include_str!("../page/ground.js")),
+            ],
             ..GameSpec::default()
         };
         Self { spec, map: map.into() }

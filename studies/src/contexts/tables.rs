@@ -47,7 +47,7 @@ impl ContextsStudy {
             "the best baseline there",
         ];
         let mut table = Table::new(
-            "Cloned cooks: how much is the script's, and how well keys are predicted",
+            "Cloned cooks: how much a script plays, and how well keys are predicted",
             header,
         );
         for variant in &self.variants {

@@ -51,7 +51,7 @@ pub fn run(output: &Path, seed: u64, monitor: &Monitor) -> Result<Summary, Error
     let report = Report {
         title: Some("The quest game"),
         data: format!(
-            "{} share one world. They are scripts with planted habits, and no people: the paper's own traces are not public. \
+            "{} share one world. They are scripts with planted habits, not people: the paper's own traces are not public. \
              A journey runs from one productive talk with an NPC to the next, and includes the second.",
             counted(session.header.players.len(), "synthetic player")
         ),

@@ -32,19 +32,19 @@ impl PopulationStudy {
             likeness("The tree and learned movement, by how many pairs they learned from", &curve);
         by_pairs.note.clone_from(&baselines);
         by_method.note = format!(
-            "Means of {FOLDS} folds, split by pair. AUC is the detector's, where 0.5 is guessing. Spread is over people's.\n\
+            "Means of {FOLDS} folds, split by pair. AUC is the detector's, where 0.5 is guessing. Spread is relative to people's.\n\
              Stalls are the share of time in gaps that are longer than 95% and 99% of people's. Copying over 1 is a copy.\n\
              The judge's verdict on the last row, in each fold: {}.\n{baselines}",
             verdicts.join(", ")
         );
         let mut scores_by_method =
-            scores("Mean score, over that of all 17 pairs of people", &methods);
+            scores("Mean score, relative to that of all 17 pairs of people", &methods);
         scores_by_method.note = format!("{} matches on each layout.", self.matches_per_map);
         [
             by_method,
             scores_by_method,
             by_pairs,
-            scores("Their mean score, over that of all 17 pairs", &curve),
+            scores("Their mean score, relative to that of all 17 pairs", &curve),
         ]
     }
 }

@@ -3,8 +3,8 @@
 /** @import {Clip, Showing} from '../types.js' */
 /** @import {Painter} from '../paint/painter.js' */
 import { fill, find, make } from '../dom.js';
+import { painterFor } from '../games.js';
 import { toast } from '../notices.js';
-import { painterFor } from '../paint/painter.js';
 import { ring } from '../paint/shapes.js';
 import { Playback } from '../replay/playback.js';
 import { closeReplay } from '../replay/replay.js';

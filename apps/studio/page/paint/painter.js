@@ -1,9 +1,5 @@
-/** @import {Scenery} from '../types.js' */
 /** @import {Scene} from '../scene.js' */
 /** @import {View} from '../view.js' */
-import { kitchenPainter } from './kitchen.js';
-import { plainPainter } from './plain.js';
-import { questPainter } from './quest.js';
 
 /**
  * What there is to draw.
@@ -23,10 +19,4 @@ import { questPainter } from './quest.js';
  * @property {(view: View, show: Show) => void} paint
  */
 
-/** @param {string} game @param {Scenery} scenery @returns {Painter} */
-export function painterFor(game, scenery) {
-  const grid = typeof scenery.terrain === 'object' ? scenery.terrain?.grid : undefined;
-  if (scenery.world) return questPainter(scenery.world);
-  if (game === 'kitchen' && grid) return kitchenPainter(grid);
-  return plainPainter(scenery, game === 'quake2');
-}
+export {};

@@ -7,8 +7,6 @@ import { between } from '../scene.js';
 import { spaced } from '../words.js';
 import { FONT, INK, backdrop, edge, label, oval, playerColor, scatter, slab, trace } from './shapes.js';
 
-/** The side of the squares in which Quake II's floor is surveyed. */
-const FLOOR_CELL = 32;
 const MOST_KINDS = 12;
 const KNOWN_COLORS = new Map([
   ['enemy', '#ff6b5e'],
@@ -30,8 +28,8 @@ function span(points, axis) {
   return points.reduce(([low, high], point) => [Math.min(low, point[axis]), Math.max(high, point[axis])], [Infinity, -Infinity]);
 }
 
-/** @param {Scenery} scenery @param {boolean} isYUp @returns {Painter} */
-export function plainPainter({ terrain, floor, track = [] }, isYUp) {
+/** @param {Scenery} scenery @returns {Painter} */
+export function plainPainter({ terrain, floor, floor_cell = 1, track = [], is_y_up: isYUp }) {
   const { grid = [], walls = [] } = typeof terrain === 'object' && terrain ? terrain : {};
   const cells = grid.flatMap((row, y) => [...row].flatMap((cell, x) => (cell === '.' ? [[x, y]] : [])));
   const known = [...track, ...walls.flat(), ...cells, ...(floor ?? [])];
@@ -40,7 +38,7 @@ export function plainPainter({ terrain, floor, track = [] }, isYUp) {
   const margin = Math.max(extent * 0.08, 1.5);
   const bounds = [left - margin, top - margin, right + margin, bottom + margin];
   const ground = backdrop(bounds, (pen) => {
-    paintFloor(pen, floor ?? []);
+    paintFloor(pen, floor ?? [], floor_cell);
     cells.forEach(([x, y]) => slab(pen, '#465166', [x - 0.48, y - 0.48, 0.96, 0.96]));
     for (const points of walls) {
       trace(pen, points);
@@ -84,12 +82,12 @@ export function plainPainter({ terrain, floor, track = [] }, isYUp) {
   };
 }
 
-/** Higher ground is lighter. @param {Pen} pen @param {number[][]} floor */
-function paintFloor(pen, floor) {
+/** Higher ground is lighter. @param {Pen} pen @param {number[][]} floor @param {number} cell */
+function paintFloor(pen, floor, cell) {
   const [low, high] = span(floor, 2);
   for (const [x, y, z] of [...floor].sort((one, other) => one[2] - other[2])) {
-    const [left, top] = [x, y].map((axis) => Math.floor(axis / FLOOR_CELL) * FLOOR_CELL);
-    slab(pen, `hsl(220 16% ${27 + (24 * (z - low)) / (high - low || 1)}%)`, [left, top, FLOOR_CELL + 2, FLOOR_CELL + 2]);
+    const [left, top] = [x, y].map((axis) => Math.floor(axis / cell) * cell);
+    slab(pen, `hsl(220 16% ${27 + (24 * (z - low)) / (high - low || 1)}%)`, [left, top, cell + 2, cell + 2]);
   }
 }
 

@@ -30,13 +30,6 @@ export function watch(agent) {
   if (agent !== null) showPanel('inspector');
 }
 
-/** In the kitchen, a cook whom nobody plays stands in the scene too, and agents take the last seats. */
-function agents() {
-  const { scene, names } = live.show;
-  const unnamed = [...scene.entities.values()].filter(({ id, kind }) => ['player', 'cook'].includes(kind) && !names.has(id));
-  return unnamed.map(({ id }) => id).slice(Math.max(0, unnamed.length - (live.room?.crowd ?? 0)));
-}
-
 /** @param {number | string} key @param {string} label @param {string} title @param {HTMLElement[]} signs */
 function makeRow(key, label, title, signs) {
   const doing = make('small', '');
@@ -150,7 +143,7 @@ function showFrame({ tick, mind: state, firings }) {
 }
 
 find('next-agent', HTMLButtonElement).onclick = () => {
-  const all = agents();
+  const all = live.room?.agents ?? [];
   watch(all[(all.indexOf(watched ?? -1) + 1) % all.length] ?? null);
 };
 on('room', showRoom);

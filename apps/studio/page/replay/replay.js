@@ -3,8 +3,8 @@
 /** @import {ReplayData} from '../types.js' */
 /** @import {Painter} from '../paint/painter.js' */
 import { find, offer, onFirstClick, refresh } from '../dom.js';
+import { painterFor } from '../games.js';
 import { tell, toast } from '../notices.js';
-import { painterFor } from '../paint/painter.js';
 import { ask, on } from '../socket.js';
 import { view } from '../view.js';
 import { baseName, clock } from '../words.js';

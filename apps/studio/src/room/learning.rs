@@ -86,7 +86,7 @@ impl Room {
         if recordings.is_empty() {
             return refuse(
                 "there is nothing to learn from yet",
-                "play a take first, or put recordings in recordings/",
+                "play first, or put recordings in recordings/",
             );
         }
         let (behavior, folder) = self.loaded.paths(&self.project)?;

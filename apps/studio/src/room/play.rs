@@ -41,10 +41,11 @@ impl Room {
         }
         match self.setting.as_ref().is_some_and(|setting| setting.place == place) {
             true => Ok(()),
-            false => {
-                Err(Problem::new(&self.project.folder, "the place cannot change during a take")
-                    .hint("stop it first"))
-            }
+            false => Err(Problem::new(
+                &self.project.folder,
+                "the place cannot change while play is being recorded",
+            )
+            .hint("stop it first")),
         }
     }
 
@@ -90,11 +91,10 @@ impl Room {
         Ok(())
     }
 
-    pub fn gesture(&mut self, guest: GuestId, gesture: Value) -> serde_json::Result<()> {
+    pub fn user_input(&mut self, guest: GuestId, input: Value) -> serde_json::Result<()> {
         let seat = self.guests.get(&guest).and_then(|guest| guest.seat.as_ref());
-        seat.zip(self.live.as_mut()).map_or(Ok(()), |(seat, live)| {
-            live.runner.match_.user_input(seat.player.entity, gesture)
-        })
+        seat.zip(self.live.as_mut())
+            .map_or(Ok(()), |(seat, live)| live.runner.match_.user_input(seat.player.entity, input))
     }
 
     pub fn stop(&mut self, guest: GuestId) {

@@ -16,7 +16,7 @@ const REST: Duration = Duration::from_millis(50);
 
 pub struct Rooms {
     folder: PathBuf,
-    games: Games,
+    pub games: Games,
     entered: Mutex<BTreeMap<String, Arc<Mutex<Room>>>>,
 }
 

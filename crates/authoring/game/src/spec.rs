@@ -56,6 +56,9 @@ pub struct GameSpec {
     /// The parts of its map in which a player may start.
     #[doc(hidden)]
     pub areas: Vec<Symbol>,
+    /// The scripts that draw it and read its keys in the studio, starting from `index.js`.
+    #[doc(hidden)]
+    pub page_files: Vec<(&'static str, &'static str)>,
     /// The credit and licence that go wherever its sample recordings go.
     #[doc(hidden)]
     pub notice: Option<String>,

@@ -1,4 +1,4 @@
-//! Recordings from the tables that a game's telemetry gives, and back, as `docs/tables.md` describes.
+//! Recordings from the tables that a game's telemetry gives, and back, as `docs/reference/tables.md` describes.
 //!
 //! This crate is internal to Playalike and may change in any release.
 

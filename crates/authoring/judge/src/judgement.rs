@@ -173,8 +173,10 @@ fn doubts(coverage: &Coverage, controls: &[ControlResult]) -> Vec<String> {
     let slipped = controls.iter().filter(|control| control.caught_by.is_empty());
     let slipped = Vec::from_iter(slipped.map(|control| control.name.words()));
     if !slipped.is_empty() {
-        doubts
-            .push(format!("Synthetic controls pass for these people too: {}.", slipped.join(", ")));
+        doubts.push(format!(
+            "These control populations, which are not people, also pass the checks: {}.",
+            slipped.join(", ")
+        ));
     }
     doubts
 }
@@ -185,16 +187,16 @@ fn flattery(overlap: &Overlap) -> Option<String> {
         Overlap::None => return None,
         Overlap::Groups(groups) => {
             let others = if groups.len() > 1 { format!(" and {} more", groups.len() - 1) } else { String::new() };
-            let fact = format!("The agents are judged against their own teachers (“{}”{others})", groups.first()?);
+            let fact = format!("The agents are judged against the players that they learned from (“{}”{others})", groups.first()?);
             (fact, "Learn with --hold-out, or judge against other people.")
         }
         Overlap::Unknown => (
-            "Nothing says whom the agents learned from, so these people are taken for their teachers".into(),
-            "If they are not, give --model or --training.",
+            "Nothing says whom the agents learned from, so the judge assumes that they learned from these people".into(),
+            "If they did not, give --model or --training.",
         ),
     };
     Some(format!(
-        "{fact}. Teachers flatter their agents, so passing for them proves nothing. {remedy}"
+        "{fact}. Agents resemble the players that they learned from, so passing for them proves nothing. {remedy}"
     ))
 }
 

@@ -1,7 +1,7 @@
 //! Whether a population of agents can be told from people, in recordings of any game.
 //!
 //! [`Case::compare`] reads the recordings once. The [`Comparison`] then gives the whole
-//! [`Judgement`], or any one of its parts. `docs/judge.md` describes the method.
+//! [`Judgement`], or any one of its parts. `docs/explanation/judge.md` describes the method.
 //!
 //! This crate is internal to Playalike and may change in any release.
 

@@ -1,4 +1,4 @@
-//! Keeps what identifies a person out of recordings and models, as `docs/privacy.md` describes.
+//! Keeps what identifies a person out of recordings and models, as `docs/reference/privacy.md` describes.
 //!
 //! This crate is internal to Playalike and may change in any release.
 

@@ -1,4 +1,4 @@
-//! The modifiers' training samples, as `docs/models.md` describes them.
+//! The modifiers' training samples, as `docs/reference/models.md` describes them.
 
 use std::io::{self, Write};
 

@@ -24,7 +24,7 @@ pub struct Arguments {
     /// Write a report, as one HTML file
     #[arg(short = 'o', long, alias = "output", value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Draws the folds, the permutations and the controls
+    /// Seeds the folds, the permutations and the control populations
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[command(flatten)]

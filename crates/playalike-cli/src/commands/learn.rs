@@ -28,7 +28,7 @@ pub struct Arguments {
     /// Set groups of players aside for `score` and `judge`: a number of them, a share such as 25%, or one's name; may be given again
     #[arg(long, value_name = "GROUPS")]
     hold_out: Vec<HoldOut>,
-    /// Draws the networks' first weights, and the play that is held out
+    /// Seeds the networks' initial weights, and the choice of held-out play
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[command(flatten)]

@@ -65,7 +65,7 @@ pub enum Command {
         after_help = "Example:\n  playalike tune model/\n  playalike tune model/ --humanness 0.7 --skill 0.9 --off \"Suppress: serve the soup\""
     )]
     Tune(tune::Arguments),
-    /// Test a frozen model on players it never saw
+    /// Measure how well a model predicts players that it never saw
     #[command(after_help = "Example:\n  playalike score model/ other-players/")]
     Score(score::Arguments),
     /// Let agents play, and record them

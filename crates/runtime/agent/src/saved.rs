@@ -1,4 +1,4 @@
-//! A saved agent's envelope, which `docs/models.md` describes.
+//! A saved agent's envelope, which `docs/reference/models.md` describes.
 
 use playalike_scene::{EntityId, Symbol};
 use playalike_tree::Tape;
@@ -46,7 +46,7 @@ pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {
     let own = fingerprint(model);
     if saved_by != own {
         return Err(refuse(&format!(
-            "it belongs to the model {saved_by:08x}, and this is {own:08x}; after an edit or a new lesson, make a new agent"
+            "it belongs to the model {saved_by:08x}, and this is {own:08x}; after the model is edited or learned again, make a new agent"
         )));
     }
     // Each word is kept until the process ends, so there may be no more than the state has room for.

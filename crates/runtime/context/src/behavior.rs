@@ -1,4 +1,4 @@
-//! A compiled `contexts.toml`, which `docs/contexts.md` describes.
+//! A compiled `contexts.toml`, which `docs/reference/contexts.md` describes.
 
 use std::path::PathBuf;
 

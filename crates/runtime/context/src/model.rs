@@ -12,7 +12,7 @@ use crate::{Behavior, ContextId, Layout, Performer, Policy};
 
 pub const CONTEXTS_FILE: &str = "contexts.toml";
 
-/// The contents of `model.json`, which `docs/models.md` describes.
+/// The contents of `model.json`, which `docs/reference/models.md` describes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Numbers {

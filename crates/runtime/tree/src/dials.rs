@@ -15,7 +15,7 @@ const MAX_DIALS_MEGABYTES: u64 = 1;
 pub struct Dials {
     /// From 0, the tree as written, to 1, all that it has learned.
     pub humanness: f64,
-    /// From 0, the slowest players that it watched, to 1, the quickest. Without it, all of them.
+    /// From 0, the slowest players that it learned from, to 1, the quickest. Without it, all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skill: Option<f64>,
     /// Makes every agent the double of this player.

@@ -15,7 +15,7 @@ use crate::{DIALS_FILE, Dials, Method, NodeId, Persona, Tree};
 /// After so many, no more Notices are named.
 const MOST_WARNINGS: usize = 1000;
 
-/// The contents of `model.json`, which `docs/models.md` describes.
+/// The contents of `model.json`, which `docs/reference/models.md` describes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Numbers {

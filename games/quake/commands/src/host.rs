@@ -43,7 +43,7 @@ pub struct Host {
     /// Stop after so long [default: at Ctrl-C]
     #[arg(long, value_parser = minutes)]
     pub minutes: Option<f64>,
-    /// Draws the bots' choices
+    /// Seeds the bots' choices
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
     #[command(flatten)]
@@ -64,7 +64,7 @@ pub fn teacher(name: &str) -> Result<Style, String> {
     Style::TEACHERS
         .into_iter()
         .find(|style| style.name.eq_ignore_ascii_case(name))
-        .ok_or(format!("the teachers are {names}"))
+        .ok_or(format!("the synthetic players are {names}"))
 }
 
 impl Installation {

@@ -16,7 +16,7 @@ use playalike_output::{Monitor, Summary};
 pub struct Arguments {
     /// The folder that `playalike learn` wrote
     model: PathBuf,
-    /// How many of it join. With the opponents, there may be 15
+    /// How many copies of the bot join. With the opponents, there may be at most 15
     #[arg(long, default_value_t = 1, value_parser = players().range(1..=MOST_PLAYERS as u64 - 1))]
     bots: usize,
     /// How many scripted opponents join too

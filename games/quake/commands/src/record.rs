@@ -39,10 +39,10 @@ pub struct Arguments {
     /// What the recordings call you. Your nickname is not stored
     #[arg(long, default_value = "player")]
     name: String,
-    /// The contexts whose needs are shown [default: the paper's]
+    /// The contexts for which to show where more play is needed [default: the paper's]
     #[arg(long, value_name = "FILE")]
     contexts: Option<PathBuf>,
-    /// Record a synthetic teacher in your place, faster than real time: brawler, sniper or gunner
+    /// Record a synthetic player in your place, faster than real time: brawler, sniper or gunner
     #[arg(long, value_name = "STYLE", value_parser = teacher, conflicts_with_all = ["server", "port", "name"])]
     synthetic: Option<Style>,
     #[command(flatten)]

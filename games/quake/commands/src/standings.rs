@@ -210,7 +210,7 @@ pub fn tables(classes: &[Class], crowd: usize) -> Vec<Table> {
     let [play, style] = styles("in the duels", &players.collect::<Vec<_>>());
 
     let mut nearest = Table::new(
-        "The teacher that each clone is nearest to",
+        "The synthetic player that each clone is nearest to",
         Statistics::TRAITS.map(|name| name.replace('_', " ")),
     );
     for class in classes {

@@ -29,24 +29,24 @@ const MATCHES_FOR_THREAD: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder that `playalike learn` wrote [default: record a synthetic teacher, and learn from it]
+    /// The folder that `playalike learn` wrote [default: record a synthetic player, and learn from it]
     model: Option<PathBuf>,
     /// The folder for the report, and for what is recorded and learned
     #[arg(short, long, value_name = "DIR", default_value = "playalike-trial")]
     output: PathBuf,
-    /// The synthetic teachers, separated by commas: brawler, sniper or gunner
+    /// The synthetic players to learn from, separated by commas: brawler, sniper or gunner
     #[arg(long, value_delimiter = ',', default_value = "brawler", value_parser = teacher, conflicts_with = "model")]
     teachers: Vec<Style>,
     /// How many duels each player plays, and how many matches against three
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=1000))]
     matches: u16,
-    /// Of each duel. A match against three lasts half as long
+    /// The length of each duel. A match against three lasts half as long
     #[arg(long, default_value_t = 10.0, value_parser = minutes)]
     minutes: f64,
     /// Questionnaires that real players have filled in, to be tabulated
     #[arg(long, value_name = "FILE", num_args = 1..)]
     answers: Vec<PathBuf>,
-    /// Draws the players' choices, and the networks' first weights
+    /// Seeds the players' choices, and the networks' initial weights
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -89,7 +89,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         trial.venue.map,
         counted(arguments.matches.into(), "duel"),
         duration(60.0 * arguments.minutes),
-        if model.is_none() { ", and so is every teacher" } else { "" },
+        if model.is_none() { ", and so is every player that a clone learned from" } else { "" },
     );
     let mut text: String = [format!("{data}\n\n")]
         .into_iter()

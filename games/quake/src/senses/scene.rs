@@ -1,4 +1,4 @@
-//! The senses as a scene, which recordings hold and contexts read. `docs/quake-bot.md` lists it.
+//! The senses as a scene, which recordings hold and contexts read. `docs/reference/quake-bot.md` lists it.
 
 use std::sync::LazyLock;
 

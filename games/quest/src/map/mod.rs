@@ -1,4 +1,4 @@
-//! A world's ground, inhabitants and quests, which `docs/quest.md` describes.
+//! A world's ground, inhabitants and quests, which `docs/reference/quest.md` describes.
 
 mod check;
 mod file;

@@ -205,7 +205,7 @@ fn add_rows(table: &Table, all: &mut BTreeMap<Key, Shapes>) -> Result<(), Proble
             }
         } else {
             let problem = table.sheet.fault(&row, "this row is neither a corner of a `wall`, a box, nor a cell that is `solid` or not");
-            return Err(problem.hint("docs/tables.md shows the columns of each"));
+            return Err(problem.hint("docs/reference/tables.md shows the columns of each"));
         }
         if shapes.walls.len() + shapes.boxes.len() > MAX_WALLS {
             // It says which limit they pass.

@@ -39,7 +39,7 @@ impl Reason {
                 "explain that one first",
             ),
             Self::TargetNotOnOffer => (
-                "the tree never has the player's target on offer",
+                "the player's target is never among the tree's candidates",
                 "widen the Scan's `kinds`, `within` or `capacity`",
             ),
             Self::TargetChosenLate => (
@@ -54,7 +54,7 @@ impl Reason {
                 ("the tree can do the same, but earlier, and may not wait", "allow Delay")
             }
             Self::StoppedByNode => (
-                "a node that no modifier can bend keeps the tree from this branch",
+                "a node that no modifier can change keeps the tree from this branch",
                 "write that choice as a Fallback of Sequences, each with a Check",
             ),
             Self::OtherAction => {
@@ -75,9 +75,10 @@ impl Reason {
             Self::SearchLimit => {
                 ("the search for modifiers reached its limit", "simplify this branch")
             }
-            Self::NotConfirmed => {
-                ("the explanation did not hold in a straight replay", "simplify this branch")
-            }
+            Self::NotConfirmed => (
+                "the explanation did not hold when the whole trace was played through",
+                "simplify this branch",
+            ),
         }
     }
 }

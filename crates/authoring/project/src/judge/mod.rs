@@ -29,7 +29,7 @@ pub struct JudgeOptions<'a> {
     pub model: Option<&'a Model>,
     /// The recordings' game, which may add statistics of its own.
     pub game: Option<&'a dyn Game>,
-    /// Draws the folds, the permutations and the controls. The default is 1.
+    /// Seeds the folds, the permutations and the control populations. The default is 1.
     pub seed: u64,
 }
 

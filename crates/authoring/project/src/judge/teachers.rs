@@ -75,12 +75,12 @@ pub fn leniency(
     let (option, cause, hint) = match overlap {
         Overlap::Groups(groups) => (
             "--people",
-            format!("`{}` taught the agents, and teachers flatter their agents", groups.first()?),
+            format!("the agents learned from `{}`, so this is not a fair test", groups.first()?),
             hold_out,
         ),
         Overlap::Unknown => (
             "--training",
-            "without it, the people are taken for the teachers, who flatter their agents".into(),
+            "without it, the judge assumes that the agents learned from these people, and cannot pass them".into(),
             hold_out,
         ),
         Overlap::None if has_learned && training.is_empty() => (

@@ -25,7 +25,7 @@ pub struct LearnOptions<'a> {
     pub modifiers: Vec<Modifier>,
     /// Whether a tree's agents also learn how players move, as they do by default.
     pub movement: bool,
-    /// Draws the networks' first weights, and the play that is held out. The default is 1.
+    /// Seeds the networks' initial weights, and the choice of held-out play. The default is 1.
     pub seed: u64,
     /// What to accept in the recordings.
     pub checks: Checks,

@@ -38,7 +38,7 @@ pub fn describe(results: &[GroundResult], numbers: &Numbers) -> Summary {
         if (1..recordings).contains(&with_controls) {
             let without = recordings - with_controls;
             text += &format!(
-                "    {without} of {recordings} recordings taught no movement, for want of controls\n"
+                "    {without} of {recordings} recordings have no controls, so no movement was learned from them\n"
             );
         }
         json.push(json!({ "ground": ground, "recordings": recordings, "with_controls": with_controls, "movement": figures(gait) }));

@@ -107,7 +107,7 @@ fn summarize(
     }
     monitor.warn(stoppers.into_iter().map(|((line, tag), count)| {
         let cause = format!(
-            "this `{tag}` keeps the tree from {}, and no modifier can bend it",
+            "this `{tag}` keeps the tree from {}, and no modifier can change that",
             counted(count, "action")
         );
         tree.document.problem(line, cause)

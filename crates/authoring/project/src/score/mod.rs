@@ -67,7 +67,7 @@ pub fn score(
         let groups = counted(seen.len(), "group");
         let cause = format!("the model learned from {groups} named as here, such as `{first}`");
         monitor.warn([Problem::new(model.path(), cause)
-            .hint("if they are the same players, the score flatters it; `learn --hold-out` sets some aside")]);
+            .hint("if they are the same players, the score is too optimistic; `learn --hold-out` sets some aside")]);
     }
     let mut summary = match model {
         AnyModel::Tree(model) => tree::run(model, &recordings, monitor)?,

@@ -161,7 +161,8 @@ impl ContextsSection {
         let mut data =
             describe_data(&format!("{} of play", duration(total)), traces.iter().copied());
         if let share @ ..1.0 = Observation::share_kept(lives) {
-            data += &format!(" The networks saw a fair sample, {} of it.", precise_percent(share));
+            data +=
+                &format!(" The networks saw a random sample, {} of it.", precise_percent(share));
         }
         Self {
             name: behavior.file.file_name().unwrap_or_default().to_string_lossy().into(),
@@ -213,7 +214,7 @@ fn figures(contexts: &[ContextRow]) -> Vec<Figure> {
             ),
             (
                 baseline(Baseline::Constant),
-                "would be predicted by always guessing a context's commonest",
+                "would be predicted by always guessing a context's commonest key",
             ),
             (
                 changes.map(|hits| hits.accuracy),

@@ -88,10 +88,10 @@ impl NetworkCard {
                 "{patterns} for {named} are too few; it needs {FEWEST_PATTERNS}, from at least 15 visits or 45 seconds"
             )),
             Verdict::NoBetterThanConstant => Some(format!(
-                "the network for {named} is no better than a constant; play more, or give it inputs that bear on the choice"
+                "the network for {named} is no better than a constant; play more, or give it inputs that are relevant to the choice"
             )),
             Verdict::Learned if !unlearned.is_empty() => Some(format!(
-                "{} is predicted no better than by a constant; play more, give it inputs that bear on it, or check that each mirror changes it as it should",
+                "{} is predicted no better than by a constant; play more, give it more relevant inputs, or check that each mirror changes it as it should",
                 unlearned.join(", ")
             )),
             Verdict::Learned if seconds < ENOUGH_SECONDS => Some(format!(

@@ -83,7 +83,7 @@ pub fn figures(judgement: &Judgement) -> Vec<Figure> {
         ),
         (
             estimate(spread.map(|spread| spread.ratio)),
-            "is the spread between agents, over that between people",
+            "is how much agents vary, relative to how much people vary",
         ),
         (
             format!("{} (limit {})", copying.agents, copying.limit),
@@ -109,16 +109,16 @@ pub fn difference(statistic: &Statistic) -> String {
 pub fn evidence(Statistic { distance, p, .. }: &Statistic) -> String {
     match distance {
         Some(distance) => format!("{distance:.1} times the gap between people, p = {p:.3}"),
-        None => format!("no gap between people to measure by, p = {p:.3}"),
+        None => format!("people do not differ in this, p = {p:.3}"),
     }
 }
 
 pub fn clues(detection: &Detection) -> Option<Table> {
-    let mut table = Table::new("What the detector goes by", ["people", "agents", "weight"]);
+    let mut table = Table::new("What the detector relies on", ["people", "agents", "weight"]);
     for Clue { name, unit, importance, people, agents } in &detection.clues {
         table.row(name, [amount(*people, *unit), amount(*agents, *unit), percent(*importance)]);
     }
-    table.note = "Means over ten-second windows, and each one's share of what it learned.".into();
+    table.note = "Means over ten-second windows. The weight is each feature's share of what the detector learned.".into();
     detection.is_giveaway().then_some(table)
 }
 
@@ -129,7 +129,7 @@ pub fn stalls(stalls: &[Stalls]) -> Table {
         table.row(format!("over {}", duration(longer_than.0)), shares);
     }
     table.note =
-        "Gaps between actions (or moves, in a game without any), over 95% and 99% of people's."
+        "A stall is a gap between actions (or moves, in a game without actions) that is longer than 95% or 99% of people's gaps."
             .into();
     table
 }
@@ -151,8 +151,10 @@ pub fn copying(Copying { agents, people, limit, longest }: &Copying) -> String {
 }
 
 pub fn controls(controls: &[ControlResult]) -> Table {
-    let mut table =
-        Table::new("Synthetic controls, which must be caught", ["AUC", "spread", "caught by"]);
+    let mut table = Table::new(
+        "Synthetic control populations, which must be caught",
+        ["AUC", "spread", "caught by"],
+    );
     for ControlResult { name, caught_by, detector, spread } in controls {
         let figures = [detector.as_ref().map(|it| it.auc), spread.map(|it| it.ratio)];
         let [auc, spread] = figures.map(|it| it.map_or(UNKNOWN.into(), |it| hundredths(it.value)));

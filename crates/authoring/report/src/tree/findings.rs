@@ -47,7 +47,7 @@ impl Finding {
     fn scaled_to_all(mut self, SiteSamples { kept, all }: &SiteSamples) -> Self {
         if kept.len() < all.count {
             let factor = all.count as f64 / kept.len() as f64;
-            self.rate += &format!(", in a fair sample of one in {}", words::number(factor));
+            self.rate += &format!(", in a random sample of one in {}", words::number(factor));
             [self.times, self.chances] =
                 [self.times, self.chances].map(|count| (count as f64 * factor).round() as usize);
         }
@@ -94,7 +94,7 @@ fn finding(
     let is_pause = site.form == Form::Pause;
     let is_sequel = site.modifier == Modifier::IgnoreCondition && follow_a_rejected_target(chances);
     let share = percent(taken.len() as f64 / chances.len() as f64);
-    let of_chances = format!("{share} of {}", counted(chances.len(), "chance"));
+    let of_chances = format!("{share} of {}", counted(chances.len(), "decision point"));
     let pauses = || taken.iter().map(|chance| chance.sample.pause().0).collect::<Vec<f64>>();
     let (rate, badge) = match site.form {
         Form::Pause => {
@@ -103,7 +103,13 @@ fn finding(
         Form::Rate => {
             let seconds: f64 = chances.iter().map(|chance| chance.sample.exposure.0).sum();
             let rate = format!("{:.3} a second", taken.len() as f64 / seconds);
-            (format!("{} in {seconds:.0} s of it, or {rate}", counted(taken.len(), "time")), rate)
+            (
+                format!(
+                    "{} in the {seconds:.0} s when they could have, or {rate}",
+                    counted(taken.len(), "time")
+                ),
+                rate,
+            )
         }
         _ if is_sequel => (of_chances, format!("{share}, after SetPreference")),
         _ => (of_chances, share),

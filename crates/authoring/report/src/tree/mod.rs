@@ -54,7 +54,7 @@ impl TreeSection {
                 ),
                 figure(
                     format!("{:.2}", summary.interventions_per_action),
-                    "departures from the tree for each action, pauses aside",
+                    "interventions for each action, not counting pauses",
                 ),
                 figure(
                     percent(summary.late_matches),

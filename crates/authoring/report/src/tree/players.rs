@@ -24,7 +24,7 @@ ref each => Vec::from_iter(each.iter().copied().map(on_its_ground)).join(" "),
 fn network(gait: &GaitNumbers) -> String {
     format!(
         "A network learned from {} which key comes next on the way to a target, if any. On play that was held out its \
-         loss is {:.2}, against {:.2} for pressing each key as often as people do. It spreads the pauses above along the \
+         loss is {:.2}, against {:.2} for pressing each key as often as people do. It also makes the pauses above, along the \
          route, so the Delays add none of their own. The game's routes take over after {} s without progress.",
         counted(gait.patterns, "decision"),
         gait.loss,
@@ -44,7 +44,8 @@ pub fn table(numbers: &Numbers) -> Option<Table> {
         by_player.iter().map(|(name, own)| (name, own, mean(own, &|persona| persona.pace))),
     );
     rows.sort_by(|one, other| other.2.total_cmp(&one.2));
-    let mut table = Table::new("How the players differ", ["traces", "pace", "against the crowd"]);
+    let mut table =
+        Table::new("How the players differ", ["traces", "pace", "compared with the average"]);
     for &(name, own, pace) in rows.iter().step_by(rows.len().div_ceil(MOST_ROWS).max(1)) {
         let shifts = (0..Manner::COUNT)
             .map(|index| (mean(own, &|persona| persona.manner.0[index]), Manner::NAMES[index]));
@@ -59,7 +60,7 @@ pub fn table(numbers: &Numbers) -> Option<Table> {
         table.row(*name, [own.len().to_string(), pace, traits]);
     }
     table.note = format!(
-        "{} of {}, the quickest first. A player with little play is taken to be near the crowd. Each agent draws one \
+        "{} of {}, the quickest first. A player with little play is assumed to be near the average. Each agent draws one \
          trace's persona and keeps it; `playalike run --like` takes a name from here.",
         table.rows.len(),
         counted(rows.len(), "player")

@@ -1,4 +1,4 @@
-//! The expression language, which `docs/expressions.md` describes: BehaviorTree.CPP's scripts, with
+//! The expression language, which `docs/reference/expressions.md` describes: BehaviorTree.CPP's scripts, with
 //! entities. Names are resolved when the text is compiled, and evaluating allocates nothing
 //! but the words that it joins.
 

@@ -1,4 +1,4 @@
-//! The recording format, which `docs/recordings.md` describes: a header line, then a line a tick.
+//! The recording format, which `docs/reference/recordings.md` describes: a header line, then a line a tick.
 
 mod changes;
 mod episodes;

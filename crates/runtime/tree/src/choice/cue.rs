@@ -61,7 +61,7 @@ pub enum Detail {
 
 macro_rules! measures {
     ($($measure:ident = $family:ident $name:literal,)*) => {
-        /// The cues that Playalike works out itself. `docs/models.md` says what each is.
+        /// The cues that Playalike works out itself. `docs/reference/models.md` says what each is.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Measure { $($measure,)* }
 

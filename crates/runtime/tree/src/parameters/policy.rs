@@ -8,7 +8,7 @@ use crate::Settings;
 use crate::choice::{Cue, Family, Measure};
 use crate::movement::NoVariables;
 
-/// An entry of `parameters` in `model.json`, which `docs/models.md` describes.
+/// An entry of `parameters` in `model.json`, which `docs/reference/models.md` describes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ParameterPolicy {

@@ -1,6 +1,6 @@
 //! Random trees of BehaviorTree.CPP's own nodes, over a few small variables.
 //!
-//! They keep clear of the differences that `docs/trees.md` lists, as each `Need` says. They hold no
+//! They keep clear of the differences that `docs/reference/behaviortree-cpp.md` lists, as each `Need` says. They hold no
 //! timers, which keep wall-clock time there.
 
 use playalike_scene::Random;

@@ -1,11 +1,11 @@
-/** @import {World} from '../types.js' */
-/** @import {Entity} from '../scene.js' */
-/** @import {Painter, Show} from './painter.js' */
-/** @import {View} from '../view.js' */
-import { amount, between } from '../scene.js';
-import { stamp } from './quest-figures.js';
-import { paintGround } from './quest-ground.js';
-import { backdrop, label, playerColor, slab } from './shapes.js';
+/** @import {World} from './types.js' */
+/** @import {Entity} from '/scene.js' */
+/** @import {Painter, Show} from '/paint/painter.js' */
+/** @import {View} from '/view.js' */
+import { amount, between } from '/scene.js';
+import { stamp } from './figures.js';
+import { paintGround } from './ground.js';
+import { backdrop, label, playerColor, slab } from '/paint/shapes.js';
 
 const MOB_COLORS = ['#6f7787', '#7b5236', '#a8402f', '#5d4685', '#3f6f6a', '#8a7a2e'];
 const PLANT_COLORS = ['#b48ce8', '#6fd8ee', '#f28ab2'];

@@ -1,8 +1,9 @@
 // The quest game's land, in the game's units.
 
-/** @import {Point, World} from '../types.js' */
-/** @import {Pen} from './shapes.js' */
-import { edge, oval, scatter, sheet, slab, trace } from './shapes.js';
+/** @import {Point} from '/types.js' */
+/** @import {World} from './types.js' */
+/** @import {Pen} from '/paint/shapes.js' */
+import { edge, oval, scatter, sheet, slab, trace } from '/paint/shapes.js';
 
 const GROUNDS = { grass: [150, 190, 120], sand: [226, 200, 150] };
 /** Over about this many units, one area's ground fades into the next's. */

@@ -1,8 +1,8 @@
-/** @import {Entity} from '../scene.js' */
-/** @import {Painter} from './painter.js' */
-/** @import {Pen} from './shapes.js' */
-import { amount, between } from '../scene.js';
-import { INK, edge, label, oval, playerColor, ring, slab, trace } from './shapes.js';
+/** @import {Entity} from '/scene.js' */
+/** @import {Painter} from '/paint/painter.js' */
+/** @import {Pen} from '/paint/shapes.js' */
+import { amount, between } from '/scene.js';
+import { INK, edge, label, oval, playerColor, ring, slab, trace } from '/paint/shapes.js';
 
 const COOKING_SECONDS = 3;
 

@@ -1,8 +1,8 @@
 // The quest game's figures. Each is painted once for a direction and a scale, and then only copied.
 
-/** @import {Pen} from './shapes.js' */
-/** @import {View} from '../view.js' */
-import { INK, edge, oval, sheet, trace } from './shapes.js';
+/** @import {Pen} from '/paint/shapes.js' */
+/** @import {View} from '/view.js' */
+import { INK, edge, oval, sheet, trace } from '/paint/shapes.js';
 
 const DIRECTIONS = 16;
 /** From a figure's middle to the side of its picture, in the game's units. */
