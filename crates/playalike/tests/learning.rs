@@ -45,7 +45,7 @@ fn in_memory_learned_agents_come_nearer_to_held_out_players_than_the_tree_as_wri
         judge(players(), played.recordings, Default::default(), monitor).unwrap()
     });
     assert_eq!(as_written.verdict, Verdict::Distinguishable);
-    assert!(learned.auc.unwrap() < as_written.auc.unwrap() - 0.15, "{learned:?}");
+    assert!(learned.auc.unwrap() < as_written.auc.unwrap() - 0.15, "{}", learned.summary.text);
 }
 
 #[test]

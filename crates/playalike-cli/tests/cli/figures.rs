@@ -151,7 +151,7 @@ fn people_who_are_held_out_are_not_learned_from_and_are_the_ones_to_score_and_ju
     assert_eq!((&whole["log_loss"], &whole["traces"]), (&by_hand["log_loss"], &json!(8)));
     assert_eq!(whole["groups_seen_in_learning"], json!([]));
     assert_eq!(whole["teachers_left_out"], numbers("model")["trained_on"]["groups"]);
-    assert!(folder.json("score model seen")["warnings"].to_string().contains("flatters"));
+    assert!(folder.json("score model seen")["warnings"].to_string().contains("too optimistic"));
 
     folder.json("run kitchen model --map cramped_room --matches 4 -o agents");
     let by_hand = folder.json("judge --people unseen --agents agents --training seen");
@@ -190,7 +190,7 @@ fn agents_cannot_pass_against_their_teachers_or_when_nobody_knows_who_taught_the
     // Real pairs play the agents, so that no check catches them.
     let names = Vec::from_iter(folder.files("people").into_keys());
     let of_people = folder.json("judge --people k/recordings/cramped_room-1.jsonl --agents k/recordings/cramped_room-2.jsonl");
-    assert!(!of_people["reasons"].to_string().contains("teachers"));
+    assert!(!of_people["reasons"].to_string().contains("learned from"));
     let judge = |notes: Value, options: &str| {
         for (number, name) in names.iter().enumerate() {
             let text = folder.read(&format!("people/{name}"));
@@ -212,10 +212,10 @@ fn agents_cannot_pass_against_their_teachers_or_when_nobody_knows_who_taught_the
     let renamed = folder.read("half/cramped_room-1.jsonl").replace("pair 1", "another name");
     folder.write("renamed.jsonl", &renamed);
     for (notes, options, why) in [
-        (taught_by("pair 1"), "", "against their own teachers"),
-        (json!({}), " --training half", "against their own teachers"),
-        (json!({}), " --training renamed.jsonl", "against their own teachers"),
-        (json!({}), "", "are taken for their teachers"),
+        (taught_by("pair 1"), "", "against the players that they learned from"),
+        (json!({}), " --training half", "against the players that they learned from"),
+        (json!({}), " --training renamed.jsonl", "against the players that they learned from"),
+        (json!({}), "", "assumes that they learned from these people"),
     ] {
         let judged = judge(notes, options);
         assert_eq!(
@@ -232,13 +232,13 @@ fn agents_cannot_pass_against_their_teachers_or_when_nobody_knows_who_taught_the
     }
     assert!(
         printed(&folder, "judge --people half --agents agents")
-            .contains("taken for their teachers")
+            .contains("assumes that they learned from these people")
     );
 
     let by_model = judge(json!({}), " --model model");
     assert!(
         by_model["teachers_left_out"][0].is_string()
-            && !by_model["reasons"].to_string().contains("teachers")
+            && !by_model["reasons"].to_string().contains("learned from")
     );
 }
 

@@ -110,10 +110,14 @@ fn copies_of_the_people_are_caught_as_copies_and_their_names_are_escaped() {
     assert!(report.contains("&#60;script&#62;pair") && report.contains("&#60;b&#62;room"));
     assert!(!report.contains("<script") && !report.contains("<b>room"));
 
-    assert!(judged["warnings"].to_string().contains("the people are taken for the teachers"));
+    assert!(
+        judged["warnings"]
+            .to_string()
+            .contains("the judge assumes that the agents learned from these people")
+    );
 
     let unrelated = folder.json("judge --people people --agents copies --training agents");
-    assert!(!unrelated["warnings"].to_string().contains("teachers"));
+    assert!(!unrelated["warnings"].to_string().contains("learned from"));
     assert!(number(&unrelated["copying"]["agents"]) < number(&unrelated["copying"]["limit"]));
 }
 

@@ -65,7 +65,9 @@ fn journeys_are_cut_learned_from_and_played() {
             .contains("did you mean `quest_turned_in`?")
     );
     assert!(folder.error("run kitchen model").contains("learned `quest`, not `kitchen`"));
-    assert!(folder.error("run quest model --keys keys.csv").contains("no option of `run quest`"));
+    assert!(
+        folder.error("run quest model --keys keys.csv").contains("the quest game writes no keys")
+    );
     assert!(!folder.path("none").exists());
 }
 
