@@ -85,8 +85,13 @@ fn paired(first: &CoverageSummary, second: &CoverageSummary) -> Option<TTest> {
 
 impl TreeFindings {
     pub fn new(training: &TreeTraining<'_>, journeys: &[Recording], map: &Map) -> Self {
-        let areas =
-            || training.replayed.traces.parts().map(|part| area_of(&journeys[part.recording], map));
+        let areas = || {
+            training
+                .replayed
+                .traces
+                .origins()
+                .map(|origin| area_of(&journeys[origin.recording], map))
+        };
         let delay_only = Condition::new(areas().zip(&training.delay_only), map);
         let all_modifiers = Condition::new(areas().zip(training.results()), map);
         let mut interventions = BTreeMap::from(Modifier::ALL.map(|modifier| (modifier, 0)));

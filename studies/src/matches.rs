@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use playalike_agent::{Error, Model};
 use playalike_kitchen::{KitchenGame, Trial};
-use playalike_learn::statistics::{Spread, grouped};
+use playalike_learn::statistics::{MeanAndDeviation, grouped};
 use playalike_output::Monitor;
 use playalike_project::{Played, RunOptions, run};
 
 /// On each layout.
 pub const MATCHES: u16 = 20;
 
-pub type Scores = BTreeMap<String, Spread>;
+pub type Scores = BTreeMap<String, MeanAndDeviation>;
 
 pub fn options(seed: u64) -> RunOptions {
     RunOptions { matches: MATCHES, seed, keep_recordings: false, ..RunOptions::default() }
@@ -30,5 +30,5 @@ pub fn scores(model: &Model, options: RunOptions, monitor: &Monitor) -> Result<S
 pub fn scores_after(ticks: usize, trials: &[Trial]) -> Scores {
     let scores =
         grouped(trials.iter().map(|it| (it.layout.name(), f64::from(it.score_after(ticks)))));
-    scores.into_iter().map(|(map, scores)| (map.into(), Spread::of(&scores))).collect()
+    scores.into_iter().map(|(map, scores)| (map.into(), MeanAndDeviation::of(&scores))).collect()
 }

@@ -5,21 +5,21 @@ use std::time::Instant;
 use playalike_quake::arena::ARENA;
 use playalike_quake::demo::DemoWriter;
 use playalike_quake::engine::{Engine, Pace, Rules};
-use playalike_quake::map::Atlas;
+use playalike_quake::map::MapCache;
 use playalike_quake::players::Style;
-use playalike_quake::trial::{Terms, Venue};
+use playalike_quake::trial::{MatchRunner, MatchSettings};
 use serde_json::{Value, json};
 
 use crate::binary::Binary;
 use crate::{Result, rounded};
 
 pub fn measure() -> Result<Value> {
-    let (binary, engine, atlas) = (Binary::new()?, Engine::find(None)?, Atlas::default());
-    let venue = Venue::new(&engine, &atlas, ARENA);
+    let (binary, engine, map_cache) = (Binary::new()?, Engine::find(None)?, MapCache::default());
+    let runner = MatchRunner::new(&engine, &map_cache, ARENA);
     let demo = DemoWriter::create(&binary.folder().join("hour.dm2"))?;
-    venue.bout(
-        venue.synthetic(Style::OPPONENT, 1),
-        Terms { opponents: 3, seconds: 3600.0, seed: 1 },
+    runner.play_match(
+        runner.synthetic(Style::OPPONENT, 1),
+        MatchSettings { opponents: 3, seconds: 3600.0, seed: 1 },
         Some(demo),
     )?;
     let started = Instant::now();
@@ -30,7 +30,7 @@ pub fn measure() -> Result<Value> {
     binary.json("quake record --synthetic brawler -o taught")?;
     binary.json("learn contexts.toml taught -o model")?;
     // The server is ours and not the command's, so its time is not counted.
-    let server = engine.start(&[ARENA], &atlas, Rules::DEATHMATCH, Pace::RealTime, None)?;
+    let server = engine.start(&[ARENA], &map_cache, Rules::DEATHMATCH, Pace::RealTime, None)?;
     let percent_for_each = |bots: u32| -> Result<Option<f64>> {
         let share = binary.share_of_core(&format!(
             "quake play model --bots {bots} --minutes 1 --server {}",

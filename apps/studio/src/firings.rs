@@ -6,7 +6,7 @@ use playalike::Agent;
 use playalike_scene::{EntityId, Pose, Scene, Seconds};
 use playalike_tree::modifiers::{Answer, Modifier};
 use playalike_tree::movement::Ground;
-use playalike_tree::{Glance, Kind, Model};
+use playalike_tree::{AgentInspector, Kind, Model};
 use serde_json::{Value, json};
 
 use crate::habits::{self, Habit};
@@ -34,13 +34,13 @@ impl Firings {
         self.0.retain(|&id, _| scene.get(id).is_some());
         let (habits, mut firings) = (Vec::from_iter(habits::all(model)), Vec::new());
         for agent in agents {
-            let (entity, Some(glance)) = (agent.entity(), agent.glance()) else { continue };
-            let own = glance.firings(interval).map(|(site, node, answer)| {
+            let (entity, Some(inspector)) = (agent.entity(), agent.inspector()) else { continue };
+            let own = inspector.firings(interval).map(|(site, node, answer)| {
                 let pause = if let Answer::After(pause) = answer { Some(pause) } else { None };
                 (Habit { site, node }, pause)
             });
-            let rest = model.gait_on(ground).and(scene.get(entity)).and_then(|body| {
-                self.0.entry(entity).or_default().follow(glance, body.pose, interval)
+            let rest = model.movement_on(ground).and(scene.get(entity)).and_then(|body| {
+                self.0.entry(entity).or_default().follow(inspector, body.pose, interval)
             });
             let rest = rest.filter(|(habit, _)| model.slowness(Some(habit.site)).is_some());
             for (habit, pause) in own.chain(rest.map(|(habit, pause)| (habit, Some(pause)))) {
@@ -57,19 +57,20 @@ impl Approach {
     /// until the agent acts, and then given with the Delay of that action.
     fn follow(
         &mut self,
-        glance: Glance<'_>,
+        inspector: AgentInspector<'_>,
         pose: Pose,
         interval: Seconds,
     ) -> Option<(Habit, Seconds)> {
-        let tree = glance.tree;
+        let tree = inspector.tree;
         if self.urged_at == Some(pose) {
             self.rested = self.rested + interval;
         }
         let is_urging =
-            |node| glance.is_held(node) || matches!(tree.kind(node), Kind::MoveTo { .. });
-        self.urged_at = glance.running().any(is_urging).then_some(pose);
-        let node =
-            glance.running().find(|&node| tree.is_action_leaf(node) && !glance.is_held(node))?;
+            |node| inspector.is_held(node) || matches!(tree.kind(node), Kind::MoveTo { .. });
+        self.urged_at = inspector.running().any(is_urging).then_some(pose);
+        let node = inspector
+            .running()
+            .find(|&node| tree.is_action_leaf(node) && !inspector.is_held(node))?;
         let rested = Some(std::mem::take(&mut self.rested)).filter(|rested| rested.0 > 0.0)?;
         Some((Habit { site: tree.site_at(node, Modifier::Delay)?, node }, rested))
     }

@@ -32,7 +32,7 @@ impl Habit {
         let (entry, site) = (model.entry(self.site), model.tree.site(self.site));
         match site.partner() {
             Some(partner) => Some(entry.by_habit?[usize::from(self.node == partner)]),
-            None => Some([entry.interventions, entry.occasions]),
+            None => Some([entry.interventions, entry.decision_points]),
         }
     }
 

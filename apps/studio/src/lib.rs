@@ -1,30 +1,30 @@
 //! The studio: a local web app in which to play, learn and watch.
 //!
 //! ```text
-//! browser <─ socket ─> visitor ──> room ──> the live game, takes, the loaded model
-//!                         └──────> reel (a replay)
+//! browser <─ socket ─> connection ──> session ──> the live game, its recordings, the loaded model
+//!                         └──────> replay
 //! ```
 //!
-//! The server's one asynchronous thread only moves messages. Each visitor has a thread for its
-//! requests, and each project's room one for its game.
+//! The server's one asynchronous thread only moves messages. Each connection has a thread for its
+//! requests, and each project's session one for its game.
 //!
 //! This crate is internal to Playalike and may change in any release.
 
+mod access;
 mod blind;
+mod connection;
 mod firings;
-mod gate;
 mod habits;
+mod inspector;
 mod live_game;
+mod live_recording;
 mod loaded_model;
 mod messages;
-mod mind;
 mod project;
 mod recording_list;
 mod replay;
-mod room;
 mod server;
-mod take;
-mod visitor;
+mod session;
 
-pub use gate::Token;
+pub use access::Token;
 pub use server::Server;

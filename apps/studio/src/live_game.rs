@@ -80,12 +80,12 @@ impl LiveGame {
 
     /// An agent makes room if it must. None if people have every seat.
     pub fn add_person(&mut self) -> Option<EntityId> {
-        let seat = self.runner.match_.join_in(self.place).or_else(|| {
+        let live_player = self.runner.match_.join_in(self.place).or_else(|| {
             self.runner.remove_agent();
             self.runner.match_.join_in(self.place)
         })?;
         self.people += 1;
-        Some(seat.entity)
+        Some(live_player.entity)
     }
 
     pub fn remove_person(&mut self, person: EntityId) {

@@ -146,7 +146,7 @@ impl LoadedModel {
             .map_err(|mut problems| problems.swap_remove(0))?;
         project.replace(&name, &dials.as_file())?;
         self.model = Some(tuned);
-        // Or the next look would load it all again, and give every agent a new mind.
+        // Or the next look would load it all again, and give every agent a new state.
         self.stamps[1].last_mut().into_iter().for_each(|stamp| *stamp = project.stamp(&name));
         Ok(())
     }

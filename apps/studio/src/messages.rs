@@ -66,7 +66,7 @@ impl Outbox {
 
     pub fn send(&self, subject: &str, body: impl Serialize) {
         self.backlog.fetch_add(1, Ordering::Relaxed);
-        // It fails only if the browser has gone, which the visitor's thread is about to learn.
+        // It fails only if the browser has gone, which the connection's thread is about to learn.
         _ = self.sender.send(serde_json::to_string(&(subject, body)).unwrap_or_default());
     }
 

@@ -18,11 +18,11 @@ use rust_embed::Embed;
 use serde::Deserialize;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use crate::gate::{self, Gate, Token};
+use crate::access::{self, AccessControl, Token};
+use crate::connection::Connection;
 use crate::messages::Outbox;
 use crate::project::{self, Games};
-use crate::room::{Rooms, lock};
-use crate::visitor::Visitor;
+use crate::session::{Sessions, lock};
 
 const MOST_VISITORS: usize = 64;
 const LONGEST_REQUEST_BYTES: usize = 1 << 16;
@@ -37,8 +37,8 @@ struct Page;
 
 pub struct Server {
     listener: TcpListener,
-    gate: Gate,
-    rooms: Arc<Rooms>,
+    access: AccessControl,
+    sessions: Arc<Sessions>,
 }
 
 impl Server {
@@ -70,18 +70,18 @@ impl Server {
         project::prepare(folder, &games)?;
         Ok(Self {
             listener,
-            gate: Gate { address, token },
-            rooms: Arc::new(Rooms::new(folder, games)),
+            access: AccessControl { address, token },
+            sessions: Arc::new(Sessions::new(folder, games)),
         })
     }
 
     /// What to open in a browser on this machine.
     pub fn address(&self) -> String {
-        let mut address = self.gate.address;
+        let mut address = self.access.address;
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        let invitation = self.gate.token.as_ref().map(|token| format!("?token={}", token.0));
+        let invitation = self.access.token.as_ref().map(|token| format!("?token={}", token.0));
         format!("http://{address}/{}", invitation.unwrap_or_default())
     }
 
@@ -93,8 +93,8 @@ impl Server {
             .route("/games", get(games))
             .route("/games/{game}/{file}", get(game_script))
             .fallback(get(page))
-            .with_state(self.rooms.clone())
-            .layer(middleware::from_fn_with_state(Arc::new(self.gate), gate::guard));
+            .with_state(self.sessions.clone())
+            .layer(middleware::from_fn_with_state(Arc::new(self.access), access::guard));
         let stopped = async {
             while !must_stop() {
                 tokio::time::sleep(Duration::from_millis(50)).await;
@@ -114,7 +114,7 @@ impl Server {
                     () = stopped => Ok(()),
                 }
             });
-        self.rooms.close();
+        self.sessions.close();
         served
     }
 }
@@ -129,16 +129,17 @@ async fn page(uri: Uri) -> Response {
 }
 
 /// The names of the games that have scripts.
-async fn games(State(rooms): State<Arc<Rooms>>) -> String {
-    let specs = rooms.games.iter().map(|game| game.spec()).filter(|it| !it.page_files.is_empty());
+async fn games(State(sessions): State<Arc<Sessions>>) -> String {
+    let specs =
+        sessions.games.iter().map(|game| game.spec()).filter(|it| !it.page_files.is_empty());
     serde_json::Value::from_iter(specs.map(|spec| spec.name.as_str())).to_string()
 }
 
 async fn game_script(
-    State(rooms): State<Arc<Rooms>>,
+    State(sessions): State<Arc<Sessions>>,
     extract::Path((game, file)): extract::Path<(String, String)>,
 ) -> Response {
-    let specs = rooms.games.iter().map(|game| game.spec()).filter(|spec| spec.name == game);
+    let specs = sessions.games.iter().map(|game| game.spec()).filter(|spec| spec.name == game);
     match specs.flat_map(|spec| &spec.page_files).find(|(name, _)| *name == file) {
         Some(&(_, script)) => ([(header::CONTENT_TYPE, "text/javascript")], script).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
@@ -150,14 +151,14 @@ struct Choice {
     project: String,
 }
 
-async fn report(State(rooms): State<Arc<Rooms>>, Query(choice): Query<Choice>) -> Response {
-    match rooms.open(&choice.project).and_then(|room| lock(&room).report()) {
+async fn report(State(sessions): State<Arc<Sessions>>, Query(choice): Query<Choice>) -> Response {
+    match sessions.open(&choice.project).and_then(|session| lock(&session).report()) {
         Ok(html) => ([(header::CONTENT_SECURITY_POLICY, STYLES_ONLY)], Html(html)).into_response(),
         Err(problem) => (StatusCode::NOT_FOUND, problem.to_string()).into_response(),
     }
 }
 
-async fn socket(State(rooms): State<Arc<Rooms>>, upgrade: WebSocketUpgrade) -> Response {
+async fn socket(State(sessions): State<Arc<Sessions>>, upgrade: WebSocketUpgrade) -> Response {
     static PLACES: Semaphore = Semaphore::const_new(MOST_VISITORS);
     let Ok(place) = PLACES.try_acquire() else {
         return (StatusCode::SERVICE_UNAVAILABLE, "The studio is full.\n").into_response();
@@ -165,17 +166,17 @@ async fn socket(State(rooms): State<Arc<Rooms>>, upgrade: WebSocketUpgrade) -> R
     upgrade
         .max_message_size(LONGEST_REQUEST_BYTES)
         .max_frame_size(LONGEST_REQUEST_BYTES)
-        .on_upgrade(|socket| relay(socket, rooms, place))
+        .on_upgrade(|socket| relay(socket, sessions, place))
 }
 
-/// Carries text between a browser and its visitor's thread, until either has gone.
-async fn relay(mut socket: WebSocket, rooms: Arc<Rooms>, place: SemaphorePermit<'static>) {
+/// Carries text between a browser and its connection's thread, until either has gone.
+async fn relay(mut socket: WebSocket, sessions: Arc<Sessions>, place: SemaphorePermit<'static>) {
     let (requests, inbox) = mpsc::sync_channel::<String>(MOST_WAITING_REQUESTS);
     let (outbox, mut replies) = Outbox::new();
     let backlog = outbox.backlog.clone();
     // The thread may work on after its browser has gone, so it is what holds the place.
     std::thread::spawn(move || {
-        Visitor::new(rooms, outbox).attend(inbox);
+        Connection::new(sessions, outbox).attend(inbox);
         drop(place);
     });
     loop {

@@ -84,24 +84,24 @@ impl From<Intent> for PlayalikeIntent {
     }
 }
 
-struct Seated {
+struct AgentEntry {
     agent: Agent,
     /// Its latest, of which a PlayalikeIntent has room for only a part.
     intent: Intent,
     check: Option<SelfCheck>,
 }
 
-impl Object for Seated {
+impl Object for AgentEntry {
     const NOUN: &str = "agent";
 }
 
-fn seat(
+fn add_agent(
     model: PlayalikeModel,
     make: impl FnOnce(&playalike::Model) -> Fallible<Agent>,
 ) -> Fallible<PlayalikeAgent> {
     read(model, |loaded: &Loaded| {
         let agent = make(&loaded.model)?;
-        Ok(add(Seated { agent, intent: Intent::default(), check: loaded.check.clone() }))
+        Ok(add(AgentEntry { agent, intent: Intent::default(), check: loaded.check.clone() }))
     })
 }
 
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn playalike_agent_new(
     seed: u64,
     agent: *mut PlayalikeAgent,
 ) -> PlayalikeResult {
-    let make = || seat(model, |model| Ok(model.agent(values::entity(entity)?, seed)));
+    let make = || add_agent(model, |model| Ok(model.agent(values::entity(entity)?, seed)));
     // SAFETY: the caller's pointer is null or valid.
     guard(|| unsafe { answer(agent, "agent", make) })
 }
@@ -153,16 +153,16 @@ pub unsafe extern "C" fn playalike_tick(
             return Err(Fault::argument(format!("`elapsed` is {elapsed}")));
         }
         for (index, (&agent, &heard)) in agents.iter().zip(outcomes).enumerate() {
-            find::<Seated>(agent)
+            find::<AgentEntry>(agent)
                 .and(outcome(heard))
                 .map_err(|Fault(code, cause)| Fault(code, format!("at index {index}, {cause}")))?;
         }
         let mut caught = Vec::new();
         for ((&agent, &heard), intent) in agents.iter().zip(outcomes).zip(intents) {
-            change(agent, |seated: &mut Seated| {
-                seated.intent = seated.agent.tick(level, scene, Seconds(elapsed), outcome(heard)?);
-                intent.write(seated.intent.into());
-                if let Some(check) = seated.check.as_ref().filter(|_| caught.is_empty()) {
+            change(agent, |entry: &mut AgentEntry| {
+                entry.intent = entry.agent.tick(level, scene, Seconds(elapsed), outcome(heard)?);
+                intent.write(entry.intent.into());
+                if let Some(check) = entry.check.as_ref().filter(|_| caught.is_empty()) {
                     caught = check.problems();
                 }
                 Ok(())
@@ -180,7 +180,8 @@ pub unsafe extern "C" fn playalike_intent_point(
     agent: PlayalikeAgent,
     value: *mut PlayalikeValue,
 ) -> PlayalikeResult {
-    let get = |seated: &Seated| Ok(seated.intent.point.map_or(Value::Nothing, Value::Point).into());
+    let get =
+        |entry: &AgentEntry| Ok(entry.intent.point.map_or(Value::Nothing, Value::Point).into());
     // SAFETY: the caller's pointer is null or valid.
     guard(|| unsafe { answer(value, "value", || read(agent, get)) })
 }
@@ -192,7 +193,7 @@ pub unsafe extern "C" fn playalike_intent_arg(
     name: PlayalikeSymbol,
     value: *mut PlayalikeValue,
 ) -> PlayalikeResult {
-    let get = |seated: &Seated| Ok(seated.intent.args.get(symbol(name, "name")?).into());
+    let get = |entry: &AgentEntry| Ok(entry.intent.args.get(symbol(name, "name")?).into());
     // SAFETY: the caller's pointer is null or valid.
     guard(|| unsafe { answer(value, "value", || read(agent, get)) })
 }
@@ -206,7 +207,7 @@ pub unsafe extern "C" fn playalike_agent_save(
     size: *mut usize,
 ) -> PlayalikeResult {
     guard(|| {
-        let saved = read(agent, |seated: &Seated| Ok(seated.agent.save()))?;
+        let saved = read(agent, |entry: &AgentEntry| Ok(entry.agent.save()))?;
         // SAFETY: the caller's pointers are null or valid.
         let room = unsafe {
             answer(size, "size", || Ok(saved.len())).and_then(|()| places(bytes, capacity, "bytes"))
@@ -233,7 +234,7 @@ pub unsafe extern "C" fn playalike_agent_restore(
     // SAFETY: the caller's pointers are null or valid.
     guard(|| unsafe {
         answer(agent, "agent", || {
-            seat(model, |model| Ok(model.restore(items(bytes, size, "bytes")?)?))
+            add_agent(model, |model| Ok(model.restore(items(bytes, size, "bytes")?)?))
         })
     })
 }
@@ -245,7 +246,7 @@ pub unsafe extern "C" fn playalike_agent_get(
     name: PlayalikeSymbol,
     value: *mut PlayalikeValue,
 ) -> PlayalikeResult {
-    let get = |Seated { agent, .. }: &Seated| {
+    let get = |AgentEntry { agent, .. }: &AgentEntry| {
         let name = symbol(name, "name")?;
         let worked: Option<Value> =
             agent.controls().find(|&(control, _)| control == name).map(|(_, value)| value);
@@ -263,8 +264,8 @@ pub extern "C" fn playalike_agent_pressed(
     value: PlayalikeValue,
 ) -> PlayalikeResult {
     guard(|| {
-        change(agent, |seated: &mut Seated| {
-            seated.agent.pressed(symbol(control, "control")?, value.checked()?);
+        change(agent, |entry: &mut AgentEntry| {
+            entry.agent.pressed(symbol(control, "control")?, value.checked()?);
             Ok(())
         })
     })

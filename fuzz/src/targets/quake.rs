@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use glam::Vec3;
 use playalike::{Scene, Source};
 use playalike_quake::arena;
-use playalike_quake::map::{Atlas, Bounds, Contents, Map};
+use playalike_quake::map::{Bounds, Contents, Map, MapCache};
 use playalike_quake::protocol::{Command, Connection, Move, Wire, connectionless};
 use playalike_quake::record::{Options, import};
 use playalike_quake::senses::Senses;
@@ -21,7 +21,7 @@ mod messages;
 const SMALL_MAP: &str = "playalike-near";
 
 /// It has our own maps alone.
-static ATLAS: LazyLock<Atlas> = LazyLock::new(Atlas::default);
+static MAPS: LazyLock<MapCache> = LazyLock::new(MapCache::default);
 static SCRATCH: LazyLock<TempDir> = LazyLock::new(|| TempDir::new_in(samples::folder()).unwrap());
 
 pub fn maps() -> Vec<Vec<u8>> {
@@ -52,7 +52,7 @@ pub fn paks() -> Vec<Vec<u8>> {
 
 pub fn pak(input: &[u8]) -> Option<()> {
     fs::write(SCRATCH.path().join("pak0.pak"), input).unwrap();
-    Atlas::new(vec![SCRATCH.path().into()], "").map("a").ok().map(drop)
+    MapCache::new(vec![SCRATCH.path().into()], "").map("a").ok().map(drop)
 }
 
 /// What a server says as a player joins, sees another and is killed.
@@ -89,7 +89,8 @@ pub fn demos() -> Vec<Vec<u8>> {
 pub fn demo(input: &[u8]) -> Option<()> {
     let file = SCRATCH.path().join("input.dm2");
     fs::write(&file, input).unwrap();
-    let options = Options { atlas: &ATLAS, players: &[], pseudonyms: None, source: Source::Person };
+    let options =
+        Options { map_cache: &MAPS, players: &[], pseudonyms: None, source: Source::Person };
     import(&file, &options).ok()?.recordings.iter().for_each(read_back);
     Some(())
 }
@@ -113,7 +114,7 @@ pub fn packets(input: &[u8]) -> Option<()> {
         if let Some(frame) = connection.receive(packet, |_, _| ()).ok()?
             && let Some(&(slot, _)) = frame.world.players.first()
         {
-            let senses = senses.get_or_insert_with(|| Senses::new(slot, ATLAS.map(SMALL_MAP).ok()));
+            let senses = senses.get_or_insert_with(|| Senses::new(slot, MAPS.map(SMALL_MAP).ok()));
             senses.observe(&frame, None);
             senses.describe(&mut scene);
         }

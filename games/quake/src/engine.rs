@@ -12,7 +12,7 @@ use playalike_scene::Problem;
 use tempfile::TempDir;
 
 use crate::arena;
-use crate::map::Atlas;
+use crate::map::MapCache;
 use crate::protocol::{PACKET_ROOM, connectionless, connectionless_text};
 
 const PROGRAM: &str = if cfg!(windows) { "q2ded.exe" } else { "q2ded" };
@@ -96,7 +96,7 @@ impl Engine {
     pub fn start(
         &self,
         maps: &[&str],
-        atlas: &Atlas,
+        map_cache: &MapCache,
         rules: Rules,
         pace: Pace,
         port: Option<u16>,
@@ -110,8 +110,8 @@ impl Engine {
                 return Err(Problem::new(map.as_ref(), "this is not a map's name")
                     .hint("give a name such as q2dm1, and its folder with --data"));
             }
-            atlas.map(map)?;
-            files.push((format!("maps/{map}.bsp"), atlas.file(map)?.1));
+            map_cache.map(map)?;
+            files.push((format!("maps/{map}.bsp"), map_cache.file(map)?.1));
         }
         let password = format!("{:x}", RandomState::new().hash_one(0));
         let script = format!("set rcon_password {password}\nalias hold timedemo 0\n");

@@ -6,11 +6,11 @@ use playalike_game::{
 };
 use playalike_output::files::NamedFile;
 use playalike_output::{Monitor, Summary};
-use playalike_scene::recording::{Header, Library, Recording};
+use playalike_scene::recording::{Header, Recording, RecordingSource};
 use playalike_scene::{Problem, Symbol};
 use serde_json::{Map, Value, json};
 
-use crate::map::Atlas;
+use crate::map::MapCache;
 use crate::navigation::Graph;
 use crate::players::ROUTINES;
 use crate::{CONTEXTS, Tally, Teacher, demo, import, keys, record, senses};
@@ -79,7 +79,7 @@ impl Game for QuakeGame {
         demo::is_demo(file).then(|| import::describe(file, monitor))
     }
 
-    fn model_files(&self, recordings: &dyn Library) -> Result<Vec<NamedFile>, Problem> {
+    fn model_files(&self, recordings: &dyn RecordingSource) -> Result<Vec<NamedFile>, Problem> {
         Ok(vec![(Teacher::FILE.into(), Teacher::of(recordings)?.to_bytes())])
     }
 
@@ -89,11 +89,12 @@ impl Game for QuakeGame {
 
     /// Everywhere that one can stand on a map, if it is our own or lies in the project.
     fn scenery(&self, project: &Path, header: &Header) -> Map<String, Value> {
-        let floor = Atlas::new(vec![project.into()], "").map(header.map.as_str()).ok().map(|map| {
-            let graph = Graph::new(&map, None);
-            let position = |place| graph.position(place).to_array().map(|axis| axis as i32);
-            Vec::from_iter(graph.places().map(position))
-        });
+        let floor =
+            MapCache::new(vec![project.into()], "").map(header.map.as_str()).ok().map(|map| {
+                let graph = Graph::new(&map, None);
+                let position = |place| graph.position(place).to_array().map(|axis| axis as i32);
+                Vec::from_iter(graph.places().map(position))
+            });
         let parts =
             [("floor", json!(floor)), ("floor_cell", FLOOR_CELL.into()), ("is_y_up", true.into())];
         parts.into_iter().map(|(key, value)| (key.into(), value)).collect()

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::demo::{self, is_demo};
-use crate::map::Atlas;
+use crate::map::MapCache;
 use crate::record::{self, Imported};
 
 pub fn demos(logs: &LogImport<'_>) -> Result<(Vec<Recording>, Summary), Error> {
@@ -25,16 +25,16 @@ pub fn demos(logs: &LogImport<'_>) -> Result<(Vec<Recording>, Summary), Error> {
         let is_shelved = demo.parent().is_some_and(|folder| folder.ends_with("demos"));
         demo.ancestors().nth(1 + usize::from(is_shelved)).map(PathBuf::from)
     });
-    let atlas = Atlas::new(
+    let map_cache = MapCache::new(
         [
             existing_folders(maps)?,
             Vec::from_iter(beside.collect::<BTreeSet<_>>()),
-            Atlas::usual_folders(),
+            MapCache::usual_folders(),
         ]
         .concat(),
         "--maps",
     );
-    let options = record::Options { atlas: &atlas, players, pseudonyms, source };
+    let options = record::Options { map_cache: &map_cache, players, pseudonyms, source };
     let results: Vec<_> = monitor.progress("Reading demos", demos.len(), |progress| {
         demos
             .par_iter()
@@ -106,9 +106,9 @@ fn refuse_strangers(options: &record::Options<'_>, imported: &[Imported]) -> Res
 }
 
 pub fn describe(file: &Path, monitor: &Monitor) -> Result<Summary, Problem> {
-    let mut summary = demo::Summary::default();
+    let mut summary = demo::DemoSummary::default();
     monitor.warn(demo::play(file, text::open(file)?, |frame| summary.add(frame))?);
-    let demo::Summary { maps, frames, kills, frames_alive } = &summary;
+    let demo::DemoSummary { maps, frames, kills, frames_alive } = &summary;
     let text = format!(
         "{}: a Quake II demo of {} and {}\n  maps: {}\n  seen through the eyes of {}, alive for {} in all\n",
         file.display(),

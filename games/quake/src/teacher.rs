@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::Vec3;
-use playalike_scene::recording::{Library, Source};
+use playalike_scene::recording::{RecordingSource, Source};
 use playalike_scene::{Problem, text};
 use serde::{Deserialize, Serialize};
 
@@ -37,10 +37,10 @@ impl Teacher {
     pub const FILE: &str = "teacher.json";
 
     /// The same recordings give the same bytes in any order.
-    pub fn of(library: &dyn Library) -> Result<Self, Problem> {
+    pub fn of(recordings: &dyn RecordingSource) -> Result<Self, Problem> {
         let (mut trackers, mut turns) = (BTreeMap::<String, Tracker>::new(), Vec::new());
         let (mut tally, mut is_person) = (Tally::default(), true);
-        library.in_batches(&mut |batch| {
+        recordings.in_batches(&mut |batch| {
             for recording in batch {
                 let tracker = trackers.entry(recording.header.map.to_string()).or_default();
                 record::replay(recording, |frame| {

@@ -9,47 +9,47 @@ use serde::Serialize;
 use crate::arena::SITUATIONS;
 use crate::demo::DemoWriter;
 use crate::engine::{Engine, Pace, Rules};
-use crate::live::{Entrant, Relay, Session, Watched};
-use crate::map::Atlas;
-use crate::players::{Charts, Mind, Style, Synthetic};
+use crate::live::{NewBot, Relay, Session, Watched};
+use crate::map::MapCache;
+use crate::players::{Controller, NavGraphCache, Style, Synthetic};
 use crate::protocol::FRAME_RATE;
 use crate::{Tally, record};
 
 pub const SITUATION_SECONDS: f64 = 30.0;
 
 /// Where matches are held.
-pub struct Venue<'a> {
+pub struct MatchRunner<'a> {
     pub engine: &'a Engine,
-    pub atlas: &'a Atlas,
+    pub map_cache: &'a MapCache,
     pub map: &'a str,
     /// The synthetic players'.
-    pub charts: Arc<Charts>,
+    pub nav_graphs: Arc<NavGraphCache>,
     /// Asked on every frame.
     pub is_called_off: fn() -> bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Terms {
+pub struct MatchSettings {
     pub opponents: usize,
     pub seconds: f64,
     pub seed: u64,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Bout {
+pub struct MatchTallies {
     pub player: Tally,
     /// All together.
     pub opponents: Tally,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Situation {
+pub struct ScenarioResult {
     pub name: &'static str,
     /// Until the runner was killed, if it was.
     pub seconds: Option<f64>,
 }
 
-impl Bout {
+impl MatchTallies {
     pub fn join(&mut self, other: &Self) {
         self.player.join(&other.player);
         self.opponents.join(&other.opponents);
@@ -65,17 +65,20 @@ impl Bout {
     }
 }
 
-impl<'a> Venue<'a> {
-    pub fn new(engine: &'a Engine, atlas: &'a Atlas, map: &'a str) -> Self {
-        Self { engine, atlas, map, charts: Arc::default(), is_called_off: || false }
+impl<'a> MatchRunner<'a> {
+    pub fn new(engine: &'a Engine, map_cache: &'a MapCache, map: &'a str) -> Self {
+        Self { engine, map_cache, map, nav_graphs: Arc::default(), is_called_off: || false }
     }
 
     fn open(&self, map: &str, rules: Rules) -> Result<Session<'a>, Problem> {
-        Session::on(self.engine.start(&[map], self.atlas, rules, Pace::Stepped, None)?, self.atlas)
+        Session::on(
+            self.engine.start(&[map], self.map_cache, rules, Pace::Stepped, None)?,
+            self.map_cache,
+        )
     }
 
     pub fn synthetic(&self, style: Style, seed: u64) -> Synthetic {
-        Synthetic::new(style, self.charts.clone(), seed)
+        Synthetic::new(style, self.nav_graphs.clone(), seed)
     }
 
     /// Runs until `is_over` or for so long, and returns the seconds that it took in the first case.
@@ -100,38 +103,39 @@ impl<'a> Venue<'a> {
     }
 
     /// Tests 2 and 3.
-    pub fn bout(
+    pub fn play_match(
         &self,
-        player: impl Mind + 'static,
-        terms: Terms,
+        player: impl Controller + 'static,
+        settings: MatchSettings,
         demo: Option<DemoWriter>,
-    ) -> Result<Bout, Problem> {
+    ) -> Result<MatchTallies, Problem> {
         let mut session = self.open(self.map, Rules::DEATHMATCH)?;
-        session.join([Entrant::new("bot on trial", player).with_demo(demo)])?;
-        session.add_opponents(terms.opponents, &self.charts, terms.seed)?;
-        self.run(&mut session, terms.seconds, |_, _| false)?;
+        session.join([NewBot::new("bot on trial", player).with_demo(demo)])?;
+        session.add_opponents(settings.opponents, &self.nav_graphs, settings.seed)?;
+        self.run(&mut session, settings.seconds, |_, _| false)?;
         session.end()?;
-        let mut bout = Bout { player: session.bots[0].tally().clone(), ..Bout::default() };
-        session.bots[1..].iter().for_each(|bot| bout.opponents.join(bot.tally()));
-        Ok(bout)
+        let mut tallies =
+            MatchTallies { player: session.bots[0].tally().clone(), ..MatchTallies::default() };
+        session.bots[1..].iter().for_each(|bot| tallies.opponents.join(bot.tally()));
+        Ok(tallies)
     }
 
     /// Test 1: kill an enemy who runs about and never fires, from each of five fixed starts.
-    pub fn situations<M: Mind + 'static>(
+    pub fn situations<M: Controller + 'static>(
         &self,
         player: impl Fn(u64) -> M,
         seed: u64,
-    ) -> Result<Vec<Situation>, Problem> {
+    ) -> Result<Vec<ScenarioResult>, Problem> {
         let one = |(index, (name, map, _)): (usize, (&'static str, &str, &str))| {
             let (mut session, mut random) =
                 (self.open(map, Rules::PRACTICE)?, Random(seed).fork(index as u64));
-            session.join([Entrant::new("bot on trial", player(random.next_word()))])?;
+            session.join([NewBot::new("bot on trial", player(random.next_word()))])?;
             let runner = self.synthetic(Style::RUNNER, random.next_word());
-            session.join([Entrant::new("bot runner", runner)])?;
+            session.join([NewBot::new("bot runner", runner)])?;
             let seconds = self.run(&mut session, SITUATION_SECONDS, |session, _| {
                 session.bots[0].tally().kills > 0
             })?;
-            Ok(Situation { name, seconds })
+            Ok(ScenarioResult { name, seconds })
         };
         SITUATIONS.into_iter().enumerate().map(one).collect()
     }
@@ -141,17 +145,17 @@ impl<'a> Venue<'a> {
     pub fn record(
         &self,
         style: Style,
-        terms: Terms,
+        settings: MatchSettings,
         demo: Option<DemoWriter>,
     ) -> Result<Recording, Problem> {
         let mut session = self.open(self.map, Rules::DEATHMATCH)?;
-        session.add_opponents(terms.opponents, &self.charts, terms.seed)?;
+        session.add_opponents(settings.opponents, &self.nav_graphs, settings.seed)?;
         let relay = session.open_relay(None)?;
-        session.join([Entrant::new("bot teacher", self.synthetic(style, terms.seed))
+        session.join([NewBot::new("bot teacher", self.synthetic(style, settings.seed))
             .with_demo(demo)
             .through(relay)])?;
         let mut all = Vec::new();
-        self.run(&mut session, terms.seconds, |session, is_called_off| {
+        self.run(&mut session, settings.seconds, |session, is_called_off| {
             for news in session.relay.iter_mut().flat_map(Relay::take_news) {
                 if let Watched::Frame { ticks, .. } = news {
                     all.extend(ticks);
@@ -162,6 +166,6 @@ impl<'a> Venue<'a> {
         session.end()?;
         let player = format!("synthetic {}", style.name);
         let header = record::header(self.map, &player, Source::Script, "true");
-        Ok(Recording { name: format!("{player}-{}", terms.seed), header, ticks: all })
+        Ok(Recording { name: format!("{player}-{}", settings.seed), header, ticks: all })
     }
 }

@@ -87,7 +87,7 @@ pub struct Frame<'a> {
 
 /// A living player, from the outside.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Figure {
+pub(crate) struct VisiblePlayer {
     pub slot: Slot,
     pub position: Vec3,
     pub yaw: f32,
@@ -218,7 +218,7 @@ impl World {
 
 impl Frame<'_> {
     /// A multi-view demo gives players' places in their own states, and not in their entities.
-    pub(crate) fn figures(&self) -> impl Iterator<Item = Figure> {
+    pub(crate) fn figures(&self) -> impl Iterator<Item = VisiblePlayer> {
         let slots: u8 =
             self.world.config(MAX_CLIENTS).and_then(|count| count.parse().ok()).unwrap_or(u8::MAX);
         let players = self.entities.0.iter().take_while(move |(number, _)| *number <= slots.into());
@@ -228,7 +228,7 @@ impl Frame<'_> {
             let own = self.world.player(slot);
             let (position, angles) =
                 own.map_or((entity.origin, entity.angles), |own| (own.origin, own.view));
-            is_alive.then_some(Figure { slot, position, yaw: angles.y })
+            is_alive.then_some(VisiblePlayer { slot, position, yaw: angles.y })
         })
     }
 }

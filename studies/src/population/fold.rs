@@ -2,7 +2,7 @@
 
 use playalike_agent::{AnyModel, Error};
 use playalike_game::Game;
-use playalike_judge::{Case, Comparison};
+use playalike_judge::{Comparison, JudgeInput};
 use playalike_kitchen::teamwork::Teamwork;
 use playalike_kitchen::{self as kitchen, KitchenGame};
 use playalike_learn::training::{ContextsTraining, TreeTraining, traces};
@@ -45,7 +45,7 @@ pub struct Fold<'a> {
 }
 
 /// How one kind of agent did in one fold.
-pub struct Showing {
+pub struct FoldResult {
     pub comparison: Comparison,
     /// Of each match, with its map.
     pub scores: Vec<(Symbol, f64)>,
@@ -77,7 +77,7 @@ impl<'a> Fold<'a> {
     }
 
     /// Learns from so many pairs, plays, and sets the matches beside the held-out people's.
-    pub fn show(&self, method: Method, pairs: usize) -> Result<Showing, Error> {
+    pub fn show(&self, method: Method, pairs: usize) -> Result<FoldResult, Error> {
         let taught = Vec::from_iter(self.teachers.iter().take(pairs).flatten().copied().cloned());
         let model: Option<AnyModel> = match method {
             Method::OtherPeople => None,
@@ -89,15 +89,15 @@ impl<'a> Fold<'a> {
         };
         let played = model.as_ref().map_or_else(|| Ok(taught.clone()), |model| self.play(model))?;
         let statistics = |recording: &Recording| self.game.statistics(recording);
-        let case = Case {
+        let case = JudgeInput {
             // People are no copies of themselves, and are searched for the held-out pairs' keys.
             training: taught.iter().filter(|_| model.is_some()).collect(),
             own_statistics: Some(&statistics),
             seed: self.seed,
-            ..Case::new(&self.held_out, &played)
+            ..JudgeInput::new(&self.held_out, &played)
         };
         let points = |match_: &Recording| Teamwork::of(match_, kitchen::cook_id(0)).points as f64;
-        Ok(Showing {
+        Ok(FoldResult {
             comparison: case.compare()?,
             scores: played.iter().map(|played| (played.header.map, points(played))).collect(),
             next_action_accuracy: match &model {

@@ -8,13 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use playalike_judge::{Judgement, Verdict};
 use playalike_kitchen::PUBLISHED_PEOPLE_SCORES;
 use playalike_learn::Baselines;
-use playalike_learn::statistics::{Spread, grouped};
+use playalike_learn::statistics::{MeanAndDeviation, grouped};
 use playalike_scene::recording::Recording;
 use serde::Serialize;
 
 use crate::matches::MATCHES;
 pub use fold::FOLDS;
-use fold::{Fold, Method, Showing};
+use fold::{Fold, FoldResult, Method};
 use playalike_agent::Error;
 use playalike_output::Monitor;
 
@@ -75,7 +75,7 @@ impl PopulationStudy {
             let showings = showings(Method::Both, pairs)?;
             curve.push(Row::new(Method::Both, pairs, &showings));
             if pairs == all_pairs {
-                for Showing { comparison, .. } in &showings {
+                for FoldResult { comparison, .. } in &showings {
                     let steps = playalike_judge::Comparison::STEPS;
                     judgements
                         .push(monitor.progress("Judging", steps, |step| comparison.judge(step))?);
@@ -98,11 +98,11 @@ impl PopulationStudy {
 }
 
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    Spread::of(&Vec::from_iter(values)).mean
+    MeanAndDeviation::of(&Vec::from_iter(values)).mean
 }
 
 impl Row {
-    fn new(method: Method, pairs: usize, showings: &[Showing]) -> Self {
+    fn new(method: Method, pairs: usize, showings: &[FoldResult]) -> Self {
         let comparisons = || showings.iter().map(|showing| &showing.comparison);
         let auc_by_fold =
             Vec::from_iter(comparisons().filter_map(|it| Some(it.detector()?.auc.value)));
@@ -110,7 +110,7 @@ impl Row {
         let at_limit = |limit: usize| stalls.iter().filter_map(move |stalls| stalls.get(limit));
         let scores = grouped(showings.iter().flat_map(|showing| showing.scores.iter().copied()));
         let share = |&(map, people): &(&'static str, f64)| {
-            Some((map, Spread::of(scores.get(&map.into())?).mean / people))
+            Some((map, MeanAndDeviation::of(scores.get(&map.into())?).mean / people))
         };
         let copying = comparisons().map(|it| it.copying());
         let accuracies = showings.iter().map(|showing| showing.next_action_accuracy);

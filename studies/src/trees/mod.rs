@@ -5,10 +5,10 @@ mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use playalike_learn::statistics::{Spread, TTest, grouped};
+use playalike_learn::statistics::{MeanAndDeviation, TTest, grouped};
 use playalike_learn::{
-    Adaptation, Baselines, CoverageSummary, Options, Part, Replayed, TraceResult, Traces, accuracy,
-    action_baselines, adapt, coverage, score,
+    Adaptation, Baselines, CoverageSummary, Options, Replayed, TraceOrigin, TraceResult, Traces,
+    accuracy, action_baselines, adapt, coverage, score,
 };
 use playalike_scene::Symbol;
 use playalike_tree::modifiers::Modifier;
@@ -92,7 +92,7 @@ impl TreeStudy {
         let summary = |label: &str, traces: &Traces<'_>, options: &Options| {
             let results = monitor.progress(
                 &format!("{name}: {label}"),
-                traces.parts().len(),
+                traces.origins().len(),
                 |progress| coverage(tree, traces, options, progress),
             )?;
             results.map(|results| CoverageSummary::of(results.iter()))
@@ -107,7 +107,7 @@ impl TreeStudy {
         let paper = Options::new(Preset::Paper);
         let next_action_accuracy = monitor.progress(
             &format!("{name}: predicting unseen pairs"),
-            (2 + 2 * FOLDS) * traces.parts().len(),
+            (2 + 2 * FOLDS) * traces.origins().len(),
             |progress| {
                 let as_written = accuracy(&score(&Model::new(tree, None), traces, progress)?);
                 let [paper, _] = held_out_accuracy(
@@ -163,7 +163,7 @@ impl Condition {
         traces: &Traces<'_>,
         results: impl Iterator<Item = &'a TraceResult> + Clone,
     ) -> Self {
-        let by_map = grouped(traces.parts().map(|part| part.map).zip(results.clone()));
+        let by_map = grouped(traces.origins().map(|origin| origin.map).zip(results.clone()));
         let by_map = by_map
             .into_iter()
             .map(|(map, results)| (map, CoverageSummary::of(results.into_iter())))
@@ -174,8 +174,8 @@ impl Condition {
 
 fn group_means(traces: &Traces<'_>, values: &[f64]) -> Vec<f64> {
     let by_group =
-        grouped(traces.parts().map(|part| part.player.group()).zip(values.iter().copied()));
-    by_group.values().map(|values| Spread::of(values).mean).collect()
+        grouped(traces.origins().map(|origin| origin.player.group()).zip(values.iter().copied()));
+    by_group.values().map(|values| MeanAndDeviation::of(values).mean).collect()
 }
 
 /// Each group is predicted by a model that learned from the other folds' groups alone. A trace's
@@ -188,15 +188,16 @@ fn held_out_accuracy(
     adaptations: &[Adaptation],
     progress: &(dyn Fn() + Sync),
 ) -> Result<[f64; 2], Error> {
-    let groups: BTreeSet<&str> = traces.parts().map(|part| part.player.group()).collect();
-    let fold_of = |part: &Part| groups.range(..part.player.group()).count() % FOLDS;
+    let groups: BTreeSet<&str> = traces.origins().map(|origin| origin.player.group()).collect();
+    let fold_of = |origin: &TraceOrigin| groups.range(..origin.player.group()).count() % FOLDS;
     let (mut scores, mut unsharpened) = (Vec::new(), Vec::new());
     for fold in 0..FOLDS {
-        let seen = traces.only(|part| fold_of(part) != fold);
-        let theirs = traces.parts().zip(adaptations).filter(|(part, _)| fold_of(part) != fold);
+        let seen = traces.only(|origin| fold_of(origin) != fold);
+        let theirs =
+            traces.origins().zip(adaptations).filter(|(origin, _)| fold_of(origin) != fold);
         let theirs = Vec::from_iter(theirs.map(|(_, adaptation)| adaptation));
         let mut model = Replayed::new(tree, preset, &seen, &theirs, progress)?.fit().load(&[])?;
-        let unseen = traces.only(|part| fold_of(part) == fold);
+        let unseen = traces.only(|origin| fold_of(origin) == fold);
         scores.extend(score(&model, &unseen, progress)?);
         model.tree.settings.sharpen_choices = 1.0;
         unsharpened.extend(score(&model, &unseen, &|| ())?);

@@ -49,7 +49,7 @@ impl Realm {
                 Point::new(column as f32 * (map.size[0] + GAP), row as f32 * (map.size[1] + GAP));
             let mut level = map.level.clone();
             if let Terrain::Walls(walls) = &mut level.terrain {
-                *walls = walls.rearranged(|point| point.moved(corner, 1.0));
+                *walls = walls.rearranged(|point| point + corner);
             }
             let join = |number: usize| Player {
                 agent: model.agent(EntityId(first_id + world.join(number).0), random.next_word()),
@@ -94,7 +94,7 @@ impl Region {
             }
             let Some(shown) = scene.get_mut(id) else { continue };
             shown.pose = own.pose;
-            shown.pose.position = own.pose.position.moved(self.corner, 1.0);
+            shown.pose.position = own.pose.position + self.corner;
             for (name, value) in own.attributes.iter() {
                 shown.attributes.set(name, value.entity().map(global).map_or(value, Value::Entity));
             }
@@ -108,7 +108,7 @@ impl Region {
             let mut command = Command::of(*intent, agent.controls());
             command.order = command.order.map(|(verb, target)| (verb, local(target)));
             if let Walk::To(point) = &mut command.walk {
-                *point = point.moved(self.corner, -1.0);
+                *point = *point - self.corner;
             }
             (local(agent.entity()), command)
         };

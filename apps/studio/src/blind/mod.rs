@@ -50,13 +50,13 @@ pub struct Opinion {
 }
 
 /// One rater's way through their clips.
-pub struct Sitting {
+pub struct RatingSession {
     rater: Rater,
     clips: Vec<Clip>,
     guesses: Vec<Side>,
 }
 
-impl Sitting {
+impl RatingSession {
     /// `files` are the recordings of people, and those of agents.
     pub fn begin(
         project: &Project,

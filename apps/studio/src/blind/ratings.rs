@@ -9,7 +9,7 @@ use playalike_sheet::{Row, Sheet, guarded, label, number, same_name};
 use super::clips::{Clip, LENGTH};
 use super::{Opinion, Rater, Side};
 use crate::project::Project;
-use crate::room::lock;
+use crate::session::lock;
 
 pub const FILE: &str = "ratings.csv";
 const MAX_MEGABYTES: u64 = 2;

@@ -1,6 +1,6 @@
 //! What the answers so far come to, with 95% intervals.
 
-use playalike_learn::statistics::{Spread, grouped, margin};
+use playalike_learn::statistics::{MeanAndDeviation, grouped, margin};
 use playalike_scene::Problem;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -58,7 +58,8 @@ fn part(label: &str, ratings: &[&Rating]) -> Value {
 /// One rater's answers are alike, so an interval is no narrower than the spread between raters allows.
 fn between_raters(ratings: &[&Rating], of: impl Fn(&Rating) -> f64) -> f64 {
     let by_rater = grouped(ratings.iter().map(|rating| (&rating.rater, of(rating))));
-    margin(&Vec::from_iter(by_rater.values().map(|own| Spread::of(own).mean))).unwrap_or(0.0)
+    margin(&Vec::from_iter(by_rater.values().map(|own| MeanAndDeviation::of(own).mean)))
+        .unwrap_or(0.0)
 }
 
 /// With Wilson's interval.
@@ -80,7 +81,7 @@ fn mark(ratings: &[&Rating], of: impl Fn(&Rating) -> f64) -> Option<Estimate> {
     let marks = Some(Vec::from_iter(ratings.iter().map(|rating| of(rating))))
         .filter(|marks| !marks.is_empty())?;
     let (value, half) = (
-        Spread::of(&marks).mean,
+        MeanAndDeviation::of(&marks).mean,
         margin(&marks).unwrap_or(f64::INFINITY).max(between_raters(ratings, of)),
     );
     Some(Estimate { value, low: (value - half).max(1.0), high: (value + half).min(10.0) })

@@ -15,7 +15,7 @@ pub use steps::examples;
 
 const CLIP: Seconds = Seconds(20.0);
 
-pub struct Reel {
+pub struct Replay {
     file: String,
     /// Of the file, when it was read.
     stamp: Stamp,
@@ -23,7 +23,7 @@ pub struct Reel {
     warnings: Vec<Problem>,
 }
 
-impl Reel {
+impl Replay {
     pub fn open(project: &Project, file: String) -> Result<Self, Problem> {
         let mut warnings = Vec::new();
         Ok(Self {

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use playalike_agent::AnyModel;
-use playalike_learn::{Shadow, Step, Trace, naming, shadow};
+use playalike_learn::{GhostRun, Step, Trace, ghost_runs, naming};
 use playalike_scene::EntityId;
 use playalike_scene::recording::Recording;
 use playalike_tree::Model;
 use serde_json::{Value, json};
 
-use super::Reel;
+use super::Replay;
 use crate::habits;
 use crate::project::Project;
 
@@ -27,7 +27,7 @@ pub fn described(model: &Model, recording: &Recording, player: EntityId) -> Vec<
         return Vec::new();
     };
     let tree = &model.tree;
-    let describe = |(step, Shadow { trail, order, verdict }): (&Step<'_>, Shadow)| {
+    let describe = |(step, GhostRun { trail, order, verdict }): (&Step<'_>, GhostRun)| {
         let firings: BTreeSet<_> =
             verdict.iter().flat_map(|explained| &explained.firings).collect();
         let firings = firings.into_iter().map(|firing| {
@@ -48,28 +48,29 @@ pub fn described(model: &Model, recording: &Recording, player: EntityId) -> Vec<
             "unexplained": unexplained,
         })
     };
-    trace.steps.iter().zip(shadow(tree, model.preset, &trace)).map(describe).collect()
+    trace.steps.iter().zip(ghost_runs(tree, model.preset, &trace)).map(describe).collect()
 }
 
 /// Steps that show a habit, from these recordings in turn.
 pub fn examples(project: &Project, files: &[String], model: &AnyModel, habit: usize) -> Vec<Value> {
     let AnyModel::Tree(model) = model else { return Vec::new() };
     let Some(habit) = habits::all(model).nth(habit) else { return Vec::new() };
-    let is_example = |shadow: &Shadow| {
-        shadow.verdict.as_ref().is_ok_and(|explained| habit.is_among(model, &explained.firings))
+    let is_example = |ghost_runs: &GhostRun| {
+        ghost_runs.verdict.as_ref().is_ok_and(|explained| habit.is_among(model, &explained.firings))
     };
     let mut found = Vec::new();
-    for reel in files.iter().filter_map(|file| Reel::open(project, file.clone()).ok()) {
-        for trace in traces(model, &reel.recording) {
-            let shadows = shadow(&model.tree, model.preset, &trace);
-            let steps = trace.steps.iter().zip(shadows).filter(|(_, shadow)| is_example(shadow));
+    for replay in files.iter().filter_map(|file| Replay::open(project, file.clone()).ok()) {
+        for trace in traces(model, &replay.recording) {
+            let runs = ghost_runs(&model.tree, model.preset, &trace);
+            let steps =
+                trace.steps.iter().zip(runs).filter(|(_, ghost_runs)| is_example(ghost_runs));
             found.extend(steps.take(MOST_FROM_ONE_TRACE).map(|(step, _)| {
                 json!({
-                    "file": reel.file,
+                    "file": replay.file,
                     "player": trace.player.entity,
                     "name": trace.player.name,
                     "time": step.start,
-                    "since_start": step.start - reel.recording.ticks[0].time,
+                    "since_start": step.start - replay.recording.ticks[0].time,
                     "verb": step.action.verb,
                 })
             }));

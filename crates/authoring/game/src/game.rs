@@ -6,7 +6,7 @@ use playalike_output::files::NamedFile;
 use playalike_output::{Monitor, Summary};
 use playalike_privacy::Pseudonyms;
 use playalike_scene::Problem;
-use playalike_scene::recording::{Header, Library, Recording, Source};
+use playalike_scene::recording::{Header, Recording, RecordingSource, Source};
 use serde_json::{Map, Value};
 
 use crate::{GameSpec, Match, Setup};
@@ -60,7 +60,7 @@ pub trait Game: Send + Sync {
 
     /// What its routines need to know of the players, to be kept in a model of contexts.
     #[doc(hidden)]
-    fn model_files(&self, _recordings: &dyn Library) -> Result<Vec<NamedFile>, Problem> {
+    fn model_files(&self, _recordings: &dyn RecordingSource) -> Result<Vec<NamedFile>, Problem> {
         Ok(Vec::new())
     }
 

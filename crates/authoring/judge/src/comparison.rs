@@ -2,7 +2,7 @@
 
 use crate::contest::{Contest, Setting};
 use crate::copying::{Copying, Originals};
-use crate::coverage::Coverage;
+use crate::data_used::DataUsed;
 use crate::detector::{self, Detection};
 use crate::distance::{self, Statistic};
 use crate::pool::Pool;
@@ -15,7 +15,7 @@ pub struct Comparison {
     pub(crate) setting: Setting,
     pub(crate) sides: Sides<Population>,
     pub(crate) training: Option<Population>,
-    pub coverage: Coverage,
+    pub data_used: DataUsed,
 }
 
 impl Comparison {
@@ -52,6 +52,6 @@ impl Comparison {
     }
 
     pub(crate) fn originals(&self) -> Originals<'_> {
-        Originals::new(self.training(), &self.sides.people, &self.setting.alphabet)
+        Originals::new(self.training(), &self.sides.people, &self.setting.schema)
     }
 }

@@ -4,13 +4,13 @@ use playalike_scene::Random;
 
 use crate::measures::stall_limits::StallLimits;
 use crate::measures::{self, Label};
-use crate::play::Alphabet;
+use crate::play::InputSchema;
 use crate::population::{Population, Sides, Trace};
 use crate::resampling::Purpose;
 
 /// What holds for the agents and for every control alike.
 pub(crate) struct Setting {
-    pub alphabet: Alphabet,
+    pub schema: InputSchema,
     /// Of the game's own statistics, and then the general ones.
     pub labels: Vec<Label>,
     pub map_weights: Vec<f64>,
@@ -25,7 +25,7 @@ impl Setting {
 
     /// Adds the general statistics to those of the game, of which a control has none.
     pub fn measure(&self, trace: &mut Trace) {
-        let general = measures::general(trace.judged_beats(), &self.alphabet, &self.stall_limits);
+        let general = measures::general(trace.judged_steps(), &self.schema, &self.stall_limits);
         trace.values.resize(self.labels.len() - general.len(), None);
         trace.values.extend(general);
     }

@@ -7,14 +7,14 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::comparison::Comparison;
-use crate::play::{Alphabet, Beat};
+use crate::play::{InputSchema, TimeStep};
 use crate::pool::MOST_GROUPS;
 use crate::population::{Population, Trace};
-use crate::resampling::{Lots, Purpose, shuffle};
+use crate::resampling::{Purpose, RandomOrder, shuffle};
 
 /// How long the script's loop is.
 const ROUTINE: Seconds = Seconds(30.0);
-/// How many beats a clone remembers.
+/// How many time steps a clone remembers.
 const CLONE_MEMORY: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -46,18 +46,18 @@ impl Control {
     pub(crate) fn population(self, comparison: &Comparison) -> Population {
         let (setting, people) = (&comparison.setting, &comparison.sides.people);
         let random = setting.random(Purpose::Controls).fork(self as u64);
-        let lots = Lots::draw(people.groups.len(), &mut { random });
+        let shuffled = RandomOrder::draw(people.groups.len(), &mut { random });
         let on_map = |map: usize| {
             let count = comparison.sides.agents.groups_on(map).len().min(MOST_GROUPS);
-            let groups = lots.first(&people.groups_on(map), count);
+            let groups = shuffled.first(&people.groups_on(map), count);
             let models = people.on(map).iter().filter(|trace| groups.contains(&trace.group));
             let (models, mut random) = (Vec::from_iter(models), random.fork(map as u64));
             let plays = self.plays(&models, comparison, &mut random);
-            let stand_in = |(model, beats): (&Trace, Vec<Beat>)| {
+            let stand_in = |(model, steps): (&Trace, Vec<TimeStep>)| {
                 let Trace { group, seat, weight, .. } = *model;
-                let judged = beats.len().min(model.judged);
+                let judged = steps.len().min(model.judged);
                 let mut trace =
-                    Trace { map, group, seat, weight, beats, judged, ..Trace::default() };
+                    Trace { map, group, seat, weight, steps, judged, ..Trace::default() };
                 setting.measure(&mut trace);
                 trace
             };
@@ -67,13 +67,18 @@ impl Control {
         Population { groups: people.groups.clone(), traces: maps.flat_map_iter(on_map).collect() }
     }
 
-    /// Beats in place of those of each of these people, who share a map.
-    fn plays(self, models: &[&Trace], from: &Comparison, random: &mut Random) -> Vec<Vec<Beat>> {
-        let alphabet = &from.setting.alphabet;
+    /// Time steps in place of those of each of these people, who share a map.
+    fn plays(
+        self,
+        models: &[&Trace],
+        from: &Comparison,
+        random: &mut Random,
+    ) -> Vec<Vec<TimeStep>> {
+        let schema = &from.setting.schema;
         let lengths = models.iter().map(|model| model.judged);
         match self {
             Self::Script => {
-                let routine = routine(pick(models, random).judged_beats(), alphabet);
+                let routine = routine(pick(models, random).judged_steps(), schema);
                 let looped = |length| {
                     let start = random.below(routine.len());
                     routine.iter().cycle().skip(start).take(length).copied().collect()
@@ -81,17 +86,17 @@ impl Control {
                 lengths.map(looped).collect()
             }
             Self::RandomKeys => {
-                let by_chord = followers(models, 0, |row| alphabet.chord(&row[0]));
+                let by_chord = followers(models, 0, |row| schema.chord(&row[0]));
                 let chords = Vec::from_iter(by_chord.into_values());
                 let mut press = || **pick(&pick(&chords, random)[..], random);
                 lengths.map(|length| (0..length).map(|_| press()).collect()).collect()
             }
             Self::ShuffledTicks => {
-                let mut plays = Vec::from_iter(models.iter().map(|m| m.judged_beats().to_vec()));
-                plays.iter_mut().for_each(|beats| shuffle(beats, random));
+                let mut plays = Vec::from_iter(models.iter().map(|m| m.judged_steps().to_vec()));
+                plays.iter_mut().for_each(|steps| shuffle(steps, random));
                 plays
             }
-            Self::AverageClones => clones(models, alphabet, random),
+            Self::AverageClones => clones(models, schema, random),
             Self::Replay => models.iter().map(|model| replay(model, from, random)).collect(),
         }
     }
@@ -102,50 +107,50 @@ fn pick<'a, T>(items: &'a [T], random: &mut Random) -> &'a T {
 }
 
 /// The person's own match, if that was learned from; or else another, of the same map if any.
-fn replay(model: &Trace, from: &Comparison, random: &mut Random) -> Vec<Beat> {
+fn replay(model: &Trace, from: &Comparison, random: &mut Random) -> Vec<TimeStep> {
     let training = from.training();
     let here = Some(training.on(model.map)).filter(|here| !here.is_empty());
     let traces = here.unwrap_or(&training.traces);
-    let own = traces.iter().find(|trace| trace.beats == model.beats);
-    own.unwrap_or_else(|| pick(traces, random)).beats.clone()
+    let own = traces.iter().find(|trace| trace.steps == model.steps);
+    own.unwrap_or_else(|| pick(traces, random)).steps.clone()
 }
 
 /// The start of one person's play, without any hesitation.
-fn routine(beats: &[Beat], alphabet: &Alphabet) -> Vec<Beat> {
-    let busy = beats.iter().filter(|beat| !beat.effect.is_idle());
-    let routine = Vec::from_iter(busy.take(alphabet.beats_in(ROUTINE)).copied());
-    if routine.is_empty() { beats[..1].into() } else { routine }
+fn routine(steps: &[TimeStep], schema: &InputSchema) -> Vec<TimeStep> {
+    let busy = steps.iter().filter(|step| !step.effect.is_idle());
+    let routine = Vec::from_iter(busy.take(schema.steps_in(ROUTINE)).copied());
+    if routine.is_empty() { steps[..1].into() } else { routine }
 }
 
-/// The last beat of every row of `memory` and one more, filed under that row's key.
+/// The last time step of every row of `memory` and one more, filed under that row's key.
 fn followers<'a>(
     models: &[&'a Trace],
     memory: usize,
-    key: impl Fn(&[Beat]) -> u64,
-) -> BTreeMap<u64, Vec<&'a Beat>> {
-    let mut followers: BTreeMap<u64, Vec<&Beat>> = BTreeMap::new();
-    for row in models.iter().flat_map(|model| model.judged_beats().windows(memory + 1)) {
+    key: impl Fn(&[TimeStep]) -> u64,
+) -> BTreeMap<u64, Vec<&'a TimeStep>> {
+    let mut followers: BTreeMap<u64, Vec<&TimeStep>> = BTreeMap::new();
+    for row in models.iter().flat_map(|model| model.judged_steps().windows(memory + 1)) {
         followers.entry(key(row)).or_default().push(&row[memory]);
     }
     followers
 }
 
-/// All play one Markov chain: each next beat is what some person did after the same last few.
-fn clones(models: &[&Trace], alphabet: &Alphabet, random: &mut Random) -> Vec<Vec<Beat>> {
-    let context = |row: &[Beat]| {
-        let mix = |hash: Random, beat| hash.fork(alphabet.chord(beat)).fork(beat.effect as u64);
+/// All play one Markov chain: each next time step is what some person did after the same last few.
+fn clones(models: &[&Trace], schema: &InputSchema, random: &mut Random) -> Vec<Vec<TimeStep>> {
+    let context = |row: &[TimeStep]| {
+        let mix = |hash: Random, step| hash.fork(schema.chord(step)).fork(step.effect as u64);
         row[..CLONE_MEMORY].iter().fold(Random(0), mix).0
     };
     let followers = followers(models, CLONE_MEMORY, context);
     let clone = |model: &&Trace| {
-        let mut beats = model.beats[..CLONE_MEMORY].to_vec();
-        while beats.len() < model.judged {
-            beats.push(match followers.get(&context(&beats[beats.len() - CLONE_MEMORY..])) {
+        let mut steps = model.steps[..CLONE_MEMORY].to_vec();
+        while steps.len() < model.judged {
+            steps.push(match followers.get(&context(&steps[steps.len() - CLONE_MEMORY..])) {
                 Some(followers) => **pick(followers, random),
-                None => *pick(pick(models, random).judged_beats(), random),
+                None => *pick(pick(models, random).judged_steps(), random),
             });
         }
-        beats
+        steps
     };
     models.iter().map(clone).collect()
 }

@@ -1,10 +1,10 @@
-//! Stretches that agents share with the training data, key for key and beat for beat.
+//! Stretches that agents share with the training data, key for key and time step for time step.
 
 use playalike_scene::{Random, Seconds};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::play::Alphabet;
+use crate::play::InputSchema;
 use crate::population::{Population, Trace};
 
 /// A copy is this much longer than what people share, since more traces give chance more tries.
@@ -45,24 +45,24 @@ pub struct Stretch {
     pub original: String,
 }
 
-/// A trace as a row of holds: the same controls, kept for so many beats.
-struct Score<'a> {
+/// A trace as a row of holds: the same controls, kept for so many time steps.
+struct HoldSequence<'a> {
     trace: &'a Trace,
     group: &'a str,
-    /// The beat on which each hold starts, and then the end.
+    /// The time step on which each hold starts, and then the end.
     starts: Vec<usize>,
     /// The hashes of the first 0, 1, 2... holds.
     prefixes: Vec<u64>,
 }
 
-impl<'a> Score<'a> {
-    fn all(population: &'a Population, alphabet: &Alphabet) -> Vec<Self> {
-        let score = |trace: &'a Trace| Self::of(trace, &population.groups[trace.group], alphabet);
-        population.traces.par_iter().map(score).collect()
+impl<'a> HoldSequence<'a> {
+    fn all(population: &'a Population, schema: &InputSchema) -> Vec<Self> {
+        let sequence = |trace: &'a Trace| Self::of(trace, &population.groups[trace.group], schema);
+        population.traces.par_iter().map(sequence).collect()
     }
 
-    fn of(trace: &'a Trace, group: &'a str, alphabet: &Alphabet) -> Self {
-        let prints = Vec::from_iter(trace.beats.iter().map(|beat| alphabet.fingerprint(beat)));
+    fn of(trace: &'a Trace, group: &'a str, schema: &InputSchema) -> Self {
+        let prints = Vec::from_iter(trace.steps.iter().map(|step| schema.fingerprint(step)));
         let (mut starts, mut prefixes) = (Vec::new(), vec![0u64]);
         let (mut recent, mut hash, mut start) = ([0; 4], 0u64, 0);
         for hold in prints.chunk_by(u64::eq) {
@@ -98,30 +98,31 @@ struct Match {
 }
 
 pub(crate) struct Originals<'a> {
-    scores: Vec<Score<'a>>,
-    alphabet: &'a Alphabet,
+    sequences: Vec<HoldSequence<'a>>,
+    schema: &'a InputSchema,
     by_chance: usize,
 }
 
 impl<'a> Originals<'a> {
-    pub fn new(training: &'a Population, people: &Population, alphabet: &'a Alphabet) -> Self {
-        let originals = Self { scores: Score::all(training, alphabet), alphabet, by_chance: 0 };
-        let shared = originals.longest(&Score::all(people, alphabet), true);
+    pub fn new(training: &'a Population, people: &Population, schema: &'a InputSchema) -> Self {
+        let originals =
+            Self { sequences: HoldSequence::all(training, schema), schema, by_chance: 0 };
+        let shared = originals.longest(&HoldSequence::all(people, schema), true);
         Self { by_chance: shared.map_or(0, |found| found.length), ..originals }
     }
 
     pub fn search(&self, agents: &Population) -> Copying {
-        let suspects = Score::all(agents, self.alphabet);
+        let suspects = HoldSequence::all(agents, self.schema);
         let found = self.longest(&suspects, false);
         let stretch = |Match { suspect, first_hold, length, original }| {
-            let Score { trace, starts, .. } = &suspects[suspect];
+            let HoldSequence { trace, starts, .. } = &suspects[suspect];
             let (start, end) = (starts[first_hold], starts[first_hold + length]);
             Stretch {
                 file: trace.file.clone(),
                 player: trace.player.clone(),
-                start: self.alphabet.seconds(trace.beats[start].number as usize),
-                length: self.alphabet.seconds(end - start),
-                original: self.scores[original].trace.file.clone(),
+                start: self.schema.seconds(trace.steps[start].number as usize),
+                length: self.schema.seconds(end - start),
+                original: self.sequences[original].trace.file.clone(),
             }
         };
         Copying {
@@ -133,8 +134,8 @@ impl<'a> Originals<'a> {
     }
 
     /// Bisects on the length, since a match holds matches of every shorter one.
-    fn longest(&self, suspects: &[Score<'_>], skips_own_group: bool) -> Option<Match> {
-        let mut too_long = suspects.iter().map(|score| score.prefixes.len()).max()?;
+    fn longest(&self, suspects: &[HoldSequence<'_>], skips_own_group: bool) -> Option<Match> {
+        let mut too_long = suspects.iter().map(|sequence| sequence.prefixes.len()).max()?;
         let (mut best, mut reached) = (None, 0);
         while reached + 1 < too_long {
             let length = (reached + too_long) / 2;
@@ -146,18 +147,23 @@ impl<'a> Originals<'a> {
         best
     }
 
-    fn find(&self, suspects: &[Score<'_>], length: usize, skips_own_group: bool) -> Option<Match> {
+    fn find(
+        &self,
+        suspects: &[HoldSequence<'_>],
+        length: usize,
+        skips_own_group: bool,
+    ) -> Option<Match> {
         let rows_of =
-            |original: usize| self.scores[original].rows(length).map(move |row| (row, original));
-        let mut known = Vec::from_iter((0..self.scores.len()).flat_map(rows_of));
+            |original: usize| self.sequences[original].rows(length).map(move |row| (row, original));
+        let mut known = Vec::from_iter((0..self.sequences.len()).flat_map(rows_of));
         known.par_sort_unstable();
         known.dedup();
-        suspects.par_iter().enumerate().find_map_first(|(suspect, score)| {
-            score.rows(length).enumerate().find_map(|(first_hold, row)| {
+        suspects.par_iter().enumerate().find_map_first(|(suspect, sequence)| {
+            sequence.rows(length).enumerate().find_map(|(first_hold, row)| {
                 let from = known.partition_point(|&(hash, _)| hash < row);
                 let mut same = known[from..].iter().take_while(|&&(hash, _)| hash == row);
                 let &(_, original) = same.find(|&&(_, original)| {
-                    !skips_own_group || self.scores[original].group != score.group
+                    !skips_own_group || self.sequences[original].group != sequence.group
                 })?;
                 Some(Match { suspect, first_hold, length, original })
             })

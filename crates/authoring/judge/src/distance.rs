@@ -7,7 +7,7 @@ use crate::contest::Contest;
 use crate::measures::{Label, Unit};
 use crate::pool::{MOST_GROUPS, Member, Pool, Split, split};
 use crate::population::Sides;
-use crate::resampling::{Lots, Purpose, deviation, mean, p_value, ratio, weighted_mean};
+use crate::resampling::{Purpose, RandomOrder, deviation, mean, p_value, ratio, weighted_mean};
 
 const FLOOR_DRAWS: u64 = 100;
 /// This test's part of the judge's false alarms.
@@ -116,15 +116,15 @@ pub(crate) fn family_wise(contest: Contest<'_>, pool: &Pool<'_>) -> Vec<Option<f
 fn floor_draws(members: &[Vec<Member<'_>>], contest: Contest<'_>) -> Vec<Sides<Vec<Split>>> {
     let draw = |round| {
         let mut random = contest.setting.random(Purpose::Floor).fork(round);
-        let lots = Lots::draw(contest.group_counts().iter().sum(), &mut random);
+        let shuffled = RandomOrder::draw(contest.group_counts().iter().sum(), &mut random);
         let mut against = Sides::<Vec<Split>>::default();
         for members in members {
             let [people, agents] = Member::groups(members);
             let size = (people.len() / 2).min(agents.len()).min(MOST_GROUPS);
-            let people = lots.first(&people, 2 * size);
+            let people = shuffled.first(&people, 2 * size);
             let (some, others) = people.split_at(size);
             against.people.push(split(members, some, others));
-            against.agents.push(split(members, some, &lots.first(&agents, size)));
+            against.agents.push(split(members, some, &shuffled.first(&agents, size)));
         }
         against
     };

@@ -7,15 +7,15 @@ use playalike_scene::recording::{Player, Recording, Source};
 use playalike_scene::{EntityId, Problem, Random, Seconds, Symbol};
 use rayon::prelude::*;
 
-use crate::coverage::Headcount;
+use crate::data_used::Headcount;
 use crate::detector::WINDOW;
 use crate::measures::{Label, Unit};
-use crate::play::{self, Alphabet, Beat};
+use crate::play::{self, InputSchema, TimeStep};
 use crate::population::{Population, Sides, Trace};
 use crate::resampling::{quantile, sorted};
 
 /// With ticks further apart, a window holds too few decisions.
-const LONGEST_BEAT: Seconds = Seconds(2.0);
+const LONGEST_TIME_STEP: Seconds = Seconds(2.0);
 /// A side's length of match is the one that this share of its traces stay within.
 const USUAL_LENGTH: f64 = 0.75;
 
@@ -35,14 +35,14 @@ pub type OwnStatistics<'a> = &'a (dyn Fn(&Recording) -> Vec<OwnStatistic> + Sync
 pub struct Entry<'a> {
     recording: &'a Recording,
     player: &'a Player,
-    beats: Vec<Beat>,
+    steps: Vec<TimeStep>,
     judged: usize,
     pub own: BTreeMap<Label, f64>,
 }
 
 impl<'a> Entry<'a> {
-    pub fn judged_beats(&self) -> &[Beat] {
-        &self.beats[..self.judged]
+    pub fn judged_steps(&self) -> &[TimeStep] {
+        &self.steps[..self.judged]
     }
 
     fn seat(&self) -> usize {
@@ -58,27 +58,27 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// The slower side's, since a finer beat would show the rate of its ticks.
-pub fn common_beat(recordings: &Sides<Vec<&Recording>>) -> Result<Seconds, Problem> {
-    let mut beat = Seconds(0.0);
+/// The slower side's, since a finer time step would show the rate of its ticks.
+pub fn common_time_step(recordings: &Sides<Vec<&Recording>>) -> Result<Seconds, Problem> {
+    let mut step = Seconds(0.0);
     for recordings in recordings.as_ref().both() {
-        beat.0 = beat.0.max(play::beat_length(recordings).0);
-        if beat > LONGEST_BEAT {
+        step.0 = step.0.max(play::step_length(recordings).0);
+        if step > LONGEST_TIME_STEP {
             let cause =
-                format!("ticks are {:.1} s apart on this side, too far to judge by", beat.0);
+                format!("ticks are {:.1} s apart on this side, too far to judge by", step.0);
             return Err(recordings[0]
                 .problem(cause)
                 .hint("write several ticks a second, even empty ones; `t` is in seconds"));
         }
     }
-    Ok(beat)
+    Ok(step)
 }
 
 /// The traces that fill a window, and how many others there are.
 pub fn read<'a>(
     recordings: &[&'a Recording],
     wants_people: bool,
-    alphabet: &Alphabet,
+    schema: &InputSchema,
 ) -> Result<(Vec<Entry<'a>>, usize), Problem> {
     let of_recording = |&recording: &&'a Recording| {
         let all = &recording.header.players;
@@ -86,15 +86,15 @@ pub fn read<'a>(
         let has_wanted = all.iter().any(is_wanted);
         let players = Vec::from_iter(all.iter().filter(|player| is_wanted(player) || !has_wanted));
         let ids = Vec::from_iter(players.iter().map(|player| player.entity));
-        let followed = players.into_iter().zip(play::follow(recording, &ids, alphabet));
-        followed.map(move |(player, beats)| {
-            let (judged, own) = (beats.len(), BTreeMap::new());
-            Entry { recording, player, beats, judged, own }
+        let followed = players.into_iter().zip(play::follow(recording, &ids, schema));
+        followed.map(move |(player, steps)| {
+            let (judged, own) = (steps.len(), BTreeMap::new());
+            Entry { recording, player, steps, judged, own }
         })
     };
     let mut entries: Vec<Entry<'a>> = recordings.par_iter().flat_map_iter(of_recording).collect();
     let given = entries.len();
-    entries.retain(|entry| entry.beats.len() >= alphabet.beats_in(WINDOW));
+    entries.retain(|entry| entry.steps.len() >= schema.steps_in(WINDOW));
     match recordings.first().filter(|_| entries.is_empty()) {
         Some(first) => {
             let cause =
@@ -145,13 +145,13 @@ pub fn cut_to_common_length(sides: &mut Sides<Vec<Entry<'_>>>, maps: &[Symbol]) 
 pub fn measure_own(
     entries: &mut [Entry<'_>],
     own_statistics: OwnStatistics<'_>,
-    alphabet: &Alphabet,
+    schema: &InputSchema,
 ) {
     let by_recording = entries.par_chunk_by_mut(|a, b| std::ptr::eq(a.recording, b.recording));
     by_recording.for_each(|entries| {
         let Recording { name, header, ticks } = entries[0].recording;
-        let ends = entries.iter().filter_map(|entry| Some(entry.judged_beats().last()?.number));
-        let end = ticks[0].time + alphabet.seconds(1 + ends.max().unwrap_or(0) as usize);
+        let ends = entries.iter().filter_map(|entry| Some(entry.judged_steps().last()?.number));
+        let end = ticks[0].time + schema.seconds(1 + ends.max().unwrap_or(0) as usize);
         let judged = match ticks.partition_point(|tick| tick.time.reached_by(end)) {
             all if all == ticks.len() => Cow::Borrowed(entries[0].recording),
             some => {
@@ -169,19 +169,19 @@ pub fn measure_own(
 }
 
 /// They end in an order of their contents, which that of the files cannot change.
-pub fn interpret_and_sort(entries: &mut [Entry<'_>], alphabet: &Alphabet) {
-    entries.par_iter_mut().for_each(|entry| alphabet.interpret(&mut entry.beats));
+pub fn interpret_and_sort(entries: &mut [Entry<'_>], schema: &InputSchema) {
+    entries.par_iter_mut().for_each(|entry| schema.interpret(&mut entry.steps));
     entries.par_sort_by_cached_key(|entry| {
-        let contents = entry.beats.iter().fold(Random(0), |hash, beat| {
-            hash.fork(alphabet.fingerprint(beat) ^ u64::from(beat.speed.to_bits()))
+        let contents = entry.steps.iter().fold(Random(0), |hash, step| {
+            hash.fork(schema.fingerprint(step) ^ u64::from(step.speed.to_bits()))
         });
         (entry.map(), entry.who(), contents.0, &entry.recording.name)
     });
 }
 
-pub fn headcount(entries: &[Entry<'_>], alphabet: &Alphabet) -> Headcount {
+pub fn headcount(entries: &[Entry<'_>], schema: &InputSchema) -> Headcount {
     let players = BTreeSet::from_iter(entries.iter().map(Entry::who));
-    let judged = alphabet.seconds(entries.iter().map(|entry| entry.judged).sum());
+    let judged = schema.seconds(entries.iter().map(|entry| entry.judged).sum());
     Headcount {
         groups: BTreeSet::from_iter(players.iter().map(|(group, _)| group)).len(),
         players: players.len(),
@@ -215,7 +215,7 @@ pub fn population(entries: Vec<Entry<'_>>, maps: &[Symbol], own: &BTreeSet<Label
         player: entry.player.name.clone(),
         values: own.iter().map(|label| entry.own.get(label).copied()).collect(),
         judged: entry.judged,
-        beats: entry.beats,
+        steps: entry.steps,
     };
     let mut traces: Vec<Trace> = entries.into_iter().zip(weights).map(trace).collect();
     traces.sort_by_key(|trace| (trace.map, trace.group));

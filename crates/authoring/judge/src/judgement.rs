@@ -9,7 +9,7 @@ use crate::comparison::Comparison;
 use crate::contest::Contest;
 use crate::controls::Control;
 use crate::copying::{Copying, Originals};
-use crate::coverage::{Coverage, Overlap};
+use crate::data_used::{DataUsed, Overlap};
 use crate::detector::{self, Detection};
 use crate::distance::{self, Statistic};
 use crate::pool::Pool;
@@ -93,7 +93,7 @@ pub struct Judgement {
     /// The checks that tell the agents from the people.
     pub caught_by: Vec<Check>,
     #[serde(flatten)]
-    pub coverage: Coverage,
+    pub data_used: DataUsed,
     /// The biggest giveaways first.
     pub statistics: Vec<Statistic>,
     pub detector: Option<Detection>,
@@ -117,9 +117,9 @@ impl Comparison {
         let caught_by = Check::failed(has_giveaway, detector.as_ref(), spread.as_ref(), &copying);
         let controls = Control::ALL.par_iter().map(|&control| self.try_out(control, &originals));
         let controls: Vec<ControlResult> = controls.inspect(|_| progress()).collect();
-        let mut reasons = doubts(&self.coverage, &controls);
+        let mut reasons = doubts(&self.data_used, &controls);
         // Agents that are caught even beside their teachers stay caught.
-        let flattery = flattery(&self.coverage.overlap);
+        let flattery = flattery(&self.data_used.overlap);
         let verdict = match (reasons.is_empty(), caught_by.is_empty(), &flattery) {
             (true, false, _) => Verdict::Distinguishable,
             (true, true, None) => Verdict::NotDistinguished,
@@ -132,12 +132,12 @@ impl Comparison {
                 "No check tells the agents from the people, and every control is caught.".into(),
             );
         }
-        let (coverage, stalls) = (self.coverage.clone(), self.stalls());
+        let (data_used, stalls) = (self.data_used.clone(), self.stalls());
         Judgement {
             verdict,
             reasons,
             caught_by,
-            coverage,
+            data_used,
             statistics,
             detector,
             spread,
@@ -162,8 +162,8 @@ impl Comparison {
 }
 
 /// Why no verdict could be trusted.
-fn doubts(coverage: &Coverage, controls: &[ControlResult]) -> Vec<String> {
-    let sides = [("people", coverage.people.groups), ("agents", coverage.agents.groups)];
+fn doubts(data_used: &DataUsed, controls: &[ControlResult]) -> Vec<String> {
+    let sides = [("people", data_used.people.groups), ("agents", data_used.agents.groups)];
     let too_few = sides.into_iter().filter(|&(_, groups)| groups < FEWEST_GROUPS);
     let mut doubts = Vec::from_iter(too_few.map(|(side, groups)| {
         format!(

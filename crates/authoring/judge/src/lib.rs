@@ -1,19 +1,19 @@
 //! Whether a population of agents can be told from people, in recordings of any game.
 //!
-//! [`Case::compare`] reads the recordings once. The [`Comparison`] then gives the whole
+//! [`JudgeInput::compare`] reads the recordings once. The [`Comparison`] then gives the whole
 //! [`Judgement`], or any one of its parts. `docs/explanation/judge.md` describes the method.
 //!
 //! This crate is internal to Playalike and may change in any release.
 
-mod case;
 mod comparison;
 mod contest;
 mod controls;
 mod copying;
-mod coverage;
+mod data_used;
 mod detector;
 mod distance;
 mod entries;
+mod input;
 mod judgement;
 mod measures;
 mod play;
@@ -23,14 +23,14 @@ mod resampling;
 mod spread;
 mod stalls;
 
-pub use case::Case;
 pub use comparison::Comparison;
 pub use controls::Control;
 pub use copying::{Copying, Stretch};
-pub use coverage::{Coverage, Headcount, Overlap};
-pub use detector::{Clue, Detection};
+pub use data_used::{DataUsed, Headcount, Overlap};
+pub use detector::{Detection, FeatureImportance};
 pub use distance::Statistic;
 pub use entries::{OwnStatistic, OwnStatistics};
+pub use input::JudgeInput;
 pub use judgement::{Check, ControlResult, Judgement, Verdict};
 pub use measures::Unit;
 pub use population::Sides;

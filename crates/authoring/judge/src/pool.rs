@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::contest::Contest;
 use crate::population::Trace;
-use crate::resampling::{Lots, Purpose, median};
+use crate::resampling::{Purpose, RandomOrder, median};
 
 const PERMUTATIONS: u64 = 999;
 /// A side's groups on one map. More add little, and are sampled.
@@ -69,13 +69,14 @@ pub struct Pool<'a> {
 impl<'a> Pool<'a> {
     pub fn of(contest: Contest<'a>) -> Self {
         let group_count = contest.group_counts().iter().sum();
-        let lots = Lots::draw(group_count, &mut contest.setting.random(Purpose::Pool));
+        let shuffled = RandomOrder::draw(group_count, &mut contest.setting.random(Purpose::Pool));
         let sample = |map| {
             let mut members = Member::all_on(map, contest);
             let groups = Member::groups(&members);
             let most = groups[0].len().min(groups[1].len());
-            let kept = groups
-                .map(|groups| lots.first(&groups, most.clamp(MOST_UNMATCHED_GROUPS, MOST_GROUPS)));
+            let kept = groups.map(|groups| {
+                shuffled.first(&groups, most.clamp(MOST_UNMATCHED_GROUPS, MOST_GROUPS))
+            });
             members.retain(|member| kept[member.side].contains(&member.group));
             members
         };
@@ -83,10 +84,12 @@ impl<'a> Pool<'a> {
         match_spans(&mut members);
         let groups: Vec<_> = members.iter().map(|members| Member::groups(members)).collect();
         let labeling = |random: Option<Random>| {
-            let lots = random.map(|mut random| Lots::draw(group_count, &mut random));
+            let shuffled = random.map(|mut random| RandomOrder::draw(group_count, &mut random));
             let deal = |(members, groups): (&Vec<Member<'_>>, &[Vec<usize>; 2])| {
                 let all = groups.concat();
-                let order = lots.as_ref().map_or(all.clone(), |lots| lots.first(&all, all.len()));
+                let order = shuffled
+                    .as_ref()
+                    .map_or(all.clone(), |shuffled| shuffled.first(&all, all.len()));
                 let (one, other) = order.split_at(groups[0].len());
                 split(members, one, other)
             };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::play::Beat;
+use crate::play::TimeStep;
 use crate::resampling::weighted_mean;
 
 /// One of something for each side.
@@ -51,16 +51,16 @@ pub(crate) struct Trace {
     pub weight: f64,
     pub file: String,
     pub player: String,
-    pub beats: Vec<Beat>,
-    /// How many of the beats lie within the length of match that both sides played.
+    pub steps: Vec<TimeStep>,
+    /// How many of the time steps lie within the length of match that both sides played.
     pub judged: usize,
-    /// For each of the comparison's statistics, unless there was no occasion to measure it.
+    /// For each of the comparison's statistics, unless there was no chance to measure it.
     pub values: Vec<Option<f64>>,
 }
 
 impl Trace {
-    pub fn judged_beats(&self) -> &[Beat] {
-        &self.beats[..self.judged]
+    pub fn judged_steps(&self) -> &[TimeStep] {
+        &self.steps[..self.judged]
     }
 
     pub fn value(&self, statistic: usize) -> Option<f64> {

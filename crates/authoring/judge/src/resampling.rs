@@ -49,9 +49,9 @@ impl Estimate {
 }
 
 /// A random order of groups. It holds on every map, so a group that comes early on one does on all.
-pub(crate) struct Lots(Vec<u64>);
+pub(crate) struct RandomOrder(Vec<u64>);
 
-impl Lots {
+impl RandomOrder {
     pub fn draw(groups: usize, random: &mut Random) -> Self {
         Self((0..groups).map(|_| random.next_word()).collect())
     }

@@ -20,13 +20,13 @@ pub(crate) fn compare(Contest { setting, sides }: Contest<'_>) -> Vec<Stalls> {
     let at_limit = |limit: usize| {
         let shares = sides.map(|side| {
             let traces = side.traces.iter();
-            let shares = Vec::from_iter(traces.map(|t| limits.share(t.judged_beats(), limit)));
+            let shares = Vec::from_iter(traces.map(|t| limits.share(t.judged_steps(), limit)));
             let random = setting.random(Purpose::Bootstrap);
             Estimate::by_bootstrap([side.groups.len()], random, |[times]| {
                 side.mean(&setting.map_weights, times, |trace| shares[trace])
             })
         });
-        let longer_than = setting.alphabet.seconds(limits.beats[limit]);
+        let longer_than = setting.schema.seconds(limits.steps[limit]);
         Some(Stalls { longer_than, people: shares.people?, agents: shares.agents? })
     };
     (0..WITHIN_LIMITS.len()).filter_map(at_limit).collect()

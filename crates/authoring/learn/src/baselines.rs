@@ -85,7 +85,7 @@ pub fn action_baselines(traces: &Traces<'_>) -> Result<Baselines, Problem> {
     let all = traces.map(|_, trace| observe(trace))?;
     let targeted = all.iter().flatten().filter_map(|step| Some((step.state?, step.action.0)));
     let verbs = Counts::of(targeted);
-    let maps = || traces.parts().map(|part| part.map).zip(&all);
+    let maps = || traces.origins().map(|origin| origin.map).zip(&all);
     let by_entity =
         markov_chain(maps().map(|(map, steps)| (map, steps.iter().map(|it| it.action))));
     let by_kind =

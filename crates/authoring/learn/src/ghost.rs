@@ -4,12 +4,12 @@
 use playalike_scene::expr::VarId;
 use playalike_scene::recording::Playback;
 use playalike_scene::{Pose, Seconds, Value, View};
-use playalike_tree::modifiers::{Answer, Mind, Occasion, Site};
+use playalike_tree::modifiers::{Answer, DecisionPoint, ModifierDecider, Site};
 use playalike_tree::{
     Blackboard, Input, Movement, NodeId, Order, Outcome, Request, Scratch, Ticked, Tree,
 };
 
-use crate::deeds::{agree, value_of};
+use crate::actions::{agree, value_of};
 use crate::{Step, Trace};
 
 /// How long a ghost in a frozen scene may walk before it is given up on.
@@ -18,8 +18,8 @@ const LONGEST_WALK: Seconds = Seconds(120.0);
 /// A tree may need a tick or two to set its variables. After that, a still scene changes nothing.
 const MOST_IDLE_MOMENTS: usize = 3;
 
-/// A mind that is told where the ghost's ticks, here called moments, begin and end.
-pub trait GhostMind: Mind {
+/// A decider that is told where the ghost's ticks, here called moments, begin and end.
+pub trait GhostDecider: ModifierDecider {
     fn begin_moment(&mut self, _moment: usize) {}
     fn stands_at(&mut self, _pose: Pose) {}
     fn end_moment(&mut self, _blackboard: Blackboard<'_>, _ticked: &Ticked) {}
@@ -91,14 +91,14 @@ impl<'a> Ghost<'a> {
         &mut self,
         root: NodeId,
         inferred: Option<VarId>,
-        mind: &mut impl GhostMind,
+        decider: &mut impl GhostDecider,
     ) -> Option<Acted> {
         let grace = (self.tree.settings.grace.0 / self.trace.interval.0 + 1e-6) as usize;
         self.rewind(inferred);
         let &Step { due, action_tick, .. } = self.step;
         let timeline =
             Timeline { held_from: due, held_tick: action_tick, last_moment: due + grace };
-        let acted = self.play(timeline, root, mind)?;
+        let acted = self.play(timeline, root, decider)?;
         Some(Acted { has_other_parameters: self.gives_other_parameters(acted), ..acted })
     }
 
@@ -112,17 +112,17 @@ impl<'a> Ghost<'a> {
         let Some((view, blackboard)) = self.hindsight(Seconds(f64::MAX)) else { return false };
         written.iter().any(|(parameter, expression)| {
             let ours = parameter.written(expression, &view, blackboard);
-            !tree.settings.overlooks(parameter.cue())
+            !tree.settings.overlooks(parameter.feature())
                 && !agree(ours, value_of(action, *parameter), near)
         })
     }
 
     /// Like [`Self::run`], in a world that stays as it was when the step began.
-    pub fn run_frozen(&mut self, mind: &mut impl GhostMind) -> Option<Acted> {
+    pub fn run_frozen(&mut self, decider: &mut impl GhostDecider) -> Option<Acted> {
         let last_moment = (LONGEST_WALK.0 / self.trace.interval.0) as usize;
         self.rewind(None);
         let timeline = Timeline { held_from: 0, held_tick: self.step.first_tick, last_moment };
-        self.play(timeline, NodeId::ROOT, mind)
+        self.play(timeline, NodeId::ROOT, decider)
     }
 
     /// For how many moments the tree as written stands and waits, at the start of the step.
@@ -177,7 +177,7 @@ impl<'a> Ghost<'a> {
         &mut self,
         timeline: Timeline,
         root: NodeId,
-        mind: &mut impl GhostMind,
+        decider: &mut impl GhostDecider,
     ) -> Option<Acted> {
         let (trace, step) = (self.trace, self.step);
         let (actor, level, ticks) = (trace.player.entity, &*trace.level, &trace.recording.ticks);
@@ -193,11 +193,11 @@ impl<'a> Ghost<'a> {
             let outcome =
                 if moment == 0 && step.follows_failure { Outcome::Failed } else { Outcome::Done };
             let view = View { level, scene: self.playback.seek(tick), actor, pose };
-            mind.begin_moment(moment);
-            mind.stands_at(pose);
+            decider.begin_moment(moment);
+            decider.stands_at(pose);
             let input = Input { view, elapsed: trace.interval, outcome };
-            let ticked = self.tree.tick(root, &mut self.memory, input, mind, &mut self.scratch);
-            mind.end_moment(self.tree.blackboard(&self.memory), &ticked);
+            let ticked = self.tree.tick(root, &mut self.memory, input, decider, &mut self.scratch);
+            decider.end_moment(self.tree.blackboard(&self.memory), &ticked);
             if let Some((order, leaf)) = ticked.request.order.zip(ticked.ordered_by) {
                 return Some(Acted { order, leaf, moment, has_other_parameters: false });
             }
@@ -208,7 +208,7 @@ impl<'a> Ghost<'a> {
                 stride = 0.0;
             }
             idle = if is_held && !ticked.is_busy { idle + 1 } else { 0 };
-            if idle == MOST_IDLE_MOMENTS || mind.gives_up() {
+            if idle == MOST_IDLE_MOMENTS || decider.gives_up() {
                 break;
             }
         }
@@ -229,17 +229,17 @@ struct WaitTimer {
     is_over: bool,
 }
 
-impl Mind for WaitTimer {
+impl ModifierDecider for WaitTimer {
     fn attends(&self, _: &Site) -> bool {
         false
     }
 
-    fn answer(&mut self, _: &Occasion<'_>) -> Answer {
+    fn answer(&mut self, _: &DecisionPoint<'_>) -> Answer {
         Answer::AsWritten
     }
 }
 
-impl GhostMind for WaitTimer {
+impl GhostDecider for WaitTimer {
     fn end_moment(&mut self, _: Blackboard<'_>, ticked: &Ticked) {
         let Request { movement, order, .. } = ticked.request;
         self.is_over = !ticked.is_busy || order.is_some() || movement != Movement::Stay;

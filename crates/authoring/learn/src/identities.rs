@@ -3,7 +3,7 @@
 
 use playalike_scene::recording::Recording;
 use playalike_scene::{EntityId, Point, Symbol, Value};
-use playalike_tree::choice::{Cue, Detail, Family};
+use playalike_tree::choice::{Detail, Family, Feature};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Of a kind's ids that recur. With few places to start from, some agree by chance.
@@ -27,7 +27,7 @@ struct Holders {
 
 /// The same whatever the order of the recordings.
 #[derive(Default)]
-pub struct Census {
+pub struct IdCounts {
     /// By map and id.
     recordings: FxHashMap<(Symbol, EntityId), usize>,
     /// By map, id and kind.
@@ -42,7 +42,7 @@ pub struct Identities {
     aliases: FxHashMap<Symbol, FxHashSet<Symbol>>,
 }
 
-impl Census {
+impl IdCounts {
     pub fn add(&mut self, recording: &Recording) {
         let (map, mut seen) = (recording.header.map, FxHashSet::default());
         for change in recording.ticks.iter().flat_map(|tick| &tick.set) {
@@ -100,11 +100,11 @@ impl Census {
 }
 
 impl Identities {
-    /// Whether the cue will mean the same in another match.
-    pub fn lasts(&self, cue: Cue) -> bool {
-        match (cue.family, cue.detail) {
-            (_, Detail::Entity(id)) => self.lasting.contains(&(cue.name, id)),
-            (Family::Own | Family::Target, detail) => self.aliases.get(&cue.name).is_none_or(
+    /// Whether the feature will mean the same in another match.
+    pub fn lasts(&self, feature: Feature) -> bool {
+        match (feature.family, feature.detail) {
+            (_, Detail::Entity(id)) => self.lasting.contains(&(feature.name, id)),
+            (Family::Own | Family::Target, detail) => self.aliases.get(&feature.name).is_none_or(
                 |recurring| matches!(detail, Detail::Word(word) if recurring.contains(&word)),
             ),
             _ => true,

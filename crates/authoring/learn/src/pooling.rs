@@ -3,7 +3,7 @@
 
 use playalike_scene::Symbol;
 
-use crate::Outline;
+use crate::TraceInfo;
 use crate::statistics::grouped;
 
 /// With fewer traces, a starting place is taken to be chance.
@@ -13,9 +13,9 @@ const FEWEST_AT_A_POST: usize = 4;
 /// the same place. A place may come with a job, whose pace is no trait of the player's.
 pub type Crowd = (Symbol, Option<[u32; 2]>);
 
-pub fn crowds(traces: &[Outline]) -> Vec<Crowd> {
-    let post = |trace: &Outline| {
-        (trace.part.map, trace.start.map(|start| [start.x.to_bits(), start.y.to_bits()]))
+pub fn crowds(traces: &[TraceInfo]) -> Vec<Crowd> {
+    let post = |trace: &TraceInfo| {
+        (trace.origin.map, trace.start.map(|start| [start.x.to_bits(), start.y.to_bits()]))
     };
     let posts: Vec<Crowd> = traces.iter().map(post).collect();
     let sharers = grouped(posts.iter().map(|&post| (post, ())));
@@ -48,9 +48,9 @@ pub fn pooled(all: &[Evidence]) -> Vec<f64> {
 }
 
 /// Each trace's shift. It leans on its player's, and that on zero.
-pub fn crowd_and_players<'a>(traces: impl Iterator<Item = (&'a Outline, Evidence)>) -> Vec<f64> {
+pub fn crowd_and_players<'a>(traces: impl Iterator<Item = (&'a TraceInfo, Evidence)>) -> Vec<f64> {
     let traces: Vec<(&str, Evidence)> =
-        traces.map(|(trace, evidence)| (&*trace.part.player.name, evidence)).collect();
+        traces.map(|(trace, evidence)| (&*trace.origin.player.name, evidence)).collect();
     let by_player = grouped(traces.iter().copied());
     let mean = |own: &Vec<Evidence>| {
         let weight: f64 = own.iter().map(|one| one.weight).sum();

@@ -3,11 +3,11 @@
 
 use playalike_scene::Problem;
 use playalike_tree::choice::{Habits, Situation, TunedPolicy};
-use playalike_tree::modifiers::{Answer, Form, Mind, Modifier, Occasion, Site};
+use playalike_tree::modifiers::{Answer, DecisionPoint, Form, Modifier, ModifierDecider, Site};
 use playalike_tree::{Model, Order};
 
 use crate::adapt::Adapter;
-use crate::ghost::{Ghost, GhostMind};
+use crate::ghost::{Ghost, GhostDecider};
 use crate::replay::{Keeps, replay};
 use crate::statistics::grouped;
 use crate::{Progress, TraceResult, Traces};
@@ -16,7 +16,7 @@ use crate::{Progress, TraceResult, Traces};
 /// likely counts as this likely.
 const NEGLIGIBLE: f64 = 1e-3;
 /// Nor is one that has decided this often without acting. The tree is going round in circles.
-const MOST_OCCASIONS: usize = 24;
+const MOST_DECISION_POINTS: usize = 24;
 
 pub struct TraceScore {
     /// The likeliest action before each step, unless the model would do nothing at all.
@@ -110,7 +110,8 @@ fn next_actions(
     habits: &mut Habits<'_>,
 ) -> Vec<Action> {
     let (habits, situation) = (Habits(habits.0), Situation::default());
-    let mut explorer = Explorer { model, cast, habits, forks: Vec::new(), depth: 0, situation };
+    let mut explorer =
+        ExploringDecider { model, cast, habits, forks: Vec::new(), depth: 0, situation };
     let (mut actions, mut idle) = (Vec::<Action>::new(), 0.0);
     loop {
         explorer.depth = 0;
@@ -143,10 +144,10 @@ impl Run {
     }
 }
 
-/// The answers to one occasion that are still to be followed. The last is the current one.
+/// The answers to one decision point that are still to be followed. The last is the current one.
 type Fork = Vec<Run>;
 
-struct Explorer<'a> {
+struct ExploringDecider<'a> {
     model: &'a Model,
     cast: &'a [(Option<usize>, f64)],
     habits: Habits<'a>,
@@ -155,7 +156,7 @@ struct Explorer<'a> {
     situation: Situation,
 }
 
-impl Explorer<'_> {
+impl ExploringDecider<'_> {
     fn run(&self) -> Option<&Run> {
         self.forks.last()?.last()
     }
@@ -194,7 +195,7 @@ impl Explorer<'_> {
     }
 }
 
-impl Mind for Explorer<'_> {
+impl ModifierDecider for ExploringDecider<'_> {
     const LOOKS_THROUGH_WAITING: bool = true;
 
     /// In a scene that stands still, neither a pause nor a restart changes what comes next.
@@ -202,12 +203,12 @@ impl Mind for Explorer<'_> {
         !matches!(site.form, Form::Pause | Form::Rate)
     }
 
-    fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
-        let Some(policy) = self.model.tuned_policy(occasion.site, false) else {
+    fn answer(&mut self, point: &DecisionPoint<'_>) -> Answer {
+        let Some(policy) = self.model.tuned_policy(point.site, false) else {
             return Answer::AsWritten;
         };
         if self.depth == self.forks.len() {
-            self.situation.observe(occasion, &self.habits);
+            self.situation.observe(point, &self.habits);
             self.forks.push(self.fork(policy));
         }
         self.depth += 1;
@@ -215,12 +216,12 @@ impl Mind for Explorer<'_> {
     }
 }
 
-impl GhostMind for Explorer<'_> {
+impl GhostDecider for ExploringDecider<'_> {
     fn begin_moment(&mut self, moment: usize) {
         self.habits.begin_tick(moment == 0);
     }
 
     fn gives_up(&self) -> bool {
-        self.depth > MOST_OCCASIONS
+        self.depth > MOST_DECISION_POINTS
     }
 }

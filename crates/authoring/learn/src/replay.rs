@@ -1,6 +1,6 @@
 //! One straight replay of each trace, without rewinds, with all traces' modifiers in place. It
-//! confirms each explanation, and sees the occasions on which a modifier did not intervene, without
-//! which no rate can be learned.
+//! confirms each explanation, and sees the decision points at which a modifier did not intervene,
+//! without which no rate can be learned.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,14 +8,14 @@ use std::sync::Arc;
 use playalike_scene::recording::Ending;
 use playalike_scene::{EntityId, Seconds, Symbol};
 use playalike_tree::choice::{Habits, Situation};
-use playalike_tree::modifiers::{Answer, Form, Mind, Modifier, Occasion, SiteId};
+use playalike_tree::modifiers::{Answer, DecisionPoint, Form, Modifier, ModifierDecider, SiteId};
 use playalike_tree::{Blackboard, Movement, NodeId, Request, Status, Ticked, Tree};
 
-use crate::ghost::{Ghost, GhostMind};
+use crate::ghost::{Ghost, GhostDecider};
 use crate::reservoir::Reservoir;
 use crate::rivals::allow_for_rivals;
 use crate::script::{Case, Script};
-use crate::{Adaptation, Anecdote, Reason, Sample, Trace, Unexplained};
+use crate::{Adaptation, Reason, Sample, StepExcerpt, Trace, Unexplained};
 
 /// One intervention.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,7 +55,7 @@ pub struct Leftover {
     pub why: Unexplained,
     pub verb: Symbol,
     pub count: usize,
-    pub first: Anecdote,
+    pub first: StepExcerpt,
 }
 
 /// How much a replay keeps. Each includes those before it.
@@ -90,7 +90,7 @@ pub(crate) fn replay(
         let confirm = |cases: &[Case]| {
             let script =
                 Script { cases, target: step.action.target, interval: trace.interval, moment: 0 };
-            let mut sampler = Sampler {
+            let mut sampler = SamplingDecider {
                 tree,
                 script,
                 habits: Habits(&mut habits),
@@ -132,7 +132,7 @@ impl TraceResult {
         let verb = ghost.step.action.verb;
         match self.leftovers.iter_mut().find(|known| (known.why, known.verb) == (why, verb)) {
             Some(known) => known.count += 1,
-            None => self.leftovers.push(Leftover { why, verb, count: 1, first: ghost.anecdote() }),
+            None => self.leftovers.push(Leftover { why, verb, count: 1, first: ghost.excerpt() }),
         }
     }
 }
@@ -148,15 +148,15 @@ struct Asked {
 }
 
 fn samples(asked: Vec<Asked>, (trace, step): (usize, usize), ghost: &mut Ghost<'_>) -> Vec<Sample> {
-    let anecdote = Arc::new(ghost.anecdote());
+    let excerpt = Arc::new(ghost.excerpt());
     let timing_error = ghost.trace.timing_error(ghost.step);
     let sample = |Asked { site, time, situation, answer, written_choice, exposure }| {
         let mut sample = Sample {
             site,
             trace,
             step,
-            anecdote: anecdote.clone(),
-            written_choice: written_choice.map(|entity| ghost.sighting(entity)),
+            excerpt: excerpt.clone(),
+            written_choice: written_choice.map(|entity| ghost.snapshot(entity)),
             time,
             situation,
             answer,
@@ -174,7 +174,7 @@ fn samples(asked: Vec<Asked>, (trace, step): (usize, usize), ghost: &mut Ghost<'
     samples
 }
 
-struct Sampler<'a> {
+struct SamplingDecider<'a> {
     tree: &'a Tree,
     script: Script<'a>,
     habits: Habits<'a>,
@@ -186,22 +186,22 @@ struct Sampler<'a> {
     lead_in: LeadIn,
 }
 
-impl Mind for Sampler<'_> {
-    fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
-        let (answer, site) = (self.script.answer(occasion), self.tree.site(occasion.site));
-        let nodes = fired(occasion, answer).into_iter().flatten();
+impl ModifierDecider for SamplingDecider<'_> {
+    fn answer(&mut self, point: &DecisionPoint<'_>) -> Answer {
+        let (answer, site) = (self.script.answer(point), self.tree.site(point.site));
+        let nodes = fired(point, answer).into_iter().flatten();
         self.firings.extend(nodes.map(|node| Firing { node, modifier: site.modifier }));
         if !matches!(self.keeps, Keeps::Verdicts) {
-            self.situation.observe_again(occasion, &self.habits, &mut self.noticed);
-            self.habits.note_answer(occasion, self.situation.gist, answer);
+            self.situation.observe_again(point, &self.habits, &mut self.noticed);
+            self.habits.note_answer(point, self.situation.gist, answer);
         }
         if let Keeps::Samples(..) = self.keeps {
             self.asked.push(Asked {
-                site: occasion.site,
+                site: point.site,
                 time: self.time(),
                 situation: self.situation.clone(),
                 answer,
-                written_choice: occasion.written_choice().filter(|_| site.form.is_choice()),
+                written_choice: point.written_choice().filter(|_| site.form.is_choice()),
                 exposure: if site.form == Form::Rate { self.script.interval } else { Seconds(0.0) },
             });
         }
@@ -220,13 +220,13 @@ impl Mind for Sampler<'_> {
     }
 }
 
-impl Sampler<'_> {
+impl SamplingDecider<'_> {
     fn time(&self) -> Seconds {
         self.script.duration(self.script.moment)
     }
 }
 
-impl GhostMind for Sampler<'_> {
+impl GhostDecider for SamplingDecider<'_> {
     fn begin_moment(&mut self, moment: usize) {
         (self.script.moment, self.noticed) = (moment, 0..0);
         self.habits.begin_tick(moment == 0);
@@ -243,14 +243,14 @@ impl GhostMind for Sampler<'_> {
 
 /// The nodes whose modifiers this answer stands for, counted as the paper has them: a rejected
 /// candidate takes the Filter's, and one that is then not the first takes the SetFromList's.
-fn fired(occasion: &Occasion<'_>, answer: Answer) -> [Option<NodeId>; 2] {
-    let site = occasion.tree.site(occasion.site);
+fn fired(point: &DecisionPoint<'_>, answer: Answer) -> [Option<NodeId>; 2] {
+    let site = point.tree.site(point.site);
     match (answer, site.partner()) {
         (Answer::AsWritten, _) => [None, None],
         (Answer::Choose(entity), Some(choice)) => {
             let is_rejected =
-                occasion.candidates.iter().any(|one| one.entity == entity && !one.is_accepted);
-            let is_first = occasion.candidates.first().is_some_and(|first| first.entity == entity);
+                point.candidates.iter().any(|one| one.entity == entity && !one.is_accepted);
+            let is_first = point.candidates.first().is_some_and(|first| first.entity == entity);
             [is_rejected.then_some(site.node), (!is_first).then_some(choice)]
         }
         _ => [Some(site.node), None],

@@ -1,7 +1,7 @@
 //! A fair share of the samples, within a fixed amount of memory.
 //!
-//! Each step draws a lot, and the samples with the lowest lots stay. So the result does not depend
-//! on the order in which they come, and what a player did has no bearing on being kept.
+//! Each step draws a random key, and the samples with the lowest keys stay. So the result does
+//! not depend on the order in which they come, and what a player did has no bearing on being kept.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -17,14 +17,14 @@ use crate::Sample;
 /// What the modifiers learn from, however much play there is.
 pub const MOST_SAMPLE_BYTES: usize = 96 << 20;
 
-pub struct Reservoir(Mutex<Urns>);
+pub struct Reservoir(Mutex<Buckets>);
 
-struct Urns {
+struct Buckets {
     /// Each modifier has room of its own, so that a rare one keeps all its samples.
-    of_sites: Vec<Urn>,
+    of_sites: Vec<Bucket>,
     /// For what overflows those.
-    shared: Urn,
-    seen: Vec<Occasions>,
+    shared: Bucket,
+    seen: Vec<DecisionPointCounts>,
 }
 
 /// One modifier's samples, in the order of their traces.
@@ -32,7 +32,7 @@ struct Urns {
 pub struct SiteSamples {
     pub kept: Vec<Sample>,
     /// Of all the play, kept or not.
-    pub all: Occasions,
+    pub all: DecisionPointCounts,
 }
 
 impl SiteSamples {
@@ -47,62 +47,62 @@ impl SiteSamples {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Occasions {
+pub struct DecisionPointCounts {
     pub count: usize,
     pub interventions: usize,
 }
 
 /// The step's draw; then the trace, the step and the sample's place in it.
-type Lot = (u64, [usize; 3]);
+type SortKey = (u64, [usize; 3]);
 
-/// Ordered by its lot.
-struct Drawn(Lot, Sample);
+/// Ordered by its key.
+struct KeyedSample(SortKey, Sample);
 
-impl Ord for Drawn {
+impl Ord for KeyedSample {
     fn cmp(&self, other: &Self) -> Ordering {
         self.0.cmp(&other.0)
     }
 }
 
-impl PartialOrd for Drawn {
+impl PartialOrd for KeyedSample {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Drawn {
+impl PartialEq for KeyedSample {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
     }
 }
 
-impl Eq for Drawn {}
+impl Eq for KeyedSample {}
 
-impl Drawn {
+impl KeyedSample {
     fn bytes(&self) -> usize {
         2 * size_of::<Self>() + self.1.situation.bytes()
     }
 }
 
-struct Urn {
+struct Bucket {
     room: usize,
     bytes: usize,
-    /// The lowest lot that has overflowed.
-    limit: Option<Lot>,
-    samples: BinaryHeap<Drawn>,
+    /// The lowest key that has overflowed.
+    limit: Option<SortKey>,
+    samples: BinaryHeap<KeyedSample>,
 }
 
-impl Urn {
+impl Bucket {
     fn new(room: usize) -> Self {
         Self { room, bytes: 0, limit: None, samples: BinaryHeap::new() }
     }
 
-    fn add(&mut self, drawn: Drawn, overflow: &mut dyn FnMut(Drawn)) {
-        if self.limit.is_some_and(|limit| drawn.0 > limit) {
-            return overflow(drawn);
+    fn add(&mut self, keyed: KeyedSample, overflow: &mut dyn FnMut(KeyedSample)) {
+        if self.limit.is_some_and(|limit| keyed.0 > limit) {
+            return overflow(keyed);
         }
-        self.bytes += drawn.bytes();
-        self.samples.push(drawn);
+        self.bytes += keyed.bytes();
+        self.samples.push(keyed);
         while self.bytes > self.room
             && let Some(highest) = self.samples.pop()
         {
@@ -115,36 +115,37 @@ impl Urn {
 impl Reservoir {
     pub fn new(tree: &Tree, most_bytes: usize) -> Self {
         let (sites, reserved) = (tree.sites().len(), most_bytes / 4);
-        Self(Mutex::new(Urns {
-            of_sites: tree.sites().map(|_| Urn::new(reserved / sites)).collect(),
-            shared: Urn::new(most_bytes - reserved),
-            seen: vec![Occasions::default(); sites],
+        Self(Mutex::new(Buckets {
+            of_sites: tree.sites().map(|_| Bucket::new(reserved / sites)).collect(),
+            shared: Bucket::new(most_bytes - reserved),
+            seen: vec![DecisionPointCounts::default(); sites],
         }))
     }
 
     /// Takes all the samples of one step.
     pub fn offer(&self, samples: Vec<Sample>) {
-        let Urns { of_sites, shared, seen } =
+        let Buckets { of_sites, shared, seen } =
             &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         for (place, sample) in samples.into_iter().enumerate() {
             let Sample { site, trace, step, .. } = sample;
             seen[site.index()].count += 1;
             seen[site.index()].interventions += usize::from(sample.intervened());
-            let lot = (Random(trace as u64).fork(step as u64).next_word(), [trace, step, place]);
+            let key = (Random(trace as u64).fork(step as u64).next_word(), [trace, step, place]);
             of_sites[site.index()]
-                .add(Drawn(lot, sample), &mut |drawn| shared.add(drawn, &mut drop));
+                .add(KeyedSample(key, sample), &mut |keyed| shared.add(keyed, &mut drop));
         }
     }
 
     /// By site.
     pub fn finish(self) -> Vec<SiteSamples> {
-        let Urns { of_sites, shared, seen } =
+        let Buckets { of_sites, shared, seen } =
             self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let mut by_site = Vec::from_iter(of_sites.into_iter().map(|urn| urn.samples.into_vec()));
-        shared.samples.into_iter().for_each(|drawn| by_site[drawn.1.site.index()].push(drawn));
-        let sorted = |(mut samples, all): (Vec<Drawn>, Occasions)| {
-            samples.sort_by_cached_key(|&Drawn((_, place), _)| place);
-            SiteSamples { kept: samples.into_iter().map(|drawn| drawn.1).collect(), all }
+        let mut by_site =
+            Vec::from_iter(of_sites.into_iter().map(|bucket| bucket.samples.into_vec()));
+        shared.samples.into_iter().for_each(|keyed| by_site[keyed.1.site.index()].push(keyed));
+        let sorted = |(mut samples, all): (Vec<KeyedSample>, DecisionPointCounts)| {
+            samples.sort_by_cached_key(|&KeyedSample((_, place), _)| place);
+            SiteSamples { kept: samples.into_iter().map(|keyed| keyed.1).collect(), all }
         };
         by_site.into_par_iter().zip(seen).map(sorted).collect()
     }

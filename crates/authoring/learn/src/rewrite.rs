@@ -54,7 +54,7 @@ impl<'a> Rewrite<'a> {
             let label = |node| tree.info(node).name.as_ref().unwrap_or(&tree.info(node).tag);
             let stem = format!("{}: {}", modifier.name(), label(node));
             // By its place among its namesakes, whether or not they have modifiers, so that a dial
-            // that is saved under this name means the same after the next lesson.
+            // that is saved under this name means the same once the model is learned again.
             let namesakes = tree.nodes().filter(|&other| label(other) == label(node));
             let elements = namesakes.map(|other| tree.info(other).element);
             let earlier: BTreeSet<_> = elements.filter(|&other| other < info.element).collect();

@@ -37,7 +37,7 @@ pub fn allow_for_rivals(sample: &mut Sample, ghost: &mut Ghost<'_>) {
     let mut lost: Vec<&Alternative> =
         situation.alternatives.iter().filter(|one| is_lost_by(one, Seconds(f64::MAX))).collect();
     lost.retain(|one| {
-        let walk = Measure::Path.among(situation.cues_of(one)) / trace.speed;
+        let walk = Measure::Path.among(situation.features_of(one)) / trace.speed;
         is_lost_by(one, sets_off + Seconds(walk.into()) + tree.settings.grace)
     });
     let lost: Vec<Answer> = lost.into_iter().map(|one| one.answer).collect();

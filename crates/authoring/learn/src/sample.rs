@@ -5,18 +5,18 @@ use playalike_tree::NodeId;
 use playalike_tree::choice::{Alternative, Group, Situation};
 use playalike_tree::modifiers::{Answer, Form, Site, SiteId};
 
-use crate::{Anecdote, Sighting};
+use crate::{EntitySnapshot, StepExcerpt};
 
-/// One occasion of one modifier, and what the player's play says the answer was.
+/// One decision point of one modifier, and what the player's play says the answer was.
 #[derive(Clone, Debug)]
 pub struct Sample {
     pub site: SiteId,
     /// The index of its trace, and of the step in that.
     pub trace: usize,
     pub step: usize,
-    pub anecdote: Arc<Anecdote>,
+    pub excerpt: Arc<StepExcerpt>,
     /// What a choice as written would have taken.
-    pub written_choice: Option<Sighting>,
+    pub written_choice: Option<EntitySnapshot>,
     /// The time since the step began.
     pub time: Seconds,
     pub situation: Situation,

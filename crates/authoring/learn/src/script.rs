@@ -3,7 +3,7 @@
 use playalike_scene::expr::{VarId, Variables};
 use playalike_scene::{EntityId, Seconds};
 use playalike_tree::NodeId;
-use playalike_tree::modifiers::{Answer, Modifier, Occasion, RESTART_WINDOW, Site};
+use playalike_tree::modifiers::{Answer, DecisionPoint, Modifier, RESTART_WINDOW, Site};
 
 /// What one modifier does during one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -58,16 +58,16 @@ impl Script<'_> {
         Seconds(self.interval.0 * moments as f64)
     }
 
-    pub fn answer(&self, occasion: &Occasion<'_>) -> Answer {
-        let site = occasion.tree.site(occasion.site);
+    pub fn answer(&self, point: &DecisionPoint<'_>) -> Answer {
+        let site = point.tree.site(point.site);
         if site.form.is_choice() {
-            return self.choose(site, occasion);
+            return self.choose(site, point);
         }
         let Some(case) = self.cases.iter().find(|case| case.is_at(site)) else {
             return Answer::AsWritten;
         };
         match case.intervention {
-            Intervention::Delay(moments) if occasion.subject == self.target => {
+            Intervention::Delay(moments) if point.subject == self.target => {
                 Answer::After(self.duration(moments))
             }
             Intervention::Delay(_) => Answer::AsWritten,
@@ -78,7 +78,7 @@ impl Script<'_> {
                     .map_or(Answer::AsWritten, Answer::After)
             }
             Intervention::Suppress { unless: Some(variable) }
-                if occasion.blackboard.get(variable).entity() == self.target =>
+                if point.blackboard.get(variable).entity() == self.target =>
             {
                 Answer::AsWritten
             }
@@ -87,16 +87,15 @@ impl Script<'_> {
     }
 
     /// A joint choice takes what its Filter and its SetFromList would take one after the other.
-    fn choose(&self, site: &Site, occasion: &Occasion<'_>) -> Answer {
+    fn choose(&self, site: &Site, point: &DecisionPoint<'_>) -> Answer {
         let has = |node, intervention| self.cases.contains(&Case { node, intervention });
         let keeps_all = has(site.node, Intervention::DeactivateFilter);
         let prefers = has(site.partner().unwrap_or(site.node), Intervention::Prefer);
-        let kept = occasion.candidates.iter().filter(|one| one.is_accepted || keeps_all);
+        let kept = point.candidates.iter().filter(|one| one.is_accepted || keeps_all);
         let mut offered = kept.map(|one| one.entity);
         let preferred = offered.clone().find(|&entity| prefers && Some(entity) == self.target);
-        let chosen = preferred
-            .or(offered.next())
-            .filter(|&entity| Some(entity) != occasion.written_choice());
+        let chosen =
+            preferred.or(offered.next()).filter(|&entity| Some(entity) != point.written_choice());
         chosen.map_or(Answer::AsWritten, Answer::Choose)
     }
 }

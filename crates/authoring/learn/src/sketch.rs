@@ -6,7 +6,7 @@ use std::fmt;
 use playalike_scene::recording::Recording;
 use playalike_scene::{Entity, Symbol, Value};
 
-use crate::deeds::{Deed, each_deed};
+use crate::actions::{ActionInScene, each_action};
 
 /// A fact is a condition of a job if it held on this share of the times that it was done...
 const NEARLY_ALWAYS: f64 = 0.95;
@@ -159,11 +159,11 @@ impl Tally {
 /// The jobs, those that players most often take when they can first.
 pub fn jobs(recordings: &[Recording]) -> Vec<Job> {
     let mut done: BTreeMap<(Symbol, Option<Symbol>), [Tally; 2]> = BTreeMap::new();
-    each_deed(recordings, |deed| {
-        let [players, targets] = done.entry(key(deed)).or_default();
-        players.add(deed.actor);
-        players.add_numbers(deed.actor);
-        deed.target.into_iter().for_each(|target| targets.add(target));
+    each_action(recordings, |action| {
+        let [players, targets] = done.entry(key(action)).or_default();
+        players.add(action.actor);
+        players.add_numbers(action.actor);
+        action.target.into_iter().for_each(|target| targets.add(target));
     });
     let uses = |verb| {
         done.iter().filter(|(key, _)| key.0 == verb).map(|(_, it)| it[0].entities).sum::<usize>()
@@ -177,11 +177,11 @@ pub fn jobs(recordings: &[Recording]) -> Vec<Job> {
     let mut players = Tally::default();
     let mut kinds: BTreeMap<Symbol, Tally> =
         done.keys().filter_map(|&(_, kind)| Some((kind?, Tally::default()))).collect();
-    each_deed(recordings, |deed| {
-        players.add(deed.actor);
-        players.add_numbers(deed.actor);
+    each_action(recordings, |action| {
+        players.add(action.actor);
+        players.add_numbers(action.actor);
         for (&kind, tally) in &mut kinds {
-            deed.scene.of_kind(kind).take(MOST_CANDIDATES).for_each(|entity| tally.add(entity));
+            action.scene.of_kind(kind).take(MOST_CANDIDATES).for_each(|entity| tally.add(entity));
         }
     });
     let job = |(&(verb, kind), [own, targets]): (&(Symbol, Option<Symbol>), &[Tally; 2])| {
@@ -190,8 +190,8 @@ pub fn jobs(recordings: &[Recording]) -> Vec<Job> {
         (Job { verb, kind, count: own.entities, of_player, of_target }, 0usize)
     };
     let mut jobs: Vec<(Job, usize)> = done.iter().map(job).collect();
-    each_deed(recordings, |deed| {
-        jobs.iter_mut().for_each(|(job, chances)| *chances += usize::from(job.is_open(deed)))
+    each_action(recordings, |action| {
+        jobs.iter_mut().for_each(|(job, chances)| *chances += usize::from(job.is_open(action)))
     });
     jobs.sort_by(|(left, left_chances), (right, right_chances)| {
         // A job without a target never fails, and so would block all that follow it.
@@ -202,17 +202,17 @@ pub fn jobs(recordings: &[Recording]) -> Vec<Job> {
     jobs.into_iter().map(|(job, _)| job).collect()
 }
 
-fn key(deed: Deed<'_>) -> (Symbol, Option<Symbol>) {
-    (deed.verb, deed.target.map(Entity::kind))
+fn key(action: ActionInScene<'_>) -> (Symbol, Option<Symbol>) {
+    (action.verb, action.target.map(Entity::kind))
 }
 
 impl Job {
-    fn is_open(&self, deed: Deed<'_>) -> bool {
+    fn is_open(&self, action: ActionInScene<'_>) -> bool {
         let meets = |entity, wanted: &[Fact]| wanted.iter().all(|fact| fact.holds_of(entity));
-        key(deed) == (self.verb, self.kind)
-            || meets(deed.actor, &self.of_player)
+        key(action) == (self.verb, self.kind)
+            || meets(action.actor, &self.of_player)
                 && self.kind.is_none_or(|kind| {
-                    deed.scene.of_kind(kind).any(|entity| meets(entity, &self.of_target))
+                    action.scene.of_kind(kind).any(|entity| meets(entity, &self.of_target))
                 })
     }
 }

@@ -4,13 +4,13 @@ use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Spread {
+pub struct MeanAndDeviation {
     pub mean: f64,
     /// The sample's standard deviation; zero for fewer than two values.
     pub deviation: f64,
 }
 
-impl Spread {
+impl MeanAndDeviation {
     pub fn of(values: &[f64]) -> Self {
         let count = values.len() as f64;
         let mean = values.iter().sum::<f64>() / count.max(1.0);
@@ -23,7 +23,7 @@ impl Spread {
 pub fn margin(values: &[f64]) -> Option<f64> {
     let count = values.len() as f64;
     let t = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.975);
-    Some(t * Spread::of(values).deviation / count.sqrt())
+    Some(t * MeanAndDeviation::of(values).deviation / count.sqrt())
 }
 
 /// Student's t-test, two-sided.
@@ -39,7 +39,7 @@ impl TTest {
     pub fn paired(first: &[f64], second: &[f64]) -> Option<Self> {
         let differences: Vec<f64> =
             first.iter().zip(second).map(|(first, second)| first - second).collect();
-        let Spread { mean, deviation } = Spread::of(&differences);
+        let MeanAndDeviation { mean, deviation } = MeanAndDeviation::of(&differences);
         let t = mean / deviation * (differences.len() as f64).sqrt();
         Self::new(t, differences.len().checked_sub(1)?)
     }
@@ -48,7 +48,7 @@ impl TTest {
     pub fn unpaired(first: &[f64], second: &[f64]) -> Option<Self> {
         let degrees_of_freedom = first.len().checked_sub(1)? + second.len().checked_sub(1)?;
         let [(one, m), (other, n)] =
-            [first, second].map(|values| (Spread::of(values), values.len() as f64));
+            [first, second].map(|values| (MeanAndDeviation::of(values), values.len() as f64));
         let squares = (m - 1.0) * one.deviation.powi(2) + (n - 1.0) * other.deviation.powi(2);
         let error = (squares / degrees_of_freedom as f64 * (1.0 / m + 1.0 / n)).sqrt();
         Self::new((one.mean - other.mean) / error, degrees_of_freedom)

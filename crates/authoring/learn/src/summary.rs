@@ -2,7 +2,7 @@ use playalike_tree::modifiers::Modifier;
 use serde::Serialize;
 
 use crate::TraceResult;
-use crate::statistics::Spread;
+use crate::statistics::MeanAndDeviation;
 
 /// How well a tree covers some traces, and at what price.
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +37,7 @@ impl CoverageSummary {
         let (actions, explained) = (steps.count(), matches.clone().count());
         let all = matches.clone().flat_map(|step| &step.firings);
         let firings = all.filter(|firing| firing.modifier != Modifier::Delay);
-        let spread = Spread::of(&by_trace);
+        let spread = MeanAndDeviation::of(&by_trace);
         Self {
             traces: by_trace.len(),
             actions,

@@ -9,7 +9,7 @@ use playalike_tree::{Order, Settings};
 use rayon::prelude::*;
 use rustc_hash::FxHasher;
 
-use crate::deeds::{parameters_of, value_of};
+use crate::actions::{parameters_of, value_of};
 use crate::physics::physics;
 use crate::statistics::quantile;
 

@@ -1,24 +1,24 @@
-//! All the traces of a library, of which only one batch is in memory at a time.
+//! All the traces of some recordings, of which only one batch is in memory at a time.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use playalike_scene::recording::{Library, Playback};
+use playalike_scene::recording::{Playback, RecordingSource};
 use playalike_scene::{EntityId, Point, Problem, Seconds, Symbol};
 use playalike_tree::Settings;
-use playalike_tree::choice::Cue;
+use playalike_tree::choice::Feature;
 use playalike_tree::movement::Ground;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::deeds::parameters_of;
-use crate::identities::{Census, Identities};
-use crate::{Part, Trace};
+use crate::actions::parameters_of;
+use crate::identities::{IdCounts, Identities};
+use crate::{Trace, TraceOrigin};
 
 /// What is kept of a trace between the passes over its recording.
 #[derive(Clone, Debug)]
-pub struct Outline {
-    pub part: Part,
+pub struct TraceInfo {
+    pub origin: TraceOrigin,
     pub actions: usize,
     pub interval: Seconds,
     pub(crate) speed: f32,
@@ -34,58 +34,58 @@ pub struct Outline {
 
 #[derive(Clone)]
 pub struct Traces<'a> {
-    library: &'a dyn Library,
+    recordings: &'a dyn RecordingSource,
     pub(crate) settings: Settings,
     identities: Arc<Identities>,
     /// In an order that depends on their contents alone.
-    outlines: Vec<Outline>,
+    infos: Vec<TraceInfo>,
 }
 
 impl<'a> Traces<'a> {
     /// Of all the players who acted.
     pub fn new(
-        library: &'a dyn Library,
+        recordings: &'a dyn RecordingSource,
         settings: &Settings,
         warnings: &mut Vec<Problem>,
     ) -> Result<Self, Problem> {
-        let (mut outlines, mut first, mut census) = (Vec::new(), 0, Census::default());
-        library.in_batches(&mut |batch| {
-            batch.iter().for_each(|recording| census.add(recording));
+        let (mut infos, mut first, mut id_counts) = (Vec::new(), 0, IdCounts::default());
+        recordings.in_batches(&mut |batch| {
+            batch.iter().for_each(|recording| id_counts.add(recording));
             let traces = Trace::all(batch, settings, warnings);
-            outlines.extend(traces.iter().map(|trace| Outline::new(first + trace.place, trace)));
+            infos.extend(traces.iter().map(|trace| TraceInfo::new(first + trace.place, trace)));
             first += batch.len();
             Ok(())
         })?;
-        outlines.sort_by(|one, other| {
-            (one.part.order(), one.fingerprint).cmp(&(other.part.order(), other.fingerprint))
+        infos.sort_by(|one, other| {
+            (one.origin.order(), one.fingerprint).cmp(&(other.origin.order(), other.fingerprint))
         });
         let near: FxHashMap<Symbol, f32> =
-            outlines.iter().map(|it| (it.part.map, it.near)).collect();
-        let identities = Arc::new(census.finish(|map| near.get(&map).copied().unwrap_or(0.0)));
-        Ok(Self { library, settings: settings.clone(), identities, outlines })
+            infos.iter().map(|it| (it.origin.map, it.near)).collect();
+        let identities = Arc::new(id_counts.finish(|map| near.get(&map).copied().unwrap_or(0.0)));
+        Ok(Self { recordings, settings: settings.clone(), identities, infos })
     }
 
-    /// Whether the designer lets a model use the cue, and it will mean the same in another match.
-    pub(crate) fn may_use(&self, cue: Cue) -> bool {
-        !self.settings.overlooks(cue) && self.identities.lasts(cue)
+    /// Whether the designer lets a model use the feature, and it will mean the same in another match.
+    pub(crate) fn may_use(&self, feature: Feature) -> bool {
+        !self.settings.overlooks(feature) && self.identities.lasts(feature)
     }
 
-    pub fn outlines(&self) -> &[Outline] {
-        &self.outlines
+    pub fn infos(&self) -> &[TraceInfo] {
+        &self.infos
     }
 
-    pub fn parts(&self) -> impl ExactSizeIterator<Item = &Part> + Clone {
-        self.outlines.iter().map(|outline| &outline.part)
+    pub fn origins(&self) -> impl ExactSizeIterator<Item = &TraceOrigin> + Clone {
+        self.infos.iter().map(|info| &info.origin)
     }
 
     /// The players' names, in order.
     pub(crate) fn players(&self) -> Vec<String> {
-        Vec::from_iter(BTreeSet::from_iter(self.parts().map(|part| part.player.name.clone())))
+        Vec::from_iter(BTreeSet::from_iter(self.origins().map(|origin| origin.player.name.clone())))
     }
 
-    pub fn only(&self, is_wanted: impl Fn(&Part) -> bool) -> Self {
+    pub fn only(&self, is_wanted: impl Fn(&TraceOrigin) -> bool) -> Self {
         let mut some = self.clone();
-        some.outlines.retain(|outline| is_wanted(&outline.part));
+        some.infos.retain(|info| is_wanted(&info.origin));
         some
     }
 
@@ -94,16 +94,19 @@ impl<'a> Traces<'a> {
         &self,
         work: impl Fn(usize, &Trace<'_>) -> T + Sync,
     ) -> Result<Vec<T>, Problem> {
-        let indices: FxHashMap<(usize, EntityId), usize> =
-            self.parts().map(|part| (part.recording, part.player.entity)).zip(0..).collect();
-        let (mut results, mut first) = (Vec::from_iter(self.parts().map(|_| None)), 0);
-        self.library.in_batches(&mut |batch| {
+        let indices: FxHashMap<(usize, EntityId), usize> = self
+            .origins()
+            .map(|origin| (origin.recording, origin.player.entity))
+            .zip(0..)
+            .collect();
+        let (mut results, mut first) = (Vec::from_iter(self.origins().map(|_| None)), 0);
+        self.recordings.in_batches(&mut |batch| {
             let mut traces = Trace::all(batch, &self.settings, &mut Vec::new());
             // The longest first, so that no thread is left with it at the end.
             traces.sort_by_key(|trace| std::cmp::Reverse(trace.recording.ticks.len()));
             let known = traces.iter().filter_map(|trace| {
                 let index = *indices.get(&(first + trace.place, trace.player.entity))?;
-                (self.outlines[index].fingerprint == trace.fingerprint()).then_some((index, trace))
+                (self.infos[index].fingerprint == trace.fingerprint()).then_some((index, trace))
             });
             let done = known.par_bridge().map(|(index, trace)| (index, work(index, trace)));
             for (index, result) in done.collect::<Vec<_>>() {
@@ -112,17 +115,17 @@ impl<'a> Traces<'a> {
             first += batch.len();
             Ok(())
         })?;
-        let changed = |part: &Part| {
+        let changed = |origin: &TraceOrigin| {
             let cause = "the recording changed while it was being learned from";
-            Problem::new(part.file.as_ref(), cause)
+            Problem::new(origin.file.as_ref(), cause)
                 .hint("wait until the game has finished it, or leave it out")
         };
-        let with_parts = results.into_iter().zip(self.parts());
-        with_parts.map(|(it, part)| it.ok_or_else(|| changed(part))).collect()
+        let with_origins = results.into_iter().zip(self.origins());
+        with_origins.map(|(it, origin)| it.ok_or_else(|| changed(origin))).collect()
     }
 }
 
-impl Outline {
+impl TraceInfo {
     fn new(place: usize, trace: &Trace<'_>) -> Self {
         let mut playback = Playback::new(&trace.recording.ticks);
         let mut verbs = BTreeMap::new();
@@ -132,7 +135,7 @@ impl Outline {
             *has_parameters |= parameters_of(step.action).next().is_some();
         }
         Self {
-            part: Part::new(place, trace.recording, trace.player),
+            origin: TraceOrigin::new(place, trace.recording, trace.player),
             actions: trace.steps.len(),
             interval: trace.interval,
             speed: trace.speed,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use playalike_context::{Behavior, Mirror, Model};
 use playalike_output::Monitor;
 use playalike_scene::Problem;
-use playalike_scene::recording::Library;
+use playalike_scene::recording::RecordingSource;
 use playalike_tree::{Preset, Tree};
 
 use crate::contexts::{self, Observation};
@@ -32,7 +32,7 @@ impl<'a> TreeTraining<'a> {
     ) -> Result<Self, Problem> {
         let label = format!("Adapting {}", tree.document.file.display());
         // Two stages count traces, and the bar's last third stands for the fit.
-        monitor.progress(&label, 3 * traces.outlines().len(), |progress| {
+        monitor.progress(&label, 3 * traces.infos().len(), |progress| {
             let (adaptations, mut delay_only) =
                 adapt_beside_baseline(tree, traces, options, progress)?;
             let each = Vec::from_iter(&adaptations);
@@ -71,7 +71,7 @@ pub struct ContextsTraining<'a> {
 impl<'a> ContextsTraining<'a> {
     pub fn new(
         behavior: &'a Behavior,
-        recordings: &dyn Library,
+        recordings: &dyn RecordingSource,
         options: contexts::Options,
         monitor: &Monitor,
     ) -> Result<Self, Vec<Problem>> {
@@ -89,32 +89,32 @@ impl<'a> ContextsTraining<'a> {
 
 /// The players' traces, of which there is at least one.
 pub fn traces<'a>(
-    library: &'a dyn Library,
+    recordings: &'a dyn RecordingSource,
     tree: &Tree,
     monitor: &Monitor,
 ) -> Result<Traces<'a>, Problem> {
     let mut warnings = Vec::new();
-    let traces = Traces::new(library, &tree.settings, &mut warnings)?;
+    let traces = Traces::new(recordings, &tree.settings, &mut warnings)?;
     monitor.warn(warnings);
-    if traces.outlines().is_empty() {
-        blame_first(library, "no player takes an action, here or in any other recording")?;
+    if traces.infos().is_empty() {
+        blame_first(recordings, "no player takes an action, here or in any other recording")?;
     }
     Ok(traces)
 }
 
 /// The players' lives as the contexts see them, of which there is at least one.
 pub fn lives(
-    library: &dyn Library,
+    recordings: &dyn RecordingSource,
     behavior: &Behavior,
     mirrors: &[Mirror],
     monitor: &Monitor,
 ) -> Result<Vec<Observation>, Problem> {
     let mut warnings = Vec::new();
-    let lives = Observation::all(behavior, library, mirrors, &mut warnings)?;
+    let lives = Observation::all(behavior, recordings, mirrors, &mut warnings)?;
     monitor.warn(warnings);
     if lives.is_empty() {
         let cause = "no player works the declared controls, here or in any other recording";
-        blame_first(library, cause).map_err(|problem| {
+        blame_first(recordings, cause).map_err(|problem| {
             problem
                 .hint("contexts learn from a recording's `controls`, and trees from its `actions`")
         })?;
@@ -123,8 +123,8 @@ pub fn lives(
 }
 
 /// Fails, unless there is no recording.
-fn blame_first(library: &dyn Library, cause: &str) -> Result<(), Problem> {
-    library.in_batches(&mut |batch| {
+fn blame_first(recordings: &dyn RecordingSource, cause: &str) -> Result<(), Problem> {
+    recordings.in_batches(&mut |batch| {
         batch.first().map_or(Ok(()), |first| Err(Problem::new(first.name.as_ref(), cause)))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-/// Words that tell a role or an occasion, and name nobody.
+/// Words that tell a role or an event, and name nobody.
 const COMMON_WORDS: &str = "player players local hero human user avatar pc pawn character clone bot agent synthetic script \
     tester participant subject seat slot pair group party team match game session round run trial episode take test \
     playtest play replay recording log logs data telemetry day week part level map seed of in";

@@ -6,10 +6,10 @@ use playalike_scene::recording::Recording;
 use playalike_scene::{Attributes, Problem, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::census::{Census, Column, Place, Token, Usage};
 use crate::headings;
 use crate::labels::{has_address, is_anonymous, words};
 use crate::pseudonyms::Pseudonyms;
+use crate::text_usage::{Column, Place, TextUsage, Token, Usage};
 
 /// A column that is named for the game, but has more values than this, must show that players share them.
 const MOST_VALUES_OF_THE_GAME: usize = 12;
@@ -36,19 +36,24 @@ pub struct PersonalText {
 impl PersonalText {
     /// Of a column that `is_wanted`, only addresses and known names are taken out.
     pub fn new(
-        census: &Census,
+        text_usage: &TextUsage,
         is_wanted: impl Fn(Symbol) -> bool,
         pseudonyms: &Pseudonyms,
     ) -> Result<Self, Problem> {
         let mut found = Self::default();
         // A player may be named after something in the game.
         let of_game: FxHashSet<String> =
-            census.labels.iter().map(|it| it.as_str().to_lowercase()).collect();
+            text_usage.labels.iter().map(|it| it.as_str().to_lowercase()).collect();
         let is_of_game = |text: &str| of_game.contains(&text.to_lowercase());
-        census.names.iter().filter(|name| !is_of_game(name)).for_each(|name| found.add_name(name));
-        found.replace_labels(census, is_wanted("kind".into()), pseudonyms)?;
+        text_usage
+            .names
+            .iter()
+            .filter(|name| !is_of_game(name))
+            .for_each(|name| found.add_name(name));
+        found.replace_labels(text_usage, is_wanted("kind".into()), pseudonyms)?;
         let mut own = FxHashSet::default();
-        for (&column, usage) in census.columns.iter().filter(|(column, _)| !is_wanted(column.1)) {
+        for (&column, usage) in text_usage.columns.iter().filter(|(column, _)| !is_wanted(column.1))
+        {
             if !seems_of_game(column, usage) && usage.tells_players_apart() {
                 own.extend(usage.holders.iter().map(|holder| (column, holder.token)));
             }
@@ -56,7 +61,8 @@ impl PersonalText {
             let named = usage.tokens.iter().filter(|_| headings::is_of_people(column.1.as_str()));
             own.extend(named.filter(is_name).map(|&token| (column, token)));
         }
-        let accounts = census.names.iter().filter_map(|name| name.parse().ok().map(Value::Number));
+        let accounts =
+            text_usage.names.iter().filter_map(|name| name.parse().ok().map(Value::Number));
         let mut numbers: FxHashSet<Token> = accounts.filter_map(Token::of).collect();
         for &(_, token) in &own {
             match token {
@@ -68,7 +74,7 @@ impl PersonalText {
                 Token::Number(_) => _ = numbers.insert(token),
             }
         }
-        for (&column, usage) in &census.columns {
+        for (&column, usage) in &text_usage.columns {
             let holds_own = |word: Symbol| {
                 words(word.as_str()).any(|part| own.contains(&(column, Token::Word(part.into()))))
             };
@@ -97,11 +103,13 @@ impl PersonalText {
 
     fn replace_labels(
         &mut self,
-        census: &Census,
+        text_usage: &TextUsage,
         keeps_kinds: bool,
         pseudonyms: &Pseudonyms,
     ) -> Result<(), Problem> {
-        for &label in census.labels.iter().filter(|label| !census.player_kinds.contains(label)) {
+        for &label in
+            text_usage.labels.iter().filter(|label| !text_usage.player_kinds.contains(label))
+        {
             if self.is_in(label.as_str()) {
                 self.labels.insert(label, Symbol::new(&pseudonyms.of("text", label.as_str())?));
             }
@@ -112,9 +120,9 @@ impl PersonalText {
             words(text).any(|word| word.eq_ignore_ascii_case("player"))
                 && !is_anonymous(text, 3, |_| false)
         };
-        let are_owned =
-            !keeps_kinds && census.player_kinds.iter().filter(|kind| is_owned(kind)).count() > 1;
-        for &kind in &census.player_kinds {
+        let are_owned = !keeps_kinds
+            && text_usage.player_kinds.iter().filter(|kind| is_owned(kind)).count() > 1;
+        for &kind in &text_usage.player_kinds {
             if self.is_in(kind.as_str()) || are_owned && is_owned(&kind) {
                 self.labels.insert(kind, "player".into());
             }

@@ -79,7 +79,8 @@ impl<'a> OldModel<'a> {
             Method::Tree => {
                 let Numbers { tree_crc32, movement, .. } = file.parse()?;
                 let tree = tree_crc32.map(|checksum| (TREE_FILE.into(), checksum));
-                let weights = movement.map(|gait| (WEIGHTS_FILE.into(), gait.weights_crc32));
+                let weights =
+                    movement.map(|movement| (WEIGHTS_FILE.into(), movement.weights_crc32));
                 Ok((tree.into_iter().chain(weights).collect(), SAMPLES_FILE))
             }
             Method::Contexts => {

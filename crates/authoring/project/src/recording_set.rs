@@ -3,8 +3,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use playalike_learn::vetting::{PlayDigest, odd_times};
-use playalike_privacy::{Census, PersonalText, Removed};
-use playalike_scene::recording::{BatchVisitor, Library, Player, Recording, Tick, Vocabulary};
+use playalike_privacy::{PersonalText, Removed, TextUsage};
+use playalike_scene::recording::{
+    BatchVisitor, Player, Recording, RecordingSource, Tick, Vocabulary,
+};
 use playalike_scene::{EntityId, Problem, Seconds, Symbol, Terrain};
 use rayon::prelude::*;
 
@@ -56,7 +58,7 @@ pub struct RecordingInfo {
     /// What shows that its times are not seconds.
     pub odd_times: Option<String>,
     pub plays: BTreeMap<EntityId, PlayDigest>,
-    pub census: Census,
+    pub text_usage: TextUsage,
     bytes: usize,
 }
 
@@ -83,7 +85,7 @@ impl RecordingInfo {
                 .map(|it| it.entity)
                 .zip(PlayDigest::all(recording))
                 .collect(),
-            census: Census::of(recording),
+            text_usage: TextUsage::of(recording),
             bytes: ticks.iter().map(Tick::weight).sum::<usize>() + columns * rows * BYTES_A_CELL,
         }
     }
@@ -224,7 +226,7 @@ impl RecordingSet {
 }
 
 #[doc(hidden)]
-impl Library for RecordingSet {
+impl RecordingSource for RecordingSet {
     fn in_batches(&self, visit: &mut BatchVisitor<'_>) -> Result<(), Problem> {
         if self.held.len() == self.infos.len() {
             return visit(&self.held);

@@ -4,16 +4,16 @@ use std::io::{self, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use playalike_learn::{Part, Replayed, Sample};
+use playalike_learn::{Replayed, Sample, TraceOrigin};
 use playalike_scene::{EntityId, Seconds};
-use playalike_tree::choice::Cue;
+use playalike_tree::choice::Feature;
 use playalike_tree::modifiers::Answer;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::json;
 
-/// A cue, as its index in the trace's list.
+/// A feature, as its index in the trace's list.
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Reading {
@@ -32,7 +32,7 @@ impl Reading {
     }
 }
 
-type Cues = Vec<Reading>;
+type Features = Vec<Reading>;
 
 #[derive(Serialize)]
 struct Line {
@@ -43,9 +43,9 @@ struct Line {
     after: Option<Seconds>,
     #[serde(skip_serializing_if = "Option::is_none")]
     chosen: Option<EntityId>,
-    context: Cues,
+    context: Features,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    candidates: Vec<(EntityId, Cues)>,
+    candidates: Vec<(EntityId, Features)>,
 }
 
 /// A gzip member for each trace, so that they compress in parallel.
@@ -54,20 +54,20 @@ pub fn encode(replayed: &Replayed<'_>) -> io::Result<Vec<u8>> {
     samples.sort_by_key(|sample| (sample.trace, sample.step, sample.time.0.to_bits()));
     let members = samples
         .par_chunk_by(|one, next| one.trace == next.trace)
-        .map(|samples| encode_trace(&replayed.traces.outlines()[samples[0].trace].part, samples));
+        .map(|samples| encode_trace(&replayed.traces.infos()[samples[0].trace].origin, samples));
     Ok(members.collect::<io::Result<Vec<_>>>()?.concat())
 }
 
-fn encode_trace(part: &Part, samples: &[&Sample]) -> io::Result<Vec<u8>> {
+fn encode_trace(origin: &TraceOrigin, samples: &[&Sample]) -> io::Result<Vec<u8>> {
     let (mut names, mut indices) = (Vec::new(), FxHashMap::default());
-    let mut indexed = |cues: &[(Cue, f32)]| -> Cues {
-        let mut index = |cue: Cue| {
-            *indices.entry(cue).or_insert_with(|| {
-                names.push(cue.to_string());
+    let mut indexed = |features: &[(Feature, f32)]| -> Features {
+        let mut index = |feature: Feature| {
+            *indices.entry(feature).or_insert_with(|| {
+                names.push(feature.to_string());
                 names.len() - 1
             })
         };
-        cues.iter().map(|&(cue, amount)| Reading::new(index(cue), amount)).collect()
+        features.iter().map(|&(feature, amount)| Reading::new(index(feature), amount)).collect()
     };
     let milliseconds = |time: Seconds| Seconds((time.0 * 1000.0).round() / 1000.0);
     let mut lines = Vec::new();
@@ -75,7 +75,7 @@ fn encode_trace(part: &Part, samples: &[&Sample]) -> io::Result<Vec<u8>> {
         let situation = &sample.situation;
         let line = Line {
             modifier: sample.site.index(),
-            t: milliseconds(sample.anecdote.start + sample.time),
+            t: milliseconds(sample.excerpt.start + sample.time),
             intervened: sample.intervened(),
             after: matches!(sample.answer, Answer::After(_)).then(|| milliseconds(sample.pause())),
             chosen: situation.alternatives[sample.taken()].entity,
@@ -83,14 +83,14 @@ fn encode_trace(part: &Part, samples: &[&Sample]) -> io::Result<Vec<u8>> {
             candidates: situation
                 .alternatives
                 .iter()
-                .filter_map(|one| Some((one.entity?, indexed(situation.cues_of(one)))))
+                .filter_map(|one| Some((one.entity?, indexed(situation.features_of(one)))))
                 .collect(),
         };
         serde_json::to_writer(&mut lines, &line)?;
         lines.push(b'\n');
     }
     let mut member = GzEncoder::new(Vec::new(), Compression::fast());
-    let heading = json!({ "map": part.map, "player": part.player.name, "cues": names });
+    let heading = json!({ "map": origin.map, "player": origin.player.name, "cues": names });
     member.write_all(format!("{heading}\n").as_bytes())?;
     member.write_all(&lines)?;
     member.finish()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use playalike_agent::AnyModel;
 use playalike_learn::vetting::{repeats, unmapped_obstacle};
-use playalike_privacy::{Census, PersonalText, has_address};
+use playalike_privacy::{PersonalText, TextUsage, has_address};
 use playalike_scene::Problem;
 use playalike_scene::recording::{Player, Source};
 
@@ -70,11 +70,11 @@ impl Checks {
         if self.keep_names {
             return Ok(());
         }
-        let mut census = Census::default();
+        let mut text_usage = TextUsage::default();
         recordings
             .infos
             .iter_mut()
-            .for_each(|info| census.extend(std::mem::take(&mut info.census)));
+            .for_each(|info| text_usage.extend(std::mem::take(&mut info.text_usage)));
         // Contexts see only the inputs that their designer has listed.
         let is_wanted = |name| {
             behavior.is_some_and(|it| {
@@ -82,7 +82,7 @@ impl Checks {
                     .is_none_or(|it| it.tree.mentions().iter().any(|mention| mention.1 == name))
             })
         };
-        let text = PersonalText::new(&census, is_wanted, &key_file::pseudonyms(None))?;
+        let text = PersonalText::new(&text_usage, is_wanted, &key_file::pseudonyms(None))?;
         let warn = |name| {
             Problem::new(&recordings.infos[0].file, format!("`{name}` has text that identifies a player, and that is not learned from"))
                 .hint("if it belongs to the game, name it in one of the tree's Notices; --keep-names keeps all such text")

@@ -38,8 +38,8 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn of_one_tree(traces: &Traces<'_>, section: &'a TreeSection) -> Self {
-        let actions = counted(traces.outlines().iter().map(|trace| trace.actions).sum(), "action");
-        let data = describe_data(&actions, traces.parts());
+        let actions = counted(traces.infos().iter().map(|trace| trace.actions).sum(), "action");
+        let data = describe_data(&actions, traces.origins());
         Self { data, trees: vec![section], ..Self::default() }
     }
 

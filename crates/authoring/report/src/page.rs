@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use askama::Template;
-use playalike_learn::Part;
+use playalike_learn::TraceOrigin;
 use playalike_output::table::counted;
 use playalike_scene::Problem;
 use playalike_scene::recording::Source;
@@ -27,10 +27,13 @@ pub fn rendered(page: &impl Template) -> Result<String, Problem> {
 }
 
 /// Says who `amount` of play came from.
-pub fn describe_data<'a>(amount: &str, traces: impl Iterator<Item = &'a Part> + Clone) -> String {
-    let groups: BTreeSet<_> = traces.clone().map(|part| part.player.group()).collect();
-    let maps: BTreeSet<_> = traces.clone().map(|part| part.map).collect();
-    let who = match traces.clone().filter(|part| part.player.source != Source::Person).count() {
+pub fn describe_data<'a>(
+    amount: &str,
+    traces: impl Iterator<Item = &'a TraceOrigin> + Clone,
+) -> String {
+    let groups: BTreeSet<_> = traces.clone().map(|origin| origin.player.group()).collect();
+    let maps: BTreeSet<_> = traces.clone().map(|origin| origin.map).collect();
+    let who = match traces.clone().filter(|origin| origin.player.source != Source::Person).count() {
         0 => "all of real people".into(),
         synthetic => format!("{synthetic} of them synthetic"),
     };
@@ -39,6 +42,6 @@ pub fn describe_data<'a>(amount: &str, traces: impl Iterator<Item = &'a Part> + 
         counted(traces.clone().count(), "trace"),
         counted(groups.len(), "group"),
         counted(maps.len(), "map"),
-        traces.last().map_or("", |part| part.game.as_str()),
+        traces.last().map_or("", |origin| origin.game.as_str()),
     )
 }

@@ -1,7 +1,7 @@
 //! What `learn` and `check` say of actions' points and args.
 
-use playalike_learn::parameters::{Finding, Treatment, census, describe, leaves};
-use playalike_scene::recording::Library;
+use playalike_learn::parameters::{Finding, Treatment, counts_by_verb, describe, leaves};
+use playalike_scene::recording::RecordingSource;
 use playalike_scene::{Problem, Symbol};
 use playalike_tree::parameters::{Parameter, ParameterPolicy};
 use playalike_tree::{Model, Tree};
@@ -68,17 +68,17 @@ pub fn of_model(model: &Model) -> Summary {
     summarize(model.parameters.iter().map(|policy| Entry::learned(policy, &model.players)))
 }
 
-pub fn of_recordings(recordings: &dyn Library) -> Result<Summary, Problem> {
+pub fn of_recordings(recordings: &dyn RecordingSource) -> Result<Summary, Problem> {
     let entry =
         |(key, count)| Entry::new(key, "recorded", format!("in {}", counted(count, "action")));
-    Ok(summarize(census(recordings)?.into_iter().map(entry)))
+    Ok(summarize(counts_by_verb(recordings)?.into_iter().map(entry)))
 }
 
 /// What `learn` would do with those of the recordings.
-pub fn of_tree(tree: &Tree, recordings: &dyn Library) -> Result<Summary, Problem> {
+pub fn of_tree(tree: &Tree, recordings: &dyn RecordingSource) -> Result<Summary, Problem> {
     let entry = |key @ (verb, parameter): (Symbol, Parameter)| {
         leaves(tree, verb).next()?;
-        Some(if tree.settings.overlooks(parameter.cue()) {
+        Some(if tree.settings.overlooks(parameter.feature()) {
             Entry::new(key, "left_out", "left out, since an Overlook names it")
         } else if leaves(tree, verb).all(|leaf| tree.gives(leaf, verb, parameter)) {
             Entry::new(key, "written", "given by the tree, and must match the players'")
@@ -86,5 +86,5 @@ pub fn of_tree(tree: &Tree, recordings: &dyn Library) -> Result<Summary, Problem
             Entry::new(key, "open", "left open by the tree, and learned if players choose it")
         })
     };
-    Ok(summarize(census(recordings)?.into_keys().filter_map(entry)))
+    Ok(summarize(counts_by_verb(recordings)?.into_keys().filter_map(entry)))
 }

@@ -54,7 +54,7 @@ fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     };
     let model = arguments.dials.applied_to(&opened)?;
     let dials = model.dials();
-    let mut text = describe(&dials, !learned.gaits.is_empty());
+    let mut text = describe(&dials, !learned.movements.is_empty());
     if dials == learned.tuning.dials && !arguments.reset {
         let players = model.players().join("\n  ");
         text += &format!(

@@ -74,7 +74,7 @@ fn the_model_is_the_same_on_one_thread_and_on_two_and_in_any_order() {
 }
 
 #[test]
-fn the_samples_file_holds_every_occasion_that_the_model_counts() {
+fn the_samples_file_holds_every_decision_point_that_the_model_counts() {
     let folder = Folder::kitchen();
     folder.json("learn k/tree.xml seen -o model");
     let mut text = String::new();

@@ -56,7 +56,7 @@ fn idle_share(keys: &str) -> f64 {
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    playalike_learn::statistics::Spread::of(&Vec::from_iter(values)).mean
+    playalike_learn::statistics::MeanAndDeviation::of(&Vec::from_iter(values)).mean
 }
 
 #[test]

@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
-use playalike_judge::{Case, Check, Control, Verdict};
+use playalike_judge::{Check, Control, JudgeInput, Verdict};
 use playalike_kitchen::teamwork::Teamwork;
 use playalike_kitchen::{self as kitchen, cook_id};
-use playalike_learn::statistics::Spread;
+use playalike_learn::statistics::MeanAndDeviation;
 use playalike_scene::Random;
 use playalike_scene::recording::{Recording, Source};
 use rayon::prelude::*;
@@ -39,7 +39,7 @@ fn half_of_the_real_pairs_pass_for_the_other_half_and_no_control_does() {
         let mut pairs = Vec::from_iter(BTreeSet::from_iter(recordings.iter().map(pair)));
         pairs.sort_by_cached_key(|_| random.next_word());
         let (people, agents) = recordings.iter().partition(|it| pairs[..6].contains(&pair(it)));
-        Case { people, agents, seed: seed as u64, ..Case::default() }
+        JudgeInput { people, agents, seed: seed as u64, ..JudgeInput::default() }
             .compare()
             .unwrap()
             .judge(&|| ())
@@ -48,7 +48,7 @@ fn half_of_the_real_pairs_pass_for_the_other_half_and_no_control_does() {
     let [passes, alarms] = [Verdict::NotDistinguished, Verdict::Distinguishable]
         .map(|verdict| judgements.iter().filter(|it| it.verdict == verdict).count());
     let aucs = Vec::from_iter(judgements.iter().map(|it| it.detector.as_ref().unwrap().auc.value));
-    let auc = Spread::of(&aucs);
+    let auc = MeanAndDeviation::of(&aucs);
     println!("Of {splits} splits, {passes} pass and {alarms} raise an alarm. AUC: {auc:.3?}");
     assert!(passes * 10 >= splits * 8 && alarms * 10 <= splits);
     assert!((0.4..0.6).contains(&auc.mean));

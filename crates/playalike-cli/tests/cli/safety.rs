@@ -27,14 +27,14 @@ fn a_name_that_the_game_does_not_have_gets_its_line_and_the_nearest_one() {
 }
 
 #[test]
-fn a_misspelt_cue_gets_the_nearest_one() {
+fn a_misspelt_feature_gets_the_nearest_one() {
     let folder = Folder::kitchen();
-    let overlook = |cue: &str| {
+    let overlook = |feature: &str| {
         folder.edit(
             "k/tree.xml",
             "bad.xml",
             "<Notice",
-            &format!("<Overlook cue=\"{cue}\"/><Notice"),
+            &format!("<Overlook cue=\"{feature}\"/><Notice"),
         )
     };
     overlook("self.hled");
@@ -44,7 +44,7 @@ fn a_misspelt_cue_gets_the_nearest_one() {
     );
     let line = overlook("habbit.rate");
     let expected = format!(
-        "error: bad.xml:{line}: `habbit` is not a family of cues\n  help: did you mean `habit`?\n"
+        "error: bad.xml:{line}: `habbit` is not a family of features\n  help: did you mean `habit`?\n"
     );
     assert_eq!(folder.error("check bad.xml"), expected);
 }

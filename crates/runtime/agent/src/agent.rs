@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use playalike_context::{self as contexts, ContextChange};
 use playalike_scene::{EntityId, Level, Scene, Seconds, Symbol, Value, View};
-use playalike_tree::{Glance, Input, Intent, Outcome, Tape};
+use playalike_tree::{AgentInspector, Input, Intent, Outcome, StateCodec};
 
 use crate::{AnyModel, saved};
 
@@ -55,10 +55,10 @@ impl Agent {
         }
     }
 
-    pub(crate) fn transfer(&mut self, tape: &mut Tape<'_>) {
+    pub(crate) fn transfer(&mut self, codec: &mut StateCodec<'_>) {
         match &mut self.state {
-            State::Tree(model, block) => model.tree.transfer(block, tape),
-            State::Contexts(model, agent) => agent.transfer(model, tape),
+            State::Tree(model, block) => model.tree.transfer(block, codec),
+            State::Contexts(model, agent) => agent.transfer(model, codec),
         }
     }
 
@@ -141,9 +141,9 @@ impl Agent {
 /// Internal to Playalike, and may change in any release.
 #[doc(hidden)]
 impl Agent {
-    pub fn glance(&self) -> Option<Glance<'_>> {
+    pub fn inspector(&self) -> Option<AgentInspector<'_>> {
         let State::Tree(model, block) = &self.state else { return None };
-        Some(Glance { tree: &model.tree, block })
+        Some(AgentInspector { tree: &model.tree, block })
     }
 
     /// Goes on from where it is, by its own model with other dials.

@@ -98,7 +98,7 @@ impl AnyModel {
         match self.tree().filter(|model| model.trained_on.is_some()).cloned() {
             Some(mut model) => {
                 let mut problems = model.tune(dials, source);
-                // A saved dial that no longer fits has had its warning, and may fit again after the next lesson.
+                // A saved dial that no longer fits has had its warning, and may fit again once the model is learned again.
                 problems.retain(|problem| {
                     model.warnings.iter().all(|known| known.cause != problem.cause)
                 });

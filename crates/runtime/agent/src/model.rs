@@ -43,7 +43,7 @@ impl Model {
     /// Whether its agents use a tree's learned movement on this level. Movement is learned apart for
     /// grids and for open ground. Where there is none, or a dial turns it off, they ask for the game's routes.
     pub fn has_movement_on(&self, level: &Level) -> bool {
-        self.0.tree().is_some_and(|model| model.gait_on(Ground::of(&level.terrain)).is_some())
+        self.0.tree().is_some_and(|model| model.movement_on(Ground::of(&level.terrain)).is_some())
     }
 
     /// A new agent that plays `entity`. Give each agent its own seed, by which it draws a persona.

@@ -3,7 +3,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use playalike_scene::recording::{
-    Action, Controls, Event, Header, Player, Roster, Source, Tick, Writer,
+    Action, Controls, Event, Header, Player, Source, Tick, TickValidator, Writer,
 };
 use playalike_scene::{Attributes, EntityId, Level, Point, Problem, Scene, Seconds, Symbol, Value};
 
@@ -39,7 +39,7 @@ pub struct Recorder {
     header: Header,
     /// The scene as the file has it, with the open tick.
     scene: Scene,
-    roster: Roster,
+    validator: TickValidator,
     /// The latest, to which actions can still be added.
     open: Option<Tick>,
     held: Vec<(EntityId, Attributes)>,
@@ -64,13 +64,13 @@ impl Recorder {
         }
         header.check().map_err(|cause| Error::new(file, cause))?;
         let out = BufWriter::new(File::create_new(file).map_err(cannot_write(file))?);
-        let (scene, roster, held, flushed_at, has_failed) = Default::default();
+        let (scene, validator, held, flushed_at, has_failed) = Default::default();
         Ok(Self {
             file: file.into(),
             writer: Writer::new(out),
             header,
             scene,
-            roster,
+            validator,
             open: None,
             held,
             flushed_at,
@@ -110,7 +110,7 @@ impl Recorder {
         }
         self.check_unbroken()?;
         let next = Tick::between(time, &self.scene, scene);
-        self.roster.admit(&next).map_err(|cause| self.refuse(cause))?;
+        self.validator.admit(&next).map_err(|cause| self.refuse(cause))?;
         next.apply_to(&mut self.scene);
         let is_due = (self.flushed_at + FLUSH_INTERVAL).reached_by(time);
         let mut written = match self.open.replace(next) {
@@ -212,7 +212,7 @@ impl Recorder {
         }
         self.check_unbroken()?;
         self.close().map_err(cannot_write(&self.file))?;
-        self.roster.check_players(&self.header).map_err(|cause| self.refuse(cause))
+        self.validator.check_players(&self.header).map_err(|cause| self.refuse(cause))
     }
 
     fn check_unbroken(&self) -> Result<(), Error> {
@@ -251,7 +251,7 @@ impl Drop for Recorder {
     fn drop(&mut self) {
         _ = self.close();
         // A match that never began would leave a file that stops `learn`.
-        if self.roster.is_empty() {
+        if self.validator.is_empty() {
             _ = std::fs::remove_file(&self.file);
         }
     }

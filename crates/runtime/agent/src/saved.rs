@@ -1,7 +1,7 @@
 //! A saved agent's envelope, which `docs/reference/models.md` describes.
 
 use playalike_scene::{EntityId, Symbol};
-use playalike_tree::Tape;
+use playalike_tree::StateCodec;
 
 use crate::{Agent, AnyModel, Error};
 
@@ -10,17 +10,17 @@ const MAGIC: &[u8] = b"playalike agent\n";
 const VERSION: u32 = 1;
 
 pub fn encode(agent: &Agent) -> Vec<u8> {
-    let mut tape = Tape::default();
-    agent.clone().transfer(&mut tape);
-    let head = [VERSION, fingerprint(&agent.model()), agent.entity().0, tape.words.len() as u32];
+    let mut codec = StateCodec::default();
+    agent.clone().transfer(&mut codec);
+    let head = [VERSION, fingerprint(&agent.model()), agent.entity().0, codec.words.len() as u32];
     let mut bytes = [MAGIC, head.map(u32::to_le_bytes).as_flattened()].concat();
-    for word in tape.words {
+    for word in codec.words {
         bytes.extend(
             [word.to_bits(), word.as_str().len() as u32].map(u32::to_le_bytes).as_flattened(),
         );
         bytes.extend(word.as_str().as_bytes());
     }
-    bytes.extend(tape.written);
+    bytes.extend(codec.written);
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
@@ -50,7 +50,7 @@ pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {
         )));
     }
     // Each word is kept until the process ends, so there may be no more than the state has room for.
-    let (mut agent, mut blank) = (Agent::new(model, EntityId(entity), 0), Tape::default());
+    let (mut agent, mut blank) = (Agent::new(model, EntityId(entity), 0), StateCodec::default());
     agent.transfer(&mut blank);
     if words as usize > blank.written.len() / size_of::<Symbol>() {
         return Err(damaged());
@@ -63,11 +63,11 @@ pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {
             )));
         }
     }
-    let mut tape = Tape::reading(rest);
-    agent.transfer(&mut tape);
-    if tape.words.iter().any(|word| word.as_c_str().is_none()) {
+    let mut codec = StateCodec::reading(rest);
+    agent.transfer(&mut codec);
+    if codec.words.iter().any(|word| word.as_c_str().is_none()) {
         Err(damaged())
-    } else if tape.was_sound() {
+    } else if codec.was_sound() {
         Ok(agent)
     } else {
         Err(refuse(

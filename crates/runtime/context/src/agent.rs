@@ -6,9 +6,9 @@ use std::cell::Cell;
 use playalike_scene::expr::Variables;
 use playalike_scene::{Random, Symbol, Value};
 use playalike_tree::modifiers::AsWritten;
-use playalike_tree::{Input, Intent, NodeId, Outcome, Scratch, Status, Tape};
+use playalike_tree::{Input, Intent, NodeId, Outcome, Scratch, StateCodec, Status};
 
-use crate::{ContextChange, ContextId, Model, Observer, Performer, Workspace};
+use crate::{ContextChange, ContextId, Model, Observer, ScriptRef, Workspace};
 
 /// A frame that comes this share of an interval early still counts as on time.
 const SLACK: f64 = 0.25;
@@ -27,7 +27,7 @@ pub struct Agent {
     controls: Box<[Option<Value>]>,
     /// For each network, whether its inputs have stayed the same since it last ran in this visit.
     is_up_to_date: Box<[bool]>,
-    script: Option<Performer>,
+    script: Option<ScriptRef>,
     /// Whether the script has run since it started or last finished.
     is_script_running: bool,
     /// Each tree's memory.
@@ -53,18 +53,18 @@ impl Agent {
     }
 
     /// Saves its state, or restores it to a new agent.
-    pub fn transfer(&mut self, model: &Model, tape: &mut Tape<'_>) {
-        self.observer.transfer(&model.behavior, tape);
-        tape.number(&mut self.random.0);
-        tape.number(&mut self.due_in);
+    pub fn transfer(&mut self, model: &Model, codec: &mut StateCodec<'_>) {
+        self.observer.transfer(&model.behavior, codec);
+        codec.number(&mut self.random.0);
+        codec.number(&mut self.due_in);
         self.controls
             .iter_mut()
-            .for_each(|control| tape.option(control, Value::Nothing, Tape::value));
-        self.is_up_to_date.iter_mut().for_each(|flag| tape.flag(flag));
-        tape.flag(&mut self.is_script_running);
+            .for_each(|control| codec.option(control, Value::Nothing, StateCodec::value));
+        self.is_up_to_date.iter_mut().for_each(|flag| codec.flag(flag));
+        codec.flag(&mut self.is_script_running);
         self.script = self.observer.context().and_then(|context| model.script(context));
         for (script, memory) in model.behavior.scripts.iter().zip(&mut self.memories) {
-            script.tree.transfer(memory, tape);
+            script.tree.transfer(memory, codec);
         }
     }
 
@@ -74,7 +74,7 @@ impl Agent {
         // Taken rather than borrowed, so that a custom leaf may tick another agent.
         let mut shared = SHARED.take().unwrap_or_default();
         let (scratch, workspace) = &mut *shared;
-        if matches!(self.script, Some(Performer::Routine(_))) && input.outcome != Outcome::Running {
+        if matches!(self.script, Some(ScriptRef::Routine(_))) && input.outcome != Outcome::Running {
             self.is_script_running = false;
         }
         let interval = model.behavior.interval.0;
@@ -108,7 +108,7 @@ impl Agent {
     }
 
     fn hand_over(&mut self, model: &Model, to: ContextId, input: Input<'_>, scratch: &mut Scratch) {
-        if let Some(Performer::Tree(index)) = self.script {
+        if let Some(ScriptRef::Tree(index)) = self.script {
             model.behavior.scripts[index].tree.restart(&mut self.memories[index], input, scratch);
         }
         (self.script, self.is_script_running) = (model.script(to), false);
@@ -170,13 +170,13 @@ impl Agent {
         let awaits_decision = is_deciding && !self.is_script_running && !self.has_just_decided;
         match self.script.filter(|_| !awaits_decision) {
             None => {}
-            Some(Performer::Routine(name)) => {
+            Some(ScriptRef::Routine(name)) => {
                 (intent.routine, self.is_script_running) = (Some(name), true)
             }
-            Some(Performer::Tree(index)) => {
+            Some(ScriptRef::Tree(index)) => {
                 let (script, memory) = (&model.behavior.scripts[index], &mut self.memories[index]);
                 for &(ours, its) in &script.bindings {
-                    script.tree.set_variable(memory, its, self.observer.board.get(ours));
+                    script.tree.set_variable(memory, its, self.observer.latest.get(ours));
                 }
                 // A tree that has finished must not start again on the old decision.
                 let ticked = if is_deciding {
@@ -210,7 +210,7 @@ impl Agent {
     /// A decision or a named value.
     pub fn value(&self, model: &Model, name: Symbol) -> Value {
         let variable = model.behavior.variable(name);
-        variable.map_or(Value::Nothing, |variable| self.observer.board.get(variable))
+        variable.map_or(Value::Nothing, |variable| self.observer.latest.get(variable))
     }
 
     pub fn context(&self, model: &Model) -> Option<Symbol> {

@@ -67,9 +67,9 @@ pub struct Context {
     pub within: Vec<ContextId>,
     /// Indices into the behavior's networks.
     pub networks: Vec<usize>,
-    pub script: Option<Performer>,
+    pub script: Option<ScriptRef>,
     /// What takes over if its networks cannot be trusted.
-    pub default_script: Option<Performer>,
+    pub default_script: Option<ScriptRef>,
     pub(crate) children: Vec<ContextId>,
     pub(crate) sentinel: Option<Rule>,
     pub(crate) until: Option<Rule>,
@@ -78,7 +78,7 @@ pub struct Context {
     pub(crate) hold: Option<u32>,
     pub(crate) cooldown: u32,
     /// The reason that is given when its hold ends or its sentinel lapses.
-    pub(crate) farewell: Symbol,
+    pub(crate) exit_reason: Symbol,
 }
 
 impl Context {
@@ -96,7 +96,7 @@ pub(crate) struct Rule {
 
 /// A script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Performer {
+pub enum ScriptRef {
     /// An index into the behavior's scripts.
     Tree(usize),
     /// The game's own.
@@ -209,7 +209,7 @@ impl Behavior {
         self.contexts.iter().flat_map(|context| {
             [context.script, context.default_script].into_iter().filter_map(move |script| {
                 match script {
-                    Some(Performer::Routine(name)) => Some((name, context)),
+                    Some(ScriptRef::Routine(name)) => Some((name, context)),
                     _ => None,
                 }
             })
@@ -221,10 +221,10 @@ impl Behavior {
         self.context(context).networks.iter().any(|&it| std::ptr::eq(&self.networks[it], plan))
     }
 
-    pub fn describe(&self, script: Performer) -> String {
+    pub fn describe(&self, script: ScriptRef) -> String {
         match script {
-            Performer::Tree(index) => self.scripts[index].name.clone(),
-            Performer::Routine(name) => format!("the game's routine “{name}”"),
+            ScriptRef::Tree(index) => self.scripts[index].name.clone(),
+            ScriptRef::Routine(name) => format!("the game's routine “{name}”"),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Which contexts are active: a major one, and a chain of sub-contexts within it.
 
 use playalike_scene::Symbol;
-use playalike_tree::Tape;
+use playalike_tree::StateCodec;
 
 use crate::behavior::{Behavior, ContextId, MAX_DEPTH, Rule};
 
@@ -45,7 +45,7 @@ pub struct Engine {
 }
 
 /// Whether a rule holds, for a context that has been active for so many decisions.
-pub type Judge<'a> = &'a mut dyn FnMut(&Rule, u32) -> bool;
+pub type RuleTest<'a> = &'a mut dyn FnMut(&Rule, u32) -> bool;
 
 impl Engine {
     pub fn new(behavior: &Behavior) -> Self {
@@ -54,17 +54,17 @@ impl Engine {
     }
 
     /// The latest changes are left out: nothing that follows depends on them.
-    pub fn transfer(&mut self, behavior: &Behavior, tape: &mut Tape<'_>) {
+    pub fn transfer(&mut self, behavior: &Behavior, codec: &mut StateCodec<'_>) {
         let mut allowed = &behavior.major[..];
         for tier in &mut self.tiers {
             for context in [&mut tier.active, &mut tier.resume] {
-                tape.option(context, ContextId(0), |tape, id| tape.number(&mut id.0));
-                tape.require(context.take_if(|id| !allowed.contains(id)).is_none());
+                codec.option(context, ContextId(0), |codec, id| codec.number(&mut id.0));
+                codec.require(context.take_if(|id| !allowed.contains(id)).is_none());
             }
-            tape.number(&mut tier.age);
+            codec.number(&mut tier.age);
             allowed = tier.active.map_or(&[], |id| &behavior.context(id).children);
         }
-        self.cooldowns.iter_mut().for_each(|left| tape.number(left));
+        self.cooldowns.iter_mut().for_each(|left| codec.number(left));
     }
 
     /// The innermost active context, which is in control, and its age in decisions.
@@ -77,7 +77,7 @@ impl Engine {
     }
 
     /// Applies the rules, from the outside in, `intervals` decisions after the last step.
-    pub fn step(&mut self, behavior: &Behavior, intervals: u32, holds: Judge<'_>) {
+    pub fn step(&mut self, behavior: &Behavior, intervals: u32, holds: RuleTest<'_>) {
         self.changes = Default::default();
         self.cooldowns.iter_mut().for_each(|left| *left = left.saturating_sub(intervals));
         self.tiers.iter_mut().for_each(|tier| tier.age = tier.age.saturating_add(intervals));
@@ -106,7 +106,7 @@ impl Engine {
     }
 
     /// What the rules of one tier call for.
-    fn move_at(&self, behavior: &Behavior, depth: usize, holds: Judge<'_>) -> Option<Move> {
+    fn move_at(&self, behavior: &Behavior, depth: usize, holds: RuleTest<'_>) -> Option<Move> {
         let Tier { active, resume, age } = self.tiers[depth];
         let parent = depth.checked_sub(1).and_then(|above| self.tiers[above].active);
         let siblings = parent.map_or(&behavior.major, |parent| &behavior.context(parent).children);
@@ -133,8 +133,11 @@ impl Engine {
         if until.is_none() && context.hold.is_none() && !has_lapsed {
             return None;
         }
-        let hand_back =
-            Move { depth, to: resume, reason: until.map_or(context.farewell, |rule| rule.reason) };
+        let hand_back = Move {
+            depth,
+            to: resume,
+            reason: until.map_or(context.exit_reason, |rule| rule.reason),
+        };
         self.sentinel_among(behavior, others, depth, holds).or(Some(hand_back))
     }
 
@@ -143,7 +146,7 @@ impl Engine {
         behavior: &Behavior,
         candidates: &[ContextId],
         depth: usize,
-        holds: Judge<'_>,
+        holds: RuleTest<'_>,
     ) -> Option<Move> {
         // A sentinel is judged by the age of what it would interrupt.
         let interrupted = self.tiers[..=depth].iter().rfind(|tier| tier.active.is_some())?;

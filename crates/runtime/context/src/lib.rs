@@ -14,7 +14,7 @@ mod signals;
 
 pub use agent::Agent;
 pub use behavior::{
-    Behavior, Context, ContextId, FOLDS, Mirror, MirrorAxis, NetworkPlan, Performer, ScriptFile,
+    Behavior, Context, ContextId, FOLDS, Mirror, MirrorAxis, NetworkPlan, ScriptFile, ScriptRef,
 };
 pub use engine::ContextChange;
 pub use model::{CONTEXTS_FILE, Entry, Model, Numbers, Verdict};

@@ -8,7 +8,7 @@ use playalike_scene::{Folder, Problem, Symbol};
 use playalike_tree::{LeafType, Method, Preset, TrainedOn, WEIGHTS_FILE, read_weights};
 use serde::{Deserialize, Serialize};
 
-use crate::{Behavior, ContextId, Layout, Performer, Policy};
+use crate::{Behavior, ContextId, Layout, Policy, ScriptRef};
 
 pub const CONTEXTS_FILE: &str = "contexts.toml";
 
@@ -126,7 +126,7 @@ impl Model {
     }
 
     /// The script that acts in a context, if any does.
-    pub fn script(&self, id: ContextId) -> Option<Performer> {
+    pub fn script(&self, id: ContextId) -> Option<ScriptRef> {
         let context = self.behavior.context(id);
         if self.falls_back(id) { context.default_script } else { context.script }
     }

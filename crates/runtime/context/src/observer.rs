@@ -3,22 +3,22 @@
 use playalike_net::DelayLine;
 use playalike_scene::expr::{VarId, Variables};
 use playalike_scene::{Value, View};
-use playalike_tree::Tape;
+use playalike_tree::StateCodec;
 
 use crate::behavior::{self, Behavior, ContextId, MAP, TIME_IN_CONTEXT, ValueKind};
 use crate::engine::{ContextChange, Engine};
 use crate::signals::Formula;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Board(Box<[Value]>);
+pub(crate) struct VariableValues(Box<[Value]>);
 
-impl Variables for Board {
+impl Variables for VariableValues {
     fn get(&self, variable: VarId) -> Value {
         self.0[variable.0 as usize]
     }
 }
 
-impl Board {
+impl VariableValues {
     fn set(&mut self, variable: VarId, value: Value) {
         self.0[variable.0 as usize] = value;
     }
@@ -38,7 +38,7 @@ struct Memory {
 
 #[derive(Clone, Debug)]
 pub struct Observer {
-    pub(crate) board: Board,
+    pub(crate) latest: VariableValues,
     memories: Box<[Memory]>,
     engine: Engine,
     has_had_value: Box<[bool]>,
@@ -50,7 +50,7 @@ impl Observer {
     pub fn new(behavior: &Behavior) -> Self {
         let delays = behavior.networks.iter().flat_map(|plan| plan.delays.iter().copied());
         let mut observer = Self {
-            board: Board(vec![Value::Nothing; behavior.variables.len()].into()),
+            latest: VariableValues(vec![Value::Nothing; behavior.variables.len()].into()),
             memories: vec![Memory::default(); behavior.values.len()].into(),
             engine: Engine::new(behavior),
             has_had_value: vec![false; behavior.inputs.len()].into(),
@@ -62,17 +62,17 @@ impl Observer {
         observer
     }
 
-    pub(crate) fn transfer(&mut self, behavior: &Behavior, tape: &mut Tape<'_>) {
-        self.board.0.iter_mut().for_each(|value| tape.value(value));
+    pub(crate) fn transfer(&mut self, behavior: &Behavior, codec: &mut StateCodec<'_>) {
+        self.latest.0.iter_mut().for_each(|value| codec.value(value));
         for memory in &mut self.memories {
-            tape.value(&mut memory.value);
-            tape.option(&mut memory.age, 0, Tape::number);
+            codec.value(&mut memory.value);
+            codec.option(&mut memory.age, 0, StateCodec::number);
         }
-        self.engine.transfer(behavior, tape);
+        self.engine.transfer(behavior, codec);
         let (cells, count) = self.line.state();
-        cells.iter_mut().for_each(|cell| tape.number(cell));
+        cells.iter_mut().for_each(|cell| codec.number(cell));
         let mut frames = *count as u32;
-        tape.number(&mut frames);
+        codec.number(&mut frames);
         *count = frames as usize;
     }
 
@@ -85,16 +85,16 @@ impl Observer {
         intervals: u32,
     ) -> Option<(usize, Value)> {
         let seconds = |decisions| Value::Number(behavior.seconds(decisions));
-        let board = &mut self.board;
-        board.set(MAP, Value::Symbol(view.level.map));
+        let latest = &mut self.latest;
+        latest.set(MAP, Value::Symbol(view.level.map));
         let age = self.engine.innermost().map_or(0, |(_, age)| age.saturating_add(intervals));
-        board.set(TIME_IN_CONTEXT, seconds(age));
+        latest.set(TIME_IN_CONTEXT, seconds(age));
         for (named, memory) in behavior.values.iter().zip(&mut self.memories) {
             let value = match named.kind {
                 ValueKind::Previous => memory.value,
-                ValueKind::Plain => board.eval(&named.formula, view),
+                ValueKind::Plain => latest.eval(&named.formula, view),
                 ValueKind::Since | ValueKind::SinceChange => {
-                    let now = board.eval(&named.formula, view);
+                    let now = latest.eval(&named.formula, view);
                     let restarts = match named.kind {
                         ValueKind::Since => now.is_true(),
                         _ => memory.age.is_none() || now != memory.value,
@@ -105,18 +105,18 @@ impl Observer {
                     age.map_or(Value::Nothing, seconds)
                 }
             };
-            board.set(named.variable, value);
+            latest.set(named.variable, value);
         }
         for (named, memory) in behavior.values.iter().zip(&mut self.memories) {
             if named.kind == ValueKind::Previous {
-                memory.value = board.eval(&named.formula, view);
+                memory.value = latest.eval(&named.formula, view);
             }
         }
         self.engine.step(behavior, intervals, &mut |rule, age| {
-            board.set(TIME_IN_CONTEXT, seconds(age));
-            board.eval(&rule.when, view).is_true()
+            latest.set(TIME_IN_CONTEXT, seconds(age));
+            latest.eval(&rule.when, view).is_true()
         });
-        board.set(TIME_IN_CONTEXT, seconds(self.engine.innermost().map_or(0, |(_, age)| age)));
+        latest.set(TIME_IN_CONTEXT, seconds(self.engine.innermost().map_or(0, |(_, age)| age)));
 
         (1..intervals).for_each(|_| self.line.repeat());
         let networks =
@@ -128,7 +128,7 @@ impl Observer {
         for (index, input) in
             behavior.inputs.iter().enumerate().filter(|(_, input)| !input.columns.is_empty())
         {
-            let value = board.eval(&input.formula, view);
+            let value = latest.eval(&input.formula, view);
             self.has_had_value[index] |= value != Value::Nothing;
             if !input.encoding.encode(value, &mut frame[input.columns.clone()]) && is_seen(index) {
                 fault = fault.or(Some((index, value)));
@@ -154,11 +154,11 @@ impl Observer {
 
     /// Evaluates an expression in the latest moment.
     pub fn eval(&self, formula: &Formula, view: &View<'_>) -> Value {
-        self.board.eval(formula, view)
+        self.latest.eval(formula, view)
     }
 
     /// Notes what was pressed or decided, which the next moment sees.
     pub fn set_output(&mut self, output: usize, value: Value) {
-        self.board.set(behavior::variable_of(output), value);
+        self.latest.set(behavior::variable_of(output), value);
     }
 }

@@ -87,11 +87,6 @@ impl Point {
         if length > 0.0 { Self::new(x / length, y / length) } else { Self::default() }
     }
 
-    #[doc(hidden)]
-    pub fn moved(self, step: Self, times: f32) -> Self {
-        self + step * times
-    }
-
     /// The point at this share of the way to `other`.
     #[doc(hidden)]
     pub fn lerp(self, other: Self, share: f32) -> Self {

@@ -8,8 +8,8 @@ use playalike_scene::{EntityId, Random, Value};
 
 use crate::block::Stored;
 use crate::choice::{Habits, Situation};
-use crate::modifiers::{Answer, AsWritten, Form, Mind, Occasion, SiteId};
-use crate::movement::{self, Ground, Style, Walker};
+use crate::modifiers::{Answer, AsWritten, DecisionPoint, Form, ModifierDecider, SiteId};
+use crate::movement::{self, Ground, SamplingOptions, Walker};
 use crate::{Dial, Input, Intent, Model, NodeId, Order, Outcome, Persona, Scratch};
 
 /// The place of its persona in the cast, from 0 to 1, and the step's dice; the random stream and the
@@ -22,7 +22,7 @@ struct Workspace {
     situation: Situation,
     probabilities: Vec<f64>,
     parameters: crate::parameters::Workspace,
-    movement: movement::Workspace,
+    keys: movement::Workspace,
 }
 
 thread_local!(static SHARED: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
@@ -40,7 +40,7 @@ impl Drop for Loan {
 
 impl Model {
     fn has_learned(&self) -> bool {
-        self.tree.sites().len() > 0 || !self.gaits.is_empty() || !self.parameters.is_empty()
+        self.tree.sites().len() > 0 || !self.movements.is_empty() || !self.parameters.is_empty()
     }
 
     fn tail(&self, agent: &[u8]) -> usize {
@@ -48,7 +48,7 @@ impl Model {
     }
 
     fn walkers_bytes(&self) -> usize {
-        if self.gaits.is_empty() { 0 } else { Walker::BYTES }
+        if self.movements.is_empty() { 0 } else { Walker::BYTES }
     }
 
     pub fn new_agent(&self, seed: u64) -> Box<[u8]> {
@@ -103,7 +103,7 @@ impl Model {
         input: Input<'_>,
         workspace: &mut Workspace,
     ) -> Intent {
-        let Workspace { scratch, situation, probabilities, parameters, movement } = workspace;
+        let Workspace { scratch, situation, probabilities, parameters, keys } = workspace;
         let persona = self.persona(agent);
         let (front, rest) = agent.split_at_mut(self.tail(agent));
         let (memory, habits) = front.split_at_mut(self.tree.memory_bytes());
@@ -120,11 +120,15 @@ impl Model {
         let has_acted = ordered.is_some() && !has_failed;
         let fruitless = if has_acted { 0.0 } else { fruitless + input.elapsed.0 };
         let (dials, average) = (&self.tuning.dials, Default::default());
-        let gait = self.gait_on(Ground::of(&input.view.level.terrain));
-        let mut walker = gait.map(|gait| {
-            let manner = persona.map_or(&average, |persona| &persona.manner);
-            let style = Style { manner, humanness: dials.humanness, settings: &self.tree.settings };
-            Walker::wake(gait, style, walkers_memory, input, has_acted, movement)
+        let movement = self.movement_on(Ground::of(&input.view.level.terrain));
+        let mut walker = movement.map(|movement| {
+            let style = persona.map_or(&average, |persona| &persona.style);
+            let sampling = SamplingOptions {
+                style,
+                humanness: dials.humanness,
+                settings: &self.tree.settings,
+            };
+            Walker::wake(movement, sampling, walkers_memory, input, has_acted, keys)
         });
         let tires = walker.as_mut().is_some_and(Walker::tires_of_waiting);
         let notices = walker.as_mut().is_some_and(Walker::notices_change);
@@ -138,7 +142,7 @@ impl Model {
         }
         let is_stuck =
             fruitless > self.stuck_after.0 || walker.as_ref().is_some_and(Walker::is_recovering);
-        let mut mind = Learned {
+        let mut decider = ModelDecider {
             model: self,
             player: persona.map(|persona| persona.player),
             habits,
@@ -150,15 +154,15 @@ impl Model {
             probabilities,
             is_stuck,
         };
-        let ticked = self.tree.tick(NodeId::ROOT, memory, input, &mut mind, scratch);
+        let ticked = self.tree.tick(NodeId::ROOT, memory, input, &mut decider, scratch);
         let mut intent = self.tree.intent(&ticked, &input.view, memory);
-        if let Some(walker) = mind.walker {
-            walker.finish(&ticked, &mut intent, walkers_memory, &mut mind.random);
+        if let Some(walker) = decider.walker {
+            walker.finish(&ticked, &mut intent, walkers_memory, &mut decider.random);
         }
-        let taken = (&ticked, &input.view, mind.player);
-        self.complete_order(taken, &mut intent, memory, &mut mind.random, parameters);
+        let taken = (&ticked, &input.view, decider.player);
+        self.complete_order(taken, &mut intent, memory, &mut decider.random, parameters);
         if under_way.is_some() && !intent.keeps_acting {
-            mind.habits.end_step(under_way);
+            decider.habits.end_step(under_way);
         }
         if ticked.lost_patience {
             dice = Random(dice).next_word();
@@ -166,13 +170,13 @@ impl Model {
         let ordered = intent.order.or(under_way.filter(|_| intent.keeps_acting));
         let verb = ordered.map_or(Value::Nothing, |order| Value::Symbol(order.verb));
         let target = ordered.and_then(|order| order.target).map_or(Value::Nothing, Value::Entity);
-        ((place, dice), ((mind.random.0, fruitless), (verb, target))).store(tail, 0);
+        ((place, dice), ((decider.random.0, fruitless), (verb, target))).store(tail, 0);
         intent
     }
 }
 
 /// Answers by drawing from the model's policies.
-struct Learned<'a> {
+struct ModelDecider<'a> {
     model: &'a Model,
     player: Option<usize>,
     habits: Habits<'a>,
@@ -186,9 +190,9 @@ struct Learned<'a> {
     is_stuck: bool,
 }
 
-impl Mind for Learned<'_> {
-    fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
-        let site = occasion.site;
+impl ModifierDecider for ModelDecider<'_> {
+    fn answer(&mut self, point: &DecisionPoint<'_>) -> Answer {
+        let site = point.site;
         let has_second_thoughts = self.walker.as_ref().is_some_and(Walker::has_second_thoughts);
         let Some(policy) = self.model.tuned_policy(site, has_second_thoughts) else {
             return Answer::AsWritten;
@@ -200,7 +204,7 @@ impl Mind for Learned<'_> {
         if self.is_stuck && form != Form::Rate && !is_pinned_pause {
             return Answer::AsWritten;
         }
-        self.situation.observe_again(occasion, &self.habits, &mut self.noticed);
+        self.situation.observe_again(point, &self.habits, &mut self.noticed);
         let is_timed = matches!(form, Form::Pause | Form::Rate);
         let random = if is_timed || !self.walker.as_ref().is_some_and(Walker::heeds_neighbor) {
             Random(self.random.next_word())
@@ -208,7 +212,7 @@ impl Mind for Learned<'_> {
             self.dice.fork(site.index() as u64)
         };
         let answer = policy.draw(self.player, self.situation, random, self.probabilities);
-        self.habits.note_answer(occasion, self.situation.gist, answer);
+        self.habits.note_answer(point, self.situation.gist, answer);
         answer
     }
 

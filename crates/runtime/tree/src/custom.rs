@@ -7,7 +7,7 @@ use std::sync::Arc;
 use playalike_scene::expr::{VarId, Variables};
 use playalike_scene::{EntityId, Level, Pose, Scene, Seconds, Symbol, Value};
 
-use crate::tick::Body;
+use crate::tick::AgentState;
 use crate::{NodeId, Order, Status};
 
 /// A leaf of the game's own.
@@ -114,7 +114,7 @@ impl CustomNode {
 
 /// What a custom leaf may see and do during one tick.
 pub struct Turn<'t, 'a> {
-    pub(crate) body: &'t mut Body<'a>,
+    pub(crate) agent: &'t mut AgentState<'a>,
     pub(crate) id: NodeId,
     pub(crate) node: &'t CustomNode,
 }
@@ -122,58 +122,58 @@ pub struct Turn<'t, 'a> {
 impl<'a> Turn<'_, 'a> {
     /// The world.
     pub fn scene(&self) -> &'a Scene {
-        self.body.view.scene
+        self.agent.view.scene
     }
 
     /// The map.
     pub fn level(&self) -> &'a Level {
-        self.body.view.level
+        self.agent.view.level
     }
 
     /// The entity that the agent plays.
     pub fn actor(&self) -> EntityId {
-        self.body.view.actor
+        self.agent.view.actor
     }
 
     /// Where the agent is. While it learns, the scene has the player's pose instead.
     pub fn pose(&self) -> Pose {
-        self.body.view.pose
+        self.agent.view.pose
     }
 
     /// The time since the agent's last tick.
     pub fn elapsed(&self) -> Seconds {
-        self.body.elapsed
+        self.agent.elapsed
     }
 
     /// What an input port holds, or nothing.
     pub fn input(&self, port: &str) -> Value {
         match self.node.port(port) {
             Some(Source::Literal(value)) => value,
-            Some(Source::Variable(variable)) => self.body.blackboard().get(variable),
+            Some(Source::Variable(variable)) => self.agent.blackboard().get(variable),
             None => Value::Nothing,
         }
     }
 
     /// Writes an output port, if the tree connects it.
     pub fn set_output(&mut self, port: &str, value: Value) {
-        let is_single = |it: &VarId| self.body.variables[it.0 as usize].capacity.is_none();
+        let is_single = |it: &VarId| self.agent.variables[it.0 as usize].capacity.is_none();
         if let Some(variable) = self.node.variable(port).filter(is_single) {
-            self.body.set(variable, value);
+            self.agent.set(variable, value);
         }
     }
 
     /// The bytes reserved with [`LeafType::state`].
     pub fn state(&mut self) -> &mut [u8] {
-        &mut self.body.memory[self.node.state_at..][..self.node.leaf_type.state_bytes]
+        &mut self.agent.memory[self.node.state_at..][..self.node.leaf_type.state_bytes]
     }
 
     /// Does what the stock `Act` does. Call it on every tick until it stops running.
     pub fn act(&mut self, verb: Symbol, target: Option<EntityId>) -> Status {
-        self.body.act(self.id, Order::new(verb, target))
+        self.agent.act(self.id, Order::new(verb, target))
     }
 
     /// Does what the stock `MoveTo` does. Call it on every tick until it stops running.
     pub fn move_to(&mut self, target: Value) -> Status {
-        self.body.move_to(self.id, target, None)
+        self.agent.move_to(self.id, target, None)
     }
 }

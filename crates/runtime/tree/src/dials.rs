@@ -37,7 +37,7 @@ pub enum Dial {
     /// Its rate or its pauses are multiplied by this. So is its chance, by a factor below 1, or its
     /// odds, by one above. Where learned movement makes the pauses, a Delay's factor divides the odds of acting.
     Times(f64),
-    /// Whatever the situation and the persona, this is its chance on each occasion, its rate a
+    /// Whatever the situation and the persona, this is its chance at each decision point, its rate a
     /// second or, for a Delay, its seconds.
     Pinned(f64),
 }
@@ -59,7 +59,7 @@ impl Dials {
         let uses = format!("{modifier} in ");
         self.modifiers.retain(|other, _| !other.starts_with(&uses));
         self.modifiers.insert(modifier.into(), dial);
-        // One use may stay as it was learned while a dial on its `name` sways the others.
+        // One use may stay as it was learned while a dial on its `name` changes the others.
         let is_exception =
             self.modifiers.keys().any(|other| modifier.starts_with(&format!("{other} in ")));
         if dial == Dial::Times(1.0) && !is_exception {

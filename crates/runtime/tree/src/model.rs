@@ -5,10 +5,10 @@ use playalike_scene::{Folder, Problem, Seconds, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::choice::{Cue, Family, Policy};
+use crate::choice::{Family, Feature, Policy};
 use crate::dials::Tuning;
 use crate::modifiers::{Declared, Form, Modifier, Site, SiteId};
-use crate::movement::{Gait, GaitNumbers};
+use crate::movement::{MovementModel, MovementNumbers};
 use crate::parameters::ParameterPolicy;
 use crate::{DIALS_FILE, Dials, Method, NodeId, Persona, Tree};
 
@@ -31,10 +31,10 @@ pub struct Numbers {
     /// Players hardly ever went this long without an action.
     pub stuck_after: Seconds,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub movement: Option<GaitNumbers>,
+    pub movement: Option<MovementNumbers>,
     /// For the other ground, if both were learned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub other_movement: Option<GaitNumbers>,
+    pub other_movement: Option<MovementNumbers>,
     /// The names of those who have a persona.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub players: Vec<String>,
@@ -47,7 +47,7 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    pub fn gaits(&self) -> impl Iterator<Item = &GaitNumbers> {
+    pub fn movements(&self) -> impl Iterator<Item = &MovementNumbers> {
         self.movement.iter().chain(&self.other_movement)
     }
 }
@@ -81,10 +81,11 @@ pub struct Entry {
     pub id: String,
     pub calls: Vec<String>,
     pub form: Form,
-    pub occasions: usize,
+    #[serde(rename = "occasions")]
+    pub decision_points: usize,
     pub interventions: usize,
     /// A joint choice is two habits: taking what the Filter rejects, and taking another of those
-    /// that it accepts. For each, its interventions and its occasions.
+    /// that it accepts. For each, its interventions and its decision points.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by_habit: Option<[[usize; 2]; 2]>,
     pub policy: Policy,
@@ -114,7 +115,7 @@ pub struct Model {
     /// By site.
     pub(crate) entries: Vec<Entry>,
     /// At most one for each ground.
-    pub gaits: Vec<Gait>,
+    pub movements: Vec<MovementModel>,
     pub parameters: Vec<ParameterPolicy>,
     /// Where an agent's memory has a byte for each of those.
     pub(crate) last_choices: usize,
@@ -131,9 +132,10 @@ pub struct Model {
 impl Model {
     /// The model of a folder, with its movement and its dials.
     pub fn load(tree: &Tree, numbers: Numbers, folder: Folder<'_>) -> Result<Self, Problem> {
-        let gaits = Gait::load_all(folder, [&numbers.movement, &numbers.other_movement])?;
-        let mut model = Self { gaits, ..Self::new(tree, Some(numbers)) };
-        if !model.gaits.is_empty() {
+        let movements =
+            MovementModel::load_all(folder, [&numbers.movement, &numbers.other_movement])?;
+        let mut model = Self { movements, ..Self::new(tree, Some(numbers)) };
+        if !model.movements.is_empty() {
             model.tree.pace_actions();
         }
         let unfit = model.tune(Dials::read(folder)?, &folder.path(DIALS_FILE));
@@ -171,10 +173,11 @@ impl Model {
                 warnings.push(Problem::new(file, cause));
                 continue;
             };
-            let noticed = entry.policy.weights.cues().filter(|cue| cue.family == Family::Notice);
+            let noticed =
+                entry.policy.weights.features().filter(|feature| feature.family == Family::Notice);
             let room = MOST_WARNINGS.saturating_sub(warnings.len());
-            let gone = noticed.filter(|cue| notices.insert(cue.name)).take(room);
-            for Cue { name, .. } in gone {
+            let gone = noticed.filter(|feature| notices.insert(feature.name)).take(room);
+            for Feature { name, .. } in gone {
                 let cause = format!("the model uses the Notice `{name}`, which is gone");
                 warnings.push(Problem::new(file, cause));
             }
@@ -195,11 +198,11 @@ impl Model {
             }
         }
         Problem::put_in_order(&mut warnings);
-        let (gaits, tuning) = Default::default();
+        let (movements, tuning) = Default::default();
         let mut model = Self {
             tree,
             entries: used,
-            gaits,
+            movements,
             parameters,
             last_choices,
             players,

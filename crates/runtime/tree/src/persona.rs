@@ -2,16 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-/// How a player's hands differ from the crowd's, as a shift in the log odds of each of
+/// How a player's key presses differ from the crowd's, as a shift in the log odds of each of
 /// [`Self::NAMES`]. All zeros is the average player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Manner(pub [f32; Self::COUNT]);
+pub struct MovementStyle(pub [f32; Self::COUNT]);
 
-impl Manner {
+impl MovementStyle {
     pub const COUNT: usize = Self::NAMES.len();
     pub const NAMES: [&str; 10] = [
         "presses keys without a gap",
-        "goes on after one beat",
+        "goes on after one time step",
         "goes on after a short rest",
         "goes on after a long rest",
         "acts on arriving",
@@ -33,5 +33,6 @@ pub struct Persona {
     pub party: usize,
     /// The logarithm of their speed at getting things done, over the crowd's.
     pub pace: f32,
-    pub manner: Manner,
+    #[serde(rename = "manner")]
+    pub style: MovementStyle,
 }

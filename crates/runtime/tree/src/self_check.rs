@@ -34,16 +34,16 @@ struct Watched {
 
 impl Leaf for Watched {
     fn tick(&self, turn: &mut Turn<'_, '_>) -> Status {
-        let (mut memory, mut work) = (turn.body.memory.to_vec(), turn.body.work);
+        let (mut memory, mut work) = (turn.agent.memory.to_vec(), turn.agent.work);
         let first = self.leaf.tick(turn);
-        turn.body.memory.swap_with_slice(&mut memory);
-        std::mem::swap(&mut turn.body.work, &mut work);
+        turn.agent.memory.swap_with_slice(&mut memory);
+        std::mem::swap(&mut turn.agent.work, &mut work);
         let second = self.leaf.tick(turn);
         let difference = if first != second {
             format!("gave {first:?} and then {second:?}")
-        } else if work.request != turn.body.work.request {
+        } else if work.request != turn.agent.work.request {
             "asked the game for different things".into()
-        } else if memory != turn.body.memory {
+        } else if memory != turn.agent.memory {
             "wrote different outputs or state".into()
         } else {
             return second;

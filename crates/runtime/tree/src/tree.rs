@@ -6,7 +6,7 @@ use playalike_scene::expr::{Expr, VarId};
 use playalike_scene::recording::{Mention, Vocabulary};
 use playalike_scene::{Problem, Seconds, Symbol, Value};
 
-use crate::choice::{Cue, CuePattern};
+use crate::choice::{Feature, FeaturePattern};
 use crate::custom::CustomNode;
 use crate::modifiers::{Declared, Modifier, Site, SiteId};
 use crate::parameters::Parameter;
@@ -107,15 +107,15 @@ pub struct Settings {
     pub interval: Option<Seconds>,
     pub grace: Seconds,
     /// Powers to which agents raise the odds of their choices, and of their steps' directions. A
-    /// model's doubt is partly its own: the player knew things that no cue holds.
+    /// model's doubt is partly its own: the player knew things that no feature holds.
     pub sharpen_choices: f64,
     pub(crate) sharpen_steps: f32,
     /// What these variables are set to before each tick.
     pub(crate) givens: Vec<(VarId, Expr)>,
     pub(crate) notices: Vec<(Symbol, Expr)>,
     pub(crate) notices_read_variables: bool,
-    /// Cues, or families of cues, that no modifier may use, each with its line.
-    pub overlooked: Vec<(CuePattern, usize)>,
+    /// Features, or families of features, that no modifier may use, each with its line.
+    pub overlooked: Vec<(FeaturePattern, usize)>,
 }
 
 impl Settings {
@@ -123,8 +123,8 @@ impl Settings {
         self.notices.iter().map(|&(name, _)| name)
     }
 
-    pub fn overlooks(&self, cue: Cue) -> bool {
-        self.overlooked.iter().any(|(pattern, _)| pattern.covers(cue))
+    pub fn overlooks(&self, feature: Feature) -> bool {
+        self.overlooked.iter().any(|(pattern, _)| pattern.covers(feature))
     }
 }
 

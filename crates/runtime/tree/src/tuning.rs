@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::choice::TunedPolicy;
 use crate::dials::{Dial, Dials, Tuning};
 use crate::modifiers::{Form, SiteId};
-use crate::movement::{Gait, Ground};
+use crate::movement::{Ground, MovementModel};
 use crate::{Model, Persona};
 
 /// Each takes a search for a hint.
@@ -84,10 +84,10 @@ impl Model {
     }
 
     /// The learned movement that agents use on this ground, if the dials leave them any.
-    pub fn gait_on(&self, ground: Ground) -> Option<&Gait> {
+    pub fn movement_on(&self, ground: Ground) -> Option<&MovementModel> {
         let dials = &self.tuning.dials;
-        self.gaits.iter().find(|gait| {
-            dials.movement && dials.humanness > 0.0 && gait.numbers.senses.ground == ground
+        self.movements.iter().find(|movement| {
+            dials.movement && dials.humanness > 0.0 && movement.numbers.senses.ground == ground
         })
     }
 

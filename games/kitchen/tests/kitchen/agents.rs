@@ -66,8 +66,8 @@ fn a_trace_made_by_the_tree_itself_needs_no_modifier() {
         let traces = Trace::all(&recordings, &tree.settings, &mut Vec::new());
         let all = Traces::new(&recordings, &tree.settings, &mut Vec::new()).unwrap();
         let results = coverage(&tree, &all, &Options::new(Preset::Default), &|| ()).unwrap();
-        for (part, result) in all.parts().zip(results) {
-            let trace = traces.iter().find(|trace| *trace.player == part.player).unwrap();
+        for (origin, result) in all.origins().zip(results) {
+            let trace = traces.iter().find(|trace| *trace.player == origin.player).unwrap();
             let seat = trace.player.entity.0 as usize;
             let was_refused = |step: &Step<'_>| {
                 trial.keys[step.first_tick..step.action_tick]

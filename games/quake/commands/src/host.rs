@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use playalike_quake::arena::ARENA;
 use playalike_quake::engine::{Engine, MOST_PLAYERS, Pace, Rules};
 use playalike_quake::live::Session;
-use playalike_quake::map::Atlas;
+use playalike_quake::map::MapCache;
 use playalike_quake::players::Style;
 use playalike_quake::protocol::FRAME_RATE;
-use playalike_quake::trial::Venue;
+use playalike_quake::trial::MatchRunner;
 use playalike_scene::Problem;
 
 use playalike_output::listing::existing_folders;
@@ -68,8 +68,11 @@ pub fn teacher(name: &str) -> Result<Style, String> {
 }
 
 impl Installation {
-    pub fn atlas(&self) -> Result<Atlas, Problem> {
-        Ok(Atlas::new([existing_folders(&self.data)?, Atlas::usual_folders()].concat(), "--data"))
+    pub fn map_cache(&self) -> Result<MapCache, Problem> {
+        Ok(MapCache::new(
+            [existing_folders(&self.data)?, MapCache::usual_folders()].concat(),
+            "--data",
+        ))
     }
 
     pub fn map(&self) -> &str {
@@ -80,8 +83,11 @@ impl Installation {
         Engine::find(self.engine.as_deref())
     }
 
-    pub fn venue<'a>(&'a self, engine: &'a Engine, atlas: &'a Atlas) -> Venue<'a> {
-        Venue { is_called_off: interrupt::has_come, ..Venue::new(engine, atlas, self.map()) }
+    pub fn runner<'a>(&'a self, engine: &'a Engine, map_cache: &'a MapCache) -> MatchRunner<'a> {
+        MatchRunner {
+            is_called_off: interrupt::has_come,
+            ..MatchRunner::new(engine, map_cache, self.map())
+        }
     }
 }
 
@@ -89,7 +95,7 @@ impl Host {
     /// A server that we start gets `port`, if there is one.
     pub fn open<'a>(
         &self,
-        atlas: &'a Atlas,
+        map_cache: &'a MapCache,
         port: Option<u16>,
         bots: usize,
     ) -> Result<Session<'a>, Problem> {
@@ -101,16 +107,16 @@ impl Host {
             ));
         }
         let mut session = match &self.server {
-            Some(named) => Session::at(resolve(named)?, atlas),
+            Some(named) => Session::at(resolve(named)?, map_cache),
             None => {
                 let server = installation.engine()?.start(
                     &[installation.map()],
-                    atlas,
+                    map_cache,
                     Rules::DEATHMATCH,
                     Pace::RealTime,
                     port,
                 )?;
-                Session::on(server, atlas)
+                Session::on(server, map_cache)
             }
         }?;
         session.is_called_off = interrupt::has_come;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use playalike_agent::{AnyModel, Model};
 use playalike_net::Network;
-use playalike_quake::players::{Double, Upbringing};
+use playalike_quake::players::{LearnedPlayer, TeacherProfile};
 use playalike_quake::{QuakeGame, Teacher};
 use playalike_scene::{Problem, Random};
 
@@ -18,7 +18,7 @@ pub struct LoadedModel {
     model: Model,
     /// Unless it is a file of contexts that has learned nothing.
     pub teacher: Option<Teacher>,
-    upbringing: Arc<Upbringing>,
+    profile: Arc<TeacherProfile>,
 }
 
 impl LoadedModel {
@@ -42,7 +42,7 @@ impl LoadedModel {
             .transpose()?;
         Ok(Self {
             model: model.clone(),
-            upbringing: Upbringing::new(teacher.as_ref()).into(),
+            profile: TeacherProfile::new(teacher.as_ref()).into(),
             teacher,
         })
     }
@@ -69,11 +69,11 @@ impl LoadedModel {
         Ok(Self {
             model: model.into(),
             teacher: self.teacher.clone(),
-            upbringing: self.upbringing.clone(),
+            profile: self.profile.clone(),
         })
     }
 
-    pub fn double(&self, seed: u64) -> Double {
-        Double::new(&self.model, self.upbringing.clone(), seed)
+    pub fn double(&self, seed: u64) -> LearnedPlayer {
+        LearnedPlayer::new(&self.model, self.profile.clone(), seed)
     }
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use playalike_quake::demo::DemoWriter;
 use playalike_quake::engine::MOST_PLAYERS;
-use playalike_quake::live::Entrant;
+use playalike_quake::live::NewBot;
 use playalike_scene::{Problem, Random};
 use serde_json::json;
 
@@ -38,12 +38,12 @@ pub fn run(
             .hint("write --server HOST:PORT")
             .into());
     }
-    let (loaded, atlas) = (LoadedModel::open(model, monitor)?, host.installation.atlas()?);
-    let mut session = host.open(&atlas, host.port, bots + opponents)?;
+    let (loaded, map_cache) = (LoadedModel::open(model, monitor)?, host.installation.map_cache()?);
+    let mut session = host.open(&map_cache, host.port, bots + opponents)?;
     let mut writer = demo.as_deref().map(DemoWriter::create).transpose()?;
     let joined = session.join((1..=*bots).map(|number| {
         let double = loaded.double(Random(host.seed).fork(number as u64).0);
-        Entrant::new(format!("bot double {number}"), double).with_demo(writer.take())
+        NewBot::new(format!("bot double {number}"), double).with_demo(writer.take())
     }));
     if let Err(problem) =
         joined.and_then(|()| session.add_opponents(*opponents, &Default::default(), host.seed))

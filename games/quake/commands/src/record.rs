@@ -9,7 +9,7 @@ use playalike_learn::contexts::Observation;
 use playalike_quake::live::{Relay, Watched};
 use playalike_quake::players::Style;
 use playalike_quake::record::{GAME, header};
-use playalike_quake::trial::Terms;
+use playalike_quake::trial::MatchSettings;
 use playalike_scene::recording::{Recording, Source, Writer, is_recording};
 use playalike_scene::{Folder, Problem};
 use playalike_tree::Preset;
@@ -50,7 +50,7 @@ pub struct Arguments {
 }
 
 /// Writes each frame as it comes, so that nothing is lost however the program ends.
-struct Scribe<'a> {
+struct RecordingWriter<'a> {
     arguments: &'a Arguments,
     map: String,
     /// It is begun only once the player is in play.
@@ -85,27 +85,29 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         }
         None => Model::as_written(usual_contexts()?, Preset::Default).into(),
     };
-    let (atlas, opponents) =
-        (host.installation.atlas()?, arguments.opponents.unwrap_or(host.server.is_none().into()));
+    let (map_cache, opponents) = (
+        host.installation.map_cache()?,
+        arguments.opponents.unwrap_or(host.server.is_none().into()),
+    );
     let (written, ticks) = match arguments.synthetic {
         Some(style) => {
-            let terms = Terms {
+            let settings = MatchSettings {
                 opponents,
                 seconds: 60.0 * host.minutes.unwrap_or(TEACHING_MINUTES),
                 seed: host.seed,
             };
             let recording = host
                 .installation
-                .venue(&host.installation.engine()?, &atlas)
-                .record(style, terms, None)?;
+                .runner(&host.installation.engine()?, &map_cache)
+                .record(style, settings, None)?;
             needs_of(output, contexts.clone(), monitor)?;
             (vec![begin(output, &recording)?.0], recording.ticks.len())
         }
         None => {
-            let mut session = host.open(&atlas, None, opponents)?;
+            let mut session = host.open(&map_cache, None, opponents)?;
             let address = session.open_relay(host.port)?;
             let needs = needs_of(output, contexts.clone(), monitor)?;
-            let mut scribe = Scribe {
+            let mut recorder = RecordingWriter {
                 arguments,
                 map: String::new(),
                 file: None,
@@ -122,15 +124,15 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
                     .relay
                     .iter_mut()
                     .flat_map(Relay::take_news)
-                    .try_for_each(|news| scribe.note(news, monitor))
+                    .try_for_each(|news| recorder.note(news, monitor))
             });
             session
                 .relay
                 .iter_mut()
                 .flat_map(Relay::take_last_news)
-                .try_for_each(|news| scribe.note(news, monitor))?;
+                .try_for_each(|news| recorder.note(news, monitor))?;
             ended?;
-            (scribe.written, scribe.ticks)
+            (recorder.written, recorder.ticks)
         }
     };
     let needs = needs_of(output, contexts, &monitor.without_warnings())?;
@@ -186,7 +188,7 @@ fn begin(folder: &Path, recording: &Recording) -> Result<(PathBuf, Writer<File>)
     Ok((path, writer))
 }
 
-impl Scribe<'_> {
+impl RecordingWriter<'_> {
     fn note(&mut self, news: Watched, monitor: &Monitor) -> Result<(), Problem> {
         let (scene, ticks) = match news {
             Watched::Frame { scene, ticks } => (scene, ticks),

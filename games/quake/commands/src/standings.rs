@@ -1,6 +1,6 @@
 //! The results of the paper's tests, as tables and as JSON.
 
-use playalike_quake::trial::{Bout, SITUATION_SECONDS, Situation};
+use playalike_quake::trial::{MatchTallies, SITUATION_SECONDS, ScenarioResult};
 use playalike_quake::{Statistics, Teacher};
 use serde_json::{Value, json};
 
@@ -10,9 +10,9 @@ use playalike_output::table::{Table, duration, percent, precise_percent};
 #[derive(Default)]
 pub struct Standing {
     pub name: String,
-    pub situations: Vec<Situation>,
+    pub situations: Vec<ScenarioResult>,
     /// The duels, and the matches against many.
-    pub bouts: Option<[Bout; 2]>,
+    pub matches: Option<[MatchTallies; 2]>,
 }
 
 /// A model, and those that it is compared with.
@@ -37,12 +37,12 @@ impl Standing {
 
     /// In the duels.
     fn style(&self) -> Option<Statistics> {
-        self.bouts.as_ref().map(|[duels, _]| duels.player.statistics())
+        self.matches.as_ref().map(|[duels, _]| duels.player.statistics())
     }
 
     /// Over both kinds of match.
     pub fn stuck_share(&self) -> Option<f64> {
-        let [mut all, crowd] = self.bouts.clone()?;
+        let [mut all, crowd] = self.matches.clone()?;
         all.join(&crowd);
         all.player.statistics().stuck_share
     }
@@ -53,9 +53,9 @@ impl Standing {
             (json["situations"], json["situations_won"]) =
                 (json!(self.situations), json!(self.won()));
         }
-        for (key, bout) in ["duel", "many"].into_iter().zip(self.bouts.iter().flatten()) {
-            let [share, error] = [0, 1].map(|index| bout.frag_share().map(|both| both[index]));
-            json[key] = json!({ "frag_share": share, "standard_error": error, "opponents_kills": bout.opponents.kills, "statistics": bout.player.statistics() });
+        for (key, tallies) in ["duel", "many"].into_iter().zip(self.matches.iter().flatten()) {
+            let [share, error] = [0, 1].map(|index| tallies.frag_share().map(|both| both[index]));
+            json[key] = json!({ "frag_share": share, "standard_error": error, "opponents_kills": tallies.opponents.kills, "statistics": tallies.player.statistics() });
             json["stuck_share"] = json!(self.stuck_share());
         }
         json
@@ -101,14 +101,14 @@ impl Class {
 }
 
 /// How they got on, and how they fought.
-pub fn styles(occasion: &str, players: &[(String, Statistics)]) -> [Table; 2] {
+pub fn styles(when: &str, players: &[(String, Statistics)]) -> [Table; 2] {
     let mut play = Table::new(
-        &format!("Play {occasion}"),
+        &format!("Play {when}"),
         ["alive", "frags", "deaths", "items/min", "speed", "stuck"],
     );
     play.note = "Stuck is two seconds or more in one spot with nobody in sight.".into();
     let mut fights = Table::new(
-        &format!("Style {occasion}"),
+        &format!("Style {when}"),
         ["range", "aim error", "strafing", "retreating", "weapon"],
     );
     fights.note = "Range and aim error are medians while firing. Strafing is of the time with an enemy in sight,\n\
@@ -177,16 +177,16 @@ pub fn tables(classes: &[Class], crowd: usize) -> Vec<Table> {
         ["in a duel".into(), "frags".into(), format!("against {crowd}"), "frags".into()],
     );
     frags.note = "Each plays the same synthetic opponent. After ± is the standard error if kills were independent.\nThey come in streaks, so with only a few matches a share can be off by ten points.".into();
-    for (name, bouts) in
-        standings().filter_map(|standing| Some((&standing.name, standing.bouts.as_ref()?)))
+    for (name, matches) in
+        standings().filter_map(|standing| Some((&standing.name, standing.matches.as_ref()?)))
     {
-        let cells = |bout: &Bout| {
-            let share = bout.frag_share().map_or("-".into(), |[share, error]| {
+        let cells = |tallies: &MatchTallies| {
+            let share = tallies.frag_share().map_or("-".into(), |[share, error]| {
                 format!("{:.0}% ± {:.1}", 100.0 * share, 100.0 * error)
             });
-            [share, format!("{} : {}", bout.player.kills, bout.opponents.kills)]
+            [share, format!("{} : {}", tallies.player.kills, tallies.opponents.kills)]
         };
-        frags.row(name, bouts.iter().flat_map(cells));
+        frags.row(name, matches.iter().flat_map(cells));
     }
 
     let players = classes.iter().flat_map(|class| {

@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use playalike_quake::live::Session;
-use playalike_quake::players::{Mind, Style};
-use playalike_quake::trial::{Bout, Terms, Venue};
+use playalike_quake::players::{Controller, Style};
+use playalike_quake::trial::{MatchRunner, MatchSettings, MatchTallies};
 use playalike_scene::{Problem, Random};
 use playalike_tree::Preset;
 use rayon::prelude::*;
@@ -55,7 +55,7 @@ pub struct Arguments {
 
 struct Trial<'a> {
     arguments: &'a Arguments,
-    venue: Venue<'a>,
+    runner: MatchRunner<'a>,
     monitor: &'a Monitor,
     matches: rayon::ThreadPool,
 }
@@ -64,13 +64,13 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     let Arguments { model, output, installation, .. } = arguments;
     check_place(output)?;
     let answers = questionnaire::read_all(&arguments.answers, monitor)?;
-    let (engine, atlas) = (installation.engine()?, installation.atlas()?);
+    let (engine, map_cache) = (installation.engine()?, installation.map_cache()?);
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(MATCHES_FOR_THREAD * rayon::current_num_threads())
         .build();
     let trial = Trial {
         arguments,
-        venue: installation.venue(&engine, &atlas),
+        runner: installation.runner(&engine, &map_cache),
         monitor,
         matches: pool.map_err(|error| Problem::new("--threads".as_ref(), error))?,
     };
@@ -86,7 +86,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     tables.extend(questionnaire::tables(&answers));
     let data = format!(
         "On {}, each player had {} of {} and as many matches against {CROWD} of half that. Every opponent is synthetic{}.",
-        trial.venue.map,
+        trial.runner.map,
         counted(arguments.matches.into(), "duel"),
         duration(60.0 * arguments.minutes),
         if model.is_none() { ", and so is every player that a clone learned from" } else { "" },
@@ -136,11 +136,11 @@ impl Trial<'_> {
         let loaded = LoadedModel::open(folder, self.monitor)?;
         let untrained = loaded.untrained(folder, self.arguments.seed)?;
         let situations = self
-            .venue
+            .runner
             .situations(|seed| untrained.double(seed).without_scripts(), self.arguments.seed)?;
         Ok(Class {
             clone: self.test(name, &loaded)?,
-            untrained: Standing { name: format!("{name}, untrained"), situations, bouts: None },
+            untrained: Standing { name: format!("{name}, untrained"), situations, matches: None },
             recorded: loaded.teacher,
             ..Class::default()
         })
@@ -153,8 +153,10 @@ impl Trial<'_> {
         self.monitor.note(&format!(
             "Recording the synthetic {name} for {TEACHING_MINUTES} minutes, and learning from it."
         ));
-        let terms = Terms { opponents: 1, seconds: 60.0 * TEACHING_MINUTES, seed: *seed };
-        let (recordings, contexts) = ([self.venue.record(style, terms, None)?], usual_contexts()?);
+        let settings =
+            MatchSettings { opponents: 1, seconds: 60.0 * TEACHING_MINUTES, seed: *seed };
+        let (recordings, contexts) =
+            ([self.runner.record(style, settings, None)?], usual_contexts()?);
         if interrupt::has_come() {
             return Err(Session::interruption().into());
         }
@@ -175,14 +177,14 @@ impl Trial<'_> {
             )?;
         }
         let teacher = format!("synthetic {name}");
-        let bouts = Some(self.bouts(&teacher, |seed| self.venue.synthetic(style, seed))?);
+        let matches = Some(self.play_matches(&teacher, |seed| self.runner.synthetic(style, seed))?);
         let class = self.of_model(&format!("{name}'s clone"), &ours)?;
         let paper = self.test(
             &format!("{name}'s clone, paper preset"),
             &LoadedModel::open(&papers, self.monitor)?,
         )?;
         Ok(Class {
-            teacher: Some(Standing { name: teacher, situations: Vec::new(), bouts }),
+            teacher: Some(Standing { name: teacher, situations: Vec::new(), matches }),
             paper: Some(paper),
             ..class
         })
@@ -190,31 +192,33 @@ impl Trial<'_> {
 
     fn test(&self, name: &str, loaded: &LoadedModel) -> Result<Standing, Problem> {
         let situations = self
-            .venue
+            .runner
             .situations(|seed| loaded.double(seed).without_scripts(), self.arguments.seed)?;
         Ok(Standing {
             name: name.into(),
             situations,
-            bouts: Some(self.bouts(name, |seed| loaded.double(seed))?),
+            matches: Some(self.play_matches(name, |seed| loaded.double(seed))?),
         })
     }
 
-    fn bouts<M: Mind + 'static>(
+    fn play_matches<M: Controller + 'static>(
         &self,
         name: &str,
         player: impl Fn(u64) -> M + Sync,
-    ) -> Result<[Bout; 2], Problem> {
+    ) -> Result<[MatchTallies; 2], Problem> {
         let count = 2 * usize::from(self.arguments.matches);
-        let played: Vec<Bout> =
+        let played: Vec<MatchTallies> =
             self.monitor.progress(&format!("Matches of {name}"), count, |progress| {
                 let play = |index: usize| {
                     let (opponents, seconds) = [(1, 60.0), (CROWD, 30.0)][index % 2];
-                    let terms = Terms {
+                    let settings = MatchSettings {
                         opponents,
                         seconds: seconds * self.arguments.minutes,
                         seed: Random(self.arguments.seed).fork(index as u64).0,
                     };
-                    self.venue.bout(player(terms.seed), terms, None).inspect(|_| progress())
+                    self.runner
+                        .play_match(player(settings.seed), settings, None)
+                        .inspect(|_| progress())
                 };
                 self.matches.install(|| {
                     (0..count)
@@ -224,8 +228,8 @@ impl Trial<'_> {
                         .collect::<Result<_, Problem>>()
                 })
             })??;
-        let mut totals = [Bout::default(), Bout::default()];
-        played.iter().enumerate().for_each(|(index, bout)| totals[index % 2].join(bout));
+        let mut totals = [MatchTallies::default(), MatchTallies::default()];
+        played.iter().enumerate().for_each(|(index, one)| totals[index % 2].join(one));
         Ok(totals)
     }
 }

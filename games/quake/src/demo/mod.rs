@@ -14,7 +14,7 @@ use crate::Frame;
 use crate::protocol::{ClientView, Fault, Wire};
 use crate::world::Traffic;
 use multi_view::MultiView;
-pub use summary::Summary;
+pub use summary::DemoSummary;
 pub use writer::DemoWriter;
 
 const ENDINGS: [&str; 4] = [".dm2", ".dm2.gz", ".mvd2", ".mvd2.gz"];

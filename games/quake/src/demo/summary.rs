@@ -5,7 +5,7 @@ use crate::{Frame, Slot};
 
 /// What a whole demo holds.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Summary {
+pub struct DemoSummary {
     /// In the order in which they were played.
     pub maps: Vec<String>,
     pub frames: usize,
@@ -14,7 +14,7 @@ pub struct Summary {
     pub frames_alive: BTreeMap<Slot, usize>,
 }
 
-impl Summary {
+impl DemoSummary {
     pub fn add(&mut self, Frame { world, is_first, .. }: Frame<'_>) {
         self.frames += 1;
         self.kills += world.kills.len();

@@ -7,14 +7,14 @@ use super::player::Player;
 use super::waiting;
 use crate::Tally;
 use crate::demo::DemoWriter;
-use crate::map::Atlas;
-use crate::players::Mind;
+use crate::map::MapCache;
+use crate::players::Controller;
 use crate::protocol::{Connection, PACKET_ROOM, Refusal};
 
 /// A bot that is about to join.
-pub struct Entrant {
+pub struct NewBot {
     name: String,
-    mind: Box<dyn Mind>,
+    controller: Box<dyn Controller>,
     demo: Option<DemoWriter>,
     pub(super) relay: Option<SocketAddr>,
 }
@@ -32,9 +32,9 @@ pub struct Bot {
     pub(super) player: Player,
 }
 
-impl Entrant {
-    pub fn new(name: impl Into<String>, mind: impl Mind + 'static) -> Self {
-        Self { name: name.into(), mind: Box::new(mind), demo: None, relay: None }
+impl NewBot {
+    pub fn new(name: impl Into<String>, controller: impl Controller + 'static) -> Self {
+        Self { name: name.into(), controller: Box::new(controller), demo: None, relay: None }
     }
 
     /// It keeps all that it is told, from the start.
@@ -49,11 +49,11 @@ impl Entrant {
 
 impl Bot {
     pub(super) fn new(
-        Entrant { name, mind, demo, .. }: Entrant,
+        NewBot { name, controller, demo, .. }: NewBot,
         socket: UdpSocket,
     ) -> std::io::Result<Self> {
         let connection = Connection::new(&name, socket.local_addr()?.port());
-        let player = Player::new(mind);
+        let player = Player::new(controller);
         Ok(Self { name, socket, connection, demo, packets: 0, refusal: None, player })
     }
 
@@ -74,7 +74,7 @@ impl Bot {
         }
     }
 
-    pub(super) fn receive(&mut self, atlas: &Atlas) -> Result<(), Problem> {
+    pub(super) fn receive(&mut self, map_cache: &MapCache) -> Result<(), Problem> {
         let mut packet = [0; PACKET_ROOM];
         while let Some(length) = waiting(|| self.socket.recv(&mut packet)) {
             let overhear = |message: &_, bytes: &[u8]| {
@@ -85,7 +85,7 @@ impl Bot {
                 Ok(None) => {}
                 Ok(Some(frame)) => self
                     .player
-                    .see(&frame, atlas)
+                    .see(&frame, map_cache)
                     .into_iter()
                     .for_each(|command| self.connection.say(command)),
                 Err(refusal) => _ = self.refusal.get_or_insert(refusal),

@@ -5,7 +5,7 @@ mod player;
 mod relay;
 mod session;
 
-pub use bot::{Bot, Entrant};
+pub use bot::{Bot, NewBot};
 pub use relay::{Relay, Watched};
 pub use session::Session;
 

@@ -1,11 +1,11 @@
-//! A bot between the network and its mind: from frames to keys, and from keys to commands.
+//! A bot between the network and its controller: from frames to keys, and from keys to commands.
 
 use glam::Vec3;
 use playalike_scene::{Problem, Scene};
 
 use crate::keys::view_after;
-use crate::map::Atlas;
-use crate::players::{Mind, Moment};
+use crate::map::MapCache;
+use crate::players::{Controller, Perception};
 use crate::protocol::Command;
 use crate::senses::Senses;
 use crate::{Frame, Keys, Tally};
@@ -21,7 +21,7 @@ const BETWEEN_COMMANDS: u32 = 20;
 const MOST_TRAPPED: u32 = 35;
 
 pub(super) struct Player {
-    mind: Box<dyn Mind>,
+    controller: Box<dyn Controller>,
     senses: Option<Senses>,
     scene: Scene,
     keys: Keys,
@@ -40,9 +40,9 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub fn new(mind: Box<dyn Mind>) -> Self {
+    pub fn new(controller: Box<dyn Controller>) -> Self {
         Self {
-            mind,
+            controller,
             senses: None,
             scene: Scene::default(),
             keys: Keys::default(),
@@ -70,14 +70,14 @@ impl Player {
     }
 
     /// Returns a console command to send, if there is one.
-    pub fn see(&mut self, frame: &Frame<'_>, atlas: &Atlas) -> Option<String> {
+    pub fn see(&mut self, frame: &Frame<'_>, map_cache: &MapCache) -> Option<String> {
         (self.staleness, self.keys) = (0, Keys::default());
         let &(slot, state) = frame.world.players.first()?;
         if frame.is_first {
             let name = frame.world.map().unwrap_or_default();
-            let (map, warning) = atlas.map_of(frame.world);
+            let (map, warning) = map_cache.map_of(frame.world);
             self.warnings.extend(warning);
-            map.iter().for_each(|map| self.mind.enter(name, map));
+            map.iter().for_each(|map| self.controller.enter(name, map));
             self.senses = map.map(|map| Senses::new(slot, Some(map)).in_warm_ups_too());
             (self.scene, self.frames_dead) = (Scene::default(), 1);
         }
@@ -91,16 +91,16 @@ impl Player {
         match &senses.body {
             Some(body) => {
                 if std::mem::take(&mut self.frames_dead) > 0 {
-                    self.mind.respawn();
+                    self.controller.respawn();
                 }
-                self.keys = self.mind.think(Moment { senses, body, scene: &self.scene });
+                self.keys = self.controller.think(Perception { senses, body, scene: &self.scene });
             }
             None => {
                 self.frames_dead += 1;
                 self.keys.fire = self.frames_dead > MOURNING && self.frames_dead.is_multiple_of(2);
             }
         }
-        self.tally.add(&self.scene, &self.keys, senses.elapsed, self.mind.context());
+        self.tally.add(&self.scene, &self.keys, senses.elapsed, self.controller.context());
         self.tally.score(senses.kills, senses.has_died.into());
         self.until_command = self.until_command.saturating_sub(1);
         let body = senses.body.as_ref()?;

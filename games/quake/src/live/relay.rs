@@ -13,7 +13,7 @@ use playalike_scene::{Problem, Scene};
 
 use super::{socket_to, waiting};
 use crate::keys::view_after;
-use crate::map::Atlas;
+use crate::map::MapCache;
 use crate::protocol::{
     ClientView, Command, Header, Move, PACKET_ROOM, VERSION, Wire, connectionless,
     connectionless_text,
@@ -108,7 +108,7 @@ impl Relay {
         self.take_news()
     }
 
-    pub(super) fn pump(&mut self, atlas: &Atlas) {
+    pub(super) fn pump(&mut self, map_cache: &MapCache) {
         let mut room = [0; PACKET_ROOM];
         while let Some((length, sender)) = waiting(|| self.inner.recv_from(&mut room)) {
             let heard_lately = self.client.filter(|(_, heard)| heard.elapsed() <= ABANDONED);
@@ -133,7 +133,7 @@ impl Relay {
             match text {
                 Some(text) if text.starts_with("client_connect") => self.watcher.numbers = [0; 2],
                 Some(_) => {}
-                None => _ = self.watcher.hear_server(packet, atlas),
+                None => _ = self.watcher.hear_server(packet, map_cache),
             }
         }
     }
@@ -171,7 +171,7 @@ impl Watcher {
         Some(())
     }
 
-    fn hear_server(&mut self, packet: &[u8], atlas: &Atlas) -> Option<()> {
+    fn hear_server(&mut self, packet: &[u8], map_cache: &MapCache) -> Option<()> {
         let (wire, _) = self.open(SERVER, packet)?;
         // What follows a message that we do not know is lost to us, but not to the player.
         let _ = self.view.listen(wire, |_, _| ());
@@ -182,7 +182,7 @@ impl Watcher {
             self.close_frame(Some(frame.number).filter(|_| !frame.is_first));
             if frame.is_first {
                 let name = frame.world.map().unwrap_or_default();
-                let (map, warning) = atlas.map_of(frame.world);
+                let (map, warning) = map_cache.map_of(frame.world);
                 self.journal = Some(Journal::new(Senses::new(slot, map)));
                 self.news.push(Watched::Map { name: name.into(), warning });
             }

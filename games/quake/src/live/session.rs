@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use mio::{Events, Poll, Token};
 use playalike_scene::{Problem, Random};
 
-use super::{Bot, Entrant, Relay, socket_to};
+use super::{Bot, NewBot, Relay, socket_to};
 use crate::engine::{Pace, Server};
-use crate::map::Atlas;
-use crate::players::{Charts, Style, Synthetic};
+use crate::map::MapCache;
+use crate::players::{NavGraphCache, Style, Synthetic};
 
 /// The milliseconds of each command in a frame: sixty commands a second, as a person's client sends.
 const COMMANDS: [u8; 6] = [17, 17, 16, 17, 17, 16];
@@ -23,7 +23,7 @@ const LONGEST_STALL: Duration = Duration::from_millis(100);
 
 /// Our side of one match: its bots, its relay and, if it is ours, its server. One thread runs all.
 pub struct Session<'a> {
-    atlas: &'a Atlas,
+    map_cache: &'a MapCache,
     pub bots: Vec<Bot>,
     pub relay: Option<Relay>,
     pub server: Option<Server>,
@@ -39,11 +39,11 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// With somebody else's server.
-    pub fn at(address: SocketAddr, atlas: &'a Atlas) -> Result<Self, Problem> {
+    pub fn at(address: SocketAddr, map_cache: &'a MapCache) -> Result<Self, Problem> {
         let poll =
             Poll::new().map_err(|error| Problem::new(Path::new(&address.to_string()), error))?;
         Ok(Self {
-            atlas,
+            map_cache,
             bots: Vec::new(),
             relay: None,
             server: None,
@@ -56,8 +56,8 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub fn on(server: Server, atlas: &'a Atlas) -> Result<Self, Problem> {
-        let mut session = Self::at(server.address, atlas)?;
+    pub fn on(server: Server, map_cache: &'a MapCache) -> Result<Self, Problem> {
+        let mut session = Self::at(server.address, map_cache)?;
         session.server = Some(server);
         Ok(session)
     }
@@ -82,12 +82,12 @@ impl<'a> Session<'a> {
     }
 
     /// Runs until the bots are in the game. They stand still there until [`Self::begin`].
-    pub fn join(&mut self, entrants: impl IntoIterator<Item = Entrant>) -> Result<(), Problem> {
+    pub fn join(&mut self, new_bots: impl IntoIterator<Item = NewBot>) -> Result<(), Problem> {
         let first = self.bots.len();
-        for entrant in entrants {
-            let address = entrant.relay.unwrap_or(self.address);
+        for new_bot in new_bots {
+            let address = new_bot.relay.unwrap_or(self.address);
             let socket = socket_to(address, self.poll.registry(), Token(self.bots.len()));
-            let bot = socket.and_then(|socket| Bot::new(entrant, socket));
+            let bot = socket.and_then(|socket| Bot::new(new_bot, socket));
             self.bots.push(bot.map_err(|error| self.problem(error))?);
         }
         for frame in 0..LONGEST_JOIN_FRAMES {
@@ -118,13 +118,13 @@ impl<'a> Session<'a> {
     pub fn add_opponents(
         &mut self,
         count: usize,
-        charts: &Arc<Charts>,
+        nav_graphs: &Arc<NavGraphCache>,
         seed: u64,
     ) -> Result<(), Problem> {
         self.join((1..=count).map(|number| {
             let seed = Random(!seed).fork(number as u64).0;
-            let opponent = Synthetic::new(Style::OPPONENT, charts.clone(), seed);
-            Entrant::new(format!("bot opponent {number}"), opponent)
+            let opponent = Synthetic::new(Style::OPPONENT, nav_graphs.clone(), seed);
+            NewBot::new(format!("bot opponent {number}"), opponent)
         }))
     }
 
@@ -138,7 +138,7 @@ impl<'a> Session<'a> {
         for milliseconds in COMMANDS {
             self.bots.iter_mut().for_each(|bot| bot.send(milliseconds));
             if is_stepped {
-                self.relay.iter_mut().for_each(|relay| relay.pump(self.atlas));
+                self.relay.iter_mut().for_each(|relay| relay.pump(self.map_cache));
             } else {
                 let earliest =
                     Instant::now().checked_sub(LONGEST_STALL).unwrap_or(self.next_command);
@@ -191,8 +191,8 @@ impl<'a> Session<'a> {
                 .poll(&mut self.events, Some(deadline.saturating_duration_since(Instant::now())));
             for event in &self.events {
                 match self.bots.get_mut(event.token().0) {
-                    Some(bot) => bot.receive(self.atlas)?,
-                    None => self.relay.iter_mut().for_each(|relay| relay.pump(self.atlas)),
+                    Some(bot) => bot.receive(self.map_cache)?,
+                    None => self.relay.iter_mut().for_each(|relay| relay.pump(self.map_cache)),
                 }
             }
             if Instant::now() >= deadline {

@@ -8,7 +8,7 @@ use md4::{Digest, Md4};
 use playalike_scene::{Problem, text};
 
 use super::solids::{Bounds, Brush, Contents, Plane, Solids};
-use super::{Map, Part, things};
+use super::{BrushModel, Map, things};
 
 const MAGIC: &[u8] = b"IBSP";
 const VERSION: u32 = 38;
@@ -72,13 +72,13 @@ impl<'a> File<'a> {
         record.ok_or_else(|| format!("it is damaged: there is no number {index} among its {name}"))
     }
 
-    fn part(&mut self, index: usize) -> Result<Part, String> {
+    fn part(&mut self, index: usize) -> Result<BrushModel, String> {
         let model = self.record(MODELS, index)?;
         let axis = |at: usize| f32::from_bits(model.u32(at)).max(-1e6);
         let corner = |at: usize| Vec3::from([at, at + 4, at + 8].map(|at| axis(at).min(1e6)));
         let brushes = self.brushes_under(model.u32(36))?.into_iter().map(|index| self.brush(index));
         let solids = Solids::new(brushes.collect::<Result<_, _>>()?);
-        Ok(Part { solids, bounds: Bounds { low: corner(0), high: corner(12) } })
+        Ok(BrushModel { solids, bounds: Bounds { low: corner(0), high: corner(12) } })
     }
 
     fn brushes_under(&mut self, root: u32) -> Result<Vec<usize>, String> {

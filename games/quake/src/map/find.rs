@@ -31,10 +31,10 @@ pub fn find(
     let inner = entries_named(folder, |entry| entry == "baseq2");
     let games: Vec<PathBuf> = [folder.to_owned()].into_iter().chain(inner).collect();
     let maps = games.iter().flat_map(|game| entries_named(game, |entry| entry == "maps"));
-    let shelves: Vec<PathBuf> = maps.chain([folder.into()]).collect();
+    let map_folders: Vec<PathBuf> = maps.chain([folder.into()]).collect();
     let wanted = format!("{name}.bsp").to_lowercase();
     if let Some(file) =
-        shelves.iter().flat_map(|shelf| entries_named(shelf, |entry| entry == wanted)).next()
+        map_folders.iter().flat_map(|it| entries_named(it, |entry| entry == wanted)).next()
     {
         return read(&file, &mut text::open(&file)?);
     }
@@ -48,7 +48,7 @@ pub fn find(
             return read(pak, &mut source);
         }
     }
-    looked_in.extend(shelves.into_iter().chain(paks));
+    looked_in.extend(map_folders.into_iter().chain(paks));
     Ok(None)
 }
 

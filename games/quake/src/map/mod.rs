@@ -1,14 +1,14 @@
 //! A map's solids and the things placed in it, from a `.bsp` file that is loose or in a `.pak`.
 
-mod atlas;
 mod bsp;
+mod budget;
+mod cache;
 mod find;
-mod meter;
 mod solids;
 mod things;
 
-pub use atlas::Atlas;
-pub(crate) use meter::Meter;
+pub(crate) use budget::WorkBudget;
+pub use cache::MapCache;
 pub use solids::{Bounds, Contents, Hit, Solids};
 pub use things::Thing;
 
@@ -17,31 +17,34 @@ pub struct Map {
     /// Those that never move, so no lifts or doors.
     pub solids: Solids,
     pub things: Vec<Thing>,
-    parts: Vec<Part>,
+    parts: Vec<BrushModel>,
     /// As a server gives it.
     checksum: i32,
 }
 
 /// The shape of a lift, a door or a trigger.
 #[derive(Clone, Debug)]
-pub struct Part {
+pub struct BrushModel {
     pub solids: Solids,
     pub bounds: Bounds,
 }
 
 impl Map {
     /// The one that a server or a thing calls `*number`.
-    pub fn part(&self, number: usize) -> Option<&Part> {
+    pub fn part(&self, number: usize) -> Option<&BrushModel> {
         self.parts.get(number.checked_sub(1)?)
     }
 
     /// The things of exactly this class, each with its shape.
-    pub fn shaped<'a>(&'a self, class: &'a str) -> impl Iterator<Item = (&'a Thing, &'a Part)> {
+    pub fn shaped<'a>(
+        &'a self,
+        class: &'a str,
+    ) -> impl Iterator<Item = (&'a Thing, &'a BrushModel)> {
         let things = self.things.iter().filter(move |thing| thing.class() == class);
         things.filter_map(|thing| Some((thing, self.shape_of(thing)?)))
     }
 
-    fn shape_of(&self, thing: &Thing) -> Option<&Part> {
+    fn shape_of(&self, thing: &Thing) -> Option<&BrushModel> {
         self.part(thing.get("model")?.strip_prefix('*')?.parse().ok()?)
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::Meter;
+use super::WorkBudget;
 
 const MOST_IN_LEAF: usize = 4;
 /// A box that overlaps a solid by less is touching it. Positions are sent in eighths of a unit.
@@ -226,7 +226,7 @@ impl Solids {
             nearest = all.min_by(|left, right| left.share.total_cmp(&right.share));
             index += 1;
         }
-        Meter::count(steps);
+        WorkBudget::count(steps);
         nearest
     }
 

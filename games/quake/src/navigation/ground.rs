@@ -52,11 +52,11 @@ impl Ground {
             (part, height.unwrap_or(full).clamp(0.0, 1e4))
         });
         let lowered: Vec<_> = lowered.collect();
-        let lift = |&(part, rise): &(&crate::map::Part, f32)| {
+        let lift = |&(part, rise): &(&crate::map::BrushModel, f32)| {
             let Bounds { low, high } = part.bounds.moved(-Vec3::Z * rise);
             Lift { deck: Bounds { low: low.with_z(high.z), high: high + Vec3::Z * 32.0 }, rise }
         };
-        let jump_pad = |(thing, part): (&crate::map::Thing, &crate::map::Part)| {
+        let jump_pad = |(thing, part): (&crate::map::Thing, &crate::map::BrushModel)| {
             let angles =
                 thing.vector("angles").unwrap_or(Vec3::Y * thing.number("angle").unwrap_or(0.0));
             let (sine, cosine) = libm::sincosf(angles.x.to_radians());
@@ -137,7 +137,7 @@ impl Ground {
         Some(Ok(at))
     }
 
-    /// Flies toward `goal` as a pilot would, sliding along what it hits, unless that ends badly.
+    /// Flies toward `goal` as the path follower would, sliding along what it hits, unless that ends badly.
     pub fn fly(&self, mut position: Vec3, mut velocity: Vec3, goal: Vec3) -> Option<Landing> {
         for step in 1..=(LONGEST_FLIGHT / FLIGHT_STEP) as u32 {
             let push = air_push(position, velocity, goal);

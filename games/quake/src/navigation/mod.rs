@@ -1,15 +1,15 @@
 //! Finding the way with no route files: a graph is grown from the map's own geometry, and from
 //! where a teacher went.
 
+mod follower;
 mod graph;
 mod ground;
-mod pilot;
 mod search;
 mod survey;
 mod trail;
 
+pub use follower::{Course, PathFollower};
 pub use graph::{Graph, Place, Way};
-pub use pilot::{Course, Pilot};
 pub use search::Routes;
 pub use trail::{Tracker, Trail};
 

@@ -6,7 +6,7 @@ use super::graph::{Graph, Place, Way};
 /// Dijkstra's search from one place, which goes only as far as it is asked to.
 pub struct Routes<'a> {
     graph: &'a Graph,
-    /// Links that have let a pilot down, once for each time.
+    /// Links that have let the path follower down, once for each time.
     mishaps: &'a [(Place, Place)],
     costs: Vec<f32>,
     came_by: Vec<Option<(Place, Way)>>,

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::graph::{CELL, Graph, Link, Place, Way, cell_of};
 use super::ground::{Ground, Landing};
 use super::{JUMP_SPEED, RUNNING_SPEED, STEP_HEIGHT, Trail};
-use crate::map::{Bounds, Contents, Map, Meter};
+use crate::map::{Bounds, Contents, Map, WorkBudget};
 
 /// Ten times what a large map needs. The rest of a larger one is left out.
 const MOST_PLACES: usize = 200_000;
@@ -31,7 +31,7 @@ struct Survey<'a> {
     /// How many places have had their moves tried.
     explored: usize,
     /// Once it has run out, the rest is left out too.
-    meter: Meter,
+    budget: WorkBudget,
 }
 
 fn center_of(cell: IVec2) -> Vec2 {
@@ -58,14 +58,14 @@ impl<'a> Survey<'a> {
                     map.things.iter().find(|exit| exit.get("targetname") == Some(name))?.origin(),
                 )
             });
-        let meter = Meter::allowing(MOST_STEPS);
-        Self { graph, map, teleporters: teleporters.collect(), explored: 0, meter }
+        let budget = WorkBudget::allowing(MOST_STEPS);
+        Self { graph, map, teleporters: teleporters.collect(), explored: 0, budget }
     }
 
     fn run(mut self, trail: Option<&Trail>) -> Graph {
         let starts = self.map.things_like("info_player_");
         for start in starts.filter(|start| start.class() != "info_player_intermission") {
-            let origin = start.origin().filter(|_| !self.meter.has_run_out());
+            let origin = start.origin().filter(|_| !self.budget.has_run_out());
             origin.and_then(|origin| self.place_below(origin));
         }
         self.explore();
@@ -78,7 +78,7 @@ impl<'a> Survey<'a> {
     }
 
     fn explore(&mut self) {
-        while self.explored < self.graph.positions.len() && !self.meter.has_run_out() {
+        while self.explored < self.graph.positions.len() && !self.budget.has_run_out() {
             self.explored += 1;
             self.try_moves(Place(self.explored as u32 - 1));
         }
@@ -201,7 +201,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// A pilot aims at the landing itself, so that is what must work.
+    /// The path follower aims at the landing itself, so that is what must work.
     fn try_landing(
         &mut self,
         place: Place,
@@ -227,7 +227,7 @@ impl<'a> Survey<'a> {
 
     /// The teacher's own jump, at any angle. Only one that needs no more than a run is kept.
     fn try_leap(&mut self, from: Vec3, to: Vec3) -> Option<()> {
-        let place = (!self.meter.has_run_out()).then(|| self.graph.place_at(from))??;
+        let place = (!self.budget.has_run_out()).then(|| self.graph.place_at(from))??;
         let (at, goal) =
             (self.graph.position(place), self.graph.ground.floor(to + Vec3::Z * 8.0, 48.0)?);
         let walked = self.graph.ground.walk(at, goal.xy());
@@ -261,7 +261,7 @@ impl<'a> Survey<'a> {
         let visited = trail
             .iter()
             .flat_map(|trail| &trail.visits)
-            .take_while(|_| !self.meter.has_run_out())
+            .take_while(|_| !self.budget.has_run_out())
             .filter_map(|&(point, times)| {
                 Some((graph.place_at(Vec3::from(point.map(f32::from)))?, times))
             });

@@ -1,6 +1,6 @@
 //! Who is at a bot's controls: a learned model, or a script.
 
-mod double;
+mod learned;
 mod skills;
 mod style;
 mod synthetic;
@@ -14,26 +14,26 @@ use crate::Keys;
 use crate::map::Map;
 use crate::navigation::{Graph, Trail};
 use crate::senses::{Body, Senses};
-pub use double::{Double, ROUTINES, Upbringing};
+pub use learned::{LearnedPlayer, ROUTINES, TeacherProfile};
 pub use style::Style;
 pub use synthetic::Synthetic;
 
 /// What a living player has to go by in one frame.
 #[derive(Clone, Copy)]
-pub struct Moment<'a> {
+pub struct Perception<'a> {
     pub senses: &'a Senses,
     pub body: &'a Body,
     pub scene: &'a Scene,
 }
 
-pub trait Mind: Send {
+pub trait Controller: Send {
     fn enter(&mut self, name: &str, map: &Map);
 
     /// Starts a new life.
     fn respawn(&mut self);
 
     /// What to press until the next frame.
-    fn think(&mut self, moment: Moment<'_>) -> Keys;
+    fn think(&mut self, perception: Perception<'_>) -> Keys;
 
     fn context(&self) -> Option<Symbol> {
         None
@@ -42,12 +42,12 @@ pub trait Mind: Send {
 
 /// Graphs for any map, made once for all the bots that had one teacher, or none.
 #[derive(Debug, Default)]
-pub struct Charts {
+pub struct NavGraphCache {
     trails: BTreeMap<String, Trail>,
     graphs: Mutex<BTreeMap<String, Arc<Graph>>>,
 }
 
-impl Charts {
+impl NavGraphCache {
     pub fn new(trails: BTreeMap<String, Trail>) -> Self {
         Self { trails, graphs: Mutex::default() }
     }

@@ -7,9 +7,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use playalike_scene::Random;
 use rustc_hash::FxHashMap;
 
-use super::Moment;
+use super::Perception;
 use crate::geometry::{Aim, heading};
-use crate::navigation::{Course, Graph, Pilot, Place};
+use crate::navigation::{Course, Graph, PathFollower, Place};
 use crate::protocol::FRAME_SECONDS;
 use crate::senses::{Body, Spot};
 use crate::{Item, Keys, Weapon};
@@ -22,7 +22,7 @@ const STALE_GOAL: f32 = 96.0;
 const LONGEST_ESCAPE: f32 = 1500.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Errand {
+enum Task {
     Fetch(u16),
     Hunt(Vec3),
     Hide,
@@ -32,8 +32,8 @@ enum Errand {
 
 pub struct Skills {
     pub random: Random,
-    pilot: Pilot,
-    errand: Option<Errand>,
+    follower: PathFollower,
+    task: Option<Task>,
     shunned: Vec<(u16, f32)>,
     /// Of items, by their positions.
     places: FxHashMap<[u32; 3], Option<Place>>,
@@ -73,38 +73,42 @@ pub fn follow(keys: &mut Keys, body: &Body, course: Course) {
 impl Skills {
     pub fn new(graph: Arc<Graph>, random: Random) -> Self {
         let (shunned, places) = Default::default();
-        Self { random, pilot: Pilot::new(graph), errand: None, shunned, places }
+        Self { random, follower: PathFollower::new(graph), task: None, shunned, places }
     }
 
     pub fn drop_errand(&mut self) {
-        self.errand = None;
+        self.task = None;
     }
 
     pub fn is_at_lift(&self, body: &Body) -> bool {
-        self.pilot.graph.is_at_lift(body.position)
+        self.follower.graph.is_at_lift(body.position)
     }
 
-    fn carry_on(&mut self, Moment { senses, body, .. }: Moment<'_>) -> Option<Course> {
-        let course = self.errand.and_then(|_| self.pilot.steer(body, senses.elapsed));
-        self.errand = self.errand.filter(|_| course.is_some());
+    fn carry_on(&mut self, Perception { senses, body, .. }: Perception<'_>) -> Option<Course> {
+        let course = self.task.and_then(|_| self.follower.steer(body, senses.elapsed));
+        self.task = self.task.filter(|_| course.is_some());
         course
     }
 
     /// Goes for the item whose route is shortest for what it is `worth`, from 0 to 1.
-    pub fn fetch(&mut self, moment: Moment<'_>, worth: impl Fn(&Spot) -> f32) -> Option<Course> {
-        let Moment { senses, body, .. } = moment;
+    pub fn fetch(
+        &mut self,
+        perception: Perception<'_>,
+        worth: impl Fn(&Spot) -> f32,
+    ) -> Option<Course> {
+        let Perception { senses, body, .. } = perception;
         self.shunned.iter_mut().for_each(|(_, left)| *left -= senses.elapsed);
         self.shunned.retain(|&(_, left)| left > 0.0);
-        let entity = match self.errand {
-            Some(Errand::Fetch(entity)) => entity,
-            _ => self.choose_item(moment, worth)?,
+        let entity = match self.task {
+            Some(Task::Fetch(entity)) => entity,
+            _ => self.choose_item(perception, worth)?,
         };
-        self.errand = Some(Errand::Fetch(entity));
+        self.task = Some(Task::Fetch(entity));
         let mut present = senses.items.present();
         let is_wanted = present.any(|(known, spot)| known == entity && is_useful(spot.item, body));
-        let course = is_wanted.then(|| self.carry_on(moment)).flatten();
+        let course = is_wanted.then(|| self.carry_on(perception)).flatten();
         if course.is_none() {
-            self.errand = None;
+            self.task = None;
             self.shunned.extend(is_wanted.then_some((entity, SHUNNING)));
         }
         course
@@ -112,7 +116,7 @@ impl Skills {
 
     fn choose_item(
         &mut self,
-        Moment { senses, body, .. }: Moment<'_>,
+        Perception { senses, body, .. }: Perception<'_>,
         worth: impl Fn(&Spot) -> f32,
     ) -> Option<u16> {
         let open = senses.items.present().filter(|&(entity, spot)| {
@@ -123,7 +127,7 @@ impl Skills {
                 let place = *self
                     .places
                     .entry(spot.position.to_array().map(f32::to_bits))
-                    .or_insert_with(|| self.pilot.graph.place_at(spot.position + Vec3::Z * 9.0));
+                    .or_insert_with(|| self.follower.graph.place_at(spot.position + Vec3::Z * 9.0));
                 Some((place?, entity, spot.position, worth(spot)))
                     .filter(|&(.., worth)| worth > 0.0)
             })
@@ -131,7 +135,7 @@ impl Skills {
         goals.sort_by_key(|&(place, ..)| place);
         let highest = goals.iter().map(|&(.., worth)| worth).reduce(f32::max)?;
         let mut best = (f32::INFINITY, None);
-        self.pilot.plan(body, |routes| {
+        self.follower.plan(body, |routes| {
             for (place, cost) in routes {
                 if cost / highest > best.0 {
                     break;
@@ -151,16 +155,16 @@ impl Skills {
     }
 
     /// Makes for where the target is, or was.
-    pub fn hunt(&mut self, moment: Moment<'_>) -> Option<Course> {
-        let goal = moment.senses.target()?.position;
-        if !matches!(self.errand, Some(Errand::Hunt(old)) if old.distance(goal) < STALE_GOAL) {
-            self.errand = self.pilot.head_for(moment.body, goal).then_some(Errand::Hunt(goal));
+    pub fn hunt(&mut self, perception: Perception<'_>) -> Option<Course> {
+        let goal = perception.senses.target()?.position;
+        if !matches!(self.task, Some(Task::Hunt(old)) if old.distance(goal) < STALE_GOAL) {
+            self.task = self.follower.head_for(perception.body, goal).then_some(Task::Hunt(goal));
         }
-        self.carry_on(moment)
+        self.carry_on(perception)
     }
 
     /// Stops backing away from the target, and keeps to its sidestep.
-    pub fn stand_ground(&self, Moment { senses, body, .. }: Moment<'_>) -> Option<Course> {
+    pub fn stand_ground(&self, Perception { senses, body, .. }: Perception<'_>) -> Option<Course> {
         let gaze = senses.target()?.position;
         let toward = (gaze - body.position).xy().normalize_or_zero();
         let sidestep = Some(body.velocity.xy().reject_from_normalized(toward))
@@ -169,40 +173,41 @@ impl Skills {
     }
 
     /// Makes for a place that is hidden from the target, and well away from it.
-    pub fn hide(&mut self, moment: Moment<'_>) -> Option<Course> {
-        if self.errand != Some(Errand::Hide) {
-            let (threat, map) = (moment.senses.target()?.position, moment.senses.map.as_ref()?);
+    pub fn hide(&mut self, perception: Perception<'_>) -> Option<Course> {
+        if self.task != Some(Task::Hide) {
+            let (threat, map) =
+                (perception.senses.target()?.position, perception.senses.map.as_ref()?);
             let (graph, far) =
-                (self.pilot.graph.clone(), threat.distance(moment.body.position) + 200.0);
+                (self.follower.graph.clone(), threat.distance(perception.body.position) + 200.0);
             let is_safe = |point: Vec3| {
                 point.distance(threat) > far && !map.solids.can_see(threat + Vec3::Z * 22.0, point)
             };
-            let is_found = self.pilot.plan(moment.body, |routes| {
+            let is_found = self.follower.plan(perception.body, |routes| {
                 let near = routes.take_while(|&(_, cost)| cost < LONGEST_ESCAPE).step_by(4);
                 near.map(|(place, _)| (place, graph.position(place)))
                     .find(|&(_, point)| is_safe(point))
             });
-            self.errand = is_found.then_some(Errand::Hide);
+            self.task = is_found.then_some(Task::Hide);
         }
-        self.carry_on(moment)
+        self.carry_on(perception)
     }
 
     /// Goes to one of the teacher's haunts, or to anywhere.
-    pub fn wander(&mut self, moment: Moment<'_>) -> Option<Course> {
-        if self.errand != Some(Errand::Wander) {
-            let graph = &self.pilot.graph;
+    pub fn wander(&mut self, perception: Perception<'_>) -> Option<Course> {
+        if self.task != Some(Task::Wander) {
+            let graph = &self.follower.graph;
             let goal = graph.position(*graph.haunts.get(self.random.below(graph.haunts.len()))?);
-            self.errand = self.pilot.head_for(moment.body, goal).then_some(Errand::Wander);
+            self.task = self.follower.head_for(perception.body, goal).then_some(Task::Wander);
         }
-        self.carry_on(moment)
+        self.carry_on(perception)
     }
 
     /// Hops away in some direction that looks open.
-    pub fn get_unstuck(&mut self, Moment { body, .. }: Moment<'_>) -> Course {
-        let push = match self.errand {
-            Some(Errand::Wriggle(push)) if self.random.unit() > 0.2 => push,
+    pub fn get_unstuck(&mut self, Perception { body, .. }: Perception<'_>) -> Course {
+        let push = match self.task {
+            Some(Task::Wriggle(push)) if self.random.unit() > 0.2 => push,
             _ => {
-                self.pilot.give_up();
+                self.follower.give_up();
                 let walls = body.walls.unwrap_or_default();
                 let walls = walls.map(|wall| wall + 0.7 * self.random.unit() as f32);
                 let side = (0..4)
@@ -213,13 +218,13 @@ impl Skills {
                 )
             }
         };
-        self.errand = Some(Errand::Wriggle(push));
+        self.task = Some(Task::Wriggle(push));
         Course { push, gaze: body.position + (push * 100.0).extend(0.0), jumps: true }
     }
 
     /// Stops short of lava, or climbs out of it.
-    pub fn step_back(&mut self, Moment { body, .. }: Moment<'_>) -> Course {
-        let graph = &self.pilot.graph;
+    pub fn step_back(&mut self, Perception { body, .. }: Perception<'_>) -> Course {
+        let graph = &self.follower.graph;
         let behind = body.position - body.velocity.with_z(0.0) * 0.3;
         let refuge = graph.place_at(behind).map_or(behind, |place| graph.position(place));
         let push = (refuge - body.position).xy() * 4.0 - body.velocity.xy();

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 use playalike_scene::Random;
 
 use super::skills::{Skills, follow, look_at};
-use super::{Charts, Mind, Moment, Style};
+use super::{Controller, NavGraphCache, Perception, Style};
 use crate::map::Map;
 use crate::navigation::Course;
 use crate::protocol::FRAME_SECONDS;
@@ -22,7 +22,7 @@ const LONG_RANGE: f32 = 500.0;
 const TOO_NEAR: f32 = 0.65;
 
 pub struct Synthetic {
-    charts: Arc<Charts>,
+    nav_graphs: Arc<NavGraphCache>,
     seed: u64,
     skills: Option<Skills>,
     fighter: Fighter,
@@ -125,14 +125,14 @@ impl Fighter {
 }
 
 impl Synthetic {
-    pub fn new(style: Style, charts: Arc<Charts>, seed: u64) -> Self {
-        Self { charts, seed, skills: None, fighter: Fighter::new(style), heard_for: 0 }
+    pub fn new(style: Style, nav_graphs: Arc<NavGraphCache>, seed: u64) -> Self {
+        Self { nav_graphs, seed, skills: None, fighter: Fighter::new(style), heard_for: 0 }
     }
 }
 
-impl Mind for Synthetic {
+impl Controller for Synthetic {
     fn enter(&mut self, name: &str, map: &Map) {
-        self.skills = Some(Skills::new(self.charts.graph(name, map), Random(self.seed)));
+        self.skills = Some(Skills::new(self.nav_graphs.graph(name, map), Random(self.seed)));
     }
 
     fn respawn(&mut self) {
@@ -140,7 +140,7 @@ impl Mind for Synthetic {
         self.skills.iter_mut().for_each(Skills::drop_errand);
     }
 
-    fn think(&mut self, moment @ Moment { senses, body, .. }: Moment<'_>) -> Keys {
+    fn think(&mut self, perception @ Perception { senses, body, .. }: Perception<'_>) -> Keys {
         let (Some(skills), fighter) = (&mut self.skills, &mut self.fighter) else {
             return Keys::default();
         };
@@ -154,20 +154,22 @@ impl Mind for Synthetic {
         let is_in_sight = enemy.as_ref().is_some_and(Enemy::is_seen);
         let is_wary = enemy.is_some() && !is_hurt;
         let course: Option<Course> = if body.is_at_brink {
-            Some(skills.step_back(moment))
+            Some(skills.step_back(perception))
         } else if body.lingered > 1.5 && !is_in_sight && !skills.is_at_lift(body) {
-            Some(skills.get_unstuck(moment))
+            Some(skills.get_unstuck(perception))
         } else if is_in_sight && is_hurt {
-            skills.hide(moment)
+            skills.hide(perception)
         } else if is_in_sight || is_wary && style.range >= LONG_RANGE {
             None
         } else {
-            let hunt = is_wary.then(|| skills.hunt(moment)).flatten();
+            let hunt = is_wary.then(|| skills.hunt(perception)).flatten();
             hunt.or_else(|| {
-                skills
-                    .fetch(moment, |spot| if is_peaceful { 0.0 } else { fighter.worth(spot, body) })
+                skills.fetch(
+                    perception,
+                    |spot| if is_peaceful { 0.0 } else { fighter.worth(spot, body) },
+                )
             })
-            .or_else(|| skills.wander(moment))
+            .or_else(|| skills.wander(perception))
         };
         let noise = senses.enemies.noise.filter(|noise| noise.age < 1.0 && !is_peaceful);
         self.heard_for = noise.map_or(0, |_| self.heard_for + 1);

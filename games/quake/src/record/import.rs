@@ -10,8 +10,8 @@ use playalike_scene::{Attributes, Problem};
 
 use super::infer::{self, Motion};
 use super::journal::{self, Journal};
-use crate::demo::{self, Summary};
-use crate::map::{Atlas, Meter};
+use crate::demo::{self, DemoSummary};
+use crate::map::{MapCache, WorkBudget};
 use crate::senses::Senses;
 use crate::{Frame, Slot};
 
@@ -28,7 +28,7 @@ const MAX_CHANGES: usize = 1_000_000;
 const MAX_STEPS: u64 = 400_000_000;
 
 pub struct Options<'a> {
-    pub atlas: &'a Atlas,
+    pub map_cache: &'a MapCache,
     /// Nicknames or pseudonyms. If there are none, everybody is taken.
     pub players: &'a [String],
     /// None to keep nicknames.
@@ -39,7 +39,7 @@ pub struct Options<'a> {
 pub struct Imported {
     /// Of the demo, unzipped.
     pub checksum: u32,
-    pub summary: Summary,
+    pub summary: DemoSummary,
     /// The nicknames of all whose view the demo has.
     pub players: BTreeSet<String>,
     pub recordings: Vec<Recording>,
@@ -76,7 +76,7 @@ fn within(count: usize, limit: usize, what: &str) -> Result<(), String> {
 }
 
 /// One player's stay on one map.
-struct Take {
+struct MapVisit {
     map: String,
     nickname: String,
     journal: Journal,
@@ -87,11 +87,11 @@ struct Take {
 
 pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
     let bytes = demo::unzipped(file, playalike_scene::text::open(file)?)?;
-    let (mut summary, mut about_maps) = (Summary::default(), Vec::new());
+    let (mut summary, mut about_maps) = (DemoSummary::default(), Vec::new());
     let mut seats: BTreeMap<Slot, BTreeSet<String>> = BTreeMap::new();
     let cut = demo::play_bytes(file, &bytes, |frame| {
         summary.add(frame);
-        let warning = frame.is_first.then(|| options.atlas.map_of(frame.world).1).flatten();
+        let warning = frame.is_first.then(|| options.map_cache.map_of(frame.world).1).flatten();
         about_maps.extend(warning.map(|mut warning| {
             warning.cause = format!("{}: {}", warning.file.display(), warning.cause);
             warning.file = file.into();
@@ -112,14 +112,14 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
             || options.players.iter().any(|asked| options.means(asked, nickname))
     };
     let chosen = seats.iter().filter(|(_, names)| names.iter().any(|name| is_chosen(name)));
-    let mut followed: Vec<(Slot, Vec<Take>)> =
+    let mut followed: Vec<(Slot, Vec<MapVisit>)> =
         chosen.map(|(&slot, _)| (slot, Vec::new())).collect();
-    let (mut effort, meter) = (Effort::default(), Meter::allowing(MAX_STEPS));
+    let (mut effort, budget) = (Effort::default(), WorkBudget::allowing(MAX_STEPS));
     let too_long = || over(MAX_STEPS, "steps of tracing through maps");
     demo::play_bytes(file, &bytes, |frame| {
         for (slot, takes) in &mut followed {
-            add(takes, &frame, *slot, options.atlas, &mut effort)?;
-            (!meter.has_run_out()).then_some(()).ok_or_else(too_long)?;
+            add(takes, &frame, *slot, options.map_cache, &mut effort)?;
+            (!budget.has_run_out()).then_some(()).ok_or_else(too_long)?;
         }
         Ok(())
     })?;
@@ -138,10 +138,10 @@ pub fn import(file: &Path, options: &Options<'_>) -> Result<Imported, Problem> {
 }
 
 fn add(
-    takes: &mut Vec<Take>,
+    takes: &mut Vec<MapVisit>,
     frame: &Frame<'_>,
     slot: Slot,
-    atlas: &Atlas,
+    map_cache: &MapCache,
     effort: &mut Effort,
 ) -> Result<(), String> {
     let (map, nickname) = (frame.world.map().unwrap_or_default(), frame.world.name(slot));
@@ -149,11 +149,11 @@ fn add(
     effort.sightings += frame.entities.0.len() + frame.baselines.0.len();
     if frame.is_first || takes.last().is_none_or(|take| take.nickname != nickname) {
         effort.stays += 1;
-        let journal = Journal::new(Senses::new(slot, atlas.map(map).ok()));
+        let journal = Journal::new(Senses::new(slot, map_cache.map(map).ok()));
         let (map, nickname) = (map.into(), nickname.into());
-        takes.push(Take { map, nickname, journal, ticks: Vec::new(), motions: Vec::new() });
+        takes.push(MapVisit { map, nickname, journal, ticks: Vec::new(), motions: Vec::new() });
     }
-    let Some(Take { journal, ticks, motions, .. }) = takes.last_mut() else { return Ok(()) };
+    let Some(MapVisit { journal, ticks, motions, .. }) = takes.last_mut() else { return Ok(()) };
     journal.observe(frame, None);
     if let Some(tick) = journal.frame_tick() {
         effort.changes += tick.set.len() + tick.events.len();
@@ -169,7 +169,7 @@ fn add(
     within(effort.changes, MAX_CHANGES, "changes of an entity")
 }
 
-impl Take {
+impl MapVisit {
     /// None if the player never played.
     fn finish(mut self, demo: u32, options: &Options<'_>) -> Option<Result<Recording, Problem>> {
         let first = self.motions.iter().position(Option::is_some)?;

@@ -32,7 +32,7 @@ pub fn header(map: &str, player: &str, source: Source, keys: &str) -> Header {
 }
 
 /// One frame of a recording.
-pub struct Replayed<'a> {
+pub struct RecordedFrame<'a> {
     pub scene: &'a Scene,
     /// As they were when the frame began, but with the mouse's mean over all of it.
     pub keys: Keys,
@@ -41,7 +41,7 @@ pub struct Replayed<'a> {
 }
 
 /// Goes through a recording a frame at a time, whatever its own rate.
-pub fn replay(recording: &Recording, mut watch: impl FnMut(Replayed<'_>)) {
+pub fn replay(recording: &Recording, mut watch: impl FnMut(RecordedFrame<'_>)) {
     let frame_of = |time: f64| (time * FRAME_RATE + 1e-3).floor();
     let (mut playback, mut keys, mut index) = (Playback::new(&recording.ticks), Keys::default(), 0);
     for ticks in
@@ -59,7 +59,7 @@ pub fn replay(recording: &Recording, mut watch: impl FnMut(Replayed<'_>)) {
         }
         let events = ticks.iter().flat_map(|tick| &tick.events);
         let count = |name: &str| events.clone().filter(|it| it.name == Symbol::new(name)).count();
-        watch(Replayed {
+        watch(RecordedFrame {
             scene: playback.settle(index),
             keys: mean.unwrap_or(keys),
             kills: count("kill"),

@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::body::FASTEST;
 use super::{Body, Sight};
 use crate::geometry::{Aim, heading, wrapped, yaw_of};
-use crate::world::Figure;
+use crate::world::VisiblePlayer;
 use crate::{Frame, Slot};
 
 /// Seconds for which an enemy that is out of sight is remembered, and a noise.
@@ -120,7 +120,7 @@ impl Enemies {
         self.choose_target(body, elapsed);
     }
 
-    fn trades_shots(&mut self, figure: &Figure, has_fired: bool, body: &Body) -> bool {
+    fn trades_shots(&mut self, figure: &VisiblePlayer, has_fired: bool, body: &Body) -> bool {
         let line = Aim::along(figure.position - body.eye);
         let we_shoot = body.since_shot == Some(0.0) && body.view.to(line).size() < TELLING_AIM;
         let it_shoots = has_fired && wrapped(line.yaw + 180.0 - figure.yaw).abs() < TELLING_AIM;
@@ -133,7 +133,7 @@ impl Enemies {
 
     fn see(
         &mut self,
-        &Figure { slot, position, yaw }: &Figure,
+        &VisiblePlayer { slot, position, yaw }: &VisiblePlayer,
         has_fired: bool,
         body: &Body,
         elapsed: f32,

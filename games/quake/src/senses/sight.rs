@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use super::Body;
-use crate::map::{Map, Part};
+use crate::map::{BrushModel, Map};
 use crate::world::Model;
 use crate::{Aim, Frame};
 
@@ -14,7 +14,7 @@ pub struct Sight<'a> {
     view: Aim,
     map: Option<&'a Map>,
     /// Doors and lifts, each with how far it has moved.
-    movers: Vec<(&'a Part, Vec3)>,
+    movers: Vec<(&'a BrushModel, Vec3)>,
 }
 
 impl<'a> Sight<'a> {
@@ -41,8 +41,9 @@ impl<'a> Sight<'a> {
         if !self.faces(point) {
             return Some(false);
         }
-        let is_past =
-            |(part, moved): &(&Part, Vec3)| part.solids.can_see(self.eye - *moved, point - *moved);
+        let is_past = |(part, moved): &(&BrushModel, Vec3)| {
+            part.solids.can_see(self.eye - *moved, point - *moved)
+        };
         Some(self.map?.solids.can_see(self.eye, point) && self.movers.iter().all(is_past))
     }
 }

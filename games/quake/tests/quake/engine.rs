@@ -10,21 +10,21 @@ use glam::Vec3;
 use playalike_quake::arena::ARENA;
 use playalike_quake::demo::DemoWriter;
 use playalike_quake::engine::{Engine, Pace, Rules, Server};
-use playalike_quake::live::{Entrant, Session};
-use playalike_quake::map::{Atlas, Map};
-use playalike_quake::navigation::{Graph, Pilot};
-use playalike_quake::players::{Mind, Moment, Style, Synthetic};
+use playalike_quake::live::{NewBot, Session};
+use playalike_quake::map::{Map, MapCache};
+use playalike_quake::navigation::{Graph, PathFollower};
+use playalike_quake::players::{Controller, Perception, Style, Synthetic};
 use playalike_quake::record::{self, Options};
-use playalike_quake::trial::{Terms, Venue};
+use playalike_quake::trial::{MatchRunner, MatchSettings};
 use playalike_quake::{Keys, Tally};
 use playalike_scene::recording::{Recording, Source};
 
 const PILLARS: &str = "playalike-pillars";
 
-fn server(atlas: &Atlas, pace: Pace, port: Option<u16>) -> Server {
+fn server(map_cache: &MapCache, pace: Pace, port: Option<u16>) -> Server {
     Engine::find(None)
         .unwrap()
-        .start(&[ARENA, PILLARS], atlas, Rules::DEATHMATCH, pace, port)
+        .start(&[ARENA, PILLARS], map_cache, Rules::DEATHMATCH, pace, port)
         .unwrap()
 }
 
@@ -32,30 +32,30 @@ fn server(atlas: &Atlas, pace: Pace, port: Option<u16>) -> Server {
 #[derive(Default)]
 struct Tourist {
     goals: Vec<Vec3>,
-    pilot: Option<Pilot>,
+    follower: Option<PathFollower>,
     diary: Arc<Mutex<Vec<String>>>,
 }
 
-impl Mind for Tourist {
+impl Controller for Tourist {
     fn enter(&mut self, name: &str, map: &Map) {
-        self.pilot = Some(Pilot::new(Graph::new(map, None).into()));
+        self.follower = Some(PathFollower::new(Graph::new(map, None).into()));
         self.diary.lock().unwrap().push(name.into());
     }
 
     fn respawn(&mut self) {}
 
-    fn think(&mut self, Moment { body, senses, .. }: Moment<'_>) -> Keys {
-        let (pilot, mut keys) =
-            (self.pilot.as_mut().unwrap(), Keys { turn: 40.0, ..Keys::default() });
+    fn think(&mut self, Perception { body, senses, .. }: Perception<'_>) -> Keys {
+        let (follower, mut keys) =
+            (self.follower.as_mut().unwrap(), Keys { turn: 40.0, ..Keys::default() });
         assert!(body.state.health() >= 100, "hurt at {}", body.position);
         if let Some(goal) = self.goals.pop_if(|goal| goal.distance(body.position) < 40.0) {
             self.diary.lock().unwrap().push(goal.to_string());
         }
-        if let Some(course) = pilot.steer(body, senses.elapsed) {
+        if let Some(course) = follower.steer(body, senses.elapsed) {
             keys.walk(course.push, body.view, 0.1);
             keys.up = i8::from(course.jumps && !body.has_jumped);
         } else if let Some(&goal) = self.goals.last() {
-            pilot.head_for(body, goal);
+            follower.head_for(body, goal);
         }
         keys
     }
@@ -86,9 +86,9 @@ fn a_bot_rides_the_lift_drops_jumps_passes_the_lava_and_climbs_the_stairs_unhurt
         goals: tour.iter().rev().map(|goal| Vec3::from(goal.map(|axis| axis as f32))).collect(),
         ..Tourist::default()
     };
-    let (atlas, diary) = (Atlas::default(), tourist.diary.clone());
-    let mut session = Session::on(server(&atlas, Pace::Stepped, None), &atlas).unwrap();
-    session.join([Entrant::new("bot", tourist)]).unwrap();
+    let (map_cache, diary) = (MapCache::default(), tourist.diary.clone());
+    let mut session = Session::on(server(&map_cache, Pace::Stepped, None), &map_cache).unwrap();
+    session.join([NewBot::new("bot", tourist)]).unwrap();
     run_until(&mut session, 700, |_| diary.lock().unwrap().len() == 1 + tour.len());
 }
 
@@ -120,15 +120,15 @@ fn spoil(near: &UdpSocket, server: SocketAddr, is_over: &AtomicBool) {
 #[test]
 #[ignore = "needs Yamagi Quake II"]
 fn a_bot_plays_on_through_loss_and_reordering() {
-    let (atlas, is_over) = (Atlas::default(), Arc::new(AtomicBool::new(false)));
-    let (server, near) =
-        (server(&atlas, Pace::RealTime, None), UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
+    let (map_cache, is_over) = (MapCache::default(), Arc::new(AtomicBool::new(false)));
+    let (server, near) = (
+        server(&map_cache, Pace::RealTime, None),
+        UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap(),
+    );
     let (address, far, flag) = (near.local_addr().unwrap(), server.address, is_over.clone());
     std::thread::spawn(move || spoil(&near, far, &flag));
-    let mut session = Session::at(address, &atlas).unwrap();
-    session
-        .join([Entrant::new("bot", Synthetic::new(Style::OPPONENT, Arc::default(), 1))])
-        .unwrap();
+    let mut session = Session::at(address, &map_cache).unwrap();
+    session.join([NewBot::new("bot", Synthetic::new(Style::OPPONENT, Arc::default(), 1))]).unwrap();
     run_until(&mut session, 900, |session| session.bots[0].tally().statistics().pickups >= 3);
     is_over.store(true, Ordering::Relaxed);
 }
@@ -136,10 +136,10 @@ fn a_bot_plays_on_through_loss_and_reordering() {
 #[test]
 #[ignore = "needs Yamagi Quake II"]
 fn a_bot_follows_a_map_change_and_a_restart_but_stays_away_once_kicked() {
-    let (atlas, tourist) = (Atlas::default(), Tourist::default());
-    let (diary, mut first) = (tourist.diary.clone(), server(&atlas, Pace::RealTime, None));
-    let mut session = Session::at(first.address, &atlas).unwrap();
-    session.join([Entrant::new("bot", tourist)]).unwrap();
+    let (map_cache, tourist) = (MapCache::default(), Tourist::default());
+    let (diary, mut first) = (tourist.diary.clone(), server(&map_cache, Pace::RealTime, None));
+    let mut session = Session::at(first.address, &map_cache).unwrap();
+    session.join([NewBot::new("bot", tourist)]).unwrap();
     let mut await_map =
         |count: usize| run_until(&mut session, 600, |_| diary.lock().unwrap().len() == count);
     first.tell(&format!("gamemap {PILLARS}")).unwrap();
@@ -148,7 +148,7 @@ fn a_bot_follows_a_map_change_and_a_restart_but_stays_away_once_kicked() {
     await_map(3);
     let port = first.address.port();
     drop(first);
-    let mut second = server(&atlas, Pace::RealTime, Some(port));
+    let mut second = server(&map_cache, Pace::RealTime, Some(port));
     await_map(4);
     assert_eq!(*diary.lock().unwrap(), [ARENA, PILLARS, ARENA, ARENA]);
     second.tell("kick 0").unwrap();
@@ -159,14 +159,14 @@ fn a_bot_follows_a_map_change_and_a_restart_but_stays_away_once_kicked() {
 #[test]
 #[ignore = "needs Yamagi Quake II"]
 fn a_client_that_has_crashed_can_come_back_through_the_relay() {
-    let atlas = Atlas::default();
-    let mut host = Session::on(server(&atlas, Pace::RealTime, None), &atlas).unwrap();
+    let map_cache = MapCache::default();
+    let mut host = Session::on(server(&map_cache, Pace::RealTime, None), &map_cache).unwrap();
     let relay = host.open_relay(None).unwrap();
     let guests = std::thread::spawn(move || {
         for _ in 0..2 {
-            let atlas = Atlas::default();
-            let mut guest = Session::at(relay, &atlas).unwrap();
-            guest.join([Entrant::new("bot", Tourist::default())]).unwrap();
+            let map_cache = MapCache::default();
+            let mut guest = Session::at(relay, &map_cache).unwrap();
+            guest.join([NewBot::new("bot", Tourist::default())]).unwrap();
             // It never says goodbye.
             guest.bots.clear();
             std::thread::sleep(Duration::from_secs(3));
@@ -192,14 +192,15 @@ fn keys_of(recording: &Recording) -> Vec<(playalike_scene::Point, Keys)> {
 #[test]
 #[ignore = "needs Yamagi Quake II"]
 fn the_keys_inferred_from_a_demo_are_those_that_the_relay_saw() {
-    let (engine, atlas, folder) =
-        (Engine::find(None).unwrap(), Atlas::default(), tempfile::tempdir().unwrap());
-    let venue = Venue::new(&engine, &atlas, ARENA);
-    let (file, terms) =
-        (folder.path().join("match.dm2"), Terms { opponents: 1, seconds: 300.0, seed: 1 });
+    let (engine, map_cache, folder) =
+        (Engine::find(None).unwrap(), MapCache::default(), tempfile::tempdir().unwrap());
+    let runner = MatchRunner::new(&engine, &map_cache, ARENA);
+    let (file, settings) =
+        (folder.path().join("match.dm2"), MatchSettings { opponents: 1, seconds: 300.0, seed: 1 });
     let relayed =
-        venue.record(Style::OPPONENT, terms, Some(DemoWriter::create(&file).unwrap())).unwrap();
-    let options = Options { atlas: &atlas, players: &[], pseudonyms: None, source: Source::Script };
+        runner.record(Style::OPPONENT, settings, Some(DemoWriter::create(&file).unwrap())).unwrap();
+    let options =
+        Options { map_cache: &map_cache, players: &[], pseudonyms: None, source: Source::Script };
     let imported = record::import(Path::new(&file), &options).unwrap();
     assert_eq!(imported.warnings, []);
     let [real, inferred] = [&relayed, &imported.recordings[0]].map(keys_of);

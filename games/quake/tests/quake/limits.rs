@@ -4,7 +4,7 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use playalike_quake::map::Atlas;
+use playalike_quake::map::MapCache;
 use playalike_quake::protocol::{ClientView, Command, Connection, Fault, Wire, connectionless};
 use playalike_quake::record::{Options, import};
 use playalike_scene::recording::Source;
@@ -19,8 +19,9 @@ fn demo(blocks: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
 fn refusal(bytes: &[u8]) -> String {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes).unwrap();
-    let atlas = Atlas::default();
-    let options = Options { atlas: &atlas, players: &[], pseudonyms: None, source: Source::Person };
+    let map_cache = MapCache::default();
+    let options =
+        Options { map_cache: &map_cache, players: &[], pseudonyms: None, source: Source::Person };
     import(file.path(), &options).map(drop).unwrap_err().cause
 }
 

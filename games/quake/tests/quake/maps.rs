@@ -4,7 +4,7 @@ use std::path::Path;
 use glam::Vec3;
 use playalike_quake::Frame;
 use playalike_quake::demo::play;
-use playalike_quake::map::{Atlas, Bounds, Contents, Map};
+use playalike_quake::map::{Bounds, Contents, Map, MapCache};
 use playalike_quake::protocol::MoveKind;
 use playalike_scene::Random;
 
@@ -95,7 +95,7 @@ fn a_map_is_found_loose_or_in_the_latest_pak_and_only_by_its_name() {
         .unwrap();
     }
     let class_in = |name| {
-        Atlas::new(vec![folder.path().into()], "--maps")
+        MapCache::new(vec![folder.path().into()], "--maps")
             .map(name)
             .map(|map| map.things[0].class().to_owned())
     };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 use playalike_quake::Teacher;
 use playalike_quake::arena::{ARENA, compile};
-use playalike_quake::map::{Atlas, Bounds, Contents, Map};
+use playalike_quake::map::{Bounds, Contents, Map, MapCache};
 use playalike_quake::navigation::{Graph, Routes, Trail, Way};
 use playalike_quake::record::{Options, import};
 use playalike_scene::recording::Source;
@@ -43,7 +43,7 @@ fn the_arena_is_the_one_that_clients_have_downloaded_under_its_name() {
 
 #[test]
 fn routes_in_the_arena_take_the_stairs_the_lift_a_jump_or_a_drop_and_never_the_lava() {
-    let map = Atlas::default().map(ARENA).unwrap();
+    let map = MapCache::default().map(ARENA).unwrap();
     let graph = Graph::new(&map, None);
     assert_eq!(out_of_reach(&map, &graph), BTreeSet::new());
     let other_ways = |from, to| {
@@ -63,7 +63,7 @@ fn routes_in_the_arena_take_the_stairs_the_lift_a_jump_or_a_drop_and_never_the_l
 
 #[test]
 fn a_route_keeps_to_where_the_teacher_went() {
-    let map = Atlas::default().map(ARENA).unwrap();
+    let map = MapCache::default().map(ARENA).unwrap();
     let passes_north = |side: i16| {
         let visits = (760..1160).step_by(32).map(|x| ([x, side, 24], 5)).collect();
         let graph = Graph::new(&map, Some(&Trail { visits, leaps: Vec::new() }));
@@ -94,12 +94,13 @@ fn on_a_real_map_all_but_two_items_can_be_reached_and_the_jump_pads_are_used() {
 #[ignore = "needs ../shared/data/quake2"]
 fn a_real_players_leaps_become_short_cuts() {
     let folder = PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/quake2"));
-    let atlas = Atlas::new(vec![folder.clone()], "--maps");
-    let options = Options { atlas: &atlas, players: &[], pseudonyms: None, source: Source::Person };
+    let map_cache = MapCache::new(vec![folder.clone()], "--maps");
+    let options =
+        Options { map_cache: &map_cache, players: &[], pseudonyms: None, source: Source::Person };
     let imported = import(&folder.join("duel.dm2"), &options).unwrap();
     assert_eq!(imported.warnings, [], "the map's checksum is the demo's");
     let leaps = Teacher::of(&imported.recordings).unwrap().trails["q2rdm2"].leaps.clone();
-    let map = atlas.map("q2rdm2").unwrap();
+    let map = map_cache.map("q2rdm2").unwrap();
     let [plain, taught] = [Vec::new(), leaps.clone()]
         .map(|leaps| Graph::new(&map, Some(&Trail { visits: Vec::new(), leaps })));
     let cost = |graph: &Graph, leap: &[[i16; 3]; 2]| {

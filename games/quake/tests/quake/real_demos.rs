@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use playalike_quake::Frame;
-use playalike_quake::demo::{Summary, play};
+use playalike_quake::demo::{DemoSummary, play};
 use playalike_quake::protocol::MoveKind;
 use playalike_scene::{Problem, Random};
 
@@ -14,8 +14,8 @@ pub fn bytes_of(name: &str) -> Vec<u8> {
     std::fs::read(&path).expect(&path)
 }
 
-fn summary_of(bytes: &[u8]) -> Result<(Summary, Option<Problem>), Problem> {
-    let mut summary = Summary::default();
+fn summary_of(bytes: &[u8]) -> Result<(DemoSummary, Option<Problem>), Problem> {
+    let mut summary = DemoSummary::default();
     play(Path::new("demo"), bytes, |frame| summary.add(frame)).map(|warning| (summary, warning))
 }
 

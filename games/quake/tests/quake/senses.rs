@@ -1,6 +1,6 @@
 //! The player stands in our own map of pillars, and looks east.
 
-use playalike_quake::map::Atlas;
+use playalike_quake::map::MapCache;
 use playalike_quake::protocol::{ClientView, Wire};
 use playalike_quake::senses::Senses;
 use playalike_quake::{Slot, Weapon};
@@ -49,7 +49,7 @@ impl Stage {
             .concat(),
         ))
         .unwrap();
-        let map = Atlas::default().map("playalike-pillars").ok().filter(|_| has_map);
+        let map = MapCache::default().map("playalike-pillars").ok().filter(|_| has_map);
         Self { view, senses: Senses::new(Slot(0), map), frames: 0 }
     }
 

@@ -7,7 +7,7 @@ use playalike_scene::{Level, Point, Pose, Problem, Symbol, Terrain, Walls, text}
 use toml::Spanned;
 
 use super::file::{self, File};
-use super::{Map, Npc, Quest, Sort, Spread, Strength, Task};
+use super::{Archetype, Map, Npc, Quest, SpawnGroup, Strength, Task};
 use crate::world::REACH;
 
 /// A recording's numbers hold 53 bits, and each sort takes one.
@@ -160,7 +160,7 @@ impl Source<'_> {
         name: Symbol,
         item: Option<Symbol>,
         strength: Option<Strength>,
-    ) -> Result<Sort, Problem> {
+    ) -> Result<Archetype, Problem> {
         if map.sorts.iter().any(|sort| sort.name == name) {
             return Err(
                 self.problem(place, format!("another species, plant or NPC is named `{name}` too"))
@@ -172,7 +172,7 @@ impl Source<'_> {
                 format!("the world is over the limit of {MAX_SORTS} species, plants and NPCs"),
             ));
         }
-        let sort = Sort { name, tag: 1 << map.sorts.len(), item, strength };
+        let sort = Archetype { name, tag: 1 << map.sorts.len(), item, strength };
         map.sorts.push(sort);
         Ok(sort)
     }
@@ -180,13 +180,13 @@ impl Source<'_> {
     fn add_spread(
         &self,
         map: &mut Map,
-        place: &Spanned<file::Spread>,
-        sort: Sort,
+        place: &Spanned<file::SpawnGroup>,
+        sort: Archetype,
     ) -> Result<(), Problem> {
-        let &file::Spread { at, radius, count, .. } = place.get_ref();
+        let &file::SpawnGroup { at, radius, count, .. } = place.get_ref();
         self.within(place, "count", count as f32, 1.0..=MAX_INHABITANTS as f32)?;
         let radius = self.within(place, "radius", radius, 0.0..=*SIDES.end())?;
-        map.spreads.push(Spread { sort, at: self.place(map, place, "at", at)?, radius, count });
+        map.spreads.push(SpawnGroup { sort, at: self.place(map, place, "at", at)?, radius, count });
         if map.spreads.iter().map(|spread| spread.count).sum::<u32>() > MAX_INHABITANTS {
             return Err(self.problem(
                 place,
@@ -196,7 +196,12 @@ impl Source<'_> {
         Ok(())
     }
 
-    fn species(&self, sorts: &[Sort], name: &Spanned<Symbol>, lack: &str) -> Result<Sort, Problem> {
+    fn species(
+        &self,
+        sorts: &[Archetype],
+        name: &Spanned<Symbol>,
+        lack: &str,
+    ) -> Result<Archetype, Problem> {
         let species = || sorts.iter().filter(|sort| sort.strength.is_some());
         species().find(|sort| sort.name == *name.get_ref()).copied().ok_or_else(|| {
             self.problem(name, format!("{lack} `{}`", name.get_ref()))
@@ -207,7 +212,7 @@ impl Source<'_> {
     fn quest(&self, map: &Map, place: &Spanned<file::Quest>) -> Result<Quest, Problem> {
         let file::Quest { title, kill, collect, count } = place.get_ref();
         self.within(place, "count", *count as f32, 1.0..=1000.0)?;
-        let present: Vec<Sort> = map.spreads.iter().map(|spread| spread.sort).collect();
+        let present: Vec<Archetype> = map.spreads.iter().map(|spread| spread.sort).collect();
         let (task, sources) = match (kill, collect) {
             (Some(name), None) => (
                 Task::Kill(*name.get_ref()),

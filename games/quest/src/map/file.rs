@@ -15,9 +15,9 @@ pub struct File {
     #[serde(default)]
     pub species: Vec<Spanned<Species>>,
     #[serde(default)]
-    pub camp: Vec<Spanned<Spread>>,
+    pub camp: Vec<Spanned<SpawnGroup>>,
     #[serde(default)]
-    pub patch: Vec<Spanned<Spread>>,
+    pub patch: Vec<Spanned<SpawnGroup>>,
     #[serde(default)]
     pub npc: Vec<Spanned<Npc>>,
 }
@@ -70,7 +70,7 @@ pub struct Species {
 /// Mobs or plants of one sort, within a circle.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Spread {
+pub struct SpawnGroup {
     pub of: Spanned<Symbol>,
     pub at: Point,
     pub radius: f32,

@@ -24,15 +24,15 @@ pub struct Map {
     pub areas: Vec<Area>,
     pub obstacles: Vec<Obstacle>,
     #[serde(skip)]
-    pub(crate) sorts: Vec<Sort>,
-    pub(crate) spreads: Vec<Spread>,
+    pub(crate) sorts: Vec<Archetype>,
+    pub(crate) spreads: Vec<SpawnGroup>,
     #[serde(skip)]
     pub(crate) npcs: Vec<Npc>,
 }
 
 /// A species, a plant or one NPC.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Sort {
+pub struct Archetype {
     pub name: Symbol,
     pub tag: Tags,
     /// What looting or gathering it gives.
@@ -48,8 +48,8 @@ pub struct Strength {
 
 /// A camp of mobs, or a patch of plants.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Spread {
-    pub sort: Sort,
+pub struct SpawnGroup {
+    pub sort: Archetype,
     pub at: Point,
     pub radius: f32,
     pub count: u32,
@@ -57,7 +57,7 @@ pub struct Spread {
 
 #[derive(Debug)]
 pub struct Npc {
-    pub sort: Sort,
+    pub sort: Archetype,
     pub at: Point,
     pub area: usize,
     pub quests: Vec<Quest>,

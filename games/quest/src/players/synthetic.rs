@@ -7,7 +7,7 @@ use crate::habits::TEMPTATIONS;
 use crate::sight::{Role, Sight};
 use crate::{Command, Habit, NAMES, Walk, World};
 
-/// Each habit's chance on each of its occasions.
+/// Each habit's chance at each of its decision points.
 pub const PLANTED: [(Habit, f64); 7] = [
     (Habit::NotLooting, 0.25),
     (Habit::LootingOthersCorpses, 0.3),

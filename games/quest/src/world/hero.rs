@@ -149,9 +149,8 @@ impl World {
                 let ahead = Point::default().unit_toward(direction);
                 let turned = |degrees: f32| {
                     let (sin, cos) = libm::sincosf(degrees.to_radians());
-                    let step =
-                        Point::new(ahead.x * cos - ahead.y * sin, ahead.x * sin + ahead.y * cos);
-                    rounded(from.moved(step, stride * cos))
+                    let step = ahead.rotated(sin, cos);
+                    rounded(from + step * (stride * cos))
                 };
                 let mut ways = [0.0, 25.0, -25.0, 50.0, -50.0, 70.0, -70.0].into_iter().map(turned);
                 ways.find(|&to| self.map.is_open(from, to)).unwrap_or(from)

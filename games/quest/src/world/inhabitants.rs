@@ -6,7 +6,7 @@ use playalike_scene::{EntityId, Point, Pose, Random, Seconds, Symbol};
 
 use super::REACH;
 use super::hero::{Hero, facing};
-use crate::map::{Sort, Spread, rounded};
+use crate::map::{Archetype, SpawnGroup, rounded};
 use crate::{Map, NAMES};
 
 const RESPAWN: Seconds = Seconds(14.0);
@@ -19,10 +19,10 @@ const STROLL_RADIUS: f32 = 4.0;
 const LONGEST_REST: f64 = 12.0;
 
 pub struct Inhabitant {
-    pub sort: Sort,
+    pub sort: Archetype,
     pub pose: Pose,
     pub life: Life,
-    home: Option<Spread>,
+    home: Option<SpawnGroup>,
 }
 
 pub enum Life {
@@ -68,11 +68,11 @@ impl Mob {
 }
 
 impl Inhabitant {
-    pub fn new(sort: Sort, position: Point, life: Life) -> Self {
+    pub fn new(sort: Archetype, position: Point, life: Life) -> Self {
         Self { sort, pose: Pose { position, ..Pose::default() }, life, home: None }
     }
 
-    pub fn born(home: Spread, map: &Map, now: Seconds, random: &mut Random) -> Self {
+    pub fn born(home: SpawnGroup, map: &Map, now: Seconds, random: &mut Random) -> Self {
         let position = map.spot(home.at, home.radius, random);
         let life = home.sort.strength.map_or(Life::Plant, |strength| {
             Life::Mob(Mob {
@@ -156,7 +156,7 @@ impl Inhabitant {
                     let stride = STROLL_SPEED * interval.0 as f32;
                     self.pose.facing = facing(position, mob.goal);
                     self.pose.position = match position.distance(mob.goal) > stride {
-                        true => rounded(position.moved(position.unit_toward(mob.goal), stride)),
+                        true => rounded(position + position.unit_toward(mob.goal) * stride),
                         false => mob.goal,
                     };
                 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use playalike_privacy::{
-    Census, PersonalText, Pseudonyms, Removed, has_address, is_anonymous, words,
+    PersonalText, Pseudonyms, Removed, TextUsage, has_address, is_anonymous, words,
 };
 use playalike_scene::recording::{Player, Recording, Source};
 use playalike_scene::{Attributes, EntityId, Problem, Symbol, Value};
@@ -23,7 +23,7 @@ const SHORTEST_HASH: usize = 12;
 /// A date has so many.
 const MATCH_DIGITS: usize = 8;
 
-pub struct Namer<'a> {
+pub struct Anonymizer<'a> {
     ids: &'a Ids,
     /// None to keep names.
     pseudonyms: Option<&'a Pseudonyms>,
@@ -32,13 +32,13 @@ pub struct Namer<'a> {
     /// The words of the maps, and of the kinds.
     game_words: FxHashSet<String>,
     /// All that the tables call people.
-    census: Census,
+    text_usage: TextUsage,
     personal_ids: BTreeSet<EntityId>,
     /// The pseudonyms of players who have only an id, which may be the engine's handle for one match.
     handles: BTreeSet<String>,
 }
 
-impl<'a> Namer<'a> {
+impl<'a> Anonymizer<'a> {
     pub fn new(
         logs: &[Log],
         ids: &'a Ids,
@@ -51,8 +51,8 @@ impl<'a> Namer<'a> {
         let labels = FxHashSet::from_iter(labels.flatten());
         let game_words =
             labels.iter().flat_map(|label| words(label.as_str())).map(str::to_lowercase).collect();
-        let (census, personal_ids, handles) = Default::default();
-        Self { ids, pseudonyms, ids_are_accounts, game_words, census, personal_ids, handles }
+        let (text_usage, personal_ids, handles) = Default::default();
+        Self { ids, pseudonyms, ids_are_accounts, game_words, text_usage, personal_ids, handles }
     }
 
     fn is_anonymous(&self, text: &str, most_digits: usize) -> bool {
@@ -71,11 +71,11 @@ impl<'a> Namer<'a> {
             && name.contains(char::is_alphabetic)
             && name.contains(char::is_numeric)
             && name.chars().all(|letter| letter.is_ascii_hexdigit() || letter == '-');
-        let is_somebody = |seat: &super::log::Seat| {
-            [&seat.name, &seat.account].into_iter().flatten().any(|it| it == name)
+        let is_somebody = |identity: &super::log::Identity| {
+            [&identity.name, &identity.account].into_iter().flatten().any(|it| it == name)
         };
         let is_plain = (is_hash || self.is_anonymous(name, MATCH_DIGITS))
-            && !log.seats.values().any(is_somebody);
+            && !log.identities.values().any(is_somebody);
         self.pseudonyms.filter(|_| !is_plain).map_or(Ok(name.into()), |key| key.of("match", name))
     }
 
@@ -91,17 +91,19 @@ impl<'a> Namer<'a> {
     pub fn meet_people(&mut self, log: &Log) {
         let kinds = BTreeSet::from_iter(log.players.iter().map(|&id| log.kind(id)));
         let is_person = |id: &&EntityId| {
-            kinds.contains(&log.kind(**id)) || log.seats.get(id).is_some_and(|seat| seat.is_listed)
+            kinds.contains(&log.kind(**id))
+                || log.identities.get(id).is_some_and(|identity| identity.is_listed)
         };
-        for &entity in log.tracks.keys().chain(log.seats.keys()).filter(is_person) {
-            let (own_id, seat) =
-                (self.own_id(entity), log.seats.get(&entity).unwrap_or(&log.usual_seat));
+        for &entity in log.tracks.keys().chain(log.identities.keys()).filter(is_person) {
+            let (own_id, identity) =
+                (self.own_id(entity), log.identities.get(&entity).unwrap_or(&log.usual_identity));
             self.personal_ids.extend(own_id.map(|_| entity));
-            for text in
-                [seat.name.as_deref(), seat.account.as_deref(), own_id].into_iter().flatten()
+            for text in [identity.name.as_deref(), identity.account.as_deref(), own_id]
+                .into_iter()
+                .flatten()
             {
                 if !self.is_numbered(text) && !is_anonymous(text, 0, |_| false) {
-                    self.census.add_name(text.into());
+                    self.text_usage.add_name(text.into());
                 }
             }
         }
@@ -113,16 +115,16 @@ impl<'a> Namer<'a> {
         entity: EntityId,
         match_name: &str,
     ) -> Result<Player, Problem> {
-        let (seat, id) = (&log.seats[&entity], self.ids.text(entity));
+        let (identity, id) = (&log.identities[&entity], self.ids.text(entity));
         let own_id = self.own_id(entity);
-        let is_object = |name: &&str| !seat.is_listed && self.is_anonymous(name, NAME_DIGITS);
-        let name = seat.name.as_deref().filter(|name| !is_object(name));
+        let is_object = |name: &&str| !identity.is_listed && self.is_anonymous(name, NAME_DIGITS);
+        let name = identity.name.as_deref().filter(|name| !is_object(name));
         let first = log.tracks[&entity].iter().take(1).flat_map(|sample| &sample.values);
         let mut words = first.filter_map(|(_, value)| Some(value.symbol()?.as_str()));
         let mail = words.find(|word| word.contains('@') && has_address(word));
-        let (account, group) = (seat.account.as_deref(), seat.group.as_deref());
+        let (account, group) = (identity.account.as_deref(), identity.group.as_deref());
         let by_seat = || format!("{match_name}, player {id}");
-        let source = seat.source.unwrap_or(Source::Person);
+        let source = identity.source.unwrap_or(Source::Person);
         let Some(pseudonyms) = self.pseudonyms else {
             let name = name.or(account).or(own_id).map_or_else(by_seat, String::from);
             return Ok(Player { entity, name, group: group.map(String::from), source });
@@ -153,12 +155,12 @@ impl<'a> Namer<'a> {
         findings: &mut Findings,
     ) -> Result<(), Problem> {
         let Some(pseudonyms) = self.pseudonyms else { return Ok(()) };
-        recordings.iter().for_each(|recording| self.census.extend(Census::of(recording)));
-        self.census.doubt_people(|name| self.handles.contains(name));
+        recordings.iter().for_each(|recording| self.text_usage.extend(TextUsage::of(recording)));
+        self.text_usage.doubt_people(|name| self.handles.contains(name));
         let wanted =
             Vec::from_iter(mapping.not_personal.iter().flatten().map(|name| plain_name(name)));
         let is_wanted = |name: Symbol| wanted.contains(&plain_name(name.as_str()));
-        let text = PersonalText::new(&self.census, is_wanted, pseudonyms)?;
+        let text = PersonalText::new(&self.text_usage, is_wanted, pseudonyms)?;
         // The usual number of a text id is a hash that anybody can work out from a guess.
         self.personal_ids
             .extend(self.ids.all().filter(|(_, id)| text.is_in(id)).map(|(entity, _)| entity));

@@ -10,7 +10,7 @@ const MAX_MEGABYTES: usize = 600;
 pub const ROW: usize = 140;
 pub const TICK: usize = 230;
 pub const CHANGE: usize = 130;
-pub const DEED: usize = 300;
+pub const ACTION: usize = 300;
 pub const VALUE: usize = size_of::<(Symbol, Value)>();
 pub const CELL_OF_A_GRID: usize = 32;
 

@@ -18,12 +18,12 @@ const LEAD: f32 = 0.1;
 /// With this agreement, a way overrules the user's.
 const BEYOND_DOUBT: f32 = 0.9;
 const FEWEST_AIMS: usize = 8;
-const MOST_CLUES: usize = 2000;
+const MOST_OBSERVATIONS: usize = 2000;
 /// With directions in fewer of twelve sectors, a way cannot be told from its mirror image.
 const FEWEST_SECTORS: usize = 3;
 
 /// A rotation as it was logged, and the direction that it most likely means.
-type Clue = (Rotation, f32);
+type FacingSample = (Rotation, f32);
 
 #[derive(Clone, Copy)]
 struct Way {
@@ -54,8 +54,8 @@ pub fn settle(
         of_players.filter_map(|sample| sample.facing).all(|it| it.angle(first.reading, up) == 0.0);
     let evidence =
         [(aims(logs), "the targets of actions"), (motions(logs), "the way that entities go")];
-    let confirmed = evidence.iter().find_map(|(clues, source)| {
-        let (way, agreement) = best(&ways, clues, up)?;
+    let confirmed = evidence.iter().find_map(|(observations, source)| {
+        let (way, agreement) = best(&ways, observations, up)?;
         Some((way, format!("facing then agrees with {source} (mean cosine {agreement:.2})")))
     });
     let (way, reason) = match confirmed {
@@ -65,7 +65,8 @@ pub fn settle(
         }
         _ if mapping.angles.is_some() => {
             let others = self::ways(rotations(), table, None, None);
-            let best_of_all = evidence.iter().find_map(|(clues, _)| best(&others, clues, up));
+            let best_of_all =
+                evidence.iter().find_map(|(observations, _)| best(&others, observations, up));
             let better = best_of_all.filter(|it| it.1 > BEYOND_DOUBT);
             if let Some((way, _)) = better.filter(|_| !mapping.trusts(Check::Facing)) {
                 let cause = format!(
@@ -178,17 +179,19 @@ fn ways(
     ways
 }
 
-/// The way that the clues confirm, with its agreement.
-fn best(ways: &[Way], clues: &[Clue], up: Up) -> Option<(Way, f32)> {
-    let clues = Vec::from_iter(clues.iter().step_by(clues.len().div_ceil(MOST_CLUES).max(1)));
-    let sector = |clue: &&Clue| ((clue.1 / 30.0).round() as i32).rem_euclid(12);
-    let is_varied = BTreeSet::from_iter(clues.iter().map(sector)).len() >= FEWEST_SECTORS;
+/// The way that the observations confirm, with its agreement.
+fn best(ways: &[Way], observations: &[FacingSample], up: Up) -> Option<(Way, f32)> {
+    let observations = Vec::from_iter(
+        observations.iter().step_by(observations.len().div_ceil(MOST_OBSERVATIONS).max(1)),
+    );
+    let sector = |observed: &&FacingSample| ((observed.1 / 30.0).round() as i32).rem_euclid(12);
+    let is_varied = BTreeSet::from_iter(observations.iter().map(sector)).len() >= FEWEST_SECTORS;
     let scored = ways.iter().filter(|way| way.is_usual || is_varied).map(|&way| {
-        let cosine = |&&(rotation, direction): &&Clue| {
+        let cosine = |&&(rotation, direction): &&FacingSample| {
             way.facing(rotation, up)
                 .map_or(0.0, |facing| libm::cosf((facing - direction).to_radians()))
         };
-        (way, clues.iter().map(cosine).sum::<f32>() / clues.len() as f32)
+        (way, observations.iter().map(cosine).sum::<f32>() / observations.len() as f32)
     });
     let enough = |&(way, agreement): &(Way, f32)| {
         agreement >= if way.is_usual { AGREEMENT.0 } else { AGREEMENT.1 }
@@ -200,9 +203,13 @@ fn best(ways: &[Way], clues: &[Clue], up: Up) -> Option<(Way, f32)> {
 }
 
 /// If any entity turns, those that never do are left out: a sprite or a prop has no facing.
-fn of_turners(clues: Vec<(bool, Clue)>) -> Vec<Clue> {
-    let any_turns = clues.iter().any(|&(turns, _)| turns);
-    clues.into_iter().filter(|&(turns, _)| turns == any_turns).map(|(_, clue)| clue).collect()
+fn of_turners(observations: Vec<(bool, FacingSample)>) -> Vec<FacingSample> {
+    let any_turns = observations.iter().any(|&(turns, _)| turns);
+    observations
+        .into_iter()
+        .filter(|&(turns, _)| turns == any_turns)
+        .map(|(_, observed)| observed)
+        .collect()
 }
 
 fn turns(track: &[Sample]) -> bool {
@@ -210,30 +217,32 @@ fn turns(track: &[Sample]) -> bool {
     facings.next().is_some_and(|first| facings.any(|facing| facing != first))
 }
 
-fn motions(logs: &[Log]) -> Vec<Clue> {
-    let mut clues = Vec::new();
+fn motions(logs: &[Log]) -> Vec<FacingSample> {
+    let mut observations = Vec::new();
     for track in logs.iter().flat_map(|log| log.tracks.values()) {
         let turns = turns(track);
-        clues.extend(track.windows(2).filter_map(|pair| {
+        observations.extend(track.windows(2).filter_map(|pair| {
             let (from, to) = pair[0].position.zip(pair[1].position)?;
             let has_moved = (from.x, from.y) != (to.x, to.y);
             Some((turns, (pair[1].facing?, from.direction(to).0))).filter(|_| has_moved)
         }));
     }
-    of_turners(clues)
+    of_turners(observations)
 }
 
-fn aims(logs: &[Log]) -> Vec<Clue> {
-    let mut clues = Vec::new();
+fn aims(logs: &[Log]) -> Vec<FacingSample> {
+    let mut observations = Vec::new();
     for log in logs {
         let turners =
             BTreeSet::from_iter(log.tracks.iter().filter(|it| turns(it.1)).map(|it| it.0));
-        clues.extend(log.actions.iter().filter_map(|(time, action)| {
+        observations.extend(log.actions.iter().filter_map(|(time, action)| {
             let actor = log.placed_sample(action.actor, *time)?;
             let (from, to) = (actor.position?, log.placed_sample(action.target?, *time)?.position?);
-            let clue = (actor.facing?, from.direction(to).0);
-            Some((turners.contains(&action.actor), clue)).filter(|_| from != to)
+            let observed = (actor.facing?, from.direction(to).0);
+            Some((turners.contains(&action.actor), observed)).filter(|_| from != to)
         }));
     }
-    Some(of_turners(clues)).filter(|clues| clues.len() >= FEWEST_AIMS).unwrap_or_default()
+    Some(of_turners(observations))
+        .filter(|observations| observations.len() >= FEWEST_AIMS)
+        .unwrap_or_default()
 }

@@ -30,7 +30,7 @@ pub struct Sample {
 
 /// What the tables say of whoever plays an entity.
 #[derive(Clone, Default)]
-pub struct Seat {
+pub struct Identity {
     pub name: Option<String>,
     /// What tells one person from another better than a name does.
     pub account: Option<String>,
@@ -50,11 +50,11 @@ pub struct Log {
     pub game: Option<Symbol>,
     pub map: Option<Symbol>,
     /// What a table of matches says of whoever played it.
-    pub usual_seat: Seat,
+    pub usual_identity: Identity,
     pub is_open: bool,
     pub speed: Option<f32>,
     pub reach: Option<f32>,
-    pub seats: BTreeMap<EntityId, Seat>,
+    pub identities: BTreeMap<EntityId, Identity>,
     /// Empty until it is settled who plays.
     pub players: Vec<EntityId>,
     pub tracks: BTreeMap<EntityId, Vec<Sample>>,
@@ -72,7 +72,7 @@ impl Sample {
     }
 }
 
-impl Seat {
+impl Identity {
     /// Takes from `other` what it does not say itself.
     pub fn fill_in(&mut self, other: &Self) {
         self.name = self.name.take().or_else(|| other.name.clone());

@@ -264,8 +264,8 @@ impl Log {
         controls.splice(..0, held.map(|((actor, name), value)| (start, actor, name, value)));
         Self {
             name: self.name.clone(),
-            usual_seat: self.usual_seat.clone(),
-            seats: self.seats.clone(),
+            usual_identity: self.usual_identity.clone(),
+            identities: self.identities.clone(),
             players: self.players.clone(),
             tracks,
             frames: later(&mut self.frames, start, |&time| time),

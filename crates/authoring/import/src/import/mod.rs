@@ -14,7 +14,6 @@ mod findings;
 mod ids;
 mod key_presses;
 mod log;
-mod maker;
 mod matches;
 mod medians;
 pub(crate) mod names;
@@ -22,6 +21,7 @@ mod players;
 mod presence;
 mod propose;
 mod reader;
+mod recording_builder;
 mod removals;
 mod table;
 mod terrain;
@@ -41,15 +41,15 @@ use playalike_sheet::Sheet;
 pub use findings::Findings;
 
 use crate::mapping::{Field, Mapping, Role, TableMapping, UNNAMED_GAME};
-use anonymize::Namer;
+use anonymize::Anonymizer;
 use budget::{Budget, FEWER, MAX_ENTITIES, MAX_NAMES, MAX_ROWS};
 use checks::Checker;
 use clock::Clock;
 use ids::Ids;
 use log::Log;
-use maker::Maker;
-use players::Casting;
+use players::PlayerFinder;
 use reader::Reader;
+use recording_builder::RecordingBuilder;
 use table::Table;
 
 /// Of all the tables together.
@@ -89,7 +89,7 @@ pub fn import(
     durations::settle(&mut logs, tables, mapping, &mut findings)?;
     let is_sampled =
         conventions::settle(&mut logs, states.has(Field::Removed), mapping, &mut findings)?;
-    Casting { tables, states, ids: &ids, source }.settle(&mut logs, mapping, &mut findings)?;
+    PlayerFinder { tables, states, ids: &ids, source }.settle(&mut logs, mapping, &mut findings)?;
     let mut logs = matches::split(logs, is_sampled, states, (mapping, &mut findings, &mut budget))?;
     logs.iter().try_for_each(|log| checker.positions(log, mapping, &mut findings))?;
     checker.speed(&logs, mapping, &findings)?;
@@ -105,19 +105,19 @@ pub fn import(
 
     let ids_are_accounts = names::names_accounts(states.heading(Field::Entity));
     let pseudonyms = Some(pseudonyms).filter(|_| mapping.keep_names != Some(true));
-    let mut maker = Maker {
+    let mut builder = RecordingBuilder {
         file: &states.sheet.file,
         mapping,
         terrains,
         is_sampled,
-        namer: Namer::new(&logs, &ids, pseudonyms, ids_are_accounts),
+        anonymizer: Anonymizer::new(&logs, &ids, pseudonyms, ids_are_accounts),
         findings: &mut findings,
         budget,
         strays: 0,
     };
-    let made = logs.iter().filter_map(|log| maker.recording(log).transpose());
+    let made = logs.iter().filter_map(|log| builder.recording(log).transpose());
     let mut recordings: Vec<Recording> = made.collect::<Result<_, _>>()?;
-    let Maker { namer, strays, .. } = maker;
+    let RecordingBuilder { anonymizer, strays, .. } = builder;
     if recordings.is_empty() || logs.iter().flat_map(Log::actors).next().is_none() {
         let cause = "no entity of this table takes an action or works a control";
         return Err(Problem::new(&states.sheet.file, cause).hint(
@@ -125,7 +125,7 @@ pub fn import(
         ));
     }
     checker.presence_at_actions(strays, logs.iter().map(|log| log.actions.len()).sum(), mapping)?;
-    namer.finish(&mut recordings, mapping, &mut findings)?;
+    anonymizer.finish(&mut recordings, mapping, &mut findings)?;
     if recordings.iter().any(|recording| recording.header.terrain.is_none()) {
         let cause = "no table gives the terrain, so `learn` will refuse play that shows detours";
         let hint = "add a table of walls or, if there are none, pass --set open_ground=true";

@@ -8,7 +8,7 @@ use playalike_scene::{EntityId, Problem, Symbol};
 
 use super::findings::Findings;
 use super::ids::Ids;
-use super::log::{Log, Sample, Seat};
+use super::log::{Identity, Log, Sample};
 use super::names::{BOT_WORDS, has_word, letters, names_people};
 use super::table::Table;
 use crate::mapping::{Check, Field, Mapping, Role};
@@ -16,7 +16,7 @@ use crate::mapping::{Check, Field, Mapping, Role};
 const HUMAN_KINDS: &str = "hero human user avatar pc";
 const MAX_PLAYERS: usize = 1000;
 
-pub struct Casting<'a> {
+pub struct PlayerFinder<'a> {
     pub tables: &'a [Table],
     /// The main one.
     pub states: &'a Table,
@@ -39,8 +39,8 @@ fn sounds_human(kind: Symbol) -> bool {
         || HUMAN_KINDS.split(' ').any(|known| known == name)
 }
 
-impl Casting<'_> {
-    /// Leaves each log with its players, a seat with a source for each, and a kind for every entity.
+impl PlayerFinder<'_> {
+    /// Leaves each log with its players, an identity with a source for each, and a kind for every entity.
     pub fn settle(
         &self,
         logs: &mut [Log],
@@ -49,7 +49,7 @@ impl Casting<'_> {
     ) -> Result<(), Problem> {
         let unkinded: Vec<Vec<EntityId>> =
             logs.iter_mut().map(|log| self.give_kinds(log, mapping)).collect();
-        let is_unlisted = |log: &Log| !log.seats.values().any(|seat| seat.is_listed);
+        let is_unlisted = |log: &Log| !log.identities.values().any(|identity| identity.is_listed);
         let mut kinds = BTreeSet::new();
         if logs.iter().any(is_unlisted) {
             let given = findings
@@ -65,7 +65,7 @@ impl Casting<'_> {
                             .kind(id)
                             .is_some_and(|it| kinds.contains(&it.as_str().to_lowercase()))
                 }
-                false => log.seats.get(&id).is_some_and(|seat| seat.is_listed),
+                false => log.identities.get(&id).is_some_and(|identity| identity.is_listed),
             };
             log.players = log.tracks.keys().copied().filter(plays).collect();
             self.check_players(log, &actors, mapping, findings)?;
@@ -142,7 +142,9 @@ impl Casting<'_> {
         // The account of whoever logged a match may stand on every row of it.
         let with_accounts = logs.iter().flat_map(|log| {
             let owners = Vec::from_iter(
-                log.seats.iter().filter_map(|(&id, seat)| Some((id, seat.account.as_ref()?))),
+                log.identities
+                    .iter()
+                    .filter_map(|(&id, identity)| Some((id, identity.account.as_ref()?))),
             );
             let are_own =
                 BTreeSet::from_iter(owners.iter().map(|owner| owner.1)).len() == owners.len();
@@ -220,15 +222,19 @@ impl Casting<'_> {
         for log in logs {
             for &id in &log.players {
                 let kind = log.tracks[&id][0].kind.map_or("", Symbol::as_str);
-                let seat = log.seats.entry(id).or_default();
-                let Seat { group, source, .. } = log.usual_seat.clone();
-                let of_all = Seat { group, source, ..Seat::default() };
-                seat.fill_in(if log.players.len() == 1 { &log.usual_seat } else { &of_all });
-                let (name, account) = (seat.name.as_deref(), seat.account.as_deref());
+                let identity = log.identities.entry(id).or_default();
+                let Identity { group, source, .. } = log.usual_identity.clone();
+                let of_all = Identity { group, source, ..Identity::default() };
+                identity.fill_in(if log.players.len() == 1 {
+                    &log.usual_identity
+                } else {
+                    &of_all
+                });
+                let (name, account) = (identity.name.as_deref(), identity.account.as_deref());
                 let names = [name, account, Some(self.ids.text(id)), Some(kind)];
                 let with =
                     |word: &str| names.into_iter().flatten().find(|name| has_word(name, word));
-                let is_open = seat.source.is_none() && self.source == Source::Person;
+                let is_open = identity.source.is_none() && self.source == Source::Person;
                 let suspect = BOT_WORDS.iter().find_map(|word| Some((word, with(word)?)));
                 if let Some((word, name)) =
                     suspect.filter(|_| is_open && mapping.bot_words.is_none())
@@ -239,8 +245,8 @@ impl Casting<'_> {
                 }
                 let is_bot = mapping.bot_words.iter().flatten().any(|word| with(word).is_some());
                 // `--played-by` may call everybody synthetic, though a table tells them from the bots.
-                let told = seat.source.filter(|&told| told != Source::Person);
-                seat.source =
+                let told = identity.source.filter(|&told| told != Source::Person);
+                identity.source =
                     Some(told.or(is_bot.then_some(Source::Script)).unwrap_or(self.source));
             }
         }
@@ -262,15 +268,19 @@ impl Casting<'_> {
         let (mut groups_of, mut all, mut most_in_a_match) =
             (BTreeMap::<_, BTreeSet<_>>::new(), BTreeSet::new(), 0);
         for log in logs.iter() {
-            let seats =
-                || log.players.iter().map(|id| &log.seats[id]).filter(|seat| seat.group.is_some());
-            let groups = BTreeSet::from_iter(seats().map(|seat| &seat.group));
+            let identities = || {
+                log.players
+                    .iter()
+                    .map(|id| &log.identities[id])
+                    .filter(|identity| identity.group.is_some())
+            };
+            let groups = BTreeSet::from_iter(identities().map(|identity| &identity.group));
             most_in_a_match = most_in_a_match.max(groups.len());
             all.extend(groups);
-            for (seat, person) in seats()
-                .filter_map(|seat| Some((seat, seat.account.as_ref().or(seat.name.as_ref())?)))
-            {
-                groups_of.entry(person).or_default().insert(&seat.group);
+            for (identity, person) in identities().filter_map(|identity| {
+                Some((identity, identity.account.as_ref().or(identity.name.as_ref())?))
+            }) {
+                groups_of.entry(person).or_default().insert(&identity.group);
             }
         }
         let heading = table.heading(Field::Group);
@@ -279,8 +289,8 @@ impl Casting<'_> {
             && (may_be_side
                 || most_in_a_match > 1 && logs.len() > 1 && all.len() == most_in_a_match);
         if recur || groups_of.values().any(|groups| groups.len() > 1) {
-            let seats = logs.iter_mut().flat_map(|log| log.seats.values_mut());
-            let count = seats.filter_map(|seat| seat.group.take()).count();
+            let identities = logs.iter_mut().flat_map(|log| log.identities.values_mut());
+            let count = identities.filter_map(|identity| identity.group.take()).count();
             findings.leave_out(count, format!("values of `{heading}`, which is a side and no lasting group (unless trust=players)"));
         }
     }

@@ -100,10 +100,10 @@ fn split(sheet: &Sheet, table: &mut TableMapping) -> Result<TableMapping, Proble
     actions.ignore.extend(sheet.header.cells.iter().filter(is_place).map(String::from));
     complete(sheet, &mut actions)?;
     actions.ignore.append(&mut actions.keep);
-    let of_the_deed = actions.columns.iter().filter(|(field, _)| {
+    let of_the_action = actions.columns.iter().filter(|(field, _)| {
         ![Field::Match, Field::Round, Field::Time, Field::Tick, Field::Actor].contains(field)
     });
-    table.ignore.extend(of_the_deed.map(|(_, column)| column.clone()));
+    table.ignore.extend(of_the_action.map(|(_, column)| column.clone()));
     table.holds = Some(Role::States);
     complete(sheet, table).map(|()| actions)
 }

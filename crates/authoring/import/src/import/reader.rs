@@ -12,7 +12,7 @@ use super::cells::{flag, key_state};
 use super::clock::Clock;
 use super::findings::Findings;
 use super::ids::Ids;
-use super::log::{Log, Origin, Sample, Seat};
+use super::log::{Identity, Log, Origin, Sample};
 use super::names::{BOT_WORDS, has_word, plain_name};
 use super::table::Table;
 use crate::mapping::{Field, Role};
@@ -98,9 +98,9 @@ impl<'a> Reader<'a> {
     }
 
     /// For an action or an event, which is copied into its tick and written whole.
-    fn hold_deed(&mut self, name: Symbol, args: &Attributes) -> Result<(), String> {
+    fn hold_action(&mut self, name: Symbol, args: &Attributes) -> Result<(), String> {
         let bytes =
-            budget::DEED + budget::of_text(name.as_str()) + 2 * budget::of_values(args.iter());
+            budget::ACTION + budget::of_text(name.as_str()) + 2 * budget::of_values(args.iter());
         self.hold(bytes, Some(name), args.iter())
     }
 
@@ -133,14 +133,14 @@ impl<'a> Reader<'a> {
                 self.hold(bytes, sample.kind, sample.values.iter().copied()).map_err(fault)?;
                 if let Some(id) = self.entity(table, row, Field::Entity) {
                     log.tracks.entry(id).or_insert_with(|| Vec::with_capacity(1)).push(sample);
-                    if let Some(seat) = seat(table, row)? {
-                        log.seats.entry(id).or_default().fill_in(&seat);
+                    if let Some(identity) = identity(table, row)? {
+                        log.identities.entry(id).or_default().fill_in(&identity);
                     }
                 }
             }
             Role::Actions => {
                 let Some(action) = self.action(table, row, time)? else { return Ok(()) };
-                self.hold_deed(action.verb, &action.args).map_err(fault)?;
+                self.hold_action(action.verb, &action.args).map_err(fault)?;
                 log.actions.push((time, action));
             }
             Role::Controls => {
@@ -169,24 +169,25 @@ impl<'a> Reader<'a> {
             Role::Events => {
                 let name = Symbol::new(&label(table.required(row, Field::Name)?));
                 let args = table.values(row, self.ids, false)?.into_iter().collect();
-                self.hold_deed(name, &args).map_err(fault)?;
+                self.hold_action(name, &args).map_err(fault)?;
                 let actor = self.entity(table, row, Field::Actor);
                 log.events.push((time, Event { name, actor, args }));
             }
             Role::Players => {
-                let mut seat = Seat { is_listed: true, ..seat(table, row)?.unwrap_or_default() };
+                let mut identity =
+                    Identity { is_listed: true, ..identity(table, row)?.unwrap_or_default() };
                 if let Some(id) = self.entity(table, row, Field::Entity) {
                     // The first row of a table of players says more than any other.
-                    let known = log.seats.entry(id).or_default();
+                    let known = log.identities.entry(id).or_default();
                     if !known.is_listed {
-                        std::mem::swap(known, &mut seat);
+                        std::mem::swap(known, &mut identity);
                     }
-                    known.fill_in(&seat);
+                    known.fill_in(&identity);
                 }
             }
             Role::Matches => {
-                (log.game, log.usual_seat) =
-                    (word(Field::Game), seat(table, row)?.unwrap_or_default());
+                (log.game, log.usual_identity) =
+                    (word(Field::Game), identity(table, row)?.unwrap_or_default());
                 log.is_open = table
                     .cell(row, Field::Terrain)
                     .is_some_and(|cell| cell.eq_ignore_ascii_case("open"));
@@ -291,17 +292,20 @@ impl<'a> Reader<'a> {
 
 fn weight(log: &Log) -> usize {
     let samples = log.samples().map(|sample| 3 * budget::ROW + budget::VALUE * sample.values.len());
-    let names = log.seats.values().flat_map(|seat| [&seat.name, &seat.account, &seat.group]);
+    let names = log
+        .identities
+        .values()
+        .flat_map(|identity| [&identity.name, &identity.account, &identity.group]);
     samples.chain(names.map(|name| budget::ROW + name.as_ref().map_or(0, String::len))).sum()
 }
 
 fn inherit(log: &mut Log, common: &Log) {
     (log.game, log.map) = (log.game.or(common.game), log.map.or(common.map));
     (log.speed, log.reach) = (log.speed.or(common.speed), log.reach.or(common.reach));
-    log.usual_seat.fill_in(&common.usual_seat);
+    log.usual_identity.fill_in(&common.usual_identity);
     log.is_open |= common.is_open;
-    for (&id, seat) in &common.seats {
-        log.seats.entry(id).or_default().fill_in(seat);
+    for (&id, identity) in &common.identities {
+        log.identities.entry(id).or_default().fill_in(identity);
     }
     for (&id, track) in &common.tracks {
         log.tracks.entry(id).or_default().extend(track.iter().cloned());
@@ -309,7 +313,7 @@ fn inherit(log: &mut Log, common: &Log) {
 }
 
 /// None if the row says nothing of a person.
-fn seat(table: &Table, row: &Row) -> Result<Option<Seat>, Problem> {
+fn identity(table: &Table, row: &Row) -> Result<Option<Identity>, Problem> {
     let text = |field| table.label(row, field).map(String::from);
     let hint = |problem: Problem| {
         problem.hint("give the table a column `is_bot` with true or false or, if nobody is a bot, `ignore` this one in a mapping")
@@ -326,7 +330,7 @@ fn seat(table: &Table, row: &Row) -> Result<Option<Seat>, Problem> {
     let (name, group) = (text(Field::Name), text(Field::Group));
     let account = text(Field::Account).filter(|account| !Ids::means_nobody(account));
     let says_any = name.is_some() || account.is_some() || group.is_some() || source.is_some();
-    Ok(says_any.then_some(Seat { name, account, group, source, is_listed: false }))
+    Ok(says_any.then_some(Identity { name, account, group, source, is_listed: false }))
 }
 
 fn ending(cell: &str) -> Option<Ending> {

@@ -318,7 +318,7 @@ impl<'a> Timeline<'a> {
                 let controls = &mut self.drafts[tick].controls;
                 let place = controls.partition_point(|known| known.actor < actor);
                 if controls.get(place).is_none_or(|known| known.actor != actor) {
-                    self.budget.spend(budget::DEED)?;
+                    self.budget.spend(budget::ACTION)?;
                     controls.reserve_exact(usize::from(controls.is_empty()));
                     controls.insert(place, Controls { actor, values: Attributes::default() });
                 }

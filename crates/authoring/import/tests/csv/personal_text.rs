@@ -34,14 +34,14 @@ fn imported(
 
 #[test]
 fn a_word_that_is_one_players_own_is_left_out_even_if_it_stands_on_every_row() {
-    let seats: [&[_]; 3] = [&[("1", "Zorblax")], &[("1", "Zorblax")], &[("1", "Mimsy")]];
+    let identities: [&[_]; 3] = [&[("1", "Zorblax")], &[("1", "Zorblax")], &[("1", "Mimsy")]];
     let handles: [&[_]; 3] =
         [&[("f00d1", "Zorblax")], &[("beef2", "Zorblax")], &[("cafe3", "Zorblax")]];
     for (column, matches, on_wolves) in [
-        ("label", seats, false),
-        ("host", seats, true),
-        ("tester", seats, true),
-        ("session_key", seats, false),
+        ("label", identities, false),
+        ("host", identities, true),
+        ("tester", identities, true),
+        ("session_key", identities, false),
         ("label", handles, false),
     ] {
         let text = imported(column, &matches, on_wolves, &[]);

@@ -52,7 +52,7 @@ impl Binned {
 }
 
 /// An example to learn from.
-pub struct Lesson {
+pub struct TrainingExample {
     pub example: usize,
     pub is_positive: bool,
     pub weight: f32,
@@ -99,20 +99,25 @@ struct Grower<'a> {
     fit: Fit,
 }
 
-pub fn fit(data: &Binned, examples: usize, lessons: &[Lesson], mut random: Random) -> Fit {
+pub fn fit(
+    data: &Binned,
+    examples: usize,
+    training: &[TrainingExample],
+    mut random: Random,
+) -> Fit {
     let fit = Fit { scores: vec![0.0; examples], gains: vec![0.0; data.features.len()] };
     let sums = vec![Sums::default(); examples];
     let mut grower = Grower { data, features: Vec::new(), sums, fit };
     let all = Vec::from_iter(0..examples);
     for _ in 0..TREES {
         let mut total_error = 0.0;
-        for &Lesson { example, is_positive, weight } in lessons {
+        for &TrainingExample { example, is_positive, weight } in training {
             let belief = 1.0 / (1.0 + (-grower.fit.scores[example]).exp());
             let error = weight * (belief - f32::from(is_positive));
             grower.sums[example] = Sums([error, weight * belief * (1.0 - belief), 1.0, 0.0]);
             total_error += error.abs();
         }
-        if total_error <= SOLVED * lessons.len() as f32 {
+        if total_error <= SOLVED * training.len() as f32 {
             break;
         }
         let mut features = Vec::from_iter(0..data.features.len());
@@ -139,7 +144,7 @@ impl Grower<'_> {
 
     /// The gain, the feature, and the last bin that goes left.
     fn best_cut(&self, histograms: &Histograms, total: Sums) -> Option<(f32, usize, u8)> {
-        let (mut best, mut merit_to_beat) = (None, total.merit() + 1e-4);
+        let (mut best, mut best_merit) = (None, total.merit() + 1e-4);
         for (histogram, &feature) in histograms.iter().zip(&self.features) {
             let mut left = Sums::default();
             for (bin, &sums) in histogram.iter().enumerate().filter(|(_, s)| s.count() > 0.0) {
@@ -149,9 +154,8 @@ impl Grower<'_> {
                     break;
                 }
                 let merit = left.merit() + right.merit();
-                if left.count() >= FEWEST_IN_LEAF && merit > merit_to_beat {
-                    (best, merit_to_beat) =
-                        (Some((merit - total.merit(), feature, bin as u8)), merit);
+                if left.count() >= FEWEST_IN_LEAF && merit > best_merit {
+                    (best, best_merit) = (Some((merit - total.merit(), feature, bin as u8)), merit);
                 }
             }
         }

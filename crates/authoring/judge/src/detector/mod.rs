@@ -8,16 +8,16 @@ use serde::Serialize;
 
 use crate::contest::Contest;
 use crate::measures::{self, Label, Unit};
-use crate::play::Beat;
+use crate::play::TimeStep;
 use crate::population::Trace;
-use crate::resampling::{Estimate, Lots, Purpose, ratio, shuffle, weighted_mean};
-use boosting::{Binned, Lesson};
+use crate::resampling::{Estimate, Purpose, RandomOrder, ratio, shuffle, weighted_mean};
+use boosting::{Binned, TrainingExample};
 
 pub(crate) const WINDOW: Seconds = Seconds(10.0);
 const FOLDS: usize = 5;
 /// Of one side. More are sampled.
 const MOST_WINDOWS: usize = 4000;
-const CLUES: usize = 8;
+const MOST_IMPORTANT: usize = 8;
 /// The whole interval must lie above this, as it omits the luck of training, by which one set of
 /// people often scores a little over a half against another.
 const LUCKY_AUC: f64 = 0.6;
@@ -28,7 +28,7 @@ pub struct Detection {
     pub auc: Estimate,
     /// What the detector leaned on most.
     #[serde(skip)]
-    pub clues: Vec<Clue>,
+    pub importances: Vec<FeatureImportance>,
 }
 
 impl Detection {
@@ -38,7 +38,7 @@ impl Detection {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Clue {
+pub struct FeatureImportance {
     pub name: String,
     pub unit: Unit,
     /// Its share of all that the detector learned.
@@ -62,12 +62,12 @@ struct Window<'a> {
 fn windows_of<'a>(side: usize, folds: usize, contest: Contest<'a>) -> Vec<Window<'a>> {
     let (setting, population) = (contest.setting, contest.sides.both()[side]);
     let mut random = setting.random(Purpose::Windows).fork(side as u64);
-    let mut offered: Vec<(usize, usize, &[Beat])> = Vec::new();
+    let mut offered: Vec<(usize, usize, &[TimeStep])> = Vec::new();
     for (index, trace) in population.traces.iter().enumerate() {
-        let length = setting.alphabet.beats_in(WINDOW);
-        let mut windows = Vec::from_iter(trace.judged_beats().chunks_exact(length));
+        let length = setting.schema.steps_in(WINDOW);
+        let mut windows = Vec::from_iter(trace.judged_steps().chunks_exact(length));
         shuffle(&mut windows, &mut random);
-        offered.extend(windows.into_iter().enumerate().map(|(turn, beats)| (turn, index, beats)));
+        offered.extend(windows.into_iter().enumerate().map(|(turn, steps)| (turn, index, steps)));
     }
     shuffle(&mut offered, &mut random);
     offered.sort_by_key(|&(turn, ..)| turn);
@@ -75,16 +75,16 @@ fn windows_of<'a>(side: usize, folds: usize, contest: Contest<'a>) -> Vec<Window
     let mut taken = vec![0.0; population.traces.len()];
     offered.iter().for_each(|&(_, index, _)| taken[index] += 1.0);
 
-    // Both sides draw the same lots, so a stand-in shares a fold with its model.
+    // Both sides get the same order, so a stand-in shares a fold with its model.
     let groups = Vec::from_iter(0..population.groups.len());
-    let lots = Lots::draw(groups.len(), &mut setting.random(Purpose::Folds));
+    let shuffled = RandomOrder::draw(groups.len(), &mut setting.random(Purpose::Folds));
     let mut fold_of = vec![0; groups.len()];
-    for (place, group) in lots.first(&groups, groups.len()).into_iter().enumerate() {
+    for (place, group) in shuffled.first(&groups, groups.len()).into_iter().enumerate() {
         fold_of[group] = place % folds;
     }
-    let window = |(_, index, beats): (usize, usize, &[Beat])| {
+    let window = |(_, index, steps): (usize, usize, &[TimeStep])| {
         let trace = &population.traces[index];
-        let features = measures::detailed(beats, &setting.alphabet, &setting.stall_limits);
+        let features = measures::detailed(steps, &setting.schema, &setting.stall_limits);
         let weight = trace.weight / taken[index];
         Window { trace, side, fold: fold_of[trace.group], weight, features }
     };
@@ -111,16 +111,20 @@ fn balanced(
     windows.iter().map(weight).collect()
 }
 
-fn lessons(windows: &[Window<'_>], held_out_fold: usize, map_weights: &[f64]) -> Vec<Lesson> {
+fn training(
+    windows: &[Window<'_>],
+    held_out_fold: usize,
+    map_weights: &[f64],
+) -> Vec<TrainingExample> {
     let weights = balanced(windows, |window| window.fold != held_out_fold, map_weights);
     let used = Vec::from_iter((0..windows.len()).filter(|&example| weights[example] > 0.0));
     let scale = used.len() as f64 / weights.iter().sum::<f64>();
-    let lesson = |example: usize| Lesson {
+    let training_example = |example: usize| TrainingExample {
         example,
         is_positive: windows[example].side == 1,
         weight: (weights[example] * scale) as f32,
     };
-    used.into_iter().map(lesson).collect()
+    used.into_iter().map(training_example).collect()
 }
 
 /// Of one map's windows by rising score. `times` is how often each side's groups count.
@@ -137,21 +141,31 @@ fn area_under_curve(ranked: &[(f32, &Window<'_>)], times: &[Vec<f64>; 2]) -> Opt
     ratio(wins, people * agents).map(|area| area.min(1.0))
 }
 
-fn clues(windows: &[Window<'_>], mut gains: Vec<(usize, f64)>, contest: Contest<'_>) -> Vec<Clue> {
-    let labels = measures::detailed_labels(&contest.setting.alphabet);
+fn importances(
+    windows: &[Window<'_>],
+    mut gains: Vec<(usize, f64)>,
+    contest: Contest<'_>,
+) -> Vec<FeatureImportance> {
+    let labels = measures::detailed_labels(&contest.setting.schema);
     let weights = balanced(windows, |_| true, &contest.setting.map_weights);
     let total: f64 = gains.iter().map(|(_, gain)| gain).sum();
     gains.retain(|&(_, gain)| gain > 0.0);
     gains.sort_by(|one, other| other.1.total_cmp(&one.1));
-    let clue = |(feature, gain): (usize, f64)| {
+    let of_feature = |(feature, gain): (usize, f64)| {
         let [people, agents] = [0, 1].map(|side| {
             let own = windows.iter().zip(&weights).filter(|(window, _)| window.side == side);
             weighted_mean(own.filter_map(|(window, &w)| Some((window.features[feature]?, w))))
         });
         let Label { name, unit } = labels[feature].clone();
-        Some(Clue { name, unit, importance: gain / total, people: people?, agents: agents? })
+        Some(FeatureImportance {
+            name,
+            unit,
+            importance: gain / total,
+            people: people?,
+            agents: agents?,
+        })
     };
-    gains.into_iter().filter_map(clue).take(CLUES).collect()
+    gains.into_iter().filter_map(of_feature).take(MOST_IMPORTANT).collect()
 }
 
 pub(crate) fn detect(contest: Contest<'_>) -> Option<Detection> {
@@ -161,7 +175,7 @@ pub(crate) fn detect(contest: Contest<'_>) -> Option<Detection> {
     let data = Binned::of(&Vec::from_iter(windows.iter().map(|window| &window.features[..])));
     let fit = |fold: usize| {
         let random = setting.random(Purpose::Trees).fork(fold as u64);
-        boosting::fit(&data, windows.len(), &lessons(&windows, fold, &setting.map_weights), random)
+        boosting::fit(&data, windows.len(), &training(&windows, fold, &setting.map_weights), random)
     };
     let fits: Vec<_> = (0..folds).into_par_iter().map(fit).collect();
 
@@ -176,5 +190,5 @@ pub(crate) fn detect(contest: Contest<'_>) -> Option<Detection> {
     })?;
     let gain = |(at, &feature): (usize, &usize)| (feature, fits.iter().map(|f| f.gains[at]).sum());
     let gains = data.features.iter().enumerate().map(gain).collect();
-    Some(Detection { auc, clues: clues(&windows, gains, contest) })
+    Some(Detection { auc, importances: importances(&windows, gains, contest) })
 }

@@ -1,17 +1,17 @@
-//! Any game's play in one form: a row of evenly spaced beats for each player.
+//! Any game's play in one form: a row of evenly spaced time steps for each player.
 
-mod alphabet;
 mod sampling;
+mod schema;
 
 use playalike_scene::Degrees;
 
-pub use alphabet::{Alphabet, Input};
-pub use sampling::{beat_length, follow};
+pub use sampling::{follow, step_length};
+pub use schema::{Input, InputSchema};
 
 /// Of a game with more, those that change most often are judged.
 pub const MOST_INPUTS: usize = 10;
 
-/// What came of a beat. Where several apply, it is the last of them.
+/// What came of a time step. Where several apply, it is the last of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     #[default]
@@ -38,11 +38,11 @@ impl Effect {
 
 /// About one decision of one player.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Beat {
-    /// Its place on the recording's clock. Beats in which the player is absent are left out.
+pub struct TimeStep {
+    /// Its place on the recording's clock. Time steps in which the player is absent are left out.
     pub number: u32,
     pub effect: Effect,
-    /// Its place in the alphabet, if that has it.
+    /// Its place in the schema, if that has it.
     pub verb: Option<u8>,
     /// The game's units a second.
     pub speed: f32,
@@ -52,7 +52,7 @@ pub struct Beat {
     pub veer: Degrees,
     /// Of the view, without its sign.
     pub turn: Degrees,
-    /// For each of the alphabet's inputs: a number, or the place of a word.
+    /// For each of the schema's inputs: a number, or the place of a word.
     pub inputs: [f32; MOST_INPUTS],
 }
 

@@ -37,7 +37,7 @@ fn a_map_that_one_side_played_is_left_out_and_named() {
     let odd = Crowd { map: "moon", rests: (0.0, 0.0), ..AGENTS };
     let judgement = judge(&PEOPLE.play(), &[AGENTS.play(), odd.play()].concat());
     assert_passes(&judgement);
-    assert_eq!(judgement.coverage.maps_left_out, ["moon".into()]);
+    assert_eq!(judgement.data_used.maps_left_out, ["moon".into()]);
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn the_rate_of_ticks_changes_no_statistic() {
 fn controls_that_one_side_did_not_record_are_left_out_and_named() {
     let judgement = judge(&PEOPLE.play(), &Crowd { has_controls: false, ..AGENTS }.play());
     assert_passes(&judgement);
-    assert_eq!(judgement.coverage.controls_left_out, ["key".into()]);
+    assert_eq!(judgement.data_used.controls_left_out, ["key".into()]);
 }
 
 #[test]
@@ -92,9 +92,9 @@ fn from_a_match_that_they_played_together_each_side_takes_its_own() {
         person
     };
     let matches = Vec::from_iter(PEOPLE.play().into_iter().zip(AGENTS.play()).map(together));
-    let coverage = compare(&matches, &matches).coverage;
-    assert_eq!((coverage.people.traces, coverage.people.synthetic_traces), (8, 0));
-    assert_eq!((coverage.agents.traces, coverage.agents.synthetic_traces), (8, 8));
+    let data_used = compare(&matches, &matches).data_used;
+    assert_eq!((data_used.people.traces, data_used.people.synthetic_traces), (8, 0));
+    assert_eq!((data_used.agents.traces, data_used.agents.synthetic_traces), (8, 8));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A made-up game on open ground, whose players walk, rest and dig.
 
-use playalike_judge::{Case, Comparison, Judgement, Statistic};
+use playalike_judge::{Comparison, JudgeInput, Judgement, Statistic};
 use playalike_scene::recording::{
     Action, Change, Controls, Header, Player, Recording, Source, Tick, VERSION,
 };
@@ -71,7 +71,7 @@ impl Crowd {
                 let time = ticks.len() as f64 / (DECISIONS_A_SECOND * self.ticks_a_decision) as f64;
                 ticks.push(self.tick(time, position, (part == 0).then_some(key.0)));
                 position =
-                    position.moved(Point::new(key.1, key.2), 1.0 / self.ticks_a_decision as f32);
+                    position + Point::new(key.1, key.2) * (1.0 / self.ticks_a_decision as f32);
             }
         }
         let player =
@@ -114,7 +114,7 @@ impl Crowd {
 }
 
 pub fn compare(people: &[Recording], agents: &[Recording]) -> Comparison {
-    Case::new(people, agents).compare().unwrap()
+    JudgeInput::new(people, agents).compare().unwrap()
 }
 
 pub fn judge(people: &[Recording], agents: &[Recording]) -> Judgement {

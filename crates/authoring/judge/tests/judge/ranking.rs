@@ -1,4 +1,4 @@
-use playalike_judge::{Case, OwnStatistic, Unit};
+use playalike_judge::{JudgeInput, OwnStatistic, Unit};
 use playalike_scene::recording::{Recording, Source};
 
 use crate::field::{AGENTS, Crowd, PEOPLE};
@@ -21,7 +21,8 @@ fn statistics(recording: &Recording) -> Vec<OwnStatistic> {
 #[test]
 fn the_largest_real_difference_is_the_first_giveaway_and_a_trifle_is_the_last() {
     let (people, agents) = (PEOPLE.play(), Crowd { rests: (0.0, 0.0), ..AGENTS }.play());
-    let case = Case { own_statistics: Some(&statistics), ..Case::new(&people, &agents) };
+    let case =
+        JudgeInput { own_statistics: Some(&statistics), ..JudgeInput::new(&people, &agents) };
     let statistics = case.compare().unwrap().statistics();
     let giveaways =
         Vec::from_iter(statistics.iter().filter(|it| it.is_giveaway()).map(|it| &*it.name));

@@ -1,11 +1,11 @@
-use playalike_judge::Case;
+use playalike_judge::JudgeInput;
 use playalike_scene::recording::Recording;
 use playalike_scene::{Point, Seconds};
 
 use crate::field::{AGENTS, Crowd, PEOPLE, compare, judge};
 
 fn refusal(agents: &[Recording]) -> String {
-    Case::new(&PEOPLE.play(), agents).compare().err().unwrap().to_string()
+    JudgeInput::new(&PEOPLE.play(), agents).compare().err().unwrap().to_string()
 }
 
 #[test]
@@ -26,8 +26,8 @@ fn what_cannot_be_compared_is_refused_with_its_cause() {
 #[test]
 fn a_match_that_is_too_short_is_left_out_and_counted() {
     let agents = [AGENTS.play(), Crowd { size: 2, seconds: 3, ..AGENTS }.play()].concat();
-    let coverage = compare(&PEOPLE.play(), &agents).coverage;
-    assert_eq!((coverage.agents.traces, coverage.short_traces), (8, 2));
+    let data_used = compare(&PEOPLE.play(), &agents).data_used;
+    assert_eq!((data_used.agents.traces, data_used.short_traces), (8, 2));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use playalike_judge::{Case, Check, Control, OwnStatistic, Unit, Verdict};
+use playalike_judge::{Check, Control, JudgeInput, OwnStatistic, Unit, Verdict};
 use playalike_scene::recording::Recording;
 use playalike_scene::{EntityId, Seconds};
 
@@ -52,7 +52,8 @@ fn twenty_copied_seconds_are_found_but_only_in_what_the_agents_learned_from() {
     }
     assert!(!compare(&people, &agents).copying().is_giveaway());
 
-    let case = Case { training: teachers.iter().collect(), ..Case::new(&people, &agents) };
+    let case =
+        JudgeInput { training: teachers.iter().collect(), ..JudgeInput::new(&people, &agents) };
     let copying = case.compare().unwrap().copying();
     assert!(copying.is_giveaway());
     let stretch = copying.longest.unwrap();
@@ -107,7 +108,7 @@ fn a_games_own_statistic_joins_the_rest_and_sees_matches_of_one_length() {
         [("Gold", gold), ("Length", length)].map(statistic).into()
     }
     let (people, agents) = (PEOPLE.play(), Crowd { seconds: 60, ..AGENTS }.play());
-    let case = Case { own_statistics: Some(&own), ..Case::new(&people, &agents) };
+    let case = JudgeInput { own_statistics: Some(&own), ..JudgeInput::new(&people, &agents) };
     let statistics = case.compare().unwrap().statistics();
     let first = &statistics[0];
     assert_eq!((&*first.name, first.people, first.agents), ("Gold", 2.0, 9.0));

@@ -1,12 +1,12 @@
 //! One run of the ghost with a set of cases, and a log of what the tree did.
 
 use playalike_scene::expr::Variables;
-use playalike_tree::modifiers::{Answer, Form, Mind, Modifier, Occasion, Site};
+use playalike_tree::modifiers::{Answer, DecisionPoint, Form, Modifier, ModifierDecider, Site};
 use playalike_tree::{Blackboard, Decorator, Flow, Kind, Movement, NodeId, Status, Ticked, Tree};
 
 use super::route::{Level, Route};
 use crate::Step;
-use crate::ghost::{Acted, Ghost, GhostMind};
+use crate::ghost::{Acted, Ghost, GhostDecider};
 use crate::script::{Case, Intervention, Script};
 
 /// Room for most logs, since growing one is slow.
@@ -80,7 +80,7 @@ impl Attempt {
             attempt.moments.reserve(USUAL_MOMENTS);
             attempt.visits.reserve(USUAL_VISITS);
         }
-        let mut logger = Logger { script, root: level.node, route, awaited, attempt };
+        let mut logger = LoggingDecider { script, root: level.node, route, awaited, attempt };
         let acted = ghost.run(level.node, level.inferred, &mut logger);
         Self { acted, ..logger.attempt }
     }
@@ -129,7 +129,7 @@ impl Attempt {
     }
 }
 
-struct Logger<'a> {
+struct LoggingDecider<'a> {
     script: Script<'a>,
     root: NodeId,
     route: Option<&'a Route>,
@@ -138,22 +138,22 @@ struct Logger<'a> {
     attempt: Attempt,
 }
 
-impl Logger<'_> {
+impl LoggingDecider<'_> {
     /// An `Act` acts as soon as it starts, so its Delay is known by then, which spares a rewind.
-    fn pause(&mut self, awaited: &Step<'_>, occasion: &Occasion<'_>, leaf: NodeId) -> Answer {
-        if matches!(*occasion.tree.kind(leaf), Kind::Act { verb, .. } if verb == awaited.action.verb)
-            && occasion.subject == awaited.action.target
+    fn pause(&mut self, awaited: &Step<'_>, point: &DecisionPoint<'_>, leaf: NodeId) -> Answer {
+        if matches!(*point.tree.kind(leaf), Kind::Act { verb, .. } if verb == awaited.action.verb)
+            && point.subject == awaited.action.target
             && self.script.moment < awaited.due
             && !self.attempt.has_delay()
         {
             let intervention = Intervention::Delay(awaited.due - self.script.moment);
             self.attempt.fired.push(Case { node: leaf, intervention });
         }
-        Script { cases: &self.attempt.fired, ..self.script }.answer(occasion)
+        Script { cases: &self.attempt.fired, ..self.script }.answer(point)
     }
 }
 
-impl Mind for Logger<'_> {
+impl ModifierDecider for LoggingDecider<'_> {
     fn attends(&self, site: &Site) -> bool {
         site.modifier == Modifier::Delay && self.awaited.is_some()
             || site.modifier == Modifier::SetPreference
@@ -161,23 +161,23 @@ impl Mind for Logger<'_> {
             || self.script.cases.iter().any(|case| case.is_at(site))
     }
 
-    fn answer(&mut self, occasion: &Occasion<'_>) -> Answer {
-        let site = occasion.tree.site(occasion.site);
+    fn answer(&mut self, point: &DecisionPoint<'_>) -> Answer {
+        let site = point.tree.site(point.site);
         if let Some(awaited) = self.awaited.filter(|_| site.modifier == Modifier::Delay) {
-            return self.pause(awaited, occasion, site.node);
+            return self.pause(awaited, point, site.node);
         }
-        let answer = self.script.answer(occasion);
+        let answer = self.script.answer(point);
         let Attempt { fired, missed_preferences, .. } = &mut self.attempt;
         if answer != Answer::AsWritten {
             fired.extend(
                 self.script.cases.iter().find(|case| case.is_at(site) && !fired.contains(case)),
             );
         } else if let Some(wanted) =
-            occasion.candidates.iter().find(|one| Some(one.entity) == self.script.target)
+            point.candidates.iter().find(|one| Some(one.entity) == self.script.target)
         {
             let (is_dropped, intervention) = match site.form {
                 Form::Choice => {
-                    (occasion.written_choice() != Some(wanted.entity), Intervention::Prefer)
+                    (point.written_choice() != Some(wanted.entity), Intervention::Prefer)
                 }
                 _ => (!wanted.is_accepted, Intervention::DeactivateFilter),
             };
@@ -203,7 +203,7 @@ impl Mind for Logger<'_> {
     }
 }
 
-impl GhostMind for Logger<'_> {
+impl GhostDecider for LoggingDecider<'_> {
     fn begin_moment(&mut self, moment: usize) {
         self.script.moment = moment;
     }

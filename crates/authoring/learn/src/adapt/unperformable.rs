@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use playalike_scene::recording::Library;
+use playalike_scene::recording::RecordingSource;
 use playalike_scene::{Problem, Symbol};
 use playalike_tree::{Kind, Tree};
 
 use super::Reason;
 use super::route::Route;
-use crate::deeds::each_deed;
+use crate::actions::each_action;
 
 pub struct Gap {
     pub verb: Symbol,
@@ -19,11 +19,11 @@ pub struct Gap {
 }
 
 /// The commonest first.
-pub fn unperformable(tree: &Tree, library: &dyn Library) -> Result<Vec<Gap>, Problem> {
+pub fn unperformable(tree: &Tree, recordings: &dyn RecordingSource) -> Result<Vec<Gap>, Problem> {
     let mut counts = BTreeMap::new();
-    library.in_batches(&mut |batch| {
-        each_deed(batch, |deed| {
-            *counts.entry((deed.verb, deed.target.map(|it| it.kind()))).or_insert(0) += 1
+    recordings.in_batches(&mut |batch| {
+        each_action(batch, |action| {
+            *counts.entry((action.verb, action.target.map(|it| it.kind()))).or_insert(0) += 1
         });
         Ok(())
     })?;

@@ -108,7 +108,7 @@ fn without_repeats<'a>(
 /// The episodes to train on, and those held out: whole groups of players where there are enough.
 /// Each `fold` holds out another fifth.
 pub fn split<'a>(episodes: Vec<Episode<'a>>, seed: u64, fold: usize) -> [Vec<Episode<'a>>; 2] {
-    let group = |episode: &Episode<'a>| episode.examples[0].life.part.player.group();
+    let group = |episode: &Episode<'a>| episode.examples[0].life.origin.player.group();
     let groups = Vec::from_iter(episodes.iter().map(group).collect::<BTreeSet<_>>());
     let offset = (Random(seed).below(FOLDS.min(episodes.len())) + fold) % FOLDS;
     let is_of_held_group = |episode: &Episode<'a>| {

@@ -122,10 +122,10 @@ pub fn learn(
 }
 
 fn trained_on(lives: &[Observation]) -> TrainedOn {
-    let groups: BTreeSet<&str> = lives.iter().map(|life| life.part.player.group()).collect();
+    let groups: BTreeSet<&str> = lives.iter().map(|life| life.origin.player.group()).collect();
     TrainedOn {
-        game: lives.first().map_or("".into(), |life| life.part.game),
-        traces: Observation::parts(lives).len(),
+        game: lives.first().map_or("".into(), |life| life.origin.game),
+        traces: Observation::origins(lives).len(),
         actions: lives.iter().map(|life| life.contexts.len()).sum(),
         groups: groups.into_iter().map(String::from).collect(),
         held_out: Vec::new(),

@@ -7,8 +7,8 @@ use playalike_scene::recording::{Playback, Recording, Tick};
 use playalike_scene::{Level, Problem, Terrain, Value, View};
 
 use super::Observation;
-use super::hands::Hands;
-use crate::Part;
+use super::held_controls::HeldControls;
+use crate::TraceOrigin;
 
 /// A tick that is stamped this share of an interval late can still belong to a decision.
 const SLACK: f64 = 0.25;
@@ -28,40 +28,41 @@ pub fn stretches<'t>(
 pub fn lives(
     behavior: &Behavior,
     source: &Recording,
-    part: &Arc<Part>,
+    origin: &Arc<TraceOrigin>,
     mut keep: impl FnMut(Observation),
 ) -> Result<(), Problem> {
-    let (header, player, interval) = (&source.header, &part.player, behavior.interval.0);
+    let (header, player, interval) = (&source.header, &origin.player, behavior.interval.0);
     let terrain = header.terrain.clone().unwrap_or(Terrain::Open);
     let level = Level::new(header.map, terrain, header.reach.unwrap_or(0.0));
-    let (mut playback, mut hands) =
-        (Playback::new(&source.ticks), Hands::new(behavior, source, player.entity));
+    let (mut playback, mut held_controls) =
+        (Playback::new(&source.ticks), HeldControls::new(behavior, source, player.entity));
     for stretch in stretches(behavior, &source.ticks) {
         let (start, end) = (stretch[0].time.0, stretch[stretch.len() - 1].time.0);
         let mut current: Option<Life<'_>> = None;
         let times = (0u32..).map(|decision| start + f64::from(decision) * interval);
         // The last tick starts no whole interval.
         for now in times.take_while(|now| now + SLACK * interval < end) {
-            let first_new = hands.applied;
-            hands.advance(now, SLACK * interval)?;
-            for tick in first_new..hands.applied {
+            let first_new = held_controls.applied;
+            held_controls.advance(now, SLACK * interval)?;
+            for tick in first_new..held_controls.applied {
                 if source.ticks[tick].remove.contains(&player.entity) {
                     current.take().map(Life::end).into_iter().for_each(&mut keep);
                 }
                 // What shows a decision may last for a single tick between two of ours.
-                if let Some(life) = current.as_mut().filter(|_| tick + 1 < hands.applied)
+                if let Some(life) = current.as_mut().filter(|_| tick + 1 < held_controls.applied)
                     && let Some(view) = View::of(player.entity, &level, playback.settle(tick))
                 {
                     life.note_decisions(&view, now)?;
                 }
             }
-            if let Some(view) = View::of(player.entity, &level, playback.settle(hands.applied - 1))
+            if let Some(view) =
+                View::of(player.entity, &level, playback.settle(held_controls.applied - 1))
             {
                 let new = || {
-                    let observed = Observation::new(behavior, part.clone());
+                    let observed = Observation::new(behavior, origin.clone());
                     Life { behavior, observer: Observer::new(behavior), observed }
                 };
-                current.get_or_insert_with(new).observe(&view, &hands, now)?;
+                current.get_or_insert_with(new).observe(&view, &held_controls, now)?;
             }
         }
         current.map(Life::end).into_iter().for_each(&mut keep);
@@ -77,17 +78,24 @@ struct Life<'a> {
 }
 
 impl Life<'_> {
-    fn observe(&mut self, view: &View<'_>, hands: &Hands<'_>, now: f64) -> Result<(), Problem> {
+    fn observe(
+        &mut self,
+        view: &View<'_>,
+        held_controls: &HeldControls<'_>,
+        now: f64,
+    ) -> Result<(), Problem> {
         let Self { behavior, observer, observed } = self;
         if let Some((input, value)) = observer.observe(behavior, view, 1) {
-            return Err(bad_input(behavior, input, value, &observed.part.file, now));
+            return Err(bad_input(behavior, input, value, &observed.origin.file, now));
         }
         observed.changes.extend(observer.changes());
         observed.contexts.extend(observer.context());
         observed.frames.extend(observer.line.frame(0));
         for (index, codes) in observed.codes.iter_mut().enumerate() {
-            let control =
-                behavior.controls().get(index).map(|it| (it, hands.over_interval(index, now)));
+            let control = behavior
+                .controls()
+                .get(index)
+                .map(|it| (it, held_controls.over_interval(index, now)));
             control
                 .into_iter()
                 .for_each(|(control, code)| observer.set_output(index, control.value(code)));
@@ -107,7 +115,7 @@ impl Life<'_> {
                 value @ (Value::Entity(_) | Value::Point(_)) => {
                     let cause = format!(
                         "at t = {now:.2} in {}, the decision `{}` is shown as {value}",
-                        self.observed.part.file, output.name
+                        self.observed.origin.file, output.name
                     );
                     return Err(Problem::at(&self.behavior.file, output.line, cause)
                         .hint("`shown_by` must give one of its values, or nothing"));

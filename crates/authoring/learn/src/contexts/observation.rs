@@ -7,12 +7,12 @@ use playalike_context::{Behavior, ContextChange, ContextId};
 use playalike_scene::Random;
 use rustc_hash::{FxHashSet, FxHasher};
 
-use crate::Part;
+use crate::TraceOrigin;
 
 /// One life of one player: from entering the scene until leaving it, or until a pause.
 #[derive(Clone, Debug)]
 pub struct Observation {
-    pub part: Arc<Part>,
+    pub origin: Arc<TraceOrigin>,
     /// The context in control at each decision.
     pub contexts: Vec<ContextId>,
     pub changes: Vec<ContextChange>,
@@ -30,10 +30,10 @@ pub struct Observation {
 
 impl Observation {
     /// Each player's part in each match, once however many lives it has.
-    pub fn parts(lives: &[Self]) -> Vec<&Part> {
+    pub fn origins(lives: &[Self]) -> Vec<&TraceOrigin> {
         let mut seen = FxHashSet::default();
-        let firsts = lives.iter().filter(|life| seen.insert(Arc::as_ptr(&life.part)));
-        firsts.map(|life| &*life.part).collect()
+        let firsts = lives.iter().filter(|life| seen.insert(Arc::as_ptr(&life.origin)));
+        firsts.map(|life| &*life.origin).collect()
     }
 
     /// The share of their decisions that networks can learn from.
@@ -69,9 +69,9 @@ impl Observation {
         hasher.finish()
     }
 
-    pub(super) fn new(behavior: &Behavior, part: Arc<Part>) -> Self {
+    pub(super) fn new(behavior: &Behavior, origin: Arc<TraceOrigin>) -> Self {
         Self {
-            part,
+            origin,
             rows: Vec::new(),
             has_had_value: Vec::new(),
             contexts: Vec::new(),

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use playalike_context::{Behavior, Mirror};
 use playalike_scene::Problem;
-use playalike_scene::recording::{Library, Recording};
+use playalike_scene::recording::{Recording, RecordingSource};
 use rayon::prelude::*;
 
-use super::census::Census;
 use super::mirror::mirrored;
 use super::observation::Observation;
+use super::totals::RecordingTotals;
 use super::{follow, requirements};
-use crate::Part;
+use crate::TraceOrigin;
 
 /// Of all observations together, which makes 256 MB. Past it, stretches of play are sampled.
 const MOST_NUMBERS: usize = 64 << 20;
@@ -22,36 +22,37 @@ impl Observation {
     /// Every life of every player who has controls, in an order that depends on contents alone.
     pub fn all(
         behavior: &Behavior,
-        library: &dyn Library,
+        recordings: &dyn RecordingSource,
         mirrors: &[Mirror],
         warnings: &mut Vec<Problem>,
     ) -> Result<Vec<Self>, Problem> {
-        Self::within(MOST_NUMBERS, behavior, library, mirrors, warnings)
+        Self::within(MOST_NUMBERS, behavior, recordings, mirrors, warnings)
     }
 
     /// With another limit on the numbers that are kept.
     pub fn within(
         most_numbers: usize,
         behavior: &Behavior,
-        library: &dyn Library,
+        recordings: &dyn RecordingSource,
         mirrors: &[Mirror],
         warnings: &mut Vec<Problem>,
     ) -> Result<Vec<Self>, Problem> {
         let width = (behavior.frame_width + 2 * behavior.outputs.len() + 1) * (1 + mirrors.len());
-        let census = Census::take(behavior, library, width)?;
+        let totals = RecordingTotals::take(behavior, recordings, width)?;
         let delays = behavior.networks.iter().flat_map(|plan| &plan.delays);
         let lead_in = delays.copied().fold(1, usize::max);
         let length = ((STRETCH_SECONDS / behavior.interval.0) as usize).max(4 * lead_in);
-        let share = most_numbers as f64 / (census.decisions * width as f64);
+        let share = most_numbers as f64 / (totals.decisions * width as f64);
         let observe = |(place, recording): (usize, &Recording)| {
             let mut warnings = Vec::from_iter(requirements::pauses(behavior, recording));
             let players = requirements::players_with_controls(behavior, recording, &mut warnings);
-            let parts = players.iter().map(|player| Arc::new(Part::new(place, recording, player)));
-            let parts = Vec::from_iter(parts);
+            let origins =
+                players.iter().map(|player| Arc::new(TraceOrigin::new(place, recording, player)));
+            let origins = Vec::from_iter(origins);
             let follow = |source: &Recording| {
-                let (mut lives, lots) = (Vec::new(), census.lots(place));
-                for part in &parts {
-                    follow::lives(behavior, source, part, |mut life| {
+                let (mut lives, lots) = (Vec::new(), totals.lots(place));
+                for origin in &origins {
+                    follow::lives(behavior, source, origin, |mut life| {
                         let lots = lots.fork(lives.len() as u64);
                         life.keep_stretches(share, (lead_in, length), lots);
                         lives.push(life);
@@ -66,7 +67,7 @@ impl Observation {
                     Problem::at(&behavior.file, mirror.line, cause)
                 };
                 let reflections =
-                    follow(&mirrored(recording, mirror, census.compass)).map_err(blame)?;
+                    follow(&mirrored(recording, mirror, totals.compass)).map_err(blame)?;
                 for (life, reflection) in lives.iter_mut().zip(reflections) {
                     let (contexts, changes) = Default::default();
                     life.reflections.push(Self { contexts, changes, ..reflection });
@@ -75,7 +76,7 @@ impl Observation {
             Ok((lives, warnings))
         };
         let (mut all, mut first) = (Vec::new(), 0);
-        library.in_batches(&mut |batch| {
+        recordings.in_batches(&mut |batch| {
             let numbered = (first..first + batch.len()).into_par_iter().zip(batch);
             for result in numbered.map(observe).collect::<Vec<Result<_, Problem>>>() {
                 let (lives, found) = result?;
@@ -87,7 +88,7 @@ impl Observation {
         })?;
         let mut keyed = Vec::from_iter(all.into_iter().map(|life| (life.fingerprint(), life)));
         keyed.sort_by(|(one_print, one), (other_print, other)| {
-            (one.part.order(), one_print).cmp(&(other.part.order(), other_print))
+            (one.origin.order(), one_print).cmp(&(other.origin.order(), other_print))
         });
         let all = Vec::from_iter(keyed.into_iter().map(|(_, life)| life));
         warnings.extend(requirements::empty_inputs(behavior, &all));

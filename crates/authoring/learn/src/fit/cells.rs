@@ -1,4 +1,4 @@
-//! One cue's amounts in the rows of a fit, laid out for the products that it takes again and again.
+//! One feature's amounts in the rows of a fit, laid out for the products that it takes again and again.
 
 /// A fixed number, so that a sum has the same bits whichever vector instructions take it.
 const LANES: usize = 8;
@@ -33,7 +33,7 @@ impl Cells {
         }
     }
 
-    /// The loss's slope by the cue's weight, given that by each row's score.
+    /// The loss's slope by the feature's weight, given that by each row's score.
     pub fn slope(&self, slopes: &[f32]) -> f64 {
         match self {
             Self::Dense(amounts) => dot(amounts, slopes),

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use playalike_scene::{Folder, Problem, Seconds};
-use playalike_tree::choice::{Cue, Family, Policy};
+use playalike_tree::choice::{Family, Feature, Policy};
 use playalike_tree::modifiers::{Form, Site};
 use playalike_tree::{
     Entry, LeafType, MODEL_VERSION, Method, Model, Numbers, Preset, TREE_FILE, TrainedOn, Tree,
@@ -56,18 +56,18 @@ impl Replayed<'_> {
         };
         let named: Vec<(Site, String)> = self.tree.sites().map(&mut name).collect();
         // The paper's agents are all alike.
-        let traces = if self.preset == Preset::Default { self.traces.outlines() } else { &[] };
+        let traces = if self.preset == Preset::Default { self.traces.infos() } else { &[] };
         let players = if traces.is_empty() { Vec::new() } else { self.traces.players() };
         let entry = |(site, id): &(Site, String), samples: &SiteSamples| {
             let SiteSamples { kept, all } = samples;
             let policy = self.policy(site.form, &Vec::from_iter(kept));
             let leanings =
-                personas::leanings(&policy, site.form, kept, self.traces.outlines(), &players);
+                personas::leanings(&policy, site.form, kept, self.traces.infos(), &players);
             Entry {
                 id: id.clone(),
                 calls: self.tree.call_path(site.node),
                 form: site.form,
-                occasions: all.count,
+                decision_points: all.count,
                 interventions: all.interventions,
                 by_habit: site
                     .partner()
@@ -95,15 +95,18 @@ impl Replayed<'_> {
         Learned { tree_xml, numbers, weights: None }
     }
 
-    /// Whether the modifiers may use this cue. The paper's see the game's state, and no habits.
-    pub fn may_use(&self, cue: Cue) -> bool {
-        (self.preset == Preset::Default || cue.family != Family::Habit) && self.traces.may_use(cue)
+    /// Whether the modifiers may use this feature. The paper's see the game's state, and no habits.
+    pub fn may_use(&self, feature: Feature) -> bool {
+        (self.preset == Preset::Default || feature.family != Family::Habit)
+            && self.traces.may_use(feature)
     }
 
     pub(crate) fn policy(&self, form: Form, samples: &[&Sample]) -> Policy {
-        let may_use = |cue| self.may_use(cue);
+        let may_use = |feature| self.may_use(feature);
         if form == Form::Pause {
-            return pause::fit(samples, &|cue| self.preset == Preset::Default && may_use(cue));
+            return pause::fit(samples, &|feature| {
+                self.preset == Preset::Default && may_use(feature)
+            });
         }
         let policy = match self.preset {
             Preset::Default => {
@@ -136,11 +139,12 @@ impl Replayed<'_> {
     }
 
     fn trained_on(&self) -> TrainedOn {
-        let groups: BTreeSet<&str> = self.traces.parts().map(|part| part.player.group()).collect();
+        let groups: BTreeSet<&str> =
+            self.traces.origins().map(|origin| origin.player.group()).collect();
         TrainedOn {
-            game: self.traces.parts().next().map_or("".into(), |part| part.game),
+            game: self.traces.origins().next().map_or("".into(), |origin| origin.game),
             traces: self.results.len(),
-            actions: self.traces.outlines().iter().map(|trace| trace.actions).sum(),
+            actions: self.traces.infos().iter().map(|trace| trace.actions).sum(),
             groups: groups.into_iter().map(String::from).collect(),
             held_out: Vec::new(),
         }

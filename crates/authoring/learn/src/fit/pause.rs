@@ -1,15 +1,15 @@
 //! How long a Delay waits: ridge regression on a log scale, and the quantiles of what is left. With
-//! no cues, that is the paper's inverse transform sampling of the players' own pauses.
+//! no features, that is the paper's inverse transform sampling of the players' own pauses.
 
 use playalike_tree::choice::{Group, Policy, pause_level};
 
-use super::rows::{Bearing, CueFilter, Rows};
+use super::rows::{Bearing, FeatureFilter, Rows};
 use crate::Sample;
 use crate::statistics::rounded;
 
 const QUANTILES: usize = 64;
 
-pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Policy {
+pub fn fit(samples: &[&Sample], may_use: &FeatureFilter<'_>) -> Policy {
     let level = |sample: &Sample| f64::from(pause_level(sample.pause()));
     let mut rows = Rows::default();
     let pausing = Bearing::Group(Group::Intervene);

@@ -7,24 +7,25 @@ use playalike_tree::modifiers::{Answer, Form};
 
 use crate::ghost::Ghost;
 use crate::pooling::{Evidence, crowd_and_players, crowds, pooled};
-use crate::statistics::{Spread, grouped, rounded};
-use crate::{Outline, Sample};
+use crate::statistics::{MeanAndDeviation, grouped, rounded};
+use crate::{Sample, TraceInfo};
 
 /// What each of the `players` adds to a policy, or nothing if they differ by no more than chance.
 pub fn leanings(
     policy: &Policy,
     form: Form,
     samples: &[Sample],
-    traces: &[Outline],
+    traces: &[TraceInfo],
     players: &[String],
 ) -> Vec<f32> {
     // One Newton step: the slope of the log likelihood by the leaning, and its curvature.
     let (mut sums, mut probabilities) = (vec![[0.0; 2]; players.len()], Vec::new());
-    let noise = Spread::of(&Vec::from_iter(policy.quantiles.iter().map(|&one| one.into())))
-        .deviation
-        .max(0.1);
+    let noise =
+        MeanAndDeviation::of(&Vec::from_iter(policy.quantiles.iter().map(|&one| one.into())))
+            .deviation
+            .max(0.1);
     for sample in samples.iter().filter(|sample| !sample.is_moot) {
-        let name = &traces[sample.trace].part.player.name;
+        let name = &traces[sample.trace].origin.player.name;
         let Ok(player) = players.binary_search(name) else { continue };
         let (situation, fired) = (&sample.situation, f64::from(sample.intervened()));
         let [slope, curvature] = if form == Form::Pause {
@@ -53,29 +54,31 @@ pub fn leanings(
     if leanings.iter().any(|leaning| leaning.abs() > 0.01) { leanings } else { Vec::new() }
 }
 
-/// One for each trace, with the crowd's manner.
-pub fn personas(traces: &[Outline], timings: &[Timing], players: &[String]) -> Vec<Persona> {
+/// One for each trace, with the crowd's movement style.
+pub fn personas(traces: &[TraceInfo], timings: &[Timing], players: &[String]) -> Vec<Persona> {
     let speeds = Vec::from_iter(timings.iter().map(|timing| &timing.log_speeds));
     let crowds = crowds(traces);
     let own_speeds = crowds.iter().zip(&speeds);
     let all = own_speeds.flat_map(|(crowd, own)| own.iter().map(move |&speed| (crowd, speed)));
-    let usual: std::collections::BTreeMap<_, _> =
-        grouped(all).into_iter().map(|(crowd, speeds)| (crowd, Spread::of(&speeds))).collect();
+    let usual: std::collections::BTreeMap<_, _> = grouped(all)
+        .into_iter()
+        .map(|(crowd, speeds)| (crowd, MeanAndDeviation::of(&speeds)))
+        .collect();
     let evidence = traces.iter().zip(&speeds).zip(&crowds).map(|((trace, own), crowd)| {
-        let of = |crowd: &Spread| Evidence {
-            shift: Spread::of(own).mean - crowd.mean,
+        let of = |crowd: &MeanAndDeviation| Evidence {
+            shift: MeanAndDeviation::of(own).mean - crowd.mean,
             weight: own.len() as f64 / (crowd.deviation * crowd.deviation).max(1e-3),
         };
         (trace, usual.get(crowd).map(of).unwrap_or_default())
     });
     let mut parties = rustc_hash::FxHashMap::default();
-    let persona = |(Outline { part, .. }, pace): (&Outline, f64)| {
-        let (key, new) = ((part.recording, part.player.group().to_owned()), parties.len());
+    let persona = |(TraceInfo { origin, .. }, pace): (&TraceInfo, f64)| {
+        let (key, new) = ((origin.recording, origin.player.group().to_owned()), parties.len());
         Persona {
-            player: players.binary_search(&part.player.name).unwrap_or(0),
+            player: players.binary_search(&origin.player.name).unwrap_or(0),
             party: *parties.entry(key).or_insert(new),
             pace: rounded(pace),
-            manner: Default::default(),
+            style: Default::default(),
         }
     };
     traces.iter().zip(crowd_and_players(evidence)).map(persona).collect()

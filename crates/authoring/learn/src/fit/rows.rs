@@ -1,13 +1,13 @@
-//! Samples as rows of cues.
+//! Samples as rows of features.
 
 use std::hash::{Hash, Hasher};
 
-use playalike_tree::choice::{Cue, Group};
+use playalike_tree::choice::{Feature, Group};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::table::{Row, Table};
 
-/// Whose weights a row's cues bear on.
+/// Whose weights a row's features bear on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Bearing {
     Group(Group),
@@ -15,19 +15,19 @@ pub enum Bearing {
     Candidate(Group),
 }
 
-/// A row's cues. Most candidates look just like an earlier one, and then share its row.
+/// A row's features. Most candidates look just like an earlier one, and then share its row.
 #[derive(PartialEq)]
 struct Readings<'a> {
     /// Kept, since a growing map hashes its keys again and again.
     hash: u64,
-    cues: &'a [(Cue, f32)],
+    features: &'a [(Feature, f32)],
 }
 
 impl<'a> Readings<'a> {
-    fn new(cues: &'a [(Cue, f32)]) -> Self {
+    fn new(features: &'a [(Feature, f32)]) -> Self {
         let mut hasher = FxHasher::default();
-        cues.iter().for_each(|(cue, amount)| (cue, amount.to_bits()).hash(&mut hasher));
-        Self { hash: hasher.finish(), cues }
+        features.iter().for_each(|(feature, amount)| (feature, amount.to_bits()).hash(&mut hasher));
+        Self { hash: hasher.finish(), features }
     }
 }
 
@@ -45,9 +45,9 @@ struct Block<'a> {
     rows: FxHashMap<Readings<'a>, u32>,
     /// For each row, how often it was added.
     uses: Vec<u32>,
-    cue_index: FxHashMap<Cue, usize>,
+    feature_index: FxHashMap<Feature, usize>,
     /// In the order of their first use, so that sums do not depend on any hash.
-    cues: Vec<(Cue, Vec<(u32, f32)>)>,
+    features: Vec<(Feature, Vec<(u32, f32)>)>,
 }
 
 #[derive(Default)]
@@ -56,26 +56,26 @@ pub struct Rows<'a> {
     blocks: Vec<Block<'a>>,
 }
 
-pub type CueFilter<'a> = dyn Fn(Cue) -> bool + Sync + 'a;
+pub type FeatureFilter<'a> = dyn Fn(Feature) -> bool + Sync + 'a;
 
 impl<'a> Rows<'a> {
-    pub fn add(&mut self, bearing: Bearing, readings: &'a [(Cue, f32)]) -> Row {
+    pub fn add(&mut self, bearing: Bearing, readings: &'a [(Feature, f32)]) -> Row {
         let block = *self.block_index.entry(bearing).or_insert_with(|| {
-            let (rows, uses, cue_index, cues) = Default::default();
-            self.blocks.push(Block { bearing, rows, uses, cue_index, cues });
+            let (rows, uses, feature_index, features) = Default::default();
+            self.blocks.push(Block { bearing, rows, uses, feature_index, features });
             self.blocks.len() as u32 - 1
         });
-        let Block { rows, uses, cue_index, cues, .. } = &mut self.blocks[block as usize];
+        let Block { rows, uses, feature_index, features, .. } = &mut self.blocks[block as usize];
         let index = *rows.entry(Readings::new(readings)).or_insert_with(|| {
             let row = uses.len() as u32;
             uses.push(0);
-            for &(cue, amount) in readings.iter().filter(|(_, amount)| *amount != 0.0) {
-                let place = cue_index.get(&cue).copied().unwrap_or_else(|| {
-                    cue_index.insert(cue, cues.len());
-                    cues.push((cue, Vec::new()));
-                    cues.len() - 1
+            for &(feature, amount) in readings.iter().filter(|(_, amount)| *amount != 0.0) {
+                let place = feature_index.get(&feature).copied().unwrap_or_else(|| {
+                    feature_index.insert(feature, features.len());
+                    features.push((feature, Vec::new()));
+                    features.len() - 1
                 });
-                cues[place].1.push((row, amount));
+                features[place].1.push((row, amount));
             }
             row
         });
@@ -83,14 +83,18 @@ impl<'a> Rows<'a> {
         Row { block, index }
     }
 
-    pub fn into_table(self, may_use: &CueFilter<'_>) -> Table {
+    pub fn into_table(self, may_use: &FeatureFilter<'_>) -> Table {
         let mut table = Table::default();
-        for Block { bearing, uses, cues, .. } in self.blocks {
+        for Block { bearing, uses, features, .. } in self.blocks {
             let groups = match bearing {
                 Bearing::Group(group) => &[group][..],
                 Bearing::Candidate(group) => &[Group::Any, group],
             };
-            table.add_block(groups, &uses, cues.into_iter().filter(|&(cue, _)| may_use(cue)));
+            table.add_block(
+                groups,
+                &uses,
+                features.into_iter().filter(|&(feature, _)| may_use(feature)),
+            );
         }
         table
     }

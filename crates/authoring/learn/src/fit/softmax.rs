@@ -1,4 +1,4 @@
-//! The default: a regularized softmax over an occasion's alternatives. For a gate there are two,
+//! The default: a regularized softmax over a decision point's alternatives. For a gate there are two,
 //! which makes it logistic regression.
 
 use std::ops::Range;
@@ -7,7 +7,7 @@ use playalike_net::exp_of_negative;
 use playalike_tree::choice::{Group, Measure, Weights};
 use rustc_hash::FxHashSet;
 
-use super::rows::{Bearing, CueFilter, Rows};
+use super::rows::{Bearing, FeatureFilter, Rows};
 use super::table::Row;
 use crate::Sample;
 
@@ -17,7 +17,7 @@ struct Choice {
     taken: usize,
 }
 
-pub fn fit(samples: &[&Sample], may_use: &CueFilter<'_>) -> Weights {
+pub fn fit(samples: &[&Sample], may_use: &FeatureFilter<'_>) -> Weights {
     let (mut rows, mut alternatives) = (Rows::default(), Vec::new());
     let choices =
         Vec::from_iter(samples.iter().map(|sample| choice(sample, &mut rows, &mut alternatives)));
@@ -75,7 +75,7 @@ fn rule_out_the_untaken(samples: &[&Sample], weights: &mut Weights) {
         samples.iter().flat_map(|sample| &sample.situation.alternatives).map(|one| one.group);
     for group in offered.filter(|group| is_rejected(group) && !taken.contains(group)) {
         let ruled_out = if taken.is_empty() { Group::Any } else { group };
-        weights.set(ruled_out, Measure::Rejected.cue(), NEVER);
+        weights.set(ruled_out, Measure::Rejected.feature(), NEVER);
     }
 }
 
@@ -94,7 +94,10 @@ fn choice<'a>(sample: &'a Sample, rows: &mut Rows<'a>, all: &mut Vec<[Row; 2]>) 
             }
             None => rows.add(Bearing::Group(group), &[]),
         };
-        all.push([rows.add(Bearing::Candidate(group), situation.cues_of(alternative)), context]);
+        all.push([
+            rows.add(Bearing::Candidate(group), situation.features_of(alternative)),
+            context,
+        ]);
     }
     Choice { offered: start..all.len(), taken: start + sample.taken() }
 }

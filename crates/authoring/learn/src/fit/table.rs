@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use playalike_tree::choice::{Cue, Family, Group, Measure, Weights};
+use playalike_tree::choice::{Family, Feature, Group, Measure, Weights};
 use rustc_hash::FxHashMap;
 
 use super::cells::Cells;
@@ -16,7 +16,7 @@ const NEGLIGIBLE_EFFECT: f64 = 0.005;
 
 struct Column {
     group: Group,
-    cue: Cue,
+    feature: Feature,
     support: u32,
     squares: f64,
 }
@@ -26,14 +26,14 @@ impl Column {
     /// between a third of this and three times it.
     fn penalty(&self) -> f64 {
         let mean_square = (self.squares / f64::from(self.support)).max(1.0);
-        match self.cue.measure() {
+        match self.feature.measure() {
             Some(Measure::Always) => 0.01,
             // It sets the rate of departures, which must come out right from a single take too.
             Some(Measure::WrittenChoice) if self.group == Group::Any => 0.2,
             // A logarithm's mean depends on the game's unit of length, and its differences do not.
             Some(Measure::LogPath) => 0.5,
             // The designer named it because it sets some candidates apart, who may be few.
-            _ if self.cue.family == Family::Notice
+            _ if self.feature.family == Family::Notice
                 && self.group != Group::Intervene
                 && mean_square == 1.0 =>
             {
@@ -50,7 +50,7 @@ pub struct Row {
     pub index: u32,
 }
 
-/// One cue in one block, and the one or two columns that it bears on.
+/// One feature in one block, and the one or two columns that it bears on.
 struct Slot {
     columns: Vec<usize>,
     rows: Range<usize>,
@@ -61,7 +61,7 @@ struct Slot {
 pub struct Table {
     rows: usize,
     block_starts: Vec<usize>,
-    column_index: FxHashMap<(Group, Cue), usize>,
+    column_index: FxHashMap<(Group, Feature), usize>,
     columns: Vec<Column>,
     slots: Vec<Slot>,
 }
@@ -72,20 +72,20 @@ impl Table {
         &mut self,
         groups: &[Group],
         uses: &[u32],
-        cues: impl Iterator<Item = (Cue, Vec<(u32, f32)>)>,
+        features: impl Iterator<Item = (Feature, Vec<(u32, f32)>)>,
     ) {
         let rows = self.rows..self.rows + uses.len();
         self.block_starts.push(rows.start);
         self.rows = rows.end;
-        for (cue, cells) in cues {
+        for (feature, cells) in features {
             let (mut support, mut squares) = (0, 0.0);
             for &(row, amount) in &cells {
                 support += uses[row as usize];
                 squares += f64::from(uses[row as usize]) * f64::from(amount) * f64::from(amount);
             }
             let column = |&group: &Group| {
-                let index = *self.column_index.entry((group, cue)).or_insert_with(|| {
-                    self.columns.push(Column { group, cue, support: 0, squares: 0.0 });
+                let index = *self.column_index.entry((group, feature)).or_insert_with(|| {
+                    self.columns.push(Column { group, feature, support: 0, squares: 0.0 });
                     self.columns.len() - 1
                 });
                 self.columns[index].support += support;
@@ -110,7 +110,10 @@ impl Table {
         // The search runs in units in which every weight has a like effect on the loss.
         let unit = |(column, penalty): (&Column, &f64)| {
             let is_kept = column.support >= LEAST_SUPPORT
-                || matches!(column.cue.measure(), Some(Measure::Always | Measure::WrittenChoice));
+                || matches!(
+                    column.feature.measure(),
+                    Some(Measure::Always | Measure::WrittenChoice)
+                );
             if is_kept { 1.0 / (penalty + curvature * column.squares).sqrt() } else { 0.0 }
         };
         let units: Vec<f64> = self.columns.iter().zip(&penalties).map(unit).collect();
@@ -141,7 +144,7 @@ impl Table {
         for ((column, scaled), unit) in self.columns.iter().zip(best).zip(units) {
             let size = (column.squares / f64::from(column.support)).sqrt();
             if (scaled * unit * size).abs() >= NEGLIGIBLE_EFFECT {
-                fitted.set(column.group, column.cue, rounded(scaled * unit));
+                fitted.set(column.group, column.feature, rounded(scaled * unit));
             }
         }
         fitted

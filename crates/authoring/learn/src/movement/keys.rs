@@ -1,4 +1,4 @@
-//! What a player's hands did on each decision. Poses and actions show most of it. On a grid the
+//! What a player's keys did on each decision. Poses and actions show most of it. On a grid the
 //! controls show the rest: the keys that came to nothing.
 
 use std::hash::BuildHasher;
@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use playalike_scene::grid::Heading;
 use playalike_scene::recording::Playback;
 use playalike_scene::{Attributes, Degrees, Point, Pose, Seconds, Value, View};
-use playalike_tree::movement::{Gesture, Goal, Ground};
+use playalike_tree::movement::{Goal, Ground, MoveChoice};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Trace;
@@ -20,7 +20,7 @@ const LONGEST_GAP: usize = 100;
 
 /// One decision of one player.
 #[derive(Clone, Copy)]
-pub struct Beat {
+pub struct TimeStep {
     pub time: Seconds,
     /// The tick whose scene it saw.
     pub tick: usize,
@@ -37,10 +37,10 @@ pub struct Beat {
 }
 
 /// The decisions on which the player is in the scene.
-pub fn beats(trace: &Trace<'_>, interval: Seconds) -> Vec<Beat> {
+pub fn time_steps(trace: &Trace<'_>, interval: Seconds) -> Vec<TimeStep> {
     let (ticks, actor) = (&trace.recording.ticks, trace.player.entity);
-    let (mut playback, mut held, mut beats) =
-        (Playback::new(ticks), Attributes::default(), Vec::<Beat>::new());
+    let (mut playback, mut held, mut time_steps) =
+        (Playback::new(ticks), Attributes::default(), Vec::<TimeStep>::new());
     let (mut now, mut chord) = (ticks[0].time, None);
     for (index, tick) in ticks.iter().enumerate() {
         for controls in tick.controls.iter().filter(|controls| controls.actor == actor) {
@@ -58,10 +58,10 @@ pub fn beats(trace: &Trace<'_>, interval: Seconds) -> Vec<Beat> {
         while now.0 < until {
             if let Some(pose) = pose {
                 let step = trace.steps.partition_point(|step| step.action_tick < index);
-                if let Some(last) = beats.last_mut() {
+                if let Some(last) = time_steps.last_mut() {
                     (last.after, last.acts) = (pose, last.step < step);
                 }
-                beats.push(Beat {
+                time_steps.push(TimeStep {
                     time: now,
                     tick: index,
                     pose,
@@ -75,13 +75,13 @@ pub fn beats(trace: &Trace<'_>, interval: Seconds) -> Vec<Beat> {
             now = now + interval;
         }
     }
-    if let Some(last) = beats.last_mut() {
+    if let Some(last) = time_steps.last_mut() {
         last.acts = last.step < trace.steps.len();
     }
-    beats
+    time_steps
 }
 
-impl Beat {
+impl TimeStep {
     pub fn makes_for(&self, point: Point) -> bool {
         let (from, to) = (self.pose.position, self.after.position);
         let off = libm::remainderf(from.direction(to).0 - from.direction(point).0, 360.0);
@@ -110,12 +110,18 @@ enum Meaning {
 pub struct Chords(FxHashMap<u64, [usize; 6]>);
 
 impl Chords {
-    pub fn of(beats: &[Beat]) -> Self {
+    pub fn of(time_steps: &[TimeStep]) -> Self {
         let mut tallies: FxHashMap<u64, [usize; 6]> = FxHashMap::default();
-        for beat in beats {
-            let effect =
-                if beat.acts { 4 } else { beat.heading().map_or(5, |heading| heading as usize) };
-            beat.chord.into_iter().for_each(|chord| tallies.entry(chord).or_default()[effect] += 1);
+        for time_step in time_steps {
+            let effect = if time_step.acts {
+                4
+            } else {
+                time_step.heading().map_or(5, |heading| heading as usize)
+            };
+            time_step
+                .chord
+                .into_iter()
+                .for_each(|chord| tallies.entry(chord).or_default()[effect] += 1);
         }
         Self(tallies)
     }
@@ -141,41 +147,41 @@ impl Chords {
 }
 
 impl Keymap {
-    pub fn gesture(
+    pub fn choice(
         &self,
-        beat: &Beat,
+        time_step: &TimeStep,
         view: &View<'_>,
         goal: Option<&Goal>,
         stride: f32,
-    ) -> Gesture {
-        let (ground, facing) = (Ground::of(&view.level.terrain), beat.pose.facing);
-        if beat.acts {
-            return Gesture::Use;
+    ) -> MoveChoice {
+        let (ground, facing) = (Ground::of(&view.level.terrain), time_step.pose.facing);
+        if time_step.acts {
+            return MoveChoice::Use;
         }
         if ground == Ground::Grid {
-            return match beat
+            return match time_step
                 .heading()
                 .map(Meaning::Go)
-                .or_else(|| self.0.get(&beat.chord?).copied())
+                .or_else(|| self.0.get(&time_step.chord?).copied())
             {
                 Some(Meaning::Go(heading)) => ground.veer(Degrees(heading.degrees().0 - facing.0)),
-                Some(Meaning::Use) => Gesture::Use,
-                None => Gesture::Stay,
+                Some(Meaning::Use) => MoveChoice::Use,
+                None => MoveChoice::Stay,
             };
         }
-        let (from, to) = (beat.pose.position, beat.after.position);
+        let (from, to) = (time_step.pose.position, time_step.after.position);
         if from.distance(to) < SHORTEST_STEP * stride {
-            return Gesture::Stay;
+            return MoveChoice::Stay;
         }
         let off = |other: Degrees| libm::remainderf(from.direction(to).0 - other.0, 360.0);
-        let Some(goal) = goal else { return Gesture::Route };
-        let route = view.level.route(beat.pose, goal.point).unwrap_or(facing);
+        let Some(goal) = goal else { return MoveChoice::Route };
+        let route = view.level.route(time_step.pose, goal.point).unwrap_or(facing);
         // A step around a corner leaves the route's first direction, and is still on the route.
-        let gain = goal.path - view.level.path(beat.after, goal.point);
+        let gain = goal.path - view.level.path(time_step.after, goal.point);
         if off(route).abs() < STRAIGHT || gain > 0.99 * from.distance(to) {
-            Gesture::Route
+            MoveChoice::Route
         } else if off(facing).abs() < STRAIGHT {
-            Gesture::Ahead
+            MoveChoice::Ahead
         } else {
             ground.veer(Degrees(off(route)))
         }

@@ -5,9 +5,9 @@ mod attention;
 mod follow;
 mod forestalled;
 mod keys;
-mod manners;
 mod score;
 mod second_thoughts;
+mod styles;
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -15,16 +15,16 @@ use std::sync::{Mutex, PoisonError};
 use playalike_net::train::{Patterns, Schedule, train};
 use playalike_net::{Matrix, Network, Scaling};
 use playalike_scene::{Problem, Random, Seconds};
-use playalike_tree::Manner;
-use playalike_tree::movement::{Gait, GaitNumbers, Ground, Senses};
+use playalike_tree::MovementStyle;
+use playalike_tree::movement::{Ground, MovementModel, MovementNumbers, Senses};
 
 pub use score::score_movement;
 
 use crate::statistics::{quantile, rounded};
-use crate::{Learned, Outline, Replayed};
+use crate::{Learned, Replayed, TraceInfo};
 use follow::{Walk, follow};
 use keys::{Chords, Keymap};
-use manners::Counts;
+use styles::Counts;
 
 /// On open ground, a decision more often would only repeat the last.
 const SHORTEST_INTERVAL: f64 = 0.1;
@@ -95,24 +95,24 @@ impl Walks<'_> {
     /// What the keys mean, and what the network gets to see. None if no trace has controls.
     fn first_look(&self, stride: f32) -> Result<Option<(Keymap, Senses)>, Problem> {
         let tallies = Mutex::new((Chords::default(), attention::Tally::default()));
-        let have_beats = self.map(|_, walk| {
-            let (chords, attention) = (Chords::of(&walk.beats), attention::Tally::of(walk));
+        let have_time_steps = self.map(|_, walk| {
+            let (chords, attention) = (Chords::of(&walk.time_steps), attention::Tally::of(walk));
             let mut all = tallies.lock().unwrap_or_else(PoisonError::into_inner);
             // Only a grid's keys are looked up, and elsewhere a mouse makes a new chord on every tick.
             if self.ground == Ground::Grid {
                 all.0.merge(chords);
             }
             all.1.merge(attention);
-            !walk.beats.is_empty()
+            !walk.time_steps.is_empty()
         })?;
         let (chords, attention) = tallies.into_inner().unwrap_or_else(PoisonError::into_inner);
         let senses = attention.senses(self.replayed.traces, self.ground, stride);
-        Ok(have_beats.contains(&true).then(|| (chords.keymap(), senses)))
+        Ok(have_time_steps.contains(&true).then(|| (chords.keymap(), senses)))
     }
 }
 
 impl Replayed<'_> {
-    /// Adds learned movement for each ground to what [`Self::fit`] gave, and each persona's manner.
+    /// Adds learned movement for each ground to what [`Self::fit`] gave, and each persona's movement style.
     pub fn fit_movement(
         &self,
         learned: &mut Learned,
@@ -120,37 +120,41 @@ impl Replayed<'_> {
     ) -> Result<Vec<GroundResult>, Problem> {
         let (mut results, mut trained) = (Vec::new(), Vec::new());
         for ground in [Ground::Grid, Ground::Open] {
-            let on_it = || self.traces.outlines().iter().filter(|trace| trace.ground == ground);
+            let on_it = || self.traces.infos().iter().filter(|trace| trace.ground == ground);
             let Some(first) = on_it().find(|trace| trace.has_controls).or(on_it().next()) else {
                 continue;
             };
-            let count = |counts: fn(&&Outline) -> bool| {
-                BTreeSet::from_iter(on_it().filter(counts).map(|trace| trace.part.recording)).len()
+            let count = |counts: fn(&&TraceInfo) -> bool| {
+                BTreeSet::from_iter(on_it().filter(counts).map(|trace| trace.origin.recording))
+                    .len()
             };
-            let shortfall =
-                self.fit_gait(first, learned, seed)?.map(|gait| trained.push(gait)).err();
+            let shortfall = self
+                .fit_on_ground(first, learned, seed)?
+                .map(|movement| trained.push(movement))
+                .err();
             let (recordings, with_controls) = (count(|_| true), count(|trace| trace.has_controls));
             results.push(GroundResult { ground, recordings, with_controls, shortfall });
         }
         let networks = trained.iter().map(|(_, scaling, network)| (scaling, network));
-        learned.weights = Gait::encode(networks).filter(|_| !trained.is_empty());
+        learned.weights = MovementModel::encode(networks).filter(|_| !trained.is_empty());
         if let Some(weights_crc32) = learned.weights.as_deref().map(crc32fast::hash) {
-            let mut gaits =
-                trained.into_iter().map(|(gait, ..)| GaitNumbers { weights_crc32, ..gait });
+            let mut movements = trained
+                .into_iter()
+                .map(|(movement, ..)| MovementNumbers { weights_crc32, ..movement });
             (learned.numbers.movement, learned.numbers.other_movement) =
-                (gaits.next(), gaits.next());
+                (movements.next(), movements.next());
         }
         Ok(results)
     }
 
     /// For the ground of this trace, whose speed and interval stand for the others' on it.
-    fn fit_gait(
+    fn fit_on_ground(
         &self,
-        first: &Outline,
+        first: &TraceInfo,
         learned: &mut Learned,
         seed: u64,
-    ) -> Result<Result<(GaitNumbers, Scaling, Network), NoMovement>, Problem> {
-        let (traces, ground) = (self.traces.outlines(), first.ground);
+    ) -> Result<Result<(MovementNumbers, Scaling, Network), NoMovement>, Problem> {
+        let (traces, ground) = (self.traces.infos(), first.ground);
         let shortest =
             if ground == Ground::Grid { 1.0 / f64::from(first.speed) } else { SHORTEST_INTERVAL };
         let interval = Seconds((first.interval.0.max(shortest) * 1000.0).round() / 1000.0);
@@ -161,11 +165,11 @@ impl Replayed<'_> {
             return Ok(Err(NoMovement::NoControls));
         };
         let surveys = walks.map(|_, walk| survey(walk, &senses, &keymap))?;
-        let manners = manners::manners(traces, &Vec::from_iter(surveys.iter().map(|it| it.counts)));
+        let styles = styles::styles(traces, &Vec::from_iter(surveys.iter().map(|it| it.counts)));
         let total: usize = surveys.iter().map(|survey| survey.moments).sum();
         let share = MOST_PATTERNS as f64 / total as f64;
         let [mut training, mut held_out] =
-            patterns(&walks, &manners, &senses, &keymap, share, seed)?;
+            patterns(&walks, &styles, &senses, &keymap, share, seed)?;
         if total < FEWEST_PATTERNS || held_out.inputs.rows() == 0 {
             return Ok(Err(NoMovement::TooLittlePlay));
         }
@@ -191,7 +195,7 @@ impl Replayed<'_> {
             let seconds = quantile(spells.collect(), share).unwrap_or(0.0) * interval.0;
             Seconds(((seconds).max(1.0) * 10.0).ceil() / 10.0)
         };
-        let numbers = GaitNumbers {
+        let numbers = MovementNumbers {
             interval,
             lost_after: longest(0.99, |survey| &survey.lost_for),
             longest_wait: longest(0.9, |survey| &survey.shut_for),
@@ -203,11 +207,10 @@ impl Replayed<'_> {
         };
         let news = Vec::from_iter(surveys.iter().map(|survey| &survey.news[..]));
         self.fit_second_thoughts(&news, &mut learned.numbers.modifiers)?;
-        for ((persona, manner), trace) in
-            learned.numbers.personas.iter_mut().zip(manners).zip(traces)
+        for ((persona, style), trace) in learned.numbers.personas.iter_mut().zip(styles).zip(traces)
         {
             if trace.ground == ground {
-                persona.manner = manner;
+                persona.style = style;
             }
         }
         Ok(Ok((numbers, scaling, network)))
@@ -220,10 +223,12 @@ fn survey(walk: &Walk<'_>, senses: &Senses, keymap: &Keymap) -> Survey {
     follow(walk, senses, keymap, |moment| {
         survey.counts.add(&moment);
         survey.moments += 1;
-        survey.news.extend(moment.is_news.then_some([moment.beat.step, moment.beat.tick]));
-        survey.lost_for[moment.beat.step] =
-            survey.lost_for[moment.beat.step].max(moment.recent.since_progress.into());
-        survey.shut_for[moment.beat.step] +=
+        survey
+            .news
+            .extend(moment.is_news.then_some([moment.time_step.step, moment.time_step.tick]));
+        survey.lost_for[moment.time_step.step] =
+            survey.lost_for[moment.time_step.step].max(moment.recent.since_progress.into());
+        survey.shut_for[moment.time_step.step] +=
             f64::from(moment.goal.is_some_and(|goal| goal.is_shut));
     });
     survey
@@ -232,25 +237,26 @@ fn survey(walk: &Walk<'_>, senses: &Senses, keymap: &Keymap) -> Survey {
 /// Those to train on and those that are held out, from a `share` of the steps.
 fn patterns(
     walks: &Walks<'_>,
-    manners: &[Manner],
+    styles: &[MovementStyle],
     senses: &Senses,
     keymap: &Keymap,
     share: f64,
     seed: u64,
 ) -> Result<[Patterns; 2], Problem> {
     let (head, width) = (senses.ground.head(), senses.width());
-    // Each row is the inputs, and then the index of the gesture.
+    // Each row is the inputs, and then the index of the move.
     let rows = walks.map(|index, walk| {
         let (mut rows, mut inputs) = ([Vec::new(), Vec::new()], Vec::new());
         let offset = Random(seed).fork(index as u64).below(HELD_OUT_ONE_IN);
         follow(walk, senses, keymap, |moment| {
             let world = (&moment.view, &walks.replayed.tree.settings);
-            senses.read(world, moment.goal.as_ref(), moment.recent, &manners[index], &mut inputs);
-            if Random(seed).fork(index as u64).fork(moment.beat.step as u64).unit() < share {
-                let gesture =
-                    senses.ground.gestures().position(|gesture| gesture == moment.gesture);
-                let side = &mut rows[usize::from(moment.beat.step % HELD_OUT_ONE_IN == offset)];
-                side.extend(inputs.iter().copied().chain([gesture.unwrap_or(0) as f32]));
+            senses.read(world, moment.goal.as_ref(), moment.recent, &styles[index], &mut inputs);
+            if Random(seed).fork(index as u64).fork(moment.time_step.step as u64).unit() < share {
+                let choice =
+                    senses.ground.move_choices().position(|choice| choice == moment.choice);
+                let side =
+                    &mut rows[usize::from(moment.time_step.step % HELD_OUT_ONE_IN == offset)];
+                side.extend(inputs.iter().copied().chain([choice.unwrap_or(0) as f32]));
             }
         });
         rows.map(Vec::into_boxed_slice)
@@ -269,7 +275,7 @@ fn patterns(
     }))
 }
 
-/// The cross-entropy on `held_out` of making each gesture as often as in `training`.
+/// The cross-entropy on `held_out` of making each move as often as in `training`.
 fn constant_loss(training: &Matrix, held_out: &Matrix) -> f64 {
     let share = |targets: &Matrix, column: usize| {
         let times: f64 = (0..targets.rows()).map(|row| f64::from(targets.row(row)[column])).sum();

@@ -8,7 +8,7 @@ use playalike_tree::parameters::{Choice, Parameter};
 use super::examples::Example;
 use super::screen::Nature;
 use super::spots;
-use crate::deeds::value_of;
+use crate::actions::value_of;
 use crate::statistics::grouped;
 
 /// With the other choices, an index must fit in a byte.

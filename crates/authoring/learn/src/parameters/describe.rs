@@ -5,7 +5,7 @@ use std::fmt;
 use playalike_scene::{Point, Value};
 use playalike_tree::Args;
 use playalike_tree::choice::Detail;
-use playalike_tree::parameters::{Anchor, Choice, ParameterPolicy, Rule, Test, index_cues};
+use playalike_tree::parameters::{Anchor, Choice, ParameterPolicy, Rule, Test, index_features};
 
 use super::choices::is_stray;
 use super::screen::NoChoice;
@@ -49,14 +49,14 @@ fn shares(choices: &[Choice], counts: &[f32]) -> String {
     named.join(", ")
 }
 
-fn test(&Test { cue, above, up_to }: &Test, choices: &[Choice], players: &[String]) -> String {
-    let [previous, player] = index_cues();
+fn test(&Test { feature, above, up_to }: &Test, choices: &[Choice], players: &[String]) -> String {
+    let [previous, player] = index_features();
     match (choices.get(above as usize), players.get(above as usize), up_to) {
-        (Some(last), ..) if cue == previous => format!("the last was {}", choice(last)),
-        (_, Some(name), _) if cue == player => format!("the player is {name}"),
-        (.., Some(most)) => format!("{above} < {cue} <= {most}"),
-        _ if cue.detail != Detail::Amount => cue.to_string(),
-        _ => format!("{cue} > {above}"),
+        (Some(last), ..) if feature == previous => format!("the last was {}", choice(last)),
+        (_, Some(name), _) if feature == player => format!("the player is {name}"),
+        (.., Some(most)) => format!("{above} < {feature} <= {most}"),
+        _ if feature.detail != Detail::Amount => feature.to_string(),
+        _ => format!("{feature} > {above}"),
     }
 }
 
@@ -97,8 +97,10 @@ impl fmt::Display for NoChoice {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Overlooked => write!(formatter, "an Overlook names it"),
-            Self::ChangeOf(cue) => write!(formatter, "it is a result: how much {cue} changed"),
-            Self::CopyOf(cue) => write!(formatter, "it only repeats {cue}"),
+            Self::ChangeOf(feature) => {
+                write!(formatter, "it is a result: how much {feature} changed")
+            }
+            Self::CopyOf(feature) => write!(formatter, "it only repeats {feature}"),
             Self::Counter => write!(formatter, "it only rises, as a serial number or a time does"),
             Self::Identifier => write!(formatter, "its values hardly ever repeat"),
             Self::Personal => write!(formatter, "it only tells who is playing"),

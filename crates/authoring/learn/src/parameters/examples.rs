@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use playalike_scene::recording::{Action, Playback};
 use playalike_scene::{EntityId, Pose, Problem, Random, Scene, Symbol, Value, View};
-use playalike_tree::choice::{Cue, Family};
+use playalike_tree::choice::{Family, Feature};
 use playalike_tree::parameters::{Anchor, Frame, observe};
 use playalike_tree::{NodeId, Tree};
 
@@ -13,7 +13,7 @@ use crate::{Trace, TraceResult, Traces};
 
 /// Of each verb. Beyond this, a random share is used.
 const MOST_EXAMPLES: usize = 4000;
-/// So many of a player's actions are kept or dropped together, since each is a cue for the next.
+/// So many of a player's actions are kept or dropped together, since each is a feature for the next.
 const RUN: usize = 32;
 /// Of the kinds in a scene, so many of the nearest can be what a point is measured from.
 const MOST_KINDS: usize = 32;
@@ -25,9 +25,9 @@ pub struct Example {
     pub player: Option<usize>,
     /// Whether the example before it is the same player's last action with this verb.
     pub follows: bool,
-    pub cues: Vec<(Cue, f32)>,
+    pub features: Vec<(Feature, f32)>,
     /// By how much each number of the actor and the target had changed once the action was over.
-    pub changes: Vec<(Cue, f64)>,
+    pub changes: Vec<(Feature, f64)>,
 
     pub anchors: Vec<(Anchor, Pose, Option<EntityId>)>,
     pub near: f32,
@@ -53,7 +53,7 @@ pub fn gather(
     traces: &Traces<'_>,
     results: &[TraceResult],
 ) -> Result<BTreeMap<Symbol, Vec<Example>>, Problem> {
-    let uses = grouped(traces.outlines().iter().flat_map(|outline| &outline.verbs));
+    let uses = grouped(traces.infos().iter().flat_map(|info| &info.verbs));
     let mut shares = BTreeMap::new();
     for (&verb, uses) in uses {
         if uses.iter().any(|&&(_, has_any)| has_any) && leaves(tree, verb).next().is_some() {
@@ -103,17 +103,20 @@ pub fn visit(
         let later = numbers(playback.seek(after), action);
         let scene = playback.seek(step.action_tick);
         let Some(view) = View::of(action.actor, &trace.level, scene) else { continue };
-        let change = |(cue, before): (Cue, f64)| {
-            later.iter().find(|(known, _)| *known == cue).map(|(_, now)| (cue, now - before))
+        let change = |(feature, before): (Feature, f64)| {
+            later
+                .iter()
+                .find(|(known, _)| *known == feature)
+                .map(|(_, now)| (feature, now - before))
         };
-        let mut cues = Vec::new();
-        observe(&view, &tree.settings, action.target, &mut cues);
+        let mut features = Vec::new();
+        observe(&view, &tree.settings, action.target, &mut features);
         let example = Example {
             action: action.clone(),
             leaf: result.steps[index].as_ref().ok().map(|explained| explained.leaf),
             player,
             follows: earlier > 0 && is_wanted(earlier - 1, action.verb),
-            cues,
+            features,
             changes: numbers(scene, action).into_iter().filter_map(change).collect(),
             anchors: anchors(&view, action),
             near: trace.near(),
@@ -122,11 +125,12 @@ pub fn visit(
     }
 }
 
-fn numbers(scene: &Scene, action: &Action) -> Vec<(Cue, f64)> {
+fn numbers(scene: &Scene, action: &Action) -> Vec<(Feature, f64)> {
     let both = [(Family::Own, Some(action.actor)), (Family::Target, action.target)];
     let there = both.into_iter().filter_map(|(family, id)| Some((family, scene.get(id?)?)));
-    let values = there.flat_map(|(family, entity)| Cue::of_attributes(family, entity));
-    let number = |(cue, value)| if let Value::Number(it) = value { Some((cue, it)) } else { None };
+    let values = there.flat_map(|(family, entity)| Feature::of_attributes(family, entity));
+    let number =
+        |(feature, value)| if let Value::Number(it) = value { Some((feature, it)) } else { None };
     values.filter_map(number).collect()
 }
 

@@ -12,10 +12,12 @@ mod spots;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use playalike_scene::recording::{Action, Library, Recording};
+use playalike_scene::recording::{Action, Recording, RecordingSource};
 use playalike_scene::{Problem, Symbol, Value};
-use playalike_tree::choice::{Cue, Family};
-use playalike_tree::parameters::{Choice, Parameter, ParameterPolicy, index_cues, nearest_kind};
+use playalike_tree::choice::{Family, Feature};
+use playalike_tree::parameters::{
+    Choice, Parameter, ParameterPolicy, index_features, nearest_kind,
+};
 use playalike_tree::{Args, NodeId, Preset, Tree};
 
 pub use describe::describe;
@@ -23,7 +25,7 @@ pub use examples::leaves;
 pub use score::{ParameterScore, score};
 pub use screen::NoChoice;
 
-use crate::deeds::{parameters_of, value_of};
+use crate::actions::{parameters_of, value_of};
 use crate::ghost::Ghost;
 use crate::{Reason, Trace, TraceResult, Traces, Unexplained};
 use choices::{choice_of, is_stray};
@@ -52,9 +54,11 @@ impl Finding {
 }
 
 /// How many of the players' actions have each parameter, by verb.
-pub fn census(library: &dyn Library) -> Result<BTreeMap<(Symbol, Parameter), usize>, Problem> {
+pub fn counts_by_verb(
+    recordings: &dyn RecordingSource,
+) -> Result<BTreeMap<(Symbol, Parameter), usize>, Problem> {
     let mut counts = BTreeMap::new();
-    library.in_batches(&mut |batch| {
+    recordings.in_batches(&mut |batch| {
         for action in batch.iter().flat_map(Recording::players_actions) {
             parameters_of(action).for_each(|it| *counts.entry((action.verb, it)).or_default() += 1);
         }
@@ -88,14 +92,14 @@ pub(crate) fn learn(
         for parameter in in_order_of_drawing(BTreeSet::from_iter(all), &examples) {
             let is_open = |example: &&Example| is_open(tree, example.leaf, verb, parameter);
             let open = Vec::from_iter(examples.iter().filter(is_open));
-            let may_use = |cue: Cue| {
-                let arg = Parameter::Arg(cue.name);
-                traces.may_use(cue)
-                    && (cue.family != Family::Habit || preset == Preset::Default)
-                    && (cue.family != Family::Arg || arg != parameter && known.contains(&arg))
+            let may_use = |feature: Feature| {
+                let arg = Parameter::Arg(feature.name);
+                traces.may_use(feature)
+                    && (feature.family != Family::Habit || preset == Preset::Default)
+                    && (feature.family != Family::Arg || arg != parameter && known.contains(&arg))
             };
             let has_room = known.len() < Args::MOST || parameter == Parameter::Point;
-            let treatment = if tree.settings.overlooks(parameter.cue()) {
+            let treatment = if tree.settings.overlooks(parameter.feature()) {
                 Treatment::LeftOut(NoChoice::Overlooked)
             } else if open.iter().all(|it| value_of(&it.action, parameter) == Value::Nothing) {
                 Treatment::Written
@@ -129,22 +133,22 @@ fn fit(
     verb: Symbol,
     parameter: Parameter,
     examples: &[&Example],
-    may_use: &dyn Fn(Cue) -> bool,
+    may_use: &dyn Fn(Feature) -> bool,
 ) -> Result<ParameterPolicy, NoChoice> {
     let nature = screen::nature(parameter, examples)?;
     let choices = choices::choices(parameter, examples, nature);
     let (mut rows, mut last) = (Vec::new(), 0);
     for example in examples {
         let choice = choice_of(&choices, parameter, example);
-        let mut cues = cues_of(example, &choices, if example.follows { last } else { 0 });
-        cues.retain(|&(cue, _)| may_use(cue));
-        rows.extend(choice.map(|choice| rules::Row { cues, choice }));
+        let mut features = features_of(example, &choices, if example.follows { last } else { 0 });
+        features.retain(|&(feature, _)| may_use(feature));
+        rows.extend(choice.map(|choice| rules::Row { features, choice }));
         last = choice.map_or(0, |choice| choice + 1);
     }
     let rules = rules::fit(&rows, choices.len());
     // Damage goes with the spell, and is no more chosen for that.
     let is_steered =
-        rules.iter().flat_map(|rule| &rule.when).any(|it| it.cue.family != Family::Arg);
+        rules.iter().flat_map(|rule| &rule.when).any(|it| it.feature.family != Family::Arg);
     if nature == Nature::Amounts && !is_steered {
         return Err(NoChoice::Noise);
     }
@@ -153,13 +157,13 @@ fn fit(
 }
 
 /// Of two that tell the same, the earlier is used.
-fn cues_of(example: &Example, choices: &[Choice], last_choice: usize) -> Vec<(Cue, f32)> {
+fn features_of(example: &Example, choices: &[Choice], last_choice: usize) -> Vec<(Feature, f32)> {
     let args = example.action.args.iter();
-    let args = args.filter_map(|(name, value)| Parameter::Arg(name).cue().reading(value));
+    let args = args.filter_map(|(name, value)| Parameter::Arg(name).feature().reading(value));
     let indices = [last_choice, example.player.map_or(0, |index| index + 1)].map(|it| it as f32);
     let nearest = nearest_kind(choices, &|anchor| example.pose(anchor));
-    let cues = args.chain(example.cues.iter().copied()).chain(nearest);
-    cues.chain(index_cues().into_iter().zip(indices)).collect()
+    let features = args.chain(example.features.iter().copied()).chain(nearest);
+    features.chain(index_features().into_iter().zip(indices)).collect()
 }
 
 impl TraceResult {
@@ -181,8 +185,8 @@ impl TraceResult {
             let (Action { verb, target, .. }, mut is_given) = (example.action.clone(), true);
             for (policy, last) in policies.iter().zip(&mut last) {
                 if policy.verb == verb && is_open(tree, example.leaf, verb, policy.parameter()) {
-                    let cues = cues_of(&example, &policy.choices, *last);
-                    policy.probabilities(view, target, &cues, &mut chances);
+                    let features = features_of(&example, &policy.choices, *last);
+                    policy.probabilities(view, target, &features, &mut chances);
                     let choice = choice_of(&policy.choices, policy.parameter(), &example);
                     is_given &= choice
                         .is_some_and(|it| chances[it] > 0.0 && !is_stray(&policy.choices[it]));

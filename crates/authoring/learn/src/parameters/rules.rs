@@ -1,20 +1,20 @@
-//! A decision tree over cues, which splits only where chance is no explanation, as a decision list.
+//! A decision tree over features, which splits only where chance is no explanation, as a decision list.
 
-use playalike_tree::choice::Cue;
-use playalike_tree::parameters::{Rule, Test, index_cues};
+use playalike_tree::choice::Feature;
+use playalike_tree::parameters::{Rule, Test, index_features};
 use rustc_hash::FxHashMap;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 /// How often a split may be made where there is no habit, over all the tests that were tried.
 const FALSE_ALARMS: f64 = 0.005;
-/// Neighboring thresholds split nearly alike, so a cue's count as at most so many tests.
+/// Neighboring thresholds split nearly alike, so a feature's count as at most so many tests.
 const INDEPENDENT_THRESHOLDS: usize = 10;
 const FEWEST_ROWS: usize = 3;
 const MOST_RULES: usize = 128;
 const MOST_TESTS: usize = 8;
 
 pub struct Row {
-    pub cues: Vec<(Cue, f32)>,
+    pub features: Vec<(Feature, f32)>,
     pub choice: usize,
 }
 
@@ -30,8 +30,8 @@ fn grow(mut rows: Vec<&Row>, choices: usize, when: &[Test], rules: &mut Vec<Rule
         && rules.len() < MOST_RULES
         && let Some(test) = best_test(&rows, choices)
     {
-        let (passing, others) = rows.iter().partition(|row| test.holds(&row.cues));
-        let weaker = |it: &Test| it.cue == test.cue && it.up_to.is_none();
+        let (passing, others) = rows.iter().partition(|row| test.holds(&row.features));
+        let weaker = |it: &Test| it.feature == test.feature && it.up_to.is_none();
         let narrower = when.iter().copied().filter(|it| !weaker(it)).chain([test]);
         grow(passing, choices, &Vec::from_iter(narrower), rules);
         rows = others;
@@ -56,16 +56,16 @@ fn best_test(rows: &[&Row], choices: usize) -> Option<Test> {
     let all = counts(rows.iter().map(|row| row.choice), choices);
     let unsplit = log_likelihood(all.iter().copied());
     let (mut best, mut tried) = (None::<(f64, Test)>, 0);
-    for (cue, mut column) in columns(rows) {
+    for (feature, mut column) in columns(rows) {
         column.sort_by(|one, other| other.0.total_cmp(&one.0));
-        let is_index = index_cues().contains(&cue);
+        let is_index = index_features().contains(&feature);
         let (mut passing, mut tests) = (vec![0; choices], 0);
         let mut groups = column.chunk_by(|one, other| one.0 == other.0).peekable();
         while let Some(group) = groups.next() {
             let amount = group[0].0;
             let test = match groups.peek().map(|next| next[0].0) {
-                _ if is_index => Test { cue, above: amount - 1.0, up_to: Some(amount) },
-                Some(lower) => Test { cue, above: between(lower, amount), up_to: None },
+                _ if is_index => Test { feature, above: amount - 1.0, up_to: Some(amount) },
+                Some(lower) => Test { feature, above: between(lower, amount), up_to: None },
                 None => break,
             };
             if is_index {
@@ -91,24 +91,24 @@ fn best_test(rows: &[&Row], choices: usize) -> Option<Test> {
     (chance * (tried as f64) < FALSE_ALARMS).then_some(test)
 }
 
-/// Each cue's amount and the choice in every row, for those that enough rows have, in the order of their first use.
-fn columns(rows: &[&Row]) -> impl Iterator<Item = (Cue, Vec<(f32, usize)>)> {
-    let (mut places, mut cells) = (FxHashMap::default(), Vec::<(Cue, Vec<_>)>::new());
+/// Each feature's amount and the choice in every row, for those that enough rows have, in the order of their first use.
+fn columns(rows: &[&Row]) -> impl Iterator<Item = (Feature, Vec<(f32, usize)>)> {
+    let (mut places, mut cells) = (FxHashMap::default(), Vec::<(Feature, Vec<_>)>::new());
     for (index, row) in rows.iter().enumerate() {
-        for &(cue, amount) in &row.cues {
-            let place = *places.entry(cue).or_insert_with(|| {
-                cells.push((cue, Vec::new()));
+        for &(feature, amount) in &row.features {
+            let place = *places.entry(feature).or_insert_with(|| {
+                cells.push((feature, Vec::new()));
                 cells.len() - 1
             });
             cells[place].1.push((index, amount));
         }
     }
-    // Of cues that tell the same, a fact of the scene makes a better rule than a habit.
-    cells.sort_by_key(|(cue, _)| index_cues().contains(cue));
-    cells.into_iter().filter(|(_, cells)| cells.len() >= FEWEST_ROWS).map(|(cue, cells)| {
+    // Of features that tell the same, a fact of the scene makes a better rule than a habit.
+    cells.sort_by_key(|(feature, _)| index_features().contains(feature));
+    cells.into_iter().filter(|(_, cells)| cells.len() >= FEWEST_ROWS).map(|(feature, cells)| {
         let mut column = Vec::from_iter(rows.iter().map(|row| (0.0, row.choice)));
         cells.into_iter().for_each(|(index, amount)| column[index].0 = amount);
-        (cue, column)
+        (feature, column)
     })
 }
 

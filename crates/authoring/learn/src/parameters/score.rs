@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::choices::{choice_of, is_stray};
 use super::examples::{self, Example};
-use super::{cues_of, is_open};
+use super::{features_of, is_open};
 use crate::key_score::KeyTally;
 use crate::predict::cast;
 use crate::{Baseline, Hits, TraceScore, Traces};
@@ -20,7 +20,7 @@ pub struct ParameterScore {
     pub hits: Hits,
 }
 
-/// For each learned parameter that the players had occasion to give. `scores` are those of the traces' actions.
+/// For each learned parameter that the players had a chance to give. `scores` are those of the traces' actions.
 pub fn score(
     model: &Model,
     traces: &Traces<'_>,
@@ -84,8 +84,8 @@ fn chances(
     let (mut all, mut own) = (vec![0.0; policy.choices.len()], Vec::new());
     for &(player, share) in cast {
         example.player = player;
-        let cues = cues_of(example, &policy.choices, last.map_or(0, |choice| choice + 1));
-        policy.probabilities(view, example.action.target, &cues, &mut own);
+        let features = features_of(example, &policy.choices, last.map_or(0, |choice| choice + 1));
+        policy.probabilities(view, example.action.target, &features, &mut own);
         all.iter_mut().zip(&own).for_each(|(all, own)| *all += share * own);
     }
     all

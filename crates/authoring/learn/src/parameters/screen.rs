@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use playalike_privacy::is_of_game;
 use playalike_scene::Value;
-use playalike_tree::choice::{Cue, Family};
+use playalike_tree::choice::{Family, Feature};
 use playalike_tree::parameters::Parameter;
 
 use super::examples::Example;
-use crate::deeds::{agree, value_of};
+use crate::actions::{agree, value_of};
 use crate::statistics::grouped;
 
 /// So few different numbers name things, as slots do. Up to the second count they still do if
@@ -25,8 +25,8 @@ const FEWEST_PLAYERS: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NoChoice {
     Overlooked,
-    ChangeOf(Cue),
-    CopyOf(Cue),
+    ChangeOf(Feature),
+    CopyOf(Feature),
     Counter,
     Identifier,
     Personal,
@@ -76,14 +76,14 @@ pub fn nature(parameter: Parameter, examples: &[&Example]) -> Result<Nature, NoC
 fn of_numbers(numbers: &[(f64, &Example)], different: usize) -> Result<Nature, NoChoice> {
     let change = |family| {
         equal_to(numbers, |example| {
-            let own = example.changes.iter().filter(|(cue, _)| cue.family == family);
-            own.map(|&(cue, change)| (cue, change.abs())).collect()
+            let own = example.changes.iter().filter(|(feature, _)| feature.family == family);
+            own.map(|&(feature, change)| (feature, change.abs())).collect()
         })
     };
     // What passes between the two, as in a trade, is an amount that was chosen.
     let (of_target, of_actor) = (change(Family::Target), change(Family::Own));
-    if let (Some(cue), None) = (of_target, of_actor) {
-        return Err(NoChoice::ChangeOf(cue));
+    if let (Some(feature), None) = (of_target, of_actor) {
+        return Err(NoChoice::ChangeOf(feature));
     }
     let [least, most] =
         [f64::min, f64::max].map(|pick| numbers.iter().map(|it| it.0).fold(f64::NAN, pick));
@@ -97,13 +97,14 @@ fn of_numbers(numbers: &[(f64, &Example)], different: usize) -> Result<Nature, N
     if rises.len() + 1 >= FEWEST_VALUES && 20 * falls <= rises.len() {
         return Err(NoChoice::Counter);
     }
-    let state =
-        |example: &Example| example.cues.iter().map(|&(cue, it)| (cue, it.abs().into())).collect();
-    if let Some(cue) = equal_to(numbers, state) {
-        return Err(NoChoice::CopyOf(cue));
+    let state = |example: &Example| {
+        example.features.iter().map(|&(feature, it)| (feature, it.abs().into())).collect()
+    };
+    if let Some(feature) = equal_to(numbers, state) {
+        return Err(NoChoice::CopyOf(feature));
     }
-    if let (None, Some(cue)) = (of_target, of_actor) {
-        return Err(NoChoice::ChangeOf(cue));
+    if let (None, Some(feature)) = (of_target, of_actor) {
+        return Err(NoChoice::ChangeOf(feature));
     }
     let are_ids = is_whole
         && different <= MOST_LABELS[1]
@@ -115,16 +116,16 @@ fn of_numbers(numbers: &[(f64, &Example)], different: usize) -> Result<Nature, N
 /// The reading that is mostly as large as the number. Zeros agree with too much to count.
 fn equal_to(
     numbers: &[(f64, &Example)],
-    readings: impl Fn(&Example) -> Vec<(Cue, f64)>,
-) -> Option<Cue> {
+    readings: impl Fn(&Example) -> Vec<(Feature, f64)>,
+) -> Option<Feature> {
     let compared =
         numbers.iter().filter(|(number, _)| *number != 0.0).flat_map(|(number, example)| {
             let agrees = |amount| agree(Value::Number(amount), Value::Number(number.abs()), 0.0);
-            readings(example).into_iter().map(move |(cue, amount)| (cue, agrees(amount)))
+            readings(example).into_iter().map(move |(feature, amount)| (feature, agrees(amount)))
         });
-    let is_mostly = |(_, all): &(Cue, Vec<bool>)| {
+    let is_mostly = |(_, all): &(Feature, Vec<bool>)| {
         let agreeing = all.iter().filter(|agrees| **agrees).count();
         agreeing >= FEWEST_VALUES && agreeing as f64 >= MOSTLY * all.len() as f64
     };
-    grouped(compared).into_iter().find(is_mostly).map(|(cue, _)| cue)
+    grouped(compared).into_iter().find(is_mostly).map(|(feature, _)| feature)
 }

@@ -8,7 +8,7 @@ use playalike_scene::{Point, Value};
 use playalike_tree::parameters::{Anchor, Choice};
 
 use super::examples::Example;
-use crate::statistics::{Spread, quantile, rounded};
+use crate::statistics::{MeanAndDeviation, quantile, rounded};
 
 const MOST_SPOTS: usize = 24;
 const MOST_SEEDS: usize = 48;
@@ -129,11 +129,12 @@ fn cluster(axes: Axes, aims: &[Aim<'_>], near: f32, tries: usize) -> Option<Clus
 }
 
 fn around((origin, toward): Axes, offsets: &[Point]) -> Choice {
-    let axis =
-        |of: fn(&Point) -> f32| Spread::of(&Vec::from_iter(offsets.iter().map(|it| of(it).into())));
+    let axis = |of: fn(&Point) -> f32| {
+        MeanAndDeviation::of(&Vec::from_iter(offsets.iter().map(|it| of(it).into())))
+    };
     let [x, y, z] = [axis(|it| it.x), axis(|it| it.y), axis(|it| it.z)];
     // Far from a map's origin, four digits would move the spot.
-    let place = |axis: Spread| ((axis.mean * 1000.0).round() / 1000.0) as f32 + 0.0;
+    let place = |axis: MeanAndDeviation| ((axis.mean * 1000.0).round() / 1000.0) as f32 + 0.0;
     Choice {
         value: Value::Point(Point { x: place(x), y: place(y), z: place(z) }),
         origin: Some(origin),

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use playalike_scene::recording::{Library, Recording};
+use playalike_scene::recording::{Recording, RecordingSource};
 use playalike_scene::{Point, Problem, Symbol};
 use rustc_hash::FxHashSet;
 
@@ -43,9 +43,11 @@ struct Ground {
 }
 
 /// The first recording without `terrain` on a map that has an obstacle, and where that is.
-pub fn unmapped_obstacle(library: &dyn Library) -> Result<Option<(String, Point)>, Problem> {
+pub fn unmapped_obstacle(
+    recordings: &dyn RecordingSource,
+) -> Result<Option<(String, Point)>, Problem> {
     let mut grounds: BTreeMap<Symbol, [Ground; 3]> = BTreeMap::new();
-    library.in_batches(&mut |batch| {
+    recordings.in_batches(&mut |batch| {
         for recording in batch.iter().filter(|recording| recording.header.terrain.is_none()) {
             let walks = walks(recording);
             let lengths =

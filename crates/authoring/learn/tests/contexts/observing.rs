@@ -47,16 +47,16 @@ fn an_axis_is_its_mean_over_a_decision() {
 
 #[test]
 fn the_delay_line_runs_on_across_a_change_of_context() {
-    // The cue is shown in one context and answered, a tick later, in the other.
+    // The feature is shown in one context and answered, a tick later, in the other.
     let file = "[controls]\nturn = 'axis'\n[inputs]\ncue = 'self.cue'
         [[context]]\nname = 'look'\nscript = { routine = 'wait' }
         [[context]]\nname = 'answer'\nsentinel = 'self.go'\n[[context.network]]\ninputs = ['cue']\ndelays = [1]\noutputs = ['turn']";
     let (mut random, mut shown) = (Random(1), 0.0);
     let recording = record(2000, INTERVAL, |tick| {
-        let cue = if tick % 2 == 0 { random.unit() } else { 0.0 };
+        let feature = if tick % 2 == 0 { random.unit() } else { 0.0 };
         [
-            numbers(&[("cue", cue), ("go", (tick % 2) as f64)]),
-            numbers(&[("turn", std::mem::replace(&mut shown, cue))]),
+            numbers(&[("cue", feature), ("go", (tick % 2) as f64)]),
+            numbers(&[("turn", std::mem::replace(&mut shown, feature))]),
         ]
     });
     let mut pupil = Pupil::new(&teach(file, recording));
@@ -72,7 +72,7 @@ fn a_respawn_starts_a_new_life() {
     let lives = Observation::all(&behavior(TWO), &recordings, &[], &mut Vec::new()).unwrap();
     let mut lengths: Vec<_> = lives.iter().map(|life| life.contexts.len()).collect();
     lengths.sort_unstable();
-    assert_eq!((lengths, Observation::parts(&lives).len()), (vec![20, 30], 1));
+    assert_eq!((lengths, Observation::origins(&lives).len()), (vec![20, 30], 1));
 }
 
 #[test]

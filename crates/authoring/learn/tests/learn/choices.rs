@@ -92,7 +92,7 @@ fn accuracy_on(story: &Story, model: &Model) -> f64 {
 }
 
 #[test]
-fn a_choice_follows_the_cue_that_drove_the_player() {
+fn a_choice_follows_the_feature_that_drove_the_player() {
     let tree = tree(&loot_or_attack());
     for preset in PRESETS {
         let model = loots_unless_hurt(1).learn(&tree, preset).load(&[]).unwrap();
@@ -113,14 +113,14 @@ fn a_choice_follows_the_cue_that_drove_the_player() {
 }
 
 #[test]
-fn an_overlooked_cue_is_not_used() {
+fn an_overlooked_feature_is_not_used() {
     let tree = parse(&format!(
         r#"<root><BehaviorTree ID="Main">{}</BehaviorTree>
            <BehaviorTree ID="LearningSettings"><Overlook cue="self.hurt"/></BehaviorTree></root>"#,
         loot_or_attack()
     ));
     let model = loots_unless_hurt(1).learn(&tree, Preset::Default).load(&[]).unwrap();
-    // Without the cue the player is a coin that shows "loot" six times in ten.
+    // Without the feature the player is a coin that shows "loot" six times in ten.
     assert!(accuracy_on(&loots_unless_hurt(2), &model) < 0.7);
 }
 

@@ -1,4 +1,4 @@
-//! A synthetic player always waters the third of five plants, which no other cue sets apart.
+//! A synthetic player always waters the third of five plants, which no other feature sets apart.
 
 use playalike_learn::{Options, Replayed, Traces, adapt};
 use playalike_scene::recording::Recording;
@@ -20,25 +20,28 @@ fn garden(shift: u32, serial: u32) -> Recording {
     (1..=12).fold(story, |story, turn| story.act(2 * turn, "water", 3)).recording()
 }
 
-/// The cues of the model that name an entity.
+/// The features of the model that name an entity.
 fn keyed_by_id(recordings: &[Recording]) -> Vec<String> {
     let tree = tree(&format!("<Sequence>{}</Sequence>", go_and("water", "plant")));
     let traces = Traces::new(&recordings, &tree.settings, &mut Vec::new()).unwrap();
     let adaptations = adapt(&tree, &traces, &Options::new(Preset::Default), &|| ()).unwrap();
     let each = Vec::from_iter(&adaptations);
     let learned = Replayed::new(&tree, Preset::Default, &traces, &each, &|| ()).unwrap().fit();
-    let cues = learned.numbers.modifiers.iter().flat_map(|entry| entry.policy.weights.cues());
-    cues.map(|cue| cue.to_string())
-        .filter(|cue| cue.starts_with("place") || cue.contains("uid"))
+    let features =
+        learned.numbers.modifiers.iter().flat_map(|entry| entry.policy.weights.features());
+    features
+        .map(|feature| feature.to_string())
+        .filter(|feature| feature.starts_with("place") || feature.contains("uid"))
         .collect()
 }
 
 #[test]
 fn ids_are_used_where_they_last_from_match_to_match() {
-    let cues = keyed_by_id(&[garden(0, 1), garden(0, 2), garden(0, 3)]);
+    let features = keyed_by_id(&[garden(0, 1), garden(0, 2), garden(0, 3)]);
     assert!(
-        cues.contains(&"place.field=3".into()) && cues.iter().all(|cue| !cue.contains("uid")),
-        "{cues:?}"
+        features.contains(&"place.field=3".into())
+            && features.iter().all(|feature| !feature.contains("uid")),
+        "{features:?}"
     );
     assert!(keyed_by_id(&[garden(0, 1), garden(0, 1)]).contains(&"target.guid=1-3".into()));
 }

@@ -193,8 +193,8 @@ fn a_rotation_and_each_players_favorite_are_learned() {
 #[test]
 fn a_spot_is_measured_from_what_players_went_by() {
     let spots: [fn(&Cast) -> Point; 3] = [
-        |cast| cast.foe.moved(cast.mage.unit_toward(cast.foe), 3.0),
-        |cast| cast.mage.moved(cast.mage.unit_toward(cast.foe), -5.0),
+        |cast| cast.foe + cast.mage.unit_toward(cast.foe) * 3.0,
+        |cast| cast.mage + cast.mage.unit_toward(cast.foe) * -5.0,
         |cast| Point::new(if cast.is_golem { 7.0 } else { 30.0 }, 9.0),
     ];
     for spot in spots {
@@ -282,7 +282,7 @@ fn what_an_act_gives_must_be_the_players() {
 
 #[test]
 fn a_spot_goes_by_the_nearest_of_several_kinds() {
-    let flees = |cast: &Cast, from: Point| cast.mage.moved(cast.mage.unit_toward(from), -5.0);
+    let flees = |cast: &Cast, from: Point| cast.mage + cast.mage.unit_toward(from) * -5.0;
     let trap = Point::new(20.0, 20.0);
     let spot = |cast: &Cast| {
         flees(

@@ -3,7 +3,7 @@
 use playalike_learn::{Learned, Options, Reason};
 use playalike_scene::recording::Playback;
 use playalike_scene::{EntityId, Level, Random, Seconds, Terrain, View};
-use playalike_tree::{Input, Numbers, Outcome, Preset, Tape};
+use playalike_tree::{Input, Numbers, Outcome, Preset, StateCodec};
 
 use crate::random;
 use crate::story::{Story, tree};
@@ -67,9 +67,9 @@ fn an_agent_that_is_saved_and_restored_on_every_tick_goes_on_as_one_that_never_i
         let [mut original, mut twin] = [(); 2].map(|()| model.new_agent(seed));
         let mut playback = Playback::new(&recording.ticks);
         for index in 0..recording.ticks.len() {
-            let mut saving = Tape::default();
+            let mut saving = StateCodec::default();
             model.tree.transfer(&mut twin, &mut saving);
-            let mut restoring = Tape::reading(&saving.written);
+            let mut restoring = StateCodec::reading(&saving.written);
             twin = model.new_agent(!seed);
             model.tree.transfer(&mut twin, &mut restoring);
             assert!(restoring.was_sound(), "seed {seed}, tick {index}");

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use playalike_learn::{Learned, Options, Replayed, Sample, Traces, adapt};
-use playalike_scene::recording::{BatchVisitor, Library, Recording};
+use playalike_scene::recording::{BatchVisitor, Recording, RecordingSource};
 use playalike_scene::{Problem, Random};
 use playalike_tree::{Preset, Tree};
 
@@ -27,7 +27,7 @@ fn recordings(count: u64) -> Vec<Recording> {
 /// Counts its passes. From the pass `.2` on, the first recording has lost its end.
 struct OneByOne(Vec<Recording>, AtomicUsize, usize);
 
-impl Library for OneByOne {
+impl RecordingSource for OneByOne {
     fn in_batches(&self, visit: &mut BatchVisitor<'_>) -> Result<(), Problem> {
         let mut all = self.0.clone();
         if self.1.fetch_add(1, Ordering::Relaxed) >= self.2 {
@@ -38,9 +38,12 @@ impl Library for OneByOne {
 }
 
 /// With the samples of each modifier.
-fn learn(library: &dyn Library, bytes: usize) -> Result<(Learned, Vec<Vec<Sample>>), Problem> {
+fn learn(
+    recordings: &dyn RecordingSource,
+    bytes: usize,
+) -> Result<(Learned, Vec<Vec<Sample>>), Problem> {
     let (tree, preset) = (forager(), Preset::Default);
-    let traces = Traces::new(library, &tree.settings, &mut Vec::new())?;
+    let traces = Traces::new(recordings, &tree.settings, &mut Vec::new())?;
     let adaptations = adapt(&tree, &traces, &Options::new(preset), &|| ())?;
     let each = Vec::from_iter(&adaptations);
     let replayed = Replayed::within(bytes, &tree, preset, &traces, &each, &|| ())?;
@@ -78,7 +81,9 @@ fn samples_stay_within_their_memory_and_are_a_fair_share_of_every_players() {
         assert!((share(all) - share(some)).abs() < 3.0 * standard_error);
     }
     let counts = |learned: &Learned| {
-        Vec::from_iter(learned.numbers.modifiers.iter().map(|it| (it.occasions, it.interventions)))
+        Vec::from_iter(
+            learned.numbers.modifiers.iter().map(|it| (it.decision_points, it.interventions)),
+        )
     };
     assert_eq!(counts(&whole), counts(&sampled));
 }

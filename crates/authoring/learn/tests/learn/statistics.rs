@@ -1,4 +1,4 @@
-use playalike_learn::statistics::{Spread, TTest};
+use playalike_learn::statistics::{MeanAndDeviation, TTest};
 
 /// Cushny and Peebles' hours of extra sleep, on which Student showed his test in 1908.
 const SLEEP: [[f64; 10]; 2] = [
@@ -13,7 +13,7 @@ fn the_t_test_gives_the_textbook_values() {
         format!("{:.4} {} {:.6}", test.t, test.degrees_of_freedom, test.p),
         "-4.0621 9 0.002833"
     );
-    assert_eq!(format!("{:.3}", Spread::of(&SLEEP[0]).deviation), "1.789");
+    assert_eq!(format!("{:.3}", MeanAndDeviation::of(&SLEEP[0]).deviation), "1.789");
     assert!(TTest::paired(&SLEEP[0], &SLEEP[0]).is_none());
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use playalike_agent::{Error, Model};
 use playalike_game::Game;
-use playalike_judge::{Case, Comparison, Coverage, Verdict};
+use playalike_judge::{Comparison, DataUsed, JudgeInput, Verdict};
 use playalike_output::table::counted;
 use playalike_output::{Monitor, Summary, files, tell_of_skipped};
 use playalike_report::is_titled;
@@ -85,15 +85,15 @@ pub fn judge(
     let overlap = teachers::overlap(teachers.as_ref(), &people, &training);
     let leniency = teachers::leniency(&overlap, teachers.as_ref(), &training);
     let statistics = |it: &Recording| options.game.map_or(Vec::new(), |game| game.statistics(it));
-    let case = Case {
+    let case = JudgeInput {
         training: training.iter().collect(),
         overlap,
         own_statistics: Some(&statistics),
         seed: options.seed,
-        ..Case::new(&people, &agents)
+        ..JudgeInput::new(&people, &agents)
     };
     let comparison = case.compare()?;
-    monitor.warn(warnings(&comparison.coverage).into_iter().chain(leniency));
+    monitor.warn(warnings(&comparison.data_used).into_iter().chain(leniency));
     let judgement =
         monitor.progress("Judging", Comparison::STEPS, |progress| comparison.judge(progress))?;
 
@@ -152,24 +152,24 @@ fn check_apart(people: &[Recording], agents: &[Recording]) -> Result<(), Problem
     }
 }
 
-fn warnings(coverage: &Coverage) -> Vec<Problem> {
+fn warnings(data_used: &DataUsed) -> Vec<Problem> {
     let mut warnings = Vec::new();
     let mut warn = |place: &str, cause: String| warnings.push(Problem::new(place.as_ref(), cause));
-    for map in &coverage.maps_left_out {
+    for map in &data_used.maps_left_out {
         warn("judge", format!("only one side played the map `{map}`, so it is left out"));
     }
-    for control in &coverage.controls_left_out {
+    for control in &data_used.controls_left_out {
         warn("judge", format!("only one side recorded the control `{control}`, so it is left out"));
     }
-    if coverage.short_traces > 0 {
-        let traces = counted(coverage.short_traces, "trace");
+    if data_used.short_traces > 0 {
+        let traces = counted(data_used.short_traces, "trace");
         warn("judge", format!("play of under ten seconds is left out: {traces}"));
     }
-    if coverage.people.synthetic_traces > 0 {
-        let traces = counted(coverage.people.synthetic_traces, "trace");
+    if data_used.people.synthetic_traces > 0 {
+        let traces = counted(data_used.people.synthetic_traces, "trace");
         warn("--people", format!("these are not all real people: synthetic players made {traces}"));
     }
-    if let persons @ 1.. = coverage.agents.traces - coverage.agents.synthetic_traces {
+    if let persons @ 1.. = data_used.agents.traces - data_used.agents.synthetic_traces {
         warn(
             "--agents",
             format!("these are not all agents: people made {}", counted(persons, "trace")),

@@ -4,7 +4,7 @@ use playalike_learn::contexts::Options;
 use playalike_learn::training::ContextsTraining;
 use playalike_output::{Monitor, Summary};
 use playalike_report::{ContextsSection, Report};
-use playalike_scene::recording::Library;
+use playalike_scene::recording::RecordingSource;
 
 use super::job::{LearnOptions, Learned, Selection};
 use crate::model_folder::{self, OldModel, REPORT_FILE};
@@ -12,7 +12,7 @@ use crate::model_folder::{self, OldModel, REPORT_FILE};
 /// Learns from recordings that have been checked. A study needs the other two results.
 pub fn learn_contexts<'a>(
     behavior: &'a Behavior,
-    recordings: &dyn Library,
+    recordings: &dyn RecordingSource,
     selection: &Selection,
     &LearnOptions { ref output, preset, seed, game, .. }: &LearnOptions<'_>,
     monitor: &Monitor,

@@ -10,7 +10,7 @@ use playalike_output::table::{counted, percent};
 use playalike_output::{Monitor, Summary};
 use playalike_report::{Report, TreeSection, parameters};
 use playalike_scene::Problem;
-use playalike_tree::choice::CuePattern;
+use playalike_tree::choice::FeaturePattern;
 use playalike_tree::{MODEL_FILE, Preset, TREE_FILE, Tree};
 use serde_json::json;
 
@@ -28,7 +28,7 @@ pub fn learn_tree<'a>(
     monitor: &Monitor,
 ) -> Result<(Learned, TreeTraining<'a>, TreeSection), Error> {
     let (options, source) =
-        (Options { preset, modifiers: modifiers.iter().copied().collect() }, &tree.document.file);
+        (Options { preset, modifiers: modifiers.to_vec() }, &tree.document.file);
     let mut training = TreeTraining::new(tree, traces, &options, monitor)?;
     let grounds =
         (movement && preset == Preset::Default).then(|| training.learn_movement(seed, monitor));
@@ -121,7 +121,7 @@ fn summarize(
     Summary { text, json }
 }
 
-/// An `Overlook` that covers no cue is most likely misspelt.
+/// An `Overlook` that covers no feature is most likely misspelt.
 fn needless_overlooks(training: &TreeTraining<'_>) -> Vec<Problem> {
     let tree = &training.replayed.tree;
     if tree.settings.overlooked.is_empty() {
@@ -129,12 +129,16 @@ fn needless_overlooks(training: &TreeTraining<'_>) -> Vec<Problem> {
     }
     let samples = training.replayed.by_site.iter().flat_map(|site| &site.kept);
     let situations = samples.map(|sample| &sample.situation);
-    let cues: rustc_hash::FxHashSet<_> =
-        situations.flat_map(|situation| situation.all_cues()).map(|&(cue, _)| cue).collect();
-    let names: Vec<String> = cues.iter().map(ToString::to_string).collect();
+    let features: rustc_hash::FxHashSet<_> = situations
+        .flat_map(|situation| situation.all_features())
+        .map(|&(feature, _)| feature)
+        .collect();
+    let names: Vec<String> = features.iter().map(ToString::to_string).collect();
     let known = || names.iter().filter_map(|name| name.split('=').next());
     let needless = tree.settings.overlooked.iter().filter_map(|&(pattern, line)| match pattern {
-        CuePattern::Cue(named) if !cues.iter().any(|&cue| pattern.covers(cue)) => {
+        FeaturePattern::Feature(named)
+            if !features.iter().any(|&feature| pattern.covers(feature)) =>
+        {
             Some((named.to_string(), line))
         }
         _ => None,
@@ -142,7 +146,7 @@ fn needless_overlooks(training: &TreeTraining<'_>) -> Vec<Problem> {
     needless
         .map(|(name, line)| {
             tree.document
-                .problem(line, format!("no modifier sees a cue `{name}`"))
+                .problem(line, format!("no modifier sees a feature `{name}`"))
                 .suggest(&name, known())
         })
         .collect()

@@ -136,7 +136,7 @@ fn shortcoming(model: &AnyModel, ground: Ground) -> Option<Problem> {
             "name the folder that `playalike learn` wrote".into(),
         ),
         (AnyModel::Tree(model), Some(_)) => {
-            let grounds = Vec::from_iter(model.gaits.iter().map(|it| it.numbers.senses.ground));
+            let grounds = Vec::from_iter(model.movements.iter().map(|it| it.numbers.senses.ground));
             let (dials, here) = (&model.tuning.dials, ground.describe());
             if !dials.movement || dials.humanness <= 0.0 || grounds.contains(&ground) {
                 return None;

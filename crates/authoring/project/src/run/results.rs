@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use playalike_agent::AnyModel;
 use playalike_game::{GameSpec, Habits, ScriptCounts};
-use playalike_learn::statistics::{Spread, grouped};
+use playalike_learn::statistics::{MeanAndDeviation, grouped};
 use playalike_output::Summary;
 use playalike_output::table::{Table, counted, decimals, precise_percent, thousands};
 use playalike_scene::Symbol;
@@ -54,7 +54,7 @@ impl Played {
         ground: Ground,
     ) -> Self {
         let (matches, recordings): (Vec<_>, Vec<_>) = played.into_iter().unzip();
-        let has_movement = model.tree().is_some_and(|model| model.gait_on(ground).is_some());
+        let has_movement = model.tree().is_some_and(|model| model.movement_on(ground).is_some());
         let json = json!({ "matches": matches.len(), "learned_movement": has_movement });
         let recordings = Vec::from_iter(recordings.into_iter().flatten()).into();
         let mut played =
@@ -65,10 +65,10 @@ impl Played {
     }
 
     /// One of the game's outcomes, by map.
-    pub fn outcome(&self, index: usize) -> BTreeMap<String, Spread> {
+    pub fn outcome(&self, index: usize) -> BTreeMap<String, MeanAndDeviation> {
         self.by_map(|matches| {
             let sides = matches.iter().flat_map(|played| &played.outcomes);
-            Spread::of(&Vec::from_iter(sides.filter_map(|side| side.get(index).copied())))
+            MeanAndDeviation::of(&Vec::from_iter(sides.filter_map(|side| side.get(index).copied())))
         })
     }
 

@@ -2,7 +2,7 @@ use playalike_context::Model;
 use playalike_learn::Baseline;
 use playalike_learn::contexts::{key_score, score};
 use playalike_scene::Problem;
-use playalike_scene::recording::Library;
+use playalike_scene::recording::RecordingSource;
 use serde_json::json;
 
 use playalike_agent::Error;
@@ -11,7 +11,11 @@ use playalike_output::table::{Table, precise_percent, thousands};
 use playalike_output::{Monitor, Summary};
 use playalike_report::accuracy;
 
-pub fn run(model: &Model, recordings: &dyn Library, monitor: &Monitor) -> Result<Summary, Error> {
+pub fn run(
+    model: &Model,
+    recordings: &dyn RecordingSource,
+    monitor: &Monitor,
+) -> Result<Summary, Error> {
     let behavior = &model.behavior;
     if model.trained_on.is_none() {
         let problem =

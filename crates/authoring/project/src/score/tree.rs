@@ -5,7 +5,7 @@ use playalike_learn::statistics::grouped;
 use playalike_learn::{
     CoverageSummary, accuracy, action_baselines, log_loss, parameters, score, score_movement,
 };
-use playalike_scene::recording::Library;
+use playalike_scene::recording::RecordingSource;
 use playalike_tree::Model;
 use serde_json::json;
 
@@ -15,17 +15,21 @@ use playalike_output::table::{counted, precise_percent};
 use playalike_output::{Monitor, Summary};
 use playalike_report::accuracy::{baselines, figures, keys};
 
-pub fn run(model: &Model, recordings: &dyn Library, monitor: &Monitor) -> Result<Summary, Error> {
+pub fn run(
+    model: &Model,
+    recordings: &dyn RecordingSource,
+    monitor: &Monitor,
+) -> Result<Summary, Error> {
     let traces = traces(recordings, &model.tree, monitor)?;
     let [scores, as_written] =
-        monitor.progress("Predicting", 2 * traces.parts().len(), |progress| {
+        monitor.progress("Predicting", 2 * traces.origins().len(), |progress| {
             [model, &Model::new(&model.tree, None)].map(|model| score(model, &traces, progress))
         })?;
     let (scores, as_written) = (scores?, as_written?);
     let (trivial, movement) =
         (action_baselines(&traces)?, score_movement(model, &traces, &scores)?);
     let parameters = parameters::score(model, &traces, &scores)?;
-    let by_map = grouped(traces.parts().map(|part| part.map).zip(&scores));
+    let by_map = grouped(traces.origins().map(|origin| origin.map).zip(&scores));
     let by_map: BTreeMap<_, f64> =
         by_map.into_iter().map(|(map, scores)| (map, accuracy(scores))).collect();
     let summary = CoverageSummary::of(scores.iter().map(|score| &score.coverage));

@@ -157,7 +157,7 @@ impl ContextsSection {
         };
         let contexts: Vec<ContextRow> =
             (0..behavior.contexts.len() as u16).map(ContextId).map(row).collect();
-        let traces = Observation::parts(lives);
+        let traces = Observation::origins(lives);
         let mut data =
             describe_data(&format!("{} of play", duration(total)), traces.iter().copied());
         if let share @ ..1.0 = Observation::share_kept(lives) {

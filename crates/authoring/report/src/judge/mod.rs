@@ -24,7 +24,7 @@ pub struct JudgeReport<'a> {
     /// The biggest giveaways or, if there is none, the biggest differences.
     headline: Vec<Card>,
     others: Vec<Card>,
-    clues: Option<Table>,
+    importances: Option<Table>,
     stalls: Table,
     copying: String,
     controls: Table,
@@ -44,18 +44,18 @@ impl<'a> JudgeReport<'a> {
             sentence: words::difference(statistic),
             evidence: words::evidence(statistic),
             is_giveaway: statistic.is_giveaway(),
-            chart: Chart::of(statistic, &judgement.coverage.maps),
+            chart: Chart::of(statistic, &judgement.data_used.maps),
         };
         let mut headline = Vec::from_iter(judgement.statistics.iter().map(card));
         let giveaways = headline.iter().filter(|card| card.is_giveaway).count();
         let shown = if giveaways == 0 { headline.len() } else { giveaways };
         Self {
             judgement,
-            data: words::who(&judgement.coverage),
+            data: words::who(&judgement.data_used),
             figures: words::figures(judgement),
             others: headline.split_off(shown.min(GIVEAWAYS_SHOWN)),
             headline,
-            clues: judgement.detector.as_ref().and_then(words::clues),
+            importances: judgement.detector.as_ref().and_then(words::importances),
             stalls: words::stalls(&judgement.stalls),
             copying: words::copying(&judgement.copying),
             controls: words::controls(&judgement.controls),

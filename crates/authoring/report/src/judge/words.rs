@@ -1,8 +1,8 @@
 //! A judgement's figures, as sentences and tables.
 
 use playalike_judge::{
-    Clue, ControlResult, Copying, Coverage, Detection, Estimate, Headcount, Judgement, Stalls,
-    Statistic, Stretch, Unit,
+    ControlResult, Copying, DataUsed, Detection, Estimate, FeatureImportance, Headcount, Judgement,
+    Stalls, Statistic, Stretch, Unit,
 };
 
 use crate::page::Figure;
@@ -46,24 +46,24 @@ fn hundredths(value: f64) -> String {
     decimals(value, 2)
 }
 
-pub fn who(coverage: &Coverage) -> String {
+pub fn who(data_used: &DataUsed) -> String {
     let side = |Headcount { groups, players, seconds, .. }, noun| {
         let (players, groups) = (counted(players, noun), counted(groups, "group"));
         format!("{players} in {groups} ({} of play)", duration(seconds.0))
     };
-    let people = match coverage.people.synthetic_traces {
+    let people = match data_used.people.synthetic_traces {
         0 => "human player",
-        all if all == coverage.people.traces => "synthetic player",
+        all if all == data_used.people.traces => "synthetic player",
         _ => "human or synthetic player",
     };
     let mut sentence = format!(
         "Compared {} with {}, on {}.",
-        side(coverage.agents, "agent"),
-        side(coverage.people, people),
-        counted(coverage.maps.len(), "map")
+        side(data_used.agents, "agent"),
+        side(data_used.people, people),
+        counted(data_used.maps.len(), "map")
     );
-    if !coverage.maps_left_out.is_empty() {
-        let maps = Vec::from_iter(coverage.maps_left_out.iter().map(|map| map.as_str()));
+    if !data_used.maps_left_out.is_empty() {
+        let maps = Vec::from_iter(data_used.maps_left_out.iter().map(|map| map.as_str()));
         sentence += &format!(" Left out, as only one side played there: {}.", maps.join(", "));
     }
     sentence
@@ -113,9 +113,9 @@ pub fn evidence(Statistic { distance, p, .. }: &Statistic) -> String {
     }
 }
 
-pub fn clues(detection: &Detection) -> Option<Table> {
+pub fn importances(detection: &Detection) -> Option<Table> {
     let mut table = Table::new("What the detector relies on", ["people", "agents", "weight"]);
-    for Clue { name, unit, importance, people, agents } in &detection.clues {
+    for FeatureImportance { name, unit, importance, people, agents } in &detection.importances {
         table.row(name, [amount(*people, *unit), amount(*agents, *unit), percent(*importance)]);
     }
     table.note = "Means over ten-second windows. The weight is each feature's share of what the detector learned.".into();

@@ -1,6 +1,6 @@
 //! The numbers behind the charts. Lengths are percentages of the plot, which the templates draw.
 
-use playalike_learn::{Part, TraceResult};
+use playalike_learn::{TraceOrigin, TraceResult};
 use playalike_scene::Seconds;
 
 use super::words;
@@ -70,10 +70,10 @@ pub struct CoverageChart(pub Vec<TraceCounts>);
 
 impl CoverageChart {
     pub fn new<'a>(
-        traces: impl Iterator<Item = ((&'a Part, &'a TraceResult), &'a TraceResult)>,
+        traces: impl Iterator<Item = ((&'a TraceOrigin, &'a TraceResult), &'a TraceResult)>,
     ) -> Self {
-        let counts = traces.map(|((part, delay_only), adapted)| TraceCounts {
-            name: format!("{}, {}", words::spaced(part.map), part.player.name),
+        let counts = traces.map(|((origin, delay_only), adapted)| TraceCounts {
+            name: format!("{}, {}", words::spaced(origin.map), origin.player.name),
             delay_only: delay_only.unexplained(),
             adapted: adapted.unexplained(),
         });

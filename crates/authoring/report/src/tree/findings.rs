@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use playalike_learn::statistics::grouped;
-use playalike_learn::{Outline, Replayed, Sample, SiteSamples, naming};
+use playalike_learn::{Replayed, Sample, SiteSamples, TraceInfo, naming};
 use playalike_tree::choice::{Alternative, Measure};
 use playalike_tree::modifiers::{Answer, Form, Modifier, Site};
 use playalike_tree::{Kind, NodeId};
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::charts::Histogram;
-use super::influences::{Observation, Summary, influences, median};
+use super::influences::{Observation, Quantity, influences, median};
 use super::words;
 use playalike_output::table::{counted, percent};
 
@@ -43,7 +43,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// If only a sample of the occasions was kept, its counts become estimates for them all.
+    /// If only a sample of the decision points was kept, its counts become estimates for them all.
     fn scaled_to_all(mut self, SiteSamples { kept, all }: &SiteSamples) -> Self {
         if kept.len() < all.count {
             let factor = all.count as f64 / kept.len() as f64;
@@ -55,9 +55,9 @@ impl Finding {
     }
 }
 
-/// One occasion, and whether the player did what the sentence says.
+/// One decision point, and whether the player did what the sentence says.
 struct Chance<'a> {
-    trace: &'a Outline,
+    trace: &'a TraceInfo,
     sample: &'a Sample,
     was_taken: bool,
 }
@@ -68,7 +68,7 @@ pub fn find(replayed: &Replayed<'_>) -> Vec<Finding> {
     let findings = sites.into_par_iter().zip(&replayed.by_site).flat_map_iter(|(site, samples)| {
         [Some(site.node), site.partner()].into_iter().flatten().filter_map(move |node| {
             let chances = samples.kept.iter().filter_map(|sample| {
-                let trace = &replayed.traces.outlines()[sample.trace];
+                let trace = &replayed.traces.infos()[sample.trace];
                 Some(Chance { trace, sample, was_taken: sample.shows_habit(site, node)? })
             });
             let found = finding(replayed, site, node, &Vec::from_iter(chances))?;
@@ -151,36 +151,39 @@ fn details<'a>(
     node: NodeId,
     chances: &'a [Chance<'a>],
 ) -> Vec<String> {
-    let may_use = |cue| replayed.may_use(cue);
+    let may_use = |feature| replayed.may_use(feature);
     let taken = || chances.iter().filter(|chance| chance.was_taken);
     if site.form == Form::Pause {
         let pause = |chance: &Chance<'a>| Observation {
-            cues: [chance.sample.situation.context(), &[]],
+            features: [chance.sample.situation.context(), &[]],
             summary: chance.sample.pause().0,
         };
         return influences(
             &taken().map(pause).collect::<Vec<_>>(),
-            Summary::Pause,
+            Quantity::Pause,
             "the target",
             may_use,
         );
     }
-    // The cues of the tree's own pick can be compared only if it always had one.
+    // The features of the tree's own pick can be compared only if it always had one.
     let always_picks = chances.iter().all(|chance| written_choice(chance.sample).is_some());
-    let all_rejected = [(Measure::Rejected.cue(), 1.0)];
+    let all_rejected = [(Measure::Rejected.feature(), 1.0)];
     let observe = |&Chance { sample, was_taken, .. }: &Chance<'a>| {
         let of_choice = match written_choice(sample) {
-            Some(choice) if always_picks => sample.situation.cues_of(choice),
+            Some(choice) if always_picks => sample.situation.features_of(choice),
             None if site.form == Form::JointChoice => &all_rejected,
             _ => &[],
         };
-        Observation { cues: [sample.situation.context(), of_choice], summary: f64::from(was_taken) }
+        Observation {
+            features: [sample.situation.context(), of_choice],
+            summary: f64::from(was_taken),
+        }
     };
     let target =
         if site.modifier == Modifier::SetPreference { "the tree's pick" } else { "the target" };
     let mut details = influences(
         &chances.iter().map(observe).collect::<Vec<_>>(),
-        Summary::Rate,
+        Quantity::Rate,
         target,
         may_use,
     );
@@ -202,11 +205,12 @@ fn written_choice(sample: &Sample) -> Option<&Alternative> {
 
 /// What the players' next action most often was.
 fn sequel<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> Option<String> {
-    let deeds =
-        grouped(taken.clone().map(|chance| (words::deed(&chance.sample.anecdote.action), ())));
-    let (deed, times) = deeds.into_iter().max_by_key(|(_, times)| times.len())?;
+    let action_names = grouped(
+        taken.clone().map(|chance| (words::action_name(&chance.sample.excerpt.action), ())),
+    );
+    let (action_name, times) = action_names.into_iter().max_by_key(|(_, times)| times.len())?;
     Some(format!(
-        "Their next action is then “{deed}”, {} of the time.",
+        "Their next action is then “{action_name}”, {} of the time.",
         percent(times.len() as f64 / taken.count() as f64)
     ))
 }
@@ -214,7 +218,7 @@ fn sequel<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> Option<Str
 /// How far the players' targets were beside the tree's. Many a departure only breaks a tie.
 fn distances<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> String {
     let compare = |&Chance { sample, .. }: &Chance<'_>| {
-        let path = |alternative| Measure::Path.among(sample.situation.cues_of(alternative));
+        let path = |alternative| Measure::Path.among(sample.situation.features_of(alternative));
         written_choice(sample).map(|written| {
             path(&sample.situation.alternatives[sample.taken()]).total_cmp(&path(written))
         })
@@ -233,5 +237,5 @@ fn distances<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> String 
 
 fn example(&Chance { trace, sample, .. }: &Chance<'_>) -> String {
     let picked = sample.written_choice.map(|it| format!(" The tree picked {}.", words::entity(it)));
-    words::example(&trace.part, &sample.anecdote, sample.time) + &picked.unwrap_or_default()
+    words::example(&trace.origin, &sample.excerpt, sample.time) + &picked.unwrap_or_default()
 }

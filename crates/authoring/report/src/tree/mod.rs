@@ -39,7 +39,7 @@ impl TreeSection {
             CoverageSummary::of(training.delay_only.iter()),
         );
         let findings = findings::find(&training.replayed);
-        let traces = || training.replayed.traces.parts();
+        let traces = || training.replayed.traces.origins();
         let figure = |value, meaning| Figure { value, meaning };
         Self {
             name: tree.document.file.file_name().unwrap_or_default().to_string_lossy().into(),

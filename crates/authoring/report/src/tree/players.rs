@@ -1,8 +1,8 @@
 //! How the players move, and how they differ.
 
-use playalike_learn::statistics::{Spread, grouped};
-use playalike_tree::movement::GaitNumbers;
-use playalike_tree::{Manner, Numbers, Persona};
+use playalike_learn::statistics::{MeanAndDeviation, grouped};
+use playalike_tree::movement::MovementNumbers;
+use playalike_tree::{MovementStyle, Numbers, Persona};
 
 use playalike_output::table::{Table, counted};
 
@@ -12,24 +12,25 @@ const MARKED: f64 = 0.35;
 const MOST_TRAITS: usize = 3;
 
 pub fn movement(numbers: &Numbers) -> String {
-    let on_its_ground =
-        |gait: &GaitNumbers| format!("On {}: {}", gait.senses.ground.describe(), network(gait));
-    match Vec::from_iter(numbers.gaits())[..] {
+    let on_its_ground = |movement: &MovementNumbers| {
+        format!("On {}: {}", movement.senses.ground.describe(), network(movement))
+    };
+    match Vec::from_iter(numbers.movements())[..] {
 [] => "Its agents have no learned movement. They take the game's routes, and pause as they arrive.".into(),
 [only] => network(only),
 ref each => Vec::from_iter(each.iter().copied().map(on_its_ground)).join(" "),
 }
 }
 
-fn network(gait: &GaitNumbers) -> String {
+fn network(movement: &MovementNumbers) -> String {
     format!(
         "A network learned from {} which key comes next on the way to a target, if any. On play that was held out its \
          loss is {:.2}, against {:.2} for pressing each key as often as people do. It also makes the pauses above, along the \
          route, so the Delays add none of their own. The game's routes take over after {} s without progress.",
-        counted(gait.patterns, "decision"),
-        gait.loss,
-        gait.constant_loss,
-        gait.lost_after.0,
+        counted(movement.patterns, "decision"),
+        movement.loss,
+        movement.constant_loss,
+        movement.lost_after.0,
     )
 }
 
@@ -38,7 +39,7 @@ pub fn table(numbers: &Numbers) -> Option<Table> {
     let by_player =
         grouped(numbers.personas.iter().map(|persona| (&numbers.players[persona.player], persona)));
     let mean = |own: &[&Persona], of: &dyn Fn(&Persona) -> f32| {
-        Spread::of(&Vec::from_iter(own.iter().map(|one| of(one).into()))).mean
+        MeanAndDeviation::of(&Vec::from_iter(own.iter().map(|one| of(one).into()))).mean
     };
     let mut rows = Vec::from_iter(
         by_player.iter().map(|(name, own)| (name, own, mean(own, &|persona| persona.pace))),
@@ -47,8 +48,9 @@ pub fn table(numbers: &Numbers) -> Option<Table> {
     let mut table =
         Table::new("How the players differ", ["traces", "pace", "compared with the average"]);
     for &(name, own, pace) in rows.iter().step_by(rows.len().div_ceil(MOST_ROWS).max(1)) {
-        let shifts = (0..Manner::COUNT)
-            .map(|index| (mean(own, &|persona| persona.manner.0[index]), Manner::NAMES[index]));
+        let shifts = (0..MovementStyle::COUNT).map(|index| {
+            (mean(own, &|persona| persona.style.0[index]), MovementStyle::NAMES[index])
+        });
         let mut marked = Vec::from_iter(shifts.filter(|(shift, _)| shift.abs() > MARKED));
         marked.sort_by(|one, other| other.0.abs().total_cmp(&one.0.abs()));
         let told = |&(shift, habit): &(f64, &str)| {

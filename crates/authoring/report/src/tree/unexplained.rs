@@ -1,5 +1,5 @@
 use playalike_learn::statistics::grouped;
-use playalike_learn::{Part, TraceResult};
+use playalike_learn::{TraceOrigin, TraceResult};
 use playalike_scene::Seconds;
 use playalike_tree::Tree;
 
@@ -19,17 +19,17 @@ pub struct Leftover {
 /// The commonest first.
 pub fn by_reason<'a>(
     tree: &Tree,
-    results: impl Iterator<Item = (&'a Part, &'a TraceResult)>,
+    results: impl Iterator<Item = (&'a TraceOrigin, &'a TraceResult)>,
 ) -> Vec<Leftover> {
-    let all = results.flat_map(|(part, result)| {
-        result.leftovers.iter().map(move |left| ((left.why, left.verb), (part, left)))
+    let all = results.flat_map(|(origin, result)| {
+        result.leftovers.iter().map(move |left| ((left.why, left.verb), (origin, left)))
     });
-    let counted = |(key, alike): (_, Vec<(&'a Part, &'a playalike_learn::Leftover)>)| {
+    let counted = |(key, alike): (_, Vec<(&'a TraceOrigin, &'a playalike_learn::Leftover)>)| {
         (alike.iter().map(|(_, left)| left.count).sum::<usize>(), key, alike[alike.len() / 2])
     };
     let mut groups = Vec::from_iter(grouped(all).into_iter().map(counted));
     groups.sort_by_key(|&(count, ..)| std::cmp::Reverse(count));
-    let leftovers = groups.into_iter().map(|(count, (unexplained, verb), (part, left))| {
+    let leftovers = groups.into_iter().map(|(count, (unexplained, verb), (origin, left))| {
         let place = |node| match tree.lineage(node).find(|&node| tree.info(node).name.is_some()) {
             Some(named) => {
                 format!("“{}”, {}", words::label(tree, named), tree.place(node))
@@ -42,7 +42,7 @@ pub fn by_reason<'a>(
             reason: unexplained.reason.describe().0,
             advice: unexplained.reason.describe().1,
             place: unexplained.node.map(place).unwrap_or_default(),
-            example: words::example(part, &left.first, Seconds(0.0)),
+            example: words::example(origin, &left.first, Seconds(0.0)),
         }
     });
     leftovers.collect()

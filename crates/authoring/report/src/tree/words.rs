@@ -1,12 +1,12 @@
-//! Cues and actions in plain words.
+//! Features and actions in plain words.
 
 use std::path::Path;
 
 pub use playalike_learn::naming::{label, spaced};
-use playalike_learn::{Anecdote, Part, Sighting};
+use playalike_learn::{EntitySnapshot, StepExcerpt, TraceOrigin};
 use playalike_scene::Seconds;
 use playalike_scene::recording::Action;
-use playalike_tree::choice::{Cue, Detail, Family, Measure};
+use playalike_tree::choice::{Detail, Family, Feature, Measure};
 use playalike_tree::{Flow, Kind, Status};
 
 /// At most two decimals, and no trailing zeros.
@@ -34,10 +34,10 @@ pub fn role(kind: &Kind) -> Option<&'static str> {
     })
 }
 
-/// A cue as a clause, for a flag or a word, or as a noun, for a number. None if it has no plain words.
-pub fn cue(cue: Cue, is_number: bool, target: &str) -> Option<String> {
-    let name = spaced(cue.name);
-    let noun = match (cue.family, cue.measure()) {
+/// A feature as a clause, for a flag or a word, or as a noun, for a number. None if it has no plain words.
+pub fn feature(feature: Feature, is_number: bool, target: &str) -> Option<String> {
+    let name = spaced(feature.name);
+    let noun = match (feature.family, feature.measure()) {
         (_, Some(Measure::Kind)) => target.into(),
         (_, Some(Measure::Path)) => format!("the route to {target}"),
         (_, Some(Measure::PreviousVerb)) => "the player's last action".into(),
@@ -51,16 +51,16 @@ pub fn cue(cue: Cue, is_number: bool, target: &str) -> Option<String> {
         (_, Some(Measure::Held)) => return Some("the check holds".into()),
         (_, Some(Measure::Rejected)) => return Some("no target passes the test".into()),
         (Family::Map, _) => return Some(format!("the map is {name}")),
-        (Family::Notice, _) if !is_number && cue.detail == Detail::Amount => {
-            return Some(cue.name.to_string());
+        (Family::Notice, _) if !is_number && feature.detail == Detail::Amount => {
+            return Some(feature.name.to_string());
         }
-        (Family::Notice, _) => cue.name.to_string(),
+        (Family::Notice, _) => feature.name.to_string(),
         (Family::Own, _) => format!("the player's “{name}”"),
         (Family::Target, _) => format!("the value of “{name}” for {target}"),
         (Family::Variable, _) => format!("“{name}”"),
         _ => return None,
     };
-    Some(match cue.detail {
+    Some(match feature.detail {
         Detail::Word(word) => format!("{noun} is “{}”", spaced(word)),
         _ if is_number => noun,
         _ => format!("{noun} is true"),
@@ -68,14 +68,14 @@ pub fn cue(cue: Cue, is_number: bool, target: &str) -> Option<String> {
 }
 
 /// "the pot at (2, 0)"
-pub fn entity(Sighting { id, kind_and_place }: Sighting) -> String {
+pub fn entity(EntitySnapshot { id, kind_and_place }: EntitySnapshot) -> String {
     kind_and_place.map_or(format!("entity {id}"), |(kind, at)| {
         format!("the {} at ({}, {})", spaced(kind), number(at.x.into()), number(at.y.into()))
     })
 }
 
 /// "take (onion)". Args that may be free text are left out, since a report goes with its model.
-pub fn deed(action: &Action) -> String {
+pub fn action_name(action: &Action) -> String {
     let words = action.args.iter().filter_map(|(name, value)| match value {
         playalike_scene::Value::Symbol(word) if playalike_privacy::is_of_game(name.as_str()) => {
             Some(format!(" ({})", spaced(word)))
@@ -92,15 +92,15 @@ fn clock(time: Seconds) -> String {
 }
 
 /// Where to find a moment in a replay, so long into a step, and what the player did next.
-pub fn example(part: &Part, step: &Anecdote, time: Seconds) -> String {
-    let file = Path::new(&part.file).file_name().unwrap_or_default().to_string_lossy();
+pub fn example(origin: &TraceOrigin, step: &StepExcerpt, time: Seconds) -> String {
+    let file = Path::new(&origin.file).file_name().unwrap_or_default().to_string_lossy();
     let target = step.target.map(|target| format!(", {}", entity(target))).unwrap_or_default();
     format!(
         "{}, {}, from {}. Next action, at {}: {}{target}.",
         if playalike_privacy::has_address(&file) { "a file named for an address" } else { &file },
-        part.player.name,
-        clock(Seconds((step.start + time).0.min(step.acted_at.0)) - part.start),
-        clock(step.acted_at - part.start),
-        deed(&step.action),
+        origin.player.name,
+        clock(Seconds((step.start + time).0.min(step.acted_at.0)) - origin.start),
+        clock(step.acted_at - origin.start),
+        action_name(&step.action),
     )
 }

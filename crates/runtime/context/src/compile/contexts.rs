@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::Compiler;
 use super::file::{self, File, Form, Routine};
 use crate::behavior::Rule;
-use crate::{Context, ContextId, Performer, ScriptFile};
+use crate::{Context, ContextId, ScriptFile, ScriptRef};
 
 const LONGEST_HOLD: f64 = 3600.0;
 
@@ -25,7 +25,7 @@ impl Compiler<'_> {
         file: &File,
         written: &file::Context,
         networks: Vec<usize>,
-        usual_default: Option<Performer>,
+        usual_default: Option<ScriptRef>,
     ) -> Context {
         let (name, line) = (written.name.get_ref(), self.line(&written.name));
         if let Some(first) = self.behavior.contexts.iter().find(|known| known.name.as_str() == name)
@@ -63,7 +63,7 @@ impl Compiler<'_> {
             });
         let [script, default_script] =
             [&written.script, &written.default_script].map(|script| self.script(script.as_ref()?));
-        let farewell = match &written.hold {
+        let exit_reason = match &written.hold {
             Some(seconds) => format!("“{name}” has held for {} s", seconds.get_ref()),
             None => format!("the sentinel of “{name}” no longer holds"),
         };
@@ -81,7 +81,7 @@ impl Compiler<'_> {
             transitions,
             hold,
             cooldown: cooldown.unwrap_or(0),
-            farewell: Symbol::new(&farewell),
+            exit_reason: Symbol::new(&exit_reason),
         }
     }
 
@@ -146,11 +146,11 @@ impl Compiler<'_> {
         Some(Rule { when, reason: Symbol::new(&words.join(" ")) })
     }
 
-    fn script(&mut self, written: &Spanned<Form<Routine>>) -> Option<Performer> {
+    fn script(&mut self, written: &Spanned<Form<Routine>>) -> Option<ScriptRef> {
         let line = self.line(written);
         let name = match written.get_ref() {
             Form::Table(Routine { routine }) => {
-                return Some(Performer::Routine(Symbol::new(routine)));
+                return Some(ScriptRef::Routine(Symbol::new(routine)));
             }
             Form::Text(name) => {
                 name.strip_prefix("./").or(name.strip_prefix(".\\")).unwrap_or(name)
@@ -171,7 +171,7 @@ impl Compiler<'_> {
             );
         }
         if let Some(index) = self.behavior.scripts.iter().position(|known| known.name == name) {
-            return Some(Performer::Tree(index));
+            return Some(ScriptRef::Tree(index));
         }
         let beside = self.scripts_size.take()?;
         let host = Host { offered: &self.behavior.variables, beside, ..self.custom.into() };
@@ -182,6 +182,6 @@ impl Compiler<'_> {
         let bind = |&its| Some((self.behavior.variable(tree.variable_name(its))?, its));
         let bindings = tree.given.iter().filter_map(bind).collect();
         self.behavior.scripts.push(ScriptFile { name: name.into(), tree, bindings });
-        Some(Performer::Tree(self.behavior.scripts.len() - 1))
+        Some(ScriptRef::Tree(self.behavior.scripts.len() - 1))
     }
 }

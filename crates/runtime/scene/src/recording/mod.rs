@@ -2,22 +2,22 @@
 
 mod changes;
 mod episodes;
-mod library;
 mod playback;
 mod read;
-mod roster;
+mod source;
 mod teachers;
+mod validator;
 mod vocabulary;
 mod write;
 
 use serde::{Deserialize, Serialize};
 
 pub use episodes::Episode;
-pub use library::{BatchVisitor, Library};
 pub use playback::Playback;
 pub use read::is_recording;
-pub use roster::{MAX_DURATION, Roster};
+pub use source::{BatchVisitor, RecordingSource};
 pub use teachers::Teachers;
+pub use validator::{MAX_DURATION, TickValidator};
 pub use vocabulary::{Mention, NameRole, Vocabulary};
 pub use write::Writer;
 

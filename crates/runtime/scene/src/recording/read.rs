@@ -5,7 +5,7 @@ use flate2::read::MultiGzDecoder;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use super::{Header, Recording, Roster, Tick, VERSION};
+use super::{Header, Recording, Tick, TickValidator, VERSION};
 use crate::{Problem, Symbol, text};
 
 /// Its `notes` can take a hundred times their text in memory.
@@ -51,7 +51,7 @@ impl Recording {
         let header_line = first.number;
         let mut header = read_header(file, &first)?;
         let mut ticks: Vec<Tick> = Vec::new();
-        let mut roster = Roster::default();
+        let mut validator = TickValidator::default();
         Symbol::take_bytes_kept();
         while let Some(line) = lines.next()? {
             let tick: Tick = match serde_json::from_str(line.text) {
@@ -62,7 +62,8 @@ impl Recording {
                 }
                 Err(error) => return Err(bad_tick(file, &line, &error)),
             };
-            let admitted = roster.add_words(Symbol::take_bytes_kept()).and(roster.admit(&tick));
+            let admitted =
+                validator.add_words(Symbol::take_bytes_kept()).and(validator.admit(&tick));
             admitted.map_err(|cause| Problem::at(file, line.number, cause))?;
             ticks.push(tick);
         }
@@ -70,8 +71,8 @@ impl Recording {
             return Err(Problem::at(file, header_line, "no tick follows the header"));
         }
         // A game may have crashed before one of them came in.
-        if let Err(cause) = roster.check_players(&header) {
-            header.players.retain(|player| roster.has_met(player.entity));
+        if let Err(cause) = validator.check_players(&header) {
+            header.players.retain(|player| validator.has_met(player.entity));
             if header.players.is_empty() {
                 return Err(Problem::at(file, header_line, cause));
             }

@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::read::{MAX_HEADER_BYTES, MAX_LINE_BYTES, MAX_TEXT_BYTES};
-use super::roster::MAX_MEGABYTES;
+use super::validator::MAX_MEGABYTES;
 use super::{Header, Recording, Tick};
 
 /// Lower than a reader's, in whose memory the same ticks may take more.

@@ -1,7 +1,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use playalike_scene::recording::{Event, Recording, Roster, Tick, Writer};
+use playalike_scene::recording::{Event, Recording, Tick, TickValidator, Writer};
 use playalike_scene::{EntityId, Seconds, Value};
 
 const HEADER: &str = r#"{"playalike_recording":1,"game":"g","map":"m","players":[{"entity":0,"name":"a","source":"script"}]}
@@ -39,12 +39,12 @@ fn a_recording_with_too_many_names_or_too_deep_is_refused() {
 fn a_recording_that_would_not_fit_in_memory_is_refused_as_it_grows() {
     let action = playalike_scene::recording::Action::new(EntityId(0), "wave".into(), None);
     let first = Recording::read(Path::new("match.jsonl"), HEADER.as_bytes(), &mut Vec::new());
-    let (mut roster, mut tick) = (Roster::default(), Tick::default());
-    roster.admit(&first.unwrap().ticks[0]).unwrap();
+    let (mut validator, mut tick) = (TickValidator::default(), Tick::default());
+    validator.admit(&first.unwrap().ticks[0]).unwrap();
     tick.actions = vec![action; 10_000].into();
     let refused = (1..2000).find_map(|time| {
         tick.time = Seconds(time.into());
-        roster.admit(&tick).err()
+        validator.admit(&tick).err()
     });
     assert!(refused.unwrap().contains("over the limit of 640 MB in memory"));
 }

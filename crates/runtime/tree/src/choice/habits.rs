@@ -2,9 +2,9 @@
 
 use playalike_scene::{EntityId, Symbol, Value};
 
-use super::{Cue, CuePattern, Family, Measure, pause_level};
+use super::{Family, Feature, FeaturePattern, Measure, pause_level};
 use crate::block::{Ring, Stored};
-use crate::modifiers::{Answer, Form, Occasion, SiteId};
+use crate::modifiers::{Answer, DecisionPoint, Form, SiteId};
 use crate::{Order, Tree};
 
 const ACTIONS_KEPT: usize = 64;
@@ -63,7 +63,8 @@ pub struct Habits<'a>(pub &'a mut [u8]);
 
 impl Habits<'_> {
     pub fn bytes(tree: &Tree) -> usize {
-        let is_all = |(pattern, _): &(_, _)| matches!(pattern, CuePattern::Family(Family::Habit));
+        let is_all =
+            |(pattern, _): &(_, _)| matches!(pattern, FeaturePattern::Family(Family::Habit));
         if tree.settings.overlooked.iter().any(is_all) { 0 } else { pending(tree.sites().len()) }
     }
 
@@ -77,21 +78,21 @@ impl Habits<'_> {
     }
 
     /// Notes an answer. It counts only once the step ends in an action.
-    pub fn note_answer(&mut self, occasion: &Occasion<'_>, gist: u64, answer: Answer) {
+    pub fn note_answer(&mut self, point: &DecisionPoint<'_>, gist: u64, answer: Answer) {
         if !self.are_kept() {
             return;
         }
         let sign = |intervened: bool| if intervened { 1f32 } else { -1f32 }.to_bits();
-        let bits = match (occasion.tree.site(occasion.site).form, answer) {
+        let bits = match (point.tree.site(point.site).form, answer) {
             (_, Answer::Choose(entity)) => entity.0,
             (Form::Choice | Form::JointChoice, _) => {
-                occasion.written_choice().map_or(NO_TARGET, |entity| entity.0)
+                point.written_choice().map_or(NO_TARGET, |entity| entity.0)
             }
             (Form::Pause, Answer::After(pause)) => pause_level(pause).to_bits(),
             (Form::Pause, _) => 0f32.to_bits(),
             (Form::Gate | Form::Rate, _) => sign(answer != Answer::AsWritten),
         };
-        (1u8, (gist, bits)).store(self.0, pending(occasion.site.index()));
+        (1u8, (gist, bits)).store(self.0, pending(point.site.index()));
     }
 
     /// Ends the step, with the action if it was carried out. Without one its answers are dropped.
@@ -116,14 +117,15 @@ impl Habits<'_> {
         ACTIONS.newest_first(self.0).next().map_or(NO_TARGET, |(_, target)| target)
     }
 
-    /// The cues that do not depend on a target.
-    pub(super) fn general_cues(
+    /// The features that do not depend on a target.
+    pub(super) fn general_features(
         &self,
-        occasion: &Occasion<'_>,
+        point: &DecisionPoint<'_>,
         gist: u64,
-        cues: &mut Vec<(Cue, f32)>,
+        features: &mut Vec<(Feature, f32)>,
     ) {
-        let mut add = |measure: Measure, value: Value| cues.extend(measure.cue().reading(value));
+        let mut add =
+            |measure: Measure, value: Value| features.extend(measure.feature().reading(value));
         let number = |amount: f32| Value::Number(amount.into());
         // Not the time since the last action: nothing holds a ghost up, so in play that would be
         // far outside what any sample shows.
@@ -131,13 +133,13 @@ impl Habits<'_> {
         if let Some((verb, target)) = ACTIONS.newest_first(self.0).next() {
             let verb = Symbol::from_bits(verb).map_or(Value::Nothing, Value::Symbol);
             add(Measure::PreviousVerb, verb);
-            let target = occasion.view.scene.get(EntityId(target));
+            let target = point.view.scene.get(EntityId(target));
             let kind = target.map_or(Value::Nothing, |target| Value::Symbol(target.kind()));
             add(Measure::PreviousKind, kind);
         }
-        if !occasion.tree.site(occasion.site).form.is_choice() {
+        if !point.tree.site(point.site).form.is_choice() {
             let [rate, lately, last_time, after_same, when_alike] =
-                self.answer_means(occasion.site, gist, f32::from_bits);
+                self.answer_means(point.site, gist, f32::from_bits);
             add(Measure::Rate, number(rate));
             add(Measure::Lately, number(lately));
             add(Measure::LastTime, number(last_time));
@@ -146,13 +148,13 @@ impl Habits<'_> {
         }
     }
 
-    /// The cues of an entity on offer to a choice.
-    pub(super) fn choice_cues(
+    /// The features of an entity on offer to a choice.
+    pub(super) fn choice_features(
         &self,
         site: SiteId,
         gist: u64,
         entity: EntityId,
-        cues: &mut Vec<(Cue, f32)>,
+        features: &mut Vec<(Feature, f32)>,
     ) {
         let is_it = |(_, (_, chosen))| chosen == entity.0;
         if !self.are_kept() || answers(site.index()).count(self.0, is_it) == 0 {
@@ -166,11 +168,11 @@ impl Habits<'_> {
             (Measure::ChosenAfterSame, after_same),
             (Measure::ChosenWhenAlike, when_alike),
         ];
-        add_amounts(measures, cues);
+        add_amounts(measures, features);
     }
 
-    /// The cues of an entity that the agent may have acted on before.
-    pub(super) fn target_cues(&self, entity: EntityId, cues: &mut Vec<(Cue, f32)>) {
+    /// The features of an entity that the agent may have acted on before.
+    pub(super) fn target_features(&self, entity: EntityId, features: &mut Vec<(Feature, f32)>) {
         let is_it = |(_, target)| target == entity.0;
         let uses = if self.are_kept() { ACTIONS.count(self.0, is_it) } else { 0 };
         if uses == 0 {
@@ -194,7 +196,7 @@ impl Habits<'_> {
             (Measure::Follows, follows(1)),
             (Measure::FollowsTwo, follows(2)),
         ];
-        add_amounts(measures, cues);
+        add_amounts(measures, features);
     }
 
     /// Means of the answers: of all that are kept, of the latest, the very last, of those given
@@ -212,7 +214,7 @@ impl Habits<'_> {
     }
 }
 
-fn add_amounts<const N: usize>(measures: [(Measure, f32); N], cues: &mut Vec<(Cue, f32)>) {
+fn add_amounts<const N: usize>(measures: [(Measure, f32); N], features: &mut Vec<(Feature, f32)>) {
     let nonzero = measures.into_iter().filter(|&(_, amount)| amount != 0.0);
-    cues.extend(nonzero.map(|(measure, amount)| (measure.cue(), amount)));
+    features.extend(nonzero.map(|(measure, amount)| (measure.feature(), amount)));
 }

@@ -6,8 +6,8 @@ use playalike_scene::{Random, Seconds};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::cue::PAUSE_UNIT;
-use super::{Alternative, Cue, Group, Situation};
+use super::feature::PAUSE_UNIT;
+use super::{Alternative, Feature, Group, Situation};
 use crate::Dial;
 use crate::modifiers::{Answer, Form, RESTART_WINDOW};
 
@@ -17,24 +17,27 @@ fn log_sigmoid(odds: f64) -> f64 {
 
 type Named = BTreeMap<String, BTreeMap<String, f32>>;
 
-/// How much each cue adds to the score of each group of alternatives.
+/// How much each feature adds to the score of each group of alternatives.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Named", into = "Named")]
-pub struct Weights(FxHashMap<Group, FxHashMap<Cue, f32>>);
+pub struct Weights(FxHashMap<Group, FxHashMap<Feature, f32>>);
 
 impl Weights {
-    pub fn set(&mut self, group: Group, cue: Cue, weight: f32) {
-        self.0.entry(group).or_default().insert(cue, weight);
+    pub fn set(&mut self, group: Group, feature: Feature, weight: f32) {
+        self.0.entry(group).or_default().insert(feature, weight);
     }
 
-    pub fn cues(&self) -> impl Iterator<Item = Cue> {
+    pub fn features(&self) -> impl Iterator<Item = Feature> {
         self.0.values().flat_map(|weights| weights.keys().copied())
     }
 
-    pub fn score(&self, group: Group, cues: &[(Cue, f32)]) -> f64 {
+    pub fn score(&self, group: Group, features: &[(Feature, f32)]) -> f64 {
         let Some(weights) = self.0.get(&group) else { return 0.0 };
-        cues.iter()
-            .filter_map(|(cue, amount)| Some(f64::from(*weights.get(cue)?) * f64::from(*amount)))
+        features
+            .iter()
+            .filter_map(|(feature, amount)| {
+                Some(f64::from(*weights.get(feature)?) * f64::from(*amount))
+            })
             .sum()
     }
 }
@@ -44,12 +47,12 @@ impl TryFrom<Named> for Weights {
 
     fn try_from(named: Named) -> Result<Self, String> {
         let mut weights = Self::default();
-        for (group, cues) in named {
-            for (cue, weight) in cues {
+        for (group, features) in named {
+            for (feature, weight) in features {
                 if !weight.is_finite() {
-                    return Err(format!("the weight of `{cue}` is too large"));
+                    return Err(format!("the weight of `{feature}` is too large"));
                 }
-                weights.set(group.parse()?, cue.parse()?, weight);
+                weights.set(group.parse()?, feature.parse()?, weight);
             }
         }
         Ok(weights)
@@ -58,10 +61,14 @@ impl TryFrom<Named> for Weights {
 
 impl From<Weights> for Named {
     fn from(weights: Weights) -> Self {
-        let named = |cues: FxHashMap<Cue, f32>| {
-            cues.into_iter().map(|(cue, weight)| (cue.to_string(), weight)).collect()
+        let named = |features: FxHashMap<Feature, f32>| {
+            features.into_iter().map(|(feature, weight)| (feature.to_string(), weight)).collect()
         };
-        weights.0.into_iter().map(|(group, cues)| (group.to_string(), named(cues))).collect()
+        weights
+            .0
+            .into_iter()
+            .map(|(group, features)| (group.to_string(), named(features)))
+            .collect()
     }
 }
 
@@ -110,7 +117,7 @@ impl Policy {
         let mut last_context = (Group::AsWritten, 0.0);
         probabilities.clear();
         probabilities.extend(situation.alternatives.iter().map(|alternative| {
-            let (group, own) = (alternative.group, situation.cues_of(alternative));
+            let (group, own) = (alternative.group, situation.features_of(alternative));
             if last_context.0 != group {
                 last_context = (group, weights.score(group, situation.context()));
             }

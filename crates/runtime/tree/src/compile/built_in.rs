@@ -83,7 +83,7 @@ impl Ports<'_, '_> {
         self.children(cases.len() + 1..=cases.len() + 1)?;
         let mut case = |port: &str| match self.given(port).map(|given| given.value.trim()) {
             None => Value::Nothing.into(),
-            Some(name) if self.compiler.outline.is_given(name) => {
+            Some(name) if self.compiler.tree_index.is_given(name) => {
                 self.variable(name, Access::Read).into()
             }
             Some(_) => self.operand(port),

@@ -5,8 +5,8 @@ use playalike_scene::{Problem, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::blackboards::{Blackboards, ScopeId};
-use super::outline::Outline;
 use super::size::{MOST_PROBLEMS, Size};
+use super::tree_index::TreeIndex;
 use crate::modifiers::Declared;
 use crate::tree::Node;
 use crate::xml::{Document, Element, MAX_DEPTH};
@@ -32,7 +32,7 @@ impl<'a> From<&'a [LeafType]> for Host<'a> {
 
 pub struct Compiler<'a> {
     pub document: &'a Document,
-    pub outline: &'a Outline<'a>,
+    pub tree_index: &'a TreeIndex<'a>,
     pub host: Host<'a>,
     pub nodes: Vec<Node>,
     pub info: Vec<NodeInfo>,
@@ -61,7 +61,7 @@ impl Compiler<'_> {
         let size = &mut self.blackboards.size;
         size.nodes += 1;
         size.add_text(&element.tag);
-        for port in self.outline.declared_ports(element.value("ID").unwrap_or(&element.tag)) {
+        for port in self.tree_index.declared_ports(element.value("ID").unwrap_or(&element.tag)) {
             ["name", "default"]
                 .iter()
                 .for_each(|part| size.add_text(port.value(part).unwrap_or_default()));

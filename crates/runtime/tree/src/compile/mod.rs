@@ -3,11 +3,11 @@
 mod blackboards;
 mod built_in;
 mod compiler;
-mod outline;
 mod ports;
 mod settings;
 mod size;
 mod stock;
+mod tree_index;
 mod types;
 mod variable_faults;
 
@@ -30,8 +30,8 @@ use crate::xml::{Document, Element};
 use crate::{Kind, LeafType, NodeId, NodeInfo, Status, Tree, Unknown, UnknownRole, source};
 use blackboards::{Blackboards, ScopeId};
 use compiler::Compiler;
-use outline::Outline;
 use ports::Ports;
+use tree_index::TreeIndex;
 use types::Typed;
 
 impl Tree {
@@ -55,11 +55,11 @@ impl Tree {
 
     fn compile(document: Result<Document, Problem>, host: Host<'_>) -> Result<Self, Vec<Problem>> {
         let document = Arc::new(document.map_err(|problem| vec![problem])?);
-        let outline =
-            Outline::of(&document, host.allows_unknown).map_err(|problem| vec![problem])?;
+        let tree_index =
+            TreeIndex::of(&document, host.allows_unknown).map_err(|problem| vec![problem])?;
         let mut compiler = Compiler {
             document: &document,
-            outline: &outline,
+            tree_index: &tree_index,
             host,
             nodes: Vec::new(),
             info: Vec::new(),
@@ -69,14 +69,14 @@ impl Tree {
             mentions: Vec::new(),
             mentioned: FxHashSet::default(),
             own_words: FxHashSet::default(),
-            warnings: outline.warnings.clone(),
+            warnings: tree_index.warnings.clone(),
             unknown: Vec::new(),
-            calls: vec![outline.main.id],
+            calls: vec![tree_index.main.id],
             problems: Vec::new(),
             is_too_large: false,
         };
         compiler.blackboards.size.add_text(&document.text);
-        compiler.node(outline.main.body, Place { parent: None, scope: ScopeId::ROOT, depth: 0 });
+        compiler.node(tree_index.main.body, Place { parent: None, scope: ScopeId::ROOT, depth: 0 });
         compiler.finish(document.clone())
     }
 }
@@ -167,19 +167,20 @@ impl<'a> Compiler<'a> {
     }
 
     fn call(&mut self, node: NodeId, element: &'a Element, id: &str, place: Place) {
-        let Some(callee) = self.outline.tree(id) else {
+        let Some(callee) = self.tree_index.tree(id) else {
             let problem = self.document.problem(element.line, format!("no tree has the ID `{id}`"));
             return self
                 .problems
-                .push(problem.suggest(id, self.outline.trees.iter().map(|tree| tree.id)));
+                .push(problem.suggest(id, self.tree_index.trees.iter().map(|tree| tree.id)));
         };
         if self.calls.contains(&id) {
             let cause = format!("a tree calls itself: {} > {id}", self.calls.join(" > "));
             return self.problems.push(self.document.problem(element.line, cause));
         }
-        self.info[node.index()].call_id = self.outline.call_id(element);
+        self.info[node.index()].call_id = self.tree_index.call_id(element);
         let autoremap = Ports::new(self, element, place.scope).flag("_autoremap");
-        let mut ports = self.outline.ports_of(element, element.value("ID").unwrap_or(&element.tag));
+        let mut ports =
+            self.tree_index.ports_of(element, element.value("ID").unwrap_or(&element.tag));
         ports.retain(|port| !autoremap || element.attribute(&port.name).is_some());
         self.own_words.extend(
             ports.iter().filter(|port| port.key().is_none()).map(|port| Symbol::new(&port.value)),

@@ -336,7 +336,7 @@ impl Names for Ports<'_, '_> {
     fn is_variable(&self, keyword: &str) -> bool {
         match keyword {
             "it" => !self.has_candidate,
-            _ => self.compiler.outline.shadowed.contains(&keyword),
+            _ => self.compiler.tree_index.shadowed.contains(&keyword),
         }
     }
 

@@ -5,7 +5,7 @@ use playalike_scene::{Seconds, Symbol};
 use super::blackboards::{ScopeId, Usage};
 use super::compiler::Compiler;
 use super::ports::Ports;
-use crate::choice::CuePattern;
+use crate::choice::FeaturePattern;
 use crate::{Settings, palette};
 
 impl Compiler<'_> {
@@ -17,7 +17,7 @@ impl Compiler<'_> {
             sharpen_steps: 1.0,
             ..Settings::default()
         };
-        for element in self.outline.settings.iter().copied() {
+        for element in self.tree_index.settings.iter().copied() {
             if self.admits(element, 0) {
                 Ports::new(self, element, ScopeId::ROOT).setting(&mut settings);
                 self.check_size(element, 0);
@@ -61,10 +61,10 @@ impl Ports<'_, '_> {
             }
             "Overlook" => {
                 let text = self.text("cue")?;
-                let Some(pattern) = CuePattern::parse(&text) else {
+                let Some(pattern) = FeaturePattern::parse(&text) else {
                     let family = text.split('.').next().unwrap_or_default();
-                    let problem = self.fault(format!("`{family}` is not a family of cues"));
-                    return self.report(problem.suggest(family, CuePattern::family_names()));
+                    let problem = self.fault(format!("`{family}` is not a family of features"));
+                    return self.report(problem.suggest(family, FeaturePattern::family_names()));
                 };
                 settings.overlooked.push((pattern, self.element.line));
             }

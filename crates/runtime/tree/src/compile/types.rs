@@ -25,13 +25,13 @@ impl<'a> Ports<'_, 'a> {
         let leaf = |kind, callee| Typed { kind, category: Some(Category::Action), callee };
         if tag == "SubTree" {
             let id = element.value("ID").unwrap_or_default();
-            return match compiler.outline.tree(id).is_none() && compiler.host.allows_unknown {
+            return match compiler.tree_index.tree(id).is_none() && compiler.host.allows_unknown {
                 true => self.unknown(UnknownRole::SubTree, id),
                 false => leaf(Some(Kind::SubTree), Some(id.into())),
             };
         }
         let known = palette::tickable().find(|known| known.name == tag);
-        let stand_in = compiler.outline.stand_in(tag).map(String::from);
+        let stand_in = compiler.tree_index.stand_in(tag).map(String::from);
         let registered = compiler.host.leaves.iter().find(|leaf| leaf.name == tag);
         // A game's leaf may have the name of a stock one, which its stand-in can still use.
         let is_in_stand_in = compiler.calls.iter().any(|id| id.ends_with(STAND_IN_ENDING));
@@ -70,11 +70,11 @@ impl<'a> Ports<'_, 'a> {
                 || self.given("target").is_some_and(|target| target.key().is_none());
         self.compiler.host.allows_unknown
             && misfits
-            && (is_stock || self.compiler.outline.declaration(known.name).is_some())
+            && (is_stock || self.compiler.tree_index.declaration(known.name).is_some())
     }
 
     fn role(&self) -> UnknownRole {
-        let declared = self.compiler.outline.declaration(self.element.type_name());
+        let declared = self.compiler.tree_index.declaration(self.element.type_name());
         let children = self.compiler.document.children(self.element).len();
         match (children, &*declared.unwrap_or(self.element).tag) {
             (0, _) => UnknownRole::Leaf,
@@ -85,9 +85,9 @@ impl<'a> Ports<'_, 'a> {
 
     /// It counts as setting every variable that it is not declared to read.
     fn unknown(&mut self, role: UnknownRole, name: &str) -> Typed {
-        let (element, outline) = (self.element, self.compiler.outline);
+        let (element, tree_index) = (self.element, self.compiler.tree_index);
         for port in element.attributes.iter().filter(|port| port.is_port()) {
-            let is_input = outline.declared_ports(name).any(|declared| {
+            let is_input = tree_index.declared_ports(name).any(|declared| {
                 declared.tag == "input_port" && declared.value("name") == Some(&port.name)
             });
             if let Some(key) = port.key() {
@@ -105,7 +105,7 @@ impl<'a> Ports<'_, 'a> {
                 .hint(format!("it belongs in the tree with the ID `{}`", palette::SETTINGS_TREE));
         }
         let registered = self.compiler.host.leaves.iter().map(|leaf| leaf.name.as_str());
-        let ids = self.compiler.outline.trees.iter();
+        let ids = self.compiler.tree_index.trees.iter();
         let trees = ids.map(|tree| tree.id.trim_end_matches(STAND_IN_ENDING));
         let known = palette::tickable().map(|node| node.name).chain(registered).chain(trees);
         problem.hint(match nearest_name(tag, known.chain(["SubTree"]).filter(|&name| name != tag)) {
@@ -127,7 +127,7 @@ impl<'a> Ports<'_, 'a> {
             self.allow(&declared.map(String::as_str).collect::<Vec<_>>())?;
         }
         let mut ports = Vec::new();
-        for port in self.compiler.outline.ports_of(self.element, &leaf_type.name) {
+        for port in self.compiler.tree_index.ports_of(self.element, &leaf_type.name) {
             let is_output = leaf_type.outputs.contains(&port.name);
             let source = match port.key() {
                 _ if port.value.trim().is_empty() => continue,

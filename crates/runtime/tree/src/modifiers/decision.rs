@@ -1,10 +1,10 @@
-//! Asking on an occasion, and remembering the answer.
+//! Asking at a decision point, and remembering the answer.
 
 use playalike_scene::expr::Variables;
 use playalike_scene::{EntityId, Random, Seconds};
 
 use super::site::Modifier;
-use super::{Answer, Earlier, Form, Mind, Occasion, SiteId};
+use super::{Answer, DecisionPoint, Earlier, Form, ModifierDecider, SiteId};
 use crate::block::Stored;
 use crate::tick::Pass;
 use crate::tree::Node;
@@ -88,7 +88,7 @@ impl Tree {
     }
 }
 
-impl Occasion<'_> {
+impl DecisionPoint<'_> {
     /// The other modifiers whose interventions hold. One departure from a tree often needs several.
     pub(crate) fn earlier(&self) -> Earlier {
         let mut earlier = Earlier::default();
@@ -110,46 +110,46 @@ impl Occasion<'_> {
     }
 }
 
-impl<M: Mind> Pass<'_, M> {
+impl<M: ModifierDecider> Pass<'_, M> {
     /// The node's modifier of this kind, if it is to have a say now.
     #[inline]
     pub(crate) fn site(&self, node: &Node, modifier: Modifier) -> Option<SiteId> {
         let site = node.sites[modifier as usize].filter(|_| M::HAS_A_SAY)?;
-        (!self.body.is_trial && self.mind.attends(self.tree.site(site))).then_some(site)
+        (!self.agent.is_trial && self.decider.attends(self.tree.site(site))).then_some(site)
     }
 
     /// What was decided here during this step.
     pub(crate) fn decision(&self, site: SiteId) -> Option<Decision> {
-        self.tree.decision_in(self.body.step, self.body.memory, site)
+        self.tree.decision_in(self.agent.step, self.agent.memory, site)
     }
 
     pub(super) fn forget(&mut self, site: SiteId) {
         let offset = self.tree.decision_offset(site);
-        0u32.store(self.body.memory, offset);
+        0u32.store(self.agent.memory, offset);
     }
 
     pub(super) fn remember(&mut self, site: SiteId, situation: u32, answer: Answer) -> Decision {
         let decision =
-            Decision { step: self.body.step, situation, made_at: self.body.clock, answer };
+            Decision { step: self.agent.step, situation, made_at: self.agent.clock, answer };
         let offset = self.tree.decision_offset(site);
-        decision.store(self.body.memory, offset);
+        decision.store(self.agent.memory, offset);
         decision
     }
 
     pub(super) fn ask(&mut self, site: SiteId, subject: Option<EntityId>) -> Answer {
-        let body = &self.body;
+        let agent = &self.agent;
         let asks_about_list = self.tree.site(site).modifier == Modifier::SetPreference;
         let candidates = if asks_about_list { &self.scratch.candidates[..] } else { &[] };
-        let (blackboard, held) = (body.blackboard(), self.scratch.condition_held);
-        self.mind.answer(&Occasion {
+        let (blackboard, held) = (agent.blackboard(), self.scratch.condition_held);
+        self.decider.answer(&DecisionPoint {
             tree: self.tree,
             site,
-            view: &body.view,
+            view: &agent.view,
             blackboard,
             subject,
             candidates,
             held,
-            step: body.step,
+            step: agent.step,
         })
     }
 
@@ -170,12 +170,12 @@ impl<M: Mind> Pass<'_, M> {
 
     /// Whether the wait that was decided on is over, to the nearest tick.
     pub(super) fn is_due(&self, decision: Decision, wait: Seconds) -> bool {
-        (decision.made_at + wait).reached_by(self.body.clock + Seconds(self.body.elapsed.0 / 2.0))
+        (decision.made_at + wait).reached_by(self.agent.clock + Seconds(self.agent.elapsed.0 / 2.0))
     }
 
     /// The entities in the variables that the modifier's child consumes.
     pub(super) fn consumed_entities(&self, site: SiteId) -> impl Iterator<Item = EntityId> {
-        let (tree, blackboard) = (self.tree, self.body.blackboard());
+        let (tree, blackboard) = (self.tree, self.agent.blackboard());
         let consumed = &tree.info(tree.site(site).node).annotations.consumed;
         consumed.iter().filter_map(move |&variable| blackboard.get(variable).entity())
     }

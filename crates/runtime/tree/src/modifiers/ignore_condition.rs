@@ -2,14 +2,14 @@
 //! `IfThenElse` or a `WhileDoElse` the other way.
 
 use super::decision::digest;
-use super::{Answer, Mind, SiteId};
+use super::{Answer, ModifierDecider, SiteId};
 use crate::tick::Pass;
 use crate::tree::Node;
 use crate::{NodeId, Status};
 
-impl<'a, M: Mind> Pass<'a, M> {
+impl<'a, M: ModifierDecider> Pass<'a, M> {
     pub(crate) fn ignore_condition(&mut self, site: SiteId, id: NodeId, node: &'a Node) -> Status {
-        let was_busy = self.body.work.is_busy;
+        let was_busy = self.agent.work.is_busy;
         let status = self.guarded(id, node);
         let is_fork = self.tree.is_fork(id);
         let passing = match status {
@@ -17,7 +17,7 @@ impl<'a, M: Mind> Pass<'a, M> {
             _ => self.tree.passing_status(id).unwrap_or(status),
         };
         if status == passing || status == Status::Skipped {
-            // The status has changed back, so the next time that it blocks is a new occasion.
+            // The status has changed back, so the next time that it blocks is a new decision point.
             self.forget(site);
             return status;
         }
@@ -31,7 +31,7 @@ impl<'a, M: Mind> Pass<'a, M> {
             return status;
         }
         self.halt(id);
-        self.body.work.is_busy = was_busy;
+        self.agent.work.is_busy = was_busy;
         passing
     }
 }

@@ -1,8 +1,9 @@
 //! The paper's five modifiers, as they run.
 //!
-//! A modifier never decides for itself. On an *occasion*, the first time in a step that it could
-//! change the result, it asks a [`Mind`]: a script while the learner adapts a tree, learned weights
-//! in play. The answer holds until the next action ends, or until the situation it was given in is gone.
+//! A modifier never decides for itself. At a *decision point*, the first time in a step that it could
+//! change the result, it asks a [`ModifierDecider`]: a script while the learner adapts a tree,
+//! learned weights in play. The answer holds until the next action ends, or until the situation it
+//! was given in is gone.
 
 mod decision;
 mod delay;
@@ -32,7 +33,7 @@ pub struct Candidate {
 }
 
 /// A modifier's question.
-pub struct Occasion<'a> {
+pub struct DecisionPoint<'a> {
     pub tree: &'a Tree,
     pub site: SiteId,
     pub view: &'a View<'a>,
@@ -54,7 +55,7 @@ pub(crate) struct Earlier {
     pub deactivated_filter: bool,
 }
 
-impl Occasion<'_> {
+impl DecisionPoint<'_> {
     /// What a choice takes when left alone.
     pub fn written_choice(&self) -> Option<EntityId> {
         Some(self.candidates.iter().find(|candidate| candidate.is_accepted)?.entity)
@@ -73,13 +74,13 @@ pub enum Answer {
 }
 
 /// Whoever answers the modifiers.
-pub trait Mind {
+pub trait ModifierDecider {
     /// Whether `WaitUntil` succeeds at once, to see where a tree is heading.
     const LOOKS_THROUGH_WAITING: bool = false;
     /// Without it, no modifier is asked, and their code is left out of the tick.
     const HAS_A_SAY: bool = true;
 
-    fn answer(&mut self, occasion: &Occasion<'_>) -> Answer;
+    fn answer(&mut self, point: &DecisionPoint<'_>) -> Answer;
 
     /// A modifier that is not attended to costs nothing and changes nothing.
     fn attends(&self, _site: &Site) -> bool {
@@ -98,10 +99,10 @@ pub trait Mind {
 /// Leaves every decision to the tree.
 pub struct AsWritten;
 
-impl Mind for AsWritten {
+impl ModifierDecider for AsWritten {
     const HAS_A_SAY: bool = false;
 
-    fn answer(&mut self, _: &Occasion<'_>) -> Answer {
+    fn answer(&mut self, _: &DecisionPoint<'_>) -> Answer {
         Answer::AsWritten
     }
 }

@@ -3,14 +3,14 @@
 use playalike_scene::Seconds;
 
 use super::site::Modifier;
-use super::{Answer, Mind};
+use super::{Answer, ModifierDecider};
 use crate::tick::Pass;
 use crate::{NodeId, Outcome};
 
 /// It can fire at any moment, so it decides for this long at a time, whatever the frame rate.
 pub const RESTART_WINDOW: Seconds = Seconds(1.0);
 
-impl<M: Mind> Pass<'_, M> {
+impl<M: ModifierDecider> Pass<'_, M> {
     /// Whether the selector must drop this running child and restart. If so, the child is halted.
     #[inline]
     pub(crate) fn restarts_caller(&mut self, child: NodeId) -> bool {
@@ -18,13 +18,13 @@ impl<M: Mind> Pass<'_, M> {
         let Some(site) = self.site(&tree.nodes[child.index()], Modifier::RestartCaller) else {
             return false;
         };
-        if self.body.work.was_acting.is_some() && self.body.outcome != Outcome::Running {
+        if self.agent.work.was_acting.is_some() && self.agent.outcome != Outcome::Running {
             // An action that has just ended cannot be broken off.
             return false;
         }
         let current = self.decision(site).filter(|decision| match decision.answer {
             Answer::After(_) => true,
-            _ => !(decision.made_at + RESTART_WINDOW).reached_by(self.body.clock),
+            _ => !(decision.made_at + RESTART_WINDOW).reached_by(self.agent.clock),
         });
         let decision = current.unwrap_or_else(|| {
             let subject = self.consumed_entities(site).next();

@@ -3,11 +3,11 @@
 use playalike_scene::{EntityId, Random};
 
 use super::decision::WAS_REJECTED;
-use super::{Answer, Candidate, Form, Mind, SiteId};
+use super::{Answer, Candidate, Form, ModifierDecider, SiteId};
 use crate::Kind;
 use crate::tick::Pass;
 
-impl<M: Mind> Pass<'_, M> {
+impl<M: ModifierDecider> Pass<'_, M> {
     /// Whether the Filter whose verdicts are in the candidates must let them all through.
     pub(crate) fn deactivates_filter(&mut self, site: SiteId) -> bool {
         let tree = self.tree;

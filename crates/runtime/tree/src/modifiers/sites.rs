@@ -40,7 +40,7 @@ impl Tree {
         tree
     }
 
-    /// Lets a mind hold back every leaf that acts, whether or not it has a Delay.
+    /// Lets a decider hold back every leaf that acts, whether or not it has a Delay.
     pub(crate) fn pace_actions(&mut self) {
         for id in self.nodes() {
             if self.is_action_leaf(id) {

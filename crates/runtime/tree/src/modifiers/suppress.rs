@@ -1,19 +1,19 @@
 //! Suppress: passes over a child that would run, so that the tree goes on in another branch.
 
 use super::decision::digest;
-use super::{Answer, Mind, SiteId};
+use super::{Answer, ModifierDecider, SiteId};
 use crate::tick::{IDLE, Pass, Work};
 use crate::tree::Node;
 use crate::{NodeId, Status};
 
-impl<'a, M: Mind> Pass<'a, M> {
+impl<'a, M: ModifierDecider> Pass<'a, M> {
     pub(crate) fn suppress(&mut self, site: SiteId, id: NodeId, node: &'a Node) -> Status {
         let situation = digest(self.consumed_entities(site));
         let earlier = self.decision(site);
         let mut decision = earlier.filter(|decision| decision.situation == situation);
         // A child that is under way is past this question, until its variables change or it starts over.
-        let is_new = earlier.is_some() || self.body.state(id) == IDLE;
-        let has_ended = self.body.work.was_acting.filter(|_| self.body.answers_intent());
+        let is_new = earlier.is_some() || self.agent.state(id) == IDLE;
+        let has_ended = self.agent.work.was_acting.filter(|_| self.agent.answers_intent());
         let has_acted = has_ended.filter(|&leaf| self.tree.contains(id, leaf));
         if decision.is_none()
             && (is_new || has_acted.is_some())
@@ -27,7 +27,8 @@ impl<'a, M: Mind> Pass<'a, M> {
             return self.suppressed_status(id);
         }
         let status = self.guarded(id, node);
-        if decision.is_none() && status == Status::Running && !self.body.work.request.keeps_acting {
+        if decision.is_none() && status == Status::Running && !self.agent.work.request.keeps_acting
+        {
             // It was under way, or runs only because a modifier inside it said so.
             self.remember(site, situation, Answer::AsWritten);
         }
@@ -37,11 +38,11 @@ impl<'a, M: Mind> Pass<'a, M> {
     /// Tries the child as written and takes it all back. If the child would set about something,
     /// gives what it did.
     fn would_run(&mut self, id: NodeId, node: &'a Node) -> Option<Work> {
-        let checkpoint = self.checkpoint(self.body.memory.len());
-        (self.body.is_trial, self.body.work.aim) = (true, None);
+        let checkpoint = self.checkpoint(self.agent.memory.len());
+        (self.agent.is_trial, self.agent.work.aim) = (true, None);
         let status = self.guarded(id, node);
-        let trial = self.body.work;
-        self.body.is_trial = false;
+        let trial = self.agent.work;
+        self.agent.is_trial = false;
         self.rewind(checkpoint);
         (status == Status::Running && !trial.request.keeps_acting).then_some(trial)
     }

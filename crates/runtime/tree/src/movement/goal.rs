@@ -2,7 +2,7 @@
 
 use playalike_scene::{Entity, EntityId, Point, Value, View};
 
-use crate::choice::{Cue, Family, Measure};
+use crate::choice::{Family, Feature, Measure};
 
 /// Where the tree wants to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,9 +18,10 @@ pub struct Goal {
 }
 
 /// An entity's kind, words and flags, and its small whole numbers as words.
-pub fn facts(family: Family, entity: &Entity) -> impl Iterator<Item = Cue> {
-    let kind = Measure::Kind.cue().fact(Value::Symbol(entity.kind()));
-    kind.into_iter().chain(Cue::of_attributes(family, entity).filter_map(|(cue, it)| cue.fact(it)))
+pub fn facts(family: Family, entity: &Entity) -> impl Iterator<Item = Feature> {
+    let kind = Measure::Kind.feature().fact(Value::Symbol(entity.kind()));
+    kind.into_iter()
+        .chain(Feature::of_attributes(family, entity).filter_map(|(feature, it)| feature.fact(it)))
 }
 
 /// The nearest other entity of the walker's kind.

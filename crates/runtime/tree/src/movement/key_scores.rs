@@ -1,11 +1,11 @@
-//! How likely each gesture is on one decision. An agent draws from this, and `score` measures it.
+//! How likely each move is on one decision. An agent draws from this, and `score` measures it.
 
 use playalike_net::{Activations, Kernels};
 use playalike_scene::{Seconds, View};
 
 use super::surroundings::{detours, is_faced, steps_beside};
-use super::{Gait, Goal, Ground, Recent};
-use crate::{Manner, Settings};
+use super::{Goal, Ground, MovementModel, RecentMoves};
+use crate::{MovementStyle, Settings};
 
 /// Of a target that players waited away from for more than this share of the time, a step beside
 /// it loses so much of its log odds.
@@ -14,7 +14,7 @@ const KEEPING_OFF: f32 = 3.0;
 /// From this share of the way to being lost, the log odds of getting on rise, by so much over the whole way.
 const RESTLESS_FROM: f32 = 0.15;
 const RESTLESSNESS: f32 = 8.0;
-/// Among the scores, the place of the action key, and that of the first gesture that moves.
+/// Among the scores, the place of the action key, and that of the first choice that moves.
 const USE: usize = 1;
 const MOVES: usize = 2;
 
@@ -26,8 +26,8 @@ pub struct Workspace {
 }
 
 #[derive(Clone, Copy)]
-pub struct Style<'a> {
-    pub manner: &'a Manner,
+pub struct SamplingOptions<'a> {
+    pub style: &'a MovementStyle,
     /// The chance that a decision is the network's and not the script's.
     pub humanness: f64,
     pub settings: &'a Settings,
@@ -40,13 +40,18 @@ pub enum WayOut {
     Route,
 }
 
-impl Gait {
+impl MovementModel {
     pub(super) fn has_lasted(&self, decisions: u32, limit: Seconds) -> bool {
         f64::from(decisions) * self.numbers.interval.0 > limit.0
     }
 
     /// Players are seldom lost or in the way for long, so no network learns the way out. The game knows it.
-    pub fn way_out(&self, view: &View<'_>, goal: Option<&Goal>, recent: &Recent) -> Option<WayOut> {
+    pub fn way_out(
+        &self,
+        view: &View<'_>,
+        goal: Option<&Goal>,
+        recent: &RecentMoves,
+    ) -> Option<WayOut> {
         let is_waiting = goal.is_none_or(|goal| goal.is_shut);
         let has_rested_long = self.has_lasted(recent.since_key, self.numbers.longest_wait);
         if is_waiting && has_rested_long && is_faced(view) {
@@ -55,26 +60,26 @@ impl Gait {
         self.has_lasted(recent.since_progress, self.numbers.lost_after).then_some(WayOut::Route)
     }
 
-    /// The log odds of the ground's gestures. Those of acting are divided by `slowness`.
+    /// The log odds of the ground's moves. Those of acting are divided by `slowness`.
     pub fn key_scores<'w>(
         &self,
         view: &View<'_>,
         goal: Option<&Goal>,
-        recent: &mut Recent,
-        style: Style<'_>,
+        recent: &mut RecentMoves,
+        sampling: SamplingOptions<'_>,
         slowness: f64,
         Workspace { inputs, scores, activations }: &'w mut Workspace,
     ) -> &'w [f32] {
         let Self { numbers, scaling, network } = self;
-        numbers.senses.read((view, style.settings), goal, recent, style.manner, inputs);
+        numbers.senses.read((view, sampling.settings), goal, recent, sampling.style, inputs);
         scaling.apply(inputs);
         scores.clear();
         scores.extend(network.infer(Kernels::fastest(), inputs, activations));
         if slowness != 1.0 {
             scores[USE] -= libm::logf(slowness as f32);
         }
-        if style.settings.sharpen_steps != 1.0 {
-            sharpen(&mut scores[MOVES..], style.settings.sharpen_steps);
+        if sampling.settings.sharpen_steps != 1.0 {
+            sharpen(&mut scores[MOVES..], sampling.settings.sharpen_steps);
         }
         // A chance that is small on each decision adds up over a long wait, and one slip blocks the way.
         if let Some(goal) = goal.filter(|goal| goal.aloofness > ALOOF) {

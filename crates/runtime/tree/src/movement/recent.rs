@@ -1,12 +1,12 @@
-//! The network's delay line: what a walker's last gestures came to, and how long things have taken.
+//! The network's delay line: what a walker's last moves came to, and how long things have taken.
 
 use bytemuck::{Pod, Zeroable};
 use playalike_scene::grid::{Cell, Heading};
 use playalike_scene::{Point, Pose, Random, Terrain, View};
 
 use super::goal::neighbor;
-use super::{Effect, Gesture, Goal, facts};
-use crate::choice::{Cue, Family};
+use super::{Effect, Goal, MoveChoice, facts};
+use crate::choice::{Family, Feature};
 
 const EFFECT_BITS: usize = 4;
 const EFFECTS: [Effect; 7] = {
@@ -29,12 +29,12 @@ impl From<Pose> for Spot {
 /// It starts as zeros. Times are in decisions.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Recent {
+pub struct RecentMoves {
     /// The newest is in the lowest bits.
     effects: u64,
     spot: Spot,
     neighbor: Spot,
-    /// What the last gesture comes to if the walker's pose stays as it was, and if it moves.
+    /// What the last move comes to if the walker's pose stays as it was, and if it moves.
     if_still: u16,
     if_moved: u16,
     /// From 1; or 0 for none.
@@ -63,13 +63,13 @@ pub struct Recent {
     pub bustle: f32,
     /// 1 if the goal or the neighbor has changed since `noticed` was read.
     pub(super) is_fresh: u64,
-    pub(super) noticed: [f32; Recent::MOST_NOTICES],
+    pub(super) noticed: [f32; RecentMoves::MOST_NOTICES],
 }
 
-impl Recent {
+impl RecentMoves {
     pub const MOST_NOTICES: usize = 24;
 
-    /// What came of the gesture so many decisions before the last.
+    /// What came of the move so many decisions before the last.
     pub fn effect(&self, delay: usize) -> Effect {
         EFFECTS
             [(self.effects >> (delay * EFFECT_BITS)) as usize % (1 << EFFECT_BITS) % EFFECTS.len()]
@@ -113,7 +113,7 @@ impl Recent {
         let other =
             matches!(view.level.terrain, Terrain::Grid(_)).then(|| neighbor(view)).flatten();
         let facts = other.into_iter().flat_map(|other| facts(Family::Own, other));
-        let state = Random::digest(facts.map(Cue::to_bits)) as u32;
+        let state = Random::digest(facts.map(Feature::to_bits)) as u32;
         let has_changed = std::mem::replace(&mut self.neighbor_state, state) != state;
         let is_news = has_changed && self.since_action > 0 && self.age > 1;
         self.changes_noticed = self.changes_noticed.saturating_add(is_news.into());
@@ -148,17 +148,17 @@ impl Recent {
     }
 
     /// Ends a decision.
-    pub fn make(&mut self, gesture: Gesture, view: &View<'_>) {
+    pub fn make(&mut self, choice: MoveChoice, view: &View<'_>) {
         let [x, y, facing] = self.spot.0;
-        let (if_still, if_moved) = match (gesture, &view.level.terrain) {
-            (Gesture::Stay, _) => (Effect::Rested, Effect::Moved),
-            (Gesture::Use, _) => (Effect::Missed, Effect::Moved),
-            (Gesture::Veer(parts), Terrain::Grid(grid)) => {
+        let (if_still, if_moved) = match (choice, &view.level.terrain) {
+            (MoveChoice::Stay, _) => (Effect::Rested, Effect::Moved),
+            (MoveChoice::Use, _) => (Effect::Missed, Effect::Moved),
+            (MoveChoice::Veer(parts), Terrain::Grid(grid)) => {
                 let heading = Heading::nearest(playalike_scene::Degrees(facing)).turned(parts);
                 let is_clear = grid.is_floor(Cell::at(Point::new(x, y)).toward(heading));
                 (if is_clear { Effect::Collided } else { Effect::Bumped }, Effect::Moved)
             }
-            (Gesture::Route, _) => (Effect::Bumped, Effect::Moved),
+            (MoveChoice::Route, _) => (Effect::Bumped, Effect::Moved),
             _ => (Effect::Bumped, Effect::Turned),
         };
         (self.if_still, self.if_moved) = (if_still as u16, if_moved as u16);

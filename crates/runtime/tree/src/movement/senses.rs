@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::goal::{Goal, neighbor};
 use super::surroundings::squashed;
-use super::{Effect, Ground, Recent, surroundings};
-use crate::choice::{Cue, Family};
-use crate::{Manner, Settings};
+use super::{Effect, Ground, RecentMoves, surroundings};
+use crate::choice::{Family, Feature};
+use crate::{MovementStyle, Settings};
 
-/// The last gestures are seen in full, and those before them only as a key or none.
+/// The last moves are seen in full, and those before them only as a key or none.
 const FULL_DELAYS: usize = 4;
 const DELAYS: usize = 12;
 const FIXED_INPUTS: usize = 6 * FULL_DELAYS + (DELAYS - FULL_DELAYS) + 19;
@@ -23,9 +23,11 @@ pub struct Senses {
     /// How far a player walks in one decision.
     pub stride: f32,
     /// Of the map, the walker and the goal.
-    pub cues: Vec<Cue>,
+    #[serde(rename = "cues")]
+    pub features: Vec<Feature>,
     /// Of the nearest other player, on a grid.
-    pub neighbor_cues: Vec<Cue>,
+    #[serde(rename = "neighbor_cues")]
+    pub neighbor_features: Vec<Feature>,
     /// The designer's Notices. They tell when there is a hurry.
     pub notices: Vec<Symbol>,
     pub waits: Vec<Wait>,
@@ -36,20 +38,24 @@ pub struct Senses {
 #[serde(deny_unknown_fields)]
 pub struct Wait {
     /// A fact of the walker, and one of the goal.
-    pub when: [Cue; 2],
+    pub when: [Feature; 2],
     pub aloofness: f32,
 }
 
-fn holds(fact: Cue, entity: &Entity) -> bool {
+fn holds(fact: Feature, entity: &Entity) -> bool {
     let value = match fact.family {
-        Family::Occasion => Value::Symbol(entity.kind()),
+        Family::DecisionPoint => Value::Symbol(entity.kind()),
         _ => entity.attributes.get(fact.name),
     };
     fact.fact(value) == Some(fact)
 }
 
-fn amount(cue: Cue, value: Value) -> f32 {
-    cue.general().reading(value).filter(|&(read, _)| read == cue).map_or(0.0, |(_, amount)| amount)
+fn amount(feature: Feature, value: Value) -> f32 {
+    feature
+        .general()
+        .reading(value)
+        .filter(|&(read, _)| read == feature)
+        .map_or(0.0, |(_, amount)| amount)
 }
 
 /// For a Notice that is read outside the tree's tick.
@@ -63,10 +69,10 @@ impl Variables for NoVariables {
 
 impl Senses {
     pub fn width(&self) -> usize {
-        let cues = self.cues.len()
-            + self.neighbor_cues.len()
-            + self.notices.len().min(Recent::MOST_NOTICES);
-        FIXED_INPUTS + Manner::COUNT + cues + surroundings::width(self.ground)
+        let features = self.features.len()
+            + self.neighbor_features.len()
+            + self.notices.len().min(RecentMoves::MOST_NOTICES);
+        FIXED_INPUTS + MovementStyle::COUNT + features + surroundings::width(self.ground)
     }
 
     /// `range` is how near is near enough.
@@ -94,8 +100,8 @@ impl Senses {
         &self,
         (view, settings): (&View<'_>, &Settings),
         goal: Option<&Goal>,
-        recent: &mut Recent,
-        manner: &Manner,
+        recent: &mut RecentMoves,
+        style: &MovementStyle,
         inputs: &mut Vec<f32>,
     ) {
         inputs.clear();
@@ -131,7 +137,7 @@ impl Senses {
             of_goal(&|goal| f32::from(goal.is_in_range && !goal.is_shut)),
             of_goal(&|goal| squashed(goal.path / self.stride, 3.0)),
         ]);
-        inputs.extend(manner.0);
+        inputs.extend(style.0);
         // They take longer than all the rest, so they are read only when something has happened.
         if std::mem::take(&mut recent.is_fresh) != 0 {
             let it = goal.and_then(|goal| goal.entity).map_or(Value::Nothing, Value::Entity);
@@ -139,24 +145,24 @@ impl Senses {
                 let notice = settings.notices.iter().find(|(known, _)| known == name);
                 let value = notice
                     .map_or(Value::Nothing, |(_, notice)| notice.eval(view, &NoVariables, it));
-                *noticed = amount(Cue::new(Family::Notice, *name), value);
+                *noticed = amount(Feature::new(Family::Notice, *name), value);
             }
         }
         inputs.extend(recent.noticed.iter().take(self.notices.len()));
         let [actor, target] =
             [Some(view.actor), goal.and_then(|goal| goal.entity)].map(|id| view.scene.get(id?));
-        let attribute = |entity: Option<&Entity>, cue: Cue| {
-            entity.map_or(0.0, |entity| amount(cue, entity.attributes.get(cue.name)))
+        let attribute = |entity: Option<&Entity>, feature: Feature| {
+            entity.map_or(0.0, |entity| amount(feature, entity.attributes.get(feature.name)))
         };
-        inputs.extend(self.cues.iter().map(|&cue| match cue.family {
-            Family::Map => f32::from(cue.name == view.level.map),
-            Family::Own => attribute(actor, cue),
-            Family::Target => attribute(target, cue),
-            _ => f32::from(target.is_some_and(|target| holds(cue, target))),
+        inputs.extend(self.features.iter().map(|&feature| match feature.family {
+            Family::Map => f32::from(feature.name == view.level.map),
+            Family::Own => attribute(actor, feature),
+            Family::Target => attribute(target, feature),
+            _ => f32::from(target.is_some_and(|target| holds(feature, target))),
         }));
         let grid = if let Terrain::Grid(grid) = &view.level.terrain { Some(grid) } else { None };
         let other = grid.and_then(|_| neighbor(view));
-        inputs.extend(self.neighbor_cues.iter().map(|&cue| attribute(other, cue)));
+        inputs.extend(self.neighbor_features.iter().map(|&feature| attribute(other, feature)));
         other.into_iter().for_each(|other| recent.watch(other.pose));
         match grid {
             Some(grid) => {

@@ -5,7 +5,7 @@ use playalike_scene::grid::{Cell, Grid, Heading};
 use playalike_scene::{Pose, Terrain, View};
 
 use super::goal::neighbor;
-use super::{Goal, Ground, Recent};
+use super::{Goal, Ground, RecentMoves};
 
 const PER_KEY: usize = 7;
 /// A route of this many keys stands for none.
@@ -60,7 +60,7 @@ pub fn on_grid(
     view: &View<'_>,
     goal: Option<&Goal>,
     other: Option<Pose>,
-    recent: &Recent,
+    recent: &RecentMoves,
     inputs: &mut Vec<f32>,
 ) {
     let (here, facing) = (Cell::at(view.pose.position), Heading::nearest(view.pose.facing));
@@ -121,7 +121,7 @@ pub fn in_the_open(
     view: &View<'_>,
     goal: Option<&Goal>,
     stride: f32,
-    recent: &Recent,
+    recent: &RecentMoves,
     inputs: &mut Vec<f32>,
 ) {
     let route = goal.and_then(|goal| view.level.route(view.pose, goal.point));

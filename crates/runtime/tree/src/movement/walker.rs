@@ -3,7 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use playalike_scene::{Degrees, EntityId, Random, Value, View};
 
-use super::{Gait, Gesture, Goal, Ground, Recent, Style, WayOut, Workspace};
+use super::{
+    Goal, Ground, MoveChoice, MovementModel, RecentMoves, SamplingOptions, WayOut, Workspace,
+};
 use crate::{Input, Intent, Movement, Ticked};
 
 /// One to get out of what the agent tired of, and one not to get straight back into it.
@@ -13,7 +15,7 @@ const STEPS_TO_RECOVER: u64 = 2;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Memory {
-    recent: Recent,
+    recent: RecentMoves,
     until_decision: f32,
     /// 1 if an action has worked since the last decision.
     has_acted: u32,
@@ -47,8 +49,8 @@ const HOLDS: [Hold; 6] =
     [Hold::Stay, Hold::Use, Hold::Route, Hold::Along, Hold::Script, Hold::Aside];
 
 pub struct Walker<'a> {
-    gait: &'a Gait,
-    style: Style<'a>,
+    movement: &'a MovementModel,
+    sampling: SamplingOptions<'a>,
     view: View<'a>,
     workspace: &'a mut Workspace,
     memory: Memory,
@@ -61,15 +63,15 @@ impl<'a> Walker<'a> {
     pub const BYTES: usize = size_of::<Memory>();
 
     pub fn wake(
-        gait: &'a Gait,
-        style: Style<'a>,
+        movement: &'a MovementModel,
+        sampling: SamplingOptions<'a>,
         bytes: &[u8],
         input: Input<'a>,
         has_acted: bool,
         workspace: &'a mut Workspace,
     ) -> Self {
         let mut memory: Memory = bytemuck::pod_read_unaligned(bytes);
-        let (elapsed, interval) = (input.elapsed.0 as f32, gait.numbers.interval.0 as f32);
+        let (elapsed, interval) = (input.elapsed.0 as f32, movement.numbers.interval.0 as f32);
         memory.has_acted |= u32::from(has_acted);
         memory.recovering = memory.recovering.saturating_sub(has_acted.into());
         memory.until_decision -= elapsed;
@@ -83,14 +85,16 @@ impl<'a> Walker<'a> {
         if is_due || memory.hold == Hold::Use as u32 {
             memory.hold = Hold::Stay as u32;
         }
-        Self { gait, style, view: input.view, workspace, memory, is_due, held: None }
+        Self { movement, sampling, view: input.view, workspace, memory, is_due, held: None }
     }
 
     /// Whether the tree should choose again. Every wait that it learned from came to an end, so it
     /// would otherwise wait for ever.
     pub fn tires_of_waiting(&mut self) -> bool {
         let tires = self.is_due
-            && self.gait.has_lasted(self.memory.recent.waited, self.gait.numbers.longest_wait);
+            && self
+                .movement
+                .has_lasted(self.memory.recent.waited, self.movement.numbers.longest_wait);
         if tires {
             (self.memory.recent.waited, self.memory.recovering) = (0, STEPS_TO_RECOVER);
         }
@@ -103,7 +107,7 @@ impl<'a> Walker<'a> {
 
     /// Whether it may have second thoughts.
     pub fn heeds_neighbor(&self) -> bool {
-        self.gait.numbers.senses.ground == Ground::Grid
+        self.movement.numbers.senses.ground == Ground::Grid
     }
 
     pub fn notices_change(&mut self) -> bool {
@@ -127,7 +131,7 @@ impl<'a> Walker<'a> {
         if self.memory.is_holding == 0 {
             self.memory.acting_range = self.view.path_to(target).max(self.view.level.range());
         }
-        let goal = self.gait.numbers.senses.goal(&self.view, target, self.memory.acting_range);
+        let goal = self.movement.numbers.senses.goal(&self.view, target, self.memory.acting_range);
         let Some(goal) = goal else { return false };
         let hold = self.decide(Some(&goal), slowness, random);
         let acts = goal.is_in_range && (hold == Hold::Script || hold == Hold::Use && !goal.is_shut);
@@ -143,7 +147,7 @@ impl<'a> Walker<'a> {
         bytes: &mut [u8],
         random: &mut Random,
     ) {
-        let (senses, view) = (&self.gait.numbers.senses, self.view);
+        let (senses, view) = (&self.movement.numbers.senses, self.view);
         let held = self.held.filter(|_| ticked.is_held);
         let goal = match intent.movement {
             // The tree would not ask if it were near enough.
@@ -180,10 +184,10 @@ impl<'a> Walker<'a> {
     fn decide(&mut self, goal: Option<&Goal>, slowness: f64, random: &mut Random) -> Hold {
         if std::mem::take(&mut self.is_due) {
             self.memory.recent.pursue(goal);
-            let hold = match self.gait.way_out(&self.view, goal, &self.memory.recent) {
+            let hold = match self.movement.way_out(&self.view, goal, &self.memory.recent) {
                 Some(WayOut::StepAside) => Hold::Aside,
                 Some(WayOut::Route) => Hold::Script,
-                None if random.unit() >= self.style.humanness => Hold::Script,
+                None if random.unit() >= self.sampling.humanness => Hold::Script,
                 None => self.draw(goal, slowness, random),
             };
             self.memory.hold = hold as u32;
@@ -192,21 +196,22 @@ impl<'a> Walker<'a> {
     }
 
     fn draw(&mut self, goal: Option<&Goal>, slowness: f64, random: &mut Random) -> Hold {
-        let (view, ground) = (&self.view, self.gait.numbers.senses.ground);
+        let (view, ground) = (&self.view, self.movement.numbers.senses.ground);
         let recent = &mut self.memory.recent;
-        let scores = self.gait.key_scores(view, goal, recent, self.style, slowness, self.workspace);
+        let scores =
+            self.movement.key_scores(view, goal, recent, self.sampling, slowness, self.workspace);
         let drawn = ground.head().pick(scores, random.unit() as f32);
-        let gesture = ground.gestures().nth(drawn).unwrap_or(Gesture::Stay);
-        self.memory.recent.make(gesture, view);
-        let direction = match gesture {
-            Gesture::Stay => return Hold::Stay,
-            Gesture::Use => return Hold::Use,
-            Gesture::Route => return Hold::Route,
-            Gesture::Ahead => view.pose.facing.0,
-            Gesture::Veer(parts) if ground == Ground::Grid => {
+        let choice = ground.move_choices().nth(drawn).unwrap_or(MoveChoice::Stay);
+        self.memory.recent.make(choice, view);
+        let direction = match choice {
+            MoveChoice::Stay => return Hold::Stay,
+            MoveChoice::Use => return Hold::Use,
+            MoveChoice::Route => return Hold::Route,
+            MoveChoice::Ahead => view.pose.facing.0,
+            MoveChoice::Veer(parts) if ground == Ground::Grid => {
                 view.pose.facing.0 + ground.turn(parts.into()).0
             }
-            Gesture::Veer(parts) => {
+            MoveChoice::Veer(parts) => {
                 let route = goal.and_then(|goal| view.level.route(view.pose, goal.point));
                 route.unwrap_or(view.pose.facing).0
                     + ground.turn(f32::from(parts) + random.unit() as f32 - 0.5).0

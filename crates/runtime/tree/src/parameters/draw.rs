@@ -3,13 +3,13 @@
 use playalike_scene::{Random, View};
 
 use super::Parameter;
-use super::policy::{index_cues, nearest_kind, observe};
-use crate::choice::Cue;
+use super::policy::{index_features, nearest_kind, observe};
+use crate::choice::Feature;
 use crate::{Intent, Model, Ticked};
 
 #[derive(Default)]
 pub(crate) struct Workspace {
-    cues: Vec<(Cue, f32)>,
+    features: Vec<(Feature, f32)>,
     probabilities: Vec<f64>,
 }
 
@@ -21,7 +21,7 @@ impl Model {
         intent: &mut Intent,
         memory: &mut [u8],
         random: &mut Random,
-        Workspace { cues, probabilities }: &mut Workspace,
+        Workspace { features, probabilities }: &mut Workspace,
     ) {
         let Some((order, leaf)) = intent.order.zip(ticked.ordered_by) else { return };
         let last_choices = &mut memory[self.last_choices..];
@@ -29,14 +29,15 @@ impl Model {
             if policy.verb != order.verb || self.tree.gives(leaf, order.verb, policy.parameter()) {
                 continue;
             }
-            observe(view, &self.tree.settings, order.target, cues);
-            cues.extend(nearest_kind(&policy.choices, &|anchor| anchor.pose(view, order.target)));
+            observe(view, &self.tree.settings, order.target, features);
+            features
+                .extend(nearest_kind(&policy.choices, &|anchor| anchor.pose(view, order.target)));
             let indices = [f32::from(*last), player.map_or(0.0, |index| index as f32 + 1.0)];
-            cues.extend(index_cues().into_iter().zip(indices));
+            features.extend(index_features().into_iter().zip(indices));
             for (name, value) in intent.args.iter() {
-                cues.extend(Parameter::Arg(name).cue().reading(value));
+                features.extend(Parameter::Arg(name).feature().reading(value));
             }
-            policy.probabilities(view, order.target, cues, probabilities);
+            policy.probabilities(view, order.target, features, probabilities);
             let mut left = random.unit();
             let drawn = probabilities.iter().position(|chance| {
                 left -= chance;

@@ -11,9 +11,9 @@ use playalike_scene::{Symbol, Value, View};
 pub use args::Args;
 pub(crate) use draw::Workspace;
 pub use frame::{Anchor, Frame};
-pub use policy::{Choice, ParameterPolicy, Rule, Test, index_cues, nearest_kind, observe};
+pub use policy::{Choice, ParameterPolicy, Rule, Test, index_features, nearest_kind, observe};
 
-use crate::choice::{Cue, Family};
+use crate::choice::{Family, Feature};
 use crate::{Blackboard, Intent};
 
 /// In the order in which they are drawn, so that a spot can depend on the spell.
@@ -25,10 +25,10 @@ pub enum Parameter {
 
 impl Parameter {
     /// By which an `Overlook` names it, and later parameters depend on it.
-    pub fn cue(self) -> Cue {
+    pub fn feature(self) -> Feature {
         match self {
-            Self::Arg(name) => Cue::new(Family::Arg, name),
-            Self::Point => Cue::new(Family::Point, "".into()),
+            Self::Arg(name) => Feature::new(Family::Arg, name),
+            Self::Point => Feature::new(Family::Point, "".into()),
         }
     }
 

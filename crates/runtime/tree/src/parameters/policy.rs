@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Anchor, Frame, Parameter};
 use crate::Settings;
-use crate::choice::{Cue, Family, Measure};
+use crate::choice::{Family, Feature, Measure};
 use crate::movement::NoVariables;
 
 /// An entry of `parameters` in `model.json`, which `docs/reference/models.md` describes.
@@ -52,46 +52,50 @@ pub struct Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Test {
-    pub cue: Cue,
+    #[serde(rename = "cue")]
+    pub feature: Feature,
     pub above: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub up_to: Option<f32>,
 }
 
 impl Test {
-    pub fn holds(&self, cues: &[(Cue, f32)]) -> bool {
-        let amount = cues.iter().find(|(cue, _)| *cue == self.cue).map_or(0.0, |&(_, it)| it);
+    pub fn holds(&self, features: &[(Feature, f32)]) -> bool {
+        let amount = features
+            .iter()
+            .find(|(feature, _)| *feature == self.feature)
+            .map_or(0.0, |&(_, it)| it);
         amount > self.above && self.up_to.is_none_or(|most| amount <= most)
     }
 }
 
-/// The cues whose amount is an index, from 1: of the parameter's last choice, and of the player.
-pub fn index_cues() -> [Cue; 2] {
-    ["previous_choice", "player"].map(|name| Cue::new(Family::Habit, name.into()))
+/// The features whose amount is an index, from 1: of the parameter's last choice, and of the player.
+pub fn index_features() -> [Feature; 2] {
+    ["previous_choice", "player"].map(|name| Feature::new(Family::Habit, name.into()))
 }
 
-/// Replaces the cues with those of an action that is being taken.
+/// Replaces the features with those of an action that is being taken.
 pub fn observe(
     view: &View<'_>,
     settings: &Settings,
     target: Option<EntityId>,
-    cues: &mut Vec<(Cue, f32)>,
+    features: &mut Vec<(Feature, f32)>,
 ) {
-    cues.clear();
-    let mut add = |cue: Cue, value| cues.extend(cue.reading(value));
-    add(Cue::new(Family::Map, view.level.map), Value::Flag(true));
+    features.clear();
+    let mut add = |feature: Feature, value| features.extend(feature.reading(value));
+    add(Feature::new(Family::Map, view.level.map), Value::Flag(true));
     for (family, id) in [(Family::Own, Some(view.actor)), (Family::Target, target)] {
         let Some(entity) = id.and_then(|id| view.scene.get(id)) else { continue };
-        entity.attributes.iter().for_each(|(name, value)| add(Cue::new(family, name), value));
+        entity.attributes.iter().for_each(|(name, value)| add(Feature::new(family, name), value));
         if family == Family::Target {
-            add(Measure::Kind.cue(), Value::Symbol(entity.kind()));
+            add(Measure::Kind.feature(), Value::Symbol(entity.kind()));
             let path = view.path_to(Value::Entity(entity.id()));
-            add(Measure::Path.cue(), Value::Number(path.into()));
+            add(Measure::Path.feature(), Value::Number(path.into()));
         }
     }
     let it = target.map_or(Value::Nothing, Value::Entity);
     for (name, notice) in &settings.notices {
-        add(Cue::new(Family::Notice, *name), notice.eval(view, &NoVariables, it));
+        add(Feature::new(Family::Notice, *name), notice.eval(view, &NoVariables, it));
     }
 }
 
@@ -99,7 +103,7 @@ pub fn observe(
 pub fn nearest_kind(
     choices: &[Choice],
     pose: &dyn Fn(Anchor) -> Option<Pose>,
-) -> Option<(Cue, f32)> {
+) -> Option<(Feature, f32)> {
     let (mut nearest, mut least) = (None, f32::INFINITY);
     for anchor in choices.iter().flat_map(|choice| [choice.origin, choice.toward]) {
         if let Some(anchor @ Anchor::Nearest(kind)) = anchor
@@ -110,7 +114,7 @@ pub fn nearest_kind(
             (nearest, least) = (Some(kind), distance);
         }
     }
-    Cue::new(Family::Occasion, "nearest".into()).reading(Value::Symbol(nearest?))
+    Feature::new(Family::DecisionPoint, "nearest".into()).reading(Value::Symbol(nearest?))
 }
 
 impl Choice {
@@ -160,10 +164,10 @@ impl ParameterPolicy {
         &self,
         view: &View<'_>,
         target: Option<EntityId>,
-        cues: &[(Cue, f32)],
+        features: &[(Feature, f32)],
         probabilities: &mut Vec<f64>,
     ) {
-        let rule = self.rules.iter().find(|rule| rule.when.iter().all(|test| test.holds(cues)));
+        let rule = self.rules.iter().find(|rule| rule.when.iter().all(|test| test.holds(features)));
         probabilities.clear();
         let mut total = 0.0;
         for (index, choice) in self.choices.iter().enumerate() {

@@ -4,7 +4,7 @@ use playalike_scene::Value;
 use playalike_scene::expr::Expr;
 
 use super::{IDLE, Pass};
-use crate::modifiers::Mind;
+use crate::modifiers::ModifierDecider;
 use crate::tree::Node;
 use crate::variables::same_value;
 use crate::{Control, NodeId, Status};
@@ -26,7 +26,7 @@ struct Tally {
     skipped: usize,
 }
 
-impl<M: Mind> Pass<'_, M> {
+impl<M: ModifierDecider> Pass<'_, M> {
     pub(super) fn control(&mut self, id: NodeId, node: &Node, control: &Control) -> Status {
         let status = match control {
             Control::Threshold { successes, failures, .. } => {
@@ -49,13 +49,13 @@ impl<M: Mind> Pass<'_, M> {
     }
 
     fn running_child(&self, id: NodeId) -> Option<NodeId> {
-        self.tree.children(id).find(|&child| self.body.state(child) != IDLE)
+        self.tree.children(id).find(|&child| self.agent.state(child) != IDLE)
     }
 
     /// How many children there are, and how those that finished on earlier ticks did.
     fn earlier_results(&mut self, id: NodeId, node: &Node) -> (usize, Tally) {
-        let (children, is_new) = (self.tree.children(id).count(), self.body.state(id) == IDLE);
-        let results = &mut self.body.memory[node.own..][..children];
+        let (children, is_new) = (self.tree.children(id).count(), self.agent.state(id) == IDLE);
+        let results = &mut self.agent.memory[node.own..][..children];
         if is_new {
             results.fill(UNFINISHED);
         }
@@ -64,7 +64,7 @@ impl<M: Mind> Pass<'_, M> {
     }
 
     fn tick_unfinished(&mut self, child: NodeId, result: usize, tally: &mut Tally) {
-        if self.body.memory[result] != UNFINISHED {
+        if self.agent.memory[result] != UNFINISHED {
             return;
         }
         let (kept, count) = match self.tick(child) {
@@ -73,13 +73,13 @@ impl<M: Mind> Pass<'_, M> {
             Status::Skipped => (UNFINISHED, &mut tally.skipped),
             Status::Running => return,
         };
-        self.body.memory[result] = kept;
+        self.agent.memory[result] = kept;
         *count += 1;
     }
 
     fn parallel(&mut self, id: NodeId, node: &Node, successes: &Expr, failures: &Expr) -> Status {
         let (children, mut tally) = self.earlier_results(id, node);
-        let Some((wanted, allowed)) = self.body.count(successes).zip(self.body.count(failures))
+        let Some((wanted, allowed)) = self.agent.count(successes).zip(self.agent.count(failures))
         else {
             return Status::Failure;
         };
@@ -98,7 +98,7 @@ impl<M: Mind> Pass<'_, M> {
 
     fn parallel_all(&mut self, id: NodeId, node: &Node, failures: &Expr) -> Status {
         let (children, mut tally) = self.earlier_results(id, node);
-        let Some(allowed) = self.body.count(failures) else { return Status::Failure };
+        let Some(allowed) = self.agent.count(failures) else { return Status::Failure };
         for (child, result) in self.tree.children(id).zip(node.own..) {
             self.tick_unfinished(child, result, &mut tally);
         }
@@ -128,8 +128,8 @@ impl<M: Mind> Pass<'_, M> {
     }
 
     fn switch(&mut self, id: NodeId, variable: &Expr, cases: &[Expr]) -> Status {
-        let value = self.body.eval(variable, Value::Nothing);
-        let matches = |case| same_value(value, self.body.eval(case, Value::Nothing));
+        let value = self.agent.eval(variable, Value::Nothing);
+        let matches = |case| same_value(value, self.agent.eval(case, Value::Nothing));
         let chosen =
             self.tree.children(id).nth(cases.iter().position(matches).unwrap_or(cases.len()));
         self.halt_children(id, chosen);
@@ -158,7 +158,7 @@ impl<M: Mind> Pass<'_, M> {
     /// A `TryCatch` that is halted before it has failed gives its last child one tick.
     pub(super) fn catch_halt(&mut self, id: NodeId) {
         let catch = self.tree.children(id).last();
-        if let Some(catch) = catch.filter(|&catch| self.body.state(catch) == IDLE) {
+        if let Some(catch) = catch.filter(|&catch| self.agent.state(catch) == IDLE) {
             self.halt_children(id, None);
             self.tick(catch);
         }

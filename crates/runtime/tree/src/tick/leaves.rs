@@ -3,11 +3,11 @@
 use playalike_scene::Value;
 use playalike_scene::expr::Variables;
 
-use super::Body;
+use super::AgentState;
 use crate::custom::CustomNode;
 use crate::{Annotations, Kind, Movement, NodeId, NodeInfo, Order, Status, StatusPort};
 
-impl Body<'_> {
+impl AgentState<'_> {
     #[inline]
     pub(super) fn leaf(&mut self, id: NodeId, kind: &Kind) -> Status {
         match kind {

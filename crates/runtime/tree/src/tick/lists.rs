@@ -5,10 +5,10 @@ use playalike_scene::{EntityId, Symbol, Value};
 
 use super::Pass;
 use crate::Status;
-use crate::modifiers::{Candidate, Mind, Modifier};
+use crate::modifiers::{Candidate, Modifier, ModifierDecider};
 use crate::tree::Node;
 
-impl<M: Mind> Pass<'_, M> {
+impl<M: ModifierDecider> Pass<'_, M> {
     pub(super) fn scan(
         &mut self,
         kinds: &[Symbol],
@@ -16,9 +16,9 @@ impl<M: Mind> Pass<'_, M> {
         capacity: u16,
         into: VarId,
     ) -> Status {
-        let (view, nearby) = (self.body.view, &mut self.scratch.nearby);
+        let (view, nearby) = (self.agent.view, &mut self.scratch.nearby);
         let found = nearby.nearest(&view, kinds, within, capacity.into());
-        self.tree.variables[into.0 as usize].set_list(self.body.memory, found);
+        self.tree.variables[into.0 as usize].set_list(self.agent.memory, found);
         Status::Success
     }
 
@@ -44,19 +44,19 @@ impl<M: Mind> Pass<'_, M> {
             self.site(node, Modifier::SetPreference).and_then(|site| self.preferred(site));
         let chosen: Option<EntityId> =
             preferred.or(self.scratch.candidates.first().map(|first| first.entity));
-        self.body.set(into, chosen.map_or(Value::Nothing, Value::Entity));
+        self.agent.set(into, chosen.map_or(Value::Nothing, Value::Entity));
         chosen.is_some().into()
     }
 
     /// Makes candidates of the list's entities that are still in the scene.
     fn gather(&mut self, list: VarId, keep: Option<&Expr>) {
-        let body = &self.body;
+        let agent = &self.agent;
         let present =
-            body.blackboard().list(list).filter(|&entity| body.view.scene.get(entity).is_some());
+            agent.blackboard().list(list).filter(|&entity| agent.view.scene.get(entity).is_some());
         self.scratch.candidates.clear();
         self.scratch.candidates.extend(present.zip(0..).map(|(entity, place)| {
             let is_accepted = keep.is_none_or(|keep| {
-                keep.holds(&body.view, &body.blackboard(), Value::Entity(entity))
+                keep.holds(&agent.view, &agent.blackboard(), Value::Entity(entity))
             });
             Candidate { entity, is_accepted, key: 0.0, place }
         }));
@@ -68,7 +68,7 @@ impl<M: Mind> Pass<'_, M> {
         let candidates = &mut self.scratch.candidates;
         for candidate in candidates.iter_mut() {
             // Adding zero turns -0 into 0, which `total_cmp` would tell apart.
-            let key = self.body.eval(lowest, Value::Entity(candidate.entity)).number();
+            let key = self.agent.eval(lowest, Value::Entity(candidate.entity)).number();
             candidate.key = key.unwrap_or(f64::INFINITY) + 0.0;
         }
         candidates.sort_unstable_by(|left, right| {
@@ -80,7 +80,7 @@ impl<M: Mind> Pass<'_, M> {
         let kept =
             self.scratch.candidates.iter().filter(|candidate| keeps_all || candidate.is_accepted);
         self.tree.variables[into.0 as usize]
-            .set_list(self.body.memory, kept.map(|candidate| candidate.entity));
+            .set_list(self.agent.memory, kept.map(|candidate| candidate.entity));
         Status::Success
     }
 }

@@ -1,6 +1,6 @@
 //! Ticks and halts a tree. Nothing here reads a clock or, once warm, allocates.
 
-mod body;
+mod agent_state;
 mod controls;
 mod decorators;
 mod leaves;
@@ -13,13 +13,15 @@ mod stand_in;
 
 use playalike_scene::{Seconds, Value, View};
 
-pub(crate) use body::{Body, HELD, IDLE, RUNNING, Work, clock, first_free_byte, state};
-pub use body::{Input, Request, Ticked};
+pub(crate) use agent_state::{
+    AgentState, HELD, IDLE, RUNNING, Work, clock, first_free_byte, state,
+};
+pub use agent_state::{Input, Request, Ticked};
 pub(crate) use controls::threshold;
 pub(crate) use selectors::Place;
 
 use crate::custom::CustomNode;
-use crate::modifiers::{AsWritten, Candidate, Mind, Modifier};
+use crate::modifiers::{AsWritten, Candidate, Modifier, ModifierDecider};
 use crate::tree::{Conditions, Node};
 use crate::{Control, Flow, Intent, Kind, NodeId, Outcome, Status, Tree, Turn};
 
@@ -42,11 +44,11 @@ pub(crate) struct Checkpoint {
 
 /// One tick of one agent.
 pub(crate) struct Pass<'a, M> {
-    pub body: Body<'a>,
+    pub agent: AgentState<'a>,
     pub tree: &'a Tree,
     /// The tree's, one load nearer.
     nodes: &'a [Node],
-    pub mind: &'a mut M,
+    pub decider: &'a mut M,
     pub scratch: &'a mut Scratch,
 }
 
@@ -58,18 +60,18 @@ impl Tree {
         root: NodeId,
         memory: &mut [u8],
         input: Input<'_>,
-        mind: &mut impl Mind,
+        decider: &mut impl ModifierDecider,
         scratch: &mut Scratch,
     ) -> Ticked {
-        let mut pass = Pass::new(self, memory, input, mind, scratch);
-        let answers_intent = pass.body.answers_intent();
+        let mut pass = Pass::new(self, memory, input, decider, scratch);
+        let answers_intent = pass.agent.answers_intent();
         let mut status = pass.enter(root, &self.nodes[root.index()]);
         // Hearing how an action went can finish the tree. Waiting for the next tick to start it
         // again would cost the agent a tick at every action.
-        if answers_intent && !pass.body.work.is_busy {
+        if answers_intent && !pass.agent.work.is_busy {
             status = pass.tick(root);
         }
-        pass.body.rest(status)
+        pass.agent.rest(status)
     }
 
     /// What a tick asks of the game. An intent is large, so it is built once, where it is returned.
@@ -88,45 +90,45 @@ impl Tree {
 
     /// Ticks the whole tree as written, and does not start it again if it finishes.
     pub fn tick_once(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) -> Ticked {
-        let mind = &mut AsWritten;
-        let mut pass = Pass::new(self, memory, input, mind, scratch);
+        let decider = &mut AsWritten;
+        let mut pass = Pass::new(self, memory, input, decider, scratch);
         let status = pass.tick(NodeId::ROOT);
-        pass.body.rest(status)
+        pass.agent.rest(status)
     }
 
     /// Halts whatever is running, and has the modifiers decide anew.
     pub(crate) fn think_again(&self, memory: &mut [u8], view: View<'_>, scratch: &mut Scratch) {
         let input = Input { view, elapsed: Seconds(0.0), outcome: Outcome::Failed };
-        let mind = &mut AsWritten;
-        let mut pass = Pass::new(self, memory, input, mind, scratch);
+        let decider = &mut AsWritten;
+        let mut pass = Pass::new(self, memory, input, decider, scratch);
         pass.halt(NodeId::ROOT);
-        pass.body.rest(Status::Failure);
+        pass.agent.rest(Status::Failure);
     }
 
     /// Halts whatever is running, and gives the agent the memory of a new one.
     pub fn restart(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) {
-        let mind = &mut AsWritten;
-        let mut pass = Pass::new(self, memory, input, mind, scratch);
+        let decider = &mut AsWritten;
+        let mut pass = Pass::new(self, memory, input, decider, scratch);
         pass.halt(NodeId::ROOT);
         memory.fill(0);
         memory[..self.fresh.len()].copy_from_slice(&self.fresh);
     }
 }
 
-impl<'a, M: Mind> Pass<'a, M> {
+impl<'a, M: ModifierDecider> Pass<'a, M> {
     #[inline(always)]
     fn new(
         tree: &'a Tree,
         memory: &'a mut [u8],
         input: Input<'a>,
-        mind: &'a mut M,
+        decider: &'a mut M,
         scratch: &'a mut Scratch,
     ) -> Self {
-        let mut body = Body::wake(&tree.variables, memory, input);
+        let mut agent = AgentState::wake(&tree.variables, memory, input);
         for (variable, value) in &tree.settings.givens {
-            body.refresh(*variable, body.eval(value, Value::Nothing));
+            agent.refresh(*variable, agent.eval(value, Value::Nothing));
         }
-        Self { body, tree, nodes: &tree.nodes, mind, scratch }
+        Self { agent, tree, nodes: &tree.nodes, decider, scratch }
     }
 
     #[inline(never)]
@@ -138,8 +140,8 @@ impl<'a, M: Mind> Pass<'a, M> {
 
     #[inline(always)]
     fn tell(&mut self, id: NodeId, status: Status) -> Status {
-        if !self.body.is_trial {
-            self.mind.ticked(id, status);
+        if !self.agent.is_trial {
+            self.decider.ticked(id, status);
         }
         status
     }
@@ -147,14 +149,14 @@ impl<'a, M: Mind> Pass<'a, M> {
     /// Keeps the first `bytes` of the memory, and all that the tick has asked for.
     pub fn checkpoint(&mut self, bytes: usize) -> Checkpoint {
         let start = self.scratch.snapshots.len();
-        self.scratch.snapshots.extend_from_slice(&self.body.memory[..bytes]);
-        Checkpoint { start, work: self.body.work }
+        self.scratch.snapshots.extend_from_slice(&self.agent.memory[..bytes]);
+        Checkpoint { start, work: self.agent.work }
     }
 
     pub fn rewind(&mut self, checkpoint: Checkpoint) {
         let kept = &self.scratch.snapshots[checkpoint.start..];
-        self.body.memory[..kept.len()].copy_from_slice(kept);
-        self.body.work = checkpoint.work;
+        self.agent.memory[..kept.len()].copy_from_slice(kept);
+        self.agent.work = checkpoint.work;
         self.keep(checkpoint);
     }
 
@@ -186,21 +188,21 @@ impl<'a, M: Mind> Pass<'a, M> {
         {
             let has_succeeded = status == Status::Success;
             let own = if has_succeeded { &conditions.on_success } else { &conditions.on_failure };
-            own.iter().chain(&conditions.post).for_each(|script| _ = self.body.run_script(script));
+            own.iter().chain(&conditions.post).for_each(|script| _ = self.agent.run_script(script));
         }
         status
     }
 
     fn precondition(&mut self, id: NodeId, conditions: &Conditions) -> Option<Status> {
         // A leaf that a Delay holds has not started, so its conditions still count.
-        if matches!(self.body.state(id), IDLE | HELD)
+        if matches!(self.agent.state(id), IDLE | HELD)
             && let Some(&(_, status)) =
-                conditions.shortcuts.iter().find(|(condition, _)| self.body.passes(condition))
+                conditions.shortcuts.iter().find(|(condition, _)| self.agent.passes(condition))
         {
-            self.body.set_state(id, IDLE);
+            self.agent.set_state(id, IDLE);
             return Some(status);
         }
-        conditions.only_while.as_ref().filter(|condition| !self.body.passes(condition))?;
+        conditions.only_while.as_ref().filter(|condition| !self.agent.passes(condition))?;
         self.halt(id);
         Some(Status::Skipped)
     }
@@ -209,7 +211,7 @@ impl<'a, M: Mind> Pass<'a, M> {
     fn run(&mut self, id: NodeId, node: &'a Node) -> Status {
         let status = match &node.kind {
             &Kind::Selector { quit_on, flow: Flow::Resume | Flow::Restart } => {
-                return match (self.body.state(id), quit_on) {
+                return match (self.agent.state(id), quit_on) {
                     (IDLE, Status::Failure) => self.start_selector::<true>(id, node),
                     (IDLE, _) => self.start_selector::<false>(id, node),
                     (_, Status::Failure) => self.resume_selector::<true>(id, node),
@@ -241,51 +243,51 @@ impl<'a, M: Mind> Pass<'a, M> {
             Kind::WaitUntil { .. } if M::LOOKS_THROUGH_WAITING => Status::Success,
             Kind::Custom(custom) => {
                 let status = self.custom(id, custom);
-                return self.body.note_leaf(id, status);
+                return self.agent.note_leaf(id, status);
             }
             leaf => {
-                let status = self.body.leaf(id, leaf);
-                return self.body.note_leaf(id, status);
+                let status = self.agent.leaf(id, leaf);
+                return self.agent.note_leaf(id, status);
             }
         };
-        self.body.note(id, status)
+        self.agent.note(id, status)
     }
 
     #[inline(always)]
     fn custom(&mut self, id: NodeId, node: &CustomNode) -> Status {
-        let is_trial = M::HAS_A_SAY && self.body.is_trial;
-        if is_trial && let Some(status) = self.body.assume_active(id, node, self.tree.info(id)) {
+        let is_trial = M::HAS_A_SAY && self.agent.is_trial;
+        if is_trial && let Some(status) = self.agent.assume_active(id, node, self.tree.info(id)) {
             return status;
         }
-        node.leaf_type.leaf.tick(&mut Turn { body: &mut self.body, id, node })
+        node.leaf_type.leaf.tick(&mut Turn { agent: &mut self.agent, id, node })
     }
 
     /// Stops a node and whatever runs below it. An idle node is left alone.
     pub fn halt(&mut self, id: NodeId) {
-        let state = self.body.state(id);
+        let state = self.agent.state(id);
         if state == IDLE {
             return;
         }
         let tree = self.tree;
         let node = &tree.nodes[id.index()];
         if let Some(Control::TryCatch { catches_halt }) = node.kind.control()
-            && self.body.flag(catches_halt)
+            && self.agent.flag(catches_halt)
         {
             self.catch_halt(id);
         }
         let mut has_running_child = false;
         for child in tree.children(id) {
-            has_running_child |= self.body.state(child) != IDLE;
+            has_running_child |= self.agent.state(child) != IDLE;
             self.halt(child);
         }
-        let was_at_work = state != HELD && !has_running_child && !self.body.is_trial;
+        let was_at_work = state != HELD && !has_running_child && !self.agent.is_trial;
         if was_at_work && let Kind::Custom(custom) = &node.kind {
-            custom.leaf_type.leaf.halt(&mut Turn { body: &mut self.body, id, node: custom });
+            custom.leaf_type.leaf.halt(&mut Turn { agent: &mut self.agent, id, node: custom });
         }
-        self.body.withdraw(id);
-        self.body.set_state(id, IDLE);
+        self.agent.withdraw(id);
+        self.agent.set_state(id, IDLE);
         if let Some(script) = node.conditions.as_ref().and_then(|it| it.on_halted.as_ref()) {
-            self.body.run_script(script);
+            self.agent.run_script(script);
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use playalike_scene::Value;
 
-use super::Body;
+use super::AgentState;
 use crate::{Movement, NodeId, Order, Outcome, Status};
 
-impl Body<'_> {
+impl AgentState<'_> {
     /// The length of the route to the target, unless that is in range.
     pub fn way_left(&mut self, target: Value, range: Option<f32>) -> Option<f32> {
         self.work.aim = target.entity().or(self.work.aim);

@@ -1,6 +1,6 @@
 use super::{IDLE, Pass};
 use crate::block::Stored;
-use crate::modifiers::Mind;
+use crate::modifiers::ModifierDecider;
 use crate::tree::Node;
 use crate::{Flow, Kind, NodeId, Status};
 
@@ -48,7 +48,7 @@ impl Place {
     }
 }
 
-impl<M: Mind> Pass<'_, M> {
+impl<M: ModifierDecider> Pass<'_, M> {
     /// The paper's Sequence Selector, while it is idle. Each kind has a copy of the loop, since this
     /// is where most of a tick goes.
     #[inline(never)]
@@ -69,8 +69,8 @@ impl<M: Mind> Pass<'_, M> {
         let (quit_on, mut at) = (Status::from(!IS_SEQUENCE), Place::first(id));
         match self.start_children::<IS_SEQUENCE>(&mut at, node.end) {
             Some(Status::Running) => {
-                at.bits().store(self.body.memory, node.own);
-                self.body.note(id, Status::Running)
+                at.bits().store(self.agent.memory, node.own);
+                self.agent.note(id, Status::Running)
             }
             stopped_by => stopped_by.unwrap_or(at.result(quit_on)),
         }
@@ -84,7 +84,7 @@ impl<M: Mind> Pass<'_, M> {
         node: &Node,
     ) -> Status {
         let quit_on = Status::from(!IS_SEQUENCE);
-        let kept = Place::from_bits(u16::load(self.body.memory, node.own));
+        let kept = Place::from_bits(u16::load(self.agent.memory, node.own));
         let restarts = matches!(node.kind, Kind::Selector { flow: Flow::Restart, .. })
             || self.restarts_caller(kept.child);
         let mut at = if restarts { Place::first(id) } else { kept };
@@ -99,8 +99,8 @@ impl<M: Mind> Pass<'_, M> {
                 stopped_by = self.start_children::<IS_SEQUENCE>(&mut at, node.end);
             }
         }
-        at.bits().store(self.body.memory, node.own);
-        self.body.note(id, stopped_by.unwrap_or(at.result(quit_on)))
+        at.bits().store(self.agent.memory, node.own);
+        self.agent.note(id, stopped_by.unwrap_or(at.result(quit_on)))
     }
 
     /// Ticks idle children up to `end`, and gives the result of one that stops the selector.
@@ -128,22 +128,22 @@ impl<M: Mind> Pass<'_, M> {
         quit_on: Status,
         remembers: bool,
     ) -> Status {
-        let (tree, state) = (self.tree, self.body.state(id));
-        let kept = Place::from_bits(u16::load(self.body.memory, node.own));
+        let (tree, state) = (self.tree, self.agent.state(id));
+        let kept = Place::from_bits(u16::load(self.agent.memory, node.own));
         let resumes = (remembers || state != IDLE)
             && tree.children(id).any(|child| child == kept.child)
             && (state == IDLE || !self.restarts_caller(kept.child));
         let (mut at, mut stopped_by) = (if resumes { kept } else { Place::first(id) }, None);
         while at.child != node.end && stopped_by.is_none() {
-            let is_instant = self.body.state(at.child) == IDLE;
+            let is_instant = self.agent.state(at.child) == IDLE;
             let status = self.tick(at.child);
             stopped_by = at.pass(status, &tree.nodes[at.child.index()], quit_on);
             let took_no_time = is_instant && status != Status::Skipped;
             if stopped_by.is_none() && took_no_time && at.child != node.end {
-                (self.body.work.is_busy, stopped_by) = (true, Some(Status::Running));
+                (self.agent.work.is_busy, stopped_by) = (true, Some(Status::Running));
             }
         }
-        stopped_by.map_or(0, |_| at.bits()).store(self.body.memory, node.own);
+        stopped_by.map_or(0, |_| at.bits()).store(self.agent.memory, node.own);
         stopped_by.unwrap_or(at.result(quit_on))
     }
 

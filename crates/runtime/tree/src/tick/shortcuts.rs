@@ -1,18 +1,18 @@
 //! What [`Pass::tick`] does, sooner, for the plain nodes that make up most of a tree.
 
 use super::{IDLE, Pass};
-use crate::modifiers::Mind;
+use crate::modifiers::ModifierDecider;
 use crate::tree::{Node, Shortcut};
 use crate::{NodeId, Status};
 
-impl<'a, M: Mind> Pass<'a, M> {
+impl<'a, M: ModifierDecider> Pass<'a, M> {
     /// Ticks a node that is known to be idle, as most are. A leaf is tested for apart, since a
     /// processor foresees that better than a jump through a table.
     #[inline(always)]
     pub(super) fn start<const IN_SEQUENCE: bool>(&mut self, id: NodeId, node: &'a Node) -> Status {
         let status = if let Some(custom) = node.plain_leaf() {
             let status = self.custom(id, custom);
-            if status == Status::Running { self.body.note_leaf(id, status) } else { status }
+            if status == Status::Running { self.agent.note_leaf(id, status) } else { status }
         } else {
             match node.shortcut {
                 // Most of a fallback's branches fail at their first test, sooner than a call takes.
@@ -33,7 +33,7 @@ impl<'a, M: Mind> Pass<'a, M> {
     fn resume(&mut self, id: NodeId, node: &'a Node) -> Status {
         let status = if let Some(custom) = node.plain_leaf() {
             let status = self.custom(id, custom);
-            self.body.note_leaf(id, status)
+            self.agent.note_leaf(id, status)
         } else {
             match node.shortcut {
                 Shortcut::Sequence => self.resume_selector::<true>(id, node),
@@ -47,7 +47,7 @@ impl<'a, M: Mind> Pass<'a, M> {
 
     #[inline(always)]
     pub(super) fn enter(&mut self, id: NodeId, node: &'a Node) -> Status {
-        if self.body.state(id) == IDLE {
+        if self.agent.state(id) == IDLE {
             self.start::<true>(id, node)
         } else {
             self.resume(id, node)
@@ -57,6 +57,6 @@ impl<'a, M: Mind> Pass<'a, M> {
     #[inline(never)]
     fn map(&mut self, id: NodeId, node: &Node) -> Status {
         let status = self.enter(id.next(), &self.nodes[id.next().index()]);
-        self.body.note(id, node.kind.mapped(status))
+        self.agent.note(id, node.kind.mapped(status))
     }
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 
 use playalike_scene::{EntityId, Level, Pose, Scene, Seconds, Terrain, Value, View};
-use playalike_tree::{Glance, Input, Leaf, LeafType, Outcome, Scratch, Status, Tree, Turn};
+use playalike_tree::{AgentInspector, Input, Leaf, LeafType, Outcome, Scratch, Status, Tree, Turn};
 
 const TICKS: usize = 12;
 
@@ -46,7 +46,7 @@ fn story(xml: &str) -> String {
     for _ in 0..TICKS {
         let input = Input { view, elapsed: Seconds(0.01), outcome: Outcome::Done };
         let status = tree.tick_once(&mut memory, input, &mut Scratch::default()).status;
-        let variables = Glance { tree: &tree, block: &memory }.variables();
+        let variables = AgentInspector { tree: &tree, block: &memory }.variables();
         let values = ["a", "b"].map(|name| {
             variables.iter().find(|(known, _)| known.as_str() == name).unwrap().1.number().unwrap()
                 as i32

@@ -17,9 +17,8 @@ fn a_scan_gives_the_nearest_by_route_on_any_ground() {
     let mut row = |_| String::from_iter((0..SIDE).map(|_| ['.', '.', '.', '#'][random.below(4)]));
     let grid = Grid::from_rows(&Vec::from_iter((0..SIDE).map(&mut row))).unwrap();
     let mut place = || Point::new(random.below(SIDE) as f32, random.below(SIDE) as f32);
-    let fences = Walls::new(
-        (0..6).map(|_| vec![place(), place().moved(Point::new(0.1, 0.3), 1.0)]).collect(),
-    );
+    let fences =
+        Walls::new((0..6).map(|_| vec![place(), place() + Point::new(0.1, 0.3)]).collect());
     let mut scene = Scene::default();
     for id in 0..1200 {
         let kind = ["coin", "coin", "coin", "gem", "rock"][id as usize % 5];
