@@ -3,10 +3,9 @@
 const MARK: &[u8] = b"\n==> ";
 
 pub fn pack<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Vec<u8> {
-    files
-        .into_iter()
-        .flat_map(|(name, bytes)| [MARK, name.as_bytes(), b"\n", bytes].concat())
-        .collect()
+    let entries =
+        files.into_iter().flat_map(|(name, bytes)| [MARK, name.as_bytes(), b"\n", bytes].concat());
+    entries.collect()
 }
 
 pub fn unpack(input: &[u8]) -> Vec<(&str, &[u8])> {

@@ -52,10 +52,8 @@ impl JourneyMaps {
                 followed.iter().filter(move |(own, _)| *own == area).flat_map(|(_, (path, _))| path)
             };
             let span = |axis: fn(&Point) -> f32| {
-                let (low, high) = (
-                    points().map(axis).fold(f32::MAX, f32::min),
-                    points().map(axis).fold(f32::MIN, f32::max),
-                );
+                let low = points().map(axis).fold(f32::MAX, f32::min);
+                let high = points().map(axis).fold(f32::MIN, f32::max);
                 (low - MARGIN, high - low + 2.0 * MARGIN)
             };
             let ((x, width), (y, height)) = (span(|point| point.x), span(|point| point.y));
@@ -76,14 +74,10 @@ impl JourneyMaps {
         let mut first_area: Vec<usize> =
             (0..all.len()).filter(|&index| followed[index].0 == 0).collect();
         first_area.sort_by_key(|&index| journeys[index].ticks.len());
+        let ends = first_area.first().into_iter().chain(first_area.last());
         Self {
             obstacles: map.obstacles.iter().map(|obstacle| listed(&obstacle.points)).collect(),
-            pair: first_area
-                .first()
-                .into_iter()
-                .chain(first_area.last())
-                .map(|&index| all[index].clone())
-                .collect(),
+            pair: ends.map(|&index| all[index].clone()).collect(),
             all,
         }
     }
@@ -105,16 +99,12 @@ fn follow(journey: &Recording) -> Course {
                 (NAMES.interact, 'N', "talks"),
             ];
             let sign = signs.into_iter().find(|&(verb, ..)| verb == action.verb);
-            marks.extend(sign.map(|(_, letter, class)| Mark {
-                at: me.pose.position,
-                letter,
-                class,
-            }));
+            let at = me.pose.position;
+            marks.extend(sign.map(|(_, letter, class)| Mark { at, letter, class }));
         }
-        let advances = tick
-            .events
-            .iter()
-            .any(|event| event.actor == Some(player) && event.name == NAMES.quest_progress);
+        let mut events = tick.events.iter();
+        let advances =
+            events.any(|event| event.actor == Some(player) && event.name == NAMES.quest_progress);
         if let Some(fight) = marks.last_mut().filter(|mark| advances && mark.letter == 'F') {
             fight.class = "for-quest";
         }

@@ -71,11 +71,8 @@ impl Condition {
         let between_areas = by_area.first_chunk().and_then(|[first, second]| {
             TTest::unpaired(&first.unexplained_by_trace, &second.unexplained_by_trace)
         });
-        Self {
-            overall: CoverageSummary::of(results.map(|(_, result)| result)),
-            by_area,
-            between_areas,
-        }
+        let overall = CoverageSummary::of(results.map(|(_, result)| result));
+        Self { overall, by_area, between_areas }
     }
 }
 
@@ -86,11 +83,8 @@ fn paired(first: &CoverageSummary, second: &CoverageSummary) -> Option<TTest> {
 impl TreeFindings {
     pub fn new(training: &TreeTraining<'_>, journeys: &[Recording], map: &Map) -> Self {
         let areas = || {
-            training
-                .replayed
-                .traces
-                .origins()
-                .map(|origin| area_of(&journeys[origin.recording], map))
+            let origins = training.replayed.traces.origins();
+            origins.map(|origin| area_of(&journeys[origin.recording], map))
         };
         let delay_only = Condition::new(areas().zip(&training.delay_only), map);
         let all_modifiers = Condition::new(areas().zip(training.results()), map);
@@ -144,17 +138,12 @@ impl JourneyStudy {
 
     fn table_one(&self) -> Table {
         let title = "Table 1. The share of a synthetic player's first combat journey that is unexplained: mean ± deviation";
-        let mut table = Table::new(
-            title,
-            self.area_names().chain(["both".into(), "the paper's people".into()]),
-        );
+        let headings = self.area_names().chain(["both".into(), "the paper's people".into()]);
+        let mut table = Table::new(title, headings);
         for (tree, published) in self.trees.iter().zip(PUBLISHED) {
             for ((label, condition), published) in tree.conditions().into_iter().zip(published) {
-                let cells = condition
-                    .by_area
-                    .iter()
-                    .chain([&condition.overall])
-                    .map(|summary| spread(summary, 2));
+                let summaries = condition.by_area.iter().chain([&condition.overall]);
+                let cells = summaries.map(|summary| spread(summary, 2));
                 table.row(format!("{}, {label}", tree.tree), cells.chain([published.into()]));
             }
         }
@@ -196,10 +185,8 @@ impl JourneyStudy {
         let mut table = Table::new("How often each modifier intervened", header);
         for tree in &self.trees {
             let each = format!("{:.2}", tree.all_modifiers.overall.interventions_per_action);
-            table.row(
-                &tree.tree,
-                tree.interventions.values().rev().copied().map(thousands).chain([each]),
-            );
+            let cells = tree.interventions.values().rev().copied().map(thousands).chain([each]);
+            table.row(&tree.tree, cells);
         }
         table
     }
@@ -210,10 +197,8 @@ impl JourneyStudy {
         for (tree, left) in
             self.trees.iter().flat_map(|tree| tree.left_over.iter().map(move |left| (tree, left)))
         {
-            table.row(
-                format!("{}, {}", tree.tree, left.verb),
-                [thousands(left.actions), left.reason.describe().0.into()],
-            );
+            let cells = [thousands(left.actions), left.reason.describe().0.into()];
+            table.row(format!("{}, {}", tree.tree, left.verb), cells);
         }
         table.note = "The paper's trees fight and collect, and never talk: not to hand a quest in, nor when a player goes back halfway.".into();
         table

@@ -68,22 +68,17 @@ impl PlantedStudy {
                 own.counts[habit as usize].2.rate() - taught.counts[habit as usize].2.rate()
             })
         });
-        Ok(Self {
-            largest_gap: gaps.map(f64::abs).fold(0.0, f64::max),
-            rates: PLANTED.into(),
-            taught,
-            agents,
-        })
+        let largest_gap = gaps.map(f64::abs).fold(0.0, f64::max);
+        Ok(Self { largest_gap, rates: PLANTED.into(), taught, agents })
     }
 
     pub fn table(&self) -> Table {
         let header =
             ["planted".into(), "in the journeys".into(), "decision points".into()].into_iter();
         let header = header.chain(self.agents.keys().map(|rate| format!("agents at {rate} Hz")));
-        let title = format!(
-            "The rate of each habit: tree.xml learns from {} of synthetic players",
-            counted(self.taught.episodes.1, "journey")
-        );
+        let journeys = counted(self.taught.episodes.1, "journey");
+        let title =
+            format!("The rate of each habit: tree.xml learns from {journeys} of synthetic players");
         let mut table = Table::new(&title, header);
         for (&habit, &planted) in &self.rates {
             let taught = self.taught.counts[habit as usize].2;

@@ -77,11 +77,8 @@ pub fn build(arguments: &[&str]) -> Result<Vec<PathBuf>> {
             message["filenames"].as_array()?.iter().filter_map(Value::as_str).map(PathBuf::from);
         kinds.iter().any(|kind| kind == "bin" || kind == "cdylib").then(|| files.collect())
     };
-    Ok(output_of(cargo.args(arguments))?
-        .lines()
-        .rev()
-        .find_map(files)
-        .ok_or("cargo built nothing")?)
+    let output = output_of(cargo.args(arguments))?;
+    Ok(output.lines().rev().find_map(files).ok_or("cargo built nothing")?)
 }
 
 fn output_of(command: &mut Command) -> Result<String> {

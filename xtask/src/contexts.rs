@@ -57,10 +57,9 @@ fn contexts() -> String {
 /// The senses drift at random. The player reacts to them late, not linearly, and with slips.
 fn recording() -> Result<String> {
     let player = json!({ "entity": 0, "name": "synthetic", "source": "script" });
-    let mut text = format!(
-        "{}\n",
-        json!({ "playalike_recording": 1, "game": "bench", "map": "bench", "players": [player] })
-    );
+    let header =
+        json!({ "playalike_recording": 1, "game": "bench", "map": "bench", "players": [player] });
+    let mut text = format!("{header}\n");
     let mut random = Random(1);
     let mut noise = || 2.0 * random.unit() - 1.0;
     let mut history = vec![[0.0; SENSES]; REACTION_TICKS + 1];
@@ -72,23 +71,16 @@ fn recording() -> Result<String> {
             (0..SENSES).map(|index| (format!("sense{index}"), short(now[index]))).collect();
         let mut controls = Map::new();
         for index in 0..AXES {
-            controls.insert(
-                format!("axis{index}"),
-                short(seen[index].tanh() * (2.0 + seen[2].tanh()) + 0.3 * noise()),
-            );
+            let value = short(seen[index].tanh() * (2.0 + seen[2].tanh()) + 0.3 * noise());
+            controls.insert(format!("axis{index}"), value);
         }
         for index in 0..BUTTONS {
-            controls.insert(
-                format!("button{index}"),
-                json!(seen[3 + index] - seen[9 + index].abs() + 0.5 * noise() > 0.0),
-            );
+            let is_down = seen[3 + index] - seen[9 + index].abs() + 0.5 * noise() > 0.0;
+            controls.insert(format!("button{index}"), json!(is_down));
         }
         let set = json!([{ "id": 0, "kind": "player", "pos": [0, 0], "attrs": senses }]);
-        writeln!(
-            text,
-            "{}",
-            json!({ "t": tick as f64 / 60.0, "set": set, "controls": [{ "actor": 0, "values": controls }] })
-        )?;
+        let tick = json!({ "t": tick as f64 / 60.0, "set": set, "controls": [{ "actor": 0, "values": controls }] });
+        writeln!(text, "{tick}")?;
     }
     Ok(text)
 }

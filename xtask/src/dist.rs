@@ -15,11 +15,8 @@ pub fn header() -> Result<Vec<u8>> {
     let folder = repository().join("bindings/c");
     let config = cbindgen::Config::from_file(folder.join("cbindgen.toml"))?;
     let mut text = Vec::new();
-    cbindgen::Builder::new()
-        .with_config(config)
-        .with_src(folder.join("src/lib.rs"))
-        .generate()?
-        .write(&mut text);
+    let builder = cbindgen::Builder::new().with_config(config);
+    builder.with_src(folder.join("src/lib.rs")).generate()?.write(&mut text);
     Ok(text)
 }
 
@@ -42,10 +39,8 @@ pub fn lay_out(output: &Path, is_quick: bool) -> Result<Value> {
     copy(&[package.join("package.json")], &unity)?;
     let scripts = fs::read_dir(package.join("Runtime"))?.map(|entry| Ok(entry?.path()));
     copy(&scripts.collect::<Result<Vec<_>>>()?, &unity.join("Runtime"))?;
-    let shared = libraries
-        .iter()
-        .find(|file| file.to_string_lossy().ends_with(DLL_SUFFIX))
-        .ok_or("cargo built no shared library")?;
+    let shared = libraries.iter().find(|file| file.to_string_lossy().ends_with(DLL_SUFFIX));
+    let shared = shared.ok_or("cargo built no shared library")?;
     // Unity tells a plugin's platform by these folders' names.
     let processor = if ARCH == "aarch64" { "ARM64" } else { ARCH };
     copy(std::slice::from_ref(shared), &unity.join("Plugins").join(processor))?;
@@ -68,9 +63,7 @@ mod tests {
 
     #[test]
     fn the_committed_header_is_what_the_source_gives() {
-        assert!(
-            fs::read(repository().join(HEADER)).unwrap() == header().unwrap(),
-            "run `cargo xtask header`"
-        );
+        let committed = fs::read(repository().join(HEADER)).unwrap();
+        assert!(committed == header().unwrap(), "run `cargo xtask header`");
     }
 }

@@ -66,10 +66,8 @@ fn copy(from: &Path, to: &Path, times: usize) -> Result<()> {
     for entry in fs::read_dir(from)? {
         let entry = entry?;
         for number in 0..times {
-            fs::hard_link(
-                entry.path(),
-                to.join(format!("{number}-{}", entry.file_name().display())),
-            )?;
+            let name = format!("{number}-{}", entry.file_name().display());
+            fs::hard_link(entry.path(), to.join(name))?;
         }
     }
     Ok(())

@@ -85,11 +85,9 @@ fn main() -> Result<()> {
     if json {
         println!("{figures:#}");
     } else {
-        figures
-            .as_object()
-            .into_iter()
-            .flatten()
-            .for_each(|(name, value)| println!("{name}: {value}"));
+        for (name, value) in figures.as_object().into_iter().flatten() {
+            println!("{name}: {value}");
+        }
     }
     Ok(())
 }

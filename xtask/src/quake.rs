@@ -17,11 +17,8 @@ pub fn measure() -> Result<Value> {
     let (binary, engine, map_cache) = (Binary::new()?, Engine::find(None)?, MapCache::default());
     let runner = MatchRunner::new(&engine, &map_cache, ARENA);
     let demo = DemoWriter::create(&binary.folder().join("hour.dm2"))?;
-    runner.play_match(
-        runner.synthetic(Style::OPPONENT, 1),
-        MatchSettings { opponents: 3, seconds: 3600.0, seed: 1 },
-        Some(demo),
-    )?;
+    let settings = MatchSettings { opponents: 3, seconds: 3600.0, seed: 1 };
+    runner.play_match(runner.synthetic(Style::OPPONENT, 1), settings, Some(demo))?;
     let started = Instant::now();
     let imported = binary.json("import quake hour.dm2 --played-by script -o hour --threads 2")?;
     let import_seconds = started.elapsed().as_secs_f64();
@@ -32,10 +29,9 @@ pub fn measure() -> Result<Value> {
     // The server is ours and not the command's, so its time is not counted.
     let server = engine.start(&[ARENA], &map_cache, Rules::DEATHMATCH, Pace::RealTime, None)?;
     let percent_for_each = |bots: u32| -> Result<Option<f64>> {
-        let share = binary.share_of_core(&format!(
-            "quake play model --bots {bots} --minutes 1 --server {}",
-            server.address
-        ))?;
+        let line =
+            format!("quake play model --bots {bots} --minutes 1 --server {}", server.address);
+        let share = binary.share_of_core(&line)?;
         Ok(share.map(|share| rounded(100.0 * share / f64::from(bots))))
     };
     Ok(json!({

@@ -96,29 +96,22 @@ impl Connection {
                     session().recordings.taught().rev().map(|one| one.file.clone()).collect();
                 let model = session().loaded.model.clone();
                 let found = model.map(|model| replay::examples(&project, &files, &model, modifier));
-                self.outbox.send(
-                    "examples",
-                    json!({ "modifier": modifier, "found": found.unwrap_or_default() }),
-                );
+                let examples = json!({ "modifier": modifier, "found": found.unwrap_or_default() });
+                self.outbox.send("examples", examples);
             }
             Request::RecordAgents(()) => {
                 let people = session().recordings.played_by(Source::Person);
                 let model = session().loaded.model.clone();
-                self.outbox.send(
-                    "recorded_agents",
-                    blind::record_agents(&project, || session().second_match(), model, &people)?,
-                );
+                let recorded =
+                    blind::record_agents(&project, || session().second_match(), model, &people)?;
+                self.outbox.send("recorded_agents", recorded);
             }
             Request::BeginRating(rater) => {
                 let sides = [Source::Person, Source::Agent]
                     .map(|source| session().recordings.played_by(source));
                 let model = session().loaded.model.clone();
-                let rating_session = self.rating_session.insert(RatingSession::begin(
-                    &project,
-                    rater,
-                    sides,
-                    model.as_ref(),
-                )?);
+                let begun = RatingSession::begin(&project, rater, sides, model.as_ref())?;
+                let rating_session = self.rating_session.insert(begun);
                 self.outbox.send("blind_clip", rating_session.showing());
             }
             Request::Rate(opinion) => {

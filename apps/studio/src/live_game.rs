@@ -105,8 +105,6 @@ impl LiveGame {
 }
 
 fn start(game: &dyn Game, map: usize, random: &mut Random) -> Result<Runner, Error> {
-    Runner::new(
-        game,
-        &Setup { map, seed: random.next_word(), rate: game.spec().rate.map(|_| RATE) },
-    )
+    let setup = Setup { map, seed: random.next_word(), rate: game.spec().rate.map(|_| RATE) };
+    Runner::new(game, &setup)
 }

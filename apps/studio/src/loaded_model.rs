@@ -57,21 +57,14 @@ impl LoadedModel {
     pub fn is_stale(&self) -> bool {
         let [behavior, model] = &self.stamps;
         let edited = behavior.iter().flatten().map(|&(time, _)| time).max();
-        model
-            .first()
-            .copied()
-            .flatten()
-            .zip(edited)
-            .is_some_and(|((learned, _), edited)| edited > learned)
+        let learned = model.first().copied().flatten();
+        learned.zip(edited).is_some_and(|((learned, _), edited)| edited > learned)
     }
 
     /// The behavior's names that the game lacks: those that are a slip away from one that it has, and the others.
     pub fn unknown_names(&self, game: Option<&Vocabulary>) -> (Vec<Problem>, Vec<Problem>) {
-        let unknown = self
-            .as_written
-            .iter()
-            .zip(game)
-            .flat_map(|(it, game)| it.unknown_names(game, "this game"));
+        let pairs = self.as_written.iter().zip(game);
+        let unknown = pairs.flat_map(|(it, game)| it.unknown_names(game, "this game"));
         unknown.partition(|problem| problem.hint.is_some())
     }
 
@@ -117,13 +110,9 @@ impl LoadedModel {
             self.included = included_by(model, project);
             self.stamps[0].extend(self.included.iter().map(|name| project.stamp(name)));
         }
-        self.problems = [Some(&as_written), learned.as_ref()]
-            .into_iter()
-            .flatten()
-            .filter_map(|opened| opened.as_ref().err())
-            .flatten()
-            .cloned()
-            .collect();
+        let opened = [Some(&as_written), learned.as_ref()].into_iter().flatten();
+        self.problems =
+            opened.filter_map(|opened| opened.as_ref().err()).flatten().cloned().collect();
         self.as_written = as_written.as_ref().ok().cloned();
         // A name that looks misspelt may be right, so a model that was learned all the same is taken.
         let is_sound = self.problems.is_empty() && self.unknown_names(game).0.is_empty();

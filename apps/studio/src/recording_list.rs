@@ -52,11 +52,8 @@ impl RecordingList {
                 let is_live = live.contains(&file.as_str());
                 let stamp = project.stamp(&file).filter(|_| !is_live);
                 let known = before.get(file.as_str()).copied().filter(|known| known.stamp == stamp);
-                all.push(
-                    known
-                        .cloned()
-                        .unwrap_or_else(|| Listed::read(project, &folder, file, stamp, is_live)),
-                );
+                let read = || Listed::read(project, &folder, file, stamp, is_live);
+                all.push(known.cloned().unwrap_or_else(read));
             }
         }
         let has_people = all.iter().any(|one| one.is_offered() && !one.is_synthetic);

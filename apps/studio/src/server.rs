@@ -61,18 +61,13 @@ impl Server {
             io::Result::Ok((listener.local_addr()?, listener))
         };
         let (address, listener) = listen().map_err(|error| {
-            Problem::new(
-                address.to_string().as_ref(),
-                format!("the studio cannot listen here: {error}"),
-            )
-            .hint("choose another --port, or 0 for any that is free")
+            let cause = format!("the studio cannot listen here: {error}");
+            Problem::new(address.to_string().as_ref(), cause)
+                .hint("choose another --port, or 0 for any that is free")
         })?;
         project::prepare(folder, &games)?;
-        Ok(Self {
-            listener,
-            access: AccessControl { address, token },
-            sessions: Arc::new(Sessions::new(folder, games)),
-        })
+        let sessions = Arc::new(Sessions::new(folder, games));
+        Ok(Self { listener, access: AccessControl { address, token }, sessions })
     }
 
     /// What to open in a browser on this machine.

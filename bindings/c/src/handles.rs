@@ -34,12 +34,8 @@ fn key(handle: PlayalikeHandle) -> DefaultKey {
 }
 
 pub fn add<T: Object>(object: T) -> PlayalikeHandle {
-    OBJECTS
-        .write()
-        .unwrap_or_else(PoisonError::into_inner)
-        .insert(Arc::new(RwLock::new(object)))
-        .data()
-        .as_ffi()
+    let mut objects = OBJECTS.write().unwrap_or_else(PoisonError::into_inner);
+    objects.insert(Arc::new(RwLock::new(object))).data().as_ffi()
 }
 
 pub fn find<T: Object>(handle: PlayalikeHandle) -> Fallible<Arc<RwLock<T>>> {

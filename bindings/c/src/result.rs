@@ -77,9 +77,7 @@ mod tests {
     #[test]
     fn a_panic_becomes_an_error_with_its_message() {
         assert_eq!(guard(|| panic!("out of {}", "luck")), PLAYALIKE_INTERNAL);
-        assert_eq!(
-            LAST_ERROR.with_borrow(Clone::clone),
-            c_text("a fault in Playalike: out of luck")
-        );
+        let message = LAST_ERROR.with_borrow(Clone::clone);
+        assert_eq!(message, c_text("a fault in Playalike: out of luck"));
     }
 }

@@ -89,10 +89,8 @@ pub fn entity(id: PlayalikeEntity) -> Fallible<EntityId> {
 impl PlayalikePoint {
     pub(crate) fn checked(self) -> Fallible<Point> {
         let point = Point { x: self.x, y: self.y, z: self.z };
-        point
-            .is_finite()
-            .then_some(point)
-            .ok_or_else(|| Fault::argument("a coordinate is not finite"))
+        let finite = point.is_finite().then_some(point);
+        finite.ok_or_else(|| Fault::argument("a coordinate is not finite"))
     }
 }
 

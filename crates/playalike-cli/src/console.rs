@@ -46,10 +46,8 @@ impl Console {
                 let problems = error.problems();
                 problems.iter().take(MOST_SHOWN).for_each(|problem| tell_of(problem, "error"));
                 tell_of_rest(problems, "error");
-                (
-                    ExitCode::FAILURE,
-                    Summary { text: String::new(), json: json!({ "errors": as_json(problems) }) },
-                )
+                let json = json!({ "errors": as_json(problems) });
+                (ExitCode::FAILURE, Summary { text: String::new(), json })
             }
         };
         json["warnings"] = as_json(&warnings);

@@ -35,10 +35,8 @@ pub struct DialOptions {
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("it must be a number from 0 to 1, such as 0.5")
+    let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("it must be a number from 0 to 1, such as 0.5")
 }
 
 fn setting(text: &str) -> Result<(String, f64), &'static str> {

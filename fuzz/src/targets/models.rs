@@ -34,11 +34,9 @@ pub fn changed_files() -> Vec<Vec<u8>> {
     for (choice, Sample { files, model, .. }) in (0..).zip(&*SAMPLES) {
         let mut dials = model.dials();
         (dials.skill, dials.like) = (Some(0.5), model.players().first().cloned());
-        model
-            .modifiers()
-            .iter()
-            .take(3)
-            .for_each(|name| dials.set(name, playalike::Dial::Pinned(0.5)));
+        for name in model.modifiers().iter().take(3) {
+            dials.set(name, playalike::Dial::Pinned(0.5));
+        }
         let dials = dials.as_file();
         for file in [
             (MODEL_FILE, &files[MODEL_FILE]),

@@ -75,11 +75,8 @@ pub fn visit(input: &[u8]) -> Option<()> {
         [&[0x81, 0xfe][..], &(text.len() as u16).to_be_bytes(), &[0; 4], text.as_bytes()].concat()
     };
     // Learning is too slow to fuzz.
-    let requests = str::from_utf8(input)
-        .ok()?
-        .split(' ')
-        .filter(|it| !it.contains("learn"))
-        .chain([LAST_REQUEST]);
+    let words = str::from_utf8(input).ok()?.split(' ');
+    let requests = words.filter(|it| !it.contains("learn")).chain([LAST_REQUEST]);
     stream.write_all(&Vec::from_iter(requests.flat_map(frame))).ok()?;
     read_until(&mut stream, LAST_REQUEST.trim_matches('"'))
 }

@@ -46,27 +46,19 @@ fn read_trial(
         return Err(fault(format!("`{name}` is empty")));
     }
     let [layout, pair, first, second] = cells;
-    let layout = layouts
-        .iter()
-        .find(|known| same_name(known.name(), unguarded(layout)))
-        .ok_or_else(|| {
-            fault(format!("unknown layout `{layout}`"))
-                .suggest(layout, layouts.iter().map(Layout::name))
-        })?;
+    let found = layouts.iter().find(|known| same_name(known.name(), unguarded(layout)));
+    let layout = found.ok_or_else(|| {
+        fault(format!("unknown layout `{layout}`"))
+            .suggest(layout, layouts.iter().map(Layout::name))
+    })?;
     let first = read_keys(first).map_err(|cause| fault(format!("`keys0` {cause}")))?;
     let second = read_keys(second).map_err(|cause| fault(format!("`keys1` {cause}")))?;
     if first.len() != second.len() {
-        return Err(fault(format!(
-            "`keys0` has {} keys, but `keys1` has {}",
-            first.len(),
-            second.len()
-        )));
+        let cause = format!("`keys0` has {} keys, but `keys1` has {}", first.len(), second.len());
+        return Err(fault(cause));
     }
-    Ok(Trial {
-        layout: layout.clone(),
-        pair: label(pair).into(),
-        keys: first.into_iter().zip(second).map(Into::into).collect(),
-    })
+    let keys = first.into_iter().zip(second).map(Into::into).collect();
+    Ok(Trial { layout: layout.clone(), pair: label(pair).into(), keys })
 }
 
 fn read_keys(cell: &str) -> Result<Vec<Key>, String> {
@@ -91,12 +83,8 @@ pub fn write_trials(trials: &[Trial], out: impl Write) -> io::Result<()> {
     for trial in trials {
         let letters =
             |seat: usize| trial.keys.iter().map(|keys| keys[seat].letter()).collect::<String>();
-        table.write_record([
-            &*guarded(trial.layout.name()),
-            &guarded(&trial.pair),
-            &letters(0),
-            &letters(1),
-        ])?;
+        let name = guarded(trial.layout.name());
+        table.write_record([&*name, &guarded(&trial.pair), &letters(0), &letters(1)])?;
     }
     table.flush()
 }

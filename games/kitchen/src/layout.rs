@@ -41,10 +41,8 @@ impl Layout {
         let plans: BTreeMap<String, Vec<String>> =
             serde_json::from_str(json).map_err(|error| Problem::in_json(file, 1, &error))?;
         if plans.len() > MAX_LAYOUTS {
-            return Err(Problem::new(
-                file,
-                format!("it is over the limit of {MAX_LAYOUTS} layouts"),
-            ));
+            let cause = format!("it is over the limit of {MAX_LAYOUTS} layouts");
+            return Err(Problem::new(file, cause));
         }
         let parse = |(name, rows): (&String, &Vec<String>)| {
             Self::parse(name, rows).map_err(|cause| {
@@ -98,13 +96,8 @@ impl Layout {
             return Err("there must be one `1` and one `2`, where the cooks start".into());
         };
         let level = Level::new(name.into(), Terrain::Grid(grid.clone()), 1.0);
-        Ok(Self(Arc::new(Plan {
-            name: name.into(),
-            level,
-            grid,
-            stations,
-            starts: [*first, *second],
-        })))
+        let plan = Plan { name: name.into(), level, grid, stations, starts: [*first, *second] };
+        Ok(Self(Arc::new(plan)))
     }
 
     pub fn name(&self) -> &str {

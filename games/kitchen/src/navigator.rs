@@ -96,10 +96,8 @@ impl Navigator {
         }
         let cost = |&key: &Heading| {
             let after = grid.after_key(me.pose(), key, goal);
-            (
-                grid.keys_to(after, goal).unwrap_or(u16::MAX),
-                Cell::at(after.position) == partner.cell,
-            )
+            let keys = grid.keys_to(after, goal).unwrap_or(u16::MAX);
+            (keys, Cell::at(after.position) == partner.cell)
         };
         let Some(key) = Heading::ALL.into_iter().min_by_key(cost) else { return Key::Stay };
         self.expected = Some(Cell::at(grid.after_key(me.pose(), key, goal).position));

@@ -86,12 +86,8 @@ pub struct Kitchen {
 impl Kitchen {
     pub fn new(layout: &Layout) -> Self {
         let cooks = layout.starts().map(|cell| Cook { cell, heading: Heading::North, held: None });
-        Self {
-            layout: layout.clone(),
-            cooks,
-            contents: vec![None; layout.stations().len()],
-            score: 0,
-        }
+        let contents = vec![None; layout.stations().len()];
+        Self { layout: layout.clone(), cooks, contents, score: 0 }
     }
 
     /// Plays one tick, and tells what each cook achieved in it.

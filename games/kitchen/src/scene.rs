@@ -115,10 +115,8 @@ impl Kitchen {
                     _ => (0, 0),
                 };
                 set("onions", Value::Number(onions.into()));
-                set(
-                    "time_left",
-                    Value::Number(seconds(COOKING_TICKS.saturating_sub(cooked) as usize)),
-                );
+                let left = seconds(COOKING_TICKS.saturating_sub(cooked) as usize);
+                set("time_left", Value::Number(left));
                 set("ready", Value::Flag(onions == ONIONS_IN_SOUP && cooked >= COOKING_TICKS))
             }
         };

@@ -62,20 +62,13 @@ impl Trial {
                 let last = index.checked_sub(1).map(|last| self.keys[last]);
                 let Step { actions, controls, events, .. } =
                     record_step(last, keys, kitchen.step(keys));
-                tick = Tick {
-                    actions: actions.into(),
-                    controls: controls.into(),
-                    events: events.into(),
-                    ..tick
-                };
+                (tick.actions, tick.controls) = (actions.into(), controls.into());
+                tick.events = events.into();
             }
             ticks.push(tick);
         }
-        Recording {
-            name: format!("{}-{}", self.layout.name(), self.pair),
-            header: self.header(source),
-            ticks,
-        }
+        let name = format!("{}-{}", self.layout.name(), self.pair);
+        Recording { name, header: self.header(source), ticks }
     }
 
     fn header(&self, source: Source) -> Header {

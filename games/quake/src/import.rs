@@ -25,22 +25,15 @@ pub fn demos(logs: &LogImport<'_>) -> Result<(Vec<Recording>, Summary), Error> {
         let is_shelved = demo.parent().is_some_and(|folder| folder.ends_with("demos"));
         demo.ancestors().nth(1 + usize::from(is_shelved)).map(PathBuf::from)
     });
+    let beside = Vec::from_iter(beside.collect::<BTreeSet<_>>());
     let map_cache = MapCache::new(
-        [
-            existing_folders(maps)?,
-            Vec::from_iter(beside.collect::<BTreeSet<_>>()),
-            MapCache::usual_folders(),
-        ]
-        .concat(),
+        [existing_folders(maps)?, beside, MapCache::usual_folders()].concat(),
         "--maps",
     );
     let options = record::Options { map_cache: &map_cache, players, pseudonyms, source };
     let results: Vec<_> = monitor.progress("Reading demos", demos.len(), |progress| {
-        demos
-            .par_iter()
-            .map(|demo| record::import(demo, &options))
-            .inspect(|_| progress())
-            .collect()
+        let imports = demos.par_iter().map(|demo| record::import(demo, &options));
+        imports.inspect(|_| progress()).collect()
     })?;
     let problems: Vec<Problem> =
         results.iter().filter_map(|result| result.as_ref().err().cloned()).collect();
@@ -55,10 +48,8 @@ pub fn demos(logs: &LogImport<'_>) -> Result<(Vec<Recording>, Summary), Error> {
         demos.iter().zip(imported)
     {
         if !checksums.insert(checksum) {
-            monitor.warn([Problem::new(
-                demo,
-                "it is a copy of another of these demos, and is left out",
-            )]);
+            let cause = "it is a copy of another of these demos, and is left out";
+            monitor.warn([Problem::new(demo, cause)]);
             continue;
         }
         monitor.warn(warnings);
@@ -70,12 +61,8 @@ pub fn demos(logs: &LogImport<'_>) -> Result<(Vec<Recording>, Summary), Error> {
         recordings.extend(found);
     }
     let seconds = recordings.iter().fold(0.0, |sum, recording| sum + recording.duration().0);
-    let text = format!(
-        " over {}, from {} with {}\n",
-        duration(seconds),
-        counted(frames, "frame"),
-        counted(kills, "kill")
-    );
+    let source = format!("{} with {}", counted(frames, "frame"), counted(kills, "kill"));
+    let text = format!(" over {}, from {source}\n", duration(seconds));
     let players: BTreeSet<&str> =
         recordings.iter().map(|recording| &*recording.header.players[0].name).collect();
     let json = json!({ "frames": frames, "kills": kills, "players": players });
@@ -95,10 +82,8 @@ fn refuse_strangers(options: &record::Options<'_>, imported: &[Imported]) -> Res
     let nicknames = || imported.iter().flat_map(|demo| &demo.players);
     match options.players.iter().find(|asked| !nicknames().any(|name| options.means(asked, name))) {
         Some(stranger) => {
-            let problem = Problem::new(
-                "--player".as_ref(),
-                format!("no demo is seen through the eyes of `{stranger}`"),
-            );
+            let cause = format!("no demo is seen through the eyes of `{stranger}`");
+            let problem = Problem::new("--player".as_ref(), cause);
             Err(problem.suggest(stranger, nicknames().map(String::as_str)))
         }
         None => Ok(()),

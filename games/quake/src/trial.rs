@@ -71,10 +71,8 @@ impl<'a> MatchRunner<'a> {
     }
 
     fn open(&self, map: &str, rules: Rules) -> Result<Session<'a>, Problem> {
-        Session::on(
-            self.engine.start(&[map], self.map_cache, rules, Pace::Stepped, None)?,
-            self.map_cache,
-        )
+        let server = self.engine.start(&[map], self.map_cache, rules, Pace::Stepped, None)?;
+        Session::on(server, self.map_cache)
     }
 
     pub fn synthetic(&self, style: Style, seed: u64) -> Synthetic {

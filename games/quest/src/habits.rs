@@ -114,11 +114,9 @@ impl Tally {
                 let ends_journey = |event: &Event| {
                     event.actor == Some(player) && NAMES.journey_ends().contains(&event.name)
                 };
-                watch
-                    .offer
-                    .take()
-                    .into_iter()
-                    .for_each(|offer| self.on_choice(&sight, &offer, target));
+                if let Some(offer) = watch.offer.take() {
+                    self.on_choice(&sight, &offer, target);
+                }
                 let is_first = sight.role(target) != Some(Role::Engaged);
                 watch.fight = (action.verb == NAMES.attack).then_some((target, is_first));
                 if events.iter().any(ends_journey) {

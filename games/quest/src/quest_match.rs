@@ -22,12 +22,8 @@ pub struct QuestMatch {
 impl QuestMatch {
     /// An empty world that ticks `rate` times a second.
     pub fn new(map: Arc<Map>, rate: u16, random: Random) -> Self {
-        Self {
-            world: World::new(map, rate, random.fork(0)),
-            players: BTreeMap::new(),
-            random: random.fork(1),
-            tally: Tally::default(),
-        }
+        let world = World::new(map, rate, random.fork(0));
+        Self { world, players: BTreeMap::new(), random: random.fork(1), tally: Tally::default() }
     }
 
     pub fn add_synthetic_player(&mut self) -> Option<EntityId> {

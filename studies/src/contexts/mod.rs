@@ -70,15 +70,13 @@ impl Variant {
             (AnyModel::Contexts(training.model.clone()).into(), matches::options(seed));
         let played = matches::play(&model, options.clone(), monitor)?;
         let time_limit = Some(Seconds(SHORT_MATCH_TICKS as f64 * kitchen::TICK_SECONDS));
+        let scores_in_400_ticks =
+            matches::scores(&model, RunOptions { time_limit, ..options }, monitor)?;
         Ok(Self {
             name,
             label,
             scores: played.outcome(0),
-            scores_in_400_ticks: matches::scores(
-                &model,
-                RunOptions { time_limit, ..options },
-                monitor,
-            )?,
+            scores_in_400_ticks,
             scripted: played.script_shares(),
             held_out_loss,
             held_out_accuracy: held_out_keys.as_ref().map(|keys| keys.all.accuracy),
@@ -124,10 +122,8 @@ impl ContextsStudy {
                 ContextsTraining::new(&behavior, &recordings, Options { preset, seed }, monitor)?;
             variants.push(Variant::new(name, label, &training, seed, monitor)?);
         }
-        Ok(Self {
-            variants,
-            people_scores: matches::scores_after(usize::MAX, people),
-            people_scores_in_400_ticks: matches::scores_after(SHORT_MATCH_TICKS, people),
-        })
+        let people_scores_in_400_ticks = matches::scores_after(SHORT_MATCH_TICKS, people);
+        let people_scores = matches::scores_after(usize::MAX, people);
+        Ok(Self { variants, people_scores, people_scores_in_400_ticks })
     }
 }

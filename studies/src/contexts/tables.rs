@@ -24,12 +24,10 @@ impl ContextsStudy {
         table.row("People", means(&self.people_scores));
         for variant in &self.variants {
             let both = variant.scores.values().zip(self.people_scores.values());
-            table.row(
-                variant.label,
-                both.map(|(ours, theirs)| {
-                    format!("{:.0} ({})", ours.mean, percent(ours.mean / theirs.mean))
-                }),
-            );
+            let cells = both.map(|(ours, theirs)| {
+                format!("{:.0} ({})", ours.mean, percent(ours.mean / theirs.mean))
+            });
+            table.row(variant.label, cells);
         }
         table.note = "Each row changes one thing in contexts.toml, learns again, and plays two clones together.".into();
         table
@@ -46,10 +44,8 @@ impl ContextsStudy {
             "right at changes",
             "the best baseline there",
         ];
-        let mut table = Table::new(
-            "Cloned cooks: how much a script plays, and how well keys are predicted",
-            header,
-        );
+        let title = "Cloned cooks: how much a script plays, and how well keys are predicted";
+        let mut table = Table::new(title, header);
         for variant in &self.variants {
             let most = variant.scripted.values().fold([0.0; 2], |[ticks, actions], share| {
                 [share.ticks.max(ticks), share.actions.max(actions)]
@@ -66,10 +62,8 @@ impl ContextsStudy {
             ];
             let shares = shares.map(|share| share.map_or("-".into(), precise_percent));
             let loss = format!("{:.3}", variant.held_out_loss);
-            table.row(
-                variant.label,
-                most.map(precise_percent).into_iter().chain([loss]).chain(shares),
-            );
+            let cells = most.map(precise_percent).into_iter().chain([loss]).chain(shares);
+            table.row(variant.label, cells);
         }
         table.note = "The script's shares are those of the layout where they are highest. The held-out pairs are not trained on,\n\
             but they decide when training stops. The paper's loss is a squared error, and the others a cross-entropy."
@@ -82,16 +76,13 @@ impl ContextsStudy {
             .by_map(&format!("Cloned cooks: mean score in the first {SHORT_MATCH_TICKS} ticks"));
         table.row("People", means(&self.people_scores_in_400_ticks));
         let published = |map: &String| {
-            PUBLISHED_CLONE_SCORES
-                .iter()
-                .find(|(known, _)| known == map)
-                .map_or("-".into(), |(_, score)| score.to_string())
+            let found = PUBLISHED_CLONE_SCORES.iter().find(|(known, _)| known == map);
+            found.map_or("-".into(), |(_, score)| score.to_string())
         };
         table.row("The published clones", self.people_scores.keys().map(published));
-        self.variants
-            .iter()
-            .take(1)
-            .for_each(|variant| table.row(variant.label, means(&variant.scores_in_400_ticks)));
+        if let Some(variant) = self.variants.first() {
+            table.row(variant.label, means(&variant.scores_in_400_ticks));
+        }
         table.note = "The published clones' scores are quoted from Carroll and colleagues. They too have a rule for getting unstuck.".into();
         table
     }

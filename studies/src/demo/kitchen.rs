@@ -36,11 +36,8 @@ pub fn run(output: &Path, seed: u64, monitor: &Monitor) -> Result<Summary, Error
     };
     let keep_some = |model: &Model, folder: &str| {
         let (output, usual) = (Some(output.join(folder)), matches::options(seed));
-        matches::play(
-            model,
-            RunOptions { matches: MATCHES_KEPT, output, replace: true, ..usual },
-            monitor,
-        )
+        let options = RunOptions { matches: MATCHES_KEPT, output, replace: true, ..usual };
+        matches::play(model, options, monitor)
     };
     // The report has the same warnings.
     let (all, quiet) = (Selection::default(), monitor.without_warnings());
@@ -57,14 +54,8 @@ pub fn run(output: &Path, seed: u64, monitor: &Monitor) -> Result<Summary, Error
         let [as_written, learned] = [playalike_tree::Model::new(&tree, None).into(), learned.model]
             .map(|model| matches::scores(&model, matches::options(seed), monitor));
         let control = traces(&random_keys, &tree, monitor)?;
-        trees.push(TreeStudy::new(
-            &tree,
-            &people,
-            &training,
-            &control,
-            [as_written?, learned?],
-            monitor,
-        )?);
+        let scores = [as_written?, learned?];
+        trees.push(TreeStudy::new(&tree, &people, &training, &control, scores, monitor)?);
         sections.push(section);
     }
     let people = kitchen::embedded_trials()?;

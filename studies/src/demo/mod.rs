@@ -54,10 +54,9 @@ impl Demo {
         let results_file = output.join(self.folder).with_extension("json");
         if !results_file.is_file() {
             if !files::is_empty_or_absent(output) {
-                let problem = Problem::new(
-                    output,
-                    "exists and is not from an earlier run of this demo, so it is left alone",
-                );
+                let cause =
+                    "exists and is not from an earlier run of this demo, so it is left alone";
+                let problem = Problem::new(output, cause);
                 return Err(problem.hint("name a new or empty folder with -o").into());
             }
             files::replace(&results_file, b"{}\n")?;

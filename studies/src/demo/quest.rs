@@ -23,10 +23,8 @@ pub fn run(output: &Path, seed: u64, monitor: &Monitor) -> Result<Summary, Error
     let mut all = session.episodes(&NAMES.journey_ends());
     let combat = all.iter().filter(|journey| journey.has(NAMES.attack)).cloned().collect();
     let first_combat = Episode::record_all(&Episode::first_of_each(combat, 1));
-    files::replace_all(&files::plan_recordings(
-        &output.join("recordings"),
-        std::slice::from_ref(&session),
-    )?)?;
+    let folder = output.join("recordings");
+    files::replace_all(&files::plan_recordings(&folder, std::slice::from_ref(&session))?)?;
 
     let [whole_quest, papers @ ..] = quest::TREES;
     let (mut findings, mut sections) = (Vec::new(), Vec::new());

@@ -40,12 +40,8 @@ impl PopulationStudy {
         let mut scores_by_method =
             scores("Mean score, relative to that of all 17 pairs of people", &methods);
         scores_by_method.note = format!("{} matches on each layout.", self.matches_per_map);
-        [
-            by_method,
-            scores_by_method,
-            by_pairs,
-            scores("Their mean score, relative to that of all 17 pairs", &curve),
-        ]
+        let scores_by_pairs = scores("Their mean score, relative to that of all 17 pairs", &curve);
+        [by_method, scores_by_method, by_pairs, scores_by_pairs]
     }
 }
 

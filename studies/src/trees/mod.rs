@@ -68,10 +68,8 @@ struct Accuracy {
 impl Study {
     pub fn new(trees: Vec<TreeStudy>, people_scores: Scores, matches_per_map: u16) -> Self {
         let compare = |condition: fn(&TreeStudy) -> &Condition| {
-            let [first, second] = trees
-                .first_chunk()?
-                .each_ref()
-                .map(|tree| &condition(tree).overall.unexplained_by_trace);
+            let both = trees.first_chunk()?.each_ref();
+            let [first, second] = both.map(|tree| &condition(tree).overall.unexplained_by_trace);
             TTest::paired(first, second)
         };
         let between_trees = [compare(|tree| &tree.delay_only), compare(|tree| &tree.all_modifiers)];
@@ -90,11 +88,10 @@ impl TreeStudy {
     ) -> Result<Self, Error> {
         let name = tree.document.file.display().to_string();
         let summary = |label: &str, traces: &Traces<'_>, options: &Options| {
-            let results = monitor.progress(
-                &format!("{name}: {label}"),
-                traces.origins().len(),
-                |progress| coverage(tree, traces, options, progress),
-            )?;
+            let title = format!("{name}: {label}");
+            let results = monitor.progress(&title, traces.origins().len(), |progress| {
+                coverage(tree, traces, options, progress)
+            })?;
             results.map(|results| CoverageSummary::of(results.iter()))
         };
         let without = |left_out: Modifier| {
@@ -110,41 +107,25 @@ impl TreeStudy {
             (2 + 2 * FOLDS) * traces.origins().len(),
             |progress| {
                 let as_written = accuracy(&score(&Model::new(tree, None), traces, progress)?);
-                let [paper, _] = held_out_accuracy(
-                    tree,
-                    Preset::Paper,
-                    traces,
-                    &adapt(tree, traces, &paper, progress)?,
-                    progress,
-                )?;
-                let [default, without_sharpen] = held_out_accuracy(
-                    tree,
-                    Preset::Default,
-                    traces,
-                    &training.adaptations,
-                    progress,
-                )?;
-                Ok::<_, Error>(Accuracy {
-                    as_written,
-                    paper,
-                    default,
-                    without_sharpen,
-                    baselines: action_baselines(traces)?,
-                })
+                let adapted = adapt(tree, traces, &paper, progress)?;
+                let [paper, _] =
+                    held_out_accuracy(tree, Preset::Paper, traces, &adapted, progress)?;
+                let adapted = &training.adaptations;
+                let [default, without_sharpen] =
+                    held_out_accuracy(tree, Preset::Default, traces, adapted, progress)?;
+                let baselines = action_baselines(traces)?;
+                Ok::<_, Error>(Accuracy { as_written, paper, default, without_sharpen, baselines })
             },
         )??;
-        let (delay_only, all_modifiers) = (
-            Condition::new(traces, training.delay_only.iter()),
-            Condition::new(traces, training.results()),
-        );
+        let delay_only = Condition::new(traces, training.delay_only.iter());
+        let all_modifiers = Condition::new(traces, training.results());
         let [before, after] =
             [&delay_only, &all_modifiers].map(|condition| &condition.overall.unexplained_by_trace);
+        let t_test_by_group =
+            TTest::paired(&group_means(traces, before), &group_means(traces, after));
         Ok(Self {
             t_test: TTest::paired(before, after),
-            t_test_by_group: TTest::paired(
-                &group_means(traces, before),
-                &group_means(traces, after),
-            ),
+            t_test_by_group,
             without: Modifier::ALL.into_iter().map(without).collect::<Result<_, _>>()?,
             paper_preset: summary("the paper's preset", traces, &paper)?,
             random_keys: summary("random keys", random_keys, &Options::new(Preset::Default))?,

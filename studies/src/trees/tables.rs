@@ -18,11 +18,8 @@ impl Study {
             for (label, condition) in
                 [("Delay only", &tree.delay_only), ("all modifiers", &tree.all_modifiers)]
             {
-                let cells = condition
-                    .by_map
-                    .values()
-                    .map(|summary| spread(summary, 2))
-                    .chain([spread(&condition.overall, 3)]);
+                let by_map = condition.by_map.values().map(|summary| spread(summary, 2));
+                let cells = by_map.chain([spread(&condition.overall, 3)]);
                 table.row(format!("{}, {label}", tree.tree), cells);
             }
             let (by_trace, by_pair) = (verdict(tree.t_test), verdict(tree.t_test_by_group));
@@ -46,11 +43,8 @@ impl Study {
             Table::new("What the explanations cost", self.trees.iter().flat_map(columns));
         let mut row = |label: &str, summary: &dyn Fn(&TreeStudy) -> &CoverageSummary| {
             let cells = |summary: &CoverageSummary| {
-                [
-                    spread(summary, 3),
-                    format!("{:.2}", summary.interventions_per_action),
-                    precise_percent(summary.late_matches),
-                ]
+                let interventions = format!("{:.2}", summary.interventions_per_action);
+                [spread(summary, 3), interventions, precise_percent(summary.late_matches)]
             };
             table.row(label, self.trees.iter().map(summary).flat_map(cells));
         };
@@ -89,10 +83,8 @@ impl Study {
     }
 
     fn scores(&self) -> Table {
-        let mut table = Table::new(
-            "Mean score in three minutes",
-            self.people_scores.keys().map(String::as_str),
-        );
+        let maps = self.people_scores.keys().map(String::as_str);
+        let mut table = Table::new("Mean score in three minutes", maps);
         let means = |scores: &Scores| {
             scores.values().map(|score| format!("{:.0}", score.mean)).collect::<Vec<_>>()
         };

@@ -66,10 +66,8 @@ impl RatingSession {
     ) -> Result<Self, Problem> {
         rater.name = rater.name.trim().chars().take(LONGEST_NAME).collect();
         if rater.name.is_empty() || rater.skill > 10 {
-            return Err(Problem::new(
-                "the blind test".as_ref(),
-                "a rater needs a name, and a skill from 0 to 10",
-            ));
+            let cause = "a rater needs a name, and a skill from 0 to 10";
+            return Err(Problem::new("the blind test".as_ref(), cause));
         }
         // Better to hear of a broken table now than after the first clip.
         ratings::read(project)?;

@@ -57,21 +57,16 @@ pub fn read(project: &Project) -> Result<Vec<Rating>, Problem> {
                 .fault(&row, format!("the table is over the limit of {MAX_CONTEXTS} contexts")));
         }
         let fault = |index: usize, wanted: &str| {
-            sheet.fault(
-                &row,
-                format!("`{}` is `{}`, and must be {wanted}", COLUMNS[index], cell(index)),
-            )
+            let cause = format!("`{}` is `{}`, and must be {wanted}", COLUMNS[index], cell(index));
+            sheet.fault(&row, cause)
         };
         let mark = |index, least: f64| {
-            number(cell(index))
-                .filter(|mark| (least..=10.0).contains(mark))
-                .ok_or_else(|| fault(index, &format!("from {least} to 10")))
+            let mark = number(cell(index)).filter(|mark| (least..=10.0).contains(mark));
+            mark.ok_or_else(|| fault(index, &format!("from {least} to 10")))
         };
         let side = |index| {
-            Side::BOTH
-                .into_iter()
-                .find(|side| same_name(side.name(), cell(index)))
-                .ok_or_else(|| fault(index, "`person` or `agent`"))
+            let side = Side::BOTH.into_iter().find(|side| same_name(side.name(), cell(index)));
+            side.ok_or_else(|| fault(index, "`person` or `agent`"))
         };
         Ok(Rating {
             rater: label(cell(0)).into(),

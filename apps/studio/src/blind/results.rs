@@ -80,10 +80,8 @@ fn share(ratings: &[&Rating], holds: impl Fn(&Rating) -> bool) -> Option<Estimat
 fn mark(ratings: &[&Rating], of: impl Fn(&Rating) -> f64) -> Option<Estimate> {
     let marks = Some(Vec::from_iter(ratings.iter().map(|rating| of(rating))))
         .filter(|marks| !marks.is_empty())?;
-    let (value, half) = (
-        MeanAndDeviation::of(&marks).mean,
-        margin(&marks).unwrap_or(f64::INFINITY).max(between_raters(ratings, of)),
-    );
+    let value = MeanAndDeviation::of(&marks).mean;
+    let half = margin(&marks).unwrap_or(f64::INFINITY).max(between_raters(ratings, of));
     Some(Estimate { value, low: (value - half).max(1.0), high: (value + half).min(10.0) })
 }
 

@@ -21,11 +21,8 @@ pub struct Stretch {
 
 pub fn followed(model: &AnyModel, recording: &Recording, player: EntityId) -> Vec<Stretch> {
     let (model, header) = (Model::from(model.clone()), &recording.header);
-    let level = Level::new(
-        header.map,
-        header.terrain.clone().unwrap_or(Terrain::Open),
-        header.reach.unwrap_or(0.0),
-    );
+    let terrain = header.terrain.clone().unwrap_or(Terrain::Open);
+    let level = Level::new(header.map, terrain, header.reach.unwrap_or(0.0));
     let (mut playback, mut stretches) = (Playback::new(&recording.ticks), Vec::<Stretch>::new());
     let (mut life, mut before, mut held) = (None, recording.ticks[0].time, Attributes::default());
     for (index, tick) in recording.ticks.iter().enumerate() {

@@ -26,12 +26,9 @@ pub struct Replay {
 impl Replay {
     pub fn open(project: &Project, file: String) -> Result<Self, Problem> {
         let mut warnings = Vec::new();
-        Ok(Self {
-            stamp: project.stamp(&file),
-            recording: Recording::open(&project.path(&file)?, &mut warnings)?,
-            file,
-            warnings,
-        })
+        let stamp = project.stamp(&file);
+        let recording = Recording::open(&project.path(&file)?, &mut warnings)?;
+        Ok(Self { stamp, recording, file, warnings })
     }
 
     /// Whether this is what the file holds now, so that marks in the one mean the same in the other.

@@ -73,21 +73,14 @@ impl ProjectSession {
     fn spawn_learning(&mut self) -> Result<(), Problem> {
         let refuse = |cause, hint| Err(Problem::new(&self.project.folder, cause).hint(hint));
         if self.loaded.name.is_empty() {
-            return refuse(
-                "there is no behavior to learn",
-                "put a tree.xml or a contexts.toml in this folder",
-            );
+            let hint = "put a tree.xml or a contexts.toml in this folder";
+            return refuse("there is no behavior to learn", hint);
         }
-        let recordings: Vec<_> = self
-            .recordings
-            .taught()
-            .map(|one| self.project.path(&one.file))
-            .collect::<Result<_, _>>()?;
+        let paths = self.recordings.taught().map(|one| self.project.path(&one.file));
+        let recordings: Vec<_> = paths.collect::<Result<_, _>>()?;
         if recordings.is_empty() {
-            return refuse(
-                "there is nothing to learn from yet",
-                "play first, or put recordings in recordings/",
-            );
+            let hint = "play first, or put recordings in recordings/";
+            return refuse("there is nothing to learn from yet", hint);
         }
         let (behavior, folder) = self.loaded.paths(&self.project)?;
         let (session, project, monitor) =

@@ -88,10 +88,8 @@ impl ProjectSession {
         self.look_at_files();
         outbox.send("room", &self.announced);
         self.clients_ever += 1;
-        self.clients.insert(
-            ClientId(self.clients_ever),
-            Client { outbox, live_player: None, watched: None, is_in_step: false },
-        );
+        let client = Client { outbox, live_player: None, watched: None, is_in_step: false };
+        self.clients.insert(ClientId(self.clients_ever), client);
         ClientId(self.clients_ever)
     }
 
@@ -130,10 +128,8 @@ impl ProjectSession {
     }
 
     pub fn report(&self) -> Result<String, Problem> {
-        text::read(
-            &self.project.path(&within(&self.loaded.model_folder(), "report.html"))?,
-            MAX_REPORT_MEGABYTES,
-        )
+        let file = within(&self.loaded.model_folder(), "report.html");
+        text::read(&self.project.path(&file)?, MAX_REPORT_MEGABYTES)
     }
 
     /// Picks up whatever has changed in the project's folder, and tells the clients how things stand.
@@ -180,10 +176,9 @@ impl ProjectSession {
             None => {
                 let recorded = self.recordings.0.iter().find_map(|one| one.game);
                 let game = self.project.game(recorded.map_or(&self.project.name, |it| it.as_str()));
-                (
-                    game.filter(|it| it.spec().is_playable() && it.spec().map_file.is_none()),
-                    String::new(),
-                )
+                let playable =
+                    game.filter(|it| it.spec().is_playable() && it.spec().map_file.is_none());
+                (playable, String::new())
             }
         };
         let live = game.map(|game| self.start(game)).transpose()?;

@@ -78,15 +78,11 @@ impl ProjectSession {
         if name.is_empty() {
             return Err(refuse("a player needs a name"));
         }
-        let live = self
-            .live
-            .as_mut()
-            .ok_or_else(|| refuse("this project's game cannot be played in the studio"))?;
+        let unplayable = || refuse("this project's game cannot be played in the studio");
+        let live = self.live.as_mut().ok_or_else(unplayable)?;
         let entity = live.add_person().ok_or_else(|| refuse("every seat is taken"))?;
-        let live_player = LivePlayer {
-            player: Player { entity, name, group: None, source: Source::Person },
-            take: None,
-        };
+        let player = Player { entity, name, group: None, source: Source::Person };
+        let live_player = LivePlayer { player, take: None };
         self.clients.entry(client).and_modify(|client| client.live_player = Some(live_player));
         Ok(())
     }
@@ -195,10 +191,8 @@ impl ProjectSession {
             let you = client.live_player.as_ref().map(|live_player| live_player.player.entity);
             let watched = live.runner.agents().find(|agent| Some(agent.entity()) == client.watched);
             let mind = watched.map(|agent| {
-                inspector::state(
-                    agent,
-                    self.changes.get(&agent.entity()).map_or(&[], Vec::as_slice),
-                )
+                let changes = self.changes.get(&agent.entity());
+                inspector::state(agent, changes.map_or(&[], Vec::as_slice))
             });
             let frame = Frame {
                 tick: if was_in_step {

@@ -62,10 +62,8 @@ fn keep_time(session: &Weak<Mutex<ProjectSession>>) {
         let mut wait = REST;
         if !session.clients.is_empty() {
             session.tick();
-            wait = session
-                .setting
-                .as_ref()
-                .map_or(REST, |setting| Duration::from_secs_f64(setting.interval.0));
+            let setting = session.setting.as_ref();
+            wait = setting.map_or(REST, |setting| Duration::from_secs_f64(setting.interval.0));
             if looked.elapsed() > BETWEEN_LOOKS {
                 session.look_at_files();
                 looked = Instant::now();

@@ -92,10 +92,8 @@ impl IdCounts {
             (count >= FEWEST_HOLDERS && 2 * unique > count)
                 .then(|| (name, words.into_keys().collect()))
         };
-        Identities {
-            lasting: lasting.into_iter().map(|(map, id, _)| (map, id)).collect(),
-            aliases: self.attributes.into_iter().filter_map(alias).collect(),
-        }
+        let lasting = lasting.into_iter().map(|(map, id, _)| (map, id)).collect();
+        Identities { lasting, aliases: self.attributes.into_iter().filter_map(alias).collect() }
     }
 }
 

@@ -28,10 +28,9 @@ pub struct Hits {
 impl KeyScore {
     /// Of several outputs together. None if there is none.
     pub fn pooled(scores: &[&Self]) -> Option<Self> {
-        Some(Self {
-            all: Hits::pooled(scores.iter().map(|score| &score.all))?,
-            changes: Hits::pooled(scores.iter().filter_map(|score| score.changes.as_ref())),
-        })
+        let all = Hits::pooled(scores.iter().map(|score| &score.all))?;
+        let changes = Hits::pooled(scores.iter().filter_map(|score| score.changes.as_ref()));
+        Some(Self { all, changes })
     }
 }
 

@@ -79,10 +79,7 @@ mod tests {
                 && (0.0..0.15).contains(&shifts[2])
                 && shifts[3] == 0.0
         );
-        assert_eq!(
-            pooled(&[seen(0.5, 1.0), seen(-0.5, 1.0)]),
-            [0.0; 2],
-            "chance alone would spread them as far"
-        );
+        let shifts = pooled(&[seen(0.5, 1.0), seen(-0.5, 1.0)]);
+        assert_eq!(shifts, [0.0; 2], "chance alone would spread them as far");
     }
 }

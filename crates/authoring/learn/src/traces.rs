@@ -94,11 +94,8 @@ impl<'a> Traces<'a> {
         &self,
         work: impl Fn(usize, &Trace<'_>) -> T + Sync,
     ) -> Result<Vec<T>, Problem> {
-        let indices: FxHashMap<(usize, EntityId), usize> = self
-            .origins()
-            .map(|origin| (origin.recording, origin.player.entity))
-            .zip(0..)
-            .collect();
+        let keys = self.origins().map(|origin| (origin.recording, origin.player.entity));
+        let indices: FxHashMap<(usize, EntityId), usize> = keys.zip(0..).collect();
         let (mut results, mut first) = (Vec::from_iter(self.origins().map(|_| None)), 0);
         self.recordings.in_batches(&mut |batch| {
             let mut traces = Trace::all(batch, &self.settings, &mut Vec::new());

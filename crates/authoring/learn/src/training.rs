@@ -114,10 +114,8 @@ pub fn lives(
     monitor.warn(warnings);
     if lives.is_empty() {
         let cause = "no player works the declared controls, here or in any other recording";
-        blame_first(recordings, cause).map_err(|problem| {
-            problem
-                .hint("contexts learn from a recording's `controls`, and trees from its `actions`")
-        })?;
+        let hint = "contexts learn from a recording's `controls`, and trees from its `actions`";
+        blame_first(recordings, cause).map_err(|problem| problem.hint(hint))?;
     }
     Ok(lives)
 }

@@ -55,10 +55,8 @@ pub fn add(files: &[Planned]) -> Result<(), Problem> {
         let problem = Problem::new(path, "exists with other contents, so nothing was written");
         return Err(problem.hint("choose another folder, or remove the file"));
     }
-    files
-        .iter()
-        .filter(|(path, _)| !path.exists())
-        .try_for_each(|(path, contents)| replace(path, contents))
+    let mut missing = files.iter().filter(|(path, _)| !path.exists());
+    missing.try_for_each(|(path, contents)| replace(path, contents))
 }
 
 /// What a killed command has left there does not count.
@@ -76,10 +74,8 @@ pub fn plan_recordings(folder: &Path, recordings: &[Recording]) -> Result<Vec<Pl
     let path = |recording: &Recording| {
         let stem = safe_stem(&recording.name);
         let numbered = (2..).map(|copy| format!("{stem}-{copy}"));
-        let name = [stem.clone()]
-            .into_iter()
-            .chain(numbered)
-            .find(|name| taken.insert(name.to_lowercase()));
+        let mut names = [stem.clone()].into_iter().chain(numbered);
+        let name = names.find(|name| taken.insert(name.to_lowercase()));
         folder.join(name.unwrap_or_default() + ".jsonl")
     };
     let paths: Vec<PathBuf> = recordings.iter().map(path).collect();

@@ -30,11 +30,8 @@ impl fmt::Display for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rows = || [&self.header].into_iter().chain(&self.rows);
         let width = |column: usize| {
-            rows()
-                .filter_map(|row| row.get(column))
-                .map(|cell| cell.chars().count())
-                .max()
-                .unwrap_or(0)
+            let cells = rows().filter_map(|row| row.get(column));
+            cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
         };
         writeln!(formatter, "{}", self.title)?;
         for row in rows() {

@@ -45,11 +45,8 @@ impl PersonalText {
         let of_game: FxHashSet<String> =
             text_usage.labels.iter().map(|it| it.as_str().to_lowercase()).collect();
         let is_of_game = |text: &str| of_game.contains(&text.to_lowercase());
-        text_usage
-            .names
-            .iter()
-            .filter(|name| !is_of_game(name))
-            .for_each(|name| found.add_name(name));
+        let names = text_usage.names.iter().filter(|name| !is_of_game(name));
+        names.for_each(|name| found.add_name(name));
         found.replace_labels(text_usage, is_wanted("kind".into()), pseudonyms)?;
         let mut own = FxHashSet::default();
         for (&column, usage) in text_usage.columns.iter().filter(|(column, _)| !is_wanted(column.1))

@@ -19,11 +19,8 @@ pub fn episodes(
     let named = |option: &str, name: &String| {
         let name = name.trim();
         known.contains(name).then(|| Symbol::new(name)).ok_or_else(|| {
-            Problem::new(
-                option.as_ref(),
-                format!("no event or action in the recordings is called `{name}`"),
-            )
-            .suggest(name, known.iter().copied())
+            let cause = format!("no event or action in the recordings is called `{name}`");
+            Problem::new(option.as_ref(), cause).suggest(name, known.iter().copied())
         })
     };
     let (boundaries, absent): (Vec<_>, Vec<_>) =
@@ -54,8 +51,6 @@ pub fn episodes(
 fn names_in(recordings: &[Recording]) -> BTreeSet<&'static str> {
     let ticks = || recordings.iter().flat_map(|recording| &recording.ticks);
     let events = ticks().flat_map(|tick| &tick.events).map(|event| event.name);
-    events
-        .chain(ticks().flat_map(|tick| &tick.actions).map(|action| action.verb))
-        .map(Symbol::as_str)
-        .collect()
+    let verbs = ticks().flat_map(|tick| &tick.actions).map(|action| action.verb);
+    events.chain(verbs).map(Symbol::as_str).collect()
 }

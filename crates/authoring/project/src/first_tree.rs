@@ -112,11 +112,9 @@ fn can_be_written(name: &str) -> bool {
 
 fn branch(job: &Job, ids: &mut HashSet<String>) -> Branch {
     let words: Vec<Symbol> = [job.verb].into_iter().chain(job.kind).collect();
-    let stem: String = words
-        .iter()
-        .flat_map(|word| word.as_str().split(|letter: char| !letter.is_alphanumeric()))
-        .flat_map(capitalized)
-        .collect();
+    let parts =
+        words.iter().flat_map(|word| word.as_str().split(|letter: char| !letter.is_alphanumeric()));
+    let stem: String = parts.flat_map(capitalized).collect();
     let is_type = |id: &String| palette::tickable().any(|known| known.name == id) || id == "Main";
     let mut numbered =
         [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));

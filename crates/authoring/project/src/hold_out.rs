@@ -64,10 +64,8 @@ pub fn choose(
     let mut others = Vec::from_iter(groups.difference(&chosen));
     others.sort_by_cached_key(rank);
     if count >= others.len() && !wanted.is_empty() {
-        let cause = format!(
-            "this leaves nobody to learn from, as the recordings have {}",
-            counted(groups.len(), "group")
-        );
+        let groups = counted(groups.len(), "group");
+        let cause = format!("this leaves nobody to learn from, as the recordings have {groups}");
         return Err(
             Problem::new(OPTION.as_ref(), cause).hint("hold out fewer, or record more players")
         );
@@ -88,9 +86,7 @@ pub fn tell_of_held_out(groups: &BTreeSet<String>) -> Option<String> {
 
 pub fn tell_of_teachers(left_out: usize) -> Option<String> {
     (left_out > 0).then(|| {
-        format!(
-            "The model held people out, so this leaves out the {} that it learned from.",
-            counted(left_out, "group")
-        )
+        let groups = counted(left_out, "group");
+        format!("The model held people out, so this leaves out the {groups} that it learned from.")
     })
 }

@@ -41,10 +41,8 @@ pub fn model(path: &Path, monitor: &Monitor) -> Result<Model, Error> {
 pub fn behavior(path: &Path) -> Result<Model, Error> {
     refuse_recording(path)?;
     if path.is_dir() {
-        return Err(Error::new(
-            path,
-            "this is a folder, and a tree's or contexts' file is needed here",
-        ));
+        let cause = "this is a folder, and a tree's or contexts' file is needed here";
+        return Err(Error::new(path, cause));
     }
     Model::open(path, &[])
 }

@@ -89,12 +89,8 @@ impl<'a> OldModel<'a> {
         });
         let (behaviors, numbers) = listed.unwrap_or((BTreeMap::new(), MODEL_FILE));
         let behaviors = behaviors.into_iter().map(|(name, checksum)| (name, Some(checksum)));
-        Self {
-            folder,
-            files: behaviors
-                .chain([MODEL_FILE, REPORT_FILE, numbers].map(|name| (name.into(), None)))
-                .collect(),
-        }
+        let others = [MODEL_FILE, REPORT_FILE, numbers].map(|name| (name.into(), None));
+        Self { folder, files: behaviors.chain(others).collect() }
     }
 
     fn is_as_written(&self, name: &str) -> bool {
@@ -145,11 +141,7 @@ pub(crate) fn write(
     place
         .and_then(|place| swap::replace(&place, &files, &outdated))
         .map_err(Problem::cannot_write(folder))?;
-    monitor.warn(copies.iter().map(|(copy, _)| {
-        Problem::new(
-            &folder.join(copy),
-            "a file of the old model had been edited, and is kept here",
-        )
-    }));
+    let cause = "a file of the old model had been edited, and is kept here";
+    monitor.warn(copies.iter().map(|(copy, _)| Problem::new(&folder.join(copy), cause)));
     Ok(())
 }

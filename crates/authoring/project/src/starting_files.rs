@@ -13,10 +13,8 @@ use playalike_tree::Tree;
 pub fn plan(game: &GameSpec, folder: &Path) -> Result<Vec<Planned>, Vec<Problem>> {
     let plan = |&(name, text): &(&str, &str)| {
         let tree = name.ends_with(".xml").then(|| Tree::read(name.as_ref(), text.as_bytes(), &[]));
-        Ok((
-            folder.join(name),
-            tree.transpose()?.map_or(text.into(), |it| with_palette(&it).into()),
-        ))
+        let text = tree.transpose()?.map_or(text.into(), |it| with_palette(&it).into());
+        Ok((folder.join(name), text))
     };
     game.starting_files.iter().map(plan).collect()
 }

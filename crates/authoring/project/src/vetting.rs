@@ -71,10 +71,9 @@ impl Checks {
             return Ok(());
         }
         let mut text_usage = TextUsage::default();
-        recordings
-            .infos
-            .iter_mut()
-            .for_each(|info| text_usage.extend(std::mem::take(&mut info.text_usage)));
+        for info in &mut recordings.infos {
+            text_usage.extend(std::mem::take(&mut info.text_usage));
+        }
         // Contexts see only the inputs that their designer has listed.
         let is_wanted = |name| {
             behavior.is_some_and(|it| {
@@ -125,10 +124,8 @@ fn keep_people(recordings: &mut RecordingSet, monitor: &Monitor) -> Result<(), P
             .flat_map(|info| info.players.iter().filter(|it| !is_person(it)).map(|_| &info.file))
     };
     monitor.warn(bots().next().map(|file| {
-        let cause = format!(
-            "here and elsewhere, {} beside people: only the people count",
-            counted(bots().count(), "synthetic player")
-        );
+        let players = counted(bots().count(), "synthetic player");
+        let cause = format!("here and elsewhere, {players} beside people: only the people count");
         Problem::new(file, cause).hint("--allow-mixed counts them too")
     }));
     recordings.keep_players(is_person);
@@ -155,10 +152,8 @@ fn drop_repeats(recordings: &mut RecordingSet, monitor: &Monitor) {
         plays.iter().filter(|(place, _, play)| copies.contains_key(place) && !play.is_active());
     dropped.extend(idle.map(|&(place, entity, _)| (place, entity)));
     monitor.warn(copies.iter().map(|(&place, &original)| {
-        let cause = format!(
-            "it repeats play that is in {}, which counts once",
-            infos[original].file.display()
-        );
+        let original = infos[original].file.display();
+        let cause = format!("it repeats play that is in {original}, which counts once");
         Problem::new(&infos[place].file, cause)
     }));
     recordings.edit_players(|place, players| {

@@ -11,12 +11,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Summary {
     let mut script = Vec::new();
-    clap_complete::generate(
-        arguments.shell,
-        &mut crate::Arguments::command(),
-        "playalike",
-        &mut script,
-    );
+    let mut command = crate::Arguments::command();
+    clap_complete::generate(arguments.shell, &mut command, "playalike", &mut script);
     let text = String::from_utf8_lossy(&script).into_owned();
     Summary { json: json!({ "script": text }), text }
 }

@@ -41,12 +41,8 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         cut::episodes(&recordings.into_recordings()?, &at, with.as_ref(), first, monitor)?;
     files::add(&files::plan_recordings(&output, &episodes)?)?;
     let actions: usize = episodes.iter().map(Recording::action_count).sum();
-    let text = format!(
-        "Wrote {} with {} to {}\n",
-        counted(episodes.len(), "episode"),
-        counted(actions, "action"),
-        output.display()
-    );
+    let (written, length) = (counted(episodes.len(), "episode"), counted(actions, "action"));
+    let text = format!("Wrote {written} with {length} to {}\n", output.display());
     Ok(Summary { text, json: json!({ "episodes": episodes.len(), "actions": actions }) }
         .skipping(skipped))
 }

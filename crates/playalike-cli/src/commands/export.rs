@@ -38,12 +38,8 @@ pub fn run(
         playalike_import::export(&recordings)?.into_iter().unzip();
     let planned: Vec<_> = names.iter().map(|name| output.join(name)).zip(contents).collect();
     files::add(&planned)?;
-    let text = format!(
-        "Wrote {} to {}: {}\n",
-        counted(recordings.len(), "recording"),
-        output.display(),
-        names.join(", ")
-    );
+    let written = counted(recordings.len(), "recording");
+    let text = format!("Wrote {written} to {}: {}\n", output.display(), names.join(", "));
     let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();
     Ok(Summary { text, json: json!({ "recordings": recordings.len(), "files": paths }) }
         .skipping(skipped))

@@ -37,12 +37,8 @@ pub fn run(
     let wrong_usage = |message: &str| -> ! {
         let mut command = crate::Arguments::command();
         command.build();
-        command
-            .find_subcommand("new")
-            .cloned()
-            .unwrap_or(command)
-            .error(ErrorKind::InvalidValue, message)
-            .exit()
+        let mut own = command.find_subcommand("new").cloned().unwrap_or(command);
+        own.error(ErrorKind::InvalidValue, message).exit()
     };
     let checks = checks.with(Names::default());
     let (planned, text) = match (&Vec::from_iter(words.iter().chain(&output))[..], from.is_empty())
@@ -82,11 +78,9 @@ fn plan_project(game: &dyn Game, folder: &Path) -> Result<(Vec<Planned>, String)
     text.extend(spec.record_command.map(|command| format!("Next: {command} -o {recordings}\n")));
     text.extend(names.first().map(|behavior| {
         let (behavior, model) = (folder.join(behavior), folder.join("model"));
-        format!(
-            "To learn: playalike learn {} {recordings} -o {}\n",
-            behavior.display(),
-            model.display()
-        )
+        let behavior = behavior.display();
+        let model = model.display();
+        format!("To learn: playalike learn {behavior} {recordings} -o {model}\n")
     }));
     text.extend(spec.is_playable().then(|| format!("To play: playalike studio {folder_name}\n")));
     Ok((planned.concat(), text))

@@ -28,9 +28,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     let model = arguments.dials.applied_to(&inputs::model(&arguments.model, monitor)?)?;
     let recordings = arguments.reading.open(&arguments.recordings, monitor)?;
-    let options = ScoreOptions {
-        checks: arguments.checks.with(arguments.names),
-        game: games::of(&recordings),
-    };
+    let checks = arguments.checks.with(arguments.names);
+    let options = ScoreOptions { checks, game: games::of(&recordings) };
     Ok(learning::score(&model, recordings, options, monitor)?.summary)
 }

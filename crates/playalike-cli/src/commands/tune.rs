@@ -57,18 +57,15 @@ fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     let mut text = describe(&dials, !learned.movements.is_empty());
     if dials == learned.tuning.dials && !arguments.reset {
         let players = model.players().join("\n  ");
-        text += &format!(
-            "Its modifiers:\n  {}\nIts players:\n  {players}\n",
-            model.modifiers().join("\n  ")
-        );
+        let modifiers = model.modifiers().join("\n  ");
+        text += &format!("Its modifiers:\n  {modifiers}\nIts players:\n  {players}\n");
     } else {
         files::replace(&file, &dials.as_file())?;
         text += &format!("Saved in {}, which learning again keeps.\n", file.display());
     }
-    Ok(Summary {
-        text,
-        json: json!({ "dials": dials, "modifiers": model.modifiers(), "players": model.players() }),
-    })
+    let json =
+        json!({ "dials": dials, "modifiers": model.modifiers(), "players": model.players() });
+    Ok(Summary { text, json })
 }
 
 fn describe(dials: &Dials, has_movement: bool) -> String {

@@ -40,11 +40,10 @@ impl AnyModel {
     pub fn open(path: &Path, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
         if !path.is_dir() {
             return Ok(match Self::is_contexts(path) {
-                true => playalike_context::Model::as_written(
-                    Behavior::open(path, custom)?,
-                    Preset::Default,
-                )
-                .into(),
+                true => {
+                    let behavior = Behavior::open(path, custom)?;
+                    playalike_context::Model::as_written(behavior, Preset::Default).into()
+                }
                 false => playalike_tree::Model::new(&Tree::open(path, custom.into())?, None).into(),
             });
         }

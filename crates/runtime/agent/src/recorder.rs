@@ -93,12 +93,8 @@ impl Recorder {
         if self.header.players.iter().any(|player| player.entity == entity) {
             return Err(self.refuse(format!("two players play entity {entity}")));
         }
-        self.header.players.push(Player {
-            entity,
-            name: name.into(),
-            group: group.map(Into::into),
-            source,
-        });
+        let group = group.map(Into::into);
+        self.header.players.push(Player { entity, name: name.into(), group, source });
         let checked = self.header.check().inspect_err(|_| _ = self.header.players.pop());
         checked.map_err(|cause| self.refuse(cause))
     }
@@ -198,10 +194,8 @@ impl Recorder {
 
     /// Records anything else, such as the end of a lap, at which `playalike cut` can cut.
     pub fn event(&mut self, name: Symbol, actor: Option<EntityId>) -> Result<(), Error> {
-        push(
-            &mut self.open_tick([None; 2])?.events,
-            Event { name, actor, args: Attributes::default() },
-        );
+        let event = Event { name, actor, args: Attributes::default() };
+        push(&mut self.open_tick([None; 2])?.events, event);
         Ok(())
     }
 
@@ -223,10 +217,8 @@ impl Recorder {
     }
 
     fn close(&mut self) -> io::Result<()> {
-        self.open
-            .take()
-            .filter(|_| !self.has_failed)
-            .map_or(Ok(()), |last| self.writer.tick(&last))?;
+        let last = self.open.take().filter(|_| !self.has_failed);
+        last.map_or(Ok(()), |last| self.writer.tick(&last))?;
         self.writer.out.flush()
     }
 

@@ -78,10 +78,8 @@ impl Problem {
     /// A fault that a TOML parser found at this byte of the text.
     pub fn in_toml(file: &Path, text: &str, offset: usize, message: &str) -> Self {
         let line = line_at(text, offset);
-        let cause = message.replace(
-            "invalid type: map, expected a sequence",
-            "this needs double brackets, as in [[name]]",
-        );
+        let plain = "this needs double brackets, as in [[name]]";
+        let cause = message.replace("invalid type: map, expected a sequence", plain);
         let problem = Self::in_data(file, line, &cause, "");
         let written = text.lines().nth(line - 1).unwrap_or_default();
         if written.contains(['“', '”', '‘', '’']) {

@@ -61,18 +61,14 @@ pub fn players() -> clap::builder::RangedU64ValueParser<usize> {
 
 pub fn teacher(name: &str) -> Result<Style, String> {
     let names = Style::TEACHERS.map(|style| style.name).join(", ");
-    Style::TEACHERS
-        .into_iter()
-        .find(|style| style.name.eq_ignore_ascii_case(name))
-        .ok_or(format!("the synthetic players are {names}"))
+    let found = Style::TEACHERS.into_iter().find(|style| style.name.eq_ignore_ascii_case(name));
+    found.ok_or(format!("the synthetic players are {names}"))
 }
 
 impl Installation {
     pub fn map_cache(&self) -> Result<MapCache, Problem> {
-        Ok(MapCache::new(
-            [existing_folders(&self.data)?, MapCache::usual_folders()].concat(),
-            "--data",
-        ))
+        let folders = [existing_folders(&self.data)?, MapCache::usual_folders()].concat();
+        Ok(MapCache::new(folders, "--data"))
     }
 
     pub fn map(&self) -> &str {
@@ -84,10 +80,8 @@ impl Installation {
     }
 
     pub fn runner<'a>(&'a self, engine: &'a Engine, map_cache: &'a MapCache) -> MatchRunner<'a> {
-        MatchRunner {
-            is_called_off: interrupt::has_come,
-            ..MatchRunner::new(engine, map_cache, self.map())
-        }
+        let usual = MatchRunner::new(engine, map_cache, self.map());
+        MatchRunner { is_called_off: interrupt::has_come, ..usual }
     }
 }
 
@@ -101,21 +95,16 @@ impl Host {
     ) -> Result<Session<'a>, Problem> {
         let installation = &self.installation;
         if bots >= MOST_PLAYERS {
-            return Err(Problem::new(
-                "--opponents".as_ref(),
-                format!("that makes {bots} bots, and there may be {}", MOST_PLAYERS - 1),
-            ));
+            let cause = format!("that makes {bots} bots, and there may be {}", MOST_PLAYERS - 1);
+            return Err(Problem::new("--opponents".as_ref(), cause));
         }
         let mut session = match &self.server {
             Some(named) => Session::at(resolve(named)?, map_cache),
             None => {
-                let server = installation.engine()?.start(
-                    &[installation.map()],
-                    map_cache,
-                    Rules::DEATHMATCH,
-                    Pace::RealTime,
-                    port,
-                )?;
+                let engine = installation.engine()?;
+                let maps = [installation.map()];
+                let server =
+                    engine.start(&maps, map_cache, Rules::DEATHMATCH, Pace::RealTime, port)?;
                 Session::on(server, map_cache)
             }
         }?;

@@ -35,16 +35,10 @@ impl LoadedModel {
             let cause = "in Quake II, a script must be one of the game's routines";
             return Err(Error::new(&script.tree.document.file, cause));
         }
-        let teacher = contexts
-            .trained_on
-            .is_some()
-            .then(|| Teacher::read(&path.join(Teacher::FILE)))
-            .transpose()?;
-        Ok(Self {
-            model: model.clone(),
-            profile: TeacherProfile::new(teacher.as_ref()).into(),
-            teacher,
-        })
+        let file = path.join(Teacher::FILE);
+        let teacher = contexts.trained_on.is_some().then(|| Teacher::read(&file)).transpose()?;
+        let profile = TeacherProfile::new(teacher.as_ref()).into();
+        Ok(Self { model: model.clone(), profile, teacher })
     }
 
     /// The same model with its networks as they were before training.

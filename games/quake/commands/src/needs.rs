@@ -25,10 +25,9 @@ pub struct Needs {
 impl Needs {
     pub fn new(contexts: Arc<playalike_context::Model>, earlier: &[Observation]) -> Self {
         let mut seconds = vec![0.0; contexts.behavior.contexts.len()];
-        earlier
-            .iter()
-            .flat_map(|life| &life.contexts)
-            .for_each(|context| seconds[context.index()] += contexts.behavior.interval.0);
+        for context in earlier.iter().flat_map(|life| &life.contexts) {
+            seconds[context.index()] += contexts.behavior.interval.0;
+        }
         Self { contexts, agent: None, held: Attributes::default(), seconds, time: Seconds(0.0) }
     }
 
@@ -42,18 +41,10 @@ impl Needs {
                 Model::from(playalike_agent::AnyModel::Contexts(self.contexts.clone()))
                     .agent(SELF, 0)
             });
-            agent.tick(
-                &Level::new("".into(), Terrain::Open, 0.0),
-                scene,
-                elapsed,
-                Outcome::Running,
-            );
-            let context = self
-                .contexts
-                .behavior
-                .contexts
-                .iter()
-                .position(|context| Some(context.name) == agent.context());
+            let level = Level::new("".into(), Terrain::Open, 0.0);
+            agent.tick(&level, scene, elapsed, Outcome::Running);
+            let mut contexts = self.contexts.behavior.contexts.iter();
+            let context = contexts.position(|context| Some(context.name) == agent.context());
             context.into_iter().for_each(|context| self.seconds[context] += elapsed.0);
         }
         for (index, tick) in ticks.iter().enumerate() {
@@ -76,16 +67,13 @@ impl Needs {
     pub fn wanting(&self) -> Vec<(&'static str, f64)> {
         let behavior = &self.contexts.behavior;
         let played = |plan| {
-            (0..)
-                .map(ContextId)
-                .zip(&self.seconds)
-                .filter(|&(id, _)| behavior.plays_in(plan, id))
-                .fold(0.0, |sum, (_, seconds)| sum + seconds)
+            let contexts = (0..).map(ContextId).zip(&self.seconds);
+            let own = contexts.filter(|&(id, _)| behavior.plays_in(plan, id));
+            own.fold(0.0, |sum, (_, seconds)| sum + seconds)
         };
-        let networks = behavior
-            .networks
-            .iter()
-            .map(|plan| (behavior.context(plan.context).name.as_str(), played(plan)));
+        let plans = behavior.networks.iter();
+        let networks =
+            plans.map(|plan| (behavior.context(plan.context).name.as_str(), played(plan)));
         let mut wanting: Vec<_> =
             networks.filter(|&(_, seconds)| seconds < ENOUGH_SECONDS).collect();
         wanting.dedup_by(|(name, seconds), (kept, least)| {

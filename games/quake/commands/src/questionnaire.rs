@@ -70,11 +70,8 @@ fn flattened<'a>(prefix: &str, table: &'a DeTable<'a>) -> Vec<(String, &'a Spann
 fn read(file: &Path) -> Result<Answers, Problem> {
     let text = text::read(file, 1)?;
     let at = |offset: usize, cause: String| {
-        Problem::at(
-            file,
-            1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count(),
-            cause,
-        )
+        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        Problem::at(file, line, cause)
     };
     let table = DeTable::parse(&text).map_err(|error| {
         let hint = "write a rating as 7 or 6.5, and words between straight quotes; put the # back before a line that you do not answer";
@@ -87,23 +84,16 @@ fn read(file: &Path) -> Result<Answers, Problem> {
             return Err(fault(format!("there is no question `{key}`")).suggest(&key, questions()));
         }
         if IN_WORDS.contains(&&*key) {
-            let words = value
-                .get_ref()
-                .as_str()
-                .ok_or_else(|| fault(format!("`{key}` must be words between quotes")))?;
+            let words = value.get_ref().as_str();
+            let words =
+                words.ok_or_else(|| fault(format!("`{key}` must be words between quotes")))?;
             answers
                 .words
                 .extend(Some((key, words.trim().into())).filter(|_| !words.trim().is_empty()));
         } else {
             let range = f64::from(key != "skill")..=10.0;
-            let rating = value
-                .get_ref()
-                .as_str()
-                .unwrap_or(&text[value.span()])
-                .trim()
-                .parse()
-                .ok()
-                .filter(|rating| range.contains(rating));
+            let written = value.get_ref().as_str().unwrap_or(&text[value.span()]);
+            let rating = written.trim().parse().ok().filter(|rating| range.contains(rating));
             let rating = rating.ok_or_else(|| {
                 fault(format!("`{key}` must be a number from {} to 10", range.start()))
             })?;
@@ -120,19 +110,15 @@ pub fn tables(all: &[Answers]) -> Vec<Table> {
     }
     let said =
         |answers: &Answers, key: &str| answers.words.get(key).map_or("-".into(), String::clone);
-    let mut ratings = Table::new(
-        "What real players answered",
-        all.iter().map(|answers| said(answers, "name")).chain(["mean".into()]),
-    );
+    let names = all.iter().map(|answers| said(answers, "name"));
+    let mut ratings = Table::new("What real players answered", names.chain(["mean".into()]));
     for question in questions().filter(|question| !IN_WORDS.contains(question)) {
         let given: Vec<Option<f64>> =
             all.iter().map(|answers| answers.ratings.get(question).copied()).collect();
         let count = given.iter().flatten().count();
         let mean = (count > 0).then(|| given.iter().flatten().sum::<f64>() / count as f64);
-        let cells = given
-            .into_iter()
-            .chain([mean])
-            .map(|rating| rating.map_or("-".into(), |rating| format!("{rating:.1}")));
+        let all = given.into_iter().chain([mean]);
+        let cells = all.map(|rating| rating.map_or("-".into(), |rating| format!("{rating:.1}")));
         ratings.row(question.replace('.', ", ").replace('_', " "), cells);
     }
     let mut behaviors = Table::new("The behaviors that they taught", ["meant", "learned"]);

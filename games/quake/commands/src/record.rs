@@ -64,11 +64,8 @@ struct RecordingWriter<'a> {
 }
 
 pub fn usual_contexts() -> Result<Behavior, Vec<Problem>> {
-    Behavior::read(
-        Folder::Memory(&[(CONTEXTS_FILE, playalike_quake::CONTEXTS.as_bytes())]),
-        CONTEXTS_FILE,
-        &[],
-    )
+    let folder = Folder::Memory(&[(CONTEXTS_FILE, playalike_quake::CONTEXTS.as_bytes())]);
+    Behavior::read(folder, CONTEXTS_FILE, &[])
 }
 
 pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
@@ -85,21 +82,15 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         }
         None => Model::as_written(usual_contexts()?, Preset::Default).into(),
     };
-    let (map_cache, opponents) = (
-        host.installation.map_cache()?,
-        arguments.opponents.unwrap_or(host.server.is_none().into()),
-    );
+    let map_cache = host.installation.map_cache()?;
+    let opponents = arguments.opponents.unwrap_or(host.server.is_none().into());
     let (written, ticks) = match arguments.synthetic {
         Some(style) => {
-            let settings = MatchSettings {
-                opponents,
-                seconds: 60.0 * host.minutes.unwrap_or(TEACHING_MINUTES),
-                seed: host.seed,
-            };
-            let recording = host
-                .installation
-                .runner(&host.installation.engine()?, &map_cache)
-                .record(style, settings, None)?;
+            let seconds = 60.0 * host.minutes.unwrap_or(TEACHING_MINUTES);
+            let settings = MatchSettings { opponents, seconds, seed: host.seed };
+            let engine = host.installation.engine()?;
+            let recording =
+                host.installation.runner(&engine, &map_cache).record(style, settings, None)?;
             needs_of(output, contexts.clone(), monitor)?;
             (vec![begin(output, &recording)?.0], recording.ticks.len())
         }
@@ -120,38 +111,26 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
             session.add_opponents(opponents, &Default::default(), host.seed)?;
             monitor.note(&format!("Ready. Type this into your game's monitor: connect {address}\nCtrl-C stops, and loses nothing."));
             let ended = host.run(&mut session, monitor, |session| {
-                session
-                    .relay
-                    .iter_mut()
-                    .flat_map(Relay::take_news)
-                    .try_for_each(|news| recorder.note(news, monitor))
+                let mut all = session.relay.iter_mut().flat_map(Relay::take_news);
+                all.try_for_each(|news| recorder.note(news, monitor))
             });
-            session
-                .relay
-                .iter_mut()
-                .flat_map(Relay::take_last_news)
-                .try_for_each(|news| recorder.note(news, monitor))?;
+            let mut last_news = session.relay.iter_mut().flat_map(Relay::take_last_news);
+            last_news.try_for_each(|news| recorder.note(news, monitor))?;
             ended?;
             (recorder.written, recorder.ticks)
         }
     };
     let needs = needs_of(output, contexts, &monitor.without_warnings())?;
-    monitor.warn(
-        written.is_empty().then(|| {
-            Problem::new(output, "nobody played through the relay, so nothing was recorded")
-        }),
-    );
+    let cause = "nobody played through the relay, so nothing was recorded";
+    monitor.warn(written.is_empty().then(|| Problem::new(output, cause)));
     let wanting: Vec<_> = needs
         .wanting()
         .iter()
         .map(|(context, seconds)| json!({ "context": context, "seconds": seconds }))
         .collect();
+    let recordings = counted(written.len(), "recording");
     Ok(Summary {
-        text: format!(
-            "Wrote {} to {}. {needs}\n",
-            counted(written.len(), "recording"),
-            output.display()
-        ),
+        text: format!("Wrote {recordings} to {}. {needs}\n", output.display()),
         json: json!({ "files": Vec::from_iter(written.iter().map(|path| path.to_string_lossy())), "ticks": ticks, "seconds": needs.total(), "needs_more_play": wanting }),
     })
 }
@@ -165,10 +144,8 @@ fn needs_of(folder: &Path, contexts: Arc<Model>, monitor: &Monitor) -> Result<Ne
             .hint("name another folder")
             .into());
     }
-    Ok(Needs::new(
-        contexts.clone(),
-        &Observation::all(&contexts.behavior, &recordings, &[], &mut Vec::new())?,
-    ))
+    let earlier = Observation::all(&contexts.behavior, &recordings, &[], &mut Vec::new())?;
+    Ok(Needs::new(contexts.clone(), &earlier))
 }
 
 /// Writes a recording under the first name that is free, and leaves it open for more.
@@ -217,10 +194,8 @@ impl RecordingWriter<'_> {
             None if ticks.iter().all(|tick| tick.set.is_empty()) => return Ok(()),
             None => {
                 let header = header(&self.map, &self.arguments.name, Source::Person, "true");
-                let (path, file) = begin(
-                    &self.arguments.output,
-                    &Recording { name: String::new(), header, ticks },
-                )?;
+                let recording = Recording { name: String::new(), header, ticks };
+                let (path, file) = begin(&self.arguments.output, &recording)?;
                 self.file = Some(file);
                 self.written.push(path);
             }

@@ -90,11 +90,9 @@ impl Class {
             "recordings": self.recorded.as_ref().map(|teacher| &teacher.statistics),
         });
         if classes.len() > 1 {
-            json["nearest_teacher"] = Statistics::TRAITS
-                .into_iter()
-                .zip(self.nearest(classes))
-                .map(|(key, name)| (key.to_owned(), json!(name)))
-                .collect();
+            let nearest = Statistics::TRAITS.into_iter().zip(self.nearest(classes));
+            json["nearest_teacher"] =
+                nearest.map(|(key, name)| (key.to_owned(), json!(name))).collect();
         }
         json
     }
@@ -102,80 +100,60 @@ impl Class {
 
 /// How they got on, and how they fought.
 pub fn styles(when: &str, players: &[(String, Statistics)]) -> [Table; 2] {
-    let mut play = Table::new(
-        &format!("Play {when}"),
-        ["alive", "frags", "deaths", "items/min", "speed", "stuck"],
-    );
+    let headings = ["alive", "frags", "deaths", "items/min", "speed", "stuck"];
+    let mut play = Table::new(&format!("Play {when}"), headings);
     play.note = "Stuck is two seconds or more in one spot with nobody in sight.".into();
-    let mut fights = Table::new(
-        &format!("Style {when}"),
-        ["range", "aim error", "strafing", "retreating", "weapon"],
-    );
+    let headings = ["range", "aim error", "strafing", "retreating", "weapon"];
+    let mut fights = Table::new(&format!("Style {when}"), headings);
     fights.note = "Range and aim error are medians while firing. Strafing is of the time with an enemy in sight,\n\
         and retreating of that time under 50 health.".into();
     for (name, style) in players {
         let whole = |figure: f64| format!("{figure:.0}");
         let pickups =
             (style.seconds_alive > 0.0).then(|| 60.0 * style.pickups as f64 / style.seconds_alive);
-        play.row(
-            name,
-            [
-                duration(style.seconds_alive),
-                style.kills.to_string(),
-                style.deaths.to_string(),
-                shown(pickups, whole),
-                shown(style.speed, whole),
-                shown(style.stuck_share, precise_percent),
-            ],
-        );
+        let cells = [
+            duration(style.seconds_alive),
+            style.kills.to_string(),
+            style.deaths.to_string(),
+            shown(pickups, whole),
+            shown(style.speed, whole),
+            shown(style.stuck_share, precise_percent),
+        ];
+        play.row(name, cells);
         let favorite = style.weapons.iter().max_by(|first, second| first.1.total_cmp(second.1));
-        fights.row(
-            name,
-            [
-                shown(style.fighting_range, whole),
-                shown(style.aim_error, |degrees| format!("{degrees:.1}°")),
-                shown(style.strafing, percent),
-                shown(style.retreating, percent),
-                favorite.map_or("-".into(), |(weapon, &share)| {
-                    format!("{} {}", weapon.replace('_', " "), percent(share))
-                }),
-            ],
-        );
+        let cells = [
+            shown(style.fighting_range, whole),
+            shown(style.aim_error, |degrees| format!("{degrees:.1}°")),
+            shown(style.strafing, percent),
+            shown(style.retreating, percent),
+            favorite.map_or("-".into(), |(weapon, &share)| {
+                format!("{} {}", weapon.replace('_', " "), percent(share))
+            }),
+        ];
+        fights.row(name, cells);
     }
     [play, fights]
 }
 
 pub fn tables(classes: &[Class], crowd: usize) -> Vec<Table> {
     let standings = || classes.iter().flat_map(Class::standings);
-    let names = classes
-        .iter()
-        .take(1)
-        .flat_map(|class| &class.clone.situations)
-        .map(|situation| situation.name);
-    let mut first = Table::new(
-        "Test 1: kill a running enemy, by networks alone",
-        ["won"].into_iter().chain(names),
-    );
+    let situations = classes.iter().take(1).flat_map(|class| &class.clone.situations);
+    let names = situations.map(|situation| situation.name);
+    let title = "Test 1: kill a running enemy, by networks alone";
+    let mut first = Table::new(title, ["won"].into_iter().chain(names));
     first.note = format!(
         "The seconds that it took, of {SITUATION_SECONDS}. Every script is off. The paper's bots won four or more."
     );
     for standing in standings().filter(|standing| !standing.situations.is_empty()) {
-        let times = standing
-            .situations
-            .iter()
-            .map(|situation| shown(situation.seconds, |seconds| format!("{seconds:.1}")));
-        first.row(
-            &standing.name,
-            [format!("{} of {}", standing.won(), standing.situations.len())]
-                .into_iter()
-                .chain(times),
-        );
+        let situations = standing.situations.iter();
+        let times =
+            situations.map(|situation| shown(situation.seconds, |seconds| format!("{seconds:.1}")));
+        let won = format!("{} of {}", standing.won(), standing.situations.len());
+        first.row(&standing.name, [won].into_iter().chain(times));
     }
 
-    let mut frags = Table::new(
-        "Tests 2 and 3: share of the frags",
-        ["in a duel".into(), "frags".into(), format!("against {crowd}"), "frags".into()],
-    );
+    let headings = ["in a duel".into(), "frags".into(), format!("against {crowd}"), "frags".into()];
+    let mut frags = Table::new("Tests 2 and 3: share of the frags", headings);
     frags.note = "Each plays the same synthetic opponent. After ± is the standard error if kills were independent.\nThey come in streaks, so with only a few matches a share can be off by ten points.".into();
     for (name, matches) in
         standings().filter_map(|standing| Some((&standing.name, standing.matches.as_ref()?)))
@@ -191,28 +169,22 @@ pub fn tables(classes: &[Class], crowd: usize) -> Vec<Table> {
 
     let players = classes.iter().flat_map(|class| {
         let recorded = class.recorded.as_ref().filter(|_| class.teacher.is_none()).map(|teacher| {
-            (
-                if teacher.is_person {
-                    "the people recorded"
-                } else {
-                    "the recordings (synthetic)"
-                }
-                .into(),
-                teacher.statistics.clone(),
-            )
+            let name = if teacher.is_person {
+                "the people recorded"
+            } else {
+                "the recordings (synthetic)"
+            };
+            (name.into(), teacher.statistics.clone())
         });
-        recorded.into_iter().chain(
-            class
-                .standings()
-                .filter_map(|standing| Some((standing.name.clone(), standing.style()?))),
-        )
+        let played = class
+            .standings()
+            .filter_map(|standing| Some((standing.name.clone(), standing.style()?)));
+        recorded.into_iter().chain(played)
     });
     let [play, style] = styles("in the duels", &players.collect::<Vec<_>>());
 
-    let mut nearest = Table::new(
-        "The synthetic player that each clone is nearest to",
-        Statistics::TRAITS.map(|name| name.replace('_', " ")),
-    );
+    let headings = Statistics::TRAITS.map(|name| name.replace('_', " "));
+    let mut nearest = Table::new("The synthetic player that each clone is nearest to", headings);
     for class in classes {
         nearest
             .row(&class.clone.name, class.nearest(classes).map(|name| name.unwrap_or("-").into()));

@@ -91,14 +91,10 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         duration(60.0 * arguments.minutes),
         if model.is_none() { ", and so is every player that a clone learned from" } else { "" },
     );
-    let mut text: String = [format!("{data}\n\n")]
-        .into_iter()
-        .chain(tables.iter().map(|table| format!("{table}\n")))
-        .collect();
-    let (report, file) = (
-        Report { title: Some(TITLE), data, tables, ..Report::default() },
-        output.join(REPORT_FILE),
-    );
+    let shown = tables.iter().map(|table| format!("{table}\n"));
+    let mut text: String = [format!("{data}\n\n")].into_iter().chain(shown).collect();
+    let report = Report { title: Some(TITLE), data, tables, ..Report::default() };
+    let file = output.join(REPORT_FILE);
     files::replace(&file, report.html()?.as_bytes())?;
     text += &format!("The report is {}\n", file.display());
     if classes.iter().any(|class| class.recorded.as_ref().is_some_and(|teacher| teacher.is_person))
@@ -160,45 +156,30 @@ impl Trial<'_> {
         if interrupt::has_come() {
             return Err(Session::interruption().into());
         }
-        files::replace_all(&files::plan_recordings(
-            &output.join(name).join("recordings"),
-            &recordings,
-        )?)?;
+        let folder = output.join(name).join("recordings");
+        files::replace_all(&files::plan_recordings(&folder, &recordings)?)?;
         for (folder, preset) in [(&ours, Preset::Default), (&papers, Preset::Paper)] {
             let (output, game) = (Some(folder.clone()), Some(&QuakeGame::default() as _));
             let options =
                 LearnOptions { output, preset, seed: *seed, game, ..LearnOptions::default() };
-            learn_contexts(
-                &contexts,
-                &recordings,
-                &Selection::default(),
-                &options,
-                &self.monitor.without_warnings(),
-            )?;
+            let quiet = self.monitor.without_warnings();
+            learn_contexts(&contexts, &recordings, &Selection::default(), &options, &quiet)?;
         }
         let teacher = format!("synthetic {name}");
         let matches = Some(self.play_matches(&teacher, |seed| self.runner.synthetic(style, seed))?);
         let class = self.of_model(&format!("{name}'s clone"), &ours)?;
-        let paper = self.test(
-            &format!("{name}'s clone, paper preset"),
-            &LoadedModel::open(&papers, self.monitor)?,
-        )?;
-        Ok(Class {
-            teacher: Some(Standing { name: teacher, situations: Vec::new(), matches }),
-            paper: Some(paper),
-            ..class
-        })
+        let loaded = LoadedModel::open(&papers, self.monitor)?;
+        let paper = self.test(&format!("{name}'s clone, paper preset"), &loaded)?;
+        let teacher = Some(Standing { name: teacher, situations: Vec::new(), matches });
+        Ok(Class { teacher, paper: Some(paper), ..class })
     }
 
     fn test(&self, name: &str, loaded: &LoadedModel) -> Result<Standing, Problem> {
         let situations = self
             .runner
             .situations(|seed| loaded.double(seed).without_scripts(), self.arguments.seed)?;
-        Ok(Standing {
-            name: name.into(),
-            situations,
-            matches: Some(self.play_matches(name, |seed| loaded.double(seed))?),
-        })
+        let matches = Some(self.play_matches(name, |seed| loaded.double(seed))?);
+        Ok(Standing { name: name.into(), situations, matches })
     }
 
     fn play_matches<M: Controller + 'static>(
@@ -220,13 +201,8 @@ impl Trial<'_> {
                         .play_match(player(settings.seed), settings, None)
                         .inspect(|_| progress())
                 };
-                self.matches.install(|| {
-                    (0..count)
-                        .into_par_iter()
-                        .with_max_len(1)
-                        .map(play)
-                        .collect::<Result<_, Problem>>()
-                })
+                let indices = (0..count).into_par_iter().with_max_len(1);
+                self.matches.install(|| indices.map(play).collect::<Result<_, Problem>>())
             })??;
         let mut totals = [MatchTallies::default(), MatchTallies::default()];
         played.iter().enumerate().for_each(|(index, one)| totals[index % 2].join(one));

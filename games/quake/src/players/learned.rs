@@ -36,10 +36,9 @@ impl TeacherProfile {
         };
         let shares = Weapon::ALL.map(|weapon| share(weapon).map_or(0.0, |&share| share as f32));
         let highest = shares.into_iter().fold(f32::MIN_POSITIVE, f32::max);
+        let trails = teacher.map(|teacher| teacher.trails.clone()).unwrap_or_default();
         Self {
-            nav_graphs: NavGraphCache::new(
-                teacher.map(|teacher| teacher.trails.clone()).unwrap_or_default(),
-            ),
+            nav_graphs: NavGraphCache::new(trails),
             fastest_turn: teacher
                 .map_or(Style::OPPONENT.fastest_turn, |teacher| teacher.fastest_turn),
             liking: shares.map(|share| share / highest),

@@ -43,10 +43,8 @@ impl Items {
         if self.0.is_empty() {
             let spot = |(number, entity): &(u16, EntityState)| {
                 let (item, position) = (item_of(frame, entity)?, entity.origin);
-                Some((
-                    *number,
-                    Spot { item, position, absence: 0.0, is_fixed: true, was_listed: false },
-                ))
+                let spot = Spot { item, position, absence: 0.0, is_fixed: true, was_listed: false };
+                Some((*number, spot))
             };
             self.0.extend(frame.baselines.0.iter().filter_map(spot));
         }

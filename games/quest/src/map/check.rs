@@ -63,10 +63,9 @@ impl Source<'_> {
         }
         for species in &written.species {
             let &file::Species { name, health, damage, drops } = species.get_ref();
-            let strength = Strength {
-                health: self.within(species, "health", health, 1.0..=10_000.0)?,
-                damage: self.within(species, "damage", damage, 0.0..=10_000.0)?,
-            };
+            let health = self.within(species, "health", health, 1.0..=10_000.0)?;
+            let damage = self.within(species, "damage", damage, 0.0..=10_000.0)?;
+            let strength = Strength { health, damage };
             self.add_sort(&mut map, species, name, drops, Some(strength))?;
         }
         for camp in &written.camp {
@@ -117,10 +116,8 @@ impl Source<'_> {
                 return Err(self.problem(obstacle, "an obstacle needs at least three `points`"));
             }
             if let Some(Point { x, y, .. }) = points.iter().find(|point| is_far(point)) {
-                return Err(self.problem(
-                    obstacle,
-                    format!("[{x}, {y}] lies more than {BORDER} outside the world"),
-                ));
+                let cause = format!("[{x}, {y}] lies more than {BORDER} outside the world");
+                return Err(self.problem(obstacle, cause));
             }
             polygons.push(points.clone());
             Walls::unrouted(polygons.clone()).map_err(|error| self.problem(obstacle, error))?;
@@ -167,10 +164,9 @@ impl Source<'_> {
             );
         }
         if map.sorts.len() == MAX_SORTS {
-            return Err(self.problem(
-                place,
-                format!("the world is over the limit of {MAX_SORTS} species, plants and NPCs"),
-            ));
+            let cause =
+                format!("the world is over the limit of {MAX_SORTS} species, plants and NPCs");
+            return Err(self.problem(place, cause));
         }
         let sort = Archetype { name, tag: 1 << map.sorts.len(), item, strength };
         map.sorts.push(sort);
@@ -188,10 +184,8 @@ impl Source<'_> {
         let radius = self.within(place, "radius", radius, 0.0..=*SIDES.end())?;
         map.spreads.push(SpawnGroup { sort, at: self.place(map, place, "at", at)?, radius, count });
         if map.spreads.iter().map(|spread| spread.count).sum::<u32>() > MAX_INHABITANTS {
-            return Err(self.problem(
-                place,
-                format!("the world is over the limit of {MAX_INHABITANTS} mobs and plants"),
-            ));
+            let cause = format!("the world is over the limit of {MAX_INHABITANTS} mobs and plants");
+            return Err(self.problem(place, cause));
         }
         Ok(())
     }

@@ -161,10 +161,8 @@ impl Synthetic {
             Some(_) if sight.kind(target) == Some(NAMES.mob) => {
                 let breaks_off =
                     pursuit.role != Some(Role::Engaged) && self.shows(Habit::BreakingOff);
-                Plan::Fight {
-                    mob: target,
-                    until: breaks_off.then(|| now + self.between(BREAKS_OFF_AFTER)),
-                }
+                let until = breaks_off.then(|| now + self.between(BREAKS_OFF_AFTER));
+                Plan::Fight { mob: target, until }
             }
             Some(_) => Plan::Choose,
         };

@@ -48,10 +48,8 @@ impl UserInput {
         let clicked = self.clicked.filter(|&(target, kind)| sight.kind(target) == Some(kind));
         let command = clicked.and_then(|(target, _)| approach(target, sight, world));
         self.clicked = clicked.filter(|_| command.is_some_and(|command| command.order.is_none()));
-        Command {
-            interface,
-            ..command.unwrap_or(Command { walk: self.walk, ..Command::default() })
-        }
+        let walking = Command { walk: self.walk, ..Command::default() };
+        Command { interface, ..command.unwrap_or(walking) }
     }
 
     /// Gives the interface event, if the event is one.

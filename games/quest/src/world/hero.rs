@@ -107,30 +107,20 @@ impl World {
             }
             &mut Life::Npc(npc) => match hero.log.talk(&self.map, npc) {
                 Talk::Accepted(entry) => {
-                    add_event(
-                        step,
-                        NAMES.quest_accepted,
-                        id,
-                        [(NAMES.quest, Value::Symbol(entry.title))],
-                    );
+                    let args = [(NAMES.quest, Value::Symbol(entry.title))];
+                    add_event(step, NAMES.quest_accepted, id, args);
                 }
                 Talk::TurnedIn(entry) => {
-                    add_event(
-                        step,
-                        NAMES.quest_turned_in,
-                        id,
-                        [(NAMES.quest, Value::Symbol(entry.title))],
-                    );
+                    let args = [(NAMES.quest, Value::Symbol(entry.title))];
+                    add_event(step, NAMES.quest_turned_in, id, args);
                 }
                 Talk::Idle => {}
             },
             _ => {
                 inhabitant.strip(now);
-                inhabitant
-                    .sort
-                    .item
-                    .into_iter()
-                    .for_each(|item| hero.count(id, Task::Collect(item), step));
+                if let Some(item) = inhabitant.sort.item {
+                    hero.count(id, Task::Collect(item), step);
+                }
             }
         }
         let args = [(NAMES.sort, Value::Symbol(inhabitant.sort.name))].into_iter().collect();

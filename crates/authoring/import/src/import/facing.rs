@@ -205,11 +205,8 @@ fn best(ways: &[Way], observations: &[FacingSample], up: Up) -> Option<(Way, f32
 /// If any entity turns, those that never do are left out: a sprite or a prop has no facing.
 fn of_turners(observations: Vec<(bool, FacingSample)>) -> Vec<FacingSample> {
     let any_turns = observations.iter().any(|&(turns, _)| turns);
-    observations
-        .into_iter()
-        .filter(|&(turns, _)| turns == any_turns)
-        .map(|(_, observed)| observed)
-        .collect()
+    let alike = observations.into_iter().filter(|&(turns, _)| turns == any_turns);
+    alike.map(|(_, observed)| observed).collect()
 }
 
 fn turns(track: &[Sample]) -> bool {

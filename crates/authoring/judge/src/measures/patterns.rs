@@ -22,11 +22,8 @@ pub fn fill(measures: &mut Measurements<'_>) {
     let moves = || steps.iter().filter(|step| step.effect == Effect::Moved);
     let veers = moves().map(|step| f64::from(step.veer.0));
     let turns = steps.iter().map(|step| f64::from(step.turn.0));
-    measures.put(
-        "Variation in speed",
-        Unit::Number,
-        deviation(moves().map(|b| f64::from(b.speed))),
-    );
+    let variation = deviation(moves().map(|b| f64::from(b.speed)));
+    measures.put("Variation in speed", Unit::Number, variation);
     measures.put("Average change of course", Unit::Degrees, mean(veers));
     measures.put("Sharpest turn", Unit::Degrees, turns.reduce(f64::max));
 }

@@ -94,10 +94,8 @@ pub fn learn(
     let weights = tensors::encode(&policies.flatten().collect()).map_err(|error| {
         Problem::new(&behavior.file, format!("the model cannot be stored: {error}"))
     })?;
-    let mut files = vec![
-        (CONTEXTS_FILE.to_owned(), behavior.text.clone().into_bytes()),
-        (WEIGHTS_FILE.into(), weights),
-    ];
+    let text = behavior.text.clone().into_bytes();
+    let mut files = vec![(CONTEXTS_FILE.to_owned(), text), (WEIGHTS_FILE.into(), weights)];
     for script in &behavior.scripts {
         files.push((script.name.clone(), script.tree.document.text.clone().into_bytes()));
     }

@@ -60,10 +60,9 @@ pub fn personas(traces: &[TraceInfo], timings: &[Timing], players: &[String]) ->
     let crowds = crowds(traces);
     let own_speeds = crowds.iter().zip(&speeds);
     let all = own_speeds.flat_map(|(crowd, own)| own.iter().map(move |&speed| (crowd, speed)));
-    let usual: std::collections::BTreeMap<_, _> = grouped(all)
-        .into_iter()
-        .map(|(crowd, speeds)| (crowd, MeanAndDeviation::of(&speeds)))
-        .collect();
+    let by_crowd = grouped(all).into_iter();
+    let usual: std::collections::BTreeMap<_, _> =
+        by_crowd.map(|(crowd, speeds)| (crowd, MeanAndDeviation::of(&speeds))).collect();
     let evidence = traces.iter().zip(&speeds).zip(&crowds).map(|((trace, own), crowd)| {
         let of = |crowd: &MeanAndDeviation| Evidence {
             shift: MeanAndDeviation::of(own).mean - crowd.mean,

@@ -90,11 +90,8 @@ impl<'a> Rows<'a> {
                 Bearing::Group(group) => &[group][..],
                 Bearing::Candidate(group) => &[Group::Any, group],
             };
-            table.add_block(
-                groups,
-                &uses,
-                features.into_iter().filter(|&(feature, _)| may_use(feature)),
-            );
+            let usable = features.into_iter().filter(|&(feature, _)| may_use(feature));
+            table.add_block(groups, &uses, usable);
         }
         table
     }

@@ -94,10 +94,8 @@ fn choice<'a>(sample: &'a Sample, rows: &mut Rows<'a>, all: &mut Vec<[Row; 2]>) 
             }
             None => rows.add(Bearing::Group(group), &[]),
         };
-        all.push([
-            rows.add(Bearing::Candidate(group), situation.features_of(alternative)),
-            context,
-        ]);
+        let candidate = rows.add(Bearing::Candidate(group), situation.features_of(alternative));
+        all.push([candidate, context]);
     }
     Choice { offered: start..all.len(), taken: start + sample.taken() }
 }

@@ -118,10 +118,9 @@ impl Chords {
             } else {
                 time_step.heading().map_or(5, |heading| heading as usize)
             };
-            time_step
-                .chord
-                .into_iter()
-                .for_each(|chord| tallies.entry(chord).or_default()[effect] += 1);
+            if let Some(chord) = time_step.chord {
+                tallies.entry(chord).or_default()[effect] += 1;
+            }
         }
         Self(tallies)
     }

@@ -92,14 +92,8 @@ fn chances(
     for style in styles {
         *moment.recent = before;
         let sampling = SamplingOptions { style, humanness, settings: &model.tree.settings };
-        let scores = movement.key_scores(
-            view,
-            goal,
-            moment.recent,
-            sampling,
-            slowness.unwrap_or(1.0),
-            workspace,
-        );
+        let slowness = slowness.unwrap_or(1.0);
+        let scores = movement.key_scores(view, goal, moment.recent, sampling, slowness, workspace);
         for (choice, chance) in chances.iter_mut().enumerate() {
             *chance +=
                 share * f64::from(ground.head().chance(scores, choice)) / styles.len() as f64;

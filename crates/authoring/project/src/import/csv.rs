@@ -145,10 +145,9 @@ fn fill_in_physics(
     }
     (mapping.speed, mapping.reach) = (mapping.speed.or(speed), mapping.reach.or(reach));
     let warn = |(key, value): (&str, Option<f32>)| {
-        let problem = Problem::new(
-            source,
-            format!("the players' `{key}` is not given, so {} is estimated from the play", value?),
-        );
+        let cause =
+            format!("the players' `{key}` is not given, so {} is estimated from the play", value?);
+        let problem = Problem::new(source, cause);
         Some(problem.hint(format!("give the game's true value with --set {key}=N")))
     };
     [("speed", speed), ("reach", reach)].into_iter().filter_map(warn).collect()

@@ -170,10 +170,8 @@ fn warnings(data_used: &DataUsed) -> Vec<Problem> {
         warn("--people", format!("these are not all real people: synthetic players made {traces}"));
     }
     if let persons @ 1.. = data_used.agents.traces - data_used.agents.synthetic_traces {
-        warn(
-            "--agents",
-            format!("these are not all agents: people made {}", counted(persons, "trace")),
-        );
+        let cause = format!("these are not all agents: people made {}", counted(persons, "trace"));
+        warn("--agents", cause);
     }
     warnings
 }

@@ -30,11 +30,9 @@ pub fn describe(results: &[GroundResult], numbers: &Numbers) -> Summary {
                 movement.constant_loss
             )
         }));
-        text.extend(
-            shortfall.map(|why| {
-                format!("  {heading}: by the game's routes, since {}\n", why.describe())
-            }),
-        );
+        if let Some(why) = shortfall {
+            text += &format!("  {heading}: by the game's routes, since {}\n", why.describe());
+        }
         if (1..recordings).contains(&with_controls) {
             let without = recordings - with_controls;
             text += &format!(

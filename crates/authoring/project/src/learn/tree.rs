@@ -106,10 +106,9 @@ fn summarize(
             &format!("  {} unexplained: {cause}\n    try: {advice}\n", counted(count, "action"));
     }
     monitor.warn(stoppers.into_iter().map(|((line, tag), count)| {
-        let cause = format!(
-            "this `{tag}` keeps the tree from {}, and no modifier can change that",
-            counted(count, "action")
-        );
+        let actions = counted(count, "action");
+        let cause =
+            format!("this `{tag}` keeps the tree from {actions}, and no modifier can change that");
         tree.document.problem(line, cause)
     }));
     let mut json = json!(summary);
@@ -143,11 +142,9 @@ fn needless_overlooks(training: &TreeTraining<'_>) -> Vec<Problem> {
         }
         _ => None,
     });
-    needless
-        .map(|(name, line)| {
-            tree.document
-                .problem(line, format!("no modifier sees a feature `{name}`"))
-                .suggest(&name, known())
-        })
-        .collect()
+    let problem = |(name, line): (String, _)| {
+        let cause = format!("no modifier sees a feature `{name}`");
+        tree.document.problem(line, cause).suggest(&name, known())
+    };
+    needless.map(problem).collect()
 }

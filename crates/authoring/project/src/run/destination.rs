@@ -32,11 +32,8 @@ impl<'a> Destination<'a> {
         let bytes = Vec::from_iter(
             parts.iter().map(PathBuf::as_path).chain(own).flat_map(fs::read).flatten(),
         );
-        Self {
-            folder,
-            checksum: (!bytes.is_empty()).then(|| crc32fast::hash(&bytes)),
-            replaces_others,
-        }
+        let checksum = (!bytes.is_empty()).then(|| crc32fast::hash(&bytes));
+        Self { folder, checksum, replaces_others }
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -142,15 +142,12 @@ fn shortcoming(model: &AnyModel, ground: Ground) -> Option<Problem> {
                 return None;
             }
             let cause = grounds.first().map_or("it has no learned movement".into(), |other| {
-                format!(
-                    "its movement was learned on {}, and is not used on {here}",
-                    other.describe()
-                )
+                let there = other.describe();
+                format!("its movement was learned on {there}, and is not used on {here}")
             });
-            (
-                cause + ", so its agents take the game's routes",
-                format!("learn from recordings with controls on {here}, or pass --no-movement"),
-            )
+            let hint =
+                format!("learn from recordings with controls on {here}, or pass --no-movement");
+            (cause + ", so its agents take the game's routes", hint)
         }
         _ => return None,
     };
@@ -198,11 +195,9 @@ impl Job<'_> {
         let ticks = self.time_limit().0 / runner.match_.interval().0;
         let entities = runner.match_.scene().entities().count();
         if self.is_recorded() && entities as f64 * ticks > MOST_RECORDED {
-            return Err(Problem::new(
-                "--output".as_ref(),
-                "a match of this size is too large to record",
-            )
-            .hint("lower --players, --seconds or --rate, or leave out -o"));
+            let cause = "a match of this size is too large to record";
+            return Err(Problem::new("--output".as_ref(), cause)
+                .hint("lower --players, --seconds or --rate, or leave out -o"));
         }
         Ok(())
     }

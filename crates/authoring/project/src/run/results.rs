@@ -96,10 +96,8 @@ impl Played {
             game.outcomes.iter().flat_map(|name| [format!("mean {name}"), "deviation".into()]);
         let scripted = ["scripted ticks", "scripted actions"].into_iter().filter(|_| has_contexts);
         let matches = counted(self.matches.len() / shares.len().max(1), "match");
-        let mut table = Table::new(
-            &format!("Outcomes of {matches} on each map"),
-            header.chain(scripted.map(String::from)),
-        );
+        let title = format!("Outcomes of {matches} on each map");
+        let mut table = Table::new(&title, header.chain(scripted.map(String::from)));
         for (map, share) in &shares {
             let spreads = outcomes.iter().map(|by_map| by_map[map]);
             let figures =

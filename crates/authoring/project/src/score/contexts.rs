@@ -49,17 +49,9 @@ pub fn run(
                 Some(error) if output.is_axis => format!("{error:.3}"),
                 Some(error) => precise_percent(error),
             });
-            table.row(
-                format!(
-                    "{context}: {}{}",
-                    output.name,
-                    if model.falls_back(plan.context) { " (falls back)" } else { "" }
-                ),
-                shared
-                    .map(|cell| if index == 0 { cell } else { String::new() })
-                    .into_iter()
-                    .chain(errors),
-            );
+            let note = if model.falls_back(plan.context) { " (falls back)" } else { "" };
+            let cells = shared.map(|cell| if index == 0 { cell } else { String::new() });
+            table.row(format!("{context}: {}{note}", output.name), cells.into_iter().chain(errors));
         }
         let mut entry = json!(evaluation);
         entry["context"] = json!(context);
@@ -67,20 +59,14 @@ pub fn run(
         networks.push(entry);
     }
     if networks.is_empty() {
-        return Err(Problem::new(
-            &behavior.file,
-            "the players are never in a context that has learned anything",
-        )
-        .into());
+        let cause = "the players are never in a context that has learned anything";
+        return Err(Problem::new(&behavior.file, cause).into());
     }
     table.note = "An axis's error is a root mean square. Any other is how often the likeliest value is wrong.\n\
         The last column is the network's error where the player changed the value.".into();
     // Where a script stands in, a network's predictions are not what plays.
-    let playing = behavior
-        .networks
-        .iter()
-        .zip(&evaluations)
-        .filter(|(plan, _)| !model.falls_back(plan.context));
+    let evaluated = behavior.networks.iter().zip(&evaluations);
+    let playing = evaluated.filter(|(plan, _)| !model.falls_back(plan.context));
     let keys = key_score(playing.filter_map(|(_, evaluation)| evaluation.as_ref()));
     let keys = keys.as_ref();
     let headline = keys.map(|keys| {

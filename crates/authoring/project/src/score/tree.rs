@@ -49,11 +49,9 @@ pub fn run(
     text.extend(
         by_map.iter().map(|(map, &share)| format!("  {map}: {}\n", precise_percent(share))),
     );
-    text.extend(
-        movement
-            .iter()
-            .map(|score| format!("Next key, on the way to the player's target: {}", keys(score))),
-    );
+    if let Some(score) = &movement {
+        text += &format!("Next key, on the way to the player's target: {}", keys(score));
+    }
     for ParameterScore { verb, name, hits } in &parameters {
         text += &format!("The `{name}` of `{verb}`, given its target: {}", figures(hits, "  "));
     }

@@ -26,11 +26,8 @@ impl CurveChart {
         let x = |epoch: usize| format!("{:.1}", 100.0 * epoch as f64 / epochs.max(1) as f64);
         let y = |loss: f64| format!("{:.1}", (100.0 * (top - loss) / (top - bottom)).max(-100.0));
         let points = |losses: &[f64]| {
-            losses
-                .iter()
-                .enumerate()
-                .map(|(epoch, &loss)| format!("{},{} ", x(epoch), y(loss)))
-                .collect()
+            let epochs = losses.iter().enumerate();
+            epochs.map(|(epoch, &loss)| format!("{},{} ", x(epoch), y(loss))).collect()
         };
         Self {
             top,

@@ -73,19 +73,13 @@ pub fn played_by(model: &Model, id: ContextId) -> String {
     let (own, shared): (Vec<usize>, Vec<usize>) =
         context.networks.iter().partition(|&&index| behavior.networks[index].context == id);
     let network = |index: usize| {
-        format!(
-            "a {} for {}",
-            if is_constant(index) { "constant" } else { "network" },
-            outputs(index)
-        )
+        let kind = if is_constant(index) { "constant" } else { "network" };
+        format!("a {kind} for {}", outputs(index))
     };
     let shared = (!shared.is_empty())
         .then(|| format!("shares {}", Vec::from_iter(shared.into_iter().map(outputs)).join(", ")));
-    let parts = own
-        .into_iter()
-        .map(network)
-        .chain(shared)
-        .chain(context.script.map(|script| behavior.describe(script)));
+    let script = context.script.map(|script| behavior.describe(script));
+    let parts = own.into_iter().map(network).chain(shared).chain(script);
     Vec::from_iter(parts).join("; ")
 }
 
@@ -93,10 +87,9 @@ impl ContextsSection {
     pub fn new(training: &ContextsTraining<'_>) -> Self {
         let ContextsTraining { behavior, lives, learned, model } = training;
         let mut decisions = vec![0u32; behavior.contexts.len()];
-        lives
-            .iter()
-            .flat_map(|life| &life.contexts)
-            .for_each(|context| decisions[context.index()] += 1);
+        for context in lives.iter().flat_map(|life| &life.contexts) {
+            decisions[context.index()] += 1;
+        }
         let total = behavior.seconds(decisions.iter().sum());
         let stays = || lives.iter().flat_map(|life| life.contexts.chunk_by(PartialEq::eq));
         let mut warnings = Vec::new();
@@ -105,18 +98,13 @@ impl ContextsSection {
             let seconds = behavior.seconds(decisions[id.index()]);
             // A shared network is shown once, where it is declared.
             let card = |(plan, fitted): (&NetworkPlan, _)| {
-                let played = (0..)
-                    .map(ContextId)
-                    .zip(&decisions)
-                    .filter(|&(id, _)| behavior.plays_in(plan, id));
+                let contexts = (0..).map(ContextId).zip(&decisions);
+                let played = contexts.filter(|&(id, _)| behavior.plays_in(plan, id));
                 let seconds = behavior.seconds(played.map(|(_, count)| count).sum());
                 NetworkCard::new(behavior, plan, fitted, seconds, falls_back)
             };
-            let own = behavior
-                .networks
-                .iter()
-                .zip(&learned.networks)
-                .filter(|(plan, _)| plan.context == id);
+            let all = behavior.networks.iter().zip(&learned.networks);
+            let own = all.filter(|(plan, _)| plan.context == id);
             let networks: Vec<NetworkCard> = own.map(card).collect();
             let mut advice: Vec<String> =
                 networks.iter().filter_map(|card| card.advice.clone()).collect();
@@ -124,11 +112,10 @@ impl ContextsSection {
             if let Some(weak) = networks.iter().find(|card| card.verdict != Verdict::Learned) {
                 let why = weak.advice.as_deref().unwrap_or_default();
                 warnings.push(match falls_back {
-                    true => Problem::at(
-                        &behavior.file,
-                        context.line,
-                        format!("`{}` {}: {why}", context.name, played_by(model, id)),
-                    ),
+                    true => {
+                        let cause = format!("`{}` {}: {why}", context.name, played_by(model, id));
+                        Problem::at(&behavior.file, context.line, cause)
+                    }
                     false => Problem::at(
                         &behavior.file,
                         context.line,
@@ -184,13 +171,10 @@ impl ContextsSection {
 fn figures(contexts: &[ContextRow]) -> Vec<Figure> {
     let cards = || contexts.iter().flat_map(|context| &context.networks);
     let taught = contexts.iter().filter(|context| context.uses_networks);
+    let used = cards().filter(|card| card.is_used).count();
     let mut figures = vec![
         Figure {
-            value: format!(
-                "{} of {}",
-                cards().filter(|card| card.is_used).count(),
-                cards().count()
-            ),
+            value: format!("{used} of {}", cards().count()),
             meaning: "networks learned well enough to be used",
         },
         Figure {
@@ -225,11 +209,10 @@ fn figures(contexts: &[ContextRow]) -> Vec<Figure> {
                 "of those changes would be predicted by the best of the three baselines",
             ),
         ];
-        figures.extend(
-            shares
-                .into_iter()
-                .filter_map(|(share, meaning)| Some(Figure { value: percent(share?), meaning })),
-        );
+        let known = shares
+            .into_iter()
+            .filter_map(|(share, meaning)| Some(Figure { value: percent(share?), meaning }));
+        figures.extend(known);
     }
     figures
 }
@@ -237,10 +220,9 @@ fn figures(contexts: &[ContextRow]) -> Vec<Figure> {
 fn transitions(lives: &[Observation]) -> Vec<Transition> {
     let mut counts = BTreeMap::new();
     for change in lives.iter().flat_map(|life| &life.changes) {
-        change
-            .from
-            .into_iter()
-            .for_each(|from| *counts.entry((from, change.to, change.reason)).or_insert(0) += 1);
+        if let Some(from) = change.from {
+            *counts.entry((from, change.to, change.reason)).or_insert(0) += 1;
+        }
     }
     let mut transitions: Vec<_> = counts
         .into_iter()
@@ -252,11 +234,8 @@ fn transitions(lives: &[Observation]) -> Vec<Transition> {
 
 impl fmt::Display for ContextsSection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let title = format!(
-            "Learned from {} of play in {}.",
-            duration(self.seconds),
-            counted(self.traces, "trace")
-        );
+        let traces = counted(self.traces, "trace");
+        let title = format!("Learned from {} of play in {traces}.", duration(self.seconds));
         let mut table = Table::new(&title, ["time", "held-out loss", "a constant's", "played by"]);
         for context in &self.contexts {
             let tested = || context.networks.iter().filter_map(|card| card.held_out.as_ref());
@@ -266,10 +245,8 @@ impl fmt::Display for ContextsSection {
             ];
             let [loss, constant] =
                 losses.map(|loss| loss.map_or("-".into(), |loss| format!("{loss:.3}")));
-            table.row(
-                context.name.as_str(),
-                [duration(context.seconds), loss, constant, context.played_by.clone()],
-            );
+            let cells = [duration(context.seconds), loss, constant, context.played_by.clone()];
+            table.row(context.name.as_str(), cells);
         }
         write!(formatter, "{table}")?;
         // A context that has had a warning is not told twice.

@@ -48,11 +48,9 @@ fn describe(output: &OutputError) -> String {
             let changes = changes
                 .iter()
                 .map(|hits| format!(" Where it changes: {}.", beside_baselines(hits)));
-            format!(
-                "The likeliest “{name}” is the player's: {}.{}",
-                beside_baselines(all),
-                String::from_iter(changes)
-            )
+            let shares = beside_baselines(all);
+            let changes = String::from_iter(changes);
+            format!("The likeliest “{name}” is the player's: {shares}.{changes}")
         }
         None => format!(
             "“{name}” is off by {error:.3} (root mean square), the constant by {constant_error:.3}, and the last value by {:.3}.",
@@ -117,10 +115,9 @@ impl NetworkCard {
             "It is not used, because another network of its context was not learned.".into()
         }));
         if let Some(held_out) = &fitted.on_held_out {
+            let (patterns, loss) = (counted(held_out.patterns, "pattern"), held_out.loss);
             details.push(format!(
-                "On {} held out, its loss is {:.3}, and the constant's {:.3}.",
-                counted(held_out.patterns, "pattern"),
-                held_out.loss,
+                "On {patterns} held out, its loss is {loss:.3}, and the constant's {:.3}.",
                 held_out.constant_loss
             ));
             details.extend(held_out.outputs.iter().map(describe));

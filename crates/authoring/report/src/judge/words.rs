@@ -56,12 +56,9 @@ pub fn who(data_used: &DataUsed) -> String {
         all if all == data_used.people.traces => "synthetic player",
         _ => "human or synthetic player",
     };
-    let mut sentence = format!(
-        "Compared {} with {}, on {}.",
-        side(data_used.agents, "agent"),
-        side(data_used.people, people),
-        counted(data_used.maps.len(), "map")
-    );
+    let (agents, people) = (side(data_used.agents, "agent"), side(data_used.people, people));
+    let maps = counted(data_used.maps.len(), "map");
+    let mut sentence = format!("Compared {agents} with {people}, on {maps}.");
     if !data_used.maps_left_out.is_empty() {
         let maps = Vec::from_iter(data_used.maps_left_out.iter().map(|map| map.as_str()));
         sentence += &format!(" Left out, as only one side played there: {}.", maps.join(", "));
@@ -151,10 +148,8 @@ pub fn copying(Copying { agents, people, limit, longest }: &Copying) -> String {
 }
 
 pub fn controls(controls: &[ControlResult]) -> Table {
-    let mut table = Table::new(
-        "Synthetic control populations, which must be caught",
-        ["AUC", "spread", "caught by"],
-    );
+    let title = "Synthetic control populations, which must be caught";
+    let mut table = Table::new(title, ["AUC", "spread", "caught by"]);
     for ControlResult { name, caught_by, detector, spread } in controls {
         let figures = [detector.as_ref().map(|it| it.auc), spread.map(|it| it.ratio)];
         let [auc, spread] = figures.map(|it| it.map_or(UNKNOWN.into(), |it| hundredths(it.value)));

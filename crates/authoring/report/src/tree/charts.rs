@@ -43,12 +43,9 @@ impl Histogram {
         ticks.iter().for_each(|ticks| counts[((ticks - 1) / ticks_in_bar).min(MOST_BARS)] += 1);
         let top = round_top(counts.into_iter().max().unwrap_or(0));
         let end = |bar: usize| words::number(((bar + 1) * ticks_in_bar) as f64 * interval.0);
-        let range = |bar: usize| {
-            if bar == MOST_BARS {
-                format!("over {} s", end(bar - 1))
-            } else {
-                format!("up to {} s", end(bar))
-            }
+        let range = |bar: usize| match bar {
+            MOST_BARS => format!("over {} s", end(bar - 1)),
+            _ => format!("up to {} s", end(bar)),
         };
         let bar = |(bar, count): (usize, usize)| Bar {
             height: 100.0 * count as f64 / top as f64,

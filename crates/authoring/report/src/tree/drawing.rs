@@ -37,10 +37,8 @@ pub fn draw(tree: &Tree, findings: &[Finding]) -> Vec<DrawnNode> {
             let found = (1..)
                 .zip(findings)
                 .find(|(_, finding)| (finding.node, finding.modifier) == (node, modifier));
-            Badge {
-                modifier,
-                finding: found.map(|(number, finding)| (number, finding.badge.clone())),
-            }
+            let finding = found.map(|(number, finding)| (number, finding.badge.clone()));
+            Badge { modifier, finding }
         };
         let ports = info
             .ports

@@ -103,13 +103,8 @@ fn finding(
         Form::Rate => {
             let seconds: f64 = chances.iter().map(|chance| chance.sample.exposure.0).sum();
             let rate = format!("{:.3} a second", taken.len() as f64 / seconds);
-            (
-                format!(
-                    "{} in the {seconds:.0} s when they could have, or {rate}",
-                    counted(taken.len(), "time")
-                ),
-                rate,
-            )
+            let times = counted(taken.len(), "time");
+            (format!("{times} in the {seconds:.0} s when they could have, or {rate}"), rate)
         }
         _ if is_sequel => (of_chances, format!("{share}, after SetPreference")),
         _ => (of_chances, share),
@@ -158,12 +153,8 @@ fn details<'a>(
             features: [chance.sample.situation.context(), &[]],
             summary: chance.sample.pause().0,
         };
-        return influences(
-            &taken().map(pause).collect::<Vec<_>>(),
-            Quantity::Pause,
-            "the target",
-            may_use,
-        );
+        let pauses = taken().map(pause).collect::<Vec<_>>();
+        return influences(&pauses, Quantity::Pause, "the target", may_use);
     }
     // The features of the tree's own pick can be compared only if it always had one.
     let always_picks = chances.iter().all(|chance| written_choice(chance.sample).is_some());
@@ -174,19 +165,13 @@ fn details<'a>(
             None if site.form == Form::JointChoice => &all_rejected,
             _ => &[],
         };
-        Observation {
-            features: [sample.situation.context(), of_choice],
-            summary: f64::from(was_taken),
-        }
+        let features = [sample.situation.context(), of_choice];
+        Observation { features, summary: f64::from(was_taken) }
     };
     let target =
         if site.modifier == Modifier::SetPreference { "the tree's pick" } else { "the target" };
-    let mut details = influences(
-        &chances.iter().map(observe).collect::<Vec<_>>(),
-        Quantity::Rate,
-        target,
-        may_use,
-    );
+    let observations = chances.iter().map(observe).collect::<Vec<_>>();
+    let mut details = influences(&observations, Quantity::Rate, target, may_use);
     details.extend(match (site.modifier, replayed.tree.kind(node)) {
         (Modifier::Suppress | Modifier::RestartCaller, _) => sequel(taken()),
         (_, Kind::SetFromList { .. }) => Some(distances(taken())),
@@ -196,10 +181,8 @@ fn details<'a>(
 }
 
 fn written_choice(sample: &Sample) -> Option<&Alternative> {
-    sample
-        .situation
-        .alternatives
-        .iter()
+    let mut alternatives = sample.situation.alternatives.iter();
+    alternatives
         .find(|alternative| alternative.answer == Answer::AsWritten && alternative.entity.is_some())
 }
 
@@ -209,10 +192,8 @@ fn sequel<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> Option<Str
         taken.clone().map(|chance| (words::action_name(&chance.sample.excerpt.action), ())),
     );
     let (action_name, times) = action_names.into_iter().max_by_key(|(_, times)| times.len())?;
-    Some(format!(
-        "Their next action is then “{action_name}”, {} of the time.",
-        percent(times.len() as f64 / taken.count() as f64)
-    ))
+    let share = percent(times.len() as f64 / taken.count() as f64);
+    Some(format!("Their next action is then “{action_name}”, {share} of the time."))
 }
 
 /// How far the players' targets were beside the tree's. Many a departure only breaks a tie.
@@ -225,10 +206,8 @@ fn distances<'a>(taken: impl Iterator<Item = &'a Chance<'a>> + Clone) -> String 
     };
     let [nearer, as_near, farther] =
         [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| {
-            percent(
-                taken.clone().filter(|chance| compare(chance) == Some(order)).count() as f64
-                    / taken.clone().count() as f64,
-            )
+            let times = taken.clone().filter(|chance| compare(chance) == Some(order)).count();
+            percent(times as f64 / taken.clone().count() as f64)
         });
     format!(
         "Their target is then farther {farther} of the time, just as near {as_near}, and nearer {nearer}."

@@ -34,13 +34,15 @@ pub struct TreeSection {
 impl TreeSection {
     pub fn new(training: &TreeTraining<'_>) -> Self {
         let tree = &training.replayed.tree;
-        let (summary, delay_only) = (
-            CoverageSummary::of(training.results()),
-            CoverageSummary::of(training.delay_only.iter()),
-        );
+        let summary = CoverageSummary::of(training.results());
+        let delay_only = CoverageSummary::of(training.delay_only.iter());
         let findings = findings::find(&training.replayed);
         let traces = || training.replayed.traces.origins();
         let figure = |value, meaning| Figure { value, meaning };
+        let coverage =
+            CoverageChart::new(traces().zip(&training.delay_only).zip(training.results()));
+        let leftovers_with_delay_only =
+            unexplained::by_reason(tree, traces().zip(&training.delay_only));
         Self {
             name: tree.document.file.file_name().unwrap_or_default().to_string_lossy().into(),
             figures: [
@@ -65,22 +67,15 @@ impl TreeSection {
             players: players::table(&training.learned.numbers),
             drawing: drawing::draw(tree, &findings),
             findings,
-            coverage: CoverageChart::new(
-                traces().zip(&training.delay_only).zip(training.results()),
-            ),
+            coverage,
             leftovers: unexplained::by_reason(tree, traces().zip(training.results())),
-            leftovers_with_delay_only: unexplained::by_reason(
-                tree,
-                traces().zip(&training.delay_only),
-            ),
+            leftovers_with_delay_only,
         }
     }
 
     /// The findings about pauses or the others, each with its number.
     pub fn numbered(&self, pauses: bool) -> Vec<(usize, &Finding)> {
-        (1..)
-            .zip(&self.findings)
-            .filter(|(_, finding)| finding.histogram.is_some() == pauses)
-            .collect()
+        let numbered = (1..).zip(&self.findings);
+        numbered.filter(|(_, finding)| finding.histogram.is_some() == pauses).collect()
     }
 }

@@ -10,11 +10,9 @@ use playalike_report::played_by;
 
 pub fn describe(path: &Path, model: &Model) -> Summary {
     let behavior = &model.behavior;
-    let sizes = format!(
-        "{} and {}",
-        counted(behavior.contexts.len(), "context"),
-        counted(behavior.networks.len(), "network")
-    );
+    let contexts = counted(behavior.contexts.len(), "context");
+    let networks = counted(behavior.networks.len(), "network");
+    let sizes = format!("{contexts} and {networks}");
     let origin = model.trained_on.as_ref().map_or(String::new(), |data| {
         format!(", learned from {} of {}", counted(data.traces, "trace"), data.game)
     });

@@ -31,17 +31,14 @@ pub fn describe(tree: &Tree, recordings: &RecordingSet) -> Result<Summary, Probl
         };
         text += &format!("    {}{target}, {}: {advice}\n", gap.verb, counted(gap.count, "time"));
     }
-    let missing = tree
-        .mentions()
-        .iter()
+    let mentions = tree.mentions().iter();
+    let missing = mentions
         .filter(|&&(role, name, _)| role == NameRole::Attribute && !vocabulary.has(role, name));
     let missing: Vec<&str> = missing.map(|(_, name, _)| name.as_str()).collect();
     if !missing.is_empty() {
         text += &format!("  attributes that the recordings lack: {}\n", listed(&missing));
     }
     let gaps = gaps.iter().map(|gap| json!({ "verb": gap.verb, "kind": gap.kind, "count": gap.count, "reason": gap.reason }));
-    Ok(Summary {
-        text,
-        json: json!({ "unperformable": gaps.collect::<Value>(), "missing_attributes": missing }),
-    })
+    let json = json!({ "unperformable": gaps.collect::<Value>(), "missing_attributes": missing });
+    Ok(Summary { text, json })
 }

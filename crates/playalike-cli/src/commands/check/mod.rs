@@ -113,10 +113,8 @@ fn open(path: &Path, allows_unknown: bool, monitor: &Monitor) -> Result<Model, E
     if !allows_unknown || path.is_dir() || AnyModel::is_contexts(path) {
         return inputs::model(path, monitor);
     }
-    let model = playalike_tree::Model::new(
-        &Tree::open(path, Host { allows_unknown, ..Host::default() })?,
-        None,
-    );
+    let tree = Tree::open(path, Host { allows_unknown, ..Host::default() })?;
+    let model = playalike_tree::Model::new(&tree, None);
     monitor.warn(model.warnings.iter().cloned());
     Ok(model.into())
 }

@@ -13,10 +13,8 @@ pub fn describe(recordings: &RecordingSet) -> Summary {
     let distinct = |names: &mut dyn Iterator<Item = Symbol>| {
         Vec::from_iter(names.map(Symbol::as_str).collect::<BTreeSet<_>>())
     };
-    let (games, maps) = (
-        distinct(&mut recordings.iter().map(|info| info.game)),
-        distinct(&mut recordings.iter().map(|info| info.map)),
-    );
+    let games = distinct(&mut recordings.iter().map(|info| info.game));
+    let maps = distinct(&mut recordings.iter().map(|info| info.map));
     let players = || recordings.iter().flat_map(|info| &info.players);
     let (traces, people) =
         (players().count(), players().filter(|player| player.source == Source::Person).count());

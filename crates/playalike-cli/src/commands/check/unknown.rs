@@ -24,11 +24,9 @@ pub fn describe(tree: &Tree, monitor: &Monitor) -> Summary {
         let of_role = tree.unknown.iter().filter(|unknown| unknown.role == role);
         let names: Vec<&str> = of_role.map(|unknown| &*unknown.name).collect();
         if let Some(first) = names.first() {
-            text += &format!(
-                "  {heading}: {}\n    to learn the tree, {}\n",
-                listed(&names),
-                remedy(role, first)
-            );
+            let names = listed(&names);
+            let remedy = remedy(role, first);
+            text += &format!("  {heading}: {names}\n    to learn the tree, {remedy}\n");
         }
         json.insert(key.into(), names.into());
     }

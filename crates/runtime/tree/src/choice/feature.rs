@@ -108,10 +108,8 @@ impl Measure {
 
     /// Its amount, or zero.
     pub fn among(self, features: &[(Feature, f32)]) -> f32 {
-        features
-            .iter()
-            .find(|(feature, _)| *feature == self.feature())
-            .map_or(0.0, |&(_, amount)| amount)
+        let found = features.iter().find(|(feature, _)| *feature == self.feature());
+        found.map_or(0.0, |&(_, amount)| amount)
     }
 }
 

@@ -64,11 +64,8 @@ impl From<Weights> for Named {
         let named = |features: FxHashMap<Feature, f32>| {
             features.into_iter().map(|(feature, weight)| (feature.to_string(), weight)).collect()
         };
-        weights
-            .0
-            .into_iter()
-            .map(|(group, features)| (group.to_string(), named(features)))
-            .collect()
+        let groups = weights.0.into_iter();
+        groups.map(|(group, features)| (group.to_string(), named(features))).collect()
     }
 }
 

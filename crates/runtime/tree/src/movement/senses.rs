@@ -51,11 +51,8 @@ fn holds(fact: Feature, entity: &Entity) -> bool {
 }
 
 fn amount(feature: Feature, value: Value) -> f32 {
-    feature
-        .general()
-        .reading(value)
-        .filter(|&(read, _)| read == feature)
-        .map_or(0.0, |(_, amount)| amount)
+    let reading = feature.general().reading(value).filter(|&(read, _)| read == feature);
+    reading.map_or(0.0, |(_, amount)| amount)
 }
 
 /// For a Notice that is read outside the tree's tick.

@@ -61,10 +61,8 @@ pub struct Test {
 
 impl Test {
     pub fn holds(&self, features: &[(Feature, f32)]) -> bool {
-        let amount = features
-            .iter()
-            .find(|(feature, _)| *feature == self.feature)
-            .map_or(0.0, |&(_, it)| it);
+        let found = features.iter().find(|(feature, _)| *feature == self.feature);
+        let amount = found.map_or(0.0, |&(_, it)| it);
         amount > self.above && self.up_to.is_none_or(|most| amount <= most)
     }
 }
