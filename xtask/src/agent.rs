@@ -8,7 +8,7 @@ use playalike_kitchen::{KitchenGame, MATCH_TICKS};
 use serde_json::{Value, json};
 
 use crate::binary::Binary;
-use crate::{Result, rounded};
+use crate::common::{Result, rounded};
 
 const MATCHES: u64 = 20;
 const ROUNDS: usize = 5;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{Result, repository};
+use crate::common::{Result, repository};
 
 const RUNS: usize = 5;
 

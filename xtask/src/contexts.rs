@@ -6,7 +6,7 @@ use playalike_scene::Random;
 use serde_json::{Map, Value, json};
 
 use crate::binary::Binary;
-use crate::{Result, rounded};
+use crate::common::{Result, rounded};
 
 const TICKS: usize = 36_000;
 /// Each is seen now and at seven delays.

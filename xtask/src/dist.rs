@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::binary::build;
-use crate::{Result, repository};
+use crate::common::{Result, repository};
 
 pub const HEADER: &str = "bindings/c/include/playalike.h";
 

@@ -6,7 +6,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use playalike_net::train::Patterns;
 use tempfile::TempDir;
 
-use crate::Result;
+use crate::common::Result;
 
 pub struct Fann {
     process: Child,

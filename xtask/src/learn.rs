@@ -9,7 +9,7 @@ use playalike_scene::{Scene, Seconds};
 use serde_json::{Value, json};
 
 use crate::binary::Binary;
-use crate::{Result, rounded};
+use crate::common::{Result, rounded};
 
 pub fn measure() -> Result<Value> {
     let (binary, ticks) = with_copies(10)?;

@@ -2,6 +2,7 @@
 
 mod agent;
 mod binary;
+mod common;
 mod contexts;
 mod crowd;
 mod dist;
@@ -13,12 +14,11 @@ mod record;
 mod tick;
 mod train;
 
-use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use common::{Result, repository};
 
 #[derive(Parser)]
 #[command(name = "cargo xtask")]
@@ -105,13 +105,4 @@ fn bench(workload: Workload) -> Result<serde_json::Value> {
         Workload::Contexts => contexts::measure(),
         Workload::Record => record::measure(),
     }
-}
-
-fn repository() -> &'static Path {
-    let own = Path::new(env!("CARGO_MANIFEST_DIR"));
-    own.parent().unwrap_or(own)
-}
-
-fn rounded(figure: f64) -> f64 {
-    (figure * 100.0).round() / 100.0
 }

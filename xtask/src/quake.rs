@@ -11,7 +11,7 @@ use playalike_quake::trial::{MatchRunner, MatchSettings};
 use serde_json::{Value, json};
 
 use crate::binary::Binary;
-use crate::{Result, rounded};
+use crate::common::{Result, rounded};
 
 pub fn measure() -> Result<Value> {
     let (binary, engine, map_cache) = (Binary::new()?, Engine::find(None)?, MapCache::default());

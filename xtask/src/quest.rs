@@ -10,7 +10,7 @@ use playalike_scene::Seconds;
 use serde_json::{Value, json};
 
 use crate::binary::Binary;
-use crate::{Result, rounded};
+use crate::common::{Result, rounded};
 
 const CROWD: usize = 5000;
 const CROWD_SECONDS: f64 = 60.0;

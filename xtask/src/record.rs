@@ -5,7 +5,7 @@ use std::time::Instant;
 use playalike::{Entity, EntityId, Level, Pose, Recorder, Scene, Seconds, Source, Terrain, Value};
 use serde_json::json;
 
-use crate::{Result, rounded};
+use crate::common::{Result, rounded};
 
 const ENTITIES: u32 = 500;
 const MOVING: u32 = 50;

@@ -9,8 +9,8 @@ use playalike_scene::Random;
 use pulp::{Simd, WithSimd};
 use serde_json::{Value, json};
 
+use crate::common::{Result, rounded};
 use crate::fann::Fann;
-use crate::{Result, rounded};
 
 const INPUTS: usize = 160;
 const HIDDEN: usize = 64;

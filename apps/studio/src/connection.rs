@@ -8,11 +8,12 @@ use playalike_scene::recording::Source;
 use serde_json::json;
 
 use crate::blind::{self, RatingSession};
+use crate::lock::lock;
 use crate::messages::{Outbox, Request};
 use crate::project::TRASH;
 use crate::recording_list;
 use crate::replay::{self, Replay};
-use crate::session::{ClientId, ProjectSession, Sessions, lock};
+use crate::session::{ClientId, ProjectSession, Sessions};
 
 /// Held while a recording is checked and then moved, so that two browsers take turns.
 static MOVING: Mutex<()> = Mutex::new(());

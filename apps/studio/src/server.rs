@@ -20,9 +20,10 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::access::{self, AccessControl, Token};
 use crate::connection::Connection;
+use crate::lock::lock;
 use crate::messages::Outbox;
 use crate::project::{self, Games};
-use crate::session::{Sessions, lock};
+use crate::session::Sessions;
 
 const MOST_VISITORS: usize = 64;
 const LONGEST_REQUEST_BYTES: usize = 1 << 16;

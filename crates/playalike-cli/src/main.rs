@@ -9,7 +9,7 @@ mod options;
 use std::num::NonZeroU16;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use commands::Command;
 use console::Console;
@@ -33,7 +33,7 @@ fn main() -> ExitCode {
     let console = Console::new(arguments.json);
     let threads = arguments.threads.map_or(0, |threads| threads.get().into());
     let result = match rayon::ThreadPoolBuilder::new().num_threads(threads).build_global() {
-        Ok(()) => arguments.command.run(&console.monitor),
+        Ok(()) => arguments.command.run(Arguments::command, &console.monitor),
         Err(error) => Err(playalike::Error::new("--threads", error)),
     };
     console.finish(result)

@@ -8,7 +8,7 @@ use playalike::Model;
 use serde_json::{Value, json};
 
 use crate::binary::Binary;
-use crate::{Result, rounded};
+use crate::common::{Result, rounded};
 use realm::Realm;
 
 const AGENTS: usize = 10_000;

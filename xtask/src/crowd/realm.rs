@@ -9,7 +9,7 @@ use playalike::{
 use playalike_quest::{Command, Map, Walk, World};
 use playalike_scene::Random;
 
-use crate::Result;
+use crate::common::Result;
 
 const RATE: u16 = 10;
 const COPIES_IN_ROW: usize = 20;

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::{Result, rounded};
+use crate::common::{Result, rounded};
 use bonsai::Bonsai;
 use ours::Ours;
 use workload::{Crowd, Form};

@@ -9,7 +9,7 @@ use playalike::{
 };
 
 use super::workload::{Crowd, Form, Leaf, Node, World, tree};
-use crate::Result;
+use crate::common::Result;
 
 thread_local! {
     static WORLD: Cell<World> = const { Cell::new(World::STILL) };

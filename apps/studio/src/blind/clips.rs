@@ -7,7 +7,7 @@ use playalike_scene::recording::{Header, Playback, Player, Recording, Tick};
 use playalike_scene::{Problem, Random, Seconds, Symbol};
 use serde_json::{Value, json};
 
-use super::Side;
+use super::opinion::Side;
 use crate::project::Project;
 use crate::replay::{contexts, scenery};
 

@@ -2,6 +2,7 @@
 
 mod agent_matches;
 mod clips;
+mod opinion;
 mod ratings;
 mod results;
 
@@ -9,45 +10,16 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use playalike_agent::AnyModel;
 use playalike_scene::{Problem, Random};
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::project::Project;
 pub use agent_matches::record_agents;
 use clips::Clip;
+use opinion::Side;
+pub use opinion::{Opinion, Rater};
 pub use results::results;
 
 const LONGEST_NAME: usize = 40;
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Side {
-    Person,
-    Agent,
-}
-
-impl Side {
-    const BOTH: [Self; 2] = [Self::Person, Self::Agent];
-
-    fn name(self) -> &'static str {
-        if self == Self::Person { "person" } else { "agent" }
-    }
-}
-
-#[derive(Deserialize)]
-pub struct Rater {
-    name: String,
-    /// From 0, for never having played the game, to 10.
-    skill: u8,
-}
-
-/// What a rater makes of one clip. The scales are the CONGO paper's, from 1 to 10.
-#[derive(Clone, Copy, Deserialize)]
-pub struct Opinion {
-    guess: Side,
-    humanness: u8,
-    entertainment: u8,
-}
 
 /// One rater's way through their clips.
 pub struct RatingSession {

@@ -7,9 +7,9 @@ use playalike_scene::{Problem, text};
 use playalike_sheet::{Row, Sheet, guarded, label, number, same_name};
 
 use super::clips::{Clip, LENGTH};
-use super::{Opinion, Rater, Side};
+use super::opinion::{Opinion, Rater, Side};
+use crate::lock::lock;
 use crate::project::Project;
-use crate::session::lock;
 
 pub const FILE: &str = "ratings.csv";
 const MAX_MEGABYTES: u64 = 2;

@@ -5,7 +5,7 @@ use playalike_scene::Problem;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Side;
+use super::opinion::Side;
 use super::ratings::{self, Rating};
 use crate::project::Project;
 

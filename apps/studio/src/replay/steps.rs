@@ -9,7 +9,6 @@ use playalike_scene::recording::Recording;
 use playalike_tree::Model;
 use serde_json::{Value, json};
 
-use super::Replay;
 use crate::habits;
 use crate::project::Project;
 
@@ -59,18 +58,19 @@ pub fn examples(project: &Project, files: &[String], model: &AnyModel, habit: us
         ghost_runs.verdict.as_ref().is_ok_and(|explained| habit.is_among(model, &explained.firings))
     };
     let mut found = Vec::new();
-    for replay in files.iter().filter_map(|file| Replay::open(project, file.clone()).ok()) {
-        for trace in traces(model, &replay.recording) {
+    let open = |file| Recording::open(&project.path(file).ok()?, &mut Vec::new()).ok();
+    for (file, recording) in files.iter().filter_map(|file| Some((file, open(file)?))) {
+        for trace in traces(model, &recording) {
             let runs = ghost_runs(&model.tree, model.preset, &trace);
             let steps =
                 trace.steps.iter().zip(runs).filter(|(_, ghost_runs)| is_example(ghost_runs));
             found.extend(steps.take(MOST_FROM_ONE_TRACE).map(|(step, _)| {
                 json!({
-                    "file": replay.file,
+                    "file": file,
                     "player": trace.player.entity,
                     "name": trace.player.name,
                     "time": step.start,
-                    "since_start": step.start - replay.recording.ticks[0].time,
+                    "since_start": step.start - recording.ticks[0].time,
                     "verb": step.action.verb,
                 })
             }));

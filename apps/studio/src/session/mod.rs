@@ -10,20 +10,20 @@ use std::sync::{Arc, Mutex, Weak};
 use playalike::learning::Game;
 use playalike_agent::{AnyModel, ContextChange, Dials};
 use playalike_project::inputs;
-use playalike_scene::recording::Vocabulary;
+use playalike_scene::recording::{Player, Vocabulary};
 use playalike_scene::{EntityId, Problem, Random, text};
 use serde_json::{Value, json};
 
 use crate::firings::Firings;
 use crate::inspector;
+use crate::learning::Learning;
 use crate::live_game::{LiveGame, Setting};
+use crate::live_recording::LiveRecording;
 use crate::loaded_model::{Change, LoadedModel};
 use crate::messages::{Outbox, all_described, first_problem};
 use crate::project::{Project, within};
 use crate::recording_list::RecordingList;
-use learning::Learning;
-use play::LivePlayer;
-pub use sessions::{Sessions, lock};
+pub use sessions::Sessions;
 
 const MAX_REPORT_MEGABYTES: u64 = 64;
 
@@ -36,6 +36,12 @@ struct Client {
     watched: Option<EntityId>,
     /// Whether their scene is the session's, so that the next tick's changes are enough.
     is_in_step: bool,
+}
+
+struct LivePlayer {
+    player: Player,
+    /// From the first tick on.
+    take: Option<LiveRecording>,
 }
 
 pub struct ProjectSession {

@@ -8,19 +8,13 @@ use playalike_scene::{EntityId, Problem};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{ClientId, ProjectSession};
+use super::{ClientId, LivePlayer, ProjectSession};
 use crate::inspector;
 use crate::live_recording::LiveRecording;
 use crate::messages::first_problem;
 
 const LONGEST_NAME: usize = 40;
 const CHANGES_KEPT: usize = 8;
-
-pub struct LivePlayer {
-    pub player: Player,
-    /// From the first tick on.
-    pub take: Option<LiveRecording>,
-}
 
 #[derive(Serialize)]
 struct Frame<'a> {

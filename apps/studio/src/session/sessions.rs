@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use playalike_scene::Problem;
 
 use super::ProjectSession;
+use crate::lock::lock;
 use crate::project::{Games, Project};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
@@ -18,10 +19,6 @@ pub struct Sessions {
     folder: PathBuf,
     pub games: Games,
     entered: Mutex<BTreeMap<String, Arc<Mutex<ProjectSession>>>>,
-}
-
-pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Sessions {

@@ -1,4 +1,3 @@
-use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
 
@@ -9,9 +8,8 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(arguments: Arguments) -> Summary {
+pub fn run(arguments: Arguments, mut command: clap::Command) -> Summary {
     let mut script = Vec::new();
-    let mut command = crate::Arguments::command();
     clap_complete::generate(arguments.shell, &mut command, "playalike", &mut script);
     let text = String::from_utf8_lossy(&script).into_owned();
     Summary { json: json!({ "script": text }), text }

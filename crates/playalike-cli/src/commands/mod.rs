@@ -89,14 +89,14 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, monitor: &Monitor) -> Result<Summary, Error> {
+    pub fn run(self, usage: fn() -> clap::Command, monitor: &Monitor) -> Result<Summary, Error> {
         match self {
             Self::Studio(arguments) => studio::run(arguments, monitor),
             Self::Cut(arguments) => cut::run(arguments, monitor),
             Self::Demo(arguments) => demo::run(arguments, monitor),
-            Self::New(arguments) => new::run(arguments, monitor),
+            Self::New(arguments) => new::run(arguments, usage, monitor),
             Self::Export(arguments) => export::run(arguments, monitor),
-            Self::Completions(arguments) => Ok(completions::run(arguments)),
+            Self::Completions(arguments) => Ok(completions::run(arguments, usage())),
             Self::Import(arguments) => import::run(arguments, monitor),
             Self::Pseudonym(arguments) => pseudonym::run(arguments),
             Self::Check(arguments) => check::run(arguments, monitor),

@@ -1,6 +1,5 @@
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
 use clap::error::ErrorKind;
 use playalike::learning::{Game, Monitor, Summary};
 use playalike::{Error, Source};
@@ -32,10 +31,11 @@ pub struct Arguments {
 
 pub fn run(
     Arguments { words, from, output, checks }: Arguments,
+    usage: fn() -> clap::Command,
     monitor: &Monitor,
 ) -> Result<Summary, Error> {
     let wrong_usage = |message: &str| -> ! {
-        let mut command = crate::Arguments::command();
+        let mut command = usage();
         command.build();
         let mut own = command.find_subcommand("new").cloned().unwrap_or(command);
         own.error(ErrorKind::InvalidValue, message).exit()

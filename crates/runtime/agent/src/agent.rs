@@ -5,7 +5,7 @@ use playalike_context::{self as contexts, ContextChange};
 use playalike_scene::{EntityId, Level, Scene, Seconds, Symbol, Value, View};
 use playalike_tree::{AgentInspector, Input, Intent, Outcome, StateCodec};
 
-use crate::{AnyModel, saved};
+use crate::AnyModel;
 
 /// One player's worth of state. A clone is a snapshot, and goes on exactly as the original does.
 #[derive(Clone)]
@@ -40,12 +40,6 @@ impl Agent {
             }
             State::Contexts(..) => Self::new(&self.model(), entity, seed),
         }
-    }
-
-    /// Its whole state, for a saved game. [`Model::restore`](crate::Model::restore) reads it in
-    /// any process, and in any later release. Save the outcome that it is to hear next as well.
-    pub fn save(&self) -> Vec<u8> {
-        saved::encode(self)
     }
 
     pub(crate) fn model(&self) -> AnyModel {

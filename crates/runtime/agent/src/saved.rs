@@ -9,20 +9,24 @@ const MAGIC: &[u8] = b"playalike agent\n";
 /// The newest version of the format. A change to what an agent keeps needs a new one, and a migration.
 const VERSION: u32 = 1;
 
-pub fn encode(agent: &Agent) -> Vec<u8> {
-    let mut codec = StateCodec::default();
-    agent.clone().transfer(&mut codec);
-    let head = [VERSION, fingerprint(&agent.model()), agent.entity().0, codec.words.len() as u32];
-    let mut bytes = [MAGIC, head.map(u32::to_le_bytes).as_flattened()].concat();
-    for word in codec.words {
-        bytes.extend(
-            [word.to_bits(), word.as_str().len() as u32].map(u32::to_le_bytes).as_flattened(),
-        );
-        bytes.extend(word.as_str().as_bytes());
+impl Agent {
+    /// Its whole state, for a saved game. [`Model::restore`](crate::Model::restore) reads it in
+    /// any process, and in any later release. Save the outcome that it is to hear next as well.
+    pub fn save(&self) -> Vec<u8> {
+        let mut codec = StateCodec::default();
+        self.clone().transfer(&mut codec);
+        let head = [VERSION, fingerprint(&self.model()), self.entity().0, codec.words.len() as u32];
+        let mut bytes = [MAGIC, head.map(u32::to_le_bytes).as_flattened()].concat();
+        for word in codec.words {
+            bytes.extend(
+                [word.to_bits(), word.as_str().len() as u32].map(u32::to_le_bytes).as_flattened(),
+            );
+            bytes.extend(word.as_str().as_bytes());
+        }
+        bytes.extend(codec.written);
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
     }
-    bytes.extend(codec.written);
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    bytes
 }
 
 pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {

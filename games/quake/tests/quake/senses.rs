@@ -14,7 +14,7 @@ const HIDDEN: [f32; 3] = [460.0, 288.0, 24.0];
 const OPEN: [f32; 3] = [460.0, 420.0, 24.0];
 const BEHIND: [f32; 3] = [100.0, 300.0, 24.0];
 
-struct Stage {
+struct Fixture {
     view: ClientView,
     senses: Senses,
     frames: i32,
@@ -28,7 +28,7 @@ fn shot_by(slot: u8) -> Vec<u8> {
     vec![1, slot + 1, 0, 6]
 }
 
-impl Stage {
+impl Fixture {
     fn new(has_map: bool) -> Self {
         let mut view = ClientView::default();
         let models = [
@@ -70,9 +70,9 @@ impl Stage {
 #[test]
 fn a_silent_enemy_behind_a_wall_or_behind_the_back_leaves_no_trace_in_the_scene() {
     let scene_with = |entities: &[Vec<u8>]| {
-        let mut stage = Stage::new(true);
-        assert_eq!(stage.show(entities, &[]).body.as_ref().unwrap().weapon, Weapon::Blaster);
-        stage.scene()
+        let mut fixture = Fixture::new(true);
+        assert_eq!(fixture.show(entities, &[]).body.as_ref().unwrap().weapon, Weapon::Blaster);
+        fixture.scene()
     };
     assert_eq!(scene_with(&[player(1, HIDDEN), player(2, BEHIND)]), scene_with(&[]));
     assert_ne!(scene_with(&[player(1, OPEN)]), scene_with(&[]));
@@ -81,7 +81,7 @@ fn a_silent_enemy_behind_a_wall_or_behind_the_back_leaves_no_trace_in_the_scene(
 #[test]
 fn a_sound_tells_only_roughly_where_it_came_from() {
     let heard = |place| {
-        Stage::new(true)
+        Fixture::new(true)
             .show(&[player(1, place)], &shot_by(1))
             .enemies
             .noise
@@ -95,57 +95,61 @@ fn a_sound_tells_only_roughly_where_it_came_from() {
 
 #[test]
 fn an_enemy_is_remembered_where_it_was_last_seen_and_then_forgotten() {
-    let mut stage = Stage::new(true);
-    stage.show(&[player(1, OPEN)], &[]);
+    let mut fixture = Fixture::new(true);
+    fixture.show(&[player(1, OPEN)], &[]);
     for _ in 0..45 {
-        let target = stage.show(&[player(1, HIDDEN)], &[]).target().unwrap();
+        let target = fixture.show(&[player(1, HIDDEN)], &[]).target().unwrap();
         assert!(!target.is_seen() && target.position.to_array() == OPEN);
     }
-    (0..10).for_each(|_| _ = stage.show(&[player(1, HIDDEN)], &[]));
-    assert!(stage.senses.target().is_none());
+    (0..10).for_each(|_| _ = fixture.show(&[player(1, HIDDEN)], &[]));
+    assert!(fixture.senses.target().is_none());
 }
 
 #[test]
 fn an_item_is_known_to_be_gone_only_if_its_place_is_in_sight() {
-    let mut stage = Stage::new(true);
+    let mut fixture = Fixture::new(true);
     assert_eq!(
-        Vec::from_iter(stage.show(&[], &[]).items.present().map(|(entity, _)| entity)),
+        Vec::from_iter(fixture.show(&[], &[]).items.present().map(|(entity, _)| entity)),
         [40]
     );
 }
 
 #[test]
 fn it_keeps_to_one_target_and_changes_for_a_reason() {
-    let (mut stage, a_little_nearer) = (Stage::new(true), [420.0, 180.0, 24.0]);
-    assert_eq!(stage.show(&[player(1, OPEN)], &[]).enemies.change, Some("it came into sight"));
+    let (mut fixture, a_little_nearer) = (Fixture::new(true), [420.0, 180.0, 24.0]);
+    assert_eq!(fixture.show(&[player(1, OPEN)], &[]).enemies.change, Some("it came into sight"));
     for _ in 0..30 {
         assert_eq!(
-            stage.show(&[player(1, OPEN), player(2, a_little_nearer)], &[]).target().unwrap().slot,
+            fixture
+                .show(&[player(1, OPEN), player(2, a_little_nearer)], &[])
+                .target()
+                .unwrap()
+                .slot,
             Slot(1)
         );
     }
-    let senses = stage.show(&[player(1, OPEN), player(2, [260.0, 260.0, 24.0])], &[]);
+    let senses = fixture.show(&[player(1, OPEN), player(2, [260.0, 260.0, 24.0])], &[]);
     assert_eq!(
         (senses.target().unwrap().slot, senses.enemies.change),
         (Slot(2), Some("it is much nearer"))
     );
     let reasons: Vec<_> = (0..10)
-        .filter_map(|_| stage.show(&[player(1, OPEN), player(2, HIDDEN)], &[]).enemies.change)
+        .filter_map(|_| fixture.show(&[player(1, OPEN), player(2, HIDDEN)], &[]).enemies.change)
         .collect();
     assert_eq!(reasons, ["the last one is out of sight"]);
 }
 
 #[test]
 fn without_the_map_an_enemy_is_seen_only_while_shots_are_exchanged() {
-    let mut stage = Stage::new(false);
-    assert!(stage.show(&[player(1, HIDDEN)], &[]).target().is_none());
-    assert!(stage.show(&[player(1, HIDDEN)], &shot_by(0)).target().unwrap().is_seen());
-    assert_eq!(stage.senses.body.as_ref().unwrap().walls, None);
+    let mut fixture = Fixture::new(false);
+    assert!(fixture.show(&[player(1, HIDDEN)], &[]).target().is_none());
+    assert!(fixture.show(&[player(1, HIDDEN)], &shot_by(0)).target().unwrap().is_seen());
+    assert_eq!(fixture.senses.body.as_ref().unwrap().walls, None);
 }
 
 #[test]
 fn a_warm_up_is_no_play() {
-    let mut stage = Stage::new(true);
-    assert!(stage.show(&[], &config(1570, "Warmup")).body.is_none());
-    assert!(stage.show(&[], &config(1570, "09:59")).body.is_some());
+    let mut fixture = Fixture::new(true);
+    assert!(fixture.show(&[], &config(1570, "Warmup")).body.is_none());
+    assert!(fixture.show(&[], &config(1570, "09:59")).body.is_some());
 }

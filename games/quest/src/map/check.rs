@@ -7,8 +7,7 @@ use playalike_scene::{Level, Point, Pose, Problem, Symbol, Terrain, Walls, text}
 use toml::Spanned;
 
 use super::file::{self, File};
-use super::{Archetype, Map, Npc, Quest, SpawnGroup, Strength, Task};
-use crate::world::REACH;
+use super::{Archetype, Map, Npc, Quest, REACH, SpawnGroup, Strength, Task, WORLD_FILE};
 
 /// A recording's numbers hold 53 bits, and each sort takes one.
 const MAX_SORTS: usize = 50;
@@ -17,9 +16,22 @@ const MAX_AREAS: usize = 50;
 const SIDES: RangeInclusive<f32> = 10.0..=2000.0;
 const BORDER: f32 = 5.0;
 
-pub struct Source<'a> {
-    pub file: &'a Path,
-    pub text: &'a str,
+impl Map {
+    pub fn shipped() -> Result<Self, Problem> {
+        Self::parse(Path::new(WORLD_FILE), crate::WORLD)
+    }
+
+    pub fn parse(file: &Path, text: &str) -> Result<Self, Problem> {
+        let written = toml::from_str(text).map_err(|error: toml::de::Error| {
+            Problem::in_toml(file, text, error.span().map_or(0, |span| span.start), error.message())
+        })?;
+        Source { file, text }.map(&written)
+    }
+}
+
+struct Source<'a> {
+    file: &'a Path,
+    text: &'a str,
 }
 
 impl Source<'_> {
@@ -39,7 +51,7 @@ impl Source<'_> {
         range.contains(&value).then_some(value).ok_or_else(|| self.problem(place, cause()))
     }
 
-    pub fn map(&self, written: &File) -> Result<Map, Problem> {
+    fn map(&self, written: &File) -> Result<Map, Problem> {
         let (size, areas) = (*written.size.get_ref(), written.area.get_ref());
         for side in size {
             self.within(&written.size, "size", side, SIDES)?;

@@ -3,14 +3,13 @@
 mod check;
 mod file;
 
-use std::path::Path;
-
-use playalike_scene::{Level, Point, Problem, Random, Symbol, Terrain};
+use playalike_scene::{Level, Point, Random, Symbol, Terrain};
 use serde::Serialize;
 
 pub use file::{Area, Obstacle};
 
 pub const WORLD_FILE: &str = "world.toml";
+pub const REACH: f32 = 2.5;
 
 /// A set of sorts, each of which has a bit. Expressions test it with `&`.
 pub type Tags = u64;
@@ -80,17 +79,6 @@ pub enum Task {
 }
 
 impl Map {
-    pub fn shipped() -> Result<Self, Problem> {
-        Self::parse(Path::new(WORLD_FILE), crate::WORLD)
-    }
-
-    pub fn parse(file: &Path, text: &str) -> Result<Self, Problem> {
-        let written = toml::from_str(text).map_err(|error: toml::de::Error| {
-            Problem::in_toml(file, text, error.span().map_or(0, |span| span.start), error.message())
-        })?;
-        check::Source { file, text }.map(&written)
-    }
-
     pub fn quest_count(&self) -> usize {
         self.npcs.iter().map(|npc| npc.quests.len()).sum()
     }

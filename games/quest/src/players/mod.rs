@@ -43,13 +43,3 @@ impl Player {
         })
     }
 }
-
-/// Walks up to a target, and then does to it what its kind calls for. None if nothing can be.
-fn approach(target: EntityId, sight: &Sight<'_>, world: &World) -> Option<Command> {
-    let entity = world.scene().get(target)?;
-    let (verb, position) = (Verb::for_kind(entity.kind())?, entity.pose.position);
-    Some(match world.is_in_reach(sight.view.pose, position) {
-        true => Command { order: Some((verb, target)), ..Command::default() },
-        false => Command { walk: Walk::To(position), ..Command::default() },
-    })
-}

@@ -2,9 +2,9 @@
 
 use playalike_scene::{EntityId, Point, Random, Seconds};
 
-use super::approach;
 use crate::habits::TEMPTATIONS;
 use crate::sight::{Role, Sight};
+use crate::world::approach;
 use crate::{Command, Habit, NAMES, Walk, World};
 
 /// Each habit's chance at each of its decision points.
@@ -140,7 +140,8 @@ impl Synthetic {
     fn pursue(&mut self, mut pursuit: Pursuit, sight: &Sight<'_>, world: &World) -> Command {
         let (target, now) = (pursuit.target, world.time());
         pursuit.detour.take_if(|spot| sight.view.pose.position.distance(*spot) < 0.1);
-        let next = approach(target, sight, world).filter(|_| sight.role(target) == pursuit.role);
+        let next =
+            approach(target, sight.view.pose, world).filter(|_| sight.role(target) == pursuit.role);
         let command = match (next, pursuit.detour) {
             _ if !pursuit.sets_off.reached_by(now) => Command::default(),
             _ if std::mem::take(&mut pursuit.reads_log) => {

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use playalike_scene::{Entity, EntityId, Point, Symbol, Value};
 use serde::Deserialize;
 
-use super::approach;
 use crate::sight::{Role, Sight};
+use crate::world::approach;
 use crate::{Command, NAMES, Walk, World};
 
 /// How far the action key looks for something to do.
@@ -46,7 +46,7 @@ impl UserInput {
     pub(super) fn command(&mut self, sight: &Sight<'_>, world: &World) -> Command {
         let interface = self.waiting.pop_front().and_then(|event| self.hear(event, sight));
         let clicked = self.clicked.filter(|&(target, kind)| sight.kind(target) == Some(kind));
-        let command = clicked.and_then(|(target, _)| approach(target, sight, world));
+        let command = clicked.and_then(|(target, _)| approach(target, sight.view.pose, world));
         self.clicked = clicked.filter(|_| command.is_some_and(|command| command.order.is_none()));
         let walking = Command { walk: self.walk, ..Command::default() };
         Command { interface, ..command.unwrap_or(walking) }

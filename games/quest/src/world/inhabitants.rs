@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use playalike_scene::{EntityId, Point, Pose, Random, Seconds, Symbol};
 
-use super::REACH;
 use super::hero::{Hero, facing};
-use crate::map::{Archetype, SpawnGroup, rounded};
+use crate::map::{Archetype, REACH, SpawnGroup, rounded};
 use crate::{Map, NAMES};
 
 const RESPAWN: Seconds = Seconds(14.0);

@@ -1,6 +1,7 @@
 //! The rules. Each tick: players act, in the order in which they joined; they walk and strike;
 //! then mobs and plants have their turn.
 
+mod actions;
 mod hero;
 mod inhabitants;
 mod show;
@@ -9,14 +10,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use playalike_game::Step;
-use playalike_scene::recording::Event;
-use playalike_scene::{EntityId, Point, Pose, Random, Scene, Seconds, Symbol, Value};
+use playalike_scene::{EntityId, Point, Pose, Random, Scene, Seconds, Symbol};
 
+use crate::map::REACH;
 use crate::{Entry, Map, Verb};
 use hero::Hero;
 use inhabitants::{Inhabitant, Life};
 
-pub const REACH: f32 = 2.5;
 /// Units a second.
 pub const SPEED: f32 = 7.0;
 /// For each so many players the camps and patches are stocked once more, up to a limit.
@@ -42,13 +42,14 @@ pub enum Walk {
     Along(Point),
 }
 
-fn add_event<const N: usize>(
-    step: &mut Step,
-    name: Symbol,
-    actor: EntityId,
-    args: [(Symbol, Value); N],
-) {
-    step.events.push(Event { name, actor: Some(actor), args: args.into_iter().collect() });
+/// Walks up to a target, and then does to it what its kind calls for. None if nothing can be.
+pub fn approach(target: EntityId, pose: Pose, world: &World) -> Option<Command> {
+    let entity = world.scene().get(target)?;
+    let (verb, position) = (Verb::for_kind(entity.kind())?, entity.pose.position);
+    Some(match world.is_in_reach(pose, position) {
+        true => Command { order: Some((verb, target)), ..Command::default() },
+        false => Command { walk: Walk::To(position), ..Command::default() },
+    })
 }
 
 pub struct World {

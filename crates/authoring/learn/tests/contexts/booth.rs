@@ -73,13 +73,13 @@ pub fn teach(text: &str, recording: Recording) -> Learned {
     try_to_teach(text, recording, Preset::Default).unwrap()
 }
 
-pub struct Pupil {
+pub struct Bot {
     pub model: Model,
     pub agent: Agent,
     scene: Scene,
 }
 
-impl Pupil {
+impl Bot {
     pub fn new(learned: &Learned) -> Self {
         let (model, mut scene) = (learned.load(&[]).unwrap(), Scene::default());
         scene.insert(Entity::new(HERO, "hero".into(), Pose::default()));

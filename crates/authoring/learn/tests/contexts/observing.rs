@@ -4,7 +4,7 @@ use playalike_scene::recording::Vocabulary;
 use playalike_scene::{Attributes, Degrees, Random, Value};
 use playalike_tree::Preset;
 
-use crate::booth::{HERO, INTERVAL, Pupil, behavior, numbers, record, teach, try_to_teach};
+use crate::booth::{Bot, HERO, INTERVAL, behavior, numbers, record, teach, try_to_teach};
 
 const TWO: &str = "[controls]\nturn = 'axis'\n[inputs]\nn = 'self.n'\ninverse = '1 / self.m'
     [[context]]\nname = 'calm'\n[[context.network]]\ninputs = ['n']\noutputs = ['turn']
@@ -42,7 +42,7 @@ fn an_axis_is_its_mean_over_a_decision() {
             numbers(&[("turn", if tick % 6 == 1 { 60.0 } else { 0.0 })]),
         ]
     });
-    assert!((Pupil::new(&teach(TWO, flicks)).press(&[], "turn") - 10.0).abs() < 1e-3);
+    assert!((Bot::new(&teach(TWO, flicks)).press(&[], "turn") - 10.0).abs() < 1e-3);
 }
 
 #[test]
@@ -59,9 +59,9 @@ fn the_delay_line_runs_on_across_a_change_of_context() {
             numbers(&[("turn", std::mem::replace(&mut shown, feature))]),
         ]
     });
-    let mut pupil = Pupil::new(&teach(file, recording));
-    pupil.tick(&[("cue", 0.8), ("go", 0.0)], Default::default());
-    assert!((pupil.press(&[("cue", 0.0), ("go", 1.0)], "turn") - 0.8).abs() < 0.03);
+    let mut bot = Bot::new(&teach(file, recording));
+    bot.tick(&[("cue", 0.8), ("go", 0.0)], Default::default());
+    assert!((bot.press(&[("cue", 0.0), ("go", 1.0)], "turn") - 0.8).abs() < 0.03);
 }
 
 #[test]
@@ -175,10 +175,10 @@ fn a_decision_counts_what_is_shown_between_decisions_and_takes_a_death_for_no() 
         [numbers(&[("drinking", f64::from(tick % 600 == 117))]), numbers(&[])]
     });
     recording.ticks.iter_mut().step_by(120).skip(1).for_each(|tick| tick.remove = [HERO].into());
-    let mut pupil = Pupil::new(&teach(file, recording));
+    let mut bot = Bot::new(&teach(file, recording));
     let drinks = |_: &usize| {
-        pupil.tick(&[], Default::default());
-        pupil.agent.value(&pupil.model, "drink".into()).is_true()
+        bot.tick(&[], Default::default());
+        bot.agent.value(&bot.model, "drink".into()).is_true()
     };
     assert!((350..450).contains(&(0..2000).filter(drinks).count()));
 }

@@ -2,7 +2,7 @@ use playalike_learn::contexts::Learned;
 use playalike_scene::{Random, Value};
 use playalike_tree::Outcome;
 
-use crate::booth::{INTERVAL, Pupil, flip, numbers, record, teach};
+use crate::booth::{Bot, INTERVAL, flip, numbers, record, teach};
 
 /// The player starts drinking half a second after being hurt, and never otherwise.
 fn drinker(script: &str) -> Learned {
@@ -24,10 +24,9 @@ fn drinker(script: &str) -> Learned {
 
 #[test]
 fn a_network_decides_and_a_tree_acts_until_it_has_finished() {
-    let mut pupil = Pupil::new(&drinker("'act.xml'"));
-    let mut verb = |hurt, outcome| {
-        pupil.tick(&[("hurt", hurt)], outcome).order.map(|order| order.verb.as_str())
-    };
+    let mut bot = Bot::new(&drinker("'act.xml'"));
+    let mut verb =
+        |hurt, outcome| bot.tick(&[("hurt", hurt)], outcome).order.map(|order| order.verb.as_str());
     assert_eq!(verb(1.0, Outcome::Done), Some("drink"));
     assert_eq!([verb(0.0, Outcome::Running), verb(0.0, Outcome::Done)], [None; 2]);
     assert_eq!(verb(0.0, Outcome::Done), Some("rest"));
@@ -35,10 +34,10 @@ fn a_network_decides_and_a_tree_acts_until_it_has_finished() {
 
 #[test]
 fn a_decision_stands_while_the_games_routine_is_running() {
-    let mut pupil = Pupil::new(&drinker("{ routine = 'recover' }"));
+    let mut bot = Bot::new(&drinker("{ routine = 'recover' }"));
     let mut decision = |hurt, outcome| {
-        assert_eq!(pupil.tick(&[("hurt", hurt)], outcome).routine, Some("recover".into()));
-        pupil.agent.value(&pupil.model, "drink".into())
+        assert_eq!(bot.tick(&[("hurt", hurt)], outcome).routine, Some("recover".into()));
+        bot.agent.value(&bot.model, "drink".into())
     };
     let decisions = [
         decision(1.0, Outcome::Done),
@@ -64,10 +63,10 @@ fn marksman() -> Learned {
 
 #[test]
 fn an_instant_network_chooses_once_for_each_situation() {
-    let mut pupil = Pupil::new(&marksman());
+    let mut bot = Bot::new(&marksman());
     let mut second_weapon = [0; 2];
     for stay in 0..2000 {
-        let weapons = [(); 5].map(|()| pupil.press(&[("far", (stay % 2) as f64)], "weapon"));
+        let weapons = [(); 5].map(|()| bot.press(&[("far", (stay % 2) as f64)], "weapon"));
         assert_eq!(weapons, [weapons[0]; 5]);
         second_weapon[stay % 2] += usize::from(weapons[0] == 2.0);
     }
@@ -101,9 +100,9 @@ fn an_edit_to_what_a_network_sees_sets_its_weights_aside_with_a_warning() {
 fn a_sense_that_is_not_finite_in_play_reads_as_zero() {
     let learned = marksman();
     let [sound, broken] = [0.0, f64::NAN].map(|near| {
-        let mut pupil = Pupil::new(&learned);
+        let mut bot = Bot::new(&learned);
         (0..200)
-            .map(|tick| pupil.press(&[("far", if tick % 2 == 0 { near } else { 1.0 })], "weapon"))
+            .map(|tick| bot.press(&[("far", if tick % 2 == 0 { near } else { 1.0 })], "weapon"))
             .collect::<Vec<_>>()
     });
     assert_eq!(sound, broken);
@@ -120,9 +119,8 @@ fn an_instant_choice_that_was_not_learned_does_not_cost_the_context_its_aim() {
         let off = random.unit();
         [numbers(&[("far", 0.0), ("off", off)]), numbers(&[("weapon", 2.0), ("turn", off)])]
     });
-    let mut pupil = Pupil::new(&teach(&file, recording));
+    let mut bot = Bot::new(&teach(&file, recording));
     assert!(
-        (pupil.press(&[("off", 0.7)], "turn") - 0.7).abs() < 0.05
-            && pupil.press(&[], "weapon") == 2.0
+        (bot.press(&[("off", 0.7)], "turn") - 0.7).abs() < 0.05 && bot.press(&[], "weapon") == 2.0
     );
 }

@@ -4,7 +4,7 @@ use playalike_scene::recording::{Player, Recording};
 use playalike_scene::{EntityId, Random};
 use playalike_tree::{Outcome, Preset};
 
-use crate::booth::{INTERVAL, Pupil, behavior, flip, numbers, record, teach, try_to_teach};
+use crate::booth::{Bot, INTERVAL, behavior, flip, numbers, record, teach, try_to_teach};
 
 const FIRE: &str = "[controls]\nfire = 'button'\n[inputs]\nlight = 'self.light'
     [[context]]\nname = 'watch'\n[[context.network]]\ninputs = ['light']\noutputs = ['fire']\n";
@@ -21,9 +21,9 @@ fn take(ticks: usize, lit: f64, mut fires: impl FnMut(&[f64], &mut Random) -> f6
     })
 }
 
-fn rate(pupil: &mut Pupil, lit: f64) -> f64 {
+fn rate(bot: &mut Bot, lit: f64) -> f64 {
     let mut random = Random(2);
-    (0..20_000).map(|_| pupil.press(&[("light", flip(&mut random, lit))], "fire")).sum::<f64>()
+    (0..20_000).map(|_| bot.press(&[("light", flip(&mut random, lit))], "fire")).sum::<f64>()
         / 20_000.0
 }
 
@@ -33,10 +33,10 @@ fn a_task_that_needs_memory_is_learned_with_the_delay_line_and_not_without() {
     let share_right = |more: &str| {
         let learned =
             teach(&format!("{FIRE}{more}"), take(3000, 0.5, |lights, _| differed(lights)));
-        let (mut pupil, mut random, mut lights) = (Pupil::new(&learned), Random(2), Vec::new());
+        let (mut bot, mut random, mut lights) = (Bot::new(&learned), Random(2), Vec::new());
         let is_right = |_: &usize| {
             lights.push(flip(&mut random, 0.5));
-            pupil.press(&[("light", lights[lights.len() - 1])], "fire") == differed(&lights)
+            bot.press(&[("light", lights[lights.len() - 1])], "fire") == differed(&lights)
         };
         (learned.networks[0].verdict, (0..2000).filter(is_right).count() as f64 / 2000.0)
     };
@@ -50,12 +50,9 @@ fn a_button_pressed_on_one_tick_in_twenty_is_pressed_as_often_unless_thresholded
     let rare = || take(20_000, 0.2, |lights, random| flip(random, 0.25 * lights[lights.len() - 1]));
     let learned = teach(FIRE, rare());
     assert_eq!(learned.networks[0].verdict, Verdict::Learned);
-    let mut pupil = Pupil::new(&learned);
-    assert!((0.04..=0.06).contains(&rate(&mut pupil, 0.2)) && rate(&mut pupil, 0.0) < 0.005);
-    assert_eq!(
-        rate(&mut Pupil::new(&try_to_teach(FIRE, rare(), Preset::Paper).unwrap()), 0.2),
-        0.0
-    );
+    let mut bot = Bot::new(&learned);
+    assert!((0.04..=0.06).contains(&rate(&mut bot, 0.2)) && rate(&mut bot, 0.0) < 0.005);
+    assert_eq!(rate(&mut Bot::new(&try_to_teach(FIRE, rare(), Preset::Paper).unwrap()), 0.2), 0.0);
 }
 
 #[test]
@@ -63,10 +60,10 @@ fn a_network_that_is_no_better_than_a_constant_gives_way_to_the_script_or_else_t
     let aimless = || take(20_000, 0.5, |_, random| flip(random, 0.05));
     let learned = teach(&format!("default_script = {{ routine = 'spray' }}\n{FIRE}"), aimless());
     assert_eq!(learned.networks[0].verdict, Verdict::NoBetterThanConstant);
-    let mut pupil = Pupil::new(&learned);
-    assert_eq!(pupil.tick(&[], Outcome::Done).routine, Some("spray".into()));
-    assert_eq!(pupil.agent.controls(&pupil.model).count(), 0);
-    assert!((0.04..=0.06).contains(&rate(&mut Pupil::new(&teach(FIRE, aimless())), 0.5)));
+    let mut bot = Bot::new(&learned);
+    assert_eq!(bot.tick(&[], Outcome::Done).routine, Some("spray".into()));
+    assert_eq!(bot.agent.controls(&bot.model).count(), 0);
+    assert!((0.04..=0.06).contains(&rate(&mut Bot::new(&teach(FIRE, aimless())), 0.5)));
 }
 
 #[test]
@@ -74,7 +71,7 @@ fn a_context_with_too_little_play_gives_way_to_its_script() {
     let file = format!("default_script = {{ routine = 'spray' }}\n{FIRE}");
     let learned = teach(&file, take(60, 0.5, |lights, _| lights[lights.len() - 1]));
     assert_eq!(learned.networks[0].verdict, Verdict::TooLittleData);
-    assert_eq!(Pupil::new(&learned).tick(&[], Outcome::Done).routine, Some("spray".into()));
+    assert_eq!(Bot::new(&learned).tick(&[], Outcome::Done).routine, Some("spray".into()));
 }
 
 const AIM: &str = "[controls]\nturn = 'axis'\nstrafe = [0, -1, 1]\n[inputs]\nerror = 'self.error'
@@ -95,10 +92,9 @@ fn a_mirror_teaches_the_side_that_the_player_never_showed() {
         })
     };
     let answers = |file: &str| {
-        let mut pupil = Pupil::new(&teach(file, rightwards()));
-        [30.0, -30.0].map(|error| {
-            ["turn", "strafe"].map(|control| pupil.press(&[("error", error)], control))
-        })
+        let mut bot = Bot::new(&teach(file, rightwards()));
+        [30.0, -30.0]
+            .map(|error| ["turn", "strafe"].map(|control| bot.press(&[("error", error)], control)))
     };
     let [right, left] =
         answers(&format!("{AIM}[[mirror]]\naxis = 'y'\nnegate = ['error', 'turn', 'strafe']"));
@@ -135,7 +131,7 @@ fn one_wild_tick_does_not_ruin_an_axis() {
             ]),
         ]
     });
-    let turn = Pupil::new(&teach(AIM, recording)).press(&[("error", 30.0)], "turn");
+    let turn = Bot::new(&teach(AIM, recording)).press(&[("error", 30.0)], "turn");
     assert!((turn - 150.0).abs() < 8.0, "{turn}");
 }
 
@@ -170,8 +166,8 @@ fn an_unsteady_axis_is_played_with_the_players_tremor_and_a_plain_one_without() 
             let (error, tremor) = (random.unit() * 2.0 - 1.0, (random.unit() - 0.5) * 12f64.sqrt());
             [numbers(&[("light", error)]), numbers(&[("fire", 10.0 * error + tremor)])]
         });
-        let mut pupil = Pupil::new(&teach(&(FIRE.replace("button", kind) + more), take));
-        ((0..4000).map(|_| (pupil.press(&[("light", 0.5)], "fire") - 5.0).powi(2)).sum::<f64>()
+        let mut bot = Bot::new(&teach(&(FIRE.replace("button", kind) + more), take));
+        ((0..4000).map(|_| (bot.press(&[("light", 0.5)], "fire") - 5.0).powi(2)).sum::<f64>()
             / 4000.0)
             .sqrt()
     };
@@ -193,8 +189,8 @@ fn a_shared_network_learns_from_each_context_that_it_plays() {
     );
     let learned = teach(&text, take(1000, 0.5, |lights, _| lights[lights.len() - 1]));
     assert_eq!((learned.networks.len(), learned.networks[0].patterns), (1, 1000));
-    let mut pupil = Pupil::new(&learned);
-    assert!(rate(&mut pupil, 1.0) > 0.95 && rate(&mut pupil, 0.0) < 0.05);
+    let mut bot = Bot::new(&learned);
+    assert!(rate(&mut bot, 1.0) > 0.95 && rate(&mut bot, 0.0) < 0.05);
 }
 
 #[test]

@@ -74,13 +74,13 @@ fn tree(acts: &str, settings: &str) -> Tree {
 
 const PLAIN: &str = r#"<Act verb="cast" target="{foe}"/>"#;
 
-struct Lesson {
+struct Training {
     model: Model,
     reasons: Vec<Reason>,
     treatments: Vec<(&'static str, Treatment)>,
 }
 
-impl Lesson {
+impl Training {
     fn new(tree: &Tree, recordings: &[Recording]) -> Self {
         let traces = Traces::new(&recordings, &tree.settings, &mut Vec::new()).unwrap();
         let adaptations = adapt(tree, &traces, &Options::new(Preset::Default), &|| ()).unwrap();
@@ -153,39 +153,40 @@ fn fitting_spell(cast: &Cast) -> &'static str {
 #[test]
 fn an_agent_chooses_the_spell_by_the_situation_and_the_spot_by_the_spell() {
     let spot = |cast: &Cast| if cast.hp < 30 { cast.mage } else { cast.foe };
-    let lesson = Lesson::plain(
+    let training = Training::plain(
         |cast| json!({ "args": { "spell": fitting_spell(cast) }, "point": cast.around(spot(cast), 1.0) }),
     );
-    assert_eq!(lesson.reasons, []);
-    assert!(lesson.share(|cast, intent| spell(intent) == fitting_spell(cast)) > 0.97);
-    assert!(lesson.share(|cast, intent| intent.point.unwrap().distance(spot(cast)) < 1.0) > 0.97);
+    assert_eq!(training.reasons, []);
+    assert!(training.share(|cast, intent| spell(intent) == fitting_spell(cast)) > 0.97);
+    assert!(training.share(|cast, intent| intent.point.unwrap().distance(spot(cast)) < 1.0) > 0.97);
 }
 
 #[test]
 fn a_spell_that_is_drawn_at_random_keeps_its_rate_and_gets_no_habit() {
     for seed in 0..10 {
         let action = |cast: &mut Cast| json!({ "args": { "spell": if cast.random.unit() < 0.7 { "fire" } else { "ice" } } });
-        let lesson = Lesson::new(&tree(PLAIN, ""), &[recording(seed, action)]);
-        assert_eq!((lesson.model.parameters[0].rules.len(), &lesson.reasons[..]), (1, &[][..]));
-        assert!((lesson.share(|_, intent| spell(intent) == "fire") - 0.7).abs() < 0.12);
+        let training = Training::new(&tree(PLAIN, ""), &[recording(seed, action)]);
+        assert_eq!((training.model.parameters[0].rules.len(), &training.reasons[..]), (1, &[][..]));
+        assert!((training.share(|_, intent| spell(intent) == "fire") - 0.7).abs() < 0.12);
     }
 }
 
 #[test]
 fn a_rotation_and_each_players_favorite_are_learned() {
     let spells = ["fire", "ice", "acid"];
-    let lesson = Lesson::plain(|cast| json!({ "args": { "spell": spells[cast.index % 3] } }));
-    let cast = Vec::from_iter(lesson.play("field", 1).iter().map(|(_, intent)| spell(intent)));
+    let training = Training::plain(|cast| json!({ "args": { "spell": spells[cast.index % 3] } }));
+    let cast = Vec::from_iter(training.play("field", 1).iter().map(|(_, intent)| spell(intent)));
     assert!(cast.windows(3).all(|run| spells.iter().all(|it| run.contains(&it.to_string()))));
 
     let recordings = [0, 1].map(|player| {
         recording(player as u64, |cast| json!({ "args": { "spell": spells[(player + usize::from(cast.random.unit() < 0.15)) % 2] } }))
     });
-    let lesson = Lesson::new(&tree(PLAIN, ""), &recordings);
+    let training = Training::new(&tree(PLAIN, ""), &recordings);
     for seed in 0..6 {
-        let favorite = spells[lesson.model.persona(&lesson.model.new_agent(seed)).unwrap().player];
+        let favorite =
+            spells[training.model.persona(&training.model.new_agent(seed)).unwrap().player];
         let kept_to =
-            lesson.play("field", seed).iter().filter(|it| spell(&it.1) == favorite).count();
+            training.play("field", seed).iter().filter(|it| spell(&it.1) == favorite).count();
         assert!((150..190).contains(&kept_to), "{kept_to}");
     }
 }
@@ -198,28 +199,31 @@ fn a_spot_is_measured_from_what_players_went_by() {
         |cast| Point::new(if cast.is_golem { 7.0 } else { 30.0 }, 9.0),
     ];
     for spot in spots {
-        let lesson = Lesson::plain(|cast| json!({ "point": cast.around(spot(cast), 0.5) }));
-        assert_eq!(lesson.reasons, []);
+        let training = Training::plain(|cast| json!({ "point": cast.around(spot(cast), 0.5) }));
+        assert_eq!(training.reasons, []);
         assert!(
-            lesson.share(|cast, intent| intent.point.unwrap().distance(spot(cast)) < 0.7) > 0.97
+            training.share(|cast, intent| intent.point.unwrap().distance(spot(cast)) < 0.7) > 0.97
         );
-        assert!(lesson.play("elsewhere", 1).iter().all(|(_, intent)| intent.point.is_some()));
+        assert!(training.play("elsewhere", 1).iter().all(|(_, intent)| intent.point.is_some()));
     }
     let at_the_foe =
         |cast: &mut Cast| json!({ "target": null, "point": cast.around(cast.foe, 0.5) });
-    let lesson = Lesson::new(&tree(r#"<Act verb="cast"/>"#, ""), &[recording(1, at_the_foe)]);
-    assert!(lesson.share(|cast, intent| intent.point.unwrap().distance(cast.foe) < 0.7) > 0.97);
+    let training = Training::new(&tree(r#"<Act verb="cast"/>"#, ""), &[recording(1, at_the_foe)]);
+    assert!(training.share(|cast, intent| intent.point.unwrap().distance(cast.foe) < 0.7) > 0.97);
 }
 
 #[test]
 fn points_in_no_pattern_are_unexplained_unless_overlooked() {
     let anywhere =
         [recording(1, |cast| json!({ "point": cast.around(Point::new(20.0, 20.0), 40.0) }))];
-    let lesson = Lesson::new(&tree(PLAIN, ""), &anywhere);
-    assert_eq!(lesson.reasons, [Reason::ParametersNotLearned; CASTS]);
-    assert_eq!(lesson.share(|_, intent| intent.point.is_some()), 1.0);
-    let lesson = Lesson::new(&tree(PLAIN, r#"<Overlook cue="point"/>"#), &anywhere);
-    assert_eq!((lesson.reasons.len(), lesson.share(|_, intent| intent.point.is_some())), (0, 0.0));
+    let training = Training::new(&tree(PLAIN, ""), &anywhere);
+    assert_eq!(training.reasons, [Reason::ParametersNotLearned; CASTS]);
+    assert_eq!(training.share(|_, intent| intent.point.is_some()), 1.0);
+    let training = Training::new(&tree(PLAIN, r#"<Overlook cue="point"/>"#), &anywhere);
+    assert_eq!(
+        (training.reasons.len(), training.share(|_, intent| intent.point.is_some())),
+        (0, 0.0)
+    );
 }
 
 #[test]
@@ -234,8 +238,8 @@ fn results_and_noise_are_left_out_and_explain_nothing_away() {
             } })
         })
     });
-    let lesson = Lesson::new(&tree(PLAIN, ""), &recordings);
-    assert_eq!(lesson.reasons, []);
+    let training = Training::new(&tree(PLAIN, ""), &recordings);
+    assert_eq!(training.reasons, []);
     for (name, why) in [
         ("damage", NoChoice::ChangeOf("target.hp".parse().unwrap())),
         ("own_hp", NoChoice::CopyOf("self.hp".parse().unwrap())),
@@ -245,11 +249,12 @@ fn results_and_noise_are_left_out_and_explain_nothing_away() {
         ("uuid", NoChoice::Identifier),
         ("account", NoChoice::Personal),
     ] {
-        assert_eq!(lesson.left_out(name), Some(why), "{name}");
+        assert_eq!(training.left_out(name), Some(why), "{name}");
     }
     let power = |intent: &Intent| intent.args.get("power".into()).number().unwrap();
     assert!(
-        lesson.share(|cast, it| it.args.iter().count() == 2 && (power(it) > 0.5) == cast.is_golem)
+        training
+            .share(|cast, it| it.args.iter().count() == 2 && (power(it) > 0.5) == cast.is_golem)
             > 0.95
     );
 }
@@ -261,7 +266,7 @@ fn what_an_act_gives_must_be_the_players() {
         |cast| json!({ "args": { "spell": if cast.is_golem { "ice" } else { "fire" } }, "point": cast.around(cast.foe, 0.5) }),
     )];
     let act = |ports: &str| format!(r#"<Act verb="cast" target="{{foe}}" {ports}/>"#);
-    let unexplained = |acts: String| Lesson::new(&tree(&acts, ""), &recordings).reasons;
+    let unexplained = |acts: String| Training::new(&tree(&acts, ""), &recordings).reasons;
     assert_eq!(
         unexplained(act(r#"point="{foe}" args="spell = foe.kind == 'golem' ? 'ice' : 'fire'""#)),
         []
@@ -275,9 +280,10 @@ fn what_an_act_gives_must_be_the_players() {
 
     let branches =
         ["fire", "ice"].map(|spell| act(&format!(r#"args="spell = '{spell}'""#))).concat();
-    let lesson = Lesson::new(&tree(&format!("<Fallback>{branches}</Fallback>"), ""), &recordings);
-    assert_eq!(lesson.reasons, []);
-    assert!(lesson.share(|cast, intent| (spell(intent) == "ice") == cast.is_golem) > 0.9);
+    let training =
+        Training::new(&tree(&format!("<Fallback>{branches}</Fallback>"), ""), &recordings);
+    assert_eq!(training.reasons, []);
+    assert!(training.share(|cast, intent| (spell(intent) == "ice") == cast.is_golem) > 0.9);
 }
 
 #[test]
@@ -291,6 +297,6 @@ fn a_spot_goes_by_the_nearest_of_several_kinds() {
         )
     };
     let blink = |cast: &mut Cast| json!({ "target": null, "point": cast.around(spot(cast), 0.3) });
-    let lesson = Lesson::new(&tree(r#"<Act verb="cast"/>"#, ""), &[recording(1, blink)]);
-    assert!(lesson.share(|cast, intent| intent.point.unwrap().distance(spot(cast)) < 0.7) > 0.9);
+    let training = Training::new(&tree(r#"<Act verb="cast"/>"#, ""), &[recording(1, blink)]);
+    assert!(training.share(|cast, intent| intent.point.unwrap().distance(spot(cast)) < 0.7) > 0.9);
 }

@@ -125,7 +125,7 @@ pub(crate) const SETTINGS: &[NodeType] = &[
     node(
         "Overlook",
         Action,
-        &[input("cue", "A feature, or family of features, that the modifiers must ignore")],
+        &[input("cue", "A cue, or family of cues, that must not sway the modifiers")],
     ),
 ];
 
