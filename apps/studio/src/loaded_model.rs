@@ -74,16 +74,10 @@ impl LoadedModel {
         let scripts =
             project.behaviors().into_iter().filter(|_| !self.name.to_lowercase().ends_with(".xml"));
         let scripts = scripts.chain(self.included.iter().cloned());
-        let stamps = [
-            [self.name.clone()]
-                .into_iter()
-                .chain(scripts)
-                .map(|name| project.stamp(&name))
-                .collect(),
-            [MODEL_FILE, TREE_FILE, CONTEXTS_FILE, DIALS_FILE]
-                .map(|name| project.stamp(&within(&self.model_folder(), name)))
-                .into(),
-        ];
+        let written = [self.name.clone()].into_iter().chain(scripts).map(|it| project.stamp(&it));
+        let learned = [MODEL_FILE, TREE_FILE, CONTEXTS_FILE, DIALS_FILE]
+            .map(|name| project.stamp(&within(&self.model_folder(), name)));
+        let stamps = [written.collect(), learned.into()];
         if self.name.is_empty() || stamps == self.stamps {
             return None;
         }

@@ -77,15 +77,11 @@ impl Engine {
         let mut files = candidates.iter().filter(|file| file.is_file());
         let found = files.find_map(|file| std::path::absolute(file).ok());
         found.map(Self).ok_or_else(|| {
+            let usual = USUAL_FOLDERS.join(", ");
+            let nowhere = format!("the Quake II server is neither on the PATH nor in {usual}");
             let problem = match named {
                 Some(named) => Problem::new(named, "there is no Quake II server here"),
-                None => Problem::new(
-                    PROGRAM.as_ref(),
-                    format!(
-                        "the Quake II server is neither on the PATH nor in {}",
-                        USUAL_FOLDERS.join(", ")
-                    ),
-                ),
+                None => Problem::new(PROGRAM.as_ref(), nowhere),
             };
             problem.hint(INSTALL_HINT)
         })

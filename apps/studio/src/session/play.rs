@@ -1,7 +1,5 @@
 //! The session's game: seating people, ticking, recording and sending frames.
 
-use std::borrow::Cow;
-
 use playalike_agent::AnyModel;
 use playalike_scene::recording::{Player, Source, Tick};
 use playalike_scene::{EntityId, Problem};
@@ -18,7 +16,7 @@ const CHANGES_KEPT: usize = 8;
 
 #[derive(Serialize)]
 struct Frame<'a> {
-    tick: Cow<'a, Tick>,
+    tick: &'a Tick,
     /// Whether the tick sets the whole scene.
     is_first: bool,
     you: Option<EntityId>,
@@ -141,15 +139,12 @@ impl ProjectSession {
         for (&id, client) in &mut self.clients {
             let Some(LivePlayer { player, take }) = &mut client.live_player else { continue };
             take.take_if(|take| take.is_full()).map(|full| full.end(&self.project));
+            let header = || live.runner.header(vec![player.clone()]);
+            let begin =
+                || LiveRecording::begin(&self.project, header(), tick, &live.runner.recorded);
             let written = match take {
                 Some(take) => take.add(tick),
-                None => LiveRecording::begin(
-                    &self.project,
-                    live.runner.header(vec![player.clone()]),
-                    tick,
-                    &live.runner.recorded,
-                )
-                .map(|begun| *take = Some(begun)),
+                None => begin().map(|begun| *take = Some(begun)),
             };
             failed.extend(written.err().map(|problem| (id, client.outbox.clone(), problem)));
         }
@@ -188,21 +183,11 @@ impl ProjectSession {
                 let changes = self.changes.get(&agent.entity());
                 inspector::state(agent, changes.map_or(&[], Vec::as_slice))
             });
-            let frame = Frame {
-                tick: if was_in_step {
-                    Cow::Borrowed(tick)
-                } else {
-                    Cow::Owned(tick.in_full(&live.runner.recorded))
-                },
-                is_first: !was_in_step,
-                you,
-                display: live
-                    .runner
-                    .match_
-                    .display(you.or(client.watched.filter(|_| mind.is_some()))),
-                mind,
-                firings: &firings,
-            };
+            let whole = (!was_in_step).then(|| tick.in_full(&live.runner.recorded));
+            let (tick, is_first) = (whole.as_ref().unwrap_or(tick), whole.is_some());
+            let followed = you.or(client.watched.filter(|_| mind.is_some()));
+            let display = live.runner.match_.display(followed);
+            let frame = Frame { tick, is_first, you, display, mind, firings: &firings };
             client.outbox.send("frame", frame);
         }
     }

@@ -190,3 +190,12 @@ fn names_and_reasons_stay_text_in_the_report() {
             && !report.contains("<script")
     );
 }
+
+#[test]
+fn a_mirror_that_is_not_the_games_is_warned_of() {
+    let folder = Folder::kitchen();
+    let warnings = |file: &str| folder.json(&format!("check {file} seen"))["warnings"].to_string();
+    folder.edit("k/contexts.toml", "k/other.toml", "axis = \"x\"", "axis = \"y\"");
+    assert!(!warnings("k/contexts.toml").contains("mirror"));
+    assert!(warnings("k/other.toml").contains("this mirror must also swap `N` and `S`"));
+}

@@ -34,14 +34,8 @@ fn the_demo_meets_its_targets() {
             assert!(number(&tree["scores_learned"][map]["mean"]) >= number(&people["mean"]) / 4.0);
         }
     }
-    let variant = |name: &str| {
-        results["contexts"]["variants"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|variant| variant["name"] == name)
-            .unwrap()
-    };
+    let variants = results["contexts"]["variants"].as_array().unwrap();
+    let variant = |name: &str| variants.iter().find(|variant| variant["name"] == name).unwrap();
     let (clones, paper) = (variant("default"), variant("paper_preset"));
     for (map, people) in PUBLISHED_PEOPLE_SCORES {
         let score = |variant: &Value| number(&variant["scores"][map]["mean"]);

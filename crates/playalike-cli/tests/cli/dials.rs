@@ -42,13 +42,8 @@ fn score(folder: &Folder, model_and_dials: &str) -> f64 {
 /// All the keys of a run, a string for each cook in each match.
 fn keys(folder: &Folder, model_and_dials: &str) -> Vec<String> {
     folder.json(&format!("run kitchen {model_and_dials} {PLAY} --keys keys.csv"));
-    folder
-        .read("keys.csv")
-        .lines()
-        .skip(1)
-        .flat_map(|line| line.split(',').skip(2))
-        .map(Into::into)
-        .collect()
+    let table = folder.read("keys.csv");
+    table.lines().skip(1).flat_map(|line| line.split(',').skip(2)).map(Into::into).collect()
 }
 
 fn idle_share(keys: &str) -> f64 {

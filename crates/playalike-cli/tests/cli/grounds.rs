@@ -60,16 +60,8 @@ fn movement_is_learned_from_every_ground() {
     assert_eq!(folder.json(&format!("{RUN} -o with"))["learned_movement"], true);
     folder.json(&format!("{RUN} --no-movement -o without"));
     let ticks = |run: &str| {
-        folder
-            .files(run)
-            .into_values()
-            .next()
-            .unwrap()
-            .split(|&it| it == b'\n')
-            .skip(1)
-            .flatten()
-            .copied()
-            .collect::<Vec<_>>()
+        let file = folder.files(run).into_values().next().unwrap();
+        Vec::from_iter(file.into_iter().skip_while(|&it| it != b'\n'))
     };
     assert!(ticks("with") != ticks("without"));
 }

@@ -120,11 +120,9 @@ fn real_demos_import_with_their_counts_and_without_nicknames_or_warm_ups() {
     let nicknames: Vec<&str> =
         named["players"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect();
     for (file, contents) in folder.files("all") {
+        let text = String::from_utf8_lossy(&contents);
         assert!(
-            nicknames
-                .iter()
-                .all(|name| !file.contains(name)
-                    && !String::from_utf8_lossy(&contents).contains(name)),
+            nicknames.iter().all(|name| !file.contains(name) && !text.contains(name)),
             "{file}"
         );
     }

@@ -119,14 +119,8 @@ fn the_real_clients_keys_are_in_the_recording_and_ctrl_c_loses_none() {
     // It has downloaded the arena through the relay by then.
     eventually(|| frames(&folder).len() > 10);
     let press = |arguments: &[&str]| {
-        assert!(
-            Command::new("xdotool")
-                .args(arguments)
-                .env("DISPLAY", &display)
-                .status()
-                .unwrap()
-                .success()
-        )
+        let status = Command::new("xdotool").args(arguments).env("DISPLAY", &display).status();
+        assert!(status.unwrap().success())
     };
     press(&["mousemove", "160", "120"]);
     type IsHeld = fn(&Keys) -> bool;

@@ -30,6 +30,10 @@ impl From<playalike_context::Model> for AnyModel {
     }
 }
 
+fn as_written(behavior: Behavior) -> AnyModel {
+    playalike_context::Model::as_written(behavior, Preset::Default).into()
+}
+
 #[doc(hidden)]
 impl AnyModel {
     /// Whether a behavior's file is one of contexts, by its name.
@@ -40,10 +44,7 @@ impl AnyModel {
     pub fn open(path: &Path, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
         if !path.is_dir() {
             return Ok(match Self::is_contexts(path) {
-                true => {
-                    let behavior = Behavior::open(path, custom)?;
-                    playalike_context::Model::as_written(behavior, Preset::Default).into()
-                }
+                true => as_written(Behavior::open(path, custom)?),
                 false => playalike_tree::Model::new(&Tree::open(path, custom.into())?, None).into(),
             });
         }
@@ -69,11 +70,9 @@ impl AnyModel {
                 let numbers = file.parse().map_err(alone)?;
                 playalike_tree::Model::load(&tree()?, numbers, folder).map_err(alone)?.into()
             }
-            None if folder.has(CONTEXTS_FILE) => playalike_context::Model::as_written(
-                Behavior::read(folder, CONTEXTS_FILE, custom)?,
-                Preset::Default,
-            )
-            .into(),
+            None if folder.has(CONTEXTS_FILE) => {
+                as_written(Behavior::read(folder, CONTEXTS_FILE, custom)?)
+            }
             None => playalike_tree::Model::new(&tree()?, None).into(),
         })
     }

@@ -16,13 +16,8 @@ fn item(item: Option<Item>) -> String {
 /// The state as the original game's log has it, from `x0` on.
 fn state(kitchen: &Kitchen) -> String {
     let cooks = kitchen.cooks.map(|cook| {
-        format!(
-            "{},{},{},{}",
-            cook.cell.x,
-            cook.cell.y,
-            Key::Go(cook.heading).letter(),
-            item(cook.held)
-        )
+        let (cell, heading) = (cook.cell, Key::Go(cook.heading).letter());
+        format!("{},{},{heading},{}", cell.x, cell.y, item(cook.held))
     });
     let stations = kitchen
         .layout

@@ -5,7 +5,7 @@ mod infer;
 mod journal;
 
 use playalike_scene::Terrain;
-use playalike_scene::recording::{Header, Playback, Player, Recording, Source, VERSION};
+use playalike_scene::recording::{Header, Playback, Player, Recording, Source};
 use playalike_scene::{Scene, Symbol};
 
 use crate::Keys;
@@ -19,16 +19,10 @@ pub(crate) use journal::Journal;
 pub const GAME: &str = "quake2";
 
 pub fn header(map: &str, player: &str, source: Source, keys: &str) -> Header {
-    Header {
-        version: VERSION,
-        game: GAME.into(),
-        map: map.into(),
-        terrain: Some(Terrain::Open),
-        speed: Some(RUNNING_SPEED),
-        reach: Some(32.0),
-        players: vec![Player { entity: SELF, name: player.into(), group: None, source }],
-        notes: [("keys".into(), keys.into())].into_iter().collect(),
-    }
+    let players = vec![Player { entity: SELF, name: player.into(), group: None, source }];
+    let (terrain, speed, reach) = (Some(Terrain::Open), Some(RUNNING_SPEED), Some(32.0));
+    let notes = [("keys".into(), keys.into())].into_iter().collect();
+    Header { terrain, speed, reach, notes, ..Header::new(GAME.into(), map.into(), players) }
 }
 
 /// One frame of a recording.

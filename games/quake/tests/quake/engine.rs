@@ -179,12 +179,8 @@ fn a_client_that_has_crashed_can_come_back_through_the_relay() {
 fn keys_of(recording: &Recording) -> Vec<(playalike_scene::Point, Keys)> {
     let mut frames = Vec::new();
     record::replay(recording, |frame| {
-        frames.extend(
-            frame
-                .scene
-                .get(playalike_quake::senses::SELF)
-                .map(|player| (player.pose.position, frame.keys)),
-        )
+        let player = frame.scene.get(playalike_quake::senses::SELF);
+        frames.extend(player.map(|player| (player.pose.position, frame.keys)))
     });
     frames
 }

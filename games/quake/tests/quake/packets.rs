@@ -10,17 +10,8 @@ pub fn name(slot: u16, name: &str) -> Vec<u8> {
 
 /// A frame in which the player does not change, and these entities do.
 pub fn frame(number: i32, base: i32, entities: &[u8]) -> Vec<u8> {
-    [
-        &[20][..],
-        &number.to_le_bytes(),
-        &base.to_le_bytes(),
-        &[0, 0, 17],
-        &[0; 6],
-        &[18],
-        entities,
-        &[0, 0],
-    ]
-    .concat()
+    let numbers = [number.to_le_bytes(), base.to_le_bytes()].concat();
+    [&[20][..], &numbers, &[0, 0, 17], &[0; 6], &[18], entities, &[0, 0]].concat()
 }
 
 pub fn config(index: u16, text: &str) -> Vec<u8> {
@@ -44,15 +35,6 @@ pub fn entity(number: u8, model: u8, place: [f32; 3]) -> Vec<u8> {
 pub fn frame_from(number: i32, place: [f32; 3], entities: &[u8]) -> Vec<u8> {
     let (changes, eye, health) = (0x1082u16.to_le_bytes(), [0, 0, 88], [2, 0, 0, 0, 100, 0]);
     let player = [&changes[..], &coordinates(place), &eye, &[2], &health].concat();
-    [
-        &[20][..],
-        &number.to_le_bytes(),
-        &(-1i32).to_le_bytes(),
-        &[0, 0, 17],
-        &player,
-        &[18],
-        entities,
-        &[0, 0],
-    ]
-    .concat()
+    let numbers = [number.to_le_bytes(), (-1i32).to_le_bytes()].concat();
+    [&[20][..], &numbers, &[0, 0, 17], &player, &[18], entities, &[0, 0]].concat()
 }

@@ -36,19 +36,9 @@ impl Fixture {
             config(35, "models/items/armor/combat/tris.md2"),
         ];
         let armor = [vec![14], entity(40, 3, HIDDEN), vec![14], entity(41, 3, OPEN)].concat();
-        view.receive(Wire(
-            &[
-                welcome(34),
-                config(30, "8"),
-                name(0, "us"),
-                name(1, "one"),
-                name(2, "two"),
-                models.concat(),
-                armor,
-            ]
-            .concat(),
-        ))
-        .unwrap();
+        let names = [name(0, "us"), name(1, "one"), name(2, "two")].concat();
+        let packet = [welcome(34), config(30, "8"), names, models.concat(), armor].concat();
+        view.receive(Wire(&packet)).unwrap();
         let map = MapCache::default().map("playalike-pillars").ok().filter(|_| has_map);
         Self { view, senses: Senses::new(Slot(0), map), frames: 0 }
     }

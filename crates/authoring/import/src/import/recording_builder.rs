@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use playalike_scene::recording::{Header, Player, Recording, TickValidator, VERSION};
+use playalike_scene::recording::{Header, Player, Recording, TickValidator};
 use playalike_scene::{Problem, Symbol, Terrain};
 
 use super::anonymize::Anonymizer;
@@ -63,16 +63,8 @@ impl RecordingBuilder<'_, '_> {
             budget::CHANGE + 2 * (budget::of_text(&player.name) + budget::of_text(player.group()))
         };
         self.budget.spend(players.iter().map(names).sum()).map_err(fault)?;
-        let header = Header {
-            version: VERSION,
-            game,
-            map,
-            terrain,
-            speed: mapping.speed.or(log.speed),
-            reach: mapping.reach.or(log.reach),
-            players,
-            notes: Default::default(),
-        };
+        let (speed, reach) = (mapping.speed.or(log.speed), mapping.reach.or(log.reach));
+        let header = Header { terrain, speed, reach, ..Header::new(game, map, players) };
         let mut validator = TickValidator::default();
         header.check().map_err(fault)?;
         ticks.iter().try_for_each(|tick| validator.admit(tick)).map_err(fault)?;

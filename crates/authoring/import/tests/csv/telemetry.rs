@@ -146,17 +146,10 @@ fn matches_are_told_by_a_column_or_by_their_files_and_groups_by_a_table() {
         ("groups.csv", "player,group\n1,party 4"),
     ];
     let (recordings, _) = read_with(&tables, &[]).unwrap();
-    let told: Vec<_> = recordings
-        .iter()
-        .map(|it| {
-            (
-                &*it.name,
-                it.header.players[0].group(),
-                it.action_count(),
-                it.ticks.iter().flat_map(|tick| &tick.controls).count(),
-            )
-        })
-        .collect();
+    let told = Vec::from_iter(recordings.iter().map(|it| {
+        let controls = it.ticks.iter().flat_map(|tick| &tick.controls).count();
+        (&*it.name, it.header.players[0].group(), it.action_count(), controls)
+    }));
     assert_eq!(told, [("day1", "party 4", 1, 0), ("day2", "party 4", 1, 2)]);
     let with_match = STATES.replace("time,", "session,time,").replace("\n0", "\na,0");
     assert!(
@@ -193,15 +186,9 @@ fn a_mapping_needs_to_say_only_what_cannot_be_proposed_and_is_then_written_whole
     let wolf = entity(&recordings[0], 0, EntityId(7)).unwrap();
     assert_eq!(Vec::from_iter(wolf.attributes.iter()), [("Health".into(), Value::Number(3.25))]);
     let mut whole = Mapping::parse("mapping.toml".as_ref(), &mapping.to_string()).unwrap();
-    assert_eq!(
-        read_by(
-            &tables.map(|(name, text)| (if name == "a.csv" { "other.csv" } else { name }, text)),
-            &mut whole
-        )
-        .unwrap()
-        .0,
-        recordings
-    );
+    let renamed =
+        tables.map(|(name, text)| (if name == "a.csv" { "other.csv" } else { name }, text));
+    assert_eq!(read_by(&renamed, &mut whole).unwrap().0, recordings);
     assert!(
         Mapping::parse("m.toml".as_ref(), "\nsped = 3")
             .unwrap_err()
@@ -274,14 +261,9 @@ fn a_clock_that_starts_over_and_an_id_of_two_things_are_named() {
     let timed = |write: fn(f64) -> String| {
         stealth("time,id,x,y", |_, time, who, [x, y]| format!("{},{who},{x},{y}", write(time)))
     };
-    assert!(
-        said(&timed(|time| if time < 1.0 {
-            format!("59:{}", 59.0 + time)
-        } else {
-            format!("00:{}", time - 1.0)
-        }))
-        .contains("passed midnight or the hour")
-    );
+    let clock =
+        |time: f64| format!("{}:{}", if time < 1.0 { "59" } else { "00" }, (59.0 + time) % 60.0);
+    assert!(said(&timed(clock)).contains("passed midnight or the hour"));
     assert!(
         said(&timed(|time| (46_000.0 + time / 86_400.0).to_string()))
             .contains("keeps dates as days")

@@ -2,7 +2,7 @@
 
 use playalike_judge::{Comparison, JudgeInput, Judgement, Statistic};
 use playalike_scene::recording::{
-    Action, Change, Controls, Header, Player, Recording, Source, Tick, VERSION,
+    Action, Change, Controls, Header, Player, Recording, Source, Tick,
 };
 use playalike_scene::{EntityId, Point, Random, Seconds, Value};
 
@@ -76,16 +76,7 @@ impl Crowd {
         }
         let player =
             Player { entity: WALKER, name: name.clone(), group: None, source: self.source };
-        let header = Header {
-            version: VERSION,
-            game: "field".into(),
-            map: self.map.into(),
-            terrain: None,
-            speed: None,
-            reach: None,
-            players: vec![player],
-            notes: Default::default(),
-        };
+        let header = Header::new("field".into(), self.map.into(), vec![player]);
         Recording { name, header, ticks }
     }
 

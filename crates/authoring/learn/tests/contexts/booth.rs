@@ -2,9 +2,7 @@
 
 use playalike_context::{Agent, Behavior, Model};
 use playalike_learn::contexts::{Learned, Observation, Options, learn};
-use playalike_scene::recording::{
-    Change, Controls, Header, Player, Recording, Source, Tick, VERSION,
-};
+use playalike_scene::recording::{Change, Controls, Header, Player, Recording, Source, Tick};
 use playalike_scene::{
     Attributes, Entity, EntityId, Folder, Level, Point, Pose, Problem, Random, Scene, Seconds,
     Terrain, Value, View,
@@ -50,16 +48,7 @@ pub fn record(
     };
     let player =
         Player { entity: HERO, name: "synthetic".into(), group: None, source: Source::Script };
-    let header = Header {
-        version: VERSION,
-        game: "booth".into(),
-        map: "booth".into(),
-        terrain: None,
-        speed: None,
-        reach: None,
-        players: vec![player],
-        notes: Default::default(),
-    };
+    let header = Header::new("booth".into(), "booth".into(), vec![player]);
     Recording { name: "take.jsonl".into(), header, ticks: (0..=ticks).map(tick).collect() }
 }
 

@@ -11,13 +11,8 @@ fn drinker(script: &str) -> Learned {
         [[context]]\nname = 'calm'\nscript = {script}\n[[context.network]]\ninputs = ['hurt']\noutputs = ['drink']"
     );
     let moment = |tick| {
-        [
-            numbers(&[
-                ("hurt", f64::from(tick % 20 >= 14)),
-                ("drinking", f64::from(tick % 20 == 19)),
-            ]),
-            numbers(&[]),
-        ]
+        let [hurt, drinking] = [tick % 20 >= 14, tick % 20 == 19].map(f64::from);
+        [numbers(&[("hurt", hurt), ("drinking", drinking)]), numbers(&[])]
     };
     teach(&file, record(4000, INTERVAL, moment))
 }
@@ -82,13 +77,7 @@ fn an_edit_to_what_a_network_sees_sets_its_weights_aside_with_a_warning() {
     let original = String::from_utf8(learned.other_files[0].1.clone()).unwrap();
     let mut warnings_after = |old: &str, new: &str| {
         learned.other_files[0].1 = original.replace(old, new).into();
-        learned
-            .load(&[])
-            .unwrap()
-            .warnings
-            .iter()
-            .map(|warning| warning.cause.clone())
-            .collect::<String>()
+        String::from_iter(learned.load(&[]).unwrap().warnings.into_iter().map(|it| it.cause))
     };
     assert_eq!(warnings_after("'self.far'", "' self.far'  # how far"), "");
     for (old, new) in [("'self.far'", "'!self.far'"), ("[1, 2]", "[2, 1]"), ("0.1", "0.2")] {

@@ -92,7 +92,9 @@ pub fn run(
         options.output.as_deref().map(|it| Destination::new(it, any, options.replace));
     let job = Job { game, model, options, destination };
 
-    let (first, _) = job.start(maps.first().copied().unwrap_or(0), 1)?;
+    let first_map =
+        maps.first().ok_or_else(|| Error::new(spec.title(), "it has no map to play on"))?;
+    let (first, _) = job.start(*first_map, 1)?;
     job.check_size(&first)?;
     let ground = Ground::of(&first.match_.level().terrain);
     monitor.warn(shortcoming(any, ground));
@@ -174,18 +176,13 @@ impl Job<'_> {
         let mut runner = Runner::new(self.game, &Setup { map, seed, rate: options.rate })?;
         let wanted = wanted.unwrap_or(spec.players);
         let agents = Vec::from_iter((0..wanted).map_while(|_| runner.add_agent(self.model)));
+        let is_span = |Seconds(time)| time.is_finite() && time >= 1e-4;
+        let room = format!("it has room for {}, not {wanted}", counted(agents.len(), "player"));
         let cause = match agents.len() {
-            _ if !spec.is_playable() => "it names no map".into(),
-            _ if !runner.match_.interval().0.is_normal() || runner.match_.interval().0 < 0.0 => {
-                "its steps take no time".into()
-            }
-            _ if !(self.time_limit().0.is_finite() && self.time_limit().0 > 0.0) => {
-                "its matches need a time limit".into()
-            }
-            0 => "its matches have no players".into(),
-            seats if seats < wanted => {
-                format!("it has room for {}, not {wanted}", counted(seats, "player"))
-            }
+            _ if !is_span(runner.match_.interval()) => "its steps take no time",
+            _ if !is_span(self.time_limit()) => "its matches need a time limit",
+            0 => "its matches have no players",
+            seats if seats < wanted => &room,
             _ => return Ok((runner, agents)),
         };
         Err(Error::new(spec.title(), cause))

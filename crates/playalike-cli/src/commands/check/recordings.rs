@@ -25,22 +25,14 @@ pub fn describe(recordings: &RecordingSet) -> Summary {
     let [kinds, attributes, verbs, controls] =
         [NameRole::Kind, NameRole::Attribute, NameRole::Verb, NameRole::Control]
             .map(|role| vocabulary.names(role));
-    let text = format!(
-        "{} of {}: {:.1} minutes, {}, {}\n  {} in {}: {people} of people, {} synthetic\n  maps: {}\n  kinds: {}\n  attributes: {}\n  verbs: {}\n  controls: {}\n",
-        counted(recordings.len(), "recording"),
-        listed(&games),
-        seconds / 60.0,
-        counted(ticks, "tick"),
-        counted(actions, "action"),
-        counted(traces, "trace"),
-        counted(groups, "group"),
-        traces - people,
-        listed(&maps),
-        listed(&kinds),
-        listed(&attributes),
-        listed(&verbs),
-        listed(&controls),
-    );
+    let (count, minutes) = (counted(recordings.len(), "recording"), seconds / 60.0);
+    let play = format!("{}, {}", counted(ticks, "tick"), counted(actions, "action"));
+    let who = format!("{} in {}", counted(traces, "trace"), counted(groups, "group"));
+    let mut text = format!("{count} of {}: {minutes:.1} minutes, {play}\n", listed(&games));
+    text += &format!("  {who}: {people} of people, {} synthetic\n", traces - people);
+    let headings = ["maps", "kinds", "attributes", "verbs", "controls"].into_iter();
+    let lists = headings.zip([&maps, &kinds, &attributes, &verbs, &controls]);
+    text.extend(lists.map(|(heading, names)| format!("  {heading}: {}\n", listed(names))));
     let json = json!({
         "count": recordings.len(), "games": games, "maps": maps, "seconds": seconds, "ticks": ticks, "actions": actions,
         "traces": traces, "traces_of_people": people, "groups": groups, "kinds": kinds, "attributes": attributes, "verbs": verbs,

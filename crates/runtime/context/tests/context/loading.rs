@@ -155,13 +155,8 @@ fn a_shared_network_must_exist_and_fit() {
 #[test]
 fn a_file_that_is_vast_when_written_out_is_refused() {
     let transitions = |count, when: &str| {
-        context(
-            "a",
-            &format!(
-                "transitions = [{}]",
-                format!("{{ to = 'a', when = '{when}' }},").repeat(count)
-            ),
-        )
+        let all = format!("{{ to = 'a', when = '{when}' }},").repeat(count);
+        context("a", &format!("transitions = [{all}]"))
     };
     assert_refused(&transitions(2001, "true"), "2001 transitions, and the limit is 2000");
     let fields: String = (0..300).map(|index| format!("self.f{index} + ")).collect();

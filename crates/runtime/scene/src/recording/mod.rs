@@ -68,18 +68,16 @@ pub struct Player {
 }
 
 impl Header {
+    /// That says nothing of the terrain, nor of how players move on it.
+    pub fn new(game: Symbol, map: Symbol, players: Vec<Player>) -> Self {
+        let (terrain, speed, reach, notes) = Default::default();
+        Self { version: VERSION, game, map, terrain, speed, reach, players, notes }
+    }
+
     /// With no players yet.
     pub fn of_level(game: Symbol, level: &crate::Level, speed: f32) -> Self {
-        Self {
-            version: VERSION,
-            game,
-            map: level.map,
-            terrain: Some(level.terrain.clone()),
-            speed: Some(speed),
-            reach: Some(level.reach),
-            players: Vec::new(),
-            notes: Default::default(),
-        }
+        let (terrain, speed, reach) = (Some(level.terrain.clone()), Some(speed), Some(level.reach));
+        Self { terrain, speed, reach, ..Self::new(game, level.map, Vec::new()) }
     }
 }
 

@@ -3,13 +3,8 @@ use playalike_scene::Problem;
 use crate::rig::{compile, file};
 
 fn problems(text: &str) -> String {
-    compile(text, &[])
-        .unwrap_err()
-        .iter()
-        .map(Problem::to_string)
-        .collect::<Vec<_>>()
-        .join("\n")
-        .replace("\n  help:", " |")
+    let problems = compile(text, &[]).unwrap_err();
+    Vec::from_iter(problems.iter().map(Problem::to_string)).join("\n").replace("\n  help:", " |")
 }
 
 /// Each node stands on line 3.

@@ -7,17 +7,10 @@ use playalike_tree::Outcome;
 use crate::rig::Rig;
 
 fn story(body: &str, ticks: usize) -> String {
-    Rig::new(
-        &body
-            .replace("[", "<Probe id=\"")
-            .replace(":R", "\" gives=\"R")
-            .replace(":S", "\" gives=\"S")
-            .replace(":F", "\" gives=\"F")
-            .replace(']', "\"/>"),
-    )
-    .story(ticks)
-    .join(", ")
-    .replace("=> ", "")
+    let body = body.replace('[', "<Probe id=\"").replace(']', "\"/>");
+    let gives =
+        |body: String, status| body.replace(&format!(":{status}"), &format!("\" gives=\"{status}"));
+    Rig::new(&"RSF".chars().fold(body, gives)).story(ticks).join(", ").replace("=> ", "")
 }
 
 #[test]
