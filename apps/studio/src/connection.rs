@@ -49,7 +49,10 @@ impl Connection {
     }
 
     fn leave(&mut self) {
-        self.stay.take().into_iter().for_each(|(session, client)| lock(&session).dismiss(client));
+        self.stay
+            .take()
+            .into_iter()
+            .for_each(|(session, client)| lock(&session).remove_client(client));
     }
 
     /// Whatever reads a recording does so without the session's lock, so that the game goes on.
@@ -57,7 +60,7 @@ impl Connection {
         if let Request::Enter(project) = &request {
             let session = self.sessions.open(project)?;
             self.leave();
-            let client = lock(&session).welcome(self.outbox.clone());
+            let client = lock(&session).add_client(self.outbox.clone());
             self.stay = Some((session, client));
         }
         let Some((shared, client)) = self.stay.clone() else { return Ok(()) };

@@ -94,7 +94,7 @@ impl LiveGame {
     }
 
     /// Brings the number of agents nearer to `crowd`. They come one at a time, or they would all move as one.
-    pub fn approach_crowd(&mut self, model: Option<&Model>, crowd: usize) {
+    pub fn adjust_agent_count(&mut self, model: Option<&Model>, crowd: usize) {
         while self.runner.agents().len() > crowd {
             self.runner.remove_agent();
         }

@@ -1,4 +1,4 @@
-//! The built-in games. Nothing else in the command or in the studio knows one.
+//! The built-in games. Elsewhere in the command and the studio, only the examples in the help name one.
 
 use std::sync::{Arc, LazyLock};
 

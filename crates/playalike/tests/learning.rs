@@ -63,7 +63,6 @@ fn what_is_written_is_what_is_given_in_memory() {
     let bytes = std::fs::read(folder.path().join("meadow-seed1-1.jsonl")).unwrap();
     let read = RecordingSet::from_bytes(&[("one", &bytes)], monitor).unwrap();
     assert_eq!(read.groups(), played.recordings.groups());
-    // Nothing shows that two models in memory are the same one.
     assert!(cause(run(&Meadow::new(), &tree(), options, monitor)).contains("another model"));
 }
 
@@ -96,7 +95,8 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
     assert!(cause(import(&[""; 0], Default::default(), monitor)).contains("no log"));
     for (options, words) in [
         (RunOptions { players: Some(2), ..Default::default() }, "room for 1 player, not 2"),
-        (RunOptions { rate: Some(30), ..Default::default() }, "cannot tick at this rate"),
+        (RunOptions { rate: Some(30), ..Default::default() }, "ticks at a fixed rate"),
+        (RunOptions { matches: 0, ..Default::default() }, "at least 1"),
         (RunOptions { maps: vec!["medow".into()], ..Default::default() }, "did you mean `meadow`"),
         (RunOptions { time_limit: Some(Seconds(f64::NAN)), ..Default::default() }, "time limit"),
     ] {

@@ -101,7 +101,10 @@ impl Game for KitchenGame {
         if old.is_empty() || is_of_run {
             return Ok(());
         }
-        Err(Problem::new(file, "exists and is not the keys of an earlier run, so it is left alone")
-            .hint("name a new file"))
+        Err(Problem::new(
+            file,
+            "exists and is not the keys of an earlier run of whole matches, so it is left alone",
+        )
+        .hint("name a new file"))
     }
 }

@@ -45,7 +45,7 @@ impl QuestGame {
             starting_files: TREES.into_iter().chain([(WORLD_FILE, WORLD)]).collect(),
             title: Some("the quest game"),
             about: format!(
-                "The shared world `{}`, with {}, {} and {}",
+                "The quest game's world `{}`, with {}, {} and {}",
                 map.level.map,
                 counted(map.areas.len(), "area"),
                 counted(map.obstacles.len(), "obstacle"),
@@ -121,17 +121,16 @@ impl Game for QuestGame {
         let of_player = |(player, tally): (EntityId, Tally)| {
             let habits = tally.habits();
             let journeys = habits.episodes.1 as f64 * 60.0 / recording.duration().0;
-            Vec::from_iter(
-                habits.counted().map(|(_, name, count)| (name, Unit::Share, count.rate())),
-            )
-            .into_iter()
-            .chain([("Journeys between quest givers", Unit::PerMinute, journeys)])
-            .map(move |(name, unit, value)| OwnStatistic {
-                player,
-                name: name.into(),
-                unit,
-                value,
-            })
+            let counted = habits.counts.into_iter().filter(|(.., count)| count.chances > 0);
+            counted
+                .map(|(_, name, count)| (name, Unit::Share, count.rate()))
+                .chain([("Journeys between quest givers", Unit::PerMinute, journeys)])
+                .map(move |(name, unit, value)| OwnStatistic {
+                    player,
+                    name: name.into(),
+                    unit,
+                    value,
+                })
         };
         tallies.into_iter().flat_map(of_player).collect()
     }

@@ -90,7 +90,7 @@ impl ProjectSession {
         session
     }
 
-    pub fn welcome(&mut self, outbox: Outbox) -> ClientId {
+    pub fn add_client(&mut self, outbox: Outbox) -> ClientId {
         self.look_at_files();
         outbox.send("room", &self.announced);
         self.clients_ever += 1;
@@ -99,7 +99,7 @@ impl ProjectSession {
         ClientId(self.clients_ever)
     }
 
-    pub fn dismiss(&mut self, client: ClientId) {
+    pub fn remove_client(&mut self, client: ClientId) {
         self.stop(client);
         self.clients.remove(&client);
     }

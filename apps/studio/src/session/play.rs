@@ -114,7 +114,7 @@ impl ProjectSession {
         }
         let Some(live) = &mut self.live else { return };
         let model = self.loaded.model.clone().map(playalike::Model::from);
-        live.approach_crowd(model.as_ref(), if model.is_some() { self.crowd } else { 0 });
+        live.adjust_agent_count(model.as_ref(), if model.is_some() { self.crowd } else { 0 });
         match live.runner.step() {
             Ok(tick) => {
                 self.record(&tick);

@@ -40,7 +40,7 @@ impl Sessions {
             let session =
                 Arc::new_cyclic(|itself| Mutex::new(ProjectSession::new(project, itself.clone())));
             let kept = Arc::downgrade(&session);
-            thread::spawn(move || keep_time(&kept));
+            thread::spawn(move || tick_loop(&kept));
             session
         };
         Ok(lock(&self.entered).entry(name.into()).or_insert_with(create).clone())
@@ -52,7 +52,7 @@ impl Sessions {
 }
 
 /// A session without clients stands still. One that cannot keep up slows down, and skips nothing.
-fn keep_time(session: &Weak<Mutex<ProjectSession>>) {
+fn tick_loop(session: &Weak<Mutex<ProjectSession>>) {
     let (mut due, mut looked) = (Instant::now(), Instant::now());
     while let Some(session) = session.upgrade() {
         let mut session = lock(&session);

@@ -94,7 +94,9 @@ pub struct LogImport<'a> {
 impl LogImport<'_> {
     /// For logs that need no maps, and are taken whole.
     pub fn refuse_maps_and_players(&self) -> Result<(), Problem> {
-        let problem = || Problem::new("--maps, --player".as_ref(), "these are for demos alone");
+        let problem = || {
+            Problem::new("--maps, --player".as_ref(), "these are only for a game's replay files")
+        };
         (self.maps.is_empty() && self.players.is_empty()).then_some(()).ok_or_else(problem)
     }
 }

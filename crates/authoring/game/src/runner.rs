@@ -32,15 +32,9 @@ impl Runner {
     }
 
     pub fn of(game: &GameSpec, match_: Box<dyn Match>) -> Self {
-        Self {
-            match_,
-            recorded: Scene::default(),
-            agents: Vec::new(),
-            game: Symbol::new(&game.name),
-            speed: game.speed,
-            ticks: 0,
-            counts: ScriptCounts::default(),
-        }
+        let (recorded, agents, ticks, counts) = Default::default();
+        let (game, speed) = (Symbol::new(&game.name), game.speed);
+        Self { match_, recorded, counts, agents, game, speed, ticks }
     }
 
     /// None if the match is full.

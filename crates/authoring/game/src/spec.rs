@@ -2,7 +2,7 @@ use playalike_context::Mirror;
 use playalike_scene::recording::Vocabulary;
 use playalike_scene::{Seconds, Symbol};
 
-/// What a game says of itself. Fill in what applies, and take the rest from `Default`.
+/// What a game says of itself. It needs the first five fields, and may take the rest from `Default`.
 #[derive(Clone, Debug, Default)]
 pub struct GameSpec {
     /// The `game` of its recordings.

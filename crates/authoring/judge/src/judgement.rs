@@ -22,8 +22,11 @@ const FEWEST_GROUPS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// A check tells the agents from the people.
     Distinguishable,
+    /// None does, in a test that was fair and could have caught them.
     NotDistinguished,
+    /// None does, but the test was too weak or too lenient to prove anything.
     Inconclusive,
 }
 

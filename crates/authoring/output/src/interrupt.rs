@@ -19,6 +19,6 @@ pub fn defer() {
     });
 }
 
-pub fn has_come() -> bool {
+pub fn was_received() -> bool {
     CAME.get().is_some()
 }

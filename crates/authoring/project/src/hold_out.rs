@@ -46,6 +46,9 @@ pub fn choose(
     for value in wanted {
         match value {
             HoldOut::Count(more) => count = count.saturating_add(*more),
+            HoldOut::Share(share) if !(*share > 0.0 && *share < 1.0) => {
+                return Err(Problem::new(OPTION.as_ref(), "a share must be between 0 and 1"));
+            }
             HoldOut::Share(share) => {
                 count =
                     count.saturating_add((share * groups.len() as f64).round().max(1.0) as usize)

@@ -24,7 +24,7 @@ pub fn check_place(folder: &Path) -> Result<(), Problem> {
     let file = folder.join(MODEL_FILE);
     let json = fs::read(&file).unwrap_or_default();
     if let Some(version) =
-        stamp(folder)["playalike_model"].as_f64().filter(|&it| it > MODEL_VERSION.into())
+        model_json(folder)["playalike_model"].as_f64().filter(|&it| it > MODEL_VERSION.into())
     {
         return Err(Problem::of_version(&file, "model", version, MODEL_VERSION));
     }
@@ -47,7 +47,7 @@ pub fn check_game(folder: &Path, recordings: &RecordingSet) -> Result<(), Proble
         let verbs = Vec::from_iter(mentions.filter(|mention| mention.0 == NameRole::Verb));
         !verbs.is_empty() && !verbs.iter().any(|&&(role, verb, _)| known.has(role, verb))
     };
-    let cause = match stamp(folder)["trained_on"]["game"].as_str() {
+    let cause = match model_json(folder)["trained_on"]["game"].as_str() {
         Some(old) if old != game.as_str() => {
             format!("holds a model of `{old}`, and these recordings are of `{game}`")
         }
@@ -61,7 +61,7 @@ pub fn check_game(folder: &Path, recordings: &RecordingSet) -> Result<(), Proble
 }
 
 /// Its `model.json`, whatever the version, or null.
-fn stamp(folder: &Path) -> serde_json::Value {
+fn model_json(folder: &Path) -> serde_json::Value {
     let json = fs::read(folder.join(MODEL_FILE)).unwrap_or_default();
     serde_json::from_slice(&json).unwrap_or_default()
 }
@@ -108,7 +108,7 @@ impl<'a> OldModel<'a> {
 
     /// Whether `source` lies here and a person wrote or edited it. A model that learns from such a
     /// file must not list it as its own, or a later one would overwrite the only copy.
-    pub fn holds_work(&self, source: &Path) -> bool {
+    pub fn holds_edited_file(&self, source: &Path) -> bool {
         let name = source.file_name().unwrap_or_default().to_string_lossy();
         self.holds(&name, source) && !self.is_as_written(&name)
     }

@@ -40,7 +40,8 @@ impl NameCheck<'_> {
         let spec = game.map(Game::spec);
         if let (AnyModel::Contexts(model), Some(spec)) = (self.model, spec) {
             let behavior = &model.behavior;
-            self.monitor.warn(behavior.mirrors.iter().filter_map(|it| misfit(it, behavior, spec)));
+            self.monitor
+                .warn(behavior.mirrors.iter().filter_map(|it| mirror_warning(it, behavior, spec)));
         }
         let of_game = spec.and_then(|spec| spec.vocabulary.clone());
         if let Some((spec, known)) = spec.filter(|spec| spec.is_first_person).zip(of_game.as_ref())
@@ -103,7 +104,7 @@ fn quoted_number(info: &RecordingInfo) -> Option<Problem> {
 }
 
 /// A mirror that is not the game's would teach play that no player made.
-fn misfit(mirror: &Mirror, behavior: &Behavior, game: &GameSpec) -> Option<Problem> {
+fn mirror_warning(mirror: &Mirror, behavior: &Behavior, game: &GameSpec) -> Option<Problem> {
     let warn =
         |cause| Problem::at(&behavior.file, mirror.line, format!("in {}, {cause}", game.title()));
     let Some(symmetry) = game.symmetries.iter().find(|known| known.axis == mirror.axis) else {

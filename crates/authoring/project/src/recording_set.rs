@@ -115,6 +115,12 @@ impl RecordingSet {
     }
 }
 
+impl std::fmt::Debug for RecordingSet {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_list().entries(self.infos.iter().map(|info| &info.file)).finish()
+    }
+}
+
 #[doc(hidden)]
 impl From<Vec<Recording>> for RecordingSet {
     fn from(held: Vec<Recording>) -> Self {

@@ -19,9 +19,9 @@ pub struct Arguments {
     output: PathBuf,
     #[arg(long, default_value = "default", ignore_case = true)]
     preset: PresetName,
-    /// The modifiers that may be inserted into a tree, separated by commas
-    #[arg(long, value_delimiter = ',', default_value = "all", ignore_case = true)]
-    modifiers: Vec<ModifierName>,
+    /// The modifiers that may be inserted into a tree, separated by commas: delay, ignore-condition, restart-caller, set-preference or suppress
+    #[arg(long, value_delimiter = ',', default_value = "all", value_parser = modifiers)]
+    modifiers: Vec<&'static [Modifier]>,
     /// Leave out a tree's learned movement: its agents take the game's routes, and pause as they arrive
     #[arg(long)]
     no_movement: bool,
@@ -47,30 +47,16 @@ enum PresetName {
     Paper,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum ModifierName {
-    All,
-    Delay,
-    #[value(alias = "IgnoreCondition")]
-    IgnoreCondition,
-    #[value(alias = "RestartCaller")]
-    RestartCaller,
-    #[value(alias = "SetPreference")]
-    SetPreference,
-    Suppress,
+/// As in `all`, `set-preference` or `SetPreference`.
+fn modifiers(name: &str) -> Result<&'static [Modifier], &'static str> {
+    let is_named = |it: &&[Modifier]| it[0].name().eq_ignore_ascii_case(&name.replace('-', ""));
+    let all = name.eq_ignore_ascii_case("all").then_some(&Modifier::ALL[..]);
+    all.or(Modifier::ALL.chunks(1).find(is_named)).ok_or("no modifier has this name; see --help")
 }
 
 pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     let behavior = inputs::behavior(&arguments.behavior)?;
     let recordings = arguments.reading.open(&arguments.recordings, monitor)?;
-    let modifiers = arguments.modifiers.iter().flat_map(|name| match name {
-        ModifierName::All => &Modifier::ALL[..],
-        ModifierName::Delay => &[Modifier::Delay],
-        ModifierName::IgnoreCondition => &[Modifier::IgnoreCondition],
-        ModifierName::RestartCaller => &[Modifier::RestartCaller],
-        ModifierName::SetPreference => &[Modifier::SetPreference],
-        ModifierName::Suppress => &[Modifier::Suppress],
-    });
     let options = LearnOptions {
         output: Some(arguments.output),
         hold_out: arguments.hold_out,
@@ -78,7 +64,7 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
             PresetName::Default => Preset::Default,
             PresetName::Paper => Preset::Paper,
         },
-        modifiers: modifiers.copied().collect(),
+        modifiers: arguments.modifiers.concat(),
         movement: !arguments.no_movement,
         seed: arguments.seed,
         checks: arguments.checks.with(arguments.names),

@@ -44,7 +44,7 @@ pub enum Command {
     /// Write recordings as tables, which `import csv` reads back
     #[command(after_help = "Example:\n  playalike export csv recordings/ -o tables/")]
     Export(export::Arguments),
-    /// Cut recordings into episodes, such as a player's journeys from one quest giver to the next
+    /// Cut recordings into episodes, such as a player's laps or errands
     #[command(
         after_help = "Example:\n  playalike cut quest/recordings/ --at quest_accepted,quest_turned_in --with attack -o journeys/"
     )]

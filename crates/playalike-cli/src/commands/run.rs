@@ -32,16 +32,16 @@ pub struct Arguments {
     /// Also write the keys, if `import` reads a table of them for this game
     #[arg(long, value_name = "FILE")]
     keys: Option<PathBuf>,
-    /// Play on this map, if the game reads one from a file [default: the file beside MODEL, or else the game's own]
+    /// Read the game's world from this file [default: the one beside MODEL, or else the built-in one]
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
-    /// How many agents play a match [default: as is usual in the game]
+    /// How many agents play a match [default: the game's own]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=20_000))]
     players: Option<u16>,
-    /// When a match is cut off [default: as is usual in the game]
+    /// When a match is cut off [default: the game's own]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=3600))]
     seconds: Option<u16>,
-    /// The ticks in a second, if the game can tick at any rate [default: as is usual in it]
+    /// The ticks in a second, if the game can tick at any rate [default: the game's own]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(5..=60))]
     rate: Option<u16>,
     #[command(flatten)]

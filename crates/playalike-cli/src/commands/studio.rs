@@ -37,6 +37,6 @@ pub fn run(
         "The studio is at {address}\nIt keeps its files in {}. Ctrl-C stops it.",
         folder.display()
     ));
-    server.run(interrupt::has_come).map_err(|error| Error::new(&address, error))?;
+    server.run(interrupt::was_received).map_err(|error| Error::new(&address, error))?;
     Ok(Summary { text: String::new(), json: json!({ "address": address }) })
 }

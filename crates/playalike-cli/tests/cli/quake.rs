@@ -62,7 +62,7 @@ fn what_is_missing_or_wrong_is_named_before_any_server_starts() {
         ("quake play typo.toml", "did you mean `wander`?"),
         ("quake trial -o .", "this is not a trial's report"),
         ("import quake baseq2 -o out", "no demo lies directly in this folder"),
-        ("import kitchen keys.csv --player x -o out", "for demos alone"),
+        ("import kitchen keys.csv --player x -o out", "only for a game's replay files"),
     ] {
         let error = folder.error(command);
         assert!(error.contains(wanted), "{command}: {error}");

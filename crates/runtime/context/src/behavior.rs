@@ -207,11 +207,10 @@ impl Behavior {
     /// The game's routines that it may ask for, each with the context that does.
     pub fn routines(&self) -> impl Iterator<Item = (Symbol, &Context)> {
         self.contexts.iter().flat_map(|context| {
-            [context.script, context.default_script].into_iter().filter_map(move |script| {
-                match script {
-                    Some(ScriptRef::Routine(name)) => Some((name, context)),
-                    _ => None,
-                }
+            let scripts = [context.script, context.default_script].into_iter();
+            scripts.filter_map(move |script| match script {
+                Some(ScriptRef::Routine(name)) => Some((name, context)),
+                _ => None,
             })
         })
     }

@@ -81,7 +81,7 @@ impl Installation {
 
     pub fn runner<'a>(&'a self, engine: &'a Engine, map_cache: &'a MapCache) -> MatchRunner<'a> {
         let usual = MatchRunner::new(engine, map_cache, self.map());
-        MatchRunner { is_called_off: interrupt::has_come, ..usual }
+        MatchRunner { is_called_off: interrupt::was_received, ..usual }
     }
 }
 
@@ -108,7 +108,7 @@ impl Host {
                 Session::on(server, map_cache)
             }
         }?;
-        session.is_called_off = interrupt::has_come;
+        session.is_called_off = interrupt::was_received;
         Ok(session)
     }
 
@@ -121,7 +121,7 @@ impl Host {
     ) -> Result<(), Problem> {
         let frames = self.minutes.map_or(u64::MAX, |minutes| (minutes * 60.0 * FRAME_RATE) as u64);
         session.begin();
-        for _ in (0..frames).take_while(|_| !interrupt::has_come()) {
+        for _ in (0..frames).take_while(|_| !interrupt::was_received()) {
             session.run_frame()?;
             monitor.warn(session.take_warnings());
             watch(session)?;

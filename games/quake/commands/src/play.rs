@@ -55,7 +55,7 @@ pub fn run(
     }
     let address = session.address();
     monitor.note(&format!(
-        "Playing. To join, type this into your game's monitor: connect {address}\nCtrl-C stops."
+        "Playing. To join, type this into your game's console: connect {address}\nCtrl-C stops."
     ));
     host.run(&mut session, monitor, |_| Ok(()))?;
     let players: Vec<_> =

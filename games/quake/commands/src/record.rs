@@ -109,7 +109,7 @@ pub fn run(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
                 needs,
             };
             session.add_opponents(opponents, &Default::default(), host.seed)?;
-            monitor.note(&format!("Ready. Type this into your game's monitor: connect {address}\nCtrl-C stops, and loses nothing."));
+            monitor.note(&format!("Ready. Type this into your game's console: connect {address}\nCtrl-C stops, and loses nothing."));
             let ended = host.run(&mut session, monitor, |session| {
                 let mut all = session.relay.iter_mut().flat_map(Relay::take_news);
                 all.try_for_each(|news| recorder.note(news, monitor))

@@ -153,7 +153,7 @@ impl Trial<'_> {
             MatchSettings { opponents: 1, seconds: 60.0 * TEACHING_MINUTES, seed: *seed };
         let (recordings, contexts) =
             ([self.runner.record(style, settings, None)?], usual_contexts()?);
-        if interrupt::has_come() {
+        if interrupt::was_received() {
             return Err(Session::interruption().into());
         }
         let folder = output.join(name).join("recordings");

@@ -32,6 +32,7 @@ pub struct ImportOptions<'a> {
 }
 
 /// What [`import`](crate::import()) gives.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Imported {
     /// One for each match.

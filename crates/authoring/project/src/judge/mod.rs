@@ -28,6 +28,7 @@ pub struct JudgeOptions<'a> {
     /// The agents' model, if their recordings do not say whom it learned from and who was held out.
     pub model: Option<&'a Model>,
     /// The recordings' game, which may add statistics of its own.
+    #[doc(hidden)]
     pub game: Option<&'a dyn Game>,
     /// Seeds the folds, the permutations and the control populations. The default is 1.
     pub seed: u64,
@@ -83,7 +84,7 @@ pub fn judge(
         teachers.as_ref().map(|teachers| teachers::hold_out(teachers, &mut people, &mut training));
     let left_out = left_out.unwrap_or_default();
     let overlap = teachers::overlap(teachers.as_ref(), &people, &training);
-    let leniency = teachers::leniency(&overlap, teachers.as_ref(), &training);
+    let leniency = teachers::leniency_warning(&overlap, teachers.as_ref(), &training);
     let statistics = |it: &Recording| options.game.map_or(Vec::new(), |game| game.statistics(it));
     let case = JudgeInput {
         training: training.iter().collect(),

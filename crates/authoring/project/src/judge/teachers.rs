@@ -65,7 +65,7 @@ pub fn overlap(
 }
 
 /// A warning of what makes the test easier to pass.
-pub fn leniency(
+pub fn leniency_warning(
     overlap: &Overlap,
     teachers: Option<&Teachers>,
     training: &[Recording],

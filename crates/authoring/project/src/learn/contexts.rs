@@ -1,4 +1,4 @@
-use playalike_agent::Error;
+use playalike_agent::{AnyModel, Error, Model};
 use playalike_context::{Behavior, CONTEXTS_FILE};
 use playalike_learn::contexts::Options;
 use playalike_learn::training::ContextsTraining;
@@ -27,7 +27,7 @@ pub fn learn_contexts<'a>(
     if let Some(old) = output.as_deref().map(OldModel::of) {
         let scripts = behavior.scripts.iter().map(|it| (&*it.name, &it.tree.document.file));
         let sources = scripts.chain([(CONTEXTS_FILE, &behavior.file)]);
-        for (name, _) in sources.filter(|(_, source)| old.holds_work(source)) {
+        for (name, _) in sources.filter(|(_, source)| old.holds_edited_file(source)) {
             learned.numbers.crc32.remove(name);
         }
     }
@@ -36,7 +36,8 @@ pub fn learn_contexts<'a>(
     files.push((REPORT_FILE.into(), report.html()?.into()));
     output.iter().try_for_each(|it| model_folder::write(it, &files, &behavior.file, monitor))?;
     monitor.warn(section.warnings.iter().cloned());
-    let model = playalike_agent::AnyModel::Contexts(training.model.clone()).into();
+    let in_memory = || Ok(AnyModel::Contexts(training.model.clone()).into());
+    let model = output.as_ref().map_or_else(in_memory, |folder| Model::open(folder, &[]))?;
     let summary = Summary { text: section.to_string(), json: serde_json::json!(section) };
     Ok((Learned { model, files, summary }, training, section))
 }

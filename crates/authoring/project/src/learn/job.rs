@@ -52,7 +52,7 @@ impl Default for LearnOptions<'_> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Learned {
-    /// Ready to make agents.
+    /// Ready to make agents, with stand-ins for custom leaves. For your own, load the `files`.
     pub model: Model,
     /// The model's folder, with `report.html`: each file's name and contents.
     pub files: Vec<(String, Vec<u8>)>,

@@ -45,14 +45,14 @@ pub fn learn(
             let traces = traces(&recordings, &model.tree, monitor)?;
             let (learned, training, _) =
                 learn_tree(&model.tree, &traces, &selection, options, monitor)?;
-            free_meanwhile(training.replayed.by_site);
+            drop_in_background(training.replayed.by_site);
             learned
         }
         AnyModel::Contexts(model) => {
             learn_contexts(&model.behavior, &recordings, &selection, options, monitor)?.0
         }
     };
-    free_meanwhile(recordings);
+    drop_in_background(recordings);
     learned.summary.json["held_out"] = serde_json::json!(selection.held_out);
     learned.summary.add_sentence(hold_out::tell_of_held_out(&selection.held_out));
     learned.summary.add_sentence(output.map(|folder| {
@@ -83,6 +83,6 @@ fn check_behavior(behavior: &AnyModel, options: &LearnOptions<'_>) -> Result<(),
 }
 
 /// Freeing many small things takes a twentieth of a run, and the caller need not wait for it.
-fn free_meanwhile(spent: impl Send + 'static) {
+fn drop_in_background(spent: impl Send + 'static) {
     rayon::spawn(|| drop(spent));
 }

@@ -34,7 +34,9 @@ pub fn learn_tree<'a>(
         (movement && preset == Preset::Default).then(|| training.learn_movement(seed, monitor));
     let grounds = grounds.transpose()?.unwrap_or_default();
     let numbers = &mut training.learned.numbers;
-    numbers.tree_crc32.take_if(|_| output.iter().any(|it| OldModel::of(it).holds_work(source)));
+    numbers
+        .tree_crc32
+        .take_if(|_| output.iter().any(|it| OldModel::of(it).holds_edited_file(source)));
     numbers.trained_on.held_out = selection.held_out.iter().cloned().collect();
     monitor.warn(needless_overlooks(&training));
     // A model that cannot be loaded must never replace one that can.
@@ -134,12 +136,9 @@ fn needless_overlooks(training: &TreeTraining<'_>) -> Vec<Problem> {
         .collect();
     let names: Vec<String> = features.iter().map(ToString::to_string).collect();
     let known = || names.iter().filter_map(|name| name.split('=').next());
+    let is_seen = |pattern: FeaturePattern| features.iter().any(|&it| pattern.covers(it));
     let needless = tree.settings.overlooked.iter().filter_map(|&(pattern, line)| match pattern {
-        FeaturePattern::Feature(named)
-            if !features.iter().any(|&feature| pattern.covers(feature)) =>
-        {
-            Some((named.to_string(), line))
-        }
+        FeaturePattern::Feature(named) if !is_seen(pattern) => Some((named.to_string(), line)),
         _ => None,
     });
     let problem = |(name, line): (String, _)| {

@@ -1,5 +1,6 @@
 //! The folder for a run's recordings, in which only the same model's earlier matches may be replaced.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -28,10 +29,13 @@ impl<'a> Destination<'a> {
     pub fn new(folder: &'a Path, model: &AnyModel, replaces_others: bool) -> Self {
         let parts =
             [TREE_FILE, CONTEXTS_FILE, MODEL_FILE, WEIGHTS_FILE].map(|it| model.path().join(it));
-        let own = Some(model.path()).filter(|_| model.trained_on().is_none());
-        let bytes = Vec::from_iter(
-            parts.iter().map(PathBuf::as_path).chain(own).flat_map(fs::read).flatten(),
-        );
+        let bytes = match model {
+            _ if model.trained_on().is_some() => {
+                parts.iter().flat_map(fs::read).flatten().collect()
+            }
+            AnyModel::Tree(model) => model.tree.document.text.as_bytes().to_vec(),
+            AnyModel::Contexts(model) => model.behavior.text.as_bytes().to_vec(),
+        };
         let checksum = (!bytes.is_empty()).then(|| crc32fast::hash(&bytes));
         Self { folder, checksum, replaces_others }
     }
@@ -42,7 +46,14 @@ impl<'a> Destination<'a> {
 
     /// Before anything is played, so that all of them are written or none.
     pub fn check(&self, names: impl IntoIterator<Item = String>) -> Result<(), Problem> {
-        for file in names.into_iter().map(|name| self.path(&name)).filter(|file| file.exists()) {
+        let mut taken = HashSet::new();
+        for file in names.into_iter().map(|name| self.path(&name)) {
+            if !taken.insert(file.to_string_lossy().to_lowercase()) {
+                return Err(Problem::new(&file, "two maps would share this file")
+                    .hint("name them apart in their first 30 letters and digits"));
+            } else if !file.exists() {
+                continue;
+            }
             let first_line = BufReader::new(text::decoded(text::open(&file)?)).lines().next();
             let header =
                 first_line.and_then(|line| serde_json::from_str::<Header>(&line.ok()?).ok());

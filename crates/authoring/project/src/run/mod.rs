@@ -7,7 +7,7 @@ use playalike_agent::{AnyModel, Error, Model};
 use playalike_game::{Game, GameSpec, Runner, Setup};
 use playalike_output::table::counted;
 use playalike_output::{Monitor, files};
-use playalike_scene::recording::{Player, Recording, Source};
+use playalike_scene::recording::{Player, Recording, Source, TickValidator};
 use playalike_scene::{EntityId, Problem, Random, Seconds};
 use playalike_tree::movement::Ground;
 use rayon::prelude::*;
@@ -36,7 +36,8 @@ pub struct RunOptions {
     pub rate: Option<u16>,
     /// Whether the result holds the recordings, as it does by default.
     pub keep_recordings: bool,
-    /// A folder for the recordings, where they replace the same model's with the same seed.
+    /// A folder for the recordings, where they replace the same model's with the same seed. A learned
+    /// model that was never written to a folder counts as another model each time.
     pub output: Option<PathBuf>,
     /// Also replaces another model's matches there. A person's recording is never replaced.
     pub replace: bool,
@@ -82,8 +83,10 @@ pub fn run(
     monitor: &Monitor,
 ) -> Result<Played, Error> {
     let (spec, any, options) = (game.spec(), model.any(), &options);
-    if options.rate.is_some_and(|rate| rate == 0 || spec.rate.is_none()) {
-        return Err(Error::new("--rate", format!("{} cannot tick at this rate", spec.title())));
+    if options.matches == 0 || options.rate == Some(0) {
+        return Err(Error::new("--matches, --rate", "these must be at least 1"));
+    } else if options.rate.is_some() && spec.rate.is_none() {
+        return Err(Error::new("--rate", format!("{} ticks at a fixed rate", spec.title())));
     }
     NameCheck { model: any, allow_unseen: options.allow_unseen, monitor }.against_game(spec)?;
     let maps = chosen_maps(spec, &options.maps)?;
@@ -97,19 +100,19 @@ pub fn run(
     let (first, _) = job.start(*first_map, 1)?;
     job.check_size(&first)?;
     let ground = Ground::of(&first.match_.level().terrain);
-    monitor.warn(shortcoming(any, ground));
+    monitor.warn(untrained_part_warning(any, ground));
     let numbered = |&map: &usize| (1..=options.matches).map(move |number| (map, number));
-    let fixtures = Vec::from_iter(maps.iter().flat_map(numbered));
-    let names = || fixtures.iter().map(|&(map, number)| job.name(map, number));
+    let matches = Vec::from_iter(maps.iter().flat_map(numbered));
+    let names = || matches.iter().map(|&(map, number)| job.name(map, number));
     job.destination.iter().try_for_each(|destination| destination.check(names()))?;
-    let played = monitor.progress("Playing", fixtures.len(), |progress| {
+    let played = monitor.progress("Playing", matches.len(), |progress| {
         let play = |&(map, number): &(usize, u16)| job.play(map, number).inspect(|_| progress());
-        fixtures.par_iter().map(play).collect::<Result<Vec<_>, Error>>()
+        matches.par_iter().map(play).collect::<Result<Vec<_>, Error>>()
     })??;
 
     let mut played = Played::new(spec, any, played, ground);
     if let Some(destination) = &job.destination {
-        played.summary.text += &destination.conclude(fixtures.len(), monitor)?;
+        played.summary.text += &destination.conclude(matches.len(), monitor)?;
     }
     if let Some(file) = &options.keys {
         let tables = played.matches.iter().enumerate();
@@ -131,7 +134,7 @@ fn chosen_maps(game: &GameSpec, wanted: &[String]) -> Result<Vec<usize>, Problem
 }
 
 /// Why agents will not play by all that their behavior could learn, unless that is for a dial.
-fn shortcoming(model: &AnyModel, ground: Ground) -> Option<Problem> {
+fn untrained_part_warning(model: &AnyModel, ground: Ground) -> Option<Problem> {
     let (cause, hint) = match (model, model.trained_on()) {
         (AnyModel::Contexts(model), None) if !model.behavior.networks.is_empty() => (
             "its networks have learned nothing, so only its scripts play".into(),
@@ -181,6 +184,7 @@ impl Job<'_> {
         let cause = match agents.len() {
             _ if !is_span(runner.match_.interval()) => "its steps take no time",
             _ if !is_span(self.time_limit()) => "its matches need a time limit",
+            _ if !(spec.speed.is_finite() && spec.speed > 0.0) => "its spec needs a speed",
             0 => "its matches have no players",
             seats if seats < wanted => &room,
             _ => return Ok((runner, agents)),
@@ -191,12 +195,12 @@ impl Job<'_> {
     fn check_size(&self, runner: &Runner) -> Result<(), Problem> {
         let ticks = self.time_limit().0 / runner.match_.interval().0;
         let entities = runner.match_.scene().entities().count();
-        if self.is_recorded() && entities as f64 * ticks > MOST_RECORDED {
-            let cause = "a match of this size is too large to record";
-            return Err(Problem::new("--output".as_ref(), cause)
-                .hint("lower --players, --seconds or --rate, or leave out -o"));
+        if !self.is_recorded() || entities as f64 * ticks <= MOST_RECORDED {
+            return Ok(());
         }
-        Ok(())
+        let option = if self.options.keep_recordings { "keep_recordings" } else { "--output" };
+        Err(Problem::new(option.as_ref(), "a match of this size is too large to record")
+            .hint("lower --players, --seconds or --rate, or do without recordings"))
     }
 
     fn play(&self, map: usize, number: u16) -> Result<(MatchResult, Option<Recording>), Error> {
@@ -208,6 +212,12 @@ impl Job<'_> {
         runner.play(self.time_limit(), |tick| {
             recording.ticks.extend(self.is_recorded().then_some(tick))
         })?;
+        // A game's ticks get the checks that a file's would.
+        let mut validator = TickValidator::default();
+        let checked = recording.ticks.iter().try_for_each(|tick| validator.admit(tick));
+        checked
+            .and(recording.header.check())
+            .map_err(|cause| Error::new(&recording.name, cause))?;
         self.destination.iter().try_for_each(|destination| destination.write(&mut recording))?;
         let result = MatchResult {
             map: self.game.spec().maps[map],

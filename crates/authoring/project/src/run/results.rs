@@ -16,6 +16,7 @@ use serde_json::json;
 use crate::recording_set::RecordingSet;
 
 /// What [`run`](crate::run()) gives.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Played {
     /// One for each match, unless the options say not to keep them.
@@ -109,6 +110,7 @@ impl Played {
             BTreeMap::from_iter(game.outcomes.iter().map(|name| name.as_str()).zip(outcomes));
         self.summary.text += &table.to_string();
         self.summary.json["scores"] = json!(outcomes.get("score"));
+        self.summary.json["outcomes"] = json!(outcomes);
         self.summary.json["scripted"] = json!(has_contexts.then_some(shares));
     }
 
@@ -120,7 +122,7 @@ impl Played {
         for (_, description, count) in habits.counted() {
             table.row(description, [precise_percent(count.rate()), thousands(count.chances)]);
         }
-        self.summary.text += &table.to_string();
+        self.summary.text.extend(table.rows.first().map(|_| table.to_string()));
         self.summary.add_json(json!(habits));
     }
 }

@@ -36,7 +36,7 @@ pub fn describe(tree: &Tree, monitor: &Monitor) -> Summary {
 fn remedy(role: UnknownRole, name: &str) -> String {
     match role {
         UnknownRole::Leaf => format!(
-            "write each with stock leaves, as in <BehaviorTree ID=\"{name}{STAND_IN_ENDING}\">"
+            "write each with built-in leaves, as in <BehaviorTree ID=\"{name}{STAND_IN_ENDING}\">"
         ),
         UnknownRole::SubTree => "<include> their files".into(),
         UnknownRole::Variable => format!(

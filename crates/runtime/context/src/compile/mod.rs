@@ -212,7 +212,7 @@ impl Compiler<'_> {
             }
         }
         if file.context.is_empty() {
-            let hint = "`playalike new kitchen DIR` writes an example";
+            let hint = "docs/how-to/clone-with-contexts.md has an example";
             self.problems.push(whole_file("it declares no [[context]]".into()).hint(hint));
         }
         match &file.decision_interval {

@@ -111,7 +111,7 @@ impl<'a> Ports<'_, 'a> {
         problem.hint(match nearest_name(tag, known.chain(["SubTree"]).filter(|&name| name != tag)) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None if self.element.is_childless() => format!(
-                "a leaf of your game's needs a stand-in of stock leaves, in <BehaviorTree ID=\"{tag}{STAND_IN_ENDING}\">; \
+                "a leaf of your game's needs a stand-in of built-in leaves, in <BehaviorTree ID=\"{tag}{STAND_IN_ENDING}\">; \
                  `playalike check --allow-unknown` lists all that do"
             ),
             None => "only leaves can be a game's own, so write this with the standard nodes; \
