@@ -82,7 +82,7 @@ pub struct Policy {
     /// For a pause: the longest that a player made, in seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub longest: Option<f32>,
-    /// For a pause: evenly spaced quantiles of what the weights leave of [`pause_level`].
+    /// For a pause: evenly spaced quantiles of what the weights leave of `pause_level`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub quantiles: Vec<f32>,
     /// For each of the model's players: what they add to the log odds, the log rate or the pause's
