@@ -216,7 +216,7 @@ impl Job<'_> {
         let mut validator = TickValidator::default();
         let checked = recording.ticks.iter().try_for_each(|tick| validator.admit(tick));
         checked
-            .and(recording.header.check())
+            .and(if self.is_recorded() { recording.header.check() } else { Ok(()) })
             .map_err(|cause| Error::new(&recording.name, cause))?;
         self.destination.iter().try_for_each(|destination| destination.write(&mut recording))?;
         let result = MatchResult {
