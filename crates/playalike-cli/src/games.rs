@@ -11,6 +11,7 @@ static GAMES: LazyLock<Vec<(&str, Arc<dyn Game>)>> = LazyLock::new(|| {
     const EMBEDDED: &str = "the maps that are built in are valid";
     vec![
         ("kitchen", Arc::new(playalike_kitchen::KitchenGame::new().expect(EMBEDDED))),
+        ("flowers", Arc::new(playalike_flowers::FlowersGame::default())),
         ("quest", Arc::new(playalike_quest::QuestGame::new().expect(EMBEDDED))),
         ("quake", Arc::new(playalike_quake::QuakeGame::default())),
     ]

@@ -1,0 +1,2 @@
+mod keys_file;
+mod rules;
