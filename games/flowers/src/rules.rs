@@ -62,8 +62,8 @@ impl Ghost {
         (x * x + y * y).sqrt().max(1.0)
     }
 
-    fn move_toward(&mut self, hero: Pixel, pixels: f64) {
-        let distance = self.distance();
+    /// All its moves on one frame are measured by its `distance` as that frame began.
+    fn move_toward(&mut self, hero: Pixel, pixels: f64, distance: f64) {
         for (axis, hero) in hero.map(f64::from).into_iter().enumerate() {
             self.position[axis] += pixels * (hero - self.position[axis]) / distance;
             self.offset[axis] = (self.position[axis] - hero + 1e-9).floor() as i32;
@@ -129,19 +129,20 @@ impl World {
     fn move_ghosts(&mut self) {
         for slot in &mut self.ghosts {
             let Some(ghost) = slot else { continue };
-            if ghost.distance() > CHASES_WITHIN {
-                ghost.move_toward(self.corner, 0.0);
+            let distance = ghost.distance();
+            if distance > CHASES_WITHIN {
+                ghost.move_toward(self.corner, 0.0, distance);
                 continue;
             }
-            ghost.move_toward(self.corner, 1.0);
+            ghost.move_toward(self.corner, 1.0, distance);
             if ghost.body().overlaps(HERO) {
                 self.health -= TOUCH.0;
-                ghost.move_toward(self.corner, -TOUCH.1);
+                ghost.move_toward(self.corner, -TOUCH.1, distance);
             }
             for (sword, _) in &self.swords {
                 if sword.overlaps(ghost.body()) {
                     ghost.health -= HIT.0;
-                    ghost.move_toward(self.corner, -HIT.1);
+                    ghost.move_toward(self.corner, -HIT.1, distance);
                 }
             }
             self.kills += u32::from(slot.take_if(|ghost| ghost.health <= 0).is_some());
