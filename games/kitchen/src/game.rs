@@ -32,7 +32,7 @@ impl KitchenGame {
             time_limit: Seconds(seconds(MATCH_TICKS)),
             speed: crate::trial::SPEED,
             controls: vec![KEY_CONTROL.into()],
-            outcomes: vec!["score".into()],
+            outcomes: vec![crate::trial::SCORE.into()],
             symmetries: vec![mirror(MirrorAxis::X, ["E", "W"]), mirror(MirrorAxis::Y, ["N", "S"])],
             routines: ROUTINES.map(Symbol::new).into(),
             starting_files: vec![TREES[0], TREES[1], ("contexts.toml", CONTEXTS)],

@@ -11,6 +11,9 @@ use crate::{GAME, Key, Kitchen, Layout};
 /// Keys a second.
 pub const SPEED: f32 = (1.0 / TICK_SECONDS) as f32;
 
+/// The pair's one outcome.
+pub const SCORE: &str = "score";
+
 /// One match, as the keys that were pressed. The rules give the rest.
 #[derive(Clone, Debug)]
 pub struct Trial {
@@ -68,7 +71,10 @@ impl Trial {
             ticks.push(tick);
         }
         let name = format!("{}-{}", self.layout.name(), self.pair);
-        Recording { name, header: self.header(source), ticks }
+        let mut recording = Recording { name, header: self.header(source), ticks };
+        let score = one(SCORE, Value::Number(kitchen.score.into()));
+        recording.end_with([0, 1].map(|seat| (cook_id(seat), score.clone())));
+        recording
     }
 
     fn header(&self, source: Source) -> Header {

@@ -86,9 +86,10 @@ impl QuestGame {
             source: Source::Script,
         };
         let header = runner.header(entities.into_iter().zip(1..).map(player).collect());
-        let mut ticks = Vec::new();
-        runner.play(length, |tick| ticks.push(tick))?;
-        Ok(Recording { name: "synthetic".into(), header, ticks })
+        let mut recording = Recording { name: "synthetic".into(), header, ticks: Vec::new() };
+        runner.play(length, |tick| recording.ticks.push(tick))?;
+        runner.note_outcomes(&mut recording);
+        Ok(recording)
     }
 
     fn start(&self, setup: &Setup) -> QuestMatch {

@@ -29,6 +29,7 @@ pub trait Match: Send {
     }
 
     /// For each player or team, a number for each of the game's [outcomes](crate::GameSpec::outcomes).
+    /// Recordings carry them if there is one row for all, or one for each player in the order of joining.
     fn outcomes(&self) -> Vec<Vec<f64>> {
         Vec::new()
     }

@@ -1,5 +1,5 @@
 use playalike_agent::{Agent, Error, Model, Outcome};
-use playalike_scene::recording::{Event, Header, Player, Tick};
+use playalike_scene::recording::{Event, Header, Player, Recording, Tick};
 use playalike_scene::{EntityId, Scene, Seconds, Symbol, Value};
 
 use crate::{Game, GameSpec, Input, Match, Setup};
@@ -14,6 +14,7 @@ pub struct Runner {
     agents: Vec<(Agent, Outcome)>,
     game: Symbol,
     speed: f32,
+    outcome_names: Vec<Symbol>,
     ticks: usize,
 }
 
@@ -33,8 +34,9 @@ impl Runner {
 
     pub fn of(game: &GameSpec, match_: Box<dyn Match>) -> Self {
         let (recorded, agents, ticks, counts) = Default::default();
-        let (game, speed) = (Symbol::new(&game.name), game.speed);
-        Self { match_, recorded, counts, agents, game, speed, ticks }
+        let (speed, outcome_names) = (game.speed, game.outcomes.clone());
+        let game = Symbol::new(&game.name);
+        Self { match_, recorded, counts, agents, game, speed, outcome_names, ticks }
     }
 
     /// None if the match is full.
@@ -105,6 +107,20 @@ impl Runner {
             keep(self.changes());
         }
         Ok(())
+    }
+
+    /// Ends a recording with the match's outcomes. Its players must be in the order of their joining.
+    /// It gets none if nothing tells whose they are, as with several teams of several players.
+    pub fn note_outcomes(&self, recording: &mut Recording) {
+        let (rows, players) = (self.match_.outcomes(), &recording.header.players);
+        let named = |row: &Vec<f64>| {
+            let known = self.outcome_names.iter().zip(row).filter(|(_, value)| value.is_finite());
+            known.map(|(&name, &value)| (name, Value::Number(value))).collect()
+        };
+        if rows.len() == 1 || rows.len() == players.len() {
+            let entities = Vec::from_iter(players.iter().map(|player| player.entity));
+            recording.end_with(entities.into_iter().zip(rows.iter().cycle().map(named)));
+        }
     }
 
     fn changes(&mut self) -> Tick {

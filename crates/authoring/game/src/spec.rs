@@ -19,7 +19,7 @@ pub struct GameSpec {
     pub rate: Option<u16>,
     /// The keys and axes that it reads. A run warns of contexts that work others.
     pub controls: Vec<Symbol>,
-    /// The names of a match's [outcomes](crate::Match::outcomes), such as `score`.
+    /// The names of a match's [outcomes](crate::Match::outcomes), such as `won`, `score` or `duration`.
     pub outcomes: Vec<Symbol>,
     /// The reflections under which its rules hold. A `[[mirror]]` in contexts is checked against them.
     pub symmetries: Vec<Mirror>,

@@ -145,7 +145,7 @@ pub struct TableMapping {
     pub files: Vec<String>,
     pub holds: Option<Role>,
     pub columns: BTreeMap<Field, String>,
-    /// The columns that become attributes, arguments or controls.
+    /// The columns that become attributes, arguments, controls or outcomes.
     pub keep: Vec<String>,
     pub ignore: Vec<String>,
 }

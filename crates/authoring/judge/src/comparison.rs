@@ -5,6 +5,7 @@ use crate::copying::{Copying, Originals};
 use crate::data_used::DataUsed;
 use crate::detector::{self, Detection};
 use crate::distance::{self, Statistic};
+use crate::outcomes::{Outcome, OutcomeContest};
 use crate::pool::Pool;
 use crate::population::{Population, Sides};
 use crate::spread::{self, Spread};
@@ -15,10 +16,16 @@ pub struct Comparison {
     pub(crate) setting: Setting,
     pub(crate) sides: Sides<Population>,
     pub(crate) training: Option<Population>,
+    pub(crate) outcomes: OutcomeContest,
     pub data_used: DataUsed,
 }
 
 impl Comparison {
+    /// Those that both sides recorded.
+    pub fn outcomes(&self) -> Vec<Outcome> {
+        self.outcomes.compare()
+    }
+
     /// The biggest giveaways first.
     pub fn statistics(&self) -> Vec<Statistic> {
         distance::statistics(self.contest(), &Pool::of(self.contest()))

@@ -38,6 +38,11 @@ pub struct DataUsed {
     /// Those that only one side's recordings hold.
     #[serde(skip)]
     pub controls_left_out: Vec<Symbol>,
+    #[serde(skip)]
+    pub outcomes_left_out: Vec<String>,
+    /// Those whose outcomes are left out, as the sides had different times to play.
+    #[serde(skip)]
+    pub unequal_maps: Vec<Symbol>,
     /// Those left out for being shorter than the detector's window.
     #[serde(skip)]
     pub short_traces: usize,

@@ -1,5 +1,7 @@
 //! How far apart the sides are in each statistic, and whether chance would do as much.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -88,28 +90,45 @@ pub(crate) fn are_tied(one: f64, other: f64) -> bool {
     (one - other).abs() <= 1e-9 * one.abs().max(1.0)
 }
 
-fn over_maps(columns: &[Column], splits: &[Split], contest: Contest<'_>) -> Option<f64> {
-    let maps = columns.iter().zip(splits).zip(&contest.setting.map_weights);
+fn over_maps(columns: &[Column], splits: &[Split], weights: &[f64]) -> Option<f64> {
+    let maps = columns.iter().zip(splits).zip(weights);
     weighted_mean(maps.filter_map(|((column, split), &w)| Some((column.wasserstein(split)?, w))))
 }
 
-/// Each statistic's p by the max-T test, unless it is the same for everyone or a side lacks it.
-pub(crate) fn family_wise(contest: Contest<'_>, pool: &Pool<'_>) -> Vec<Option<f64>> {
-    let standardized = |statistic: usize| {
-        let ranked = |members: &Vec<Member<'_>>| Column::of(members, statistic).ranked();
-        let columns = Vec::from_iter(pool.members.iter().map(ranked));
-        let distance = |splits: &Vec<Split>| over_maps(&columns, splits, contest);
-        distance(&pool.labelings[0])?;
-        let all = Vec::from_iter(pool.labelings.iter().map(|s| distance(s).unwrap_or(0.0)));
-        all.iter().find(|&&distance| distance > 0.0)?;
+/// The ranked distance in one statistic under each of the pool's labelings, over the maps in this
+/// range. None if a side lacks it.
+pub(crate) fn permuted_distances(
+    contest: Contest<'_>,
+    pool: &Pool<'_>,
+    statistic: usize,
+    maps: Range<usize>,
+) -> Option<Vec<f64>> {
+    let ranked = |members: &Vec<Member<'_>>| Column::of(members, statistic).ranked();
+    let columns = Vec::from_iter(pool.members[maps.clone()].iter().map(ranked));
+    let weights = &contest.setting.map_weights[maps.clone()];
+    let distance = |splits: &Vec<Split>| over_maps(&columns, &splits[maps.clone()], weights);
+    distance(&pool.labelings[0])?;
+    Some(pool.labelings.iter().map(|splits| distance(splits).unwrap_or(0.0)).collect())
+}
+
+/// The p of each of several tests by the max-T method, unless no labeling shows a difference in it.
+pub(crate) fn max_t(distances: Vec<Option<Vec<f64>>>) -> Vec<Option<f64>> {
+    let standardized = |all: Option<Vec<f64>>| {
+        let all = all.filter(|all| all.iter().any(|&distance| distance > 0.0))?;
         let (center, scale) = (mean(all.iter().copied())?, deviation(all.iter().copied())?);
         Some(Vec::from_iter(all.iter().map(|distance| (distance - center) / scale.max(1e-6))))
     };
-    let scores: Vec<Option<Vec<f64>>> =
-        (0..contest.setting.labels.len()).into_par_iter().map(standardized).collect();
+    let scores = Vec::from_iter(distances.into_iter().map(standardized));
     let largest = |round| scores.iter().flatten().map(|all| all[round]).fold(f64::MIN, f64::max);
-    let maxima = Vec::from_iter((0..pool.labelings.len()).map(largest));
+    let rounds = scores.iter().flatten().next().map_or(0, Vec::len);
+    let maxima = Vec::from_iter((0..rounds).map(largest));
     scores.iter().map(|scores| Some(p_value(scores.as_ref()?[0], &maxima))).collect()
+}
+
+/// Each statistic's p, unless it is the same for everyone or a side lacks it.
+pub(crate) fn family_wise(contest: Contest<'_>, pool: &Pool<'_>) -> Vec<Option<f64>> {
+    let statistics = (0..contest.setting.labels.len()).into_par_iter();
+    max_t(statistics.map(|it| permuted_distances(contest, pool, it, contest.maps())).collect())
 }
 
 /// Draws some of the people, and sets them against as many agents, and as many other people.
@@ -139,7 +158,10 @@ pub(crate) fn statistics(contest: Contest<'_>, pool: &Pool<'_>) -> Vec<Statistic
         let (Label { name, unit }, p) = (setting.labels[index].clone(), p?);
         let columns = Vec::from_iter(members.iter().map(|members| Column::of(members, index)));
         let distances = draws.iter().filter_map(|against| {
-            against.as_ref().map(|splits| over_maps(&columns, splits, contest)).transpose()
+            against
+                .as_ref()
+                .map(|splits| over_maps(&columns, splits, &setting.map_weights))
+                .transpose()
         });
         let (apart, floor, count) = distances.fold((0.0, 0.0, 0.0), |(apart, floor, count), to| {
             (apart + to.agents, floor + to.people, count + 1.0)

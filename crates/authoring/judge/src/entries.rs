@@ -49,7 +49,11 @@ impl<'a> Entry<'a> {
         self.recording.header.players.iter().take_while(|&other| other != self.player).count()
     }
 
-    fn map(&self) -> Symbol {
+    pub fn match_length(&self) -> Seconds {
+        self.recording.duration()
+    }
+
+    pub fn map(&self) -> Symbol {
         self.recording.header.map
     }
 
@@ -74,6 +78,32 @@ pub fn common_time_step(recordings: &Sides<Vec<&Recording>>) -> Result<Seconds, 
     Ok(step)
 }
 
+/// Those of the wanted sort or, if it has none, all.
+fn players_of(recording: &Recording, wants_people: bool) -> Vec<&Player> {
+    let all = &recording.header.players;
+    let is_wanted = |player: &Player| (player.source == Source::Person) == wants_people;
+    let has_wanted = all.iter().any(is_wanted);
+    all.iter().filter(|player| is_wanted(player) || !has_wanted).collect()
+}
+
+/// Every trace that has outcomes, however short, with those and no time steps. They are sorted.
+pub fn read_outcomes<'a>(recordings: &[&'a Recording], wants_people: bool) -> Vec<Entry<'a>> {
+    let of_recording = |&recording: &&'a Recording| {
+        players_of(recording, wants_people).into_iter().map(move |player| {
+            let outcomes = recording.outcomes_of(player.entity);
+            let numbers = outcomes.iter().filter_map(|(name, it)| Some((name, it.number()?)));
+            let own = numbers.map(|(name, number)| (Label::of_outcome(name), number)).collect();
+            Entry { recording, player, steps: Vec::new(), judged: 0, own }
+        })
+    };
+    let mut entries: Vec<Entry<'a>> = recordings.par_iter().flat_map_iter(of_recording).collect();
+    entries.retain(|entry| !entry.own.is_empty());
+    entries.sort_by_cached_key(|entry| {
+        (entry.map(), entry.who(), Vec::from_iter(entry.own.values().map(|it| it.to_bits())))
+    });
+    entries
+}
+
 /// The traces that fill a window, and how many others there are.
 pub fn read<'a>(
     recordings: &[&'a Recording],
@@ -81,10 +111,7 @@ pub fn read<'a>(
     schema: &InputSchema,
 ) -> Result<(Vec<Entry<'a>>, usize), Problem> {
     let of_recording = |&recording: &&'a Recording| {
-        let all = &recording.header.players;
-        let is_wanted = |player: &Player| (player.source == Source::Person) == wants_people;
-        let has_wanted = all.iter().any(is_wanted);
-        let players = Vec::from_iter(all.iter().filter(|player| is_wanted(player) || !has_wanted));
+        let players = players_of(recording, wants_people);
         let ids = Vec::from_iter(players.iter().map(|player| player.entity));
         let followed = players.into_iter().zip(play::follow(recording, &ids, schema));
         followed.map(move |(player, steps)| {

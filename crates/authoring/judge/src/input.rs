@@ -12,7 +12,8 @@ use crate::data_used::{DataUsed, Overlap};
 use crate::entries::{self, Entry, OwnStatistics};
 use crate::measures::stall_limits::StallLimits;
 use crate::measures::{self, Label};
-use crate::play::InputSchema;
+use crate::outcomes::OutcomeContest;
+use crate::play::{InputSchema, Precision};
 use crate::population::Sides;
 
 /// Where people and synthetic players share a recording, each side takes its own from it.
@@ -36,12 +37,16 @@ impl<'a> JudgeInput<'a> {
     }
 
     pub fn compare(&self) -> Result<Comparison, Problem> {
-        let recordings = Sides { people: self.people.clone(), agents: self.agents.clone() };
         self.check_games()?;
+        let precision = Precision::coarsest([&self.people, &self.agents]);
+        let rounded = [&self.people, &self.agents, &self.training].map(|it| precision.round(it));
+        let [people, agents, training] =
+            rounded.each_ref().map(|all| Vec::from_iter(all.iter().map(AsRef::as_ref)));
+        let recordings = Sides { people, agents };
         let mut schema = InputSchema::of(&recordings, entries::common_time_step(&recordings)?);
-        let (people, short_people) = entries::read(&self.people, true, &schema)?;
-        let (agents, short_agents) = entries::read(&self.agents, false, &schema)?;
-        let (mut training, _) = entries::read(&self.training, true, &schema)?;
+        let (people, short_people) = entries::read(&recordings.people, true, &schema)?;
+        let (agents, short_agents) = entries::read(&recordings.agents, false, &schema)?;
+        let (mut training, _) = entries::read(&training, true, &schema)?;
         let mut sides = Sides { people, agents };
         let (maps, maps_left_out) = entries::keep_shared_maps(&mut sides)?;
         entries::cut_to_common_length(&mut sides, &maps);
@@ -55,12 +60,15 @@ impl<'a> JudgeInput<'a> {
         }
         entries::interpret_and_sort(&mut training, &schema);
 
+        let outcomes = OutcomeContest::of(&recordings, schema.clone(), self.seed);
         let data_used = DataUsed {
             people: entries::headcount(&sides.people, &schema),
             agents: entries::headcount(&sides.agents, &schema),
             maps: maps.clone(),
             maps_left_out,
             controls_left_out: schema.one_sided.clone(),
+            outcomes_left_out: outcomes.one_sided.clone(),
+            unequal_maps: outcomes.unequal_maps.clone(),
             short_traces: short_people + short_agents,
             overlap: self.overlap.clone(),
         };
@@ -80,7 +88,7 @@ impl<'a> JudgeInput<'a> {
             population
         });
         let training = (!training.is_empty()).then(|| entries::population(training, &maps, &own));
-        Ok(Comparison { setting, sides, training, data_used })
+        Ok(Comparison { setting, sides, training, outcomes, data_used })
     }
 
     fn check_games(&self) -> Result<(), Problem> {

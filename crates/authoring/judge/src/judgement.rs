@@ -12,6 +12,7 @@ use crate::copying::{Copying, Originals};
 use crate::data_used::{DataUsed, Overlap};
 use crate::detector::{self, Detection};
 use crate::distance::{self, Statistic};
+use crate::outcomes::Outcome;
 use crate::pool::Pool;
 use crate::population::Sides;
 use crate::spread::{self, Spread};
@@ -50,6 +51,7 @@ impl Serialize for Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Check {
+    Outcomes,
     Statistics,
     Detector,
     Spread,
@@ -58,7 +60,7 @@ pub enum Check {
 
 impl Check {
     pub fn words(self) -> &'static str {
-        ["statistics", "detector", "spread", "copying"][self as usize]
+        ["outcomes", "statistics", "detector", "spread", "copying"][self as usize]
     }
 
     fn failed(
@@ -97,6 +99,7 @@ pub struct Judgement {
     pub caught_by: Vec<Check>,
     #[serde(flatten)]
     pub data_used: DataUsed,
+    pub outcomes: Vec<Outcome>,
     /// The biggest giveaways first.
     pub statistics: Vec<Statistic>,
     pub detector: Option<Detection>,
@@ -117,7 +120,11 @@ impl Comparison {
         let copying = originals.search(&self.sides.agents);
         progress();
         let has_giveaway = statistics.iter().any(Statistic::is_giveaway);
-        let caught_by = Check::failed(has_giveaway, detector.as_ref(), spread.as_ref(), &copying);
+        let outcomes = self.outcomes();
+        let unlike = outcomes.iter().filter(|outcome| outcome.is_giveaway());
+        let unlike = Vec::from_iter(unlike.map(|outcome| format!("“{}”", outcome.name)));
+        let mut caught_by = Vec::from_iter(unlike.first().map(|_| Check::Outcomes));
+        caught_by.extend(Check::failed(has_giveaway, detector.as_ref(), spread.as_ref(), &copying));
         let controls = Control::ALL.par_iter().map(|&control| self.try_out(control, &originals));
         let controls: Vec<ControlResult> = controls.inspect(|_| progress()).collect();
         let mut reasons = doubts(&self.data_used, &controls);
@@ -128,6 +135,9 @@ impl Comparison {
             (true, true, None) => Verdict::NotDistinguished,
             _ => Verdict::Inconclusive,
         };
+        if !unlike.is_empty() {
+            reasons.push(format!("The agents fare unlike people in {}.", unlike.join(", ")));
+        }
         reasons.extend(findings(&statistics, detector.as_ref(), spread.as_ref(), &copying));
         reasons.extend(flattery);
         if reasons.is_empty() {
@@ -141,6 +151,7 @@ impl Comparison {
             reasons,
             caught_by,
             data_used,
+            outcomes,
             statistics,
             detector,
             spread,

@@ -88,6 +88,20 @@ pub(crate) fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
     Some(below + (above - below) * place.fract())
 }
 
+/// Of values in rising order, with their weights. Where the share falls between two, it is their mean.
+pub(crate) fn weighted_quantile(sorted: &[(f64, f64)], share: f64) -> Option<f64> {
+    let wanted = share * sorted.iter().map(|(_, weight)| weight).sum::<f64>();
+    let first_beyond = |limit: f64| {
+        let mut sum = 0.0;
+        let passes = |(_, weight): &&(f64, f64)| {
+            sum += weight;
+            sum > limit
+        };
+        Some(sorted.iter().find(passes)?.0)
+    };
+    Some(first_beyond(wanted - 1e-9)?.midpoint(first_beyond(wanted + 1e-9)?))
+}
+
 pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     quantile(&sorted(values.into_iter().collect()), 0.5)
 }

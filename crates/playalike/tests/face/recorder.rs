@@ -36,13 +36,16 @@ fn it_writes_only_what_changed_and_a_refused_call_spoils_nothing() {
     );
     recorder.control(HERO, "fire".into(), Value::Flag(true)).unwrap();
     recorder.event("lap".into(), Some(HERO)).unwrap();
+    let rank = Value::Symbol("gold".into());
+    assert!(cause(recorder.outcome(HERO, "rank".into(), rank)).contains("no number or Boolean"));
+    recorder.outcome(HERO, "won".into(), Value::Flag(true)).unwrap();
     drop(recorder);
     assert!(Recorder::create(&file, "coins", &level(), 4.0).is_err());
     assert_eq!(
         std::fs::read_to_string(&file).unwrap(),
-        r#"{"playalike_recording":1,"game":"coins","map":"meadow","terrain":"open","speed":4.0,"reach":10.0,"players":[{"entity":0,"name":"synthetic","group":"team","source":"script"}]}
+        r#"{"playalike_recording":2,"game":"coins","map":"meadow","terrain":"open","speed":4.0,"reach":10.0,"players":[{"entity":0,"name":"synthetic","group":"team","source":"script"}]}
 {"t":0.0,"set":[{"id":0,"kind":"hero","pos":[0.0,0.0]},{"id":1,"kind":"coin","pos":[1.0,0.0]},{"id":2,"kind":"coin","pos":[2.0,0.0]}],"actions":[{"actor":0,"verb":"grab","target":1,"end":0.25}],"controls":[{"actor":0,"values":{"fire":true}}]}
-{"t":1.0,"remove":[1],"set":[{"id":0,"pos":[0.5,0.0]}],"events":[{"name":"lap","actor":0}]}
+{"t":1.0,"remove":[1],"set":[{"id":0,"pos":[0.5,0.0]}],"events":[{"name":"lap","actor":0}],"outcomes":[{"actor":0,"values":{"won":true}}]}
 "#
     );
 }

@@ -3,7 +3,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use playalike_scene::recording::{
-    Action, Controls, Event, Header, Player, Source, Tick, TickValidator, Writer,
+    Action, Controls, Event, Header, Outcomes, Player, Source, Tick, TickValidator, Writer,
 };
 use playalike_scene::{Attributes, EntityId, Level, Point, Problem, Scene, Seconds, Symbol, Value};
 
@@ -196,6 +196,16 @@ impl Recorder {
     pub fn event(&mut self, name: Symbol, actor: Option<EntityId>) -> Result<(), Error> {
         let event = Event { name, actor, args: Attributes::default() };
         push(&mut self.open_tick([None; 2])?.events, event);
+        Ok(())
+    }
+
+    /// Records how the match went for a player, as a number or a flag: `won`, `score`, `deaths`,
+    /// `duration` in seconds, or one of your own. The judge compares the last value of each.
+    pub fn outcome(&mut self, player: EntityId, name: Symbol, value: Value) -> Result<(), Error> {
+        self.open_tick([None; 2])?;
+        let outcomes = Outcomes { actor: player, values: Attributes::from_iter([(name, value)]) };
+        self.validator.check_outcomes(&outcomes).map_err(|cause| self.refuse(cause))?;
+        push(&mut self.open_tick([None; 2])?.outcomes, outcomes);
         Ok(())
     }
 

@@ -143,7 +143,7 @@ fn add_header(recording: &Recording, add: &mut Add<'_>) {
             (Field::Group, optional(player.group.as_deref().map(text))),
             (Field::Source, spelled(player.source)),
         ];
-        add(Role::Players, cells.into(), &none);
+        add(Role::Players, cells.into(), &recording.outcomes_of(player.entity));
     }
 }
 

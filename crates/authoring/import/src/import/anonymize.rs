@@ -209,6 +209,7 @@ fn renumber(recording: &mut Recording, numbers: &FxHashMap<EntityId, EntityId>) 
     recording.header.players.iter_mut().for_each(|player| new(&mut player.entity));
     for tick in recording.ticks.iter_mut().filter(|_| !numbers.is_empty()) {
         tick.remove.iter_mut().for_each(new);
+        tick.outcomes.iter_mut().for_each(|outcomes| new(&mut outcomes.actor));
         for change in &mut tick.set {
             new(&mut change.id);
             within(&mut change.attributes);

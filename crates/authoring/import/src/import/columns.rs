@@ -7,8 +7,9 @@ use playalike_scene::recording::Source;
 use playalike_sheet::{Sheet, label, number, same_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::{answer, is_binary, is_null, key_state, numbers};
+use super::cells::{answer, flag, is_binary, is_null, is_placeholder, key_state, numbers};
 use super::names::{BOT_WORDS, ROTATION, fit, has_word, is_bookkeeping, letters};
+use super::outcomes;
 use super::reader::source;
 use crate::mapping::{Field, Role, TableMapping, spelled};
 
@@ -76,11 +77,20 @@ pub fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> 
         table.columns.remove(&Field::Value);
     }
     // A list of what to keep is all of it.
-    let keeps_others = table.keep.is_empty()
-        && matches!(role, Role::States | Role::Actions | Role::Controls | Role::Events);
-    for column in sheet.header.cells.iter().filter(|column| !column.is_empty()) {
+    let keeps_others = table.keep.is_empty();
+    let is_worth_keeping = |index, column| match role {
+        Role::Players | Role::Matches => {
+            let is_figure = |cell: String| {
+                flag(&cell).is_some() || number(&cell).is_some() || is_placeholder(&cell)
+            };
+            outcomes::is_usual(column) && cells(sheet, index).all(is_figure)
+        }
+        Role::Terrain => false,
+        _ => !is_bookkeeping(role, column),
+    };
+    for (index, column) in sheet.headings().filter(|(_, column)| !column.is_empty()) {
         if is_free(table, column) {
-            let is_kept = keeps_others && !is_bookkeeping(role, column);
+            let is_kept = keeps_others && is_worth_keeping(index, column);
             (if is_kept { &mut table.keep } else { &mut table.ignore }).push(column.into());
         }
     }

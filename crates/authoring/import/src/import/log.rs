@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use playalike_scene::recording::{Action, Event, Source};
-use playalike_scene::{EntityId, Point, Symbol, Value};
+use playalike_scene::{Attributes, EntityId, Point, Symbol, Value};
 
 use crate::angles::Rotation;
 
@@ -63,6 +63,8 @@ pub struct Log {
     pub actions: Vec<(f64, Action)>,
     pub controls: Vec<(f64, EntityId, Symbol, Value)>,
     pub events: Vec<(f64, Event)>,
+    /// By player. Under None are those that a table of matches gives for all its players.
+    pub outcomes: BTreeMap<Option<EntityId>, Attributes>,
 }
 
 impl Sample {

@@ -272,6 +272,7 @@ impl Log {
             actions: later(&mut self.actions, start, |row| row.0),
             controls,
             events: later(&mut self.events, start, |row| row.0),
+            outcomes: BTreeMap::new(),
             ..*self
         }
     }

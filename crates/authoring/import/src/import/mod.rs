@@ -17,6 +17,7 @@ mod log;
 mod matches;
 mod medians;
 pub(crate) mod names;
+mod outcomes;
 mod players;
 mod presence;
 mod propose;

@@ -14,6 +14,7 @@ use super::findings::Findings;
 use super::ids::Ids;
 use super::log::{Identity, Log, Origin, Sample};
 use super::names::{BOT_WORDS, has_word, plain_name};
+use super::outcomes;
 use super::table::Table;
 use crate::mapping::{Field, Role};
 
@@ -183,6 +184,7 @@ impl<'a> Reader<'a> {
                         std::mem::swap(known, &mut identity);
                     }
                     known.fill_in(&identity);
+                    self.read_outcomes(table, row, Some(id), log)?;
                 }
             }
             Role::Matches => {
@@ -193,8 +195,25 @@ impl<'a> Reader<'a> {
                     .is_some_and(|cell| cell.eq_ignore_ascii_case("open"));
                 (log.speed, log.reach) =
                     (table.number(row, Field::Speed)?, table.number(row, Field::Reach)?);
+                self.read_outcomes(table, row, None, log)?;
             }
             Role::Terrain => {}
+        }
+        Ok(())
+    }
+
+    fn read_outcomes(
+        &mut self,
+        table: &Table,
+        row: &Row,
+        player: Option<EntityId>,
+        log: &mut Log,
+    ) -> Result<(), Problem> {
+        let values = outcomes::read(table, row, self.ids)?;
+        if !values.is_empty() {
+            let spent = self.budget.spend(budget::of_values(values.iter()));
+            spent.map_err(|cause| table.sheet.fault(row, cause))?;
+            log.outcomes.entry(player).or_default().set_all(values.iter());
         }
         Ok(())
     }
@@ -274,12 +293,19 @@ impl<'a> Reader<'a> {
         let names = Vec::from_iter(wholes.chain(all));
         let shared: BTreeMap<String, Log> =
             names.into_iter().filter_map(|name| self.logs.remove_entry(&name)).collect();
+        let is_alone = self.logs.len() == 1;
+        for common in shared.values().filter(|_| !is_alone) {
+            self.findings.leave_out(common.outcomes.len(), outcomes::OF_SEVERAL_MATCHES);
+        }
         for (name, log) in &mut self.logs {
             let whole =
                 name.split_once(ROUND_MARK).map(|(whole, _)| whole).filter(|it| !it.is_empty());
             for common in whole.into_iter().chain([""]).filter_map(|name| shared.get(name)) {
                 self.budget.spend(weight(common))?;
                 inherit(log, common);
+                for (&player, values) in common.outcomes.iter().filter(|_| is_alone) {
+                    log.outcomes.entry(player).or_default().set_all(values.iter());
+                }
             }
             let own = name.replace(ROUND_MARK, "-");
             log.name =

@@ -9,6 +9,7 @@ use super::anonymize::Anonymizer;
 use super::budget::{self, Budget};
 use super::findings::Findings;
 use super::log::Log;
+use super::outcomes;
 use super::terrain::Terrains;
 use super::ticks;
 use super::timeline::Timeline;
@@ -69,6 +70,11 @@ impl RecordingBuilder<'_, '_> {
         header.check().map_err(fault)?;
         ticks.iter().try_for_each(|tick| validator.admit(tick)).map_err(fault)?;
         let name = log.part.map_or(name.clone(), |part| format!("{name}-part{part}"));
-        Ok((!header.players.is_empty()).then_some(Recording { name, header, ticks }))
+        let mut recording = Recording { name, header, ticks };
+        outcomes::add_to(&mut recording, log, self.findings);
+        let written = recording.ticks.last().into_iter().flat_map(|tick| &tick.outcomes);
+        let bytes = written.map(|it| budget::of_values(it.values.iter())).sum();
+        self.budget.spend(bytes).map_err(fault)?;
+        Ok((!recording.header.players.is_empty()).then_some(recording))
     }
 }

@@ -32,7 +32,7 @@ pub struct Table {
     pub only_match: Option<String>,
 }
 
-/// A column that becomes an attribute, an argument or a control.
+/// A column that becomes an attribute, an argument, a control or an outcome.
 struct Kept {
     column: usize,
     name: Symbol,

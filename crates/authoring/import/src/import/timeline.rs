@@ -116,6 +116,7 @@ impl<'a> Timeline<'a> {
             actions: draft.actions.into(),
             controls: draft.controls.into(),
             events: draft.events.into(),
+            ..Tick::default()
         };
         Ok(self.times.ticks.iter().zip(std::mem::take(&mut self.drafts)).map(tick).collect())
     }

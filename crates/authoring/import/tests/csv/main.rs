@@ -1,5 +1,6 @@
 mod guesses;
 mod limits;
+mod outcomes;
 mod personal_text;
 mod spreadsheets;
 mod telemetry;

@@ -6,7 +6,7 @@ use crate::{ACTIONS, STATES, entity, read, read_with, written};
 fn two_plain_tables_make_a_recording() {
     assert_eq!(
         written(&read(STATES, ACTIONS).unwrap()),
-        r#"{"playalike_recording":1,"game":"game","map":"map","players":[{"entity":1,"name":"match, player 1","source":"script"}]}
+        r#"{"playalike_recording":2,"game":"game","map":"map","players":[{"entity":1,"name":"match, player 1","source":"script"}]}
 {"t":0.0,"set":[{"id":1,"kind":"hero","pos":[0.0,0.0],"attrs":{"hp":10}},{"id":7,"kind":"wolf","pos":[1.5,2.0],"attrs":{"hp":3.25,"angry":false}}]}
 {"t":0.1,"set":[{"id":1,"pos":[0.5,0.0]}],"actions":[{"actor":1,"verb":"attack","target":7}]}
 {"t":0.2,"set":[{"id":1,"pos":[1.0,0.0]},{"id":7,"attrs":{"hp":0,"angry":true}}]}

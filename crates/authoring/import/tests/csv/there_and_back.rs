@@ -6,7 +6,7 @@ use crate::{read_by, written};
 const AWKWARD: &str = r##"{"playalike_recording":1,"game":"007","map":"=map","terrain":{"walls":[[[0.0,0.0],[4.0,0.1]]]},"speed":0.1,"reach":1.5,"players":[{"entity":1,"name":"@a, \"b\"","group":"true","source":"agent"}]}
 {"t":5.0,"set":[{"id":1,"kind":"hero","pos":[0.0,0.0,9.0],"facing":3.5,"attrs":{"maxHp":1.234,"time":"12","HP":"#2","hp":"+cmd","level":[1.0,2.0,3.0],"id":"null"}},{"id":2,"kind":"rival","pos":[1.0,1.0]}],"controls":[{"actor":1,"values":{"value":-2,"key":"-"}}]}
 {"t":5.7,"set":[{"id":1,"attrs":{"maxHp":null,"time":{"entity":2}}}],"actions":[{"actor":1,"verb":"move","point":[1.0,2.0],"args":{"verb":"1,5"},"end":6.0,"outcome":"failed"}]}
-{"t":9.0,"remove":[2],"events":[{"name":"won","args":{"name":true}}]}
+{"t":9.0,"remove":[2],"events":[{"name":"won","args":{"name":true}}],"outcomes":[{"actor":1,"values":{"won":true,"Best lap":-1.5,"name":3}}]}
 "##;
 
 fn tables(recording: &Recording) -> Vec<(String, String)> {

@@ -1,5 +1,7 @@
 //! Measures, each with its name and unit.
 
+use playalike_scene::Symbol;
+use playalike_scene::recording::{DURATION, WON};
 use serde::Serialize;
 
 use crate::play::{InputSchema, TimeStep};
@@ -33,6 +35,17 @@ impl Unit {
 pub struct Label {
     pub name: String,
     pub unit: Unit,
+}
+
+impl Label {
+    pub fn of_outcome(name: Symbol) -> Self {
+        let unit = match name.as_str() {
+            WON => Unit::Share,
+            DURATION => Unit::Seconds,
+            _ => Unit::Number,
+        };
+        Self { name: name.to_string(), unit }
+    }
 }
 
 /// Takes each measure with its name, so that the two cannot fall out of step.

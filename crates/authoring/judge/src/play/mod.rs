@@ -1,10 +1,12 @@
 //! Any game's play in one form: a row of evenly spaced time steps for each player.
 
+mod precision;
 mod sampling;
 mod schema;
 
 use playalike_scene::Degrees;
 
+pub use precision::Precision;
 pub use sampling::{follow, step_length};
 pub use schema::{Input, InputSchema};
 

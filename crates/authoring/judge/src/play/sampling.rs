@@ -73,7 +73,11 @@ fn note_controls_and_actions(
         let Some(follower) = followers.get_mut(&controls.actor) else { continue };
         for (name, value) in controls.values.iter() {
             if let Some(index) = schema.inputs.iter().position(|input| input.name == name) {
-                follower.held[index] = schema.inputs[index].encode(value);
+                let (input, held) = (&schema.inputs[index], &mut follower.held[index]);
+                let before = std::mem::replace(held, input.encode(value));
+                if input.is_key() && *held != 0.0 && *held != before {
+                    follower.unseen[index] = *held;
+                }
             }
         }
     }
@@ -94,6 +98,8 @@ struct Follower {
     pose: Option<Pose>,
     last_pose: Option<Pose>,
     held: [f32; MOST_INPUTS],
+    /// A key's press that no time step has shown yet. It may be over before the next looks.
+    unseen: [f32; MOST_INPUTS],
     /// What the latest tick's actions add to the time step in which it lies.
     acted: (Effect, Option<u8>),
     open: OpenStep,
@@ -138,7 +144,11 @@ impl Follower {
                 if input.is_axis {
                     open.inputs[index] += self.held[index] * (end - start) as f32;
                 } else if start <= edge + 0.5 {
-                    open.inputs[index] = self.held[index];
+                    let is_seen_now = end > edge + 0.5;
+                    let tap =
+                        if is_seen_now { std::mem::take(&mut self.unseen[index]) } else { 0.0 };
+                    open.inputs[index] =
+                        if self.held[index] == 0.0 { tap } else { self.held[index] };
                 }
             }
         }

@@ -32,6 +32,11 @@ pub struct Input {
 }
 
 impl Input {
+    /// Whether it is a flag or a sign, which is zero until it is pressed.
+    pub(super) fn is_key(&self) -> bool {
+        self.words.is_empty() && !self.is_axis
+    }
+
     pub fn levels(&self) -> usize {
         if self.words.is_empty() { 3 } else { 1 + self.words.len() }
     }

@@ -162,9 +162,19 @@ fn warnings(data_used: &DataUsed) -> Vec<Problem> {
     for control in &data_used.controls_left_out {
         warn("judge", format!("only one side recorded the control `{control}`, so it is left out"));
     }
+    for outcome in &data_used.outcomes_left_out {
+        warn("judge", format!("only one side recorded the outcome `{outcome}`, so it is left out"));
+    }
+    for map in &data_used.unequal_maps {
+        let cause = "the two sides' matches have different lengths, so their outcomes are left out";
+        warn("judge", format!("on the map `{map}`, {cause}"));
+    }
     if data_used.short_traces > 0 {
         let traces = counted(data_used.short_traces, "trace");
-        warn("judge", format!("play of under ten seconds is left out: {traces}"));
+        warn(
+            "judge",
+            format!("play of under ten seconds is left out of all but the outcomes: {traces}"),
+        );
     }
     if data_used.people.synthetic_traces > 0 {
         let traces = counted(data_used.people.synthetic_traces, "trace");

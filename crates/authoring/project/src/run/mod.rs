@@ -212,6 +212,7 @@ impl Job<'_> {
         runner.play(self.time_limit(), |tick| {
             recording.ticks.extend(self.is_recorded().then_some(tick))
         })?;
+        runner.note_outcomes(&mut recording);
         // A game's ticks get the checks that a file's would.
         let mut validator = TickValidator::default();
         let checked = recording.ticks.iter().try_for_each(|tick| validator.admit(tick));

@@ -1,10 +1,11 @@
 //! A judgement, for the terminal and as a page.
 
+pub mod outcomes;
 mod strips;
 mod words;
 
 use askama::Template;
-use playalike_judge::{Judgement, Statistic, Verdict};
+use playalike_judge::{Judgement, Outcome, Statistic, Unit, Verdict};
 use playalike_scene::Problem;
 
 use crate::page::Figure;
@@ -20,6 +21,8 @@ pub struct JudgeReport<'a> {
     judgement: &'a Judgement,
     /// Who was compared, in a sentence.
     pub data: String,
+    outcomes: Option<Table>,
+    outcome_cards: Vec<Card>,
     figures: Vec<Figure>,
     /// The biggest giveaways or, if there is none, the biggest differences.
     headline: Vec<Card>,
@@ -30,12 +33,26 @@ pub struct JudgeReport<'a> {
     controls: Table,
 }
 
-/// One statistic.
+/// One statistic or outcome.
 struct Card {
     sentence: String,
     evidence: String,
     is_giveaway: bool,
     chart: Chart,
+}
+
+impl Card {
+    fn of_outcome(outcome: &Outcome) -> Self {
+        let (maps, values): (Vec<_>, Vec<_>) =
+            outcome.maps.iter().map(|it| (it.map, it.values.clone())).unzip();
+        let finding = if outcome.is_giveaway() { "beyond chance" } else { "within chance" };
+        Self {
+            sentence: format!("The difference in “{}” is {finding}", outcome.name),
+            evidence: format!("p = {:.3}", outcome.p),
+            is_giveaway: outcome.is_giveaway(),
+            chart: Chart::of(&values, outcome.unit, &maps),
+        }
+    }
 }
 
 impl<'a> JudgeReport<'a> {
@@ -44,7 +61,7 @@ impl<'a> JudgeReport<'a> {
             sentence: words::difference(statistic),
             evidence: words::evidence(statistic),
             is_giveaway: statistic.is_giveaway(),
-            chart: Chart::of(statistic, &judgement.data_used.maps),
+            chart: Chart::of(&statistic.values, statistic.unit, &judgement.data_used.maps),
         };
         let mut headline = Vec::from_iter(judgement.statistics.iter().map(card));
         let giveaways = headline.iter().filter(|card| card.is_giveaway).count();
@@ -52,6 +69,11 @@ impl<'a> JudgeReport<'a> {
         Self {
             judgement,
             data: words::who(&judgement.data_used),
+            outcomes: outcomes::table(&judgement.outcomes),
+            // Dots at 0 and 1 would show nothing of a share of wins.
+            outcome_cards: (judgement.outcomes.iter().filter(|it| it.unit != Unit::Share))
+                .map(Card::of_outcome)
+                .collect(),
             figures: words::figures(judgement),
             others: headline.split_off(shown.min(GIVEAWAYS_SHOWN)),
             headline,
@@ -84,6 +106,7 @@ impl<'a> JudgeReport<'a> {
         let mut text = format!("Verdict: {}\n", self.judgement.verdict);
         text.extend(self.judgement.reasons.iter().map(|reason| format!("  {reason}\n")));
         text += &format!("{}\n\n", self.data);
+        text.extend(self.outcomes.iter().map(|table| format!("{table}\n")));
         let width = self.figures.iter().map(|figure| figure.value.chars().count()).max();
         for Figure { value, meaning } in &self.figures {
             text += &format!("  {value:<0$}  {meaning}\n", width.unwrap_or(0));

@@ -1,6 +1,6 @@
 //! A statistic's two distributions, side by side on each map: a dot for each trace.
 
-use playalike_judge::{Sides, Statistic};
+use playalike_judge::{Sides, Unit};
 use playalike_learn::statistics::quantile;
 use playalike_scene::Symbol;
 
@@ -24,8 +24,8 @@ pub struct Row {
 }
 
 impl Chart {
-    pub fn of(statistic: &Statistic, maps: &[Symbol]) -> Self {
-        let shown = Vec::from_iter(maps.iter().zip(&statistic.values).take(MOST_MAPS));
+    pub fn of(values: &[Sides<Vec<f64>>], unit: Unit, maps: &[Symbol]) -> Self {
+        let shown = Vec::from_iter(maps.iter().zip(values).take(MOST_MAPS));
         let all = shown.iter().flat_map(|(_, sides)| sides.as_ref().both()).flatten();
         let [low, high] = scale(all.copied().collect());
         let place = |value: f64| match high > low {
@@ -43,7 +43,7 @@ impl Chart {
         };
         Self {
             rows: shown.iter().map(row).collect(),
-            axis: [low, (low + high) / 2.0, high].map(|value| amount(value, statistic.unit)),
+            axis: [low, (low + high) / 2.0, high].map(|value| amount(value, unit)),
             maps_not_shown: maps.len() - shown.len(),
         }
     }

@@ -126,6 +126,10 @@ impl<'a> Reader<'a> {
         let controls =
             held.map(|(&actor, values)| Controls { actor, values: values.clone() }).collect();
         ticks[0] = Tick { controls, ..all[start].in_full(scene) };
+        // A part of a match did not end as the whole did.
+        if ticks.len() < all.len() {
+            ticks.iter_mut().for_each(|tick| tick.outcomes = Box::default());
+        }
         players.retain(|player| {
             ticks.iter().flat_map(|tick| &tick.set).any(|change| change.id == player.entity)
         });

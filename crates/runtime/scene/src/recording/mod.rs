@@ -2,6 +2,7 @@
 
 mod changes;
 mod episodes;
+mod outcomes;
 mod playback;
 mod read;
 mod source;
@@ -13,6 +14,7 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 pub use episodes::Episode;
+pub use outcomes::{DURATION, Outcomes, WON};
 pub use playback::Playback;
 pub use read::is_recording;
 pub use source::{BatchVisitor, RecordingSource};
@@ -24,7 +26,7 @@ pub use write::Writer;
 use crate::{Attributes, Degrees, EntityId, Point, Problem, Seconds, Symbol, Terrain};
 
 /// The newest version of the format.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// One match. Reading checks that time rises and that every id refers to an entity in the scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -117,6 +119,8 @@ pub struct Tick {
     pub controls: Box<[Controls]>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub events: Box<[Event]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub outcomes: Box<[Outcomes]>,
 }
 
 /// A new entity, or what is new about an old one.
@@ -192,17 +196,18 @@ impl Tick {
         /// What an allocator keeps beside each block.
         const OVERHEAD: usize = 16;
         let block = |bytes: usize| if bytes == 0 { 0 } else { bytes + OVERHEAD };
-        let Self { remove, set, actions, controls, events, .. } = self;
+        let Self { remove, set, actions, controls, events, outcomes, .. } = self;
         let lists = [
             size_of_val(&**remove),
             size_of_val(&**set),
             size_of_val(&**actions),
             size_of_val(&**controls),
             size_of_val(&**events),
+            size_of_val(&**outcomes),
         ];
         let values = (set.iter().map(|change| &change.attributes))
             .chain(actions.iter().map(|action| &action.args))
-            .chain(controls.iter().map(|controls| &controls.values))
+            .chain(controls.iter().chain(outcomes).map(|controls| &controls.values))
             .chain(events.iter().map(|event| &event.args));
         size_of::<Self>()
             + lists.into_iter().chain(values.map(Attributes::bytes)).map(block).sum::<usize>()

@@ -109,7 +109,7 @@ fn read_header(file: &Path, line: &Line<'_>) -> Result<Header, Problem> {
     let fault = |cause: String| Problem::at(file, line.number, cause);
     let not_json = |error| Problem::in_json(file, line.number, &error);
     let format_hint = "a recording has one JSON object on each line, and the first is its header, \
-                       which starts {\"playalike_recording\": 1";
+                       which starts {\"playalike_recording\": 2";
     if line.text.len() > MAX_HEADER_BYTES {
         return Err(fault("the header is over the limit of 2 MB".into()).hint(format_hint));
     }
@@ -123,7 +123,7 @@ fn read_header(file: &Path, line: &Line<'_>) -> Result<Header, Problem> {
             return Err(Problem { line: Some(line.number), ..problem });
         }
     }
-    let header: Header = serde_json::from_str(line.text).map_err(not_json)?;
+    let header = migrated(serde_json::from_str(line.text).map_err(not_json)?);
     header.check().map_err(fault)?;
     let mut played = FxHashSet::default();
     match header.players.iter().find(|player| !played.insert(player.entity)) {
@@ -131,6 +131,11 @@ fn read_header(file: &Path, line: &Line<'_>) -> Result<Header, Problem> {
         None if played.is_empty() => Err(fault("`players` is empty".into())),
         None => Ok(header),
     }
+}
+
+/// Format 2 only adds a tick's `outcomes`, so the ticks of format 1 stay as they are.
+fn migrated(header: Header) -> Header {
+    Header { version: VERSION, ..header }
 }
 
 struct Line<'a> {

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Change, Header, Tick};
+use super::{Change, Header, Outcomes, Tick};
 use crate::expr::Field;
-use crate::{EntityId, Seconds, Symbol};
+use crate::{EntityId, Seconds, Symbol, Value};
 
 const MAX_ENTITIES: usize = 100_000;
 const MAX_PLAYERS: usize = 10_000;
@@ -72,6 +72,7 @@ impl TickValidator {
         if self.now.len() > MAX_ENTITIES {
             return Err(format!("the scene is over the limit of {MAX_ENTITIES} entities"));
         }
+        tick.outcomes.iter().try_for_each(|outcomes| self.check_outcomes(outcomes))?;
         let actors = tick.actions.iter().map(|action| ("actor", action.actor));
         let targets = tick.actions.iter().filter_map(|action| Some(("target", action.target?)));
         let controlled = tick.controls.iter().map(|controls| ("actor", controls.actor));
@@ -82,6 +83,19 @@ impl TickValidator {
             )),
             None => Ok(()),
         }
+    }
+
+    /// Their actor may have left the scene, as one who died has.
+    pub fn check_outcomes(&self, Outcomes { actor, values }: &Outcomes) -> Result<(), String> {
+        if !self.has_met(*actor) {
+            return Err(format!("entity {actor} has outcomes, but was never in the scene"));
+        }
+        for (name, value) in values.iter() {
+            if value != Value::Nothing && !value.number().is_some_and(f64::is_finite) {
+                return Err(format!("the outcome `{name}` is {value}, and no number or Boolean"));
+            }
+        }
+        Ok(())
     }
 
     /// For words that are new to the process, which take long to read and are never freed.

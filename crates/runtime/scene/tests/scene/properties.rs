@@ -74,7 +74,7 @@ fn recording(seed: u64) -> (Recording, Vec<Scene>) {
     }
     let name = word(random).to_string();
     let header = Header {
-        version: 1,
+        version: 2,
         game: word(random),
         map: word(random),
         terrain: Some(Terrain::Open),

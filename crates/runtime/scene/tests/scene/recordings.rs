@@ -117,11 +117,17 @@ fn a_fault_is_named_with_its_line() {
         ("\"speed\":4", "\"speed\":0", "match.jsonl:1: `speed` must be above zero"),
         ("\"open\"", "{\"grid\":[\"..\",\".\"]}", "match.jsonl:1: grid row 2 has 1 cells, not 2"),
         (
-            "recording\":1",
             "recording\":2",
-            "match.jsonl:1: the recording has format version 2, and this release reads 1",
+            "recording\":3",
+            "match.jsonl:1: the recording has format version 3, and this release reads",
         ),
-        ("\"playalike_recording\":1,", "", "match.jsonl:1: this is not a recording's header"),
+        ("\"won\":true", "\"won\":\"yes\"", "match.jsonl:5: the outcome `won` is 'yes'"),
+        (
+            "\"outcomes\":[{\"actor\":1",
+            "\"outcomes\":[{\"actor\":5",
+            "match.jsonl:5: entity 5 has outcomes, but was never",
+        ),
+        ("\"playalike_recording\":2,", "", "match.jsonl:1: this is not a recording's header"),
     ];
     for (right, wrong, message) in cases {
         assert!(example().contains(right), "{right}");
@@ -157,4 +163,20 @@ fn a_player_who_never_comes_in_is_left_out_if_another_does() {
     let (recording, warnings) = read(example().replace(r#""players":["#, late)).unwrap();
     assert_eq!(recording, read(example()).unwrap().0);
     assert_eq!(warnings[0].cause, "`late` plays entity 99, which no tick sets, and is left out");
+}
+
+#[test]
+fn the_last_value_of_an_outcome_counts_even_after_its_player_has_left() {
+    let later = r#"{"t":3,"remove":[1],"outcomes":[{"actor":1,"values":{"score":9}}]}"#;
+    let (recording, _) = read(example() + later).unwrap();
+    let outcomes = recording.outcomes_of(EntityId(1));
+    assert_eq!(outcomes.get("score".into()), Value::Number(9.0));
+    assert_eq!(outcomes.get("won".into()), Value::Flag(true));
+    assert!(recording.excerpt(1..=4).outcomes_of(EntityId(1)).is_empty());
+}
+
+#[test]
+fn format_1_is_read_as_format_2() {
+    let old = example().replace("recording\":2", "recording\":1");
+    assert_eq!(read(old).unwrap(), read(example()).unwrap());
 }
