@@ -2,12 +2,14 @@
 
 use playalike_agent::{EntityId, Error, Level, Order, Outcome, Scene, Seconds, Symbol};
 use playalike_game::{Feedback, Input, Match, Seat, Step};
-use playalike_scene::recording::Controls;
+use playalike_scene::recording::{Controls, DURATION, WON};
 
 use crate::keys::CONTROLS;
 use crate::rules::FRAME_SECONDS;
 use crate::sight::{HERO_ID, Sight};
 use crate::{Keys, Map, Run, World, navigator, write_runs};
+
+pub const OUTCOMES: [&str; 4] = [WON, "coins", "kills", DURATION];
 
 pub struct FlowersMatch {
     world: World,
@@ -99,7 +101,8 @@ impl Match for FlowersMatch {
 
     fn outcomes(&self) -> Vec<Vec<f64>> {
         let World { has_won, coins, kills, .. } = self.world;
-        vec![vec![u8::from(has_won).into(), coins.into(), kills.into()]]
+        let seconds = (self.keys.len() as f64 * FRAME_SECONDS * 100.0).round() / 100.0;
+        vec![vec![u8::from(has_won).into(), coins.into(), kills.into(), seconds]]
     }
 
     fn keys(&self, number: u16) -> String {

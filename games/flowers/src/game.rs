@@ -7,7 +7,7 @@ use playalike_scene::recording::{Recording, Source};
 use playalike_scene::{Problem, Seconds, Symbol, text};
 use rayon::prelude::*;
 
-use crate::flowers_match::FlowersMatch;
+use crate::flowers_match::{FlowersMatch, OUTCOMES};
 use crate::keys::CONTROLS;
 use crate::{GAME, Map, Run, import, read_runs};
 
@@ -31,7 +31,7 @@ impl Default for FlowersGame {
             time_limit: Seconds(600.0),
             speed: import::SPEED,
             controls: CONTROLS.map(Symbol::new).into(),
-            outcomes: ["won", "coins", "kills"].map(Symbol::new).into(),
+            outcomes: OUTCOMES.map(Symbol::new).into(),
             starting_files: vec![("tree.xml", TREE)],
             title: Some("Flower Hunter"),
             about: "Cross a maze to the flower, past ghosts that chase you".into(),

@@ -5,10 +5,10 @@ use playalike_output::Summary;
 use playalike_output::table::counted;
 use playalike_privacy::is_anonymous;
 use playalike_scene::recording::{Header, Player, Recording, Source, Tick};
-use playalike_scene::{Problem, Scene, Seconds, text};
+use playalike_scene::{Problem, Scene, Seconds, Symbol, Value, text};
 use rayon::prelude::*;
 
-use crate::flowers_match::FlowersMatch;
+use crate::flowers_match::{FlowersMatch, OUTCOMES};
 use crate::rules::{FRAME_SECONDS, STRIDE};
 use crate::sight::HERO_ID;
 use crate::{GAME, Run, read_runs};
@@ -55,6 +55,11 @@ impl Run {
         let players =
             vec![Player { entity: HERO_ID, name: self.player.clone(), group: None, source }];
         let header = Header { players, ..Header::of_level(GAME.into(), &self.map.level, SPEED) };
-        Recording { name: format!("{}-{}", self.map.level.map, self.player), header, ticks }
+        let name = format!("{}-{}", self.map.level.map, self.player);
+        let mut recording = Recording { name, header, ticks };
+        let outcomes = played.outcomes().concat().into_iter().map(Value::Number);
+        let named = OUTCOMES.map(Symbol::new).into_iter().zip(outcomes);
+        recording.end_with([(HERO_ID, named.collect())]);
+        recording
     }
 }
