@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::PossibleValue;
 use playalike::Error;
 use playalike::learning::{Game, GameSpec, Monitor, RecordingSet, Summary};
 
@@ -41,8 +41,8 @@ pub fn words() -> Vec<&'static str> {
     GAMES.iter().map(|&(word, _)| word).collect()
 }
 
-pub fn called(word: &str) -> Option<&'static dyn Game> {
-    GAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, game)| &**game)
+pub fn called(word: &str) -> Option<&'static Arc<dyn Game>> {
+    GAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, game)| game)
 }
 
 /// The one whose recordings and models have this name.
@@ -57,8 +57,4 @@ pub fn of(recordings: &RecordingSet) -> Option<&'static dyn Game> {
 pub fn choices(is_wanted: fn(&GameSpec) -> bool) -> impl Iterator<Item = PossibleValue> {
     let wanted = GAMES.iter().filter(move |(_, game)| is_wanted(game.spec()));
     wanted.map(|(word, game)| PossibleValue::new(word).help(game.spec().about.clone()))
-}
-
-pub fn playable() -> impl TypedValueParser<Value = &'static dyn Game> {
-    PossibleValuesParser::new(choices(GameSpec::is_playable)).try_map(|it| called(&it).ok_or(it))
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod console;
 mod dial_options;
+mod game_argument;
 mod games;
 mod options;
 

@@ -63,7 +63,7 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         },
         keep_names: arguments.keep_names,
         key: arguments.key.key,
-        game: games::called(&arguments.game),
+        game: games::called(&arguments.game).map(|game| &**game),
         maps: arguments.maps,
         players: arguments.player,
     };

@@ -10,6 +10,7 @@ mod new;
 mod pseudonym;
 mod run;
 mod score;
+mod serve;
 mod studio;
 mod tune;
 
@@ -70,7 +71,8 @@ pub enum Command {
     Score(score::Arguments),
     /// Let agents play, and record them
     #[command(
-        after_help = "Example:\n  playalike run kitchen model/ --matches 10 --seed 1 -o agents/\n  playalike run quest model/ --matches 1 --players 200"
+        after_help = "Example:\n  playalike run kitchen model/ --matches 10 --seed 1 -o agents/\n  playalike run quest model/ --matches 1 --players 200\n  \
+            playalike run game.toml model/ -o agents/"
     )]
     Run(run::Arguments),
     /// Test whether agents can be told from people, and name what gives them away
@@ -79,6 +81,11 @@ pub enum Command {
             playalike judge --people held-out/ --agents agents/ --training kitchen/recordings/"
     )]
     Judge(judge::Arguments),
+    /// Play a game over standard input and output, as the command of a game.toml does
+    #[command(
+        after_help = "Example:\n  echo '{\"type\":\"reset\",\"map\":\"cramped_room\",\"players\":2,\"seed\":1}' | playalike serve kitchen"
+    )]
+    Serve(serve::Arguments),
     #[command(flatten)]
     Game(GameCommand),
     /// Print the script with which a shell completes this command
@@ -104,6 +111,7 @@ impl Command {
             Self::Tune(arguments) => tune::run(arguments, monitor),
             Self::Score(arguments) => score::run(arguments, monitor),
             Self::Judge(arguments) => judge::run(arguments, monitor),
+            Self::Serve(arguments) => serve::run(arguments),
             Self::Game(command) => command.run(monitor),
             Self::Run(arguments) => run::run(arguments, monitor),
         }

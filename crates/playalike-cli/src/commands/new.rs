@@ -46,7 +46,7 @@ pub fn run(
         ([], false) => first_tree::plan(&from, "".as_ref(), checks, monitor)?,
         ([folder], false) => first_tree::plan(&from, folder, checks, monitor)?,
         ([game, folder], true) => match games::called(&game.to_string_lossy()) {
-            Some(game) => plan_project(game, folder)?,
+            Some(game) => plan_project(&**game, folder)?,
             None => wrong_usage(&format!(
                 "the games are {}; for your own, give --from",
                 listed(&games::words())

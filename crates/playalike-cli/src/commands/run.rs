@@ -1,17 +1,17 @@
 use std::path::PathBuf;
 
-use playalike::learning::{self, Game, Monitor, RunOptions, Summary};
+use playalike::learning::{self, Monitor, RunOptions, Summary};
 use playalike::{Error, Seconds};
 use playalike_project::inputs;
 
 use crate::dial_options::DialOptions;
-use crate::games;
+use crate::game_argument::GameArgument;
 use crate::options::Names;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[arg(value_parser = games::playable())]
-    game: &'static dyn Game,
+    /// A built-in game, or the game.toml of your own
+    game: GameArgument,
     /// A model's folder, or a behavior's file to play it as written
     model: PathBuf,
     /// How many matches to play on each map
@@ -52,6 +52,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     let Arguments { game, matches, seed, output, replace, keys, rate, .. } = arguments;
+    let players = arguments.players.map(usize::from);
+    let game = &*game.open_for(players)?;
     let model = arguments.dials.applied_to(&inputs::model(&arguments.model, monitor)?)?;
     let beside = arguments.model.parent().zip(game.spec().map_file);
     let beside = beside.map(|(project, name)| project.join(name)).filter(|file| file.is_file());
@@ -61,7 +63,7 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         matches,
         seed,
         maps: arguments.map,
-        players: arguments.players.map(usize::from),
+        players,
         time_limit: arguments.seconds.map(|seconds| Seconds(seconds.into())),
         rate,
         keep_recordings: false,

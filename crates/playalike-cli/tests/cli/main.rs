@@ -5,6 +5,7 @@ mod dials;
 mod faults;
 mod figures;
 mod folder;
+mod game_toml;
 mod grounds;
 mod hunt;
 mod import_cases;

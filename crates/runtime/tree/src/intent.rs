@@ -75,6 +75,17 @@ pub enum Movement {
     Aside,
 }
 
+#[doc(hidden)]
+impl Movement {
+    pub fn toward(point: Point, entity: Option<EntityId>) -> Self {
+        Self::Toward { point, entity }
+    }
+
+    pub fn along(direction: Degrees) -> Self {
+        Self::Along { direction }
+    }
+}
+
 /// An action for the game to carry out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

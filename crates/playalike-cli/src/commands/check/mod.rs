@@ -1,5 +1,6 @@
 mod contexts;
 mod fit;
+mod game_file;
 mod recordings;
 mod tree;
 mod unknown;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use playalike::learning::{Game, Monitor, RecordingSet, Summary};
 use playalike::{Error, Model, Problem};
 use playalike_agent::AnyModel;
+use playalike_external::ExternalGame;
 use playalike_learn::training::lives;
 use playalike_project::name_check::NameCheck;
 use playalike_project::{check_times, inputs};
@@ -22,7 +24,7 @@ use crate::options::Names;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Trees, contexts, models, the built-in games' maps and demos, recordings and folders of recordings. Behaviors are checked against the recordings
+    /// Trees, contexts, models, a game.toml, the built-in games' maps and demos, recordings and folders of recordings. Behaviors are checked against the recordings and the game.toml, whose command is not run
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Accept the leaves, decorators, controls, subtrees and variables of a tree that are defined elsewhere, and list them
@@ -44,6 +46,16 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     });
     monitor.warn(check_times(&recordings).err());
     let (mut text, mut behaviors, mut demos) = (String::new(), Vec::new(), Vec::new());
+    let (game_files, others): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|path| game_file::is_named_so(path));
+    let mut own_game = None;
+    for path in game_files {
+        match ExternalGame::open(path) {
+            Ok(game) => text += &game_file::describe(path, own_game.insert(game).spec()),
+            Err(problem) => problems.push(problem),
+        }
+    }
+    let own_game = own_game.as_ref().map(|game| game as &dyn Game);
     for path in others {
         let log = games::all().find_map(|game| game.describe_log(path, monitor));
         let (described, list) =
@@ -51,7 +63,7 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
                 (Some(log), _) => (log.map_err(Error::from), Some(&mut demos)),
                 (_, Some(map)) => (map.map_err(Error::from), None),
                 _ => (
-                    describe_behavior(path, &recordings, &arguments, monitor),
+                    describe_behavior(path, (&recordings, own_game), &arguments, monitor),
                     Some(&mut behaviors),
                 ),
             };
@@ -88,14 +100,16 @@ fn describe_map(game: &dyn Game, path: &Path) -> Option<Result<Summary, Problem>
 
 fn describe_behavior(
     path: &Path,
-    recordings: &RecordingSet,
+    (recordings, own_game): (&RecordingSet, Option<&dyn Game>),
     arguments: &Arguments,
     monitor: &Monitor,
 ) -> Result<Summary, Error> {
     let model = open(path, arguments.allow_unknown, monitor)?;
+    let names =
+        NameCheck { model: model.any(), allow_unseen: arguments.names.allow_unseen, monitor };
+    own_game.iter().try_for_each(|game| names.against_game(game.spec()))?;
     if !recordings.infos.is_empty() {
-        NameCheck { model: model.any(), allow_unseen: arguments.names.allow_unseen, monitor }
-            .against_recordings(recordings, games::of(recordings))?;
+        names.against_recordings(recordings, own_game.or_else(|| games::of(recordings)))?;
     }
     match model.any() {
         AnyModel::Tree(model) => Ok(tree::describe(path, model, recordings, monitor)?),

@@ -23,7 +23,8 @@ impl Args {
         self.names.iter().zip(&self.values).map_while(|(&name, &value)| Some((name?, value)))
     }
 
-    pub(super) fn add(&mut self, name: Symbol, value: Value) {
+    #[doc(hidden)]
+    pub fn add(&mut self, name: Symbol, value: Value) {
         let free = self.names.iter().position(Option::is_none);
         if let Some(index) = free.filter(|_| value != Value::Nothing) {
             (self.names[index], self.values[index]) = (Some(name), value);
