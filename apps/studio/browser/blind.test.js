@@ -63,6 +63,12 @@ test('a rater judges shuffled clips blind, and the answers are saved and summed 
   await page.getByText('Results: 2 raters').waitFor();
   assert.match(rows()[13], /^second synthetic rater;8;/);
 
+  await begin(page, 'interrupted synthetic rater');
+  await answer(page, 1, 'An agent');
+  await page.getByText('Clip 2 of 12').waitFor();
+  await page.reload();
+  await page.getByText('The test ended when the page was reloaded or lost its connection. It has saved 1 answer.').waitFor();
+
   studio.edit('kitchen/ratings.csv', (text) => text.replace(';7;3;', ';17;3;'));
   await begin(page, 'third');
   await page.getByText('ratings.csv:2: `humanness` is `17`, and must be from 1 to 10').waitFor();

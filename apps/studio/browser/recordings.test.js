@@ -3,17 +3,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { Studio, play, until } from './studio.js';
-
-/** With the first few pairs' play on one layout as its recordings. */
-async function kitchenWith(context, count) {
-  const studio = new Studio(context);
-  studio.command('new', 'kitchen', 'kitchen');
-  const kept = Array.from({ length: count }, (_, index) => `cramped_room-${index + 1}.jsonl`);
-  for (const name of recordings(studio).filter((name) => !kept.includes(name)))
-    fs.rmSync(studio.path(`kitchen/recordings/${name}`));
-  return studio.start();
-}
+import { gzipSync } from 'node:zlib';
+import { Studio, kitchenWith, play, until } from './studio.js';
 
 const recordings = (studio, folder = 'recordings') => fs.readdirSync(studio.path(`kitchen/${folder}`));
 
@@ -58,7 +49,7 @@ test('each browser plays under a pseudonym of its own, which it keeps', async (c
 });
 
 test('bringing back the whole of a trimmed recording undoes the trim, and a stale tab cannot trim', async (context) => {
-  const studio = await kitchenWith(context, 1);
+  const studio = await kitchenWith(context, 1).start();
   const file = 'kitchen/recordings/cramped_room-1.jsonl';
   const whole = studio.lines(file);
   const [page, stale] = [await studio.visit('kitchen'), await studio.visit('kitchen')];
@@ -85,7 +76,7 @@ test('bringing back the whole of a trimmed recording undoes the trim, and a stal
 });
 
 test('a double-click moves one recording', async (context) => {
-  const studio = await kitchenWith(context, 4);
+  const studio = await kitchenWith(context, 4).start();
   fs.mkdirSync(studio.path('kitchen/trash'));
   const page = await studio.visit('kitchen');
   await page.getByRole('tab', { name: 'Recordings' }).click();
@@ -112,3 +103,22 @@ for (const project of ['kitchen', 'quest']) {
     );
   });
 }
+
+test('cards show their length and which is replayed, and the trash is in view below any number of them', async (context) => {
+  const studio = kitchenWith(context, 12);
+  const zipped = studio.path('kitchen/recordings/cramped_room-2.jsonl');
+  fs.writeFileSync(`${zipped}.gz`, gzipSync(fs.readFileSync(zipped)));
+  fs.rmSync(zipped);
+  const page = await (await studio.start()).visit('kitchen');
+  await page.getByRole('tab', { name: 'Recordings' }).click();
+  const card = (name) => page.locator('.recording-entry', { hasText: name });
+  for (const name of ['cramped_room-1.jsonl', 'cramped_room-2.jsonl.gz']) assert.match(await card(name).textContent(), /3:00 · /);
+
+  await card('cramped_room-3.').getByRole('button', { name: 'Replay' }).click();
+  await page.locator('#replayed', { hasText: 'cramped_room-3.jsonl' }).waitFor();
+  assert.match(await page.locator('.recording-entry[aria-current="true"]').textContent(), /^cramped_room-3\./);
+
+  await page.getByRole('button', { name: 'Throw away' }).first().click();
+  const { y, height } = await page.getByRole('button', { name: 'Bring back' }).boundingBox();
+  assert.ok(y > 0 && y + height <= page.viewportSize().height);
+});

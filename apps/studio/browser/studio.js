@@ -35,8 +35,9 @@ export class Studio {
     test?.after(() => this.close());
   }
 
-  async start(port = 0) {
-    this.server = spawn(BINARY, ['studio', this.folder, '--port', port], { stdio: ['ignore', 'ignore', 'pipe'] });
+  /** @param place The folder or the game.toml to open, in the scratch folder. */
+  async start(place = '') {
+    this.server = spawn(BINARY, ['studio', this.path(place), '--port', 0], { stdio: ['ignore', 'ignore', 'pipe'] });
     for await (const line of createInterface(this.server.stderr)) {
       [this.address] = line.match(/http:\S+/) ?? assert.fail(line);
       return this;
@@ -59,7 +60,7 @@ export class Studio {
     const quiet = ['--disable-background-networking', '--disable-component-update', '--disable-sync'];
     const browser = await chromium.launch({ executablePath: findChromium(), args: quiet });
     this.browsers.push(browser);
-    const page = await browser.newPage({ viewport: { width: 1366, height: 700 } });
+    const page = await browser.newPage({ viewport: { width: 1366, height: 657 } });
     page.setDefaultTimeout(PATIENCE_MILLISECONDS);
     page.on('pageerror', (error) => this.errors.push(error.stack));
     await page.goto(address);
@@ -134,4 +135,14 @@ export async function clickNearest(page, kind) {
   );
   await page.locator('#world').click({ position: { x: place[0], y: place[1] } });
   return id;
+}
+
+/** With the first few pairs' play on one layout as its recordings. It is not started yet. */
+export function kitchenWith(context, count) {
+  const studio = new Studio(context);
+  studio.command('new', 'kitchen', 'kitchen');
+  const kept = Array.from({ length: count }, (_, index) => `cramped_room-${index + 1}.jsonl`);
+  for (const name of fs.readdirSync(studio.path('kitchen/recordings')).filter((name) => !kept.includes(name)))
+    fs.rmSync(studio.path(`kitchen/recordings/${name}`));
+  return studio;
 }

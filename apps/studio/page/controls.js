@@ -1,6 +1,6 @@
 // Keys and the mouse in the live game, and the line that explains them.
 
-/** @import {Frame} from './types.js' */
+/** @import {Frame, Room} from './types.js' */
 import { find, make, refresh } from './dom.js';
 import { gamePage, live } from './live.js';
 import { watch } from './panels/inspector.js';
@@ -71,11 +71,19 @@ function keepWalking({ you }) {
   if (you !== null && direction && performance.now() - since > TAP_MILLISECONDS) gamePage()?.step?.(direction.step);
 }
 
+/** @param {Room} room */
+function helpForWatcher({ crowd, outline }) {
+  if (crowd > 0) return 'Click an agent to see what it is thinking';
+  return outline
+    ? 'No agents are playing. Add some with the Agents slider'
+    : 'Agents need a behavior: put a tree.xml in this folder';
+}
+
 /** @returns {string[]} Text and the names of keys, by turns. */
 function help() {
   if (!isLive() || !live.room?.setting) return [];
   if (!isPlaying() && live.show.focus !== null) return ['Click the ground, or press ', 'Esc', ', to stop following this agent'];
-  if (!isPlaying()) return live.room.crowd > 0 ? ['Click an agent to see what it is thinking'] : [];
+  if (!isPlaying()) return [helpForWatcher(live.room)];
   if (document.activeElement !== view.canvas) return ['Click the game to use the keys again'];
   return [...(gamePage()?.help ?? ['']), 'Esc', ' stop'];
 }

@@ -2,16 +2,19 @@
 
 /** @import {Frame, Room} from './types.js' */
 /** @import {Painter, Show} from './paint/painter.js' */
-import { button, find, make, offer, refresh } from './dom.js';
+import { button, find, make, offer, refresh, withCode } from './dom.js';
 import { gamePages, painterFor } from './games.js';
 import { keepName, playerName } from './name.js';
 import { oval, ring } from './paint/shapes.js';
 import { Scene, between } from './scene.js';
 import { ask, on } from './socket.js';
 import { view } from './view.js';
+import { spaced, valueName } from './words.js';
 
 /** How long a dot over an agent shows that a modifier fired. */
 const DOT_SECONDS = 1.2;
+
+export const NO_RECORDINGS = 'Put recordings of its players in this project’s recordings folder.';
 
 export const live = {
   /** @type {Room | undefined} */
@@ -20,7 +23,7 @@ export const live = {
   show: { scene: new Scene(), blend: 1, focus: null, you: null, names: new Map() },
 };
 
-export const gamePage = () => gamePages.get(live.room?.setting?.game ?? '');
+export const gamePage = () => (live.room?.setting?.takes_people ? gamePages.get(live.room.setting.game) : undefined);
 
 const playButton = find('play', HTMLButtonElement);
 const nameInput = find('name', HTMLInputElement);
@@ -50,7 +53,15 @@ function hueOf(kind) {
 function showDisplay(display, isOwn) {
   const [element, page] = [find('display', HTMLElement), gamePage()];
   element.hidden = !display;
-  refresh(element, [display, isOwn, page?.state], () => (display && page ? page.display(display, isOwn) : []));
+  element.classList.toggle('is-plain', !page);
+  refresh(element, [display, isOwn, page?.state], () => (display ? (page?.display(display, isOwn) ?? outcomesIn(display)) : []));
+}
+
+/** A game without scripts of its own displays a player's outcomes. @param {object} display */
+function outcomesIn(display) {
+  return Object.entries(display).map(([name, value]) =>
+    make('p', '', make('span', 'soft', `${spaced(name)} `), valueName(live.show.scene, value)),
+  );
 }
 
 function play() {
@@ -68,11 +79,13 @@ function showRoom(room) {
     showDisplay(null, false);
   }
   live.room = room;
-  live.show.names = new Map(people);
-  const scenery = JSON.stringify(setting?.scenery ?? null);
+  [live.show.names, live.show.agents] = [new Map(people), room.agents];
+  const scenery = JSON.stringify([room.project, setting?.scenery, setting?.takes_people || setting?.place]);
+  if (!setting) showDisplay(null, false);
   if (scenery !== paintedScenery)
     [painter, paintedScenery] = [setting ? painterFor(setting.game, setting.scenery) : undefined, scenery];
-  [playButton, nameInput, placeSelect, crowdSlider].forEach((control) => (control.disabled = !setting));
+  [placeSelect, crowdSlider].forEach((control) => (control.disabled = !setting));
+  [playButton, find('name-field', HTMLElement)].forEach((control) => (control.hidden = !setting?.takes_people));
   offer(
     placeSelect,
     (setting?.places ?? []).map((place, index) => [String(index), place]),
@@ -84,23 +97,44 @@ function showRoom(room) {
   showWelcome(room);
 }
 
+/** Why there is no live game, and what to do instead. @param {Room} room */
+function withoutGame({ problems, game_failure, has_game_file, recordings }) {
+  if (game_failure.length > 0) {
+    const again = button('Start it again', () => ask('restart_game'), 'primary');
+    return [make('h2', '', 'The game has stopped'), make('p', '', 'The message on the right says why.'), make('p', '', again)];
+  }
+  const title = make('h2', '', 'This game cannot be played here');
+  if (problems.length > 0) return [title, make('p', '', 'The message on the right may say why.')];
+  const advice = [
+    recordings.length > 0 ? 'Open one of its recordings to replay it, or press Learn.' : NO_RECORDINGS,
+    has_game_file
+      ? 'This folder has a `game.toml`, whose command runs only if you name it. To watch agents live, read it, and then start `playalike studio` with its path.'
+      : 'To watch agents live, describe your game in a `game.toml`, and start `playalike studio` with its path.',
+  ];
+  return [title, ...advice.map((text) => make('p', '', ...withCode(text)))];
+}
+
 /** @param {Room} room */
-function showWelcome({ setting, people, crowd, recordings, is_learned, problems }) {
+function showWelcome(room) {
+  const { setting, people, crowd, recordings, is_learned, problems, game_failure, has_game_file } = room;
   const welcome = find('welcome', HTMLElement);
-  const isNew = !is_learned && recordings.length === 0;
+  const isNew = setting?.takes_people && !is_learned && recordings.length === 0;
   welcome.classList.toggle('is-needless', setting !== null && (people.length > 0 || crowd > 0 || !isNew));
-  refresh(welcome, [setting?.game, problems.length > 0], () => {
-    if (!setting) {
-      const advice =
-        problems.length > 0
-          ? 'The message on the right may say why.'
-          : 'Open one of its recordings to replay it, or press Learn.';
-      return [make('h2', '', 'This game cannot be played here'), make('p', '', advice)];
-    }
+  refresh(welcome, [setting?.game, has_game_file, [problems, game_failure, recordings].map(({ length }) => length > 0)], () => {
+    if (!setting) return withoutGame(room);
     const task = gamePage()?.task ?? 'Play, in your own way.';
     const steps = [task, 'Press Learn.', 'Watch agents that have your habits.'].map((step) => make('li', '', step));
     return [make('h2', '', 'Make agents that play like you'), make('ol', '', ...steps), button('Start playing', play, 'primary')];
   });
+}
+
+/** @param {Room} room */
+function emptySeat({ setting, people, crowd }) {
+  return (
+    setting?.member &&
+    people.length + crowd < setting.most_agents &&
+    `Nobody plays the other ${setting.member}. Add an agent for help.`
+  );
 }
 
 /** @param {Frame} frame */
@@ -121,7 +155,8 @@ function showFrame({ tick, is_first, you, display, mind, firings }) {
     if (actor === you) page?.announce?.(name, args);
     if (name === page?.tally?.event && !show.names.has(actor ?? -1)) tallied++;
   }
-  refresh(find('tally', HTMLElement), tallied, () => [tallied > 0 && page?.tally?.describe(tallied)]);
+  const note = tallied > 0 ? page?.tally?.describe(tallied) : you !== null && room && emptySeat(room);
+  refresh(find('tally', HTMLElement), note, () => [note]);
   refresh(playButton, you === null, () => [you === null ? 'Play' : 'Stop']);
   playButton.classList.toggle('is-playing', you !== null);
   showDisplay(display, you !== null);

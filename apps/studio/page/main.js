@@ -2,15 +2,16 @@
 
 /** @import {Room} from './types.js' */
 import './blind/panel.js';
-import { drawClip, endRating } from './blind/rating.js';
+import { drawClip, interruptRating } from './blind/rating.js';
 import { showHelp } from './controls.js';
 import { button, fill, find, offer } from './dom.js';
-import { drawLive } from './live.js';
+import { drawLive, live } from './live.js';
 import './panels/habits.js';
 import { showPanel } from './panels/tabs.js';
 import './panels/recordings.js';
 import { closeReplay, drawReplay } from './replay/replay.js';
 import { ask, connect, on } from './socket.js';
+import { view } from './view.js';
 
 const projects = find('projects', HTMLElement);
 const behaviorSelect = find('behavior', HTMLSelectElement);
@@ -21,7 +22,7 @@ let enteredProject = '';
 /** @param {string} project */
 function enter(project) {
   closeReplay();
-  endRating();
+  interruptRating();
   history.replaceState(null, '', `#${new URLSearchParams({ project })}`);
   ask('enter', project);
 }
@@ -36,7 +37,7 @@ function showProjects(names) {
 /** @param {Room} room */
 function showRoom({ project, setting, behaviors, behavior, learning }) {
   for (const tab of projects.children) tab.ariaCurrent = String(tab.textContent === project);
-  if (project !== enteredProject && !setting) showPanel('recordings');
+  if (project !== enteredProject && !setting && find('blind', HTMLElement).hidden) showPanel('recordings');
   enteredProject = project;
   offer(
     behaviorSelect,
@@ -59,6 +60,8 @@ function draw(now) {
 
 behaviorSelect.onchange = () => ask('behavior', behaviorSelect.value);
 learnButton.onclick = () => {
+  // A take goes on while the model is learned, and needs its keys.
+  if (live.show.you !== null) view.canvas.focus();
   if (!progress.hidden) return;
   closeReplay();
   showPanel('habits');

@@ -12,17 +12,25 @@
  * @property {Map<string, Value>} attrs
  */
 
+const MOST_FORMER = 1000;
+
 export class Scene {
   /** @type {Map<number, Entity>} */
   entities = new Map();
   /** @type {Map<number, Map<string, Value>>} The controls that each player holds. */
   controls = new Map();
+  /** @type {Map<number, string>} Of the entities that were removed last, which an action may still name. */
+  formerKinds = new Map();
   time = 0;
 
   /** @param {Tick} tick */
   apply(tick) {
     this.time = tick.t;
-    tick.remove?.forEach((id) => this.entities.delete(id));
+    for (const id of tick.remove ?? []) {
+      this.formerKinds.set(id, this.entities.get(id)?.kind ?? 'entity');
+      this.entities.delete(id);
+      if (this.formerKinds.size > MOST_FORMER) this.formerKinds.delete(this.formerKinds.keys().next().value ?? id);
+    }
     this.entities.forEach((entity) => (entity.from = entity.pos));
     for (const { id, kind, pos, facing, attrs } of tick.set ?? []) {
       const entity = this.entities.get(id) ?? { id, kind: '', pos: [], from: [], facing: 0, attrs: new Map() };

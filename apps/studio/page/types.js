@@ -28,6 +28,8 @@
 /**
  * @typedef {object} Setting
  * @property {string} game
+ * @property {boolean} takes_people
+ * @property {string | null} member
  * @property {number} interval
  * @property {string[]} places
  * @property {number} place
@@ -67,6 +69,7 @@
  * @property {string | null} source
  * @property {boolean} is_taught
  * @property {boolean} is_live
+ * @property {number | null} seconds
  * @property {number | null} written_at
  */
 /**
@@ -83,6 +86,8 @@
  * @property {boolean} is_learned
  * @property {boolean} is_stale
  * @property {Problem[]} problems
+ * @property {Problem[]} game_failure
+ * @property {boolean} has_game_file
  * @property {Problem[]} misspelt
  * @property {Problem[]} unknown
  * @property {Problem[]} warnings

@@ -3,8 +3,9 @@
 /** @import {Painter, Show} from './paint/painter.js' */
 import { find } from './dom.js';
 import { between } from './scene.js';
+import { entityName, spaced, valueName } from './words.js';
 
-const MOST_ZOOM = 8;
+const MOST_ZOOM = 64;
 const ZOOM_STEP = 1.4;
 /** How much of the way to its goal the camera goes in a second, as an exponent. */
 const EAGERNESS = 7;
@@ -19,6 +20,10 @@ export class View {
   zoom = 1;
   /** @type {number[] | undefined} Where it has been dragged since it last drew. */
   anchor;
+  /** Whether it has been dragged off the one whom it followed. */
+  isAway = false;
+  /** @type {Show | undefined} */
+  show;
   width = 0;
   height = 0;
   /** @type {Painter | undefined} */
@@ -28,10 +33,11 @@ export class View {
   constructor() {
     find('zoom-in', HTMLButtonElement).onclick = () => this.zoomBy(ZOOM_STEP);
     find('zoom-out', HTMLButtonElement).onclick = () => this.zoomBy(1 / ZOOM_STEP);
-    this.canvas.addEventListener(
-      'mousemove',
-      ({ buttons, movementX, movementY }) => buttons === 1 && this.pan(-movementX, -movementY),
-    );
+    find('follow', HTMLButtonElement).onclick = () => (this.isAway = false);
+    this.canvas.addEventListener('mousemove', (event) => {
+      if (event.buttons === 1) this.pan(-event.movementX, -event.movementY);
+      this.canvas.title = this.describe(event);
+    });
     this.canvas.addEventListener('wheel', (event) => this.zoomBy(event.deltaY < 0 ? ZOOM_STEP : 1 / ZOOM_STEP), {
       passive: true,
     });
@@ -41,6 +47,7 @@ export class View {
   pan(right, down) {
     const [x, y] = this.toScreen(this.anchor ?? this.center);
     this.anchor = this.toWorld(x + right, y + down);
+    this.isAway = this.show?.canLookAround ?? false;
   }
 
   /** @param {number} factor */
@@ -75,11 +82,15 @@ export class View {
   draw(painter, show, now) {
     this.clear();
     const isNew = painter !== this.painter;
-    if (isNew) [this.painter, this.zoom] = [painter, 1];
-    const focus = show.scene.entities.get(show.focus ?? -1);
+    if (isNew) [this.painter, this.zoom, this.isAway] = [painter, 1, false];
+    this.show = show;
+    find('follow', HTMLButtonElement).hidden = !this.isAway;
+    painter.include?.(show.scene);
+    const subject = show.scene.entities.get(show.focus ?? -1);
+    const focus = this.isAway ? undefined : subject;
     const [left, top, right, bottom] = painter.bounds;
     const whole = Math.min(this.width / (right - left), this.height / (bottom - top));
-    const usual = focus ? Math.max(whole, painter.closeScale) : whole;
+    const usual = subject ? Math.max(whole, painter.closeScale) : whole;
     this.zoom = Math.max(this.zoom, whole / usual);
     const scale = usual * this.zoom;
     const middle = between([left, top], [right, bottom], 0.5);
@@ -99,10 +110,19 @@ export class View {
     if (scale > 0) painter.paint(this, show);
   }
 
-  /** Moves the cards to the other side while a point is on theirs. @param {number[] | undefined} point */
+  /** Moves the game's display to the other side while a point is on its side. @param {number[] | undefined} point */
   keepClear(point) {
     const share = point ? this.toScreen(point)[0] / this.width : 0.5;
-    if (Math.abs(share - 0.5) > 0.12 || !point) this.canvas.parentElement?.classList.toggle('cards-right', share < 0.5);
+    if (Math.abs(share - 0.5) > 0.12 || !point) this.canvas.parentElement?.classList.toggle('display-right', share < 0.5);
+  }
+
+  /** The entity under the mouse, with its attributes. @param {MouseEvent} event */
+  describe(event) {
+    const entity = this.show && this.pick(event, this.show, () => true);
+    const scene = this.show?.scene;
+    if (!entity || !scene || !this.painter?.include) return '';
+    const attributes = [...entity.attrs].map(([name, value]) => `${spaced(name)}: ${valueName(scene, value)}`);
+    return [entityName(scene, entity.id), `id: ${entity.id}`, ...attributes].join('\n');
   }
 
   /**

@@ -22,12 +22,26 @@ export function baseName(file) {
   return file.split(/[/\\]/).at(-1) ?? file;
 }
 
+/** An import makes such ids from text, and nobody can tell two of them apart at a glance. */
+const SMALLEST_LONG_ID = 100_000;
+/** @type {Map<string, Map<number, number>>} By kind, the number that each long id was given when it was first named. */
+const shortNumbers = new Map();
+
+/** @param {string} kind @param {number} id */
+function shortId(kind, id) {
+  if (id < SMALLEST_LONG_ID) return String(id);
+  const numbers = shortNumbers.get(kind) ?? new Map();
+  shortNumbers.set(kind, numbers.set(id, numbers.get(id) ?? numbers.size + 1));
+  return `#${numbers.get(id)}`;
+}
+
 /** @param {Scene} scene @param {number} id */
 export function entityName(scene, id) {
   const entity = scene.entities.get(id);
   const sort = entity?.attrs.get('sort');
   if (entity?.kind === 'npc' && typeof sort === 'string') return sort;
-  return `${spaced(typeof sort === 'string' ? sort : (entity?.kind ?? 'entity'))} ${id}`;
+  const kind = spaced(typeof sort === 'string' ? sort : (entity?.kind ?? scene.formerKinds.get(id) ?? 'entity'));
+  return `${kind} ${shortId(kind, id)}`;
 }
 
 /** @param {Scene} scene @param {Value} value */

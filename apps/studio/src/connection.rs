@@ -75,6 +75,7 @@ impl Connection {
             Request::Place(place) => session().choose_place(client, place)?,
             Request::Play { name } => session().play(client, &name)?,
             Request::Stop(()) => session().stop(client),
+            Request::RestartGame(()) => session().restart_game(),
             Request::Crowd(crowd) => session().set_crowd(crowd),
             Request::Watch(agent) => session().watch(client, agent),
             Request::Dials(dials) => session().tune(dials)?,

@@ -37,6 +37,11 @@ impl Learning {
         (self.is_due_again, self.outcome) = (false, None);
     }
 
+    /// Once the recordings or the behavior have changed, its cause may be gone.
+    pub fn forget_failure(&mut self) {
+        self.outcome.take_if(|outcome| outcome.is_err());
+    }
+
     pub fn misspelt(&self) -> &[Problem] {
         let run = self.outcome.as_ref().and_then(|outcome| outcome.as_ref().ok());
         run.map_or(&[], |run| &run.misspelt)

@@ -20,6 +20,10 @@ const USUAL_AGENTS: usize = 20;
 #[derive(Clone, Serialize)]
 pub struct Setting {
     pub game: String,
+    /// Whether people can play it here. Otherwise they only watch agents.
+    pub takes_people: bool,
+    /// The word for a player, if every match has the same number of them.
+    pub member: Option<&'static str>,
     pub interval: Seconds,
     #[serde(skip)]
     pub ground: Ground,
@@ -48,18 +52,32 @@ impl LiveGame {
         Ok(Self { game, runner, project, place, people: 0, random })
     }
 
+    /// Only a game's own scripts can read a person's keys.
+    pub fn takes_people(&self) -> bool {
+        !self.game.spec().page_files.is_empty()
+    }
+
+    /// A game that is only watched is cut off as in a run, since it may not be made to go on for ever.
+    pub fn is_over(&self) -> bool {
+        self.runner.match_.is_over()
+            || !self.takes_people() && self.game.spec().time_limit.reached_by(self.runner.time())
+    }
+
     pub fn setting(&self) -> Setting {
         let (spec, header) = (self.game.spec(), self.runner.header(Vec::new()));
         let places = if spec.areas.is_empty() { &spec.maps } else { &spec.areas };
         let mut scenery = self.game.scenery(&self.project, &header);
         scenery.insert("terrain".into(), json!(header.terrain));
+        let has_seats = spec.team.is_some() || !self.takes_people();
         Setting {
             game: spec.name.clone(),
+            takes_people: self.takes_people(),
+            member: spec.team.map(|[_, member]| member),
             interval: self.runner.match_.interval(),
             ground: Ground::of(&self.runner.match_.level().terrain),
             places: places.iter().map(|place| place.as_str().replace('_', " ")).collect(),
             place: self.place,
-            most_agents: if spec.team.is_some() { spec.players } else { MOST_AGENTS },
+            most_agents: if has_seats { spec.players } else { MOST_AGENTS },
             usual_agents: spec.players.min(USUAL_AGENTS),
             scenery,
         }

@@ -128,9 +128,15 @@ impl LoadedModel {
             .tuned(dials.clone(), name.as_ref())
             .map_err(|mut problems| problems.swap_remove(0))?;
         project.replace(&name, &dials.as_file())?;
+        let may_end_warning = model.tree().is_some_and(|model| {
+            let old = &model.tuning.dials;
+            !model.warnings.is_empty()
+                && (dials.modifiers.len() < old.modifiers.len() || dials.like != old.like)
+        });
         self.model = Some(tuned);
-        // Or the next look would load it all again, and give every agent a new state.
-        self.stamps[1].last_mut().into_iter().for_each(|stamp| *stamp = project.stamp(&name));
+        // Loading it all again gives every agent a new state, but nothing else takes back a warning.
+        let stamp = project.stamp(&name).filter(|_| !may_end_warning);
+        self.stamps[1].last_mut().into_iter().for_each(|known| *known = stamp);
         Ok(())
     }
 }

@@ -25,6 +25,7 @@ pub enum Request {
     Play { name: String },
     Input(Value),
     Stop(()),
+    RestartGame(()),
     Crowd(usize),
     Watch(Option<EntityId>),
     Learn(()),

@@ -8,18 +8,19 @@ use std::time::SystemTime;
 
 use playalike::learning::Game;
 use playalike_output::files;
+use playalike_project::first_tree::PALETTE_FILE;
 use playalike_project::{inputs, starting_files};
 use playalike_scene::Problem;
 use playalike_scene::recording::is_recording;
 use playalike_tree::{MODEL_FILE, TREE_FILE};
+
+use crate::games::Games;
 
 pub const RECORDINGS: &str = "recordings";
 pub const TRASH: &str = "trash";
 
 /// Changes when its file does.
 pub type Stamp = Option<(SystemTime, u64)>;
-
-pub type Games = Arc<[Arc<dyn Game>]>;
 
 #[derive(Clone)]
 pub struct Project {
@@ -31,7 +32,7 @@ pub struct Project {
 
 /// Gives a new or empty folder a project for each game that can be played, and refuses one without any.
 pub fn prepare(folder: &Path, games: &Games) -> Result<(), playalike::Error> {
-    if files::is_empty_or_absent(folder) {
+    if games.own.is_none() && files::is_empty_or_absent(folder) {
         let playable = games.iter().map(|game| game.spec()).filter(|game| game.is_playable());
         let planned = playable.map(|game| starting_files::plan(game, &folder.join(&game.name)));
         files::add(&planned.collect::<Result<Vec<_>, _>>()?.concat())?;
@@ -45,7 +46,8 @@ pub fn prepare(folder: &Path, games: &Games) -> Result<(), playalike::Error> {
 
 fn is_behavior(name: &str) -> bool {
     let name = name.to_lowercase();
-    name.ends_with(".xml") || name.starts_with("contexts") && name.ends_with(".toml")
+    name.ends_with(".xml") && name != PALETTE_FILE
+        || name.starts_with("contexts") && name.ends_with(".toml")
 }
 
 impl Project {
@@ -59,7 +61,7 @@ impl Project {
             folder: folder.into(),
             games: games.clone(),
         };
-        if own.is_project() {
+        if games.own.is_some() || own.is_project() {
             return vec![own];
         }
         let inner = own.names_in("").into_iter().map(|name| Self {
@@ -84,12 +86,19 @@ impl Project {
     /// The file with its map, and the game that reads it.
     pub fn map_file(&self) -> Option<(&'static str, Arc<dyn Game>)> {
         let own = |game: &Arc<dyn Game>| Some((game.spec().map_file?, game.clone()));
-        self.games.iter().filter_map(own).find(|(name, _)| self.stamp(name).is_some())
+        let built_in = self.games.iter().filter(|_| self.games.own.is_none());
+        built_in.filter_map(own).find(|(name, _)| self.stamp(name).is_some())
+    }
+
+    /// The game that the user named, if they named one.
+    pub fn own_game(&self) -> Option<Arc<dyn Game>> {
+        self.games.own.clone()
     }
 
     /// The game with this name, on the project's map if that can be read.
     pub fn game(&self, name: &str) -> Option<Arc<dyn Game>> {
-        let game = self.games.iter().find(|game| game.spec().name == name)?;
+        let game =
+            self.games.own.iter().chain(self.games.iter()).find(|game| game.spec().name == name)?;
         let file = game.spec().map_file.and_then(|name| self.path(name).ok());
         let on_map = file.and_then(|file| inputs::game_on_map(&**game, &file).ok());
         Some(on_map.map_or(game.clone(), Arc::from))

@@ -13,6 +13,7 @@ use serde::Serialize;
 use tempfile::NamedTempFile;
 
 use crate::project::{Project, RECORDINGS, Stamp, TRASH, within};
+use crate::recording_length;
 
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Listed {
@@ -28,6 +29,7 @@ pub struct Listed {
     /// Whether Learn uses it.
     pub is_taught: bool,
     pub is_live: bool,
+    seconds: Option<Seconds>,
     /// In seconds since 1970.
     written_at: Option<u64>,
     #[serde(skip)]
@@ -115,7 +117,6 @@ impl Listed {
         let header = project.path(&file).and_then(|path| Header::open(&path)).ok();
         let players = || header.iter().flat_map(|header| &header.players);
         Self {
-            file,
             folder: folder.into(),
             game: header.as_ref().map(|header| header.game),
             map: header.as_ref().map(|header| header.map),
@@ -127,9 +128,15 @@ impl Listed {
                 .filter(|&source| players().all(|player| player.source == source)),
             is_taught: false,
             is_live,
+            seconds: project
+                .path(&file)
+                .ok()
+                .filter(|_| !is_live)
+                .and_then(|it| recording_length::of(&it)),
             written_at: stamp
                 .and_then(|(time, _)| Some(time.duration_since(UNIX_EPOCH).ok()?.as_secs())),
             stamp,
+            file,
         }
     }
 }

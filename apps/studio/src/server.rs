@@ -20,9 +20,10 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::access::{self, AccessControl, Token};
 use crate::connection::Connection;
+use crate::games::Games;
 use crate::lock::lock;
 use crate::messages::Outbox;
-use crate::project::{self, Games};
+use crate::project;
 use crate::session::Sessions;
 
 const MOST_VISITORS: usize = 64;

@@ -8,7 +8,7 @@ use std::{fs, thread};
 use playalike::learning::Game;
 use playalike_kitchen::KitchenGame;
 use playalike_quest::QuestGame;
-use playalike_studio::Server;
+use playalike_studio::{Games, Server};
 use tempfile::TempDir;
 
 use crate::samples::{self, GAMES};
@@ -31,9 +31,13 @@ static HOST: LazyLock<String> = LazyLock::new(|| {
     }
     let games: [Arc<dyn Game>; 2] =
         [Arc::new(KitchenGame::new().unwrap()), Arc::new(QuestGame::new().unwrap())];
-    let server =
-        Server::bind(&folder, (Ipv4Addr::LOCALHOST, 0).into(), TOKEN.parse().ok(), games.into())
-            .unwrap();
+    let server = Server::bind(
+        &folder,
+        (Ipv4Addr::LOCALHOST, 0).into(),
+        TOKEN.parse().ok(),
+        Games::new(games, None),
+    )
+    .unwrap();
     let host = server.address().split('/').nth(2).unwrap().to_owned();
     thread::spawn(|| server.run(|| false));
     host

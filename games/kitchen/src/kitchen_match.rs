@@ -1,6 +1,6 @@
 //! A match under way, with an agent, a person or nobody in each of its two seats.
 
-use playalike_agent::{EntityId, Error, Level, Scene, Seconds, Symbol};
+use playalike_agent::{EntityId, Error, Intent, Level, Movement, Scene, Seconds, Symbol};
 use playalike_game::{Feedback, Input, Match, Seat, Step};
 use playalike_scene::Random;
 use serde_json::{Value, json};
@@ -48,6 +48,7 @@ impl KitchenMatch {
     }
 
     fn choose(&mut self, seat: usize, input: Option<&Input>) -> Key {
+        let is_beside_person = self.users[1 - seat].as_ref().is_some_and(UserInput::has_played);
         let (kitchen, navigator) = (&self.kitchen, &mut self.navigators[seat]);
         match (input, &mut self.users[seat]) {
             (Some(Input { intent, controls, .. }), _) => {
@@ -58,6 +59,12 @@ impl KitchenMatch {
             (None, Some(user)) => {
                 navigator.note_collision(kitchen);
                 user.key(seat, kitchen, &self.scene, navigator)
+            }
+            // A cook that nobody plays would otherwise keep a person from a station for good.
+            (None, None) if is_beside_person => {
+                let mut aside = Intent::default();
+                aside.movement = Movement::Aside;
+                navigator.press(kitchen, aside)
             }
             (None, None) => Key::Stay,
         }

@@ -24,10 +24,17 @@ pub enum InputEvent {
 pub struct UserInput {
     keys: VecDeque<Key>,
     clicked: Option<EntityId>,
+    has_played: bool,
 }
 
 impl UserInput {
+    /// An agent's seat never has.
+    pub fn has_played(&self) -> bool {
+        self.has_played
+    }
+
     pub fn handle(&mut self, event: InputEvent) {
+        self.has_played = true;
         match event {
             InputEvent::Pick(station) => {
                 (self.keys, self.clicked) = (VecDeque::new(), Some(station))

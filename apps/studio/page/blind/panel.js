@@ -2,6 +2,7 @@
 
 /** @import {Estimate, Marks, Part, Ratings, Room} from '../types.js' */
 import { emptyState, fill, find, make, refresh } from '../dom.js';
+import { NO_RECORDINGS } from '../live.js';
 import { toast } from '../notices.js';
 import { ask, on } from '../socket.js';
 import { counted, spaced } from '../words.js';
@@ -68,7 +69,9 @@ function showRoom({ project, recordings, setting, is_learned }) {
   );
   const lack =
     people === 0
-      ? ' Play first.'
+      ? setting?.takes_people
+        ? ' Play first.'
+        : ` ${NO_RECORDINGS}`
       : agents > 0
         ? ''
         : !setting

@@ -6,20 +6,36 @@ import { fill, find, make } from '../dom.js';
 import { painterFor } from '../games.js';
 import { toast } from '../notices.js';
 import { ring } from '../paint/shapes.js';
+import { showPanel } from '../panels/tabs.js';
 import { Playback } from '../replay/playback.js';
 import { closeReplay } from '../replay/replay.js';
 import { between } from '../scene.js';
 import { ask, on } from '../socket.js';
 import { view } from '../view.js';
+import { counted } from '../words.js';
+
+/** The key under which a test's count of answers outlasts a reload. */
+const ANSWERED = 'answered';
 
 const form = find('rating', HTMLFormElement);
 /** @type {{clip: Clip, painter: Painter, playback: Playback, time: number} | undefined} */
 let shown;
 let drawnAt = 0;
 
-export function endRating() {
+function endRating() {
   shown = undefined;
+  sessionStorage.removeItem(ANSWERED);
   document.body.classList.remove('is-rating');
+}
+
+/** A test ends with its connection, which a reload ends too. */
+export function interruptRating() {
+  const answered = sessionStorage.getItem(ANSWERED);
+  endRating();
+  if (answered === null) return;
+  const saved = answered === '0' ? 'No clip had been rated.' : `It has saved ${counted(Number(answered), 'answer')}.`;
+  fill(find('interrupted', HTMLElement), `The test ended when the page was reloaded or lost its connection. ${saved}`);
+  showPanel('blind');
 }
 
 function leave() {
@@ -34,6 +50,8 @@ function show({ answered, count, clip, right }) {
     toast(`Thank you. You guessed ${right} of ${count} correctly.`);
     return leave();
   }
+  sessionStorage.setItem(ANSWERED, String(answered));
+  fill(find('interrupted', HTMLElement));
   ask('stop');
   closeReplay();
   shown = { clip, painter: painterFor(clip.game, clip.scenery), playback: Playback.holding(clip.ticks), time: 0 };

@@ -1,31 +1,33 @@
 // Any game from above: its terrain, where the player went, and a mark for each entity.
 
 /** @import {Scenery} from '../types.js' */
-/** @import {Painter} from './painter.js' */
+/** @import {View} from '../view.js' */
+/** @import {Mark} from './marks.js' */
+/** @import {Painter, Show} from './painter.js' */
 /** @import {Pen} from './shapes.js' */
 import { between } from '../scene.js';
-import { spaced } from '../words.js';
-import { FONT, INK, backdrop, edge, label, oval, playerColor, scatter, slab, trace } from './shapes.js';
+import { entityName } from '../words.js';
+import { markMaker, paintMark, stateOf } from './marks.js';
+import { FONT, backdrop, edge, label, oval, playerColor, slab, trace } from './shapes.js';
 
-const MOST_KINDS = 12;
-const KNOWN_COLORS = new Map([
-  ['enemy', '#ff6b5e'],
-  ['noise', '#c9a3ff'],
-  ['health', '#6fe08a'],
-  ['armor', '#7cc7ff'],
-  ['weapon', '#ffd84d'],
-  ['ammo', '#c4a77a'],
-]);
-
-/** @param {string} name */
-export function colorOfName(name) {
-  const digest = [...name].reduce((sum, letter, index) => sum + letter.charCodeAt(0) * (index + 1), 0);
-  return KNOWN_COLORS.get(name) ?? `hsl(${Math.round(scatter(digest) * 360)} 60% 62%)`;
-}
+const MOST_IN_LEGEND = 14;
+/** With more in view, their names would cover one another. */
+const MOST_NAMED = 40;
 
 /** @param {number[][]} points @param {number} axis */
 function span(points, axis) {
   return points.reduce(([low, high], point) => [Math.min(low, point[axis]), Math.max(high, point[axis])], [Infinity, -Infinity]);
+}
+
+/** @param {number[]} box */
+function extentOf([left, top, right, bottom]) {
+  return Math.max(right - left, bottom - top, 1);
+}
+
+/** @param {number[]} box */
+function withMargin(box) {
+  const margin = Math.max(extentOf(box) * 0.08, 1.5);
+  return box.map((side, index) => (index < 2 ? side - margin : side + margin));
 }
 
 /** @param {Scenery} scenery @returns {Painter} */
@@ -34,9 +36,7 @@ export function plainPainter({ terrain, floor, floor_cell = 1, track = [], is_y_
   const cells = grid.flatMap((row, y) => [...row].flatMap((cell, x) => (cell === '.' ? [[x, y]] : [])));
   const known = [...track, ...walls.flat(), ...cells, ...(floor ?? [])];
   const [[left, right], [top, bottom]] = [0, 1].map((axis) => span(known.length > 0 ? known : [[0, 0]], axis));
-  const extent = Math.max(right - left, bottom - top, 1);
-  const margin = Math.max(extent * 0.08, 1.5);
-  const bounds = [left - margin, top - margin, right + margin, bottom + margin];
+  const [extent, bounds] = [extentOf([left, top, right, bottom]), withMargin([left, top, right, bottom])];
   const ground = backdrop(bounds, (pen) => {
     paintFloor(pen, floor ?? [], floor_cell);
     cells.forEach(([x, y]) => slab(pen, '#465166', [x - 0.48, y - 0.48, 0.96, 0.96]));
@@ -49,37 +49,62 @@ export function plainPainter({ terrain, floor, floor_cell = 1, track = [], is_y_
     }
     track.forEach(([x, y]) => oval(pen, 'rgb(140 180 255 / .22)', x, y, extent / 350));
   });
+  const markOf = markMaker();
+  /** @type {number[] | undefined} All that is known to be there: left, top, right and bottom. */
+  let box = known.length > 0 ? [left, top, right, bottom] : undefined;
   return {
     bounds,
     closeScale: 0,
     grip: extent / 70,
     isYUp,
+    include({ entities }) {
+      for (const { pos } of entities.values()) {
+        const [x, y] = pos;
+        box = box ? [Math.min(box[0], x), Math.min(box[1], y), Math.max(box[2], x), Math.max(box[3], y)] : [x, y, x, y];
+      }
+      if (box) [this.bounds, this.grip] = [withMargin(box), extentOf(box) / 70];
+    },
     paint(view, show) {
       ground(view);
-      const { pen } = view;
-      /** @type {Set<string>} */
-      const kinds = new Set();
-      for (const entity of show.scene.entities.values()) {
-        const [x, y] = view.toScreen(between(entity.from, entity.pos, show.blend));
-        const name = show.names.get(entity.id);
-        const color = name ? playerColor(entity.id, show) : colorOfName(entity.kind);
-        if (entity.id === show.focus) paintSight(pen, x, y, ((isYUp ? -1 : 1) * entity.facing * Math.PI) / 180);
-        oval(pen, color, x, y, name || entity.kind === 'enemy' ? 8 : 4.5);
-        edge(pen, name ? '#fff' : INK, 1.5);
-        if (name) label(pen, name, x, y + 17);
-        else kinds.add(entity.kind);
-      }
-      [...kinds]
-        .sort()
-        .slice(0, MOST_KINDS)
-        .forEach((kind, row) => {
-          const y = view.height - 18 * (row + 1);
-          oval(pen, colorOfName(kind), 18, y, 4.5);
-          Object.assign(pen, { font: `12px ${FONT}`, textAlign: 'left', textBaseline: 'middle' });
-          pen.fillText(spaced(kind), 28, y);
-        });
+      paintEntities(view, show, markOf);
     },
   };
+}
+
+/** @param {View} view @param {Show} show @param {ReturnType<typeof markMaker>} markOf */
+function paintEntities(view, show, markOf) {
+  const { pen } = view;
+  const inView = [...show.scene.entities.values()]
+    .map((entity) => ({ entity, place: view.toScreen(between(entity.from, entity.pos, show.blend)) }))
+    .filter(({ place: [x, y] }) => x > -50 && y > -50 && x < view.width + 50 && y < view.height + 50);
+  /** @param {number} id */
+  const isPlayer = (id) => id === show.you || show.names.has(id) || (show.agents?.includes(id) ?? false);
+  const things = inView.filter(({ entity }) => !isPlayer(entity.id));
+  const isSparse = things.length <= MOST_NAMED;
+  for (const { entity, place } of things) {
+    paintMark(pen, markOf(entity), ...place, isSparse || entity.kind === 'enemy' ? 7 : 4.5);
+    if (!isSparse) continue;
+    label(pen, entityName(show.scene, entity.id), place[0], place[1] + 17, 11, '#c3cbd9');
+    label(pen, stateOf(entity), place[0], place[1] + 29, 11, markOf(entity).color);
+  }
+  for (const { entity, place } of inView.filter(({ entity }) => isPlayer(entity.id))) {
+    if (entity.id === show.focus) paintSight(pen, ...place, ((view.painter?.isYUp ? -1 : 1) * entity.facing * Math.PI) / 180);
+    oval(pen, playerColor(entity.id, show), ...place, 9);
+    edge(pen, '#fff', 1.5);
+    label(pen, show.names.get(entity.id) ?? '', place[0], place[1] - 19);
+  }
+  paintLegend(view, [...new Set(things.map(({ entity }) => markOf(entity)))]);
+}
+
+/** @param {View} view @param {Mark[]} marks */
+function paintLegend({ pen, height }, marks) {
+  const shown = marks.sort((one, other) => one.caption.localeCompare(other.caption)).slice(0, MOST_IN_LEGEND);
+  shown.forEach((mark, row) => {
+    const y = height - 18 * (shown.length - row);
+    paintMark(pen, mark, 18, y, 5);
+    Object.assign(pen, { font: `12px ${FONT}`, textAlign: 'left', textBaseline: 'middle' });
+    pen.fillText(mark.caption, 30, y);
+  });
 }
 
 /** Higher ground is lighter. @param {Pen} pen @param {number[][]} floor @param {number} cell */

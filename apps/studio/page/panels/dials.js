@@ -2,6 +2,7 @@
 
 /** @import {Dial, Dials, Modifier, Outline} from '../types.js' */
 import { button, make, offer } from '../dom.js';
+import { meaningOf } from '../glossary.js';
 import { live } from '../live.js';
 import { ask } from '../socket.js';
 
@@ -103,6 +104,7 @@ export function modifierDial({ name, id, kind, habit, is_rate }) {
       steps.findLastIndex((step) => step <= value),
       value === 0 ? 'off' : reading,
     );
+    strength.parts[1].title = pinned === undefined ? `1×: ${meaningOf('1×')}` : meaningOf('Pin');
     pin.ariaPressed = String(pinned !== undefined);
     element.closest('.habit')?.classList.toggle('is-off', value === 0);
   };

@@ -3,6 +3,8 @@
 /** @import {Control} from './dials.js' */
 /** @import {Example, Frame, Modifier, Room} from '../types.js' */
 import { button, emptyState, fill, find, make, refresh } from '../dom.js';
+import { glossary, meaningOf } from '../glossary.js';
+import { NO_RECORDINGS } from '../live.js';
 import { folded } from '../notices.js';
 import { openReplay } from '../replay/replay.js';
 import { ask, on } from '../socket.js';
@@ -38,7 +40,13 @@ function makeCard(modifier, index, all) {
     'div',
     `card habit ${kind}`,
     make('p', '', habit),
-    make('div', 'row', make('span', { className: 'badge', title: name }, kind), make('span', 'soft', rateOf(modifier)), lately),
+    make(
+      'div',
+      'row',
+      make('span', { className: 'badge', title: `${meaningOf(kind)}\n${name}` }, kind),
+      make('span', 'soft', rateOf(modifier)),
+      lately,
+    ),
     make('div', 'row', dial.element, button('Examples', toggleExamples)),
     sharesDial && make('div', 'row soft', 'This dial also adjusts the other habit of the same choice.'),
     examples,
@@ -47,15 +55,17 @@ function makeCard(modifier, index, all) {
 }
 
 /** @param {Room} room */
-function build({ project, outline, is_learned, learning, recordings }) {
+function build({ project, setting, outline, is_learned, learning, recordings }) {
   const modifiers = outline?.modifiers ?? [];
   cards = modifiers.map(makeCard);
   overall = outline?.contexts.length === 0 ? modelDials(outline) : undefined;
   if (!is_learned) {
     const advice = recordings.some((recording) => recording.is_taught)
       ? 'Press Learn.'
-      : 'Play for a minute or two, and then press Learn.';
-    return [emptyState('Nothing learned yet', `${advice} Until then, agents follow the behavior as it is written.`)];
+      : setting?.takes_people
+        ? 'Play for a minute or two, and then press Learn.'
+        : NO_RECORDINGS;
+    return [emptyState('Nothing learned yet', `${advice} Until then, agents follow the behavior as it is written.`), glossary()];
   }
   const report = make('a', { href: `report?${new URLSearchParams({ project })}`, target: '_blank' }, 'Full report');
   const [pauses, choices] = [true, false].map((isPause) =>
@@ -68,6 +78,7 @@ function build({ project, outline, is_learned, learning, recordings }) {
   const took = `Learned in ${learning.seconds?.toFixed(2)} s`;
   return [
     make('div', 'row', report),
+    glossary(),
     learning.summary &&
       make('details', '', make('summary', '', took), make('pre', '', learning.summary), folded(learning.warnings)),
     overall?.element ??
@@ -101,7 +112,9 @@ function countFirings({ tick, firings, is_first }) {
 
 /** @param {Example} example */
 function exampleLink({ file, player, name, time, since_start, verb }) {
-  return button(`${name} at ${clock(since_start)}, before “${spaced(verb)}”`, () => openReplay(file, { player, time }));
+  return button(`${name} at ${clock(since_start)}, before “${spaced(verb)}”`, () =>
+    openReplay(file, { player, time, isPaused: true }),
+  );
 }
 
 on('room', showRoom);

@@ -2,6 +2,7 @@
 
 /** @import {Frame, AgentState, Outline, Room} from '../types.js' */
 import { emptyState, find, make, refresh } from '../dom.js';
+import { meaningOf } from '../glossary.js';
 import { live } from '../live.js';
 import { ask, on } from '../socket.js';
 import { spaced, valueName } from '../words.js';
@@ -101,6 +102,14 @@ function history({ context, changes }, now) {
   });
 }
 
+/** Unless the user is reading the outline. @param {Element} row */
+function keepInView(row) {
+  const list = find('outline', HTMLElement);
+  const [box, own] = [list, row].map((element) => element.getBoundingClientRect());
+  if (!list.matches(':hover') && (own.top < box.top || own.bottom > box.bottom))
+    list.scrollTop += own.top - box.top - box.height / 2;
+}
+
 /** @param {AgentState | null} state @param {number} now */
 function showAgent(state, now) {
   const idle = live.room?.crowd ? 'No agent picked' : 'There are no agents. Add some with the slider.';
@@ -115,6 +124,12 @@ function showAgent(state, now) {
     const inside = isRunning && !row.nextSibling && key !== leaf ? outline?.nodes[leaf]?.label : '';
     refresh(doing, inside ?? '', () => [inside && `› ${inside}`]);
   }
+  const innermost = [...find('outline', HTMLElement).querySelectorAll('.is-running')].at(-1);
+  // A leaf that ends on the tick on which it starts, as StepAside does, is never seen running.
+  const between = find('between-steps', HTMLElement);
+  between.hidden = !state || state.context !== null;
+  between.classList.toggle('is-running', !innermost);
+  if (innermost) keepInView(innermost);
   lamps.forEach((lamp, index) =>
     lamp.classList.toggle(
       'has-fired',
@@ -129,7 +144,14 @@ function showAgent(state, now) {
           make('h2', '', state?.context ? 'What its networks press' : 'Variables'),
           make('div', 'variables', ...variables.map(([name, value]) => make('p', '', make('span', 'soft', `${name} `), value))),
           make('h2', '', state?.context ? 'Its latest contexts, and why' : 'Modifiers as they fire'),
-          ...lines.map(([hue, badge, text]) => make('p', { className: hue, title: text }, make('span', 'badge', badge), text)),
+          ...lines.map(([hue, badge, text]) =>
+            make(
+              'p',
+              { className: hue, title: text },
+              make('span', { className: 'badge', title: meaningOf(badge) }, badge),
+              text,
+            ),
+          ),
         ]
       : [],
   );

@@ -2,10 +2,11 @@
 
 /** @import {Room, RecordingEntry} from '../types.js' */
 import { button, emptyState, find, make, refresh } from '../dom.js';
+import { NO_RECORDINGS } from '../live.js';
 import { toast } from '../notices.js';
-import { closeReplay, openReplay, replayedFile } from '../replay/replay.js';
+import { closeReplay, markReplayed, openReplay, replayedFile } from '../replay/replay.js';
 import { ask, on } from '../socket.js';
-import { baseName, counted, spaced } from '../words.js';
+import { baseName, clock, counted, spaced } from '../words.js';
 
 const TRASH = 'trash';
 
@@ -22,20 +23,23 @@ function discard(file) {
 }
 
 /** @param {RecordingEntry} recording */
-function card({ file, folder, map, players, is_synthetic, is_live, written_at }) {
+function card({ file, folder, map, players, is_synthetic, is_live, seconds, written_at }) {
   const who = players.length > 2 ? counted(players.length, 'player') : players.join(' and ');
   const when = written_at && new Date(written_at * 1000).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
   const facts =
-    map === null ? 'This file cannot be read. Press Replay to see why.' : [who, spaced(map), when].filter(Boolean).join(' · ');
+    map === null
+      ? 'This file cannot be read. Press Replay to see why.'
+      : [seconds !== null && clock(seconds), who, spaced(map), when].filter(Boolean).join(' · ');
   const change = folder === TRASH ? button('Bring back', () => move('restore', file)) : button('Throw away', () => discard(file));
   const name = make('strong', { className: 'grows', title: file }, baseName(file));
-  return make(
+  const element = make(
     'div',
     'card recording-entry',
     make(
       'div',
       'row',
       name,
+      make('span', 'badge replaying', 'replaying'),
       is_live && make('span', 'badge recording', 'recording'),
       is_synthetic && make('span', 'badge', 'synthetic'),
     ),
@@ -48,21 +52,27 @@ function card({ file, folder, map, players, is_synthetic, is_live, written_at })
         ['', 'recordings', TRASH].includes(folder) && change,
       ),
   );
+  element.dataset.file = file;
+  return element;
 }
 
 /** @param {Room} room */
-function showRoom({ recordings }) {
-  refresh(find('recordings', HTMLElement), recordings, () => {
-    if (recordings.length === 0) return [emptyState('No recordings yet', 'Whatever you play is recorded, and appears here.')];
-    const newestFirst = recordings.toSorted((one, other) => (other.written_at ?? Infinity) - (one.written_at ?? Infinity));
-    /** @param {RecordingEntry} recording */
-    const heading = (recording) =>
-      recording.is_taught ? 'Learn uses these' : recording.folder === TRASH ? 'Thrown away' : 'Not learned from';
-    return ['Learn uses these', 'Not learned from', 'Thrown away'].flatMap((title) => {
-      const own = newestFirst.filter((recording) => heading(recording) === title);
+function showRoom({ recordings, setting }) {
+  const newestFirst = recordings.toSorted((one, other) => (other.written_at ?? Infinity) - (one.written_at ?? Infinity));
+  const [thrown, kept] = [true, false].map((isThrown) => newestFirst.filter(({ folder }) => (folder === TRASH) === isThrown));
+  const advice = setting?.takes_people ? 'Whatever you play is recorded, and appears here.' : NO_RECORDINGS;
+  refresh(find('kept', HTMLElement), [kept, advice], () => {
+    if (kept.length === 0) return [emptyState('No recordings yet', advice)];
+    return [true, false].flatMap((isTaught) => {
+      const own = kept.filter(({ is_taught }) => is_taught === isTaught);
+      const title = isTaught ? 'Learn uses these' : 'Not learned from';
       return own.length > 0 ? [make('h2', '', `${title} (${own.length})`), ...own.map(card)] : [];
     });
   });
+  const trash = find('trash', HTMLElement);
+  trash.hidden = thrown.length === 0;
+  refresh(trash, thrown, () => [make('summary', '', `Thrown away (${thrown.length})`), ...thrown.map(card)]);
+  markReplayed();
 }
 
 on('room', showRoom);

@@ -3,6 +3,7 @@
 /** @import {ReplayData, Step, Stretch, Value} from '../types.js' */
 /** @import {Show} from '../paint/painter.js' */
 import { find, make, refresh, withCode } from '../dom.js';
+import { meaningOf } from '../glossary.js';
 import { edge, label, oval, ring, trace } from '../paint/shapes.js';
 import { between } from '../scene.js';
 import { view } from '../view.js';
@@ -71,7 +72,9 @@ function stepCards(step, { scene }) {
         'div',
         verdict,
         make('h2', '', title),
-        ...firings.map(({ kind, habit }) => make('p', kind, make('span', 'badge', kind), ` ${habit}`)),
+        ...firings.map(({ kind, habit }) =>
+          make('p', kind, make('span', { className: 'badge', title: meaningOf(kind) }, kind), ` ${habit}`),
+        ),
         why && make('p', '', why[0].toUpperCase() + why.slice(1)),
         unexplained && make('p', 'soft', ...withCode(`Try: ${unexplained.advice}.`)),
       ),
@@ -97,7 +100,7 @@ function stretchCards({ context, reason, is_scripted, controls }, { scene, focus
   return {
     contents: [sides, context, reason],
     build: () => [
-      make('div', '', make('h2', '', 'Context'), make('strong', '', context), make('p', 'soft', `Why: ${spaced(reason)}`)),
+      make('div', '', make('h2', '', 'Context'), make('strong', '', context), make('p', 'soft', `Why: ${spaced(reason)}`), reason.includes('sentinel') && make('p', 'soft', `Sentinel: ${meaningOf('sentinel')}`)),
       pair(sides),
     ],
   };

@@ -19,8 +19,8 @@ const pauseButton = find('pause', HTMLButtonElement);
 const playerSelect = find('replay-player', HTMLSelectElement);
 /** @type {Replay | undefined} */
 let replay;
-/** @type {number | undefined} Where the replay that was asked for starts. */
-let wantedTime;
+/** @type {{time?: number, isPaused?: boolean}} How the replay that was asked for starts. */
+let wanted = {};
 let drawnAt = 0;
 /** The behavior whose verdicts a replay shows. */
 let judgedBy = '';
@@ -29,9 +29,16 @@ export function replayedFile() {
   return replay?.data.file;
 }
 
-/** @param {string} file @param {{player?: number, time?: number}} [place] */
-export function openReplay(file, { player, time } = {}) {
-  wantedTime = time;
+/** Among the cards of the Recordings panel. */
+export function markReplayed() {
+  for (const card of document.querySelectorAll('.recording-entry')) {
+    card.ariaCurrent = String(card instanceof HTMLElement && card.dataset.file === replayedFile());
+  }
+}
+
+/** @param {string} file @param {{player?: number, time?: number, isPaused?: boolean}} [place] */
+export function openReplay(file, { player, ...start } = {}) {
+  wanted = start;
   ask('stop');
   ask('open', { file, player });
 }
@@ -39,6 +46,7 @@ export function openReplay(file, { player, time } = {}) {
 export function closeReplay() {
   replay = undefined;
   document.body.classList.remove('is-replaying');
+  markReplayed();
 }
 
 /** @param {ReplayData} data */
@@ -48,8 +56,8 @@ function showReplay(data) {
     data,
     painter,
     playback: new Playback(data.end),
-    time: wantedTime ?? data.start,
-    isPaused: false,
+    time: wanted.time ?? data.start,
+    isPaused: wanted.isPaused ?? false,
     kept: [data.start, data.end],
   };
   Object.assign(scrubber, { min: data.start, max: data.end });
@@ -58,6 +66,8 @@ function showReplay(data) {
     return /** @type {[string, string]} */ ([String(entity), name + note]);
   });
   offer(playerSelect, players, String(data.player));
+  Object.assign(find('replayed', HTMLElement), { textContent: baseName(data.file), title: data.file });
+  markReplayed();
   showTimeline(data);
   data.warnings.forEach(tell);
   document.body.classList.add('is-replaying');
@@ -87,7 +97,7 @@ export function drawReplay(now) {
       .filter(({ entity, source }) => entity === data.player || source === 'person')
       .map((one) => [one.entity, one.name]),
   );
-  const show = { scene: playback.scene, blend: playback.blend, focus: data.player, you: data.player, names };
+  const show = { scene: playback.scene, blend: playback.blend, focus: data.player, you: data.player, names, canLookAround: true };
   view.draw(painter, show, now);
   if (isReady) showGhost(data, show, replay.time);
   showBar(replay);
@@ -125,6 +135,10 @@ const BUTTONS = {
     view.canvas.focus();
   },
   pause: togglePause,
+  'toggle-verdict': () => {
+    const isClosed = document.body.classList.toggle('is-verdict-closed');
+    find('toggle-verdict', HTMLElement).textContent = isClosed ? 'Show verdicts' : 'Hide verdicts';
+  },
   'previous-step': (shown) => skip(shown, false),
   'next-step': (shown) => skip(shown, true),
   'mark-start': ({ kept, time }) => (kept[0] = time),
@@ -161,11 +175,13 @@ document.addEventListener(
   { capture: true },
 );
 scrubber.oninput = () => replay && jump(replay, scrubber.valueAsNumber);
-playerSelect.onchange = () => replay && openReplay(replay.data.file, { player: Number(playerSelect.value), time: replay.time });
+playerSelect.onchange = () =>
+  replay && openReplay(replay.data.file, { player: Number(playerSelect.value), time: replay.time, isPaused: replay.isPaused });
 on('reel', showReplay);
 on('room', ({ behavior, outline }) => {
   const judge = JSON.stringify([behavior, outline?.nodes, outline?.contexts]);
-  if (replay && judge !== judgedBy) openReplay(replay.data.file, { player: replay.data.player, time: replay.time });
+  if (replay && judge !== judgedBy)
+    openReplay(replay.data.file, { player: replay.data.player, time: replay.time, isPaused: replay.isPaused });
   judgedBy = judge;
 });
 on('clip', ([time, ticks]) => replay?.playback.load(time, ticks));

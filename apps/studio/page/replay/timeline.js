@@ -2,7 +2,14 @@
 
 /** @import {ReplayData, Step} from '../types.js' */
 import { fill, find, make } from '../dom.js';
-import { colorOfName } from '../paint/plain.js';
+import { meaningOf } from '../glossary.js';
+import { scatter } from '../paint/shapes.js';
+
+/** @param {string} name */
+function colorOfName(name) {
+  const digest = [...name].reduce((sum, letter, index) => sum + letter.charCodeAt(0) * (index + 1), 0);
+  return `hsl(${Math.round(scatter(digest) * 360)} 60% 62%)`;
+}
 
 /** Pauses aside: the modifiers that a step needed, or what it is without any. @param {Step} step */
 export function verdictsOf({ firings, unexplained }) {
@@ -39,7 +46,7 @@ export function showTimeline(data) {
   const entries = [...counts].sort((one, other) => other[1] - one[1]);
   fill(
     find('legend', HTMLElement),
-    ...entries.map(([name, count]) => make('span', '', swatch(name), `${name} ${count}`)),
+    ...entries.map(([name, count]) => make('span', { title: meaningOf(name) }, swatch(name), `${name} ${count}`)),
     spans.length === 0 &&
       'The timeline is empty: the project has no behavior, or this player does nothing that the behavior can learn from.',
   );

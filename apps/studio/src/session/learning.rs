@@ -68,8 +68,8 @@ impl ProjectSession {
 
     fn end_learning(&mut self, outcome: TrainingResult) {
         let outcome = Some(outcome).filter(|_| self.is_learning_chosen());
-        if matches!(outcome, Some(Ok(_))) && self.crowd == 0 {
-            self.crowd = self.setting.as_ref().map_or(0, |setting| setting.usual_agents);
+        if matches!(outcome, Some(Ok(_))) {
+            self.bring_on_agents();
         }
         let was =
             std::mem::replace(&mut self.learning, Learning { outcome, ..Learning::default() });

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use playalike::learning::Game;
 use playalike_agent::{AnyModel, ContextChange, Dials};
+use playalike_external::GAME_FILE;
 use playalike_project::inputs;
 use playalike_scene::recording::{Player, Vocabulary};
 use playalike_scene::{EntityId, Problem, Random, text};
@@ -57,6 +58,8 @@ pub struct ProjectSession {
     /// The text of the game's map, which is empty if it reads none. None until the game was looked for.
     map: Option<String>,
     map_problem: Option<Problem>,
+    /// Why the game has stopped.
+    game_failure: Option<playalike::Error>,
     crowd: usize,
     /// Each agent's latest changes of context.
     changes: BTreeMap<EntityId, Vec<ContextChange>>,
@@ -80,6 +83,7 @@ impl ProjectSession {
             setting: None,
             map: None,
             map_problem: None,
+            game_failure: None,
             crowd: 0,
             changes: BTreeMap::new(),
             firings: Firings::default(),
@@ -87,6 +91,9 @@ impl ProjectSession {
             announced: Value::Null,
         };
         session.look_at_files();
+        if session.loaded.is_learned() || session.project.own_game().is_some() {
+            session.bring_on_agents();
+        }
         session
     }
 
@@ -125,12 +132,11 @@ impl ProjectSession {
             Problem::new(&self.project.folder, "this project's game cannot be played in the studio")
         };
         let game = self.live.as_ref().ok_or_else(unplayable)?.game.clone();
-        self.start(game)
+        self.start(game).map_err(first_problem)
     }
 
-    fn start(&mut self, game: Arc<dyn Game>) -> Result<LiveGame, Problem> {
+    fn start(&mut self, game: Arc<dyn Game>) -> Result<LiveGame, playalike::Error> {
         LiveGame::new(game, self.project.folder.clone(), Random(self.random.next_word()))
-            .map_err(first_problem)
     }
 
     pub fn report(&self) -> Result<String, Problem> {
@@ -143,7 +149,11 @@ impl ProjectSession {
         let takes =
             self.clients.values().filter_map(|client| client.live_player.as_ref()?.take.as_ref());
         let live: Vec<&str> = takes.map(|take| take.name.as_str()).collect();
-        self.recordings = self.recordings.refreshed(&self.project, &live);
+        let recordings = self.recordings.refreshed(&self.project, &live);
+        if !recordings.taught().eq(self.recordings.taught()) {
+            self.learning.forget_failure();
+        }
+        self.recordings = recordings;
         let behaviors = self.project.behaviors();
         if self.loaded.name.is_empty() {
             self.loaded = LoadedModel::new(behaviors.first().cloned().unwrap_or_default());
@@ -152,6 +162,7 @@ impl ProjectSession {
         let vocabulary = self.live.as_ref().and_then(|live| live.game.spec().vocabulary.clone());
         if let Some(change) = self.loaded.refresh(&self.project, vocabulary.as_ref()) {
             self.renew_agents();
+            self.learning.forget_failure();
             if matches!(change, Change::Edited)
                 && (self.loaded.is_learned() || self.is_learning_chosen())
             {
@@ -173,7 +184,7 @@ impl ProjectSession {
             Some((name, game)) => {
                 let file = self.project.path(name)?;
                 let text = inputs::map_text(&file)?;
-                if self.live.is_some() && self.map.as_ref() == Some(&text) && !text.is_empty() {
+                if self.map.as_ref() == Some(&text) && !text.is_empty() {
                     return Ok(());
                 }
                 (Some(game.with_map(&file, &text)?.into()), text)
@@ -184,12 +195,15 @@ impl ProjectSession {
                 let game = self.project.game(recorded.map_or(&self.project.name, |it| it.as_str()));
                 let playable =
                     game.filter(|it| it.spec().is_playable() && it.spec().map_file.is_none());
-                (playable, String::new())
+                (self.project.own_game().or(playable), String::new())
             }
         };
-        let live = game.map(|game| self.start(game)).transpose()?;
         self.stop_all();
-        (self.live, self.map) = (live, Some(text));
+        (self.map, self.game_failure) = (Some(text), None);
+        match game.map(|game| self.start(game)).transpose() {
+            Ok(live) => self.live = live,
+            Err(error) => self.end_game(error),
+        }
         self.begin_match();
         Ok(())
     }
@@ -224,6 +238,8 @@ impl ProjectSession {
             "is_learned": loaded.is_learned(),
             "is_stale": loaded.is_stale(),
             "problems": all_described(self.map_problem.iter().chain(&loaded.problems)),
+            "game_failure": all_described(self.game_failure.iter().flat_map(|error| error.problems())),
+            "has_game_file": self.project.stamp(GAME_FILE).is_some(),
             "misspelt": all_described(misspelt.iter().chain(from_takes)),
             "unknown": all_described(&unknown),
             "warnings": all_described(model.iter().flat_map(|model| model.warnings())),

@@ -9,7 +9,6 @@ use serde_json::Value;
 use super::{ClientId, LivePlayer, ProjectSession};
 use crate::inspector;
 use crate::live_recording::LiveRecording;
-use crate::messages::first_problem;
 
 const LONGEST_NAME: usize = 40;
 const CHANGES_KEPT: usize = 8;
@@ -71,7 +70,7 @@ impl ProjectSession {
             return Err(refuse("a player needs a name"));
         }
         let unplayable = || refuse("this project's game cannot be played in the studio");
-        let live = self.live.as_mut().ok_or_else(unplayable)?;
+        let live = self.live.as_mut().filter(|live| live.takes_people()).ok_or_else(unplayable)?;
         let entity = live.add_person().ok_or_else(|| refuse("every seat is taken"))?;
         let player = Player { entity, name, group: None, source: Source::Person };
         let live_player = LivePlayer { player, take: None };
@@ -108,7 +107,7 @@ impl ProjectSession {
     }
 
     pub(super) fn tick(&mut self) {
-        if self.live.as_ref().is_some_and(|live| live.runner.match_.is_over()) {
+        if self.live.as_ref().is_some_and(|live| live.is_over()) {
             self.stop_all();
             self.start_over();
         }
@@ -125,11 +124,25 @@ impl ProjectSession {
     }
 
     /// A game that has failed cannot go on.
-    fn end_game(&mut self, error: playalike::Error) {
+    pub(super) fn end_game(&mut self, error: playalike::Error) {
         self.stop_all();
         (self.live, self.setting) = (None, None);
-        let problem = first_problem(error);
-        self.clients.values().for_each(|client| client.outbox.complain(&problem));
+        self.game_failure = Some(error);
+    }
+
+    /// After it has failed. That is never done unasked, since it may run a command.
+    pub fn restart_game(&mut self) {
+        if self.game_failure.take().is_some() {
+            self.map = None;
+            self.look_at_files();
+            self.bring_on_agents();
+        }
+    }
+
+    pub(super) fn bring_on_agents(&mut self) {
+        if self.crowd == 0 {
+            self.crowd = self.setting.as_ref().map_or(0, |setting| setting.usual_agents);
+        }
     }
 
     /// Nobody plays on unrecorded.

@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 use playalike_scene::Problem;
 
 use super::ProjectSession;
+use crate::games::Games;
 use crate::lock::lock;
-use crate::project::{Games, Project};
+use crate::project::Project;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
 const REST: Duration = Duration::from_millis(50);

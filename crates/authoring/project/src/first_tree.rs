@@ -12,13 +12,14 @@ use playalike_scene::{Problem, Symbol};
 use playalike_tree::{TREE_FILE, Tree, palette};
 
 use crate::recording_set::{Reading, RecordingSet};
+use crate::starting_files;
 use crate::vetting::Checks;
 use playalike_agent::Error;
 use playalike_output::Monitor;
 use playalike_output::files::Planned;
 use playalike_output::table::counted;
 
-const PALETTE_FILE: &str = "palette.xml";
+pub const PALETTE_FILE: &str = "palette.xml";
 /// More means that verbs or kinds hold ids or free text.
 const MAX_JOBS: usize = 200;
 
@@ -101,7 +102,9 @@ pub fn plan(
         folder.join(PALETTE_FILE).display(),
         folder.join("model").display(),
     );
-    Ok((vec![(file, tree.into()), (folder.join(PALETTE_FILE), palette.into())], said))
+    let mut planned = vec![(file, tree.into()), (folder.join(PALETTE_FILE), palette.into())];
+    let copied = starting_files::plan_copies(recordings, paths, folder, &mut planned)?;
+    Ok((planned, said + &copied))
 }
 
 /// A port takes braces for a variable, and `;` or `,` for a list.

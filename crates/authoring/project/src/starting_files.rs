@@ -1,6 +1,6 @@
 //! The files of a new project for a game.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use playalike_game::GameSpec;
 use playalike_learn::with_palette;
@@ -28,4 +28,28 @@ pub fn plan_samples(
     let mut planned = files::plan_recordings(folder, recordings)?;
     planned.extend(game.notice.clone().map(|notice| (folder.join("NOTICE.txt"), notice.into())));
     Ok(planned)
+}
+
+/// Adds the recordings that a project was started from, since the studio reads nothing outside its
+/// folder. Gives what to say of that, which is nothing if the project has recordings already.
+pub(crate) fn plan_copies(
+    mut recordings: Vec<Recording>,
+    sources: &[PathBuf],
+    project: &Path,
+    planned: &mut Vec<Planned>,
+) -> Result<String, Problem> {
+    let (folder, real) = (project.join("recordings"), project.canonicalize().ok());
+    let is_inside = |source: &PathBuf| {
+        source.canonicalize().ok().zip(real.as_ref()).is_some_and(|(it, real)| it.starts_with(real))
+    };
+    if project.as_os_str().is_empty() || folder.exists() || sources.iter().any(is_inside) {
+        return Ok(String::new());
+    }
+    for recording in &mut recordings {
+        let name = Path::new(&recording.name).file_name().unwrap_or_default().to_string_lossy();
+        recording.name = name.trim_end_matches(".gz").trim_end_matches(".jsonl").into();
+    }
+    planned.extend(files::plan_recordings(&folder, &recordings)?);
+    let (folder, project) = (folder.display(), project.display());
+    Ok(format!("To replay the copies in {folder}: playalike studio {project}\n"))
 }

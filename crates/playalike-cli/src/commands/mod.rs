@@ -22,7 +22,9 @@ use crate::games::GameCommand;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Play in a browser, press Learn, and watch agents with your habits
-    #[command(after_help = "Example:\n  playalike studio\n  playalike studio kitchen/ --port 8000")]
+    #[command(
+        after_help = "Example:\n  playalike studio\n  playalike studio kitchen/ --port 8000\n  playalike studio my-game/game.toml"
+    )]
     Studio(studio::Arguments),
     /// Do the whole job on a built-in game's players, ending in a report
     #[command(

@@ -71,6 +71,7 @@ impl Folder {
     pub fn files(&self, name: &str) -> BTreeMap<String, Vec<u8>> {
         let entries = fs::read_dir(self.path(name)).unwrap().map(Result::unwrap);
         entries
+            .filter(|entry| entry.path().is_file())
             .map(|entry| {
                 (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())
             })

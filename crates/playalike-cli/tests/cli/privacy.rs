@@ -91,7 +91,7 @@ fn personal_text_is_found_whatever_its_column_is_called() {
     // A guess could be checked against the usual number of a text id.
     let hashes = people.map(|person| playalike_scene::Symbol::new(person[4]).to_bits().to_string());
     let planted = [people.as_flattened(), &["example.com", &hashes[0], &hashes[1]]].concat();
-    for inner in ["out", "sketch", "model"] {
+    for inner in ["out", "sketch", "sketch/recordings", "model"] {
         assert_eq!(leaks(&folder, inner, &planted), [""; 0], "{inner}");
     }
     assert_eq!(folder.json("check out")["recordings"]["attributes"], json!(["class"]));
