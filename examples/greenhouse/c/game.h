@@ -42,4 +42,25 @@ bool game_allows(const Game *game, const char *verb, int target);
 void game_act(Game *game, const char *verb, int target);
 void game_advance(Game *game);
 
+// routes.c
+// The length of the gardener's route to a thing.
+float game_path(const Game *game, int target);
+// One stride on the way to a point.
+void game_walk_to(Game *game, float x, float y);
+// One stride in a direction, unless a bench is in the way.
+void game_walk_along(Game *game, float degrees);
+
+// synthetic.c: a scripted player, who stands in for the people whom a real game would watch.
+typedef struct {
+  uint32_t dice;
+  int slowness, pause, target;
+  const char *verb;
+} Synthetic;
+Synthetic synthetic_new(uint32_t seed);
+// Whether it starts an action.
+bool synthetic_frame(Synthetic *player, Game *game);
+
+// telemetry.c: the synthetic players with these numbers play, and tables such as a game writes for its analysts log it.
+void log_sessions(const char *folder, int first, int last);
+
 #endif

@@ -14,19 +14,6 @@ void check(PlayalikeResult result) {
   exit(EXIT_FAILURE);
 }
 
-static void log_sessions(PlayalikeWorld world, const char *folder, int first, int last) {
-  Telemetry tables = telemetry_open(folder);
-  for (int session = first; session <= last; session++) {
-    Synthetic player = synthetic_new(session);
-    for (Game game = game_new(session); game.frame < FRAMES; game_advance(&game)) {
-      show(&game, world);
-      telemetry_states(tables, session, &game);
-      if (synthetic_frame(&player, &game, world)) telemetry_action(tables, session, &game);
-    }
-  }
-  telemetry_close(tables);
-}
-
 static void record_session(PlayalikeWorld world, const char *folder, int session) {
   char path[1024], name[32];
   snprintf(path, sizeof path, "%s/%d.jsonl", folder, session);
@@ -38,7 +25,7 @@ static void record_session(PlayalikeWorld world, const char *folder, int session
   for (Game game = game_new(session); game.frame < FRAMES; game_advance(&game)) {
     show(&game, world);
     check(playalike_recorder_tick(recorder, game.frame * FRAME_SECONDS, world));
-    if (synthetic_frame(&player, &game, world)) {
+    if (synthetic_frame(&player, &game)) {
       check(playalike_recorder_action(recorder, GARDENER, playalike_symbol(game.verb), game.target, ACTION_SECONDS));
     }
   }
@@ -80,7 +67,7 @@ static void play(PlayalikeWorld world, const char *path, int seed) {
 int main(int count, char **words) {
   PlayalikeWorld world = new_world();
   if (count == 5 && strcmp(words[1], "log") == 0) {
-    log_sessions(world, words[2], atoi(words[3]), atoi(words[4]));
+    log_sessions(words[2], atoi(words[3]), atoi(words[4]));
   } else if (count == 5 && strcmp(words[1], "record") == 0) {
     for (int session = atoi(words[3]); session <= atoi(words[4]); session++) record_session(world, words[2], session);
   } else if (count == 4 && strcmp(words[1], "play") == 0) {

@@ -54,16 +54,34 @@ fn the_tutorial_learns_the_planted_habits_and_three_languages_play_alike() {
     // The tutorial has compared the three. They must also have done something, and something of the seed's.
     let actions = afterwards("cat c.txt");
     assert!(actions.lines().count() > 60 && actions.contains(" pick "), "{actions}");
-    assert_ne!(afterwards("./greenhouse play tree.xml 7"), actions);
+    assert_ne!(afterwards("./linked play tree.xml 7"), actions);
+}
+
+#[test]
+#[ignore = "needs what .ci/install installs"]
+fn the_tutorials_agents_are_more_like_unseen_players_than_its_tree_as_written() {
+    let number = |json: &Value, path: &str| json.pointer(path).and_then(Value::as_f64).unwrap();
+    let [learned, written] = ["model", "tree.xml"]
+        .map(|model| number(&json(&format!("score {model} unseen")), "/next_action_accuracy"));
+    assert!(learned > written + 0.15, "{learned} against {written}");
+
+    let [learned, written] = ["agents", "as-written"].map(|agents| {
+        json(&format!("judge --people unseen --agents {agents} --training recordings"))
+    });
+    assert!(number(&learned, "/detector/auc/value") < 0.65, "{learned}");
+    assert!(number(&written, "/detector/auc/value") > 0.9, "{written}");
+    assert_ne!(learned["verdict"], written["verdict"]);
 }
 
 #[test]
 #[ignore = "needs what .ci/install installs"]
 fn the_c_example_and_every_misuse_of_the_interface_are_clean_under_valgrind() {
     afterwards(
-        r#"cc -std=c99 $STRICT "$EXAMPLE"/c/*.c -L"$PLAYALIKE/lib" -lplayalike_ffi -o shared
+        r#"cc -std=c99 $STRICT "$EXAMPLE"/c/*.c -L"$PLAYALIKE/lib" -lplayalike_ffi -lm -o shared
         mkdir checked && valgrind ./shared record checked 1 1
         valgrind ./shared play model 7 | diff c.txt -
+        cc -std=c99 $STRICT "$EXAMPLE"/standalone/*.c "$EXAMPLE"/c/{game,routes,synthetic,telemetry}.c -lm -o standalone
+        printf '%s\n' '{"type":"reset","seed":1}' '{"inputs":[{"toward":{"point":[6,9.5]}}]}' | valgrind ./standalone serve
         cc -std=c99 $STRICT "$ROOT/xtask/tests/kit/interface.c" -L"$PLAYALIKE/lib" -lplayalike_ffi -o interface
         valgrind ./interface
         playalike check interface.jsonl
@@ -112,7 +130,12 @@ fn the_library_is_under_2_mb_and_the_bevy_example_is_tidy() {
 
 #[test]
 fn each_integration_takes_under_50_lines() {
-    for file in ["c/integration.c", "csharp/Integration.cs", "bevy/src/integration.rs"] {
+    for file in [
+        "standalone/serve.c",
+        "c/integration.c",
+        "csharp/Integration.cs",
+        "bevy/src/integration.rs",
+    ] {
         let text = fs::read_to_string(repository().join("examples/greenhouse").join(file)).unwrap();
         assert!(text.lines().count() < 50, "{file}");
     }

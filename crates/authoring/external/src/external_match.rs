@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use playalike_agent::Error;
 use playalike_game::{Feedback, GameSpec, Input, Match, Seat, Setup, Step};
-use playalike_scene::recording::{Tick, TickValidator};
+use playalike_scene::recording::{DURATION, Outcomes, Tick, TickValidator};
 use playalike_scene::{
     Attributes, EntityId, Level, Problem, Random, Scene, Seconds, Symbol, Terrain, Value,
 };
@@ -13,7 +13,7 @@ use playalike_scene::{
 use crate::connection::Connection;
 use crate::game_file::GameFile;
 use crate::input_message::InputMessage;
-use crate::messages::{PlayerOutcomes, Request, ResetReply, StepReply, time_after};
+use crate::messages::{Request, ResetReply, StepReply, time_after};
 use crate::pool::Pool;
 
 pub struct ExternalMatch {
@@ -148,8 +148,8 @@ impl ExternalMatch {
         Ok(())
     }
 
-    fn take_in_outcomes(&mut self, outcomes: &[PlayerOutcomes]) -> Result<(), Problem> {
-        for PlayerOutcomes { actor, values } in outcomes {
+    fn take_in_outcomes(&mut self, outcomes: &[Outcomes]) -> Result<(), Problem> {
+        for Outcomes { actor, values } in outcomes {
             values.iter().try_for_each(|(name, value)| self.check_outcome(name, value))?;
             let Some(player) = self.players.get_mut(actor) else {
                 return Err(
@@ -247,14 +247,12 @@ impl Match for ExternalMatch {
         serde_json::json!(shown.map(|it| &it.outcomes).filter(|outcomes| !outcomes.is_empty()))
     }
 
-    /// One that was never given is 0, as a score or a count of deaths starts.
     fn outcomes(&self) -> Vec<Vec<f64>> {
         let sides = self.joined().take(if self.is_team { 1 } else { usize::MAX });
+        let unsaid = |name: Symbol| if name.as_str() == DURATION { self.time().0 } else { 0.0 };
         let numbers = |outcomes: &Attributes| {
-            self.outcome_names
-                .iter()
-                .map(|&name| outcomes.get(name).number().unwrap_or(0.0))
-                .collect()
+            let number = |&name: &Symbol| outcomes.get(name).number().unwrap_or(unsaid(name));
+            self.outcome_names.iter().map(number).collect()
         };
         sides.map(|(_, player)| numbers(&player.outcomes)).collect()
     }

@@ -1,8 +1,8 @@
 //! The lines that go to a game and come back.
 
 use playalike_agent::Outcome;
-use playalike_scene::recording::{Action, Change, Controls, Event};
-use playalike_scene::{Attributes, EntityId, Seconds, Symbol, Terrain};
+use playalike_scene::recording::{Action, Change, Controls, Event, Outcomes};
+use playalike_scene::{EntityId, Seconds, Symbol, Terrain};
 use serde::{Deserialize, Serialize};
 
 use crate::input_message::InputMessage;
@@ -40,7 +40,7 @@ pub struct ResetReply {
     pub terrain: Option<Terrain>,
     pub set: Box<[Change]>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub outcomes: Vec<PlayerOutcomes>,
+    pub outcomes: Vec<Outcomes>,
 }
 
 /// What began in a step, and how the scene is at its end.
@@ -65,17 +65,9 @@ pub struct StepReply {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed: Vec<EntityId>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub outcomes: Vec<PlayerOutcomes>,
+    pub outcomes: Vec<Outcomes>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub over: bool,
-}
-
-/// Each value holds until it is given again.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PlayerOutcomes {
-    pub actor: EntityId,
-    pub values: Attributes,
 }
 
 /// The `t` after so many steps, rounded as a recording's is.

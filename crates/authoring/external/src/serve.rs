@@ -5,14 +5,12 @@ use std::path::Path;
 
 use playalike_agent::{Error, Outcome};
 use playalike_game::{Game, GameSpec, Match, Setup};
-use playalike_scene::recording::Tick;
+use playalike_scene::recording::{Outcomes, Tick};
 use playalike_scene::{EntityId, Problem, Scene, Symbol, Value};
 use serde::Serialize;
 
 use crate::input_message::InputMessage;
-use crate::messages::{
-    MAX_LINE_MEGABYTES, PlayerOutcomes, Request, ResetReply, StepReply, time_after,
-};
+use crate::messages::{MAX_LINE_MEGABYTES, Request, ResetReply, StepReply, time_after};
 
 const INPUT: &str = "standard input";
 
@@ -22,7 +20,7 @@ struct ServedMatch<'a> {
     players: Vec<EntityId>,
     /// What the other end knows.
     scene: Scene,
-    outcomes: Vec<PlayerOutcomes>,
+    outcomes: Vec<Outcomes>,
     steps: u64,
 }
 
@@ -125,12 +123,12 @@ impl<'a> ServedMatch<'a> {
     }
 
     /// Empty if they are as the other end has them. A team's are each member's.
-    fn new_outcomes(&mut self) -> Vec<PlayerOutcomes> {
+    fn new_outcomes(&mut self) -> Vec<Outcomes> {
         let sides = self.match_.outcomes();
         let of_player = |(&actor, numbers): (&EntityId, &Vec<f64>)| {
             let values =
                 self.spec.outcomes.iter().copied().zip(numbers.iter().copied().map(Value::Number));
-            PlayerOutcomes { actor, values: values.collect() }
+            Outcomes { actor, values: values.collect() }
         };
         let now = Vec::from_iter(self.players.iter().zip(sides.iter().cycle()).map(of_player));
         if std::mem::replace(&mut self.outcomes, now) == self.outcomes {

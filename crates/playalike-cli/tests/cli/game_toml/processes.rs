@@ -105,7 +105,8 @@ fn no_process_outlives_a_run_that_ends_or_is_interrupted_or_killed() {
     assert!(folder.path("ended").exists());
     assert_no_process_is_left(&folder);
 
-    for signal in [Signal::INT, Signal::KILL] {
+    // TERM ends a run as Ctrl-C does, whose signal is ignored if the tests run in the background.
+    for signal in [Signal::TERM, Signal::KILL] {
         let folder = game("trap '' INT TERM; touch ready; wait", "timeout = 600");
         let mut run = folder.process(RUN).process_group(0).stderr(Stdio::null()).spawn().unwrap();
         eventually("the game started", || folder.path("ready").exists());
