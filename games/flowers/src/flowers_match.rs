@@ -3,10 +3,12 @@
 use playalike_agent::{EntityId, Error, Level, Order, Outcome, Scene, Seconds, Symbol};
 use playalike_game::{Feedback, Input, Match, Seat, Step};
 use playalike_scene::recording::{Controls, DURATION, WON};
+use serde_json::{Value, json};
 
 use crate::keys::CONTROLS;
 use crate::rules::FRAME_SECONDS;
 use crate::sight::{HERO_ID, Sight};
+use crate::user_input::UserInput;
 use crate::{Keys, Map, Run, World, navigator, write_runs};
 
 pub const OUTCOMES: [&str; 4] = [WON, "coins", "kills", DURATION];
@@ -17,6 +19,7 @@ pub struct FlowersMatch {
     /// Of the agent that joins. It is the same on every level, as a person is.
     seed: u64,
     has_player: bool,
+    user: UserInput,
     /// The agent's action that is under way.
     order: Option<Order>,
     keys: Vec<Keys>,
@@ -31,6 +34,7 @@ impl FlowersMatch {
             world,
             seed,
             has_player: false,
+            user: UserInput::default(),
             order: None,
             keys: Vec::new(),
             controls: CONTROLS.map(Symbol::new),
@@ -72,12 +76,13 @@ impl Match for FlowersMatch {
     }
 
     fn leave(&mut self, _: EntityId) {
-        self.has_player = false;
+        (self.has_player, self.user) = (false, UserInput::default());
     }
 
     fn step(&mut self, inputs: &[Input]) -> Result<Step, Error> {
         let Some(Input { intent, controls, .. }) = inputs.first() else {
-            return Ok(self.press(Keys::default()));
+            let keys = self.user.next_keys();
+            return Ok(self.press(keys));
         };
         self.order = intent.order.or(self.order.filter(|_| intent.keeps_acting));
         // An agent that works any key itself gets no help with the others.
@@ -103,6 +108,17 @@ impl Match for FlowersMatch {
         let World { has_won, coins, kills, .. } = self.world;
         let seconds = (self.keys.len() as f64 * FRAME_SECONDS * 100.0).round() / 100.0;
         vec![vec![u8::from(has_won).into(), coins.into(), kills.into(), seconds]]
+    }
+
+    fn user_input(&mut self, _: EntityId, input: Value) -> serde_json::Result<()> {
+        serde_json::from_value(input).map(|event| self.user.handle(event))
+    }
+
+    fn display(&self, _: Option<EntityId>) -> Value {
+        let World { health, coins, kills, has_won, .. } = self.world;
+        let shown =
+            json!({ "health": health.max(0), "coins": coins, "kills": kills, "won": has_won });
+        if self.has_player { shown } else { Value::Null }
     }
 
     fn keys(&self, number: u16) -> String {

@@ -3,9 +3,10 @@ use std::path::Path;
 use playalike_agent::Error;
 use playalike_game::{Game, GameSpec, LogImport, Match, Setup};
 use playalike_output::Summary;
-use playalike_scene::recording::{Recording, Source};
+use playalike_scene::recording::{Header, Recording, Source};
 use playalike_scene::{Problem, Seconds, Symbol, text};
 use rayon::prelude::*;
+use serde_json::{Value, json};
 
 use crate::flowers_match::{FlowersMatch, OUTCOMES};
 use crate::keys::CONTROLS;
@@ -37,6 +38,11 @@ impl Default for FlowersGame {
             about: "Cross a maze to the flower, past ghosts that chase you".into(),
             has_own_logs: true,
             notice: Some(format!("{CREDIT}.\n\n{}", include_str!("../data/LICENSE"))),
+            page_files: vec![
+                ("index.js", include_str!("../page/index.js")),
+                ("painter.js", include_str!("../page/painter.js")),
+                ("figures.js", include_str!("../page/figures.js")),
+            ],
             ..GameSpec::default()
         };
         Self { spec }
@@ -66,6 +72,14 @@ impl Game for FlowersGame {
 
     fn import(&self, logs: &LogImport<'_>) -> Result<(Vec<Recording>, Summary), Error> {
         Ok(import::keys(logs)?)
+    }
+
+    /// The walls as they are seen. Those of the terrain are wider, by half the hero.
+    fn scenery(&self, _: &Path, header: &Header) -> serde_json::Map<String, Value> {
+        let map = Map::all().iter().find(|map| map.level.map == header.map);
+        let walls =
+            |map: &Map| Vec::from_iter(map.walls.iter().map(|it| [it.corner, it.size].concat()));
+        map.map(|map| ("world".into(), json!({ "walls": walls(map) }))).into_iter().collect()
     }
 
     /// Only agents' keys may be replaced.

@@ -14,6 +14,7 @@ mod navigator;
 mod rules;
 mod run;
 mod sight;
+mod user_input;
 
 pub use game::{CREDIT, FlowersGame, TREE};
 pub use geometry::Pixel;

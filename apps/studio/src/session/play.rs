@@ -107,7 +107,10 @@ impl ProjectSession {
     }
 
     pub(super) fn tick(&mut self) {
-        if self.live.as_ref().is_some_and(|live| live.is_over()) {
+        if let Some(live) = self.live.as_mut().filter(|live| live.is_over()) {
+            let people = self.clients.values().filter_map(|client| client.live_player.as_ref());
+            let end = live.runner.closing_tick(&Vec::from_iter(people.map(|it| it.player.entity)));
+            self.record(&end);
             self.stop_all();
             self.start_over();
         }

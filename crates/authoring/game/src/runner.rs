@@ -1,6 +1,6 @@
 use playalike_agent::{Agent, Error, Model, Outcome};
-use playalike_scene::recording::{Event, Header, Player, Recording, Tick};
-use playalike_scene::{EntityId, Scene, Seconds, Symbol, Value};
+use playalike_scene::recording::{Event, Header, Outcomes, Player, Recording, Tick};
+use playalike_scene::{Attributes, EntityId, Scene, Seconds, Symbol, Value};
 
 use crate::{Game, GameSpec, Input, Match, Setup};
 
@@ -113,14 +113,24 @@ impl Runner {
     /// It gets none if nothing tells whose they are, as with several teams of several players.
     pub fn note_outcomes(&self, recording: &mut Recording) {
         let (rows, players) = (self.match_.outcomes(), &recording.header.players);
-        let named = |row: &Vec<f64>| {
-            let known = self.outcome_names.iter().zip(row).filter(|(_, value)| value.is_finite());
-            known.map(|(&name, &value)| (name, Value::Number(value))).collect()
-        };
         if rows.len() == 1 || rows.len() == players.len() {
             let entities = Vec::from_iter(players.iter().map(|player| player.entity));
-            recording.end_with(entities.into_iter().zip(rows.iter().cycle().map(named)));
+            recording
+                .end_with(entities.into_iter().zip(rows.iter().cycle().map(|row| self.named(row))));
         }
+    }
+
+    /// The tick that shows how a match ended, with its outcomes for these players if all share them.
+    pub fn closing_tick(&mut self, players: &[EntityId]) -> Tick {
+        let rows = self.match_.outcomes();
+        let shared = rows.first().filter(|_| rows.len() == 1).map(|row| self.named(row));
+        let of_player = |&actor| Some(Outcomes { actor, values: shared.clone()? });
+        Tick { outcomes: players.iter().filter_map(of_player).collect(), ..self.changes() }
+    }
+
+    fn named(&self, outcomes: &[f64]) -> Attributes {
+        let known = self.outcome_names.iter().zip(outcomes).filter(|(_, value)| value.is_finite());
+        known.map(|(&name, &value)| (name, Value::Number(value))).collect()
     }
 
     fn changes(&mut self) -> Tick {
