@@ -1,6 +1,7 @@
 mod contexts;
 mod job;
 mod movement;
+mod scarce;
 mod tree;
 
 use playalike_agent::{AnyModel, Error, Model};

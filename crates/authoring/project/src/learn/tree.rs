@@ -15,7 +15,7 @@ use playalike_tree::{MODEL_FILE, Preset, TREE_FILE, Tree};
 use serde_json::json;
 
 use super::job::{LearnOptions, Learned, Selection};
-use super::movement;
+use super::{movement, scarce};
 use crate::model_folder::{self, OldModel, REPORT_FILE, SAMPLES_FILE};
 use crate::{inputs, samples_file};
 
@@ -38,6 +38,8 @@ pub fn learn_tree<'a>(
         .tree_crc32
         .take_if(|_| output.iter().any(|it| OldModel::of(it).holds_edited_file(source)));
     numbers.trained_on.held_out = selection.held_out.iter().cloned().collect();
+    let actions = numbers.trained_on.actions;
+    monitor.warn(scarce::warnings(&training.replayed.tree, &numbers.modifiers, actions));
     monitor.warn(needless_overlooks(&training));
     // A model that cannot be loaded must never replace one that can.
     let mut model = training.learned.load(&[])?.into();
