@@ -4,6 +4,7 @@
 
 mod contexts;
 mod demo;
+mod flowers;
 mod journey_maps;
 mod journeys;
 mod matches;

@@ -1,10 +1,11 @@
 //! Options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use playalike::Error;
-use playalike::learning::{Checks, Monitor, RecordingSet};
-use playalike_project::Reading;
+use playalike::learning::{Checks, Game, Monitor, RecordingSet};
+use playalike_project::{Reading, inputs};
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct SkipBad {
@@ -72,4 +73,23 @@ pub struct KeyFile {
     /// playalike/pseudonyms.key in your folder of settings]
     #[arg(long, value_name = "FILE")]
     pub key: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct World {
+    /// Read the game's world from this file [default: the one beside MODEL, or else the built-in one]
+    #[arg(long, value_name = "FILE")]
+    world: Option<PathBuf>,
+}
+
+impl World {
+    /// The game, in the world that this model is to play in.
+    pub fn of(self, game: Arc<dyn Game>, model: &Path) -> Result<Arc<dyn Game>, Error> {
+        let beside = model.parent().zip(game.spec().map_file);
+        let beside = beside.map(|(project, name)| project.join(name)).filter(|file| file.is_file());
+        match self.world.or(beside) {
+            Some(file) => Ok(inputs::game_on_map(&*game, &file)?.into()),
+            None => Ok(game),
+        }
+    }
 }

@@ -1,9 +1,9 @@
 //! Learning and testing models from your own program. It needs the feature `learn`.
 //!
-//! Five functions do what the `playalike` command does, which calls them too:
+//! Six functions do what the `playalike` command does, which calls them too:
 //!
 //! ```text
-//! CSV ─import─> recordings ─learn─> model ─run─> recordings ─judge─> verdict
+//! CSV ─import─> recordings ─learn─> model ─calibrate─> model ─run─> recordings ─judge─> verdict
 //!                                     └─score─> accuracy
 //! ```
 //!
@@ -38,7 +38,7 @@
 //! # Ok::<(), playalike::Error>(())
 //! ```
 //!
-//! To [`run`] agents and [`judge`] them, give your game the [`Game`] trait. It starts a [`Match`],
+//! To [`calibrate`] a model, [`run`] its agents and [`judge`] them, give your game the [`Game`] trait. It starts a [`Match`],
 //! which shows its scene, takes the agents' [`Input`]s and says what happened in each [`Step`].
 //! `examples/learn.rs` goes the whole way with a small game.
 
@@ -48,9 +48,9 @@ pub use playalike_game::{
 pub use playalike_judge::Verdict;
 pub use playalike_output::{Monitor, Summary, Update};
 pub use playalike_project::{
-    Checks, HoldOut, ImportOptions, Imported, JudgeOptions, Judged, LearnOptions, Learned,
-    MatchResult, Played, RecordingSet, RunOptions, Score, ScoreOptions, import, import_text, judge,
-    learn, run, score,
+    CalibrateOptions, Calibrated, Checks, HoldOut, ImportOptions, Imported, JudgeOptions, Judged,
+    LearnOptions, Learned, MatchResult, Played, RecordingSet, RunOptions, Score, ScoreOptions,
+    calibrate, import, import_text, judge, learn, run, score,
 };
 pub use playalike_scene::recording::{Action, Controls, Ending, Event};
 pub use playalike_tree::Preset;

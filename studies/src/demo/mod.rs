@@ -1,4 +1,5 @@
 mod conclusion;
+mod flowers;
 mod kitchen;
 mod population;
 mod quest;
@@ -21,7 +22,7 @@ pub struct Demo {
 }
 
 /// The first is the default.
-pub const DEMOS: [Demo; 3] = [
+pub const DEMOS: [Demo; 4] = [
     Demo {
         name: "kitchen",
         about: "Both methods, on people who played Overcooked",
@@ -39,6 +40,12 @@ pub const DEMOS: [Demo; 3] = [
         about: "Whether the kitchen's agents pass for people that they never saw",
         folder: "playalike-demo-population",
         study: population::run,
+    },
+    Demo {
+        name: "flowers",
+        about: "Whether agents win and lose at Flower Hunter as people do whom they never saw",
+        folder: "playalike-demo-flowers",
+        study: flowers::run,
     },
 ];
 

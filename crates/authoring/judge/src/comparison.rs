@@ -5,6 +5,7 @@ use crate::copying::{Copying, Originals};
 use crate::data_used::DataUsed;
 use crate::detector::{self, Detection};
 use crate::distance::{self, Statistic};
+use crate::gaps::{self, Gaps};
 use crate::outcomes::{Outcome, OutcomeContest};
 use crate::pool::Pool;
 use crate::population::{Population, Sides};
@@ -24,6 +25,10 @@ impl Comparison {
     /// Those that both sides recorded.
     pub fn outcomes(&self) -> Vec<Outcome> {
         self.outcomes.compare()
+    }
+
+    pub fn gaps(&self) -> Gaps {
+        gaps::measure(self.contest(), &self.outcomes.untested())
     }
 
     /// The biggest giveaways first.

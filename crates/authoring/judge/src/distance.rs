@@ -95,6 +95,14 @@ fn over_maps(columns: &[Column], splits: &[Split], weights: &[f64]) -> Option<f6
     weighted_mean(maps.filter_map(|((column, split), &w)| Some((column.wasserstein(split)?, w))))
 }
 
+pub(crate) fn ranked_distance(
+    members: &[Member<'_>],
+    statistic: usize,
+    split: &Split,
+) -> Option<f64> {
+    Column::of(members, statistic).ranked().wasserstein(split)
+}
+
 /// The ranked distance in one statistic under each of the pool's labelings, over the maps in this
 /// range. None if a side lacks it.
 pub(crate) fn permuted_distances(

@@ -65,6 +65,26 @@ impl Outcome {
     pub fn center(&self, figures: Figures) -> f64 {
         if self.unit == Unit::Seconds { figures.median } else { figures.mean }
     }
+
+    /// How far the agents lie above the people on a map, in standard deviations between people.
+    /// People who all fare alike count as differing a little.
+    pub fn gap(&self, here: &MapOutcome) -> f64 {
+        const QUARTILES_APART: f64 = 1.35;
+        let Sides { people, agents } = here.figures;
+        let (lead, deviation) = match self.unit {
+            Unit::Share => (agents.mean - people.mean, people.deviation.max(0.3)),
+            Unit::Seconds => {
+                let [[low, middle, high], other] = [people, agents].map(|it| {
+                    [it.quartiles[0], it.median, it.quartiles[1]].map(|it| libm::log(it.max(0.01)))
+                });
+                // The quartiles steady the median of a few matches.
+                let lead = (other[0] - low + 2.0 * (other[1] - middle) + other[2] - high) / 4.0;
+                (lead, ((high - low) / QUARTILES_APART).max(0.1))
+            }
+            _ => (agents.mean - people.mean, people.deviation.max(0.05 * people.mean.abs())),
+        };
+        lead / if deviation > 0.0 { deviation } else { 1.0 }
+    }
 }
 
 impl MapOutcome {
@@ -151,6 +171,12 @@ impl OutcomeContest {
         // Wins first, and the duration last.
         outcomes.sort_by_key(|it| (it.unit != Unit::Share, it.unit == Unit::Seconds));
         outcomes
+    }
+
+    /// The figures alone. Every p is 1.
+    pub fn untested(&self) -> Vec<Outcome> {
+        let chances = vec![None; self.maps.len()];
+        (0..self.setting.labels.len()).filter_map(|it| self.describe(it, &chances)).collect()
     }
 
     /// `chances` has a p for each map, and then one for all.

@@ -1,8 +1,9 @@
 //! The pipeline, written once for the library, the command line, the studio and the studies:
-//! [`import`], [`learn`], [`score`], [`run`] and [`judge`].
+//! [`import`], [`learn`], [`score`], [`calibrate`], [`run`] and [`judge`].
 //!
 //! This crate is internal to Playalike. The `playalike` crate shows the part of it that is kept.
 
+mod calibrate;
 pub mod cut;
 pub mod first_tree;
 mod hold_out;
@@ -20,6 +21,7 @@ mod score;
 pub mod starting_files;
 mod vetting;
 
+pub use calibrate::{CalibrateOptions, Calibrated, calibrate};
 pub use hold_out::HoldOut;
 pub use import::{ImportOptions, Imported, import, import_text, propose_mapping};
 pub use judge::{JudgeOptions, Judged, judge};

@@ -1,3 +1,4 @@
+mod calibrate;
 mod check;
 mod completions;
 mod cut;
@@ -68,6 +69,9 @@ pub enum Command {
         after_help = "Example:\n  playalike tune model/\n  playalike tune model/ --humanness 0.7 --skill 0.9 --off \"Suppress: serve the soup\""
     )]
     Tune(tune::Arguments),
+    /// Play a model, and move its dials until its agents win, lose and score as people do
+    #[command(after_help = "Example:\n  playalike calibrate flowers model/ flowers/recordings/")]
+    Calibrate(calibrate::Arguments),
     /// Measure how well a model predicts players that it never saw
     #[command(after_help = "Example:\n  playalike score model/ other-players/")]
     Score(score::Arguments),
@@ -111,6 +115,7 @@ impl Command {
             Self::Check(arguments) => check::run(arguments, monitor),
             Self::Learn(arguments) => learn::run(arguments, monitor),
             Self::Tune(arguments) => tune::run(arguments, monitor),
+            Self::Calibrate(arguments) => calibrate::run(arguments, monitor),
             Self::Score(arguments) => score::run(arguments, monitor),
             Self::Judge(arguments) => judge::run(arguments, monitor),
             Self::Serve(arguments) => serve::run(arguments),

@@ -6,7 +6,7 @@ use playalike_project::inputs;
 
 use crate::dial_options::DialOptions;
 use crate::game_argument::GameArgument;
-use crate::options::Names;
+use crate::options::{Names, World};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,9 +32,8 @@ pub struct Arguments {
     /// Also write the keys, if `import` reads a table of them for this game
     #[arg(long, value_name = "FILE")]
     keys: Option<PathBuf>,
-    /// Read the game's world from this file [default: the one beside MODEL, or else the built-in one]
-    #[arg(long, value_name = "FILE")]
-    world: Option<PathBuf>,
+    #[command(flatten)]
+    world: World,
     /// How many agents play a match [default: the game's own]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=20_000))]
     players: Option<u16>,
@@ -53,12 +52,9 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     let Arguments { game, matches, seed, output, replace, keys, rate, .. } = arguments;
     let players = arguments.players.map(usize::from);
-    let game = &*game.open_for(players)?;
+    let game = game.open_for(players)?;
     let model = arguments.dials.applied_to(&inputs::model(&arguments.model, monitor)?)?;
-    let beside = arguments.model.parent().zip(game.spec().map_file);
-    let beside = beside.map(|(project, name)| project.join(name)).filter(|file| file.is_file());
-    let on_map =
-        arguments.world.or(beside).map(|file| inputs::game_on_map(game, &file)).transpose()?;
+    let game = arguments.world.of(game, &arguments.model)?;
     let options = RunOptions {
         matches,
         seed,
@@ -72,5 +68,5 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         allow_unseen: arguments.names.allow_unseen,
         keys,
     };
-    Ok(learning::run(on_map.as_deref().unwrap_or(game), &model, options, monitor)?.summary)
+    Ok(learning::run(&*game, &model, options, monitor)?.summary)
 }

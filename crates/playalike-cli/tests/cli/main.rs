@@ -1,3 +1,4 @@
+mod calibrate;
 mod commands;
 mod contexts;
 mod demo;
@@ -21,6 +22,7 @@ mod released;
 mod reports;
 mod safety;
 mod saved;
+mod scarce_play;
 mod studio;
 mod true_habits;
 mod users_text;

@@ -116,7 +116,12 @@ impl AnyModel {
     }
 
     pub fn teachers(&self) -> Teachers {
-        self.trained_on().map(TrainedOn::teachers).unwrap_or_default()
+        let mut teachers = self.trained_on().map(TrainedOn::teachers).unwrap_or_default();
+        for group in self.tree().iter().flat_map(|model| &model.tuning.dials.calibrated_on) {
+            teachers.held_out.remove(group);
+            teachers.learned_from.insert(group.clone());
+        }
+        teachers
     }
 
     pub fn trained_on(&self) -> Option<&TrainedOn> {

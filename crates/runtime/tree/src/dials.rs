@@ -13,6 +13,9 @@ const MAX_DIALS_MEGABYTES: u64 = 1;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Dials {
+    /// The groups of players whose play the dials were calibrated to. They count as its teachers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calibrated_on: Vec<String>,
     /// From 0, the tree as written, to 1, all that it has learned.
     pub humanness: f64,
     /// From 0, the slowest players that it learned from, to 1, the quickest. Without it, all of them.
@@ -44,7 +47,14 @@ pub enum Dial {
 
 impl Default for Dials {
     fn default() -> Self {
-        Self { humanness: 1.0, skill: None, like: None, movement: true, modifiers: BTreeMap::new() }
+        Self {
+            calibrated_on: Vec::new(),
+            humanness: 1.0,
+            skill: None,
+            like: None,
+            movement: true,
+            modifiers: BTreeMap::new(),
+        }
     }
 }
 

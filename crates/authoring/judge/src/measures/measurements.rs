@@ -20,6 +20,10 @@ pub enum Unit {
 }
 
 impl Unit {
+    pub fn is_timing(self) -> bool {
+        matches!(self, Self::Seconds | Self::PerMinute)
+    }
+
     /// Less than this is a trifle, however surely it is measured.
     pub(crate) fn least_difference(self) -> f64 {
         match self {

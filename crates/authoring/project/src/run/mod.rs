@@ -101,8 +101,7 @@ pub fn run(
     job.check_size(&first)?;
     let ground = Ground::of(&first.match_.level().terrain);
     monitor.warn(untrained_part_warning(any, ground));
-    let numbered = |&map: &usize| (1..=options.matches).map(move |number| (map, number));
-    let matches = Vec::from_iter(maps.iter().flat_map(numbered));
+    let matches = job.matches(&maps);
     let names = || matches.iter().map(|&(map, number)| job.name(map, number));
     job.destination.iter().try_for_each(|destination| destination.check(names()))?;
     let played = monitor.progress("Playing", matches.len(), |progress| {
@@ -121,6 +120,19 @@ pub fn run(
         played.summary.text += &format!("Wrote the keys to {}\n", file.display());
     }
     Ok(played)
+}
+
+/// Only the recordings, for a caller that has had [`run`] check the same game, model and options.
+pub(crate) fn record_matches(
+    game: &dyn Game,
+    model: &Model,
+    options: &RunOptions,
+) -> Result<Vec<Recording>, Error> {
+    let job = Job { game, model, options, destination: None };
+    let matches = job.matches(&chosen_maps(game.spec(), &options.maps)?);
+    let play = |(map, number)| job.play(map, number).map(|(_, recording)| recording).transpose();
+    let played: Vec<_> = matches.into_par_iter().with_max_len(1).filter_map(play).collect();
+    played.into_iter().collect()
 }
 
 fn chosen_maps(game: &GameSpec, wanted: &[String]) -> Result<Vec<usize>, Problem> {
@@ -160,6 +172,12 @@ fn untrained_part_warning(model: &AnyModel, ground: Ground) -> Option<Problem> {
 }
 
 impl Job<'_> {
+    /// Each by its map and its number.
+    fn matches(&self, maps: &[usize]) -> Vec<(usize, u16)> {
+        let numbered = |&map: &usize| (1..=self.options.matches).map(move |number| (map, number));
+        maps.iter().flat_map(numbered).collect()
+    }
+
     fn name(&self, map: usize, number: u16) -> String {
         format!("{:.30}-seed{}-{number}", self.game.spec().maps[map].as_str(), self.options.seed)
     }

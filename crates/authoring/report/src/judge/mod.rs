@@ -11,6 +11,7 @@ use playalike_scene::Problem;
 use crate::page::Figure;
 use playalike_output::table::Table;
 use strips::Chart;
+pub use words::difference;
 
 pub const TITLE: &str = "Do these agents pass for people?";
 const GIVEAWAYS_SHOWN: usize = 6;

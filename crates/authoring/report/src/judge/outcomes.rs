@@ -5,6 +5,10 @@ use playalike_output::table::Table;
 
 use super::words::amount;
 
+/// How to read what [`with_spread`] writes.
+pub const NOTE: &str =
+    "Means ± the standard deviation between players. A duration is the median, with its quartiles.";
+
 /// A row for each outcome on each map. None if there are no outcomes.
 pub fn table(outcomes: &[Outcome]) -> Option<Table> {
     let mut table = Table::new("Outcomes", ["people", "agents", "p", ""]);
@@ -16,7 +20,7 @@ pub fn table(outcomes: &[Outcome]) -> Option<Table> {
             table.row(format!("{} on {}", outcome.name, here.map), cells);
         }
     }
-    table.note = "Means ± the standard deviation between players. A duration is the median, with its quartiles.".into();
+    table.note = NOTE.into();
     (!outcomes.is_empty()).then_some(table)
 }
 
