@@ -1,12 +1,15 @@
 // What a new designer needs to see, on a small laptop's screen.
 
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { Studio, kitchenWith, play, until } from './studio.js';
 
 test('a learned project, opened again', async (context) => {
   const studio = kitchenWith(context, 2);
   studio.command('learn', 'kitchen/tree.xml', 'kitchen/recordings', '--no-movement', '-o', 'kitchen/model');
+  const idle = '<root BTCPP_format="4"><BehaviorTree ID="Main"><StepAside/></BehaviorTree></root>';
+  fs.writeFileSync(studio.path('kitchen/idle.xml'), idle);
   const page = await (await studio.start()).visit('kitchen');
 
   await context.test('has its agents, and says so when it has none', async () => {
@@ -37,9 +40,13 @@ test('a learned project, opened again', async (context) => {
         if (mind) window.seen.push(isInView ? row.textContent : null);
       });
     });
-    const hasSeenEnough = () => ['Between steps', 'hatch', 'onion', 'item'].filter((text) => window.seen.some((row) => row?.includes(text))).length >= 3;
-    await until(page, hasSeenEnough);
+    await until(page, () => new Set(window.seen).size >= 6 && document.querySelector('#outline').scrollTop > 0);
+    await page.getByLabel('Behavior').selectOption('idle.xml');
+    await page.locator('#outline', { hasText: 'idle.xml' }).waitFor();
+    await page.locator('.is-running', { hasText: 'Between steps' }).waitFor();
     assert.ok(!(await page.evaluate(() => window.seen)).includes(null));
+    await page.getByLabel('Behavior').selectOption('tree.xml');
+    await until(page, () => window.live.room.is_learned);
   });
 
   await context.test('opens an example paused, with verdicts that cover nothing and can be closed', async () => {
@@ -58,9 +65,9 @@ test('a learned project, opened again', async (context) => {
 
   await context.test("lets a renamed node's dial be removed, and keeps the others", async () => {
     await page.getByLabel('Humanness').press('ArrowLeft');
-    await page.locator('.habit.Delay', { hasText: '“serve”' }).getByRole('button', { name: 'Pin' }).click();
+    await page.locator('.habit.Delay', { hasText: '“serve the soup”' }).getByRole('button', { name: 'Pin' }).click();
     await until(page, () => Object.keys(window.live.room.dials.modifiers).length === 1);
-    studio.edit('kitchen/tree.xml', (text) => text.replace('name="serve"', 'name="hand it in"'));
+    studio.edit('kitchen/tree.xml', (text) => text.replaceAll('name="serve', 'name="deliver'));
     await page.getByRole('button', { name: 'Remove it' }).click();
     await until(page, () => window.live.room.warnings.length === 0);
     const { dials } = studio.command('tune', 'kitchen/model');

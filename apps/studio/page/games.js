@@ -31,5 +31,5 @@ export const gamePages = new Map(await Promise.all(names.map(load)));
 
 /** @param {string} game @param {Scenery} scenery */
 export function painterFor(game, scenery) {
-  return gamePages.get(game)?.painter(scenery) ?? plainPainter(scenery);
+  return gamePages.get(game)?.painter(scenery) ?? plainPainter(game, scenery);
 }

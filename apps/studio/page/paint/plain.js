@@ -14,6 +14,9 @@ const MOST_IN_LEGEND = 14;
 /** With more in view, their names would cover one another. */
 const MOST_NAMED = 40;
 
+/** @type {Map<string, ReturnType<typeof markMaker>>} By game, so that a thing looks the same live and in each replay. */
+const markMakers = new Map();
+
 /** @param {number[][]} points @param {number} axis */
 function span(points, axis) {
   return points.reduce(([low, high], point) => [Math.min(low, point[axis]), Math.max(high, point[axis])], [Infinity, -Infinity]);
@@ -30,8 +33,8 @@ function withMargin(box) {
   return box.map((side, index) => (index < 2 ? side - margin : side + margin));
 }
 
-/** @param {Scenery} scenery @returns {Painter} */
-export function plainPainter({ terrain, floor, floor_cell = 1, track = [], is_y_up: isYUp }) {
+/** @param {string} game @param {Scenery} scenery @returns {Painter} */
+export function plainPainter(game, { terrain, floor, floor_cell = 1, track = [], is_y_up: isYUp }) {
   const { grid = [], walls = [] } = typeof terrain === 'object' && terrain ? terrain : {};
   const cells = grid.flatMap((row, y) => [...row].flatMap((cell, x) => (cell === '.' ? [[x, y]] : [])));
   const known = [...track, ...walls.flat(), ...cells, ...(floor ?? [])];
@@ -49,7 +52,8 @@ export function plainPainter({ terrain, floor, floor_cell = 1, track = [], is_y_
     }
     track.forEach(([x, y]) => oval(pen, 'rgb(140 180 255 / .22)', x, y, extent / 350));
   });
-  const markOf = markMaker();
+  const markOf = markMakers.get(game) ?? markMaker();
+  markMakers.set(game, markOf);
   /** @type {number[] | undefined} All that is known to be there: left, top, right and bottom. */
   let box = known.length > 0 ? [left, top, right, bottom] : undefined;
   return {
@@ -81,6 +85,8 @@ function paintEntities(view, show, markOf) {
   const isPlayer = (id) => id === show.you || show.names.has(id) || (show.agents?.includes(id) ?? false);
   const things = inView.filter(({ entity }) => !isPlayer(entity.id));
   const isSparse = things.length <= MOST_NAMED;
+  const focus = inView.find(({ entity }) => entity.id === show.focus);
+  if (focus) paintSight(pen, ...focus.place, ((view.painter?.isYUp ? -1 : 1) * focus.entity.facing * Math.PI) / 180);
   for (const { entity, place } of things) {
     paintMark(pen, markOf(entity), ...place, isSparse || entity.kind === 'enemy' ? 7 : 4.5);
     if (!isSparse) continue;
@@ -88,7 +94,6 @@ function paintEntities(view, show, markOf) {
     label(pen, stateOf(entity), place[0], place[1] + 29, 11, markOf(entity).color);
   }
   for (const { entity, place } of inView.filter(({ entity }) => isPlayer(entity.id))) {
-    if (entity.id === show.focus) paintSight(pen, ...place, ((view.painter?.isYUp ? -1 : 1) * entity.facing * Math.PI) / 180);
     oval(pen, playerColor(entity.id, show), ...place, 9);
     edge(pen, '#fff', 1.5);
     label(pen, show.names.get(entity.id) ?? '', place[0], place[1] - 19);

@@ -100,7 +100,14 @@ function stretchCards({ context, reason, is_scripted, controls }, { scene, focus
   return {
     contents: [sides, context, reason],
     build: () => [
-      make('div', '', make('h2', '', 'Context'), make('strong', '', context), make('p', 'soft', `Why: ${spaced(reason)}`), reason.includes('sentinel') && make('p', 'soft', `Sentinel: ${meaningOf('sentinel')}`)),
+      make(
+        'div',
+        '',
+        make('h2', '', 'Context'),
+        make('strong', '', context),
+        make('p', 'soft', `Why: ${spaced(reason)}`),
+        reason.includes('sentinel') && make('p', 'soft', `Sentinel: ${meaningOf('sentinel')}`),
+      ),
       pair(sides),
     ],
   };

@@ -73,7 +73,7 @@ fn play_like(
     };
     let players = Vec::from_iter(live.runner.agents().map(|agent| player(agent.entity())));
     let count = theirs.duration().0.min(LONGEST_MATCH.0) / setting.interval.0;
-    let ticks =
-        (0..=count.ceil() as usize).map(|_| live.runner.step()).collect::<Result<_, _>>()?;
+    let step = |_| (!live.runner.match_.is_over()).then(|| live.runner.step());
+    let ticks = (0..=count.ceil() as usize).map_while(step).collect::<Result<_, _>>()?;
     Ok(Recording { name: String::new(), header: live.runner.header(players), ticks })
 }
