@@ -35,3 +35,16 @@ test('a person walks and swings in Flower Hunter, sees only what is near, and is
   assert.ok(pressed.some((values) => values.move_x === 1) && pressed.some((values) => values.move_y === -1));
   assert.equal(pressed.filter((values) => values.swing).length, 1);
 });
+
+test('a run that ends is recorded with its outcomes', async (context) => {
+  const studio = await new Studio(context).start();
+  const page = await studio.visit('flowers');
+  await page.locator('#place').selectOption({ index: 2 });
+  await play(page, 'tester');
+  // Into the ghosts, without a swing.
+  await page.keyboard.down('KeyD');
+  await page.getByText('The ghosts got you.').waitFor();
+  await until(page, () => window.live.show.you === null);
+  const { t, outcomes } = studio.lines('flowers/recordings/take-001.jsonl').at(-1);
+  assert.deepEqual([outcomes[0].values.won, outcomes[0].values.kills, outcomes[0].values.duration], [0, 0, t]);
+});

@@ -76,7 +76,7 @@ fn a_script_is_caught_and_the_report_says_by_what() {
     let keys = Vec::from_iter(judged.as_object().unwrap().keys().map(String::as_str));
     assert_eq!(
         keys.join(" "),
-        "agents caught_by controls copying detector maps maps_left_out people reasons skipped_recordings spread stalls \
+        "agents caught_by controls copying detector maps maps_left_out outcomes people reasons skipped_recordings spread stalls \
          statistics verdict warnings"
     );
 
@@ -84,7 +84,10 @@ fn a_script_is_caught_and_the_report_says_by_what() {
     let again = "judge --agents agents --people people --threads 1 --report out/judged.html";
     let printed = folder.command(again).assert().success().get_output().stdout.clone();
     let (text, biggest) = (String::from_utf8(printed).unwrap(), &judged["statistics"][0]["name"]);
-    assert!(text.starts_with("Verdict: distinguishable\n"));
+    assert!(
+        text.starts_with("Verdict: distinguishable\n  The agents fare unlike people in “score”.")
+    );
+    assert!(text.contains("score on cramped_room") && report.contains("score on cramped_room"));
     assert!(text.contains(&format!("The biggest giveaways\n  {}: ", biggest.as_str().unwrap())));
     assert!(
         report.contains("The biggest giveaways") && report.contains("<path class=\"people\" d=\"M")
@@ -131,6 +134,7 @@ fn quest_players_are_judged_with_their_habits_and_called_synthetic() {
     let habit = statistic(&judged, "Not looting a kill");
     assert!(number(&habit["people"]) > number(&habit["agents"]));
     assert!(judged["warnings"][0]["cause"].as_str().unwrap().contains("not all real people"));
+    assert!(judged["warnings"].to_string().contains("matches have different lengths"));
 }
 
 #[test]

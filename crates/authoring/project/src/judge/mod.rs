@@ -162,13 +162,6 @@ fn warnings(data_used: &DataUsed) -> Vec<Problem> {
     for control in &data_used.controls_left_out {
         warn("judge", format!("only one side recorded the control `{control}`, so it is left out"));
     }
-    for outcome in &data_used.outcomes_left_out {
-        warn("judge", format!("only one side recorded the outcome `{outcome}`, so it is left out"));
-    }
-    for map in &data_used.unequal_maps {
-        let cause = "the two sides' matches have different lengths, so their outcomes are left out";
-        warn("judge", format!("on the map `{map}`, {cause}"));
-    }
     if data_used.short_traces > 0 {
         let traces = counted(data_used.short_traces, "trace");
         warn(
@@ -183,6 +176,13 @@ fn warnings(data_used: &DataUsed) -> Vec<Problem> {
     if let persons @ 1.. = data_used.agents.traces - data_used.agents.synthetic_traces {
         let cause = format!("these are not all agents: people made {}", counted(persons, "trace"));
         warn("--agents", cause);
+    }
+    for outcome in &data_used.outcomes_left_out {
+        warn("judge", format!("only one side recorded the outcome `{outcome}`, so it is left out"));
+    }
+    for map in &data_used.unequal_maps {
+        let cause = "the two sides' matches have different lengths, so their outcomes are left out";
+        warn("judge", format!("on the map `{map}`, {cause}"));
     }
     warnings
 }
