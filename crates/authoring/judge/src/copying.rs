@@ -11,6 +11,8 @@ use crate::population::{Population, Trace};
 const BEYOND_CHANCE: f64 = 1.5;
 /// In changes. It matters where people share next to nothing, as with a mouse.
 const SHORTEST_COPY: usize = 16;
+/// Shorter holds are taps. Whether one fills one time step or two is only a matter of when it began.
+const LONGEST_TAP: Seconds = Seconds(0.25);
 /// Odd, so that no power of it loses bits.
 const HASH_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -67,7 +69,8 @@ impl<'a> HoldSequence<'a> {
         let (mut recent, mut hash, mut start) = ([0; 4], 0u64, 0);
         for hold in prints.chunk_by(u64::eq) {
             let word = Random(hold[0]).fork(hold.len() as u64).0;
-            recent = [word, recent[0], recent[1], recent[2]];
+            let is_tap = hold.len() <= schema.steps_in(LONGEST_TAP);
+            recent = [if is_tap { hold[0] } else { word }, recent[0], recent[1], recent[2]];
             // Hammering on a key, or between two, is one idea however long it goes on.
             if recent[..2] != recent[2..] {
                 hash = hash.wrapping_mul(HASH_BASE).wrapping_add(word);

@@ -1,6 +1,6 @@
 use playalike_judge::{Check, Control, JudgeInput, OwnStatistic, Unit, Verdict};
-use playalike_scene::recording::Recording;
-use playalike_scene::{EntityId, Seconds};
+use playalike_scene::recording::{Controls, Recording};
+use playalike_scene::{EntityId, Seconds, Value};
 
 use crate::field::{AGENTS, Crowd, PEOPLE, compare, judge, named};
 
@@ -64,6 +64,21 @@ fn twenty_copied_seconds_are_found_but_only_in_what_the_agents_learned_from() {
 #[test]
 fn idling_as_long_as_somebody_did_is_no_copy() {
     let [people, agents] = [PEOPLE, AGENTS].map(|crowd| Crowd { gives_up: 30, ..crowd }.play());
+    assert!(!compare(&people, &agents).copying().is_giveaway());
+}
+
+#[test]
+fn hammering_on_a_key_in_the_same_rhythm_as_somebody_did_is_no_copy() {
+    let [mut people, mut agents] =
+        [PEOPLE, AGENTS].map(|crowd| Crowd { ticks_a_decision: 2, ..crowd }.play());
+    for recording in [&mut people[0], &mut agents[0]] {
+        // Four times a second, which falls unevenly on the time steps.
+        for (index, tick) in recording.ticks[100..200].iter_mut().enumerate() {
+            let key = if [0, 2].contains(&(index % 5)) { "dig" } else { "none" };
+            let values = [("key".into(), Value::Symbol(key.into()))].into_iter().collect();
+            tick.controls = [Controls { actor: EntityId(1), values }].into();
+        }
+    }
     assert!(!compare(&people, &agents).copying().is_giveaway());
 }
 
