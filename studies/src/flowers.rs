@@ -6,14 +6,14 @@ use std::path::Path;
 use playalike_agent::{Error, Model};
 use playalike_game::Game;
 use playalike_judge::{Comparison, JudgeInput, Judgement};
-use playalike_output::Monitor;
 use playalike_output::table::{Table, decimals};
+use playalike_output::{Monitor, files};
 use playalike_project::{
     CalibrateOptions, HoldOut, LearnOptions, RunOptions, calibrate, learn, run,
 };
 use playalike_report::judge::outcomes::{NOTE, with_spread};
 use playalike_scene::recording::Recording;
-use playalike_tree::Dials;
+use playalike_tree::{DIALS_FILE, Dials};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -53,11 +53,13 @@ impl FlowersStudy {
         let (tested, training): (Vec<_>, Vec<_>) = people.iter().partition(is_for_testing);
         let held_out = BTreeSet::from_iter(tested.iter().map(|it| player(it)));
         let hold_out = held_out.iter().map(|&name| HoldOut::Group(name.into())).collect();
-        let output = Some(output.join("model"));
+        let folder = output.join("model");
+        let output = Some(folder.clone());
         let options = LearnOptions { output: output.clone(), hold_out, seed, ..Default::default() };
-        // The folder keeps the dials of an earlier run of the demo.
         let learned = learn(tree, people.to_vec().into(), options, monitor)?.model;
         let learned = learned.tuned(Dials::default())?;
+        // Learning keeps the dials of an earlier run of the demo.
+        files::replace(&folder.join(DIALS_FILE), &learned.dials().as_file())?;
         let options = CalibrateOptions { output, seed, ..Default::default() };
         let calibrated = calibrate(game, &learned, people.to_vec().into(), options, monitor)?;
 
