@@ -10,9 +10,9 @@ use super::factors::{Factors, LARGEST};
 use super::trials::{PROGRESS_STEPS, Trials};
 
 /// The weights in the loss, where the outcomes weigh 1. Drift is the factors' squared logarithms.
-const TIMING: f64 = 0.35;
-const STYLE: f64 = 0.35;
-const DRIFT: f64 = 0.01;
+const TIMING: f64 = 0.15;
+const STYLE: f64 = 0.15;
+const DRIFT: f64 = 0.005;
 
 /// The matches of a trial are chosen for about so many.
 const GENERATIONS: u64 = 12;
@@ -24,6 +24,8 @@ const MOST_SEARCH_MATCHES: u16 = 40;
 /// The test plays the old dials, the new, and perhaps those halfway. Each may take this part of the budget.
 const TEST_PART: u64 = 10;
 const TEST_MATCHES: std::ops::RangeInclusive<u16> = 4..=150;
+/// A mean squared gap: each is about a seventh of a standard deviation.
+const NEAR_OUTCOMES: f64 = 0.02;
 /// A rise in the detector's AUC that the luck of its training explains.
 const AUC_NOISE: f64 = 0.02;
 
@@ -65,7 +67,11 @@ impl Tested {
 
     fn is_nearer_than(&self, old: &Self) -> bool {
         let aim = |it: &Self| it.gaps.outcomes + TIMING * it.gaps.timing;
-        aim(self) < aim(old) && loss(self.gaps, &self.values) < loss(old.gaps, &old.values)
+        // Timing is never bought with outcomes, unless those are as near as luck lets them be.
+        let keeps_outcomes = self.gaps.outcomes <= old.gaps.outcomes.max(NEAR_OUTCOMES);
+        keeps_outcomes
+            && aim(self) < aim(old)
+            && loss(self.gaps, &self.values) < loss(old.gaps, &old.values)
     }
 }
 
