@@ -129,7 +129,6 @@ function showAgent(state, now) {
   const between = find('between-steps', HTMLElement);
   between.hidden = !state || state.context !== null;
   between.classList.toggle('is-running', !innermost);
-  if (innermost) keepInView(innermost);
   lamps.forEach((lamp, index) =>
     lamp.classList.toggle(
       'has-fired',
@@ -155,6 +154,8 @@ function showAgent(state, now) {
         ]
       : [],
   );
+  // Last, since the variables above take room from the outline.
+  if (innermost) keepInView(innermost);
 }
 
 /** @param {Frame} frame */
