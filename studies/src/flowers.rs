@@ -19,7 +19,7 @@ use serde_json::Value;
 
 /// On each level.
 pub const MATCHES: u16 = 100;
-const STAGES: [&str; 3] = ["as written", "learned", "calibrated"];
+const STAGES: [&str; 4] = ["as written", "learned", "calibrated", "from positions"];
 
 #[derive(Serialize)]
 pub struct FlowersStudy {
@@ -28,6 +28,8 @@ pub struct FlowersStudy {
     as_written: Judgement,
     learned: Judgement,
     pub calibrated: Judgement,
+    /// Learned and calibrated from positions and swings alone.
+    from_positions: Judgement,
     /// What `calibrate` reported.
     calibration: Value,
 }
@@ -42,6 +44,19 @@ fn is_for_testing(recording: &&Recording) -> bool {
     number.is_ok_and(|number| number % 3 == 0)
 }
 
+/// As a game would log it that knows nothing of direction keys or facings.
+fn positions_and_swings(recording: &Recording) -> Recording {
+    let mut recording = recording.clone();
+    for tick in &mut recording.ticks {
+        tick.set.iter_mut().for_each(|change| change.facing = None);
+        for controls in &mut tick.controls {
+            let swings = controls.values.iter().filter(|(name, _)| name.as_str() == "swing");
+            controls.values = swings.collect();
+        }
+    }
+    recording
+}
+
 impl FlowersStudy {
     pub fn new(
         game: &dyn Game,
@@ -52,16 +67,21 @@ impl FlowersStudy {
     ) -> Result<Self, Error> {
         let (tested, training): (Vec<_>, Vec<_>) = people.iter().partition(is_for_testing);
         let held_out = BTreeSet::from_iter(tested.iter().map(|it| player(it)));
-        let hold_out = held_out.iter().map(|&name| HoldOut::Group(name.into())).collect();
-        let folder = output.join("model");
-        let output = Some(folder.clone());
-        let options = LearnOptions { output: output.clone(), hold_out, seed, ..Default::default() };
-        let learned = learn(tree, people.to_vec().into(), options, monitor)?.model;
-        let learned = learned.tuned(Dials::default())?;
-        // Learning keeps the dials of an earlier run of the demo.
-        files::replace(&folder.join(DIALS_FILE), &learned.dials().as_file())?;
-        let options = CalibrateOptions { output, seed, ..Default::default() };
-        let calibrated = calibrate(game, &learned, people.to_vec().into(), options, monitor)?;
+        let teach = |people: Vec<Recording>, folder: &str| -> Result<_, Error> {
+            let hold_out = held_out.iter().map(|&name| HoldOut::Group(name.into())).collect();
+            let (dials, output) = (output.join(folder).join(DIALS_FILE), Some(output.join(folder)));
+            let options =
+                LearnOptions { output: output.clone(), hold_out, seed, ..Default::default() };
+            let learned = learn(tree, people.clone().into(), options, monitor)?.model;
+            let learned = learned.tuned(Dials::default())?;
+            // Learning keeps the dials of an earlier run of the demo.
+            files::replace(&dials, &learned.dials().as_file())?;
+            let options = CalibrateOptions { output, seed, ..Default::default() };
+            Ok((calibrate(game, &learned, people.into(), options, monitor)?, learned))
+        };
+        let (calibrated, learned) = teach(people.to_vec(), "model")?;
+        let (from_positions, _) =
+            teach(people.iter().map(positions_and_swings).collect(), "model-from-positions")?;
 
         let judge = |model: &Model| -> Result<Judgement, Error> {
             let options = RunOptions { matches: MATCHES, seed, ..Default::default() };
@@ -75,12 +95,13 @@ impl FlowersStudy {
             as_written: judge(tree)?,
             learned: judge(&learned)?,
             calibrated: judge(&calibrated.model)?,
+            from_positions: judge(&from_positions.model)?,
             calibration: calibrated.summary.json,
         })
     }
 
-    fn stages(&self) -> [&Judgement; 3] {
-        [&self.as_written, &self.learned, &self.calibrated]
+    fn stages(&self) -> [&Judgement; 4] {
+        [&self.as_written, &self.learned, &self.calibrated, &self.from_positions]
     }
 
     pub fn tables(&self) -> Vec<Table> {

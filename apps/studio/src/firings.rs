@@ -39,9 +39,10 @@ impl Firings {
                 let pause = if let Answer::After(pause) = answer { Some(pause) } else { None };
                 (Habit { site, node }, pause)
             });
-            let rest = model.movement_on(ground).and(scene.get(entity)).and_then(|body| {
-                self.0.entry(entity).or_default().follow(inspector, body.pose, interval)
-            });
+            let rest =
+                scene.get(entity).filter(|_| model.has_movement_on(ground)).and_then(|body| {
+                    self.0.entry(entity).or_default().follow(inspector, body.pose, interval)
+                });
             let rest = rest.filter(|(habit, _)| model.slowness(Some(habit.site)).is_some());
             for (habit, pause) in own.chain(rest.map(|(habit, pause)| (habit, Some(pause)))) {
                 let place = habits.iter().position(|&known| known == habit);

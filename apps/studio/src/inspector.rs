@@ -14,7 +14,7 @@ pub fn outline(model: &AnyModel) -> Value {
             "modifiers": Value::from_iter(habits::all(model).map(|habit| habit.described(model))),
             "contexts": [],
             "players": model.players,
-            "has_movement": !model.movements.is_empty(),
+            "has_movement": !model.grounds.is_empty(),
         }),
         AnyModel::Contexts(model) => {
             let behavior = &model.behavior;

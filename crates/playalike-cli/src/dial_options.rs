@@ -6,7 +6,7 @@ use playalike::{Dial, Dials, Error, Model};
 use playalike_scene::Problem;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Dials of a learned tree")]
+#[command(next_help_heading = "Dials of a learned model")]
 pub struct DialOptions {
     /// From 0, the tree as written, to 1, all that it has learned
     #[arg(long, value_name = "0..1", value_parser = share, allow_negative_numbers = true)]
@@ -26,10 +26,10 @@ pub struct DialOptions {
     /// Fix a modifier's probability, its rate a second or a Delay's seconds; may be given again
     #[arg(long, value_name = "MODIFIER=NUMBER", value_parser = setting)]
     pin: Vec<(String, f64)>,
-    /// Multiply a modifier's odds, rate or hesitation, where 1 is as learned; may be given again
-    #[arg(long, value_name = "MODIFIER=NUMBER", value_parser = setting)]
+    /// Multiply a modifier's odds, rate or hesitation, or the odds of a tendency or a bias, where 1 is as learned; may be given again
+    #[arg(long, value_name = "NAME=NUMBER", value_parser = setting)]
     times: Vec<(String, f64)>,
-    /// Undo a saved dial: `humanness`, `skill`, `like`, `movement` or a modifier's; may be given again
+    /// Undo a saved dial: `humanness`, `skill`, `like`, `movement`, or one on a modifier, tendency or bias; may be given again
     #[arg(long, value_name = "DIAL")]
     free: Vec<String>,
 }
@@ -66,7 +66,20 @@ impl DialOptions {
         dials.like = self.like.clone().or(dials.like);
         dials.movement &= !self.no_movement;
 
-        let modifiers = self.modifiers(freed)?;
+        let (mut modifiers, controls) = (self.modifiers(freed)?, model.control_dials());
+        for name in controls.iter().chain(&Vec::from_iter(dials.controls.keys().cloned())) {
+            match modifiers.remove(name) {
+                None => {}
+                Some(Dial::Times(1.0)) => _ = dials.controls.remove(name),
+                Some(Dial::Times(times)) => _ = dials.controls.insert(name.clone(), times),
+                Some(_) => return Err(Error::new(name, "a tendency or a bias takes only --times")),
+            }
+        }
+        if let Some(name) = modifiers.keys().next().filter(|_| model.tree().is_none()) {
+            // For the message that lists what it does have.
+            dials.controls.insert(name.clone(), 1.0);
+            modifiers.clear();
+        }
         // A freed dial is not kept, so its name is checked apart.
         let mut named = dials.clone();
         named.modifiers.extend(modifiers.clone());

@@ -87,7 +87,7 @@ impl Match for FlowersMatch {
         self.order = intent.order.or(self.order.filter(|_| intent.keeps_acting));
         // An agent that works any key itself gets no help with the others.
         let scripted = self.order.filter(|_| controls.is_empty());
-        let keys = navigator::keys(&self.world, self.scene(), intent, scripted, self.keys.len());
+        let keys = navigator::keys(&self.world, self.scene(), intent, scripted);
         let keys = keys.with(controls);
         let step = self.press(keys);
         let outcome = match self.order.map(|order| order.target) {

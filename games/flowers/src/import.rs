@@ -42,7 +42,7 @@ pub fn keys(logs: &LogImport<'_>) -> Result<(Vec<Recording>, Summary), Problem> 
 }
 
 impl Run {
-    /// Replays the keys. A swing is a control, and only what comes of it is an action.
+    /// Replays the keys. A swing is a control, and no action.
     pub fn record(&self, source: Source) -> Recording {
         let (mut played, mut recorded) = (FlowersMatch::new(self.map, 0), Scene::default());
         let tick = |frame: usize| {

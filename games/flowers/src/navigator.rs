@@ -6,39 +6,17 @@ use playalike_scene::{Point, Pose, Scene};
 use crate::keys::{DIRECTIONS, nearest_direction};
 use crate::map::HERO;
 use crate::rules::STRIDE;
-use crate::sight::NAMES;
 use crate::{Keys, Pixel, World};
 
-/// Between centers. From here on a script stands and swings, and lets the ghost come.
-const FIGHTS_WITHIN: f32 = 75.0;
-/// About as fast as people tap a key.
-const FRAMES_BETWEEN_SWINGS: usize = 5;
-
-/// `order` is the action that is under way. The game works only the keys that the agent leaves to it.
-pub fn keys(
-    world: &World,
-    scene: &Scene,
-    intent: &Intent,
-    order: Option<Order>,
-    frame: usize,
-) -> Keys {
-    let walk = |direction| Keys { direction, swings: 0 };
-    let target =
-        order.and_then(|order| Some((order.verb, scene.get(order.target?)?.pose.position)));
-    match (intent.movement, target) {
-        (Movement::Along { direction, .. }, _) => walk(nearest_direction(direction)),
-        (Movement::Toward { point, .. }, _) => walk(step_toward(world, point)),
-        (_, None) => Keys::default(),
-        (_, Some((verb, point))) => {
-            let here = HERO.moved(world.corner).center();
-            if verb != NAMES.slay || here.distance(point) > FIGHTS_WITHIN {
-                return walk(step_toward(world, point));
-            }
-            let toward = nearest_direction(here.direction(point));
-            let direction = if toward == world.facing { [0, 0] } else { toward };
-            Keys { direction, swings: frame.is_multiple_of(FRAMES_BETWEEN_SWINGS).into() }
-        }
-    }
+/// `order` is the action that is under way. No script swings: that is for networks to learn.
+pub fn keys(world: &World, scene: &Scene, intent: &Intent, order: Option<Order>) -> Keys {
+    let target = order.and_then(|order| scene.get(order.target?)).map(|it| it.pose.position);
+    let direction = match (intent.movement, target) {
+        (Movement::Along { direction, .. }, _) => nearest_direction(direction),
+        (Movement::Toward { point, .. }, _) | (_, Some(point)) => step_toward(world, point),
+        _ => [0, 0],
+    };
+    Keys { direction, swings: 0 }
 }
 
 fn step_toward(world: &World, goal: Point) -> Pixel {

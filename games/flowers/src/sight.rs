@@ -16,25 +16,23 @@ const SCREEN: Rectangle = Rectangle::new(-285, -285, 600, 600);
 /// It is wider than any corridor, so nobody walks by a waypoint without passing it.
 const PASSES_WITHIN: f32 = 70.0;
 
-pub struct Names {
+struct Names {
     hero: Symbol,
     health: Symbol,
     waypoint: Symbol,
     ghost: Symbol,
     items: [Symbol; 3],
-    /// Of an item or a waypoint.
-    pub touch: Symbol,
-    pub slay: Symbol,
+    /// The one verb, of an item or a waypoint.
+    touch: Symbol,
 }
 
-pub static NAMES: LazyLock<Names> = LazyLock::new(|| Names {
+static NAMES: LazyLock<Names> = LazyLock::new(|| Names {
     hero: "hero".into(),
     health: "health".into(),
     waypoint: "waypoint".into(),
     ghost: "ghost".into(),
     items: ["coin", "cake", "flower"].map(Symbol::new),
     touch: "touch".into(),
-    slay: "slay".into(),
 });
 
 #[derive(Clone, Debug)]
@@ -51,7 +49,7 @@ impl Sight {
         sight
     }
 
-    /// Shows the world as it is now, and gives what the hero has just done to it.
+    /// Shows the world as it is now, and gives what the hero has just touched.
     pub fn follow(&mut self, world: &World) -> Vec<Action> {
         let (names, scene, mut actions) = (&*NAMES, &mut self.scene, Vec::new());
         let (here, screen) = (HERO.moved(world.corner).center(), SCREEN.moved(world.corner));
@@ -60,14 +58,14 @@ impl Sight {
             hero.attributes.set(names.health, Value::Number(world.health.max(0).into()));
         }
         let mut ids = (1..).map(EntityId);
-        let mut use_up = |scene: &mut Scene, id, verb| {
-            actions.extend(scene.remove(id).map(|_| Action::new(HERO_ID, verb, Some(id))));
+        let mut touch = |scene: &mut Scene, id| {
+            actions.extend(scene.remove(id).map(|_| Action::new(HERO_ID, names.touch, Some(id))));
         };
         let waypoints = self.passed.iter_mut().zip(world.map.waypoints);
         for ((is_passed, point), id) in waypoints.zip(&mut ids) {
             *is_passed |= here.distance(point) <= PASSES_WITHIN;
             if *is_passed {
-                use_up(scene, id, names.touch);
+                touch(scene, id);
             } else if screen.overlaps(Rectangle::new(point.x as i32, point.y as i32, 0, 0)) {
                 show(scene, id, names.waypoint, point);
             }
@@ -75,16 +73,15 @@ impl Sight {
         let items = world.items.iter().zip(&world.map.items);
         for ((&is_there, &(item, shape)), id) in items.zip(&mut ids) {
             if !is_there {
-                use_up(scene, id, names.touch);
+                touch(scene, id);
             } else if screen.overlaps(shape) {
                 show(scene, id, names.items[item as usize], shape.center());
             }
         }
         for (ghost, id) in world.ghosts.iter().zip(ids) {
             match ghost.map(|ghost| ghost.body().moved(world.corner)) {
-                None => use_up(scene, id, names.slay),
                 Some(body) if screen.overlaps(body) => show(scene, id, names.ghost, body.center()),
-                Some(_) => drop(scene.remove(id)),
+                _ => drop(scene.remove(id)),
             }
         }
         actions

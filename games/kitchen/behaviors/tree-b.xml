@@ -79,6 +79,7 @@
   <BehaviorTree ID="LearningSettings">
     <Sequence>
       <DecisionInterval seconds="0.15"/>
+      <Reconsider value="nearest(cook).held"/>
       <Notice name="the partner's item" value="nearest(cook).held"/>
       <Notice name="the number of full pots" value="count(pot, pot.onions == 3)"/>
       <Notice name="a soup is ready" value="any(pot, pot.ready)"/>

@@ -127,8 +127,10 @@
   <BehaviorTree ID="LearningSettings">
     <Sequence>
       <DecisionInterval seconds="0.15"/>
-      <!-- Cooks know more than the cues do, and agents who drew on all of that doubt would blunder. -->
+      <!-- Cooks know more than the features tell, and agents who drew on all of that doubt would blunder. -->
       <Sharpen choices="2" steps="1.7"/>
+      <!-- A cook who kept to a choice would go on to do the job that the partner has just done. -->
+      <Reconsider value="nearest(cook).held"/>
       <Notice name="the partner's item" value="nearest(cook).held"/>
       <Notice name="the number of full pots" value="count(pot, pot.onions == 3)"/>
       <Notice name="a soup is ready" value="any(pot, pot.ready)"/>

@@ -11,7 +11,7 @@ use playalike_scene::{Problem, Random, Seconds, Symbol};
 use crate::kitchen_match::{KitchenMatch, MATCH_TICKS};
 use crate::scene::{KEY_CONTROL, seconds, vocabulary};
 use crate::teamwork::Teamwork;
-use crate::{CONTEXTS, CREDIT, GAME, Layout, ROUTINES, TREES, data, import, read_trials};
+use crate::{CONTEXTS, CREDIT, GAME, Layout, MOVEMENT, ROUTINES, TREES, data, import, read_trials};
 
 /// The one layout that is easy to cook in alone.
 const FIRST_LAYOUT: &str = "cramped_room";
@@ -35,7 +35,7 @@ impl KitchenGame {
             outcomes: vec![crate::trial::SCORE.into()],
             symmetries: vec![mirror(MirrorAxis::X, ["E", "W"]), mirror(MirrorAxis::Y, ["N", "S"])],
             routines: ROUTINES.map(Symbol::new).into(),
-            starting_files: vec![TREES[0], TREES[1], ("contexts.toml", CONTEXTS)],
+            starting_files: vec![TREES[0], TREES[1], MOVEMENT, ("contexts.toml", CONTEXTS)],
             title: Some("the kitchen"),
             about: "Two cooks make onion soup, as in Overcooked".into(),
             vocabulary: Some(vocabulary(&layouts)),

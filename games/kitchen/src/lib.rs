@@ -34,6 +34,9 @@ pub const TREES: [(&str, &str); 2] = [
     ("tree-b.xml", include_str!("../behaviors/tree-b.xml")),
 ];
 
+/// The contexts that work the keys for either tree, by file name.
+pub const MOVEMENT: (&str, &str) = ("movement.toml", include_str!("../behaviors/movement.toml"));
+
 /// The contexts of a cook, whose script is the first of the trees.
 pub const CONTEXTS: &str = include_str!("../behaviors/contexts.toml");
 

@@ -16,6 +16,8 @@ use playalike_tree::Preset;
 use serde::Serialize;
 
 use crate::matches::{self, Scores};
+use std::sync::Arc;
+
 use playalike_agent::{AnyModel, Error};
 use playalike_learn::training::ContextsTraining;
 use playalike_output::Monitor;
@@ -50,6 +52,12 @@ pub fn behavior(text: &str) -> Result<Behavior, Error> {
     let texts = [(CONTEXTS_FILE, text)].into_iter().chain(kitchen::TREES);
     let files: Vec<_> = texts.map(|(name, text)| (name, text.as_bytes())).collect();
     Ok(Behavior::read(Folder::Memory(&files), CONTEXTS_FILE, &[])?)
+}
+
+/// The contexts that work the keys for the kitchen's trees.
+pub fn movement() -> Result<[Arc<Behavior>; 1], Error> {
+    let (name, text) = kitchen::MOVEMENT;
+    Ok([Behavior::read(Folder::Memory(&[(name, text.as_bytes())]), name, &[])?.into()])
 }
 
 impl Variant {

@@ -28,6 +28,7 @@ pub fn run(output: &Path, seed: u64, monitor: &Monitor) -> Result<Summary, Error
             "In Flower Hunter, a player crosses a maze to the flower, past ghosts that chase them. \
              A tree learns from {} people, and is calibrated against the same people. \
              Then {MATCHES} agents play each level, and are judged against {} other people. \
+             The last column learns from the same runs, without their direction keys and facings. \
              The judge's report on the calibrated agents is {JUDGED_FILE}, beside this one.",
             study.teachers, study.calibrated.data_used.people.players,
         ),

@@ -42,13 +42,19 @@ pub fn run(output: &Path, seed: u64, monitor: &Monitor) -> Result<Summary, Error
     // The report has the same warnings.
     let (all, quiet) = (Selection::default(), monitor.without_warnings());
 
+    let movement = contexts::movement()?;
     let (mut trees, mut sections, mut data) = (Vec::new(), Vec::new(), String::new());
     for (name, text) in kitchen::TREES {
         let tree = Tree::read(name.as_ref(), text.as_bytes(), &[])?;
         let people = traces(&recordings, &tree, monitor)?;
         let suffix = name.trim_start_matches("tree").trim_end_matches(".xml");
-        let (learned, training, section) =
-            learn_tree(&tree, &people, &all, &into(&format!("model{suffix}")), monitor)?;
+        let (learned, training, section) = learn_tree(
+            (&tree, &movement),
+            &people,
+            &all,
+            &into(&format!("model{suffix}")),
+            monitor,
+        )?;
         data = Report::of_one_tree(&people, &section).data;
         keep_some(&learned.model, &format!("agents{suffix}"))?;
         let [as_written, learned] = [playalike_tree::Model::new(&tree, None).into(), learned.model]

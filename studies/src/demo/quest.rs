@@ -79,6 +79,6 @@ fn teach<T>(
     }));
     let options = LearnOptions { output, seed, ..LearnOptions::default() };
     let (learned, training, section) =
-        learn_tree(&tree, &traces, &Selection::default(), &options, monitor)?;
+        learn_tree((&tree, &[]), &traces, &Selection::default(), &options, monitor)?;
     Ok((examine(&training, learned.model), section))
 }

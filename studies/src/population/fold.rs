@@ -82,10 +82,10 @@ impl<'a> Fold<'a> {
         let model: Option<AnyModel> = match method {
             Method::OtherPeople => None,
             Method::Script => Some(Model::new(&self.tree, None).into()),
-            Method::PaperPreset => Some(self.learn_tree(&taught, Preset::Paper, false)?.into()),
+            Method::PaperPreset => Some(self.learn_tree(&taught, Preset::Paper, false)?),
             Method::ContextsAlone => Some(self.learn_contexts(&taught)?),
-            Method::TreeAlone => Some(self.learn_tree(&taught, Preset::Default, false)?.into()),
-            Method::Both => Some(self.learn_tree(&taught, Preset::Default, true)?.into()),
+            Method::TreeAlone => Some(self.learn_tree(&taught, Preset::Default, false)?),
+            Method::Both => Some(self.learn_tree(&taught, Preset::Default, true)?),
         };
         let played = model.as_ref().map_or_else(|| Ok(taught.clone()), |model| self.play(model))?;
         let statistics = |recording: &Recording| self.game.statistics(recording);
@@ -117,15 +117,15 @@ impl<'a> Fold<'a> {
         taught: &[Recording],
         preset: Preset,
         with_movement: bool,
-    ) -> Result<Model, Error> {
+    ) -> Result<AnyModel, Error> {
         let traces = traces(&taught, &self.tree, self.monitor)?;
         let mut training =
             TreeTraining::new(&self.tree, &traces, &Options::new(preset), self.monitor)?;
         if with_movement {
             // Too little play gives agents without it, as `learn` would.
-            training.learn_movement(self.seed, self.monitor)?;
+            training.learn_movement(&contexts::movement()?, self.seed, self.monitor)?;
         }
-        Ok(training.learned.load(&[])?)
+        Ok(training.learned.load_whole(&[])?)
     }
 
     fn learn_contexts(&self, taught: &[Recording]) -> Result<AnyModel, Error> {

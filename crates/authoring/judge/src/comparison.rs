@@ -5,7 +5,7 @@ use crate::copying::{Copying, Originals};
 use crate::data_used::DataUsed;
 use crate::detector::{self, Detection};
 use crate::distance::{self, Statistic};
-use crate::gaps::{self, Gaps};
+use crate::gaps::{self, Gaps, Lead};
 use crate::outcomes::{Outcome, OutcomeContest};
 use crate::pool::Pool;
 use crate::population::{Population, Sides};
@@ -25,6 +25,10 @@ impl Comparison {
     /// Those that both sides recorded.
     pub fn outcomes(&self) -> Vec<Outcome> {
         self.outcomes.compare()
+    }
+
+    pub fn leads(&self) -> Vec<Lead> {
+        gaps::leads(self.contest(), &self.outcomes.untested())
     }
 
     pub fn gaps(&self) -> Gaps {

@@ -103,6 +103,15 @@ pub(crate) fn ranked_distance(
     Column::of(members, statistic).ranked().wasserstein(split)
 }
 
+/// How far the mean rank of the split's second sample lies above that of its first.
+pub(crate) fn rank_lead(members: &[Member<'_>], statistic: usize, split: &Split) -> Option<f64> {
+    let Column(ranks) = Column::of(members, statistic).ranked();
+    let mean_rank = |sign: f64| {
+        weighted_mean(ranks.iter().map(|&(rank, member)| (rank, (sign * split[member]).max(0.0))))
+    };
+    Some(mean_rank(-1.0)? - mean_rank(1.0)?)
+}
+
 /// The ranked distance in one statistic under each of the pool's labelings, over the maps in this
 /// range. None if a side lacks it.
 pub(crate) fn permuted_distances(

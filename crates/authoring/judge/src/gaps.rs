@@ -1,12 +1,13 @@
-//! How far the agents are from the people, in three numbers that a search can lower. They take no
+//! How far the agents are from the people, in numbers that a search can lower. They take no
 //! permutations, and so are quick, but say nothing of chance.
 
 use serde::Serialize;
 
 use crate::contest::Contest;
-use crate::distance::ranked_distance;
-use crate::outcomes::Outcome;
-use crate::pool::{Member, split};
+use crate::distance::{rank_lead, ranked_distance};
+use crate::measures::Unit;
+use crate::outcomes::{MapOutcome, Outcome};
+use crate::pool::{Member, Split, split};
 use crate::resampling::{mean, weighted_mean};
 
 /// The ranked distance between two normal samples that lie one standard deviation apart.
@@ -22,13 +23,61 @@ pub struct Gaps {
     pub style: f64,
 }
 
-pub(crate) fn measure(contest: Contest<'_>, outcomes: &[Outcome]) -> Gaps {
+/// How far the agents lie above the people in one figure, in standard deviations between people.
+/// Unlike a square, it can be averaged over many small trials.
+#[derive(Clone, Debug)]
+pub struct Lead {
+    /// The same in every comparison.
+    pub name: String,
+    pub kind: LeadKind,
+    pub size: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LeadKind {
+    /// An outcome that is yes or no, such as `won`.
+    Share,
+    Outcome,
+    Timing,
+    Style,
+}
+
+/// Of each outcome on each map, and of each statistic over all maps.
+pub(crate) fn leads(contest: Contest<'_>, outcomes: &[Outcome]) -> Vec<Lead> {
+    let maps = true_splits(contest);
+    let of_outcomes = outcomes.iter().flat_map(|outcome| {
+        let kind = if outcome.unit == Unit::Share { LeadKind::Share } else { LeadKind::Outcome };
+        let name = |here: &MapOutcome| format!("{} on {}", outcome.name, here.map);
+        outcome.maps.iter().map(move |here| Lead {
+            name: name(here),
+            kind,
+            size: outcome.gap(here),
+        })
+    });
+    let of_statistics =
+        contest.setting.labels.iter().enumerate().filter_map(|(statistic, label)| {
+            let weighed = maps.iter().zip(&contest.setting.map_weights);
+            let lead = weighted_mean(weighed.filter_map(|((split, members), &weight)| {
+                Some((rank_lead(members, statistic, split)?, weight))
+            }))?;
+            let kind = if label.unit.is_timing() { LeadKind::Timing } else { LeadKind::Style };
+            Some(Lead { name: label.name.clone(), kind, size: lead / RANKS_A_DEVIATION })
+        });
+    of_outcomes.chain(of_statistics).collect()
+}
+
+/// For each map: the people against the agents, and all of them.
+fn true_splits(contest: Contest<'_>) -> Vec<(Split, Vec<Member<'_>>)> {
     let true_split = |map| {
         let members = Member::all_on(map, contest);
         let [people, agents] = Member::groups(&members);
         (split(&members, &people, &agents), members)
     };
-    let maps = Vec::from_iter(contest.maps().map(true_split));
+    contest.maps().map(true_split).collect()
+}
+
+pub(crate) fn measure(contest: Contest<'_>, outcomes: &[Outcome]) -> Gaps {
+    let maps = true_splits(contest);
     let of_statistic = |statistic| {
         let weighed = maps.iter().zip(&contest.setting.map_weights);
         weighted_mean(weighed.filter_map(|((split, members), &weight)| {

@@ -32,7 +32,7 @@ pub use data_used::{DataUsed, Headcount, Overlap};
 pub use detector::{Detection, FeatureImportance};
 pub use distance::Statistic;
 pub use entries::{OwnStatistic, OwnStatistics};
-pub use gaps::Gaps;
+pub use gaps::{Gaps, Lead, LeadKind};
 pub use input::JudgeInput;
 pub use judgement::{Check, ControlResult, Judgement, Verdict};
 pub use measures::Unit;

@@ -6,7 +6,7 @@
 //! 2. [`adapt`] finds, for each trace alone, the interventions that explain each step.
 //! 3. [`Replayed::new`] merges the modifiers, confirms every step and collects the samples.
 //! 4. [`Replayed::fit`] turns samples into a model, which [`score`] tests on other players.
-//! 5. [`Replayed::fit_movement`] adds the network that works the keys.
+//! 5. [`Replayed::fit_movement`] adds the contexts that work the keys.
 //!
 //! Each stage is a pass over the recordings, and keeps only a bounded share of the samples.
 //!
@@ -37,6 +37,7 @@ mod rewrite;
 mod rivals;
 mod sample;
 mod script;
+mod second_thoughts;
 pub mod sketch;
 pub mod statistics;
 mod summary;
@@ -52,7 +53,7 @@ pub use excerpt::{EntitySnapshot, StepExcerpt};
 pub use fit::Learned;
 pub use ghost_run::{GhostRun, ghost_runs};
 pub use key_score::{Hits, KeyScore};
-pub use movement::{GroundResult, NoMovement, score_movement};
+pub use movement::{GroundResult, NoMovement, score_movement, starting_contexts};
 pub use physics::estimate_physics;
 pub use predict::{TraceScore, accuracy, log_loss, score};
 pub use replay::{Explained, Firing, Leftover, TraceResult};

@@ -21,7 +21,6 @@ pub struct TraceInfo {
     pub origin: TraceOrigin,
     pub actions: usize,
     pub interval: Seconds,
-    pub(crate) speed: f32,
     pub(crate) ground: Ground,
     pub(crate) has_controls: bool,
     near: f32,
@@ -34,7 +33,7 @@ pub struct TraceInfo {
 
 #[derive(Clone)]
 pub struct Traces<'a> {
-    recordings: &'a dyn RecordingSource,
+    pub(crate) recordings: &'a dyn RecordingSource,
     pub(crate) settings: Settings,
     identities: Arc<Identities>,
     /// In an order that depends on their contents alone.
@@ -135,7 +134,6 @@ impl TraceInfo {
             origin: TraceOrigin::new(place, trace.recording, trace.player),
             actions: trace.steps.len(),
             interval: trace.interval,
-            speed: trace.speed,
             ground: Ground::of(&trace.level.terrain),
             has_controls: trace.recording.controls_of(trace.player.entity).next().is_some(),
             near: trace.near(),

@@ -38,20 +38,25 @@ impl<'a> TreeTraining<'a> {
             let each = Vec::from_iter(&adaptations);
             let replayed = Replayed::new(tree, options.preset, traces, &each, progress)?;
             replayed.check_parameters(&mut delay_only)?;
-            let learned = replayed.fit();
+            let mut learned = replayed.fit();
+            replayed.fit_second_thoughts(&mut learned.numbers.modifiers)?;
             Ok(Self { adaptations, replayed, learned, delay_only })
         })?
     }
 
-    /// Adds learned movement, or says why there is none. The paper's agents have none.
+    /// Adds learned movement, or says why there is none. Contexts that are not `written` are sketched.
     pub fn learn_movement(
         &mut self,
+        written: &[Arc<Behavior>],
         seed: u64,
         monitor: &Monitor,
-    ) -> Result<Vec<GroundResult>, Problem> {
-        monitor.progress("Learning how they move", 1, |_| {
-            self.replayed.fit_movement(&mut self.learned, seed)
-        })?
+    ) -> Result<Vec<GroundResult>, Vec<Problem>> {
+        let mut warnings = Vec::new();
+        let results = monitor.progress("Learning how they move", 1, |_| {
+            self.replayed.fit_movement(&mut self.learned, written, seed, &mut warnings)
+        });
+        monitor.warn(warnings);
+        results.map_err(|problem| vec![problem])?
     }
 
     pub fn results(&self) -> impl Iterator<Item = &TraceResult> + Clone {

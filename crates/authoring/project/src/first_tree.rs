@@ -1,12 +1,13 @@
-//! A first tree and a palette for a game of the user's own.
+//! A first tree and a palette, or else first contexts, for a game of the user's own.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use askama::Template;
+use playalike_context::CONTEXTS_FILE;
 use playalike_learn::naming::spaced;
 use playalike_learn::sketch::{Fact, Job, jobs};
-use playalike_learn::with_palette;
+use playalike_learn::{starting_contexts, with_palette};
 use playalike_scene::recording::{NameRole, Vocabulary};
 use playalike_scene::{Problem, Symbol};
 use playalike_tree::{TREE_FILE, Tree, palette};
@@ -61,10 +62,22 @@ pub fn plan(
     let recordings = recordings.into_recordings()?;
     let jobs = jobs(&recordings);
     let fault = |cause: String| Problem::new(&paths[0], cause);
+    let sources = Vec::from_iter(paths.iter().map(|path| path.display().to_string())).join(" ");
     if jobs.is_empty() {
-        let problem =
-            fault("no player takes an action, so there is nothing for a tree to do".into());
-        return Err(problem.hint("recordings that hold only controls are for contexts").into());
+        let text = starting_contexts(&recordings)?.ok_or_else(|| {
+            fault(
+                "no player takes an action or works a control, so there is nothing to learn".into(),
+            )
+        })?;
+        let (file, model) = (folder.join(CONTEXTS_FILE), folder.join("model"));
+        let said = format!(
+            "The recordings hold only controls, so they get contexts and no tree. Wrote {0}\nNext: playalike learn {0} {sources} -o {1}\n",
+            file.display(),
+            model.display(),
+        );
+        let mut planned = vec![(file, text.into())];
+        let copied = starting_files::plan_copies(recordings, paths, folder, &mut planned)?;
+        return Ok((planned, said + &copied));
     }
     if jobs.len() > MAX_JOBS {
         let problem = fault(format!(
@@ -94,7 +107,6 @@ pub fn plan(
         "if" | "keep" | "lowest" | "value" => vocabulary.names(NameRole::Attribute),
         _ => Vec::new(),
     });
-    let sources = Vec::from_iter(paths.iter().map(|path| path.display().to_string())).join(" ");
     let said = format!(
         "Wrote a tree of {} to {1}, and the nodes for Groot2 to {2}\nNext: playalike check {1} {sources}\nThen: playalike learn {1} {sources} -o {3}\n",
         counted(jobs.len(), "branch"),

@@ -77,11 +77,12 @@ impl<'a> OldModel<'a> {
     pub fn of(folder: &'a Path) -> Self {
         let listed = ModelFile::read(Folder::Disk(folder)).and_then(|file| match file.method {
             Method::Tree => {
-                let Numbers { tree_crc32, movement, .. } = file.parse()?;
+                let Numbers { tree_crc32, movement, movements, .. } = file.parse()?;
                 let tree = tree_crc32.map(|checksum| (TREE_FILE.into(), checksum));
                 let weights =
                     movement.map(|movement| (WEIGHTS_FILE.into(), movement.weights_crc32));
-                Ok((tree.into_iter().chain(weights).collect(), SAMPLES_FILE))
+                let of_contexts = movements.into_iter().flat_map(|movement| movement.crc32);
+                Ok((tree.into_iter().chain(weights).chain(of_contexts).collect(), SAMPLES_FILE))
             }
             Method::Contexts => {
                 Ok((file.parse::<playalike_context::Numbers>()?.crc32, WEIGHTS_FILE))

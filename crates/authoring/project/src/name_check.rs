@@ -72,8 +72,22 @@ impl NameCheck<'_> {
             return Err(Error::new(self.model.path(), cause));
         }
         game.vocabulary.iter().try_for_each(|known| self.against(known, title))?;
-        let AnyModel::Contexts(model) = self.model else { return Ok(()) };
-        let behavior = &model.behavior;
+        if let AnyModel::Contexts(model) = self.model
+            && model.behavior.steering.is_some()
+        {
+            return Err(Error::new(
+                self.model.path(),
+                "these contexts work a tree's keys, and cannot play alone",
+            ));
+        }
+        self.model
+            .contexts()
+            .iter()
+            .try_for_each(|model| self.against_controls(&model.behavior, game))
+    }
+
+    fn against_controls(self, behavior: &Behavior, game: &GameSpec) -> Result<(), Error> {
+        let title = game.title();
         let names = behavior.controls().iter().map(|control| control.name);
         let unread =
             names.filter(|name| game.vocabulary.is_none() && !game.controls.contains(name));

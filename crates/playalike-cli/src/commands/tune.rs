@@ -13,7 +13,7 @@ use crate::dial_options::DialOptions;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder of a learned tree's model. Without options, its dials, modifiers and players are listed
+    /// A model's folder. Without options, its dials, modifiers, tendencies and players are listed
     model: PathBuf,
     /// Start from the model as it was learned, and set the saved dials aside
     #[arg(long)]
@@ -48,34 +48,45 @@ fn place_for_old_dials(folder: &Path) -> PathBuf {
 fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     let (folder, file) = (&arguments.model, arguments.model.join(DIALS_FILE));
     let opened = inputs::model(folder, monitor)?;
-    let Some(learned) = opened.any().tree().filter(|model| model.trained_on.is_some()) else {
-        let problem = Problem::new(folder, "only the model of a learned tree has dials");
-        return Err(problem.hint("name the folder that `playalike learn TREE.xml` wrote").into());
-    };
+    if opened.any().trained_on().is_none() {
+        let problem = Problem::new(folder, "only a model that has learned has dials");
+        return Err(problem.hint("name the folder that `playalike learn` wrote").into());
+    }
     let model = arguments.dials.applied_to(&opened)?;
     let dials = model.dials();
-    let mut text = describe(&dials, !learned.movements.is_empty());
-    if dials == learned.tuning.dials && !arguments.reset {
-        let players = model.players().join("\n  ");
-        let modifiers = model.modifiers().join("\n  ");
-        text += &format!("Its modifiers:\n  {modifiers}\nIts players:\n  {players}\n");
+    let mut text = describe(&dials, opened.any().tree());
+    if dials == opened.dials() && !arguments.reset {
+        let lists = [
+            ("modifiers", model.modifiers()),
+            ("tendencies and biases", model.control_dials()),
+            ("players", model.players().into()),
+        ];
+        for (heading, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
+            text += &format!("Its {heading}:\n  {}\n", names.join("\n  "));
+        }
     } else {
         files::replace(&file, &dials.as_file())?;
         text += &format!("Saved in {}, which learning again keeps.\n", file.display());
     }
-    let json =
-        json!({ "dials": dials, "modifiers": model.modifiers(), "players": model.players() });
+    let json = json!({ "dials": dials, "modifiers": model.modifiers(), "controls": model.control_dials(), "players": model.players() });
     Ok(Summary { text, json })
 }
 
-fn describe(dials: &Dials, has_movement: bool) -> String {
-    let mut text = format!(
-        "Dials:\n  humanness: {}\n  skill: {}\n  like: {}\n  movement: {}\n",
-        dials.humanness,
-        dials.skill.map_or("any".into(), |skill| skill.to_string()),
-        dials.like.as_deref().unwrap_or("any player"),
-        if dials.movement && has_movement { "as learned" } else { "by the game's routes" },
-    );
+fn describe(dials: &Dials, tree: Option<&playalike_tree::Model>) -> String {
+    let like = dials.like.as_deref().unwrap_or("any player");
+    let mut text = tree.map_or(format!("Dials:\n  like: {like}\n"), |tree| {
+        format!(
+            "Dials:\n  humanness: {}\n  skill: {}\n  like: {like}\n  movement: {}\n",
+            dials.humanness,
+            dials.skill.map_or("any".into(), |skill| skill.to_string()),
+            if dials.movement && !tree.grounds.is_empty() {
+                "as learned"
+            } else {
+                "by the game's routes"
+            },
+        )
+    });
+    text.extend(dials.controls.iter().map(|(name, times)| format!("  {name}: times {times}\n")));
     for (name, dial) in &dials.modifiers {
         text += &match dial {
             Dial::Times(times) => format!("  {name}: times {times}\n"),

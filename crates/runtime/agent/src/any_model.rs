@@ -7,20 +7,23 @@ use playalike_context::{Behavior, CONTEXTS_FILE};
 use playalike_scene::recording::{Teachers, Vocabulary};
 use playalike_scene::{Folder, Problem};
 use playalike_tree::{
-    Dials, LeafType, MODEL_FILE, Method, ModelFile, Preset, TREE_FILE, TrainedOn, Tree,
+    DIALS_FILE, Dials, LeafType, MODEL_FILE, Method, ModelFile, Preset, TREE_FILE, TrainedOn, Tree,
+    WEIGHTS_FILE,
 };
+
+use crate::TreeModel;
 
 /// Internal to Playalike, and may change in any release.
 #[doc(hidden)]
 #[derive(Clone, Debug)]
 pub enum AnyModel {
-    Tree(Arc<playalike_tree::Model>),
+    Tree(Arc<TreeModel>),
     Contexts(Arc<playalike_context::Model>),
 }
 
 impl From<playalike_tree::Model> for AnyModel {
     fn from(model: playalike_tree::Model) -> Self {
-        Self::Tree(model.into())
+        Self::Tree(TreeModel { choices: model, movements: Vec::new() }.into())
     }
 }
 
@@ -57,18 +60,28 @@ impl AnyModel {
         Self::load(Folder::Disk(path), custom)
     }
 
-    pub(crate) fn load(folder: Folder<'_>, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
+    pub fn load(folder: Folder<'_>, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
         let alone = |problem| vec![problem];
         let tree = || Tree::load(folder, TREE_FILE, custom.into());
         let file =
             folder.has(MODEL_FILE).then(|| ModelFile::read(folder)).transpose().map_err(alone)?;
         Ok(match file {
-            Some(file) if file.method == Method::Contexts => {
-                playalike_context::Model::load(folder, file.parse().map_err(alone)?, custom)?.into()
-            }
             Some(file) => {
-                let numbers = file.parse().map_err(alone)?;
-                playalike_tree::Model::load(&tree()?, numbers, folder).map_err(alone)?.into()
+                let mut model = if file.method == Method::Contexts {
+                    let (files, numbers) =
+                        ([CONTEXTS_FILE, WEIGHTS_FILE], file.parse().map_err(alone)?);
+                    playalike_context::Model::load(folder, files, numbers, custom)?.into()
+                } else {
+                    let numbers = file.parse().map_err(alone)?;
+                    Self::Tree(TreeModel::load(&tree()?, numbers, folder, custom)?.into())
+                };
+                let unfit =
+                    model.tune(Dials::read(folder).map_err(alone)?, &folder.path(DIALS_FILE));
+                match &mut model {
+                    Self::Tree(model) => Arc::make_mut(model).choices.warnings.extend(unfit),
+                    Self::Contexts(model) => Arc::make_mut(model).warnings.extend(unfit),
+                }
+                model
             }
             None if folder.has(CONTEXTS_FILE) => {
                 as_written(Behavior::read(folder, CONTEXTS_FILE, custom)?)
@@ -78,7 +91,29 @@ impl AnyModel {
     }
 
     pub fn tree(&self) -> Option<&playalike_tree::Model> {
-        if let Self::Tree(model) = self { Some(model) } else { None }
+        if let Self::Tree(model) = self { Some(&model.choices) } else { None }
+    }
+
+    pub fn dials(&self) -> &Dials {
+        match self {
+            Self::Tree(model) => &model.tuning.dials,
+            Self::Contexts(model) => &model.tuning.dials,
+        }
+    }
+
+    /// Its contexts: those of a tree's movement, or its own.
+    pub fn contexts(&self) -> &[playalike_context::Model] {
+        match self {
+            Self::Tree(model) => &model.movements,
+            Self::Contexts(model) => std::slice::from_ref(model),
+        }
+    }
+
+    pub fn warnings(&self) -> &[Problem] {
+        match self {
+            Self::Tree(model) => &model.warnings,
+            Self::Contexts(model) => &model.warnings,
+        }
     }
 
     /// What messages call it: its folder or, if it has not learned, its behavior's file.
@@ -91,22 +126,6 @@ impl AnyModel {
         folder.filter(|_| self.trained_on().is_some()).unwrap_or(file)
     }
 
-    /// Messages call the dials `source`.
-    pub fn tuned(&self, dials: Dials, source: &Path) -> Result<Self, Vec<Problem>> {
-        match self.tree().filter(|model| model.trained_on.is_some()).cloned() {
-            Some(mut model) => {
-                let mut problems = model.tune(dials, source);
-                // A saved dial that no longer fits has had its warning, and may fit again once the model is learned again.
-                problems.retain(|problem| {
-                    model.warnings.iter().all(|known| known.cause != problem.cause)
-                });
-                if problems.is_empty() { Ok(model.into()) } else { Err(problems) }
-            }
-            None if dials == Dials::default() => Ok(self.clone()),
-            None => Err(vec![Problem::new(source, "only the model of a learned tree has dials")]),
-        }
-    }
-
     /// The names that its behavior uses, and `source` does not.
     pub fn unknown_names(&self, known: &Vocabulary, source: &str) -> Vec<Problem> {
         match self {
@@ -117,7 +136,7 @@ impl AnyModel {
 
     pub fn teachers(&self) -> Teachers {
         let mut teachers = self.trained_on().map(TrainedOn::teachers).unwrap_or_default();
-        for group in self.tree().iter().flat_map(|model| &model.tuning.dials.calibrated_on) {
+        for group in &self.dials().calibrated_on {
             teachers.held_out.remove(group);
             teachers.learned_from.insert(group.clone());
         }

@@ -10,6 +10,8 @@ mod error;
 mod model;
 mod recorder;
 mod saved;
+mod tree_model;
+mod tuning;
 
 pub use agent::Agent;
 #[doc(hidden)]
@@ -27,3 +29,5 @@ pub use playalike_tree::{
     Args, Dial, Dials, Intent, Leaf, LeafType, Movement, Order, Outcome, SelfCheck, Status, Turn,
 };
 pub use recorder::Recorder;
+#[doc(hidden)]
+pub use tree_model::TreeModel;

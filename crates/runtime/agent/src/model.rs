@@ -25,16 +25,13 @@ impl Model {
 
     /// What an edit to the behavior has left without learned numbers, and the reverse.
     pub fn warnings(&self) -> &[Problem] {
-        match &self.0 {
-            AnyModel::Tree(model) => &model.warnings,
-            AnyModel::Contexts(model) => &model.warnings,
-        }
+        self.0.warnings()
     }
 
     /// The routines that its agents may ask of the game, so that a game can check that it has them.
     pub fn routines(&self) -> Vec<Symbol> {
-        let AnyModel::Contexts(model) = &self.0 else { return Vec::new() };
-        let mut names = Vec::from_iter(model.behavior.routines().map(|(name, _)| name));
+        let routines = self.0.contexts().iter().flat_map(|model| model.behavior.routines());
+        let mut names = Vec::from_iter(routines.map(|(name, _)| name));
         names.compact_sort();
         names.dedup();
         names
@@ -43,7 +40,7 @@ impl Model {
     /// Whether its agents use a tree's learned movement on this level. Movement is learned apart for
     /// grids and for open ground. Where there is none, or a dial turns it off, they ask for the game's routes.
     pub fn has_movement_on(&self, level: &Level) -> bool {
-        self.0.tree().is_some_and(|model| model.movement_on(Ground::of(&level.terrain)).is_some())
+        self.0.tree().is_some_and(|model| model.has_movement_on(Ground::of(&level.terrain)))
     }
 
     /// A new agent that plays `entity`. Give each agent its own seed, by which it draws a persona.
@@ -59,7 +56,7 @@ impl Model {
 
     /// The dials that it plays by: at first, those that are saved with it.
     pub fn dials(&self) -> Dials {
-        self.0.tree().map(|model| model.tuning.dials.clone()).unwrap_or_default()
+        self.0.dials().clone()
     }
 
     /// The same model with other dials, if they all fit it.
@@ -73,9 +70,17 @@ impl Model {
         model.tree.sites().map(|(site, _)| model.entry(site).name()).collect()
     }
 
+    /// The names of its networks' tendencies and biases, for [`Dials::controls`].
+    pub fn control_dials(&self) -> Vec<String> {
+        self.0.control_dials()
+    }
+
     /// The names of the players whose personas it has, for [`Dials::like`].
     pub fn players(&self) -> &[String] {
-        self.0.tree().map_or(&[], |model| &model.players)
+        match &self.0 {
+            AnyModel::Tree(model) => &model.players,
+            AnyModel::Contexts(model) => &model.players,
+        }
     }
 }
 

@@ -94,15 +94,13 @@ fn word<'a>(rest: &mut &'a [u8]) -> Option<(u32, &'a str)> {
 fn fingerprint(model: &AnyModel) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
     let mut add = |text: &str| text.split('\r').for_each(|piece| hasher.update(piece.as_bytes()));
-    match model {
-        AnyModel::Tree(model) => {
-            add(&model.tree.document.text);
-            model.tree.sites().for_each(|(site, _)| add(&model.entry(site).name()));
-        }
-        AnyModel::Contexts(model) => {
-            add(&model.behavior.text);
-            model.behavior.scripts.iter().for_each(|script| add(&script.tree.document.text));
-        }
+    if let Some(model) = model.tree() {
+        add(&model.tree.document.text);
+        model.tree.sites().for_each(|(site, _)| add(&model.entry(site).name()));
+    }
+    for model in model.contexts() {
+        add(&model.behavior.text);
+        model.behavior.scripts.iter().for_each(|script| add(&script.tree.document.text));
     }
     if let Some(data) = model.trained_on() {
         add(&format!("{} {} {} {}", data.game, data.traces, data.actions, data.groups.join(",")));

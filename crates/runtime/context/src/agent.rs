@@ -4,10 +4,11 @@
 use std::cell::Cell;
 
 use playalike_scene::expr::Variables;
-use playalike_scene::{Random, Symbol, Value};
+use playalike_scene::{Random, Seconds, Symbol, Value};
 use playalike_tree::modifiers::AsWritten;
 use playalike_tree::{Input, Intent, NodeId, Outcome, Scratch, StateCodec, Status};
 
+use crate::steering::ACT;
 use crate::{ContextChange, ContextId, Model, Observer, ScriptRef, Workspace};
 
 /// A frame that comes this share of an interval early still counts as on time.
@@ -15,16 +16,37 @@ const SLACK: f64 = 0.25;
 /// Decisions that one long frame may count for.
 const MOST_MISSED: f64 = 256.0;
 
+/// How one decision is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Sampling<'a> {
+    pub persona: &'a [f32],
+    /// What divides the odds of acting.
+    pub slowness: f64,
+    /// The power to which the odds between directions are raised.
+    pub sharpness: f32,
+}
+
+impl Sampling<'_> {
+    fn apply(self, scores: &mut [f32]) {
+        scores[ACT] -= libm::log(self.slowness) as f32;
+        if self.sharpness != 1.0 {
+            playalike_net::sharpen(&mut scores[ACT + 1..], self.sharpness);
+        }
+    }
+}
+
 /// One agent's state. To snapshot it is to clone it.
 #[derive(Clone, Debug)]
 pub struct Agent {
-    observer: Observer,
-    random: Random,
+    pub(crate) observer: Observer,
+    pub(crate) random: Random,
+    /// The place of its persona among the model's, from 0 to 1.
+    persona: f64,
     /// Seconds until the next decision.
     due_in: f64,
-    has_just_decided: bool,
-    /// What networks have set each control to.
-    controls: Box<[Option<Value>]>,
+    pub(crate) has_just_decided: bool,
+    /// What networks have set each control to, and each output of steering.
+    pub(crate) controls: Box<[Option<Value>]>,
     /// For each network, whether its inputs have stayed the same since it last ran in this visit.
     is_up_to_date: Box<[bool]>,
     script: Option<ScriptRef>,
@@ -42,9 +64,10 @@ impl Agent {
         Self {
             observer: Observer::new(behavior),
             random: Random(seed),
+            persona: Random(seed).fork(0).unit(),
             due_in: 0.0,
             has_just_decided: false,
-            controls: vec![None; behavior.controls().len()].into(),
+            controls: vec![None; behavior.pressed().len()].into(),
             is_up_to_date: vec![false; behavior.networks.len()].into(),
             script: None,
             is_script_running: false,
@@ -56,6 +79,9 @@ impl Agent {
     pub fn transfer(&mut self, model: &Model, codec: &mut StateCodec<'_>) {
         self.observer.transfer(&model.behavior, codec);
         codec.number(&mut self.random.0);
+        if !model.players.is_empty() {
+            codec.number(&mut self.persona);
+        }
         codec.number(&mut self.due_in);
         self.controls
             .iter_mut()
@@ -68,8 +94,32 @@ impl Agent {
         }
     }
 
+    /// Which of the model's players it plays like.
+    pub fn player(&self, model: &Model) -> Option<usize> {
+        let liked =
+            model.tuning.dials.like.as_ref().and_then(|it| model.players.binary_search(it).ok());
+        let drawn = (self.persona * model.players.len() as f64) as usize;
+        liked.or(Some(drawn)).filter(|&player| player < model.players.len())
+    }
+
     /// Decides if a decision is due, and runs the script, if there is one, on every tick.
-    pub fn tick(&mut self, model: &Model, mut input: Input<'_>) -> Intent {
+    pub fn tick(&mut self, model: &Model, input: Input<'_>) -> Intent {
+        let persona = model.persona(self.player(model));
+        self.tick_as(model, input, Sampling { persona, slowness: 1.0, sharpness: 1.0 })
+    }
+
+    /// Whether a tick after so long would decide.
+    pub(crate) fn is_due(&self, model: &Model, elapsed: Seconds) -> bool {
+        let elapsed = if self.observer.context().is_some() { elapsed.0 } else { 0.0 };
+        self.due_in - elapsed <= SLACK * model.behavior.interval.0
+    }
+
+    pub(crate) fn tick_as(
+        &mut self,
+        model: &Model,
+        mut input: Input<'_>,
+        sampling: Sampling<'_>,
+    ) -> Intent {
         thread_local!(static SHARED: Cell<Option<Box<(Scratch, Workspace)>>> = const { Cell::new(None) });
         // Taken rather than borrowed, so that a custom leaf may tick another agent.
         let mut shared = SHARED.take().unwrap_or_default();
@@ -78,10 +128,10 @@ impl Agent {
             self.is_script_running = false;
         }
         let interval = model.behavior.interval.0;
+        self.has_just_decided = self.is_due(model, input.elapsed);
         if self.observer.context().is_some() {
             self.due_in -= input.elapsed.0;
         }
-        self.has_just_decided = self.due_in <= SLACK * interval;
         if self.has_just_decided {
             // A slow frame costs decisions, but timers and delays keep to the game's clock.
             let missed = (SLACK - self.due_in / interval).floor().min(MOST_MISSED);
@@ -92,7 +142,7 @@ impl Agent {
                     self.hand_over(model, context, input, scratch);
                     input.outcome = Outcome::Done;
                 }
-                self.run_networks(model, context, workspace);
+                self.run_networks(model, context, sampling, workspace);
             }
         }
         let intent = self.run_script(model, input, scratch);
@@ -130,7 +180,13 @@ impl Agent {
         }
     }
 
-    fn run_networks(&mut self, model: &Model, context: ContextId, workspace: &mut Workspace) {
+    fn run_networks(
+        &mut self,
+        model: &Model,
+        context: ContextId,
+        sampling: Sampling<'_>,
+        workspace: &mut Workspace,
+    ) {
         let behavior = &model.behavior;
         for &network in model.running(context) {
             let (plan, layout) = (&behavior.networks[network], &model.layouts[network]);
@@ -143,7 +199,16 @@ impl Agent {
             }
             *is_up_to_date = true;
             let scores = policy.map(|policy| {
-                (policy, policy.scores(layout, |delay| line.frame(delay), workspace))
+                let scores =
+                    policy.scores(layout, |it| line.frame(it), sampling.persona, workspace);
+                let before = |output| self.observer.last_code(behavior, output);
+                model.tuning.apply((behavior, network, layout), line.frame(0), &before, scores);
+                if let Some(steering) = &behavior.steering
+                    && let Some(span) = layout.span_of(plan, steering.output)
+                {
+                    sampling.apply(&mut scores[span]);
+                }
+                (policy, &*scores)
             });
             for (&index, (head, span)) in plan.outputs.iter().zip(layout.spans()) {
                 let draw = Some(self.random.unit() as f32);
@@ -156,8 +221,7 @@ impl Agent {
                 }
             }
         }
-        for (index, (control, value)) in behavior.controls().iter().zip(&self.controls).enumerate()
-        {
+        for (index, (control, value)) in behavior.pressed().iter().zip(&self.controls).enumerate() {
             self.observer.set_output(index, value.unwrap_or_else(|| control.at_rest()));
         }
     }

@@ -10,6 +10,7 @@ use playalike_tree::Tree;
 use serde::Deserialize;
 
 use crate::signals::{Formula, Input, Output};
+use crate::steering::Steering;
 
 /// Play is held out in this many parts, and an ensemble has a member for each.
 pub const FOLDS: usize = 5;
@@ -34,11 +35,14 @@ pub struct Behavior {
     /// In the file's order, which is their priority.
     pub contexts: Vec<Context>,
     pub inputs: Vec<Input>,
-    /// The controls, and then the decisions.
+    /// The controls, then those of steering, and then the decisions.
     pub outputs: Vec<Output>,
     pub networks: Vec<NetworkPlan>,
     pub scripts: Vec<ScriptFile>,
     pub mirrors: Vec<Mirror>,
+    /// It is there if these contexts work the keys for a tree.
+    pub steering: Option<Steering>,
+    pub biases: Vec<Bias>,
     /// How many numbers the inputs of one moment take.
     pub frame_width: usize,
     /// The contexts that are within no other.
@@ -70,6 +74,8 @@ pub struct Context {
     pub script: Option<ScriptRef>,
     /// What takes over if its networks cannot be trusted.
     pub default_script: Option<ScriptRef>,
+    /// Whether entering it has the tree choose again, and as written.
+    pub(crate) gives_up: bool,
     pub(crate) children: Vec<ContextId>,
     pub(crate) sentinel: Option<Rule>,
     pub(crate) until: Option<Rule>,
@@ -127,6 +133,21 @@ pub struct NetworkPlan {
     pub is_instant: bool,
     /// Whether it is the mean of five, each trained with another fifth of the play held out.
     pub is_ensemble: bool,
+    /// Whether the default preset trains it with Adam, and not with RPROP.
+    pub is_minibatch: bool,
+}
+
+/// A designer's change to the odds of a choice: they are multiplied by `odds` to the power of an input.
+#[derive(Debug)]
+pub struct Bias {
+    pub name: Symbol,
+    /// Several biases may share one.
+    pub dial: Symbol,
+    pub input: usize,
+    pub output: usize,
+    /// Among the output's scores, the one for the input's first column.
+    pub first_score: usize,
+    pub(crate) odds: f64,
 }
 
 #[derive(Debug)]
@@ -188,7 +209,17 @@ impl Behavior {
 
     /// The outputs that a game carries out and records.
     pub fn controls(&self) -> &[Output] {
+        self.steering.as_ref().map_or(self.pressed(), |steering| &self.outputs[..steering.output])
+    }
+
+    /// Those, and the outputs of steering.
+    pub fn pressed(&self) -> &[Output] {
         &self.outputs[..self.outputs.partition_point(|output| output.label.is_none())]
+    }
+
+    /// The steering, if this output is its `move`.
+    pub fn steering_of(&self, output: usize) -> Option<&Steering> {
+        self.steering.as_ref().filter(|steering| steering.output == output)
     }
 
     /// Whether the network's outputs are decisions for a script, and not controls.

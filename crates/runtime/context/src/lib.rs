@@ -6,19 +6,29 @@
 mod agent;
 mod behavior;
 mod compile;
+mod controller;
 mod engine;
 mod model;
 mod observer;
 mod policy;
 mod signals;
+mod steering;
+mod tendency;
+mod tuning;
 
 pub use agent::Agent;
 pub use behavior::{
-    Behavior, Context, ContextId, FOLDS, Mirror, MirrorAxis, NetworkPlan, ScriptFile, ScriptRef,
+    Behavior, Bias, Context, ContextId, FOLDS, Mirror, MirrorAxis, NetworkPlan, ScriptFile,
+    ScriptRef,
 };
+pub use controller::TreeController;
 pub use engine::ContextChange;
-pub use model::{CONTEXTS_FILE, Entry, Model, Numbers, Verdict};
+pub use model::{CONTEXTS_FILE, Model};
 pub use observer::Observer;
 pub use playalike_tree::WEIGHTS_FILE;
+pub use playalike_tree::context_numbers::{Entry, Numbers, Verdict};
 pub use policy::{Layout, Policy, Workspace};
 pub use signals::{Encoding, Formula, Input, LARGEST_INPUT, Label, Output};
+pub use steering::{Key, Move, Steering};
+pub use tendency::{Tendency, TendencyKind};
+pub use tuning::Tuning;

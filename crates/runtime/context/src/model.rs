@@ -1,56 +1,30 @@
 //! A behavior with its learned networks, and the files that hold them.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use playalike_net::tensors::Tensors;
 use playalike_net::{Matrix, Network, Scaling};
-use playalike_scene::{Folder, Problem, Symbol};
-use playalike_tree::{LeafType, Method, Preset, TrainedOn, WEIGHTS_FILE, read_weights};
-use serde::{Deserialize, Serialize};
+use playalike_scene::{Folder, Problem};
+use playalike_tree::context_numbers::{Entry, Numbers};
+use playalike_tree::{Dials, LeafType, Preset, TrainedOn, read_weights};
 
-use crate::{Behavior, ContextId, Layout, Policy, ScriptRef};
+use crate::{Behavior, ContextId, Layout, Policy, ScriptRef, Tendency, TendencyKind, Tuning};
 
 pub const CONTEXTS_FILE: &str = "contexts.toml";
 
-/// The contents of `model.json`, which `docs/reference/models.md` describes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Numbers {
-    #[serde(rename = "playalike_model")]
-    pub version: u32,
-    pub method: Method,
-    pub preset: Preset,
-    /// Of each other file as it was written, to tell whether it has changed since.
-    pub crc32: BTreeMap<String, u32>,
-    pub trained_on: TrainedOn,
-    pub networks: Vec<Entry>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Entry {
-    pub context: Symbol,
-    pub outputs: Vec<Symbol>,
-    pub definition_crc32: u32,
-    pub patterns: usize,
-    pub verdict: Verdict,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    Learned,
-    TooLittleData,
-    NoBetterThanConstant,
-}
-
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Model {
-    pub behavior: Behavior,
+    pub behavior: Arc<Behavior>,
     pub trained_on: Option<TrainedOn>,
     /// For each of the behavior's networks, as are the policies.
     pub layouts: Vec<Layout>,
     pub policies: Vec<Option<Policy>>,
+    /// The names of the tendencies that were measured.
+    pub tendencies: Vec<String>,
+    /// Those who have a persona, in order.
+    pub players: Vec<String>,
+    personas: Vec<f32>,
+    pub tuning: Tuning,
     /// What an edit has left without weights.
     pub warnings: Vec<Problem>,
 }
@@ -58,27 +32,58 @@ pub struct Model {
 impl Model {
     /// A model that has learned nothing, and plays by its scripts.
     pub fn as_written(behavior: Behavior, preset: Preset) -> Self {
-        let layouts =
-            behavior.networks.iter().map(|plan| Layout::new(&behavior, plan, preset)).collect();
-        let policies = vec![None; behavior.networks.len()];
-        Self { behavior, trained_on: None, layouts, policies, warnings: Vec::new() }
+        Self::untrained(behavior, preset, 0)
     }
 
+    fn untrained(behavior: Behavior, preset: Preset, traits: usize) -> Self {
+        let layouts =
+            behavior.networks.iter().map(|it| Layout::new(&behavior, it, preset, traits)).collect();
+        let (policies, behavior) = (vec![None; behavior.networks.len()], Arc::new(behavior));
+        let tuning = Tuning::new(&behavior, Dials::default());
+        let (trained_on, tendencies, players, personas, warnings) = Default::default();
+        Self {
+            behavior,
+            trained_on,
+            layouts,
+            policies,
+            tendencies,
+            players,
+            personas,
+            tuning,
+            warnings,
+        }
+    }
+
+    /// From the files with these names: its contexts, and its weights. Its dials are not yet set.
     pub fn load(
         folder: Folder<'_>,
+        [contexts, weights]: [&str; 2],
         numbers: Numbers,
         custom: &[LeafType],
     ) -> Result<Self, Vec<Problem>> {
-        let mut model =
-            Self::as_written(Behavior::read(folder, CONTEXTS_FILE, custom)?, numbers.preset);
-        model.take_weights(folder, &numbers).map_err(|problem| vec![problem])?;
-        Ok(Self { trained_on: Some(numbers.trained_on), ..model })
+        let traits = numbers.personas.len().checked_div(numbers.players.len()).unwrap_or(0);
+        let behavior = Behavior::read(folder, contexts, custom)?;
+        let mut model = Self::untrained(behavior, numbers.preset, traits);
+        model.take_weights(folder, weights, &numbers).map_err(|problem| vec![problem])?;
+        let Numbers { trained_on, tendencies, players, personas, .. } = numbers;
+        Ok(Self { trained_on: Some(trained_on), tendencies, players, personas, ..model })
     }
 
-    fn take_weights(&mut self, folder: Folder<'_>, numbers: &Numbers) -> Result<(), Problem> {
-        let file = folder.path(WEIGHTS_FILE);
+    /// The persona of one of its players. Without one, it is empty.
+    pub fn persona(&self, player: Option<usize>) -> &[f32] {
+        let traits = self.personas.len().checked_div(self.players.len()).unwrap_or(0);
+        player.and_then(|it| self.personas.get(it * traits..(it + 1) * traits)).unwrap_or_default()
+    }
+
+    fn take_weights(
+        &mut self,
+        folder: Folder<'_>,
+        name: &str,
+        numbers: &Numbers,
+    ) -> Result<(), Problem> {
+        let file = folder.path(name);
         let damaged = |cause: String| Problem::new(&file, cause).hint("learn the model again");
-        let mut tensors = read_weights(folder, numbers.crc32.get(WEIGHTS_FILE).copied())?;
+        let mut tensors = read_weights(folder, name, numbers.crc32.get(name).copied())?;
         let behavior = &self.behavior;
         for ((plan, layout), policy) in
             behavior.networks.iter().zip(&self.layouts).zip(&mut self.policies)
@@ -106,6 +111,14 @@ impl Model {
         Ok(())
     }
 
+    /// What [`Dials::controls`] may name.
+    pub fn control_dials(&self) -> Vec<String> {
+        let has_dial =
+            |it: &Tendency| it.kind != TendencyKind::Size && self.tendencies.contains(&it.name);
+        let tendencies = self.behavior.tendencies().into_iter().filter(has_dial).map(|it| it.name);
+        tendencies.chain(self.behavior.biases.iter().map(|it| it.dial.to_string())).collect()
+    }
+
     /// Whether a network was learned, and is more than a constant.
     pub fn has_weights(&self, network: usize) -> bool {
         self.policies[network].as_ref().is_some_and(|policy| policy.network.is_some())
@@ -118,9 +131,13 @@ impl Model {
         let is_weak = |&network: &usize| !self.has_weights(network);
         let is_vital = |&&network: &&usize| {
             let plan = &self.behavior.networks[network];
-            !plan.is_instant && !self.behavior.decides(plan)
+            let steers =
+                self.behavior.steering.as_ref().map(|it| plan.outputs.contains(&it.output));
+            steers.unwrap_or(!plan.is_instant && !self.behavior.decides(plan))
         };
-        context.default_script.is_some()
+        // Under a tree, there is always the tree to fall back on.
+        (context.default_script.is_some()
+            || self.behavior.steering.is_some() && !context.networks.is_empty())
             && (context.networks.iter().filter(is_vital).any(is_weak)
                 || context.networks.iter().all(is_weak))
     }

@@ -2,12 +2,14 @@
 
 use playalike_net::DelayLine;
 use playalike_scene::expr::{VarId, Variables};
-use playalike_scene::{Value, View};
+use playalike_scene::{Degrees, Value, View};
 use playalike_tree::StateCodec;
+use playalike_tree::movement::Ground;
 
 use crate::behavior::{self, Behavior, ContextId, MAP, TIME_IN_CONTEXT, ValueKind};
 use crate::engine::{ContextChange, Engine};
 use crate::signals::Formula;
+use crate::{Move, Steering};
 
 #[derive(Clone, Debug)]
 pub(crate) struct VariableValues(Box<[Value]>);
@@ -25,6 +27,24 @@ impl VariableValues {
 
     fn eval(&self, formula: &Formula, view: &View<'_>) -> Value {
         formula.expr.eval(view, self, Value::Nothing)
+    }
+
+    fn course(&self, steering: &Steering) -> Degrees {
+        let [_, _, course, ..] = steering.variables();
+        Degrees(self.get(course).number().unwrap_or(0.0) as f32)
+    }
+
+    fn route(&self, steering: &Steering, view: &View<'_>) -> Option<Degrees> {
+        let [target, ..] = steering.variables();
+        view.level.route(view.pose, view.locate(self.get(target))?.position)
+    }
+
+    /// Sets the variables of an input `around`.
+    fn look(&mut self, steering: &Steering, view: &View<'_>, way: Degrees) {
+        let [.., direction, ahead] = steering.variables();
+        let step = if steering.ground == Ground::Grid { 1.0 } else { view.level.reach };
+        self.set(direction, Value::Number(way.0.into()));
+        self.set(ahead, Value::Point(view.pose.position + way.unit_vector() * step));
     }
 }
 
@@ -56,7 +76,7 @@ impl Observer {
             has_had_value: vec![false; behavior.inputs.len()].into(),
             line: DelayLine::new(behavior.frame_width, delays.fold(1, usize::max)),
         };
-        for (index, control) in behavior.controls().iter().enumerate() {
+        for (index, control) in behavior.pressed().iter().enumerate() {
             observer.set_output(index, control.at_rest());
         }
         observer
@@ -74,6 +94,56 @@ impl Observer {
         let mut frames = *count as u32;
         codec.number(&mut frames);
         *count = frames as usize;
+    }
+
+    /// Before a moment is observed: where the tree is bound, and whether its last order was carried out.
+    pub fn pursue(&mut self, steering: &Steering, view: &View<'_>, goal: Value, has_acted: bool) {
+        let [target, acted, course, ..] = steering.variables();
+        self.latest.set(target, goal);
+        self.latest.set(acted, Value::Flag(has_acted));
+        if self.latest.get(course) == Value::Nothing {
+            self.latest.set(course, Value::Number(steering.snapped(view.pose.facing).0.into()));
+        }
+    }
+
+    /// Notes the move that was made in this view, and gives its code.
+    pub fn note_move(&mut self, behavior: &Behavior, view: &View<'_>, made: Move) -> f32 {
+        let Some(steering) = &behavior.steering else { return 0.0 };
+        let route = self.latest.route(steering, view);
+        let code = steering.encode(made, self.latest.course(steering), route) as f32;
+        self.set_output(steering.output, behavior.outputs[steering.output].value(code));
+        self.set_course(steering, made, route);
+        code
+    }
+
+    /// The move that a network's code stands for, which is then taken as made.
+    pub(crate) fn make_move(
+        &mut self,
+        steering: &Steering,
+        view: &View<'_>,
+        code: f32,
+        draw: f32,
+    ) -> Move {
+        let route = self.latest.route(steering, view);
+        let made = steering.decode(code as usize, self.latest.course(steering), route, draw);
+        self.set_course(steering, made, route);
+        made
+    }
+
+    fn set_course(&mut self, steering: &Steering, made: Move, route: Option<Degrees>) {
+        let [_, _, course, ..] = steering.variables();
+        let way = if let Move::Along(way) = made {
+            Some(way)
+        } else {
+            route.filter(|_| made == Move::Route)
+        };
+        way.into_iter()
+            .for_each(|way| self.latest.set(course, Value::Number(steering.snapped(way).0.into())));
+    }
+
+    /// An output's code at the last decision.
+    pub(crate) fn last_code(&self, behavior: &Behavior, output: usize) -> f32 {
+        behavior.outputs[output].code(self.latest.get(behavior::variable_of(output))).unwrap_or(0.0)
     }
 
     /// Takes in a moment that comes `intervals` after the last. Returns the first input of the
@@ -124,14 +194,24 @@ impl Observer {
         let plans = || networks.iter().map(|&index| &behavior.networks[index]);
         let is_seen =
             |input| plans().any(|it| it.inputs.contains(&input) || it.delayed.contains(&input));
+        let front = behavior
+            .steering
+            .as_ref()
+            .map(|it| (it, it.front(latest.course(it), latest.route(it, view))));
         let (frame, mut fault) = (self.line.advance(), None);
         for (index, input) in
             behavior.inputs.iter().enumerate().filter(|(_, input)| !input.columns.is_empty())
         {
-            let value = latest.eval(&input.formula, view);
-            self.has_had_value[index] |= value != Value::Nothing;
-            if !input.encoding.encode(value, &mut frame[input.columns.clone()]) && is_seen(index) {
-                fault = fault.or(Some((index, value)));
+            let columns = frame[input.columns.clone()].chunks_mut(input.encoding.width());
+            for (parts, columns) in columns.enumerate() {
+                if let Some((steering, front)) = front.filter(|_| input.turns.is_some()) {
+                    latest.look(steering, view, steering.turned(front, parts as f32));
+                }
+                let value = latest.eval(&input.formula, view);
+                self.has_had_value[index] |= value != Value::Nothing;
+                if !input.encoding.encode(value, columns) && is_seen(index) {
+                    fault = fault.or(Some((index, value)));
+                }
             }
         }
         fault

@@ -14,13 +14,15 @@ pub struct Layout {
     /// The pattern, as stretches of frames: each a delay, and columns.
     taps: Vec<(usize, Range<usize>)>,
     pub delays: Vec<usize>,
+    /// With the persona, which comes last.
     pub width: usize,
     /// One for each output.
     pub heads: Vec<Head>,
 }
 
 impl Layout {
-    pub fn new(behavior: &Behavior, plan: &NetworkPlan, preset: Preset) -> Self {
+    /// A persona has so many `traits`.
+    pub fn new(behavior: &Behavior, plan: &NetworkPlan, preset: Preset, traits: usize) -> Self {
         let (delays, reading): (Vec<usize>, _) = match preset {
             Preset::Default => (plan.delays.clone(), Reading::Sampled),
             Preset::Paper => {
@@ -44,7 +46,7 @@ impl Layout {
             (Shape::UnsteadyAxis, Preset::Paper) => Head { shape: Shape::Axis, reading },
             (shape, _) => Head { shape, reading },
         };
-        let width = taps.iter().map(|(_, columns)| columns.len()).sum();
+        let width = taps.iter().map(|(_, columns)| columns.len()).sum::<usize>() + traits;
         Self { taps, delays, width, heads: plan.outputs.iter().map(head).collect() }
     }
 
@@ -61,12 +63,25 @@ impl Layout {
         })
     }
 
-    /// Fills `pattern`, given the frame at each delay.
-    pub fn gather<'a>(&self, frame: impl Fn(usize) -> &'a [f32], pattern: &mut [f32]) {
+    /// The columns of one output's scores, if the network has it.
+    pub(crate) fn span_of(&self, plan: &NetworkPlan, output: usize) -> Option<Range<usize>> {
+        self.spans().zip(&plan.outputs).find(|&(_, &it)| it == output).map(|((_, span), _)| span)
+    }
+
+    /// Fills `pattern`, given the frame at each delay. An empty persona is the average player's.
+    pub fn gather<'a>(
+        &self,
+        frame: impl Fn(usize) -> &'a [f32],
+        persona: &[f32],
+        pattern: &mut [f32],
+    ) {
         let mut start = 0;
         for (delay, columns) in &self.taps {
             pattern[start..][..columns.len()].copy_from_slice(&frame(*delay)[columns.clone()]);
             start += columns.len();
+        }
+        for (index, cell) in pattern[start..].iter_mut().enumerate() {
+            *cell = persona.get(index).copied().unwrap_or(0.0);
         }
     }
 
@@ -117,20 +132,28 @@ pub struct Policy {
 pub struct Workspace {
     pattern: Vec<f32>,
     activations: Activations,
+    scores: Vec<f32>,
 }
 
 impl Policy {
     pub fn scores<'a, 'f>(
-        &'a self,
+        &self,
         layout: &Layout,
         frame: impl Fn(usize) -> &'f [f32],
-        Workspace { pattern, activations }: &'a mut Workspace,
-    ) -> &'a [f32] {
-        let Some((scaling, network)) = &self.network else { return &self.constant };
-        pattern.resize(layout.width, 0.0);
-        layout.gather(frame, pattern);
-        scaling.apply(pattern);
-        network.infer(Kernels::fastest(), pattern, activations)
+        persona: &[f32],
+        Workspace { pattern, activations, scores }: &'a mut Workspace,
+    ) -> &'a mut [f32] {
+        scores.clear();
+        scores.extend_from_slice(self.network.as_ref().map_or(
+            &self.constant,
+            |(scaling, network)| {
+                pattern.resize(layout.width, 0.0);
+                layout.gather(frame, persona, pattern);
+                scaling.apply(pattern);
+                network.infer(Kernels::fastest(), pattern, activations)
+            },
+        ));
+        scores
     }
 
     /// Writes the targets for one output's code into `span` of a row.

@@ -103,6 +103,8 @@ pub struct Input {
     pub name: Symbol,
     pub formula: Formula,
     pub encoding: Encoding,
+    /// For an input `around`, the number of directions for which it is evaluated.
+    pub turns: Option<usize>,
     /// Where it lies in a frame. It has no columns if no network sees it.
     pub columns: Range<usize>,
     /// As written, to tell whether a network was trained on it.

@@ -201,3 +201,12 @@ impl Head {
         }
     }
 }
+
+/// Raises the odds between these scores to a power, and keeps their share of the whole.
+pub fn sharpen(scores: &mut [f32], power: f32) {
+    let highest = scores.iter().copied().fold(f32::MIN, f32::max);
+    let total =
+        |power: f32| scores.iter().map(|score| libm::expf(power * (score - highest))).sum::<f32>();
+    let level = highest + libm::logf(total(1.0) / total(power));
+    scores.iter_mut().for_each(|score| *score = level + power * (*score - highest));
+}

@@ -18,7 +18,7 @@ pub mod train;
 
 pub use delay_line::DelayLine;
 pub use functions::exp as exp_of_negative;
-pub use head::{Head, Reading, Shape};
+pub use head::{Head, Reading, Shape, sharpen};
 pub use kernels::Kernels;
 pub use matrix::Matrix;
 pub use network::{Activations, Network};

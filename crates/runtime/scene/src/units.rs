@@ -51,6 +51,21 @@ impl Sub for Seconds {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Degrees(pub f32);
 
+#[doc(hidden)]
+impl Degrees {
+    /// Rounded, so that a right angle gives an exact zero.
+    pub fn unit_vector(self) -> Point {
+        let (y, x) = libm::sincosf(self.0.to_radians());
+        let [x, y] = [x, y].map(|part| if part.abs() < 1e-6 { 0.0 } else { part });
+        Point::new(x, y)
+    }
+
+    /// The turn from `other` to this, from -180 to 180.
+    pub fn turn_from(self, other: Self) -> Self {
+        Self(libm::remainderf(self.0 - other.0, 360.0))
+    }
+}
+
 /// A place in the game's own units. x and y span the ground, and z is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {

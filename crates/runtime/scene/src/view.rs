@@ -1,6 +1,7 @@
 use std::iter::successors;
 
-use crate::{Entity, EntityId, Level, Pose, Scene, Symbol, Terrain, Value};
+use crate::grid::{Cell, Heading};
+use crate::{Degrees, Entity, EntityId, Level, Point, Pose, Scene, Symbol, Terrain, Value};
 
 /// The world as one actor meets it on one tick.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +39,32 @@ impl<'a> View<'a> {
     #[inline]
     pub fn path_to(&self, target: Value) -> f32 {
         self.locate(target).map_or(f32::INFINITY, |to| self.level.path(self.pose, to.position))
+    }
+
+    /// The nearest other entity of the actor's kind.
+    pub fn neighbor(&self) -> Option<&'a Entity> {
+        let others = self.scene.of_kind(self.scene.get(self.actor)?.kind());
+        let distance = |other: &Entity| other.pose.position.distance(self.pose.position);
+        others
+            .filter(|other| other.id() != self.actor)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// The length of the route that is left after one step in a direction: a key on a grid, and else
+    /// the reach or the way to a wall. On a grid it may have to go around the neighbor.
+    pub(crate) fn path_via(&self, direction: Degrees, to: Point, avoids_neighbor: bool) -> f32 {
+        let (level, here) = (self.level, self.pose.position);
+        let Terrain::Grid(grid) = &level.terrain else {
+            let step = level.reach.min(0.99 * level.clearance(here, direction));
+            return level
+                .path(Pose { position: here + direction.unit_vector() * step, ..self.pose }, to);
+        };
+        let after = grid.after_key(self.pose, Heading::nearest(direction), Cell::at(to));
+        let taken = avoids_neighbor.then(|| self.neighbor()).flatten();
+        let around = taken.and_then(|other| {
+            grid.keys_around([after], Cell::at(to), Cell::at(other.pose.position))
+        });
+        around.map_or_else(|| level.path(after, to), |[keys]| keys.map_or(f32::INFINITY, f32::from))
     }
 
     /// Growing radii for a search that wants the nearest so many of these kinds. The last is `limit`.

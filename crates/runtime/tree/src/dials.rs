@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub const DIALS_FILE: &str = "dials.json";
 const MAX_DIALS_MEGABYTES: u64 = 1;
 
-/// A designer's say over how a learned tree plays. The default leaves it as it was learned.
+/// A designer's say over how a learned model plays. The default leaves it as it was learned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -28,6 +28,9 @@ pub struct Dials {
     pub movement: bool,
     /// By a modifier's name. Its `name` in the tree stands for all its uses.
     pub modifiers: BTreeMap<String, Dial>,
+    /// Factors on the odds of what networks press, by the name of a tendency or a bias. 1 is as learned.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub controls: BTreeMap<String, f64>,
 }
 
 /// A designer's say over one modifier.
@@ -47,13 +50,15 @@ pub enum Dial {
 
 impl Default for Dials {
     fn default() -> Self {
+        let (modifiers, controls, calibrated_on) = Default::default();
         Self {
-            calibrated_on: Vec::new(),
             humanness: 1.0,
             skill: None,
             like: None,
             movement: true,
-            modifiers: BTreeMap::new(),
+            modifiers,
+            controls,
+            calibrated_on,
         }
     }
 }

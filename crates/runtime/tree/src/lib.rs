@@ -7,6 +7,7 @@ mod annotations;
 mod block;
 pub mod choice;
 mod compile;
+pub mod context_numbers;
 mod custom;
 mod dials;
 mod inspector;
@@ -20,6 +21,7 @@ mod node_id;
 pub mod palette;
 pub mod parameters;
 mod persona;
+mod second_thoughts;
 mod self_check;
 mod source;
 mod state_codec;
@@ -36,11 +38,12 @@ pub use intent::{Intent, Movement, Order, Outcome, Status};
 pub use kind::{Control, Decorator, Flow, Kind, Queue, StatusPort};
 pub use model::{Entry, Model, Numbers, Preset, TrainedOn};
 pub use model_file::{
-    MODEL_FILE, MODEL_VERSION, Method, ModelFile, TREE_FILE, WEIGHTS_FILE, read_weights,
+    MODEL_FILE, MODEL_VERSION, MOVEMENT_FILES, Method, ModelFile, TREE_FILE, WEIGHTS_FILE,
+    read_weights,
 };
 pub use node_id::NodeId;
 pub use parameters::Args;
-pub use persona::{MovementStyle, Persona};
+pub use persona::Persona;
 pub use self_check::SelfCheck;
 pub use source::xml;
 pub use state_codec::StateCodec;

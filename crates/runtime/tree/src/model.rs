@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::choice::{Family, Feature, Policy};
 use crate::dials::Tuning;
 use crate::modifiers::{Declared, Form, Modifier, Site, SiteId};
-use crate::movement::{MovementModel, MovementNumbers};
+use crate::movement::Ground;
+use crate::movement::format_1::{MovementModel, MovementNumbers};
 use crate::parameters::ParameterPolicy;
-use crate::{DIALS_FILE, Dials, Method, NodeId, Persona, Tree};
+use crate::{Dials, Method, NodeId, Persona, Tree, context_numbers};
 
 /// After so many, no more Notices are named.
 const MOST_WARNINGS: usize = 1000;
@@ -30,10 +31,13 @@ pub struct Numbers {
     pub trained_on: TrainedOn,
     /// Players hardly ever went this long without an action.
     pub stuck_after: Seconds,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// For each of the [`MOVEMENT_FILES`](crate::MOVEMENT_FILES) that it has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub movements: Vec<context_numbers::Numbers>,
+    /// Only in format 1, as is the next.
+    #[serde(default, skip_serializing)]
     pub movement: Option<MovementNumbers>,
-    /// For the other ground, if both were learned.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing)]
     pub other_movement: Option<MovementNumbers>,
     /// The names of those who have a persona.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -44,12 +48,6 @@ pub struct Numbers {
     /// In the order in which they are drawn.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parameters: Vec<ParameterPolicy>,
-}
-
-impl Numbers {
-    pub fn movements(&self) -> impl Iterator<Item = &MovementNumbers> {
-        self.movement.iter().chain(&self.other_movement)
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,7 +87,7 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by_habit: Option<[[usize; 2]; 2]>,
     pub policy: Policy,
-    /// For choosing again on the way, after another player has acted.
+    /// For choosing again on the way, when the tree reconsiders.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_second_thought: Option<Policy>,
 }
@@ -114,8 +112,9 @@ pub struct Model {
     pub tree: Tree,
     /// By site.
     pub(crate) entries: Vec<Entry>,
-    /// At most one for each ground.
-    pub movements: Vec<MovementModel>,
+    /// Those on which it has learned movement.
+    pub grounds: Vec<Ground>,
+    pub(crate) format_1_movements: Vec<MovementModel>,
     pub parameters: Vec<ParameterPolicy>,
     /// Where an agent's memory has a byte for each of those.
     pub(crate) last_choices: usize,
@@ -130,16 +129,20 @@ pub struct Model {
 }
 
 impl Model {
-    /// The model of a folder, with its movement and its dials.
-    pub fn load(tree: &Tree, numbers: Numbers, folder: Folder<'_>) -> Result<Self, Problem> {
-        let movements =
+    /// The model of a folder, whose dials are not yet set. On these `grounds` it gets a controller.
+    pub fn load(
+        tree: &Tree,
+        numbers: Numbers,
+        folder: Folder<'_>,
+        mut grounds: Vec<Ground>,
+    ) -> Result<Self, Problem> {
+        let format_1_movements =
             MovementModel::load_all(folder, [&numbers.movement, &numbers.other_movement])?;
-        let mut model = Self { movements, ..Self::new(tree, Some(numbers)) };
-        if !model.movements.is_empty() {
+        grounds.extend(format_1_movements.iter().map(|it| it.numbers.senses.ground));
+        let mut model = Self { grounds, format_1_movements, ..Self::new(tree, Some(numbers)) };
+        if !model.grounds.is_empty() {
             model.tree.pace_actions();
         }
-        let unfit = model.tune(Dials::read(folder)?, &folder.path(DIALS_FILE));
-        model.warnings.extend(unfit);
         Ok(model)
     }
 
@@ -198,11 +201,12 @@ impl Model {
             }
         }
         Problem::put_in_order(&mut warnings);
-        let (movements, tuning) = Default::default();
+        let (grounds, format_1_movements, tuning) = Default::default();
         let mut model = Self {
             tree,
             entries: used,
-            movements,
+            grounds,
+            format_1_movements,
             parameters,
             last_choices,
             players,

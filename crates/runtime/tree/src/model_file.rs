@@ -10,15 +10,23 @@ use serde::{Deserialize, Serialize};
 pub const TREE_FILE: &str = "tree.xml";
 pub const MODEL_FILE: &str = "model.json";
 pub const WEIGHTS_FILE: &str = "weights.safetensors";
+/// The contexts and the weights of a tree's movement, for each ground that it has learned.
+pub const MOVEMENT_FILES: [[&str; 2]; 2] =
+    [["movement.toml", WEIGHTS_FILE], ["other-movement.toml", "other-weights.safetensors"]];
 /// The newest version of the model format.
-pub const MODEL_VERSION: u32 = 1;
+pub const MODEL_VERSION: u32 = 2;
 const MAX_MODEL_MEGABYTES: u64 = 16;
 const MAX_WEIGHTS_MEGABYTES: u64 = 64;
-/// The tensors of a model's folder, if their file has the checksum that `model.json` gives.
-pub fn read_weights(folder: Folder<'_>, checksum: Option<u32>) -> Result<Tensors, Problem> {
-    let file = folder.path(WEIGHTS_FILE);
+
+/// The tensors in a model's file, if it has the checksum that `model.json` gives.
+pub fn read_weights(
+    folder: Folder<'_>,
+    name: &str,
+    checksum: Option<u32>,
+) -> Result<Tensors, Problem> {
+    let file = folder.path(name);
     let damaged = |cause: String| Problem::new(&file, cause).hint("learn the model again");
-    let bytes = text::bytes_from(&file, folder.open(WEIGHTS_FILE)?, MAX_WEIGHTS_MEGABYTES)?;
+    let bytes = text::bytes_from(&file, folder.open(name)?, MAX_WEIGHTS_MEGABYTES)?;
     let tensors = tensors::decode(&bytes).map_err(|error| damaged(error.to_string()))?;
     if checksum != Some(crc32fast::hash(&bytes)) {
         return Err(damaged("it is damaged, or belongs to another model.json".into()));

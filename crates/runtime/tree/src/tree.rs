@@ -109,7 +109,9 @@ pub struct Settings {
     /// Powers to which agents raise the odds of their choices, and of their steps' directions. A
     /// model's doubt is partly its own: the player knew things that no feature holds.
     pub sharpen_choices: f64,
-    pub(crate) sharpen_steps: f32,
+    pub sharpen_steps: f32,
+    /// Whenever its value changes, the tree chooses again.
+    pub(crate) reconsiders_on: Option<Expr>,
     /// What these variables are set to before each tick.
     pub(crate) givens: Vec<(VarId, Expr)>,
     pub(crate) notices: Vec<(Symbol, Expr)>,

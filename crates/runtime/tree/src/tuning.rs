@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::choice::TunedPolicy;
 use crate::dials::{Dial, Dials, Tuning};
 use crate::modifiers::{Form, SiteId};
-use crate::movement::{Ground, MovementModel};
+use crate::movement::Ground;
 use crate::{Model, Persona};
 
 /// Each takes a search for a hint.
@@ -83,12 +83,10 @@ impl Model {
         })
     }
 
-    /// The learned movement that agents use on this ground, if the dials leave them any.
-    pub fn movement_on(&self, ground: Ground) -> Option<&MovementModel> {
+    /// Whether agents use learned movement on this ground, as far as the dials let them.
+    pub fn has_movement_on(&self, ground: Ground) -> bool {
         let dials = &self.tuning.dials;
-        self.movements.iter().find(|movement| {
-            dials.movement && dials.humanness > 0.0 && movement.numbers.senses.ground == ground
-        })
+        dials.movement && dials.humanness > 0.0 && self.grounds.contains(&ground)
     }
 
     /// What divides learned movement's odds of acting under this Delay. None if its dial takes the pause back.

@@ -161,3 +161,12 @@ impl Stored for Value {
         }
     }
 }
+
+/// For an expression that is read outside the tree's tick.
+pub(crate) struct NoVariables;
+
+impl Variables for NoVariables {
+    fn get(&self, _: VarId) -> Value {
+        Value::Nothing
+    }
+}

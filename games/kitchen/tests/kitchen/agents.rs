@@ -100,14 +100,11 @@ fn learned_tree(recordings: &[Recording]) -> Model {
     let each = Vec::from_iter(&adaptations);
     let replayed = Replayed::new(&tree, Preset::Default, &traces, &each, &|| ()).unwrap();
     let mut learned = replayed.fit();
-    assert_eq!(replayed.fit_movement(&mut learned, 1).unwrap()[0].shortfall, None);
-    let numbers = serde_json::to_vec(&learned.numbers).unwrap();
-    let files = [
-        ("tree.xml", learned.tree_xml.as_bytes()),
-        ("model.json", &numbers),
-        ("weights.safetensors", &learned.weights.unwrap()),
-    ];
-    Model::from_bytes(&files, &[]).unwrap()
+    let (name, text) = playalike_kitchen::MOVEMENT;
+    let written = Behavior::read(Folder::Memory(&[(name, text.as_bytes())]), name, &[]).unwrap();
+    let results = replayed.fit_movement(&mut learned, &[written.into()], 1, &mut Vec::new());
+    assert_eq!(results.unwrap()[0].shortfall, None);
+    learned.load_whole(&[]).unwrap().into()
 }
 
 fn learned_contexts(recordings: &[Recording]) -> Model {

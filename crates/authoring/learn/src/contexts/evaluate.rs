@@ -51,17 +51,21 @@ pub(super) struct Predictions<'a> {
 }
 
 impl<'a> Predictions<'a> {
+    /// `adjust` may change the scores for an example, as dials do.
     pub fn new(
         plan: &'a NetworkPlan,
         layout: &'a Layout,
         policy: &'a Policy,
         episodes: &'a [Episode<'a>],
+        adjust: impl Fn(Example<'_>, &mut [f32]) + Sync,
     ) -> Self {
         let predict = |workspace: &mut Workspace, episode: &Episode<'_>| {
             let mut scores = Vec::with_capacity(episode.examples.len() * layout.scores());
-            episode.examples.iter().for_each(|example| {
-                scores.extend(policy.scores(layout, |delay| example.frame(delay), workspace))
-            });
+            for &example in &episode.examples {
+                let own = policy.scores(layout, |it| example.frame(it), example.persona, workspace);
+                adjust(example, own);
+                scores.extend_from_slice(own);
+            }
             scores
         };
         let scores =
@@ -175,15 +179,24 @@ impl<'a> Predictions<'a> {
 
 /// Each of the model's networks on all that the players did in its context. One that was not worth
 /// keeping is its constant, and one that met no data, then or now, has no result.
+///
+/// The players are strangers to the model, so it goes by the average persona, or the one that a dial names.
 pub fn score(model: &Model, lives: &[Observation]) -> Vec<Option<Evaluation>> {
     let behavior = &model.behavior;
-    let one = |((plan, layout), policy): ((_, _), &Option<Policy>)| {
-        let episodes = episodes(behavior, plan, layout, lives);
+    let liked = model.players.iter().position(|it| Some(it) == model.tuning.dials.like.as_ref());
+    let one = |network: usize| {
+        let (plan, layout) = (&behavior.networks[network], &model.layouts[network]);
+        let episodes = episodes(behavior, plan, layout, lives, |_| model.persona(liked));
+        let adjust = |example: Example<'_>, scores: &mut [f32]| {
+            let before = |output| example.before().and_then(|it| it.code(output)).unwrap_or(0.0);
+            model.tuning.apply((behavior, network, layout), example.frame(0), &before, scores)
+        };
+        let policy = model.policies[network].as_ref()?;
         let evaluation =
-            Predictions::new(plan, layout, policy.as_ref()?, &episodes).evaluation(behavior);
+            Predictions::new(plan, layout, policy, &episodes, adjust).evaluation(behavior);
         Some(evaluation).filter(|evaluation| evaluation.patterns > 0)
     };
-    behavior.networks.iter().zip(&model.layouts).zip(&model.policies).map(one).collect()
+    (0..behavior.networks.len()).map(one).collect()
 }
 
 /// Of all the buttons and choices together. None if there are only axes.

@@ -20,6 +20,7 @@ const FAIR_SHARE: RangeInclusive<f64> = 0.08..=0.45;
 pub struct Example<'a> {
     pub life: &'a Observation,
     pub decision: usize,
+    pub persona: &'a [f32],
 }
 
 impl<'a> Example<'a> {
@@ -50,6 +51,7 @@ pub fn episodes<'a>(
     plan: &NetworkPlan,
     layout: &Layout,
     lives: &'a [Observation],
+    persona_of: impl Fn(&Observation) -> &'a [f32],
 ) -> Vec<Episode<'a>> {
     let plays =
         |row: Option<ContextId>| row.is_some_and(|context| behavior.plays_in(plan, context));
@@ -63,13 +65,14 @@ pub fn episodes<'a>(
     };
     let mut episodes = Vec::new();
     for life in lives {
-        let mut start = 0;
+        let (mut start, persona) = (0, persona_of(life));
         let stays = life.rows.chunk_by(|&first, &second| plays(first) == plays(second));
         for stay in stays.flat_map(|stay| stay.chunks(longest)) {
             let decisions = start..start + stay.len();
             start = decisions.end;
             let of = |life| {
-                let examples = decisions.clone().map(|decision| Example { life, decision });
+                let examples =
+                    decisions.clone().map(|decision| Example { life, decision, persona });
                 let all: Vec<_> = examples.filter(is_usable).collect();
                 if plan.is_instant { without_repeats(behavior, plan, layout, &all) } else { all }
             };

@@ -7,7 +7,7 @@ use playalike_context::{
     Behavior, CONTEXTS_FILE, Entry, FOLDS, Layout, Model, NetworkPlan, Numbers, Policy, Verdict,
     WEIGHTS_FILE,
 };
-use playalike_net::train::{Curve, Patterns, Schedule, train};
+use playalike_net::train::{Curve, Patterns, Schedule, train, train_with_adam};
 use playalike_net::{Head, Matrix, Network, Scaling, Shape, tensors};
 use playalike_scene::{Folder, Problem, Random};
 use playalike_tree::{LeafType, MODEL_FILE, MODEL_VERSION, Method, ModelFile, Preset, TrainedOn};
@@ -16,6 +16,7 @@ use rayon::prelude::*;
 use super::Observation;
 use super::evaluate::{Evaluation, Predictions};
 use super::examples::{Episode, Example, episodes, split};
+use super::personas::Personas;
 use crate::Progress;
 
 /// A network with fewer, or with fewer held-out episodes to test it on, is not trained.
@@ -25,6 +26,13 @@ const FEWEST_TESTS: usize = 3;
 const LEAST_GAIN: f64 = 0.01;
 /// Of one network's inputs and targets, which makes 256 MB. Past it, the patterns are sampled.
 const MOST_NUMBERS: usize = 64 << 20;
+/// In small batches: the passes before a network is tested, and those over all the play afterwards.
+const TRIAL_EPOCHS: usize = 6;
+const FINAL_EPOCHS: usize = 16;
+/// Little play gets more passes before the test, until so many patterns have been seen.
+const FEWEST_SEEN: usize = 100_000;
+/// Of networks that are trained in small batches.
+const MOST_AT_ONCE: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -76,7 +84,12 @@ impl Learned {
             files.iter().map(|(name, contents)| (&**name, &**contents)).collect();
         let folder = Folder::Memory(&files);
         let numbers = ModelFile::read(folder).and_then(|file| file.parse());
-        Model::load(folder, numbers.map_err(|problem| vec![problem])?, custom)
+        Model::load(
+            folder,
+            [CONTEXTS_FILE, WEIGHTS_FILE],
+            numbers.map_err(|problem| vec![problem])?,
+            custom,
+        )
     }
 }
 
@@ -87,22 +100,43 @@ pub fn learn(
     options: Options,
     progress: Progress<'_>,
 ) -> Result<Learned, Problem> {
-    let fitted = behavior.networks.iter().map(|plan| fit(behavior, plan, lives, options));
-    let networks: Vec<Fitted> = fitted.inspect(|_| progress()).collect();
+    learn_into([CONTEXTS_FILE, WEIGHTS_FILE], behavior, lives, options, progress)
+}
+
+/// The same, with other names for the files of the contexts and of their weights.
+pub(crate) fn learn_into(
+    [contexts_file, weights_file]: [&str; 2],
+    behavior: &Behavior,
+    lives: &[Observation],
+    options: Options,
+    progress: Progress<'_>,
+) -> Result<Learned, Problem> {
+    // The paper's agents are all alike.
+    let personas = (options.preset == Preset::Default).then(|| Personas::of(behavior, lives));
+    let personas = personas.unwrap_or_default();
+    // A full batch keeps every core busy by itself, and small ones do not.
+    let together =
+        if behavior.networks.iter().all(|plan| plan.is_minibatch) { MOST_AT_ONCE } else { 1 };
+    let fit_some = |plans: &[NetworkPlan]| {
+        let fitted = plans.par_iter().map(|plan| fit(behavior, plan, lives, &personas, options));
+        fitted.inspect(|_| progress()).collect::<Vec<_>>()
+    };
+    let networks = Vec::from_iter(behavior.networks.chunks(together).flat_map(fit_some));
     let policies =
         networks.iter().zip(0..).filter_map(|(it, index)| Some(it.policy.as_ref()?.tensors(index)));
     let weights = tensors::encode(&policies.flatten().collect()).map_err(|error| {
         Problem::new(&behavior.file, format!("the model cannot be stored: {error}"))
     })?;
     let text = behavior.text.clone().into_bytes();
-    let mut files = vec![(CONTEXTS_FILE.to_owned(), text), (WEIGHTS_FILE.into(), weights)];
+    let mut files = vec![(contexts_file.to_owned(), text), (weights_file.into(), weights)];
     for script in &behavior.scripts {
         files.push((script.name.clone(), script.tree.document.text.clone().into_bytes()));
     }
     let entry = |(plan, fitted): (&NetworkPlan, &Fitted)| Entry {
         context: behavior.context(plan.context).name,
         outputs: plan.outputs.iter().map(|&output| behavior.outputs[output].name).collect(),
-        definition_crc32: behavior.checksum_of(plan, &Layout::new(behavior, plan, options.preset)),
+        definition_crc32: behavior
+            .checksum_of(plan, &Layout::new(behavior, plan, options.preset, 0)),
         patterns: fitted.patterns,
         verdict: fitted.verdict,
     };
@@ -115,6 +149,9 @@ pub fn learn(
         crc32,
         trained_on: trained_on(lives),
         networks: behavior.networks.iter().zip(&networks).map(entry).collect(),
+        tendencies: personas.tendencies,
+        players: personas.players,
+        personas: personas.traits,
     };
     Ok(Learned { networks, numbers, other_files: files })
 }
@@ -130,9 +167,15 @@ fn trained_on(lives: &[Observation]) -> TrainedOn {
     }
 }
 
-fn fit(behavior: &Behavior, plan: &NetworkPlan, lives: &[Observation], options: Options) -> Fitted {
-    let layout = Layout::new(behavior, plan, options.preset);
-    let episodes = episodes(behavior, plan, &layout, lives);
+fn fit(
+    behavior: &Behavior,
+    plan: &NetworkPlan,
+    lives: &[Observation],
+    personas: &Personas,
+    options: Options,
+) -> Fitted {
+    let layout = Layout::new(behavior, plan, options.preset, personas.width());
+    let episodes = episodes(behavior, plan, &layout, lives, |life| personas.persona(life));
     let fold = |fold: usize| split(episodes.clone(), options.seed, fold);
     let [training, held_out] = fold(0);
     let sides = [&training, &held_out].into_iter().flatten();
@@ -157,21 +200,33 @@ fn fit(behavior: &Behavior, plan: &NetworkPlan, lives: &[Observation], options: 
     let mut policy = constant_policy(plan, &layout, &sides[0]);
     let first = sides.map(|examples| patterns(plan, &layout, &policy, &examples));
     let scaling = Scaling::fit(&first[0].inputs);
-    let train_on = |mut patterns: [Patterns; 2], mut random: Random| {
+    let is_minibatch = plan.is_minibatch && options.preset == Preset::Default;
+    let scaled = |mut patterns: [Patterns; 2]| {
         patterns.par_iter_mut().for_each(|side| {
             (0..side.inputs.rows()).for_each(|row| scaling.apply(side.inputs.row_mut(row)))
         });
+        patterns
+    };
+    let train_on = |patterns: &[Patterns; 2], mut random: Random| {
         let widths = [&[layout.width], &plan.hidden[..], &[layout.scores()]].concat();
         let schedule =
             if options.preset == Preset::Paper { Schedule::PAPER } else { Schedule::DEFAULT };
         let untrained = Network::new(&widths, || random.unit());
-        train(untrained, &layout.heads, patterns.each_ref(), &schedule)
+        if is_minibatch {
+            let sides = (&patterns[..1], Some(&patterns[1]));
+            let epochs = (FEWEST_SEEN / patterns[0].inputs.rows().max(1))
+                .clamp(TRIAL_EPOCHS, 10 * TRIAL_EPOCHS);
+            train_with_adam(untrained, &layout.heads, sides, epochs, |it| random.below(it))
+        } else {
+            train(untrained, &layout.heads, patterns.each_ref(), &schedule)
+        }
     };
+    let first = scaled(first);
     let network;
-    (network, fitted.curve) = train_on(first, Random(options.seed));
+    (network, fitted.curve) = train_on(&first, Random(options.seed));
     policy.network = Some((scaling.clone(), network.clone()));
-    let [on_training, on_held_out] =
-        [&training, &held_out].map(|side| Predictions::new(plan, &layout, &policy, side));
+    let [on_training, on_held_out] = [&training, &held_out]
+        .map(|side| Predictions::new(plan, &layout, &policy, side, |_, _| ()));
     let test = on_held_out.evaluation(behavior);
     let has_learned = test.loss < (1.0 - LEAST_GAIN) * test.constant_loss
         && test.loss < on_held_out.loss_by_chance();
@@ -181,13 +236,20 @@ fn fit(behavior: &Behavior, plan: &NetworkPlan, lives: &[Observation], options: 
     }
     // The first member alone is judged, since the others have trained on its held-out play.
     if plan.is_ensemble && options.preset == Preset::Default {
+        drop(first);
         let others = (1..FOLDS).map(|index| {
             let sides = examples_of(fold(index).each_ref(), &layout);
             let patterns = sides.map(|examples| patterns(plan, &layout, &policy, &examples));
-            train_on(patterns, Random(options.seed).fork(index as u64)).0
+            train_on(&scaled(patterns), Random(options.seed).fork(index as u64)).0
         });
         let members: Vec<Network> = [network].into_iter().chain(others).collect();
         policy.network = Some((scaling, Network::mean_of(&members)));
+    } else if is_minibatch {
+        // Those who were held out have personas too, and a network that fits its teachers closely slips less in play.
+        let (mut random, all) = (Random(options.seed).fork(1), (&first[..], None));
+        let (network, _) =
+            train_with_adam(network, &layout.heads, all, FINAL_EPOCHS, |it| random.below(it));
+        policy.network = Some((scaling, network));
     }
     Fitted { verdict: Verdict::Learned, policy: Some(policy), ..fitted }
 }
@@ -244,7 +306,7 @@ fn patterns(
     let [mut inputs, mut targets] =
         [layout.width, layout.scores()].map(|columns| Matrix::zeros(examples.len(), columns));
     for (row, example) in examples.iter().enumerate() {
-        layout.gather(|delay| example.frame(delay), inputs.row_mut(row));
+        layout.gather(|delay| example.frame(delay), example.persona, inputs.row_mut(row));
         for ((head, span), &output) in layout.spans().zip(&plan.outputs) {
             let code = example.code(output).unwrap_or_default();
             policy.write_targets(head, span, code, targets.row_mut(row));

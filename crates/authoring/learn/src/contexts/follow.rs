@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use playalike_context::{Behavior, Encoding, LARGEST_INPUT, Observer, Output};
 use playalike_scene::recording::{Playback, Recording, Tick};
-use playalike_scene::{Level, Problem, Terrain, Value, View};
+use playalike_scene::{Level, Point, Problem, Terrain, Value, View};
 
 use super::Observation;
+use super::goals::Goals;
 use super::held_controls::HeldControls;
+use super::moves::Moves;
 use crate::TraceOrigin;
 
 /// A tick that is stamped this share of an interval late can still belong to a decision.
@@ -24,16 +26,21 @@ pub fn stretches<'t>(
     ticks.chunk_by(move |earlier, later| (later.time - earlier.time).0 <= longest)
 }
 
-/// Hands over each of the player's lives. `source` is the recording, or its reflection.
+/// Hands over each of the player's lives. `source` is the recording, or its reflection. Steering needs `goals`.
 pub fn lives(
     behavior: &Behavior,
     source: &Recording,
     origin: &Arc<TraceOrigin>,
+    goals: Option<&Goals>,
     mut keep: impl FnMut(Observation),
 ) -> Result<(), Problem> {
     let (header, player, interval) = (&source.header, &origin.player, behavior.interval.0);
     let terrain = header.terrain.clone().unwrap_or(Terrain::Open);
-    let level = Level::new(header.map, terrain, header.reach.unwrap_or(0.0));
+    let reach = goals.map(|goals| goals.reach).or(header.reach);
+    let level = Level::new(header.map, terrain, reach.unwrap_or(0.0));
+    let moves = behavior.steering.as_ref().zip(goals);
+    let moves =
+        moves.map(|(it, goals)| Moves::new(it, goals, source, player.entity, behavior.interval));
     let (mut playback, mut held_controls) =
         (Playback::new(&source.ticks), HeldControls::new(behavior, source, player.entity));
     for stretch in stretches(behavior, &source.ticks) {
@@ -60,9 +67,14 @@ pub fn lives(
             {
                 let new = || {
                     let observed = Observation::new(behavior, origin.clone());
-                    Life { behavior, observer: Observer::new(behavior), observed }
+                    Life { behavior, observer: Observer::new(behavior), observed, has_acted: false }
                 };
-                current.get_or_insert_with(new).observe(&view, &held_controls, now)?;
+                current.get_or_insert_with(new).observe(
+                    &view,
+                    &held_controls,
+                    moves.as_ref(),
+                    now,
+                )?;
             }
         }
         current.map(Life::end).into_iter().for_each(&mut keep);
@@ -75,6 +87,7 @@ struct Life<'a> {
     behavior: &'a Behavior,
     observer: Observer,
     observed: Observation,
+    has_acted: bool,
 }
 
 impl Life<'_> {
@@ -82,9 +95,15 @@ impl Life<'_> {
         &mut self,
         view: &View<'_>,
         held_controls: &HeldControls<'_>,
+        moves: Option<&Moves<'_>>,
         now: f64,
     ) -> Result<(), Problem> {
-        let Self { behavior, observer, observed } = self;
+        let (Self { behavior, observer, observed, has_acted }, tick) =
+            (&mut *self, held_controls.applied - 1);
+        let target = moves.and_then(|moves| moves.goals.all[tick].target);
+        moves.iter().for_each(|it| {
+            observer.pursue(it.steering, view, target.unwrap_or_default(), *has_acted)
+        });
         if let Some((input, value)) = observer.observe(behavior, view, 1) {
             return Err(bad_input(behavior, input, value, &observed.origin.file, now));
         }
@@ -100,6 +119,22 @@ impl Life<'_> {
                 .into_iter()
                 .for_each(|(control, code)| observer.set_output(index, control.value(code)));
             codes.push(control.map(|(_, code)| code));
+        }
+        if let Some(moves @ Moves { steering, .. }) = moves {
+            let made;
+            (made, *has_acted) = moves.at(tick, now, view, &held_controls.values);
+            let code = observer.note_move(behavior, view, made);
+            let row = observed.contexts.len() - 1;
+            observed.codes[steering.output][row] = target.map(|_| code);
+            if let Some(output) = steering.tilt {
+                let tilt =
+                    moves.stick(&held_controls.values).map(|it| it.distance(Point::default()));
+                // A stick at rest tells nothing of how far it would be pushed.
+                let last = observed.codes[output][..row].last().copied().flatten();
+                let tilt = tilt.filter(|&tilt| tilt > 0.0).or(last).unwrap_or(1.0);
+                observer.set_output(output, Value::Number(tilt.into()));
+                observed.codes[output][row] = Some(tilt);
+            }
         }
         self.note_decisions(view, now)
     }

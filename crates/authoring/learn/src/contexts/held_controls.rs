@@ -2,7 +2,7 @@
 
 use playalike_context::{Behavior, Encoding, Output};
 use playalike_scene::recording::Recording;
-use playalike_scene::{EntityId, Problem, Value};
+use playalike_scene::{Attributes, EntityId, Problem, Value};
 
 pub struct HeldControls<'a> {
     behavior: &'a Behavior,
@@ -11,11 +11,14 @@ pub struct HeldControls<'a> {
     /// How many ticks the codes include.
     pub applied: usize,
     codes: Vec<f32>,
+    /// Every control, declared or not, if there is steering to read them.
+    pub values: Attributes,
 }
 
 impl<'a> HeldControls<'a> {
     pub fn new(behavior: &'a Behavior, source: &'a Recording, actor: EntityId) -> Self {
-        Self { behavior, source, actor, applied: 0, codes: vec![0.0; behavior.controls().len()] }
+        let codes = vec![0.0; behavior.controls().len()];
+        Self { behavior, source, actor, applied: 0, codes, values: Attributes::default() }
     }
 
     fn given(&self, tick: usize, control: &Output) -> Option<Value> {
@@ -46,6 +49,11 @@ impl<'a> HeldControls<'a> {
                     self.source.problem(cause).hint(hint)
                 })?;
             }
+            let own = tick
+                .controls
+                .iter()
+                .filter(|it| it.actor == self.actor && self.behavior.steering.is_some());
+            own.for_each(|controls| self.values.set_all(controls.values.iter()));
             self.applied += 1;
         }
         Ok(())

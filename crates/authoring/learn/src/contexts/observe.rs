@@ -7,6 +7,7 @@ use playalike_scene::Problem;
 use playalike_scene::recording::{Recording, RecordingSource};
 use rayon::prelude::*;
 
+use super::goals::{Goals, TreeFindings};
 use super::mirror::mirrored;
 use super::observation::Observation;
 use super::totals::RecordingTotals;
@@ -29,9 +30,38 @@ impl Observation {
         Self::within(MOST_NUMBERS, behavior, recordings, mirrors, warnings)
     }
 
+    /// The same for contexts that steer for a tree.
+    pub(crate) fn under_tree(
+        findings: &TreeFindings,
+        behavior: &Behavior,
+        recordings: &dyn RecordingSource,
+        mirrors: &[Mirror],
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Vec<Self>, Problem> {
+        Self::observe(MOST_NUMBERS, findings, behavior, recordings, mirrors, warnings)
+    }
+
     /// With another limit on the numbers that are kept.
     pub fn within(
         most_numbers: usize,
+        behavior: &Behavior,
+        recordings: &dyn RecordingSource,
+        mirrors: &[Mirror],
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Vec<Self>, Problem> {
+        Self::observe(
+            most_numbers,
+            &TreeFindings::default(),
+            behavior,
+            recordings,
+            mirrors,
+            warnings,
+        )
+    }
+
+    fn observe(
+        most_numbers: usize,
+        findings: &TreeFindings,
         behavior: &Behavior,
         recordings: &dyn RecordingSource,
         mirrors: &[Mirror],
@@ -49,10 +79,19 @@ impl Observation {
             let origins =
                 players.iter().map(|player| Arc::new(TraceOrigin::new(place, recording, player)));
             let origins = Vec::from_iter(origins);
+            let goals = players.iter().map(|player| {
+                Some(Goals::of(
+                    behavior.steering.as_ref()?,
+                    recording,
+                    (place, player.entity),
+                    findings,
+                ))
+            });
+            let goals = Vec::from_iter(goals);
             let follow = |source: &Recording| {
                 let (mut lives, lots) = (Vec::new(), totals.lots(place));
-                for origin in &origins {
-                    follow::lives(behavior, source, origin, |mut life| {
+                for (origin, goals) in origins.iter().zip(&goals) {
+                    follow::lives(behavior, source, origin, goals.as_ref(), |mut life| {
                         let lots = lots.fork(lives.len() as u64);
                         life.keep_stretches(share, (lead_in, length), lots);
                         lives.push(life);

@@ -5,6 +5,7 @@ use std::path::Path;
 use playalike_context::{Behavior, Encoding, Input};
 use playalike_scene::recording::{Player, Recording, Vocabulary};
 use playalike_scene::{Problem, Symbol};
+use playalike_tree::movement::Ground;
 use rustc_hash::FxHashSet;
 
 use super::{Observation, follow};
@@ -58,11 +59,16 @@ pub fn pauses(behavior: &Behavior, recording: &Recording) -> Option<Problem> {
 
 /// A player who works none of the behavior's controls would teach only how to stand still. A
 /// button need never be pressed, but an axis or a choice that is never given was likely not recorded.
+/// Steering needs no controls, only its own ground.
 pub fn players_with_controls<'a>(
     behavior: &Behavior,
     recording: &'a Recording,
     warnings: &mut Vec<Problem>,
 ) -> Vec<&'a Player> {
+    if let Some(steering) = &behavior.steering {
+        let ground = recording.header.terrain.as_ref().map_or(Ground::Open, Ground::of);
+        return recording.header.players.iter().filter(|_| ground == steering.ground).collect();
+    }
     let has_controls = |player: &&Player| {
         let given = recording.controls_of(player.entity);
         let given: FxHashSet<Symbol> =

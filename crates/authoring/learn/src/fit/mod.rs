@@ -10,14 +10,14 @@ mod softmax;
 mod table;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
+use playalike_agent::AnyModel;
 use playalike_scene::{Folder, Problem, Seconds};
 use playalike_tree::choice::{Family, Feature, Policy};
 use playalike_tree::modifiers::{Form, Site};
 use playalike_tree::{
-    Entry, LeafType, MODEL_VERSION, Method, Model, Numbers, Preset, TREE_FILE, TrainedOn, Tree,
-    WEIGHTS_FILE,
+    Entry, LeafType, MODEL_FILE, MODEL_VERSION, Method, Model, Numbers, Preset, TREE_FILE,
+    TrainedOn, Tree,
 };
 
 pub(crate) use personas::Timing;
@@ -32,17 +32,31 @@ pub struct Learned {
     pub tree_xml: String,
     /// Its entries are in the order of the adapted tree's sites.
     pub numbers: Numbers,
-    /// Of learned movement.
-    pub weights: Option<Vec<u8>>,
+    /// Those of learned movement: each file's name and contents.
+    pub movement_files: Vec<(String, Vec<u8>)>,
 }
 
 impl Learned {
+    /// What a game needs of the model's folder: each file's name and contents.
+    pub fn files(&self) -> Vec<(String, Vec<u8>)> {
+        // Its maps have text for keys, and a number that is not finite is written as null.
+        let json = serde_json::to_string_pretty(&self.numbers).unwrap_or_default() + "\n";
+        let own =
+            [(TREE_FILE.into(), self.tree_xml.clone().into()), (MODEL_FILE.into(), json.into())];
+        own.into_iter().chain(self.movement_files.iter().cloned()).collect()
+    }
+
     /// The model exactly as a game would load it.
+    pub fn load_whole(&self, custom: &[LeafType]) -> Result<AnyModel, Vec<Problem>> {
+        let files = self.files();
+        let files = Vec::from_iter(files.iter().map(|(name, contents)| (&**name, &**contents)));
+        AnyModel::load(Folder::Memory(&files), custom)
+    }
+
+    /// Its tree and modifiers alone, without learned movement.
     pub fn load(&self, custom: &[LeafType]) -> Result<Model, Vec<Problem>> {
-        let tree = Tree::read(Path::new(TREE_FILE), self.tree_xml.as_bytes(), custom)?;
-        let files = [(WEIGHTS_FILE, self.weights.as_deref().unwrap_or_default())];
-        Model::load(&tree, self.numbers.clone(), Folder::Memory(&files))
-            .map_err(|problem| vec![problem])
+        let tree = Tree::read(TREE_FILE.as_ref(), self.tree_xml.as_bytes(), custom)?;
+        Ok(Model::new(&tree, Some(self.numbers.clone())))
     }
 }
 
@@ -85,6 +99,7 @@ impl Replayed<'_> {
             preset: self.preset,
             trained_on: self.trained_on(),
             stuck_after: self.stuck_after(),
+            movements: Vec::new(),
             movement: None,
             other_movement: None,
             personas: personas::personas(traces, &self.timings, &players),
@@ -92,7 +107,7 @@ impl Replayed<'_> {
             modifiers,
             parameters: self.parameter_policies(),
         };
-        Learned { tree_xml, numbers, weights: None }
+        Learned { tree_xml, numbers, movement_files: Vec::new() }
     }
 
     /// Whether the modifiers may use this feature. The paper's see the game's state, and no habits.

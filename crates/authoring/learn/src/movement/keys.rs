@@ -1,188 +1,127 @@
-//! What a player's keys did on each decision. Poses and actions show most of it. On a grid the
-//! controls show the rest: the keys that came to nothing.
+//! What a game's controls mean, to judge by what players did while they held them.
 
-use std::hash::BuildHasher;
+use playalike_context::Key;
+use playalike_scene::{Degrees, Point, Symbol, Value};
+use playalike_tree::movement::Ground;
 
-use playalike_scene::grid::Heading;
-use playalike_scene::recording::Playback;
-use playalike_scene::{Attributes, Degrees, Point, Pose, Seconds, Value, View};
-use playalike_tree::movement::{Goal, Ground, MoveChoice};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use super::survey::{Level, LevelUse, MOST_WORDS, Survey};
 
-use crate::Trace;
+/// A key for a direction goes that way on average by this much, where 1 is always.
+const STEADY_HEADING: f32 = 0.6;
+/// Of the steps, this share must keep to the axes, or to them and the diagonals, for there to be no other ways.
+const NEARLY_ALL: f64 = 0.97;
+const MOST: f64 = 0.8;
+const MOST_OTHER_CONTROLS: usize = 12;
 
-/// Directions that differ by less are one.
-const STRAIGHT: f32 = 10.0;
-/// A smaller share of a stride is drift, and no step.
-const SHORTEST_STEP: f32 = 0.2;
-/// Of a longer gap between two ticks, only so many decisions are followed.
-const LONGEST_GAP: usize = 100;
-
-/// One decision of one player.
-#[derive(Clone, Copy)]
-pub struct TimeStep {
-    pub time: Seconds,
-    /// The tick whose scene it saw.
-    pub tick: usize,
-    pub pose: Pose,
-    /// The pose at the next decision.
-    pub after: Pose,
-    /// The index of the step that it is in. It is past the last after the last action.
-    pub step: usize,
-    pub acts: bool,
-    /// Whether it is on the way to a target that a rival gets first.
-    pub is_forestalled: bool,
-    /// A digest of the controls that were held, if any were ever given.
-    pub chord: Option<u64>,
+/// What the table `[steering]` says, and the controls that are left.
+pub struct Keymap {
+    pub directions: Option<usize>,
+    pub keys: Option<[Key; 4]>,
+    pub is_stick: bool,
+    pub act_key: Option<Key>,
+    pub on_contact: Vec<Symbol>,
+    pub others: Vec<Symbol>,
 }
 
-/// The decisions on which the player is in the scene.
-pub fn time_steps(trace: &Trace<'_>, interval: Seconds) -> Vec<TimeStep> {
-    let (ticks, actor) = (&trace.recording.ticks, trace.player.entity);
-    let (mut playback, mut held, mut time_steps) =
-        (Playback::new(ticks), Attributes::default(), Vec::<TimeStep>::new());
-    let (mut now, mut chord) = (ticks[0].time, None);
-    for (index, tick) in ticks.iter().enumerate() {
-        for controls in tick.controls.iter().filter(|controls| controls.actor == actor) {
-            held.set_all(controls.values.iter());
-            let digest =
-                |(name, value): (_, Value)| FxBuildHasher.hash_one((name, value.to_string()));
-            chord = held.iter().map(digest).reduce(u64::wrapping_add);
-        }
-        // A tick stands for the decisions that are nearer to it than to the next.
-        let until = ticks
-            .get(index + 1)
-            .map_or(tick.time.0 + interval.0 / 2.0, |next| (tick.time.0 + next.time.0) / 2.0);
-        now.0 = now.0.max(until - LONGEST_GAP as f64 * interval.0);
-        let pose = playback.settle(index).get(actor).map(|entity| entity.pose);
-        while now.0 < until {
-            if let Some(pose) = pose {
-                let step = trace.steps.partition_point(|step| step.action_tick < index);
-                if let Some(last) = time_steps.last_mut() {
-                    (last.after, last.acts) = (pose, last.step < step);
-                }
-                time_steps.push(TimeStep {
-                    time: now,
-                    tick: index,
-                    pose,
-                    after: pose,
-                    step,
-                    acts: false,
-                    is_forestalled: false,
-                    chord,
-                });
-            }
-            now = now + interval;
-        }
-    }
-    if let Some(last) = time_steps.last_mut() {
-        last.acts = last.step < trace.steps.len();
-    }
-    time_steps
+fn share(part: usize, whole: usize) -> f64 {
+    part as f64 / whole.max(1) as f64
 }
 
-impl TimeStep {
-    pub fn makes_for(&self, point: Point) -> bool {
-        let (from, to) = (self.pose.position, self.after.position);
-        let off = libm::remainderf(from.direction(to).0 - from.direction(point).0, 360.0);
-        from != to && off.abs() < STRAIGHT
-    }
-
-    fn heading(&self) -> Option<Heading> {
-        let (from, to) = (self.pose.position, self.after.position);
-        (self.pose != self.after).then(|| {
-            Heading::nearest(if from == to { self.after.facing } else { from.direction(to) })
-        })
-    }
-}
-
-/// What each chord of controls means on a grid, to judge by what it mostly does.
-pub struct Keymap(FxHashMap<u64, Meaning>);
-
-#[derive(Clone, Copy)]
-enum Meaning {
-    Use,
-    Go(Heading),
-}
-
-/// How often each chord went each of the four ways, acted, and did nothing.
-#[derive(Default)]
-pub struct Chords(FxHashMap<u64, [usize; 6]>);
-
-impl Chords {
-    pub fn of(time_steps: &[TimeStep]) -> Self {
-        let mut tallies: FxHashMap<u64, [usize; 6]> = FxHashMap::default();
-        for time_step in time_steps {
-            let effect = if time_step.acts {
-                4
-            } else {
-                time_step.heading().map_or(5, |heading| heading as usize)
-            };
-            if let Some(chord) = time_step.chord {
-                tallies.entry(chord).or_default()[effect] += 1;
-            }
-        }
-        Self(tallies)
-    }
-
-    pub fn merge(&mut self, other: Self) {
-        for (chord, more) in other.0 {
-            let tally = self.0.entry(chord).or_default();
-            tally.iter_mut().zip(more).for_each(|(count, more)| *count += more);
-        }
-    }
-
-    pub fn keymap(self) -> Keymap {
-        let meaning = |(chord, tally): (u64, [usize; 6])| {
-            let effect = (0..5)
-                .max_by_key(|&effect| tally[effect])
-                .filter(|&effect| 3 * tally[effect] > tally.iter().sum())?;
-            let meaning =
-                Heading::ALL.get(effect).map_or(Meaning::Use, |&heading| Meaning::Go(heading));
-            Some((chord, meaning))
+impl Survey {
+    pub fn keymap(&self, ground: Ground) -> Keymap {
+        let keys = self.direction_keys();
+        let is_key = |name: Symbol| keys.iter().flatten().any(|key| key.control == name);
+        let is_stick = self.controls.iter().any(|(&name, values)| is_key(name) && values.is_analog);
+        let [steps, straight, diagonal] = self.steps;
+        let directions = match () {
+            _ if ground == Ground::Grid || share(straight, steps) > NEARLY_ALL => Some(4),
+            _ if share(straight + diagonal, steps) > NEARLY_ALL => Some(8),
+            _ => None,
         };
-        Keymap(self.0.into_iter().filter_map(meaning).collect())
-    }
-}
-
-impl Keymap {
-    pub fn choice(
-        &self,
-        time_step: &TimeStep,
-        view: &View<'_>,
-        goal: Option<&Goal>,
-        stride: f32,
-    ) -> MoveChoice {
-        let (ground, facing) = (Ground::of(&view.level.terrain), time_step.pose.facing);
-        if time_step.acts {
-            return MoveChoice::Use;
-        }
-        if ground == Ground::Grid {
-            return match time_step
-                .heading()
-                .map(Meaning::Go)
-                .or_else(|| self.0.get(&time_step.chord?).copied())
-            {
-                Some(Meaning::Go(heading)) => ground.veer(Degrees(heading.degrees().0 - facing.0)),
-                Some(Meaning::Use) => MoveChoice::Use,
-                None => MoveChoice::Stay,
+        let actions = self.verbs.values().map(|usage| usage.times).sum();
+        let acts = |(_, usage): &(_, &LevelUse)| {
+            share(usage.acting, usage.presses) > 0.5
+                && share(usage.acting, actions) > 0.5
+                && share(usage.moving, usage.held) < 0.5
+        };
+        let act_key = self.levels.iter().filter(acts).max_by(|one, other| {
+            share(one.1.acting, one.1.held).total_cmp(&share(other.1.acting, other.1.held))
+        });
+        let act_key = act_key.map(|(&level, _)| self.key(level));
+        // A control that is held only while moving is a part of moving, whatever it means.
+        let is_for_moving = |name: Symbol| {
+            let own = self.levels.iter().filter(|((control, _), _)| *control == name);
+            let [held, moving] =
+                own.fold([0, 0], |sum, (_, it)| [sum[0] + it.held, sum[1] + it.moving]);
+            keys.is_none() && share(moving, held) > 0.9
+        };
+        let is_other = |name: Symbol| {
+            !is_key(name)
+                && act_key.is_none_or(|key| key.control != name)
+                && !is_for_moving(name)
+                && !["move", "tilt"].contains(&name.as_str())
+        };
+        let others = Vec::from_iter(self.learnable_controls().filter(|&name| is_other(name)));
+        // A button that mostly does nothing, as a swing that misses, is no action key.
+        let mostly_misses = |name: Symbol, hits: usize| {
+            let presses = self.levels.get(&(name, Level::Positive)).map_or(0, |it| it.presses);
+            others.contains(&name) && !self.controls[&name].is_analog && share(hits, presses) < 0.5
+        };
+        let on_contact = self.verbs.iter().filter(|(_, usage)| {
+            let comes_of = |(&name, &hits): (&Symbol, &usize)| {
+                share(hits, usage.times) > MOST && mostly_misses(name, hits)
             };
-        }
-        let (from, to) = (time_step.pose.position, time_step.after.position);
-        if from.distance(to) < SHORTEST_STEP * stride {
-            return MoveChoice::Stay;
-        }
-        let off = |other: Degrees| libm::remainderf(from.direction(to).0 - other.0, 360.0);
-        let Some(goal) = goal else { return MoveChoice::Route };
-        let route = view.level.route(time_step.pose, goal.point).unwrap_or(facing);
-        // A step around a corner leaves the route's first direction, and is still on the route.
-        let gain = goal.path - view.level.path(time_step.after, goal.point);
-        if off(route).abs() < STRAIGHT || gain > 0.99 * from.distance(to) {
-            MoveChoice::Route
-        } else if off(facing).abs() < STRAIGHT {
-            MoveChoice::Ahead
-        } else {
-            ground.veer(Degrees(off(route)))
-        }
+            usage.lasting == 0
+                && (share(usage.moving, usage.times) > MOST
+                    || usage.after_press.iter().any(comes_of))
+        });
+        let on_contact = on_contact.map(|(&verb, _)| verb).collect();
+        Keymap { directions, keys, is_stick, act_key, on_contact, others }
+    }
+
+    /// Those that vary, and hold either numbers or a few words.
+    pub fn learnable_controls(&self) -> impl Iterator<Item = Symbol> {
+        let usable = self.controls.iter().filter(|(_, values)| match values.range {
+            Some([low, high]) => values.words.is_empty() && (low, high) != (0.0, 0.0),
+            None => (2..=MOST_WORDS).contains(&values.words.len()),
+        });
+        usable.map(|(&name, _)| name).take(MOST_OTHER_CONTROLS)
+    }
+
+    fn direction_keys(&self) -> Option<[Key; 4]> {
+        let toward = |angle: f32| {
+            let axis = Degrees(angle).unit_vector();
+            let steadiness = |usage: &LevelUse| {
+                let Point { x, y, .. } = usage.heading;
+                (x * axis.x + y * axis.y) / usage.moving.max(1) as f32
+            };
+            let steady = self.levels.iter().filter(|(_, it)| {
+                steadiness(it) > STEADY_HEADING && share(it.moving, it.held) > 0.25
+            });
+            steady
+                .max_by_key(|(_, usage)| usage.moving)
+                .map(|(&level, usage)| (level, usage.moving))
+        };
+        let [Some(right), Some(down), Some(left), Some(up)] = [0.0, 90.0, 180.0, 270.0].map(toward)
+        else {
+            return None;
+        };
+        let keys = [right, down, left, up];
+        let are_distinct = (1..4).all(|index| keys[..index].iter().all(|it| it.0 != keys[index].0));
+        let explained = keys.iter().map(|&(_, moving)| moving).sum();
+        (are_distinct && share(explained, self.steps[0]) > MOST)
+            .then(|| keys.map(|(level, _)| self.key(level)))
+    }
+
+    fn key(&self, (control, level): (Symbol, Level)) -> Key {
+        let values = &self.controls[&control];
+        let [low, high] = values.range.unwrap_or_default();
+        let value = match level {
+            Level::Word(word) => Value::Symbol(word),
+            Level::Positive if !values.has_numbers => Value::Flag(true),
+            Level::Positive => Value::Number(high),
+            Level::Negative => Value::Number(low),
+        };
+        Key { control, value }
     }
 }

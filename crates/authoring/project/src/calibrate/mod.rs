@@ -2,6 +2,7 @@
 
 mod factors;
 mod people;
+mod response;
 mod results;
 mod search;
 mod trials;
@@ -25,7 +26,7 @@ use trials::{PROGRESS_STEPS, Trials};
 pub struct CalibrateOptions {
     /// The model's folder, in which the dials are saved if they have moved.
     pub output: Option<PathBuf>,
-    /// About how many ticks the agents may play, all added up. The default is 5 million.
+    /// About how many ticks the agents may play, all added up. The default is 8 million.
     pub ticks: u64,
     /// The same seed gives the same dials. The default is 1.
     pub seed: u64,
@@ -35,7 +36,7 @@ pub struct CalibrateOptions {
 
 impl Default for CalibrateOptions {
     fn default() -> Self {
-        Self { output: None, ticks: 5_000_000, seed: 1, checks: Checks::default() }
+        Self { output: None, ticks: 8_000_000, seed: 1, checks: Checks::default() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The search by CMA-ES, over the logarithms of the factors, and the test of what it finds.
+//! The search over the logarithms of the factors, and the test of what it finds.
 
 use genoxide::prelude::{Algorithm, Cmaes, Fitness, Real};
 use playalike_agent::Error;
@@ -7,31 +7,32 @@ use playalike_output::table::thousands;
 use playalike_scene::Problem;
 
 use super::factors::{Factors, LARGEST};
+use super::response::{self, Response};
 use super::trials::{PROGRESS_STEPS, Trials};
 
-/// The weights in the loss, where the outcomes weigh 1. Drift is the factors' squared logarithms.
-const TIMING: f64 = 0.15;
-const STYLE: f64 = 0.15;
-const DRIFT: f64 = 0.005;
-
-/// The matches of a trial are chosen for about so many.
-const GENERATIONS: u64 = 12;
-const FEWEST_GENERATIONS: u64 = 3;
-const MOST_GENERATIONS: usize = 30;
-/// The first step, as a share of the range. Steps that shrank below half of it would be lost in the luck of the matches.
-const STEP: f64 = 0.13;
+/// For each round of trials, how far every logarithm steps from the best guess so far.
+const STEPS: [f64; 3] = [0.45, 0.35, 0.3];
+/// What is left of an earlier round's say in the gaps' levels.
+const FADE: f64 = 0.3;
+/// The next guess lies within this of the last, where a linear model still holds.
+const TRUSTED: f64 = 0.8;
 const MOST_SEARCH_MATCHES: u16 = 40;
+/// Of CMA-ES on the model, which plays no match.
+const GENERATIONS: usize = 150;
 /// The test plays the old dials, the new, and perhaps those halfway. Each may take this part of the budget.
 const TEST_PART: u64 = 10;
 const TEST_MATCHES: std::ops::RangeInclusive<u16> = 4..=150;
-/// A mean squared gap: each is about a seventh of a standard deviation.
-const NEAR_OUTCOMES: f64 = 0.02;
+/// A mean squared gap: each is about a fifth of a standard deviation.
+const NEAR_OUTCOMES: f64 = 0.04;
 /// A rise in the detector's AUC that the luck of its training explains.
 const AUC_NOISE: f64 = 0.02;
+/// Other people often get as much, so below it no agent is easier to detect than another.
+const AUC_OF_PEOPLE: f64 = 0.53;
 
 /// One set of factors, in the matches of the test.
 pub struct Tested {
     pub values: Vec<f64>,
+    loss: f64,
     pub gaps: Gaps,
     pub auc: Option<f64>,
     pub outcomes: Vec<Outcome>,
@@ -49,15 +50,14 @@ pub struct Found {
     pub ticks: u64,
 }
 
-fn loss(Gaps { outcomes, timing, style }: Gaps, values: &[f64]) -> f64 {
-    let drift: f64 = values.iter().map(|&value| libm::log(value).powi(2)).sum();
-    outcomes + TIMING * timing + STYLE * style + DRIFT * drift
-}
-
 impl Tested {
     fn of(comparison: Result<Comparison, Problem>, values: &[f64]) -> Result<Self, Problem> {
         comparison.map(|comparison| Self {
             values: values.into(),
+            loss: response::loss(
+                comparison.leads().iter().map(|it| (it.kind, it.size)),
+                &logarithms(values),
+            ),
             gaps: comparison.gaps(),
             auc: comparison.detector().map(|detector| detector.auc.value),
             outcomes: comparison.outcomes(),
@@ -65,13 +65,9 @@ impl Tested {
         })
     }
 
+    /// Timing is never bought with outcomes, unless those are as near as luck lets them be.
     fn is_nearer_than(&self, old: &Self) -> bool {
-        let aim = |it: &Self| it.gaps.outcomes + TIMING * it.gaps.timing;
-        // Timing is never bought with outcomes, unless those are as near as luck lets them be.
-        let keeps_outcomes = self.gaps.outcomes <= old.gaps.outcomes.max(NEAR_OUTCOMES);
-        keeps_outcomes
-            && aim(self) < aim(old)
-            && loss(self.gaps, &self.values) < loss(old.gaps, &old.values)
+        self.loss < old.loss && self.gaps.outcomes <= old.gaps.outcomes.max(NEAR_OUTCOMES)
     }
 }
 
@@ -102,7 +98,7 @@ pub fn calibrate(
         show(&trials);
         let tested = trials.play(&[values], Tested::of)?.remove(0).ok();
         let Some(nearer) = tested.filter(|it| it.is_nearer_than(&before)) else { continue };
-        if nearer.auc <= before.auc.map(|auc| auc + AUC_NOISE) {
+        if nearer.auc <= before.auc.map(|auc| auc.max(AUC_OF_PEOPLE) + AUC_NOISE) {
             after = Some(nearer);
             break;
         }
@@ -117,43 +113,65 @@ fn search(
     seed: u64,
     show: &mut dyn FnMut(&Trials<'_>),
 ) -> Result<Vec<f64>, Error> {
-    let failed = |error: genoxide::Error| Error::new(factors.model.any().path(), error);
     let (count, bound) = (factors.all.len(), libm::log(LARGEST));
-    let start = factors.values().into_iter().map(|it| libm::log(it).clamp(-bound, bound));
-    let size = Cmaes::default_population_size(count).max(6);
-    let builder = Cmaes::builder(Real::uniform(count, -bound..=bound).map_err(failed)?);
-    let builder = builder.population_size(size).initial_mean(start.collect());
-    let builder = builder.initial_step(STEP).min_step(STEP / 2.0).minimize().seed(seed);
-    let mut strategy = builder.build().map_err(failed)?;
-
-    let (size, allowed) = (size as u64, trials.budget - 3 * (trials.budget / TEST_PART));
-    let least = trials.spent + FEWEST_GENERATIONS * size * trials.cost(1);
+    let all_trials = (2 * STEPS.len() * response::design(count, 1.0).len()) as u64;
+    let allowed = trials.budget - 3 * (trials.budget / TEST_PART);
+    let least = trials.spent + all_trials * trials.cost(1);
     if allowed < least {
         let (given, needed) = (thousands(trials.budget as usize), thousands(2 * least as usize));
         let problem =
             Problem::new("--ticks".as_ref(), format!("{given} are too few for this game"));
         return Err(problem.hint(format!("allow at least {needed}")).into());
     }
-    let mut means = Vec::new();
-    while means.len() < MOST_GENERATIONS {
-        let matches = trials.matches_for(allowed / (GENERATIONS * size));
-        let matches = matches.clamp(1, MOST_SEARCH_MATCHES);
-        if !means.is_empty() && trials.spent + size * trials.cost(matches) > allowed {
-            break;
+    let mut center = logarithms(&factors.values());
+    center.iter_mut().for_each(|log| *log = log.clamp(-bound, bound));
+    let (mut response, mut left) = (Response::default(), all_trials);
+    for step in STEPS {
+        response.fade(FADE);
+        let matches = trials.matches_for(allowed.saturating_sub(trials.spent) / left);
+        for steps in response::design(count, step) {
+            trials.begin_round(matches.clamp(1, MOST_SEARCH_MATCHES));
+            let pair = [1.0, -1.0].map(|sign| {
+                Vec::from_iter(
+                    center.iter().zip(&steps).map(|(log, step)| libm::exp(log + sign * step)),
+                )
+            });
+            let leads = trials.play(&pair, |it, _| it.map(|it| it.leads()).unwrap_or_default())?;
+            response.add(&center, &steps, [&leads[0], &leads[1]]);
+            left -= 2;
+            show(trials);
         }
-        trials.begin_round(matches);
-        let values = Vec::from_iter(strategy.ask().iter().map(|logs| exponentials(logs)));
-        let losses = trials.play(&values, |comparison, values| {
-            Fitness::new(comparison.map_or(f64::MAX, |it| loss(it.gaps(), values)))
-        })?;
-        strategy.tell(&losses).map_err(failed)?;
-        means.push(strategy.mean());
-        show(trials);
+        center = least_loss(&response, &center, bound, seed)
+            .map_err(|error| Error::new(factors.model.any().path(), error))?;
     }
-    // The mean wanders with the luck of each round, and the best trial was only the luckiest.
-    let latest = &means[means.len() * 2 / 3..];
-    let average = |at: usize| latest.iter().map(|mean| mean[at]).sum::<f64>() / latest.len() as f64;
-    Ok(exponentials(&Vec::from_iter((0..count).map(average))))
+    Ok(exponentials(&center))
+}
+
+/// The logarithms near `center`, and within the `bound`, of which the response expects most.
+fn least_loss(
+    response: &Response,
+    center: &[f64],
+    bound: f64,
+    seed: u64,
+) -> Result<Vec<f64>, genoxide::Error> {
+    let moved = |steps: &[f64]| {
+        Vec::from_iter(
+            center.iter().zip(steps).map(|(log, step)| (log + step).clamp(-bound, bound)),
+        )
+    };
+    let builder = Cmaes::builder(Real::uniform(center.len(), -TRUSTED..=TRUSTED)?);
+    let builder = builder.initial_mean(center.iter().map(|_| 0.0).collect());
+    let mut strategy = builder.minimize().seed(seed).build()?;
+    for _ in 0..GENERATIONS {
+        let losses = strategy.ask().iter().map(|steps| Fitness::new(response.loss(&moved(steps))));
+        let losses = Vec::from_iter(losses);
+        strategy.tell(&losses)?;
+    }
+    Ok(moved(&strategy.mean()))
+}
+
+fn logarithms(values: &[f64]) -> Vec<f64> {
+    values.iter().copied().map(libm::log).collect()
 }
 
 fn exponentials(logs: &[f64]) -> Vec<f64> {

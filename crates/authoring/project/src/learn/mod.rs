@@ -44,8 +44,20 @@ pub fn learn(
     let mut learned = match behavior {
         AnyModel::Tree(model) => {
             let traces = traces(&recordings, &model.tree, monitor)?;
-            let (learned, training, _) =
-                learn_tree(&model.tree, &traces, &selection, options, monitor)?;
+            let file = &model.tree.document.file;
+            let check = |model: &AnyModel| {
+                NameCheck { model, allow_unseen: checks.allow_unseen, monitor }
+                    .against_recordings(&recordings, options.game)
+            };
+            let written =
+                options.movement.then(|| movement::written_beside(file, check)).transpose()?;
+            let (learned, training, _) = learn_tree(
+                (&model.tree, &written.unwrap_or_default()),
+                &traces,
+                &selection,
+                options,
+                monitor,
+            )?;
             drop_in_background(training.replayed.by_site);
             learned
         }
@@ -76,6 +88,9 @@ fn check_behavior(behavior: &AnyModel, options: &LearnOptions<'_>) -> Result<(),
         }
         AnyModel::Tree(model) if has_custom_leaf(&model.tree) => {
             refuse("to learn it, open it without custom leaves, so that their stand-ins play")
+        }
+        AnyModel::Contexts(model) if model.behavior.steering.is_some() => {
+            refuse("these contexts work a tree's keys; name the tree that lies beside them")
         }
         AnyModel::Contexts(_) if options.modifiers != Modifier::ALL => for_trees("--modifiers"),
         AnyModel::Contexts(_) if !options.movement => for_trees("--no-movement"),

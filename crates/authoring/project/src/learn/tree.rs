@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use playalike_agent::Error;
-use playalike_context::WEIGHTS_FILE;
+use playalike_context::Behavior;
 use playalike_learn::training::TreeTraining;
 use playalike_learn::{CoverageSummary, GroundResult, Options, Reason, Traces};
 use playalike_output::files::NamedFile;
@@ -11,7 +12,7 @@ use playalike_output::{Monitor, Summary};
 use playalike_report::{Report, TreeSection, parameters};
 use playalike_scene::Problem;
 use playalike_tree::choice::FeaturePattern;
-use playalike_tree::{MODEL_FILE, Preset, TREE_FILE, Tree};
+use playalike_tree::{Preset, Tree};
 use serde_json::json;
 
 use super::job::{LearnOptions, Learned, Selection};
@@ -20,8 +21,10 @@ use crate::model_folder::{self, OldModel, REPORT_FILE, SAMPLES_FILE};
 use crate::{inputs, samples_file};
 
 /// Learns from recordings that have been checked. A study needs the other two results.
+///
+/// Contexts for its movement are sketched, unless they are `written`.
 pub fn learn_tree<'a>(
-    tree: &Tree,
+    (tree, written): (&Tree, &[Arc<Behavior>]),
     traces: &'a Traces<'a>,
     selection: &Selection,
     &LearnOptions { ref output, ref modifiers, preset, movement, seed, .. }: &LearnOptions<'_>,
@@ -30,19 +33,26 @@ pub fn learn_tree<'a>(
     let (options, source) =
         (Options { preset, modifiers: modifiers.to_vec() }, &tree.document.file);
     let mut training = TreeTraining::new(tree, traces, &options, monitor)?;
-    let grounds =
-        (movement && preset == Preset::Default).then(|| training.learn_movement(seed, monitor));
+    let grounds = (movement && preset == Preset::Default)
+        .then(|| training.learn_movement(written, seed, monitor));
     let grounds = grounds.transpose()?.unwrap_or_default();
     let numbers = &mut training.learned.numbers;
     numbers
         .tree_crc32
         .take_if(|_| output.iter().any(|it| OldModel::of(it).holds_edited_file(source)));
+    for file in written.iter().map(|it| &it.file) {
+        // Such a file is the designer's only copy, and must not be listed as one to replace.
+        if output.iter().any(|it| OldModel::of(it).holds_edited_file(file)) {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            numbers.movements.iter_mut().for_each(|it| _ = it.crc32.remove(&*name));
+        }
+    }
     numbers.trained_on.held_out = selection.held_out.iter().cloned().collect();
     let actions = numbers.trained_on.actions;
     monitor.warn(scarce::warnings(&training.replayed.tree, &numbers.modifiers, actions));
     monitor.warn(needless_overlooks(&training));
     // A model that cannot be loaded must never replace one that can.
-    let mut model = training.learned.load(&[])?.into();
+    let mut model = training.learned.load_whole(&[])?.into();
     let (section, files) = rayon::join(|| TreeSection::new(&training), || files(&training));
     let mut files = files.map_err(Problem::cannot_write(Path::new(SAMPLES_FILE)))?;
     let report = Report::of_one_tree(traces, &section).skipping(selection.skipped);
@@ -60,19 +70,14 @@ pub fn learn_tree<'a>(
 fn files(
     TreeTraining { learned, replayed, .. }: &TreeTraining<'_>,
 ) -> std::io::Result<Vec<NamedFile>> {
-    let weights = learned.weights.clone().map(|weights| (WEIGHTS_FILE.into(), weights));
-    let always = [
-        (TREE_FILE.into(), learned.tree_xml.clone().into()),
-        (MODEL_FILE.into(), (serde_json::to_string_pretty(&learned.numbers)? + "\n").into()),
-        (SAMPLES_FILE.into(), samples_file::encode(replayed)?),
-    ];
-    Ok(always.into_iter().chain(weights).collect())
+    let samples = (SAMPLES_FILE.into(), samples_file::encode(replayed)?);
+    Ok(learned.files().into_iter().chain([samples]).collect())
 }
 
 fn summarize(
     tree: &Tree,
     training: &TreeTraining<'_>,
-    grounds: &[GroundResult],
+    results: &[GroundResult],
     monitor: &Monitor,
 ) -> Summary {
     let (summary, delay_only) =
@@ -89,7 +94,7 @@ fn summarize(
         summary.interventions_per_action,
         percent(summary.late_matches),
     );
-    let grounds = movement::describe(grounds, &training.learned.numbers);
+    let grounds = movement::describe(results);
     text += &grounds.text;
     let parameters =
         parameters::of_findings(&training.replayed.parameters, &training.learned.numbers.players);
@@ -118,7 +123,7 @@ fn summarize(
     let mut json = json!(summary);
     json["unexplained_delay_only"] = json!(delay_only.unexplained);
     json["unexplained_by_reason"] = json!(reasons);
-    json["movement"] = movement::figures(training.learned.numbers.movement.as_ref());
+    json["movement"] = movement::as_json(results.iter().find(|it| it.shortfall.is_none()));
     json["grounds"] = grounds.json;
     json["parameters"] = parameters.json;
     Summary { text, json }

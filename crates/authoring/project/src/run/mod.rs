@@ -153,7 +153,7 @@ fn untrained_part_warning(model: &AnyModel, ground: Ground) -> Option<Problem> {
             "name the folder that `playalike learn` wrote".into(),
         ),
         (AnyModel::Tree(model), Some(_)) => {
-            let grounds = Vec::from_iter(model.movements.iter().map(|it| it.numbers.senses.ground));
+            let grounds = &model.grounds;
             let (dials, here) = (&model.tuning.dials, ground.describe());
             if !dials.movement || dials.humanness <= 0.0 || grounds.contains(&ground) {
                 return None;
@@ -162,8 +162,7 @@ fn untrained_part_warning(model: &AnyModel, ground: Ground) -> Option<Problem> {
                 let there = other.describe();
                 format!("its movement was learned on {there}, and is not used on {here}")
             });
-            let hint =
-                format!("learn from recordings with controls on {here}, or pass --no-movement");
+            let hint = format!("learn from recordings of play on {here}, or pass --no-movement");
             (cause + ", so its agents take the game's routes", hint)
         }
         _ => return None,

@@ -55,7 +55,7 @@ impl Played {
         ground: Ground,
     ) -> Self {
         let (matches, recordings): (Vec<_>, Vec<_>) = played.into_iter().unzip();
-        let has_movement = model.tree().is_some_and(|model| model.movement_on(ground).is_some());
+        let has_movement = model.tree().is_some_and(|model| model.has_movement_on(ground));
         let json = json!({ "matches": matches.len(), "learned_movement": has_movement });
         let recordings = Vec::from_iter(recordings.into_iter().flatten()).into();
         let mut played =

@@ -9,25 +9,27 @@ use playalike_scene::recording::RecordingSource;
 use playalike_tree::Model;
 use serde_json::json;
 
-use playalike_agent::Error;
+use playalike_agent::{Error, TreeModel};
 use playalike_learn::training::traces;
 use playalike_output::table::{counted, precise_percent};
 use playalike_output::{Monitor, Summary};
 use playalike_report::accuracy::{baselines, figures, keys};
 
 pub fn run(
-    model: &Model,
+    model: &TreeModel,
     recordings: &dyn RecordingSource,
     monitor: &Monitor,
 ) -> Result<Summary, Error> {
     let traces = traces(recordings, &model.tree, monitor)?;
     let [scores, as_written] =
         monitor.progress("Predicting", 2 * traces.origins().len(), |progress| {
-            [model, &Model::new(&model.tree, None)].map(|model| score(model, &traces, progress))
+            [&**model, &Model::new(&model.tree, None)].map(|model| score(model, &traces, progress))
         })?;
     let (scores, as_written) = (scores?, as_written?);
-    let (trivial, movement) =
-        (action_baselines(&traces)?, score_movement(model, &traces, &scores)?);
+    let in_use = model.grounds.iter().filter_map(|&ground| model.movement_on(ground));
+    let movements = Vec::from_iter(in_use.map(|index| &model.movements[index]));
+    let movement = score_movement(&movements, &traces, |trace| &scores[trace].coverage)?;
+    let trivial = action_baselines(&traces)?;
     let parameters = parameters::score(model, &traces, &scores)?;
     let by_map = grouped(traces.origins().map(|origin| origin.map).zip(&scores));
     let by_map: BTreeMap<_, f64> =

@@ -1,8 +1,8 @@
 //! How the players move, and how they differ.
 
 use playalike_learn::statistics::{MeanAndDeviation, grouped};
-use playalike_tree::movement::MovementNumbers;
-use playalike_tree::{MovementStyle, Numbers, Persona};
+use playalike_tree::context_numbers::Verdict;
+use playalike_tree::{MOVEMENT_FILES, Numbers, Persona};
 
 use playalike_output::table::{Table, counted};
 
@@ -12,26 +12,35 @@ const MARKED: f64 = 0.35;
 const MOST_TRAITS: usize = 3;
 
 pub fn movement(numbers: &Numbers) -> String {
-    let on_its_ground = |movement: &MovementNumbers| {
-        format!("On {}: {}", movement.senses.ground.describe(), network(movement))
-    };
-    match Vec::from_iter(numbers.movements())[..] {
-[] => "Its agents have no learned movement. They take the game's routes, and pause as they arrive.".into(),
-[only] => network(only),
-ref each => Vec::from_iter(each.iter().copied().map(on_its_ground)).join(" "),
-}
+    if numbers.movements.is_empty() {
+        return "Its agents have no learned movement. They take the game's routes, and pause as they arrive.".into();
+    }
+    let each = numbers.movements.iter().zip(MOVEMENT_FILES).map(|(movement, [file, _])| {
+        let learned = movement.networks.iter().filter(|it| it.verdict == Verdict::Learned);
+        let parts =
+            learned.map(|it| format!("“{}” from {}", it.context, counted(it.patterns, "decision")));
+        format!(
+            "The contexts in {file} learned which keys come next on the way to a target: {}.",
+            Vec::from_iter(parts).join(", ")
+        )
+    });
+    Vec::from_iter(each).join(" ")
+        + " They also make the pauses above, along the route, so the Delays add none of their own."
 }
 
-fn network(movement: &MovementNumbers) -> String {
-    format!(
-        "A network learned from {} which key comes next on the way to a target, if any. On play that was held out its \
-         loss is {:.2}, against {:.2} for pressing each key as often as people do. It also makes the pauses above, along the \
-         route, so the Delays add none of their own. The game's routes take over after {} s without progress.",
-        counted(movement.patterns, "decision"),
-        movement.loss,
-        movement.constant_loss,
-        movement.lost_after.0,
-    )
+/// Each tendency of a player's, with how far its log odds are from the crowd's.
+fn tendencies<'a>(
+    numbers: &'a Numbers,
+    player: &'a String,
+) -> impl Iterator<Item = (f64, &'a str)> {
+    let known = numbers
+        .movements
+        .iter()
+        .filter_map(|it| Some((it, it.players.binary_search(player).ok()?)));
+    known.flat_map(|(movement, index)| {
+        let traits = movement.personas.iter().skip(index * movement.tendencies.len());
+        traits.zip(&movement.tendencies).map(|(&shift, name)| (shift.into(), &**name))
+    })
 }
 
 /// None unless there are players to compare.
@@ -48,13 +57,11 @@ pub fn table(numbers: &Numbers) -> Option<Table> {
     let mut table =
         Table::new("How the players differ", ["traces", "pace", "compared with the average"]);
     for &(name, own, pace) in rows.iter().step_by(rows.len().div_ceil(MOST_ROWS).max(1)) {
-        let shifts = (0..MovementStyle::COUNT).map(|index| {
-            (mean(own, &|persona| persona.style.0[index]), MovementStyle::NAMES[index])
-        });
+        let shifts = tendencies(numbers, name);
         let mut marked = Vec::from_iter(shifts.filter(|(shift, _)| shift.abs() > MARKED));
         marked.sort_by(|one, other| other.0.abs().total_cmp(&one.0.abs()));
         let told = |&(shift, habit): &(f64, &str)| {
-            format!("{habit} {}", if shift > 0.0 { "more" } else { "less" })
+            format!("{} “{habit}”", if shift > 0.0 { "more" } else { "less" })
         };
         let traits = Vec::from_iter(marked.iter().take(MOST_TRAITS).map(told)).join("; ");
         let points = (100.0 * pace.exp_m1()).round();

@@ -1,11 +1,11 @@
 //! Each `[[context]]`, with its rules and scripts.
 
 use playalike_scene::{CompactSort, Symbol};
-use playalike_tree::{Host, Tree};
-use toml::Spanned;
+use playalike_tree::{Host, TREE_FILE, Tree};
 
 use super::Compiler;
 use super::file::{self, File, Form, Routine};
+use super::reader::Spanned;
 use crate::behavior::Rule;
 use crate::{Context, ContextId, ScriptFile, ScriptRef};
 
@@ -41,7 +41,20 @@ impl Compiler<'_> {
         if name.trim().is_empty() {
             self.refuse(line, "a context needs a name");
         }
-        if written.script.is_none() && written.network.is_empty() && written.shares.is_empty() {
+        let has_tree = self.behavior.steering.is_some();
+        if written.gives_up && !has_tree {
+            self.refuse(
+                line,
+                format!(
+                    "`{name}` gives up, but without [steering] there is no tree to choose again"
+                ),
+            );
+        }
+        if written.script.is_none()
+            && written.network.is_empty()
+            && written.shares.is_empty()
+            && !has_tree
+        {
             self.refuse(line, format!("`{name}` has no `script` and no [[context.network]], so nothing would play in it"));
         } else if written.script.is_none() && decides {
             let cause = format!("`{name}` makes a decision, but has no `script` to carry it out");
@@ -75,6 +88,7 @@ impl Compiler<'_> {
             default_script: default_script.filter(|_| !networks.is_empty()),
             networks,
             script,
+            gives_up: written.gives_up,
             children: Vec::new(),
             sentinel,
             until,
@@ -163,6 +177,9 @@ impl Compiler<'_> {
             return self.report(
                 problem.hint("for a routine of the game's own, write { routine = \"NAME\" }"),
             );
+        }
+        if self.behavior.steering.is_some() && name.eq_ignore_ascii_case(TREE_FILE) {
+            return self.fail(line, "the model's own tree has this name; it plays a context that has no script and no network");
         }
         if name.contains(['/', '\\', ':']) || !self.folder.has(name) {
             let problem = self.problem(line, format!("there is no file `{name}` beside this one"));

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
-use playalike_scene::Value;
+use playalike_scene::{Symbol, Value};
+use playalike_tree::movement::Ground;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, de};
-use toml::Spanned;
 
+use super::reader::Spanned;
 use crate::Mirror;
 
 pub type Text = Spanned<String>;
@@ -19,6 +20,9 @@ pub type Named<T> = BTreeMap<String, Spanned<T>>;
 pub struct File {
     pub decision_interval: Option<Spanned<f64>>,
     pub default_script: Option<Spanned<Form<Routine>>>,
+    pub steering: Option<Spanned<Steering>>,
+    #[serde(default)]
+    pub bias: Vec<Bias>,
     #[serde(default)]
     pub controls: Named<Form<NoTable>>,
     #[serde(default)]
@@ -35,6 +39,30 @@ pub struct File {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct Steering {
+    pub ground: Ground,
+    pub directions: Option<usize>,
+    #[serde(default)]
+    pub keys: Vec<Vec<Value>>,
+    pub act_key: Option<Vec<Value>>,
+    #[serde(default)]
+    pub stick: bool,
+    #[serde(default)]
+    pub on_contact: Vec<Symbol>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bias {
+    pub name: Text,
+    pub dial: Option<Symbol>,
+    pub favors: Text,
+    pub input: Text,
+    pub odds: Option<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Context {
     pub name: Text,
     pub within: Option<Spanned<Form<NoTable>>>,
@@ -42,6 +70,8 @@ pub struct Context {
     pub until: Option<Spanned<Form<Rule>>>,
     pub hold: Option<Spanned<f64>>,
     pub cooldown: Option<Spanned<f64>>,
+    #[serde(default)]
+    pub gives_up: bool,
     #[serde(default)]
     pub transitions: Vec<Transition>,
     pub script: Option<Spanned<Form<Routine>>>,
@@ -73,6 +103,8 @@ pub struct Network {
     pub name: Option<Text>,
     #[serde(default)]
     pub ensemble: bool,
+    #[serde(default)]
+    pub minibatch: bool,
     pub inputs: Vec<Text>,
     pub outputs: Vec<Text>,
     pub delays: Option<Spanned<Vec<usize>>>,
@@ -104,6 +136,7 @@ pub struct Input {
     pub value: Option<String>,
     pub one_of: Option<Vec<Value>>,
     pub angle: Option<String>,
+    pub around: Option<String>,
 }
 
 #[derive(Deserialize)]

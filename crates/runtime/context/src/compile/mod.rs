@@ -4,7 +4,9 @@ mod contexts;
 mod file;
 mod hierarchy;
 mod networks;
+mod reader;
 mod signals;
+mod steering;
 mod values;
 
 use std::collections::BTreeMap;
@@ -15,10 +17,11 @@ use playalike_net::Shape;
 use playalike_scene::recording::{Mention, NameRole};
 use playalike_scene::{CompactSort, Folder, Problem, Seconds, Symbol, Value, text};
 use playalike_tree::{LeafType, Size};
-use toml::Spanned;
 
 use crate::Behavior;
+use crate::steering::MOVE_WORDS;
 use file::File;
+use reader::Spanned;
 
 const MAX_FILE_MEGABYTES: u64 = 1;
 /// Of contexts, of networks, and of the names in each table.
@@ -28,7 +31,7 @@ const MAX_TRANSITIONS: usize = 2000;
 const MAX_NAMES: usize = 100_000;
 /// Each may take a search for a hint.
 const MOST_PROBLEMS: usize = 100;
-const OUTER_KEYS: [&str; 9] = [
+const OUTER_KEYS: [&str; 10] = [
     "decision_interval",
     "default_script",
     "within",
@@ -36,6 +39,7 @@ const OUTER_KEYS: [&str; 9] = [
     "until",
     "hold",
     "cooldown",
+    "gives_up",
     "transitions",
     "script",
 ];
@@ -117,9 +121,9 @@ struct Compiler<'a> {
 impl Compiler<'_> {
     fn parse(&self) -> Result<File, Problem> {
         let Behavior { file, text, .. } = &self.behavior;
-        toml::from_str(text).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            let mut problem = Problem::in_toml(file, text, offset, error.message());
+        reader::read(text).map_err(|error| {
+            let offset = error.offset.unwrap_or(0);
+            let mut problem = Problem::in_toml(file, text, offset, &error.message);
             problem.cause = problem.cause.replace("[[name]]", "[[context]]");
             let written = text.lines().nth(self.line_at(offset) - 1).unwrap_or_default();
             let key = written.split('=').next().unwrap_or_default().trim();
@@ -136,7 +140,7 @@ impl Compiler<'_> {
     }
 
     fn line<T>(&self, item: &Spanned<T>) -> usize {
-        self.line_at(item.span().start)
+        self.line_at(item.0)
     }
 
     fn problem(&self, line: usize, cause: impl ToString) -> Problem {
@@ -158,6 +162,12 @@ impl Compiler<'_> {
     }
 
     fn mention(&mut self, mention @ (role, name, line): Mention) {
+        if role == NameRole::Word
+            && self.behavior.steering.is_some()
+            && MOVE_WORDS.contains(&name.as_str())
+        {
+            return;
+        }
         let mentions = &mut self.behavior.mentions;
         let index = *self.mentions.entry((role, name)).or_insert(mentions.len());
         match mentions.get_mut(index) {
@@ -204,6 +214,7 @@ impl Compiler<'_> {
             (file.controls.len() + file.decisions.len(), "controls and decisions", MAX_COUNT),
             (file.values.len(), "values", MAX_COUNT),
             (file.inputs.len(), "inputs", MAX_COUNT),
+            (file.bias.len(), "biases", MAX_COUNT),
             (file.mirror.len(), "mirrors", MAX_COUNT),
         ] {
             if count > limit {

@@ -2,10 +2,10 @@
 
 use playalike_scene::CompactSort;
 use playalike_tree::Preset;
-use toml::Spanned;
 
 use super::Compiler;
 use super::file::{File, Network, Text};
+use super::reader::Spanned;
 use crate::{Behavior, ContextId, FOLDS, Layout, NetworkPlan};
 
 const USUAL_HIDDEN_UNITS: usize = 48;
@@ -92,18 +92,13 @@ impl Compiler<'_> {
             hidden,
             is_instant: network.instant,
             is_ensemble: network.ensemble,
+            is_minibatch: network.minibatch,
         };
         if let Some(cause) = self.fault_in(&plan, network) {
             return self.fail(line, cause);
         }
-        for &index in plan.inputs.iter().chain(&plan.delayed) {
-            let (input, width) = (&mut self.behavior.inputs[index], &mut self.behavior.frame_width);
-            if input.columns.is_empty() {
-                input.columns = *width..*width + input.encoding.width();
-                *width = input.columns.end;
-            }
-        }
-        let widest = Layout::new(&self.behavior, &plan, Preset::Paper);
+        plan.inputs.iter().chain(&plan.delayed).for_each(|&input| self.give_columns(input));
+        let widest = Layout::new(&self.behavior, &plan, Preset::Paper, 0);
         if widest.width.max(widest.scores()) > MAX_WIDTH {
             let cause = format!(
                 "with a full delay line, this network is over the limit of {MAX_WIDTH} inputs or outputs"
@@ -121,6 +116,15 @@ impl Compiler<'_> {
         }
         self.behavior.networks.push(plan);
         Some(self.behavior.networks.len() - 1)
+    }
+
+    /// Makes room for an input in the frame, if it has none yet.
+    pub(super) fn give_columns(&mut self, index: usize) {
+        let (input, width) = (&mut self.behavior.inputs[index], &mut self.behavior.frame_width);
+        if input.columns.is_empty() {
+            input.columns = *width..*width + input.turns.unwrap_or(input.encoding.width());
+            *width = input.columns.end;
+        }
     }
 
     fn fault_in(&self, plan: &NetworkPlan, written: &Network) -> Option<String> {

@@ -27,6 +27,7 @@ impl Compiler<'_> {
         for (name, control) in &file.controls {
             self.control(name, control.get_ref(), self.line(control));
         }
+        self.steering_outputs(file);
         for (name, decision) in &file.decisions {
             self.decision(file, name, decision.get_ref(), self.line(decision));
         }
@@ -39,6 +40,7 @@ impl Compiler<'_> {
                     self.set(file, name, members, self.line(input));
                 }
             }
+            file.bias.iter().for_each(|bias| _ = self.bias(bias));
         }
         self.mirrors(file);
     }
@@ -81,7 +83,6 @@ impl Compiler<'_> {
         self.behavior.outputs.push(output);
     }
 
-    /// Each control is also an input: what was pressed last.
     fn control(&mut self, name: &str, written: &Form<NoTable>, line: usize) -> Option<()> {
         let is_unsteady =
             matches!(written, Form::Text(kind) if kind.eq_ignore_ascii_case(UNSTEADY_AXIS));
@@ -97,16 +98,21 @@ impl Compiler<'_> {
                     )),
             };
         self.mention((NameRole::Control, name.into(), line));
-        let variable = variable_of(self.behavior.outputs.len());
-        let uses = Uses { variables: [variable].into(), ..Uses::default() };
-        let formula = Formula { expr: variable.into(), line, uses };
-        self.add_input(last_name(name), formula, encoding.clone(), "");
-        self.add_output(name, encoding, None, if is_unsteady { UNSTEADY_AXIS } else { "" }, line);
+        self.add_control(name, encoding, if is_unsteady { UNSTEADY_AXIS } else { "" }, line);
         Some(())
     }
 
+    /// Each control is also an input: what was pressed last.
+    pub(super) fn add_control(&mut self, name: &str, encoding: Encoding, kind: &str, line: usize) {
+        let variable = variable_of(self.behavior.outputs.len());
+        let uses = Uses { variables: [variable].into(), ..Uses::default() };
+        let formula = Formula { expr: variable.into(), line, uses };
+        self.add_input(last_name(name), formula, encoding.clone(), None, "");
+        self.add_output(name, encoding, None, kind, line);
+    }
+
     fn decision(&mut self, file: &File, name: &str, written: &Decision, line: usize) -> Option<()> {
-        if file.controls.contains_key(name) {
+        if self.behavior.outputs.iter().any(|known| known.name.as_str() == name) {
             return self.fail(line, format!("`{name}` is already a control"));
         }
         let text = written.shown_by.get_ref();
@@ -124,9 +130,24 @@ impl Compiler<'_> {
         Some(())
     }
 
-    fn add_input(&mut self, name: Symbol, formula: Formula, encoding: Encoding, text: &str) {
-        let definition = definition(name.as_str(), &describe(&encoding), text);
-        self.behavior.inputs.push(Input { name, formula, encoding, columns: 0..0, definition });
+    fn add_input(
+        &mut self,
+        name: Symbol,
+        formula: Formula,
+        encoding: Encoding,
+        turns: Option<usize>,
+        text: &str,
+    ) {
+        let kind = if turns.is_some() { "around".into() } else { describe(&encoding) };
+        let definition = definition(name.as_str(), &kind, text);
+        self.behavior.inputs.push(Input {
+            name,
+            formula,
+            encoding,
+            turns,
+            columns: 0..0,
+            definition,
+        });
     }
 
     fn input(
@@ -140,27 +161,32 @@ impl Compiler<'_> {
             let cause = format!("`{name}` is already an input, as each control's last value is");
             return self.fail(line, cause);
         }
-        let (text, encoding) = match written {
+        let steering_turns = self.behavior.steering.as_ref().map(crate::Steering::turns);
+        let (text, encoding, turns) = match written {
             Form::List(_) => return None,
-            Form::Text(text)
-            | Form::Table(file::Input { value: Some(text), one_of: None, angle: None }) => {
-                (text, Encoding::Number)
-            }
-            Form::Table(file::Input { value: None, one_of: None, angle: Some(text) }) => {
-                (text, Encoding::Angle)
-            }
-            Form::Table(file::Input { value: Some(text), one_of: Some(values), angle: None }) => {
-                self.mention_words(values, line);
-                (text, self.one_of(name, values, 1, line)?)
-            }
-            Form::Table(_) => {
-                let cause =
-                    format!("the input `{name}` needs `value` and `one_of`, or else `angle` alone");
-                return self.fail(line, cause);
+            Form::Text(text) => (text, Encoding::Number, None),
+            Form::Table(file::Input { value, one_of, angle, around }) => {
+                match (value, one_of, angle, around) {
+                    (Some(text), None, None, None) => (text, Encoding::Number, None),
+                    (Some(text), Some(values), None, None) => {
+                        self.mention_words(values, line);
+                        (text, self.one_of(name, values, 1, line)?, None)
+                    }
+                    (None, None, Some(text), None) => (text, Encoding::Angle, None),
+                    (None, None, None, Some(text)) if steering_turns.is_some() => {
+                        (text, Encoding::Number, steering_turns)
+                    }
+                    _ => {
+                        let cause = format!(
+                            "the input `{name}` needs `value` and `one_of`, or else `angle` alone, or with [steering] `around` alone"
+                        );
+                        return self.fail(line, cause);
+                    }
+                }
             }
         };
         let formula = self.formula(file, name, text, line)?;
-        self.add_input(name.into(), formula, encoding, text);
+        self.add_input(name.into(), formula, encoding, turns, text);
         Some(())
     }
 

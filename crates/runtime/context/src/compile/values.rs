@@ -7,8 +7,10 @@ use playalike_scene::recording::NameRole;
 use super::Compiler;
 use super::file::{File, Form, Timed};
 use super::hierarchy::in_order;
+use super::reader::Spanned;
 use crate::behavior::{BUILT_IN_VARIABLES, NamedValue, ValueKind};
 use crate::signals::{Formula, Uses};
+use crate::steering;
 
 /// What an expression names.
 #[derive(Default)]
@@ -49,8 +51,16 @@ impl Compiler<'_> {
         for (name, control) in &file.controls {
             self.declare(last_name(name), self.line(control));
         }
+        let (line, steered) = file
+            .steering
+            .as_ref()
+            .map_or((0, &[][..]), |it| (self.line(it), it.get_ref().outputs()));
+        steered.iter().for_each(|name| self.declare(last_name(name), line));
         for (name, decision) in &file.decisions {
             self.declare(Symbol::new(name), self.line(decision));
+        }
+        if self.steering(file, self.behavior.variables.len()).is_some() {
+            steering::VARIABLES.iter().for_each(|&name| self.declare(name.into(), line));
         }
         let first = self.behavior.variables.len();
         for (name, value) in &file.values {
@@ -58,7 +68,7 @@ impl Compiler<'_> {
         }
         let compile = |(index, (name, written)): (usize, (&String, _))| {
             let line = self.line(written);
-            let (kind, key, text) = self.kind_of(toml::Spanned::get_ref(written), line)?;
+            let (kind, key, text) = self.kind_of(Spanned::get_ref(written), line)?;
             let formula = self.formula(file, name, text, line)?;
             let variable = VarId((first + index) as u32);
             Some(NamedValue { variable, kind, formula, definition: definition(name, key, text) })

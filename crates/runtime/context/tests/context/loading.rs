@@ -193,3 +193,28 @@ fn scripts_share_the_limits_of_one_tree() {
         "b.xml:1: with its subtrees written out and the scripts before it, the tree is over the limit of 20000 nodes"
     );
 }
+
+#[test]
+fn steering_and_biases_that_make_no_sense_are_refused() {
+    let steering = |more: &str| format!("[steering]\nground = 'open'\n{more}\n{PLAIN}");
+    compile(&steering(
+        "directions = 8\n[inputs]\nroom = { around = 'clearance(self, direction)' }",
+    ))
+    .unwrap();
+    assert_refused(&steering("directions = 6"), ":2: `directions` is 4 on a grid");
+    assert_refused(&steering("keys = [['x', 1], ['x', -1]]"), "`keys` must list four");
+    assert_refused(&steering("act_key = ['use', 0]"), "its value while the key is down");
+    assert_refused(&steering("[values]\ntarget = 'self'"), "the name `target` is taken");
+    assert_refused(
+        &format!("[inputs]\nroom = {{ around = '1' }}\n{PLAIN}"),
+        "with [steering] `around` alone",
+    );
+    assert_refused(&format!("{PLAIN}gives_up = true"), "there is no tree to choose again");
+    let bias = |more: &str| {
+        steering(&format!("[inputs]\nhp = 'self.hp'\n[[bias]]\nname = 'b'\ninput = 'hp'\n{more}"))
+    };
+    compile(&bias("favors = 'stay'")).unwrap();
+    assert_refused(&bias("favors = 'move'"), "by an input `around`");
+    assert_refused(&bias("favors = 'stay'\nodds = 0"), "`odds` from 1e-6");
+    assert_refused(&bias("favors = 'stay'\nodds = 2024-01-01"), ":10: invalid type: a date");
+}

@@ -1,10 +1,12 @@
-//! Full-batch training with RPROP, stopped by the loss on held-out patterns.
+//! Training, stopped by the loss on held-out patterns: in full batches with RPROP, or in small ones with Adam.
 
+mod adam;
 mod gradient;
 mod product;
 mod rprop;
 mod slope;
 
+pub use adam::train_with_adam;
 pub use gradient::{Objective, Patterns};
 pub use rprop::{Rprop, Rule, Variant};
 

@@ -32,6 +32,10 @@ fn number(amount: f64) -> Value {
     if amount.is_nan() { Value::Nothing } else { Value::Number(amount) }
 }
 
+fn unit_vector(degrees: f64) -> Point {
+    Degrees(degrees as f32).unit_vector()
+}
+
 #[inline]
 fn compare(operator: Binary, left: Value, right: Value) -> bool {
     match operator {
@@ -269,6 +273,8 @@ impl<'a> Scope<'a> {
             Term::Unary(Unary::Negate, operand) => -self.amount(operand),
             Term::Unary(Unary::Abs, operand) => self.amount(operand).abs(),
             Term::Unary(Unary::Asinh, operand) => libm::asinh(self.amount(operand)),
+            Term::Unary(Unary::Cosine, operand) => unit_vector(self.amount(operand)).x.into(),
+            Term::Unary(Unary::Sine, operand) => unit_vector(self.amount(operand)).y.into(),
             Term::Unary(Unary::Complement, operand) => {
                 bits(self.amount(operand), 0.0, |bits, _| !bits)
             }
@@ -312,6 +318,11 @@ impl<'a> Scope<'a> {
             Binary::Clearance => {
                 let angle = Degrees(self.value(&sides[1]).number()? as f32);
                 level.clearance(self.pose(&sides[0])?.position, angle)
+            }
+            Binary::PathVia | Binary::DetourVia => {
+                let direction = Degrees(self.value(&sides[0]).number()? as f32);
+                let to = self.pose(&sides[1])?.position;
+                self.view.path_via(direction, to, operator == Binary::DetourVia)
             }
             _ => return Some(arithmetic(operator, self.amount(&sides[0]), self.amount(&sides[1]))),
         };

@@ -62,9 +62,11 @@ enum Function {
     Over(Aggregate),
 }
 
-const FUNCTIONS: [(&str, Function); 19] = [
+const FUNCTIONS: [(&str, Function); 23] = [
     ("abs", Function::One(Unary::Abs)),
     ("asinh", Function::One(Unary::Asinh)),
+    ("cos", Function::One(Unary::Cosine)),
+    ("sin", Function::One(Unary::Sine)),
     ("exists", Function::One(Unary::Exists)),
     ("min", Function::Two(Binary::Min)),
     ("max", Function::Two(Binary::Max)),
@@ -75,6 +77,8 @@ const FUNCTIONS: [(&str, Function); 19] = [
     ("bearing", Function::Two(Binary::Bearing)),
     ("route", Function::Two(Binary::Route)),
     ("clearance", Function::Two(Binary::Clearance)),
+    ("path_via", Function::Two(Binary::PathVia)),
+    ("detour_via", Function::Two(Binary::DetourVia)),
     ("count", Function::Over(Aggregate::Count)),
     ("any", Function::Over(Aggregate::Any)),
     ("sum", Function::Over(Aggregate::Sum)),

@@ -115,6 +115,8 @@ pub enum Unary {
     Complement,
     Abs,
     Asinh,
+    Cosine,
+    Sine,
     Exists,
 }
 
@@ -145,6 +147,8 @@ pub enum Binary {
     Bearing,
     Route,
     Clearance,
+    PathVia,
+    DetourVia,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

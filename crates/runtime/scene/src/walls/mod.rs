@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use crate::{Degrees, Point};
-use polygons::{Polygon, Polygons, crossing};
+use polygons::Polygons;
 use routes::Routes;
 
 /// The routes between corners take the cube of this to work out.
@@ -98,12 +98,10 @@ impl Walls {
     }
 
     pub(crate) fn clearance(&self, from: Point, direction: Degrees) -> f32 {
-        let beyond = 2.0 * self.polygons.extremes().map(|it| from.distance(it)).fold(0.0, f32::max);
+        let beyond = self.polygons.beyond(from);
         let (y, x) = libm::sincosf(direction.0.to_radians());
         let to = from + Point::new(x, y) * beyond;
-        let edges = self.polygons.all.iter().flat_map(Polygon::edges);
-        let shares = edges.filter_map(|edge| crossing(from, to, edge));
-        shares.map(|share| share * beyond).fold(f32::INFINITY, f32::min)
+        self.polygons.first_crossing(from, to).map_or(f32::INFINITY, |share| share * beyond)
     }
 
     /// Where the shortest route first bends or ends, and its whole length.

@@ -1,5 +1,7 @@
 //! Solid polygons, and whether a point or a line meets them.
 
+use std::cell::Cell;
+
 use super::bounds::Bounds;
 use crate::Point;
 
@@ -18,7 +20,7 @@ pub fn side(from: Point, to: Point, point: Point) -> f32 {
 
 /// How far from `from` to `to`, as a share, the line crosses the edge.
 #[inline]
-pub fn crossing(from: Point, to: Point, [start, end]: [Point; 2]) -> Option<f32> {
+fn crossing(from: Point, to: Point, [start, end]: [Point; 2]) -> Option<f32> {
     if (side(from, to, start) > 0.0) == (side(from, to, end) > 0.0) {
         return None;
     }
@@ -67,13 +69,39 @@ impl Polygon {
 pub struct Polygons {
     pub all: Vec<Polygon>,
     bounds: Vec<Bounds>,
+    /// The lowest and the highest corner of them all.
+    extent: [Point; 2],
 }
 
 impl Polygons {
     pub fn new(polygons: impl Iterator<Item = Vec<Point>>) -> Self {
         let all = Vec::from_iter(polygons.map(Polygon::new));
         let bounds = |group: &[Polygon]| Bounds::new(group.iter().map(|it| [it.low, it.high]));
-        Self { bounds: all.chunks(Bounds::MOST_POLYGONS).map(bounds).collect(), all }
+        let corners = Vec::from_iter(all.iter().flat_map(|it| [it.low, it.high]));
+        let whole = (!corners.is_empty()).then(|| Polygon::new(corners));
+        let extent = whole.map(|it| [it.low, it.high]).unwrap_or_default();
+        Self { bounds: all.chunks(Bounds::MOST_POLYGONS).map(bounds).collect(), all, extent }
+    }
+
+    /// A distance from a point beyond which there is no wall.
+    pub fn beyond(&self, from: Point) -> f32 {
+        let [low, high] = self.extent;
+        from.distance(low) + 2.0 * low.distance(high)
+    }
+
+    /// How far along a line, as a share, it first meets an edge.
+    pub fn first_crossing(&self, from: Point, to: Point) -> Option<f32> {
+        let first = Cell::new(f32::INFINITY);
+        self.any_near(from, to, |polygon| {
+            first.set(
+                polygon
+                    .edges()
+                    .filter_map(|edge| crossing(from, to, edge))
+                    .fold(first.get(), f32::min),
+            );
+            false
+        });
+        Some(first.get()).filter(|share| share.is_finite())
     }
 
     /// The lowest and the highest corner of each.

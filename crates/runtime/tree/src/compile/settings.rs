@@ -46,6 +46,13 @@ impl Ports<'_, '_> {
                 settings.sharpen_choices = self.number("choices", 0.1..=10.0)?;
                 settings.sharpen_steps = self.number("steps", 0.1..=10.0)? as f32;
             }
+            "Reconsider" => {
+                let value = self.expression("value")?;
+                if !self.reads.is_empty() || settings.reconsiders_on.replace(value).is_some() {
+                    return self
+                        .report(self.fault("a tree has one Reconsider, which reads no variable"));
+                }
+            }
             "Given" => {
                 let Some(name) = self.given("name").map(|name| name.value.trim()) else {
                     return self.report(self.fault("a Given needs the `name` of a variable"));

@@ -20,7 +20,8 @@ impl<M: ModifierDecider> Pass<'_, M> {
         let site = self.site(node, Modifier::Delay);
         let target =
             tree.target_of(id).and_then(|target| self.agent.blackboard().get(target).entity());
-        let paced = target.and_then(|target| self.decider.holds_back(site, target));
+        let verbs = &tree.info(id).annotations.verbs;
+        let paced = target.and_then(|target| self.decider.holds_back(site, verbs, target));
         let holds = paced.unwrap_or_else(|| {
             let Some(site) = site else { return false };
             let decision = self.decide(site, digest(target), target);

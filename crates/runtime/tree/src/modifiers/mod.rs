@@ -14,7 +14,7 @@ mod site;
 mod sites;
 mod suppress;
 
-use playalike_scene::{EntityId, Seconds, View};
+use playalike_scene::{EntityId, Seconds, Symbol, View};
 
 pub use restart_caller::RESTART_WINDOW;
 pub use site::{Declared, Form, Modifier, Site, SiteId};
@@ -88,7 +88,12 @@ pub trait ModifierDecider {
     }
 
     /// Whether a leaf that is ready to act on `target` must wait, if that is not for its Delay to say.
-    fn holds_back(&mut self, _delay: Option<SiteId>, _target: EntityId) -> Option<bool> {
+    fn holds_back(
+        &mut self,
+        _delay: Option<SiteId>,
+        _verbs: &[Symbol],
+        _target: EntityId,
+    ) -> Option<bool> {
         None
     }
 

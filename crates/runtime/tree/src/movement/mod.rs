@@ -1,24 +1,9 @@
-//! Learned movement: the tree says where to go and what to do there, and an input-delay network
-//! says which key to press on the way, or none.
-//!
-//! The learner follows players with the same [`RecentMoves`] and [`Senses`], so a network sees in play
-//! what it saw in training.
+//! Learned movement, as a tree meets it. The tree says where to go and what to do there, and a
+//! [`Controller`] says which keys to press on the way.
 
-mod goal;
-mod key_scores;
-mod model;
-mod move_choice;
-mod recent;
-mod senses;
-mod surroundings;
-mod walker;
+mod controller;
+pub(crate) mod format_1;
+mod ground;
 
-pub use goal::{Goal, facts};
-pub use key_scores::{SamplingOptions, WayOut, Workspace};
-pub use model::{MovementModel, MovementNumbers};
-pub use move_choice::{Effect, Ground, MoveChoice};
-pub use recent::RecentMoves;
-pub(crate) use senses::NoVariables;
-pub use senses::{Senses, Wait};
-pub use surroundings::shares_floor;
-pub(crate) use walker::Walker;
+pub use controller::Controller;
+pub use ground::Ground;

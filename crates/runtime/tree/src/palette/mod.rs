@@ -121,11 +121,12 @@ pub(crate) const SETTINGS: &[NodeType] = &[
         Action,
         &[input("value", "What the variable with this name holds, where no node sets it")],
     ),
-    node("Notice", Action, &[input("value", "An expression that may sway the modifiers")]),
+    node("Reconsider", Action, &[input("value", "The tree chooses again whenever this changes")]),
+    node("Notice", Action, &[input("value", "An expression that the modifiers may go by")]),
     node(
         "Overlook",
         Action,
-        &[input("cue", "A cue, or family of cues, that must not sway the modifiers")],
+        &[input("cue", "A feature, or family of features, that the modifiers must not use")],
     ),
 ];
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Anchor, Frame, Parameter};
 use crate::Settings;
 use crate::choice::{Family, Feature, Measure};
-use crate::movement::NoVariables;
+use crate::variables::NoVariables;
 
 /// An entry of `parameters` in `model.json`, which `docs/reference/models.md` describes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,14 +1,13 @@
 //! The network's inputs.
 
-use playalike_scene::expr::{VarId, Variables};
 use playalike_scene::{Entity, Symbol, Terrain, Value, View};
 use serde::{Deserialize, Serialize};
 
-use super::goal::{Goal, neighbor};
 use super::surroundings::squashed;
-use super::{Effect, Ground, RecentMoves, surroundings};
+use super::{Effect, Goal, Ground, MovementStyle, RecentMoves, surroundings};
+use crate::Settings;
 use crate::choice::{Family, Feature};
-use crate::{MovementStyle, Settings};
+use crate::variables::NoVariables;
 
 /// The last moves are seen in full, and those before them only as a key or none.
 const FULL_DELAYS: usize = 4;
@@ -55,21 +54,12 @@ fn amount(feature: Feature, value: Value) -> f32 {
     reading.map_or(0.0, |(_, amount)| amount)
 }
 
-/// For a Notice that is read outside the tree's tick.
-pub(crate) struct NoVariables;
-
-impl Variables for NoVariables {
-    fn get(&self, _: VarId) -> Value {
-        Value::Nothing
-    }
-}
-
 impl Senses {
     pub fn width(&self) -> usize {
         let features = self.features.len()
             + self.neighbor_features.len()
             + self.notices.len().min(RecentMoves::MOST_NOTICES);
-        FIXED_INPUTS + MovementStyle::COUNT + features + surroundings::width(self.ground)
+        FIXED_INPUTS + MovementStyle::default().len() + features + surroundings::width(self.ground)
     }
 
     /// `range` is how near is near enough.
@@ -134,7 +124,7 @@ impl Senses {
             of_goal(&|goal| f32::from(goal.is_in_range && !goal.is_shut)),
             of_goal(&|goal| squashed(goal.path / self.stride, 3.0)),
         ]);
-        inputs.extend(style.0);
+        inputs.extend(style);
         // They take longer than all the rest, so they are read only when something has happened.
         if std::mem::take(&mut recent.is_fresh) != 0 {
             let it = goal.and_then(|goal| goal.entity).map_or(Value::Nothing, Value::Entity);
@@ -158,7 +148,7 @@ impl Senses {
             _ => f32::from(target.is_some_and(|target| holds(feature, target))),
         }));
         let grid = if let Terrain::Grid(grid) = &view.level.terrain { Some(grid) } else { None };
-        let other = grid.and_then(|_| neighbor(view));
+        let other = grid.and_then(|_| view.neighbor());
         inputs.extend(self.neighbor_features.iter().map(|&feature| attribute(other, feature)));
         other.into_iter().for_each(|other| recent.watch(other.pose));
         match grid {

@@ -4,7 +4,6 @@
 use playalike_scene::grid::{Cell, Grid, Heading};
 use playalike_scene::{Pose, Terrain, View};
 
-use super::goal::neighbor;
 use super::{Goal, Ground, RecentMoves};
 
 const PER_KEY: usize = 7;
@@ -23,14 +22,14 @@ pub fn width(ground: Ground) -> usize {
 /// Whether that player walks the same floor of a grid, and so can be in the way.
 pub fn shares_floor(view: &View<'_>) -> bool {
     let Terrain::Grid(grid) = &view.level.terrain else { return false };
-    neighbor(view)
+    view.neighbor()
         .is_some_and(|other| grid.keys_to(view.pose, Cell::at(other.pose.position)).is_some())
 }
 
 /// Whether that player stands next to the walker and looks at it, as after a collision.
 pub fn is_faced(view: &View<'_>) -> bool {
     let ahead = |pose: Pose| Cell::at(pose.position).toward(Heading::nearest(pose.facing));
-    neighbor(view).is_some_and(|other| ahead(other.pose) == Cell::at(view.pose.position))
+    view.neighbor().is_some_and(|other| ahead(other.pose) == Cell::at(view.pose.position))
 }
 
 /// On a grid, whether each of the four veers leads next to the goal.
@@ -43,7 +42,7 @@ pub fn steps_beside(view: &View<'_>, goal: &Goal) -> [bool; 4] {
 /// On a grid, whether each of the four veers starts a shortest route around the nearest other player.
 pub fn detours(view: &View<'_>, goal: &Goal) -> Option<[bool; 4]> {
     let Terrain::Grid(grid) = &view.level.terrain else { return None };
-    let (target, taken) = (Cell::at(goal.point), Cell::at(neighbor(view)?.pose.position));
+    let (target, taken) = (Cell::at(goal.point), Cell::at(view.neighbor()?.pose.position));
     let facing = Heading::nearest(view.pose.facing);
     let after = [0, 1, 2, 3].map(|parts| grid.after_key(view.pose, facing.turned(parts), target));
     let left = grid.keys_around(after, target, taken)?;

@@ -1,6 +1,5 @@
 //! How players move, as a model holds it.
 
-use playalike_net::tensors::{self, Tensors};
 use playalike_net::{Network, Scaling};
 use playalike_scene::{Folder, Problem, Seconds};
 use serde::{Deserialize, Serialize};
@@ -37,20 +36,6 @@ pub struct MovementModel {
 }
 
 impl MovementModel {
-    /// The contents of the weights' file.
-    pub fn encode<'a>(
-        networks: impl IntoIterator<Item = (&'a Scaling, &'a Network)>,
-    ) -> Option<Vec<u8>> {
-        let mut tensors = Tensors::new();
-        for (key, (scaling, network)) in KEYS.into_iter().zip(networks) {
-            for (index, layer) in network.layers().iter().enumerate() {
-                tensors.insert(format!("{key}.layer{index}"), layer.clone());
-            }
-            tensors.insert(format!("{key}.inputs"), scaling.table().clone());
-        }
-        tensors::encode(&tensors).ok()
-    }
-
     pub fn load_all(
         folder: Folder<'_>,
         all: [&Option<MovementNumbers>; 2],
@@ -65,7 +50,7 @@ impl MovementModel {
     }
 
     fn load(folder: Folder<'_>, key: &str, numbers: MovementNumbers) -> Result<Self, Problem> {
-        let mut tensors = read_weights(folder, Some(numbers.weights_crc32))?;
+        let mut tensors = read_weights(folder, WEIGHTS_FILE, Some(numbers.weights_crc32))?;
         let layers = (0..).map_while(|index| tensors.remove(&format!("{key}.layer{index}")));
         let shape = (numbers.senses.width(), numbers.senses.ground.head().width());
         let network = Network::from_layers(layers.collect())

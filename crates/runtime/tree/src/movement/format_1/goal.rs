@@ -1,6 +1,6 @@
-//! What a walker goes by: its goal, its neighbor, and the facts of both.
+//! What a walker goes by: its goal, and the facts of an entity.
 
-use playalike_scene::{Entity, EntityId, Point, Value, View};
+use playalike_scene::{Entity, EntityId, Point, Value};
 
 use crate::choice::{Family, Feature, Measure};
 
@@ -22,13 +22,4 @@ pub fn facts(family: Family, entity: &Entity) -> impl Iterator<Item = Feature> {
     let kind = Measure::Kind.feature().fact(Value::Symbol(entity.kind()));
     kind.into_iter()
         .chain(Feature::of_attributes(family, entity).filter_map(|(feature, it)| feature.fact(it)))
-}
-
-/// The nearest other entity of the walker's kind.
-pub fn neighbor<'a>(view: &View<'a>) -> Option<&'a Entity> {
-    let others = view.scene.of_kind(view.scene.get(view.actor)?.kind());
-    let distance = |other: &Entity| other.pose.position.distance(view.pose.position);
-    others
-        .filter(|other| other.id() != view.actor)
-        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }

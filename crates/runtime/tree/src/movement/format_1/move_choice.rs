@@ -1,14 +1,7 @@
 use playalike_net::{Head, Reading, Shape};
-use playalike_scene::{Degrees, Terrain};
-use serde::{Deserialize, Serialize};
+use playalike_scene::Degrees;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ground {
-    Grid,
-    /// With or without walls.
-    Open,
-}
+use super::Ground;
 
 /// What the keys do for one decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,14 +32,6 @@ pub enum Effect {
 }
 
 impl Ground {
-    pub fn of(terrain: &Terrain) -> Self {
-        if matches!(terrain, Terrain::Grid(_)) { Self::Grid } else { Self::Open }
-    }
-
-    pub fn describe(self) -> &'static str {
-        if self == Self::Grid { "a grid" } else { "open ground" }
-    }
-
     fn plain_move_choices(self) -> &'static [MoveChoice] {
         match self {
             Self::Grid => &[MoveChoice::Stay, MoveChoice::Use],
@@ -61,21 +46,16 @@ impl Ground {
     }
 
     /// In the order of the network's scores.
-    pub fn move_choices(self) -> impl Iterator<Item = MoveChoice> {
+    pub(super) fn move_choices(self) -> impl Iterator<Item = MoveChoice> {
         self.plain_move_choices().iter().copied().chain((0..self.parts()).map(MoveChoice::Veer))
     }
 
-    pub fn head(self) -> Head {
+    pub(super) fn head(self) -> Head {
         Head { shape: Shape::Choice(self.move_choices().count()), reading: Reading::Sampled }
     }
 
-    pub fn veer(self, turn: Degrees) -> MoveChoice {
-        let parts = f32::from(self.parts());
-        MoveChoice::Veer((turn.0 / 360.0 * parts).round().rem_euclid(parts) as u8)
-    }
-
     /// The turn of so many parts, which need not be whole.
-    pub fn turn(self, parts: f32) -> Degrees {
+    pub(super) fn turn(self, parts: f32) -> Degrees {
         Degrees(parts * 360.0 / f32::from(self.parts()))
     }
 }

@@ -1,11 +1,11 @@
-//! How likely each move is on one decision. An agent draws from this, and `score` measures it.
+//! How likely each move is on one decision.
 
-use playalike_net::{Activations, Kernels};
+use playalike_net::{Activations, Kernels, sharpen};
 use playalike_scene::{Seconds, View};
 
 use super::surroundings::{detours, is_faced, steps_beside};
-use super::{Goal, Ground, MovementModel, RecentMoves};
-use crate::{MovementStyle, Settings};
+use super::{Goal, Ground, MovementModel, MovementStyle, RecentMoves};
+use crate::Settings;
 
 /// Of a target that players waited away from for more than this share of the time, a step beside
 /// it loses so much of its log odds.
@@ -46,7 +46,7 @@ impl MovementModel {
     }
 
     /// Players are seldom lost or in the way for long, so no network learns the way out. The game knows it.
-    pub fn way_out(
+    pub(super) fn way_out(
         &self,
         view: &View<'_>,
         goal: Option<&Goal>,
@@ -61,7 +61,7 @@ impl MovementModel {
     }
 
     /// The log odds of the ground's moves. Those of acting are divided by `slowness`.
-    pub fn key_scores<'w>(
+    pub(super) fn key_scores<'w>(
         &self,
         view: &View<'_>,
         goal: Option<&Goal>,
@@ -108,13 +108,4 @@ fn urge_on(scores: &mut [f32], view: &View<'_>, goal: &Goal, lostness: f32) {
         let keys = scores[MOVES..].iter_mut().zip(detours(view, goal).unwrap_or_default());
         keys.filter(|&(_, is_detour)| is_detour).for_each(|(score, _)| *score += urge);
     }
-}
-
-/// Raises the odds between these scores to a power, and keeps their share of the whole.
-fn sharpen(scores: &mut [f32], power: f32) {
-    let highest = scores.iter().copied().fold(f32::MIN, f32::max);
-    let total =
-        |power: f32| scores.iter().map(|score| libm::expf(power * (score - highest))).sum::<f32>();
-    let level = highest + libm::logf(total(1.0) / total(power));
-    scores.iter_mut().for_each(|score| *score = level + power * (*score - highest));
 }

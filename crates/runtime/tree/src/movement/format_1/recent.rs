@@ -4,7 +4,6 @@ use bytemuck::{Pod, Zeroable};
 use playalike_scene::grid::{Cell, Heading};
 use playalike_scene::{Point, Pose, Random, Terrain, View};
 
-use super::goal::neighbor;
 use super::{Effect, Goal, MoveChoice, facts};
 use crate::choice::{Family, Feature};
 
@@ -111,7 +110,7 @@ impl RecentMoves {
     /// or asked. That may change what is worth doing.
     pub fn notices_change(&mut self, view: &View<'_>) -> bool {
         let other =
-            matches!(view.level.terrain, Terrain::Grid(_)).then(|| neighbor(view)).flatten();
+            matches!(view.level.terrain, Terrain::Grid(_)).then(|| view.neighbor()).flatten();
         let facts = other.into_iter().flat_map(|other| facts(Family::Own, other));
         let state = Random::digest(facts.map(Feature::to_bits)) as u32;
         let has_changed = std::mem::replace(&mut self.neighbor_state, state) != state;

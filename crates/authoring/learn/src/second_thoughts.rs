@@ -1,12 +1,13 @@
-//! People change their minds when a partner acts. A step's explanation hides that: it has the
+//! People change their minds when something happens, such as a partner acting. A step's explanation hides that: it has the
 //! player know at the start what they would do in the end. Agents who chose so, and kept to it,
 //! would keep doing what their partner has just done. So the rest of each step is explained again
-//! from each such moment, and the modifiers learn a second policy from that.
+//! from each moment that the tree's `Reconsider` marks, and the modifiers learn a second policy from that.
 
-use playalike_scene::Problem;
-use playalike_tree::Entry;
+use playalike_scene::recording::Playback;
+use playalike_scene::{Problem, View};
 use playalike_tree::choice::Policy;
 use playalike_tree::modifiers::Form;
+use playalike_tree::{Entry, Preset, Settings};
 use rayon::prelude::*;
 
 use crate::adapt::Adapter;
@@ -18,20 +19,19 @@ use crate::{Replayed, Step, Trace};
 const FEWEST_SAMPLES: usize = 50;
 
 impl Replayed<'_> {
-    /// `news` has the moments of each trace, as a step and a tick.
-    pub(super) fn fit_second_thoughts(
-        &self,
-        news: &[&[[usize; 2]]],
-        entries: &mut [Entry],
-    ) -> Result<(), Problem> {
+    pub fn fit_second_thoughts(&self, entries: &mut [Entry]) -> Result<(), Problem> {
         let tree = &self.tree;
+        if !tree.settings.reconsiders() || self.preset == Preset::Paper {
+            return Ok(());
+        }
         let adapter = Adapter::new(tree, self.preset, |site| {
             tree.site_at(site.node, site.modifier).is_some()
         });
         let reservoir = Reservoir::new(tree, MOST_SAMPLE_BYTES);
         self.traces.map(|index, trace| {
-            if !news[index].is_empty() {
-                self.think_again(trace, news[index], &adapter, Keeps::Samples(&reservoir, index));
+            let news = news(trace, &tree.settings);
+            if !news.is_empty() {
+                self.think_again(trace, &news, &adapter, Keeps::Samples(&reservoir, index));
             }
         })?;
         let samples = reservoir.finish();
@@ -76,4 +76,19 @@ impl Replayed<'_> {
             habits_then.next().into_iter().for_each(|then| habits.0.copy_from_slice(then));
         });
     }
+}
+
+/// The steps and ticks in which an agent would have had its tree choose again.
+fn news(trace: &Trace<'_>, settings: &Settings) -> Vec<[usize; 2]> {
+    let (mut playback, mut news) = (Playback::new(&trace.recording.ticks), Vec::new());
+    for (index, step) in trace.steps.iter().enumerate() {
+        let mut before = None;
+        for tick in step.first_tick..=step.action_tick {
+            let view = View::of(trace.player.entity, &trace.level, playback.settle(tick));
+            let now = view.map(|view| settings.watched(&view));
+            news.extend(before.zip(now).filter(|(old, new)| old != new).map(|_| [index, tick]));
+            before = now;
+        }
+    }
+    news
 }

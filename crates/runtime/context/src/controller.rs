@@ -1,0 +1,207 @@
+//! Contexts that work the keys for a tree. The tree's target is among their inputs, and their
+//! `move` takes the place of its walking.
+
+use playalike_scene::{Degrees, EntityId, Point, Pose, Symbol, Value, View};
+use playalike_tree::movement::{Controller, Ground};
+use playalike_tree::{Input, Intent, Movement, Order, StateCodec, Ticked};
+
+use crate::agent::Sampling;
+use crate::{Agent, Model, Move, Steering};
+
+/// An agent's contexts, with what steering keeps between ticks.
+#[derive(Clone, Debug)]
+pub struct TreeController {
+    pub agent: Agent,
+    /// What holds until the next decision. Without it, the tree or a script has its way.
+    held: Option<Move>,
+    /// The pose at the last decision, if what came of it must be read from the scene.
+    unsteered_from: Option<Pose>,
+    has_acted: bool,
+    gives_up: bool,
+    /// If this tick was steered: the direction of its keys, or none.
+    keys: Option<Option<Degrees>>,
+}
+
+/// One tick of a [`TreeController`].
+struct Turn<'a> {
+    state: &'a mut TreeController,
+    model: &'a Model,
+    steering: &'a Steering,
+    input: Input<'a>,
+    sampling: Sampling<'a>,
+    /// What the contexts' script asks for, once they have been ticked.
+    scripted: Option<Intent>,
+    /// The target of an action that this tick holds back.
+    held_back: Option<EntityId>,
+}
+
+impl TreeController {
+    pub fn new(model: &Model, seed: u64) -> Self {
+        let (held, unsteered_from, has_acted, gives_up, keys) = Default::default();
+        Self { agent: Agent::new(model, seed), held, unsteered_from, has_acted, gives_up, keys }
+    }
+
+    /// Ticks a tree's agent, with these contexts at its keys.
+    pub fn tick(
+        &mut self,
+        model: &Model,
+        tree: &playalike_tree::Model,
+        block: &mut [u8],
+        input: Input<'_>,
+    ) -> Intent {
+        let Some(steering) = &model.behavior.steering else { return tree.tick(block, input) };
+        let name = tree.persona(block).and_then(|persona| tree.players.get(persona.player));
+        let persona = model.persona(name.and_then(|name| model.players.binary_search(name).ok()));
+        let sampling =
+            Sampling { persona, slowness: 1.0, sharpness: tree.tree.settings.sharpen_steps };
+        let mut turn =
+            Turn { state: self, model, steering, input, sampling, scripted: None, held_back: None };
+        tree.tick_with(block, input, Some(&mut turn))
+    }
+
+    /// For a tick on which it does not play.
+    pub fn let_go(&mut self) {
+        self.agent.let_go();
+        self.keys = None;
+    }
+
+    /// The controls that its move stands for.
+    pub fn keys<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = (Symbol, Value)> + 'a {
+        model.behavior.steering.iter().zip(self.keys).flat_map(|(steering, direction)| {
+            let tilt =
+                |it: usize| self.agent.controls[it].and_then(Value::number).unwrap_or(1.0) as f32;
+            steering.controls(direction, steering.tilt.map(tilt))
+        })
+    }
+
+    /// Saves its state, or restores it to a new one.
+    pub fn transfer(&mut self, model: &Model, codec: &mut StateCodec<'_>) {
+        self.agent.transfer(model, codec);
+        codec.option(&mut self.held, Move::Stay, |codec, held| {
+            let mut way = if let Move::Along(way) = *held { way.0 } else { 0.0 };
+            let all = |way| [Move::Stay, Move::Act, Move::Route, Move::Along(Degrees(way))];
+            let mut kind = all(way).iter().position(|it| it == held).unwrap_or(0) as u8;
+            codec.number(&mut kind);
+            codec.number(&mut way);
+            *held = all(way)[usize::from(kind) % 4];
+        });
+        codec.option(&mut self.unsteered_from, Pose::default(), |codec, pose| {
+            let Pose { position: Point { x, y, z }, facing: Degrees(facing) } = pose;
+            [x, y, z, facing].into_iter().for_each(|number| codec.number(number));
+        });
+        codec.flag(&mut self.has_acted);
+        codec.flag(&mut self.gives_up);
+    }
+}
+
+impl Turn<'_> {
+    /// Ticks the contexts, if this tick has not yet. `goal` is none while the tree is going nowhere.
+    fn tick_contexts(&mut self, goal: Option<Value>) -> Intent {
+        let Self { state, model, steering, input, .. } = self;
+        if let Some(scripted) = self.scripted {
+            return scripted;
+        }
+        let (behavior, view, agent) = (&model.behavior, &input.view, &mut state.agent);
+        if agent.is_due(model, input.elapsed) {
+            let has_acted = std::mem::take(&mut state.has_acted);
+            if let Some(pose) = state.unsteered_from.take() {
+                let made =
+                    if has_acted { Move::Act } else { steering.inferred(pose, view.pose, 0.0) };
+                agent.observer.note_move(behavior, &View { pose, ..*view }, made);
+            }
+            agent.observer.pursue(steering, view, goal.unwrap_or_default(), has_acted);
+        }
+        let scripted = agent.tick_as(model, *input, self.sampling);
+        if agent.has_just_decided {
+            let entered = agent.observer.context().filter(|_| agent.changes().next().is_some());
+            state.gives_up |= entered.is_some_and(|it| behavior.context(it).gives_up);
+            let is_human = agent.random.unit() < model.tuning.dials.humanness;
+            let code = agent.controls[steering.output]
+                .and_then(|value| behavior.outputs[steering.output].code(value))
+                .filter(|_| is_human);
+            let draw = agent.random.unit() as f32;
+            state.held = code.map(|code| match goal {
+                Some(_) => agent.observer.make_move(steering, view, code, draw),
+                None => Move::Stay,
+            });
+            state.unsteered_from = code.and(goal).is_none().then_some(view.pose);
+        }
+        *self.scripted.insert(scripted)
+    }
+
+    /// Where the tree wants to get to. That is `nothing` while it only makes room.
+    fn goal(&self, ticked: &Ticked, order: Option<Order>, intent: &Intent) -> Option<Value> {
+        match (order, intent.movement) {
+            (Some(order), _) => {
+                order.target.filter(|_| self.is_on_contact(order.verb)).map(Value::Entity)
+            }
+            (_, Movement::Toward { point, entity, .. }) => {
+                Some(entity.map_or(Value::Point(point), Value::Entity))
+            }
+            _ if ticked.is_held => self.held_back.map(Value::Entity),
+            (_, Movement::Aside) => {
+                let in_a_cell = (self.steering.ground == Ground::Grid).then_some(Value::Nothing);
+                ticked.aim.map(Value::Entity).or(in_a_cell)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Controller for Turn<'_> {
+    fn is_on_contact(&self, verb: Symbol) -> bool {
+        self.steering.on_contact.contains(&verb)
+    }
+
+    fn begin(&mut self, has_acted: bool) -> bool {
+        self.state.has_acted |= has_acted;
+        std::mem::take(&mut self.state.gives_up)
+    }
+
+    fn holds_back(&mut self, target: EntityId, slowness: f64) -> bool {
+        self.sampling.slowness = slowness;
+        self.tick_contexts(Some(Value::Entity(target)));
+        let holds =
+            self.state.held.map_or(self.state.agent.is_scripted(), |held| held != Move::Act);
+        self.held_back = holds.then_some(target);
+        holds
+    }
+
+    fn finish(&mut self, ticked: &Ticked, order: Option<Order>, intent: &mut Intent) {
+        let goal = self.goal(ticked, order, intent);
+        let scripted = self.tick_contexts(goal);
+        let (state, view) = (&mut *self.state, &self.input.view);
+        // The action key is pressed once, and not for the whole interval.
+        let held = state.held;
+        state.held = held.map(|held| if held == Move::Act { Move::Stay } else { held });
+        state.keys = None;
+        let Some(goal) = goal else { return };
+        let Some(mut held) = held else {
+            if state.agent.is_scripted() {
+                (intent.movement, intent.routine) = (scripted.movement, scripted.routine);
+            }
+            return;
+        };
+        // Without a key to waste, this is the last step before acting.
+        if held == Move::Act && self.steering.act_key.is_none() {
+            (held, state.held) = (Move::Route, Some(Move::Act));
+        }
+        let point = view.locate(goal).map(|pose| pose.position);
+        intent.fumbles = held == Move::Act;
+        let direction;
+        (intent.movement, direction) = match (held, point) {
+            // Such a game may have no keys at all, but it can walk to a point.
+            (Move::Along(way), Some(point)) if self.steering.is_point_and_click() => {
+                let here = view.pose.position;
+                let far = here.distance(point).max(view.level.reach);
+                (Movement::toward(here + way.unit_vector() * far, None), Some(way))
+            }
+            (Move::Along(way), _) => (Movement::along(way), Some(way)),
+            (Move::Route, Some(point)) => {
+                (Movement::toward(point, goal.entity()), view.level.route(view.pose, point))
+            }
+            _ => (Movement::Stay, None),
+        };
+        state.keys = Some(direction);
+    }
+}
