@@ -7,7 +7,7 @@ use crate::TraceInfo;
 use crate::statistics::grouped;
 
 /// With fewer traces, a starting place is taken to be chance.
-const FEWEST_AT_A_POST: usize = 4;
+pub const FEWEST_AT_A_POST: usize = 4;
 
 /// Those whom a player is measured against: the others on the map, and among them those who started in
 /// the same place. A place may come with a job, whose pace is no trait of the player's.

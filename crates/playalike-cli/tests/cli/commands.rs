@@ -58,7 +58,14 @@ fn the_model_is_the_same_on_one_thread_and_on_two_and_in_any_order() {
     assert!(folder.files("one") == folder.files("two"));
     assert_eq!(
         Vec::from_iter(folder.files("one").keys()),
-        ["model.json", "report.html", "samples.jsonl.gz", "tree.xml", "weights.safetensors"]
+        [
+            "model.json",
+            "movement.toml",
+            "report.html",
+            "samples.jsonl.gz",
+            "tree.xml",
+            "weights.safetensors"
+        ]
     );
 
     let keys = |flags: &str| {

@@ -153,7 +153,10 @@ fn one_method_replaces_the_other_and_no_edit_is_lost() {
     let names = || Vec::from_iter(folder.files("model").into_keys()).join(" ");
     folder.json("learn k/contexts.toml unseen -o model");
     folder.json("learn k/tree.xml unseen -o model");
-    assert_eq!(names(), "model.json report.html samples.jsonl.gz tree.xml weights.safetensors");
+    assert_eq!(
+        names(),
+        "model.json movement.toml report.html samples.jsonl.gz tree.xml weights.safetensors"
+    );
     folder.json("learn k/contexts.toml unseen -o model");
     assert_eq!(names(), "contexts.toml model.json report.html tree.xml weights.safetensors");
     folder.edit("model/contexts.toml", "model/contexts.toml", "hold = 2", "hold = 3");

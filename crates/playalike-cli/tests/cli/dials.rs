@@ -156,7 +156,7 @@ fn a_dial_that_does_not_fit_is_refused_and_one_that_no_longer_fits_is_kept_with_
     assert!(
         folder
             .error("run kitchen tree.xml --skill 1")
-            .contains("only the model of a learned tree has dials")
+            .contains("only a model that has learned has dials")
     );
     folder.command("tune model --humanness 1.5").assert().code(2);
     folder.command("tune model --pin").arg("Delay: serve=-1").assert().code(1);

@@ -101,16 +101,16 @@ fn a_designers_copy_beside_the_tree_is_learned_and_an_edit_in_the_model_is_kept(
     let folder = hunter(|_, _| ());
     let learn = "learn f/tree.xml people/level-1-p1.jsonl people/level-1-p2.jsonl people/level-1-p4.jsonl -o model";
     folder.json(learn);
-    folder.edit("model/movement.toml", "model/movement.toml", "\"on the way\"", "\"strolling\"");
+    folder.edit(
+        "model/movement.toml",
+        "model/movement.toml",
+        "name = \"on the way\"",
+        "name = \"strolling\"",
+    );
     folder.json(learn);
     folder.write("f/movement.toml", &folder.read("model/movement-edited-1.toml"));
     folder.json(learn);
-    assert!(
-        folder.json("tune model")["controls"]
-            .as_array()
-            .unwrap()
-            .contains(&json!("strolling: stopping move"))
-    );
+    assert!(folder.read("model/model.json").contains(r#""context": "strolling""#));
 
     assert!(folder.error("run flowers f/movement.toml").contains("cannot play alone"));
     let line =
@@ -125,7 +125,10 @@ fn a_designers_copy_beside_the_tree_is_learned_and_an_edit_in_the_model_is_kept(
 
 #[test]
 fn logs_of_controls_alone_get_contexts_with_personas_and_dials() {
-    let folder = hunter(|_, tick| remove(tick, "actions"));
+    let folder = hunter(|_, tick| {
+        each(tick, "set").for_each(|change| remove(change, "facing"));
+        remove(tick, "actions")
+    });
     folder.json("new --from people own");
     folder.json("learn own/contexts.toml people -o model");
     let listed = folder.json("tune model");

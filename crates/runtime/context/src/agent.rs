@@ -9,7 +9,7 @@ use playalike_tree::modifiers::AsWritten;
 use playalike_tree::{Input, Intent, NodeId, Outcome, Scratch, StateCodec, Status};
 
 use crate::steering::ACT;
-use crate::{ContextChange, ContextId, Model, Observer, ScriptRef, Workspace};
+use crate::{ContextChange, ContextId, Model, Observer, ScriptRef, Steering, Workspace};
 
 /// A frame that comes this share of an interval early still counts as on time.
 const SLACK: f64 = 0.25;
@@ -29,9 +29,7 @@ pub(crate) struct Sampling<'a> {
 impl Sampling<'_> {
     fn apply(self, scores: &mut [f32]) {
         scores[ACT] -= libm::log(self.slowness) as f32;
-        if self.sharpness != 1.0 {
-            playalike_net::sharpen(&mut scores[ACT + 1..], self.sharpness);
-        }
+        Steering::sharpen(scores, self.sharpness);
     }
 }
 

@@ -18,8 +18,8 @@ pub struct TreeController {
     unsteered_from: Option<Pose>,
     has_acted: bool,
     gives_up: bool,
-    /// If this tick was steered: the direction of its keys, or none.
-    keys: Option<Option<Degrees>>,
+    /// If this tick has keys: their direction, if any, and whether the action key is down.
+    keys: Option<(Option<Degrees>, bool)>,
 }
 
 /// One tick of a [`TreeController`].
@@ -67,10 +67,10 @@ impl TreeController {
 
     /// The controls that its move stands for.
     pub fn keys<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = (Symbol, Value)> + 'a {
-        model.behavior.steering.iter().zip(self.keys).flat_map(|(steering, direction)| {
+        model.behavior.steering.iter().zip(self.keys).flat_map(|(steering, (direction, acts))| {
             let tilt =
                 |it: usize| self.agent.controls[it].and_then(Value::number).unwrap_or(1.0) as f32;
-            steering.controls(direction, steering.tilt.map(tilt))
+            steering.controls(direction, steering.tilt.map(tilt)).chain(steering.act_control(acts))
         })
     }
 
@@ -129,6 +129,21 @@ impl Turn<'_> {
         *self.scripted.insert(scripted)
     }
 
+    fn movement(&self, made: Move, goal: Value) -> Movement {
+        let view = &self.input.view;
+        match (made, view.locate(goal).map(|pose| pose.position)) {
+            // Such a game may have no keys at all, but it can walk to a point.
+            (Move::Along(way), Some(point)) if self.steering.is_point_and_click() => {
+                let here = view.pose.position;
+                let far = here.distance(point).max(view.level.reach);
+                Movement::toward(here + way.unit_vector() * far, None)
+            }
+            (Move::Along(way), _) => Movement::along(way),
+            (Move::Route, Some(point)) => Movement::toward(point, goal.entity()),
+            _ => Movement::Stay,
+        }
+    }
+
     /// Where the tree wants to get to. That is `nothing` while it only makes room.
     fn goal(&self, ticked: &Ticked, order: Option<Order>, intent: &Intent) -> Option<Value> {
         match (order, intent.movement) {
@@ -170,38 +185,35 @@ impl Controller for Turn<'_> {
     fn finish(&mut self, ticked: &Ticked, order: Option<Order>, intent: &mut Intent) {
         let goal = self.goal(ticked, order, intent);
         let scripted = self.tick_contexts(goal);
-        let (state, view) = (&mut *self.state, &self.input.view);
+        let (state, view) = (&mut *self.state, self.input.view);
         // The action key is pressed once, and not for the whole interval.
         let held = state.held;
         state.held = held.map(|held| if held == Move::Act { Move::Stay } else { held });
-        state.keys = None;
-        let Some(goal) = goal else { return };
-        let Some(mut held) = held else {
-            if state.agent.is_scripted() {
-                (intent.movement, intent.routine) = (scripted.movement, scripted.routine);
+        match (goal, held) {
+            (Some(goal), Some(Move::Act)) if self.steering.act_key.is_none() => {
+                // Without a key to waste, this is the last step before acting.
+                state.held = held;
+                intent.movement = self.movement(Move::Route, goal);
             }
-            return;
-        };
-        // Without a key to waste, this is the last step before acting.
-        if held == Move::Act && self.steering.act_key.is_none() {
-            (held, state.held) = (Move::Route, Some(Move::Act));
+            (Some(goal), Some(held)) => {
+                (intent.movement, intent.fumbles) = (self.movement(held, goal), held == Move::Act)
+            }
+            (Some(_), None) if state.agent.is_scripted() => {
+                (intent.movement, intent.routine) = (scripted.movement, scripted.routine)
+            }
+            _ => {}
         }
-        let point = view.locate(goal).map(|pose| pose.position);
-        intent.fumbles = held == Move::Act;
-        let direction;
-        (intent.movement, direction) = match (held, point) {
-            // Such a game may have no keys at all, but it can walk to a point.
-            (Move::Along(way), Some(point)) if self.steering.is_point_and_click() => {
-                let here = view.pose.position;
-                let far = here.distance(point).max(view.level.reach);
-                (Movement::toward(here + way.unit_vector() * far, None), Some(way))
-            }
-            (Move::Along(way), _) => (Movement::along(way), Some(way)),
-            (Move::Route, Some(point)) => {
-                (Movement::toward(point, goal.entity()), view.level.route(view.pose, point))
-            }
-            _ => (Movement::Stay, None),
+        // A game that reads only keys gets them even while the tree walks. On a grid its own routes
+        // must then take over, since they alone go around other players.
+        let direction = match intent.movement {
+            Movement::Along { direction, .. } => Some(direction),
+            Movement::Toward { point, .. } => view.level.route(view.pose, point),
+            _ => None,
         };
-        state.keys = Some(direction);
+        let has_keys = held.is_some() || self.steering.ground == Ground::Open;
+        let acts = intent.fumbles || order.is_some_and(|it| !self.is_on_contact(it.verb));
+        self.state.keys =
+            (has_keys && intent.routine.is_none() && intent.movement != Movement::Aside)
+                .then_some((direction, acts));
     }
 }

@@ -106,11 +106,16 @@ impl Observer {
         }
     }
 
+    /// The code that a move would have in this view.
+    pub fn code_of(&self, steering: &Steering, view: &View<'_>, made: Move) -> f32 {
+        steering.encode(made, self.latest.course(steering), self.latest.route(steering, view))
+            as f32
+    }
+
     /// Notes the move that was made in this view, and gives its code.
     pub fn note_move(&mut self, behavior: &Behavior, view: &View<'_>, made: Move) -> f32 {
         let Some(steering) = &behavior.steering else { return 0.0 };
-        let route = self.latest.route(steering, view);
-        let code = steering.encode(made, self.latest.course(steering), route) as f32;
+        let (code, route) = (self.code_of(steering, view, made), self.latest.route(steering, view));
         self.set_output(steering.output, behavior.outputs[steering.output].value(code));
         self.set_course(steering, made, route);
         code

@@ -64,7 +64,7 @@ impl Layout {
     }
 
     /// The columns of one output's scores, if the network has it.
-    pub(crate) fn span_of(&self, plan: &NetworkPlan, output: usize) -> Option<Range<usize>> {
+    pub fn span_of(&self, plan: &NetworkPlan, output: usize) -> Option<Range<usize>> {
         self.spans().zip(&plan.outputs).find(|&(_, &it)| it == output).map(|((_, span), _)| span)
     }
 

@@ -105,6 +105,13 @@ impl Steering {
         words.map(|&word| Value::Symbol(word.into())).chain((0..self.turns()).map(turn)).collect()
     }
 
+    /// Raises the odds between the directions in these scores of `move` to a power.
+    pub fn sharpen(scores: &mut [f32], power: f32) {
+        if power != 1.0 {
+            playalike_net::sharpen(&mut scores[ACT + 1..], power);
+        }
+    }
+
     /// Whether a player who was moving keeps to their way with this code.
     pub fn goes_on(&self, code: usize) -> bool {
         code == ROUTE || self.directions.is_none() && code == STRAIGHT_ON
@@ -171,6 +178,12 @@ impl Steering {
         } else {
             Move::Stay
         }
+    }
+
+    /// A word is never given, since the game could not tell a fumble from an order by it.
+    pub(crate) fn act_control(&self, is_down: bool) -> Option<(Symbol, Value)> {
+        let key = self.act_key.filter(|key| key.value.symbol().is_none())?;
+        Some((key.control, key.at(is_down.into())?))
     }
 
     /// Each control's value for going this way, or nowhere. Only a stick has a `tilt`.

@@ -30,6 +30,16 @@ impl Network {
         Self { layers: widths.windows(2).map(layer).collect() }
     }
 
+    /// The same, but for a last layer that gives about these scores, whatever the inputs.
+    #[cfg(feature = "train")]
+    pub fn starting_at(mut self, scores: &[f32]) -> Self {
+        if let Some(layer) = self.layers.last_mut() {
+            layer.padded_mut().iter_mut().for_each(|weight| *weight *= 0.1);
+            layer.row_mut(layer.rows() - 1).copy_from_slice(scores);
+        }
+        self
+    }
+
     /// None unless each layer has a row for each unit of the one before, and a row of biases.
     pub fn from_layers(layers: Vec<Matrix>) -> Option<Self> {
         let is_whole = !layers.is_empty()

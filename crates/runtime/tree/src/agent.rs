@@ -12,7 +12,7 @@ use crate::modifiers::{Answer, AsWritten, DecisionPoint, Form, ModifierDecider, 
 use crate::movement::format_1::{self, SamplingOptions, Walker};
 use crate::movement::{Controller, Ground};
 use crate::second_thoughts::SecondThoughts;
-use crate::{Dial, Input, Intent, Model, NodeId, Order, Outcome, Persona, Scratch};
+use crate::{Dial, Input, Intent, Model, NodeId, Order, Outcome, Persona, Preset, Scratch};
 
 /// The place of its persona in the cast, from 0 to 1, and the step's dice; the random stream and the
 /// seconds since the last action that worked; then the verb and the target of the order whose outcome is awaited.
@@ -154,7 +154,11 @@ impl Model {
             None => {
                 let gives_up =
                     controller.as_mut().is_some_and(|it| it.begin(has_acted && !is_on_contact));
-                let watched = self.tree.settings.watched(&input.view);
+                // Second thoughts are a learned habit, which neither the paper's agents nor the tree as written have.
+                let is_learned =
+                    self.preset == Preset::Default && self.tuning.dials.humanness > 0.0;
+                let watched =
+                    is_learned.then(|| self.tree.settings.watched(&input.view)).unwrap_or_default();
                 (gives_up, thoughts.notice(watched, has_acted, gives_up))
             }
         };

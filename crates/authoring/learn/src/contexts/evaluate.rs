@@ -1,6 +1,6 @@
 //! How well a network predicts some episodes, beside a constant and what the last decision was.
 
-use playalike_context::{Behavior, Layout, Model, NetworkPlan, Policy, Workspace};
+use playalike_context::{Behavior, Layout, Model, NetworkPlan, Policy, Steering, Workspace};
 use playalike_net::Head;
 use playalike_scene::{Random, Symbol};
 use rayon::prelude::*;
@@ -115,7 +115,7 @@ impl<'a> Predictions<'a> {
     }
 
     /// None for an axis.
-    fn keys(&self, output: usize) -> Option<KeyScore> {
+    fn keys(&self, behavior: &Behavior, output: usize) -> Option<KeyScore> {
         let (head, span) =
             self.layout.spans().nth(output).filter(|(head, _)| !head.shape.is_axis())?;
         let commonest = head.likeliest(&self.policy.constant[span.clone()]);
@@ -123,6 +123,7 @@ impl<'a> Predictions<'a> {
             let code = example.and_then(|example| example.code(self.plan.outputs[output]));
             code.map_or(commonest, |code| code as usize)
         };
+        let steers = behavior.steering_of(self.plan.outputs[output]).is_some();
         let mut tally = KeyTally::default();
         for (row, &example) in
             self.episodes.iter().flat_map(|episode| &episode.examples).enumerate()
@@ -130,9 +131,10 @@ impl<'a> Predictions<'a> {
             let (scores, keys) =
                 (&self.row(row)[span.clone()], [example.before(), Some(example)].map(key));
             let chance = head.chance(scores, keys[1]).into();
-            tally.add(keys, head.likeliest(scores), chance, commonest);
+            let guess = if steers { scripted_move(behavior, example) } else { commonest };
+            tally.add(keys, head.likeliest(scores), chance, guess);
         }
-        tally.score(Baseline::Constant)
+        tally.score(if steers { Baseline::Route } else { Baseline::Constant })
     }
 
     pub fn evaluation(&self, behavior: &Behavior) -> Evaluation {
@@ -150,7 +152,7 @@ impl<'a> Predictions<'a> {
                 constant_error,
                 resting_error: is_axis.then(|| self.error_of_guess(index, |_| None)),
                 repeating_error: is_axis.then(|| self.error_of_guess(index, Example::before)),
-                keys: self.keys(index),
+                keys: self.keys(behavior, index),
             }
         };
         let outputs: Vec<OutputError> = self.layout.heads.par_iter().enumerate().map(one).collect();
@@ -182,14 +184,30 @@ impl<'a> Predictions<'a> {
 ///
 /// The players are strangers to the model, so it goes by the average persona, or the one that a dial names.
 pub fn score(model: &Model, lives: &[Observation]) -> Vec<Option<Evaluation>> {
-    let behavior = &model.behavior;
     let liked = model.players.iter().position(|it| Some(it) == model.tuning.dials.like.as_ref());
+    score_as(model, lives, model.persona(liked), 1.0)
+}
+
+/// The same with this persona, and with the odds between directions raised to the power `sharpness`.
+pub(crate) fn score_as(
+    model: &Model,
+    lives: &[Observation],
+    persona: &[f32],
+    sharpness: f32,
+) -> Vec<Option<Evaluation>> {
+    let (behavior, humanness) = (&model.behavior, model.tuning.dials.humanness as f32);
     let one = |network: usize| {
         let (plan, layout) = (&behavior.networks[network], &model.layouts[network]);
-        let episodes = episodes(behavior, plan, layout, lives, |_| model.persona(liked));
+        let episodes = episodes(behavior, plan, layout, lives, |_| persona);
+        let moves = behavior.steering.as_ref().and_then(|it| layout.span_of(plan, it.output));
         let adjust = |example: Example<'_>, scores: &mut [f32]| {
             let before = |output| example.before().and_then(|it| it.code(output)).unwrap_or(0.0);
-            model.tuning.apply((behavior, network, layout), example.frame(0), &before, scores)
+            model.tuning.apply((behavior, network, layout), example.frame(0), &before, scores);
+            let Some(scores) = moves.clone().map(|span| &mut scores[span]) else { return };
+            Steering::sharpen(scores, sharpness);
+            if humanness < 1.0 {
+                mix(scores, scripted_move(behavior, example), humanness);
+            }
         };
         let policy = model.policies[network].as_ref()?;
         let evaluation =
@@ -197,6 +215,21 @@ pub fn score(model: &Model, lives: &[Observation]) -> Vec<Option<Evaluation>> {
         Some(evaluation).filter(|evaluation| evaluation.patterns > 0)
     };
     (0..behavior.networks.len()).map(one).collect()
+}
+
+fn scripted_move(behavior: &Behavior, example: Example<'_>) -> usize {
+    example.code(behavior.outputs.len()).unwrap_or(0.0) as usize
+}
+
+/// Leaves a `share` of the probability as these scores have it, and gives the rest to one choice.
+fn mix(scores: &mut [f32], choice: usize, share: f32) {
+    let highest = scores.iter().copied().fold(f32::MIN, f32::max);
+    let total: f32 = scores.iter().map(|score| libm::expf(score - highest)).sum();
+    for (code, score) in scores.iter_mut().enumerate() {
+        let chance = share * libm::expf(*score - highest) / total
+            + (1.0 - share) * f32::from(code == choice);
+        *score = libm::logf(chance.max(f32::MIN_POSITIVE));
+    }
 }
 
 /// Of all the buttons and choices together. None if there are only axes.

@@ -216,7 +216,13 @@ fn fit(
             let sides = (&patterns[..1], Some(&patterns[1]));
             let epochs = (FEWEST_SEEN / patterns[0].inputs.rows().max(1))
                 .clamp(TRIAL_EPOCHS, 10 * TRIAL_EPOCHS);
-            train_with_adam(untrained, &layout.heads, sides, epochs, |it| random.below(it))
+            train_with_adam(
+                untrained.starting_at(&policy.constant),
+                &layout.heads,
+                sides,
+                epochs,
+                |it| random.below(it),
+            )
         } else {
             train(untrained, &layout.heads, patterns.each_ref(), &schedule)
         }

@@ -123,8 +123,10 @@ impl Life<'_> {
         if let Some(moves @ Moves { steering, .. }) = moves {
             let made;
             (made, *has_acted) = moves.at(tick, now, view, &held_controls.values);
-            let code = observer.note_move(behavior, view, made);
             let row = observed.contexts.len() - 1;
+            let scripted = observer.code_of(steering, view, moves.scripted(tick, view));
+            observed.codes[behavior.outputs.len()][row] = Some(scripted);
+            let code = observer.note_move(behavior, view, made);
             observed.codes[steering.output][row] = target.map(|_| code);
             if let Some(output) = steering.tilt {
                 let tilt =

@@ -34,6 +34,8 @@ pub struct Goal {
     pub target: Option<Value>,
     /// Whether the player pressed the action key, and it worked.
     pub acts: bool,
+    /// Whether their next action takes that key.
+    pub needs_key: bool,
 }
 
 /// One for each tick.
@@ -83,7 +85,8 @@ impl Goals {
                 needs_key(it) && it.end.is_some_and(|end| !end.reached_by(tick.time))
             });
             let is_due = next.is_some_and(|&(at, _)| at == index);
-            all[index].acts = is_due && next.is_some_and(|(_, it)| needs_key(it));
+            all[index].needs_key = next.is_some_and(|(_, it)| needs_key(it));
+            all[index].acts = is_due && all[index].needs_key;
             let lead_in = lead_ins
                 .and_then(|it| it.get(step))
                 .filter(|(until, _)| !until.reached_by(tick.time));

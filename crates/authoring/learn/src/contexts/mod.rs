@@ -18,6 +18,7 @@ mod personas;
 mod requirements;
 mod totals;
 
+pub(crate) use evaluate::score_as;
 pub use evaluate::{Evaluation, OutputError, key_score, score};
 pub(crate) use fit::learn_into;
 pub use fit::{FEWEST_PATTERNS, Fitted, Learned, Options, learn};

@@ -63,6 +63,16 @@ impl<'a> Moves<'a> {
         (if presses && made == Move::Stay { Move::Act } else { made }, acts)
     }
 
+    /// What the tree would do by the game's routes, without any pause.
+    pub fn scripted(&self, tick: usize, view: &View<'_>) -> Move {
+        let goal = self.goals.all[tick];
+        match goal.target.map(|target| view.path_to(target)).filter(|path| path.is_finite()) {
+            None => Move::Stay,
+            Some(path) if goal.acts || goal.needs_key && path <= view.level.range() => Move::Act,
+            Some(_) => Move::Route,
+        }
+    }
+
     /// A step around a corner leaves the route's first direction, and is still on the route.
     fn follows_route(&self, tick: usize, view: &View<'_>, after: Pose) -> bool {
         let step = view.pose.position.distance(after.position);

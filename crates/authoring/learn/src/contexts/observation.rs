@@ -24,7 +24,8 @@ pub struct Observation {
     pub(super) rows: Vec<Option<ContextId>>,
     pub(super) frames: Vec<f32>,
     pub(super) frame_width: usize,
-    /// For each output, its code in each row, where that is known.
+    /// For each output, its code in each row, where that is known. With steering, one more list has
+    /// the move that the tree and the game's route would have made.
     pub(super) codes: Vec<Vec<Option<f32>>>,
 }
 
@@ -79,7 +80,10 @@ impl Observation {
             reflections: Vec::new(),
             frames: Vec::new(),
             frame_width: behavior.frame_width,
-            codes: vec![Vec::new(); behavior.outputs.len()],
+            codes: vec![
+                Vec::new();
+                behavior.outputs.len() + usize::from(behavior.steering.is_some())
+            ],
         }
     }
 }

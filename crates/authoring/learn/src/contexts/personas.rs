@@ -1,13 +1,12 @@
 //! How each player's tendencies differ from the crowd's on the same maps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use playalike_context::{Behavior, Bias, Encoding, Tendency, TendencyKind};
-use playalike_scene::Symbol;
 
 use super::Observation;
-use crate::pooling::{Evidence, pooled};
-use crate::statistics::rounded;
+use crate::pooling::{Evidence, FEWEST_AT_A_POST, pooled};
+use crate::statistics::{grouped, rounded};
 
 /// A tendency is measured if it happened, and also failed to happen, this often.
 const FEWEST_EVENTS: f64 = 30.0;
@@ -126,16 +125,22 @@ fn shifts(
     Trait { is_size, counts, .. }: &Trait,
     lives: &[Observation],
 ) -> Vec<f64> {
-    let mut by_map: BTreeMap<Symbol, Count> = BTreeMap::new();
-    for (life, [times, chances]) in lives.iter().zip(counts) {
-        let sum = by_map.entry(life.origin.map).or_default();
-        *sum = [sum[0] + times, sum[1] + chances];
-    }
+    // A place in a match may come with a job, whose pace is no trait of the player's.
+    let seat = |life: &Observation| (life.origin.map, Some(life.origin.player.entity));
+    let sharers = grouped(lives.iter().map(|life| (seat(life), &life.origin.player.name)));
+    let is_shared = |life| BTreeSet::from_iter(&sharers[&seat(life)]).len() >= FEWEST_AT_A_POST;
+    let crowds = Vec::from_iter(
+        lives.iter().map(|life| (life.origin.map, seat(life).1.filter(|_| is_shared(life)))),
+    );
+    let by_crowd = grouped(crowds.iter().zip(counts.iter().copied()));
+    let by_crowd = BTreeMap::from_iter(
+        by_crowd.into_iter().map(|(crowd, all)| (crowd, all.into_iter().fold([0.0; 2], sum))),
+    );
     let mut by_player: BTreeMap<&str, [f64; 3]> = BTreeMap::new();
-    for (life, [times, chances]) in lives.iter().zip(counts) {
-        let (sum, crowd) =
-            (by_player.entry(&life.origin.player.name).or_default(), by_map[&life.origin.map]);
-        *sum = [sum[0] + times, sum[1] + chances * crowd[0] / crowd[1].max(1.0), sum[2] + chances];
+    for ((life, crowd), [times, chances]) in lives.iter().zip(&crowds).zip(counts) {
+        let (own, crowd) =
+            (by_player.entry(&life.origin.player.name).or_default(), by_crowd[crowd]);
+        *own = [own[0] + times, own[1] + chances * crowd[0] / crowd[1].max(1.0), own[2] + chances];
     }
     let evidence = |[times, expected, chances]: [f64; 3]| {
         let log_odds = |times: f64| libm::log((times + 0.5) / (chances - times + 0.5));

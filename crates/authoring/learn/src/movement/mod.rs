@@ -8,6 +8,7 @@ mod survey;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use playalike_agent::TreeModel;
 use playalike_context::{Behavior, Model, Verdict};
 use playalike_scene::recording::Playback;
 use playalike_scene::{Folder, Problem, Seconds};
@@ -59,6 +60,16 @@ impl GroundResult {
         let plans = self.behavior.networks.iter().zip(&self.networks);
         plans.filter(move |(plan, _)| steers(&plan.outputs)).map(|(_, fitted)| fitted)
     }
+
+    fn unlearned_contexts(&self) -> impl Iterator<Item = Problem> {
+        let plans = self.behavior.networks.iter().zip(&self.networks);
+        let unlearned = plans.filter(|(_, it)| it.verdict != Verdict::Learned && it.patterns > 0);
+        unlearned.map(|(plan, _)| {
+            let name = self.behavior.context(plan.context).name;
+            let cause = format!("a network of `{name}` could not be learned, so agents will not press keys there as players did");
+            Problem::at(&self.behavior.file, plan.line, cause).hint("record more play in that situation")
+        })
+    }
 }
 
 impl Replayed<'_> {
@@ -79,23 +90,39 @@ impl Replayed<'_> {
             let own = written
                 .iter()
                 .find(|it| it.steering.as_ref().is_some_and(|it| it.ground == ground));
-            let behavior = match own {
-                Some(behavior) => behavior.clone(),
-                None => self.sketch(ground, files[0])?.into(),
+            let mut found = Vec::new();
+            let behavior =
+                own.map_or_else(|| self.sketch(ground, files[0], warnings), |it| Ok(it.clone()));
+            let observed = behavior.and_then(|it| {
+                let lives = Observation::under_tree(
+                    &findings,
+                    &it,
+                    self.traces.recordings,
+                    &it.mirrors,
+                    &mut found,
+                );
+                Ok((lives.map_err(alone)?, it))
+            });
+            let (lives, behavior) = match (observed, own) {
+                (Ok(observed), _) => observed,
+                (Err(problems), Some(_)) => return Err(problems),
+                // The designer wrote nothing wrong, and still gets the tree.
+                (Err(problems), None) => {
+                    let cause = format!(
+                        "no contexts could be written for its movement, so its agents take the game's routes: {}",
+                        problems[0].cause
+                    );
+                    warnings.push(
+                        Problem::new(&self.tree.document.file, cause)
+                            .hint("rename what this names in the recordings"),
+                    );
+                    continue;
+                }
             };
-            let (recordings, mut found) = (self.traces.recordings, Vec::new());
-            let lives = Observation::under_tree(
-                &findings,
-                &behavior,
-                recordings,
-                &behavior.mirrors,
-                &mut found,
-            );
             warnings.extend(found.into_iter().filter(|_| own.is_some()));
             let options = contexts::Options { preset: Preset::Default, seed };
             let contexts::Learned { networks, numbers, other_files } =
-                contexts::learn_into(files, &behavior, &lives.map_err(alone)?, options, &|| ())
-                    .map_err(alone)?;
+                contexts::learn_into(files, &behavior, &lives, options, &|| ()).map_err(alone)?;
             let count = |counts: fn(&&TraceInfo) -> bool| {
                 let on_it = self.traces.infos().iter().filter(|trace| trace.ground == ground);
                 BTreeSet::from_iter(on_it.filter(counts).map(|trace| trace.origin.recording)).len()
@@ -118,18 +145,35 @@ impl Replayed<'_> {
                 _ => Some(NoMovement::TooLittlePlay),
             };
             if result.shortfall.is_none() {
+                warnings.extend(result.unlearned_contexts());
                 learned.numbers.movements.push(numbers);
                 learned.movement_files.extend(other_files);
             }
             results.push(result);
         }
+        let is_used =
+            |it: &&Arc<Behavior>| results.iter().any(|result| Arc::ptr_eq(&result.behavior, it));
+        warnings.extend(written.iter().filter(|it| !is_used(it)).map(|it| {
+            Problem::new(
+                &it.file,
+                "no recording is on its `ground`, or another file has the same, so it is not used",
+            )
+        }));
         Ok(results)
     }
 
-    fn sketch(&self, ground: Ground, name: &str) -> Result<Behavior, Vec<Problem>> {
+    fn sketch(
+        &self,
+        ground: Ground,
+        name: &str,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Arc<Behavior>, Vec<Problem>> {
         let survey = Survey::of(self.traces.recordings, Some(ground)).map_err(|it| vec![it])?;
-        let text = sketch::movement(&survey, ground, &|feature| self.traces.may_use(feature));
-        Behavior::read(Folder::Memory(&[(name, text.as_bytes())]), name, &[])
+        let (text, left_out) = sketch::movement(&survey, ground, &|it| self.traces.may_use(it));
+        warnings.extend(
+            left_out.into_iter().map(|cause| Problem::new(&self.tree.document.file, cause)),
+        );
+        Ok(Behavior::read(Folder::Memory(&[(name, text.as_bytes())]), name, &[])?.into())
     }
 }
 
@@ -161,25 +205,36 @@ fn findings<'a>(
 /// How well movements predict the players' moves and keys, given the targets that they turned out to
 /// use. `result_of` gives how the tree explained a trace. None if no movement met any play.
 pub fn score_movement<'a>(
-    movements: &[&Model],
+    model: &TreeModel,
     traces: &Traces<'_>,
     result_of: impl Fn(usize) -> &'a TraceResult + Sync,
 ) -> Result<Option<KeyScore>, Problem> {
+    let in_use = model.grounds.iter().filter_map(|&ground| model.movement_on(ground));
+    let movements = Vec::from_iter(in_use.map(|index| &model.movements[index]));
     if movements.is_empty() {
         return Ok(None);
     }
     let (findings, mut evaluations) = (findings(traces, result_of)?, Vec::new());
-    for model in movements {
-        let lives = Observation::under_tree(
-            &findings,
-            &model.behavior,
-            traces.recordings,
-            &[],
-            &mut Vec::new(),
-        )?;
-        evaluations.extend(contexts::score(model, &lives).into_iter().flatten());
+    for movement in movements {
+        let (behavior, recordings) = (&movement.behavior, traces.recordings);
+        let lives = Observation::under_tree(&findings, behavior, recordings, &[], &mut Vec::new())?;
+        let (persona, sharpness) =
+            (average_persona(model, movement), model.tree.settings.sharpen_steps);
+        evaluations.extend(
+            contexts::score_as(movement, &lives, &persona, sharpness).into_iter().flatten(),
+        );
     }
     let moves =
         evaluations.iter().flat_map(|it| &it.outputs).filter(|it| it.name.as_str() == "move");
     Ok(KeyScore::pooled(&Vec::from_iter(moves.filter_map(|output| output.keys.as_ref()))))
+}
+
+/// Of those that agents draw from.
+fn average_persona(model: &TreeModel, movement: &Model) -> Vec<f32> {
+    let (mut mean, count) = (vec![0.0; movement.tendencies.len()], model.personas_in_play().len());
+    for name in model.personas_in_play().filter_map(|persona| model.players.get(persona.player)) {
+        let own = movement.persona(movement.players.binary_search(name).ok());
+        mean.iter_mut().zip(own).for_each(|(mean, shift)| *mean += shift / count as f32);
+    }
+    mean
 }

@@ -7,7 +7,7 @@ use playalike_scene::{Problem, Symbol, Value};
 use playalike_tree::choice::{Family, Feature};
 use playalike_tree::movement::Ground;
 
-use super::keys::Keymap;
+use super::keys::{Keymap, MOST_CONTROLS};
 use super::survey::{Facts, Level, MOST_WORDS, Survey, Values};
 
 /// In seconds. Where any direction can be taken, a decision more often would only repeat the last.
@@ -16,6 +16,8 @@ const SHORTEST_INTERVAL: f64 = 0.1;
 const SHORTEST_INTERVAL_OF_KEYS: f64 = 0.03;
 const MOST_ATTRIBUTES: usize = 12;
 const MOST_MOVING_KINDS: usize = 3;
+/// A control with no more whole values is a choice, such as a weapon, and no axis.
+const MOST_SETTINGS: usize = 10;
 const MOST_KINDS: usize = 8;
 /// A kind moves if its entities change their places this many times each.
 const MOVES_EACH: usize = 3;
@@ -108,7 +110,8 @@ fn few(words: &std::collections::BTreeSet<Symbol>) -> Option<String> {
 fn facts(all: &Facts, may_use: impl Fn(Symbol) -> bool) -> Vec<Fact> {
     let fact = |(&name, values): (&Symbol, &Values)| {
         let words = match values.range {
-            Some([low, high]) if values.words.is_empty() && low < high && high - low < 1e9 => None,
+            _ if values.is_unfit => return None,
+            Some([low, high]) if values.words.is_empty() && low < high => None,
             Some(_) => return None,
             None => Some(few(&values.words)?),
         };
@@ -128,6 +131,16 @@ impl Survey {
         words.sort_by_key(|word| std::cmp::Reverse(held(word)));
         let (declaration, is_button) = match values.range {
             None => (list(words), false),
+            Some(_)
+                if values.is_analog
+                    && !values.has_fractions
+                    && values.wholes.len() <= MOST_SETTINGS =>
+            {
+                let mut wholes = Vec::from_iter(values.wholes.iter().copied().chain([0]));
+                wholes.sort_by_key(|&whole| (whole != 0, whole));
+                wholes.dedup();
+                (format!("{wholes:?}"), false)
+            }
             Some(_) if values.is_analog => (quoted("unsteady_axis"), false),
             Some([low, _]) if low < 0.0 => ("[0, -1, 1]".into(), false),
             Some(_) => (quoted("button"), true),
@@ -166,14 +179,19 @@ impl Survey {
     /// The busiest first.
     fn kinds_by_moves(&self) -> Vec<(Symbol, [usize; 2])> {
         let mut kinds = Vec::from_iter(self.kinds.iter().map(|(&kind, &counts)| (kind, counts)));
-        kinds.retain(|(kind, _)| is_identifier(kind));
         kinds.sort_by_key(|&(_, counts)| std::cmp::Reverse(counts));
         kinds
     }
 }
 
 /// Contexts that work the keys for a tree. They use only the features that `may_use` allows.
-pub fn movement(survey: &Survey, ground: Ground, may_use: &dyn Fn(Feature) -> bool) -> String {
+///
+/// With them comes a sentence for each thing that is left out.
+pub fn movement(
+    survey: &Survey,
+    ground: Ground,
+    may_use: &dyn Fn(Feature) -> bool,
+) -> (String, Vec<String>) {
     let (keymap, is_grid) = (survey.keymap(ground), ground == Ground::Grid);
     let shortest = match keymap.directions {
         _ if is_grid => 1.0 / survey.scales()[0],
@@ -187,7 +205,10 @@ pub fn movement(survey: &Survey, ground: Ground, may_use: &dyn Fn(Feature) -> bo
     let kinds = survey.kinds_by_moves().into_iter();
     let moving =
         kinds.filter(|&(_, [moves, entities])| moves > MOVES_EACH * entities).map(|(kind, _)| kind);
-    let mut moving_kinds = Vec::from_iter(moving);
+    let (mut moving_kinds, unnamed): (Vec<_>, Vec<_>) = moving.partition(is_identifier);
+    let unseen = unnamed.iter().map(|kind| format!("its movement cannot see the kind `{kind}`, whose name needs ASCII letters, digits and `_` alone"));
+    let unpressed = keymap.left_out.iter().map(|name| format!("its movement leaves out the control `{name}`; it takes {MOST_CONTROLS}, and none called `move` or `tilt`"));
+    let left_out = unseen.chain(unpressed).collect();
     let neighbor =
         moving_kinds.iter().copied().find(|it| is_grid && survey.player_kinds.contains(it));
     moving_kinds.retain(|&kind| Some(kind) != neighbor);
@@ -204,15 +225,20 @@ pub fn movement(survey: &Survey, ground: Ground, may_use: &dyn Fn(Feature) -> bo
         neighbor,
         faces_apart: survey.has_facing && survey.steps_askew * 5 > survey.steps[0],
     };
-    movement.to_string()
+    (movement.to_string(), left_out)
 }
 
 /// A first `contexts.toml` for recordings that hold only controls. None if none of those can be learned.
 pub fn starting_contexts(recordings: &dyn RecordingSource) -> Result<Option<String>, Problem> {
     let survey = Survey::of(recordings, None)?;
-    let controls = Vec::from_iter(survey.learnable_controls());
-    let kinds =
-        survey.kinds_by_moves().into_iter().map(|(kind, _)| kind).take(MOST_KINDS).collect();
+    let controls = Vec::from_iter(survey.learnable_controls().take(MOST_CONTROLS));
+    let kinds = survey
+        .kinds_by_moves()
+        .into_iter()
+        .map(|(kind, _)| kind)
+        .filter(is_identifier)
+        .take(MOST_KINDS)
+        .collect();
     let game = survey.game(SHORTEST_INTERVAL_OF_KEYS, &controls, &|_| true);
     let contexts = StartingContexts { game, kinds, has_facing: survey.has_facing };
     Ok((!controls.is_empty()).then(|| contexts.to_string()))

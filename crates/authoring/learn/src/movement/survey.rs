@@ -12,6 +12,8 @@ use crate::statistics::quantile;
 
 /// More make an attribute a name or an id, and a control no key.
 pub const MOST_WORDS: usize = 16;
+/// A larger one is a time stamp or an id.
+const LARGEST_NUMBER: f64 = 1e9;
 /// An action may come of a button that was pressed up to so many seconds before it.
 const AFTERMATH: f64 = 0.25;
 /// A direction within so many degrees of an axis or a diagonal lies on it.
@@ -53,6 +55,11 @@ pub struct Values {
     /// Whether any number was another than -1, 0 and 1.
     pub is_analog: bool,
     pub has_numbers: bool,
+    /// The first few whole numbers, and whether there was any other number.
+    pub wholes: BTreeSet<i64>,
+    pub has_fractions: bool,
+    /// Whether it held what no network can take: a point, an entity or a huge number.
+    pub is_unfit: bool,
 }
 
 /// A control's value, without its size.
@@ -70,7 +77,7 @@ pub struct LevelUse {
     pub moving: usize,
     pub acting: usize,
     pub presses: usize,
-    /// The sum of the directions that the player went.
+    /// Along each axis: how much more often the player went up it than down it.
     pub heading: Point,
 }
 
@@ -88,11 +95,15 @@ impl Values {
     fn add(&mut self, value: Value) {
         if let Some(word) = value.symbol().filter(|_| self.words.len() <= MOST_WORDS) {
             self.words.insert(word);
-        } else if let Some(number) = value.number().filter(|it| it.is_finite()) {
+        } else if let Some(number) = value.number().filter(|it| it.abs() < LARGEST_NUMBER) {
             let [low, high] = self.range.unwrap_or([number; 2]);
             self.range = Some([low.min(number), high.max(number)]);
             self.is_analog |= number != 0.0 && number.abs() != 1.0;
             self.has_numbers |= matches!(value, Value::Number(_));
+            self.has_fractions |= number.fract() != 0.0;
+            self.wholes.extend((self.wholes.len() <= MOST_WORDS).then_some(number as i64));
+        } else {
+            self.is_unfit |= !matches!(value, Value::Nothing | Value::Symbol(_));
         }
     }
 }
@@ -215,9 +226,9 @@ impl Survey {
                 usage.held += 1;
                 usage.moving += usize::from(step.is_some());
                 usage.acting += usize::from(own().next().is_some());
-                // Whole numbers add up to the same in any order.
+                let sign = |part: f32| if part.abs() < 0.1 { 0.0 } else { part.signum() };
                 let Point { x, y, .. } = direction.map(|it| it.unit_vector()).unwrap_or_default();
-                usage.heading = usage.heading + Point::new(x.round(), y.round());
+                usage.heading = usage.heading + Point::new(sign(x), sign(y));
             }
         }
         let gaps = moved_at.windows(2).map(|pair| pair[1] - pair[0]);

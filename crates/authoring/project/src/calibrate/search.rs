@@ -121,7 +121,7 @@ fn search(
         let (given, needed) = (thousands(trials.budget as usize), thousands(2 * least as usize));
         let problem =
             Problem::new("--ticks".as_ref(), format!("{given} are too few for this game"));
-        return Err(problem.hint(format!("allow at least {needed}")).into());
+        return Err(problem.hint(format!("try {needed}")).into());
     }
     let mut center = logarithms(&factors.values());
     center.iter_mut().for_each(|log| *log = log.clamp(-bound, bound));

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use playalike_agent::{AnyModel, Error};
-use playalike_context::Behavior;
+use playalike_context::{Behavior, Verdict};
 use playalike_learn::GroundResult;
 use playalike_output::Summary;
 use playalike_output::table::counted;
@@ -36,16 +36,14 @@ pub fn written_beside(
 
 /// The decisions, and the held-out losses of the networks and of a constant.
 fn figures(result: &GroundResult) -> Option<(usize, [f64; 2])> {
-    let tests = result.steering_networks().filter_map(|it| it.on_held_out.as_ref());
+    let learned = result.steering_networks().filter(|it| it.verdict == Verdict::Learned);
+    let tests = learned.clone().filter_map(|it| it.on_held_out.as_ref());
     let tested: usize = tests.clone().map(|test| test.patterns).sum();
     let weighted = tests.map(|it| {
         [it.loss, it.constant_loss].map(|loss| loss * it.patterns as f64 / tested as f64)
     });
     let losses = weighted.fold([0.0; 2], |sum, it| [sum[0] + it[0], sum[1] + it[1]]);
-    result
-        .shortfall
-        .is_none()
-        .then(|| (result.steering_networks().map(|it| it.patterns).sum(), losses))
+    result.shortfall.is_none().then(|| (learned.map(|it| it.patterns).sum(), losses))
 }
 
 pub fn as_json(result: Option<&GroundResult>) -> Value {

@@ -26,9 +26,7 @@ pub fn run(
             [&**model, &Model::new(&model.tree, None)].map(|model| score(model, &traces, progress))
         })?;
     let (scores, as_written) = (scores?, as_written?);
-    let in_use = model.grounds.iter().filter_map(|&ground| model.movement_on(ground));
-    let movements = Vec::from_iter(in_use.map(|index| &model.movements[index]));
-    let movement = score_movement(&movements, &traces, |trace| &scores[trace].coverage)?;
+    let movement = score_movement(model, &traces, |trace| &scores[trace].coverage)?;
     let trivial = action_baselines(&traces)?;
     let parameters = parameters::score(model, &traces, &scores)?;
     let by_map = grouped(traces.origins().map(|origin| origin.map).zip(&scores));

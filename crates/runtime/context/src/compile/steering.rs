@@ -50,6 +50,7 @@ impl Compiler<'_> {
         if keys.len() != 4 && (written.stick || !keys.is_empty()) {
             return self.fail(line, "`keys` must list four: toward +x, +y, -x and -y");
         }
+        written.on_contact.iter().for_each(|&verb| self.mention((NameRole::Verb, verb, line)));
         let output = file.controls.len();
         self.behavior.steering = Some(Steering {
             ground: written.ground,

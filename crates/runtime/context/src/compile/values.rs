@@ -59,7 +59,8 @@ impl Compiler<'_> {
         for (name, decision) in &file.decisions {
             self.declare(Symbol::new(name), self.line(decision));
         }
-        if self.steering(file, self.behavior.variables.len()).is_some() {
+        self.steering(file, self.behavior.variables.len());
+        if file.steering.is_some() {
             steering::VARIABLES.iter().for_each(|&name| self.declare(name.into(), line));
         }
         let first = self.behavior.variables.len();
