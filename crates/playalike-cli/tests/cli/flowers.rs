@@ -114,7 +114,7 @@ fn a_designers_copy_beside_the_tree_is_learned_and_an_edit_in_the_model_is_kept(
 
     assert!(folder.error("run flowers f/movement.toml").contains("cannot play alone"));
     let line =
-        folder.edit("f/movement.toml", "f/movement.toml", "\"self.health\"", "\"self.helth\"");
+        folder.edit("f/movement.toml", "f/movement.toml", "\"self.position\"", "\"self.postion\"");
     assert!(folder.error(learn).contains(&format!("f/movement.toml:{line}: ")));
     folder.write(
         "f/movement.toml",
