@@ -1,4 +1,4 @@
-//! A synthetic player who walks with one stick, half tilted, and aims at a drone with another.
+//! A synthetic player who walks with one stick, half tilted near a gem, and aims at a drone with another.
 
 use playalike::{Entity, EntityId, Level, Model, Outcome, Point, Pose, Scene, Seconds, Terrain};
 use playalike_scene::Random;
@@ -21,10 +21,9 @@ fn recording(player: u64) -> String {
         let (sine, cosine) = (frame as f32 / 15.0).sin_cos();
         let drone = here + Point::new(cosine, sine) * 5.0;
         let takes = rest == 0 && here.distance(gem) <= 1.0;
-        // The first push of each match is the only full one.
         let tilt = if takes || rest > 0 {
             0.0
-        } else if frame < 40 {
+        } else if here.distance(gem) > 15.0 {
             1.0
         } else {
             0.5
@@ -60,8 +59,8 @@ fn an_agent_tilts_a_stick_as_far_as_its_teacher_and_aims_another_way_than_it_wal
     folder.json("learn tree.xml play -o model");
     let mut agent = Model::open(folder.path("model"), &[]).unwrap().agent(EntityId(0), 1);
     let (level, mut scene) = (Level::new("field".into(), Terrain::Open, 1.0), Scene::default());
-    let (mut here, mut tilts, mut misses) = (Point::default(), Vec::new(), Vec::new());
-    let mut gem = Point::new(30.0, 10.0);
+    let (mut here, mut tilts, mut misses) = (Point::default(), [vec![], vec![]], Vec::new());
+    let mut gem = Point::new(35.0, 5.0);
     let mut taken = 0;
     for frame in 0..400 {
         let (sine, cosine) = (frame as f32 / 15.0).sin_cos();
@@ -86,16 +85,13 @@ fn an_agent_tilts_a_stick_as_far_as_its_teacher_and_aims_another_way_than_it_wal
             .map(|it| Point::new(axis(&format!("{it}_x")), axis(&format!("{it}_y"))));
         here = here + walk;
         if frame > 100 {
-            tilts.extend(Some(walk.distance(Point::default())).filter(|&tilt| tilt > 0.0));
+            let tilt = Some(walk.distance(Point::default())).filter(|&tilt| tilt > 0.0);
+            tilts[usize::from(here.distance(gem) > 15.0)].extend(tilt);
             misses.push(aim.distance(Point::new(cosine, sine)));
         }
     }
     let mean = |all: &[f32]| all.iter().sum::<f32>() / all.len() as f32;
     assert!(taken >= 4, "{taken}");
-    assert!(
-        (mean(&tilts) - 0.5).abs() < 0.1 && mean(&misses) < 0.3,
-        "{} and {}",
-        mean(&tilts),
-        mean(&misses)
-    );
+    let ([near, far], miss) = (tilts.each_ref().map(|it| mean(it)), mean(&misses));
+    assert!(near < 0.65 && far > 0.85 && miss < 0.3, "{near}, {far} and {miss}");
 }

@@ -16,6 +16,8 @@ pub struct TreeController {
     held: Option<Move>,
     /// The pose at the last decision, if what came of it must be read from the scene.
     unsteered_from: Option<Pose>,
+    /// Whether the last tick gave an order that takes the action key, and whether one has worked since the last decision.
+    has_ordered: bool,
     has_acted: bool,
     gives_up: bool,
     /// If this tick has keys: their direction, if any, and whether the action key is down.
@@ -37,8 +39,16 @@ struct Turn<'a> {
 
 impl TreeController {
     pub fn new(model: &Model, seed: u64) -> Self {
-        let (held, unsteered_from, has_acted, gives_up, keys) = Default::default();
-        Self { agent: Agent::new(model, seed), held, unsteered_from, has_acted, gives_up, keys }
+        let (held, unsteered_from, has_ordered, has_acted, gives_up, keys) = Default::default();
+        Self {
+            agent: Agent::new(model, seed),
+            held,
+            unsteered_from,
+            has_ordered,
+            has_acted,
+            gives_up,
+            keys,
+        }
     }
 
     /// Ticks a tree's agent, with these contexts at its keys.
@@ -89,6 +99,7 @@ impl TreeController {
             let Pose { position: Point { x, y, z }, facing: Degrees(facing) } = pose;
             [x, y, z, facing].into_iter().for_each(|number| codec.number(number));
         });
+        codec.flag(&mut self.has_ordered);
         codec.flag(&mut self.has_acted);
         codec.flag(&mut self.gives_up);
     }
@@ -169,7 +180,8 @@ impl Controller for Turn<'_> {
     }
 
     fn begin(&mut self, has_acted: bool) -> bool {
-        self.state.has_acted |= has_acted;
+        // An action that takes time counts once, as it does in a recording.
+        self.state.has_acted |= std::mem::take(&mut self.state.has_ordered) && has_acted;
         std::mem::take(&mut self.state.gives_up)
     }
 
@@ -210,6 +222,7 @@ impl Controller for Turn<'_> {
             Movement::Toward { point, .. } => view.level.route(view.pose, point),
             _ => None,
         };
+        self.state.has_ordered = intent.order.is_some_and(|it| !self.is_on_contact(it.verb));
         let has_keys = held.is_some() || self.steering.ground == Ground::Open;
         let acts = intent.fumbles || order.is_some_and(|it| !self.is_on_contact(it.verb));
         self.state.keys =

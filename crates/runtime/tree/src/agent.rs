@@ -148,7 +148,7 @@ impl Model {
         let mut walker = self.walker(persona, last_bytes, input, has_acted, keys);
         let keeps_thoughts = self.format_1_movements.is_empty() && !last_bytes.is_empty();
         let mut thoughts =
-            keeps_thoughts.then(|| SecondThoughts::load(last_bytes)).unwrap_or_default();
+            if keeps_thoughts { SecondThoughts::load(last_bytes) } else { Default::default() };
         let (gives_up, has_news) = match &mut walker {
             Some(walker) => (walker.tires_of_waiting(), walker.notices_change()),
             None => {
@@ -157,8 +157,11 @@ impl Model {
                 // Second thoughts are a learned habit, which neither the paper's agents nor the tree as written have.
                 let is_learned =
                     self.preset == Preset::Default && self.tuning.dials.humanness > 0.0;
-                let watched =
-                    is_learned.then(|| self.tree.settings.watched(&input.view)).unwrap_or_default();
+                let watched = if is_learned {
+                    self.tree.settings.watched(&input.view)
+                } else {
+                    Value::Nothing
+                };
                 (gives_up, thoughts.notice(watched, has_acted, gives_up))
             }
         };
@@ -182,7 +185,7 @@ impl Model {
             player: persona.map(|persona| persona.player),
             habits,
             walker,
-            controller: controller.as_deref_mut(),
+            controller,
             is_held_by_controller: false,
             random: Random(random),
             dice: may_think_again.then_some(Random(dice)),

@@ -18,6 +18,7 @@ const MOST_ATTRIBUTES: usize = 12;
 const MOST_MOVING_KINDS: usize = 3;
 /// A control with no more whole values is a choice, such as a weapon, and no axis.
 const MOST_SETTINGS: usize = 10;
+const AXIS: &str = "unsteady_axis";
 const MOST_KINDS: usize = 8;
 /// A kind moves if its entities change their places this many times each.
 const MOVES_EACH: usize = 3;
@@ -32,6 +33,7 @@ struct Fact {
 struct Control {
     name: Symbol,
     is_nameable: bool,
+    is_axis: bool,
     /// With its quotes.
     key: String,
     /// Of the input that holds its last value, with its quotes.
@@ -141,7 +143,7 @@ impl Survey {
                 wholes.dedup();
                 (format!("{wholes:?}"), false)
             }
-            Some(_) if values.is_analog => (quoted("unsteady_axis"), false),
+            Some(_) if values.is_analog => (quoted(AXIS), false),
             Some([low, _]) if low < 0.0 => ("[0, -1, 1]".into(), false),
             Some(_) => (quoted("button"), true),
         };
@@ -149,6 +151,7 @@ impl Survey {
         Control {
             name,
             is_nameable: is_identifier(&name),
+            is_axis: declaration == quoted(AXIS),
             key: quoted(name.as_str()),
             last: quoted(&format!("last_{name}")),
             declaration,

@@ -33,8 +33,9 @@ pub fn loss(leads: impl Iterator<Item = (LeadKind, f64)>, logs: &[f64]) -> f64 {
 /// The steps of each dial in each pair of trials: rows of a Hadamard matrix, so that each dial's
 /// effect can be told from the others'. One trial of a pair takes the step, and the other its opposite.
 pub fn design(dials: usize, step: f64) -> Vec<Vec<f64>> {
-    let sign =
-        |row: usize, dial: usize| if (row & dial).count_ones() % 2 == 0 { step } else { -step };
+    let sign = |row: usize, dial: usize| {
+        if (row & dial).count_ones().is_multiple_of(2) { step } else { -step }
+    };
     (0..dials.next_power_of_two())
         .map(|row| (0..dials).map(|dial| sign(row, dial)).collect())
         .collect()
