@@ -117,6 +117,11 @@ impl Steering {
         code == ROUTE || self.directions.is_none() && code == STRAIGHT_ON
     }
 
+    /// Whether the move with this code goes anywhere.
+    pub fn is_step(code: usize) -> bool {
+        code > ACT
+    }
+
     /// What turns are measured from: with a few directions the course, and else the route.
     pub(crate) fn front(&self, course: Degrees, route: Option<Degrees>) -> Degrees {
         route.filter(|_| self.directions.is_none()).unwrap_or(course)

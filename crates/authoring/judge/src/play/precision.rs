@@ -106,10 +106,20 @@ fn whole_steps(change: f64, step: f64) -> Option<u64> {
     ((steps - steps.round()).abs() < TOLERANCE).then(|| u64::from(steps.round() as u32))
 }
 
-/// The step of each quantity that is rounded.
-pub struct Precision(BTreeMap<Quantity, f64>);
+/// Whether any player turns. A log without facings reads as one in which nobody does.
+fn shows_facing(recording: &&Recording) -> bool {
+    let turns = Changes::of(recording).0.remove(&Quantity::Facing);
+    turns.into_iter().flatten().any(|turn| turn > 0.0)
+}
+
+pub struct Precision {
+    /// Of each quantity that is rounded.
+    steps: BTreeMap<Quantity, f64>,
+    keeps_facing: bool,
+}
 
 impl Precision {
+    /// The sides are the people's, then the agents'.
     pub fn coarsest(sides: [&[&Recording]; 2]) -> Self {
         let steps_in = |recording: &&Recording| {
             let changes = Changes::of(recording);
@@ -127,17 +137,18 @@ impl Precision {
                 }
             }
         }
-        Self(coarsest)
+        // Agents who never turn, beside people who do, are a finding.
+        Self { steps: coarsest, keeps_facing: sides[0].iter().any(shows_facing) }
     }
 
     /// Only those that are written more finely are copied.
     pub fn round<'a>(&self, recordings: &[&'a Recording]) -> Vec<Cow<'a, Recording>> {
         let rounded = |&recording: &&'a Recording| {
-            let (changes, mut steps) = (Changes::of(recording), self.0.clone());
+            let (changes, mut steps) = (Changes::of(recording), self.steps.clone());
             steps.retain(|&quantity, &mut step| !changes.fit(quantity, step));
-            match steps.is_empty() {
+            match steps.is_empty() && (self.keeps_facing || !shows_facing(&recording)) {
                 true => Cow::Borrowed(recording),
-                false => Cow::Owned(Self(steps).applied(recording.clone())),
+                false => Cow::Owned(Self { steps, ..*self }.applied(recording.clone())),
             }
         };
         recordings.par_iter().map(rounded).collect()
@@ -145,7 +156,7 @@ impl Precision {
 
     fn applied(&self, mut recording: Recording) -> Recording {
         let round = |quantity, value: f64| {
-            self.0.get(&quantity).map_or(value, |step| (value / step).round() * step)
+            self.steps.get(&quantity).map_or(value, |step| (value / step).round() * step)
         };
         let axis = |value: f32| round(Quantity::Position, value.into()) as f32;
         let angle = |Degrees(value)| Degrees(round(Quantity::Facing, value.into()) as f32);
@@ -154,7 +165,7 @@ impl Precision {
             for change in &mut tick.set {
                 let point = |Point { x, y, z }| Point { x: axis(x), y: axis(y), z: axis(z) };
                 change.position = change.position.map(point);
-                change.facing = change.facing.map(angle);
+                change.facing = change.facing.map(angle).filter(|_| self.keeps_facing);
             }
             for controls in &mut tick.controls {
                 let control = |(name, value)| match value {

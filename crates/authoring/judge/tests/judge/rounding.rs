@@ -90,3 +90,20 @@ fn a_tap_that_is_shorter_than_a_time_step_counts() {
     let changes = named(&compare(&people, &agents).statistics(), "Changes of “tap”").people;
     assert!((changes - 120.0).abs() < 3.0, "{changes}");
 }
+
+#[test]
+fn facing_counts_only_where_the_people_s_log_has_it() {
+    let sides = || [Source::Person, Source::Agent].map(|side| walkers(side, EXACT, 0.0));
+    let auc_without_facing_of = |side: usize| {
+        let mut sides = sides();
+        for (index, recordings) in sides.iter_mut().enumerate() {
+            for tick in recordings.iter_mut().flat_map(|it| &mut it.ticks) {
+                let spin = Degrees((tick.time.0 * 150.0) as f32);
+                tick.set[0].facing = (index != side).then_some(spin);
+            }
+        }
+        compare(&sides[0], &sides[1]).detector().unwrap().auc.value
+    };
+    assert!(auc_without_facing_of(0) < 0.65);
+    assert!(auc_without_facing_of(1) > 0.9);
+}

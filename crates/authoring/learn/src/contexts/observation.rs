@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use playalike_context::{Behavior, ContextChange, ContextId};
+use playalike_context::{Behavior, ContextChange, ContextId, Steering};
 use playalike_scene::Random;
 use rustc_hash::{FxHashSet, FxHasher};
 
@@ -41,6 +41,19 @@ impl Observation {
     pub fn share_kept(lives: &[Self]) -> f64 {
         let kept = lives.iter().flat_map(|life| &life.rows).flatten().count();
         kept as f64 / lives.iter().map(|life| life.contexts.len()).sum::<usize>().max(1) as f64
+    }
+
+    /// Of the decisions at which a route led on to the target, the share at which they took it.
+    pub fn share_by_route(lives: &[Self], behavior: &Behavior) -> f64 {
+        let Some(steering) = &behavior.steering else { return 0.0 };
+        let moves = lives.iter().flat_map(|life| {
+            let (made, scripted) = (steering.output, behavior.outputs.len());
+            life.codes[made].iter().zip(&life.codes[scripted])
+        });
+        let known = moves.filter_map(|(made, scripted)| made.zip(*scripted));
+        let on_the_way = known.filter(|&(_, scripted)| Steering::is_step(scripted as usize));
+        let alike = on_the_way.clone().filter(|(made, scripted)| made == scripted);
+        alike.count() as f64 / on_the_way.count().max(1) as f64
     }
 
     /// Each stretch stays with the chance `share`, with the decisions that its delays reach back to.

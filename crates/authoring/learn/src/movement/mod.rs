@@ -21,6 +21,8 @@ use crate::contexts::{self, Observation, TreeFindings};
 use crate::{KeyScore, Learned, Replayed, TraceInfo, TraceResult, Traces};
 use survey::Survey;
 
+const NEARLY_ALWAYS: f64 = 0.95;
+
 /// What came of the play on one ground.
 pub struct GroundResult {
     pub ground: Ground,
@@ -37,6 +39,8 @@ pub struct GroundResult {
 /// Why a model moves by the game's routes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoMovement {
+    /// As in a game where players click on what they want. A network could only add noise.
+    SameAsRoutes,
     TooLittlePlay,
     NoBetterThanConstant,
 }
@@ -44,6 +48,7 @@ pub enum NoMovement {
 impl NoMovement {
     pub fn describe(self) -> &'static str {
         match self {
+            Self::SameAsRoutes => "the players take those too",
             Self::TooLittlePlay => "there is too little play to train a network on",
             Self::NoBetterThanConstant => {
                 "a network predicts the moves no better than their shares do"
@@ -120,9 +125,18 @@ impl Replayed<'_> {
                 }
             };
             warnings.extend(found.into_iter().filter(|_| own.is_some()));
+            let only_walks = behavior.controls().is_empty()
+                && behavior.steering.as_ref().is_some_and(|it| it.keys.is_none());
+            let takes_routes = own.is_none()
+                && only_walks
+                && Observation::share_by_route(&lives, &behavior) > NEARLY_ALWAYS;
             let options = contexts::Options { preset: Preset::Default, seed };
-            let contexts::Learned { networks, numbers, other_files } =
-                contexts::learn_into(files, &behavior, &lives, options, &|| ()).map_err(alone)?;
+            let trained = (!takes_routes)
+                .then(|| contexts::learn_into(files, &behavior, &lives, options, &|| ()));
+            let (networks, kept) = match trained.transpose().map_err(alone)? {
+                Some(it) => (it.networks, Some((it.numbers, it.other_files))),
+                None => (Vec::new(), None),
+            };
             let count = |counts: fn(&&TraceInfo) -> bool| {
                 let on_it = self.traces.infos().iter().filter(|trace| trace.ground == ground);
                 BTreeSet::from_iter(on_it.filter(counts).map(|trace| trace.origin.recording)).len()
@@ -140,11 +154,12 @@ impl Replayed<'_> {
             };
             let has = |verdict| result.steering_networks().any(|it| it.verdict == verdict);
             result.shortfall = match () {
+                _ if takes_routes => Some(NoMovement::SameAsRoutes),
                 _ if has(Verdict::Learned) => None,
                 _ if has(Verdict::NoBetterThanConstant) => Some(NoMovement::NoBetterThanConstant),
                 _ => Some(NoMovement::TooLittlePlay),
             };
-            if result.shortfall.is_none() {
+            if let Some((numbers, other_files)) = kept.filter(|_| result.shortfall.is_none()) {
                 warnings.extend(result.unlearned_contexts());
                 learned.numbers.movements.push(numbers);
                 learned.movement_files.extend(other_files);

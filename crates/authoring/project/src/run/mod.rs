@@ -158,10 +158,9 @@ fn untrained_part_warning(model: &AnyModel, ground: Ground) -> Option<Problem> {
             if !dials.movement || dials.humanness <= 0.0 || grounds.contains(&ground) {
                 return None;
             }
-            let cause = grounds.first().map_or("it has no learned movement".into(), |other| {
-                let there = other.describe();
-                format!("its movement was learned on {there}, and is not used on {here}")
-            });
+            // `learn` has said why a model has none at all, and that may be as it should be.
+            let there = grounds.first()?.describe();
+            let cause = format!("its movement was learned on {there}, and is not used on {here}");
             let hint = format!("learn from recordings of play on {here}, or pass --no-movement");
             (cause + ", so its agents take the game's routes", hint)
         }
