@@ -33,6 +33,25 @@ pub fn measure() -> Result<Value> {
     }))
 }
 
+/// `new --from`, and `learn --grow` without movement.
+pub fn measure_induction() -> Result<Value> {
+    let mut figures = json!({});
+    for copies in [1, 10, 100] {
+        let (binary, _) = with_copies(copies)?;
+        let (seconds, megabytes) =
+            binary.time_once(&format!("new --from {copies} induced --allow-repeats"))?;
+        figures[format!("{copies}x")] =
+            json!({ "seconds": rounded(seconds), "peak_megabytes": megabytes });
+        if copies <= 10 {
+            let grow =
+                format!("learn tree.xml {copies} --grow --no-movement --allow-repeats -o model");
+            figures[format!("{copies}x")]["seconds_to_grow"] =
+                json!(rounded(binary.time_once(&grow)?.0));
+        }
+    }
+    Ok(figures)
+}
+
 /// The methods that train networks, which take some minutes on so much.
 pub fn measure_networks() -> Result<Value> {
     Ok(json!({ "movement": hundredfold("tree.xml")?, "contexts": hundredfold("contexts.toml")? }))

@@ -55,6 +55,8 @@ enum Workload {
     Crowd,
     /// `playalike learn` on the embedded recordings and on ten and a hundred times as much, reading and writing included
     Learn,
+    /// Inducing and growing a tree, on the embedded recordings and on copies of them
+    Induce,
     /// Learning movement, and contexts, from a hundred times the embedded recordings
     Scale,
     /// A tick of a full agent in the kitchen, and judging 50 of its matches on each layout
@@ -97,6 +99,7 @@ fn bench(workload: Workload) -> Result<serde_json::Value> {
         Workload::Tick => tick::measure(),
         Workload::Crowd => crowd::measure(),
         Workload::Learn => learn::measure(),
+        Workload::Induce => learn::measure_induction(),
         Workload::Scale => learn::measure_networks(),
         Workload::Agent => agent::measure(),
         Workload::Train => train::measure(),

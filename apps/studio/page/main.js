@@ -7,6 +7,7 @@ import { showHelp } from './controls.js';
 import { button, fill, find, offer } from './dom.js';
 import { drawLive, live } from './live.js';
 import './panels/habits.js';
+import './panels/proposals.js';
 import { showPanel } from './panels/tabs.js';
 import './panels/recordings.js';
 import { closeReplay, drawReplay } from './replay/replay.js';

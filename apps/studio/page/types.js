@@ -60,6 +60,14 @@
 /** @typedef {'off' | {times?: number, pinned?: number}} Dial */
 /** @typedef {{humanness: number, skill?: number, like?: string, movement: boolean, modifiers: Record<string, Dial>}} Dials */
 /**
+ * @typedef {object} Proposal
+ * @property {string} title
+ * @property {string} evidence
+ * @property {string} gain
+ * @property {boolean | null} is_accepted
+ * @property {{change: 'added' | 'removed' | 'kept' | 'gap', text: string}[]} lines
+ */
+/**
  * @typedef {object} RecordingEntry
  * @property {string} file
  * @property {string} folder
@@ -92,6 +100,7 @@
  * @property {Problem[]} unknown
  * @property {Problem[]} warnings
  * @property {{is_under_way: boolean, summary: string | null, seconds: number | null, warnings: Problem[], problems: Problem[]}} learning
+ * @property {{tested_on: string, list: Proposal[], obstacle: string | null} | null} proposals
  * @property {RecordingEntry[]} recordings
  */
 

@@ -83,6 +83,11 @@ impl Connection {
                 session().look_at_files();
                 session().start_learning();
             }
+            Request::Grow(()) => {
+                session().look_at_files();
+                session().start_growing();
+            }
+            Request::Decide { title, is_accepted } => session().decide(&title, is_accepted)?,
             Request::Open { file, player } => {
                 session().recordings.find(&file)?;
                 let (replay, model) =

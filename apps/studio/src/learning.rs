@@ -28,13 +28,15 @@ pub struct Learning {
     pub under_way: Option<String>,
     /// Whether it was asked for again meanwhile.
     pub is_due_again: bool,
+    /// Whether the next run is to grow the tree first.
+    pub is_to_grow: bool,
     pub outcome: Option<TrainingResult>,
 }
 
 impl Learning {
     /// What was asked for and what came of it belong to the behavior that was chosen before.
     pub fn forget_behavior(&mut self) {
-        (self.is_due_again, self.outcome) = (false, None);
+        (self.is_due_again, self.is_to_grow, self.outcome) = (false, false, None);
     }
 
     /// Once the recordings or the behavior have changed, its cause may be gone.
@@ -62,7 +64,7 @@ impl Learning {
 /// Those who were held out of the last model stay out of the next.
 pub fn train(
     project: &Project,
-    (behavior, folder): (&Path, PathBuf),
+    (behavior, folder, grow): (&Path, PathBuf, bool),
     recordings: &[PathBuf],
     held_out: &BTreeSet<String>,
     monitor: &Monitor,
@@ -77,6 +79,7 @@ pub fn train(
         // A short take lacks many names.
         checks: Checks { allow_unseen: true, ..Checks::default() },
         game: game.as_deref(),
+        grow,
         ..LearnOptions::default()
     };
     let summary = learn(&behavior, recordings, options, monitor)?.summary.text;

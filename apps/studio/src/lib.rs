@@ -24,6 +24,7 @@ mod loaded_model;
 mod lock;
 mod messages;
 mod project;
+mod proposals;
 mod recording_length;
 mod recording_list;
 mod replay;

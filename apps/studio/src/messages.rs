@@ -29,6 +29,8 @@ pub enum Request {
     Crowd(usize),
     Watch(Option<EntityId>),
     Learn(()),
+    Grow(()),
+    Decide { title: String, is_accepted: bool },
     Dials(Dials),
     Open { file: String, player: Option<EntityId> },
     Seek(Seconds),

@@ -49,7 +49,7 @@ pub fn run(output: &Path, seed: u64, monitor: &Monitor) -> Result<Summary, Error
         let people = traces(&recordings, &tree, monitor)?;
         let suffix = name.trim_start_matches("tree").trim_end_matches(".xml");
         let (learned, training, section) = learn_tree(
-            (&tree, &movement),
+            (&tree, &tree.document.file, &movement),
             &people,
             &all,
             &into(&format!("model{suffix}")),

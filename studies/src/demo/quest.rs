@@ -78,7 +78,12 @@ fn teach<T>(
         stem => format!("model-{stem}"),
     }));
     let options = LearnOptions { output, seed, ..LearnOptions::default() };
-    let (learned, training, section) =
-        learn_tree((&tree, &[]), &traces, &Selection::default(), &options, monitor)?;
+    let (learned, training, section) = learn_tree(
+        (&tree, &tree.document.file, &[]),
+        &traces,
+        &Selection::default(),
+        &options,
+        monitor,
+    )?;
     Ok((examine(&training, learned.model), section))
 }

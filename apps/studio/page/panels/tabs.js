@@ -1,6 +1,6 @@
 import { find } from '../dom.js';
 
-const PANELS = ['habits', 'inspector', 'recordings', 'blind'];
+const PANELS = ['habits', 'proposals', 'inspector', 'recordings', 'blind'];
 
 /** @param {string} chosen */
 export function showPanel(chosen) {

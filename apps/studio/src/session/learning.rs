@@ -10,6 +10,7 @@ use serde_json::json;
 use super::ProjectSession;
 use crate::learning::{Learning, TrainingResult, train};
 use crate::lock::lock;
+use crate::proposals;
 
 impl ProjectSession {
     pub(super) fn is_learning_chosen(&self) -> bool {
@@ -24,7 +25,23 @@ impl ProjectSession {
         }
     }
 
+    pub fn start_growing(&mut self) {
+        self.learning.is_to_grow = true;
+        self.start_learning();
+    }
+
+    /// The model had every proposal, so it is learned again from the designer's file, whatever the verdict.
+    pub fn decide(&mut self, title: &str, is_accepted: bool) -> Result<(), Problem> {
+        proposals::decide(&self.project, &self.loaded, (title, is_accepted))?;
+        self.look_at_files();
+        if self.learning.under_way.is_none() {
+            self.start_learning();
+        }
+        Ok(())
+    }
+
     fn spawn_learning(&mut self) -> Result<(), Problem> {
+        let grow = std::mem::take(&mut self.learning.is_to_grow);
         let refuse = |cause, hint| Err(Problem::new(&self.project.folder, cause).hint(hint));
         if self.loaded.name.is_empty() {
             let hint = "put a tree.xml or a contexts.toml in this folder";
@@ -43,7 +60,8 @@ impl ProjectSession {
             self.loaded.model.as_ref().map(|it| it.teachers().held_out).unwrap_or_default();
         self.learning.under_way = Some(self.loaded.name.clone());
         thread::spawn(move || {
-            let outcome = train(&project, (&behavior, folder), &recordings, &held_out, &monitor);
+            let outcome =
+                train(&project, (&behavior, folder, grow), &recordings, &held_out, &monitor);
             if let Some(session) = session.upgrade() {
                 lock(&session).end_learning(outcome);
             }
@@ -74,6 +92,7 @@ impl ProjectSession {
         let was =
             std::mem::replace(&mut self.learning, Learning { outcome, ..Learning::default() });
         if was.is_due_again {
+            self.learning.is_to_grow = was.is_to_grow;
             self.start_learning();
         }
         self.look_at_files();

@@ -23,6 +23,7 @@ use crate::live_recording::LiveRecording;
 use crate::loaded_model::{Change, LoadedModel};
 use crate::messages::{Outbox, all_described, first_problem};
 use crate::project::{Project, within};
+use crate::proposals::Proposals;
 use crate::recording_list::RecordingList;
 pub use sessions::Sessions;
 
@@ -51,6 +52,7 @@ pub struct ProjectSession {
     pub recordings: RecordingList,
     itself: Weak<Mutex<Self>>,
     learning: Learning,
+    proposals: Proposals,
     clients: BTreeMap<ClientId, Client>,
     clients_ever: u64,
     live: Option<LiveGame>,
@@ -77,6 +79,7 @@ impl ProjectSession {
             recordings: RecordingList::default(),
             itself,
             learning: Learning::default(),
+            proposals: Proposals::default(),
             clients: BTreeMap::new(),
             clients_ever: 0,
             live: None,
@@ -169,6 +172,7 @@ impl ProjectSession {
                 self.start_learning();
             }
         }
+        self.proposals.refresh(&self.project, &self.loaded);
         let status = self.status(&behaviors, vocabulary.as_ref());
         if status != self.announced {
             self.clients.values().for_each(|client| client.outbox.send("room", &status));
@@ -244,6 +248,7 @@ impl ProjectSession {
             "unknown": all_described(&unknown),
             "warnings": all_described(model.iter().flat_map(|model| model.warnings())),
             "learning": self.learning.status(),
+            "proposals": self.proposals.status,
             "recordings": self.recordings,
         })
     }

@@ -1,15 +1,13 @@
 //! The players' actions, each in the scene in which it was taken.
 
 use playalike_scene::recording::{Action, Playback, Recording};
-use playalike_scene::{Entity, Scene, Symbol, Value};
+use playalike_scene::{Entity, Symbol, Value};
 use playalike_tree::parameters::Parameter;
 
 #[derive(Clone, Copy)]
 pub struct ActionInScene<'a> {
     pub verb: Symbol,
-    pub actor: &'a Entity,
     pub target: Option<&'a Entity>,
-    pub scene: &'a Scene,
 }
 
 pub fn each_action(recordings: &[Recording], mut visit: impl FnMut(ActionInScene<'_>)) {
@@ -19,9 +17,8 @@ pub fn each_action(recordings: &[Recording], mut visit: impl FnMut(ActionInScene
         for (index, tick) in recording.ticks.iter().enumerate() {
             for action in tick.actions.iter().filter(|action| recording.is_player(action.actor)) {
                 let scene = playback.settle(index);
-                let Some(actor) = scene.get(action.actor) else { continue };
                 let target = action.target.and_then(|id| scene.get(id));
-                visit(ActionInScene { verb: action.verb, actor, target, scene });
+                visit(ActionInScene { verb: action.verb, target });
             }
         }
     }

@@ -38,7 +38,6 @@ mod rivals;
 mod sample;
 mod script;
 mod second_thoughts;
-pub mod sketch;
 pub mod statistics;
 mod summary;
 mod trace;
@@ -53,7 +52,9 @@ pub use excerpt::{EntitySnapshot, StepExcerpt};
 pub use fit::Learned;
 pub use ghost_run::{GhostRun, ghost_runs};
 pub use key_score::{Hits, KeyScore};
-pub use movement::{GroundResult, NoMovement, score_movement, starting_contexts};
+pub use movement::{
+    GroundResult, NoMovement, score_movement, starting_contexts, starting_movement,
+};
 pub use physics::estimate_physics;
 pub use predict::{TraceScore, accuracy, log_loss, score};
 pub use replay::{Explained, Firing, Leftover, TraceResult};

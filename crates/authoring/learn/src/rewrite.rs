@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use playalike_tree::modifiers::Modifier;
-use playalike_tree::xml::{Document, Element, ElementId, escape};
+use playalike_tree::xml::{Element, ElementId, escape};
 use playalike_tree::{NodeId, Tree, palette};
 
 /// The file with all of Playalike's node types declared, so that Groot2 offers them.
@@ -26,7 +26,7 @@ impl<'a> Rewrite<'a> {
         let document = &tree.document;
         let first_indent = document
             .children(document.root())
-            .find_map(|element| margin(document, element.span.start));
+            .find_map(|element| document.margin(element.span.start));
         Self {
             tree,
             wrappers: BTreeMap::new(),
@@ -150,7 +150,7 @@ impl<'a> Rewrite<'a> {
         for (modifier, name) in self.wrappers.get(&element.id).into_iter().flatten().rev() {
             let open = format!("<{} name=\"{}\">", modifier.tag(), escape(name));
             let close = format!("</{}>", modifier.tag());
-            text = match margin(&self.tree.document, element.span.start) {
+            text = match self.tree.document.margin(element.span.start) {
                 None => format!("{open}{text}{close}"),
                 Some(margin) => {
                     let indented = |line: &str| match line.trim() {
@@ -165,11 +165,4 @@ impl<'a> Rewrite<'a> {
         }
         text
     }
-}
-
-/// The white space before `offset`, if nothing else stands before it on its line.
-fn margin(document: &Document, offset: usize) -> Option<&str> {
-    let before = &document.text[..offset];
-    let trimmed = before.trim_end_matches([' ', '\t']);
-    trimmed.ends_with('\n').then(|| &before[trimmed.len()..])
 }

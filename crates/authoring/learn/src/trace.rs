@@ -51,8 +51,8 @@ pub struct Trace<'a> {
     pub steps: Vec<Step<'a>>,
     /// The time between the ghost's ticks.
     pub interval: Seconds,
-    pub(crate) level: Arc<Level>,
-    pub(crate) speed: f32,
+    pub level: Arc<Level>,
+    pub speed: f32,
 }
 
 impl<'a> Trace<'a> {

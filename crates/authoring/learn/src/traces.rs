@@ -21,19 +21,19 @@ pub struct TraceInfo {
     pub origin: TraceOrigin,
     pub actions: usize,
     pub interval: Seconds,
-    pub(crate) ground: Ground,
+    pub ground: Ground,
     pub(crate) has_controls: bool,
     near: f32,
     /// Where the player is on the first tick, if in the scene.
     pub(crate) start: Option<Point>,
     /// How often the player used each verb, and whether ever with a point or args.
-    pub(crate) verbs: BTreeMap<Symbol, (usize, bool)>,
+    pub verbs: BTreeMap<Symbol, (usize, bool)>,
     fingerprint: u64,
 }
 
 #[derive(Clone)]
 pub struct Traces<'a> {
-    pub(crate) recordings: &'a dyn RecordingSource,
+    pub recordings: &'a dyn RecordingSource,
     pub(crate) settings: Settings,
     identities: Arc<Identities>,
     /// In an order that depends on their contents alone.
@@ -65,7 +65,7 @@ impl<'a> Traces<'a> {
     }
 
     /// Whether the designer lets a model use the feature, and it will mean the same in another match.
-    pub(crate) fn may_use(&self, feature: Feature) -> bool {
+    pub fn may_use(&self, feature: Feature) -> bool {
         !self.settings.overlooks(feature) && self.identities.lasts(feature)
     }
 

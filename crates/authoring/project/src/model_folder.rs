@@ -7,6 +7,7 @@ use std::path::Path;
 use playalike_agent::AnyModel;
 use playalike_context::WEIGHTS_FILE;
 use playalike_import::UNNAMED_GAME;
+use playalike_induce::grow::Growth;
 use playalike_scene::recording::NameRole;
 use playalike_scene::{Folder, Problem};
 use playalike_tree::{Dials, MODEL_FILE, MODEL_VERSION, Method, ModelFile, Numbers, TREE_FILE};
@@ -17,6 +18,9 @@ use playalike_output::{Monitor, swap};
 use crate::recording_set::RecordingSet;
 
 pub const REPORT_FILE: &str = "report.html";
+/// What `learn --grow` proposed, and the designer's tree with all of it.
+pub const PROPOSALS_FILE: &str = "proposals.json";
+pub const GROWN_FILE: &str = "grown.xml";
 pub(crate) const SAMPLES_FILE: &str = "samples.jsonl.gz";
 
 /// Refuses a place that holds anything but an earlier model, or whose dials a new one could not use.
@@ -66,6 +70,11 @@ fn model_json(folder: &Path) -> serde_json::Value {
     serde_json::from_slice(&json).unwrap_or_default()
 }
 
+/// Those that lie in a model's folder, if any can be read.
+pub fn proposals(folder: &Path) -> Option<Growth> {
+    serde_json::from_slice(&fs::read(folder.join(PROPOSALS_FILE)).ok()?).ok()
+}
+
 /// The model that is in a folder now.
 pub struct OldModel<'a> {
     folder: &'a Path,
@@ -91,7 +100,11 @@ impl<'a> OldModel<'a> {
         let (behaviors, numbers) = listed.unwrap_or((BTreeMap::new(), MODEL_FILE));
         let behaviors = behaviors.into_iter().map(|(name, checksum)| (name, Some(checksum)));
         let others = [MODEL_FILE, REPORT_FILE, numbers].map(|name| (name.into(), None));
-        Self { folder, files: behaviors.chain(others).collect() }
+        let growth = proposals(folder).map(|it| crc32fast::hash(it.grown().as_bytes()));
+        let growth = growth
+            .into_iter()
+            .flat_map(|sum| [(GROWN_FILE.into(), Some(sum)), (PROPOSALS_FILE.into(), None)]);
+        Self { folder, files: behaviors.chain(others).chain(growth).collect() }
     }
 
     fn is_as_written(&self, name: &str) -> bool {
@@ -135,7 +148,12 @@ pub(crate) fn write(
     };
     let copies: Vec<NamedFile> = files.iter().filter_map(set_aside).collect();
     let files = [files, &copies].concat();
-    let is_outdated = |name: &str| old.is_as_written(name) && !old.holds(name, source);
+    // Proposals outlast the model, since a designer learns again after taking the first of them.
+    let is_outdated = |name: &str| {
+        old.is_as_written(name)
+            && !old.holds(name, source)
+            && ![GROWN_FILE, PROPOSALS_FILE].contains(&name)
+    };
     let outdated: Vec<&str> =
         old.files.keys().map(String::as_str).filter(|name| is_outdated(name)).collect();
     let place = if folder.exists() { folder.canonicalize() } else { Ok(folder.into()) };

@@ -10,6 +10,7 @@ pub mod parameters;
 mod tree;
 
 use askama::Template;
+use playalike_induce::grow::Growth;
 use playalike_learn::Traces;
 use playalike_output::table::{Table, counted};
 use playalike_output::tell_of_skipped;
@@ -32,6 +33,7 @@ pub struct Report<'a> {
     pub tables: Vec<Table>,
     /// A study's own section: its name, and HTML whose text is escaped.
     pub extra: Option<(&'static str, String)>,
+    pub growth: Option<&'a Growth>,
     pub trees: Vec<&'a TreeSection>,
     pub contexts: Option<&'a ContextsSection>,
 }

@@ -25,6 +25,9 @@ pub struct Arguments {
     /// Leave out a tree's learned movement: its agents take the game's routes, and pause as they arrive
     #[arg(long)]
     no_movement: bool,
+    /// First add to the tree: branches for actions that no leaf performs, and conditions where a modifier mostly fires. Your file is not changed
+    #[arg(long)]
+    grow: bool,
     /// Set groups of players aside for `score` and `judge`: a number of them, a share such as 25%, or one's name; may be given again
     #[arg(long, value_name = "GROUPS")]
     hold_out: Vec<HoldOut>,
@@ -66,6 +69,7 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         },
         modifiers: arguments.modifiers.concat(),
         movement: !arguments.no_movement,
+        grow: arguments.grow,
         seed: arguments.seed,
         checks: arguments.checks.with(arguments.names),
         game: games::of(&recordings),

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
-use playalike::learning::{Game, Monitor, Summary};
+use playalike::learning::{Game, HoldOut, Monitor, Summary};
 use playalike::{Error, Source};
 use playalike_output::files::{self, Planned};
 use playalike_output::table::listed;
@@ -19,18 +19,24 @@ pub struct Arguments {
     /// One of the games that come with Playalike, unless --from is given, and then the folder to write into. No file in it is overwritten
     #[arg(value_name = "GAME, DIR", num_args = 0..=2)]
     words: Vec<PathBuf>,
-    /// Start from a recording of your own game, or a folder of them. It may be given more than once
+    /// Induce a tree from a recording of your own game, or a folder of them. It may be given more than once
     #[arg(long, value_name = "RECORDINGS")]
     from: Vec<PathBuf>,
     /// The folder, in place of DIR
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    /// With --from: keep these groups of players out of the tree, as `learn --hold-out` keeps them out of the model
+    #[arg(long, value_name = "GROUPS", requires = "from")]
+    hold_out: Vec<HoldOut>,
+    /// Seeds the choice of held-out groups
+    #[arg(long, default_value_t = 1, requires = "hold_out")]
+    seed: u64,
     #[command(flatten)]
     checks: CheckOptions,
 }
 
 pub fn run(
-    Arguments { words, from, output, checks }: Arguments,
+    Arguments { words, from, output, hold_out, seed, checks }: Arguments,
     usage: fn() -> clap::Command,
     monitor: &Monitor,
 ) -> Result<Summary, Error> {
@@ -40,27 +46,28 @@ pub fn run(
         let mut own = command.find_subcommand("new").cloned().unwrap_or(command);
         own.error(ErrorKind::InvalidValue, message).exit()
     };
-    let checks = checks.with(Names::default());
-    let (planned, text) = match (&Vec::from_iter(words.iter().chain(&output))[..], from.is_empty())
-    {
-        ([], false) => first_tree::plan(&from, "".as_ref(), checks, monitor)?,
-        ([folder], false) => first_tree::plan(&from, folder, checks, monitor)?,
-        ([game, folder], true) => match games::called(&game.to_string_lossy()) {
-            Some(game) => plan_project(&**game, folder)?,
-            None => wrong_usage(&format!(
-                "the games are {}; for your own, give --from",
-                listed(&games::words())
-            )),
-        },
-        _ => wrong_usage("give a game and a folder, or --from with at most a folder"),
-    };
+    let options = first_tree::Options { checks: checks.with(Names::default()), hold_out, seed };
+    let (planned, mut summary) =
+        match (&Vec::from_iter(words.iter().chain(&output))[..], from.is_empty()) {
+            ([], false) => first_tree::plan(&from, "".as_ref(), options, monitor)?,
+            ([folder], false) => first_tree::plan(&from, folder, options, monitor)?,
+            ([game, folder], true) => match games::called(&game.to_string_lossy()) {
+                Some(game) => plan_project(&**game, folder)?,
+                None => wrong_usage(&format!(
+                    "the games are {}; for your own, give --from",
+                    listed(&games::words())
+                )),
+            },
+            _ => wrong_usage("give a game and a folder, or --from with at most a folder"),
+        };
     files::add(&planned)?;
     let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();
-    Ok(Summary { text, json: json!({ "files": paths }) })
+    summary.json["files"] = json!(paths);
+    Ok(summary)
 }
 
 /// The files, and what to say of them.
-fn plan_project(game: &dyn Game, folder: &Path) -> Result<(Vec<Planned>, String), Error> {
+fn plan_project(game: &dyn Game, folder: &Path) -> Result<(Vec<Planned>, Summary), Error> {
     let (spec, samples, recordings) =
         (game.spec(), game.sample_recordings()?, folder.join("recordings"));
     let planned = [
@@ -83,5 +90,5 @@ fn plan_project(game: &dyn Game, folder: &Path) -> Result<(Vec<Planned>, String)
         format!("To learn: playalike learn {behavior} {recordings} -o {model}\n")
     }));
     text.extend(spec.is_playable().then(|| format!("To play: playalike studio {folder_name}\n")));
-    Ok((planned.concat(), text))
+    Ok((planned.concat(), Summary { text, json: json!({}) }))
 }

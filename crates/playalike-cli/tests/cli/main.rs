@@ -11,6 +11,7 @@ mod game_toml;
 mod grounds;
 mod hunt;
 mod import_cases;
+mod induction;
 mod judge;
 mod own_game;
 mod parameters;

@@ -47,10 +47,12 @@ fn a_mapping_is_proposed_even_for_tables_that_cannot_be_read_without_it() {
 #[test]
 fn a_first_tree_from_recordings_explains_them_and_predicts_other_players() {
     let folder = Folder::kitchen();
-    folder.json("new --from seen own");
+    assert!(number(&folder.json("new --from seen own")["nodes"]) <= 80.0);
     let tree = folder.read("own/tree.xml");
     assert!(
-        tree.contains("<Check if=\"self.held == 'soup'\"/>")
+        tree.contains("<Sequence name=\"serve soup\" _failureIf=\"held != 'soup'\">")
+            && tree.contains("name=\"take dish, then plate, then serve\"")
+            && tree.contains("until=\"target.ready\"")
             && tree.contains("<Action ID=\"Scan\">")
     );
     assert!(folder.read("own/palette.xml").contains("The game has: add, plate, put, serve, take"));
@@ -62,7 +64,7 @@ fn a_first_tree_from_recordings_explains_them_and_predicts_other_players() {
         number(&folder.json("learn own/tree.xml seen --no-movement -o model")["unexplained"])
             < 0.02
     );
-    assert!(number(&folder.json("score model unseen")["next_action_accuracy"]) > 0.6);
+    assert!(number(&folder.json("score model unseen")["next_action_accuracy"]) > 0.7);
     folder.command("new --from seen a b").assert().code(2);
     folder.command("new kitchn k2").assert().code(2);
 }

@@ -45,10 +45,10 @@ fn import(folder: &Folder, how: &Conventions, more: &str) -> Vec<&'static str> {
     }
 }
 
-/// The habits in the report on a sketched tree, each with its times and chances.
+/// The habits in the report on a induced tree, each with its times and chances.
 fn findings(folder: &Folder) -> (Value, BTreeMap<String, [f64; 2]>) {
-    folder.json("new --from recordings sketch");
-    let learned = folder.json("learn sketch/tree.xml recordings -o model");
+    folder.json("new --from recordings own");
+    let learned = folder.json("learn own/tree.xml recordings -o model");
     let counts = |finding: &Value| {
         (
             finding["habit"].as_str().unwrap().into(),
@@ -60,7 +60,7 @@ fn findings(folder: &Folder) -> (Value, BTreeMap<String, [f64; 2]>) {
 }
 
 #[test]
-fn a_sketch_invents_no_habit_when_an_action_removes_its_target() {
+fn an_induced_tree_invents_no_habit_when_an_action_removes_its_target() {
     let folder = Folder::empty();
     log(&folder, &STEADY, &Conventions::PLAIN, &mut Random(1));
     import(&folder, &Conventions::PLAIN, " --set open_ground=true");
@@ -75,8 +75,8 @@ fn without_terrain_play_is_refused_only_if_it_goes_around_something() {
         let habits = Habits { passes_over: 0.2, chooses_another: 0.3, pauses: 0.3 };
         log(&folder, &Hunt { has_wall, habits, ..STEADY }, &Conventions::PLAIN, &mut Random(2));
         import(&folder, &Conventions::PLAIN, "");
-        folder.json("new --from recordings sketch");
-        let learn = "learn sketch/tree.xml recordings -o model";
+        folder.json("new --from recordings own");
+        let learn = "learn own/tree.xml recordings -o model";
         if has_wall {
             let refusal = folder.error(learn);
             assert!(
@@ -168,7 +168,7 @@ fn logs_in_any_convention_are_refused_with_the_setting_to_give_or_give_the_plant
 }
 
 #[test]
-fn a_sketch_finds_the_threshold_at_which_players_turn_to_another_job() {
+fn an_induced_tree_finds_the_threshold_at_which_players_turn_to_another_job() {
     let folder = Folder::empty();
     let mut lines = vec![
         json!({ "playalike_recording": 1, "game": "mine", "map": "pit", "terrain": "open", "speed": 4, "reach": 1,
@@ -186,5 +186,5 @@ fn a_sketch_finds_the_threshold_at_which_players_turn_to_another_job() {
         &lines.iter().map(|line| format!("{line}\n")).collect::<String>(),
     );
     assert_eq!(findings(&folder).1, BTreeMap::new());
-    assert!(folder.read("sketch/tree.xml").contains("self.load >= 3"));
+    assert!(folder.read("own/tree.xml").contains("self.load >= 3"));
 }

@@ -184,12 +184,23 @@ impl Replayed<'_> {
         warnings: &mut Vec<Problem>,
     ) -> Result<Arc<Behavior>, Vec<Problem>> {
         let survey = Survey::of(self.traces.recordings, Some(ground)).map_err(|it| vec![it])?;
-        let (text, left_out) = sketch::movement(&survey, ground, &|it| self.traces.may_use(it));
+        let (text, left_out) =
+            sketch::movement(&survey, ground, None, &|it| self.traces.may_use(it));
         warnings.extend(
             left_out.into_iter().map(|cause| Problem::new(&self.tree.document.file, cause)),
         );
         Ok(Behavior::read(Folder::Memory(&[(name, text.as_bytes())]), name, &[])?.into())
     }
+}
+
+/// The contexts that `learn` would write, with an expression for whether a target is `shut`.
+pub fn starting_movement(
+    traces: &Traces<'_>,
+    ground: Ground,
+    shut: String,
+) -> Result<String, Problem> {
+    let survey = Survey::of(traces.recordings, Some(ground))?;
+    Ok(sketch::movement(&survey, ground, Some(shut), &|it| traces.may_use(it)).0)
 }
 
 /// `result_of` gives how the tree explained a trace.

@@ -67,6 +67,8 @@ struct Movement {
     /// The players' own kind, if they share a grid.
     neighbor: Option<Symbol>,
     faces_apart: bool,
+    /// An expression for whether nothing can be done at the `target` yet.
+    shut: Option<String>,
 }
 
 #[derive(Template)]
@@ -193,6 +195,7 @@ impl Survey {
 pub fn movement(
     survey: &Survey,
     ground: Ground,
+    shut: Option<String>,
     may_use: &dyn Fn(Feature) -> bool,
 ) -> (String, Vec<String>) {
     let (keymap, is_grid) = (survey.keymap(ground), ground == Ground::Grid);
@@ -226,6 +229,7 @@ pub fn movement(
         target_kinds: few(&survey.target_kinds),
         moving_kinds,
         neighbor,
+        shut,
         faces_apart: survey.has_facing && survey.steps_askew * 5 > survey.steps[0],
     };
     (movement.to_string(), left_out)

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use playalike_agent::Model;
 use playalike_game::Game;
+use playalike_induce::grow::Growth;
 use playalike_output::Summary;
 use playalike_tree::Preset;
 use playalike_tree::modifiers::Modifier;
@@ -25,6 +26,9 @@ pub struct LearnOptions<'a> {
     pub modifiers: Vec<Modifier>,
     /// Whether a tree's agents also learn how players move, as they do by default.
     pub movement: bool,
+    /// Whether to add to a tree first: branches for actions that it lacks, and conditions where a
+    /// modifier would mostly fire. The tree's own file is never changed.
+    pub grow: bool,
     /// Seeds the networks' initial weights, and the choice of held-out play. The default is 1.
     pub seed: u64,
     /// What to accept in the recordings.
@@ -41,6 +45,7 @@ impl Default for LearnOptions<'_> {
             preset: Preset::Default,
             modifiers: Modifier::ALL.into(),
             movement: true,
+            grow: false,
             seed: 1,
             checks: Checks::default(),
             game: None,
@@ -60,10 +65,11 @@ pub struct Learned {
     pub summary: Summary,
 }
 
-/// What was left out of the recordings, which the model and its report tell.
+/// What was done before learning, which the model and its report tell.
 #[derive(Default)]
 pub struct Selection {
     pub held_out: BTreeSet<String>,
     /// How many could not be read.
     pub skipped: usize,
+    pub growth: Option<Growth>,
 }

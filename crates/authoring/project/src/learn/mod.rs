@@ -1,4 +1,5 @@
 mod contexts;
+mod growth;
 mod job;
 mod movement;
 mod scarce;
@@ -40,10 +41,15 @@ pub fn learn(
     checks.apply(&mut recordings, Some(behavior), monitor)?;
     let held_out = hold_out::choose(&options.hold_out, &recordings.groups(), options.seed)?;
     recordings.keep_players(|player| !held_out.contains(player.group()));
-    let selection = Selection { held_out, skipped: recordings.skipped };
+    let mut selection = Selection { held_out, skipped: recordings.skipped, growth: None };
     let mut learned = match behavior {
         AnyModel::Tree(model) => {
-            let traces = traces(&recordings, &model.tree, monitor)?;
+            let grown =
+                options.grow.then(|| growth::grown(&model.tree, &recordings, options, monitor));
+            let (growth, grown) = grown.transpose()?.unzip();
+            selection.growth = growth;
+            let tree = grown.as_ref().unwrap_or(&model.tree);
+            let traces = traces(&recordings, tree, monitor)?;
             let file = &model.tree.document.file;
             let check = |model: &AnyModel| {
                 NameCheck { model, allow_unseen: checks.allow_unseen, monitor }
@@ -52,7 +58,7 @@ pub fn learn(
             let written =
                 options.movement.then(|| movement::written_beside(file, check)).transpose()?;
             let (learned, training, _) = learn_tree(
-                (&model.tree, &written.unwrap_or_default()),
+                (tree, file, &written.unwrap_or_default()),
                 &traces,
                 &selection,
                 options,
@@ -94,6 +100,7 @@ fn check_behavior(behavior: &AnyModel, options: &LearnOptions<'_>) -> Result<(),
         }
         AnyModel::Contexts(_) if options.modifiers != Modifier::ALL => for_trees("--modifiers"),
         AnyModel::Contexts(_) if !options.movement => for_trees("--no-movement"),
+        AnyModel::Contexts(_) if options.grow => for_trees("--grow"),
         _ => Ok(()),
     }
 }

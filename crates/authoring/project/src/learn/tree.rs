@@ -16,22 +16,21 @@ use playalike_tree::{Preset, Tree};
 use serde_json::json;
 
 use super::job::{LearnOptions, Learned, Selection};
-use super::{movement, scarce};
+use super::{growth, movement, scarce};
 use crate::model_folder::{self, OldModel, REPORT_FILE, SAMPLES_FILE};
 use crate::{inputs, samples_file};
 
 /// Learns from recordings that have been checked. A study needs the other two results.
 ///
-/// Contexts for its movement are sketched, unless they are `written`.
+/// `source` is the designer's file. Contexts for its movement are sketched, unless they are `written`.
 pub fn learn_tree<'a>(
-    (tree, written): (&Tree, &[Arc<Behavior>]),
+    (tree, source, written): (&Tree, &Path, &[Arc<Behavior>]),
     traces: &'a Traces<'a>,
     selection: &Selection,
     &LearnOptions { ref output, ref modifiers, preset, movement, seed, .. }: &LearnOptions<'_>,
     monitor: &Monitor,
 ) -> Result<(Learned, TreeTraining<'a>, TreeSection), Error> {
-    let (options, source) =
-        (Options { preset, modifiers: modifiers.to_vec() }, &tree.document.file);
+    let options = Options { preset, modifiers: modifiers.to_vec() };
     let mut training = TreeTraining::new(tree, traces, &options, monitor)?;
     let grounds = (movement && preset == Preset::Default)
         .then(|| training.learn_movement(written, seed, monitor));
@@ -55,7 +54,10 @@ pub fn learn_tree<'a>(
     let mut model = training.learned.load_whole(&[])?.into();
     let (section, files) = rayon::join(|| TreeSection::new(&training), || files(&training));
     let mut files = files.map_err(Problem::cannot_write(Path::new(SAMPLES_FILE)))?;
-    let report = Report::of_one_tree(traces, &section).skipping(selection.skipped);
+    let growth = selection.growth.as_ref();
+    files.extend(growth.into_iter().flat_map(growth::files));
+    let report =
+        Report { growth, ..Report::of_one_tree(traces, &section) }.skipping(selection.skipped);
     files.push((REPORT_FILE.into(), report.html()?.into()));
     if let Some(folder) = output {
         model_folder::write(folder, &files, source, monitor)?;
@@ -63,6 +65,9 @@ pub fn learn_tree<'a>(
         model = inputs::model(folder, monitor)?;
     }
     let mut summary = summarize(tree, &training, &grounds, monitor);
+    if let Some(Summary { text, json }) = growth.map(|it| growth::describe(it, output.as_deref())) {
+        (summary.text, summary.json["growth"]) = (text + &summary.text, json);
+    }
     summary.json["findings"] = json!(section.findings);
     Ok((Learned { model, files, summary }, training, section))
 }

@@ -42,7 +42,7 @@ pub struct Attribute {
     /// Where its name starts.
     pub(super) start: usize,
     /// What stands between its quotes.
-    pub(super) value_span: Range<usize>,
+    pub value_span: Range<usize>,
 }
 
 impl Attribute {
@@ -243,6 +243,13 @@ impl Document {
     /// The element and all that is in it, in the order of the text.
     pub fn within<'a>(&'a self, outer: &'a Element) -> impl Iterator<Item = &'a Element> {
         self.elements[outer.id.0..].iter().take_while(|inner| inner.span.start < outer.span.end)
+    }
+
+    /// The white space before `offset`, if nothing else stands before it on its line.
+    pub fn margin(&self, offset: usize) -> Option<&str> {
+        let before = &self.text[..offset];
+        let trimmed = before.trim_end_matches([' ', '\t']);
+        trimmed.ends_with('\n').then(|| &before[trimmed.len()..])
     }
 
     pub fn root(&self) -> &Element {

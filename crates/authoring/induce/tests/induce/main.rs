@@ -1,0 +1,3 @@
+mod known_trees;
+mod stories;
+mod world;
