@@ -110,7 +110,7 @@ fn learned_trees_load_in_behavior_tree_cpp() {
             r#""$ROOT/target/oracle/bin/python" "$ROOT/crates/runtime/tree/tests/oracle/oracle.py" load {model}/tree.xml"#
         ))
     };
-    assert!(load("model").contains("Gardener\n") && load("sketch/model").contains("Main\n"));
+    assert!(load("model").contains("Gardener\n") && load("induced/model").contains("Main\n"));
     afterwards(
         "playalike new kitchen kitchen && playalike learn kitchen/tree.xml kitchen/recordings/cramped* --no-movement -o kitchen/model",
     );

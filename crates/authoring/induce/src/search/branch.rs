@@ -89,6 +89,15 @@ impl Plan {
         }
     }
 
+    pub fn for_each_kind(&self) -> Vec<Self> {
+        let alone = |&kind| Self { kinds: vec![kind], ..self.clone() };
+        if self.kinds.is_empty() {
+            vec![self.clone()]
+        } else {
+            self.kinds.iter().map(alone).collect()
+        }
+    }
+
     /// Those of the job's that concern its kinds.
     pub fn purposes<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = &'a Clause> {
         job.purposes.iter().filter(|it| it.only_for.is_none_or(|kind| self.kinds.contains(&kind)))

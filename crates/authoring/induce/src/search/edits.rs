@@ -10,7 +10,6 @@ use crate::data::{Aim, Clause, Condition};
 
 /// More are not read, and are left to modifiers.
 const MOST_CLAUSES: usize = 3;
-const MOST_EXTRA_BRANCHES: usize = 6;
 /// How many of the clauses that screen best get a full trial, and how many are screened for a second place.
 const TRIED: usize = 4;
 const KEPT: usize = 150;
@@ -18,10 +17,9 @@ const KEPT: usize = 150;
 const MOST_KINDS: usize = 6;
 
 impl Search<'_> {
-    pub(super) fn edits(&self, list: &List) -> Vec<Edit> {
+    pub(super) fn edits(&self, list: &List, may_grow: bool) -> Vec<Edit> {
         let explained_by =
             Vec::from_iter((0..self.table.rows.len()).map(|row| explaining(list, row)));
-        let may_grow = list.len() < self.jobs.len() + MOST_EXTRA_BRANCHES;
         let of_branch = |(place, branch): (usize, &Arc<Branch>)| {
             let plan = &branch.plan;
             let is_reached = |row: usize| explained_by[row].is_some_and(|taken| taken >= place);
@@ -32,7 +30,9 @@ impl Search<'_> {
             let mut replacements = self.variants(plan, &is_reached);
             replacements.extend(self.narrowed(plan, &is_reached));
             let bare = Plan { clauses: Vec::new(), ..plan.clone() };
-            let special_cases = self.narrowed(&bare, &is_unclaimed);
+            let mut special_cases = self.narrowed(&bare, &is_unclaimed);
+            let rekeyed = special_cases.iter().filter_map(|it| self.rekeyed(it, &is_unclaimed));
+            special_cases.extend(Vec::from_iter(rekeyed));
             replacements.extend(special_cases.iter().cloned());
             let replace = |new: Vec<Plan>| Edit { old: Some(branch.clone()), new };
             let mut edits =
@@ -68,15 +68,20 @@ impl Search<'_> {
             plans.push(changed(&|plan| plan.rules.retain(|it| !Arc::ptr_eq(it, rule))));
         }
         plans.push(changed(&|plan| plan.rules.retain(is_firm)));
-        if job.aim == Aim::Entity {
-            let keys = self.keys.iter().cloned().map(Some).chain([None]);
-            let keyed = keys.map(|key| Plan { key, ..plan.clone() });
-            let fit =
-                |plan: Plan| (Screen::new(self.table, &plan, job, is_reached).fit_as_it_is(), plan);
-            let best = keyed.map(fit).reduce(|best, it| if it.0 > best.0 { it } else { best });
-            plans.extend(best.map(|it| it.1).into_iter().chain([changed(&|plan| plan.key = None)]));
-        }
+        plans.extend(self.rekeyed(plan, is_reached));
+        plans.extend(plan.key.is_some().then(|| changed(&|plan| plan.key = None)));
         plans
+    }
+
+    /// The plan with the key that fits best, unless it has that one.
+    fn rekeyed(&self, plan: &Plan, is_reached: &dyn Fn(usize) -> bool) -> Option<Plan> {
+        let job = Some(&self.jobs[plan.job]).filter(|job| job.aim == Aim::Entity)?;
+        let keys = [None].into_iter().chain(self.keys.iter().cloned().map(Some));
+        let fit =
+            |plan: Plan| (Screen::new(self.table, &plan, job, is_reached).fit_as_it_is(), plan);
+        let fits = keys.map(|key| fit(Plan { key, ..plan.clone() }));
+        let best = fits.reduce(|best, it| if it.0 > best.0 { it } else { best })?.1;
+        (best.key.as_ref().map(Arc::as_ptr) != plan.key.as_ref().map(Arc::as_ptr)).then_some(best)
     }
 
     /// The plan with one more clause, in the few best ways, and the best of those with yet more.

@@ -14,6 +14,9 @@ const UNEXPLAINED: f64 = 8.0;
 /// For one at which the tree as written would stand idle, though the rules allow something.
 const IDLE: f64 = 2.0;
 
+/// A Filter that players defy more often would serve only to set their targets apart.
+const MOST_REJECTED: f64 = 0.2;
+
 /// How often something did not happen, and how often it did.
 type Trials = [f32; 2];
 
@@ -26,7 +29,8 @@ const CLOSED: usize = 1;
 /// Taking a rejected candidate, where there was an accepted one.
 const REJECTED: usize = 2;
 /// Taking the first candidate, the second and any later one: of the accepted, then of the rejected.
-const RANKS: [usize; 2] = [3, 6];
+const RANKS: [usize; 2] = [FIRST, 6];
+const FIRST: usize = 3;
 
 impl Tally {
     #[inline]
@@ -57,8 +61,9 @@ impl Tally {
             let rate = f64::from((yes + 0.5) / (no + yes + 1.0));
             // The tree as written must do the likelier thing, or its order would mean nothing.
             let rate = match index {
-                OPEN => rate.max(0.5),
-                CLOSED | REJECTED => rate.min(0.5),
+                OPEN | FIRST => rate.max(0.5),
+                CLOSED => rate.min(0.5),
+                REJECTED => rate.min(MOST_REJECTED),
                 _ => rate,
             };
             f64::from(hits) * libm::log(rate) + f64::from(misses) * libm::log(1.0 - rate)

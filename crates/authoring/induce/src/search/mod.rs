@@ -17,7 +17,11 @@ pub use likelihood::{HeldOut, explaining};
 use crate::data::{Condition, Table};
 use crate::jobs::Job;
 
-pub const MOST_ROUNDS: usize = 24;
+/// Of both climbs together.
+pub const MOST_ROUNDS: usize = 48;
+const MOST_EXTRA_BRANCHES: usize = 6;
+/// More would be too long to read, if each kind had its own branch.
+const MOST_APART: usize = 24;
 /// What a condition must gain, in nats: for each decision, and at the least.
 const PRICE: f64 = 0.003;
 const LEAST_PRICE: f64 = 12.0;
@@ -59,14 +63,30 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// A verb's kinds may be one choice or several, and single edits seldom lead from the one to the
+    /// other. So it climbs from both.
     pub fn run(&self, progress: Progress<'_>) -> List {
-        let mut list = List::new();
-        for (index, job) in self.jobs.iter().enumerate() {
-            list = self.placed(&list, Plan::bare(index, job), list.len()).0;
+        let jobs = self.jobs.iter().enumerate();
+        let whole = Vec::from_iter(jobs.map(|(index, job)| Plan::bare(index, job)));
+        let by_kind = Vec::from_iter(whole.iter().flat_map(Plan::for_each_kind));
+        let differs = (whole.len() + 1..=MOST_APART).contains(&by_kind.len());
+        let first = self.climb(whole, progress);
+        let is_better = |other: &List| {
+            let [fit, other_fit] = [&first, other].map(|it| HeldOut::of(it, self.table));
+            other_fit.gain_on(&fit) > self.price * (size(other) - size(&first))
+        };
+        differs.then(|| self.climb(by_kind, progress)).filter(is_better).unwrap_or(first)
+    }
+
+    fn climb(&self, start: Vec<Plan>, progress: Progress<'_>) -> List {
+        let (mut list, most_branches) = (List::new(), start.len() + MOST_EXTRA_BRANCHES);
+        for plan in start {
+            list = self.placed(&list, plan, list.len()).0;
         }
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MOST_ROUNDS / 2 {
             progress();
-            let (edits, fit) = (self.edits(&list), HeldOut::of(&list, self.table));
+            let (edits, fit) =
+                (self.edits(&list, list.len() < most_branches), HeldOut::of(&list, self.table));
             let gains =
                 edits.par_iter().filter_map(|edit| Some((self.tried(&list, &fit, edit)?.1, edit)));
             let mut gains: Vec<_> = gains.collect();
@@ -92,7 +112,6 @@ impl<'a> Search<'a> {
             let placed = self.placed(&edited, plan.clone(), place);
             (edited, edited_fit) = (placed.0, Some(placed.1));
         }
-        let size = |list: &List| list.iter().map(|it| it.plan.size()).sum::<f64>();
         let gain = edited_fit?.gain_on(fit) - self.price * (size(&edited) - size(list));
         (gain > 0.01 && self.does_every_job(&edited)).then_some((edited, gain))
     }
@@ -122,6 +141,10 @@ impl<'a> Search<'a> {
             |best, it| if it.1.total() > best.1.total() + 1e-6 { it } else { best },
         )
     }
+}
+
+fn size(list: &List) -> f64 {
+    list.iter().map(|it| it.plan.size()).sum()
 }
 
 /// Whether both are ever possible at once, so that their order matters.
