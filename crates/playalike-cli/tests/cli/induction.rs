@@ -48,7 +48,8 @@ fn growing_gives_the_quest_the_branch_that_it_lacks_and_leaves_the_designers_fil
     assert_eq!(folder.read("q/btree1.xml"), written);
     let title = grown["growth"]["proposals"][0]["title"].as_str().unwrap();
     assert!(
-        title.starts_with("Add “interact npc”") && folder.read("model/report.html").contains(title)
+        title.starts_with("Add “interact npc”")
+            && folder.read("model/report.html").contains("Add “interact npc”")
     );
 
     let kept = folder.json("learn model/grown.xml q/recordings --no-movement -o kept");

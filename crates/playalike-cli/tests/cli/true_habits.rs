@@ -186,5 +186,5 @@ fn an_induced_tree_finds_the_threshold_at_which_players_turn_to_another_job() {
         &lines.iter().map(|line| format!("{line}\n")).collect::<String>(),
     );
     assert_eq!(findings(&folder).1, BTreeMap::new());
-    assert!(folder.read("own/tree.xml").contains("self.load >= 3"));
+    assert!(folder.read("own/tree.xml").contains(r#"name="mine ore" _failureIf="load >= 3""#));
 }

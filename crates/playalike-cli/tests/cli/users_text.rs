@@ -24,7 +24,7 @@ fn a_name_gives_the_terminal_no_command() {
     assert_eq!(parsed["errors"][0]["cause"], format!("no tree has the ID `{name}`"));
 }
 
-/// The hero does the verb to the one of two things that has the word.
+/// The hero does the verb to the one thing that has the word.
 fn record(folder: &Folder, verb: &str, kind: &str, word: &str) {
     let header = json!({
         "playalike_recording": 1, "game": "g", "map": "m", "terrain": "open", "speed": 1, "reach": 1,
@@ -34,6 +34,8 @@ fn record(folder: &Folder, verb: &str, kind: &str, word: &str) {
         { "id": 0, "kind": "hero", "pos": [0, 0], "attrs": { "odd\u{1}": 1 } },
         { "id": 1, "kind": kind, "pos": [1, 0], "attrs": { "state": word } },
         { "id": 2, "kind": kind, "pos": [0.5, 0], "attrs": { "state": "plain" } },
+        { "id": 3, "kind": kind, "pos": [-1, 0], "attrs": { "state": "other" } },
+        { "id": 4, "kind": kind, "pos": [0, 2], "attrs": { "state": "plain" } },
     ]);
     let tick = |time| {
         format!(

@@ -67,7 +67,10 @@ impl Agent {
             State::Tree(model, block, _) => {
                 Self { entity, state: State::of_tree(model, model.new_partner(block, seed), seed) }
             }
-            State::Contexts(..) => Self::new(&self.model(), entity, seed),
+            State::Contexts(model, agent) => Self {
+                entity,
+                state: State::Contexts(model.clone(), agent.partner(model, seed).into()),
+            },
         }
     }
 

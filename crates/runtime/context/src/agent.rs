@@ -73,6 +73,22 @@ impl Agent {
         }
     }
 
+    /// A new agent whose persona played in a group with this one's, if any did.
+    pub fn partner(&self, model: &Model, seed: u64) -> Self {
+        let (mut partner, own) = (Self::new(model, seed), self.player(model));
+        let party = own.and_then(|own| model.parties.get(own));
+        let others = || {
+            let all = model.parties.iter().enumerate();
+            all.filter(|&(player, it)| Some(it) == party && Some(player) != own)
+        };
+        if let Some((player, _)) =
+            others().nth((partner.persona * others().count() as f64) as usize)
+        {
+            partner.persona = (player as f64 + 0.5) / model.players.len() as f64;
+        }
+        partner
+    }
+
     /// Saves its state, or restores it to a new agent.
     pub fn transfer(&mut self, model: &Model, codec: &mut StateCodec<'_>) {
         self.observer.transfer(&model.behavior, codec);

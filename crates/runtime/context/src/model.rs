@@ -24,6 +24,7 @@ pub struct Model {
     /// Those who have a persona, in order.
     pub players: Vec<String>,
     personas: Vec<f32>,
+    pub(crate) parties: Vec<usize>,
     pub tuning: Tuning,
     /// What an edit has left without weights.
     pub warnings: Vec<Problem>,
@@ -40,7 +41,7 @@ impl Model {
             behavior.networks.iter().map(|it| Layout::new(&behavior, it, preset, traits)).collect();
         let (policies, behavior) = (vec![None; behavior.networks.len()], Arc::new(behavior));
         let tuning = Tuning::new(&behavior, Dials::default());
-        let (trained_on, tendencies, players, personas, warnings) = Default::default();
+        let (trained_on, tendencies, players, personas, parties, warnings) = Default::default();
         Self {
             behavior,
             trained_on,
@@ -49,6 +50,7 @@ impl Model {
             tendencies,
             players,
             personas,
+            parties,
             tuning,
             warnings,
         }
@@ -65,8 +67,8 @@ impl Model {
         let behavior = Behavior::read(folder, contexts, custom)?;
         let mut model = Self::untrained(behavior, numbers.preset, traits);
         model.take_weights(folder, weights, &numbers).map_err(|problem| vec![problem])?;
-        let Numbers { trained_on, tendencies, players, personas, .. } = numbers;
-        Ok(Self { trained_on: Some(trained_on), tendencies, players, personas, ..model })
+        let Numbers { trained_on, tendencies, players, personas, parties, .. } = numbers;
+        Ok(Self { trained_on: Some(trained_on), tendencies, players, personas, parties, ..model })
     }
 
     /// The persona of one of its players. Without one, it is empty.

@@ -28,6 +28,9 @@ pub struct Numbers {
     /// For each of those players in turn, how far each tendency is from the crowd's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub personas: Vec<f32>,
+    /// For each of those players, a number that those of one group share.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parties: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

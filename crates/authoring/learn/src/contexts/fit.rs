@@ -152,6 +152,7 @@ pub(crate) fn learn_into(
         tendencies: personas.tendencies,
         players: personas.players,
         personas: personas.traits,
+        parties: personas.parties,
     };
     Ok(Learned { networks, numbers, other_files: files })
 }

@@ -20,6 +20,8 @@ pub struct Personas {
     pub players: Vec<String>,
     /// For each player in turn, a number for each tendency.
     pub traits: Vec<f32>,
+    /// For each player, the place of their group among all.
+    pub parties: Vec<usize>,
 }
 
 /// How often something happened, and how often it could have. For an axis, the sum of its sizes.
@@ -73,7 +75,15 @@ impl Personas {
         }
         let traits =
             (0..players.len()).flat_map(|player| shifts.iter().map(move |it| rounded(it[player])));
+        let groups = BTreeMap::from_iter(
+            lives.iter().map(|it| &it.origin.player).map(|it| (&it.name, it.group())),
+        );
+        let names = Vec::from_iter(BTreeSet::from_iter(groups.values()));
         Self {
+            parties: players
+                .iter()
+                .map(|name| names.partition_point(|&it| *it < groups[name]))
+                .collect(),
             traits: traits.collect(),
             tendencies: measured.into_iter().map(|it| it.1.name).collect(),
             players,
