@@ -48,7 +48,7 @@ fn is_for_testing(recording: &&Recording) -> bool {
 fn positions_and_swings(recording: &Recording) -> Recording {
     let mut recording = recording.clone();
     for tick in &mut recording.ticks {
-        tick.set.iter_mut().for_each(|change| change.facing = None);
+        tick.set.edit(|change| change.facing = None);
         for controls in &mut tick.controls {
             let swings = controls.values.iter().filter(|(name, _)| name.as_str() == "swing");
             controls.values = swings.collect();

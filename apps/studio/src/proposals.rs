@@ -1,14 +1,12 @@
 //! What growing proposed for the chosen tree, and the designer's verdict on each proposal.
 
 use playalike_induce::grow::Growth;
-use playalike_project::model_folder::{self, GROWN_FILE, PROPOSALS_FILE};
+use playalike_project::model_folder::{self, GROWN_FILE, MAX_TREE_MEGABYTES, PROPOSALS_FILE};
 use playalike_scene::{Problem, text};
 use serde_json::{Value, json};
 
 use crate::loaded_model::LoadedModel;
 use crate::project::{Project, Stamp, within};
-
-const MAX_TREE_MEGABYTES: u64 = 64;
 
 #[derive(Default)]
 pub struct Proposals {
@@ -44,7 +42,12 @@ fn list_file(loaded: &LoadedModel) -> String {
 }
 
 fn read(project: &Project, loaded: &LoadedModel) -> Option<Growth> {
-    model_folder::proposals(project.path(&list_file(loaded)).ok()?.parent()?)
+    let mut growth = model_folder::proposals(project.path(&list_file(loaded)).ok()?.parent()?)?;
+    // The designer may have copied the grown tree over their own.
+    if text::read(&project.path(&loaded.name).ok()?, MAX_TREE_MEGABYTES) == Ok(growth.grown()) {
+        growth.proposals.iter_mut().for_each(|it| it.is_accepted = Some(true));
+    }
+    Some(growth)
 }
 
 fn with_accepted(growth: &Growth) -> String {

@@ -2,7 +2,7 @@
 
 use playalike::learning::Setup;
 use playalike::{Pose, Seconds, Source};
-use playalike_import::{MAPPING_FILE, Mapping};
+use playalike_import::{ExportFormat, ImportJob, Input, MAPPING_FILE, Mapping};
 use playalike_kitchen::Layout;
 use playalike_privacy::Pseudonyms;
 use playalike_quest::{Map, QuestGame};
@@ -36,15 +36,35 @@ pub fn recording(input: &[u8]) -> Option<()> {
         poses.windows(2).for_each(|pair| _ = level.step_toward(pair[0], pair[1].position, 3.0));
     }
     Vocabulary::of([&recording]);
-    _ = playalike_import::export(&[recording.excerpt(last / 2..=last)]);
+    let half = [recording.excerpt(last / 2..=last)];
+    _ = playalike_import::export(
+        (&half, 1),
+        ExportFormat::Csv,
+        &mut |_| Ok(Box::new(std::io::sink())),
+        &Default::default(),
+    );
     read_back(&recording);
     Some(())
 }
 
 /// Exported ones, with their mapping and without, and some as a game might log them.
 pub fn tables() -> Vec<Vec<u8>> {
-    let files = playalike_import::export(std::slice::from_ref(&GAMES[0].recording)).unwrap();
-    let files = files.iter().map(|(name, bytes)| (&**name, &bytes[..]));
+    let (folder, mut names) = (tempfile::tempdir().unwrap(), Vec::new());
+    let mut create = |name: &str| {
+        names.push(name.to_owned());
+        Ok(Box::new(std::fs::File::create(folder.path().join(name)).unwrap()) as _)
+    };
+    playalike_import::export(
+        (&std::slice::from_ref(&GAMES[0].recording), 1),
+        ExportFormat::Csv,
+        &mut create,
+        &Default::default(),
+    )
+    .unwrap();
+    let files = Vec::from_iter(
+        names.iter().map(|name| (name, std::fs::read(folder.path().join(name)).unwrap())),
+    );
+    let files = files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..]));
     let logged = [
         (
             "log.csv",
@@ -54,7 +74,24 @@ pub fn tables() -> Vec<Vec<u8>> {
         ("walls.csv", "x,z,width,depth\n0,0,1,1\n"),
         ("terrain.csv", "wall,x,y\na,0,0\na,1,0\na,1,1\n"),
     ];
+    let nested = [
+        (
+            "replay.jsonl",
+            r#"{"t":0,"units":[{"id":"hero","pos":[1,1],"data":{"hp":3}},{"id":"wolf","pos":[2,1]}]}
+{"t":0.5,"units":[{"id":"hero","pos":[1.5,1]}],"kills":[{"killer":"hero","victim":"wolf"}]}"#,
+        ),
+        ("level.json", r#"{"walls": [{"points": [[0, 5], [4, 5], [4, 6]]}]}"#),
+    ];
+    let wide = [
+        (
+            "run1.csv",
+            "time,red_x,red_y,blue_x,blue_y,red_fire\n0,1.2,1.5,2,1.5,0\n0.1,1.4,1.5,2.2,1.5,1\n0.2,1",
+        ),
+        ("map.txt", "####\n#..#\n####\n"),
+    ];
     vec![
+        pack(nested.map(|(name, text)| (name, text.as_bytes()))),
+        pack(wide.map(|(name, text)| (name, text.as_bytes()))),
         pack(files.clone()),
         pack(files.filter(|&(name, _)| name != MAPPING_FILE)),
         pack(logged.map(|(name, text)| (name, text.as_bytes()))),
@@ -64,17 +101,29 @@ pub fn tables() -> Vec<Vec<u8>> {
 pub fn csv(input: &[u8]) -> Option<()> {
     let (mut mapping, mut tables) = (Mapping::default(), Vec::new());
     for (name, bytes) in unpack(input) {
-        match (name, str::from_utf8(bytes).ok()?) {
-            (MAPPING_FILE, text) => mapping = Mapping::parse(name.as_ref(), text).ok()?,
-            (_, text) => tables.push((name.into(), text.into())),
+        match name {
+            MAPPING_FILE => {
+                mapping = Mapping::parse(name.as_ref(), str::from_utf8(bytes).ok()?).ok()?
+            }
+            _ => tables.push(Input::of_bytes(name.as_ref(), bytes)),
         }
     }
     tables.first()?;
-    let imported =
-        playalike_import::import(tables, &mut mapping, Source::Person, &Pseudonyms::with_key(1))
-            .ok()?;
+    let (pseudonyms, scratch, monitor) =
+        (&Pseudonyms::with_key(1), &std::env::temp_dir(), &Default::default());
+    let job = ImportJob {
+        source: Source::Person,
+        pseudonyms,
+        skip_bad: input.len().is_multiple_of(2),
+        scratch,
+        monitor,
+    };
+    job.run(tables, &mut mapping, &mut |recordings, _| {
+        recordings.iter().for_each(read_back);
+        Ok(())
+    })
+    .ok()?;
     Mapping::parse(MAPPING_FILE.as_ref(), &mapping.to_string()).unwrap();
-    imported.recordings.iter().for_each(read_back);
     Some(())
 }
 

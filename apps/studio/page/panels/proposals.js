@@ -11,7 +11,7 @@ function card({ title, evidence, gain, is_accepted, lines }, isLocked) {
       button(label, () => ask('decide', { title, is_accepted: accepts }), ''),
       { ariaPressed: String(is_accepted === accepts), disabled: isLocked },
     );
-  const state = is_accepted === null ? '' : is_accepted ? 'It is in your tree.' : 'It is not in your tree.';
+  const state = is_accepted === null || isLocked ? '' : is_accepted ? 'It is in your tree.' : 'It is not in your tree.';
   const margin = Math.min(...lines.filter(({ change, text }) => text && change !== 'gap').map(({ text }) => text.search(/\S/)));
   const difference = lines.map(({ change, text }) => make('span', change, change === 'gap' ? text : text.slice(margin)));
   return make(

@@ -1,7 +1,7 @@
 //! The lines that go to a game and come back.
 
 use playalike_agent::Outcome;
-use playalike_scene::recording::{Action, Change, Controls, Event, Outcomes};
+use playalike_scene::recording::{Action, Changes, Controls, Event, Outcomes};
 use playalike_scene::{EntityId, Seconds, Symbol, Terrain};
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +38,7 @@ pub struct ResetReply {
     pub t: Seconds,
     pub players: Vec<EntityId>,
     pub terrain: Option<Terrain>,
-    pub set: Box<[Change]>,
+    pub set: Changes,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outcomes: Vec<Outcomes>,
 }
@@ -56,8 +56,8 @@ pub struct StepReply {
     pub events: Vec<Event>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub remove: Box<[EntityId]>,
-    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
-    pub set: Box<[Change]>,
+    #[serde(default, skip_serializing_if = "Changes::is_empty")]
+    pub set: Changes,
     /// The players whose action goes on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub running: Vec<EntityId>,

@@ -4,9 +4,11 @@
 
 mod angles;
 mod export;
+mod formats;
 mod import;
 mod mapping;
 
-pub use export::export;
-pub use import::{Findings, Imported, MAX_MEGABYTES, import};
+pub use export::{ExportFormat, export};
+pub use import::{Contents, Findings, ImportJob, contents_of};
 pub use mapping::{MAPPING_FILE, Mapping, UNNAMED_GAME};
+pub use playalike_sheet::Input;

@@ -13,12 +13,16 @@ use crate::angles::{Angles, Reading, Up};
 pub const MAPPING_FILE: &str = "mapping.toml";
 /// What a game is called if nothing names it.
 pub const UNNAMED_GAME: &str = "game";
+/// Version 2 only adds keys, and a file that states none is of version 1.
+const VERSION: u32 = 2;
 /// Each is sought among a table's columns.
 const MAX_NAMES: usize = 10_000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Mapping {
+    #[serde(rename = "playalike_mapping", skip_serializing)]
+    pub(crate) _version: Option<u32>,
     pub(crate) game: Option<String>,
     pub(crate) map: Option<String>,
     pub speed: Option<f32>,
@@ -30,6 +34,8 @@ pub struct Mapping {
     pub(crate) duration_unit: Option<TimeUnit>,
     pub(crate) logged_at_end: Option<bool>,
     pub(crate) interval: Option<f64>,
+    pub(crate) entity_columns: Option<bool>,
+    pub(crate) one_player: Option<bool>,
     pub(crate) match_per_file: Option<bool>,
     pub(crate) longest_silence: Option<f64>,
     pub(crate) split_at_resets: Option<bool>,
@@ -38,6 +44,8 @@ pub struct Mapping {
     pub(crate) angles: Option<Angles>,
     pub(crate) box_anchor: Option<Anchor>,
     pub(crate) box_angles: Option<Angles>,
+    pub(crate) tile_size: Option<f32>,
+    pub(crate) solid_tiles: Option<Vec<String>>,
     pub(crate) decimal: Option<DecimalMark>,
     pub(crate) missing: Option<Vec<String>>,
     pub(crate) player_kinds: Option<Vec<String>>,
@@ -57,7 +65,7 @@ pub struct Mapping {
 }
 
 /// Each setting in the order of the file, with its comment there.
-pub(crate) const SETTINGS: [(&str, &str); 31] = [
+pub(crate) const SETTINGS: [(&str, &str); 35] = [
     ("game", "The game's name"),
     ("map", "The map of a match that names none"),
     ("speed", "A player's top speed, in units a second"),
@@ -69,6 +77,11 @@ pub(crate) const SETTINGS: [(&str, &str); 31] = [
     ("duration_unit", "The unit of a `duration` whose heading names none"),
     ("logged_at_end", "Whether the time of an action with a `duration` is that of its end"),
     ("interval", "Seconds between the recordings' ticks; 0 keeps the tables' own times"),
+    (
+        "entity_columns",
+        "Whether a table without ids may have columns for each entity, such as red_x and blue_x",
+    ),
+    ("one_player", "Whether a table of states without ids is all of one player"),
     ("match_per_file", "Whether files without a column for the match are a match each"),
     ("longest_silence", "After so many seconds without a row, a new match starts; 0 for never"),
     (
@@ -83,6 +96,8 @@ pub(crate) const SETTINGS: [(&str, &str); 31] = [
     ("angles", "degrees, radians, unity, godot, none, or such as \"degrees from -z to -x\""),
     ("box_anchor", "Whether a box's place is its center or its lowest corner"),
     ("box_angles", "How a box is turned, as for `angles`"),
+    ("tile_size", "The side of a tile, where players move freely among tiles"),
+    ("solid_tiles", "The types of tile that nobody can walk on"),
     ("decimal", "point or comma"),
     ("missing", "What else stands for no number, such as \"-9999\""),
     ("player_kinds", "The kinds of entity that are players, where no table names them"),
@@ -144,6 +159,8 @@ pub enum DecimalMark {
 pub struct TableMapping {
     pub files: Vec<String>,
     pub holds: Option<Role>,
+    /// The verb or the name of all its rows, if they are of one kind of action or event.
+    pub verb: Option<String>,
     pub columns: BTreeMap<Field, String>,
     /// The columns that become attributes, arguments, controls or outcomes.
     pub keep: Vec<String>,
@@ -179,6 +196,7 @@ pub enum Field {
     Verb,
     Target,
     Position,
+    Corners,
     Wall,
     X,
     Y,
@@ -189,6 +207,7 @@ pub enum Field {
     Width,
     Depth,
     Height,
+    Tile,
     Solid,
     Walkable,
     Facing,
@@ -229,9 +248,18 @@ impl Mapping {
     }
 
     pub fn parse(file: &Path, text: &str) -> Result<Self, Problem> {
-        let mapping: Self = toml::from_str(text).map_err(|error| {
+        #[derive(Deserialize)]
+        struct Stamp {
+            playalike_mapping: Option<u32>,
+        }
+        let fault = |error: toml::de::Error| {
             Problem::in_toml(file, text, error.span().map_or(0, |span| span.start), error.message())
-        })?;
+        };
+        let Stamp { playalike_mapping } = toml::from_str(text).map_err(fault)?;
+        if let Some(version) = playalike_mapping.filter(|it| !(1..=VERSION).contains(it)) {
+            return Err(Problem::of_version(file, "mapping", version.into(), VERSION));
+        }
+        let mapping: Self = toml::from_str(text).map_err(fault)?;
         let names =
             |table: &TableMapping| 1 + table.columns.len() + table.keep.len() + table.ignore.len();
         if mapping.tables.iter().map(names).sum::<usize>() > MAX_NAMES {
@@ -255,7 +283,7 @@ impl Mapping {
             }
             "game" | "map" => text.into(),
             "player_kinds" | "lasting_kinds" | "skip_verbs" | "remove_verbs" | "bot_words"
-            | "missing" | "not_personal" | "trust" => {
+            | "missing" | "solid_tiles" | "not_personal" | "trust" => {
                 text.split_terminator(',').map(str::trim).collect()
             }
             _ => serde_json::from_str(text).unwrap_or_else(|_| Value::from(text)),
@@ -268,6 +296,29 @@ impl Mapping {
             problem
         })?;
         *self = Self { tables: std::mem::take(&mut self.tables), ..changed };
+        Ok(())
+    }
+
+    /// Takes over the settings with which a folder's other recordings were made, and refuses to contradict them.
+    /// Lists stay open, since more play brings more verbs and kinds.
+    pub fn follow(&mut self, earlier: &Self, file: &Path) -> Result<(), Problem> {
+        const OF_EACH_IMPORT: [&str; 3] = ["map", "match_per_file", "keep_names"];
+        let (own, theirs) = (self.settings(), earlier.settings());
+        for (key, _) in SETTINGS.iter().filter(|(key, _)| !OF_EACH_IMPORT.contains(key)) {
+            match (&own[key], &theirs[key]) {
+                (_, Value::Null | Value::Array(_)) => {}
+                (Value::Null, Value::String(word)) => self.set(&format!("{key}={word}"))?,
+                (Value::Null, value) => self.set(&format!("{key}={value}"))?,
+                // An engine's name leaves the unit open, which the mapping then has.
+                (own, theirs) if own == theirs || key.ends_with("angles") => {}
+                (own, theirs) => {
+                    let cause = format!(
+                        "this folder's recordings were made with {key} = {theirs}, and not {own}"
+                    );
+                    return Err(Problem::new(file, cause).hint("import into an empty folder"));
+                }
+            }
+        }
         Ok(())
     }
 
@@ -284,7 +335,9 @@ impl Mapping {
             let more = if table.files.len() > 1 { " and others" } else { "" };
             let (file, role) = (table.files.first().map_or("", |file| file), spelled(table.holds));
             let (columns, lists) = (Vec::from_iter(columns).join(", "), String::from_iter(lists));
-            format!("  {file}{more}, {role}: {columns}{lists}\n")
+            let verb =
+                table.verb.as_ref().map(|verb| format!(", all `{verb}`")).unwrap_or_default();
+            format!("  {file}{more}, {role}{verb}: {columns}{lists}\n")
         };
         self.tables.iter().map(describe).collect()
     }
@@ -305,6 +358,7 @@ impl Mapping {
             out,
             "# How `playalike import csv` reads these tables. What is left out here, it proposes.\n"
         )?;
+        writeln!(out, "playalike_mapping = {VERSION}\n")?;
         let all = self.settings();
         for (key, comment) in SETTINGS {
             let value = &all[key];
@@ -319,7 +373,7 @@ impl Mapping {
         self.names
             .iter()
             .try_for_each(|(column, name)| writeln!(out, "{} = {}", json!(column), json!(name)))?;
-        for TableMapping { files, holds, columns, keep, ignore } in &self.tables {
+        for TableMapping { files, holds, verb, columns, keep, ignore } in &self.tables {
             writeln!(out, "\n[[table]]\nfiles = {}", json!(files))?;
             match holds {
                 Some(role) => writeln!(out, "holds = {}", json!(role)),
@@ -328,6 +382,7 @@ impl Mapping {
                     "# holds = states, actions, controls, events, terrain, players or matches"
                 ),
             }?;
+            verb.iter().try_for_each(|verb| writeln!(out, "verb = {}", json!(verb)))?;
             columns.iter().try_for_each(|(field, column)| {
                 writeln!(out, "columns.{} = {}", spelled(field), json!(column))
             })?;

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use playalike_output::table::counted;
 
 use crate::Induction;
-use crate::data::FOLDS;
+use crate::data::{Condition, FOLDS, can_name};
 use crate::search::{Access, Branch};
-use crate::write::job_name;
+use crate::write::{escaped, job_name};
 
 /// With fewer cases, a rate is a guess.
 const ENOUGH: usize = 20;
@@ -20,6 +20,7 @@ impl Induction {
             format!("Record at least {FOLDS} players or groups. With fewer, one person's quirks pass for everyone's habits.")
         }));
         let sorts = [
+            self.unreadable_names(),
             self.rare_jobs(),
             self.unsettled_orders(),
             self.unbroken_clauses(),
@@ -31,6 +32,17 @@ impl Induction {
 
     fn name(&self, branch: &Branch) -> String {
         job_name(&self.jobs[branch.plan.job], &branch.plan.kinds, &self.jobs)
+    }
+
+    fn unreadable_names(&self) -> Vec<String> {
+        let kinds = self.table.of_kind.keys().chain([&self.table.player]);
+        let names = self.table.census.attributes(kinds).into_iter().filter(|&name| !can_name(name));
+        let advise = |name| {
+            format!(
+                "Give the attribute “{name}” a name of letters, digits and `_`. No expression can read it, so the tree ignores it."
+            )
+        };
+        names.map(advise).collect()
     }
 
     fn rare_jobs(&self) -> Vec<String> {
@@ -75,12 +87,16 @@ impl Induction {
         for branch in &self.list {
             let job = &self.jobs[branch.plan.job];
             let offers = branch.plan.offers(&self.table, job);
-            for clause in branch.plan.clauses.iter().filter(|it| it.only_for.is_none()) {
+            for clause in branch.plan.clauses.iter().filter(|it| !it.is_filter()) {
                 if job.rows.iter().all(|&row| offers[row].chosen & !clause.condition.mask(row) == 0)
                 {
                     let (name, words) = (self.name(branch), clause.condition.words(&self.table));
+                    let Condition { term, test, .. } = *clause.condition;
+                    let denial =
+                        Condition::new(&self.table, term, test.opposite()).text(&self.table, "it");
+                    let denial = escaped(&denial);
                     advice.push(format!(
-                        "Have a player try “{name}” without “{words}”. Nobody did, so it may be a rule of the game and no habit. If it is, write it as a `_failureIf`."
+                        "Have a player try “{name}” without “{words}”. Nobody did, so it may be a rule of the game and no habit. If it is, give that branch `_failureIf=\"{denial}\"`."
                     ));
                 }
             }

@@ -28,7 +28,7 @@ use playalike_tree::movement::Ground;
 
 use data::{Condition, Table};
 use jobs::Job;
-use search::{Access, List, MOST_ROUNDS, Search};
+use search::{Access, Leads, List, MOST_ROUNDS, Search};
 
 /// More means that verbs or kinds hold ids or free text.
 const MOST_JOBS: usize = 200;
@@ -51,7 +51,7 @@ pub struct Induced {
 
 /// The same traces give the same tree.
 pub fn induce(traces: &Traces<'_>, monitor: &Monitor) -> Result<Induced, Problem> {
-    let induction = Induction::new(traces, monitor)?;
+    let induction = Induction::new(traces, &|_, _| false, monitor)?;
     let (list, decisions) = (&induction.list, induction.table.rows.len());
     let agrees = |&row: &usize| {
         let first = list.iter().map(|it| it.standings[row]).find(|it| it.access == Access::Open);
@@ -85,13 +85,14 @@ struct Induction {
 }
 
 impl Induction {
-    fn new(traces: &Traces<'_>, monitor: &Monitor) -> Result<Self, Problem> {
+    fn new(traces: &Traces<'_>, leads: Leads<'_>, monitor: &Monitor) -> Result<Self, Problem> {
         let table =
             monitor.progress("Reading the players' decisions", 1, |_| Table::new(traces))??;
         let jobs = jobs::jobs(&table);
         check_names(&jobs, &table, traces)?;
         let conditions = Condition::all(&table);
-        let search = Search::new(&table, &jobs, &conditions);
+        let mut search = Search::new(&table, &jobs, &conditions);
+        search.leads = leads;
         let (list, notices) =
             monitor.progress("Searching for a tree", MOST_ROUNDS, |progress| {
                 let mut list = search.run(progress);

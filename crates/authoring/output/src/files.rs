@@ -1,5 +1,6 @@
 //! Writing files so that none is ever seen half written.
 
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -52,11 +53,35 @@ pub fn add(files: &[Planned]) -> Result<(), Problem> {
         path.exists() && fs::read(path).map_or(true, |old| old != *contents)
     };
     if let Some((path, _)) = files.iter().find(differs) {
-        let problem = Problem::new(path, "exists with other contents, so nothing was written");
-        return Err(problem.hint("choose another folder, or remove the file"));
+        return Err(in_the_way(path));
     }
     let mut missing = files.iter().filter(|(path, _)| !path.exists());
     missing.try_for_each(|(path, contents)| replace(path, contents))
+}
+
+pub(crate) fn in_the_way(path: &Path) -> Problem {
+    let problem = Problem::new(path, "exists with other contents, so nothing was written");
+    problem.hint("choose another folder, or remove the file")
+}
+
+/// Names for recordings' files, which are safe and differ on any system.
+#[derive(Default)]
+pub(crate) struct RecordingNames {
+    taken: HashSet<String>,
+    /// How often each stem has been numbered.
+    copies: HashMap<String, usize>,
+}
+
+impl RecordingNames {
+    pub fn of(&mut self, recording: &Recording) -> String {
+        let stem = safe_stem(&recording.name);
+        let mut name = stem.clone();
+        while !self.taken.insert(name.to_lowercase()) {
+            let copy = self.copies.entry(stem.clone()).and_modify(|it| *it += 1).or_insert(2);
+            name = format!("{stem}-{copy}");
+        }
+        name + ".jsonl"
+    }
 }
 
 /// What a killed command has left there does not count.
@@ -68,17 +93,10 @@ pub fn is_empty_or_absent(folder: &Path) -> bool {
     !folder.exists() || fs::read_dir(folder).is_ok_and(|mut entries| entries.all(is_leftover))
 }
 
-/// The recordings as files in `folder`, under names that are safe and differ on any system.
+/// The recordings as files in `folder`.
 pub fn plan_recordings(folder: &Path, recordings: &[Recording]) -> Result<Vec<Planned>, Problem> {
-    let mut taken = std::collections::HashSet::new();
-    let path = |recording: &Recording| {
-        let stem = safe_stem(&recording.name);
-        let numbered = (2..).map(|copy| format!("{stem}-{copy}"));
-        let mut names = [stem.clone()].into_iter().chain(numbered);
-        let name = names.find(|name| taken.insert(name.to_lowercase()));
-        folder.join(name.unwrap_or_default() + ".jsonl")
-    };
-    let paths: Vec<PathBuf> = recordings.iter().map(path).collect();
+    let mut names = RecordingNames::default();
+    let paths = Vec::from_iter(recordings.iter().map(|it| folder.join(names.of(it))));
     let plan = |(path, recording): (PathBuf, &Recording)| {
         let mut contents = Vec::new();
         recording.write(&mut contents).map_err(Problem::cannot_write(&path))?;

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Playalike and may change in any release.
 
+mod additions;
 pub mod files;
 #[cfg(feature = "interrupt")]
 pub mod interrupt;
@@ -10,6 +11,7 @@ mod monitor;
 pub mod swap;
 pub mod table;
 
+pub use additions::Additions;
 pub use monitor::{Monitor, Update};
 
 /// All that a job found, as the `playalike` command prints it.

@@ -185,10 +185,10 @@ impl PersonalText {
         let map = Some(("map", &mut recording.header.map));
         clean(Place::Attribute, map, &mut Attributes::default());
         for tick in &mut recording.ticks {
-            for change in &mut tick.set {
+            tick.set.edit(|change| {
                 let kind = change.kind.as_mut().map(|kind| ("kind", kind));
                 clean(Place::Attribute, kind, &mut change.attributes);
-            }
+            });
             for action in &mut tick.actions {
                 clean(Place::Action, Some(("verb", &mut action.verb)), &mut action.args);
             }

@@ -134,7 +134,10 @@ impl TextUsage {
         text_usage.labels.insert(recording.header.map);
         for tick in &recording.ticks {
             for change in &tick.set {
-                see(Place::Attribute, Some(change.id), &change.attributes, change.kind.is_some());
+                if !change.attributes.is_empty() {
+                    let values = change.attributes.iter().collect();
+                    see(Place::Attribute, Some(change.id), &values, change.kind.is_some());
+                }
                 kinds.extend(change.kind.map(|kind| (change.id, kind)));
                 text_usage.labels.extend(change.kind.filter(|_| !players.contains_key(&change.id)));
                 text_usage

@@ -6,7 +6,7 @@ use playalike_agent::Error;
 use playalike_context::CONTEXTS_FILE;
 use playalike_induce::{Induced, induce};
 use playalike_learn::{Traces, starting_contexts, with_palette};
-use playalike_output::files::Planned;
+use playalike_output::files::{self, Planned};
 use playalike_output::table::{counted, percent};
 use playalike_output::{Monitor, Summary};
 use playalike_scene::Problem;
@@ -28,35 +28,50 @@ pub struct Options {
     pub seed: u64,
 }
 
-/// The files, and what to say of them.
-pub fn plan(
+/// Writes the files, of which none may be there with other contents.
+pub fn write(
     paths: &[PathBuf],
     folder: &Path,
     Options { checks, hold_out, seed }: Options,
     monitor: &Monitor,
-) -> Result<(Vec<Planned>, Summary), Error> {
-    let mut recordings =
-        RecordingSet::read(paths, Reading { skip_bad: false, hold_all: true }, monitor)?;
+) -> Result<Summary, Error> {
+    let mut recordings = RecordingSet::read(paths, Reading::default(), monitor)?;
     recordings.check_one_game()?;
     checks.remove_personal_text(&mut recordings, None, monitor)?;
     checks.apply(&mut recordings, None, monitor)?;
     let held_out = hold_out::choose(&hold_out, &recordings.groups(), seed)?;
-    let copies = recordings.clone().into_recordings()?;
+    let everyone = recordings.clone();
     recordings.keep_players(|player| !held_out.contains(player.group()));
     let traces = Traces::new(&recordings, &Settings::default(), &mut Vec::new())?;
-    let (behavior, (mut planned, mut summary)) = match traces.infos() {
+    let (behavior, (planned, mut summary)) = match traces.infos() {
         [] => (CONTEXTS_FILE, contexts(&recordings, &paths[0], folder)?),
         _ => (TREE_FILE, tree(induce(&traces, monitor)?, &recordings.vocabulary(), folder)?),
     };
-    let told = hold_out::tell_of_held_out(&held_out);
-    summary.text.extend(told.map(|it| it + " Give `learn` the same --hold-out and --seed.\n"));
+    summary.add_sentence(hold_out::tell_of_held_out(&held_out));
     summary.json["held_out"] = json!(held_out);
     let sources = Vec::from_iter(paths.iter().map(|path| path.display().to_string())).join(" ");
     let [behavior, model] = [behavior, "model"].map(|name| folder.join(name));
-    summary.text +=
-        &format!("Next: playalike learn {} {sources} -o {}\n", behavior.display(), model.display());
-    summary.text += &starting_files::plan_copies(copies, paths, folder, &mut planned)?;
-    Ok((planned, summary))
+    let hold_out = hold_out::as_arguments(&hold_out, seed);
+    summary.text += &format!(
+        "Next: playalike learn {} {sources}{hold_out} -o {}\n",
+        behavior.display(),
+        model.display()
+    );
+    let copies = starting_files::copies(&everyone, paths, folder, monitor)?;
+    files::add(&planned)?;
+    let mut written = Vec::from_iter(planned.into_iter().map(|(path, _)| path));
+    if let Some(copies) = copies {
+        written.extend(copies.paths());
+        copies.commit()?;
+        let copies = folder.join("recordings");
+        summary.text += &format!(
+            "To replay the copies in {}: playalike studio {}\n",
+            copies.display(),
+            folder.display()
+        );
+    }
+    summary.json["files"] = written.iter().map(|path| path.to_string_lossy()).collect();
+    Ok(summary)
 }
 
 fn contexts(

@@ -93,3 +93,17 @@ pub fn tell_of_teachers(left_out: usize) -> Option<String> {
         format!("The model held people out, so this leaves out the {groups} that it learned from.")
     })
 }
+
+/// The options, as they would be typed again.
+pub fn as_arguments(wanted: &[HoldOut], seed: u64) -> String {
+    let spelled = |it: &HoldOut| match it {
+        HoldOut::Count(count) => format!(" {OPTION} {count}"),
+        HoldOut::Share(share) => format!(" {OPTION} {share}"),
+        HoldOut::Group(name) => format!(" {OPTION}='{}'", name.replace('\'', r"'\''")),
+    };
+    wanted
+        .iter()
+        .map(spelled)
+        .chain((!wanted.is_empty()).then(|| format!(" --seed {seed}")))
+        .collect()
+}

@@ -5,6 +5,7 @@
 
 mod calibrate;
 pub mod cut;
+pub mod export;
 pub mod first_tree;
 mod hold_out;
 mod import;

@@ -21,6 +21,8 @@ pub const REPORT_FILE: &str = "report.html";
 /// What `learn --grow` proposed, and the designer's tree with all of it.
 pub const PROPOSALS_FILE: &str = "proposals.json";
 pub const GROWN_FILE: &str = "grown.xml";
+/// For comparing a designer's file with what was grown.
+pub const MAX_TREE_MEGABYTES: u64 = 64;
 pub(crate) const SAMPLES_FILE: &str = "samples.jsonl.gz";
 
 /// Refuses a place that holds anything but an earlier model, or whose dials a new one could not use.

@@ -4,9 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use playalike_learn::vetting::{PlayDigest, odd_times};
 use playalike_privacy::{PersonalText, Removed, TextUsage};
-use playalike_scene::recording::{
-    BatchVisitor, Player, Recording, RecordingSource, Tick, Vocabulary,
-};
+use playalike_scene::recording::{BatchVisitor, Player, Recording, RecordingSource, Vocabulary};
 use playalike_scene::{EntityId, Problem, Seconds, Symbol, Terrain};
 use rayon::prelude::*;
 
@@ -59,12 +57,15 @@ pub struct RecordingInfo {
     pub odd_times: Option<String>,
     pub plays: BTreeMap<EntityId, PlayDigest>,
     pub text_usage: TextUsage,
-    bytes: usize,
+    pub(crate) bytes: usize,
 }
 
 impl RecordingInfo {
     fn new(file: PathBuf, recording: &Recording) -> Self {
         const BYTES_A_CELL: usize = 32;
+        const MOST_GRID_BYTES: usize = 4 << 20;
+        /// What a job makes of even the shortest.
+        const OVERHEAD: usize = 4 << 10;
         let Recording { header, ticks, .. } = recording;
         let (columns, rows) =
             if let Some(Terrain::Grid(grid)) = &header.terrain { grid.size() } else { (0, 0) };
@@ -86,7 +87,9 @@ impl RecordingInfo {
                 .zip(PlayDigest::all(recording))
                 .collect(),
             text_usage: TextUsage::of(recording),
-            bytes: ticks.iter().map(Tick::weight).sum::<usize>() + columns * rows * BYTES_A_CELL,
+            bytes: recording.weight()
+                + (columns * rows * BYTES_A_CELL).min(MOST_GRID_BYTES)
+                + OVERHEAD,
         }
     }
 }
@@ -145,7 +148,18 @@ impl RecordingSet {
         };
         let results: Vec<Result<_, Problem>> =
             monitor.progress("Reading recordings", count, |progress| {
-                files.into_par_iter().with_max_len(1).map(open).inspect(|_| progress()).collect()
+                // A long match is read alone, so that memory does not grow with the threads.
+                let is_long =
+                    |file: &PathBuf| file.metadata().is_ok_and(|it| it.len() > BATCH_BYTES as u64);
+                let read = |some: &[PathBuf]| -> Vec<_> {
+                    some.par_iter()
+                        .with_max_len(1)
+                        .cloned()
+                        .map(open)
+                        .inspect(|_| progress())
+                        .collect()
+                };
+                files.chunk_by(|one, next| !is_long(one) && !is_long(next)).flat_map(read).collect()
             })?;
         let (mut infos, mut held, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for result in results {
@@ -168,6 +182,27 @@ impl RecordingSet {
         problems.iter_mut().for_each(|problem| problem.cause.insert_str(0, "left out: "));
         monitor.warn(problems);
         Ok(Self { infos, skipped, held, personal_text: PersonalText::default() })
+    }
+
+    /// Adds recordings that have just been made, with their files if they have been written.
+    pub fn extend(&mut self, recordings: Vec<Recording>, files: Option<Vec<PathBuf>>) {
+        let file = |(place, it): (usize, &Recording)| {
+            files.as_ref().map_or(it.name.clone().into(), |all| all[place].clone())
+        };
+        let is_held = self.held.len() == self.infos.len();
+        self.infos.par_extend(
+            recordings.par_iter().enumerate().map(|it| RecordingInfo::new(file(it), it.1)),
+        );
+        let bytes: usize = self.infos.iter().map(|info| info.bytes).sum();
+        match is_held && (files.is_none() || bytes <= MOST_HELD_BYTES) {
+            true => self.held.extend(recordings),
+            false => self.held = Vec::new(),
+        }
+    }
+
+    /// Keeps those at these places.
+    pub fn keep_places(&mut self, places: &BTreeSet<usize>) {
+        self.edit_players(|place, players| players.retain(|_| places.contains(&place)));
     }
 
     pub fn game(&self) -> Option<Symbol> {

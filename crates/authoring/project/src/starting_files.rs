@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use playalike_game::GameSpec;
 use playalike_learn::with_palette;
 use playalike_output::files::{self, Planned};
+use playalike_output::{Additions, Monitor};
 use playalike_scene::Problem;
-use playalike_scene::recording::Recording;
+use playalike_scene::recording::{Recording, RecordingSource};
 use playalike_tree::Tree;
+
+use crate::recording_set::RecordingSet;
 
 /// Its behaviors and its map. Each tree gets the list of nodes that editors need.
 pub fn plan(game: &GameSpec, folder: &Path) -> Result<Vec<Planned>, Vec<Problem>> {
@@ -30,26 +33,35 @@ pub fn plan_samples(
     Ok(planned)
 }
 
-/// Adds the recordings that a project was started from, since the studio reads nothing outside its
-/// folder. Gives what to say of that, which is nothing if the project has recordings already.
-pub(crate) fn plan_copies(
-    mut recordings: Vec<Recording>,
+/// A recording's file, without its folder and endings.
+pub(crate) fn stem_of(recording: &Recording) -> String {
+    let name = Path::new(&recording.name).file_name().unwrap_or_default().to_string_lossy();
+    name.trim_end_matches(".gz").trim_end_matches(".jsonl").into()
+}
+
+/// Copies of the recordings that a project was started from, since the studio reads nothing outside
+/// its folder. None if the project has recordings already.
+pub(crate) fn copies(
+    recordings: &RecordingSet,
     sources: &[PathBuf],
     project: &Path,
-    planned: &mut Vec<Planned>,
-) -> Result<String, Problem> {
+    monitor: &Monitor,
+) -> Result<Option<Additions>, Problem> {
     let (folder, real) = (project.join("recordings"), project.canonicalize().ok());
     let is_inside = |source: &PathBuf| {
         source.canonicalize().ok().zip(real.as_ref()).is_some_and(|(it, real)| it.starts_with(real))
     };
     if project.as_os_str().is_empty() || folder.exists() || sources.iter().any(is_inside) {
-        return Ok(String::new());
+        return Ok(None);
     }
-    for recording in &mut recordings {
-        let name = Path::new(&recording.name).file_name().unwrap_or_default().to_string_lossy();
-        recording.name = name.trim_end_matches(".gz").trim_end_matches(".jsonl").into();
-    }
-    planned.extend(files::plan_recordings(&folder, &recordings)?);
-    let (folder, project) = (folder.display(), project.display());
-    Ok(format!("To replay the copies in {folder}: playalike studio {project}\n"))
+    let mut additions = Additions::new(&folder)?;
+    monitor.progress("Copying the recordings", recordings.infos.len(), |progress| {
+        recordings.in_batches(&mut |batch| {
+            let renamed = batch.iter().map(|it| Recording { name: stem_of(it), ..it.clone() });
+            additions
+                .add_recordings(&Vec::from_iter(renamed))
+                .map(|all| all.iter().for_each(|_| progress()))
+        })
+    })??;
+    Ok(Some(additions))
 }

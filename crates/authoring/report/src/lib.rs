@@ -7,6 +7,7 @@ mod contexts;
 pub mod judge;
 mod page;
 pub mod parameters;
+pub mod preview;
 mod tree;
 
 use askama::Template;

@@ -27,6 +27,11 @@ impl Decimals {
 
     /// Learns from one cell.
     pub fn see(&mut self, cell: &str) {
+        let is_plain =
+            |mark: u8| cell.bytes().filter(|it| !it.is_ascii_digit() && *it != b'-').eq([mark]);
+        if self.proven[0] && is_plain(b'.') || self.proven[1] && is_plain(b',') {
+            return;
+        }
         let readings = MARKS.map(|mark| read_with(cell, mark));
         for own in
             (0..MARKS.len()).filter(|&own| cell.contains(MARKS[own]) && readings[own].is_some())
@@ -34,6 +39,12 @@ impl Decimals {
             self.possible[own] = true;
             self.proven[own] |= readings[1 - own].is_none();
         }
+    }
+
+    /// Adds what other rows of the table showed.
+    pub fn merge(&mut self, other: Self) {
+        self.proven = [0, 1].map(|mark| self.proven[mark] || other.proven[mark]);
+        self.possible = [0, 1].map(|mark| self.possible[mark] || other.possible[mark]);
     }
 
     /// None for a cell that is no finite number. With semicolons between cells a comma is decimal,
@@ -53,6 +64,11 @@ impl Decimals {
     }
 
     fn certain_number(self, cell: &str) -> Result<Option<f64>, Ambiguous> {
+        if (self.proven == [true, false] || !cell.contains('.'))
+            && let Ok(plain) = cell.parse::<f64>()
+        {
+            return Ok(Some(plain).filter(|it| it.is_finite()));
+        }
         match (MARKS.map(|mark| read_with(cell, mark)), self.proven) {
             ([Some(point), Some(comma)], [true, false] | [false, true]) => {
                 Ok(Some(if self.proven[0] { point } else { comma }))

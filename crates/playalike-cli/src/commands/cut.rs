@@ -3,21 +3,20 @@ use std::path::PathBuf;
 
 use playalike::Error;
 use playalike::learning::{Monitor, Summary};
-use playalike_output::files;
 use playalike_output::table::counted;
-use playalike_project::cut;
-use playalike_scene::recording::Recording;
+use playalike_project::cut::{Cut, Parts, cut};
 use serde_json::json;
 
 use crate::options::SkipBad;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("span").args(["from", "to"]).multiple(true).conflicts_with_all(["at", "with", "first"]))]
 pub struct Arguments {
     /// Recordings, or folders of them
     #[arg(required = true)]
     recordings: Vec<PathBuf>,
     /// The events or verbs, separated by commas, at which one episode of a player ends and the next begins
-    #[arg(long, required = true, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long, required_unless_present = "span", value_name = "NAMES", value_delimiter = ',')]
     at: Vec<String>,
     /// Keep only the episodes in which the player has this event or verb
     #[arg(long, value_name = "NAME")]
@@ -25,7 +24,16 @@ pub struct Arguments {
     /// Keep only so many of each player's in each recording
     #[arg(long, value_name = "N")]
     first: Option<NonZeroUsize>,
-    /// The folder for a recording of each episode. No file in it is overwritten
+    /// In place of episodes, keep the ticks from this time on: a recording's own `t`, in seconds
+    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
+    from: Option<f64>,
+    /// Keep the ticks up to this time
+    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
+    to: Option<f64>,
+    /// Drop that span instead. What comes before it and after it become a recording each
+    #[arg(long, requires = "span")]
+    drop: bool,
+    /// The folder for a recording of each part. No file in it is overwritten
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     #[command(flatten)]
@@ -33,16 +41,26 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
-    let Arguments { recordings, at, with, first, output, reading } = arguments;
-    let recordings = reading.load(&recordings, monitor)?;
-    recordings.check_one_game()?;
-    let (skipped, first) = (recordings.skipped, first.map_or(usize::MAX, NonZeroUsize::get));
-    let episodes =
-        cut::episodes(&recordings.into_recordings()?, &at, with.as_ref(), first, monitor)?;
-    files::add(&files::plan_recordings(&output, &episodes)?)?;
-    let actions: usize = episodes.iter().map(Recording::action_count).sum();
-    let (written, length) = (counted(episodes.len(), "episode"), counted(actions, "action"));
-    let text = format!("Wrote {written} with {length} to {}\n", output.display());
-    Ok(Summary { text, json: json!({ "episodes": episodes.len(), "actions": actions }) }
-        .skipping(skipped))
+    let Arguments { recordings, at, with, first, from, to, drop, output, reading } = arguments;
+    let (from, to) = (from.unwrap_or(f64::MIN), to.unwrap_or(f64::MAX));
+    if from.partial_cmp(&to).is_none_or(|order| order.is_gt()) {
+        return Err(Error::new("--to", "this must be a time after that of --from"));
+    }
+    let (how, noun) = match at.is_empty() {
+        true => (Cut::Span { from, to, drops: drop }, "recording"),
+        false => (
+            Cut::Episodes { at, with, first: first.map_or(usize::MAX, NonZeroUsize::get) },
+            "episode",
+        ),
+    };
+    let recordings = reading.open(&recordings, monitor)?;
+    let Parts { count, actions } = cut(&recordings, &how, &output, monitor)?;
+    let text = format!(
+        "Wrote {} with {} to {}\n",
+        counted(count, noun),
+        counted(actions, "action"),
+        output.display()
+    );
+    Ok(Summary { text, json: json!({ "episodes": count, "actions": actions }) }
+        .skipping(recordings.skipped))
 }

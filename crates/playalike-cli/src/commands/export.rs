@@ -1,11 +1,8 @@
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use playalike::Error;
 use playalike::learning::{Monitor, Summary};
-use playalike_output::files;
-use playalike_output::table::counted;
+use playalike_project::export::{ExportFormat, export};
 
 use crate::options::SkipBad;
 
@@ -13,6 +10,8 @@ use crate::options::SkipBad;
 enum Format {
     /// A table each of states, actions, controls, events, terrain, players and matches
     Csv,
+    /// The same tables, for data frames and databases
+    Parquet,
 }
 
 #[derive(clap::Args)]
@@ -29,18 +28,12 @@ pub struct Arguments {
 }
 
 pub fn run(
-    Arguments { format: Format::Csv, recordings, output, reading }: Arguments,
+    Arguments { format, recordings, output, reading }: Arguments,
     monitor: &Monitor,
 ) -> Result<Summary, Error> {
-    let recordings = reading.load(&recordings, monitor)?;
-    let (skipped, recordings) = (recordings.skipped, recordings.into_recordings()?);
-    let (names, contents): (Vec<_>, Vec<_>) =
-        playalike_import::export(&recordings)?.into_iter().unzip();
-    let planned: Vec<_> = names.iter().map(|name| output.join(name)).zip(contents).collect();
-    files::add(&planned)?;
-    let written = counted(recordings.len(), "recording");
-    let text = format!("Wrote {written} to {}: {}\n", output.display(), names.join(", "));
-    let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();
-    Ok(Summary { text, json: json!({ "recordings": recordings.len(), "files": paths }) }
-        .skipping(skipped))
+    let format = match format {
+        Format::Csv => ExportFormat::Csv,
+        Format::Parquet => ExportFormat::Parquet,
+    };
+    export(&reading.open(&recordings, monitor)?, format, &output, monitor)
 }

@@ -32,7 +32,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
-    let load = |paths| arguments.reading.load(paths, monitor);
+    let load = |paths| arguments.reading.open(paths, monitor);
     let (people, agents) = (load(&arguments.people)?, load(&arguments.agents)?);
     let training =
         (!arguments.training.is_empty()).then(|| load(&arguments.training)).transpose()?;

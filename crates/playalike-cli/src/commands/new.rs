@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 use playalike::learning::{Game, HoldOut, Monitor, Summary};
 use playalike::{Error, Source};
-use playalike_output::files::{self, Planned};
+use playalike_output::files;
 use playalike_output::table::listed;
 use playalike_project::{first_tree, starting_files};
 use serde_json::json;
@@ -47,27 +47,21 @@ pub fn run(
         own.error(ErrorKind::InvalidValue, message).exit()
     };
     let options = first_tree::Options { checks: checks.with(Names::default()), hold_out, seed };
-    let (planned, mut summary) =
-        match (&Vec::from_iter(words.iter().chain(&output))[..], from.is_empty()) {
-            ([], false) => first_tree::plan(&from, "".as_ref(), options, monitor)?,
-            ([folder], false) => first_tree::plan(&from, folder, options, monitor)?,
-            ([game, folder], true) => match games::called(&game.to_string_lossy()) {
-                Some(game) => plan_project(&**game, folder)?,
-                None => wrong_usage(&format!(
-                    "the games are {}; for your own, give --from",
-                    listed(&games::words())
-                )),
-            },
-            _ => wrong_usage("give a game and a folder, or --from with at most a folder"),
-        };
-    files::add(&planned)?;
-    let paths: Vec<_> = planned.iter().map(|(path, _)| path.to_string_lossy()).collect();
-    summary.json["files"] = json!(paths);
-    Ok(summary)
+    match (&Vec::from_iter(words.iter().chain(&output))[..], from.is_empty()) {
+        ([], false) => first_tree::write(&from, "".as_ref(), options, monitor),
+        ([folder], false) => first_tree::write(&from, folder, options, monitor),
+        ([game, folder], true) => match games::called(&game.to_string_lossy()) {
+            Some(game) => write_project(&**game, folder),
+            None => wrong_usage(&format!(
+                "the games are {}; for your own, give --from",
+                listed(&games::words())
+            )),
+        },
+        _ => wrong_usage("give a game and a folder, or --from with at most a folder"),
+    }
 }
 
-/// The files, and what to say of them.
-fn plan_project(game: &dyn Game, folder: &Path) -> Result<(Vec<Planned>, Summary), Error> {
+fn write_project(game: &dyn Game, folder: &Path) -> Result<Summary, Error> {
     let (spec, samples, recordings) =
         (game.spec(), game.sample_recordings()?, folder.join("recordings"));
     let planned = [
@@ -90,5 +84,8 @@ fn plan_project(game: &dyn Game, folder: &Path) -> Result<(Vec<Planned>, Summary
         format!("To learn: playalike learn {behavior} {recordings} -o {model}\n")
     }));
     text.extend(spec.is_playable().then(|| format!("To play: playalike studio {folder_name}\n")));
-    Ok((planned.concat(), Summary { text, json: json!({}) }))
+    let planned = planned.concat();
+    files::add(&planned)?;
+    let paths = Vec::from_iter(planned.iter().map(|(path, _)| path.to_string_lossy()));
+    Ok(Summary { text, json: json!({ "files": paths }) })
 }

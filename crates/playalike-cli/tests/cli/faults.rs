@@ -186,7 +186,10 @@ fn play_if_a_game(ticks: u32, on_error: impl Fn()) {
 fn assert_opens_without_a_gap(folder: &Folder) -> usize {
     let mut warnings = Vec::new();
     let recording = Recording::open(&folder.path("match.jsonl"), &mut warnings).unwrap();
-    let places = recording.ticks.iter().map(|tick| tick.set[0].position.unwrap().x as usize);
+    let places = recording
+        .ticks
+        .iter()
+        .map(|tick| tick.set.iter().next().unwrap().position.unwrap().x as usize);
     assert!(recording.ticks.len() > 100 && places.eq(0..recording.ticks.len()));
     assert!(warnings.iter().all(|it| it.cause.starts_with("the recording is cut off here")));
     recording.ticks.len()

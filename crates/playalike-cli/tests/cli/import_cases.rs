@@ -6,9 +6,9 @@ use serde_json::json;
 
 use crate::folder::Folder;
 
-const PHYSICS: &str = "-o out --set speed=4 --set reach=1";
+pub const PHYSICS: &str = "-o out --set speed=4 --set reach=1";
 
-fn recordings(folder: &Folder) -> Vec<Recording> {
+pub fn recordings(folder: &Folder) -> Vec<Recording> {
     let files = folder.files("out").into_keys().map(|name| folder.path("out").join(name));
     files
         .filter(|file| is_recording(file))
@@ -28,7 +28,7 @@ fn removals(recording: &Recording) -> Vec<(Seconds, EntityId)> {
 }
 
 fn first_facing(recordings: &[Recording]) -> f32 {
-    recordings[0].ticks[0].set[0].facing.unwrap().0
+    recordings[0].ticks[0].set.iter().next().unwrap().facing.unwrap().0
 }
 
 #[test]
@@ -110,18 +110,16 @@ fn a_collider_far_from_all_paths_is_a_question_and_then_centered_and_turned() {
 fn a_table_of_kills_is_no_table_of_controls_and_players_are_told_apart_by_account() {
     let folder = Folder::case("kills-as-controls");
     let command = format!("import csv ticks.csv kills.csv {PHYSICS} --set tick_rate=64");
-    assert!(folder.error(&command).contains(
-        "kills.csv:1: `victim_steamid` makes it look like actions, but no column is their `verb`"
-    ));
-    folder.write("kills.csv", &folder.read("kills.csv").replace("weapon", "verb"));
     folder.write("ticks.csv", &folder.read("ticks.csv").replace(",b,", ",a,"));
     folder.json(&command);
     let recording = recordings(&folder).remove(0);
     let action = recording.ticks.iter().flat_map(|tick| &tick.actions).next().unwrap();
-    assert_eq!(recording.ticks[0].set.len(), 2);
-    assert!(
-        action.target.is_some_and(|target| target != action.actor) && action.args.is_empty(),
-        "{action:?}"
+    assert_eq!(recording.ticks[0].set.iter().count(), 2);
+    assert!(action.target.is_some_and(|target| target != action.actor), "{action:?}");
+    let args = Vec::from_iter(action.args.iter());
+    assert_eq!(
+        (action.verb, args),
+        ("kill".into(), vec![("weapon".into(), Value::Symbol("bow".into()))])
     );
 }
 

@@ -9,7 +9,7 @@ fn an_induced_kitchen_tree_scores_as_people_do_whom_it_never_saw() {
     let folder = Folder::empty();
     folder.json("new kitchen k");
     let induced = folder.json("new --from k/recordings own --hold-out 4");
-    let learned = folder.json("learn own/tree.xml own/recordings --hold-out 4 -o model");
+    let learned = folder.json("learn own/tree.xml own/recordings --hold-out 4 --seed 1 -o model");
     assert_eq!(induced["held_out"], learned["held_out"]);
     assert_eq!(induced["decisions"], learned["actions"]);
     assert!(number(&induced["nodes"]) <= 80.0);

@@ -13,6 +13,7 @@ mod hunt;
 mod import_cases;
 mod induction;
 mod judge;
+mod ordinary_logs;
 mod own_game;
 mod parameters;
 mod privacy;

@@ -52,7 +52,10 @@ impl Level {
     #[doc(hidden)]
     #[inline]
     pub fn least_path(&self, from: Pose, to: Point) -> f32 {
-        if let Terrain::Grid(_) = self.terrain { 0.0 } else { from.position.distance(to) }
+        match &self.terrain {
+            Terrain::Grid(grid) => grid.fewest_keys(from.position, to),
+            _ => from.position.distance(to),
+        }
     }
 
     /// The direction in which the shortest route starts, unless there is none or it has ended.

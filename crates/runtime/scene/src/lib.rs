@@ -29,4 +29,6 @@ pub use symbol::Symbol;
 pub use units::{Degrees, EntityId, Point, Pose, Seconds};
 pub use value::{Attributes, Value};
 pub use view::View;
+#[doc(hidden)]
+pub use walls::MAX_WALL_POINTS;
 pub use walls::{Walls, WallsError};

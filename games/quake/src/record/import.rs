@@ -156,7 +156,7 @@ fn add(
     let Some(MapVisit { journal, ticks, motions, .. }) = takes.last_mut() else { return Ok(()) };
     journal.observe(frame, None);
     if let Some(tick) = journal.frame_tick() {
-        effort.changes += tick.set.len() + tick.events.len();
+        effort.changes += tick.set.iter().count() + tick.events.len();
         ticks.push(tick);
         motions.push(
             journal.senses.body.as_ref().map(|body| Motion::of(body, journal.senses.elapsed)),

@@ -1,29 +1,45 @@
 //! Recordings as plain tables, with the mapping that reads them back exactly.
 
+mod parquet_file;
 mod table;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
 use std::path::Path;
 
+use playalike_output::Monitor;
 use playalike_scene::grid::Cell;
-use playalike_scene::recording::{Playback, Recording};
+use playalike_scene::recording::{Playback, Recording, RecordingSource};
 use playalike_scene::{Attributes, EntityId, Point, Problem, Terrain};
 
 use crate::angles::{Angles, Up};
 use crate::mapping::{Check, DecimalMark, Field, MAPPING_FILE, Mapping, Role, TimeUnit, spelled};
 use table::{Columns, Table, optional, text, word};
 
-const MAX_ROWS: usize = 10_000_000;
-const MAX_MEGABYTES: usize = 512;
+/// Of one recording's states. A short file can list many players and many ticks.
+const MAX_ROWS: usize = 250_000_000;
 
-/// Each file's name and contents. A table that would be empty is left out.
-pub fn export(recordings: &[Recording]) -> Result<Vec<(String, Vec<u8>)>, Problem> {
-    check_rows(recordings)?;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ExportFormat {
+    Csv,
+    Parquet,
+}
+
+type Output = Box<dyn Write + Send>;
+
+/// Writes each table, and the mapping, to the file that `create` gives for its name. A table that would be empty is left out.
+pub fn export(
+    (recordings, count): (&dyn RecordingSource, usize),
+    format: ExportFormat,
+    create: &mut dyn FnMut(&str) -> Result<Output, Problem>,
+    monitor: &Monitor,
+) -> Result<(), Problem> {
     let mut columns: BTreeMap<Role, Columns> = BTreeMap::new();
-    visit_rows(recordings, |role, cells, values| {
-        columns.entry(role).or_default().admit(cells, values);
-        true
-    })?;
+    monitor.progress("Finding the columns", count, |progress| {
+        visit_rows(recordings, progress, &mut |role, cells, values| {
+            columns.entry(role).or_default().admit(cells, values)
+        })
+    })??;
     let all_checks =
         [Check::Positions, Check::Actions, Check::Facing, Check::Walls, Check::Players];
     let mut mapping = Mapping {
@@ -45,59 +61,57 @@ pub fn export(recordings: &[Recording]) -> Result<Vec<(String, Vec<u8>)>, Proble
         actions_first: Some(false),
         ..Mapping::default()
     };
-    let mut tables = BTreeMap::from_iter(
-        columns.into_iter().map(|(role, own)| (role, Table::new(role, own, &mut mapping))),
-    );
-    visit_rows(recordings, |role, cells, values| {
-        tables.get_mut(&role).into_iter().for_each(|table| table.add(cells, values));
-        tables.values().map(Table::bytes).sum::<usize>() <= MAX_MEGABYTES << 20
-    })?;
+    let tables = columns
+        .into_iter()
+        .map(|(role, own)| Ok((role, Table::new(role, own, format, &mut mapping, create)?)));
+    let mut tables: BTreeMap<Role, Table> = tables.collect::<Result<_, Problem>>()?;
+    monitor.progress("Writing the tables", count, |progress| {
+        visit_rows(recordings, progress, &mut |role, cells, values| {
+            tables.get_mut(&role).into_iter().for_each(|it| it.add(cells, values))
+        })
+    })??;
+    tables.into_values().try_for_each(Table::finish)?;
     mapping.names.retain(|column, name| column != name);
-    let files = tables.into_values().map(Table::into_file);
-    Ok(files.chain([(MAPPING_FILE.into(), mapping.to_string().into())]).collect())
+    create(MAPPING_FILE)?
+        .write_all(mapping.to_string().as_bytes())
+        .map_err(Problem::cannot_write(MAPPING_FILE.as_ref()))
 }
 
-fn too_large(recording: &Recording) -> Problem {
-    let cause = format!(
-        "with it, the tables are over the limit of {MAX_ROWS} rows of states or {MAX_MEGABYTES} MB"
-    );
-    recording.problem(cause).hint("export fewer recordings at a time")
-}
+type Visit<'a> = dyn FnMut(Role, &[(Field, String)], &Attributes) + 'a;
 
-/// Before any is made, since a short file can list many players and many ticks.
-fn check_rows(recordings: &[Recording]) -> Result<(), Problem> {
-    let mut rows = 0;
-    let is_over = |Recording { header, ticks, .. }: &&Recording| {
-        rows += ticks.iter().map(|tick| tick.set.len().max(header.players.len())).sum::<usize>();
-        rows > MAX_ROWS
-    };
-    recordings.iter().find(is_over).map(too_large).map_or(Ok(()), Err)
-}
-
-/// `visit` answers whether there is room for more.
 fn visit_rows(
-    recordings: &[Recording],
-    mut visit: impl FnMut(Role, &[(Field, String)], &Attributes) -> bool,
+    recordings: &dyn RecordingSource,
+    progress: &dyn Fn(),
+    visit: &mut Visit<'_>,
 ) -> Result<(), Problem> {
-    let mut taken = BTreeSet::new();
-    for recording in recordings {
-        let file = Path::new(&recording.name).file_name().unwrap_or_default().to_string_lossy();
-        let stem = file.trim_end_matches(".gz").trim_end_matches(".jsonl");
-        let mut names =
-            [stem.to_owned()].into_iter().chain((2..).map(|copy| format!("{stem}-{copy}")));
-        let name = text(&names.find(|name| taken.insert(name.clone())).unwrap_or_default());
-        let mut has_room = true;
-        let mut add = |role, mut cells: Vec<(Field, String)>, values: &Attributes| {
-            cells.push((Field::Match, name.clone()));
-            has_room = has_room && visit(role, &cells, values);
-        };
-        add_header(recording, &mut add);
-        add_ticks(recording, &mut add);
-        if !has_room {
-            return Err(too_large(recording));
+    let (mut taken, mut copies) = (BTreeSet::new(), BTreeMap::new());
+    recordings.in_batches(&mut |batch| {
+        for recording @ Recording { name, header, ticks } in batch {
+            if ticks.len().saturating_mul(header.players.len()) > MAX_ROWS {
+                let problem = recording
+                    .problem(format!("its players' states are over the limit of {MAX_ROWS} rows"));
+                return Err(problem.hint("divide it with `playalike cut`"));
+            }
+            let file = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+            let stem = file.trim_end_matches(".gz").trim_end_matches(".jsonl");
+            let mut name = stem.to_owned();
+            while !taken.insert(name.clone()) {
+                name = format!(
+                    "{stem}-{}",
+                    copies.entry(stem.to_owned()).and_modify(|it| *it += 1).or_insert(2)
+                );
+            }
+            let name = text(&name);
+            let mut add = |role, mut cells: Vec<(Field, String)>, values: &Attributes| {
+                cells.push((Field::Match, name.clone()));
+                visit(role, &cells, values);
+            };
+            add_header(recording, &mut add);
+            add_ticks(recording, &mut add);
+            progress();
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 type Add<'a> = dyn FnMut(Role, Vec<(Field, String)>, &Attributes) + 'a;

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use playalike_scene::{Attributes, Point, Symbol, Value};
+use playalike_scene::{Attributes, Point, Problem, Symbol, Value};
 use playalike_sheet::{guarded, same_name};
 use rustc_hash::FxHashMap;
 
+use super::parquet_file::{ColumnType, ParquetFile};
+use super::{ExportFormat, Output};
 use crate::import::cells::{flag, is_null};
 use crate::import::names::plain_name;
 use crate::mapping::{Field, Mapping, Role, TableMapping, spelled};
@@ -47,31 +49,48 @@ pub struct Columns {
     /// In the order in which they first occur.
     names: Vec<Symbol>,
     places: FxHashMap<Symbol, usize>,
+    /// For each of the names.
+    types: Vec<ColumnType>,
 }
 
 impl Columns {
     pub fn admit(&mut self, cells: &[(Field, String)], values: &Attributes) {
         self.fields
             .extend(cells.iter().filter(|(_, cell)| !cell.is_empty()).map(|(field, _)| field));
-        for (name, _) in values.iter() {
-            self.places.entry(name).or_insert_with(|| {
+        for (name, value) in values.iter() {
+            let own = ColumnType::of(value);
+            let place = *self.places.entry(name).or_insert_with(|| {
                 self.names.push(name);
+                self.types.push(own);
                 self.names.len() - 1
             });
+            self.types[place] = if self.types[place] == own { own } else { ColumnType::Text };
         }
     }
 }
 
-/// It is written to memory, which cannot fail.
+enum Writer {
+    Csv(Box<csv::Writer<Output>>),
+    Parquet(Box<ParquetFile>),
+}
+
 pub struct Table {
     file: String,
     columns: Columns,
-    writer: csv::Writer<Vec<u8>>,
+    writer: Writer,
+    /// After the first, nothing more is written.
+    fault: Option<String>,
 }
 
 impl Table {
     /// Enters it in the mapping too.
-    pub fn new(role: Role, columns: Columns, mapping: &mut Mapping) -> Self {
+    pub fn new(
+        role: Role,
+        columns: Columns,
+        format: ExportFormat,
+        mapping: &mut Mapping,
+        create: &mut dyn FnMut(&str) -> Result<Output, Problem>,
+    ) -> Result<Self, Problem> {
         let heading = |&field: &Field| match (role, field) {
             (Role::Actions, Field::X | Field::Y | Field::Z) => format!("target_{}", spelled(field)),
             _ => spelled(field),
@@ -89,35 +108,67 @@ impl Table {
             mapping.names.insert(free.clone(), name.into());
             headings.push(free);
         }
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        _ = writer.write_record(&headings);
-        let (file, keep) =
-            (format!("{}.csv", spelled(role)), headings.split_off(columns.fields.len()));
+        let file = format!(
+            "{}.{}",
+            spelled(role),
+            if format == ExportFormat::Csv { "csv" } else { "parquet" }
+        );
+        let (output, cannot_write) = (create(&file)?, Problem::cannot_write(file.as_ref()));
+        let writer = match format {
+            ExportFormat::Csv => {
+                let mut writer = csv::Writer::from_writer(output);
+                writer.write_record(&headings).map_err(|error| cannot_write(error.into()))?;
+                Writer::Csv(writer.into())
+            }
+            ExportFormat::Parquet => {
+                let types = columns
+                    .fields
+                    .iter()
+                    .map(|&it| ColumnType::of_field(it))
+                    .chain(columns.types.iter().copied());
+                Writer::Parquet(
+                    ParquetFile::new(output, headings.iter().zip(types))
+                        .map_err(|error| cannot_write(error.into()))?
+                        .into(),
+                )
+            }
+        };
+        let keep = headings.split_off(columns.fields.len());
         mapping.tables.push(TableMapping {
             files: vec![file.clone()],
             holds: Some(role),
+            verb: None,
             columns: columns.fields.iter().copied().zip(headings).collect(),
             keep,
             ignore: Vec::new(),
         });
-        Self { file, columns, writer }
+        Ok(Self { file: file.clone(), columns, writer, fault: None })
     }
 
     pub fn add(&mut self, cells: &[(Field, String)], values: &Attributes) {
-        let Columns { fields, names, places } = &self.columns;
+        let Columns { fields, names, places, .. } = &self.columns;
         let fixed = fields
             .iter()
             .map(|field| cells.iter().find(|(own, _)| own == field).map_or("", |(_, cell)| cell));
         let mut kept = vec![String::new(); names.len()];
-        values.iter().for_each(|(name, value)| kept[places[&name]] = cell(value));
-        _ = self.writer.write_record(fixed.chain(kept.iter().map(String::as_str)));
+        values
+            .iter()
+            .filter_map(|(name, value)| Some((*places.get(&name)?, value)))
+            .for_each(|(place, value)| kept[place] = cell(value));
+        let cells = fixed.chain(kept.iter().map(String::as_str));
+        self.fault = self.fault.take().or_else(|| match &mut self.writer {
+            Writer::Csv(writer) => writer.write_record(cells).err().map(|it| it.to_string()),
+            Writer::Parquet(file) => file.add(cells).err().map(|it| it.to_string()),
+        });
     }
 
-    pub fn bytes(&self) -> usize {
-        self.writer.get_ref().len()
-    }
-
-    pub fn into_file(self) -> (String, Vec<u8>) {
-        (self.file, self.writer.into_inner().unwrap_or_default())
+    pub fn finish(self) -> Result<(), Problem> {
+        let fault = self.fault.or_else(|| match self.writer {
+            Writer::Csv(mut writer) => writer.flush().err().map(|it| it.to_string()),
+            Writer::Parquet(file) => file.finish().err().map(|it| it.to_string()),
+        });
+        fault.map_or(Ok(()), |error| {
+            Err(Problem::new(self.file.as_ref(), format!("cannot be written: {error}")))
+        })
     }
 }

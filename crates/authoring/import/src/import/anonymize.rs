@@ -7,6 +7,7 @@ use playalike_privacy::{
 };
 use playalike_scene::recording::{Player, Recording, Source};
 use playalike_scene::{Attributes, EntityId, Problem, Symbol, Value};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::Findings;
@@ -32,27 +33,25 @@ pub struct Anonymizer<'a> {
     /// The words of the maps, and of the kinds.
     game_words: FxHashSet<String>,
     /// All that the tables call people.
-    text_usage: TextUsage,
+    pub text_usage: TextUsage,
     personal_ids: BTreeSet<EntityId>,
     /// The pseudonyms of players who have only an id, which may be the engine's handle for one match.
     handles: BTreeSet<String>,
 }
 
 impl<'a> Anonymizer<'a> {
-    pub fn new(
-        logs: &[Log],
-        ids: &'a Ids,
-        pseudonyms: Option<&'a Pseudonyms>,
-        ids_are_accounts: bool,
-    ) -> Self {
+    pub fn new(ids: &'a Ids, pseudonyms: Option<&'a Pseudonyms>, ids_are_accounts: bool) -> Self {
+        let (game_words, text_usage, personal_ids, handles) = Default::default();
+        Self { ids, pseudonyms, ids_are_accounts, game_words, text_usage, personal_ids, handles }
+    }
+
+    pub fn meet_game(&mut self, logs: &[Log]) {
         let labels = logs
             .iter()
             .flat_map(|log| log.tracks.keys().map(|&id| log.kind(id)).chain([log.map, log.game]));
         let labels = FxHashSet::from_iter(labels.flatten());
-        let game_words =
-            labels.iter().flat_map(|label| words(label.as_str())).map(str::to_lowercase).collect();
-        let (text_usage, personal_ids, handles) = Default::default();
-        Self { ids, pseudonyms, ids_are_accounts, game_words, text_usage, personal_ids, handles }
+        self.game_words
+            .extend(labels.iter().flat_map(|label| words(label.as_str())).map(str::to_lowercase));
     }
 
     fn is_anonymous(&self, text: &str, most_digits: usize) -> bool {
@@ -119,7 +118,7 @@ impl<'a> Anonymizer<'a> {
         let own_id = self.own_id(entity);
         let is_object = |name: &&str| !identity.is_listed && self.is_anonymous(name, NAME_DIGITS);
         let name = identity.name.as_deref().filter(|name| !is_object(name));
-        let first = log.tracks[&entity].iter().take(1).flat_map(|sample| &sample.values);
+        let first = log.tracks[&entity].start().values.iter();
         let mut words = first.filter_map(|(_, value)| Some(value.symbol()?.as_str()));
         let mail = words.find(|word| word.contains('@') && has_address(word));
         let (account, group) = (identity.account.as_deref(), identity.group.as_deref());
@@ -147,15 +146,9 @@ impl<'a> Anonymizer<'a> {
         Ok(Player { entity, name, group: group.transpose()?, source })
     }
 
-    /// Takes all else that identifies a player out of the recordings.
-    pub fn finish(
-        mut self,
-        recordings: &mut [Recording],
-        mapping: &Mapping,
-        findings: &mut Findings,
-    ) -> Result<(), Problem> {
-        let Some(pseudonyms) = self.pseudonyms else { return Ok(()) };
-        recordings.iter().for_each(|recording| self.text_usage.extend(TextUsage::of(recording)));
+    /// None if names are kept.
+    pub fn finish(mut self, mapping: &Mapping) -> Result<Option<Redaction<'a>>, Problem> {
+        let Some(pseudonyms) = self.pseudonyms else { return Ok(None) };
         self.text_usage.doubt_people(|name| self.handles.contains(name));
         let wanted =
             Vec::from_iter(mapping.not_personal.iter().flatten().map(|name| plain_name(name)));
@@ -172,10 +165,24 @@ impl<'a> Anonymizer<'a> {
                 (0..).map(|step| EntityId(first.wrapping_add(step))).find(|&id| taken.insert(id));
             numbers.extend(free.map(|free| (entity, free)));
         }
-        let mut removed = Removed::new();
+        Ok(Some(Redaction { pseudonyms, text, numbers, removed: Removed::new() }))
+    }
+}
+
+/// Takes all else that identifies a player out of the recordings.
+pub struct Redaction<'a> {
+    pseudonyms: &'a Pseudonyms,
+    text: PersonalText,
+    numbers: FxHashMap<EntityId, EntityId>,
+    removed: Removed,
+}
+
+impl Redaction<'_> {
+    pub fn apply(&mut self, recordings: &mut [Recording]) -> Result<(), Problem> {
+        let Self { pseudonyms, text, numbers, removed } = self;
         for recording in recordings {
-            text.remove_from(recording, &mut removed);
-            renumber(recording, &numbers);
+            text.remove_from(recording, removed);
+            renumber(recording, numbers);
             if text.is_in(&recording.name) {
                 let old = std::mem::take(&mut recording.name);
                 recording.name = pseudonyms.of("match", &old)?;
@@ -188,12 +195,15 @@ impl<'a> Anonymizer<'a> {
                 }
             }
         }
-        for (name, count) in removed {
+        Ok(())
+    }
+
+    pub fn report(self, findings: &mut Findings) {
+        for (name, count) in self.removed {
             let what =
                 format!("values of `{name}` that identify a player (unless not_personal={name})");
             findings.leave_out(count, what);
         }
-        Ok(())
     }
 }
 
@@ -207,24 +217,26 @@ fn renumber(recording: &mut Recording, numbers: &FxHashMap<EntityId, EntityId>) 
         }
     };
     recording.header.players.iter_mut().for_each(|player| new(&mut player.entity));
-    for tick in recording.ticks.iter_mut().filter(|_| !numbers.is_empty()) {
-        tick.remove.iter_mut().for_each(new);
-        tick.outcomes.iter_mut().for_each(|outcomes| new(&mut outcomes.actor));
-        for change in &mut tick.set {
-            new(&mut change.id);
-            within(&mut change.attributes);
-        }
-        for action in &mut tick.actions {
-            [&mut action.actor].into_iter().chain(&mut action.target).for_each(new);
-            within(&mut action.args);
-        }
-        for controls in &mut tick.controls {
-            new(&mut controls.actor);
-            within(&mut controls.values);
-        }
-        for event in &mut tick.events {
-            event.actor.iter_mut().for_each(new);
-            within(&mut event.args);
-        }
-    }
+    recording.ticks.par_iter_mut().with_min_len(1000).filter(|_| !numbers.is_empty()).for_each(
+        |tick| {
+            tick.remove.iter_mut().for_each(new);
+            tick.outcomes.iter_mut().for_each(|outcomes| new(&mut outcomes.actor));
+            tick.set.edit(|change| {
+                new(&mut change.id);
+                within(&mut change.attributes);
+            });
+            for action in &mut tick.actions {
+                [&mut action.actor].into_iter().chain(&mut action.target).for_each(new);
+                within(&mut action.args);
+            }
+            for controls in &mut tick.controls {
+                new(&mut controls.actor);
+                within(&mut controls.values);
+            }
+            for event in &mut tick.events {
+                event.actor.iter_mut().for_each(new);
+                within(&mut event.args);
+            }
+        },
+    );
 }

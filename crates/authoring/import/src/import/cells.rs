@@ -1,6 +1,10 @@
 //! What one cell says, whatever its column.
 
+use arrayvec::ArrayVec;
 use playalike_sheet::number;
+
+/// The parts of a point or a rotation.
+pub type Numbers = ArrayVec<Option<f32>, 4>;
 
 fn is_among(cell: &str, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(cell))
@@ -10,7 +14,7 @@ fn is_among(cell: &str, words: &[&str]) -> bool {
 pub fn is_null(cell: &str) -> bool {
     const NULLS: [&str; 11] =
         ["null", "nan", "na", "n/a", "#n/a", "nil", "\\n", "inf", "-inf", "infinity", "-infinity"];
-    is_among(cell, &NULLS)
+    !cell.starts_with(|first: char| first.is_ascii_digit()) && is_among(cell, &NULLS)
 }
 
 /// Whether a cell stands for no number, if the others in its column are numbers.
@@ -28,6 +32,9 @@ pub fn is_placeholder(cell: &str) -> bool {
     let is_sentinel = |it: f64| it.abs() >= 1e30 || ends.contains(&it) || nines.contains(&it);
     unsigned.starts_with("1.#")
         || cell.len() >= 4
+            && (cell.starts_with("-999")
+                || cell.len() >= 10
+                || cell.bytes().any(|it| it | 0x20 == b'e'))
             && unsigned.starts_with(['1', '2', '3', '4', '9'])
             && number(cell).is_some_and(is_sentinel)
 }
@@ -58,7 +65,7 @@ pub fn is_binary(cell: &str) -> bool {
 }
 
 /// Up to four numbers, as engines print a vector: `(1, 2, 3)` or `P=1 Y=2 R=3`. One that is missing is None.
-pub fn numbers(cell: &str) -> Option<Vec<Option<f32>>> {
+pub fn numbers(cell: &str) -> Option<Numbers> {
     let inner = cell
         .split_once(['(', '[', '<', '{'])
         .filter(|(name, _)| name.chars().all(char::is_alphanumeric))
@@ -73,5 +80,7 @@ pub fn numbers(cell: &str) -> Option<Vec<Option<f32>>> {
         true => Some(None),
         false => number(part).map(|axis| axis as f32).filter(|axis| axis.is_finite()).map(Some),
     };
-    parts.map(read).collect::<Option<Vec<_>>>().filter(|parts| parts.len() <= 4)
+    let mut all = Numbers::new();
+    parts.map(read).try_for_each(|part| all.try_push(part?).ok())?;
+    Some(all)
 }

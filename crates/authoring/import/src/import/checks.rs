@@ -8,9 +8,10 @@ use playalike_scene::{EntityId, Point, Problem};
 use super::clock::UNIT_HINT;
 use super::findings::Findings;
 use super::ids::Ids;
-use super::log::{Log, Sample};
+use super::log::Log;
 use super::matches::EARLIEST_DATE;
 use super::medians::median;
+use super::store::Sample;
 use super::table::Table;
 use crate::mapping::{Check, Field, Mapping, Role, TimeUnit};
 
@@ -20,6 +21,7 @@ const FEWEST: usize = 8;
 const SLACK: f64 = 2.0;
 const TRUST_ACTIONS: &str = "If all is as it should be, pass --set trust=actions";
 
+#[derive(Clone, Copy)]
 pub struct Checker<'a> {
     pub tables: &'a [Table],
     /// The main one.
@@ -46,21 +48,25 @@ impl Checker<'_> {
         self.tables.iter().find(|table| table.role == Role::Actions).unwrap_or(self.states)
     }
 
-    pub fn positions(
-        &self,
-        log: &Log,
-        mapping: &Mapping,
-        findings: &mut Findings,
-    ) -> Result<(), Problem> {
-        let all = points(log.samples());
-        let extent = all.iter().map(|point| point.distance(all[0])).fold(0.0, f32::max);
-        for (&id, track) in &log.tracks {
+    /// Gives how many positions another row of the same time replaces.
+    pub fn positions(&self, log: &Log, mapping: &Mapping) -> Result<usize, Problem> {
+        let first =
+            log.tracks.values().find_map(|track| track.start().position).unwrap_or_default();
+        let farthest = |_, track: &[Sample]| {
+            track.iter().filter_map(|it| Some(it.position?.distance(first))).fold(0.0, f32::max)
+        };
+        // It takes a pass of its own, and a few entities show a map's size.
+        let some = Vec::from_iter(log.tracks.keys().copied().take(if log.is_on_disk() {
+            FEWEST
+        } else {
+            usize::MAX
+        }));
+        let extent = log.each_of(&some, farthest).into_iter().fold(0.0, f32::max);
+        let check = |id, track: &[Sample]| {
             let placed = Vec::from_iter(track.iter().filter(|sample| sample.position.is_some()));
             let clashes = Vec::from_iter(placed.windows(2).filter(|pair| {
                 pair[0].time == pair[1].time && pair[0].position != pair[1].position
             }));
-            findings
-                .leave_out(clashes.len(), "positions that another row of the same time replaces");
             let found = match () {
                 () if mapping.trusts(Check::Positions) => None,
                 () if clashes.len() > 1 && 8 * clashes.len() > placed.len() => {
@@ -68,14 +74,17 @@ impl Checker<'_> {
                 }
                 () => restart(&placed, extent).or_else(|| zigzag(&placed, extent)),
             };
-            found.map_or(Ok(()), |(sample, cause)| Err(self.mixed_up(log, id, sample, cause)))?;
-        }
+            found.map_or(Ok(clashes.len()), |(sample, cause)| {
+                Err(self.mixed_up(log, id, sample, cause))
+            })
+        };
+        let clashes = log.each_track(check).into_iter().sum::<Result<usize, _>>()?;
         match second_cast(log).filter(|_| !mapping.trusts(Check::Positions)) {
             Some((id, sample)) => {
                 let cause = "comes in where the clock starts over, without the earlier players";
                 Err(self.mixed_up(log, id, sample, cause))
             }
-            None => Ok(()),
+            None => Ok(clashes),
         }
     }
 
@@ -132,8 +141,8 @@ impl Checker<'_> {
         mapping: &Mapping,
         findings: &Findings,
     ) -> Result<(), Problem> {
-        let is_guessed = findings.guesses.contains_key("time_unit")
-            && !self.states.units.contains_key(&Field::Time);
+        let is_guessed =
+            findings.guesses.contains_key("time_unit") && self.states.unit(Field::Time).is_none();
         // The units that each is mistaken for differ from it by more than these.
         let tolerance = match mapping.time_unit {
             Some(TimeUnit::Seconds) => 45.0,
@@ -229,7 +238,9 @@ fn restart<'a>(by_time: &[&'a Sample], extent: f32) -> Option<(&'a Sample, &'sta
 
 /// A player of another match with ids of its own. Its rows start over in time, with a world around them.
 fn second_cast(log: &Log) -> Option<(EntityId, &Sample)> {
-    let tracks = log.tracks.iter().filter(|_| log.players.len() > 1);
+    // A long match has had this check on its beginning.
+    let is_needed = log.players.len() > 1 && !log.is_on_disk();
+    let tracks = log.tracks.iter().filter(|_| is_needed);
     let all = tracks.flat_map(|(&id, track)| track.iter().map(move |sample| (id, sample)));
     let mut rows =
         Vec::from_iter(all.filter(|(_, it)| it.time.is_finite() && it.position.is_some()));

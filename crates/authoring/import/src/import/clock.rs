@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 use playalike_scene::Problem;
 use playalike_sheet::{Row, number};
 
+use super::columns::MANY_ROWS;
 use super::findings::Findings;
 use super::medians::median;
 use super::names::{letters, unit_in};
@@ -16,6 +17,7 @@ const LONGEST_GAP_IN_SECONDS: f64 = 4.0;
 const SHORTEST_GAP_IN_SECONDS: f64 = 2e-3;
 /// Samples that are always this far apart are as likely to count ticks as milliseconds.
 const TICKS_BETWEEN_SAMPLES: [f64; 9] = [15.0, 16.0, 24.0, 30.0, 32.0, 60.0, 64.0, 120.0, 128.0];
+const FEWEST_ROWS: usize = 20;
 pub const UNIT_HINT: &str = "pass --set time_unit=seconds or milliseconds, or for ticks their rate, as in --set tick_rate=60";
 
 pub struct Clock {
@@ -49,7 +51,19 @@ impl Clock {
         findings: &mut Findings,
     ) -> Result<Self, Problem> {
         let timed = || tables.iter().filter(|table| table.is_timed());
-        let Some(states) = timed().find(|table| table.role == Role::States) else {
+        let states = timed().filter(|table| table.role == Role::States);
+        // The first may be of a match that was given up at once.
+        let long =
+            states.clone().find(|table| table.sheet.sample(FEWEST_ROWS).count() == FEWEST_ROWS);
+        let Some(states) = long
+            .filter(|it| {
+                states
+                    .clone()
+                    .next()
+                    .is_some_and(|first| first.sheet.header.cells == it.sheet.header.cells)
+            })
+            .or(states.clone().next())
+        else {
             let cause = "no table holds the entities' states over time";
             let hint = "that takes a time or a tick, an entity and its position in each row";
             return Err(Problem::new(&tables[0].sheet.file, cause).hint(hint));
@@ -74,9 +88,8 @@ impl Clock {
         let per_second = |unit: TimeUnit| {
             unit.per_second().map_or_else(|| tick_rate(states, field, mapping), Ok)
         };
-        let is_in_ticks = |table: &Table| {
-            table.units.get(&Field::Duration).is_some_and(|it| it.0 == TimeUnit::Ticks)
-        };
+        let is_in_ticks =
+            |table: &Table| table.unit(Field::Duration).is_some_and(|it| it.0 == TimeUnit::Ticks);
         let of_durations = match tables.iter().find(|table| is_in_ticks(table)) {
             Some(table) => Some(tick_rate(table, Field::Duration, mapping)?),
             None => mapping.duration_unit.map(per_second).transpose()?,
@@ -89,7 +102,12 @@ impl Clock {
             counts_down: mapping.countdown == Some(true),
         };
         if clock.per_second > 1.0 && clock.first_fraction(states, field).is_none() {
-            timed().try_for_each(|table| clock.check_whole(table))?;
+            /// Of each role. The rest are most likely alike.
+            const MOST_CHECKED: usize = 16;
+            let by_role = tables.chunk_by(|one, next| one.role == next.role);
+            let mut checked =
+                by_role.flat_map(|all| all.iter().filter(|it| it.is_timed()).take(MOST_CHECKED));
+            checked.try_for_each(|table| clock.check_whole(table))?;
         }
         Ok(clock)
     }
@@ -100,13 +118,13 @@ impl Clock {
             let number = table.cell(row, field).and_then(|cell| table.count_in(row, cell).ok()?);
             number.is_some_and(|number| number.fract() != 0.0)
         };
-        table.sheet.rows().take(SAMPLED_ROWS).find(has_fraction)
+        table.sheet.sample(SAMPLED_ROWS).find(has_fraction)
     }
 
     /// Beside a clock of whole milliseconds or ticks, a number with a fraction is most likely seconds.
     fn check_whole(&self, table: &Table) -> Result<(), Problem> {
         let is_open = |field: &Field| {
-            !table.units.contains_key(field)
+            table.unit(*field).is_none()
                 && (*field != Field::Duration || self.duration_per_second.is_none())
         };
         for field in [self.field, Field::End, Field::Duration].into_iter().filter(is_open) {
@@ -148,7 +166,7 @@ impl Clock {
         per_second: f64,
     ) -> Result<Option<f64>, Problem> {
         let Some(cell) = table.cell(row, field) else { return Ok(None) };
-        let named = table.units.get(&field).filter(|(_, heading)| *heading != self.heading);
+        let named = table.unit(field).filter(|(_, heading)| *heading != self.heading);
         let own_unit = named.and_then(|(unit, _)| unit.per_second());
         let per_second = own_unit.unwrap_or(per_second);
         match if per_second > 1.0 {
@@ -184,7 +202,13 @@ fn tick_rate(states: &Table, field: Field, mapping: &Mapping) -> Result<f64, Pro
 
 /// A date and a time of day, or a time alone, in seconds.
 fn on_the_clock(cell: &str) -> Option<f64> {
-    let dated = cell.replacen('/', "-", 2).replace(" UTC", "Z");
+    let dated = match cell.as_bytes() {
+        // Unreal's, as in 2026.03.04-10.00.00:000.
+        [_, _, _, _, b'.', _, _, b'.', _, _, b'-', ..] => {
+            cell.replace(':', ",").replacen('-', "T", 1).replacen('.', "-", 2).replacen('.', ":", 2)
+        }
+        _ => cell.replacen('/', "-", 2).replace(" UTC", "Z"),
+    };
     let moment = dated.parse().or_else(|_| TimeZone::UTC.to_timestamp(dated.parse::<DateTime>()?));
     let seconds = |moment: jiff::Timestamp| moment.as_microsecond() as f64 / 1e6;
     moment.ok().map(seconds).or_else(|| time_of_day(cell))
@@ -207,7 +231,7 @@ fn time_of_day(cell: &str) -> Option<f64> {
 /// The numbers in a column, with their rows' entities and matches.
 fn column(table: &Table, field: Field) -> Result<Vec<(String, f64)>, Problem> {
     let mut numbers = Vec::new();
-    for row in table.sheet.rows() {
+    for row in table.sheet.sample(MANY_ROWS) {
         let owner = [Field::Match, Field::Entity]
             .map(|field| table.cell(&row, field).unwrap_or_default())
             .join("\n");
@@ -248,9 +272,12 @@ fn guess_unit(states: &Table) -> Result<(TimeUnit, String), Problem> {
     let (first, gaps) = (times.first().map_or(0.0, |time| time.1), gaps(&times));
     let gap = median(gaps.clone()).unwrap_or(0.0);
     let are_whole = times.iter().all(|(_, time)| time.fract() == 0.0);
-    let mut first_row = states.sheet.rows().take(1);
-    let is_text =
-        first_row.any(|row| states.cell(&row, Field::Time).is_some_and(|it| it.contains(':')));
+    let mut first_row = states.sheet.sample(1);
+    let is_text = first_row.any(|row| {
+        states
+            .cell(&row, Field::Time)
+            .is_some_and(|it| it.contains(':') || it.matches('.').count() > 3)
+    });
     let rises = format!("`{heading}` rises by {} between samples", gap as f32);
     if !is_text && skips_from_sixty(&times) {
         let cause = format!(

@@ -8,12 +8,17 @@ use playalike_sheet::{Sheet, label, number, same_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::{answer, flag, is_binary, is_null, is_placeholder, key_state, numbers};
-use super::names::{BOT_WORDS, ROTATION, fit, has_word, is_bookkeeping, letters};
+use super::names::{
+    BOT_WORDS, ROTATION, fit, has_word, is_bookkeeping, letters, names_participant,
+};
 use super::outcomes;
 use super::reader::source;
+use super::shapes;
 use crate::mapping::{Field, Role, TableMapping, spelled};
 
-const SAMPLED_ROWS: usize = 20_000;
+pub const SAMPLED_ROWS: usize = 20_000;
+/// For what shows only from one match to the next.
+pub const MANY_ROWS: usize = 200_000;
 
 /// Fills in all that the user's mapping leaves out.
 pub fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> {
@@ -39,7 +44,10 @@ pub fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> 
         !taken.any(|name| same_name(name, column))
     };
     for &field in role.fields() {
-        let is_open = !table.columns.contains_key(&field) && is_wanted(role, field, &table.columns);
+        let is_given = table.verb.is_some() && [Field::Verb, Field::Name].contains(&field);
+        let is_open = !is_given
+            && !table.columns.contains_key(&field)
+            && is_wanted(role, field, &table.columns);
         let free = sheet.headings().filter(|_| is_open);
         let fitting =
             free.filter_map(|(index, column)| Some((fit(role, field, column)?, index, column)));
@@ -54,6 +62,16 @@ pub fn complete(sheet: &Sheet, table: &mut TableMapping) -> Result<(), Problem> 
         if let Some((.., column)) = suiting.min_by_key(rank) {
             table.columns.insert(field, column.into());
         }
+    }
+    let is_timed =
+        table.columns.contains_key(&Field::Time) || table.columns.contains_key(&Field::Tick);
+    if role == Role::States
+        && is_timed
+        && !table.columns.contains_key(&Field::Entity)
+        && !shapes::has_one_row_at_a_time(sheet, table)
+    {
+        let found = shapes::id_column(sheet, table);
+        table.columns.extend(found.map(|column| (Field::Entity, column)));
     }
     let tells_source = |table: &TableMapping| {
         [Field::Source, Field::Bot, Field::Human].iter().any(|it| table.columns.contains_key(it))
@@ -111,7 +129,7 @@ fn is_wanted(role: Role, field: Field, found: &BTreeMap<Field, String>) -> bool 
 
 fn repeats(sheet: &Sheet, column: usize) -> bool {
     let mut seen = FxHashSet::default();
-    sheet.rows().take(SAMPLED_ROWS).any(|row| !seen.insert(row.cell(column).to_owned()))
+    sheet.sample(SAMPLED_ROWS).any(|row| !seen.insert(row.cell(column).to_owned()))
 }
 
 /// A name is not enough where words in the column would mean something else.
@@ -140,6 +158,16 @@ fn suits_cells(
         Field::Value if ["event", "action", "phase"].contains(&&*name) => {
             cells().all(|cell| key_state(&cell).is_some())
         }
+        Field::Corners => cells().any(|cell| cell.contains(['(', '['])),
+        // A column that counts the rows up names no entity.
+        Field::Entity if role == Role::States => {
+            let numbers = Vec::from_iter(cells().map(|cell| number(&cell)));
+            let is_timed = found.contains_key(&Field::Time) || found.contains_key(&Field::Tick);
+            let counts_up = numbers
+                .windows(2)
+                .all(|pair| pair[0].is_some() && pair[0].map(|it| it + 1.0) == pair[1]);
+            !(is_timed && numbers.len() == FIRST_ROWS && counts_up && !repeats(sheet, column))
+        }
         Field::Wall => !cells().all(|cell| is_binary(&cell)) || name != "wall",
         Field::Bot | Field::Human => cells().all(|cell| answer(&cell).is_some()),
         Field::Source if role == Role::Players && ["source", "playedby"].contains(&&*name) => true,
@@ -149,12 +177,12 @@ fn suits_cells(
 }
 
 /// The first ones that hold anything.
-fn cells(sheet: &Sheet, column: usize) -> impl Iterator<Item = String> {
-    let all = sheet.rows().take(SAMPLED_ROWS).map(move |row| row.cell(column).to_owned());
+pub fn cells(sheet: &Sheet, column: usize) -> impl Iterator<Item = String> {
+    let all = sheet.sample(SAMPLED_ROWS).map(move |row| row.cell(column).to_owned());
     all.filter(|cell| !cell.is_empty() && !is_null(cell))
 }
 
-fn column_for(sheet: &Sheet, role: Role, field: Field) -> Option<usize> {
+pub fn column_for(sheet: &Sheet, role: Role, field: Field) -> Option<usize> {
     let fits = sheet.headings().filter_map(|(index, it)| Some((fit(role, field, it)?, index)));
     fits.min().map(|(_, index)| index)
 }
@@ -189,7 +217,13 @@ pub fn choose_matches(tables: &mut [(Sheet, TableMapping)]) {
             .min_by_key(|&(fit, _, heading)| (std::cmp::Reverse(sharers(heading)), fit))
             .map(|it| it.2.to_owned())
     };
+    // In a study each participant plays alone, though all their trials have the same numbers.
+    let has_ids = given.columns.contains_key(&Field::Entity)
+        || column_for(&states, Role::States, Field::Entity).is_some();
+    let participant =
+        states.header.cells.iter().find(|it| names_participant(it) && !has_ids).map(String::from);
     let of_match = (given.columns.get(&Field::Match).cloned().filter(|it| !it.is_empty()))
+        .or(participant.clone())
         .or_else(|| ranked(Field::Match, &|index, _| !is_button(&states, index)));
     let everywhere = tables.iter().filter(|table| is_timed(table)).count();
     let of_round = ranked(Field::Round, &|index, heading| {
@@ -202,7 +236,7 @@ pub fn choose_matches(tables: &mut [(Sheet, TableMapping)]) {
                 || time_of(&states).is_some_and(|time| restarts_clock(&states, time, whole, index)))
     });
     let names: FxHashSet<String> = (of_match.iter().filter_map(|it| states.column(it).ok()))
-        .flat_map(|column| states.rows().map(move |row| label(row.cell(column)).into()))
+        .flat_map(|column| states.sample(MANY_ROWS).map(move |row| label(row.cell(column)).into()))
         .collect();
     for entry in tables.iter_mut().filter(|table| is_timed(table)) {
         let (sheet, table) = (&entry.0, &mut entry.1);
@@ -220,6 +254,12 @@ pub fn choose_matches(tables: &mut [(Sheet, TableMapping)]) {
         let other = others.iter().copied().find(is_named).or(others.iter().copied().find(is_plain));
         let heading = same.or(other.map(|(_, heading)| heading)).unwrap_or_default();
         table.columns.entry(Field::Match).or_insert_with(|| heading.into());
+        if let Some(person) = participant
+            .as_ref()
+            .filter(|it| table.holds == Some(Role::States) && sheet.column(it).is_ok())
+        {
+            table.columns.entry(Field::Account).or_insert_with(|| person.clone());
+        }
         if let Some(round) = &of_round {
             table.columns.entry(Field::Round).or_insert_with(|| round.clone());
         }
@@ -235,7 +275,7 @@ fn is_button(sheet: &Sheet, column: usize) -> bool {
     {
         return false;
     }
-    sheet.rows().take(SAMPLED_ROWS).any(|row| {
+    sheet.sample(SAMPLED_ROWS).any(|row| {
         let (owner, cell) =
             (owner.map_or("", |it| row.cell(it)).to_owned(), row.cell(column).to_owned());
         let has_switched =
@@ -248,8 +288,11 @@ fn is_button(sheet: &Sheet, column: usize) -> bool {
 
 /// Whether the time falls, within one match, where this column changes and hardly anywhere else.
 fn restarts_clock(sheet: &Sheet, time: usize, whole: Option<usize>, column: usize) -> bool {
-    let rows =
-        || sheet.rows().filter_map(|row| Some((number(&row.cell(time).replace(':', ""))?, row)));
+    let rows = || {
+        sheet
+            .sample(MANY_ROWS)
+            .filter_map(|row| Some((number(&row.cell(time).replace(':', ""))?, row)))
+    };
     let (mut with_it, mut without) = (0, 0);
     for ((old_time, old), (new_time, new)) in rows().zip(rows().skip(1)) {
         if new_time < old_time && whole.is_none_or(|whole| old.cell(whole) == new.cell(whole)) {
@@ -278,6 +321,7 @@ pub fn doubt_about_controls(sheet: &Sheet, table: &TableMapping) -> Option<Strin
             || fit(Role::Controls, Field::Name, heading).is_some()
     };
     let has_some = table.columns.contains_key(&Field::Name)
-        || 2 * table.keep.iter().filter(is_control).count() >= table.keep.len();
+        || !table.keep.is_empty()
+            && 2 * table.keep.iter().filter(is_control).count() >= table.keep.len();
     (!has_some).then(|| "its columns look like neither buttons nor axes".into())
 }

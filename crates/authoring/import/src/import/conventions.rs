@@ -6,11 +6,12 @@ use playalike_scene::recording::Action;
 use playalike_scene::{Problem, Symbol};
 
 use super::findings::Findings;
-use super::log::{Log, Sample};
+use super::log::Log;
 use super::medians::usual_step;
 use super::names::{fit, letters};
-use super::presence::{Frames, kinds_logged_on_change, sign_of_sampling};
+use super::presence::{Frames, kinds_logged_on_change};
 use super::removals;
+use super::store::{Labels, Sample};
 use super::table::Table;
 use crate::mapping::{Check, Field, Mapping, Role};
 
@@ -20,14 +21,14 @@ const MOST_AT_ONCE: usize = 64;
 /// Rows that tell where something is, or is going, and of nothing that it does.
 const MOVING_VERBS: &str = "move moveto walk run goto idle stop look turn spawn despawn position pos state sample snapshot update tick heartbeat";
 
-/// Settles who is present and what is an action. Gives whether the log samples at a steady rate.
+/// Settles who is present and what is an action. `sampling` is any sign that the log samples at a steady rate.
 pub fn settle(
     logs: &mut [Log],
-    has_removals: bool,
+    (has_removals, sampling): (bool, Option<&str>),
+    spellings: &Spellings,
     mapping: &mut Mapping,
     findings: &mut Findings,
-) -> Result<bool, Problem> {
-    let sampling = sign_of_sampling(logs);
+) -> Result<(), Problem> {
     let vanish = findings.settle("vanish", &mut mapping.vanish, || {
         Ok(match sampling {
             _ if has_removals => (false, "rows say when an entity is removed".into()),
@@ -35,14 +36,15 @@ pub fn settle(
             None => (false, "entities are logged only when they change".into()),
         })
     })?;
-    respell(logs);
+    logs.iter_mut().filter(|_| !spellings.is_empty()).for_each(|log| respell(log, spellings));
     if vanish {
         findings.settle("lasting_kinds", &mut mapping.lasting_kinds, || {
             Ok((kinds_logged_on_change(logs), "kinds that are logged only when they change".into()))
         })?;
     }
     removals::apply(logs, mapping, findings)?;
-    let skipped = findings.settle("skip_verbs", &mut mapping.skip_verbs, || {
+    let verbs = logs.iter().flat_map(|log| &log.actions).map(|row| row.1.verb);
+    let skipped = findings.settle_list("skip_verbs", &mut mapping.skip_verbs, verbs, || {
         Ok((moving_verbs(logs), "verbs of movement that never have a target".into()))
     })?;
     let skipped: BTreeSet<String> = skipped.iter().map(|verb| verb.to_lowercase()).collect();
@@ -54,7 +56,7 @@ pub fn settle(
     findings.settle("actions_first", &mut mapping.actions_first, || {
         Ok(shows_effects_at_once(logs, vanish))
     })?;
-    Ok(vanish || sampling.is_some())
+    Ok(())
 }
 
 /// Drops the actions that were delivered twice.
@@ -72,14 +74,15 @@ pub fn drop_repeated_actions(logs: &mut [Log], mapping: &Mapping, findings: &mut
     }
 }
 
-/// Drops the points of actions, if they only say where the actor stands.
-pub fn drop_actors_points(logs: &mut [Log], tables: &[Table], findings: &mut Findings) {
+/// Whether the points of actions only say where the actor stands.
+pub fn points_are_actors(logs: &[Log], tables: &[Table]) -> bool {
     let is_plain = |table: &Table| {
         table.role == Role::Actions
             && fit(Role::States, Field::X, table.heading(Field::X)).is_some()
     };
     let (mut own, mut all) = (0, 0);
-    for log in logs.iter().filter(|_| tables.iter().any(is_plain)) {
+    let is_possible = tables.iter().any(is_plain);
+    for log in logs.iter().filter(|_| is_possible) {
         let actors = BTreeSet::from_iter(log.actors()).into_iter();
         let steps = BTreeMap::from_iter(
             actors.filter_map(|id| Some((id, usual_step(log.tracks.get(&id)?)))),
@@ -92,23 +95,16 @@ pub fn drop_actors_points(logs: &mut [Log], tables: &[Table], findings: &mut Fin
             own += usize::from(distance <= steps[&action.actor] && is_nearer);
         }
     }
-    if 10 * own > 9 * all {
-        let points =
-            logs.iter_mut().flat_map(|log| &mut log.actions).filter_map(|row| row.1.point.take());
-        findings.leave_out(points.count(), "points of actions, which only say where the actor is");
-    }
+    10 * own > 9 * all
 }
 
-fn respell(logs: &mut [Log]) {
-    let spellings = spellings(logs);
-    for log in logs {
-        log.actions
-            .iter_mut()
-            .for_each(|(_, action)| action.verb = spellings[&(true, action.verb)]);
-        for track in log.tracks.values_mut() {
-            track.iter_mut().for_each(|it| it.kind = it.kind.map(|kind| spellings[&(false, kind)]));
-            track[0].kind = track.iter().find_map(|sample| sample.kind);
-        }
+fn respell(log: &mut Log, spellings: &Spellings) {
+    let usual = |is_verb, word| spellings.get(&(is_verb, word)).copied().unwrap_or(word);
+    log.actions.iter_mut().for_each(|(_, action)| action.verb = usual(true, action.verb));
+    for track in log.tracks.values_mut() {
+        track.edit(|all| {
+            all.iter_mut().for_each(|it| it.kind = it.kind.map(|kind| usual(false, kind)))
+        });
     }
 }
 
@@ -168,18 +164,19 @@ fn moving_verbs(logs: &[Log]) -> Vec<String> {
     is_aimless.into_keys().map(|verb| verb.to_string()).collect()
 }
 
-/// For each verb, marked true, and each kind: the commonest of its spellings that differ in case alone.
-fn spellings(logs: &[Log]) -> rustc_hash::FxHashMap<(bool, Symbol), Symbol> {
-    let verbs = logs.iter().flat_map(|log| &log.actions).map(|(_, action)| (true, action.verb));
-    let mut counts = rustc_hash::FxHashMap::default();
-    verbs
-        .chain(logs.iter().flat_map(Log::samples).filter_map(|sample| Some((false, sample.kind?))))
-        .for_each(|word| *counts.entry(word).or_insert(0usize) += 1);
+/// For each verb, marked true, and each kind that has a commoner spelling in another case: that spelling.
+pub type Spellings = rustc_hash::FxHashMap<(bool, Symbol), Symbol>;
+
+pub fn spellings(counts: &Labels) -> Spellings {
     let folded = |&(is_verb, word): &(bool, Symbol)| (is_verb, word.as_str().to_lowercase());
     let mut commonest = BTreeMap::new();
-    for (word, &count) in &counts {
+    for (word, &count) in counts {
         let best = commonest.entry(folded(word)).or_insert((count, word.1));
         *best = (count, word.1).max(*best);
     }
-    counts.keys().map(|word| (*word, commonest[&folded(word)].1)).collect()
+    counts
+        .keys()
+        .map(|word| (*word, commonest[&folded(word)].1))
+        .filter(|(word, usual)| word.1 != *usual)
+        .collect()
 }

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use playalike_scene::{EntityId, Problem, Seconds};
 
 use super::findings::Findings;
-use super::log::{Log, Sample};
+use super::log::Log;
 use super::medians::{median, usual_gap};
+use super::store::Sample;
 use super::table::Table;
 use crate::mapping::{Field, Mapping};
 
@@ -28,25 +29,28 @@ struct Timings {
     rests: [Vec<f64>; 2],
 }
 
+/// Gives whether actions are logged as they end.
 pub fn settle(
-    logs: &mut [Log],
+    logs: &[Log],
     tables: &[Table],
     mapping: &mut Mapping,
     findings: &mut Findings,
-) -> Result<(), Problem> {
+) -> Result<bool, Problem> {
     let Some(table) =
         tables.iter().find(|table| table.has(Field::Duration) && !table.has(Field::End))
     else {
-        return Ok(());
+        return Ok(false);
     };
     let mut timings = Timings::default();
     logs.iter().for_each(|log| timings.add(log));
     let (count, overlong) = (timings.lengths.len(), timings.overlong);
-    let Some((usual, unit)) = median(timings.lengths).zip(mapping.time_unit) else { return Ok(()) };
+    let Some((usual, unit)) = median(timings.lengths).zip(mapping.time_unit) else {
+        return Ok(mapping.logged_at_end == Some(true));
+    };
     let [before, after] =
         timings.rests.map(|shares| Some(shares).filter(|it| it.len() >= FEWEST).and_then(median));
     let is_at_end = before.zip(after).is_some_and(|(before, after)| before > 0.6 && after < 0.3);
-    if !table.units.contains_key(&Field::Duration) {
+    if table.unit(Field::Duration).is_none() {
         findings.settle("duration_unit", &mut mapping.duration_unit, || {
             let lasts = format!("an action then lasts about {} s", usual as f32);
             let doubt = match after {
@@ -68,18 +72,17 @@ pub fn settle(
     }
     let how_often = if is_at_end { "mostly" } else { "do not" };
     let reason = format!("actors {how_often} stand still before the logged time and leave at once");
-    if findings.settle("logged_at_end", &mut mapping.logged_at_end, || Ok((is_at_end, reason)))? {
-        for log in logs {
-            for (time, action) in &mut log.actions {
-                let length = action.end.map_or(0.0, |end| end.0 - *time);
-                action.end = action.end.map(|_| Seconds(*time));
-                // A hair later, so that rounding never puts it into the frame before.
-                *time -= (length - 1e-6).max(0.0);
-            }
-            log.sort();
-        }
+    findings.settle("logged_at_end", &mut mapping.logged_at_end, || Ok((is_at_end, reason)))
+}
+
+pub fn move_to_starts(log: &mut Log) {
+    for (time, action) in &mut log.actions {
+        let length = action.end.map_or(0.0, |end| end.0 - *time);
+        action.end = action.end.map(|_| Seconds(*time));
+        // A hair later, so that rounding never puts it into the frame before.
+        *time -= (length - 1e-6).max(0.0);
     }
-    Ok(())
+    log.sort_doings();
 }
 
 impl Timings {

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use playalike_scene::Problem;
 
 use super::findings::Findings;
-use super::log::{Log, Sample};
+use super::log::Log;
 use super::names::letters;
+use super::store::Sample;
 use super::table::Table;
 use crate::angles::{Angles, Axes, Reading, Rotation, UNITS, Unit, Up};
 use crate::mapping::{Check, Mapping};
@@ -26,36 +27,34 @@ const FEWEST_SECTORS: usize = 3;
 type FacingSample = (Rotation, f32);
 
 #[derive(Clone, Copy)]
-struct Way {
+pub struct Way {
     reading: Reading,
     angles: Angles,
+    up: Up,
     /// Whether the user named it, or it is how an engine with this `up` logs.
     is_usual: bool,
 }
 
-/// Leaves each sample's facing as one angle of ours.
+/// None if the rotations are no facings.
 pub fn settle(
-    logs: &mut [Log],
+    logs: &[Log],
     table: &Table,
     mapping: &mut Mapping,
     findings: &mut Findings,
-) -> Result<(), Problem> {
+) -> Result<Option<Way>, Problem> {
     let rotations = || logs.iter().flat_map(Log::samples).filter_map(|sample| sample.facing);
     let up = table.up;
     let ways = ways(rotations(), table, mapping.facing_from, mapping.angles);
-    let Some(&first) = ways.first() else {
-        findings.leave_out(rotations().count(), "facings, since `angles` is none");
-        convert(logs, |_| None);
-        return Ok(());
-    };
+    let Some(&first) = ways.first() else { return Ok(None) };
     // A coin may spin in a game whose players never turn.
-    let of_players = logs.iter().flat_map(|log| log.players.iter().flat_map(|id| &log.tracks[id]));
+    let of_players =
+        logs.iter().flat_map(|log| log.players.iter().flat_map(|id| log.tracks[id].iter()));
     let is_blank =
         of_players.filter_map(|sample| sample.facing).all(|it| it.angle(first.reading, up) == 0.0);
     let evidence =
         [(aims(logs), "the targets of actions"), (motions(logs), "the way that entities go")];
     let confirmed = evidence.iter().find_map(|(observations, source)| {
-        let (way, agreement) = best(&ways, observations, up)?;
+        let (way, agreement) = best(&ways, observations)?;
         Some((way, format!("facing then agrees with {source} (mean cosine {agreement:.2})")))
     });
     let (way, reason) = match confirmed {
@@ -66,7 +65,7 @@ pub fn settle(
         _ if mapping.angles.is_some() => {
             let others = self::ways(rotations(), table, None, None);
             let best_of_all =
-                evidence.iter().find_map(|(observations, _)| best(&others, observations, up));
+                evidence.iter().find_map(|(observations, _)| best(&others, observations));
             let better = best_of_all.filter(|it| it.1 > BEYOND_DOUBT);
             if let Some((way, _)) = better.filter(|_| !mapping.trusts(Check::Facing)) {
                 let cause = format!(
@@ -96,20 +95,13 @@ pub fn settle(
     }
     mapping.angles.take_if(|given| given.leaves_open(way.angles));
     findings.settle("angles", &mut mapping.angles, || Ok((way.angles, reason)))?;
-    convert(logs, |rotation| way.facing(rotation, up));
-    Ok(())
-}
-
-fn convert(logs: &mut [Log], facing: impl Fn(Rotation) -> Option<f32>) {
-    for sample in logs.iter_mut().flat_map(|log| log.tracks.values_mut().flatten()) {
-        let degrees = sample.facing.and_then(&facing);
-        sample.facing = degrees.map(|degrees| Rotation { numbers: [degrees; 4], count: 1 });
-    }
+    Ok(Some(way))
 }
 
 impl Way {
-    fn facing(self, rotation: Rotation, up: Up) -> Option<f32> {
-        self.angles.facing(rotation.angle(self.reading, up))
+    /// As an angle of ours.
+    pub fn facing(self, rotation: Rotation) -> Option<f32> {
+        self.angles.facing(rotation.angle(self.reading, self.up))
     }
 }
 
@@ -147,7 +139,7 @@ fn ways(
     let mut ways = Vec::new();
     for (rank, &reading) in readings.iter().enumerate() {
         if reading == Reading::Vector {
-            ways.push(Way { reading, angles: Angles::DEGREES, is_usual: rank == 0 });
+            ways.push(Way { reading, angles: Angles::DEGREES, up, is_usual: rank == 0 });
             continue;
         }
         let is_derived = matches!(reading, Reading::Quaternion | Reading::QuaternionWxyz);
@@ -160,7 +152,7 @@ fn ways(
         let units = Vec::from_iter([likely].into_iter().chain(others));
         let mut add = |unit, axes, is_usual: bool| {
             let angles = Angles::Exact(unit, axes, up);
-            ways.push(Way { reading, angles, is_usual: is_usual && rank == 0 })
+            ways.push(Way { reading, angles, up, is_usual: is_usual && rank == 0 })
         };
         match given {
             Some(Angles::Exact(unit, axes, _)) => {
@@ -180,7 +172,7 @@ fn ways(
 }
 
 /// The way that the observations confirm, with its agreement.
-fn best(ways: &[Way], observations: &[FacingSample], up: Up) -> Option<(Way, f32)> {
+fn best(ways: &[Way], observations: &[FacingSample]) -> Option<(Way, f32)> {
     let observations = Vec::from_iter(
         observations.iter().step_by(observations.len().div_ceil(MOST_OBSERVATIONS).max(1)),
     );
@@ -188,8 +180,7 @@ fn best(ways: &[Way], observations: &[FacingSample], up: Up) -> Option<(Way, f32
     let is_varied = BTreeSet::from_iter(observations.iter().map(sector)).len() >= FEWEST_SECTORS;
     let scored = ways.iter().filter(|way| way.is_usual || is_varied).map(|&way| {
         let cosine = |&&(rotation, direction): &&FacingSample| {
-            way.facing(rotation, up)
-                .map_or(0.0, |facing| libm::cosf((facing - direction).to_radians()))
+            way.facing(rotation).map_or(0.0, |facing| libm::cosf((facing - direction).to_radians()))
         };
         (way, observations.iter().map(cosine).sum::<f32>() / observations.len() as f32)
     });

@@ -1,8 +1,9 @@
 //! What an import tells its user besides the recordings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use playalike_scene::Problem;
+use playalike_scene::{Problem, Symbol};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::mapping::{Mapping, SETTINGS};
@@ -15,6 +16,9 @@ pub struct Findings {
     pub left_out: BTreeMap<String, usize>,
     #[serde(skip)]
     pub warnings: Vec<Problem>,
+    /// For each list that is guessed, the names that have been judged for it.
+    #[serde(skip)]
+    judged: BTreeMap<&'static str, BTreeSet<String>>,
 }
 
 impl Findings {
@@ -33,12 +37,42 @@ impl Findings {
         Ok(setting.insert(value).clone())
     }
 
-    pub fn leave_out(&mut self, count: usize, what: impl AsRef<str>) {
-        match self.left_out.get_mut(what.as_ref()) {
-            Some(known) => *known += count,
-            None if count > 0 => _ = self.left_out.insert(what.as_ref().into(), count),
-            None => {}
+    /// The same for a list of some of the `names`. A guessed one grows as later matches bring new names.
+    pub fn settle_list(
+        &mut self,
+        key: &'static str,
+        setting: &mut Option<Vec<String>>,
+        names: impl Iterator<Item = Symbol>,
+        guess: impl FnOnce() -> Result<(Vec<String>, String), Problem>,
+    ) -> Result<Vec<String>, Problem> {
+        if setting.is_none() || self.guesses.contains_key(key) {
+            let (judged, names) =
+                (self.judged.entry(key).or_default(), FxHashSet::from_iter(names));
+            let new = BTreeSet::from_iter(
+                names.into_iter().map(|it| it.to_string()).filter(|it| judged.insert(it.clone())),
+            );
+            if setting.is_none() || !new.is_empty() {
+                let (list, reason) = guess()?;
+                self.guesses.entry(key).or_insert(reason);
+                let (is_first, known) = (setting.is_none(), setting.get_or_insert_default());
+                known.extend(Vec::from_iter(
+                    list.into_iter()
+                        .filter(|it| is_first || new.contains(it) && !known.contains(it)),
+                ));
+            }
         }
+        Ok(setting.clone().unwrap_or_default())
+    }
+
+    pub fn leave_out(&mut self, count: usize, what: impl AsRef<str>) {
+        if count > 0 {
+            *self.left_out.entry(what.as_ref().into()).or_default() += count;
+        }
+    }
+
+    /// Adds what another thread has left out.
+    pub fn merge(&mut self, other: Self) {
+        other.left_out.into_iter().for_each(|(what, count)| self.leave_out(count, what));
     }
 
     /// A line for each guess, and for each sort of thing that was left out.

@@ -1,113 +1,30 @@
 //! Where one match ends and the next begins, if no column says so.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::BTreeMap;
 
-use playalike_privacy::words;
-use playalike_scene::{Problem, Symbol};
+use playalike_scene::{EntityId, Problem, Symbol};
 
-use super::budget::{self, Budget, FEWER, MAX_MATCHES};
 use super::findings::Findings;
-use super::log::{Log, Sample};
+use super::log::Log;
 use super::medians::{longest_step, usual_gap};
-use super::names::role_of;
+use super::store::Sample;
 use super::table::Table;
-use crate::mapping::{Field, Mapping, Role, spelled};
+use crate::mapping::Mapping;
 
 const LONGEST_SILENCE: f64 = 60.0;
+/// Of one match. Each goes through all of its entities.
+const MAX_PARTS: usize = 10_000;
 /// A gap of so many seconds, and such a share of a match, is a clock that has started over.
 const WRAP: (f64, f64) = (1800.0, 0.5);
 /// A later time has a date, and cannot start over.
 pub const EARLIEST_DATE: f64 = 1e8;
-
-/// What tells a file from the others: its folders below those that all share, and its own name,
-/// without the words for what it holds.
-fn distinction(file: &Path, shared: usize) -> Vec<String> {
-    let path = file.with_extension("");
-    let names = Vec::from_iter(path.iter().skip(shared).map(|name| name.to_string_lossy()));
-    let pieces = names.iter().flat_map(|name| name.split(|letter: char| !letter.is_alphanumeric()));
-    let without_role =
-        |piece| String::from_iter(words(piece).filter(|word| role_of(word).is_none()));
-    pieces.map(without_role).filter(|piece| !piece.is_empty()).collect()
-}
-
-/// Files of actions or controls that each have their own states are a match each.
-pub fn name_by_file(
-    tables: &mut [Table],
-    mapping: &mut Mapping,
-    findings: &mut Findings,
-) -> Result<(), Problem> {
-    let is_unnamed = |table: &Table| table.is_timed() && !table.has(Field::Match);
-    let files = Vec::from_iter(tables.iter().filter(|it| is_unnamed(it)).map(|it| &it.sheet.file));
-    let is_shared = |depth: &usize| {
-        let folder = |file: &Path| {
-            file.parent().and_then(|it| it.iter().nth(*depth)).map(|it| it.to_owned())
-        };
-        files
-            .first()
-            .and_then(|first| folder(first))
-            .is_some_and(|first| files.iter().all(|it| folder(it).as_ref() == Some(&first)))
-    };
-    let shared = (0..).take_while(is_shared).count();
-    let own = Vec::from_iter(tables.iter().map(|table| distinction(&table.sheet.file, shared)));
-    let of_roles = |roles: &[Role]| {
-        let chosen =
-            tables.iter().zip(&own).filter(|(it, _)| is_unnamed(it) && roles.contains(&it.role));
-        BTreeSet::from_iter(chosen.map(|(_, own)| own))
-    };
-    let is_within =
-        |name: &[String], file: &[String]| name.iter().all(|piece| file.contains(piece));
-    let (states, doings) = (of_roles(&[Role::States]), of_roles(&[Role::Actions, Role::Controls]));
-    // `day1_melee_actions` is of the match of `day1_states`, and `day1_wolf_states` of that of `day1_actions`.
-    let shorter = |doing: &&Vec<String>| {
-        let is_own = |name: &&&Vec<String>| is_within(doing, name) || is_within(name, doing);
-        let name =
-            states.iter().filter(is_own).min_by_key(|name| (**name != *doing, name.len()))?;
-        Some(if name.len() < doing.len() { name.to_vec() } else { doing.to_vec() })
-    };
-    let mut matches: BTreeSet<Vec<String>> = doings.iter().filter_map(shorter).collect();
-    if matches.len() > 1 || mapping.match_per_file == Some(true) {
-        let is_alone = |name: &&&Vec<String>| !matches.iter().any(|known| is_within(known, name));
-        // A match in which nobody acts has only states.
-        matches.extend(Vec::from_iter(states.iter().filter(is_alone).map(|name| name.to_vec())));
-        let reason = "several files of actions or controls each have their own states";
-        if findings
-            .settle("match_per_file", &mut mapping.match_per_file, || Ok((true, reason.into())))?
-        {
-            for (table, own) in tables.iter_mut().zip(&own).filter(|(it, _)| !it.has(Field::Match))
-            {
-                let fitting = matches
-                    .iter()
-                    .filter(|name| is_within(name, own) && (table.is_timed() || !name.is_empty()));
-                let name = fitting.max_by_key(|name| (*name == own, name.len()));
-                table.only_match =
-                    name.map(|name| if name.is_empty() { "match".into() } else { name.join("-") });
-            }
-        }
-    }
-    let has_matches =
-        tables.iter().any(|it| it.only_match.is_some() || it.is_timed() && it.has(Field::Match));
-    match tables.iter().find(|table| has_matches && is_unnamed(table) && table.only_match.is_none())
-    {
-        Some(table) => {
-            let cause = format!(
-                "other tables are of several matches, and nothing tells to which these {} belong",
-                spelled(table.role)
-            );
-            Err(table.fault(cause).hint(
-                "give it a column `match`, or say in the mapping which of its columns that is",
-            ))
-        }
-        None => Ok(()),
-    }
-}
 
 /// A new match starts where the map changes, and after a long silence in a log that samples steadily.
 pub fn split(
     logs: Vec<Log>,
     is_sampled: bool,
     states: &Table,
-    (mapping, findings, budget): (&mut Mapping, &mut Findings, &mut Budget),
+    (mapping, findings): (&mut Mapping, &mut Findings),
 ) -> Result<Vec<Log>, Problem> {
     let longest = mapping.longest_silence.unwrap_or(if is_sampled { LONGEST_SILENCE } else { 0.0 });
     let mut parts = Vec::new();
@@ -119,7 +36,8 @@ pub fn split(
         if let Some((first, last)) = log.span().filter(|span| span.0.abs() < EARLIEST_DATE)
             && let Some((_, gap)) =
                 gaps().find(|&(_, gap)| gap > WRAP.0.max(WRAP.1 * (last - first)))
-            && mapping.longest_silence.is_none()
+            && (mapping.longest_silence.is_none()
+                || findings.guesses.contains_key("longest_silence"))
         {
             let cause = format!(
                 "nothing is logged for {:.0} minutes, which is most of it; has a clock without a date passed midnight or the hour?",
@@ -153,14 +71,11 @@ pub fn split(
         starts.extend(maps.iter().skip(1).map(|change| change.0));
         starts.sort_by(f64::total_cmp);
         starts.dedup();
-        if parts.len() + starts.len() >= MAX_MATCHES {
-            return Err(fault(&format!("the tables are over the limit of {MAX_MATCHES} matches"))
-                .hint(FEWER));
+        if starts.len() >= MAX_PARTS {
+            let problem =
+                fault(&format!("play starts over more often than the limit of {MAX_PARTS}"));
+            return Err(problem.hint("give the tables a column `match`"));
         }
-        let lasting = log.samples().filter(|sample| sample.time.is_infinite());
-        let bytes: usize =
-            lasting.map(|it| 3 * budget::ROW + budget::VALUE * it.values.len()).sum();
-        budget.spend(bytes * starts.len()).map_err(|cause| fault(&cause))?;
         let mut own =
             Vec::from_iter(starts.iter().rev().map(|&start| (start, log.split_off(start))));
         own.push((f64::MIN, log));
@@ -182,50 +97,63 @@ fn resets(log: &Log, frames: &[f64]) -> Vec<f64> {
     const LATELY: f64 = 1.0;
     /// A player who jumps more often does so in play.
     const MOST_JUMPS: usize = 200;
-    let longest =
-        BTreeMap::from_iter(log.tracks.iter().map(|(id, track)| (id, longest_step(track))));
-    let jumps = |id, pair: &[Sample]| pair[0].distance(&pair[1]).is_some_and(|it| it > longest[id]);
-    let is_reset = |player, time: f64| {
-        let last = frames[frames.partition_point(|&frame| frame < time).saturating_sub(1)];
-        let (mut changed, mut all) = (0, 0);
-        for (id, track) in log.tracks.iter().filter(|(id, _)| *id != player) {
-            let next = track.partition_point(|sample| sample.time < time);
-            let Some(old) = track.get(next.wrapping_sub(1)).filter(|old| old.time >= last - LATELY)
-            else {
-                continue;
-            };
-            let was_at_rest =
-                track.get(next.wrapping_sub(2)).is_some_and(|it| it.position == old.position);
-            let stays = track.get(next).is_some_and(|new| {
-                new.time <= time + LATELY
-                    && !jumps(id, &track[next - 1..])
-                    && (!was_at_rest || new.position == old.position)
-            });
-            (changed, all) = (changed + usize::from(!stays), all + 1);
-        }
-        3 * changed >= 2 * all && (all > 1 || time - last > LATELY)
-    };
-    let mut times = Vec::new();
-    for player in &log.players {
-        let pairs = log.tracks[player]
-            .windows(2)
-            .filter(|pair| pair[0].time < pair[1].time && jumps(player, pair));
+    let jumps =
+        |pair: &[Sample], longest| pair[0].distance(&pair[1]).is_some_and(|it| it > longest);
+    let usual = usual_gap(frames.iter().copied().take(100)).unwrap_or(0.0);
+    let sudden_jumps = log.each_player(|player, track| {
+        let longest = longest_step(track);
         // A slow frame is a long step too, at the usual speed.
         let is_sudden = |pair: &&[Sample]| {
-            let usual = usual_gap(frames.iter().copied().take(100)).unwrap_or(0.0);
             let gap = pair[1].time - pair[0].time;
-            gap > LATELY || gap < 3.0 * usual
+            gap > 0.0 && (gap > LATELY || gap < 3.0 * usual) && jumps(pair, longest)
         };
-        let sudden = pairs.filter(is_sudden).take(MOST_JUMPS).map(|pair| pair[1].time);
-        times.extend(sudden.filter(|&time| is_reset(player, time)));
+        let with_last_frame = |time| {
+            (player, time, frames[frames.partition_point(|&it| it < time).saturating_sub(1)])
+        };
+        Vec::from_iter(
+            track
+                .windows(2)
+                .filter(is_sudden)
+                .take(MOST_JUMPS)
+                .map(|pair| with_last_frame(pair[1].time)),
+        )
+    });
+    let sudden_jumps = sudden_jumps.concat();
+    if sudden_jumps.is_empty() {
+        return Vec::new();
     }
-    times
+    // For each jump, whether the entity stays, if it was there.
+    let stays = log.each_track(|id, track| {
+        let longest = longest_step(track);
+        let stays = |&(player, time, last): &(EntityId, f64, f64)| {
+            let next = track.partition_point(|sample| sample.time < time);
+            let old = track
+                .get(next.wrapping_sub(1))
+                .filter(|old| old.time >= last - LATELY && id != player)?;
+            let was_at_rest =
+                track.get(next.wrapping_sub(2)).is_some_and(|it| it.position == old.position);
+            Some(track.get(next).is_some_and(|new| {
+                new.time <= time + LATELY
+                    && !jumps(&track[next - 1..], longest)
+                    && (!was_at_rest || new.position == old.position)
+            }))
+        };
+        Vec::from_iter(sudden_jumps.iter().map(stays))
+    });
+    let is_reset = |&(index, &(_, time, last)): &(usize, &(EntityId, f64, f64))| {
+        let around = || stays.iter().filter_map(|own| own[index]);
+        let (changed, all) = (around().filter(|stays| !stays).count(), around().count());
+        3 * changed >= 2 * all && (all > 1 || time - last > LATELY)
+    };
+    sudden_jumps.iter().enumerate().filter(is_reset).map(|(_, jump)| jump.1).collect()
 }
 
 /// When the players first show on each map. Other entities may belong to no map in particular.
 fn map_changes(log: &Log) -> Result<Vec<(f64, Symbol)>, &'static str> {
-    let samples = log.players.iter().flat_map(|player| &log.tracks[player]);
-    let mut maps = Vec::from_iter(samples.filter_map(|sample| Some((sample.time, sample.map?))));
+    let of_track = |_, track: &[Sample]| {
+        Vec::from_iter(track.iter().filter_map(|it| Some((it.time, it.map?))))
+    };
+    let mut maps = log.each_player(of_track).concat();
     maps.sort_by(|left, right| left.0.total_cmp(&right.0));
     let rows = maps.len();
     maps.dedup_by_key(|change| change.1);
@@ -248,14 +176,9 @@ impl Log {
         }
         let mut tracks = BTreeMap::new();
         for (&id, track) in &mut self.tracks {
-            let mut own = later(track, start, |sample| sample.time);
-            own.splice(..0, track.iter().take_while(|it| it.time.is_infinite()).cloned());
-            if let Some(first) = own.first_mut() {
-                first.kind = first.kind.or(track.iter().rev().find_map(|sample| sample.kind));
-                tracks.insert(id, own);
-            }
+            tracks.extend(track.split_off(start).map(|own| (id, own)));
         }
-        self.tracks.retain(|_, track| !track.is_empty());
+        self.tracks.retain(|_, track| track.count() > 0);
         let mut controls = later(&mut self.controls, start, |row| row.0);
         let held = BTreeMap::from_iter(
             self.controls.iter().map(|&(_, actor, name, value)| ((actor, name), value)),
@@ -279,10 +202,13 @@ impl Log {
 
     /// A table without times may list what stands on each map.
     fn drop_other_maps(&mut self) {
-        for track in self.tracks.values_mut() {
-            track
-                .retain(|it| it.time.is_finite() || it.map.is_none_or(|map| Some(map) == self.map));
+        for track in self.tracks.values_mut().filter(|track| track.start().time.is_infinite()) {
+            track.edit(|all| {
+                all.retain(|it| {
+                    it.time.is_finite() || it.map.is_none_or(|map| Some(map) == self.map)
+                })
+            });
         }
-        self.tracks.retain(|_, track| !track.is_empty());
+        self.tracks.retain(|_, track| track.count() > 0);
     }
 }

@@ -1,6 +1,6 @@
 //! The usual gap and step between samples. They are medians, so that a pause or a jump moves neither.
 
-use super::log::Sample;
+use super::store::Sample;
 
 /// A step this many times an entity's usual one is a jump, with nothing between its ends.
 const JUMP: f32 = 5.0;
@@ -24,4 +24,17 @@ pub fn usual_step(track: &[Sample]) -> f32 {
     let points = track.iter().filter_map(|sample| sample.position);
     let steps = points.clone().zip(points.skip(1)).map(|(from, to)| f64::from(from.distance(to)));
     median(steps.filter(|&step| step > 0.0).collect()).unwrap_or(0.0) as f32
+}
+
+/// How many of these rising times lie before one. Most are evenly spaced, so it first looks where that would put it.
+#[inline]
+pub fn count_below(times: &[f64], time: f64) -> usize {
+    let [first, .., last] = times else { return times.partition_point(|&it| it < time) };
+    let guess = (((time - first) / (last - first) * (times.len() - 1) as f64) as usize)
+        .min(times.len() - 1);
+    let (low, high) = (guess.saturating_sub(1), (guess + 2).min(times.len() - 1));
+    match times[low] < time && time <= times[high] {
+        true => low + times[low..high].iter().filter(|&&it| it < time).count(),
+        false => times.partition_point(|&it| it < time),
+    }
 }

@@ -1,8 +1,9 @@
 //! What games call their columns and their files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use playalike_privacy::words;
+use playalike_privacy::{is_anonymous, words};
+use playalike_sheet::Sheet;
 
 use crate::mapping::{Field, Role, TimeUnit};
 
@@ -14,10 +15,12 @@ struct Names(&'static str, &'static str, &'static str);
 const UNITS: &str = "s sec secs seconds ms msec millis milliseconds us usec micros microseconds ns nanos nanoseconds utc frames ticks";
 const ID: &str = "id guid uid uuid key no number name";
 const PLACE: &str = "pos position loc location world worldpos worldposition p coord center centre c cell tile grid \
-    player playerpos playerposition entity actor unit object transform transformposition translation globalposition";
+    player playerpos playerposition entity actor unit object transform transformposition translation globalposition globalpos \
+    localposition playerlocation actorlocation origin coords coordinates agent character avatar";
 /// The place of `event` among the names of a verb.
 pub const LAST_PLAIN_VERB_STEM: usize = 5;
-const TURNED: &str = "player transform world global local view look aim body rot";
+const TURNED: &str =
+    "player transform world global local view look aim body rot actor control camera";
 pub const ROTATION: [Field; 4] = [Field::FacingX, Field::FacingY, Field::FacingZ, Field::FacingW];
 const AXIS: &str = "pos position coord m cm";
 
@@ -41,12 +44,12 @@ fn names(role: Role, field: Field) -> Names {
         (Map, Role::States) => Names("", "map scene layout levelname", "name id"),
         (Map, _) => Names("", "map scene layout level arena stage", "name id"),
         (Time, _) => Names(
-            "game match sim session elapsed event action start server client log unix epoch",
-            "time t timestamp ts seconds secs sec ms millis milliseconds elapsed clock datetime at when",
+            "game match sim session elapsed event action start server client log unix epoch time unity real world current",
+            "time t timestamp ts seconds secs sec ms millis milliseconds elapsed clock datetime at when timesincelevelload realtimesincestartup timesincestart",
             UNITS,
         ),
         (Tick, _) => Names(
-            "game sim server physics",
+            "game sim server physics time",
             "tick frame step ticks frames timestep",
             "id no number index count",
         ),
@@ -60,7 +63,7 @@ fn names(role: Role, field: Field) -> Names {
         ),
         (Actor, _) => Names(
             "",
-            "actor player entity source subject attacker instigator user agent unit character who by from id",
+            "actor player entity source subject attacker instigator user agent unit character who by from id killer shooter caster",
             "id guid uid entity entityid steamid name",
         ),
         (Kind, _) => Names(
@@ -78,7 +81,11 @@ fn names(role: Role, field: Field) -> Names {
             "target victim object other to on itemid enemyid npcid",
             "id guid uid entity entityid steamid name",
         ),
-        (Position, _) => Names("world", "position pos location loc", ""),
+        (Position, _) => Names(
+            "world global local player entity actor transform",
+            "position pos location loc translation coordinates coords",
+            "",
+        ),
         (X | Y | Z, Role::Actions) => Names(
             "target point aim dest cast targetpos targetposition targetloc targetpoint aimpos castpos pos position",
             axis("x", "y", "z"),
@@ -106,6 +113,8 @@ fn names(role: Role, field: Field) -> Names {
             "",
         ),
         (Height, _) => Names("half", "sizey extenty extentsy scaley", ""),
+        (Corners, _) => Names("", "points vertices corners polygon outline wkt geometry", ""),
+        (Tile, _) => Names("", "tile type kind terrain value", "id type"),
         (Wall, _) => Names("", "wall polygon obstacle shape id", ID),
         (Solid, _) => Names("is", "solid blocked wall", ""),
         (Walkable, _) => Names("is", "walkable floor passable free", ""),
@@ -174,8 +183,8 @@ impl Role {
             Self::Controls => &[Match, Round, Time, Tick, Actor, Value, Name],
             Self::Events => &[Match, Round, Time, Tick, Name, Actor],
             Self::Terrain => &[
-                Match, Map, X, Y, Z, ToX, ToY, ToZ, Width, Depth, Height, Wall, Solid, Walkable,
-                Facing, FacingY, FacingZ, FacingX, FacingW,
+                Match, Map, X, Y, Z, ToX, ToY, ToZ, Width, Depth, Height, Corners, Wall, Solid,
+                Walkable, Tile, Facing, FacingY, FacingZ, FacingX, FacingW,
             ],
             Self::Players => &[Match, Map, Entity, Account, Name, Group, Source, Bot, Human],
             Self::Matches => {
@@ -257,6 +266,18 @@ pub fn has_word(text: &str, wanted: &str) -> bool {
     words(text).any(|word| word.eq_ignore_ascii_case(wanted))
 }
 
+/// Whether a kind or an id is that of a person's character.
+pub fn sounds_human(kind: &str) -> bool {
+    let name = letters(kind);
+    let is_bot = BOT_WORDS.iter().any(|word| has_word(kind, word));
+    name.contains("player") && !name.contains("nonplayer") && !is_bot
+        || ["hero", "human", "user", "avatar", "pc"].contains(&&*name)
+}
+
+pub fn names_participant(column: &str) -> bool {
+    ["participant", "subject", "tester"].contains(&letters(column).trim_end_matches("id"))
+}
+
 /// Whether the ids in a column are of people, and not of any entity.
 pub fn names_people(column: &str) -> bool {
     let name = letters(column);
@@ -286,6 +307,45 @@ pub fn role_of(word: &str) -> Option<Role> {
 }
 
 /// The role that the last telling word in a file's name suggests.
-pub fn role_in(file: &Path) -> Option<Role> {
-    words(&file.file_stem()?.to_string_lossy()).filter_map(role_of).last()
+fn role_in(file: &Path) -> Option<Role> {
+    words(&without_endings(file).file_name()?.to_string_lossy()).filter_map(role_of).last()
+}
+
+/// A list within a file goes by its own name.
+pub fn role_of_sheet(sheet: &Sheet) -> Option<Role> {
+    if sheet.part.is_empty() {
+        role_in(&sheet.file)
+    } else {
+        words(&sheet.part).filter_map(role_of).last()
+    }
+}
+
+/// `states.csv.gz` has two.
+pub fn without_endings(file: &Path) -> PathBuf {
+    let is_packed = file
+        .extension()
+        .is_some_and(|it| ["gz", "zst", "zstd"].iter().any(|known| it.eq_ignore_ascii_case(known)));
+    if is_packed { file.with_extension("").with_extension("") } else { file.with_extension("") }
+}
+
+/// What a mapping calls it.
+pub fn title(sheet: &Sheet) -> String {
+    let name = sheet.file.file_name().unwrap_or_default().to_string_lossy();
+    if sheet.part.is_empty() { name.into() } else { format!("{name}#{}", sheet.part) }
+}
+
+/// `kills.csv` is of the verb `kill`. Only a plural counts, since a file may as well be named for its player.
+pub fn verb_in(sheet: &Sheet) -> Option<String> {
+    let stem = without_endings(&sheet.file);
+    let name = if sheet.part.is_empty() {
+        stem.file_name()?.to_string_lossy()
+    } else {
+        sheet.part.as_str().into()
+    };
+    let is_telling =
+        |word: &&str| !is_anonymous(word, usize::MAX, |_| false) && role_of(word).is_none();
+    let word = words(&name).filter(is_telling).last()?.to_lowercase();
+    let is_sibilant = ["sses", "shes", "ches", "xes"].iter().any(|it| word.ends_with(it));
+    let verb = word.strip_suffix(if is_sibilant { "es" } else { "s" });
+    verb.filter(|it| it.len() > 2 && !["tick", "frame", "key"].contains(it)).map(String::from)
 }

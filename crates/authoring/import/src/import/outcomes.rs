@@ -20,7 +20,8 @@ pub fn is_usual(heading: &str) -> bool {
 }
 
 pub fn read(table: &Table, row: &Row, ids: &Ids) -> Result<Attributes, Problem> {
-    let mut values = table.values(row, ids, false)?;
+    let mut values = Vec::new();
+    table.values(row, ids, false, &mut values)?;
     values.retain(|&(_, value)| value != Value::Nothing);
     match values.iter().find(|(_, value)| value.number().is_none()) {
         Some((name, value)) => Err(table

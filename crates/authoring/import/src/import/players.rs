@@ -8,13 +8,13 @@ use playalike_scene::{EntityId, Problem, Symbol};
 
 use super::findings::Findings;
 use super::ids::Ids;
-use super::log::{Identity, Log, Sample};
-use super::names::{BOT_WORDS, has_word, letters, names_people};
-use super::table::Table;
+use super::log::{Identity, Log};
+use super::names::{BOT_WORDS, has_word, letters, names_people, sounds_human};
+use super::store::Sample;
+use super::table::{SOLE_PLAYER, Table};
 use crate::mapping::{Check, Field, Mapping, Role};
 
-const HUMAN_KINDS: &str = "hero human user avatar pc";
-const MAX_PLAYERS: usize = 1000;
+const MAX_PLAYERS: usize = 10_000;
 
 pub struct PlayerFinder<'a> {
     pub tables: &'a [Table],
@@ -23,6 +23,12 @@ pub struct PlayerFinder<'a> {
     pub ids: &'a Ids,
     /// Of the players of whom the tables do not say.
     pub source: Source,
+    /// Whether no table has actions or controls.
+    pub has_only_positions: bool,
+    /// That of the players, if there is one.
+    pub listing: Option<&'a Table>,
+    /// Whether its groups are sides, once that has been settled.
+    pub has_sides: Option<bool>,
 }
 
 /// `wolf_12` is a wolf.
@@ -32,17 +38,61 @@ fn kind_by_id(id: &str) -> Option<Symbol> {
     (word.len() > 2).then(|| Symbol::new(&word.to_lowercase()))
 }
 
-fn sounds_human(kind: Symbol) -> bool {
-    let name = letters(kind.as_str());
-    let is_bot = BOT_WORDS.iter().any(|word| has_word(kind.as_str(), word));
-    name.contains("player") && !name.contains("nonplayer") && !is_bot
-        || HUMAN_KINDS.split(' ').any(|known| known == name)
-}
-
 impl PlayerFinder<'_> {
+    /// Where only positions are logged, to move is to act.
+    fn actors(&self, log: &Log) -> BTreeSet<EntityId> {
+        match self.has_only_positions {
+            true => log.tracks.iter().filter(|(_, it)| it.count() > 1).map(|(&id, _)| id).collect(),
+            false => log.actors().collect(),
+        }
+    }
+
+    /// Gives the actions and controls that name no actor to the match's only player.
+    pub fn name_sole_actor(
+        &self,
+        log: &mut Log,
+        mapping: &Mapping,
+        table: &Table,
+    ) -> Result<(), Problem> {
+        let sole = self
+            .ids
+            .find(SOLE_PLAYER)
+            .filter(|id| !log.tracks.contains_key(id) && log.actors().any(|it| it == *id));
+        let Some(sole) = sole.filter(|_| !log.tracks.is_empty()) else { return Ok(()) };
+        let names = |id| log.kind(id).map(Symbol::as_str).into_iter().chain([self.ids.text(id)]);
+        let is_asked = |name: &str| {
+            mapping.player_kinds.iter().flatten().any(|it| it.eq_ignore_ascii_case(name))
+        };
+        let tests: [&dyn Fn(EntityId) -> bool; 4] = [
+            &|id| log.identities.get(&id).is_some_and(|it| it.is_listed),
+            &|id| names(id).any(is_asked),
+            &|id| names(id).any(sounds_human),
+            &|_| true,
+        ];
+        let mut found = tests
+            .iter()
+            .map(|test| Vec::from_iter(log.tracks.keys().copied().filter(|&id| test(id))));
+        let Some(&[player]) = found.find(|it| !it.is_empty()).as_deref() else {
+            let cause = format!(
+                "{}no column of this table is its `actor`, and the states have no single player",
+                log.in_match()
+            );
+            return Err(table.fault(cause).hint(
+                "name that column in a mapping, or the player's kind with --set player_kinds=KIND",
+            ));
+        };
+        let actors = log
+            .actions
+            .iter_mut()
+            .map(|row| &mut row.1.actor)
+            .chain(log.controls.iter_mut().map(|row| &mut row.1));
+        actors.filter(|it| **it == sole).for_each(|it| *it = player);
+        Ok(())
+    }
+
     /// Leaves each log with its players, an identity with a source for each, and a kind for every entity.
     pub fn settle(
-        &self,
+        &mut self,
         logs: &mut [Log],
         mapping: &mut Mapping,
         findings: &mut Findings,
@@ -52,12 +102,17 @@ impl PlayerFinder<'_> {
         let is_unlisted = |log: &Log| !log.identities.values().any(|identity| identity.is_listed);
         let mut kinds = BTreeSet::new();
         if logs.iter().any(is_unlisted) {
-            let given = findings
-                .settle("player_kinds", &mut mapping.player_kinds, || self.acting_kinds(logs))?;
+            let acting = logs
+                .iter()
+                .flat_map(|log| self.actors(log).into_iter().filter_map(|id| log.kind(id)));
+            let given =
+                findings.settle_list("player_kinds", &mut mapping.player_kinds, acting, || {
+                    self.acting_kinds(logs)
+                })?;
             kinds.extend(given.iter().map(|kind| kind.to_lowercase()));
         }
         for log in logs.iter_mut() {
-            let actors = BTreeSet::from_iter(log.actors());
+            let actors = self.actors(log);
             let plays = |&id: &EntityId| match is_unlisted(log) {
                 true => {
                     actors.contains(&id)
@@ -74,17 +129,18 @@ impl PlayerFinder<'_> {
         let everybody = BTreeSet::from_iter(logs.iter().flat_map(|log| log.players.clone()));
         for (log, unkinded) in logs.iter_mut().zip(unkinded) {
             for id in unkinded.into_iter().filter(|id| everybody.contains(id)) {
-                let first = log.tracks.get_mut(&id).and_then(|track| track.first_mut());
-                let kind = first.map(|first| &mut first.kind);
-                kind.into_iter()
-                    .filter(|it| !it.is_some_and(is_role))
-                    .for_each(|it| *it = Some("player".into()));
+                if let Some(track) =
+                    log.tracks.get_mut(&id).filter(|it| !it.start().kind.is_some_and(is_role))
+                {
+                    track.edit(|all| all[0].kind = Some("player".into()));
+                }
             }
         }
-        let has_rows = |it: &&Table| it.role == Role::Players && it.sheet.rows().next().is_some();
-        let listing = self.tables.iter().find(has_rows);
-        if let Some(table) =
-            listing.filter(|_| logs.iter().all(is_unlisted) && !mapping.trusts(Check::Players))
+        let is_unchecked = |_: &&Table| self.has_sides.is_none() && !mapping.trusts(Check::Players);
+        if let Some(table) = self
+            .listing
+            .filter(is_unchecked)
+            .filter(|it| logs.iter().all(is_unlisted) && it.sheet.sample(1).count() > 0)
         {
             let cause = format!(
                 "this was taken for the table of players, but no state has any of the ids in `{}`",
@@ -93,13 +149,20 @@ impl PlayerFinder<'_> {
             return Err(table.fault(cause).hint("name its `entity` column in a mapping or, if each row is a match, say that it `holds` matches"));
         }
         self.settle_bots(logs, mapping)?;
-        self.check_groups(logs, mapping, findings);
+        let has_sides = self.has_sides.unwrap_or_else(|| self.groups_are_sides(logs, mapping));
+        self.has_sides = Some(has_sides);
+        if let Some(heading) = self.listing.filter(|_| has_sides).map(|it| it.heading(Field::Group))
+        {
+            let identities = logs.iter_mut().flat_map(|log| log.identities.values_mut());
+            let count = identities.filter_map(|identity| identity.group.take()).count();
+            findings.leave_out(count, format!("values of `{heading}`, which is a side and no lasting group (unless trust=players)"));
+        }
         Ok(())
     }
 
     /// Gives the entities for which no table has one.
     fn give_kinds(&self, log: &mut Log, mapping: &Mapping) -> Vec<EntityId> {
-        let actors = BTreeSet::from_iter(log.actors());
+        let actors = self.actors(log);
         let is_asked = |kind: &Symbol| {
             mapping.player_kinds.iter().flatten().any(|it| it.eq_ignore_ascii_case(kind.as_str()))
         };
@@ -116,27 +179,33 @@ impl PlayerFinder<'_> {
             actors.iter().any(|id| log.tracks.contains_key(id) && is_nickname(self.ids.text(*id)));
         let targets = BTreeSet::from_iter(log.actions.iter().filter_map(|row| row.1.target));
         let mut given = Vec::new();
-        for (&id, track) in log.tracks.iter_mut().filter(|(_, track)| track[0].kind.is_none()) {
+        for (&id, track) in log.tracks.iter_mut().filter(|(_, track)| track.start().kind.is_none())
+        {
             let is_of_people = (has_nicknames || actors.contains(&id))
-                && names_people(self.tables[track[0].origin.table as usize].heading(Field::Entity));
+                && names_people(
+                    self.tables[track.start().origin.table as usize].heading(Field::Entity),
+                );
             // Among players who go by nicknames, one of its kind may be a player who does nothing.
-            let stays = |it: &Sample| it.position.is_none_or(|_| it.position == track[0].position);
-            let is_fixture = || targets.contains(&id) && track.iter().all(stays);
+            let stays =
+                |it: &Sample| it.position.is_none_or(|_| it.position == track.start().position);
+            let is_fixture = || targets.contains(&id) && track.with(|all| all.iter().all(stays));
             let may_be_person =
                 is_of_people || has_nicknames && !actors.contains(&id) && !is_fixture();
             let by_id = kind_by_id(self.ids.text(id)).filter(|kind| {
                 !may_be_person || counts[&Some(*kind)] > 1 || is_asked(kind) || is_role(*kind)
             });
             let plain = if actors.contains(&id) || is_of_people { "player" } else { "thing" };
-            track[0].kind = Some(by_id.unwrap_or_else(|| plain.into()));
+            track.edit(|all| all[0].kind = Some(by_id.unwrap_or_else(|| plain.into())));
             given.push(id);
         }
         given
     }
 
     fn acting_kinds(&self, logs: &[Log]) -> Result<(Vec<String>, String), Problem> {
-        let acting: BTreeSet<Symbol> =
-            logs.iter().flat_map(|log| log.actors().filter_map(|id| log.kind(id))).collect();
+        let acting: BTreeSet<Symbol> = logs
+            .iter()
+            .flat_map(|log| self.actors(log).into_iter().filter_map(|id| log.kind(id)))
+            .collect();
         let controlled =
             logs.iter().flat_map(|log| log.controls.iter().filter_map(|row| log.kind(row.1)));
         // The account of whoever logged a match may stand on every row of it.
@@ -151,13 +220,16 @@ impl PlayerFinder<'_> {
             owners.into_iter().filter(move |_| are_own).filter_map(|(id, _)| log.kind(id))
         });
         let mut actions = self.tables.iter().filter(|it| it.role == Role::Actions);
-        let actors_are_people = actions.all(|it| names_people(it.heading(Field::Actor)));
+        let actors_are_people = match self.has_only_positions {
+            true => names_people(self.states.heading(Field::Entity)),
+            false => actions.all(|it| names_people(it.heading(Field::Actor))),
+        };
         let those = |holds: &dyn Fn(Symbol) -> bool| {
             acting.iter().copied().filter(|&it| holds(it)).collect()
         };
         let choices = [
             (controlled.chain(with_accounts).collect(), "they have controls or accounts"),
-            (those(&sounds_human), "they act, and sound like players"),
+            (those(&|kind| sounds_human(kind.as_str())), "they act, and sound like players"),
             (those(&|_| acting.len() == 1), "no other kind acts"),
             (those(&|_| actors_are_people), "the actions' column says that they are players"),
         ];
@@ -199,9 +271,7 @@ impl PlayerFinder<'_> {
         let what = "as players, entities that act and are not in the table of players";
         findings.leave_out(of_their_kind.count(), what);
         let acting_kinds = BTreeSet::from_iter(actors.iter().map(|&id| log.kind(id)));
-        let Some(table) = self.tables.iter().find(|table| table.role == Role::Players) else {
-            return Ok(());
-        };
+        let Some(table) = self.listing else { return Ok(()) };
         let is_plain = names_people(table.heading(Field::Entity))
             || has_word(&table.sheet.file.to_string_lossy(), "players");
         match kinds.difference(&acting_kinds).flatten().next() {
@@ -221,7 +291,7 @@ impl PlayerFinder<'_> {
     fn settle_bots(&self, logs: &mut [Log], mapping: &Mapping) -> Result<(), Problem> {
         for log in logs {
             for &id in &log.players {
-                let kind = log.tracks[&id][0].kind.map_or("", Symbol::as_str);
+                let kind = log.tracks[&id].start().kind.map_or("", Symbol::as_str);
                 let identity = log.identities.entry(id).or_default();
                 let Identity { group, source, .. } = log.usual_identity.clone();
                 let of_all = Identity { group, source, ..Identity::default() };
@@ -254,7 +324,7 @@ impl PlayerFinder<'_> {
     }
 
     /// A side such as `red` is in every match, with other people. As a group it would merge them all.
-    fn check_groups(&self, logs: &mut [Log], mapping: &Mapping, findings: &mut Findings) {
+    fn groups_are_sides(&self, logs: &[Log], mapping: &Mapping) -> bool {
         let is_in_doubt = |table: &&Table| {
             table.role == Role::Players
                 && table.has(Field::Group)
@@ -263,7 +333,7 @@ impl PlayerFinder<'_> {
         let Some(table) =
             self.tables.iter().find(is_in_doubt).filter(|_| !mapping.trusts(Check::Players))
         else {
-            return;
+            return false;
         };
         let (mut groups_of, mut all, mut most_in_a_match) =
             (BTreeMap::<_, BTreeSet<_>>::new(), BTreeSet::new(), 0);
@@ -288,11 +358,7 @@ impl PlayerFinder<'_> {
         let recur = all.len() <= 2 * most_in_a_match
             && (may_be_side
                 || most_in_a_match > 1 && logs.len() > 1 && all.len() == most_in_a_match);
-        if recur || groups_of.values().any(|groups| groups.len() > 1) {
-            let identities = logs.iter_mut().flat_map(|log| log.identities.values_mut());
-            let count = identities.filter_map(|identity| identity.group.take()).count();
-            findings.leave_out(count, format!("values of `{heading}`, which is a side and no lasting group (unless trust=players)"));
-        }
+        recur || groups_of.values().any(|groups| groups.len() > 1)
     }
 }
 

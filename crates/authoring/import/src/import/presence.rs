@@ -3,12 +3,14 @@
 //! Absence is counted in frames as well as in seconds. So a slow frame, in which nothing is logged,
 //! removes nobody.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use playalike_scene::Symbol;
 
-use super::log::{Log, Sample};
-use super::medians::{longest_step, usual_gap};
+use super::log::Log;
+use super::medians::{count_below, longest_step, usual_gap};
+use super::store::{Sample, Track};
 
 /// After so many of its usual gaps without a sample, an entity has vanished.
 const MISSED_SAMPLES: f64 = 3.5;
@@ -33,24 +35,33 @@ pub struct Life<'a> {
 
 /// Gives the rows of one frame one time, in a log that reads the clock anew for each.
 pub fn align_frames(log: &mut Log) {
-    let long_tracks = log.tracks.values().filter(|it| it.len() >= FEWEST_SAMPLES);
-    let gaps = long_tracks.filter_map(|it| usual_gap(it.iter().map(|it| it.time)));
-    let (Some(usual), frames) = (gaps.reduce(f64::min), &log.frames) else { return };
+    if log.tracks.values().any(|it| 3 * it.count() > 2 * log.frames.len()) {
+        return;
+    }
+    let gaps = log.each_track(|_, it| {
+        usual_gap(it.iter().map(|it| it.time)).filter(|_| it.len() >= FEWEST_SAMPLES)
+    });
+    let (Some(usual), frames) = (gaps.into_iter().flatten().reduce(f64::min), &log.frames) else {
+        return;
+    };
     let bursts = Vec::from_iter(frames.chunk_by(|old, new| new - old < usual / 8.0));
     let is_short = |burst: &&&[f64]| burst[burst.len() - 1] - burst[0] < usual / 2.0;
     if 3 * bursts.len() > 2 * frames.len() || bursts.iter().filter(is_short).count() < bursts.len()
     {
         return;
     }
-    for sample in log.tracks.values_mut().flatten().filter(|sample| sample.time.is_finite()) {
-        sample.time = bursts[bursts.partition_point(|burst| burst[0] <= sample.time) - 1][0];
+    let starts = Vec::from_iter(bursts.iter().map(|burst| burst[0]));
+    let align =
+        |sample: &mut Sample| sample.time = starts[count_below(&starts, sample.time.next_up()) - 1];
+    for track in log.tracks.values_mut() {
+        track.edit(|all| all.iter_mut().filter(|sample| sample.time.is_finite()).for_each(align));
     }
-    log.find_frames();
+    log.frames = starts;
 }
 
 impl Frames<'_> {
     pub fn index(&self, time: f64) -> usize {
-        self.0.partition_point(|&frame| frame < time)
+        count_below(self.0, time)
     }
 
     pub fn cadence(&self, track: &[Sample]) -> Option<Cadence> {
@@ -62,8 +73,8 @@ impl Frames<'_> {
     /// For the entities that have too few samples to show their own.
     pub fn cadences_by_kind(&self, log: &Log) -> BTreeMap<Option<Symbol>, Cadence> {
         let mut all: BTreeMap<_, Vec<Cadence>> = BTreeMap::new();
-        for track in log.tracks.values() {
-            all.entry(track[0].kind).or_default().extend(self.cadence(track));
+        for (kind, cadence) in log.each_track(|_, track| (track[0].kind, self.cadence(track))) {
+            all.entry(kind).or_default().extend(cadence);
         }
         let middle = |(kind, mut cadences): (_, Vec<Cadence>)| {
             cadences.sort_by(|left, right| left.seconds.total_cmp(&right.seconds));
@@ -80,12 +91,16 @@ impl Frames<'_> {
 
     /// Without a cadence, only a row that says so ends a life.
     pub fn lives<'a>(&self, track: &'a [Sample], cadence: Option<Cadence>) -> Vec<Life<'a>> {
-        let longest_step = longest_step(track);
+        let longest_step = LazyCell::new(|| longest_step(track));
         // A game that reuses its objects gives the id to a new one at once, somewhere else.
-        let comes_back = |cadence, old: &Sample, new: &Sample| {
+        let comes_back = |cadence: Cadence, old: &Sample, new: &Sample| {
+            if new.time - old.time <= 1.5 * cadence.seconds {
+                return false;
+            }
             let gaps = self.gaps(cadence, old, new);
             let distance = old.distance(new).unwrap_or(0.0);
-            let has_jumped = || distance > longest_step || distance > 0.0 && is_at_rest(track, old);
+            let has_jumped =
+                || distance > *longest_step || distance > 0.0 && is_at_rest(track, old);
             gaps > MISSED_SAMPLES || gaps > 1.5 && has_jumped()
         };
         let goes_on = |old: &Sample, new: &Sample| {
@@ -173,7 +188,7 @@ pub fn sign_of_sampling(logs: &[Log]) -> Option<&'static str> {
     for log in logs {
         let frames = Frames(&log.frames);
         let tracks = Vec::from_iter(log.tracks.values().filter(|it| it.len() >= FEWEST_SAMPLES));
-        let is_steady = |track: &&&Vec<Sample>| {
+        let is_steady = |track: &&&Track| {
             // If nothing else is logged, a pause looks like a slow frame.
             let gaps = |cadence: Cadence, pair: &[Sample]| match tracks.len() {
                 1 => (pair[1].time - pair[0].time) / cadence.seconds,

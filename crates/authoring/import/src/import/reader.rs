@@ -1,244 +1,345 @@
-//! From the tables' rows to each match's log.
+//! The second pass over the rows: from their cells to what they say of each match.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use playalike_scene::recording::{Action, Ending, Event, Source};
-use playalike_scene::{Attributes, EntityId, Problem, Seconds, Symbol, Value};
-use playalike_sheet::{Row, label};
-use rustc_hash::FxHashSet;
+use playalike_scene::{EntityId, Problem, Seconds, Symbol, Value};
+use playalike_sheet::{Row, RowState, label};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::budget::{self, Budget, FEWER, MAX_MATCHES, MAX_NAMES};
 use super::cells::{flag, key_state};
 use super::clock::Clock;
 use super::findings::Findings;
 use super::ids::Ids;
-use super::log::{Identity, Log, Origin, Sample};
+use super::limits::{MAX_NAMES, MAX_WORDS};
+use super::log::Identity;
 use super::names::{BOT_WORDS, has_word, plain_name};
-use super::outcomes;
-use super::table::Table;
+use super::scan::scan;
+use super::store::{Labels, Matches, Origin, ROUND_MARK, Rows, Sample, Spill, Store};
+use super::table::{DECIMAL_HINT, Table};
+use super::{ImportJob, outcomes};
 use crate::mapping::{Field, Role};
 
-/// Between the names of a match and its round.
-const ROUND_MARK: char = '\u{1f}';
-/// A word is kept until the process ends.
-const MAX_WORDS: usize = 200_000;
+/// Of the rows that are skipped, and of the files that are cut off.
+const MOST_NAMED: usize = 20;
 
-pub struct Reader<'a> {
-    clock: &'a Clock,
-    ids: &'a Ids,
-    findings: &'a mut Findings,
-    /// By their match. Rows that name none are under the empty name.
-    logs: BTreeMap<String, Log>,
-    /// For each table and column that names entities without a state: how often, and the first place.
-    strangers: BTreeMap<(&'a std::path::Path, Field), (usize, Problem)>,
-    budget: &'a mut Budget,
-    /// Of the table that is being read.
-    has_key_states: bool,
+/// What some rows hold, besides their matches' rows.
+#[derive(Default)]
+struct Part {
+    findings: Findings,
+    /// For each role and column that names entities without a state: how often, and the first place.
+    strangers: BTreeMap<(Role, Field), (usize, Problem)>,
     words: FxHashSet<Symbol>,
     controls: FxHashSet<Symbol>,
+    labels: Labels,
+    rows: usize,
+    bad_rows: usize,
+    /// The first few.
+    bad: Vec<Problem>,
+    cut_off: Vec<Problem>,
+}
+
+impl Part {
+    fn merge(&mut self, other: Self) {
+        self.findings.merge(other.findings);
+        other.strangers.into_iter().for_each(|(key, (count, first))| {
+            self.strangers.entry(key).or_insert((0, first)).0 += count
+        });
+        self.words.extend(other.words);
+        self.controls.extend(other.controls);
+        other
+            .labels
+            .into_iter()
+            .for_each(|(label, count)| *self.labels.entry(label).or_default() += count);
+        (self.rows, self.bad_rows) = (self.rows + other.rows, self.bad_rows + other.bad_rows);
+        self.bad.extend(other.bad.into_iter().take(MOST_NAMED - self.bad.len()));
+        self.cut_off.extend(other.cut_off);
+    }
+
+    fn report(mut self, findings: &mut Findings) -> Result<Labels, Problem> {
+        if 2 * self.bad_rows > self.rows {
+            let hint = "most rows are like this one, so they are not skipped. Is each column taken for what it is?";
+            return Err(self.bad.swap_remove(0).hint(hint));
+        }
+        // A file that is read as two tables has its faults twice.
+        [&mut self.bad, &mut self.cut_off].into_iter().for_each(Problem::put_in_order);
+        findings.merge(self.findings);
+        findings.leave_out(self.bad_rows, "rows that cannot be read");
+        findings.leave_out(self.cut_off.len(), "last rows that are cut off");
+        let left_out = |mut problem: Problem| {
+            problem.cause.insert_str(0, "left out: ");
+            problem.hint = None;
+            problem
+        };
+        findings.warnings.extend(
+            self.bad.into_iter().chain(self.cut_off.into_iter().take(MOST_NAMED)).map(left_out),
+        );
+        for ((_, field), (count, mut first)) in self.strangers {
+            let (result, what) = match field {
+                Field::Target => ("have no target", "targets that have no state"),
+                _ => ("are left out", "rows about entities that have no state"),
+            };
+            first.cause += &format!("; the rows like this one, {count} in all, {result}");
+            findings.leave_out(count, what);
+            findings.warnings.push(first);
+        }
+        Ok(self.labels)
+    }
+}
+
+pub fn with_way_out(problem: Problem) -> Problem {
+    let hint = problem.hint.as_ref().map_or(String::new(), |hint| format!("{hint}. Or "));
+    problem.hint(hint + "pass --skip-bad to leave out the rows that cannot be read")
+}
+
+pub fn read(
+    tables: &[Table],
+    (clock, ids): (&Clock, &Ids),
+    spill: Arc<Spill>,
+    findings: &mut Findings,
+    job: &ImportJob<'_>,
+) -> Result<Matches, Problem> {
+    let (mut store, mut all) = (Store::new(spill), Part::default());
+    let work = |index: usize, rows: &[Row]| {
+        let (part, symbols, values) = Default::default();
+        Reader { table: &tables[index], index: index as u32, clock, ids, part, symbols, values }
+            .read(rows, job.skip_bad)
+    };
+    let merge = |index: usize, (matches, part): (Vec<(String, Rows)>, Part)| {
+        let fault = |(cause, hint): (String, &str)| {
+            Problem::new(&tables[index].sheet.file, cause).hint(hint)
+        };
+        matches.into_iter().try_for_each(|(name, rows)| store.add(name, rows)).map_err(fault)?;
+        all.merge(part);
+        let counts = [
+            (
+                all.words.len(),
+                MAX_WORDS,
+                "different words",
+                "`ignore` a column of free text in the mapping",
+            ),
+            (all.controls.len(), MAX_NAMES, "controls", "is this the column of their names?"),
+        ];
+        let excess = counts.into_iter().find(|&(count, limit, ..)| count > limit);
+        excess.map_or(Ok(()), |(_, limit, what, hint)| {
+            Err(fault((format!("the tables are over the limit of {limit} {what}"), hint)))
+        })
+    };
+    let of_matches =
+        Vec::from_iter(tables.iter().enumerate().filter(|(_, it)| it.role != Role::Terrain));
+    scan(&of_matches, (job.monitor, "Reading the tables"), work, merge)?;
+    Ok(store.finish(all.report(findings)?, findings))
+}
+
+/// Reads a stretch of one table.
+struct Reader<'a> {
+    table: &'a Table,
+    /// The table's, among all.
+    index: u32,
+    clock: &'a Clock,
+    ids: &'a Ids,
+    part: Part,
+    /// By their cells.
+    symbols: FxHashMap<&'a str, Symbol>,
+    /// Of the row in hand.
+    values: Vec<(Symbol, Value)>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(
-        clock: &'a Clock,
-        ids: &'a Ids,
-        budget: &'a mut Budget,
-        findings: &'a mut Findings,
-    ) -> Self {
-        let (logs, strangers, has_key_states, words, controls) = Default::default();
-        Self { clock, ids, findings, logs, strangers, budget, has_key_states, words, controls }
-    }
-
-    /// `index` is the table's among all.
-    pub fn read(&mut self, table: &'a Table, index: usize) -> Result<(), Problem> {
-        self.has_key_states = table.has(Field::Value) && table.has_key_states();
-        for row in table.sheet.rows() {
-            let mut name: String = match table.has(Field::Match) {
-                true => label(table.required(&row, Field::Match)?).into(),
-                false => table.only_match.clone().unwrap_or_default(),
-            };
-            if table.has(Field::Round) {
-                name = format!("{name}{ROUND_MARK}{}", label(table.required(&row, Field::Round)?));
+    fn read(
+        mut self,
+        rows: &'a [Row],
+        skip_bad: bool,
+    ) -> Result<(Vec<(String, Rows)>, Part), Problem> {
+        let (mut matches, mut places) = (Vec::<(String, Rows)>::new(), FxHashMap::default());
+        for row in rows {
+            let result = self.table.check_shape(row).and_then(|()| {
+                let cell = |field| {
+                    self.table.has(field).then(|| self.table.required(row, field)).transpose()
+                };
+                let (whole, round) = (cell(Field::Match)?, cell(Field::Round)?);
+                let place = *places.entry((whole, round)).or_insert_with(|| {
+                    let name = whole
+                        .map_or(self.table.only_match.clone().unwrap_or_default(), |it| {
+                            label(it).into()
+                        });
+                    matches.push((
+                        round.map_or(name.clone(), |it| format!("{name}{ROUND_MARK}{}", label(it))),
+                        Rows::default(),
+                    ));
+                    matches.len() - 1
+                });
+                self.read_row(row, &mut matches[place].1)
+            });
+            match result {
+                Ok(()) => {}
+                Err(problem) if problem.hint.as_deref() == Some(DECIMAL_HINT) => {
+                    return Err(problem);
+                }
+                Err(problem) if row.state == RowState::CutOff => self.part.cut_off.push(problem),
+                Err(_) if row.state == RowState::Unterminated && self.may_be_cut(row) => {
+                    self.part.cut_off.push(self.table.sheet.fault(row, "the file is cut off here"))
+                }
+                Err(problem) if skip_bad => {
+                    self.part.bad_rows += 1;
+                    self.part.bad.extend((self.part.bad.len() < MOST_NAMED).then_some(problem));
+                }
+                Err(problem) => return Err(with_way_out(problem)),
             }
-            let mut log = self.logs.remove(&name).unwrap_or_default();
-            log.map = table.label(&row, Field::Map).map(|map| Symbol::new(&map)).or(log.map);
-            let origin = Origin { table: index as u32, line: row.line as u32 };
-            self.read_row(table, &row, origin, &mut log)?;
-            self.words.extend(log.map);
-            self.logs.insert(name, log);
-            self.check_counts(table, &row)?;
         }
-        Ok(())
+        self.part.rows = rows.len();
+        self.part.words.extend(self.symbols.into_values());
+        matches.retain(|(_, rows)| rows.is_used);
+        Ok((matches, self.part))
     }
 
-    fn check_counts(&self, table: &Table, row: &Row) -> Result<(), Problem> {
-        let free_text = "`ignore` a column of free text in the mapping";
-        let counts = [
-            (self.logs.len(), MAX_MATCHES, "matches", FEWER),
-            (self.words.len(), MAX_WORDS, "different words", free_text),
-            (self.controls.len(), MAX_NAMES, "controls", "is this the column of their names?"),
-        ];
-        match counts.into_iter().find(|&(count, limit, ..)| count > limit) {
-            Some((_, limit, what, hint)) => Err(table
-                .sheet
-                .fault(row, format!("the tables are over the limit of {limit} {what}"))
-                .hint(hint)),
-            None => Ok(()),
-        }
+    /// A file's only row is more likely typed wrongly.
+    fn may_be_cut(&self, row: &Row) -> bool {
+        row.line > self.table.sheet.header.line + 1
     }
 
-    /// Counts what a row holds: so many bytes, perhaps a name, and its values.
-    fn hold(
-        &mut self,
-        bytes: usize,
-        name: Option<Symbol>,
-        values: impl Iterator<Item = (Symbol, Value)>,
-    ) -> Result<(), String> {
-        self.words.extend(values.filter_map(|(_, value)| value.symbol()).chain(name));
-        self.budget.spend(bytes)
+    fn word(&mut self, row: &'a Row, field: Field) -> Option<Symbol> {
+        let cell = self.table.cell(row, field)?;
+        Some(*self.symbols.entry(cell).or_insert_with(|| Symbol::new(&label(cell))))
     }
 
-    /// For an action or an event, which is copied into its tick and written whole.
-    fn hold_action(&mut self, name: Symbol, args: &Attributes) -> Result<(), String> {
-        let bytes =
-            budget::ACTION + budget::of_text(name.as_str()) + 2 * budget::of_values(args.iter());
-        self.hold(bytes, Some(name), args.iter())
-    }
-
-    fn read_row(
-        &mut self,
-        table: &'a Table,
-        row: &Row,
-        origin: Origin,
-        log: &mut Log,
-    ) -> Result<(), Problem> {
+    /// One that fails has added nothing.
+    fn read_row(&mut self, row: &'a Row, rows: &mut Rows) -> Result<(), Problem> {
+        let table = self.table;
         let time = self.clock.time(table, row)?.unwrap_or(f64::NEG_INFINITY);
-        let word = |field| table.label(row, field).map(|text| Symbol::new(&text));
-        let fault = |cause| table.sheet.fault(row, cause);
+        let map = self.word(row, Field::Map);
         match table.role {
             Role::States => {
-                let position = table.point(row)?;
-                let is_broken = position.is_none() && table.has_broken_point(row);
-                self.findings.leave_out(is_broken.into(), "positions that lack a coordinate");
-                let sample = Sample {
-                    time,
-                    origin,
-                    map: word(Field::Map),
-                    kind: word(Field::Kind),
-                    position,
-                    facing: table.rotation(row)?,
-                    is_removed: table.flag(row, Field::Removed)?.unwrap_or(false),
-                    values: table.values(row, self.ids, position.is_some())?,
+                let (position, facing, identity) =
+                    (table.point(row)?, table.rotation(row)?, identity(table, row)?);
+                let (is_removed, kind) = (
+                    table.flag(row, Field::Removed)?.unwrap_or(false),
+                    self.word(row, Field::Kind),
+                );
+                table.values(row, self.ids, position.is_some(), &mut self.values)?;
+                let Some(id) = self.entity(row, Field::Entity) else {
+                    return table.required(row, Field::Entity).map(drop);
                 };
-                let bytes = budget::ROW + budget::VALUE * sample.values.len();
-                self.hold(bytes, sample.kind, sample.values.iter().copied()).map_err(fault)?;
-                if let Some(id) = self.entity(table, row, Field::Entity) {
-                    log.tracks.entry(id).or_insert_with(|| Vec::with_capacity(1)).push(sample);
-                    if let Some(identity) = identity(table, row)? {
-                        log.identities.entry(id).or_default().fill_in(&identity);
-                    }
-                }
+                let is_broken = position.is_none() && table.has_broken_point(row);
+                self.part.findings.leave_out(is_broken.into(), "positions that lack a coordinate");
+                let origin = Origin { table: self.index, line: row.line as u32 };
+                rows.add_sample(
+                    id,
+                    &Sample {
+                        time,
+                        origin,
+                        map,
+                        kind,
+                        position,
+                        facing,
+                        is_removed,
+                        values: &self.values,
+                    },
+                );
+                identity.into_iter().for_each(|identity| rows.log.identify(id, identity));
+                kind.into_iter()
+                    .for_each(|kind| *self.part.labels.entry((false, kind)).or_default() += 1);
             }
             Role::Actions => {
-                let Some(action) = self.action(table, row, time)? else { return Ok(()) };
-                self.hold_action(action.verb, &action.args).map_err(fault)?;
-                log.actions.push((time, action));
+                let Some(action) = self.action(row, time)? else { return Ok(()) };
+                *self.part.labels.entry((true, action.verb)).or_default() += 1;
+                self.part.words.extend(action.args.iter().filter_map(|(_, value)| value.symbol()));
+                rows.add_action(time, &action);
             }
             Role::Controls => {
-                let is_nobodys = Ids::means_nobody(table.required(row, Field::Actor)?);
-                let Some(actor) = self.entity(table, row, Field::Actor) else {
-                    self.findings.leave_out(is_nobodys.into(), "rows of controls without an actor");
+                let cell = table
+                    .id(row, Field::Actor)
+                    .map_or_else(|| table.required(row, Field::Actor), Ok)?;
+                let Some(actor) = self.entity(row, Field::Actor) else {
+                    self.part.findings.leave_out(
+                        Ids::means_nobody(cell).into(),
+                        "rows of controls without an actor",
+                    );
                     return Ok(());
                 };
-                let mut values = table.values(row, self.ids, false)?;
+                table.values(row, self.ids, false, &mut self.values)?;
                 if let Some((name, cell)) =
                     table.cell(row, Field::Name).zip(table.cell(row, Field::Value))
                 {
-                    let is_down = key_state(cell).filter(|_| self.has_key_states);
+                    let is_down = key_state(cell).filter(|_| table.has_key_states);
                     let value = is_down.map_or_else(
                         || table.value(row, cell, self.ids),
                         |it| Ok(Value::Flag(it)),
                     )?;
-                    values.push((Symbol::new(&plain_name(name)), value));
+                    self.values.push((Symbol::new(&plain_name(name)), value));
                 }
-                self.controls.extend(values.iter().map(|&(name, _)| name));
-                self.hold(2 * budget::VALUE * values.len(), None, values.iter().copied())
-                    .map_err(fault)?;
-                log.controls
-                    .extend(values.into_iter().map(|(name, value)| (time, actor, name, value)));
+                self.part.controls.extend(self.values.iter().map(|&(name, _)| name));
+                rows.add_controls(time, actor, &self.values);
             }
             Role::Events => {
-                let name = Symbol::new(&label(table.required(row, Field::Name)?));
-                let args = table.values(row, self.ids, false)?.into_iter().collect();
-                self.hold_action(name, &args).map_err(fault)?;
-                let actor = self.entity(table, row, Field::Actor);
-                log.events.push((time, Event { name, actor, args }));
+                let name = table.verb.map_or_else(
+                    || table.required(row, Field::Name).map(|it| Symbol::new(&label(it))),
+                    Ok,
+                )?;
+                table.values(row, self.ids, false, &mut self.values)?;
+                self.part.words.insert(name);
+                let args = self.values.iter().copied().collect();
+                rows.add_event(time, &Event { name, actor: self.entity(row, Field::Actor), args });
             }
             Role::Players => {
-                let mut identity =
+                let identity =
                     Identity { is_listed: true, ..identity(table, row)?.unwrap_or_default() };
-                if let Some(id) = self.entity(table, row, Field::Entity) {
-                    // The first row of a table of players says more than any other.
-                    let known = log.identities.entry(id).or_default();
-                    if !known.is_listed {
-                        std::mem::swap(known, &mut identity);
-                    }
-                    known.fill_in(&identity);
-                    self.read_outcomes(table, row, Some(id), log)?;
-                }
+                let Some(id) = self.entity(row, Field::Entity) else { return Ok(()) };
+                self.read_outcomes(row, Some(id), rows)?;
+                rows.log.identify(id, identity);
             }
             Role::Matches => {
-                (log.game, log.usual_identity) =
-                    (word(Field::Game), identity(table, row)?.unwrap_or_default());
+                let (identity, speed, reach) = (
+                    identity(table, row)?,
+                    table.number(row, Field::Speed)?,
+                    table.number(row, Field::Reach)?,
+                );
+                self.read_outcomes(row, None, rows)?;
+                let log = &mut rows.log;
+                (log.game, log.usual_identity, log.speed, log.reach) =
+                    (self.word(row, Field::Game), identity.unwrap_or_default(), speed, reach);
                 log.is_open = table
                     .cell(row, Field::Terrain)
                     .is_some_and(|cell| cell.eq_ignore_ascii_case("open"));
-                (log.speed, log.reach) =
-                    (table.number(row, Field::Speed)?, table.number(row, Field::Reach)?);
-                self.read_outcomes(table, row, None, log)?;
             }
             Role::Terrain => {}
         }
+        self.part.words.extend(self.values.drain(..).filter_map(|(_, value)| value.symbol()));
+        (rows.log.map, rows.is_used) = (map.or(rows.log.map), true);
         Ok(())
     }
 
     fn read_outcomes(
-        &mut self,
-        table: &Table,
+        &self,
         row: &Row,
         player: Option<EntityId>,
-        log: &mut Log,
+        rows: &mut Rows,
     ) -> Result<(), Problem> {
-        let values = outcomes::read(table, row, self.ids)?;
+        let values = outcomes::read(self.table, row, self.ids)?;
         if !values.is_empty() {
-            let spent = self.budget.spend(budget::of_values(values.iter()));
-            spent.map_err(|cause| table.sheet.fault(row, cause))?;
-            log.outcomes.entry(player).or_default().set_all(values.iter());
+            rows.log.outcomes.entry(player).or_default().set_all(values.iter());
         }
         Ok(())
     }
 
-    fn action(
-        &mut self,
-        table: &'a Table,
-        row: &Row,
-        time: f64,
-    ) -> Result<Option<Action>, Problem> {
+    fn action(&mut self, row: &'a Row, time: f64) -> Result<Option<Action>, Problem> {
+        let table = self.table;
         // What has no verb or no actor is no player's action, though a log of all events holds it.
-        let Some(verb) = table.label(row, Field::Verb).map(|verb| Symbol::new(&verb)) else {
-            self.findings.leave_out(1, "rows without a verb, as actions");
+        let Some(verb) = table.verb.or_else(|| self.word(row, Field::Verb)) else {
+            self.part.findings.leave_out(1, "rows without a verb, as actions");
             return Ok(None);
         };
         let has_actor = table
-            .cell(row, Field::Actor)
+            .id(row, Field::Actor)
             .is_some_and(|cell| self.ids.find(cell).is_some() || !Ids::means_nobody(cell));
         let is_removal = super::removals::sounds_like_one(verb);
         let subject = if has_actor || !is_removal { Field::Actor } else { Field::Target };
-        let Some(actor) = self.entity(table, row, subject) else {
-            self.findings.leave_out((!has_actor).into(), "actions without an actor");
+        let Some(actor) = self.entity(row, subject) else {
+            self.part.findings.leave_out((!has_actor).into(), "actions without an actor");
             return Ok(None);
         };
-        let mut action = Action::new(actor, verb, self.entity(table, row, Field::Target));
+        let mut action = Action::new(actor, verb, self.entity(row, Field::Target));
         let lasts = self.clock.duration(table, row)?;
         let by_duration = lasts.map(|lasts| time + lasts).filter(|&end| end != time);
         let end = self.clock.moment(table, row, Field::End)?.or(by_duration);
@@ -246,7 +347,8 @@ impl<'a> Reader<'a> {
             return Err(table.sheet.fault(row, format!("`{verb}` ends before it starts")));
         }
         (action.point, action.end) = (table.point(row)?, end.map(Seconds));
-        action.args = table.values(row, self.ids, false)?.into_iter().collect();
+        table.values(row, self.ids, false, &mut self.values)?;
+        action.args = self.values.iter().copied().collect();
         if let Some(cell) = table.cell(row, Field::Outcome) {
             action.outcome = ending(cell);
             if action.outcome.is_none() {
@@ -262,8 +364,8 @@ impl<'a> Reader<'a> {
         Ok(Some(action))
     }
 
-    fn entity(&mut self, table: &'a Table, row: &Row, field: Field) -> Option<EntityId> {
-        let cell = table.cell(row, field)?;
+    fn entity(&mut self, row: &Row, field: Field) -> Option<EntityId> {
+        let (table, cell) = (self.table, self.table.id(row, field)?);
         let id = self.ids.find(cell);
         if id.is_none() && !Ids::means_nobody(cell) {
             let first = || {
@@ -271,70 +373,9 @@ impl<'a> Reader<'a> {
                 let cause = format!("`{heading}` is `{cell}`, which no table of states has");
                 (0, table.sheet.fault(row, cause))
             };
-            self.strangers.entry((&table.sheet.file, field)).or_insert_with(first).0 += 1;
+            self.part.strangers.entry((table.role, field)).or_insert_with(first).0 += 1;
         }
         id
-    }
-
-    /// The matches. What is said of none belongs to each, and what is said of one to its rounds.
-    pub fn finish(mut self) -> Result<Vec<Log>, String> {
-        for ((_, field), (count, mut first)) in self.strangers {
-            let (result, what) = match field {
-                Field::Target => ("have no target", "targets that have no state"),
-                _ => ("are left out", "rows about entities that have no state"),
-            };
-            first.cause += &format!("; the rows like this one, {count} in all, {result}");
-            self.findings.leave_out(count, what);
-            self.findings.warnings.push(first);
-        }
-        let wholes =
-            self.logs.keys().filter_map(|name| Some(name.split_once(ROUND_MARK)?.0.into()));
-        let all = (self.logs.len() > 1).then(String::new);
-        let names = Vec::from_iter(wholes.chain(all));
-        let shared: BTreeMap<String, Log> =
-            names.into_iter().filter_map(|name| self.logs.remove_entry(&name)).collect();
-        let is_alone = self.logs.len() == 1;
-        for common in shared.values().filter(|_| !is_alone) {
-            self.findings.leave_out(common.outcomes.len(), outcomes::OF_SEVERAL_MATCHES);
-        }
-        for (name, log) in &mut self.logs {
-            let whole =
-                name.split_once(ROUND_MARK).map(|(whole, _)| whole).filter(|it| !it.is_empty());
-            for common in whole.into_iter().chain([""]).filter_map(|name| shared.get(name)) {
-                self.budget.spend(weight(common))?;
-                inherit(log, common);
-                for (&player, values) in common.outcomes.iter().filter(|_| is_alone) {
-                    log.outcomes.entry(player).or_default().set_all(values.iter());
-                }
-            }
-            let own = name.replace(ROUND_MARK, "-");
-            log.name =
-                if name.contains(ROUND_MARK) { own.trim_start_matches('-') } else { name }.into();
-            log.sort();
-        }
-        Ok(self.logs.into_values().collect())
-    }
-}
-
-fn weight(log: &Log) -> usize {
-    let samples = log.samples().map(|sample| 3 * budget::ROW + budget::VALUE * sample.values.len());
-    let names = log
-        .identities
-        .values()
-        .flat_map(|identity| [&identity.name, &identity.account, &identity.group]);
-    samples.chain(names.map(|name| budget::ROW + name.as_ref().map_or(0, String::len))).sum()
-}
-
-fn inherit(log: &mut Log, common: &Log) {
-    (log.game, log.map) = (log.game.or(common.game), log.map.or(common.map));
-    (log.speed, log.reach) = (log.speed.or(common.speed), log.reach.or(common.reach));
-    log.usual_identity.fill_in(&common.usual_identity);
-    log.is_open |= common.is_open;
-    for (&id, identity) in &common.identities {
-        log.identities.entry(id).or_default().fill_in(identity);
-    }
-    for (&id, track) in &common.tracks {
-        log.tracks.entry(id).or_default().extend(track.iter().cloned());
     }
 }
 

@@ -5,61 +5,78 @@ use std::collections::BTreeMap;
 
 use playalike_scene::expr::Field as BuiltIn;
 use playalike_scene::{Point, Problem, Symbol, Value};
-use playalike_sheet::{Ambiguous, Decimals, Row, Sheet, label, unguarded};
+use playalike_sheet::{Ambiguous, Decimals, Row, RowState, Sheet, label, unguarded};
 
-use super::cells::{answer, flag, is_null, is_placeholder, key_state, numbers};
+use super::cells::{Numbers, answer, flag, is_null, numbers};
 use super::ids::Ids;
 use super::names::{ROTATION, letters, plain_name, suggests_entity, unit_in};
 use crate::angles::{Rotation, Up};
-use crate::mapping::{DecimalMark, Field, Mapping, Role, TableMapping, TimeUnit};
+use crate::mapping::{Field, Mapping, Role, TableMapping, TimeUnit};
 
 const AXES: [Field; 3] = [Field::X, Field::Y, Field::Z];
-/// Of different placeholders in one column.
-const MOST_PLACEHOLDERS: usize = 32;
+pub const DECIMAL_HINT: &str = "pass --set decimal=comma or --set decimal=point";
+/// The id of the player in a table that has no column for ids.
+pub const SOLE_PLAYER: &str = "player";
 
 pub struct Table {
     pub sheet: Sheet,
     pub role: Role,
-    columns: BTreeMap<Field, usize>,
+    /// By their fields.
+    columns: [Option<u16>; Field::Reach as usize + 1],
     /// For each column whose heading names a unit of time: that, and the heading's letters.
-    pub units: BTreeMap<Field, (TimeUnit, String)>,
-    kept: Vec<Kept>,
-    decimals: Decimals,
-    contents: Vec<Contents>,
-    /// Its points come with x and y on the ground.
-    pub up: Up,
+    pub units: Vec<(Field, TimeUnit, String)>,
+    pub kept: Vec<Kept>,
+    /// Of all its rows, if it has no column for that.
+    pub verb: Option<Symbol>,
+    /// Whether no table of states has ids, so that any actor is the one player.
+    is_of_one_player: bool,
     /// The match of all its rows, if it has no column for that.
     pub only_match: Option<String>,
+    // A survey settles the rest.
+    pub decimals: Decimals,
+    /// For each column, what stands for no number there and how often. It is empty if none has any.
+    pub placeholders: Vec<BTreeMap<String, usize>>,
+    /// Whether all its values say that a key is down or up.
+    pub has_key_states: bool,
+    /// Its points come with x and y on the ground.
+    pub up: Up,
 }
 
 /// A column that becomes an attribute, an argument, a control or an outcome.
-struct Kept {
-    column: usize,
+pub struct Kept {
+    pub column: usize,
     name: Symbol,
-    holds_entities: bool,
+    pub suggests_entities: bool,
+    pub holds_entities: bool,
     /// An empty cell among words means that there is none. Among numbers it means no news.
-    holds_words: bool,
+    pub holds_words: bool,
 }
 
-/// What one column's cells are.
-#[derive(Clone, Default)]
-struct Contents {
-    has_numbers: bool,
-    has_words: bool,
-    /// What stands for no number, and how often.
-    placeholders: BTreeMap<String, usize>,
+/// The cause, if a row has something beyond the last heading.
+pub fn excess_of_cells(row: &Row, headings: usize) -> Option<String> {
+    let cells = row.cells.len();
+    (headings..cells)
+        .any(|it| !row.cell(it).is_empty())
+        .then(|| format!("the row has {cells} cells, and the header {headings}"))
 }
 
 impl Table {
-    pub fn new(sheet: Sheet, table: &TableMapping, mapping: &Mapping) -> Result<Self, Problem> {
-        let index = |(&field, column): (&Field, &String)| Ok((field, sheet.column(column)?));
-        let columns: BTreeMap<Field, usize> =
-            table.columns.iter().map(index).collect::<Result<_, Problem>>()?;
-        let unit = |(&field, &column): (&Field, &usize)| {
+    pub fn new(
+        sheet: Sheet,
+        table: &TableMapping,
+        mapping: &Mapping,
+        is_of_one_player: bool,
+    ) -> Result<Self, Problem> {
+        let (mut columns, mut units) = ([None; _], Vec::new());
+        for (&field, heading) in &table.columns {
+            let column = sheet.column(heading)?;
             let heading = sheet.header.cell(column);
-            Some((field, (unit_in(heading)?, letters(heading))))
-        };
-        let units = columns.iter().filter_map(unit).collect();
+            columns[field as usize] = Some(column as u16);
+            let is_time = [Field::Time, Field::Tick, Field::End, Field::Duration].contains(&field);
+            units.extend(
+                is_time.then(|| Some((field, unit_in(heading)?, letters(heading)))).flatten(),
+            );
+        }
         let to_keep: Vec<usize> =
             table.keep.iter().filter_map(|name| sheet.column(name).ok()).collect();
         let mut kept: Vec<Kept> = Vec::new();
@@ -79,90 +96,83 @@ impl Table {
                 {
                     name = Symbol::new(&format!("logged_{name}"));
                 }
-                kept.push(Kept { column, name, holds_entities: false, holds_words: false });
+                kept.push(Kept {
+                    column,
+                    name,
+                    suggests_entities: suggests_entity(heading),
+                    holds_entities: false,
+                    holds_words: false,
+                });
             }
         }
-        let mut decimals = sheet.decimals();
-        let mut contents = vec![Contents::default(); sheet.header.cells.len()];
-        let is_missing = |cell: &str| match &mapping.missing {
-            Some(given) => given.iter().any(|known| known == cell),
-            None => is_placeholder(cell),
-        };
-        for row in sheet.rows() {
-            for (cell, seen) in row.cells.iter().zip(&mut contents).filter(|it| !it.0.is_empty()) {
-                let digits = cell.trim_start_matches(['+', '-', '−', '.', ',']);
-                if (is_null(cell) || is_missing(cell))
-                    && seen.placeholders.len() < MOST_PLACEHOLDERS
-                {
-                    *seen.placeholders.entry(cell.into()).or_default() += 1;
-                } else if digits.starts_with(|first: char| first.is_ascii_digit()) {
-                    seen.has_numbers = true;
-                } else {
-                    seen.has_words = true;
-                }
-            }
-            if row.cells.iter().skip(sheet.header.cells.len()).any(|cell| !cell.is_empty()) {
-                let (cells, headings) = (row.cells.len(), sheet.header.cells.len());
-                let problem = sheet
-                    .fault(&row, format!("the row has {cells} cells, and the header {headings}"));
-                return Err(problem.hint(
-                    "a cell with a comma in it, such as a decimal one, needs quotes around it",
-                ));
-            }
-            let marked = row.cells.iter().filter(|cell| cell.contains(['.', ',']));
-            marked.for_each(|cell| decimals.see(cell));
-        }
-        let measured =
+        Ok(Self {
+            role: table.holds.unwrap_or(Role::States),
+            columns,
+            units,
+            kept,
+            verb: table.verb.as_deref().map(Symbol::new),
+            is_of_one_player,
+            only_match: None,
+            decimals: sheet.decimals(),
+            placeholders: Vec::new(),
+            has_key_states: false,
+            up: Up::Z,
+            sheet,
+        })
+    }
+
+    #[inline]
+    fn column(&self, field: Field) -> Option<usize> {
+        self.columns[field as usize].map(usize::from)
+    }
+
+    /// The unit that a column's heading names, and the heading's letters.
+    pub fn unit(&self, field: Field) -> Option<(TimeUnit, &str)> {
+        self.units.iter().find(|it| it.0 == field).map(|it| (it.1, &*it.2))
+    }
+
+    /// Whether a column is of a pose or a length of time.
+    pub fn is_measured(&self, column: usize) -> bool {
+        let mut fields =
             AXES.iter().chain(&ROTATION).chain(&[Field::Facing, Field::End, Field::Duration]);
-        let measured = Vec::from_iter(measured.filter_map(|field| columns.get(field)));
-        for (column, seen) in contents.iter_mut().enumerate() {
-            let is_numeric = to_keep.contains(&column) && seen.has_numbers && !seen.has_words;
-            if !is_numeric && !measured.contains(&&column) {
-                seen.placeholders.clear();
-            }
-        }
-        let decimals = mapping.decimal.map_or(decimals, |mark| {
-            Decimals::marked_by(if mark == DecimalMark::Comma { ',' } else { '.' })
-        });
-        let (role, up) = (table.holds.unwrap_or(Role::States), Up::Z);
-        Ok(Self { sheet, role, columns, units, kept, decimals, contents, up, only_match: None })
+        fields.any(|&field| self.column(field) == Some(column))
     }
 
-    /// Finds the kept columns that name entities, once all ids are known.
-    pub fn find_references(&mut self, ids: &Ids) {
-        let mut tallies = vec![(true, false, false); self.kept.len()];
-        let suggests = Vec::from_iter(
-            self.kept.iter().map(|kept| suggests_entity(self.sheet.header.cell(kept.column))),
-        );
-        for row in self.sheet.rows().take_while(|_| !self.kept.is_empty()) {
-            for ((kept, &is_suggested), (are_ids, has_id, has_words)) in
-                self.kept.iter().zip(&suggests).zip(&mut tallies)
-            {
-                let cell = row.cell(kept.column);
-                if self.is_blank(kept.column, cell) {
-                    continue;
-                }
-                let is_number = !matches!(self.decimals.number(cell), Ok(None));
-                *has_words |= !is_number && flag(cell).is_none();
-                if *are_ids {
-                    let is_id = (!is_number || is_suggested) && ids.find(cell).is_some();
-                    (*are_ids, *has_id) = (is_id || Ids::means_nobody(cell), *has_id || is_id);
-                }
-            }
-        }
-        for (kept, (are_ids, has_id, has_words)) in self.kept.iter_mut().zip(tallies) {
-            kept.holds_entities = are_ids && has_id;
-            kept.holds_words = has_words || kept.holds_entities;
+    /// Whether a row is whole, and has no more cells than the header.
+    pub fn check_shape(&self, row: &Row) -> Result<(), Problem> {
+        match (&row.state, excess_of_cells(row, self.sheet.header.cells.len())) {
+            (RowState::CutOff, _) => Err(self.sheet.fault(row, "the file is cut off here")),
+            (RowState::Malformed(cause), _) => Err(self.sheet.fault(row, cause)),
+            (_, Some(cause)) => Err(self
+                .sheet
+                .fault(row, cause)
+                .hint("a cell with a comma in it, such as a decimal one, needs quotes around it")),
+            _ => Ok(()),
         }
     }
 
-    /// What stands for no number in its columns of numbers, and how often.
-    pub fn placeholders(&self) -> impl Iterator<Item = (&String, &usize)> {
-        self.contents.iter().flat_map(|contents| &contents.placeholders)
-    }
-
+    #[inline]
     fn is_blank(&self, column: usize, cell: &str) -> bool {
-        cell.is_empty() || is_null(cell) || self.contents[column].placeholders.contains_key(cell)
+        cell.is_empty()
+            || is_null(cell)
+            || self.placeholders.get(column).is_some_and(|it| it.contains_key(cell))
+    }
+
+    /// Whether it is of actions or controls, and does not say whose.
+    pub fn lacks_actors(&self) -> bool {
+        matches!(self.role, Role::Actions | Role::Controls) && !self.has(Field::Actor)
+    }
+
+    /// The cell that names an entity, or else the id of the only one that the row can be about.
+    pub fn id<'r>(&self, row: &'r Row, field: Field) -> Option<&'r str> {
+        let is_sole = match field {
+            Field::Entity => !self.has(field) || self.is_of_one_player,
+            Field::Actor => {
+                self.lacks_actors() || self.is_of_one_player && self.cell(row, field).is_some()
+            }
+            _ => false,
+        };
+        if is_sole { Some(SOLE_PLAYER) } else { self.cell(row, field) }
     }
 
     /// A fault of the whole table.
@@ -170,27 +180,21 @@ impl Table {
         self.sheet.fault(&self.sheet.header, cause)
     }
 
-    /// Whether all its values say that a key is down or up.
-    pub fn has_key_states(&self) -> bool {
-        let mut cells = self.sheet.rows();
-        cells.all(|row| self.cell(&row, Field::Value).is_none_or(|cell| key_state(cell).is_some()))
-    }
-
     pub fn is_timed(&self) -> bool {
         self.has(Field::Time) || self.has(Field::Tick)
     }
 
     pub fn has(&self, field: Field) -> bool {
-        self.columns.contains_key(&field)
+        self.column(field).is_some()
     }
 
     pub fn heading(&self, field: Field) -> &str {
-        self.columns.get(&field).map_or("", |&column| self.sheet.header.cell(column))
+        self.column(field).map_or("", |column| self.sheet.header.cell(column))
     }
 
     /// None if the table has no such column, or the cell is empty.
     pub fn cell<'r>(&self, row: &'r Row, field: Field) -> Option<&'r str> {
-        let &column = self.columns.get(&field)?;
+        let column = self.column(field)?;
         Some(row.cell(column)).filter(|cell| !self.is_blank(column, cell))
     }
 
@@ -222,7 +226,7 @@ impl Table {
         let cause = format!(
             "the mark in `{cell}` may start its decimals or group its thousands, and the other numbers do not tell which"
         );
-        self.sheet.fault(row, cause).hint("pass --set decimal=comma or --set decimal=point")
+        self.sheet.fault(row, cause).hint(DECIMAL_HINT)
     }
 
     pub fn number(&self, row: &Row, field: Field) -> Result<Option<f32>, Problem> {
@@ -238,13 +242,13 @@ impl Table {
     }
 
     /// The two or three numbers of the row's own point, as they are written.
-    pub fn coordinates(&self, row: &Row) -> Result<Vec<Option<f32>>, Problem> {
+    pub fn coordinates(&self, row: &Row) -> Result<Numbers, Problem> {
         let Some(cell) = self.cell(row, Field::Position) else { return self.axes(row, AXES) };
         let found = numbers(cell).filter(|axes| (2..=3).contains(&axes.len()));
         found.ok_or_else(|| self.wrong(row, Field::Position, "two or three numbers"))
     }
 
-    fn axes(&self, row: &Row, axes: [Field; 3]) -> Result<Vec<Option<f32>>, Problem> {
+    fn axes(&self, row: &Row, axes: [Field; 3]) -> Result<Numbers, Problem> {
         axes.into_iter().filter(|&axis| self.has(axis)).map(|axis| self.number(row, axis)).collect()
     }
 
@@ -265,8 +269,21 @@ impl Table {
 
     /// Whether the row gives some of a point, and too little.
     pub fn has_broken_point(&self, row: &Row) -> bool {
-        let is_given = |field| self.columns.get(field).is_some_and(|&it| !row.cell(it).is_empty());
+        let is_given = |&field| self.column(field).is_some_and(|it| !row.cell(it).is_empty());
         AXES.iter().chain(&[Field::Position]).any(is_given) && matches!(self.point(row), Ok(None))
+    }
+
+    /// The points of a polygon in one cell, as in `((0 0) (4 0) (4 1))` or `POLYGON ((0 0, 4 0, 4 1))`.
+    pub fn corners(&self, row: &Row) -> Result<Option<Vec<Point>>, Problem> {
+        let Some(cell) = self.cell(row, Field::Corners) else { return Ok(None) };
+        let pieces = cell
+            .split(['(', ')', '[', ']'])
+            .filter(|it| it.contains(|it: char| it.is_ascii_digit()));
+        let points = pieces.flat_map(|piece| {
+            piece.split(if numbers(piece).is_some_and(|it| it.len() <= 3) { '\n' } else { ',' })
+        });
+        let corners: Option<_> = points.map(|point| self.grounded(&numbers(point)?)).collect();
+        corners.map(Some).ok_or_else(|| self.wrong(row, Field::Corners, "a list of points"))
     }
 
     /// The second corner of a box, or the other end of a fence.
@@ -281,11 +298,15 @@ impl Table {
     }
 
     pub fn rotation(&self, row: &Row) -> Result<Option<Rotation>, Problem> {
+        if let Ok(Some(angle)) =
+            self.cell(row, Field::Facing).map_or(Ok(None), |cell| self.decimals.number(cell))
+            && (angle as f32).is_finite()
+        {
+            return Ok(Some(Rotation { numbers: [angle as f32, 0.0, 0.0, 0.0], count: 1 }));
+        }
         let parts = match self.cell(row, Field::Facing) {
-            Some(cell) if self.number_in(row, cell)?.is_some() => {
-                vec![self.number(row, Field::Facing)?]
-            }
             Some(cell) => {
+                self.number_in(row, cell)?;
                 numbers(cell).ok_or_else(|| self.wrong(row, Field::Facing, "a number"))?
             }
             None => {
@@ -310,8 +331,9 @@ impl Table {
         row: &Row,
         ids: &Ids,
         is_whole: bool,
-    ) -> Result<Vec<(Symbol, Value)>, Problem> {
-        let mut values = Vec::new();
+        values: &mut Vec<(Symbol, Value)>,
+    ) -> Result<(), Problem> {
+        values.clear();
         for kept in &self.kept {
             let value = match row.cell(kept.column) {
                 "" if is_whole && kept.holds_words => Value::Nothing,
@@ -322,13 +344,13 @@ impl Table {
             };
             values.push((kept.name, value));
         }
-        values.shrink_to_fit();
-        Ok(values)
+        Ok(())
     }
 
     pub fn value(&self, row: &Row, cell: &str, ids: &Ids) -> Result<Value, Problem> {
         let point = || self.grounded(&numbers(Some(cell).filter(|it| it.starts_with('('))?)?);
-        let plain = self.number_in(row, cell)?.map(Value::Number).or(flag(cell).map(Value::Flag));
+        let plain =
+            self.number_in(row, cell)?.map(Value::Number).or_else(|| flag(cell).map(Value::Flag));
         let entity = || ids.find(cell.strip_prefix('#')?);
         let special = || entity().map(Value::Entity).or(point().map(Value::Point));
         Ok(plain.or_else(special).unwrap_or_else(|| {

@@ -3,26 +3,24 @@
 use std::collections::BTreeMap;
 
 use playalike_scene::grid::Grid;
-use playalike_scene::{Point, Problem, Terrain, Walls};
+use playalike_scene::{MAX_WALL_POINTS, Point, Problem, Symbol, Terrain, Walls};
 use playalike_sheet::Row;
 
-use super::budget::{self, Budget, MAX_MATCHES};
 use super::facing;
 use super::findings::Findings;
 use super::log::Log;
 use super::names::letters;
 use super::table::Table;
+use super::tiles::{self, Tile};
 use super::walls_check::{steps, trespasses};
 use crate::angles::{Angles, Axes, Reading, Rotation, Up};
 use crate::mapping::{Anchor, Check, Field, Mapping, Role};
 
-/// What a grid may have.
-const MAX_SIDE: f32 = 256.0;
-/// Of one map. More than their corners allow, and few enough to search.
-const MAX_WALLS: usize = 300;
+/// Of all maps together.
+const MAX_ROWS: usize = 20_000_000;
 
-/// The match and the map that a terrain is for. None stands for all.
-type Key = (Option<String>, Option<String>);
+/// The match, and the map in lower case, that a terrain is for. None stands for all.
+pub type Key = (Option<String>, Option<String>);
 
 /// A box as a row gives it, which can be placed in several ways.
 struct SizedBox {
@@ -32,11 +30,16 @@ struct SizedBox {
 }
 
 #[derive(Default)]
-struct Shapes {
+pub struct Shapes {
     /// In the order of the rows.
-    walls: Vec<(Option<String>, Vec<Point>)>,
+    pub walls: Vec<Vec<Point>>,
+    /// The places among those of the walls that have names.
+    names: BTreeMap<String, usize>,
+    points: usize,
     boxes: Vec<SizedBox>,
-    cells: Vec<(usize, usize, bool)>,
+    /// Until they are settled as walls, or as a grid.
+    pub tiles: Vec<(Point, Tile)>,
+    pub grid: Option<Grid>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,40 +55,70 @@ pub struct Terrains {
     map: Option<String>,
 }
 
+/// The one for this match, else for its map, else for all. The only one serves a match that names no map.
+fn entry_for<'a, T>(
+    all: &'a BTreeMap<Key, T>,
+    log: &Log,
+    usual_map: Option<&str>,
+) -> Option<(&'a Key, &'a T)> {
+    let map = log.map.map(|map| map.as_str()).or(usual_map).map(str::to_lowercase);
+    let keys = [Some(log.name.clone()), None]
+        .into_iter()
+        .flat_map(|name| [(name.clone(), map.clone()), (name, None)]);
+    let only = all.first_key_value().filter(|_| all.len() == 1 && map.is_none());
+    keys.filter_map(|key| all.get_key_value(&key)).next().or(only)
+}
+
 impl Terrains {
-    /// The one for this match, else for its map, else for all. The only one serves a match that names no map.
-    pub fn of(&self, log: &Log) -> Option<&Terrain> {
-        let map = log.map.map(|map| map.as_str()).or(self.map.as_deref());
-        let fits = |((of_match, of_map), _): &(&Key, _)| {
-            of_match.as_ref().is_none_or(|own| *own == log.name)
-                && of_map
-                    .as_deref()
-                    .is_none_or(|own| map.is_some_and(|map| map.eq_ignore_ascii_case(own)))
-        };
-        let only = self.all.iter().next().filter(|_| self.all.len() == 1 && map.is_none());
-        self.all.iter().rfind(fits).or(only).map(|(_, terrain)| terrain)
+    pub fn of(&self, log: &Log) -> Option<(&Key, &Terrain)> {
+        entry_for(&self.all, log, self.map.as_deref())
     }
 
-    fn logs_on<'a>(
-        &'a self,
-        terrain: &'a Terrain,
-        logs: &'a [Log],
-    ) -> impl Iterator<Item = &'a Log> {
-        logs.iter().filter(move |log| self.of(log).is_some_and(|own| std::ptr::eq(own, terrain)))
+    pub fn count(&self) -> usize {
+        self.all.len()
     }
 }
 
 pub fn read(
     tables: &[Table],
     logs: &[Log],
-    (mapping, findings, budget): (&mut Mapping, &mut Findings, &mut Budget),
+    (mapping, findings): (&mut Mapping, &mut Findings),
 ) -> Result<Terrains, Problem> {
     let tables = Vec::from_iter(tables.iter().filter(|table| table.role == Role::Terrain));
-    let mut shapes = BTreeMap::new();
-    tables.iter().try_for_each(|table| add_rows(table, &mut shapes))?;
+    let (mut shapes, mut rows) = (BTreeMap::new(), 0);
+    for table in &tables {
+        let (mut reader, mut row) = (table.sheet.source.open()?, Row::default());
+        while reader.read(&mut row)? {
+            // A wall that is left out would turn every detour around it into a habit, so none is skipped.
+            table.check_shape(&row).and_then(|()| add_row(table, &row, &mut shapes))?;
+            rows += 1;
+            if rows > MAX_ROWS {
+                let problem = table
+                    .sheet
+                    .fault(&row, format!("the terrain is over the limit of {MAX_ROWS} rows"));
+                return Err(problem.hint("list it once for each `map`, and not for each match"));
+            }
+        }
+    }
     let Some(table) = tables.iter().find(|table| table.has(Field::Width)).or(tables.first()) else {
         return Ok(Terrains { all: BTreeMap::new(), map: None });
     };
+    let mut played = BTreeMap::<Key, Vec<&Log>>::new();
+    for log in logs {
+        let key = entry_for(&shapes, log, mapping.map.as_deref()).map(|it| it.0.clone());
+        key.into_iter().for_each(|key| played.entry(key).or_default().push(log));
+    }
+    let steps = Vec::from_iter(
+        shapes.keys().map(|key| steps(played.get(key).into_iter().flatten().copied())),
+    );
+    let tiled =
+        Vec::from_iter(shapes.values_mut().zip(&steps).filter(|(it, _)| !it.tiles.is_empty()));
+    tiles::settle(
+        tiled,
+        tables.iter().find(|it| !it.has(Field::Width)).unwrap_or(table),
+        mapping,
+        findings,
+    )?;
     let fault = |cause| Problem::new(&table.sheet.file, cause);
     let build = |placing| {
         let all = shapes.iter().map(|(key, shapes)| Ok((key.clone(), shapes.terrain(placing)?)));
@@ -93,12 +126,6 @@ pub fn read(
         Ok(Terrains { all, map: mapping.map.clone() })
     };
     let (placings, is_stated) = placings(table, &shapes, mapping);
-    let first = build(placings[0])?;
-    budget.spend(first.all.values().map(budget::of_terrain).sum()).map_err(fault)?;
-    let unused = first.all.values().filter(|terrain| first.logs_on(terrain, logs).next().is_none());
-    findings.leave_out(unused.count(), "terrains for a map or a match that was not played");
-    let steps =
-        Vec::from_iter(first.all.values().map(|terrain| steps(first.logs_on(terrain, logs))));
     let count = |placing: &Placing| {
         let terrains = build(*placing)?;
         let walked = terrains.all.values().zip(&steps);
@@ -162,6 +189,8 @@ fn placings(
         let mirrored = Axes { turns_back: !axes.turns_back, ..axes };
         turns.push(Some((reading, Angles::Exact(unit, mirrored, up))));
     }
+    let anchors =
+        if shapes.values().all(|it| it.boxes.is_empty()) { &anchors[..1] } else { anchors };
     let with_turns =
         |&anchor| turns.iter().map(move |&turn| Placing { anchor, turn, up: table.up });
     (anchors.iter().flat_map(with_turns).collect(), is_stated)
@@ -171,52 +200,66 @@ fn is_half(size_heading: &str) -> bool {
     size_heading.starts_with("half") || size_heading.starts_with("extent")
 }
 
-fn add_rows(table: &Table, all: &mut BTreeMap<Key, Shapes>) -> Result<(), Problem> {
-    for row in table.sheet.rows() {
-        let text = |field| table.label(&row, field).map(String::from);
-        let shapes = all
-            .entry((text(Field::Match).or(table.only_match.clone()), text(Field::Map)))
-            .or_default();
-        let point =
-            table.point(&row)?.ok_or_else(|| table.sheet.fault(&row, "a coordinate is missing"))?;
-        let is_solid = table
-            .flag(&row, Field::Solid)?
-            .or(table.flag(&row, Field::Walkable)?.map(|is_floor| !is_floor));
-        if let Some(other) = table.far_point(&row)? {
-            let is_box = letters(table.heading(Field::ToX)).contains("max");
-            let corners = if is_box { rectangle(point, other).into() } else { vec![point, other] };
-            shapes.walls.push((None, corners));
-        } else if let Some(size) = size(table, &row)? {
-            shapes.boxes.push(SizedBox { place: point, size, rotation: table.rotation(&row)? });
-        } else if let Some(is_solid) = is_solid {
-            let is_index = |axis: f32| axis.fract() == 0.0 && (0.0..MAX_SIDE).contains(&axis);
-            if !(is_index(point.x) && is_index(point.y)) {
-                return Err(table
-                    .sheet
-                    .fault(&row, "a cell's column and row are whole numbers from 0 to 255"));
-            }
-            shapes.cells.push((point.x as usize, point.y as usize, is_solid));
-        } else if let Some(wall) = text(Field::Wall) {
-            // Two tables may each number their walls from 1.
-            let wall = format!("{wall} {}", table.sheet.file.display());
-            match shapes.walls.iter_mut().rfind(|(name, _)| name.as_ref() == Some(&wall)) {
-                Some((_, corners)) => corners.push(point),
-                None => shapes.walls.push((Some(wall), vec![point])),
-            }
+fn add_row(table: &Table, row: &Row, all: &mut BTreeMap<Key, Shapes>) -> Result<(), Problem> {
+    let text = |field| table.label(row, field).map(String::from);
+    let key = (
+        text(Field::Match).or(table.only_match.clone()),
+        text(Field::Map).map(|it| it.to_lowercase()),
+    );
+    let shapes = all.entry(key).or_default();
+    let point =
+        || table.point(row)?.ok_or_else(|| table.sheet.fault(row, "a coordinate is missing"));
+    let is_solid = table
+        .flag(row, Field::Solid)?
+        .or(table.flag(row, Field::Walkable)?.map(|is_floor| !is_floor));
+    if let Some(corners) = table.corners(row)? {
+        shapes.points += corners.len();
+        shapes.walls.push(corners);
+    } else if let Some(other) = table.far_point(row)? {
+        let is_box = letters(table.heading(Field::ToX)).contains("max");
+        shapes.walls.push(if is_box {
+            rectangle(point()?, other).into()
         } else {
-            let problem = table.sheet.fault(&row, "this row is neither a corner of a `wall`, a box, nor a cell that is `solid` or not");
-            return Err(problem.hint("docs/reference/tables.md shows the columns of each"));
-        }
-        if shapes.walls.len() + shapes.boxes.len() > MAX_WALLS {
-            // It says which limit they pass.
-            let placing = Placing { anchor: Anchor::Corner, turn: None, up: table.up };
-            shapes.terrain(placing).map_err(|cause| table.sheet.fault(&row, cause))?;
-        }
-        if all.len() > MAX_MATCHES {
-            return Err(table
-                .sheet
-                .fault(&row, format!("the table is over the limit of {MAX_MATCHES} maps")));
-        }
+            vec![point()?, other]
+        });
+        shapes.points += if is_box { 4 } else { 2 };
+    } else if let Some(size) = size(table, row)? {
+        shapes.boxes.push(SizedBox { place: point()?, size, rotation: table.rotation(row)? });
+        shapes.points += 4;
+    } else if let Some(is_solid) = is_solid {
+        shapes.tiles.push((point()?, Tile::Stated { is_solid }));
+    } else if let Some(wall) = text(Field::Wall)
+        .filter(|_| !table.has(Field::Tile) || letters(table.heading(Field::Wall)) != "id")
+    {
+        // Two tables may each number their walls from 1.
+        let place = *shapes
+            .names
+            .entry(format!("{wall} {}", table.sheet.file.display()))
+            .or_insert(shapes.walls.len());
+        shapes.walls.resize(shapes.walls.len().max(place + 1), Vec::new());
+        shapes.walls[place].push(point()?);
+        shapes.points += 1;
+    } else if let Some(name) = text(Field::Tile) {
+        shapes.tiles.push((point()?, Tile::Named(Symbol::new(&name))));
+    } else if [Field::Wall, Field::Width, Field::ToX, Field::Solid, Field::Walkable]
+        .iter()
+        .all(|&it| !table.has(it))
+    {
+        shapes.tiles.push((point()?, Tile::Stated { is_solid: !table.has(Field::Tile) }));
+    } else {
+        point()?;
+        let problem = table.sheet.fault(
+            row,
+            "this row is neither a corner of a `wall`, a box, nor a cell that is `solid` or not",
+        );
+        return Err(problem.hint("docs/reference/tables.md shows the columns of each"));
+    }
+    if shapes.points > MAX_WALL_POINTS {
+        let problem = table
+            .sheet
+            .fault(row, format!("the walls are over the limit of {MAX_WALL_POINTS} points"));
+        return Err(problem
+            .hint("leave out what players can walk through, or give each `map` its own rows"));
     }
     Ok(())
 }
@@ -233,7 +276,7 @@ fn size(table: &Table, row: &Row) -> Result<Option<Point>, Problem> {
     Ok(on_ground.map(|(width, depth)| Point::new(factor * width, factor * depth)))
 }
 
-fn rectangle(low: Point, high: Point) -> [Point; 4] {
+pub fn rectangle(low: Point, high: Point) -> [Point; 4] {
     [low, Point::new(high.x, low.y), high, Point::new(low.x, high.y)]
 }
 
@@ -255,26 +298,16 @@ impl SizedBox {
 
 impl Shapes {
     fn terrain(&self, placing: Placing) -> Result<Terrain, String> {
-        if self.cells.is_empty() {
-            let boxes = self.boxes.iter().map(|sized| sized.corners(placing));
-            let walls = Walls::unrouted(
-                self.walls.iter().map(|(_, corners)| corners.clone()).chain(boxes).collect(),
-            );
-            return walls.map(Terrain::Walls).map_err(|error| error.to_string());
+        match &self.grid {
+            Some(grid) if self.walls.is_empty() && self.boxes.is_empty() => {
+                Ok(Terrain::Grid(grid.clone()))
+            }
+            Some(_) => Err("one map has both cells and walls".into()),
+            None => {
+                let boxes = self.boxes.iter().map(|sized| sized.corners(placing));
+                let walls = Walls::unrouted(self.walls.iter().cloned().chain(boxes).collect());
+                walls.map(Terrain::Walls).map_err(|error| error.to_string())
+            }
         }
-        if !self.walls.is_empty() || !self.boxes.is_empty() {
-            return Err("one map has both cells and walls".into());
-        }
-        // A table that lists one sort of cell leaves out the other.
-        let lists_floor = self.cells.iter().any(|&(.., is_solid)| !is_solid);
-        let count =
-            |of: fn(&(usize, usize, bool)) -> usize| self.cells.iter().map(of).fold(0, usize::max);
-        let (columns, rows) = (count(|cell| cell.0 + 1), count(|cell| cell.1 + 1));
-        let mut grid = vec![vec![if lists_floor { '#' } else { '.' }; columns]; rows];
-        self.cells
-            .iter()
-            .for_each(|&(x, y, is_solid)| grid[y][x] = if is_solid { '#' } else { '.' });
-        let rows: Vec<String> = grid.into_iter().map(String::from_iter).collect();
-        Grid::from_rows(&rows).map(Terrain::Grid).map_err(|error| error.to_string())
     }
 }

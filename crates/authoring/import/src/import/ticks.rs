@@ -4,8 +4,9 @@ use playalike_scene::EntityId;
 use playalike_scene::recording::MAX_DURATION;
 use rustc_hash::FxHashMap;
 
-use super::log::{Log, Sample};
-use super::medians::{usual_gap, usual_step};
+use super::log::Log;
+use super::medians::{count_below, usual_gap, usual_step};
+use super::store::Sample;
 use crate::mapping::Mapping;
 
 /// Between these, in seconds, the players' own rate of sampling is kept.
@@ -16,7 +17,7 @@ const CROWDING: f64 = 1.1;
 const SLOW: f64 = 1.45;
 /// In seconds.
 const SLOWEST: f64 = 0.5;
-const MAX_TICKS: f64 = 2e6;
+const MAX_TICKS: f64 = 7e6;
 
 pub struct Times {
     /// What the tables' clock read at the recording's time zero.
@@ -36,12 +37,12 @@ impl Times {
 
     /// The first tick that shows what happened at this time.
     pub fn showing(&self, time: f64) -> usize {
-        self.ticks.partition_point(|&tick| tick < self.local(time))
+        count_below(&self.ticks, self.local(time))
     }
 
     /// The tick in whose scene something was done at this time.
     pub fn during(&self, time: f64) -> usize {
-        self.ticks.partition_point(|&tick| tick <= self.local(time)).saturating_sub(1)
+        count_below(&self.ticks, self.local(time).next_up()).saturating_sub(1)
     }
 
     fn distinct(&self, times: impl IntoIterator<Item = f64>) -> Vec<f64> {
@@ -70,8 +71,8 @@ pub fn choose(log: &Log, mapping: &Mapping, is_sampled: bool) -> Result<Times, S
     let origin = if (0.0..=MAX_DURATION.0).contains(&first) { 0.0 } else { first };
     let mut times = Times { origin, ticks: Vec::new() };
     let (all, frames) = (times.distinct(all), times.distinct(frames.iter().copied()));
-    let sampled = |id| usual_gap(log.tracks[id].iter().map(|sample| sample.time));
-    let of_states = log.players.iter().filter_map(sampled).fold(f64::MAX, f64::min);
+    let sampled = log.each_player(|_, track| usual_gap(track.iter().map(|sample| sample.time)));
+    let of_states = sampled.into_iter().flatten().fold(f64::MAX, f64::min);
     let usual = rounded(of_states.min(gap_of_controls(log)).clamp(INTERVALS.0, INTERVALS.1));
     let interval = mapping.interval.unwrap_or(usual);
     let count = (last - first) / interval;
@@ -117,12 +118,12 @@ pub fn choose(log: &Log, mapping: &Mapping, is_sampled: bool) -> Result<Times, S
 /// In a log of changes a gap is mostly a pause. Not so after an action, whose effects are still to
 /// come, nor where a player has gone several steps across it.
 fn signs_of_slow_frames(log: &Log) -> impl Iterator<Item = f64> {
-    let strides = log.players.iter().flat_map(|id| {
-        let (track, usual) = (&log.tracks[id], usual_step(&log.tracks[id]));
-        let is_long = move |pair: &&[Sample]| pair[0].distance(&pair[1]) > Some(1.5 * usual);
-        track.windows(2).filter(is_long).map(|pair| pair[0].time)
+    let strides = log.each_player(|_, track| {
+        let usual = usual_step(track);
+        let is_long = |pair: &&[Sample]| pair[0].distance(&pair[1]) > Some(1.5 * usual);
+        Vec::from_iter(track.windows(2).filter(is_long).map(|pair| pair[0].time))
     });
-    log.actions.iter().map(|action| action.0).chain(strides)
+    log.actions.iter().map(|action| action.0).chain(strides.into_iter().flatten())
 }
 
 fn gap_of_controls(log: &Log) -> f64 {

@@ -3,9 +3,11 @@
 use playalike_scene::Problem;
 use rustc_hash::FxHashMap;
 
+use super::columns::MANY_ROWS;
+use super::findings::Findings;
 use super::table::Table;
 use crate::angles::Up;
-use crate::mapping::Field;
+use crate::mapping::{Field, Mapping, Role};
 
 const CLEAR_LEAD: f32 = 2.0;
 
@@ -27,18 +29,43 @@ impl Extent {
     }
 }
 
+/// Tells the tables. Gives the index of the main table of states.
+pub fn settle(
+    tables: &mut [Table],
+    mapping: &mut Mapping,
+    findings: &mut Findings,
+) -> Result<usize, Problem> {
+    let is_placed = |table: &Table| {
+        table.role == Role::States && (table.has(Field::X) || table.has(Field::Position))
+    };
+    let mut placed =
+        Vec::from_iter(tables.iter().enumerate().filter(|(_, table)| is_placed(table)));
+    placed.sort_by_key(|(_, table)| !table.is_timed());
+    let Some(&(main, _)) = placed.first() else {
+        let cause = "no table of states has columns that look like `x` and `y`, or `position`";
+        let hint =
+            "`--propose mapping.toml` writes a mapping to edit; then name it among the files";
+        return Err(Problem::new(&tables[0].sheet.file, cause).hint(hint));
+    };
+    let up = findings
+        .settle("up", &mut mapping.up, || guess(&Vec::from_iter(placed.iter().map(|it| it.1))))?;
+    tables.iter_mut().for_each(|table| table.up = up);
+    Ok(main)
+}
+
 /// From the tables of states that have positions.
-pub fn guess(states: &[&Table]) -> Result<(Up, String), Problem> {
+fn guess(states: &[&Table]) -> Result<(Up, String), Problem> {
     let (mut of_each, mut of_all) = (FxHashMap::<_, Extent>::default(), Extent::default());
     let is_flat = |table: &Table| table.has(Field::X) && table.has(Field::Y) != table.has(Field::Z);
-    for table in states.iter().filter(|table| !is_flat(table)) {
-        for row in table.sheet.rows() {
-            let [_, y, z] = table.coordinates(&row)?[..] else { continue };
-            let owner =
-                [Field::Match, Field::Entity].map(|it| table.cell(&row, it).map(String::from));
-            of_each.entry((&table.sheet.file, owner)).or_default().add([y, z]);
-            of_all.add([y, z]);
-        }
+    let rows = states
+        .iter()
+        .filter(|it| !is_flat(it))
+        .flat_map(|table| table.sheet.sample(MANY_ROWS).map(move |row| (table, row)));
+    for (table, row) in rows.take(MANY_ROWS) {
+        let [_, y, z] = table.coordinates(&row).unwrap_or_default()[..] else { continue };
+        let owner = [Field::Match, Field::Entity].map(|it| table.cell(&row, it).map(String::from));
+        of_each.entry((&table.sheet.file, owner)).or_default().add([y, z]);
+        of_all.add([y, z]);
     }
     if of_each.is_empty() {
         let up = if states[0].has(Field::Z) { Up::Y } else { Up::Z };

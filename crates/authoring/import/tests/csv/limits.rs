@@ -17,7 +17,7 @@ fn each_limit_is_named() {
         format!("{header}\n{}", numbered(count, row))
     };
     for (name, table, limit) in [
-        ("states.csv", wide(1025), "1024 columns or 16 KB"),
+        ("states.csv", wide(4097), "4096 columns or 128 KB"),
         ("states.csv", wide(257), "256"),
         ("states.csv", format!("{STATES}0,1,\"{}", "a\n".repeat(600_000)), "1 MB"),
         (
@@ -25,16 +25,10 @@ fn each_limit_is_named() {
             rows("time,actor,name,value", 257, |index| format!("0,1,k{index},1\n")),
             "256 controls",
         ),
-        ("matches.csv", rows("match,game", 2001, |index| format!("{index},g\n")), "2000 matches"),
         (
             "terrain.csv",
-            rows("x,y,width,depth", 301, |index| format!("{index},0,1,1\n")),
-            "512 points",
-        ),
-        (
-            "terrain.csv",
-            rows("map,x,y,solid", 2001, |index| format!("{index},0,0,true\n")),
-            "2000 maps",
+            rows("x,y,width,depth", 25_001, |index| format!("{index},0,1,1\n")),
+            "100000 points",
         ),
     ] {
         let others = [("states.csv", STATES), ("actions.csv", ACTIONS)]
@@ -47,27 +41,6 @@ fn each_limit_is_named() {
             "{error}"
         );
     }
-}
-
-#[test]
-fn what_all_matches_share_counts_for_each() {
-    let of_matches = |header: &str, row: &str| {
-        format!("match,{header}\n{}", numbered(1000, |index| format!("{index},{row}\n")))
-    };
-    let tables = [
-        ("states.csv", &*of_matches("time_s,id,x,y", "0,1,0,0")),
-        ("actions.csv", &of_matches("time_s,actor,verb", "0,1,hit")),
-        (
-            "entities.csv",
-            &format!("id,kind,x,y\n{}", numbered(2000, |index| format!("{index},rock,0,0\n"))),
-        ),
-    ];
-    assert!(
-        read_with(&tables, &[])
-            .map(drop)
-            .unwrap_err()
-            .contains("over the limit of 600 MB of memory")
-    );
 }
 
 #[test]
@@ -90,4 +63,12 @@ fn any_heading_stays_text_in_the_mapping() {
     read_by(&[("states.csv", &states), ("actions.csv", ACTIONS)], &mut mapping).unwrap();
     let text = mapping.to_string();
     assert_eq!(Mapping::parse("mapping.toml".as_ref(), &text).unwrap().to_string(), text);
+}
+
+#[test]
+fn a_mapping_states_its_version_and_a_later_one_is_refused() {
+    assert!(Mapping::default().to_string().contains("\nplayalike_mapping = 2\n"));
+    let later =
+        Mapping::parse("m.toml".as_ref(), "playalike_mapping = 3\nnew_key = 1").unwrap_err();
+    assert_eq!(later.cause, "the mapping has format version 3, and this release reads 2");
 }

@@ -1,13 +1,16 @@
+mod formats;
 mod guesses;
 mod limits;
 mod outcomes;
 mod personal_text;
+mod shapes;
+mod size;
 mod spreadsheets;
 mod telemetry;
 mod terrain;
 mod there_and_back;
 
-use playalike_import::{Mapping, import};
+use playalike_import::{Findings, ImportJob, Input, Mapping};
 use playalike_privacy::Pseudonyms;
 use playalike_scene::recording::{Playback, Recording, Source};
 use playalike_scene::{Entity, EntityId, Symbol};
@@ -40,13 +43,26 @@ fn read_by(
     tables: &[(&str, &str)],
     mapping: &mut Mapping,
 ) -> Result<(Vec<Recording>, String), String> {
-    let files = tables.iter().map(|&(name, text)| (name.into(), text.into())).collect();
-    let imported = import(files, mapping, Source::Script, &Pseudonyms::with_key(1))
-        .map_err(|problem| problem.to_string())?;
-    Ok((
-        imported.recordings,
-        imported.findings.warnings.iter().map(|warning| format!("{warning}\n")).collect(),
-    ))
+    let files = Vec::from_iter(tables.iter().map(|&(name, text)| (name, text.as_bytes())));
+    let (recordings, findings) = import(&files, mapping, false)?;
+    Ok((recordings, findings.warnings.iter().map(|warning| format!("{warning}\n")).collect()))
+}
+
+fn import(
+    files: &[(&str, &[u8])],
+    mapping: &mut Mapping,
+    skip_bad: bool,
+) -> Result<(Vec<Recording>, Findings), String> {
+    let inputs = files.iter().map(|&(name, bytes)| Input::of_bytes(name.as_ref(), bytes)).collect();
+    let (pseudonyms, scratch, monitor) =
+        (&Pseudonyms::with_key(1), &std::env::temp_dir(), &Default::default());
+    let (job, mut recordings) =
+        (ImportJob { source: Source::Script, pseudonyms, skip_bad, scratch, monitor }, Vec::new());
+    let findings = job.run(inputs, mapping, &mut |batch, _| {
+        recordings.extend(batch);
+        Ok(())
+    });
+    Ok((recordings, findings.map_err(|problem| problem.to_string())?))
 }
 
 fn read(states: &str, actions: &str) -> Result<Recording, String> {

@@ -83,7 +83,7 @@ impl Miner<'_> {
                 let evidence = rule.evidence("Players passed it over");
                 let check = Node::new("Check")
                     .with("name", format!("not when {words}"))
-                    .with("if", format!("!({when})"));
+                    .with("if", rule.denial(columns));
                 let check = [check.comment(&evidence)];
                 let insertions = match tree
                     .document
@@ -123,8 +123,9 @@ impl Miner<'_> {
             }
             Habit::TakesAnother => {
                 let (pick, lowest) = key;
-                let evidence =
-                    rule.evidence("Where players took one of the two, they took this one");
+                let evidence = rule.evidence(
+                    "Where that is not the target that the tree takes, players preferred it",
+                );
                 let (title, around) = match (when.is_empty(), element.attribute("lowest")) {
                     (true, None) => {
                         (format!("For “{name}”, take {pick}"), (&*lowest, String::new()))

@@ -69,11 +69,14 @@ impl Proposal {
                 100.0 * after.unexplained
             )
         });
+        let [old, new] =
+            [before, after].map(|it| format!("{:.1}", 100.0 * it.interventions_per_action));
+        let interventions = (old != new)
+            .then(|| format!("Modifiers step in {new} times in 100 actions, in place of {old}. "));
         format!(
-            "{}Interventions an action go from {:.3} to {:.3}, and next actions right from {:.1}% to {:.1}%.",
+            "{}{}Next actions predicted go from {:.1}% to {:.1}%.",
             unexplained.unwrap_or_default(),
-            before.interventions_per_action,
-            after.interventions_per_action,
+            interventions.unwrap_or_default(),
             100.0 * before.next_action_accuracy,
             100.0 * after.next_action_accuracy,
         )

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use playalike_output::table::{percent, thousands};
 
-use crate::data::{Columns, Condition, FOLDS, steady_sum};
+use crate::data::{Columns, Condition, FOLDS, steady_sum, thresholds};
 
 /// Where a change matters at all, it must be right this often.
 const LEAST_SHARE: f64 = 2.0 / 3.0;
@@ -43,6 +43,18 @@ impl Rule {
     /// Empty if it always holds.
     pub fn text(&self, columns: &Columns) -> String {
         self.spelled(|it| it.text(columns, "it"), [" && ", " || "])
+    }
+
+    /// The expression for when it does not hold.
+    pub fn denial(&self, columns: &Columns) -> String {
+        let conditions = self.cases.concat();
+        match &conditions[..] {
+            // An amount that is missing is neither under a threshold nor over it.
+            [only] if !columns.columns[only.term].iter().any(|it| it.is_nan()) => {
+                Condition::new(columns, only.term, only.test.opposite()).text(columns, "it")
+            }
+            _ => format!("!({})", self.text(columns)),
+        }
     }
 
     pub fn words(&self, columns: &Columns) -> String {
@@ -101,6 +113,29 @@ impl<'a> Miner<'a> {
         steady_sum(folds)
     }
 
+    /// With the best of many more thresholds, and of equals the roundest.
+    fn sharpened(
+        &self,
+        condition: &Arc<Condition>,
+        stakes: &[Stake],
+        caution: f64,
+    ) -> Arc<Condition> {
+        const THRESHOLDS: usize = 200;
+        let Condition { term, test, .. } = **condition;
+        let Some(first) = test.threshold() else { return condition.clone() };
+        let column = &self.columns.columns[term];
+        let tried = thresholds(&Vec::from_iter(stakes.iter().map(|it| column[it.0])), THRESHOLDS);
+        let merit = |threshold: f32| {
+            let within =
+                stakes.iter().filter(|it| test.with_threshold(threshold).passes(column[it.0]));
+            // A digit costs as much as one case.
+            self.saved(within, caution) - format!("{threshold:e}").find('e').unwrap_or(0) as f64
+        };
+        let merits = tried.into_iter().chain([first]).map(|it| (merit(it), it));
+        let best = merits.max_by(|one, other| one.0.total_cmp(&other.0)).map_or(first, |it| it.1);
+        Condition::new(self.columns, term, test.with_threshold(best))
+    }
+
     /// Single cases: without a condition, and then with one more each time.
     fn narrowings(&self, stakes: &[Stake], caution: f64) -> Vec<Rule> {
         let case = |conditions: Vec<_>, stakes: Vec<Stake>| Rule {
@@ -119,9 +154,12 @@ impl<'a> Miner<'a> {
             else {
                 break;
             };
+            let best = self.sharpened(best, stakes, caution);
             let within = stakes.iter().copied().filter(|stake| best.mask(stake.0) != 0);
-            rules
-                .push(case([&cases[0][..], std::slice::from_ref(best)].concat(), within.collect()));
+            rules.push(case(
+                [&cases[0][..], std::slice::from_ref(&best)].concat(),
+                within.collect(),
+            ));
         }
         rules
     }

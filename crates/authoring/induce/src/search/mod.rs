@@ -36,7 +36,11 @@ pub struct Search<'a> {
     conditions: &'a [Arc<Condition>],
     keys: Vec<Arc<Key>>,
     price: f64,
+    /// Whether a branch must come before all of which this does not hold.
+    pub leads: Leads<'a>,
 }
+
+pub type Leads<'a> = &'a (dyn Fn(&Job, &Plan) -> bool + Sync);
 
 /// Takes a branch out of the list, and puts others wherever they fit best.
 struct Edit {
@@ -59,6 +63,7 @@ impl<'a> Search<'a> {
             jobs,
             conditions,
             keys,
+            leads: &|_, _| false,
             price: LEAST_PRICE.max(PRICE * table.rows.len() as f64),
         }
     }
@@ -127,15 +132,18 @@ impl<'a> Search<'a> {
 
     /// The list with the branch where it fits best, and at `usual` if that is as good.
     fn placed(&self, list: &List, plan: Plan, usual: usize) -> (List, HeldOut) {
-        let branch = plan.branch(self.table, self.jobs);
+        let leads = |plan: &Plan| (self.leads)(&self.jobs[plan.job], plan);
+        let leaders = list.iter().filter(|it| leads(&it.plan)).count();
+        let (first, last) = if leads(&plan) { (0, leaders) } else { (leaders, list.len()) };
+        let (branch, usual) = (plan.branch(self.table, self.jobs), usual.clamp(first, last));
         let at = |place: usize| {
             let mut list = list.clone();
             list.insert(place, branch.clone());
             let fit = HeldOut::of(&list, self.table);
             (list, fit)
         };
-        let rivals = (0..list.len()).filter(|&place| compete(&list[place], &branch));
-        let places = rivals.chain([list.len()]).filter(|&place| place != usual);
+        let rivals = (first..last).filter(|&place| compete(&list[place], &branch));
+        let places = rivals.chain([last]).filter(|&place| place != usual);
         places.map(at).fold(
             at(usual),
             |best, it| if it.1.total() > best.1.total() + 1e-6 { it } else { best },

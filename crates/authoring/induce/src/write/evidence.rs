@@ -7,17 +7,21 @@ use playalike_output::table::{counted, percent, thousands};
 use crate::Induction;
 use crate::search::{Access, explaining};
 
-pub fn of_branch(Induction { table, list, players, .. }: &Induction, place: usize) -> String {
-    let rows = || 0..table.rows.len();
-    let taken = Vec::from_iter(rows().filter(|&row| explaining(list, row) == Some(place)));
+fn taken(Induction { table, list, .. }: &Induction, place: usize) -> Vec<usize> {
+    (0..table.rows.len()).filter(|&row| explaining(list, row) == Some(place)).collect()
+}
+
+/// What holds wherever the branch is put.
+pub fn uses(induction @ Induction { table, players, .. }: &Induction, place: usize) -> String {
+    let taken = taken(induction, place);
     let takers = BTreeSet::from_iter(taken.iter().map(|&row| &players[table.decisions[row].trace]));
-    let everyone = BTreeSet::from_iter(players).len();
-    let mut text = format!(
-        "Seen {}, from {} of {}.",
-        counted(taken.len(), "time"),
-        takers.len(),
-        counted(everyone, "player")
-    );
+    let everyone = counted(BTreeSet::from_iter(players).len(), "player");
+    format!("Seen {}, from {} of {everyone} studied.", counted(taken.len(), "time"), takers.len())
+}
+
+pub fn of_branch(induction @ Induction { table, list, .. }: &Induction, place: usize) -> String {
+    let (rows, taken, mut text) =
+        (|| 0..table.rows.len(), taken(induction, place), uses(induction, place));
     let is_its_turn = |&row: &usize| {
         list.iter().position(|it| it.standings[row].access == Access::Open) == Some(place)
     };

@@ -22,6 +22,7 @@ const PORTS: [&str; 6] = ["found", "target", "verb", "range", "still", "until"];
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Approach {
     chases: bool,
+    may_lose: bool,
     rechecks: bool,
     waits: bool,
     has_range: bool,
@@ -159,6 +160,8 @@ impl<'a> BranchWriter<'a> {
         let until = of_target(&mut awaited.iter().copied());
         let approach = Approach {
             chases: job.chases,
+            may_lose: job.chases
+                || plan.kinds.iter().any(|kind| table.census.kinds[kind].comes_and_goes),
             rechecks: still.is_some(),
             waits: until.is_some(),
             has_range: job.range.is_some(),
@@ -243,7 +246,7 @@ pub fn key_of(table: &Columns, (term, is_highest): (usize, bool)) -> (String, St
         (Shape::Flag { words, .. }, _) => {
             let ranks = if is_highest { "0 : 1" } else { "1 : 0" };
             (
-                format!("one for which {}", words[usize::from(is_highest)]),
+                format!("a target such that {}", words[usize::from(is_highest)]),
                 format!("({text} ? {ranks})"),
             )
         }
@@ -269,6 +272,7 @@ impl Approach {
         let words = [
             (true, if self.chases { "chase" } else { "go" }),
             (self.has_range, "near"),
+            (self.may_lose && !self.chases, "while there"),
             (self.rechecks, "while fit"),
             (self.waits, "wait"),
             (true, "and"),
@@ -287,17 +291,19 @@ impl Approach {
         let wait = self.waits.then(|| wait.with_some("make_room", is_crowded.then_some(true)));
         let way = Vec::from_iter([check, Some(walk), wait].into_iter().flatten());
         let act = Node::new("Act").with("verb", "{verb}").with("target", "{target}");
-        if self.chases {
-            let is_gone = Node::new("Inverter")
-                .with("name", "the target is gone")
-                .children([aimed("InRange").with("range", "1e9")]);
-            let chase = Node::new("ReactiveSequence").children(way).children([act]);
-            let comment = "It keeps up with a target that moves. If that is gone, it ends without failing, so that the tree starts again from the top.";
-            return Node::tree(id, Node::new("Fallback").children([chase, is_gone]))
-                .comment(comment);
+        let steps = match way.len() {
+            _ if self.chases => Node::new("ReactiveSequence").children(way),
+            1 => Node::new("Sequence").children(way),
+            _ => Node::new("Sequence").children([Node::new("ReactiveSequence").children(way)]),
+        };
+        let steps = steps.children([act]);
+        if !self.may_lose {
+            return Node::tree(id, steps);
         }
-        let way =
-            if way.len() > 1 { vec![Node::new("ReactiveSequence").children(way)] } else { way };
-        Node::tree(id, Node::new("Sequence").children(way).children([act]))
+        let is_gone = Node::new("Inverter")
+            .with("name", "the target is gone")
+            .children([aimed("InRange").with("range", "1e9")]);
+        let comment = "If the target is gone, it ends without failing, so that the tree starts again from the top.";
+        Node::tree(id, Node::new("Fallback").children([steps, is_gone])).comment(comment)
     }
 }

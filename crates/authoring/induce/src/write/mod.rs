@@ -8,6 +8,7 @@ mod settings;
 
 use std::collections::BTreeMap;
 
+pub use evidence::uses;
 pub use leaves::{BranchWriter, job_name, key_of};
 pub use node::{Node, comment, escaped};
 

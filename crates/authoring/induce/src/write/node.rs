@@ -2,6 +2,7 @@
 
 const WIDTH: usize = 120;
 
+#[derive(Clone)]
 pub struct Node {
     tag: &'static str,
     attributes: Vec<(&'static str, String)>,

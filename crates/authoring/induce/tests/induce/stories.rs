@@ -43,9 +43,9 @@ fn a_threshold_is_round_named_in_words_and_doubted_as_a_rule() {
         found.xml
     );
     assert!(
-        found
-            .xml
-            .contains("from 8 of 8 players. Where the tree would do it, players did in 100% of")
+        found.xml.contains(
+            "from 8 of 8 players studied. Where the tree would do it, players did in 100%"
+        )
     );
     assert!(
         found
@@ -126,4 +126,17 @@ fn a_check_that_players_ignore_under_a_condition_gets_that_condition() {
 fn a_tree_that_is_right_gets_no_proposal() {
     let truth = tree(&[heal(), fight()]);
     assert_eq!(grown(&truth, &following(&truth)).grown(), truth);
+}
+
+#[test]
+fn new_branches_keep_their_order_and_their_own_conditions_under_the_designers_guard() {
+    let fights = branch("attack", "wolf", ["self.health >= 60", "", ""]);
+    let eats = branch("eat", "herb", ["self.health >= 30", "", ""]);
+    let truth = tree(&[fights, eats, branch("use", "door", [""; 3])]);
+    let written = tree(&[fight()])
+        .replace("<Fallback>", r#"<ReactiveSequence><Check if="self.gold >= 0"/><Fallback>"#)
+        .replace("</Fallback>", "</Fallback></ReactiveSequence>");
+    let xml = grown(&written, &following(&truth)).grown();
+    assert!(agreement(&model(&truth), &model(&xml)) > 0.98, "{xml}");
+    assert!(xml.find("self.gold >= 0") < xml.find("eat herb"), "{xml}");
 }

@@ -162,11 +162,11 @@ impl Precision {
         let angle = |Degrees(value)| Degrees(round(Quantity::Facing, value.into()) as f32);
         for tick in &mut recording.ticks {
             tick.time = Seconds(round(Quantity::Time, tick.time.0));
-            for change in &mut tick.set {
+            tick.set.edit(|change| {
                 let point = |Point { x, y, z }| Point { x: axis(x), y: axis(y), z: axis(z) };
                 change.position = change.position.map(point);
                 change.facing = change.facing.map(angle).filter(|_| self.keeps_facing);
-            }
+            });
             for controls in &mut tick.controls {
                 let control = |(name, value)| match value {
                     Value::Number(it) => (name, Value::Number(round(Quantity::Control(name), it))),

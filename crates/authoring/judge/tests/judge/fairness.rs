@@ -83,9 +83,9 @@ fn from_a_match_that_they_played_together_each_side_takes_its_own() {
     let together = |(mut person, agent): (Recording, Recording)| {
         let partner = playalike_scene::EntityId(2);
         for (tick, other) in person.ticks.iter_mut().zip(agent.ticks) {
-            let mut moved = other.set[0].clone();
-            moved.id = partner;
-            tick.set = [tick.set[0].clone(), moved].into();
+            let mut moved = other.set;
+            moved.edit(|it| it.id = partner);
+            tick.set = tick.set.iter().chain(&moved).map(Into::into).collect();
         }
         person.header.players.extend(agent.header.players);
         person.header.players[1].entity = partner;

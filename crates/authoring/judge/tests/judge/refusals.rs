@@ -35,7 +35,7 @@ fn leaps_across_the_whole_range_of_numbers_leave_every_figure_finite() {
     let mut agents = AGENTS.play();
     for (index, tick) in agents[0].ticks.iter_mut().enumerate() {
         let far = if index % 2 == 0 { f32::MAX } else { f32::MIN };
-        tick.set[0].position = Some(Point::new(far, far));
+        tick.set.edit(|it| it.position = Some(Point::new(far, far)));
     }
     let judgement = judge(&PEOPLE.play(), &agents);
     let figures = judgement.statistics.iter().flat_map(|it| [it.people, it.agents, it.p]);

@@ -99,7 +99,7 @@ fn facing_counts_only_where_the_people_s_log_has_it() {
         for (index, recordings) in sides.iter_mut().enumerate() {
             for tick in recordings.iter_mut().flat_map(|it| &mut it.ticks) {
                 let spin = Degrees((tick.time.0 * 150.0) as f32);
-                tick.set[0].facing = (index != side).then_some(spin);
+                tick.set.edit(|it| it.facing = (index != side).then_some(spin));
             }
         }
         compare(&sides[0], &sides[1]).detector().unwrap().auc.value

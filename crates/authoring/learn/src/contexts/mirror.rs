@@ -63,7 +63,7 @@ pub fn mirrored(recording: &Recording, mirror: &Mirror, compass: Compass) -> Rec
 impl Reflection<'_> {
     fn tick(&self, tick: &Tick, present: &mut FxHashSet<EntityId>) -> Tick {
         tick.remove.iter().for_each(|id| _ = present.remove(id));
-        let change = |change: &Change| Change {
+        let change = |change: Change| Change {
             position: change.position.map(|point| self.point(point)),
             // A new entity that is given no facing looks along x.
             facing: change
@@ -71,14 +71,14 @@ impl Reflection<'_> {
                 .or(present.insert(change.id).then_some(Degrees(0.0)))
                 .map(|facing| self.facing(facing)),
             attributes: self.values(&change.attributes),
-            ..*change
+            ..change
         };
         let controls =
             |controls: &Controls| Controls { values: self.values(&controls.values), ..*controls };
         Tick {
             time: tick.time,
             remove: tick.remove.clone(),
-            set: tick.set.iter().map(change).collect(),
+            set: tick.set.iter().map(Change::from).map(change).collect(),
             controls: tick.controls.iter().map(controls).collect(),
             ..Tick::default()
         }

@@ -157,7 +157,7 @@ impl Survey {
             let scene = playback.settle(index);
             for (change, entity) in tick.set.iter().filter_map(|it| Some((it, scene.get(it.id)?))) {
                 if players.contains(&change.id) {
-                    note(&mut self.own_attributes, &change.attributes);
+                    note(&mut self.own_attributes, &change.attributes.iter().collect());
                     self.player_kinds.insert(entity.kind());
                     self.has_facing |= change.facing.is_some_and(|it| it.0 != 0.0);
                 }
@@ -171,7 +171,7 @@ impl Survey {
             // A target's state while it is waited for shows only before the action.
             for change in tick.set.iter().filter(|it| !it.attributes.is_empty()) {
                 if scene.get(change.id).is_some_and(|it| self.target_kinds.contains(&it.kind())) {
-                    note(&mut self.target_attributes, &change.attributes);
+                    note(&mut self.target_attributes, &change.attributes.iter().collect());
                 }
             }
         }

@@ -161,8 +161,8 @@ fn a_reflection_writes_a_half_turn_as_the_game_does() {
     let file = TWO.replace("'self.n'", "'1 / (self.facing + 180)'") + "[[mirror]]\naxis = 'y'";
     let mut recording =
         record(20, INTERVAL, |_| [numbers(&[("n", 0.0), ("m", 1.0)]), numbers(&[("turn", 0.0)])]);
-    recording.ticks[3].set[0].facing = Some(Degrees(180.0));
-    recording.ticks[9].set[0].facing = Some(Degrees(-90.0));
+    recording.ticks[3].set.edit(|it| it.facing = Some(Degrees(180.0)));
+    recording.ticks[9].set.edit(|it| it.facing = Some(Degrees(-90.0)));
     assert_eq!(warnings_and_lengths(&file, recording).1, [20]);
 }
 

@@ -1,3 +1,4 @@
+mod selection;
 mod teachers;
 
 use std::collections::BTreeSet;
@@ -65,17 +66,18 @@ pub fn judge(
     options.output.as_deref().map(check_place).transpose()?;
     let skipped =
         people.skipped + agents.skipped + options.training.as_ref().map_or(0, |set| set.skipped);
+    let load = |set| selection::load(set, options.game.is_some(), options.seed, monitor);
     let of_people = |mut recordings: RecordingSet| {
         recordings.check_one_game()?;
         // The judge tells people from agents itself.
         let checks = Checks { allow_mixed: true, allow_odd_times: true, ..Checks::default() };
         checks.apply(&mut recordings, None, monitor)?;
-        recordings.into_recordings()
+        load(recordings)
     };
     let mut people = of_people(people)?;
     // Agents that play the same match again and again are to be caught at it.
     agents.check_one_game()?;
-    let agents = agents.into_recordings()?;
+    let agents = load(agents)?;
     let mut training = options.training.map_or(Ok(Vec::new()), of_people)?;
     check_apart(&people, &agents)?;
     let teachers =

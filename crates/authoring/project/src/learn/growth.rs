@@ -10,11 +10,12 @@ use playalike_output::files::NamedFile;
 use playalike_output::table::counted;
 use playalike_output::{Monitor, Summary};
 use playalike_scene::recording::RecordingSource;
+use playalike_scene::text;
 use playalike_tree::Tree;
 use serde_json::json;
 
 use super::LearnOptions;
-use crate::model_folder::{GROWN_FILE, PROPOSALS_FILE};
+use crate::model_folder::{GROWN_FILE, MAX_TREE_MEGABYTES, PROPOSALS_FILE};
 
 /// What is proposed, and the tree with all of it.
 pub fn grown(
@@ -37,7 +38,7 @@ pub fn files(growth: &Growth) -> [NamedFile; 2] {
     [(GROWN_FILE.into(), growth.grown().into()), (PROPOSALS_FILE.into(), growth.json().into())]
 }
 
-pub fn describe(growth: &Growth, folder: Option<&Path>) -> Summary {
+pub fn describe(growth: &Growth, source: &Path, folder: Option<&Path>) -> Summary {
     let Growth { proposals, tested_on, discarded, .. } = growth;
     let mut text = match proposals.len() {
         0 => format!("Nothing was found to add to the tree that helps on {tested_on}.\n"),
@@ -57,8 +58,15 @@ pub fn describe(growth: &Growth, folder: Option<&Path>) -> Summary {
     }
     if let Some(folder) = folder.filter(|_| !proposals.is_empty()) {
         let file = folder.join(GROWN_FILE);
+        let how = match text::read(source, MAX_TREE_MEGABYTES).is_ok_and(|it| it == growth.original)
+        {
+            true => "To keep them, copy that over your file, or choose among them in the studio.",
+            false => {
+                "Its includes are merged into it, and it is in version 4, so copy from it only what you want."
+            }
+        };
         text += &format!(
-            "  The model has them all, and your file is as it was. To keep them, copy {} over it, or choose among them in the studio.\n",
+            "  Your file is as it was. The model has them all, and so has {}. {how}\n",
             file.display()
         );
     }

@@ -65,7 +65,9 @@ pub fn learn_tree<'a>(
         model = inputs::model(folder, monitor)?;
     }
     let mut summary = summarize(tree, &training, &grounds, monitor);
-    if let Some(Summary { text, json }) = growth.map(|it| growth::describe(it, output.as_deref())) {
+    if let Some(Summary { text, json }) =
+        growth.map(|it| growth::describe(it, source, output.as_deref()))
+    {
         (summary.text, summary.json["growth"]) = (text + &summary.text, json);
     }
     summary.json["findings"] = json!(section.findings);

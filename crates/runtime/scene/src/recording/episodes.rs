@@ -72,6 +72,14 @@ impl Episode<'_> {
         by_player.flat_map(|own| own.iter().take(count)).cloned().collect()
     }
 
+    /// As [`Self::record_all`], for those of one recording: one at a time, in the order of their starts.
+    pub fn record_each(mut episodes: Vec<Self>) -> impl Iterator<Item = Recording> {
+        episodes.sort_by_key(|episode| *episode.ticks.start());
+        let mut reader = episodes.first().map(|first| Reader::new(first.recording));
+        let record = move |it: Self| Some(reader.as_mut()?.episode(&it));
+        episodes.into_iter().filter_map(record).filter(|part| !part.header.players.is_empty())
+    }
+
     /// Each as a recording of its one player, in the same order. The others stay in the scene.
     /// One in which the player is never in the scene is left out.
     pub fn record_all(episodes: &[Self]) -> Vec<Recording> {
@@ -85,9 +93,7 @@ impl Episode<'_> {
         for alike in order.chunk_by(is_same) {
             let mut reader = Reader::new(episodes[alike[0]].recording);
             for &index in alike {
-                let Self { player, ticks, .. } = episodes[index].clone();
-                let excerpt = reader.excerpt(ticks, episodes[index].name(), vec![player.clone()]);
-                recorded.insert(index, excerpt);
+                recorded.insert(index, reader.episode(&episodes[index]));
             }
         }
         recorded.into_values().filter(|part| !part.header.players.is_empty()).collect()
@@ -107,6 +113,10 @@ impl<'a> Reader<'a> {
     fn new(recording: &'a Recording) -> Self {
         let playback = Playback::new(&recording.ticks);
         Self { recording, playback, held: BTreeMap::new(), heard: 0 }
+    }
+
+    fn episode(&mut self, episode: &Episode<'_>) -> Recording {
+        self.excerpt(episode.ticks.clone(), episode.name(), vec![episode.player.clone()])
     }
 
     fn excerpt(

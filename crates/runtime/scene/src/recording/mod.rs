@@ -3,6 +3,7 @@
 mod changes;
 mod episodes;
 mod outcomes;
+pub mod packed;
 mod playback;
 mod read;
 mod source;
@@ -15,11 +16,12 @@ use serde::{Deserialize, Serialize};
 
 pub use episodes::Episode;
 pub use outcomes::{DURATION, Outcomes, WON};
+pub use packed::{Changes, PackedChange};
 pub use playback::Playback;
 pub use read::is_recording;
 pub use source::{BatchVisitor, RecordingSource};
 pub use teachers::Teachers;
-pub use validator::{MAX_DURATION, TickValidator};
+pub use validator::{MAX_DURATION, MAX_MEGABYTES, TickValidator};
 pub use vocabulary::{Mention, NameRole, Vocabulary};
 pub use write::Writer;
 
@@ -111,8 +113,8 @@ pub struct Tick {
     pub time: Seconds,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub remove: Box<[EntityId]>,
-    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
-    pub set: Box<[Change]>,
+    #[serde(default, skip_serializing_if = "Changes::is_empty")]
+    pub set: Changes,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub actions: Box<[Action]>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
@@ -199,14 +201,13 @@ impl Tick {
         let Self { remove, set, actions, controls, events, outcomes, .. } = self;
         let lists = [
             size_of_val(&**remove),
-            size_of_val(&**set),
+            size_of_val(set.words()),
             size_of_val(&**actions),
             size_of_val(&**controls),
             size_of_val(&**events),
             size_of_val(&**outcomes),
         ];
-        let values = (set.iter().map(|change| &change.attributes))
-            .chain(actions.iter().map(|action| &action.args))
+        let values = (actions.iter().map(|action| &action.args))
             .chain(controls.iter().chain(outcomes).map(|controls| &controls.values))
             .chain(events.iter().map(|event| &event.args));
         size_of::<Self>()
@@ -218,6 +219,11 @@ impl Recording {
     /// A fault of the whole recording.
     pub fn problem(&self, cause: impl ToString) -> Problem {
         Problem::new(self.name.as_ref(), cause)
+    }
+
+    /// About how much memory its ticks take.
+    pub fn weight(&self) -> usize {
+        self.ticks.iter().map(Tick::weight).sum()
     }
 
     pub fn is_player(&self, entity: EntityId) -> bool {

@@ -1,4 +1,4 @@
-use super::{Change, Tick};
+use super::{PackedChange, Tick};
 use crate::{Entity, EntityId, Pose, Scene, Symbol, Value};
 
 /// What takes back one change to the scene.
@@ -49,16 +49,17 @@ impl<'a> Playback<'a> {
 
     /// Seeks, and forgets how to go back any further.
     pub fn settle(&mut self, index: usize) -> &Scene {
-        // A tick at a time, so that a long way forward keeps no long log.
-        for next in self.applied.min(index)..=index.min(self.ticks.len()) {
-            self.seek(next);
-            self.undo.clear();
-            self.marks.clear();
+        for tick in self.ticks.iter().take(index.saturating_add(1)).skip(self.applied) {
+            tick.apply_to(&mut self.scene);
+            self.applied += 1;
         }
+        self.seek(index.min(self.ticks.len()));
+        self.undo.clear();
+        self.marks.clear();
         &self.scene
     }
 
-    fn apply(&mut self, change: &Change) {
+    fn apply(&mut self, change: PackedChange<'_>) {
         let id = change.id;
         let old = self.scene.get(id);
         if change.kind.is_some_and(|kind| old.is_none_or(|old| old.kind() != kind)) {

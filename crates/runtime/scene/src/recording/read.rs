@@ -9,9 +9,9 @@ use super::{Header, Recording, Tick, TickValidator, VERSION};
 use crate::{Problem, Symbol, text};
 
 /// Its `notes` can take a hundred times their text in memory.
-pub(super) const MAX_HEADER_BYTES: usize = 2 << 20;
+pub(super) const MAX_HEADER_BYTES: usize = 8 << 20;
 pub(super) const MAX_LINE_BYTES: usize = 16 << 20;
-pub(super) const MAX_TEXT_BYTES: usize = 512 << 20;
+pub(super) const MAX_TEXT_BYTES: u64 = 16 << 30;
 const MAX_LINES: usize = 8_000_000;
 
 /// Whether the file's name ends in `.jsonl` or `.jsonl.gz`.
@@ -111,7 +111,7 @@ fn read_header(file: &Path, line: &Line<'_>) -> Result<Header, Problem> {
     let format_hint = "a recording has one JSON object on each line, and the first is its header, \
                        which starts {\"playalike_recording\": 2";
     if line.text.len() > MAX_HEADER_BYTES {
-        return Err(fault("the header is over the limit of 2 MB".into()).hint(format_hint));
+        return Err(fault("the header is over the limit of 8 MB".into()).hint(format_hint));
     }
     let stamp: Stamp =
         serde_json::from_str(line.text).map_err(|error| not_json(error).hint(format_hint))?;
@@ -151,13 +151,13 @@ struct Lines<'a, R> {
     reader: BufReader<R>,
     buffer: Vec<u8>,
     number: usize,
-    bytes_read: usize,
+    bytes_read: u64,
     is_cut_off: bool,
 }
 
 impl<'a, R: Read> Lines<'a, R> {
     fn new(file: &'a Path, text: R) -> Self {
-        let reader = BufReader::new(text);
+        let reader = BufReader::with_capacity(64 << 10, text);
         Self { file, reader, buffer: Vec::new(), number: 0, bytes_read: 0, is_cut_off: false }
     }
 
@@ -178,7 +178,7 @@ impl<'a, R: Read> Lines<'a, R> {
                 Ok(length) if length == MAX_LINE_BYTES => {
                     return fault("the line is over the limit of 16 MB");
                 }
-                Ok(length) => self.bytes_read += length,
+                Ok(length) => self.bytes_read += length as u64,
                 Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
                     self.is_cut_off = true;
                     return Ok(None);
@@ -186,7 +186,7 @@ impl<'a, R: Read> Lines<'a, R> {
                 Err(error) => return fault(&format!("cannot be read: {error}")),
             }
             if self.bytes_read > MAX_TEXT_BYTES || self.number > MAX_LINES {
-                return fault("the recording is over the limit of 512 MB or 8 million lines");
+                return fault("the recording is over the limit of 16 GB or 8 million lines");
             }
         }
         let is_whole = self.buffer.ends_with(b"\n");

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Change, Header, Outcomes, Tick};
+use super::{Header, Outcomes, PackedChange, Tick};
 use crate::expr::Field;
 use crate::{EntityId, Seconds, Symbol, Value};
 
@@ -10,8 +10,8 @@ const MAX_ENTITIES: usize = 100_000;
 const MAX_PLAYERS: usize = 10_000;
 /// Of kinds, and of attributes.
 const MAX_NAMES: usize = 1024;
-/// Of a recording in memory. That is about an hour at 60 Hz in which 50 entities move on every tick.
-pub(super) const MAX_MEGABYTES: usize = 640;
+/// Of a recording in memory. That is over four hours at 60 Hz in which 200 entities move on every tick.
+pub const MAX_MEGABYTES: usize = 4000;
 const MAX_WORD_MEGABYTES: usize = 128;
 pub const MAX_DURATION: Seconds = Seconds(24.0 * 3600.0);
 
@@ -61,9 +61,9 @@ impl TickValidator {
         if let Some(id) = tick.remove.iter().find(|id| !self.now.remove(id)) {
             return Err(format!("entity {id} is removed, but is not in the scene"));
         }
-        for Change { id, kind, position, .. } in &tick.set {
-            if self.now.insert(*id) {
-                self.ever.insert(*id);
+        for PackedChange { id, kind, position, .. } in &tick.set {
+            if self.now.insert(id) {
+                self.ever.insert(id);
                 if kind.is_none() || position.is_none() {
                     return Err(format!("entity {id} is new here, so it needs `kind` and `pos`"));
                 }
@@ -111,7 +111,7 @@ impl TickValidator {
     }
 
     fn add_weight(&mut self, bytes: usize) -> Result<(), String> {
-        if self.weight + bytes > MAX_MEGABYTES << 20 {
+        if self.weight.saturating_add(bytes) > MAX_MEGABYTES << 20 {
             return Err(format!(
                 "the recording is over the limit of {MAX_MEGABYTES} MB in memory; \
                  keep the lines before this one, and record shorter matches or fewer ticks a second"
@@ -159,8 +159,8 @@ impl TickValidator {
         }
     }
 
-    fn check_values(&mut self, change: &Change) -> Result<(), String> {
-        let Change { id, kind, position, facing, attributes } = change;
+    fn check_values(&mut self, change: PackedChange<'_>) -> Result<(), String> {
+        let PackedChange { id, kind, position, facing, attributes } = change;
         if let Some(kind) = kind.filter(|kind| !self.kinds.contains(kind)) {
             if self.kinds.len() == MAX_NAMES {
                 return Err(format!("`{kind}` is over the limit of {MAX_NAMES} kinds"));

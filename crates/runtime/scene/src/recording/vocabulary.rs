@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Recording;
 use crate::expr::{Field, as_number};
-use crate::{Attributes, Problem, Symbol, Value, nearest_name};
+use crate::{Problem, Symbol, Value, nearest_name};
 
 /// What a name stands for in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,15 +50,15 @@ impl Vocabulary {
             for tick in &recording.ticks {
                 for action in &tick.actions {
                     names.add(NameRole::Verb, action.verb);
-                    names.add_all(NameRole::Arg, &action.args);
+                    names.add_all(NameRole::Arg, action.args.iter());
                 }
                 tick.controls
                     .iter()
-                    .for_each(|controls| names.add_all(NameRole::Control, &controls.values));
+                    .for_each(|controls| names.add_all(NameRole::Control, controls.values.iter()));
                 for change in &tick.set {
                     change.kind.into_iter().for_each(|kind| names.add(NameRole::Kind, kind));
                     has_facing |= change.facing.is_some();
-                    names.add_all(NameRole::Attribute, &change.attributes);
+                    names.add_all(NameRole::Attribute, change.attributes.iter());
                 }
             }
         }
@@ -68,8 +68,8 @@ impl Vocabulary {
         names
     }
 
-    fn add_all(&mut self, role: NameRole, values: &Attributes) {
-        for (name, value) in values.iter() {
+    fn add_all(&mut self, role: NameRole, values: impl Iterator<Item = (Symbol, Value)>) {
+        for (name, value) in values {
             self.add(role, name);
             // As an arg, "1" names a choice. Elsewhere it is most likely a number that was quoted by mistake.
             if let Value::Symbol(word) = value

@@ -47,7 +47,7 @@ impl<W: Write> Writer<W> {
         if self.line.len() >= limit {
             let cause = format!("the {what} is over the limit of {} MB", limit >> 20);
             Err(io::Error::other(cause))
-        } else if self.bytes > MAX_TEXT_BYTES || self.weight > MOST_WEIGHT {
+        } else if self.bytes as u64 > MAX_TEXT_BYTES || self.weight > MOST_WEIGHT {
             Err(io::Error::other("the recording has reached the limit of its size; start another"))
         } else {
             self.out.write_all(&self.line)

@@ -1,11 +1,15 @@
 //! Continuous ground with solid polygons on it. A shortest route bends only at their corners.
 
 mod bounds;
+mod corners;
+mod edge_grid;
 mod polygons;
+mod route_search;
+mod route_table;
 mod routes;
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +17,8 @@ use crate::{Degrees, Point};
 use polygons::Polygons;
 use routes::Routes;
 
-/// The routes between corners take the cube of this to work out.
-const MAX_POINTS: usize = 512;
+/// Working out what all corners can see takes the square of this.
+pub const MAX_WALL_POINTS: usize = 100_000;
 
 /// Why some polygons are no walls.
 #[derive(Clone, Debug)]
@@ -28,18 +32,19 @@ impl fmt::Display for WallsError {
 
 impl std::error::Error for WallsError {}
 
-/// Solid polygons on open ground. They have no height, and may overlap.
+/// Solid polygons on open ground. They have no height, and may overlap. Clones share their routes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Vec<Point>>", into = "Vec<Vec<Point>>")]
 pub struct Walls {
-    polygons: Polygons,
-    routes: OnceLock<Routes>,
+    polygons: Arc<Polygons>,
+    routes: Arc<OnceLock<Routes>>,
 }
 
 impl Walls {
     /// Each polygon is its points in order, either way around. Two points make a fence.
     ///
-    /// It works out the routes between their corners, so make walls while a level loads.
+    /// It works out the routes between their corners, so make walls while a level loads. With over 512
+    /// points, it does so for each corner when a route first passes it.
     pub fn new(polygons: Vec<Vec<Point>>) -> Result<Self, WallsError> {
         Self::unrouted(polygons).inspect(|walls| _ = walls.routes())
     }
@@ -51,8 +56,10 @@ impl Walls {
     /// The same for a reader, which may never need a route.
     #[doc(hidden)]
     pub fn unrouted(mut polygons: Vec<Vec<Point>>) -> Result<Self, WallsError> {
-        if polygons.iter().map(Vec::len).sum::<usize>() > MAX_POINTS {
-            return Err(WallsError(format!("the walls are over the limit of {MAX_POINTS} points")));
+        if polygons.iter().map(Vec::len).sum::<usize>() > MAX_WALL_POINTS {
+            return Err(WallsError(format!(
+                "the walls are over the limit of {MAX_WALL_POINTS} points"
+            )));
         }
         for (points, number) in polygons.iter_mut().zip(1..) {
             points.iter_mut().for_each(|point| point.z = 0.0);
@@ -72,7 +79,7 @@ impl Walls {
                 )));
             }
         }
-        Ok(Self { polygons: Polygons::new(polygons.into_iter()), routes: OnceLock::new() })
+        Ok(Self { polygons: Polygons::new(polygons.into_iter()).into(), routes: Arc::default() })
     }
 
     #[doc(hidden)]
@@ -83,7 +90,7 @@ impl Walls {
     #[doc(hidden)]
     pub fn rearranged(&self, moved: impl Fn(Point) -> Point) -> Self {
         let polygons = self.polygons().map(|points| points.iter().copied().map(&moved).collect());
-        Self { polygons: Polygons::new(polygons), routes: OnceLock::new() }
+        Self { polygons: Polygons::new(polygons).into(), routes: Arc::default() }
     }
 
     #[doc(hidden)]
@@ -131,6 +138,6 @@ impl TryFrom<Vec<Vec<Point>>> for Walls {
 
 impl From<Walls> for Vec<Vec<Point>> {
     fn from(walls: Walls) -> Self {
-        walls.polygons.all.into_iter().map(|polygon| polygon.points).collect()
+        walls.polygons().map(Vec::from).collect()
     }
 }

@@ -1,9 +1,14 @@
 //! Solid polygons, and whether a point or a line meets them.
 
 use std::cell::Cell;
+use std::sync::OnceLock;
 
 use super::bounds::Bounds;
+use super::edge_grid::EdgeGrid;
 use crate::Point;
+
+/// With more points, edges are looked up in a grid, and routes are searched for instead of tabulated.
+pub const FEW_POINTS: usize = 512;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Polygon {
@@ -42,7 +47,7 @@ impl Polygon {
         self.points.iter().map(move |&point| [std::mem::replace(&mut last, point), point])
     }
 
-    fn contains(&self, point: Point) -> bool {
+    pub fn contains(&self, point: Point) -> bool {
         let lies_ahead = |&[start, end]: &[Point; 2]| {
             (start.y > point.y) != (end.y > point.y)
                 && (side(start, end, point) > 0.0) == (end.y > start.y)
@@ -69,6 +74,9 @@ impl Polygon {
 pub struct Polygons {
     pub all: Vec<Polygon>,
     bounds: Vec<Bounds>,
+    /// Only for many points, and only once it is needed.
+    edges: OnceLock<EdgeGrid>,
+    pub points: usize,
     /// The lowest and the highest corner of them all.
     extent: [Point; 2],
 }
@@ -80,7 +88,18 @@ impl Polygons {
         let corners = Vec::from_iter(all.iter().flat_map(|it| [it.low, it.high]));
         let whole = (!corners.is_empty()).then(|| Polygon::new(corners));
         let extent = whole.map(|it| [it.low, it.high]).unwrap_or_default();
-        Self { bounds: all.chunks(Bounds::MOST_POLYGONS).map(bounds).collect(), all, extent }
+        let (bounds, edges) =
+            (all.chunks(Bounds::MOST_POLYGONS).map(bounds).collect(), OnceLock::new());
+        Self { bounds, edges, points: all.iter().map(|it| it.points.len()).sum(), all, extent }
+    }
+
+    fn edges(&self) -> &EdgeGrid {
+        self.edges.get_or_init(|| {
+            let numbered = (0..)
+                .zip(&self.all)
+                .flat_map(|(index, it)| it.edges().map(move |edge| (index, edge)));
+            EdgeGrid::new(&Vec::from_iter(numbered), self.extent)
+        })
     }
 
     /// A distance from a point beyond which there is no wall.
@@ -92,15 +111,20 @@ impl Polygons {
     /// How far along a line, as a share, it first meets an edge.
     pub fn first_crossing(&self, from: Point, to: Point) -> Option<f32> {
         let first = Cell::new(f32::INFINITY);
-        self.any_near(from, to, |polygon| {
-            first.set(
-                polygon
-                    .edges()
-                    .filter_map(|edge| crossing(from, to, edge))
-                    .fold(first.get(), f32::min),
-            );
-            false
-        });
+        let meet = |edge| {
+            crossing(from, to, edge).into_iter().for_each(|it| first.set(it.min(first.get())))
+        };
+        if self.points > FEW_POINTS {
+            self.edges().any_near(from, to, |&(_, edge)| {
+                meet(edge);
+                false
+            });
+        } else {
+            self.any_near(from, to, |polygon| {
+                polygon.edges().for_each(meet);
+                false
+            });
+        }
         Some(first.get()).filter(|share| share.is_finite())
     }
 
@@ -133,8 +157,23 @@ impl Polygons {
     /// lever in a wall can be reached.
     #[inline]
     pub fn is_clear(&self, from: Point, to: Point) -> bool {
+        if self.points > FEW_POINTS {
+            return self.is_clear_but(from, to, &|it| it.contains(from) || it.contains(to));
+        }
         !self.any_near(from, to, |polygon| {
             polygon.is_crossed(from, to) && !polygon.contains(from) && !polygon.contains(to)
+        })
+    }
+
+    /// Among many points: whether the line crosses no polygon but those that `may_cross`.
+    pub fn is_clear_but(
+        &self,
+        from: Point,
+        to: Point,
+        may_cross: &dyn Fn(&Polygon) -> bool,
+    ) -> bool {
+        !self.edges().any_near(from, to, |&(polygon, edge)| {
+            crossing(from, to, edge).is_some() && !may_cross(&self.all[polygon as usize])
         })
     }
 }

@@ -1,61 +1,32 @@
 //! Shortest routes around walls, by way of the corners that can see one another.
 
-use std::array::from_fn;
 use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxBuildHasher;
 
-use super::polygons::{Polygon, Polygons, side};
+use super::corners::{Corner, corners};
+use super::polygons::{FEW_POINTS, Polygons};
+use super::route_search::RouteSearch;
+use super::route_table::RouteTable;
 use crate::Point;
 
-/// How far a route keeps from a corner, as a share of the walls' extent.
-const BERTH: f32 = 1e-3;
-
-/// Corners are tested in groups of so many, which the compiler turns into vector instructions.
-const LANES: usize = 8;
 /// How many routes a thread remembers, in a megabyte.
 const REMEMBERED: usize = 1 << 15;
 
-type Lanes<T = f32> = [T; LANES];
-
-/// A part of each of a group's items. Spare lanes are no number, and so pass no test.
-fn lanes<T>(group: &[T], part: impl Fn(&T) -> f32) -> Lanes {
-    std::array::from_fn(|lane| group.get(lane).map_or(f32::NAN, &part))
-}
-
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Routes {
     /// Tells these routes from any others in the process. It is never zero.
     serial: u64,
-    bends: Vec<Point>,
-    groups: Vec<Corners>,
-    /// From each corner to each group.
-    lengths: Vec<Lanes>,
+    corners: Vec<Corner>,
+    method: Method,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Corner {
-    tip: Point,
-    neighbors: [Point; 2],
-    /// Where a route passes it.
-    bend: Point,
-}
-
-/// For the tips, each of their neighbors and the bends: the x and the y.
-#[derive(Clone, Debug)]
-struct Corners([[Lanes; 2]; 4]);
-
-/// The routes from one place to every corner. An agent asks for many from where it stands.
-#[derive(Default)]
-struct Fan {
-    origin: Option<(u64, Point)>,
-    lengths: Vec<Lanes>,
-    /// The corner at which each first bends.
-    firsts: Vec<Lanes<u32>>,
-    /// Scratch: the whole length of a route that ends by each corner.
-    exits: Vec<Lanes>,
+#[derive(Debug)]
+enum Method {
+    Table(RouteTable),
+    Search(RouteSearch),
 }
 
 /// One who waits asks for the same routes on every tick, and so does a ghost that tries again.
@@ -66,140 +37,34 @@ struct Remembered {
     answer: (u32, f32),
 }
 
-impl Polygon {
-    fn corners(&self, berth: f32) -> impl Iterator<Item = Corner> {
-        let count = self.points.len();
-        (0..count).map(move |index| {
-            let tip = self.points[index];
-            let neighbors = [count - 1, 1].map(|step| self.points[(index + step) % count]);
-            let [first, second] = neighbors.map(|neighbor| neighbor.unit_toward(tip));
-            let outward = Point::default().unit_toward(first + second);
-            Corner { tip, neighbors, bend: tip + outward * berth }
-        })
-    }
-}
-
-impl Corners {
-    fn new(corners: &[Corner]) -> Self {
-        let parts = |it: &Corner| [it.tip, it.neighbors[0], it.neighbors[1], it.bend];
-        Self(from_fn(|part| {
-            [lanes(corners, |it| parts(it)[part].x), lanes(corners, |it| parts(it)[part].y)]
-        }))
-    }
-
-    /// The distance to each bend. It is infinite unless a line from here would graze the corner, as
-    /// any that bends around it does, or the place is inside a wall.
-    #[inline]
-    fn legs(&self, from: Point, is_inside: bool) -> Lanes {
-        let mut legs = [0.0; LANES];
-        for (lane, leg) in legs.iter_mut().enumerate() {
-            let point = |part: usize| Point::new(self.0[part][0][lane], self.0[part][1][lane]);
-            let grazes = side(from, point(0), point(1)) * side(from, point(0), point(2)) >= 0.0;
-            let length = from.distance(point(3));
-            let counts = grazes & (length > 0.0) | is_inside & (length >= 0.0);
-            *leg = if counts { length } else { f32::INFINITY };
-        }
-        legs
-    }
-}
-
 impl Routes {
     pub fn new(walls: &Polygons) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(1);
-        let all =
-            Some(Vec::from_iter(walls.extremes())).filter(|all| !all.is_empty()).map(Polygon::new);
-        let berth = all.map_or(0.0, |all| BERTH * all.low.distance(all.high));
-        let corners = walls.all.iter().flat_map(|polygon| polygon.corners(berth));
-        // That of a hollow corner lies inside its own polygon.
-        let corners: Vec<Corner> = corners
-            .filter(|corner| corner.bend != corner.tip && !walls.is_solid(corner.bend))
-            .collect();
-        let direct = |from: Point, to: Point| {
-            if walls.is_clear(from, to) { from.distance(to) } else { f32::INFINITY }
+        let (serial, mut corners) = (MADE.fetch_add(1, Ordering::Relaxed), corners(walls));
+        let method = match walls.points <= FEW_POINTS {
+            true => Method::Table(RouteTable::new(walls, &corners, serial)),
+            false => Method::Search(RouteSearch::new(&mut corners)),
         };
-        let from_one = |from: Point| corners.iter().map(move |to| direct(from, to.bend));
-        let mut lengths = Vec::from_iter(corners.iter().flat_map(|from| from_one(from.bend)));
-        let count = corners.len();
-        for middle in 0..count {
-            let onward = lengths[middle * count..][..count].to_vec();
-            for row in lengths.chunks_mut(count) {
-                let there = row[middle];
-                row.iter_mut().zip(&onward).for_each(|(best, rest)| *best = best.min(there + rest));
-            }
-        }
-        let rows = lengths.chunks(count.max(1)).flat_map(|row| row.chunks(LANES));
-        Self {
-            serial: MADE.fetch_add(1, Ordering::Relaxed),
-            bends: corners.iter().map(|corner| corner.bend).collect(),
-            groups: corners.chunks(LANES).map(Corners::new).collect(),
-            lengths: rows
-                .map(|part| from_fn(|lane| *part.get(lane).unwrap_or(&f32::INFINITY)))
-                .collect(),
-        }
+        Self { serial, corners, method }
     }
 
     /// The first bend and the length of the shortest route that has a bend.
     pub fn detour(&self, walls: &Polygons, from: Point, to: Point) -> Option<(Point, f32)> {
-        thread_local!(static KNOWN: RefCell<(Fan, Vec<Remembered>)> = RefCell::default());
+        thread_local!(static KNOWN: RefCell<Vec<Remembered>> = RefCell::default());
         let question = (self.serial, [from.x, from.y, to.x, to.y].map(f32::to_bits));
-        let (first, length) = KNOWN.with_borrow_mut(|(fan, remembered)| {
+        let (first, length) = KNOWN.with_borrow_mut(|remembered| {
             remembered.resize(REMEMBERED, Remembered::default());
             let slot = &mut remembered[FxBuildHasher.hash_one(question) as usize % REMEMBERED];
             if slot.question != question {
                 let [from, to] = [from, to].map(|point| Point::new(point.x, point.y));
-                *slot = Remembered { question, answer: self.search(walls, from, to, fan) };
+                let answer = match &self.method {
+                    Method::Table(table) => table.detour(walls, from, to),
+                    Method::Search(search) => search.detour(walls, &self.corners, from, to),
+                };
+                *slot = Remembered { question, answer };
             }
             slot.answer
         });
-        length.is_finite().then(|| (self.bends[first as usize], length))
-    }
-
-    fn search(&self, walls: &Polygons, from: Point, to: Point, fan: &mut Fan) -> (u32, f32) {
-        if fan.origin.replace((self.serial, from)) != Some((self.serial, from)) {
-            self.fan_out(walls, from, fan);
-        }
-        let is_inside = walls.is_solid(to);
-        fan.exits.clear();
-        fan.exits.extend(self.groups.iter().zip(&fan.lengths).map(|(corners, so_far)| {
-            let legs = corners.legs(to, is_inside);
-            from_fn(|lane| so_far[lane] + legs[lane])
-        }));
-        // Sight is the dear test, and one of the shortest nearly always passes it.
-        loop {
-            let lesser = |one: f32, other: f32| if other < one { other } else { one };
-            let least = fan.exits.iter().fold([f32::INFINITY; LANES], |least, lengths| {
-                from_fn(|lane| lesser(least[lane], lengths[lane]))
-            });
-            let (length, exits) =
-                (least.into_iter().fold(f32::INFINITY, lesser), fan.exits.as_flattened_mut());
-            match exits.iter().position(|&exit| exit == length).filter(|_| length.is_finite()) {
-                None => return (0, f32::INFINITY),
-                Some(exit) if walls.is_clear(to, self.bends[exit]) => {
-                    return (fan.firsts.as_flattened()[exit], length);
-                }
-                Some(hidden) => exits[hidden] = f32::INFINITY,
-            }
-        }
-    }
-
-    fn fan_out(&self, walls: &Polygons, from: Point, Fan { lengths, firsts, .. }: &mut Fan) {
-        let (groups, is_inside) = (self.groups.len(), walls.is_solid(from));
-        lengths.clear();
-        lengths.resize(groups, [f32::INFINITY; LANES]);
-        firsts.resize(groups, [0; LANES]);
-        let legs = self.groups.iter().flat_map(|corners| corners.legs(from, is_inside));
-        for (corner, leg) in legs.enumerate() {
-            if !leg.is_finite() || !walls.is_clear(from, self.bends[corner]) {
-                continue;
-            }
-            let ways = lengths.iter_mut().zip(&mut *firsts).zip(&self.lengths[corner * groups..]);
-            for ((lengths, firsts), rest) in ways {
-                for lane in 0..LANES {
-                    let is_shorter = leg + rest[lane] < lengths[lane];
-                    lengths[lane] = if is_shorter { leg + rest[lane] } else { lengths[lane] };
-                    firsts[lane] = if is_shorter { corner as u32 } else { firsts[lane] };
-                }
-            }
-        }
+        length.is_finite().then(|| (self.corners[first as usize].bend, length))
     }
 }

@@ -19,7 +19,7 @@ fn a_recording_without_an_end_is_refused() {
         refusal(std::io::repeat(b' ')),
         "match.jsonl:3: the line is over the limit of 16 MB"
     );
-    assert!(refusal(std::io::repeat(b'\n')).ends_with("the limit of 512 MB or 8 million lines"));
+    assert!(refusal(std::io::repeat(b'\n')).ends_with("the limit of 16 GB or 8 million lines"));
 }
 
 #[test]
@@ -42,11 +42,11 @@ fn a_recording_that_would_not_fit_in_memory_is_refused_as_it_grows() {
     let (mut validator, mut tick) = (TickValidator::default(), Tick::default());
     validator.admit(&first.unwrap().ticks[0]).unwrap();
     tick.actions = vec![action; 10_000].into();
-    let refused = (1..2000).find_map(|time| {
+    let refused = (1..10_000).find_map(|time| {
         tick.time = Seconds(time.into());
         validator.admit(&tick).err()
     });
-    assert!(refused.unwrap().contains("over the limit of 640 MB in memory"));
+    assert!(refused.unwrap().contains("over the limit of 4000 MB in memory"));
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_recording_with_too_many_kinds_or_players_or_too_long_a_header_is_refused() 
     };
     let player = r#"{"entity":1,"name":"b","source":"script"},"#;
     assert_eq!(with(player, 10_000), "`players` is over the limit of 10000");
-    assert_eq!(with(" ", 2 << 20), "the header is over the limit of 2 MB");
+    assert_eq!(with(" ", 8 << 20), "the header is over the limit of 8 MB");
 }
 
 #[test]
@@ -78,8 +78,6 @@ fn a_writer_refuses_what_a_reader_would() {
     let tick = |events| Tick { events: vec![event.clone(); events].into(), ..Tick::default() };
     let refusal = Writer::new(std::io::sink()).tick(&tick(16)).unwrap_err();
     assert_eq!(refusal.to_string(), "the tick is over the limit of 16 MB");
-    let mut writer = Writer::new(std::io::sink());
-    assert_eq!((0..600).position(|_| writer.tick(&tick(1)).is_err()), Some(511));
 }
 
 #[test]

@@ -1,5 +1,5 @@
-use playalike_scene::grid::{Grid, Heading};
-use playalike_scene::{Level, Point, Pose, Terrain, Walls};
+use playalike_scene::grid::{Cell, Grid, Heading};
+use playalike_scene::{Level, Point, Pose, Random, Terrain, Walls};
 
 fn pose(x: f32, y: f32, heading: Heading) -> Pose {
     Pose { position: Point::new(x, y), facing: heading.degrees() }
@@ -112,6 +112,58 @@ fn walls_that_are_no_polygons_or_too_many_are_refused() {
             .contains("wall 1 needs at least two different points")
     );
     assert!(
-        refusal((0..513).map(|x| Point::new(x as f32, 0.0)).collect()).contains("limit of 512")
+        refusal((0..100_001).map(|x| Point::new(x as f32, 0.0)).collect())
+            .contains("limit of 100000")
     );
+}
+
+#[test]
+fn a_large_grid_gives_the_distances_of_a_small_one() {
+    let mut random = Random(5);
+    let cell = |_| if random.unit() < 0.3 { '#' } else { '.' };
+    let cells = String::from_iter((0..900).map(cell));
+    let small = Vec::from_iter((0..30).map(|row| cells[30 * row..][..30].to_owned()));
+    let large = (0..300).map(|row| format!("{:#<300}", small.get(row).map_or("", |it| it)));
+    let [small, large] =
+        [small.clone(), large.collect()].map(|rows| Grid::from_rows(&rows).unwrap());
+    let mut place = || [(); 2].map(|()| random.below(30) as f32);
+    let mut reached = 0;
+    // A walker asks for several targets in a row, and later walkers for the same ones.
+    let targets = Vec::from_iter((0..20).map(|_| place()));
+    for from in (0..300).map(|_| place()).map(|[x, y]| pose(x, y, Heading::East)) {
+        for target in targets.iter().map(|&[x, y]| Cell::at(Point::new(x, y))) {
+            let keys = small.keys_to(from, target);
+            assert_eq!(large.keys_to(from, target), keys, "{from:?} to {target:?}");
+            assert!(keys.is_none_or(|it| small.fewest_keys(from.position, target.center()) <= it.into()));
+            reached += usize::from(keys.is_some());
+        }
+    }
+    assert!(reached > 3000);
+}
+
+#[test]
+fn a_search_among_many_walls_finds_the_routes_of_a_table() {
+    let mut random = Random(6);
+    let mut place = || Point::new(100.0 * random.unit() as f32, 100.0 * random.unit() as f32);
+    let triangle = |low: Point| vec![low, low + Point::new(9.0, 1.0), low + Point::new(2.0, 7.0)];
+    let few = Vec::from_iter((0..60).map(|_| triangle(place())));
+    // They lie inside another wall, and so change no route.
+    let hidden = [1.0, 2.0, 3.0].map(|it| few[0][0] + Point::new(2.0 + it % 2.0, it)).to_vec();
+    let many = [few.clone(), vec![hidden; 200]].concat();
+    let [few, many] = [few, many].map(|it| Walls::new(it).unwrap());
+    let ends = Vec::from_iter(
+        (0..1000).map(|_| [place(), place()]).filter(|it| !it.iter().any(|&it| few.is_solid(it))),
+    );
+    let [few, many] = [few, many].map(|it| Level::new("map".into(), Terrain::Walls(it), 1.0));
+    let lengths =
+        ends.iter().map(|&[from, to]| [&few, &many].map(|it| it.path(at(from.x, from.y), to)));
+    // The two keep different distances from corners, and so may differ at a narrow gap.
+    let alike =
+        lengths.filter(|&[one, other]| one == other || (one - other).abs() < 0.01 * one + 0.3);
+    assert!(alike.count() * 100 >= 97 * ends.len());
+    let [from, to] = *ends
+        .iter()
+        .find(|it| (80.0..200.0).contains(&many.path(at(it[0].x, it[0].y), it[1])))
+        .unwrap();
+    assert_eq!(many.step_toward(at(from.x, from.y), to, 1000.0).position.distance(to).round(), 0.0);
 }

@@ -3,18 +3,22 @@
 //! A key turns the walker, and moves it if the cell ahead is floor. A target is reached when the
 //! walker faces it from the next cell, and distance counts keys, turns included.
 
+mod searches;
+
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Degrees, Point, Pose};
+use searches::Searches;
 
 /// The most cells along either side.
-const MAX_SIDE: usize = 256;
-/// How many bytes of distance fields one grid keeps. Further ones are worked out when asked for.
+pub const MAX_SIDE: usize = 2048;
+/// A grid of up to so many cells keeps its targets' distance fields, in up to so many bytes. Beyond either, it searches.
+const MOST_TABULATED: usize = 256 * 256;
 const CACHE_BYTES: usize = 64 << 20;
 const UNREACHABLE: u16 = u16::MAX;
 
@@ -89,10 +93,11 @@ impl std::error::Error for GridError {}
 #[serde(try_from = "Vec<String>", into = "Vec<String>")]
 pub struct Grid {
     width: usize,
-    floor: Vec<bool>,
-    /// For each target cell: the keys needed from each cell by a walker not yet facing it.
+    floor: Arc<[bool]>,
+    /// For each target cell: the keys needed from each cell by a walker not yet facing it. A large grid has none.
     fields: Vec<OnceLock<Box<[u16]>>>,
     cached_bytes: AtomicUsize,
+    searches: Arc<Searches>,
 }
 
 impl Grid {
@@ -115,12 +120,13 @@ impl Grid {
             }
             floor.extend(row.chars().map(|cell| cell == '.'));
         }
-        Ok(Self::new(width, floor))
+        Ok(Self::new(width, floor.into()))
     }
 
-    fn new(width: usize, floor: Vec<bool>) -> Self {
-        let fields = floor.iter().map(|_| OnceLock::new()).collect();
-        Self { width, floor, fields, cached_bytes: AtomicUsize::new(0) }
+    fn new(width: usize, floor: Arc<[bool]>) -> Self {
+        let tabulated = if floor.len() <= MOST_TABULATED { floor.len() } else { 0 };
+        let (cached_bytes, searches) = Default::default();
+        Self { width, floor, fields: vec![OnceLock::new(); tabulated], cached_bytes, searches }
     }
 }
 
@@ -155,8 +161,8 @@ impl Grid {
         if is_near && (start == target || faces_it()) {
             return Some(0);
         }
-        let slot = &self.fields[self.index(target)?];
-        let keys = match slot.get().zip(on_floor) {
+        let slot = self.fields.get(self.index(target)?);
+        let keys = match slot.and_then(OnceLock::get).zip(on_floor) {
             Some((field, index)) => field[index],
             None => self.keys_in_any_case(start, target, slot),
         };
@@ -164,17 +170,27 @@ impl Grid {
     }
 
     #[inline(never)]
-    fn keys_in_any_case(&self, start: Cell, target: Cell, slot: &OnceLock<Box<[u16]>>) -> u16 {
-        let read = |field: &[u16]| {
-            let at = |cell| self.index(cell).map_or(UNREACHABLE, |index| field[index]);
-            let beside = Heading::ALL.into_iter().map(|heading| at(start.toward(heading)));
-            if self.is_floor(start) { at(start) } else { beside.fold(UNREACHABLE, u16::min) }
+    fn keys_in_any_case(
+        &self,
+        start: Cell,
+        target: Cell,
+        slot: Option<&OnceLock<Box<[u16]>>>,
+    ) -> u16 {
+        let Some(slot) = slot.filter(|slot| slot.get().is_some() || self.reserve_field()) else {
+            return self.searches.keys(self, start, target);
         };
-        match slot.get() {
-            Some(field) => read(field),
-            None if self.reserve_field() => read(slot.get_or_init(|| self.field(target))),
-            None => read(&self.field(target)),
-        }
+        let field = slot.get_or_init(|| self.field(target));
+        let at = |cell| self.index(cell).map_or(UNREACHABLE, |index| field[index]);
+        let beside = Heading::ALL.into_iter().map(|heading| at(start.toward(heading)));
+        if self.is_floor(start) { at(start) } else { beside.fold(UNREACHABLE, u16::min) }
+    }
+
+    /// A count that [`Self::keys_to`] is never below.
+    #[inline]
+    pub fn fewest_keys(&self, from: Point, to: Point) -> f32 {
+        let [start, target] = [from, to].map(Cell::at);
+        start.x.abs_diff(target.x).saturating_add(start.y.abs_diff(target.y)).saturating_sub(2)
+            as f32
     }
 
     /// Like [`Self::keys_to`] for each of some poses, if the cell `taken` cannot be stood on. It
@@ -248,16 +264,15 @@ impl Grid {
         self.cached_bytes.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grow).is_ok()
     }
 
+    /// The cells from which one key suffices: beside the target (a turn), and two cells straight from it (a step).
+    fn last_cells(&self, target: Cell) -> impl Iterator<Item = Cell> + Clone {
+        let ways = Heading::ALL.into_iter().filter(move |&way| self.is_floor(target.toward(way)));
+        ways.flat_map(move |way| [target.toward(way), target.toward(way).toward(way)])
+    }
+
     fn field(&self, target: Cell) -> Box<[u16]> {
         let mut field = vec![UNREACHABLE; self.floor.len()];
-        let mut frontier = VecDeque::new();
-        // One key suffices beside the target (a turn) and two cells straight from it (a step).
-        for heading in Heading::ALL {
-            let beside = target.toward(heading);
-            if self.is_floor(beside) {
-                frontier.extend([(beside, 1), (beside.toward(heading), 1)]);
-            }
-        }
+        let mut frontier = VecDeque::from_iter(self.last_cells(target).map(|cell| (cell, 1)));
         while let Some((cell, keys)) = frontier.pop_front() {
             if let Some(index) = self.index(cell)
                 && self.floor[index]
@@ -274,7 +289,7 @@ impl Grid {
 
 impl Clone for Grid {
     fn clone(&self) -> Self {
-        Self::new(self.width, self.floor.clone())
+        Self { searches: self.searches.clone(), ..Self::new(self.width, self.floor.clone()) }
     }
 }
 
