@@ -8,6 +8,7 @@ mod crowd;
 mod dist;
 mod fann;
 mod learn;
+mod logs;
 mod quake;
 mod quest;
 mod record;
@@ -59,6 +60,10 @@ enum Workload {
     Induce,
     /// Learning movement, and contexts, from a hundred times the embedded recordings
     Scale,
+    /// Importing, cutting and learning from an hour of 200 entities, and from 50,000 short matches. It needs 10 GB of disk
+    Logs,
+    /// Importing and learning on a grid of 1,024 by 1,024, and among walls of 20,000 points
+    Terrain,
     /// A tick of a full agent in the kitchen, and judging 50 of its matches on each layout
     Agent,
     /// A network's training and inference, beside FANN
@@ -101,6 +106,8 @@ fn bench(workload: Workload) -> Result<serde_json::Value> {
         Workload::Learn => learn::measure(),
         Workload::Induce => learn::measure_induction(),
         Workload::Scale => learn::measure_networks(),
+        Workload::Logs => logs::measure_sizes(),
+        Workload::Terrain => logs::measure_terrain(),
         Workload::Agent => agent::measure(),
         Workload::Train => train::measure(),
         Workload::Quake => quake::measure(),
