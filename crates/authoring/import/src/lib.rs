@@ -9,6 +9,6 @@ mod import;
 mod mapping;
 
 pub use export::{ExportFormat, export};
-pub use import::{Contents, Findings, ImportJob, contents_of};
+pub use import::{Contents, Findings, ImportJob, Sink, contents_of};
 pub use mapping::{MAPPING_FILE, Mapping, UNNAMED_GAME};
 pub use playalike_sheet::Input;

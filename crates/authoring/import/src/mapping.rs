@@ -36,7 +36,7 @@ pub struct Mapping {
     pub(crate) interval: Option<f64>,
     pub(crate) entity_columns: Option<bool>,
     pub(crate) one_player: Option<bool>,
-    pub(crate) match_per_file: Option<bool>,
+    pub match_per_file: Option<bool>,
     pub(crate) longest_silence: Option<f64>,
     pub(crate) split_at_resets: Option<bool>,
     pub(crate) up: Option<Up>,

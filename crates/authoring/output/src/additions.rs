@@ -44,8 +44,11 @@ impl Additions {
     }
 
     /// Gives the path that each will have.
-    pub fn add_recordings(&mut self, recordings: &[Recording]) -> Result<Vec<PathBuf>, Problem> {
-        let first = self.names.len();
+    pub fn add_recordings<'a>(
+        &mut self,
+        recordings: impl IntoIterator<Item = &'a Recording>,
+    ) -> Result<Vec<PathBuf>, Problem> {
+        let (first, recordings) = (self.names.len(), Vec::from_iter(recordings));
         self.names.extend(recordings.iter().map(|it| self.recording_names.of(it)));
         let write = |(name, recording): (&String, &Recording)| {
             let path = self.folder.join(name);

@@ -154,7 +154,7 @@ fn a_full_disk_is_named_and_leaves_what_was_there() {
         assert!(error.starts_with(&format!("error: {place}: cannot be written")), "{error}");
         assert_eq!(output.status.code(), Some(1));
     }
-    assert!(kitchen.files("model") == before && keys.files("new").is_empty());
+    assert!(kitchen.files("model") == before && !keys.path("new").exists());
 }
 
 /// The test that is running, again, as a game that records in the folder.

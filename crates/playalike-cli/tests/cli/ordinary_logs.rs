@@ -93,7 +93,7 @@ fn a_span_of_time_is_kept_or_dropped() {
 
     let folder = Folder::case("cut-a-bad-take");
     folder.json("cut play.jsonl --from 0.5 --to 1.5 --drop -o out");
-    assert_eq!(Vec::from_iter(recordings(&folder).iter().map(times)), [vec![0.0], vec![2.0, 3.0]]);
+    assert_eq!(Vec::from_iter(recordings(&folder).iter().map(times)), [vec![2.0, 3.0], vec![0.0]]);
 }
 
 #[test]
@@ -114,7 +114,13 @@ fn importing_into_the_same_folder_adds_only_what_is_new() {
         [0, 1, 0].map(|it| json!(it))
     );
     assert_eq!(recordings(&folder).len(), 2);
-    assert_eq!(recordings(&folder)[0].ticks, first[0].ticks);
+    assert!(recordings(&folder).iter().any(|it| it.ticks == first[0].ticks));
+
+    // A log that has grown is no new match.
+    let states = folder.read("logs/monday/states.csv");
+    let (_, rest) = states.lines().last().unwrap().split_once(',').unwrap();
+    folder.write("logs/monday/states.csv", &format!("{states}3.0,{rest}\n"));
+    assert!(folder.error(&format!("import csv logs/monday {PHYSICS}")).contains("match.jsonl"));
 }
 
 #[test]

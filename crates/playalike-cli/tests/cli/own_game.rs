@@ -17,7 +17,7 @@ fn the_kitchens_trials_give_the_same_model_through_plain_csv() {
     fs::remove_file(folder.path("tables/mapping.toml")).unwrap();
     assert_eq!(folder.json("import csv tables -o through")["warnings"], json!([]));
     let mut through = folder.files("through");
-    assert!(through.remove("mapping.toml").is_some());
+    assert!(through.remove("mapping.toml").and(through.remove("preview.html")).is_some());
     assert!(through == folder.files("direct"), "the recordings differ");
     let models = ["direct", "through"].map(|source| {
         folder.json(&format!("learn k/tree.xml {source}/cramped_room-1.jsonl {source}/counter_circuit-2.jsonl -o {source}-model"));

@@ -5,9 +5,10 @@ use std::io::{self, BufRead, BufReader, Read};
 use playalike_scene::Problem;
 use playalike_sheet::{Input, RowState};
 use serde::Deserialize;
-use serde_json::{Deserializer, Value};
+use serde_json::Deserializer;
 
 use super::nested::{Record, Records};
+use super::node::Node;
 
 /// An object takes some twenty times its text in memory.
 const MAX_OBJECT_MEGABYTES: u64 = 64;
@@ -33,7 +34,7 @@ pub fn open(input: &Input) -> Result<Records, Problem> {
         head.trim_ascii_start().split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
     // Where each object has a line, one that is broken need not cost the rest.
     let is_by_lines = first.starts_with(b"{")
-        && (!first.ends_with(b"\n") || serde_json::from_slice::<Value>(first).is_ok());
+        && (!first.ends_with(b"\n") || serde_json::from_slice::<Node>(first).is_ok());
     let mut reader = Reader {
         input: input.clone(),
         text: BufReader::new(Box::new(input.open_text()?)),
@@ -93,7 +94,7 @@ impl Reader {
             return Ok(None);
         }
         let (line, mut text) = (self.breaks + 1, (&mut *self).take(MAX_OBJECT_MEGABYTES << 20));
-        let value = match Value::deserialize(&mut Deserializer::from_reader(&mut text)) {
+        let value = match Node::deserialize(&mut Deserializer::from_reader(&mut text)) {
             Ok(value) => Ok(value),
             Err(_) if text.limit() == 0 => return Err(self.too_large(line)),
             // The break that was added at its end may fall within a string or a number.

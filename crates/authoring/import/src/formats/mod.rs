@@ -2,6 +2,7 @@
 
 mod json;
 mod nested;
+mod node;
 mod parquet;
 mod tile_map;
 pub mod wide;

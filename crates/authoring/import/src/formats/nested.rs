@@ -9,8 +9,8 @@ use std::sync::Arc;
 use playalike_scene::Problem;
 use playalike_sheet::{Input, MAX_COLUMNS, Row, RowReader, RowSource, RowState, Sheet};
 use rustc_hash::FxHashMap;
-use serde_json::{Map, Value};
 
+use super::node::{Node, Object};
 use crate::import::names::fit;
 use crate::mapping::{Field, Role};
 
@@ -35,7 +35,7 @@ const MAX_TABLES: usize = 32;
 
 pub struct Record {
     pub line: usize,
-    pub value: Result<Value, RowState>,
+    pub value: Result<Node, RowState>,
 }
 
 pub type Records = Box<dyn Iterator<Item = Result<Record, Problem>> + Send>;
@@ -63,7 +63,7 @@ impl Keys {
 
 /// Calls `visit` with the name of each row's table. That of the outermost objects is empty.
 fn visit_rows(
-    object: &Map<String, Value>,
+    object: &Object,
     (table, around): (&str, &Cells),
     keys: &mut Keys,
     visit: &mut dyn FnMut(&str, Cells),
@@ -76,7 +76,7 @@ fn visit_rows(
     for (name, list) in lists {
         let passed = Vec::from_iter(cells.iter().filter(|(heading, _)| keys.has(heading)).cloned());
         list.iter()
-            .filter_map(Value::as_object)
+            .filter_map(Node::as_object)
             .for_each(|it| visit_rows(it, (name, &passed), keys, visit));
     }
     if !is_wrapper {
@@ -85,15 +85,15 @@ fn visit_rows(
 }
 
 fn flatten<'a>(
-    object: &'a Map<String, Value>,
+    object: &'a Object,
     prefix: &str,
     cells: &mut Cells,
-    lists: &mut Vec<(&'a str, &'a [Value])>,
+    lists: &mut Vec<(&'a str, &'a [Node])>,
 ) {
     for (key, value) in object {
         let heading = || [prefix, key].concat();
         match value {
-            Value::Object(inner) => {
+            Node::Object(inner) => {
                 let is_wrapper =
                     WRAPPERS.contains(&&**key) && inner.keys().all(|it| !object.contains_key(it));
                 flatten(
@@ -103,7 +103,9 @@ fn flatten<'a>(
                     lists,
                 )
             }
-            Value::Array(list) if list.iter().all(Value::is_object) && !is_outline(key, list) => {
+            Node::List(list)
+                if list.iter().all(|it| it.as_object().is_some()) && !is_outline(key, list) =>
+            {
                 lists.push((key, list))
             }
             _ => cells.push((heading(), cell(value))),
@@ -111,26 +113,25 @@ fn flatten<'a>(
     }
 }
 
-fn is_outline(key: &str, list: &[Value]) -> bool {
-    let is_point = |it: &Map<String, Value>| {
-        it.keys().all(|axis| ["x", "y", "z"].contains(&&*axis.to_lowercase()))
-    };
-    list.iter().filter_map(Value::as_object).all(is_point)
+fn is_outline(key: &str, list: &[Node]) -> bool {
+    let is_point =
+        |it: &Object| it.keys().all(|axis| ["x", "y", "z"].contains(&&*axis.to_lowercase()));
+    list.iter().filter_map(Node::as_object).all(is_point)
         && fit(Role::Terrain, Field::Corners, key).is_some()
 }
 
 /// A list is written as engines print a vector.
-fn cell(value: &Value) -> String {
-    let vector = |parts: &mut dyn Iterator<Item = &Value>| {
-        let parts = parts.map(|it| if it.is_null() { "null".into() } else { cell(it) });
+fn cell(value: &Node) -> String {
+    let vector = |parts: Vec<&Node>| {
+        let parts =
+            parts.into_iter().map(|it| if let Node::Null = it { "null".into() } else { cell(it) });
         format!("({})", Vec::from_iter(parts).join(" "))
     };
     match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.trim().into(),
-        Value::Array(list) => vector(&mut list.iter()),
-        Value::Object(point) => vector(&mut point.values()),
-        plain => plain.to_string(),
+        Node::Null => String::new(),
+        Node::Cell(text) => text.clone(),
+        Node::List(list) => vector(list.iter().collect()),
+        Node::Object(point) => vector(BTreeMap::from_iter(point).into_values().collect()),
     }
 }
 
@@ -139,7 +140,7 @@ pub fn sheets(input: &Input, open: Opener) -> Result<Vec<Sheet>, Problem> {
     let (mut tables, mut keys) =
         (BTreeMap::<String, FxHashMap<String, usize>>::new(), Keys::default());
     for record in open(input)? {
-        let Record { line, value: Ok(Value::Object(object)) } = record? else { continue };
+        let Record { line, value: Ok(Node::Object(object)) } = record? else { continue };
         visit_rows(&object, ("", &Cells::new()), &mut keys, &mut |table, cells| {
             let columns = tables.entry(table.into()).or_default();
             for (heading, _) in cells {
@@ -234,7 +235,7 @@ impl RowReader for Reader {
                 }
             };
             match value {
-                Ok(Value::Object(object)) => {
+                Ok(Node::Object(object)) => {
                     visit_rows(&object, ("", &Cells::new()), keys, &mut add)
                 }
                 other if *has_flaws => {

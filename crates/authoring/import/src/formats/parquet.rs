@@ -7,9 +7,10 @@ use parquet::record::Field;
 use parquet::record::reader::RowIter;
 use playalike_scene::{Problem, text};
 use playalike_sheet::Input;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::nested::{Record, Records};
+use super::node::Node;
 
 /// A record's line is its row's number.
 pub fn open(input: &Input) -> Result<Records, Problem> {
@@ -41,35 +42,36 @@ fn guarded<T>(
     result.map_err(|error| input.unreadable(error))
 }
 
-fn value(field: Field) -> Value {
-    // By its shortest text, so that 0.1 is not widened to 0.10000000149.
-    let by_text = |text: String| {
-        text.parse::<f64>().ok().filter(|it| it.is_finite()).map_or(json!("NaN"), Value::from)
+fn value(field: Field) -> Node {
+    let number = |number: f64| {
+        if number.is_finite() { Node::cell(Value::from(number)) } else { Node::cell("NaN") }
     };
     match field {
-        Field::Null | Field::Bytes(_) => Value::Null,
-        Field::Bool(flag) => flag.into(),
-        Field::Str(text) => text.into(),
-        Field::Int(whole) => whole.into(),
-        Field::Long(whole) | Field::TimestampMillis(whole) | Field::TimestampMicros(whole) => {
-            whole.into()
+        Field::Null | Field::Bytes(_) => Node::Null,
+        Field::Str(text) => Node::cell(text.trim()),
+        Field::TimestampMillis(whole) | Field::TimestampMicros(whole) => Node::cell(whole),
+        // By its shortest text, so that 0.1 is not widened to 0.10000000149.
+        Field::Float(short) => number(short.to_string().parse().unwrap_or(f64::NAN)),
+        Field::Double(long) => number(long),
+        Field::TimeMillis(millis) => number(f64::from(millis) / 1e3),
+        Field::TimeMicros(micros) => number(micros as f64 / 1e6),
+        Field::Group(row) => Node::Object(
+            row.into_columns().into_iter().map(|(name, field)| (name, value(field))).collect(),
+        ),
+        Field::ListInternal(list) => {
+            Node::List(list.elements().iter().cloned().map(value).collect())
         }
-        Field::ULong(whole) => whole.into(),
-        Field::Float(number) => by_text(number.to_string()),
-        Field::Double(number) if number.is_finite() => number.into(),
-        Field::Double(_) => json!("NaN"),
-        Field::TimeMillis(millis) => (f64::from(millis) / 1e3).into(),
-        Field::TimeMicros(micros) => (micros as f64 / 1e6).into(),
-        Field::Group(row) => {
-            row.into_columns().into_iter().map(|(name, field)| (name, value(field))).collect()
-        }
-        Field::ListInternal(list) => list.elements().iter().cloned().map(value).collect(),
         Field::MapInternal(map) => {
             let name = |key: &Field| {
                 if let Field::Str(text) = key { text.clone() } else { key.to_string() }
             };
-            map.entries().iter().map(|(key, field)| (name(key), value(field.clone()))).collect()
+            Node::Object(
+                map.entries()
+                    .iter()
+                    .map(|(key, field)| (name(key), value(field.clone())))
+                    .collect(),
+            )
         }
-        other => other.to_string().into(),
+        other => Node::cell(other),
     }
 }

@@ -10,7 +10,7 @@ use crate::import::names::{fit, letters, sounds_human};
 use crate::mapping::{Field, Role};
 
 /// An x and a y of one of these are no entity's place.
-const QUANTITIES: &str = "pos position loc location world local global vel velocity v speed acc accel acceleration force \
+const QUANTITIES: &str = "x y z w pos position loc location world local global vel velocity v speed acc accel acceleration force \
     rot rotation r q quat euler angle angular forward fwd dir direction facing look aim move input mouse cursor stick \
     joystick axis scale size gaze eye camera cam head hand target dest destination delta d min max up right normal screen";
 /// Among entities of which none is called a player, these are not players either.

@@ -336,6 +336,7 @@ pub fn title(sheet: &Sheet) -> String {
 
 /// `kills.csv` is of the verb `kill`. Only a plural counts, since a file may as well be named for its player.
 pub fn verb_in(sheet: &Sheet) -> Option<String> {
+    const NO_VERBS: &str = "tick frame key stat statistic statu metric score sample value result total setting row record";
     let stem = without_endings(&sheet.file);
     let name = if sheet.part.is_empty() {
         stem.file_name()?.to_string_lossy()
@@ -347,5 +348,5 @@ pub fn verb_in(sheet: &Sheet) -> Option<String> {
     let word = words(&name).filter(is_telling).last()?.to_lowercase();
     let is_sibilant = ["sses", "shes", "ches", "xes"].iter().any(|it| word.ends_with(it));
     let verb = word.strip_suffix(if is_sibilant { "es" } else { "s" });
-    verb.filter(|it| it.len() > 2 && !["tick", "frame", "key"].contains(it)).map(String::from)
+    verb.filter(|it| it.len() > 2 && NO_VERBS.split(' ').all(|noun| noun != *it)).map(String::from)
 }

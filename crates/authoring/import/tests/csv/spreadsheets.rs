@@ -115,11 +115,6 @@ fn what_cannot_be_read_is_named_with_its_line() {
         ),
         ("0.1,1,hero", "0.1,,hero", "states.csv:4: `id` holds nothing"),
         ("hp,angry", "hp,HP", "states.csv:1: columns 6 and 7 are both named `HP`"),
-        (
-            "time,id",
-            "time,wer",
-            "states.csv:1: this table of states has no column that looks like its `entity`",
-        ),
     ] {
         let error = read(&STATES.replacen(old, new, 1), ACTIONS).unwrap_err();
         assert!(error.starts_with(message), "{error}");

@@ -1,21 +1,20 @@
 //! Where an import's recordings go, a batch at a time, and what is counted of them on the way.
 
-use std::io::{BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use playalike_output::table::counted;
 use playalike_output::{Additions, Summary};
-use playalike_scene::recording::{Recording, Source, Writer};
-use playalike_scene::{Problem, Seconds, text};
+use playalike_scene::recording::{Recording, Source};
+use playalike_scene::{Problem, Seconds};
+use rayon::prelude::*;
 use serde_json::json;
 
 use super::job::ImportOptions;
+use super::known_matches::KnownMatches;
 use crate::recording_set::RecordingSet;
 
 /// What an import calls a match that nothing names.
 const UNNAMED: &str = "match";
-/// So much of their ticks tells two matches apart.
-const TELLING_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Totals {
@@ -29,6 +28,7 @@ pub struct Totals {
 
 pub struct Destination {
     folder: Option<(PathBuf, Additions)>,
+    known: Option<KnownMatches>,
     kept: Option<RecordingSet>,
     pub totals: Totals,
 }
@@ -39,6 +39,7 @@ impl Destination {
             options.output.as_ref().map(|it| Ok((it.clone(), Additions::new(it)?))).transpose()?;
         Ok(Self {
             folder,
+            known: None,
             kept: (!options.only_writes).then(RecordingSet::default),
             totals: Totals::default(),
         })
@@ -51,9 +52,13 @@ impl Destination {
             .map_or_else(std::env::temp_dir, |(_, additions)| additions.scratch().into())
     }
 
-    pub fn add(&mut self, mut recordings: Vec<Recording>) -> Result<(), Problem> {
+    pub fn add(
+        &mut self,
+        mut recordings: Vec<Recording>,
+        are_named_by_files: bool,
+    ) -> Result<(), Problem> {
         let totals = &mut self.totals;
-        for recording in &mut recordings {
+        for recording in &recordings {
             let players = &recording.header.players;
             totals.recordings += 1;
             totals.ticks += recording.ticks.len();
@@ -61,17 +66,30 @@ impl Destination {
             totals.players += players.len();
             totals.synthetic += players.iter().filter(|it| it.source != Source::Person).count();
             totals.duration = totals.duration + recording.duration();
-            self.folder.iter().for_each(|(folder, _)| tell_apart(recording, folder));
         }
-        let files = self
-            .folder
-            .as_mut()
-            .map(|(_, additions)| additions.add_recordings(&recordings))
-            .transpose()?;
+        let files = self.write(&mut recordings, are_named_by_files)?;
         self.kept
             .iter_mut()
             .for_each(|kept| kept.extend(std::mem::take(&mut recordings), files.clone()));
         Ok(())
+    }
+
+    /// Gives each one's file, if there is a folder.
+    fn write(
+        &mut self,
+        recordings: &mut [Recording],
+        are_named_by_files: bool,
+    ) -> Result<Option<Vec<PathBuf>>, Problem> {
+        let Some((folder, additions)) = &mut self.folder else { return Ok(None) };
+        let is_unnamed = |it: &Recording| it.name.split("-part").next() == Some(UNNAMED);
+        let mut files = vec![None; recordings.len()];
+        if are_named_by_files || recordings.iter().any(is_unnamed) {
+            let known = self.known.get_or_insert_with(|| KnownMatches::of(folder));
+            files = recordings.par_iter_mut().map(|it| known.find(it)).collect();
+        }
+        let new = recordings.iter().zip(&files).filter(|it| it.1.is_none()).map(|it| it.0);
+        let mut added = additions.add_recordings(new)?.into_iter();
+        Ok(files.into_iter().map(|file| file.or_else(|| added.next())).collect())
     }
 
     /// The text of the details goes on from a sentence that has no full stop.
@@ -94,36 +112,5 @@ impl Destination {
         };
         summary.add_json(details.json);
         Ok((self.kept.unwrap_or_default(), summary))
-    }
-}
-
-/// A match that nothing names is named for its play, if the folder has another such.
-fn tell_apart(recording: &mut Recording, folder: &Path) {
-    let is_unnamed = recording
-        .name
-        .strip_prefix(UNNAMED)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with("-part"));
-    let Some(file) = is_unnamed
-        .then(|| text::open(&folder.join(format!("{}.jsonl", recording.name))).ok())
-        .flatten()
-    else {
-        return;
-    };
-    let (mut file, mut theirs, mut own) =
-        (BufReader::new(file), Vec::new(), Writer::new(Vec::new()));
-    _ = file
-        .skip_until(b'\n')
-        .and_then(|_| file.take(TELLING_BYTES as u64).read_to_end(&mut theirs));
-    _ = recording.ticks.iter().all(|tick| own.tick(tick).is_ok() && own.bytes() < TELLING_BYTES);
-    own.out.truncate(TELLING_BYTES);
-    if own.out != theirs {
-        let name = format!("{UNNAMED}-{:08x}", crc32fast::hash(&own.out));
-        let seats = recording
-            .header
-            .players
-            .iter_mut()
-            .filter(|it| it.name.starts_with(&format!("{UNNAMED}, ")));
-        seats.for_each(|player| player.name = player.name.replacen(UNNAMED, &name, 1));
-        recording.name = recording.name.replacen(UNNAMED, &name, 1);
     }
 }

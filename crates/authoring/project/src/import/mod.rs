@@ -1,5 +1,6 @@
 mod destination;
 mod job;
+mod known_matches;
 mod logs;
 mod tables;
 
@@ -50,7 +51,7 @@ pub fn import(
     }
     let ((recordings, details), mut destination) =
         (game.import(&logs)?, Destination::new(&options)?);
-    destination.add(recordings)?;
+    destination.add(recordings, false)?;
     let (recordings, summary) = destination.finish(details)?;
     Ok(Imported { recordings, summary: with_key(summary, &pseudonyms) })
 }
@@ -75,7 +76,7 @@ pub fn propose_mapping(
     let (options, logs) = (ImportOptions { output: None, ..options }, Logs::find(paths)?);
     let import = TableImport { options: &options, pseudonyms: &pseudonyms, monitor };
     let mut mapping = import.mapping(&logs)?;
-    let findings = import.convert(logs, &mut mapping, &std::env::temp_dir(), &mut |_| Ok(()));
+    let findings = import.convert(logs, &mut mapping, &std::env::temp_dir(), &mut |_, _| Ok(()));
     let guesses = findings.map(|findings| findings.summary(&mapping));
     let guesses = guesses.map_err(|problem| monitor.warn([problem])).unwrap_or_default();
     files::add(&[(file.into(), mapping.to_string().into())])?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use playalike_import::{Findings, ImportJob, MAPPING_FILE, Mapping};
+use playalike_import::{Findings, ImportJob, MAPPING_FILE, Mapping, Sink};
 use playalike_learn::estimate_physics;
 use playalike_output::table::{counted, duration};
 use playalike_output::{Monitor, Summary, files};
@@ -48,7 +48,7 @@ impl TableImport<'_> {
         logs: Logs,
         mapping: &mut Mapping,
         scratch: &Path,
-        take: &mut dyn FnMut(Vec<Recording>) -> Result<(), Problem>,
+        take: &mut Sink<'_>,
     ) -> Result<Findings, Problem> {
         let Self { options, pseudonyms, monitor } = *self;
         let job = ImportJob {
@@ -61,7 +61,7 @@ impl TableImport<'_> {
         let mut estimates = Vec::new();
         let mut findings = job.run(logs.inputs, mapping, &mut |mut recordings, mapping| {
             estimates.extend(fill_in_physics(&mut recordings, mapping, &logs.source));
-            take(recordings)
+            take(recordings, mapping)
         })?;
         monitor.warn(findings.warnings.drain(..).chain(estimates));
         for ending in logs.unread.iter().filter_map(|file| file.extension()) {
@@ -73,14 +73,18 @@ impl TableImport<'_> {
     pub fn import(&self, logs: Logs) -> Result<(RecordingSet, Summary), Problem> {
         let (mut mapping, mut destination, mut preview) =
             (self.mapping(&logs)?, Destination::new(self.options)?, Preview::default());
-        let findings =
-            self.convert(logs, &mut mapping, &destination.scratch(), &mut |recordings| {
+        let findings = self.convert(
+            logs,
+            &mut mapping,
+            &destination.scratch(),
+            &mut |recordings, mapping| {
                 recordings
                     .iter()
                     .filter(|_| self.options.output.is_some())
                     .for_each(|it| preview.add(it));
-                destination.add(recordings)
-            })?;
+                destination.add(recordings, mapping.match_per_file == Some(true))
+            },
+        )?;
         let details = describe(&destination.totals, &findings, &mapping);
         let (recordings, mut summary) = destination.finish(details)?;
         if let Some(folder) = &self.options.output {

@@ -69,12 +69,14 @@ impl Searches {
         if !starts.iter().flatten().any(is_joined) {
             return UNREACHABLE;
         }
+        // A walker off the floor starts from every cell beside it but the target, so that search would serve no other.
+        let is_shared = grid.is_floor(start) || !beside.contains(&target);
         let (walker, target) =
             (Root::Walker(self.serial, start), Root::Target(self.serial, target));
         RECENT.with_borrow_mut(|Recent { searches, walker: latest }| {
             let place = |root| searches.iter().position(|it| it.root == Some(root));
-            let known = place(target).or_else(|| place(walker));
-            let is_same_walker = latest.replace(walker) == Some(walker);
+            let known = place(target).or_else(|| place(walker).filter(|_| is_shared));
+            let is_same_walker = latest.replace(walker) == Some(walker) && is_shared;
             (1..=known.unwrap_or(KEPT - 1)).rev().for_each(|place| searches.swap(place - 1, place));
             let search = &mut searches[0];
             if known.is_none() {
