@@ -25,6 +25,10 @@ impl Decimals {
         Self { proven: MARKS.map(|known| known == mark), ..Self::new(b',') }
     }
 
+    pub fn is_point_proven(self) -> bool {
+        self.proven[0]
+    }
+
     /// Learns from one cell.
     pub fn see(&mut self, cell: &str) {
         let is_plain =
@@ -64,7 +68,11 @@ impl Decimals {
     }
 
     fn certain_number(self, cell: &str) -> Result<Option<f64>, Ambiguous> {
-        if (self.proven == [true, false] || !cell.contains('.'))
+        let has_points = self.proven == [true, false];
+        if let Some((plain, _)) = short_number(cell).filter(|&(_, has_point)| has_points || !has_point) {
+            return Ok(Some(plain));
+        }
+        if (has_points || !cell.contains('.'))
             && let Ok(plain) = cell.parse::<f64>()
         {
             return Ok(Some(plain).filter(|it| it.is_finite()));
@@ -77,6 +85,28 @@ impl Decimals {
             ([point, comma], _) => Ok(point.or(comma)),
         }
     }
+}
+
+/// Most cells are a few digits, perhaps with a minus and a point. Gives the number, and whether it has that point.
+///
+/// The digits and the power of ten are both exact, so their quotient is what `parse` would give.
+#[inline]
+pub fn short_number(cell: &str) -> Option<(f64, bool)> {
+    const POWERS: [f64; 10] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+    let digits = cell.strip_prefix('-').unwrap_or(cell).as_bytes();
+    if cell.len() >= POWERS.len() || !digits.first()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut whole, mut point) = (0, None);
+    for (place, &byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => whole = 10 * whole + u32::from(byte - b'0'),
+            b'.' if point.is_none() => point = Some(place),
+            _ => return None,
+        }
+    }
+    let size = f64::from(whole) / POWERS[point.map_or(0, |place| digits.len() - 1 - place)];
+    Some((if digits.len() < cell.len() { -size } else { size }, point.is_some()))
 }
 
 fn read_with(cell: &str, mark: char) -> Option<f64> {

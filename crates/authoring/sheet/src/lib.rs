@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use cells::{guarded, label, number, same_name, unguarded};
 pub use csv::StringRecord;
-pub use decimals::{Ambiguous, Decimals};
+pub use decimals::{Ambiguous, Decimals, short_number};
 use delimited::{Delimited, MAX_ROW_BYTES};
 pub use input::Input;
 use playalike_scene::{Problem, text};

@@ -11,10 +11,11 @@ fn is_among(cell: &str, words: &[&str]) -> bool {
 }
 
 /// Whether a cell says that there is nothing, as databases and data frames write that.
+#[inline]
 pub fn is_null(cell: &str) -> bool {
     const NULLS: [&str; 11] =
         ["null", "nan", "na", "n/a", "#n/a", "nil", "\\n", "inf", "-inf", "infinity", "-infinity"];
-    !cell.starts_with(|first: char| first.is_ascii_digit()) && is_among(cell, &NULLS)
+    !cell.ends_with(|last: char| last.is_ascii_digit()) && is_among(cell, &NULLS)
 }
 
 /// Whether a cell stands for no number, if the others in its column are numbers.

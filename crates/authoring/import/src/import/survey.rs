@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use playalike_scene::Problem;
-use playalike_sheet::{Decimals, Row, RowState};
+use playalike_sheet::{Decimals, Row, RowState, short_number};
 use rustc_hash::FxHashSet;
 
 use super::ImportJob;
@@ -115,6 +115,11 @@ impl Survey {
             Some(given) => is_null(cell) || given.iter().any(|known| known == cell),
             None => is_null(cell) || is_placeholder(cell),
         };
+        let is_ordinary_number = |cell: &str, decimals: Decimals| {
+            short_number(cell).is_some_and(|(_, has_point)| !has_point || decimals.is_point_proven())
+                && mapping.missing.is_none()
+                && !cell.starts_with("-999")
+        };
         for row in rows {
             // The second pass counts those that are passed over here.
             if let Err(problem) = table.check_shape(row) {
@@ -126,6 +131,10 @@ impl Survey {
             for (cell, seen) in
                 row.cells.iter().zip(&mut survey.columns).filter(|it| !it.0.is_empty())
             {
+                if is_ordinary_number(cell, survey.decimals) {
+                    seen.has_numbers = true;
+                    continue;
+                }
                 if is_missing(cell)
                     && (seen.placeholders.len() < MOST_PLACEHOLDERS
                         || seen.placeholders.contains_key(cell))
@@ -146,6 +155,7 @@ impl Survey {
             for kept in &table.kept {
                 let (cell, seen) = (row.cell(kept.column), &mut survey.columns[kept.column]);
                 if cell.is_empty()
+                    || seen.has_amounts && !kept.suggests_entities && is_ordinary_number(cell, survey.decimals)
                     || seen.examples.contains(cell)
                     || seen.placeholders.contains_key(cell)
                 {
