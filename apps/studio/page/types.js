@@ -17,10 +17,17 @@
 /** @typedef {{file: string, line: number | null, cause: string, help: string | null}} Problem */
 
 /**
+ * @typedef {object} Mesh
+ * @property {Point[]} vertices
+ * @property {number[][]} polygons
+ * @property {{from: Point, to: Point}[]} [links]
+ * @property {{entity: number, from: Point, to: Point}[]} [doors]
+ */
+/**
  * @typedef {object} Scenery
  * @property {any} [world] Whatever else a game draws its map from.
  * @property {boolean} [is_y_up]
- * @property {'open' | {grid?: string[], walls?: Point[][]} | null} [terrain]
+ * @property {'open' | {grid?: string[], walls?: Point[][], mesh?: Mesh} | null} [terrain]
  * @property {Point[] | null} [floor] A point in each square where one can stand.
  * @property {number} [floor_cell] The side of those squares.
  * @property {Point[]} [track]

@@ -149,7 +149,8 @@ fn parts(file: &str) -> (&str, &str) {
 /// Into the trash or, out of it, among the recordings. Gives its new name.
 pub fn move_to(project: &Project, file: &str, folder: &str) -> Result<String, Problem> {
     let (name, place) = free_place(project, folder, parts(file).1)?;
-    fs::rename(project.path(file)?, &place).map_err(Problem::cannot_write(&place))?;
+    playalike_output::files::rename(project.path(file)?, &place)
+        .map_err(Problem::cannot_write(&place))?;
     Ok(name)
 }
 

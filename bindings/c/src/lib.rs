@@ -10,5 +10,6 @@ mod model;
 mod pointers;
 mod recorder;
 mod result;
+mod terrain;
 mod values;
 mod world;

@@ -158,6 +158,19 @@ pub extern "C" fn playalike_recorder_event(
     record(recorder, |recorder| Ok(recorder.event(symbol(name, "name")?, optional_entity(actor))?))
 }
 
+/// Records how the match went for a player, as a number or a flag: "won", "score", "deaths", or one of your own.
+#[unsafe(no_mangle)]
+pub extern "C" fn playalike_recorder_outcome(
+    recorder: PlayalikeRecorder,
+    player: PlayalikeEntity,
+    name: PlayalikeSymbol,
+    value: PlayalikeValue,
+) -> PlayalikeResult {
+    record(recorder, |recorder| {
+        Ok(recorder.outcome(values::entity(player)?, symbol(name, "name")?, value.checked()?)?)
+    })
+}
+
 /// Writes what is left, and closes the file. playalike_free, which is still due, does so too, but cannot tell of a failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn playalike_recorder_finish(recorder: PlayalikeRecorder) -> PlayalikeResult {

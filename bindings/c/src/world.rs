@@ -1,9 +1,9 @@
 use std::ffi::c_char;
 
-use playalike::{Entity, Grid, Level, Scene, Terrain, Walls};
+use playalike::{Entity, Level, Scene, Terrain};
 
 use crate::handles::{Object, PlayalikeHandle, add, change, read};
-use crate::pointers::{answer, items, places, text};
+use crate::pointers::{answer, places, text};
 use crate::result::{Fallible, Fault, PlayalikeResult, guard};
 use crate::values::{
     self, PlayalikeEntity, PlayalikePoint, PlayalikePose, PlayalikeSymbol, PlayalikeValue, symbol,
@@ -31,13 +31,6 @@ impl World {
     }
 }
 
-fn set_terrain(world: PlayalikeWorld, terrain: Terrain) -> Fallible {
-    change(world, |world: &mut World| {
-        world.level.terrain = terrain;
-        Ok(())
-    })
-}
-
 /// An empty world on open ground. `reach` is how near a player must be to act.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn playalike_world_new(
@@ -54,41 +47,6 @@ pub unsafe extern "C" fn playalike_world_new(
             })),
             false => Err(Fault::argument("`reach` must be above zero")),
         })
-    })
-}
-
-/// Gives the ground solid polygons. `corners` holds those of all `count` walls in a row, and `sizes` how many each has.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn playalike_world_set_walls(
-    world: PlayalikeWorld,
-    corners: *const PlayalikePoint,
-    sizes: *const u32,
-    count: usize,
-) -> PlayalikeResult {
-    guard(|| {
-        // SAFETY: the caller's pointers are null or valid.
-        let sizes = unsafe { items(sizes, count, "sizes") }?;
-        let total = sizes.iter().fold(0usize, |total, &size| total.saturating_add(size as usize));
-        // SAFETY: as above.
-        let mut corners = unsafe { items(corners, total, "corners") }?.iter();
-        let polygons = sizes.iter().map(|&size| {
-            corners.by_ref().take(size as usize).map(|corner| corner.checked()).collect()
-        });
-        let walls = Walls::new(polygons.collect::<Fallible<_>>()?).map_err(Fault::argument)?;
-        set_terrain(world, Terrain::Walls(walls))
-    })
-}
-
-/// Makes the ground a grid, from rows of '.' for floor and '#' for anything else, each ended by '\n'.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn playalike_world_set_grid(
-    world: PlayalikeWorld,
-    rows: *const c_char,
-) -> PlayalikeResult {
-    guard(|| {
-        // SAFETY: the caller's pointer is null or valid.
-        let rows = Vec::from_iter(unsafe { text(rows, "rows") }?.lines());
-        set_terrain(world, Terrain::Grid(Grid::from_rows(&rows).map_err(Fault::argument)?))
     })
 }
 
@@ -183,7 +141,10 @@ pub unsafe extern "C" fn playalike_world_path(
     length: *mut f32,
 ) -> PlayalikeResult {
     let measure = |world: &World| {
-        Ok(world.level.path(world.entity(from)?.pose, world.entity(to)?.pose.position))
+        Ok(world
+            .level
+            .navigator(&world.scene)
+            .path(world.entity(from)?.pose, world.entity(to)?.pose.position))
     };
     // SAFETY: the caller's pointer is null or valid.
     guard(|| unsafe { answer(length, "length", || read(world, measure)) })
@@ -199,7 +160,11 @@ pub unsafe extern "C" fn playalike_world_step(
     pose: *mut PlayalikePose,
 ) -> PlayalikeResult {
     let step = |world: &World| {
-        Ok(world.level.step_toward(world.entity(entity)?.pose, to.checked()?, distance).into())
+        Ok(world
+            .level
+            .navigator(&world.scene)
+            .step_toward(world.entity(entity)?.pose, to.checked()?, distance)
+            .into())
     };
     // SAFETY: the caller's pointer is null or valid.
     guard(|| unsafe { answer(pose, "pose", || read(world, step)) })

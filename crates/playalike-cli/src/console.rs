@@ -22,9 +22,16 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(is_json: bool) -> Self {
-        let (warnings, bar) = (AtomicUsize::new(0), Mutex::new(None));
+    pub fn new(is_json: bool, has_progress_lines: bool) -> Self {
+        let (warnings, bar, told) =
+            (AtomicUsize::new(0), Mutex::new(None), AtomicUsize::new(usize::MAX));
         let monitor = Monitor::new(move |update| match update {
+            Update::Progress(label, share) if has_progress_lines => {
+                let percent = (100.0 * share) as usize;
+                if told.swap(percent, Ordering::Relaxed) != percent {
+                    tell(&format!("progress: {percent}% {label}"));
+                }
+            }
             Update::Progress(label, share) => {
                 bar.lock().iter_mut().for_each(|bar| show_progress(bar, label, share))
             }

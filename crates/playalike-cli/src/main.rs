@@ -24,6 +24,9 @@ struct Arguments {
     /// Print one JSON object in place of the text
     #[arg(long, global = true)]
     json: bool,
+    /// Tell progress in lines on standard error, for a program to read, in place of a bar
+    #[arg(long, global = true)]
+    progress_lines: bool,
     /// How many threads to use, which changes no result [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroU16>,
@@ -31,7 +34,7 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let console = Console::new(arguments.json);
+    let console = Console::new(arguments.json, arguments.progress_lines);
     let threads = arguments.threads.map_or(0, |threads| threads.get().into());
     let result = match rayon::ThreadPoolBuilder::new().num_threads(threads).build_global() {
         Ok(()) => arguments.command.run(Arguments::command, &console.monitor),

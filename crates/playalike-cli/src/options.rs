@@ -11,7 +11,7 @@ use playalike_project::{Reading, inputs};
 pub struct SkipBad {
     /// Leave out the recordings that cannot be read, with a warning for each, rather than stop
     #[arg(long)]
-    skip_bad: bool,
+    pub skip_bad: bool,
 }
 
 impl SkipBad {

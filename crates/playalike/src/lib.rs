@@ -46,10 +46,10 @@
 //! serde's traits, which serve Playalike's own files.
 
 pub use playalike_agent::{
-    Agent, Args, Attributes, ContextChange, Degrees, Dial, Dials, Entity, EntityId, Error, Grid,
-    GridError, Intent, Leaf, LeafType, Level, Model, Movement, Order, Outcome, Point, Pose,
-    Problem, Recorder, Scene, Seconds, SelfCheck, Source, Status, Symbol, Terrain, Turn, Value,
-    Walls, WallsError,
+    Agent, Args, Attributes, ContextChange, Degrees, Dial, Dials, Door, Entity, EntityId, Error,
+    Grid, GridError, Intent, Leaf, LeafType, Level, Link, MeshError, Model, Movement, NavMesh,
+    Navigator, Order, Outcome, Point, Pose, Problem, Recorder, Route, Scene, Seconds, SelfCheck,
+    Source, Status, Symbol, Terrain, Turn, Value, Walls, WallsError,
 };
 
 #[cfg(feature = "learn")]

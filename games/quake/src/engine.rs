@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use playalike_scene::Problem;
+use process_wrap::std::ChildWrapper;
 use tempfile::TempDir;
 
 use crate::arena;
@@ -52,7 +53,7 @@ impl Rules {
 }
 
 pub struct Server {
-    process: Child,
+    process: Box<dyn ChildWrapper>,
     /// Ends the server if we are killed outright.
     watchdog: Option<Child>,
     pub address: SocketAddr,
@@ -124,8 +125,8 @@ impl Engine {
         let mut command =
             self.command(folder.path(), address.port(), rules, pace).map_err(failed)?;
         let remote = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).map_err(failed)?;
-        let process = command.arg("+map").args(maps.first()).spawn().map_err(failed)?;
-        let watchdog = watchdog(&process, folder.path());
+        command.arg("+map").args(maps.first());
+        let (process, watchdog) = spawn(command, folder.path()).map_err(failed)?;
         let mut server = Server { watchdog, process, address, pace, remote, step, folder };
         server.await_answer().map_err(failed)?;
         Ok(server)
@@ -199,19 +200,25 @@ fn as_ordinary_user(command: &mut Command, folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// A shell that waits for our end of a pipe to close.
+/// Its watchdog is a shell that waits for our end of a pipe to close.
 #[cfg(unix)]
-fn watchdog(server: &Child, folder: &Path) -> Option<Child> {
+fn spawn(
+    mut command: Command,
+    folder: &Path,
+) -> io::Result<(Box<dyn ChildWrapper>, Option<Child>)> {
     use std::os::unix::process::CommandExt;
-    let mut shell = Command::new("sh");
+    let (server, mut shell) = (command.spawn()?, Command::new("sh"));
     let script = "read _; kill -9 \"$0\"; rm -r \"$1\"";
     shell.args(["-c", script, &server.id().to_string()]).arg(folder).process_group(0);
-    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
+    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    Ok((Box::new(server), shell.spawn().ok()))
 }
 
-#[cfg(not(unix))]
-fn watchdog(_: &Child, _: &Path) -> Option<Child> {
-    None
+/// It needs no watchdog, since the system ends a job when its last handle closes.
+#[cfg(windows)]
+fn spawn(command: Command, _: &Path) -> io::Result<(Box<dyn ChildWrapper>, Option<Child>)> {
+    use process_wrap::std::{CommandWrap, JobObject, KillOnDrop};
+    Ok((CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn()?, None))
 }
 
 impl Server {
@@ -251,7 +258,7 @@ impl Server {
 
     /// Types a line into its console.
     pub fn tell(&mut self, line: &str) -> io::Result<()> {
-        let console = self.process.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        let console = self.process.stdin().as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         console.write_all(format!("{line}\n").as_bytes())
     }
 
@@ -267,8 +274,9 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         // The watchdog goes first, so that it never signals a number that is no longer the server's.
-        for process in self.watchdog.iter_mut().chain([&mut self.process]) {
-            let _ = process.kill().and_then(|()| process.wait());
+        if let Some(watchdog) = &mut self.watchdog {
+            _ = Child::kill(watchdog).and_then(|()| Child::wait(watchdog));
         }
+        _ = self.process.kill();
     }
 }

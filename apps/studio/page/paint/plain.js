@@ -8,6 +8,7 @@
 import { between } from '../scene.js';
 import { entityName } from '../words.js';
 import { markMaker, paintMark, stateOf } from './marks.js';
+import { paintDoors, paintMesh } from './mesh.js';
 import { FONT, backdrop, edge, label, oval, playerColor, slab, trace } from './shapes.js';
 
 const MOST_IN_LEGEND = 14;
@@ -35,13 +36,14 @@ function withMargin(box) {
 
 /** @param {string} game @param {Scenery} scenery @returns {Painter} */
 export function plainPainter(game, { terrain, floor, floor_cell = 1, track = [], is_y_up: isYUp }) {
-  const { grid = [], walls = [] } = typeof terrain === 'object' && terrain ? terrain : {};
+  const { grid = [], walls = [], mesh } = typeof terrain === 'object' && terrain ? terrain : {};
   const cells = grid.flatMap((row, y) => [...row].flatMap((cell, x) => (cell === '.' ? [[x, y]] : [])));
-  const known = [...track, ...walls.flat(), ...cells, ...(floor ?? [])];
+  const known = [...track, ...walls.flat(), ...cells, ...(mesh?.vertices ?? []), ...(floor ?? [])];
   const [[left, right], [top, bottom]] = [0, 1].map((axis) => span(known.length > 0 ? known : [[0, 0]], axis));
   const [extent, bounds] = [extentOf([left, top, right, bottom]), withMargin([left, top, right, bottom])];
   const ground = backdrop(bounds, (pen) => {
     paintFloor(pen, floor ?? [], floor_cell);
+    if (mesh) paintMesh(pen, mesh, extent);
     cells.forEach(([x, y]) => slab(pen, '#465166', [x - 0.48, y - 0.48, 0.96, 0.96]));
     for (const points of walls) {
       trace(pen, points);
@@ -70,6 +72,7 @@ export function plainPainter(game, { terrain, floor, floor_cell = 1, track = [],
     },
     paint(view, show) {
       ground(view);
+      paintDoors(view, mesh?.doors ?? [], show.scene.entities);
       paintEntities(view, show, markOf);
     },
   };

@@ -56,6 +56,9 @@ namespace Playalike
             StateBytes = checked((uint)Slots * sizeof(double)),
         };
 
+        /// <summary>An exception must not unwind through native code, so it waits until that has returned.</summary>
+        internal static void Keep(Exception exception) => thrown = thrown ?? ExceptionDispatchInfo.Capture(exception);
+
         internal static void RethrowAny()
         {
             ExceptionDispatchInfo first = thrown;
@@ -82,8 +85,7 @@ namespace Playalike
             }
             catch (Exception exception)
             {
-                // It must not unwind through native code.
-                thrown = thrown ?? ExceptionDispatchInfo.Capture(exception);
+                Keep(exception);
             }
             return Status.Failure;
         }

@@ -35,7 +35,7 @@ namespace Playalike
             {
                 Native.Leaf[] native = model.Leaves.Select(leaf => leaf.Describe(pins)).ToArray();
                 Native.File[] named = files.Select(file => new Native.File {
-                    Name = pins.Text(file.Key), Bytes = pins.Bytes(file.Value), Size = (IntPtr)file.Value.Length,
+                    Name = pins.Text(file.Key), Bytes = pins.Of(file.Value), Size = (IntPtr)file.Value.Length,
                 }).ToArray();
                 Native.Check(Native.playalike_model_load(named, (IntPtr)named.Length, native, (IntPtr)native.Length, selfCheck ? 1u : 0u, out model.Handle));
             }

@@ -27,6 +27,30 @@ namespace Playalike
             public uint Moves, StateBytes;
         }
 
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Mesh
+        {
+            public IntPtr Vertices, VertexCount, Indices, IndexCount, Links, LinkCount, Doors, DoorCount;
+        }
+
+#if GODOT && NETCOREAPP
+        // Godot loads a game's assembly from memory, so .NET has no folder in which to look for the library.
+        static Native() => NativeLibrary.SetDllImportResolver(typeof(Native).Assembly, Find);
+
+        static IntPtr Find(string name, System.Reflection.Assembly assembly, DllImportSearchPath? paths)
+        {
+            if (name != Library) return IntPtr.Zero;
+            string file = OperatingSystem.IsWindows() ? name + ".dll" : "lib" + name + (OperatingSystem.IsMacOS() ? ".dylib" : ".so");
+            string[] folders = { System.IO.Path.GetDirectoryName(Godot.OS.GetExecutablePath()), Godot.ProjectSettings.GlobalizePath("res://") };
+            foreach (string folder in folders)
+            {
+                if (NativeLibrary.TryLoad(System.IO.Path.Combine(folder, file), out IntPtr library)) return library;
+            }
+            return IntPtr.Zero;
+        }
+#endif
+
+        [UnmanagedFunctionPointer(C)] public delegate float RouterCallback(ref Point from, ref Point to, ref Point next, IntPtr user);
         [UnmanagedFunctionPointer(C)] public delegate Status TickCallback(IntPtr turn, IntPtr user);
         [UnmanagedFunctionPointer(C)] public delegate void HaltCallback(IntPtr turn, IntPtr user);
 
@@ -44,6 +68,10 @@ namespace Playalike
         public static extern Result playalike_world_set_walls(ulong world, Point[] corners, int[] sizes, IntPtr count);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_world_set_grid(ulong world, byte[] rows);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_set_mesh(ulong world, ref Mesh mesh);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_set_router(ulong world, IntPtr router, IntPtr user);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_world_put(ulong world, uint entity, uint kind, Stance pose);
         [DllImport(Library, CallingConvention = C)]
@@ -108,6 +136,8 @@ namespace Playalike
         public static extern Result playalike_recorder_control(ulong recorder, uint actor, uint name, Value value);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_recorder_event(ulong recorder, uint name, uint actor);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_recorder_outcome(ulong recorder, uint player, uint name, Value value);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_recorder_finish(ulong recorder);
 

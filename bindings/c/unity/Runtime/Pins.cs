@@ -9,13 +9,13 @@ namespace Playalike
     {
         readonly List<GCHandle> pinned = new List<GCHandle>();
 
-        public IntPtr Bytes(byte[] bytes)
+        public IntPtr Of(Array items)
         {
-            pinned.Add(GCHandle.Alloc(bytes, GCHandleType.Pinned));
+            pinned.Add(GCHandle.Alloc(items, GCHandleType.Pinned));
             return pinned[pinned.Count - 1].AddrOfPinnedObject();
         }
 
-        public IntPtr Text(string text) => text == null ? IntPtr.Zero : Bytes(Native.Utf8(text));
+        public IntPtr Text(string text) => text == null ? IntPtr.Zero : Of(Native.Utf8(text));
 
         public void Dispose() => pinned.ForEach(pin => pin.Free());
     }

@@ -41,6 +41,9 @@ namespace Playalike
 
         public void Event(Symbol name, uint actor = World.NoEntity) => Check(Native.playalike_recorder_event(Handle, name.Id, actor));
 
+        /// <summary>How the match went for a player, as a number or a flag: "won", "score", "deaths", or one of your own.</summary>
+        public void Outcome(uint player, Symbol name, Value value) => Check(Native.playalike_recorder_outcome(Handle, player, name.Id, value));
+
         /// <summary>Writes what is left. Dispose does so too, but cannot tell of a failure.</summary>
         public void Finish() => Check(Native.playalike_recorder_finish(Handle));
     }

@@ -85,5 +85,8 @@ namespace Playalike
             Native.Check(Native.playalike_turn_move_to(Live, target, out Status status));
             return status;
         }
+
+        /// <summary>To an entity. Without this, its id would convert to a number.</summary>
+        public Status MoveTo(uint entity) => MoveTo(Value.OfEntity(entity));
     }
 }

@@ -2,7 +2,8 @@ using System.Runtime.InteropServices;
 
 namespace Playalike
 {
-    /// <summary>A place. X and Y span the ground, and Z is up. An engine's vector converts to and from it.</summary>
+    /// <summary>A place. X and Y span the ground, and Z is up. An engine's Vector3 converts to and from it with its y as the
+    /// height, and a Vector2 with both axes on the ground. For a 2D game in Unity, see Is2D.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct Point
     {
@@ -11,13 +12,19 @@ namespace Playalike
         public Point(float x, float y, float z = 0) { X = x; Y = y; Z = z; }
 
 #if UNITY_5_3_OR_NEWER
-        public static implicit operator Point(UnityEngine.Vector3 v) => new Point(v.x, v.z, v.y);
-        public static implicit operator UnityEngine.Vector3(Point p) => new UnityEngine.Vector3(p.X, p.Z, p.Y);
+        /// <summary>Set it once in a 2D game, whose Vector3s have the ground in x and y. Their z is then ignored.</summary>
+        public static bool Is2D;
+
+        public static implicit operator Point(UnityEngine.Vector3 v) => Is2D ? new Point(v.x, v.y) : new Point(v.x, v.z, v.y);
+        public static implicit operator UnityEngine.Vector3(Point p) => Is2D ? new UnityEngine.Vector3(p.X, p.Y, 0) : new UnityEngine.Vector3(p.X, p.Z, p.Y);
         public static implicit operator Point(UnityEngine.Vector2 v) => new Point(v.x, v.y);
+        /// <summary>Not a conversion, which would make a sum with a Vector3 ambiguous.</summary>
+        public UnityEngine.Vector2 OnGround => new UnityEngine.Vector2(X, Y);
 #elif GODOT
         public static implicit operator Point(Godot.Vector3 v) => new Point(v.X, v.Z, v.Y);
         public static implicit operator Godot.Vector3(Point p) => new Godot.Vector3(p.X, p.Z, p.Y);
         public static implicit operator Point(Godot.Vector2 v) => new Point(v.X, v.Y);
+        public Godot.Vector2 OnGround => new Godot.Vector2(X, Y);
 #endif
     }
 
@@ -26,7 +33,7 @@ namespace Playalike
     {
         public Point Position;
 
-        /// <summary>In degrees: 0 looks along X, and 90 along Y. In Unity it is 90 - eulerAngles.y.</summary>
+        /// <summary>In degrees: 0 looks along X, and 90 along Y. In Unity it is 90 - eulerAngles.y, or eulerAngles.z in 2D.</summary>
         public float Facing;
     }
 
@@ -53,6 +60,13 @@ namespace Playalike
         public static implicit operator Value(bool flag) => new Value { kind = ValueKind.Flag, id = flag ? 1u : 0u };
         public static implicit operator Value(double number) => new Value { kind = ValueKind.Number, number = number };
         public static implicit operator Value(Point point) => new Value { kind = ValueKind.Point, point = point };
+#if UNITY_5_3_OR_NEWER
+        public static implicit operator Value(UnityEngine.Vector3 v) => (Value)(Point)v;
+        public static implicit operator Value(UnityEngine.Vector2 v) => (Value)(Point)v;
+#elif GODOT
+        public static implicit operator Value(Godot.Vector3 v) => (Value)(Point)v;
+        public static implicit operator Value(Godot.Vector2 v) => (Value)(Point)v;
+#endif
         public static implicit operator Value(string word) => (Value)(Symbol)word;
         public static implicit operator Value(Symbol word) =>
             new Value { kind = word.Id == 0 ? ValueKind.Nothing : ValueKind.Word, id = word.Id };

@@ -1,13 +1,47 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.InteropServices;
+#if UNITY_5_3_OR_NEWER
+using AOT;
+#endif
 
 namespace Playalike
 {
+    /// <summary>A way from one place on a mesh to another that is not walked, such as a jump or a ladder.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct Link
+    {
+        readonly Point from, to;
+        readonly uint oneWay;
+
+        public Link(Point from, Point to, bool oneWay = false) { this.from = from; this.to = to; this.oneWay = oneWay ? 1u : 0u; }
+    }
+
+    /// <summary>A line across a floor, which blocks the way while the attribute "open" of its entity is false.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct Door
+    {
+        readonly Point from, to;
+        readonly uint entity;
+
+        public Door(uint entity, Point from, Point to) { this.from = from; this.to = to; this.entity = entity; }
+    }
+
+    /// <summary>Gives the length of the shortest route and where it first bends or ends, or a negative number if there is none.</summary>
+    public delegate float Router(Point from, Point to, out Point next);
+
     /// <summary>A map and the entities on it, with the kinds and attributes that the game's recordings use.</summary>
     public sealed class World : NativeObject
     {
         public const uint NoEntity = uint.MaxValue;
+
+        static readonly Native.RouterCallback RouterCallback = OnRoute;
+
+        Router router;
+        GCHandle self;
+
+        ~World() { if (self.IsAllocated) self.Free(); }
 
         /// <param name="map">The map's name.</param>
         /// <param name="reach">How near a player must be to act.</param>
@@ -23,6 +57,37 @@ namespace Playalike
 
         /// <summary>Makes the ground a grid, with '.' for floor and '#' for anything else.</summary>
         public void SetGrid(params string[] rows) => Check(Native.playalike_world_set_grid(Handle, Native.Utf8(string.Join("\n", rows))));
+
+        /// <summary>Makes the ground a navigation mesh, with three indices for each triangle, as NavMesh.CalculateTriangulation gives them.</summary>
+        public void SetMesh(Point[] vertices, int[] indices, Link[] links = null, Door[] doors = null)
+        {
+            links = links ?? new Link[0];
+            doors = doors ?? new Door[0];
+            using (var pins = new Pins())
+            {
+                var mesh = new Native.Mesh {
+                    Vertices = pins.Of(vertices), VertexCount = (IntPtr)vertices.Length, Indices = pins.Of(indices), IndexCount = (IntPtr)indices.Length,
+                    Links = pins.Of(links), LinkCount = (IntPtr)links.Length, Doors = pins.Of(doors), DoorCount = (IntPtr)doors.Length,
+                };
+                Check(Native.playalike_world_set_mesh(Handle, ref mesh));
+            }
+        }
+
+        /// <summary>Lets the game's own pathfinding answer in place of the terrain's. If it throws, so does the call that asked.</summary>
+        public void SetRouter(Router router)
+        {
+            this.router = router ?? throw new ArgumentNullException(nameof(router));
+            if (!self.IsAllocated) self = GCHandle.Alloc(this, GCHandleType.Weak);
+            Check(Native.playalike_world_set_router(Handle, Marshal.GetFunctionPointerForDelegate(RouterCallback), GCHandle.ToIntPtr(self)));
+        }
+
+        [MonoPInvokeCallback(typeof(Native.RouterCallback))]
+        static float OnRoute(ref Point from, ref Point to, ref Point next, IntPtr user)
+        {
+            try { return ((World)GCHandle.FromIntPtr(user).Target).router(from, to, out next); }
+            catch (Exception exception) { Leaf.Keep(exception); }
+            return -1;
+        }
 
         /// <summary>Adds an entity, or gives one that is there its new kind and pose. It keeps its attributes.</summary>
         public void Put(uint entity, Symbol kind, Point position, float facing = 0) =>
@@ -49,6 +114,7 @@ namespace Playalike
         public float Path(uint from, uint to)
         {
             Check(Native.playalike_world_path(Handle, from, to, out float length));
+            Leaf.RethrowAny();
             return length;
         }
 
@@ -56,6 +122,7 @@ namespace Playalike
         public Stance Step(uint entity, Point to, float distance)
         {
             Check(Native.playalike_world_step(Handle, entity, to, distance, out Stance pose));
+            Leaf.RethrowAny();
             return pose;
         }
     }

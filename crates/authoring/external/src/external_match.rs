@@ -176,7 +176,7 @@ impl ExternalMatch {
         InputMessage::of(input, |point| {
             let pose = self.scene.get(input.entity)?.pose;
             let stride = self.speed * self.file.interval.0 as f32;
-            Some(self.level.step_toward(pose, point, stride).position)
+            Some(self.level.navigator(&self.scene).step_toward(pose, point, stride).position)
         })
     }
 

@@ -22,4 +22,6 @@ mod serve;
 
 pub use game::ExternalGame;
 pub use game_file::GAME_FILE;
+pub use input_message::InputMessage;
+pub use messages::{Request, ResetReply, StepReply};
 pub use serve::serve;

@@ -1,6 +1,6 @@
 //! How to read a game's tables. Whatever a mapping leaves out, importing proposes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 
@@ -44,6 +44,7 @@ pub struct Mapping {
     pub(crate) angles: Option<Angles>,
     pub(crate) box_anchor: Option<Anchor>,
     pub(crate) box_angles: Option<Angles>,
+    pub(crate) mesh_axes: Option<MeshAxes>,
     pub(crate) tile_size: Option<f32>,
     pub(crate) solid_tiles: Option<Vec<String>>,
     pub(crate) decimal: Option<DecimalMark>,
@@ -65,7 +66,7 @@ pub struct Mapping {
 }
 
 /// Each setting in the order of the file, with its comment there.
-pub(crate) const SETTINGS: [(&str, &str); 35] = [
+pub(crate) const SETTINGS: [(&str, &str); 36] = [
     ("game", "The game's name"),
     ("map", "The map of a match that names none"),
     ("speed", "A player's top speed, in units a second"),
@@ -96,6 +97,10 @@ pub(crate) const SETTINGS: [(&str, &str); 35] = [
     ("angles", "degrees, radians, unity, godot, none, or such as \"degrees from -z to -x\""),
     ("box_anchor", "Whether a box's place is its center or its lowest corner"),
     ("box_angles", "How a box is turned, as for `angles`"),
+    (
+        "mesh_axes",
+        "How a mesh's file differs from the states: same, or any of \"other_up mirror_x mirror_ground\"",
+    ),
     ("tile_size", "The side of a tile, where players move freely among tiles"),
     ("solid_tiles", "The types of tile that nobody can walk on"),
     ("decimal", "point or comma"),
@@ -134,6 +139,45 @@ pub enum Anchor {
     #[serde(alias = "centre")]
     Center,
     Corner,
+}
+
+/// How the axes of a mesh's file differ from those of the states.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct MeshAxes {
+    /// Whether y is up in one, and z in the other.
+    pub swaps_up: bool,
+    /// For x, and for the other axis of the ground.
+    pub negated: [bool; 2],
+}
+
+impl MeshAxes {
+    /// The likeliest first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|bits| Self { swaps_up: bits & 4 > 0, negated: [bits & 2 > 0, bits & 1 > 0] })
+    }
+}
+
+impl From<MeshAxes> for String {
+    fn from(MeshAxes { swaps_up, negated: [x, other] }: MeshAxes) -> Self {
+        let words = [(swaps_up, "other_up"), (x, "mirror_x"), (other, "mirror_ground")];
+        let words = Vec::from_iter(words.into_iter().filter(|it| it.0).map(|it| it.1));
+        if words.is_empty() { "same".into() } else { words.join(" ") }
+    }
+}
+
+impl TryFrom<String> for MeshAxes {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, &'static str> {
+        let words = |text: &str| {
+            BTreeSet::from_iter(
+                text.split([' ', ',']).filter(|it| !it.is_empty()).map(str::to_lowercase),
+            )
+        };
+        let found = Self::all().find(|&it| words(&String::from(it)) == words(&text));
+        found.ok_or("expected `same`, or any of `other_up`, `mirror_x` and `mirror_ground`")
+    }
 }
 
 /// A check that a user may skip, for a game in which its sign of a fault is normal.
@@ -197,6 +241,8 @@ pub enum Field {
     Target,
     Position,
     Corners,
+    MeshPart,
+    Door,
     Wall,
     X,
     Y,
@@ -302,7 +348,7 @@ impl Mapping {
     /// Takes over the settings with which a folder's other recordings were made, and refuses to contradict them.
     /// Lists stay open, since more play brings more verbs and kinds.
     pub fn follow(&mut self, earlier: &Self, file: &Path) -> Result<(), Problem> {
-        const OF_EACH_IMPORT: [&str; 3] = ["map", "match_per_file", "keep_names"];
+        const OF_EACH_IMPORT: [&str; 4] = ["map", "match_per_file", "keep_names", "mesh_axes"];
         let (own, theirs) = (self.settings(), earlier.settings());
         for (key, _) in SETTINGS.iter().filter(|(key, _)| !OF_EACH_IMPORT.contains(key)) {
             match (&own[key], &theirs[key]) {

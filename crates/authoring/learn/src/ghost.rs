@@ -203,7 +203,7 @@ impl<'a> Ghost<'a> {
             }
             if let Movement::Toward { point: goal, .. } = ticked.request.movement {
                 stride += trace.speed * trace.interval.0 as f32;
-                pose = level.walk(pose, goal, &mut stride);
+                pose = view.navigator().walk(pose, goal, &mut stride);
             } else {
                 stride = 0.0;
             }

@@ -76,9 +76,9 @@ impl Additions {
         let add = || {
             self.sync(&missing)?;
             fs::create_dir_all(&self.folder)?;
-            missing
-                .iter()
-                .try_for_each(|name| fs::rename(self.scratch().join(name), self.folder.join(name)))
+            missing.iter().try_for_each(|name| {
+                files::rename(self.scratch().join(name), self.folder.join(name))
+            })
         };
         add().map_err(Problem::cannot_write(&self.folder))?;
         Ok(missing.len())

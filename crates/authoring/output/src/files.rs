@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use playalike_scene::Problem;
 use playalike_scene::recording::Recording;
@@ -32,13 +33,33 @@ pub fn write_synced(path: &Path, contents: &[u8]) -> io::Result<()> {
     file.sync_all()
 }
 
+/// Whether Windows refused because some program has the file open, as a virus scanner or an editor may for a moment.
+pub(crate) fn is_in_use(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    cfg!(windows)
+        && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | LOCK_VIOLATION))
+}
+
+/// Tries for two seconds while the file is in use.
+pub fn rename(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
+    for wait in (0..8).map(|times| Duration::from_millis(8 << times)) {
+        match fs::rename(&from, &to) {
+            Err(error) if is_in_use(&error) => std::thread::sleep(wait),
+            result => return result,
+        }
+    }
+    fs::rename(from, to)
+}
+
 /// Writes a file, in place of any that is there.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<(), Problem> {
     let write = || {
         let staging = staging_beside(path)?;
         let staged = staging.path().join("new");
         write_synced(&staged, contents)?;
-        fs::rename(staged, path)
+        rename(staged, path)
     };
     write().map_err(Problem::cannot_write(path))
 }
@@ -105,9 +126,18 @@ pub fn plan_recordings(folder: &Path, recordings: &[Recording]) -> Result<Vec<Pl
     paths.into_par_iter().zip(recordings).map(plan).collect()
 }
 
-/// Any text as the start of a file's name.
+/// Any text as the start of a file's name, on any system.
 pub fn safe_stem(text: &str) -> String {
     const LONGEST: usize = 60;
     let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
-    text.chars().take(LONGEST).map(safe).collect()
+    let stem = String::from_iter(text.chars().take(LONGEST).map(safe));
+    // Windows takes these for devices, whatever ending follows.
+    let name = stem.to_lowercase();
+    let is_port = |prefix| {
+        name.strip_prefix(prefix)
+            .is_some_and(|it| it.chars().count() == 1 && it.starts_with(char::is_numeric))
+    };
+    let is_device =
+        ["con", "prn", "aux", "nul"].contains(&&*name) || is_port("com") || is_port("lpt");
+    if is_device { stem + "_" } else { stem }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use crate::files::{NamedFile, staging_beside, write_synced};
+use crate::files::{NamedFile, is_in_use, rename, staging_beside, write_synced};
 
 /// Whatever else the folder holds is kept, unless it is `outdated`.
 pub fn replace(folder: &Path, files: &[NamedFile], outdated: &[&str]) -> io::Result<()> {
@@ -15,10 +15,11 @@ pub fn replace(folder: &Path, files: &[NamedFile], outdated: &[&str]) -> io::Res
     }
     let is_fixed = |error: &io::Error| {
         use ErrorKind::{CrossesDevices, PermissionDenied, ReadOnlyFilesystem, ResourceBusy};
-        matches!(
-            error.kind(),
-            CrossesDevices | PermissionDenied | ReadOnlyFilesystem | ResourceBusy
-        )
+        is_in_use(error)
+            || matches!(
+                error.kind(),
+                CrossesDevices | PermissionDenied | ReadOnlyFilesystem | ResourceBusy
+            )
     };
     match replace_whole(folder, files, outdated) {
         Err(error) if is_fixed(&error) && folder.is_dir() => {
@@ -33,7 +34,7 @@ fn replace_within(folder: &Path, files: &[NamedFile], outdated: &[&str]) -> io::
     let staging = staging_beside(&folder.join("new"))?;
     let staged = |name: &str| staging.path().join(name);
     files.iter().try_for_each(|(name, contents)| write_synced(&staged(name), contents))?;
-    files.iter().try_for_each(|(name, _)| fs::rename(staged(name), folder.join(name)))?;
+    files.iter().try_for_each(|(name, _)| rename(staged(name), folder.join(name)))?;
     let left = outdated.iter().filter(|&old| !files.iter().any(|(new, _)| new == old));
     left.map(|old| folder.join(old)).filter(|old| old.exists()).try_for_each(fs::remove_file)
 }
@@ -44,7 +45,7 @@ fn replace_whole(folder: &Path, files: &[NamedFile], outdated: &[&str]) -> io::R
     fs::create_dir(&staged)?;
     files.iter().try_for_each(|(name, contents)| write_synced(&staged.join(name), contents))?;
     if !folder.exists() {
-        return fs::rename(staged, folder);
+        return rename(staged, folder);
     }
     let is_ours = |name: &OsString| {
         files.iter().any(|(new, _)| name == &**new) || outdated.iter().any(|old| name == old)
@@ -61,7 +62,7 @@ fn replace_whole(folder: &Path, files: &[NamedFile], outdated: &[&str]) -> io::R
     staging.disable_cleanup(true);
     exchange(&staged, folder).inspect_err(|_| staging.disable_cleanup(!folder.exists()))?;
     for name in users(&staged)? {
-        fs::rename(staged.join(&name), folder.join(name))?;
+        rename(staged.join(&name), folder.join(name))?;
     }
     staging.disable_cleanup(false);
     Ok(())
@@ -77,10 +78,10 @@ fn exchange(staged: &Path, folder: &Path) -> io::Result<()> {
         }
     }
     let old = staged.with_file_name("old");
-    fs::rename(folder, &old)?;
-    if let Err(error) = fs::rename(staged, folder) {
-        fs::rename(old, folder)?;
+    rename(folder, &old)?;
+    if let Err(error) = rename(staged, folder) {
+        rename(old, folder)?;
         return Err(error);
     }
-    fs::rename(old, staged)
+    rename(old, staged)
 }

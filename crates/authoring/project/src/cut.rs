@@ -1,19 +1,23 @@
 //! Cutting recordings into episodes, or to a span of time.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use playalike_agent::Error;
+use playalike_output::listing::files_among;
 use playalike_output::{Additions, Monitor};
-use playalike_scene::recording::{Episode, Recording, RecordingSource};
+use playalike_scene::recording::{Episode, Recording};
 use playalike_scene::{Problem, Symbol};
 use rayon::prelude::*;
 
-use crate::recording_set::RecordingSet;
+use crate::inputs::recordings_in;
+use crate::recording_set::{other_game, skip};
 use crate::starting_files::stem_of;
 
 /// So many parts are written at a time.
 const BATCH: usize = 64;
+/// Smaller files are read side by side, a batch at a time.
+const LONG_FILE_BYTES: u64 = 1 << 20;
 
 pub enum Cut {
     /// The `first` of each player's episodes between these events or verbs, of those `with` another.
@@ -22,20 +26,23 @@ pub enum Cut {
     Span { from: f64, to: f64, drops: bool },
 }
 
-/// How many parts were written, and their actions.
+/// How many parts were written, their actions, and the recordings that could not be read.
 #[derive(Default)]
 pub struct Parts {
     pub count: usize,
     pub actions: usize,
+    pub skipped: usize,
 }
 
+/// Each recording is read once, so this needs no [`RecordingSet`](crate::RecordingSet).
 pub fn cut(
-    recordings: &RecordingSet,
+    paths: &[PathBuf],
+    skip_bad: bool,
     how: &Cut,
     folder: &Path,
     monitor: &Monitor,
 ) -> Result<Parts, Error> {
-    recordings.check_one_game()?;
+    let files = files_among(paths, recordings_in)?;
     let (mut additions, mut parts, mut waiting) =
         (Additions::new(folder)?, Parts::default(), Vec::new());
     let mut write = |some: Vec<Recording>| {
@@ -43,28 +50,48 @@ pub fn cut(
         parts.actions += some.par_iter().map(Recording::action_count).sum::<usize>();
         additions.add_recordings(&some).map(drop)
     };
-    let mut names = BTreeSet::new();
+    let (mut names, mut problems, mut first) = (BTreeSet::new(), Vec::new(), None);
+    let is_short = |file: &PathBuf| file.metadata().is_ok_and(|it| it.len() < LONG_FILE_BYTES);
+    let open = |file: &PathBuf| {
+        let mut warnings = Vec::new();
+        Recording::open(file, &mut warnings).map(|it| (it, warnings))
+    };
     // A step is a hundredth of a recording, since one may be all there is.
-    monitor.progress("Cutting", 100 * recordings.infos.len(), |progress| {
-        recordings.in_batches(&mut |batch| {
-            for recording in batch {
-                names.extend(names_in(recording));
-                let mut done = 0;
-                for part in how.parts(recording) {
-                    let share =
-                        (part.ticks[0].time - recording.ticks[0].time).0 / recording.duration().0;
-                    let due = ((100.0 * share) as usize).clamp(done, 100);
-                    (std::mem::replace(&mut done, due)..due).for_each(|_| progress());
-                    waiting.push(part);
-                    if waiting.len() == BATCH {
-                        write(std::mem::take(&mut waiting))?;
+    monitor.progress("Cutting", 100 * files.len(), |progress| {
+        files
+            .chunk_by(|one, next| is_short(one) && is_short(next))
+            .flat_map(|it| it.chunks(BATCH))
+            .try_for_each(|batch| {
+                for (file, opened) in
+                    batch.iter().zip(batch.par_iter().map(open).collect::<Vec<_>>())
+                {
+                    let Ok((recording, warnings)) = &opened else {
+                        problems.extend(opened.err());
+                        continue;
+                    };
+                    monitor.warn(warnings.clone());
+                    let own = (file.as_path(), recording.header.game);
+                    if first.get_or_insert(own).1 != own.1 {
+                        return Err(other_game(first.unwrap_or(own), own));
                     }
+                    names.extend(names_in(recording));
+                    let mut done = 0;
+                    for part in how.parts(recording) {
+                        let share = (part.ticks[0].time - recording.ticks[0].time).0
+                            / recording.duration().0;
+                        let due = ((100.0 * share) as usize).clamp(done, 100);
+                        (std::mem::replace(&mut done, due)..due).for_each(|_| progress());
+                        waiting.push(part);
+                        if waiting.len() == BATCH {
+                            write(std::mem::take(&mut waiting))?;
+                        }
+                    }
+                    (done..100).for_each(|_| progress());
                 }
-                (done..100).for_each(|_| progress());
-            }
-            write(std::mem::take(&mut waiting))
-        })
+                write(std::mem::take(&mut waiting))
+            })
     })??;
+    parts.skipped = skip(problems, skip_bad && first.is_some(), monitor)?;
     how.check(&names, parts.count, monitor)?;
     additions.commit()?;
     Ok(parts)

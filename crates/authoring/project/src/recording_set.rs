@@ -118,6 +118,32 @@ impl RecordingSet {
     }
 }
 
+/// Gives the number of the files that could not be read, if they may be left out.
+pub(crate) fn skip(
+    mut problems: Vec<Problem>,
+    is_allowed: bool,
+    monitor: &Monitor,
+) -> Result<usize, Error> {
+    if !problems.is_empty() && !is_allowed {
+        return Err(problems.into());
+    }
+    let count = problems.len();
+    problems.iter_mut().for_each(|problem| problem.cause.insert_str(0, "left out: "));
+    monitor.warn(problems);
+    Ok(count)
+}
+
+pub(crate) fn other_game(
+    (first, usual): (&Path, Symbol),
+    (file, game): (&Path, Symbol),
+) -> Problem {
+    Problem::at(
+        file,
+        1,
+        format!("its game is `{game}`, but that of {} is `{usual}`", first.display()),
+    )
+}
+
 impl std::fmt::Debug for RecordingSet {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_list().entries(self.infos.iter().map(|info| &info.file)).finish()
@@ -172,15 +198,10 @@ impl RecordingSet {
                 Err(problem) => problems.push(problem),
             }
         }
-        if !problems.is_empty() && (infos.is_empty() || !reading.skip_bad) {
-            return Err(problems.into());
-        }
+        let skipped = skip(problems, reading.skip_bad && !infos.is_empty(), monitor)?;
         if held.len() < infos.len() {
             held = Vec::new();
         }
-        let skipped = problems.len();
-        problems.iter_mut().for_each(|problem| problem.cause.insert_str(0, "left out: "));
-        monitor.warn(problems);
         Ok(Self { infos, skipped, held, personal_text: PersonalText::default() })
     }
 
@@ -216,9 +237,7 @@ impl RecordingSet {
         let Some(other) = self.infos.iter().find(|other| other.game != first.game) else {
             return Ok(());
         };
-        let (game, file) = (first.game, first.file.display());
-        let cause = format!("its game is `{}`, but that of {file} is `{game}`", other.game);
-        Err(Problem::at(&other.file, 1, cause))
+        Err(other_game((&first.file, first.game), (&other.file, other.game)))
     }
 
     /// The others stay in the scene, as anyone else does.

@@ -54,6 +54,8 @@ struct Picture {
     /// The corners, in the game's units.
     bounds: [Point; 2],
     has_terrain: bool,
+    /// Whether the shapes are floors, and not walls.
+    is_mesh: bool,
     walls: String,
     /// Each with its facings.
     paths: Vec<[String; 2]>,
@@ -128,6 +130,7 @@ impl Map {
     fn shapes(&self) -> Vec<Vec<Point>> {
         let grid = match &self.terrain {
             Some(Terrain::Walls(walls)) => return walls.polygons().map(Vec::from).collect(),
+            Some(Terrain::Mesh(mesh)) => return mesh.polygons().collect(),
             Some(Terrain::Grid(grid)) => grid,
             _ => return Vec::new(),
         };
@@ -198,6 +201,7 @@ impl Map {
         };
         Picture {
             name,
+            is_mesh: matches!(self.terrain, Some(Terrain::Mesh(_))),
             size: placed(high),
             bounds: [low, high],
             has_terrain: self.terrain.is_some(),

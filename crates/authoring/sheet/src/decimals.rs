@@ -69,7 +69,9 @@ impl Decimals {
 
     fn certain_number(self, cell: &str) -> Result<Option<f64>, Ambiguous> {
         let has_points = self.proven == [true, false];
-        if let Some((plain, _)) = short_number(cell).filter(|&(_, has_point)| has_points || !has_point) {
+        if let Some((plain, _)) =
+            short_number(cell).filter(|&(_, has_point)| has_points || !has_point)
+        {
             return Ok(Some(plain));
         }
         if (has_points || !cell.contains('.'))

@@ -51,7 +51,8 @@ impl RowReader for Reader {
     fn read(&mut self, row: &mut Row) -> Result<bool, Problem> {
         while self.read_any(row)? {
             let is_blank = row.cells.as_slice().is_empty() && row.state != RowState::CutOff;
-            let is_header = row.cells.as_slice() == self.header.cells.as_slice() && row.cells == self.header.cells;
+            let is_header = row.cells.as_slice() == self.header.cells.as_slice()
+                && row.cells == self.header.cells;
             if !is_blank && row.line > self.header.line && !is_header {
                 self.has_short_rows |= row.cells.len() < self.header.cells.len();
                 return Ok(true);
@@ -105,7 +106,11 @@ impl Reader {
             self.join_vectors(&mut row.cells);
         }
         // Trimming copies the row, and few need it.
-        if !row.cells.as_slice().bytes().fold(true, |is_plain, byte| is_plain & byte.is_ascii_graphic())
+        if !row
+            .cells
+            .as_slice()
+            .bytes()
+            .fold(true, |is_plain, byte| is_plain & byte.is_ascii_graphic())
             && row.cells.iter().any(|cell| cell.trim().len() < cell.len())
         {
             row.cells.trim();

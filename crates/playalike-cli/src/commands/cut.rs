@@ -53,14 +53,13 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
             "episode",
         ),
     };
-    let recordings = reading.open(&recordings, monitor)?;
-    let Parts { count, actions } = cut(&recordings, &how, &output, monitor)?;
+    let Parts { count, actions, skipped } =
+        cut(&recordings, reading.skip_bad, &how, &output, monitor)?;
     let text = format!(
         "Wrote {} with {} to {}\n",
         counted(count, noun),
         counted(actions, "action"),
         output.display()
     );
-    Ok(Summary { text, json: json!({ "episodes": count, "actions": actions }) }
-        .skipping(recordings.skipped))
+    Ok(Summary { text, json: json!({ "episodes": count, "actions": actions }) }.skipping(skipped))
 }

@@ -1,4 +1,3 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use playalike::learning::{Monitor, Summary};
@@ -31,11 +30,11 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     }
     // First, since a file with a fault keeps the model from opening.
     let kept = place_for_old_dials(folder);
-    fs::rename(&file, &kept).map_err(Problem::cannot_write(&kept))?;
+    files::rename(&file, &kept).map_err(Problem::cannot_write(&kept))?;
     let mut tuned = tune(&arguments, monitor);
     match &mut tuned {
         Ok(summary) => summary.text += &format!("The old dials are in {}.\n", kept.display()),
-        Err(_) => fs::rename(&kept, &file).map_err(Problem::cannot_write(&file))?,
+        Err(_) => files::rename(&kept, &file).map_err(Problem::cannot_write(&file))?,
     }
     tuned
 }

@@ -22,8 +22,8 @@ pub use playalike_context::ContextChange;
 pub use playalike_scene::grid::{Grid, GridError};
 pub use playalike_scene::recording::Source;
 pub use playalike_scene::{
-    Attributes, Degrees, Entity, EntityId, Level, Point, Pose, Problem, Scene, Seconds, Symbol,
-    Terrain, Value, Walls, WallsError,
+    Attributes, Degrees, Door, Entity, EntityId, Level, Link, MeshError, NavMesh, Navigator, Point,
+    Pose, Problem, Route, Scene, Seconds, Symbol, Terrain, Value, Walls, WallsError,
 };
 pub use playalike_tree::{
     Args, Dial, Dials, Intent, Leaf, LeafType, Movement, Order, Outcome, SelfCheck, Status, Turn,

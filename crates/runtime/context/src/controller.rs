@@ -219,7 +219,7 @@ impl Controller for Turn<'_> {
         // must then take over, since they alone go around other players.
         let direction = match intent.movement {
             Movement::Along { direction, .. } => Some(direction),
-            Movement::Toward { point, .. } => view.level.route(view.pose, point),
+            Movement::Toward { point, .. } => view.navigator().direction(view.pose, point),
             _ => None,
         };
         self.state.has_ordered = intent.order.is_some_and(|it| !self.is_on_contact(it.verb));

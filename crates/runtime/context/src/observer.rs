@@ -36,7 +36,7 @@ impl VariableValues {
 
     fn route(&self, steering: &Steering, view: &View<'_>) -> Option<Degrees> {
         let [target, ..] = steering.variables();
-        view.level.route(view.pose, view.locate(self.get(target))?.position)
+        view.navigator().direction(view.pose, view.locate(self.get(target))?.position)
     }
 
     /// Sets the variables of an input `around`.

@@ -6,6 +6,8 @@ pub mod expr;
 mod folder;
 pub mod grid;
 mod level;
+mod mesh;
+mod navigator;
 mod problem;
 mod random;
 pub mod recording;
@@ -21,6 +23,10 @@ mod walls;
 
 pub use folder::Folder;
 pub use level::{Level, Terrain};
+#[doc(hidden)]
+pub use mesh::MAX_MESH_TRIANGLES;
+pub use mesh::{Door, Link, MeshError, NavMesh};
+pub use navigator::{Navigator, Route};
 pub use problem::{Problem, nearest_name};
 pub use random::Random;
 pub use scene::{Entity, Scene};

@@ -89,6 +89,14 @@ impl Point {
         (x * x + y * y + z * z).sqrt()
     }
 
+    /// The same as seen from above.
+    #[doc(hidden)]
+    #[inline]
+    pub fn ground_distance(self, other: Self) -> f32 {
+        let Self { x, y, .. } = other - self;
+        (x * x + y * y).sqrt()
+    }
+
     #[doc(hidden)]
     pub fn is_finite(self) -> bool {
         [self.x, self.y, self.z].into_iter().all(f32::is_finite)

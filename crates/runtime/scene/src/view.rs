@@ -1,7 +1,9 @@
 use std::iter::successors;
 
 use crate::grid::{Cell, Heading};
-use crate::{Degrees, Entity, EntityId, Level, Point, Pose, Scene, Symbol, Terrain, Value};
+use crate::{
+    Degrees, Entity, EntityId, Level, Navigator, Point, Pose, Scene, Symbol, Terrain, Value,
+};
 
 /// The world as one actor meets it on one tick.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +19,11 @@ impl<'a> View<'a> {
     /// The view from where the scene has the actor, or none if it is not in the scene.
     pub fn of(actor: EntityId, level: &'a Level, scene: &'a Scene) -> Option<Self> {
         Some(Self { level, scene, actor, pose: scene.get(actor)?.pose })
+    }
+
+    #[inline]
+    pub fn navigator(&self) -> Navigator<'a> {
+        self.level.navigator(self.scene)
     }
 
     /// The pose of an entity that is in the scene, or of a point.
@@ -38,7 +45,8 @@ impl<'a> View<'a> {
     /// The length of the actor's route to an entity or a point, infinite if there is none.
     #[inline]
     pub fn path_to(&self, target: Value) -> f32 {
-        self.locate(target).map_or(f32::INFINITY, |to| self.level.path(self.pose, to.position))
+        self.locate(target)
+            .map_or(f32::INFINITY, |to| self.navigator().path(self.pose, to.position))
     }
 
     /// The nearest other entity of the actor's kind.
@@ -53,10 +61,10 @@ impl<'a> View<'a> {
     /// The length of the route that is left after one step in a direction: a key on a grid, and else
     /// the reach or the way to a wall. On a grid it may have to go around the neighbor.
     pub(crate) fn path_via(&self, direction: Degrees, to: Point, avoids_neighbor: bool) -> f32 {
-        let (level, here) = (self.level, self.pose.position);
+        let (level, navigator, here) = (self.level, self.navigator(), self.pose.position);
         let Terrain::Grid(grid) = &level.terrain else {
-            let step = level.reach.min(0.99 * level.clearance(here, direction));
-            return level
+            let step = level.reach.min(0.99 * navigator.clearance(here, direction));
+            return navigator
                 .path(Pose { position: here + direction.unit_vector() * step, ..self.pose }, to);
         };
         let after = grid.after_key(self.pose, Heading::nearest(direction), Cell::at(to));
@@ -64,7 +72,10 @@ impl<'a> View<'a> {
         let around = taken.and_then(|other| {
             grid.keys_around([after], Cell::at(to), Cell::at(other.pose.position))
         });
-        around.map_or_else(|| level.path(after, to), |[keys]| keys.map_or(f32::INFINITY, f32::from))
+        around.map_or_else(
+            || navigator.path(after, to),
+            |[keys]| keys.map_or(f32::INFINITY, f32::from),
+        )
     }
 
     /// Growing radii for a search that wants the nearest so many of these kinds. The last is `limit`.

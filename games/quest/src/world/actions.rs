@@ -122,7 +122,8 @@ impl World {
         match walk {
             Walk::Stay => from,
             Walk::To(goal) => {
-                let to = rounded(self.map.level.walk(pose, goal, &mut stride).position);
+                let to =
+                    rounded(self.map.level.navigator(None).walk(pose, goal, &mut stride).position);
                 if self.map.is_ground(to) { to } else { from }
             }
             Walk::Along(direction) => {

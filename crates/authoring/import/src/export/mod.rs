@@ -139,6 +139,29 @@ fn add_header(recording: &Recording, add: &mut Add<'_>) {
             }
             "walls"
         }
+        Some(Terrain::Mesh(mesh)) => {
+            let links = mesh.links().iter().map(|it| {
+                (if it.one_way { "one_way_link" } else { "link" }, vec![it.from, it.to], None)
+            });
+            let doors =
+                mesh.doors().iter().map(|it| ("door", vec![it.from, it.to], Some(it.entity)));
+            for (part, corners, door) in
+                mesh.polygons().map(|it| ("floor", it, None)).chain(links).chain(doors)
+            {
+                let corners =
+                    corners.iter().map(|Point { x, y, z }| format!("({x} {y} {z})")).collect();
+                add(
+                    Role::Terrain,
+                    vec![
+                        (Field::MeshPart, part.into()),
+                        (Field::Corners, corners),
+                        (Field::Door, optional(door)),
+                    ],
+                    &none,
+                );
+            }
+            "mesh"
+        }
         Some(_) => "open",
         None => "",
     };

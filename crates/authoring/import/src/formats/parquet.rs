@@ -1,7 +1,5 @@
 //! The rows of a Parquet file, as objects.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 use parquet::record::reader::RowIter;
@@ -31,15 +29,11 @@ pub fn open(input: &Input) -> Result<Records, Problem> {
     Ok(Box::new((1..).map_while(next)))
 }
 
-/// The library panics on some damaged files and unusual types.
 fn guarded<T>(
     input: &Input,
     read: impl FnOnce() -> parquet::errors::Result<T>,
 ) -> Result<T, Problem> {
-    let result = catch_unwind(AssertUnwindSafe(read));
-    let result = result
-        .map_err(|_| input.unreadable("it is damaged, or has a column of an unusual type"))?;
-    result.map_err(|error| input.unreadable(error))
+    super::guarded(input, read)?.map_err(|error| input.unreadable(error))
 }
 
 fn value(field: Field) -> Node {

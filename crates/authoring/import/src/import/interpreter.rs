@@ -138,7 +138,7 @@ impl<'a> Interpreter<'a> {
                 Conventions {
                     is_sampled,
                     facing,
-                    terrains: terrain::read(tables, &logs, (mapping, findings))?,
+                    terrains: terrain::read((tables, checker.ids), &logs, (mapping, findings))?,
                 }
             }
         };

@@ -19,6 +19,7 @@ mod limits;
 mod log;
 mod matches;
 mod medians;
+mod mesh;
 pub(crate) mod names;
 mod open;
 mod outcomes;

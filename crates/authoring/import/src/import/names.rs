@@ -114,6 +114,8 @@ fn names(role: Role, field: Field) -> Names {
         ),
         (Height, _) => Names("half", "sizey extenty extentsy scaley", ""),
         (Corners, _) => Names("", "points vertices corners polygon outline wkt geometry", ""),
+        (MeshPart, _) => Names("", "meshpart", ""),
+        (Door, _) => Names("", "door entity", ID),
         (Tile, _) => Names("", "tile type kind terrain value", "id type"),
         (Wall, _) => Names("", "wall polygon obstacle shape id", ID),
         (Solid, _) => Names("is", "solid blocked wall", ""),
@@ -183,8 +185,8 @@ impl Role {
             Self::Controls => &[Match, Round, Time, Tick, Actor, Value, Name],
             Self::Events => &[Match, Round, Time, Tick, Name, Actor],
             Self::Terrain => &[
-                Match, Map, X, Y, Z, ToX, ToY, ToZ, Width, Depth, Height, Corners, Wall, Solid,
-                Walkable, Tile, Facing, FacingY, FacingZ, FacingX, FacingW,
+                Match, Map, X, Y, Z, ToX, ToY, ToZ, Width, Depth, Height, Corners, MeshPart, Door,
+                Wall, Solid, Walkable, Tile, Facing, FacingY, FacingZ, FacingX, FacingW,
             ],
             Self::Players => &[Match, Map, Entity, Account, Name, Group, Source, Bot, Human],
             Self::Matches => {

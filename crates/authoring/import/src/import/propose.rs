@@ -195,6 +195,9 @@ pub fn guess_role(sheet: &Sheet) -> Option<Role> {
         .any(|field| has(Role::Terrain, field));
     let stem = sheet.file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_of_matches = ["matches", "sessions"].contains(&&*stem);
+    if has(Role::Terrain, Field::MeshPart) {
+        return Some(Role::Terrain);
+    }
     role_of_sheet(sheet).or(match (is_timed, is_placed) {
         (true, _) if has_victim => Some(Role::Actions),
         (true, true) if !names_verb(sheet, 1) => Some(Role::States),

@@ -116,7 +116,8 @@ impl Survey {
             None => is_null(cell) || is_placeholder(cell),
         };
         let is_ordinary_number = |cell: &str, decimals: Decimals| {
-            short_number(cell).is_some_and(|(_, has_point)| !has_point || decimals.is_point_proven())
+            short_number(cell)
+                .is_some_and(|(_, has_point)| !has_point || decimals.is_point_proven())
                 && mapping.missing.is_none()
                 && !cell.starts_with("-999")
         };
@@ -155,7 +156,9 @@ impl Survey {
             for kept in &table.kept {
                 let (cell, seen) = (row.cell(kept.column), &mut survey.columns[kept.column]);
                 if cell.is_empty()
-                    || seen.has_amounts && !kept.suggests_entities && is_ordinary_number(cell, survey.decimals)
+                    || seen.has_amounts
+                        && !kept.suggests_entities
+                        && is_ordinary_number(cell, survey.decimals)
                     || seen.examples.contains(cell)
                     || seen.placeholders.contains_key(cell)
                 {

@@ -1,6 +1,6 @@
-//! A table of terrain: cells of a grid, the corners of polygons, boxes or fences.
+//! A table of terrain: cells of a grid, the corners of polygons, boxes, fences or the parts of a mesh.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use playalike_scene::grid::Grid;
 use playalike_scene::{MAX_WALL_POINTS, Point, Problem, Symbol, Terrain, Walls};
@@ -8,13 +8,16 @@ use playalike_sheet::Row;
 
 use super::facing;
 use super::findings::Findings;
+use super::ids::Ids;
 use super::log::Log;
+use super::mesh::MeshParts;
 use super::names::letters;
 use super::table::Table;
 use super::tiles::{self, Tile};
 use super::walls_check::{steps, trespasses};
 use crate::angles::{Angles, Axes, Reading, Rotation, Up};
-use crate::mapping::{Anchor, Check, Field, Mapping, Role};
+use crate::formats::mesh_file;
+use crate::mapping::{Anchor, Check, Field, Mapping, MeshAxes, Role};
 
 /// Of all maps together.
 const MAX_ROWS: usize = 20_000_000;
@@ -40,6 +43,7 @@ pub struct Shapes {
     /// Until they are settled as walls, or as a grid.
     pub tiles: Vec<(Point, Tile)>,
     pub grid: Option<Grid>,
+    mesh: MeshParts,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +51,7 @@ struct Placing {
     anchor: Anchor,
     turn: Option<(Reading, Angles)>,
     up: Up,
+    mesh_axes: MeshAxes,
 }
 
 pub struct Terrains {
@@ -80,17 +85,30 @@ impl Terrains {
 }
 
 pub fn read(
-    tables: &[Table],
+    (tables, ids): (&[Table], &Ids),
     logs: &[Log],
     (mapping, findings): (&mut Mapping, &mut Findings),
 ) -> Result<Terrains, Problem> {
     let tables = Vec::from_iter(tables.iter().filter(|table| table.role == Role::Terrain));
     let (mut shapes, mut rows) = (BTreeMap::new(), 0);
+    let maps =
+        BTreeSet::from_iter(logs.iter().filter_map(|log| Some(log.map?.as_str().to_lowercase())));
     for table in &tables {
         let (mut reader, mut row) = (table.sheet.source.open()?, Row::default());
+        // A mesh's file has no column for its map, and may be named for it instead.
+        let stem = table.sheet.file.file_stem().map(|it| it.to_string_lossy().to_lowercase());
+        let has_others =
+            || tables.iter().filter(|it| mesh_file::is_one(&it.sheet.file)).count() > 1;
+        let map = stem.filter(|it| {
+            table.has(Field::MeshPart)
+                && has_others()
+                && (mesh_file::is_one(&table.sheet.file) || maps.contains(it))
+        });
         while reader.read(&mut row)? {
             // A wall that is left out would turn every detour around it into a habit, so none is skipped.
-            table.check_shape(&row).and_then(|()| add_row(table, &row, &mut shapes))?;
+            table
+                .check_shape(&row)
+                .and_then(|()| add_row(table, &row, (ids, &map), &mut shapes))?;
             rows += 1;
             if rows > MAX_ROWS {
                 let problem = table
@@ -100,7 +118,10 @@ pub fn read(
             }
         }
     }
-    let Some(table) = tables.iter().find(|table| table.has(Field::Width)).or(tables.first()) else {
+    let of_mesh = tables.iter().find(|table| mesh_file::is_one(&table.sheet.file));
+    let Some(table) =
+        tables.iter().find(|table| table.has(Field::Width)).or(of_mesh).or(tables.first())
+    else {
         return Ok(Terrains { all: BTreeMap::new(), map: None });
     };
     let mut played = BTreeMap::<Key, Vec<&Log>>::new();
@@ -126,24 +147,35 @@ pub fn read(
         Ok(Terrains { all, map: mapping.map.clone() })
     };
     let (placings, is_stated) = placings(table, &shapes, mapping);
-    let count = |placing: &Placing| {
+    let count = |placing: &Placing| -> Result<usize, Problem> {
         let terrains = build(*placing)?;
         let walked = terrains.all.values().zip(&steps);
         Ok(walked.map(|(terrain, steps)| trespasses(terrain, steps)).sum())
     };
-    let counts: Vec<usize> = placings.iter().map(count).collect::<Result<_, Problem>>()?;
+    // With the wrong axis up, a mesh's floors are no floors.
+    let counts = Vec::from_iter(placings.iter().map(|it| count(it).unwrap_or(usize::MAX / 200)));
     let (least, all) =
         (counts.iter().copied().min().unwrap_or(0), steps.iter().map(Vec::len).sum::<usize>());
     let mut fitting =
         placings.iter().zip(&counts).filter(|&(_, &count)| count <= 2 * least).map(|it| *it.0);
     let chosen = fitting.next().unwrap_or(placings[0]);
+    let terrains = build(chosen)?;
     if 100 * least > all && !mapping.trusts(Check::Walls) {
+        if shapes.values().any(|it| !it.mesh.is_empty()) {
+            let problem = table
+                .fault(format!("players are off this mesh or under it on {least} of {all} steps"));
+            return Err(problem.hint("is it the mesh of this map, in the states' units? If players often leave it, pass --set trust=walls"));
+        }
         return Err(table.fault(format!("players go through these walls on {least} of {all} steps")).hint(
             "are the axes and units those of the states, and is the floor among them? For boxes see `box_anchor` and \
              `box_angles`. If players can pass them, leave them out, or pass --set trust=walls",
         ));
     }
-    let terrains = build(chosen)?;
+    if of_mesh.is_some() {
+        findings.settle("mesh_axes", &mut mapping.mesh_axes, || {
+            Ok((chosen.mesh_axes, "players then stay on the mesh".into()))
+        })?;
+    }
     if shapes.values().any(|shapes| !shapes.boxes.is_empty()) {
         findings.settle("box_anchor", &mut mapping.box_anchor, || match fitting.any(|it| it.anchor != chosen.anchor) {
             false if placings.iter().any(|it| it.anchor != chosen.anchor) => {
@@ -191,22 +223,44 @@ fn placings(
     }
     let anchors =
         if shapes.values().all(|it| it.boxes.is_empty()) { &anchors[..1] } else { anchors };
-    let with_turns =
-        |&anchor| turns.iter().map(move |&turn| Placing { anchor, turn, up: table.up });
-    (anchors.iter().flat_map(with_turns).collect(), is_stated)
+    let mesh_axes = match mapping.mesh_axes {
+        _ if !mesh_file::is_one(&table.sheet.file) => vec![MeshAxes::default()],
+        Some(given) => vec![given],
+        None => MeshAxes::all().collect(),
+    };
+    let mut placings = Vec::new();
+    for &anchor in anchors {
+        for &turn in &turns {
+            placings.extend(mesh_axes.iter().map(|&mesh_axes| Placing {
+                anchor,
+                turn,
+                up: table.up,
+                mesh_axes,
+            }));
+        }
+    }
+    (placings, is_stated)
 }
 
 fn is_half(size_heading: &str) -> bool {
     size_heading.starts_with("half") || size_heading.starts_with("extent")
 }
 
-fn add_row(table: &Table, row: &Row, all: &mut BTreeMap<Key, Shapes>) -> Result<(), Problem> {
+fn add_row(
+    table: &Table,
+    row: &Row,
+    (ids, map): (&Ids, &Option<String>),
+    all: &mut BTreeMap<Key, Shapes>,
+) -> Result<(), Problem> {
     let text = |field| table.label(row, field).map(String::from);
     let key = (
         text(Field::Match).or(table.only_match.clone()),
-        text(Field::Map).map(|it| it.to_lowercase()),
+        text(Field::Map).map(|it| it.to_lowercase()).or(map.clone()),
     );
     let shapes = all.entry(key).or_default();
+    if table.cell(row, Field::MeshPart).is_some() {
+        return shapes.mesh.add_row(table, row, ids);
+    }
     let point =
         || table.point(row)?.ok_or_else(|| table.sheet.fault(row, "a coordinate is missing"));
     let is_solid = table
@@ -281,7 +335,7 @@ pub fn rectangle(low: Point, high: Point) -> [Point; 4] {
 }
 
 impl SizedBox {
-    fn corners(&self, Placing { anchor, turn, up }: Placing) -> Vec<Point> {
+    fn corners(&self, Placing { anchor, turn, up, .. }: Placing) -> Vec<Point> {
         let degrees = turn.zip(self.rotation).and_then(|((reading, angles), rotation)| {
             Some(angles.facing(rotation.angle(reading, up))? - angles.facing(0.0)?)
         });
@@ -299,6 +353,10 @@ impl SizedBox {
 impl Shapes {
     fn terrain(&self, placing: Placing) -> Result<Terrain, String> {
         match &self.grid {
+            None if !self.mesh.is_empty() && self.walls.is_empty() && self.boxes.is_empty() => {
+                self.mesh.mesh(placing.mesh_axes).map(Terrain::Mesh)
+            }
+            _ if !self.mesh.is_empty() => Err("one map has both a mesh and other terrain".into()),
             Some(grid) if self.walls.is_empty() && self.boxes.is_empty() => {
                 Ok(Terrain::Grid(grid.clone()))
             }

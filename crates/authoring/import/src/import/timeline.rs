@@ -95,19 +95,27 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    fn add_tracks(&mut self, ids: &[EntityId], tracks: Vec<TrackChanges>) {
+    /// `share` is that of all tracks which are done with these.
+    fn add_tracks(&mut self, ids: &[EntityId], tracks: Vec<TrackChanges>, share: f64) {
+        let within = |stretch: usize| {
+            let first = stretch * TICKS_OF_A_STRETCH;
+            let changes =
+                tracks.iter().flat_map(move |it| it.within(first..first + TICKS_OF_A_STRETCH));
+            changes.map(move |(tick, words)| (tick - first, words))
+        };
+        // Room is made on one thread and in few steps. Otherwise what is freed is not used again, and memory doubles.
+        let mut needs = Vec::from_iter(self.drafts.iter().map(|it| it.set.len()));
+        needs.par_chunks_mut(TICKS_OF_A_STRETCH).enumerate().with_min_len(4).for_each(
+            |(stretch, needs)| within(stretch).for_each(|(tick, words)| needs[tick] += words.len()),
+        );
+        for (Draft { set, .. }, need) in
+            self.drafts.iter_mut().zip(needs).filter(|it| it.0.set.capacity() < it.1)
+        {
+            set.reserve_exact((need as f64 * (1.05 / share).min(4.0)) as usize - set.len());
+        }
         self.drafts.par_chunks_mut(TICKS_OF_A_STRETCH).enumerate().with_min_len(4).for_each(
             |(stretch, drafts)| {
-                let first = stretch * TICKS_OF_A_STRETCH;
-                let ticks = first..first + drafts.len();
-                for (tick, words) in tracks.iter().flat_map(|track| track.within(ticks.clone())) {
-                    let set = &mut drafts[tick - first].set;
-                    // Doubling would leave a third of a long match's memory unused.
-                    if set.capacity() - set.len() < words.len() {
-                        set.reserve_exact(words.len() + 16.max(set.len() / 4));
-                    }
-                    set.extend_from_slice(words);
-                }
+                within(stretch).for_each(|(tick, words)| drafts[tick].set.extend_from_slice(words))
             },
         );
         for (&id, TrackChanges { lives, unused_rotations, .. }) in ids.iter().zip(tracks) {
@@ -141,8 +149,9 @@ impl<'a> Timeline<'a> {
                     "the recording is over the limit of {MAX_MEGABYTES} MB in memory; set a longer `interval`, or `ignore` columns that always change"
                 ));
             }
-            self.add_tracks(ids_now, tracks);
-            progress((index * group + ids_now.len()) as f64 / ids.len() as f64);
+            let share = (index * group + ids_now.len()) as f64 / ids.len() as f64;
+            self.add_tracks(ids_now, tracks, share);
+            progress(share);
         }
         self.add_actions(log);
         self.add_controls(log);

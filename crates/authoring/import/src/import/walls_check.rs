@@ -1,7 +1,7 @@
 //! Whether terrain was read rightly: players do not walk through it.
 
 use playalike_scene::grid::Cell;
-use playalike_scene::{Point, Terrain};
+use playalike_scene::{Link, Point, Terrain};
 
 use super::log::Log;
 use super::medians::longest_step;
@@ -38,6 +38,16 @@ pub fn trespasses(terrain: &Terrain, steps: &[[Point; 2]]) -> usize {
                 [from, to].map(|end| end + Point::new(from.y - to.y, to.x - from.x) * share);
             walls.is_solid(to) || !walls.is_clear(from, to)
         }),
+        // A mesh keeps a body's radius from the walls, and lies a little above the ground. Links leave it.
+        Terrain::Mesh(mesh) => {
+            let (floor, slack) = (mesh.floor_at(to), 0.03 * mesh.extent());
+            let is_at = |link: &Link| {
+                to.distance(link.from) + to.distance(link.to)
+                    < 1.5 * link.from.distance(link.to) + slack
+            };
+            (floor.ground_distance(to) > slack || floor.z - to.z > slack)
+                && !mesh.links().iter().any(is_at)
+        }
         _ => false,
     };
     steps.iter().filter(is_blocked).count()

@@ -160,7 +160,8 @@ fn approached(
     let candidates =
         kinds.iter().flat_map(|&kind| scene.of_kind(kind)).filter(|it| it.id() != player);
     let scored = candidates.map(|it| {
-        let [before, after] = [from, to].map(|pose| level.path(pose, it.pose.position));
+        let [before, after] =
+            [from, to].map(|pose| level.navigator(scene).path(pose, it.pose.position));
         (before - after - FOR_NEARNESS * after, it.id())
     });
     let reachable = scored.filter(|(score, _)| score.is_finite());

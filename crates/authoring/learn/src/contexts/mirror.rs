@@ -53,6 +53,9 @@ pub fn mirrored(recording: &Recording, mirror: &Mirror, compass: Compass) -> Rec
     if let Some(Terrain::Walls(walls)) = &mut header.terrain {
         *walls = walls.rearranged(|point| reflection.point(point));
     }
+    if let Some(Terrain::Mesh(mesh)) = &mut header.terrain {
+        *mesh = mesh.rearranged(|point| reflection.point(point));
+    }
     // It is another map, and must not teach what to do on this one.
     header.map = Symbol::new(&format!("{} in a mirror", header.map));
     let mut present = FxHashSet::default();

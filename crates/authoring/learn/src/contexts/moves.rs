@@ -75,10 +75,11 @@ impl<'a> Moves<'a> {
 
     /// A step around a corner leaves the route's first direction, and is still on the route.
     fn follows_route(&self, tick: usize, view: &View<'_>, after: Pose) -> bool {
-        let step = view.pose.position.distance(after.position);
+        let step = view.pose.position.ground_distance(after.position);
         let goal = self.goals.all[tick].target.and_then(|target| view.locate(target));
         goal.is_some_and(|goal| {
-            let [before, left] = [view.pose, after].map(|it| view.level.path(it, goal.position));
+            let [before, left] =
+                [view.pose, after].map(|it| view.navigator().path(it, goal.position));
             step > DEAD_ZONE * self.goals.speed * self.interval.0 as f32
                 && before - left > 0.99 * step
         })

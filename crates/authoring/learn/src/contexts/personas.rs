@@ -138,7 +138,11 @@ fn shifts(
     // A place in a match may come with a job, whose pace is no trait of the player's.
     let seat = |life: &Observation| (life.origin.map, Some(life.origin.player.entity));
     let sharers = grouped(lives.iter().map(|life| (seat(life), &life.origin.player.name)));
-    let is_shared = |life| BTreeSet::from_iter(&sharers[&seat(life)]).len() >= FEWEST_AT_A_POST;
+    let shared = sharers
+        .into_iter()
+        .filter(|(_, names)| BTreeSet::from_iter(names).len() >= FEWEST_AT_A_POST);
+    let shared = BTreeSet::from_iter(shared.map(|(seat, _)| seat));
+    let is_shared = |life| shared.contains(&seat(life));
     let crowds = Vec::from_iter(
         lives.iter().map(|life| (life.origin.map, seat(life).1.filter(|_| is_shared(life)))),
     );

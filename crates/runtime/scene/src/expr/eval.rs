@@ -309,15 +309,17 @@ impl<'a> Scope<'a> {
 
     #[inline]
     fn measured(&mut self, operator: Binary, sides: &[Term; 2]) -> Option<f64> {
-        let level = self.view.level;
+        let navigator = self.view.navigator();
         let length = match operator {
             Binary::Path => self.path(sides),
             Binary::Distance => self.poses(sides).map(|(from, to)| from.position.distance(to))?,
             Binary::Bearing => self.poses(sides).map(|(from, to)| from.bearing(to).0)?,
-            Binary::Route => self.poses(sides).and_then(|(from, to)| level.route(from, to))?.0,
+            Binary::Route => {
+                self.poses(sides).and_then(|(from, to)| navigator.direction(from, to))?.0
+            }
             Binary::Clearance => {
                 let angle = Degrees(self.value(&sides[1]).number()? as f32);
-                level.clearance(self.pose(&sides[0])?.position, angle)
+                navigator.clearance(self.pose(&sides[0])?.position, angle)
             }
             Binary::PathVia | Binary::DetourVia => {
                 let direction = Degrees(self.value(&sides[0]).number()? as f32);
@@ -330,7 +332,7 @@ impl<'a> Scope<'a> {
     }
 
     fn path(&mut self, sides: &[Term; 2]) -> f32 {
-        self.poses(sides).map_or(f32::NAN, |(from, to)| self.view.level.path(from, to))
+        self.poses(sides).map_or(f32::NAN, |(from, to)| self.view.navigator().path(from, to))
     }
 
     #[inline(always)]
@@ -352,7 +354,7 @@ impl<'a> Scope<'a> {
                 if self.binding(depth, entity).truth(body) {
                     let length = match how {
                         Aggregate::Nearest => view.pose.position.distance(entity.pose.position),
-                        _ => view.level.path(view.pose, entity.pose.position),
+                        _ => view.navigator().path(view.pose, entity.pose.position),
                     };
                     if (length, Some(entity.id())) < best {
                         best = (length, Some(entity.id()));

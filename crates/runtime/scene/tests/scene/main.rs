@@ -1,6 +1,7 @@
 mod episodes;
 mod expressions;
 mod limits;
+mod meshes;
 mod properties;
 mod recordings;
 mod sorting;

@@ -34,7 +34,7 @@ fn walking_takes_as_many_keys_as_the_path_says() {
     let (room, target) = (room(), Point::new(3.0, 3.0));
     let mut walker = pose(1.0, 2.0, Heading::South);
     for keys_left in (0..4).rev() {
-        walker = room.walk(walker, target, &mut 1.0);
+        walker = room.navigator(None).walk(walker, target, &mut 1.0);
         assert_eq!(room.path(walker, target), keys_left as f32);
     }
     assert_eq!(walker, pose(3.0, 2.0, Heading::South));
@@ -44,15 +44,20 @@ fn walking_takes_as_many_keys_as_the_path_says() {
 fn on_open_ground_a_walker_stops_at_its_goal() {
     let field = Level::new("field".into(), Terrain::Open, 1.0);
     let goal = Point::new(3.0, 4.0);
-    assert_eq!(field.walk(Pose::default(), goal, &mut 2.5).position, Point::new(1.5, 2.0));
-    assert_eq!(field.walk(Pose::default(), goal, &mut 99.0).position, goal);
+    assert_eq!(
+        field.navigator(None).walk(Pose::default(), goal, &mut 2.5).position,
+        Point::new(1.5, 2.0)
+    );
+    assert_eq!(field.navigator(None).walk(Pose::default(), goal, &mut 99.0).position, goal);
 }
 
 #[test]
 fn a_walker_that_starts_in_a_wall_steps_out_of_it() {
-    let arrived = room().walk(pose(0.0, 2.0, Heading::West), Point::new(3.0, 3.0), &mut 1e9);
+    let arrived =
+        room().navigator(None).walk(pose(0.0, 2.0, Heading::West), Point::new(3.0, 3.0), &mut 1e9);
     assert_eq!(arrived, pose(3.0, 2.0, Heading::South));
-    let arrived = room().walk(pose(3.0, 3.0, Heading::South), Point::new(0.0, 1.0), &mut 1e9);
+    let arrived =
+        room().navigator(None).walk(pose(3.0, 3.0, Heading::South), Point::new(0.0, 1.0), &mut 1e9);
     assert_eq!(arrived, pose(1.0, 1.0, Heading::West));
 }
 
@@ -85,7 +90,7 @@ fn a_route_takes_the_shorter_way_around_a_wall_or_a_fence() {
         assert!((length..length + 0.05).contains(&path), "{path} for {length}");
         let (mut walker, mut strides) = (at(0.0, 0.0), 0.0);
         while walker.position != goal && strides < 99.0 {
-            (walker, strides) = (level.walk(walker, goal, &mut 0.7), strides + 1.0);
+            (walker, strides) = (level.navigator(None).walk(walker, goal, &mut 0.7), strides + 1.0);
         }
         assert_eq!(strides, (path / 0.7).ceil());
     }
@@ -101,7 +106,10 @@ fn a_lever_in_a_wall_can_be_reached_and_a_closed_room_cannot() {
         &[(10.0, -1.0), (10.0, 11.0)],
     ]);
     assert_eq!(room.path(at(5.0, 5.0), Point::new(20.0, 5.0)), f32::INFINITY);
-    assert_eq!(room.walk(at(5.0, 5.0), Point::new(20.0, 5.0), &mut 9.0), at(5.0, 5.0));
+    assert_eq!(
+        room.navigator(None).walk(at(5.0, 5.0), Point::new(20.0, 5.0), &mut 9.0),
+        at(5.0, 5.0)
+    );
 }
 
 #[test]

@@ -34,7 +34,7 @@ impl Nearby {
         self.unmeasured.clear();
         for &kind in kinds {
             view.around(kind, radius, |entity| {
-                let least = view.level.least_path(view.pose, entity.pose.position);
+                let least = view.navigator().least_path(view.pose, entity.pose.position);
                 if least <= radius {
                     self.unmeasured.push((least, entity.id(), entity.pose.position));
                 }
@@ -53,7 +53,7 @@ impl Nearby {
             if index >= most && least > longest {
                 continue;
             }
-            let path = view.level.path(view.pose, position);
+            let path = view.navigator().path(view.pose, position);
             longest = if index < most { longest.max(path) } else { longest };
             if path <= radius {
                 self.measured.push(u64::from(path.to_bits()) << 32 | u64::from(entity.0));

@@ -65,7 +65,7 @@ impl Senses {
     /// `range` is how near is near enough.
     pub fn goal(&self, view: &View<'_>, target: Value, range: f32) -> Option<Goal> {
         let point = view.locate(target)?.position;
-        let path = view.level.path(view.pose, point);
+        let path = view.navigator().path(view.pose, point);
         let both =
             view.scene.get(view.actor).zip(target.entity().and_then(|id| view.scene.get(id)));
         let aloofness = both.and_then(|(actor, target)| {

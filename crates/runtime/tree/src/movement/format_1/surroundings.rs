@@ -123,7 +123,7 @@ pub fn in_the_open(
     recent: &RecentMoves,
     inputs: &mut Vec<f32>,
 ) {
-    let route = goal.and_then(|goal| view.level.route(view.pose, goal.point));
+    let route = goal.and_then(|goal| view.navigator().direction(view.pose, goal.point));
     let off_route = route.map_or(0.0, |route| view.pose.facing.0 - route.0);
     let (across, along) = libm::sincosf(off_route.to_radians());
     inputs.extend([

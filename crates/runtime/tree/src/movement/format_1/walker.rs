@@ -212,7 +212,7 @@ impl<'a> Walker<'a> {
                 view.pose.facing.0 + ground.turn(parts.into()).0
             }
             MoveChoice::Veer(parts) => {
-                let route = goal.and_then(|goal| view.level.route(view.pose, goal.point));
+                let route = goal.and_then(|goal| view.navigator().direction(view.pose, goal.point));
                 route.unwrap_or(view.pose.facing).0
                     + ground.turn(f32::from(parts) + random.unit() as f32 - 0.5).0
             }

@@ -1,0 +1,186 @@
+//! A world's step: what happened is recorded, the scene is read, and agents decide.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use godot::classes::Input;
+use godot::prelude::*;
+use playalike::{EntityId, Intent, Level, Point, Pose, Route, Scene, Seconds, Symbol, Value};
+use playalike_scene::recording::Action;
+
+use crate::controls::{Scheme, press_for_all, strength_in};
+use crate::driver::{Answer, Drive, Driver, Emission};
+use crate::leaf::DECIDING;
+use crate::recorder::{Happenings, Journal};
+use crate::registry::Registry;
+
+pub type SharedDriver = Rc<RefCell<Driver>>;
+
+#[derive(Clone, Copy, Default)]
+pub struct Pace {
+    pub frames_in_step: u64,
+    pub interval: Seconds,
+    pub speed: f32,
+    pub seed: u64,
+}
+
+#[derive(Default)]
+pub struct WorldState {
+    /// None until the first frame, when all of the scene is ready.
+    pub level: RefCell<Option<Level>>,
+    pub links: RefCell<Vec<InstanceId>>,
+    pub scene: RefCell<Scene>,
+    pub registry: RefCell<Registry>,
+    pub scheme: RefCell<Scheme>,
+    pub journal: RefCell<Journal>,
+    pub drivers: RefCell<Vec<SharedDriver>>,
+    pub pace: Cell<Pace>,
+    pub is_over: Cell<bool>,
+    /// Whether a server begins each step, with its command's intents.
+    pub is_served: Cell<bool>,
+    frames: Cell<u64>,
+    step_began: Cell<u64>,
+}
+
+pub fn emit_all(emissions: Vec<Emission>) {
+    for (node, signal, arguments) in emissions {
+        // An earlier signal's handler may have freed it, or its target.
+        let alive = |it: Variant| {
+            if it.get_type() == VariantType::OBJECT && !it.booleanize() {
+                Variant::nil()
+            } else {
+                it
+            }
+        };
+        if let Ok(mut node) = Gd::<Object>::try_from_instance_id(node) {
+            node.emit_signal(signal, &Vec::from_iter(arguments.into_iter().map(alive)));
+        }
+    }
+}
+
+impl WorldState {
+    pub fn speed(&self) -> f32 {
+        self.pace.get().speed
+    }
+
+    pub fn interval(&self) -> Seconds {
+        self.pace.get().interval
+    }
+
+    /// Of the step that is under way, or about to begin.
+    pub fn time(&self) -> Seconds {
+        let steps = self.frames.get() / self.pace.get().frames_in_step.max(1);
+        Seconds((steps as f64 * self.interval().0 * 1e6).round() / 1e6)
+    }
+
+    pub fn is_between_steps(&self) -> bool {
+        self.frames.get().is_multiple_of(self.pace.get().frames_in_step)
+    }
+
+    /// Ends the step that has begun, and with it the match.
+    pub fn end_early(&self) {
+        self.frames.set(self.step_began.get() + self.pace.get().frames_in_step);
+        self.is_over.set(true);
+    }
+
+    pub fn route(&self, from: Pose, to: Point) -> Option<Route> {
+        self.level.borrow().as_ref()?.navigator(&*self.scene.borrow()).route(from, to)
+    }
+
+    pub fn link_node(&self, index: usize) -> Variant {
+        let node = self
+            .links
+            .borrow()
+            .get(index)
+            .and_then(|&it| Gd::<Node>::try_from_instance_id(it).ok());
+        node.map_or(Variant::nil(), |it| it.to_variant())
+    }
+
+    pub fn driver_of(&self, body: InstanceId) -> Option<SharedDriver> {
+        self.drivers
+            .borrow()
+            .iter()
+            .find(|it| it.try_borrow().is_ok_and(|it| it.body.id() == body))
+            .cloned()
+    }
+
+    pub fn take_in(&self, action: Action, driver: Option<&SharedDriver>) {
+        if let Some(mut driver) =
+            driver.and_then(|it| it.try_borrow_mut().ok()).filter(|it| it.answer == Answer::Awaited)
+        {
+            driver.answer = Answer::Lasts { until: action.end.unwrap_or_default() };
+        }
+        self.journal.borrow_mut().happenings.actions.push(action);
+    }
+
+    /// Ends a step, and reads the scene for the next. Gives what happened in it.
+    pub fn observe(&self) -> Happenings {
+        let happenings = self.journal.borrow_mut().end_step(&self.scene.borrow());
+        let mut scene = self.scene.take();
+        self.registry.borrow_mut().forget_gone(&mut scene);
+        self.registry.borrow().describe(&mut scene);
+        self.journal.borrow_mut().begin_step(self.time(), &scene);
+        self.scene.replace(scene);
+        happenings
+    }
+
+    /// `remote` gives the intents of the agents that a command plays.
+    pub fn decide(self: &Rc<Self>, remote: &dyn Fn(EntityId) -> (Intent, Vec<(Symbol, Value)>)) {
+        let (mut emissions, drivers) = (Vec::new(), self.drivers.borrow().clone());
+        let (level, scene) = (self.level.borrow(), self.scene.borrow());
+        self.step_began.set(self.frames.get());
+        DECIDING.set(Some(self.clone()));
+        for mut driver in drivers.iter().map(|it| it.borrow_mut()).filter(|it| it.is_playing()) {
+            let entity =
+                self.registry.borrow().id_of(driver.body.id()).and_then(|id| scene.get(id));
+            let (Some(entity), Some(level), outcome) =
+                (entity, &*level, driver.outcome(self.time()))
+            else {
+                continue;
+            };
+            let (intent, controls) = match driver.agent_of(entity.id(), self.pace.get().seed) {
+                Some(agent) => (
+                    agent.tick(level, &scene, self.interval(), outcome),
+                    agent.controls().collect(),
+                ),
+                None => remote(entity.id()),
+            };
+            driver.accept(&intent, &controls, entity.pose, self, &mut emissions);
+        }
+        drop((level, scene, DECIDING.take()));
+        emit_all(emissions);
+    }
+
+    pub fn frame(&self, delta: Seconds) {
+        let (mut emissions, mut slides, mut presses) = (Vec::new(), Vec::new(), Vec::new());
+        for mut driver in
+            self.drivers.borrow().iter().map(|it| it.borrow_mut()).filter(|it| it.is_playing())
+        {
+            slides.extend(
+                driver
+                    .frame(delta, self, &mut emissions)
+                    .map(|velocity| (driver.body.clone(), velocity)),
+            );
+            presses.extend((driver.drive == Drive::Input).then(|| driver.pressed.clone()));
+        }
+        slides.into_iter().for_each(|(mut body, velocity)| body.slide(velocity, delta.0 as f32));
+        presses.iter().for_each(|[now, before]| press_for_all(before, now));
+        emit_all(emissions);
+        self.read_controls();
+        self.frames.set(self.frames.get() + 1);
+    }
+
+    fn read_controls(&self) {
+        let (mut journal, scheme) = (self.journal.borrow_mut(), self.scheme.borrow());
+        for player in journal.recorded() {
+            let driver = player.driver.as_ref().map(|it| it.borrow()).filter(|it| it.is_playing());
+            let strength = |action: &StringName| match &driver {
+                Some(driver) => strength_in(&driver.pressed[0], action),
+                None => Input::singleton().get_action_raw_strength(action),
+            };
+            let controls = scheme.read(&player.body, &strength);
+            drop(driver);
+            player.see(controls);
+        }
+    }
+}
