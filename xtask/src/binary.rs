@@ -1,5 +1,6 @@
 //! The release binary, at work in a scratch folder.
 
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -18,7 +19,8 @@ pub struct Binary {
 
 impl Binary {
     pub fn new() -> Result<Self> {
-        let program = build(&["--release", "--package", "playalike-cli"])?.swap_remove(0);
+        let program =
+            built(&build(&["--release", "--package", "playalike-cli"])?, &command_name())?;
         Ok(Self { program, folder: tempfile::tempdir()? })
     }
 
@@ -66,27 +68,84 @@ impl Binary {
     }
 }
 
-/// Runs `cargo build`, and gives the files of what it built last.
+/// What the Godot add-on holds.
+pub struct Builds {
+    pub command: PathBuf,
+    pub extension: PathBuf,
+}
+
+impl Builds {
+    pub fn of_addon(is_quick: bool) -> Result<Self> {
+        let command = Self::command(is_quick)?;
+        let files = build(if is_quick {
+            &["--workspace", "--lib", "--test", "papers"]
+        } else {
+            &["--release", "--package", "playalike-godot"]
+        })?;
+        Ok(Self {
+            command,
+            extension: built(&files, &format!("{DLL_PREFIX}playalike_godot{DLL_SUFFIX}"))?,
+        })
+    }
+
+    pub fn command(is_quick: bool) -> Result<PathBuf> {
+        // With a test among the targets, the crates have the features with which the tests have built them already.
+        let for_tests = ["--workspace", "--bin", "playalike", "--test", "papers"];
+        built(
+            &build(if is_quick {
+                &for_tests
+            } else {
+                &["--release", "--package", "playalike-cli"]
+            })?,
+            &command_name(),
+        )
+    }
+}
+
+fn command_name() -> String {
+    format!("playalike{EXE_SUFFIX}")
+}
+
+pub fn built(files: &[PathBuf], name: &str) -> Result<PathBuf> {
+    Ok(files.iter().find(|it| it.ends_with(name)).ok_or(format!("cargo built no {name}"))?.clone())
+}
+
+/// Runs `cargo build`, and gives the files of its programs and shared libraries.
 pub fn build(arguments: &[&str]) -> Result<Vec<PathBuf>> {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(repository()).args(["build", "--message-format", "json-render-diagnostics"]);
+    files_built_by(Command::new(env!("CARGO")).arg("build").args(arguments))
+}
+
+/// With the programs of tests.
+pub fn files_built_by(cargo: &mut Command) -> Result<Vec<PathBuf>> {
+    cargo.current_dir(repository()).args(["--message-format", "json-render-diagnostics"]);
     let files = |line| {
         let message = serde_json::from_str::<Value>(line).ok()?;
         let kinds = message["target"]["kind"].as_array()?;
         let files =
             message["filenames"].as_array()?.iter().filter_map(Value::as_str).map(PathBuf::from);
-        kinds.iter().any(|kind| kind == "bin" || kind == "cdylib").then(|| files.collect())
+        kinds
+            .iter()
+            .any(|kind| kind == "bin" || kind == "cdylib" || kind == "test")
+            .then(|| Vec::from_iter(files))
     };
-    let output = output_of(cargo.args(arguments))?;
-    Ok(output.lines().rev().find_map(files).ok_or("cargo built nothing")?)
+    let output = output_of(cargo)?;
+    Ok(output.lines().filter_map(files).flatten().collect())
 }
 
-fn output_of(command: &mut Command) -> Result<String> {
+pub fn output_of(command: &mut Command) -> Result<String> {
     let output = command.stderr(Stdio::inherit()).output()?;
     if output.status.success() {
         Ok(String::from_utf8(output.stdout)?)
     } else {
-        Err(format!("{command:?} failed").into())
+        Err(format!(
+            "{command:?} failed:\n{}",
+            String::from_utf8_lossy(&output.stdout)
+                .lines()
+                .filter(|it| !it.starts_with("{\"reason"))
+                .collect::<Vec<_>>()
+                .join("\n")
+        )
+        .into())
     }
 }
 

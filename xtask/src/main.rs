@@ -7,6 +7,7 @@ mod contexts;
 mod crowd;
 mod dist;
 mod fann;
+mod godot;
 mod learn;
 mod logs;
 mod quake;
@@ -14,8 +15,10 @@ mod quest;
 mod record;
 mod tick;
 mod train;
+mod windows;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
@@ -35,12 +38,25 @@ struct Arguments {
 enum Task {
     /// Run a benchmark
     Bench { workload: Workload },
-    /// Lay out the command, the libraries, the header and a Unity package, for this system
+    /// Test on another platform
+    Check {
+        platform: Platform,
+        /// For Godot, take the debug builds
+        #[arg(long)]
+        quick: bool,
+    },
+    /// Lay out the Godot sample with the add-on in it, ready to open
+    Vault {
+        /// [default: target/vault]
+        #[arg(short, long, value_name = "DIR")]
+        output: Option<PathBuf>,
+    },
+    /// Lay out and archive the command, the libraries, the header, a Unity package and the Godot add-on, for this system
     Dist {
         /// [default: target/dist]
         #[arg(short, long, value_name = "DIR")]
         output: Option<PathBuf>,
-        /// Take the debug build of the command. The libraries are the same
+        /// Take the debug builds of the command and the add-on. The C libraries are the same
         #[arg(long)]
         quick: bool,
     },
@@ -49,7 +65,17 @@ enum Task {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+enum Platform {
+    /// The add-on, in the engine that GODOT names or else in `godot`
+    Godot,
+    /// Builds for Windows, under Wine
+    Windows,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 enum Workload {
+    /// 500 agents in the Godot add-on, beside the same through the Rust crate
+    Godot,
     /// A tick of a tree of thirty nodes, beside bonsai-bt
     Tick,
     /// The decisions of 10,000 learned quest agents in one scene, on one thread
@@ -78,10 +104,22 @@ enum Workload {
     Record,
 }
 
-fn main() -> Result<()> {
-    let Arguments { task, json } = Arguments::parse();
+fn main() -> ExitCode {
+    run(Arguments::parse())
+        .inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run(Arguments { task, json }: Arguments) -> Result<()> {
     let figures = match task {
         Task::Bench { workload } => bench(workload)?,
+        Task::Check { platform: Platform::Godot, quick } => godot::check::run(quick)?,
+        Task::Check { platform: Platform::Windows, .. } => windows::check()?,
+        Task::Vault { output } => {
+            let folder = output.unwrap_or(repository().join("target/vault"));
+            godot::lay_out_sample(&folder, &binary::Builds::of_addon(false)?)?;
+            serde_json::json!({ "project": folder.join("project.godot") })
+        }
         Task::Dist { output, quick } => {
             dist::lay_out(&output.unwrap_or(repository().join("target/dist")), quick)?
         }
@@ -101,6 +139,7 @@ fn main() -> Result<()> {
 
 fn bench(workload: Workload) -> Result<serde_json::Value> {
     match workload {
+        Workload::Godot => godot::crowd::measure(),
         Workload::Tick => tick::measure(),
         Workload::Crowd => crowd::measure(),
         Workload::Learn => learn::measure(),

@@ -1,7 +1,6 @@
 //! Recording players.
 
 use std::path::Path;
-use std::rc::Rc;
 
 use godot::prelude::*;
 use playalike::{
@@ -12,7 +11,6 @@ use playalike_scene::recording::{Action, Controls, Event, Outcomes};
 use crate::body::Body;
 use crate::logged;
 use crate::state::{SharedDriver, WorldState};
-use crate::world::state_around;
 
 /// Marks its parent as a player to record. The parent also needs a [PlayalikeEntity].
 ///
@@ -31,17 +29,6 @@ pub struct PlayalikeRecorder {
     #[export]
     is_synthetic: bool,
     base: Base<Node>,
-}
-
-impl PlayalikeRecorder {
-    pub const GROUP: &str = "playalike_recorders";
-}
-
-#[godot_api]
-impl INode for PlayalikeRecorder {
-    fn enter_tree(&mut self) {
-        self.base_mut().add_to_group(Self::GROUP);
-    }
 }
 
 /// One whose controls are followed.
@@ -100,18 +87,16 @@ impl Journal {
         })
     }
 
+    /// With the players below `root`.
     pub fn start(
         file: &Path,
         game: &str,
         level: &Level,
-        tree: &mut Gd<SceneTree>,
-        world: &Rc<WorldState>,
+        root: &Gd<Node>,
+        world: &WorldState,
     ) -> Result<Self, String> {
-        let nodes = tree.get_nodes_in_group(PlayalikeRecorder::GROUP);
         let own = Vec::from_iter(
-            nodes
-                .iter_shared()
-                .filter(|it| state_around(it).is_ok_and(|it| Rc::ptr_eq(&it, world))),
+            root.find_children_ex("*").type_("PlayalikeRecorder").owned(false).done().iter_shared(),
         );
         own.first()
             .ok_or("there is no player to record; give the player's body a PlayalikeRecorder")?;

@@ -134,9 +134,9 @@ impl PlayalikeWorld {
             (files.find(|it| !it.exists()).unwrap_or_default(), self.game.to_string());
         let made = std::fs::create_dir_all(&folder)
             .map_err(|error| format!("{}: {error}", folder.display()));
-        let journal = logged(made.and_then(|()| {
-            Journal::start(&file, &game, level, &mut self.base().get_tree(), &self.state)
-        }));
+        let journal = logged(
+            made.and_then(|()| Journal::start(&file, &game, level, &self.root(), &self.state)),
+        );
         journal.map_or(GString::new(), |journal| {
             self.state.journal.replace(journal);
             GString::from(&*file.to_string_lossy())
@@ -163,10 +163,7 @@ impl PlayalikeWorld {
     /// Reads the navigation regions, links and doors again. A recording keeps the level that it began with.
     #[func]
     fn rebuild_level(&mut self) {
-        let (node, root) = (
-            self.to_gd().upcast::<Node>(),
-            self.base().get_parent().unwrap_or(self.to_gd().upcast()),
-        );
+        let (node, root) = (self.to_gd().upcast::<Node>(), self.root());
         let (doors, is_flat) =
             (self.state.registry.borrow().doors(), self.state.registry.borrow().is_flat);
         let (terrain, links) = logged(terrain::of_scene(&root, doors))
@@ -205,6 +202,10 @@ impl PlayalikeWorld {
 }
 
 impl PlayalikeWorld {
+    fn root(&self) -> Gd<Node> {
+        self.base().get_parent().unwrap_or(self.to_gd().upcast())
+    }
+
     fn route(&self, from: &Variant, to: &Variant) -> Option<playalike::Route> {
         self.state.route(Pose { position: point_of(from)?, ..Pose::default() }, point_of(to)?)
     }

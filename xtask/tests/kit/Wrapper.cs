@@ -11,6 +11,7 @@ static class Wrapper
     {
         public Func<Turn, Status> OnTick;
         public override int Slots => 1;
+        public override bool Moves => true;
         public override Status Tick(Turn turn) => OnTick(turn);
     }
 
@@ -62,6 +63,7 @@ static class Wrapper
             Expect(allocated == 0, $"no allocation, and there were {allocated} bytes");
             GC.KeepAlive(new byte[100]);
             Expect(GC.GetAllocatedBytesForCurrentThread() > before, "the counter to count");
+            recorder.Outcome(0, "won", true);
             recorder.Finish();
         }
     }
@@ -108,6 +110,27 @@ static class Wrapper
         Throws<PlayalikeException>(() => Model.Open("model").Tuned("{\"skil\": 1}"), "skil");
     }
 
+    static void ALeafMovesToAnIdAsToItsEntity(World world)
+    {
+        Intent intent = OfLeaf(turn => turn.MoveTo(2u)).NewAgent(0, 1).Tick(world, 0.1, Outcome.Done);
+        Expect(intent.Movement == Movement.Toward && intent.Goal == 2, "a walk to entity 2");
+    }
+
+    static void RoutesComeFromAMeshOrFromTheGame()
+    {
+        var world = new World("corridor", 1);
+        Point[] vertices = { new Point(0, -1), new Point(9, -1), new Point(9, 1), new Point(0, 1) };
+        Link[] links = { new Link(new Point(3, 1), new Point(5, 1), oneWay: true) };
+        world.SetMesh(vertices, new[] { 0, 1, 2, 0, 2, 3 }, links, new[] { new Door(2, new Point(4, -1), new Point(4, 1)) });
+        for (uint id = 0; id < 3; id++) world.Put(id, "thing", new Point(id == 2 ? 4 : 8 * id, 0));
+        world.Set(2, "open", false);
+        Expect(world.Path(0, 1) > 8.3 && world.Path(0, 1) < 8.4 && float.IsInfinity(world.Path(1, 0)), "one way past the door");
+        world.SetRouter((Point from, Point to, out Point next) => { next = to; return to.X > 0 ? 42 : throw new FormatException("no way"); });
+        GC.Collect();
+        Expect(world.Path(0, 1) == 42, "the game's own length");
+        Throws<FormatException>(() => world.Path(1, 0), "no way");
+    }
+
     static void Main()
     {
         using (World world = Integration.NewWorld())
@@ -116,6 +139,8 @@ static class Wrapper
             ALeafOutlivesItsModelAndItsStateIsSaved(world);
             AnOrderHasItsPointAndArgs(world);
             FaultsBecomeExceptions(world);
+            ALeafMovesToAnIdAsToItsEntity(world);
+            RoutesComeFromAMeshOrFromTheGame();
         }
     }
 }

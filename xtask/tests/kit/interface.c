@@ -183,9 +183,42 @@ static void recording(PlayalikeWorld world) {
     OK(playalike_recorder_action_arg(recorder, 0, playalike_symbol("rank"), playalike_number(2)));
     OK(playalike_recorder_control(recorder, 0, playalike_symbol("forward"), playalike_flag(1)));
   OK(playalike_recorder_event(recorder, playalike_symbol("start"), PLAYALIKE_NO_ENTITY));
+  OK(playalike_recorder_outcome(recorder, 0, playalike_symbol("won"), playalike_flag(1)));
   OK(playalike_recorder_finish(recorder));
   FAILS(playalike_recorder_tick(recorder, 1, world), PLAYALIKE_REFUSED, "finished");
   OK(playalike_free(recorder));
+}
+
+static float by_the_corner(const PlayalikePoint *from, const PlayalikePoint *to, PlayalikePoint *next, void *user) {
+  *next = (PlayalikePoint){from->x, to->y + 9, 0};
+  return *(float *)user;
+}
+
+static void routes(void) {
+  PlayalikeWorld world;
+  PlayalikePoint vertices[] = {{0, -1, 0}, {9, -1, 0}, {9, 1, 0}, {0, 1, 0}};
+  uint32_t indices[] = {0, 1, 2, 0, 2, 3};
+  PlayalikeDoor door = {{4, -1, 0}, {4, 1, 0}, 2};
+  PlayalikeMesh mesh = {vertices, 4, indices, 6, NULL, 0, &door, 1};
+  PlayalikePose pose;
+  float length, own = 42;
+  OK(playalike_world_new("corridor", 1, &world));
+  OK(playalike_world_set_mesh(world, &mesh));
+  for (uint32_t id = 0; id < 3; id++) OK(playalike_world_put(world, id, playalike_symbol("thing"), (PlayalikePose){{id == 2 ? 4 : 8.f * id, 0, 0}, 0}));
+  OK(playalike_world_path(world, 0, 1, &length));
+  EXPECT(length == 8);
+  OK(playalike_world_set(world, 2, playalike_symbol("open"), playalike_flag(0)));
+  OK(playalike_world_path(world, 0, 1, &length));
+  EXPECT(length > 1e30);
+  OK(playalike_world_set_router(world, by_the_corner, &own));
+  OK(playalike_world_path(world, 0, 1, &length));
+  OK(playalike_world_step(world, 0, (PlayalikePoint){8, 0, 0}, 3, &pose));
+  EXPECT(length == 42 && pose.position.x == 0 && pose.position.y == 3);
+  mesh.index_count = 5;
+  FAILS(playalike_world_set_mesh(world, &mesh), PLAYALIKE_BAD_ARGUMENT, "polygon 2");
+  FAILS(playalike_world_set_mesh(world, NULL), PLAYALIKE_BAD_ARGUMENT, "`mesh` is null");
+  FAILS(playalike_world_set_router(world, NULL, NULL), PLAYALIKE_BAD_ARGUMENT, "`router` is null");
+  OK(playalike_free(world));
 }
 
 int main(void) {
@@ -198,6 +231,7 @@ int main(void) {
   leaves(world);
     particulars(world);
   recording(world);
+  routes();
   OK(playalike_free(world));
   return failures;
 }

@@ -1,5 +1,5 @@
 //! What a studio is handed, used as it would be: the tutorial, the libraries and the installed command.
-//! These need a C and a C++ compiler, valgrind, mono and Python, and take minutes.
+//! These need a C and a C++ compiler, valgrind, Mono, .NET and Python, and take minutes.
 
 #![cfg(target_os = "linux")]
 

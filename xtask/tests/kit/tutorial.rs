@@ -96,9 +96,31 @@ fn the_c_sharp_wrapper_allocates_nothing_a_frame() {
         r#"mcs -warnaserror -main:Wrapper -out:wrapper.exe "$ROOT/xtask/tests/kit/Wrapper.cs" "$EXAMPLE"/csharp/*.cs "$PLAYALIKE"/unity/*/Runtime/*.cs
         mono wrapper.exe
         playalike check wrapper.jsonl
+        playalike new kitchen streamed
+        playalike learn streamed/tree.xml streamed/recordings/cramped* -o streamed/model
+        playalike learn streamed/contexts.toml streamed/recordings/cramped* -o streamed/clone
         for engine in UNITY_5_3_OR_NEWER GODOT; do
-          mcs -warnaserror -d:$engine -t:library -out:$engine.dll "$ROOT/xtask/tests/kit/Engines.cs" "$PLAYALIKE"/unity/*/Runtime/*.cs
+          mcs -warnaserror -d:$engine -out:$engine.exe "$ROOT"/xtask/tests/kit/{Engines,InEngine}.cs "$PLAYALIKE"/unity/*/Runtime/*.cs
+          mono $engine.exe
         done"#,
+    );
+}
+
+#[test]
+#[ignore = "needs what .ci/install installs"]
+fn the_c_sharp_wrapper_runs_on_current_dotnet_and_finds_its_library_in_a_godot_project() {
+    afterwards(
+        r#"export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_TieredCompilation=0
+        build() {
+          mkdir -p dotnet/$1 && cp "$PLAYALIKE"/unity/*/Runtime/*.cs "$ROOT/xtask/tests/kit/Test.csproj" "${@:3}" dotnet/$1
+          dotnet build dotnet/$1 --source "$PWD/dotnet" --disable-build-servers -p:StartupObject=$1 -p:Engine=$2 -o dotnet/$1-built
+        }
+        build Wrapper NONE "$ROOT/xtask/tests/kit/Wrapper.cs" "$EXAMPLE"/csharp/*.cs
+        build InEngine GODOT "$ROOT"/xtask/tests/kit/{Engines,InEngine}.cs
+        cd dotnet && cp -r ../model .
+        dotnet Wrapper-built/Test.dll
+        if PROJECT=/ LD_LIBRARY_PATH= dotnet InEngine-built/Test.dll; then exit 1; fi
+        PROJECT="$PLAYALIKE/lib" LD_LIBRARY_PATH= dotnet InEngine-built/Test.dll"#,
     );
 }
 

@@ -160,3 +160,13 @@ fn a_bot_is_synthetic_and_a_side_is_no_group() {
     folder.json("import csv in -o named --set bot_words=bot");
     assert!(folder.read("named/match.jsonl").contains("\"source\":\"script\""));
 }
+
+#[test]
+fn no_recording_is_named_like_a_device_of_windows() {
+    assert!(
+        import("reserved-file-name", "states.csv actions.csv")
+            .0
+            .files("out")
+            .contains_key("aux_.jsonl")
+    );
+}

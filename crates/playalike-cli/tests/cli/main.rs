@@ -31,3 +31,5 @@ mod true_habits;
 mod twin_stick;
 mod users_text;
 mod vetting;
+#[cfg(windows)]
+mod windows;

@@ -144,3 +144,24 @@ fn parquet_goes_there_and_back() {
     let back = Recording::open(&folder.path("back").join(name), &mut Vec::new()).unwrap();
     assert_eq!(back.ticks, recordings(&folder)[0].ticks);
 }
+
+#[test]
+fn a_damaged_parquet_file_is_named_without_a_panic() {
+    let folder = Folder::case("godot-global-position");
+    folder.json(&format!("import csv in {PHYSICS}"));
+    folder.json("export parquet out -o tables");
+    let (whole, mut refused) = (folder.files("tables")["states.parquet"].clone(), 0);
+    for place in (4..whole.len()).step_by(whole.len() / 40) {
+        let mut damaged = whole.clone();
+        damaged[place] ^= 0x5f;
+        std::fs::write(folder.path("tables/states.parquet"), damaged).unwrap();
+        let output = folder.command(&format!("import parquet tables -o {place}")).output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            matches!(output.status.code(), Some(0 | 1)) && !printed.contains("panicked"),
+            "{printed}"
+        );
+        refused += usize::from(printed.contains("states.parquet"));
+    }
+    assert!(refused > 10, "{refused}");
+}

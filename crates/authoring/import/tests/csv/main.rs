@@ -1,6 +1,7 @@
 mod formats;
 mod guesses;
 mod limits;
+mod meshes;
 mod outcomes;
 mod personal_text;
 mod shapes;

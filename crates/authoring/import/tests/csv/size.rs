@@ -11,7 +11,7 @@ fn log(matches: std::ops::Range<usize>, frames: usize) -> [String; 2] {
     for frame in 0..frames {
         let time = frame as f64 / 10.0;
         for number in matches.clone() {
-            let class = if number == 397 { "HeroMage" } else { "HeroKnight" };
+            let class = if number == 397 { "hero" } else { "player" };
             for id in (0..10).filter(|&id| id != 9 || frame <= 60) {
                 let kind = if id == 0 { class } else { "wolf" };
                 writeln!(

@@ -35,5 +35,7 @@ fn a_grid_may_list_both_sorts_of_cell_or_one() {
         assert_eq!(terrain(table).as_deref(), Ok(r#"{"grid":[".#",".#"]}"#), "{table}");
     }
     assert!(terrain("x,y,solid\n0.5,0,1").unwrap().starts_with(r#"{"walls":"#));
-    assert!(terrain("x,y\n0,0").unwrap_err().starts_with("terrain.csv:2: this row is neither"));
+    assert!(
+        terrain("x,y,solid\n0,0,").unwrap_err().starts_with("terrain.csv:2: this row is neither")
+    );
 }

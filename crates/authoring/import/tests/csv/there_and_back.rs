@@ -9,7 +9,10 @@ const AWKWARD: &str = r##"{"playalike_recording":1,"game":"007","map":"=map","te
 {"t":9.0,"remove":[2],"events":[{"name":"won","args":{"name":true}}],"outcomes":[{"actor":1,"values":{"won":true,"Best lap":-1.5,"name":3}}]}
 "##;
 
-fn exported(recording: &Recording, format: ExportFormat) -> Result<Vec<(String, Vec<u8>)>, String> {
+pub fn exported(
+    recording: &Recording,
+    format: ExportFormat,
+) -> Result<Vec<(String, Vec<u8>)>, String> {
     let (folder, mut names) = (tempfile::tempdir().unwrap(), Vec::new());
     let mut create = |name: &str| {
         names.push(name.to_owned());

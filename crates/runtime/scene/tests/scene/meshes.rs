@@ -46,7 +46,7 @@ fn the_floor_above_is_reached_by_the_ramp() {
     let house = level(&HOUSE, &[], &[]);
     assert_near(
         house.path(pose(HALL), DECK),
-        f32::hypot(5.0, 2.0) + f32::hypot(8.0, 1.5) + 0.5 + 8.0 + f32::hypot(5.0, 4.0),
+        f32::hypot(13.0, 3.5) + 0.5 + 8.0 + f32::hypot(5.0, 4.0),
     );
     let mut walker = pose(HALL);
     for _ in 0..290 {
