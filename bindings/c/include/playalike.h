@@ -136,6 +136,41 @@ typedef PlayalikeHandle PlayalikeRecorder;
 // Who is at the controls. Reports call the last two synthetic.
 typedef uint32_t PlayalikeSource;
 
+// A way from one place on a mesh to another that is not walked, such as a jump or a ladder.
+typedef struct {
+  PlayalikePoint from;
+  PlayalikePoint to;
+  // 1 if there is no way back.
+  uint32_t one_way;
+} PlayalikeLink;
+
+// A line across a floor, which blocks the way while the attribute "open" of its entity is false or 0.
+typedef struct {
+  PlayalikePoint from;
+  PlayalikePoint to;
+  PlayalikeEntity entity;
+} PlayalikeDoor;
+
+// A navigation mesh. Its triangles are joined where their edges touch.
+typedef struct {
+  const PlayalikePoint *vertices;
+  size_t vertex_count;
+  // Three places among the vertices for each triangle.
+  const uint32_t *indices;
+  size_t index_count;
+  const PlayalikeLink *links;
+  size_t link_count;
+  const PlayalikeDoor *doors;
+  size_t door_count;
+} PlayalikeMesh;
+
+// Gives the length of the shortest route and writes where it first bends or ends, or gives a negative number if there is none.
+// It is called on the threads that tick, may not change the world, and must return.
+typedef float (*PlayalikeRouter)(const PlayalikePoint *from,
+                                 const PlayalikePoint *to,
+                                 PlayalikePoint *next,
+                                 void *user);
+
 typedef struct {
   PlayalikePoint position;
   // In degrees: 0 looks along x, and 90 along y.
@@ -347,6 +382,12 @@ PlayalikeResult playalike_recorder_event(PlayalikeRecorder recorder,
                                          PlayalikeSymbol name,
                                          PlayalikeEntity actor);
 
+// Records how the match went for a player, as a number or a flag: "won", "score", "deaths", or one of your own.
+PlayalikeResult playalike_recorder_outcome(PlayalikeRecorder recorder,
+                                           PlayalikeEntity player,
+                                           PlayalikeSymbol name,
+                                           PlayalikeValue value);
+
 // Writes what is left, and closes the file. playalike_free, which is still due, does so too, but cannot tell of a failure.
 PlayalikeResult playalike_recorder_finish(PlayalikeRecorder recorder);
 
@@ -355,6 +396,23 @@ const char *playalike_error(void);
 
 // The library's release, such as "0.1.0".
 const char *playalike_version(void);
+
+// Gives the ground solid polygons. `corners` holds those of all `count` walls in a row, and `sizes` how many each has.
+PlayalikeResult playalike_world_set_walls(PlayalikeWorld world,
+                                          const PlayalikePoint *corners,
+                                          const uint32_t *sizes,
+                                          size_t count);
+
+// Makes the ground a grid, from rows of '.' for floor and '#' for anything else, each ended by '\n'.
+PlayalikeResult playalike_world_set_grid(PlayalikeWorld world, const char *rows);
+
+// Makes the ground a navigation mesh, which it copies.
+PlayalikeResult playalike_world_set_mesh(PlayalikeWorld world, const PlayalikeMesh *mesh);
+
+// Lets the game's own pathfinding answer in place of the terrain's. `user` is handed to it for as long as the world lives.
+PlayalikeResult playalike_world_set_router(PlayalikeWorld world,
+                                           PlayalikeRouter router,
+                                           void *user);
 
 // The symbol with this text, or zero for null or what is not UTF-8. Its text is kept until the
 // process ends, so ask for a game's fixed words only. `playalike import csv` numbers ids that are
@@ -366,15 +424,6 @@ const char *playalike_symbol_text(PlayalikeSymbol symbol);
 
 // An empty world on open ground. `reach` is how near a player must be to act.
 PlayalikeResult playalike_world_new(const char *map, float reach, PlayalikeWorld *world);
-
-// Gives the ground solid polygons. `corners` holds those of all `count` walls in a row, and `sizes` how many each has.
-PlayalikeResult playalike_world_set_walls(PlayalikeWorld world,
-                                          const PlayalikePoint *corners,
-                                          const uint32_t *sizes,
-                                          size_t count);
-
-// Makes the ground a grid, from rows of '.' for floor and '#' for anything else, each ended by '\n'.
-PlayalikeResult playalike_world_set_grid(PlayalikeWorld world, const char *rows);
 
 // Adds an entity, or gives one that is there its new kind and pose. It keeps its attributes.
 PlayalikeResult playalike_world_put(PlayalikeWorld world,

@@ -7,6 +7,7 @@ use playalike::{
 
 use crate::body::{Body, vector_of};
 use crate::controls::{Pressed, press_for_all};
+use crate::sidestep::Sidestep;
 use crate::state::WorldState;
 
 /// How an agent's intents reach the game.
@@ -52,6 +53,7 @@ pub struct Driver {
     pub pressed: [Pressed; 2],
     movement: Movement,
     route: Option<Route>,
+    sidestep: Sidestep,
     buttons: Pressed,
     /// A key must come up for a frame before it can be pressed again.
     repeated_key: Option<StringName>,
@@ -59,20 +61,8 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(node: InstanceId, body: Body) -> Self {
-        let (
-            drive,
-            seed,
-            model,
-            agent,
-            is_remote,
-            answer,
-            direction,
-            pressed,
-            movement,
-            route,
-            buttons,
-            repeated_key,
-        ) = Default::default();
+        let (drive, seed, model, agent, is_remote, answer, direction, pressed) = Default::default();
+        let (movement, route, sidestep, buttons, repeated_key) = Default::default();
         Self {
             node,
             body,
@@ -86,6 +76,7 @@ impl Driver {
             pressed,
             movement,
             route,
+            sidestep,
             buttons,
             repeated_key,
         }
@@ -165,6 +156,13 @@ impl Driver {
             (self.node, "routine_requested", vec![StringName::from(it.as_str()).to_variant()])
         }));
         let (before, link) = (self.direction, self.route.take().and_then(|it| it.link));
+        let stride = before.distance(Point::default()) * world.speed() * world.interval().0 as f32;
+        // On a link, the game may hold it still for an animation.
+        self.sidestep.observe(
+            pose.position,
+            if link.is_none() { stride } else { 0.0 },
+            world.interval(),
+        );
         self.movement = intent.movement;
         self.steer(pose, (link, world.interval()), world, emissions);
         if self.direction.ground_distance(before) > 1e-3 {
@@ -197,7 +195,8 @@ impl Driver {
                     reached.map(|it| (self.node, "link_reached", vec![world.link_node(it)])),
                 );
                 self.route.map_or(Point::default(), |it| {
-                    here.unit_toward(it.next) * (it.length / stride).min(1.0)
+                    self.sidestep.applied_to(here.unit_toward(it.next))
+                        * (it.length / stride).min(1.0)
                 })
             }
             _ => Point::default(),

@@ -12,6 +12,7 @@ mod model;
 mod recorder;
 mod registry;
 mod server;
+mod sidestep;
 mod state;
 mod terrain;
 mod world;

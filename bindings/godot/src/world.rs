@@ -129,7 +129,8 @@ impl PlayalikeWorld {
             .get_datetime_string_from_system()
             .to_string()
             .replace([':', 'T'], "-");
-        let mut files = (1..).map(|number| folder.join(format!("{stamp}-{number}.jsonl")));
+        // Several instances of the game may start in one second.
+        let mut files = (std::process::id()..).map(|number| folder.join(format!("{stamp}-{number}.jsonl")));
         let (file, game) =
             (files.find(|it| !it.exists()).unwrap_or_default(), self.game.to_string());
         let made = std::fs::create_dir_all(&folder)

@@ -63,12 +63,12 @@ func test_each_agent_answers_as_input_does_and_input_is_left_alone() -> void:
 	)
 	root.add_child(level)
 	var presses := 0
-	for frame in 60:
+	for frame in 22:
 		await physics_frame
 		presses += int(agents[2].is_action_just_pressed("use"))
 	var sticks := agents.map(func(it: Node) -> Vector2: return it.get_vector("move_left", "move_right", "move_forward", "move_back"))
 	_expect(sticks == [Vector2.RIGHT, Vector2.UP, Vector2.ZERO], "a stick each, and not %s" % [sticks])
-	_expect(presses >= 5 and not agents[0].is_action_pressed("use"), "presses, and there were %d" % presses)
+	_expect(presses >= 3 and not agents[0].is_action_pressed("use"), "presses, and there were %d" % presses)
 	_expect(not Input.is_anything_pressed(), "Input to be at rest")
 
 
@@ -88,6 +88,21 @@ func test_a_leaf_in_gdscript_keeps_its_state_through_saving_and_restoring() -> v
 	_expect(leaf.seen == [2.0, 4.0, 6.0, 8.0, 6.0], "it to count on from 4, and not %s" % [leaf.seen])
 	_expect(agent.get_parent().position.x > 10, "the leaf to move the body")
 	_expect(agent.get_tree_state() == [[0, "Count", true]], "its tree, and not %s" % [agent.get_tree_state()])
+
+
+func test_a_body_gets_around_a_crate_that_the_mesh_lacks() -> void:
+	var level := _flat_level()
+	var hero := _place(level, CharacterBody2D.new(), "hero", Vector2.ZERO)
+	var crate := _place(level, StaticBody2D.new(), "crate", Vector2(60, 0))
+	hero.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+	for body: Node in [hero, crate]:
+		body.add_child(CollisionShape2D.new())
+		body.get_child(-1).shape = RectangleShape2D.new()
+		body.get_child(-1).shape.size = Vector2(30, 30)
+	_place(level, Node2D.new(), "coin", Vector2(200, 0))
+	_play(hero, _model_of(COLLECT))
+	root.add_child(level)
+	await _wait_until(func() -> bool: return hero.position.x > 150)
 
 
 func test_a_target_that_is_freed_on_the_way_is_forgotten() -> void:

@@ -5,19 +5,19 @@
     <ReactiveFallback>
       <Sequence name="open the door">
         <Scan kinds="door" into="{doors}"/>
-        <Filter name="it is shut" list="{doors}" keep="!it.open" into="{doors}"/>
+        <Filter name="a shut door" list="{doors}" keep="!it.open" into="{doors}"/>
         <SetFromList name="the nearest door" list="{doors}" into="{door}"/>
         <MoveTo target="{door}"/>
-        <Act verb="open" target="{door}"/>
+        <Act name="unlock" verb="open" target="{door}"/>
       </Sequence>
       <Sequence name="empty a chest">
         <Scan kinds="chest" into="{chests}"/>
-        <Filter name="it is shut" list="{chests}" keep="!it.open" into="{chests}"/>
+        <Filter name="a shut chest" list="{chests}" keep="!it.open" into="{chests}"/>
         <SetFromList name="the nearest chest" list="{chests}" into="{chest}"/>
         <MoveTo target="{chest}"/>
-        <Act verb="open" target="{chest}"/>
-        <ForceSuccess>
-          <Act name="take the gem" verb="take" target="{chest}"/>
+        <Act name="lift the lid" verb="open" target="{chest}"/>
+        <ForceSuccess name="take the gem">
+          <Act name="take" verb="take" target="{chest}"/>
         </ForceSuccess>
       </Sequence>
     </ReactiveFallback>

@@ -37,6 +37,12 @@ impl Project {
         _ = std::fs::remove_dir_all(&project.folder);
         lay_out_sample(&project.folder, &project.builds)?;
         copy_folder(&repository().join("bindings/godot/tests"), &project.folder)?;
+        // Without a window, Godot 4.5 and later crash on leaving if they have only just found an extension (godotengine/godot#111048).
+        std::fs::create_dir(project.folder.join(".godot"))?;
+        std::fs::write(
+            project.folder.join(".godot/extension_list.cfg"),
+            "res://addons/playalike/playalike.gdextension\n",
+        )?;
         project.godot(&["--import"])?;
         Ok(project)
     }
