@@ -39,7 +39,6 @@ func _ready() -> void:
 	_log.selection_enabled = true
 	_log.size_flags_vertical = SIZE_EXPAND_FILL
 	_tree.size_flags_vertical = SIZE_EXPAND_FILL
-	_tree.size_flags_stretch_ratio = 3.0
 	var timer := Timer.new()
 	timer.autostart = true
 	timer.timeout.connect(_refresh)
@@ -77,6 +76,7 @@ func _refresh() -> void:
 	_progress.visible = is_busy
 	_agents.visible = EditorInterface.is_playing_scene() and not _bodies.is_empty()
 	_tree.visible = _agents.visible
+	_log.visible = is_busy or not _tree.visible
 	if not is_busy:
 		_status.text = "%d recording%s in %s" % [count, "" if count == 1 else "s", Workbench.FOLDER]
 

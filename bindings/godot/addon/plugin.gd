@@ -33,7 +33,7 @@ func _disable_plugin() -> void:
 
 func _enter_tree() -> void:
 	_dock = Dock.new()
-	add_control_to_dock(DOCK_SLOT_LEFT_BR, _dock)
+	add_control_to_dock(DOCK_SLOT_RIGHT_BL, _dock)
 	_debugger = Debugger.new()
 	_debugger.dock = _dock
 	add_debugger_plugin(_debugger)

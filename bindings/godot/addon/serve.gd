@@ -4,4 +4,6 @@ extends SceneTree
 
 
 func _initialize() -> void:
+	# Standard output is for the protocol. Errors still go to standard error.
+	Engine.print_to_stdout = false
 	root.add_child(PlayalikeServer.new())

@@ -8,6 +8,9 @@ signal printed(line: String)
 ## Godot neither imports nor exports what is in it.
 const FOLDER := "res://playalike"
 const MODEL_RESOURCE := "res://playalike_model.res"
+const GAME_FILE_MARK := "# The dock writes this file from the PlayalikeWorld. To keep your own edits, delete this line."
+## An engine steps far more slowly than the command expects. This takes some minutes.
+const TICKS_TO_CALIBRATE := 400_000
 
 var _process_id := -1
 
@@ -63,7 +66,7 @@ func learn() -> bool:
 func calibrate(world: PlayalikeWorld, scene: String) -> bool:
 	write_game_file(world, scene)
 	var arguments := ["calibrate", path_of("game.toml"), path_of("model"), path_of("recordings")]
-	return await _run(arguments) and save_model()
+	return await _run(arguments + ["--ticks", str(TICKS_TO_CALIBRATE)]) and save_model()
 
 
 ## A resource that is there keeps its leaves, and the scenes that use it.
@@ -78,10 +81,10 @@ func save_model() -> bool:
 	return true
 
 
-## One that is there may have been edited, and is kept.
 func write_game_file(world: PlayalikeWorld, scene: String) -> void:
 	if FileAccess.file_exists(path_of("game.toml")):
-		return
+		if not FileAccess.get_file_as_string(path_of("game.toml")).begins_with(GAME_FILE_MARK):
+			return
 	var rate: int = ProjectSettings.get_setting("physics/common/physics_ticks_per_second")
 	var map: String = world.map if world.map else scene.get_file().get_basename()
 	var engine := OS.get_environment("GODOT") if OS.has_environment("GODOT") else OS.get_executable_path()
@@ -102,6 +105,7 @@ func write_game_file(world: PlayalikeWorld, scene: String) -> void:
 	}
 	make_folder()
 	var file := FileAccess.open(path_of("game.toml"), FileAccess.WRITE)
+	file.store_line(GAME_FILE_MARK)
 	for key: String in settings:
 		file.store_line("%s = %s" % [key, JSON.stringify(settings[key])])
 

@@ -13,7 +13,7 @@ use crate::driver::{Answer, Drive, Driver};
 use crate::logged;
 use crate::model::PlayalikeModel;
 use crate::state::{SharedDriver, WorldState};
-use crate::world::state_around;
+use crate::world::{asked_recordings_folder, state_around};
 
 /// The start of the name of each habit's property.
 const HABITS: &str = "habits/";
@@ -143,7 +143,7 @@ impl PlayalikeAgent {
         self.model = model;
         self.with_driver(|driver| {
             driver.stop();
-            driver.agent = None;
+            (driver.agent, driver.model) = (None, None);
         });
         self.load();
         self.base_mut().notify_property_list_changed();
@@ -321,7 +321,8 @@ impl PlayalikeAgent {
     fn join(&self) -> Result<(Rc<WorldState>, SharedDriver), String> {
         let node = self.to_gd().upcast::<Node>();
         let (body, world, path) = (Body::above(&node)?, state_around(&node)?, node.get_path());
-        let is_on_input = |it: &SharedDriver| it.borrow().drive == Drive::Input;
+        let is_on_input =
+            |it: &SharedDriver| it.try_borrow().is_ok_and(|it| it.drive == Drive::Input);
         if !body.node().get_children().iter_shared().any(|it| it.is_class("PlayalikeEntity")) {
             return Err(format!("{path} needs a PlayalikeEntity beside it"));
         } else if self.drive == Drive::Body && !body.node().has_method("move_and_slide") {
@@ -340,20 +341,29 @@ impl PlayalikeAgent {
         Ok((world, driver))
     }
 
+    /// After an error it goes on as it was.
     fn load(&mut self) {
-        let model = self
-            .model
-            .clone()
-            .filter(|_| self.joined.is_some())
-            .and_then(|mut it| logged(self.tuned(&mut it.bind_mut())));
-        self.with_driver(|driver| {
-            driver
-                .agent
-                .iter_mut()
-                .zip(&model)
-                .for_each(|(agent, model)| agent.retune(model.any()));
-            driver.model = model;
-        });
+        // The dock's Record is for a person, though the player may have been given a model since.
+        let is_for_person = |body: Gd<Node>| {
+            body.get_children().iter_shared().any(|it| it.is_class("PlayalikeRecorder"))
+        };
+        let is_recorded = || {
+            asked_recordings_folder().is_some()
+                && self.base().get_parent().is_some_and(is_for_person)
+        };
+        let Some((_, driver)) = self.joined.as_ref().filter(|_| !is_recorded()) else { return };
+        let Some(model) =
+            logged(self.model.clone().map(|mut it| self.tuned(&mut it.bind_mut())).transpose())
+        else {
+            return;
+        };
+        let Some(mut driver) =
+            logged(driver.try_borrow_mut().or(Err("a leaf may not change its own agent")))
+        else {
+            return;
+        };
+        driver.agent.iter_mut().zip(&model).for_each(|(agent, model)| agent.retune(model.any()));
+        driver.model = model;
     }
 
     /// Its dials go on top of those that were saved, or calibrated.

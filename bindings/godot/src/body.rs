@@ -48,6 +48,13 @@ impl Body {
         }
     }
 
+    pub fn as_node(&self) -> &Node {
+        match self {
+            Self::Flat(node) => node,
+            Self::Spatial(node) => node,
+        }
+    }
+
     pub fn id(&self) -> InstanceId {
         match self {
             Self::Flat(node) => node.instance_id_unchecked(),

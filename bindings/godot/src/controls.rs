@@ -24,6 +24,7 @@ pub struct Scheme {
     pub frame: MoveFrame,
     pub buttons: Vec<(Symbol, StringName)>,
     pub verbs: Vec<(Symbol, StringName)>,
+    pub contact_verbs: Vec<Symbol>,
 }
 
 /// Input actions with their strengths.
@@ -96,11 +97,22 @@ pub fn press_for_all(before: &Pressed, now: &Pressed) {
     let changed =
         now.iter().filter(|it| strength_in(before, &it.0) != it.1).map(|it| (&it.0, it.1));
     for (action, strength) in released.chain(changed) {
-        let mut event = InputEventAction::new_gd();
-        event.set_action(action);
-        event.set_pressed(strength > 0.0);
-        event.set_strength(strength);
-        Input::singleton().parse_input_event(&event);
+        Input::singleton().parse_input_event(&event(action, strength));
     }
     (before != now).then(|| Input::singleton().flush_buffered_events());
+}
+
+/// Once the caller has returned, since a handler of the events may call it.
+pub fn release_later(pressed: &Pressed) {
+    pressed.iter().for_each(|(action, _)| {
+        _ = Input::singleton().call_deferred("parse_input_event", vslice![event(action, 0.0)])
+    });
+}
+
+fn event(action: &StringName, strength: f32) -> Gd<InputEventAction> {
+    let mut event = InputEventAction::new_gd();
+    event.set_action(action);
+    event.set_pressed(strength > 0.0);
+    event.set_strength(strength);
+    event
 }

@@ -6,9 +6,11 @@ use playalike::{
 };
 
 use crate::body::{Body, vector_of};
-use crate::controls::{Pressed, press_for_all};
+use crate::controls::{Pressed, release_later};
 use crate::sidestep::Sidestep;
 use crate::state::WorldState;
+
+const LONGEST_APPROACH: Seconds = Seconds(1.5);
 
 /// How an agent's intents reach the game.
 #[derive(Clone, Copy, Default, PartialEq, GodotConvert, Var, Export)]
@@ -33,6 +35,11 @@ pub enum Answer {
     NotAsked,
     Awaited,
     Refused,
+    /// It happens on contact, so the body walks on to the target.
+    Approaches {
+        target: EntityId,
+        until: Seconds,
+    },
     Lasts {
         until: Seconds,
     },
@@ -91,6 +98,8 @@ impl Driver {
         match self.answer {
             Answer::Refused => Outcome::Failed,
             Answer::Awaited if self.drive == Drive::Input => Outcome::Failed,
+            Answer::Approaches { until, .. } if until.reached_by(now) => Outcome::Failed,
+            Answer::Approaches { .. } => Outcome::Running,
             Answer::Lasts { until } if !until.reached_by(now) => Outcome::Running,
             _ => Outcome::Done,
         }
@@ -133,7 +142,16 @@ impl Driver {
                 world.registry.borrow(),
                 scheme.verbs.iter().find(|it| it.0 == order.verb).map(|it| &it.1),
             );
-            self.answer = Answer::Awaited;
+            let is_on_contact = scheme.contact_verbs.contains(&order.verb);
+            let approach =
+                |target| Answer::Approaches { target, until: world.time() + LONGEST_APPROACH };
+            self.answer = order.target.filter(|_| is_on_contact).map_or(Answer::Awaited, approach);
+            if self.drive == Drive::Input && key.is_none() && !is_on_contact {
+                world.warn_once(format!(
+                    "`{}` is in neither the world's `verb_actions` nor its `contact_verbs`",
+                    order.verb
+                ));
+            }
             self.buttons.retain(|it| Some(&it.0) != key);
             self.buttons.extend(key.map(|it| (it.clone(), 1.0)));
             self.repeated_key =
@@ -164,6 +182,12 @@ impl Driver {
             world.interval(),
         );
         self.movement = intent.movement;
+        if let Answer::Approaches { target, .. } = self.answer {
+            match world.scene.borrow().get(target) {
+                Some(target) => self.movement = Movement::toward(target.pose.position, None),
+                None => self.answer = Answer::Refused,
+            }
+        }
         self.steer(pose, (link, world.interval()), world, emissions);
         if self.direction.ground_distance(before) > 1e-3 {
             emissions.push((
@@ -226,10 +250,24 @@ impl Driver {
         (self.drive == Drive::Body).then(|| self.direction * world.speed())
     }
 
+    /// A body that is paused or disabled rests.
+    pub fn check_awake(&mut self) -> bool {
+        let is_awake = self.body.as_node().can_process();
+        (!is_awake).then(|| self.stop());
+        is_awake
+    }
+
     /// Lets go of all that it holds.
     pub fn stop(&mut self) {
-        if self.drive == Drive::Input {
-            press_for_all(&self.pressed[0], &Pressed::new());
+        (self.drive == Drive::Input).then(|| release_later(&self.pressed[0]));
+        let node = Gd::<Object>::try_from_instance_id(self.node)
+            .ok()
+            .filter(|_| self.direction != Point::default());
+        if let Some(mut node) = node {
+            node.call_deferred(
+                "emit_signal",
+                vslice!["move_requested", vector_of(Point::default(), self.body.is_flat())],
+            );
         }
         (self.pressed, self.buttons, self.movement, self.route, self.direction, self.answer) =
             Default::default();

@@ -31,6 +31,7 @@ pub struct PlayalikeEntity {
     #[init(val = -1)]
     id: i64,
     joined: Option<Joined>,
+    earlier_id: Option<EntityId>,
     base: Base<Node>,
 }
 
@@ -53,6 +54,7 @@ impl INode for PlayalikeEntity {
                 .iter()
                 .for_each(|(signal, callable)| body.node().disconnect(signal, callable));
             world.registry.borrow_mut().remove(id);
+            self.earlier_id = Some(id);
         }
         // A pool may put it back.
         self.base_mut().request_ready();
@@ -77,6 +79,11 @@ impl PlayalikeEntity {
     ) {
         let Some(Joined { world, id, body, .. }) = &self.joined else { return };
         let registry = world.registry.borrow();
+        if let Some(stranger) =
+            target.as_ref().filter(|&it| registry.entity_with(it.clone()).is_none())
+        {
+            world.warn_once(format!("the target of `{verb}`, a {}, has no PlayalikeEntity, so it is recorded without one", stranger.get_class()));
+        }
         let mut action =
             Action::new(*id, symbol(verb), target.and_then(|it| registry.entity_with(it)));
         for (name, value) in
@@ -152,8 +159,10 @@ impl PlayalikeEntity {
             properties,
             door_width: self.door_width,
         };
-        let id =
-            world.registry.borrow_mut().add(u32::try_from(self.id).ok().map(EntityId), watched)?;
+        let id = world
+            .registry
+            .borrow_mut()
+            .add([u32::try_from(self.id).ok().map(EntityId), self.earlier_id], watched)?;
         let connect = |(signal, verb)| {
             let (world, own) = (world.clone(), body.id());
             let callable = Callable::from_fn("report_action", move |arguments: &[&Variant]| {
@@ -184,6 +193,11 @@ fn property(body: &Body, path: &str) -> Result<(Property, playalike::Symbol), St
     };
     if body.node().get(first).is_nil() && !is_listed() {
         Err(format!("its parent has no property `{first}`"))
+    } else if !is_watchable(
+        &body.node().get_indexed(path),
+        first == path || point_of(&body.node().get(first)).is_none(),
+    ) {
+        Err(format!("`{path}` is no number, bool, string, vector or node"))
     } else if ["kind", "position", "x", "y", "z", "facing"].contains(&name) {
         Err(format!("`{name}` cannot be watched, since every entity has one already"))
     } else {
@@ -192,4 +206,11 @@ fn property(body: &Body, path: &str) -> Result<(Property, playalike::Symbol), St
             symbol(name),
         ))
     }
+}
+
+/// One that is null may get its value later.
+fn is_watchable(value: &Variant, may_be_null: bool) -> bool {
+    use VariantType as Type;
+    let types = [Type::BOOL, Type::INT, Type::FLOAT, Type::STRING, Type::STRING_NAME, Type::OBJECT];
+    types.contains(&value.get_type()) || point_of(value).is_some() || value.is_nil() && may_be_null
 }

@@ -78,7 +78,12 @@ impl PlayalikeModel {
 
     /// With the dials that were saved with it.
     pub fn saved(&mut self) -> Result<Model, String> {
-        if self.loaded.is_empty() {
+        if self.files.is_empty() {
+            return Err(
+                "the PlayalikeModel is empty; use the one that Learn saved, or call its read()"
+                    .into(),
+            );
+        } else if self.loaded.is_empty() {
             let model = self.load(&self.files)?;
             model.warnings().iter().for_each(|it| godot_warn!("Playalike: {it}"));
             self.loaded.push(model);

@@ -11,6 +11,7 @@ use playalike_scene::recording::{Action, Controls, Event, Outcomes};
 use crate::body::Body;
 use crate::logged;
 use crate::state::{SharedDriver, WorldState};
+use crate::world::state_around;
 
 /// Marks its parent as a player to record. The parent also needs a [PlayalikeEntity].
 ///
@@ -29,6 +30,18 @@ pub struct PlayalikeRecorder {
     #[export]
     is_synthetic: bool,
     base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for PlayalikeRecorder {
+    fn ready(&mut self) {
+        logged(state_around(&self.to_gd().upcast()))
+            .inspect(|world| world.has_new_player.set(true));
+    }
+
+    fn exit_tree(&mut self) {
+        self.base_mut().request_ready();
+    }
 }
 
 /// One whose controls are followed.
@@ -95,9 +108,7 @@ impl Journal {
         root: &Gd<Node>,
         world: &WorldState,
     ) -> Result<Self, String> {
-        let own = Vec::from_iter(
-            root.find_children_ex("*").type_("PlayalikeRecorder").owned(false).done().iter_shared(),
-        );
+        let own = recorders_below(root);
         own.first()
             .ok_or("there is no player to record; give the player's body a PlayalikeRecorder")?;
         let mut recorder = Recorder::create(file, game, level, world.speed())
@@ -123,17 +134,27 @@ impl Journal {
         Ok(Self { players, recorder: Some(recorder), ..Self::default() })
     }
 
+    /// Whether it has every player that is below `root` now.
+    pub fn has_all(&mut self, root: &Gd<Node>, world: &WorldState) -> bool {
+        self.players.iter_mut().for_each(|it| it.driver = world.driver_of(it.body.id()));
+        let is_known = |node: &Gd<Node>| {
+            Body::above(node)
+                .is_ok_and(|body| self.players.iter().any(|it| it.body.id() == body.id()))
+        };
+        recorders_below(root).iter().all(is_known)
+    }
+
     pub fn begin_step(&mut self, time: Seconds, scene: &Scene) {
         // After a failure, each step would only repeat it.
         self.recorder.take_if(|recorder| logged(recorder.tick(time, scene)).is_none());
         self.time = Some(time);
     }
 
-    /// `scene` is the one that the step began with. What names a newer entity cannot be told in it.
+    /// `scene` is the one that the step began with. An actor that is newer has done nothing yet that could be learned.
     pub fn end_step(&mut self, scene: &Scene) -> Happenings {
         let mut happenings = std::mem::take(&mut self.happenings);
         let is_known = |id: EntityId| scene.get(id).is_some();
-        happenings.actions.retain(|it| is_known(it.actor) && it.target.is_none_or(is_known));
+        happenings.actions.retain(|it| is_known(it.actor));
         happenings
             .outcomes
             .retain(|it| self.players.iter().any(|player| player.entity == it.actor));
@@ -177,4 +198,13 @@ impl Happenings {
         }
         self.events.iter().try_for_each(|event| recorder.event(event.name, event.actor))
     }
+}
+
+fn recorders_below(root: &Gd<Node>) -> Vec<Gd<Node>> {
+    root.find_children_ex("*")
+        .type_("PlayalikeRecorder")
+        .owned(false)
+        .done()
+        .iter_shared()
+        .collect()
 }

@@ -33,14 +33,20 @@ pub struct Registry {
 }
 
 impl Registry {
-    pub fn add(&mut self, wanted: Option<EntityId>, watched: Watched) -> Result<EntityId, String> {
-        let id = wanted.unwrap_or_else(|| {
-            let free = (self.next_id..)
-                .find(|&it| !self.watched.contains_key(&EntityId(it)))
-                .unwrap_or_default();
-            self.next_id = free + 1;
-            EntityId(free)
-        });
+    /// One that comes back gets its `earlier` id, if that is free.
+    pub fn add(
+        &mut self,
+        [wanted, earlier]: [Option<EntityId>; 2],
+        watched: Watched,
+    ) -> Result<EntityId, String> {
+        let id =
+            wanted.or(earlier.filter(|it| !self.watched.contains_key(it))).unwrap_or_else(|| {
+                let free = (self.next_id..)
+                    .find(|&it| !self.watched.contains_key(&EntityId(it)))
+                    .unwrap_or_default();
+                self.next_id = free + 1;
+                EntityId(free)
+            });
         if let Some(other) = self.watched.get(&id) {
             return Err(format!(
                 "{} and {} both have the id {id}",
@@ -73,6 +79,10 @@ impl Registry {
             .map_or(Variant::nil(), |it| it.body.node().to_variant())
     }
 
+    pub fn place_of(&self, id: EntityId) -> Option<Point> {
+        Some(self.watched.get(&id)?.body.pose().position)
+    }
+
     pub fn doors(&self) -> Vec<Door> {
         let door = |(&entity, Watched { body, door_width, .. }): (&EntityId, &Watched)| {
             let [from, to] =
@@ -98,10 +108,7 @@ impl Registry {
             let Some(entity) = scene.entity_as(id, Some(*kind)) else { continue };
             entity.pose = body.pose();
             for (property, name) in properties {
-                let node: &Node = match body {
-                    Body::Flat(node) => node,
-                    Body::Spatial(node) => node,
-                };
+                let node = body.as_node();
                 let value = match property {
                     Property::Own(name) => node.get(name),
                     Property::Nested(path) => node.get_indexed(path),

@@ -59,10 +59,7 @@ impl INode for PlayalikeServer {
 
 fn send(reply: serde_json::Result<String>) -> Result<(), String> {
     let line = reply.map_err(|error| error.to_string())?;
-    // The engine may have printed half a line.
-    write!(stdout(), "\n{line}\n")
-        .and_then(|()| stdout().flush())
-        .map_err(|error| error.to_string())
+    writeln!(stdout(), "{line}").and_then(|()| stdout().flush()).map_err(|error| error.to_string())
 }
 
 impl PlayalikeServer {

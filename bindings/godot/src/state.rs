@@ -1,6 +1,7 @@
 //! A world's step: what happened is recorded, the scene is read, and agents decide.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use godot::classes::Input;
@@ -38,6 +39,9 @@ pub struct WorldState {
     pub is_over: Cell<bool>,
     /// Whether a server begins each step, with its command's intents.
     pub is_served: Cell<bool>,
+    /// Whether a player to record has come since the last step.
+    pub has_new_player: Cell<bool>,
+    warnings: RefCell<BTreeSet<String>>,
     frames: Cell<u64>,
     step_began: Cell<u64>,
 }
@@ -59,6 +63,12 @@ pub fn emit_all(emissions: Vec<Emission>) {
 }
 
 impl WorldState {
+    pub fn warn_once(&self, warning: String) {
+        if self.warnings.borrow_mut().insert(warning.clone()) {
+            godot_warn!("Playalike: {warning}");
+        }
+    }
+
     pub fn speed(&self) -> f32 {
         self.pace.get().speed
     }
@@ -104,9 +114,14 @@ impl WorldState {
             .cloned()
     }
 
-    pub fn take_in(&self, action: Action, driver: Option<&SharedDriver>) {
-        if let Some(mut driver) =
-            driver.and_then(|it| it.try_borrow_mut().ok()).filter(|it| it.answer == Answer::Awaited)
+    pub fn take_in(&self, mut action: Action, driver: Option<&SharedDriver>) {
+        // What the action has just made, such as a building, was not there to be chosen. Its place was.
+        if let Some(made) = action.target.take_if(|it| self.scene.borrow().get(*it).is_none()) {
+            action.point = action.point.or(self.registry.borrow().place_of(made));
+        }
+        if let Some(mut driver) = driver
+            .and_then(|it| it.try_borrow_mut().ok())
+            .filter(|it| matches!(it.answer, Answer::Awaited | Answer::Approaches { .. }))
         {
             driver.answer = Answer::Lasts { until: action.end.unwrap_or_default() };
         }
@@ -131,6 +146,9 @@ impl WorldState {
         self.step_began.set(self.frames.get());
         DECIDING.set(Some(self.clone()));
         for mut driver in drivers.iter().map(|it| it.borrow_mut()).filter(|it| it.is_playing()) {
+            if !driver.check_awake() {
+                continue;
+            }
             let entity =
                 self.registry.borrow().id_of(driver.body.id()).and_then(|id| scene.get(id));
             let (Some(entity), Some(level), outcome) =
@@ -156,6 +174,9 @@ impl WorldState {
         for mut driver in
             self.drivers.borrow().iter().map(|it| it.borrow_mut()).filter(|it| it.is_playing())
         {
+            if driver.drive != Drive::Signals && !driver.check_awake() {
+                continue;
+            }
             slides.extend(
                 driver
                     .frame(delta, self, &mut emissions)

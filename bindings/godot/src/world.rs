@@ -1,6 +1,7 @@
 use std::rc::Rc;
 use std::time::Instant;
 
+use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, Os, Time};
 use godot::prelude::*;
 use playalike::{Level, Pose, Seconds};
@@ -41,6 +42,10 @@ pub struct PlayalikeWorld {
     /// Asks the navigation server for routes. It knows layers and costs, but no doors.
     #[export]
     use_engine_routes: bool,
+    /// The navigation layers that players can walk on.
+    #[export(flags_3d_navigation)]
+    #[init(val = 1)]
+    navigation_layers: u32,
     /// The names that the game passes to [method PlayalikeEntity.set_outcome], for a game.toml.
     #[export]
     outcomes: PackedStringArray,
@@ -57,6 +62,9 @@ pub struct PlayalikeWorld {
     /// For each verb, the input action that performs it.
     #[export]
     verb_actions: VarDictionary,
+    /// The verbs that happen when a player touches the target, as picking up a coin does.
+    #[export]
+    contact_verbs: PackedStringArray,
     #[export_group(name = "Recording")]
     /// Whether it records from the first frame on.
     #[export]
@@ -68,6 +76,7 @@ pub struct PlayalikeWorld {
     /// The microseconds that it has spent so far, with the handlers of its agents' signals.
     #[var(no_set)]
     busy_usec: f64,
+    is_prepared: bool,
     pub state: Rc<WorldState>,
     base: Base<Node>,
 }
@@ -84,6 +93,10 @@ pub fn state_around(node: &Gd<Node>) -> Result<Rc<WorldState>, String> {
     Ok(world.cast::<PlayalikeWorld>().bind().state.clone())
 }
 
+pub fn asked_recordings_folder() -> Option<GString> {
+    Some(Os::singleton().get_environment(RECORD_VARIABLE)).filter(|it| !it.is_empty())
+}
+
 pub fn first_world(tree: &mut Gd<SceneTree>) -> Option<Gd<PlayalikeWorld>> {
     tree.get_first_node_in_group(GROUP).map(Gd::cast)
 }
@@ -96,6 +109,17 @@ impl INode for PlayalikeWorld {
         self.base_mut().set_physics_process_priority(-100);
     }
 
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::PAUSED {
+            self.state
+                .drivers
+                .borrow()
+                .iter()
+                .filter_map(|it| it.try_borrow_mut().ok())
+                .for_each(|mut it| it.stop());
+        }
+    }
+
     fn exit_tree(&mut self) {
         self.stop_recording();
     }
@@ -105,6 +129,7 @@ impl INode for PlayalikeWorld {
         this.bind_mut().prepare();
         let (started, state) = (Instant::now(), this.bind().state.clone());
         if state.is_between_steps() && !state.is_served.get() {
+            this.bind_mut().follow_new_players();
             state.observe();
             state.decide(&|_| Default::default());
         }
@@ -130,7 +155,8 @@ impl PlayalikeWorld {
             .to_string()
             .replace([':', 'T'], "-");
         // Several instances of the game may start in one second.
-        let mut files = (std::process::id()..).map(|number| folder.join(format!("{stamp}-{number}.jsonl")));
+        let mut files =
+            (std::process::id()..).map(|number| folder.join(format!("{stamp}-{number}.jsonl")));
         let (file, game) =
             (files.find(|it| !it.exists()).unwrap_or_default(), self.game.to_string());
         let made = std::fs::create_dir_all(&folder)
@@ -164,10 +190,13 @@ impl PlayalikeWorld {
     /// Reads the navigation regions, links and doors again. A recording keeps the level that it began with.
     #[func]
     fn rebuild_level(&mut self) {
+        if self.state.level.try_borrow_mut().is_err() {
+            return godot_error!("Playalike: a leaf may not rebuild the level; use call_deferred");
+        }
         let (node, root) = (self.to_gd().upcast::<Node>(), self.root());
         let (doors, is_flat) =
             (self.state.registry.borrow().doors(), self.state.registry.borrow().is_flat);
-        let (terrain, links) = logged(terrain::of_scene(&root, doors))
+        let (terrain, links) = logged(terrain::of_scene(&root, self.navigation_layers, doors))
             .unwrap_or((playalike::Terrain::Open, Vec::new()));
         let map = if self.map.is_empty() {
             root.get_scene_file_path().get_file().get_basename()
@@ -180,7 +209,7 @@ impl PlayalikeWorld {
             self.reach,
         );
         if self.use_engine_routes {
-            terrain::engine_router(&node, is_flat, self.reach)
+            terrain::engine_router(&node, is_flat, (self.navigation_layers, self.reach))
                 .into_iter()
                 .for_each(|it| level.set_router(it));
         }
@@ -190,30 +219,46 @@ impl PlayalikeWorld {
 
     /// The length of the shortest route between two places, with the doors as agents last saw them. It is INF if there is none.
     #[func]
-    fn route_length(&self, from: Variant, to: Variant) -> f32 {
+    fn route_length(&mut self, from: Variant, to: Variant) -> f32 {
         self.route(&from, &to).map_or(f32::INFINITY, |it| it.length)
     }
 
     /// Where that route first bends or ends, or null.
     #[func]
-    fn route_next(&self, from: Variant, to: Variant) -> Variant {
-        self.route(&from, &to)
-            .map_or(Variant::nil(), |it| vector_of(it.next, self.state.registry.borrow().is_flat))
+    fn route_next(&mut self, from: Variant, to: Variant) -> Variant {
+        self.route(&from, &to).map_or(Variant::nil(), |it| {
+            vector_of(it.next, from.get_type() == VariantType::VECTOR2)
+        })
     }
 }
 
 impl PlayalikeWorld {
+    /// A recording's players are fixed, so one who respawns or joins starts another.
+    fn follow_new_players(&mut self) {
+        let mut journal = self.state.journal.borrow_mut();
+        if self.state.has_new_player.take()
+            && journal.is_recording()
+            && !journal.has_all(&self.root(), &self.state)
+        {
+            drop(journal);
+            self.start_recording();
+        }
+    }
+
     fn root(&self) -> Gd<Node> {
         self.base().get_parent().unwrap_or(self.to_gd().upcast())
     }
 
-    fn route(&self, from: &Variant, to: &Variant) -> Option<playalike::Route> {
+    fn route(&mut self, from: &Variant, to: &Variant) -> Option<playalike::Route> {
+        if self.state.level.borrow().is_none() {
+            self.rebuild_level();
+        }
         self.state.route(Pose { position: point_of(from)?, ..Pose::default() }, point_of(to)?)
     }
 
     /// Reads the settings and the level, once.
     pub fn prepare(&mut self) {
-        if self.state.level.borrow().is_some() {
+        if std::mem::replace(&mut self.is_prepared, true) {
             return;
         }
         let rate = f64::from(Engine::singleton().get_physics_ticks_per_second());
@@ -228,9 +273,8 @@ impl PlayalikeWorld {
         });
         self.state.scheme.replace(logged(self.scheme()).unwrap_or_default());
         self.rebuild_level();
-        let asked = Os::singleton().get_environment(RECORD_VARIABLE);
-        if !asked.is_empty() {
-            (self.records, self.recordings_folder) = (true, asked);
+        if let Some(folder) = asked_recordings_folder() {
+            (self.records, self.recordings_folder) = (true, folder);
         }
         if self.records {
             self.start_recording();
@@ -245,6 +289,7 @@ impl PlayalikeWorld {
                 |_| "`move_actions` must be empty, or name four: left, right, forward and back",
             )?,
             frame: self.move_frame,
+            contact_verbs: self.contact_verbs.as_slice().iter().map(symbol).collect(),
             buttons: self.buttons.as_slice().iter().map(|it| (symbol(it), it.into())).collect(),
             verbs: self
                 .verb_actions

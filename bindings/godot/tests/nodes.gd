@@ -21,6 +21,7 @@ class Count:
 
 
 func _initialize() -> void:
+	await process_frame
 	for method in get_method_list().map(func(it: Dictionary) -> String: return it.name):
 		if method.begins_with("test_"):
 			await call(method)
@@ -103,6 +104,65 @@ func test_a_body_gets_around_a_crate_that_the_mesh_lacks() -> void:
 	_play(hero, _model_of(COLLECT))
 	root.add_child(level)
 	await _wait_until(func() -> bool: return hero.position.x > 150)
+
+
+func test_a_body_walks_on_until_it_touches_what_it_takes_on_contact() -> void:
+	var level := _flat_level()
+	level.get_child(0).contact_verbs = ["collect"]
+	var coin := _place(level, Node2D.new(), "coin", Vector2(100, 0))
+	var hero := _place(level, CharacterBody2D.new(), "hero", Vector2.ZERO)
+	_play(hero, _model_of(COLLECT))
+	root.add_child(level)
+	await _wait_until(func() -> bool: return hero.position.distance_to(coin.position) < 2)
+
+
+func test_an_agent_lets_go_of_input_when_its_body_is_disabled_or_its_model_is_taken() -> void:
+	var level := _flat_level()
+	level.get_child(0).move_actions = ["move_left", "move_right", "move_forward", "move_back"]
+	_place(level, Node2D.new(), "coin", Vector2(100, 0))
+	var agent := _play(_place(level, Node2D.new(), "hero", Vector2.ZERO), _model_of(COLLECT), 2)
+	root.add_child(level)
+	for mode in [Node.PROCESS_MODE_INHERIT, Node.PROCESS_MODE_DISABLED, Node.PROCESS_MODE_INHERIT]:
+		agent.get_parent().process_mode = mode
+		await _wait_until(func() -> bool: return Input.is_action_pressed("move_right") == (mode == Node.PROCESS_MODE_INHERIT))
+	agent.model = null
+	await _wait_until(func() -> bool: return not Input.is_action_pressed("move_right"))
+
+
+func test_regions_within_the_engines_margin_are_joined_and_other_layers_left_out() -> void:
+	var level := _flat_level()
+	for left in [0.0, 100.5, 200.5]:
+		var region := NavigationRegion2D.new()
+		region.position.x = left
+		region.navigation_layers = 2 if left > 200 else 1
+		region.navigation_polygon = NavigationPolygon.new()
+		region.navigation_polygon.vertices = [Vector2(0, 0), Vector2(100, 0), Vector2(100, 50), Vector2(0, 50)]
+		region.navigation_polygon.add_polygon([0, 1, 2, 3])
+		level.add_child(region)
+	root.add_child(level)
+	var next: Variant = level.get_child(0).route_next(Vector2(10, 10), Vector2(290, 10))
+	_expect(next == Vector2(200.5, 10), "the way to end at the third region, and not at %s" % [next])
+
+
+func test_a_respawned_player_gets_a_new_recording_and_what_they_build_is_its_point() -> void:
+	var level := _flat_level()
+	var folder := "res://playalike/respawns"
+	level.get_child(0).records = true
+	level.get_child(0).recordings_folder = folder
+	for life in 2:
+		var hero := _place(level, Node2D.new(), "hero", Vector2.ZERO)
+		hero.add_child(PlayalikeRecorder.new())
+		if life == 0:
+			root.add_child(level)
+		for frame in 20:
+			await physics_frame
+		hero.get_child(0).report_action("build", _place(level, Node2D.new(), "turret", Vector2(7, 9)))
+		hero.free()
+	level.get_child(0).stop_recording()
+	var builds := []
+	for file in DirAccess.get_files_at(folder):
+		builds.append(FileAccess.get_file_as_string(folder.path_join(file)).count('"verb":"build","point":[7.0,9.0]'))
+	_expect(builds == [1, 1], "a build in each of two files, and not %s" % [builds])
 
 
 func test_a_target_that_is_freed_on_the_way_is_forgotten() -> void:

@@ -46,6 +46,8 @@ pub struct Mapping {
     pub(crate) box_angles: Option<Angles>,
     pub(crate) mesh_axes: Option<MeshAxes>,
     pub(crate) tile_size: Option<f32>,
+    pub(crate) tile_origin: Option<[f32; 2]>,
+    pub(crate) flip_tiles: Option<bool>,
     pub(crate) solid_tiles: Option<Vec<String>>,
     pub(crate) decimal: Option<DecimalMark>,
     pub(crate) missing: Option<Vec<String>>,
@@ -59,6 +61,9 @@ pub struct Mapping {
     pub keep_names: Option<bool>,
     pub(crate) not_personal: Option<Vec<String>>,
     pub(crate) trust: Option<Vec<Check>>,
+    /// Whether it has taken over the settings of a folder's earlier import.
+    #[serde(skip)]
+    pub(crate) follows: bool,
     /// From a column's plain name to that of its attribute.
     pub(crate) names: BTreeMap<String, String>,
     #[serde(rename = "table")]
@@ -66,7 +71,7 @@ pub struct Mapping {
 }
 
 /// Each setting in the order of the file, with its comment there.
-pub(crate) const SETTINGS: [(&str, &str); 36] = [
+pub(crate) const SETTINGS: [(&str, &str); 38] = [
     ("game", "The game's name"),
     ("map", "The map of a match that names none"),
     ("speed", "A player's top speed, in units a second"),
@@ -102,6 +107,8 @@ pub(crate) const SETTINGS: [(&str, &str); 36] = [
         "How a mesh's file differs from the states: same, or any of \"other_up mirror_x mirror_ground\"",
     ),
     ("tile_size", "The side of a tile, where players move freely among tiles"),
+    ("tile_origin", "Where the tiles begin, as [x, y]"),
+    ("flip_tiles", "Whether the last row of a drawn map is where its tiles begin"),
     ("solid_tiles", "The types of tile that nobody can walk on"),
     ("decimal", "point or comma"),
     ("missing", "What else stands for no number, such as \"-9999\""),
@@ -334,25 +341,34 @@ impl Mapping {
             }
             _ => serde_json::from_str(text).unwrap_or_else(|_| Value::from(text)),
         };
-        let mut all = self.settings();
-        all[key] = value;
-        let changed: Self = serde_json::from_value(all).map_err(|error| {
+        *self = self.with(key, value).map_err(|error| {
             let mut problem = Problem::in_data(source.as_ref(), 1, &error.to_string(), "");
             problem.line = None;
             problem
         })?;
-        *self = Self { tables: std::mem::take(&mut self.tables), ..changed };
         Ok(())
     }
 
+    fn with(&self, key: &str, value: Value) -> serde_json::Result<Self> {
+        let mut all = self.settings();
+        all[key] = value;
+        Ok(Self { tables: self.tables.clone(), ..serde_json::from_value(all)? })
+    }
+
     /// Takes over the settings with which a folder's other recordings were made, and refuses to contradict them.
-    /// Lists stay open, since more play brings more verbs and kinds.
+    /// An empty list stays open, and so do the placeholders, since more play may bring some.
     pub fn follow(&mut self, earlier: &Self, file: &Path) -> Result<(), Problem> {
         const OF_EACH_IMPORT: [&str; 4] = ["map", "match_per_file", "keep_names", "mesh_axes"];
         let (own, theirs) = (self.settings(), earlier.settings());
         for (key, _) in SETTINGS.iter().filter(|(key, _)| !OF_EACH_IMPORT.contains(key)) {
             match (&own[key], &theirs[key]) {
-                (_, Value::Null | Value::Array(_)) => {}
+                (_, Value::Null) | (Value::Array(_), _) => {}
+                (_, Value::Array(list)) if list.is_empty() || *key == "missing" => {}
+                (_, Value::Array(list)) => {
+                    *self = self
+                        .with(key, list.clone().into())
+                        .map_err(|error| Problem::new(file, error))?
+                }
                 (Value::Null, Value::String(word)) => self.set(&format!("{key}={word}"))?,
                 (Value::Null, value) => self.set(&format!("{key}={value}"))?,
                 // An engine's name leaves the unit open, which the mapping then has.
@@ -365,6 +381,12 @@ impl Mapping {
                 }
             }
         }
+        if self.tables.is_empty() {
+            self.tables.clone_from(&earlier.tables);
+        }
+        self.names =
+            earlier.names.clone().into_iter().chain(std::mem::take(&mut self.names)).collect();
+        self.follows = true;
         Ok(())
     }
 

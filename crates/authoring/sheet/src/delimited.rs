@@ -11,6 +11,8 @@ use crate::{Input, Row, RowReader, RowSource, RowState};
 
 /// A row takes many times its length in memory, so one that is too long is never read whole.
 pub const MAX_ROW_BYTES: u64 = 1 << 20;
+/// After so many that end in decimals, a last row that does not was cut off within its last number.
+const STEADY_ROWS: usize = 30;
 const BUFFER_BYTES: usize = 32 << 10;
 
 pub struct Delimited {
@@ -26,6 +28,8 @@ struct Reader {
     delimiter: char,
     header: Row,
     has_short_rows: bool,
+    /// How many rows in a row have ended in a number with decimals.
+    fractions: usize,
 }
 
 impl RowSource for Delimited {
@@ -42,6 +46,7 @@ impl RowSource for Delimited {
             delimiter: self.delimiter.into(),
             header: self.header.clone(),
             has_short_rows: false,
+            fractions: 0,
         }))
     }
 }
@@ -60,6 +65,12 @@ impl RowReader for Reader {
         }
         Ok(false)
     }
+}
+
+fn ends_in_fraction(row: &Row) -> bool {
+    let last = row.cells.iter().next_back().unwrap_or_default();
+    let whole = last.trim_end_matches(|it: char| it.is_ascii_digit());
+    whole.len() < last.len() && whole.ends_with('.')
 }
 
 impl Reader {
@@ -95,13 +106,17 @@ impl Reader {
             Ok(true) if !is_unterminated => RowState::Whole,
             Ok(true) => {
                 let is_short = row.cells.len() < self.header.cells.len() && !self.has_short_rows;
-                if is_short || row.cells.as_slice().ends_with('\0') {
+                if is_short
+                    || self.fractions >= STEADY_ROWS && !ends_in_fraction(row)
+                    || row.cells.as_slice().ends_with('\0')
+                {
                     RowState::CutOff
                 } else {
                     RowState::Unterminated
                 }
             }
         };
+        self.fractions = if ends_in_fraction(row) { self.fractions + 1 } else { 0 };
         if row.cells.len() > self.header.cells.len() && !self.header.cells.is_empty() {
             self.join_vectors(&mut row.cells);
         }

@@ -44,7 +44,7 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
     let Arguments { recordings, at, with, first, from, to, drop, output, reading } = arguments;
     let (from, to) = (from.unwrap_or(f64::MIN), to.unwrap_or(f64::MAX));
     if from.partial_cmp(&to).is_none_or(|order| order.is_gt()) {
-        return Err(Error::new("--to", "this must be a time after that of --from"));
+        return Err(Error::new("--from", "this must be a time that is not after that of --to"));
     }
     let (how, noun) = match at.is_empty() {
         true => (Cut::Span { from, to, drops: drop }, "recording"),

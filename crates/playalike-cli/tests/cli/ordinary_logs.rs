@@ -165,3 +165,16 @@ fn a_damaged_parquet_file_is_named_without_a_panic() {
     }
     assert!(refused > 10, "{refused}");
 }
+
+#[test]
+fn a_later_import_reads_its_columns_as_the_first_did() {
+    let folder = Folder::case("movement-only");
+    folder.write(
+        "swapped.toml",
+        "[[table]]\nfiles = ['states.csv']\ncolumns.x = 'y'\ncolumns.y = 'x'\n",
+    );
+    folder.write("later/states.csv", &folder.read("states.csv").replace(",0.3,", ",0.25,"));
+    folder.json("import csv states.csv swapped.toml -o out");
+    folder.json("import csv later -o out");
+    assert_eq!(Vec::from_iter(recordings(&folder).iter().map(|it| path(it)[7])), [[1.4, 2.1]; 2]);
+}

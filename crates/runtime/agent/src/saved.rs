@@ -1,6 +1,6 @@
 //! A saved agent's envelope, which `docs/reference/models.md` describes.
 
-use playalike_scene::{EntityId, Symbol};
+use playalike_scene::{CRC32, EntityId, Symbol};
 use playalike_tree::StateCodec;
 
 use crate::{Agent, AnyModel, Error};
@@ -24,7 +24,7 @@ impl Agent {
             bytes.extend(word.as_str().as_bytes());
         }
         bytes.extend(codec.written);
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes.extend(CRC32.checksum(&bytes).to_le_bytes());
         bytes
     }
 }
@@ -41,7 +41,7 @@ pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {
         )));
     }
     let (mut rest, checksum) = rest.split_last_chunk::<4>().ok_or_else(damaged)?;
-    if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() != *checksum {
+    if CRC32.checksum(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() != *checksum {
         return Err(damaged());
     }
     let [Some(saved_by), Some(entity), Some(words)] = [(); 3].map(|()| number(&mut rest)) else {
@@ -92,7 +92,7 @@ fn word<'a>(rest: &mut &'a [u8]) -> Option<(u32, &'a str)> {
 /// Of the behavior's text and of what it learned from. Dials do not count, and nor do line
 /// endings, which version control may change.
 fn fingerprint(model: &AnyModel) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
+    let mut hasher = CRC32.digest();
     let mut add = |text: &str| text.split('\r').for_each(|piece| hasher.update(piece.as_bytes()));
     if let Some(model) = model.tree() {
         add(&model.tree.document.text);

@@ -85,7 +85,7 @@ impl Model {
     ) -> Result<(), Problem> {
         let file = folder.path(name);
         let damaged = |cause: String| Problem::new(&file, cause).hint("learn the model again");
-        let mut tensors = read_weights(folder, name, numbers.crc32.get(name).copied())?;
+        let tensors = read_weights(folder, name, numbers.crc32.get(name).copied())?;
         let behavior = &self.behavior;
         for ((plan, layout), policy) in
             behavior.networks.iter().zip(&self.layouts).zip(&mut self.policies)
@@ -104,7 +104,7 @@ impl Model {
                 continue;
             };
             if numbers.networks[index].patterns > 0 {
-                let found = Policy::from_tensors(&mut tensors, index, layout);
+                let found = Policy::from_tensors(&tensors, index, layout);
                 *policy = Some(found.ok_or_else(|| {
                     damaged(format!("network {index} is missing, or has the wrong shape"))
                 })?);
@@ -170,10 +170,10 @@ impl Policy {
         parts.into_iter().map(|(part, matrix)| (format!("{index}.{part}"), matrix)).collect()
     }
 
-    fn from_tensors(tensors: &mut Tensors, index: usize, layout: &Layout) -> Option<Self> {
-        let mut part = |name: &str| tensors.remove(&format!("{index}.{name}"));
+    fn from_tensors(tensors: &Tensors, index: usize, layout: &Layout) -> Option<Self> {
+        let part = |name: &str| tensors.get(&format!("{index}.{name}")).cloned();
         let layers: Vec<Matrix> = (0..).map_while(|layer| part(&format!("layer{layer}"))).collect();
-        let mut sized = |name, columns| part(name).filter(|matrix| matrix.columns() == columns);
+        let sized = |name, columns| part(name).filter(|matrix| matrix.columns() == columns);
         let network = if layers.is_empty() {
             None
         } else {

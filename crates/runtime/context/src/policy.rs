@@ -110,7 +110,7 @@ impl Behavior {
         let lines = inputs()
             .map(|input| &*input.definition)
             .chain(outputs.map(|output| &*output.definition));
-        crc32fast::hash(
+        playalike_scene::CRC32.checksum(
             lines.chain(values).chain([&*shape]).collect::<Vec<_>>().join("\n").as_bytes(),
         )
     }

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Playalike and may change in any release. Games use `playalike`.
 
+mod checksum;
 pub mod expr;
 mod folder;
 pub mod grid;
@@ -21,6 +22,7 @@ mod value;
 mod view;
 mod walls;
 
+pub use checksum::CRC32;
 pub use folder::Folder;
 pub use level::{Level, Terrain};
 #[doc(hidden)]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use playalike_net::tensors::{self, Tensors};
-use playalike_scene::{Folder, Problem, text};
+use playalike_scene::{CRC32, Folder, Problem, text};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +28,7 @@ pub fn read_weights(
     let damaged = |cause: String| Problem::new(&file, cause).hint("learn the model again");
     let bytes = text::bytes_from(&file, folder.open(name)?, MAX_WEIGHTS_MEGABYTES)?;
     let tensors = tensors::decode(&bytes).map_err(|error| damaged(error.to_string()))?;
-    if checksum != Some(crc32fast::hash(&bytes)) {
+    if checksum != Some(CRC32.checksum(&bytes)) {
         return Err(damaged("it is damaged, or belongs to another model.json".into()));
     }
     Ok(tensors)

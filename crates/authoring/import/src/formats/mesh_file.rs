@@ -1,4 +1,4 @@
-//! A navigation mesh in OBJ or glTF, as a table of terrain with a row for each triangle.
+//! A navigation mesh in OBJ or glTF, as a table of terrain with a row for each polygon.
 
 use std::fmt::Write;
 use std::io::{BufReader, Read};
@@ -14,7 +14,7 @@ const MAX_MEGABYTES: u64 = 256;
 /// A file's nodes may refer to one another in a circle.
 const MAX_NODES: usize = 100_000;
 
-type Triangle = [Vec3; 3];
+type Polygon = Vec<Vec3>;
 
 /// OBJ has no first bytes of its own, and glTF may look like any JSON.
 pub fn is_one(file: &Path) -> bool {
@@ -62,40 +62,34 @@ fn bytes_of(input: &Input) -> Result<Vec<u8>, Problem> {
     }
 }
 
-fn triangles_of(
-    input: &Input,
-    vertices: &[Vec3],
-    indices: &[u32],
-) -> Result<Vec<Triangle>, Problem> {
-    let triangle = |&[a, b, c]: &[u32; 3]| {
-        Some([*vertices.get(a as usize)?, *vertices.get(b as usize)?, *vertices.get(c as usize)?])
-    };
-    let triangles: Option<_> = indices.as_chunks().0.iter().map(triangle).collect();
-    triangles.ok_or_else(|| input.unreadable("a face lists a vertex that is not there"))
+fn polygon_of(input: &Input, vertices: &[Vec3], indices: &[u32]) -> Result<Polygon, Problem> {
+    let polygon: Option<_> = indices.iter().map(|&it| vertices.get(it as usize).copied()).collect();
+    polygon.ok_or_else(|| input.unreadable("a face lists a vertex that is not there"))
 }
 
-fn of_obj(input: &Input) -> Result<Vec<Triangle>, Problem> {
-    let options = tobj::LoadOptions {
-        triangulate: true,
-        ignore_points: true,
-        ignore_lines: true,
-        ..Default::default()
-    };
+fn of_obj(input: &Input) -> Result<Vec<Polygon>, Problem> {
+    let options =
+        tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
     let mut text = BufReader::new(input.open_text()?.take(MAX_MEGABYTES << 20));
     let (models, _) = tobj::load_obj_buf(&mut text, &options, |_| Ok(Default::default()))
         .map_err(|error| input.unreadable(error))?;
-    let mut triangles = Vec::new();
-    for tobj::Mesh { positions, indices, .. } in models.into_iter().map(|it| it.mesh) {
-        triangles.extend(triangles_of(
-            input,
-            &Vec::from_iter(positions.as_chunks().0.iter().map(|&it| Vec3::from(it))),
-            &indices,
-        )?);
+    let mut polygons = Vec::new();
+    for tobj::Mesh { positions, indices, face_arities, .. } in models.into_iter().map(|it| it.mesh)
+    {
+        let (vertices, mut rest) = (
+            Vec::from_iter(positions.as_chunks().0.iter().map(|&it| Vec3::from(it))),
+            &indices[..],
+        );
+        // It lists no sizes if all are triangles.
+        let sizes = face_arities.into_iter().map(|it| it as usize).chain(std::iter::repeat(3));
+        for face in sizes.map_while(|size| rest.split_off(..size)) {
+            polygons.push(polygon_of(input, &vertices, face)?);
+        }
     }
-    Ok(triangles)
+    Ok(polygons)
 }
 
-fn of_gltf(input: &Input) -> Result<Vec<Triangle>, Problem> {
+fn of_gltf(input: &Input) -> Result<Vec<Polygon>, Problem> {
     let bytes = bytes_of(input)?;
     super::guarded(input, || {
         let file = gltf::Gltf::from_slice(&bytes).map_err(|error| input.unreadable(error))?;
@@ -134,11 +128,10 @@ fn of_gltf(input: &Input) -> Result<Vec<Triangle>, Problem> {
                 let indices = reader
                     .read_indices()
                     .map(|it| it.into_u32().take(3 * MAX_MESH_TRIANGLES + 3).collect());
-                triangles.extend(triangles_of(
-                    input,
-                    &vertices,
-                    &indices.unwrap_or_else(|| Vec::from_iter(0..vertices.len() as u32)),
-                )?);
+                let indices = indices.unwrap_or_else(|| Vec::from_iter(0..vertices.len() as u32));
+                for face in indices.chunks_exact(3) {
+                    triangles.push(polygon_of(input, &vertices, face)?);
+                }
             }
         }
         Ok(triangles)

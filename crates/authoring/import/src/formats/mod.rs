@@ -1,11 +1,12 @@
 //! From a file of any format to plain tables. Its first bytes tell the format, whatever its name ends in.
 
+mod flatten;
 mod json;
 pub mod mesh_file;
 mod nested;
 mod node;
 mod parquet;
-mod tile_map;
+pub mod tile_map;
 pub mod wide;
 
 use std::cell::Cell;

@@ -1,7 +1,4 @@
-//! Objects within objects as plain tables.
-//!
-//! A nested field becomes a column such as `pos.x`. A list of objects becomes a table of its own,
-//! whose rows get the time and the match of the objects around them.
+//! A file of objects as plain tables.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -10,27 +7,11 @@ use playalike_scene::Problem;
 use playalike_sheet::{Input, MAX_COLUMNS, Row, RowReader, RowSource, RowState, Sheet};
 use rustc_hash::FxHashMap;
 
-use super::node::{Node, Object};
+use super::flatten::{Cells, Flattener, Meaning};
+use super::node::Node;
 use crate::import::names::fit;
 use crate::mapping::{Field, Role};
 
-/// These only wrap the fields that matter.
-const WRAPPERS: [&str; 14] = [
-    "data",
-    "payload",
-    "properties",
-    "props",
-    "params",
-    "args",
-    "attributes",
-    "attrs",
-    "state",
-    "transform",
-    "meta",
-    "metadata",
-    "context",
-    "header",
-];
 const MAX_TABLES: usize = 32;
 
 pub struct Record {
@@ -41,113 +22,28 @@ pub struct Record {
 pub type Records = Box<dyn Iterator<Item = Result<Record, Problem>> + Send>;
 pub type Opener = Arc<dyn Fn(&Input) -> Result<Records, Problem> + Send + Sync>;
 
-/// Headings, each with its cell.
-type Cells = Vec<(String, String)>;
-
-/// Whether a heading tells when, or in which match. Finding out is slow, and headings are few.
-#[derive(Default)]
-struct Keys(FxHashMap<String, bool>);
-
-impl Keys {
-    fn has(&mut self, heading: &str) -> bool {
-        if !self.0.contains_key(heading) {
-            let fields = [Field::Time, Field::Tick, Field::Match, Field::Round, Field::Map];
-            self.0.insert(
-                heading.into(),
-                fields.iter().any(|&it| fit(Role::States, it, heading).is_some()),
-            );
-        }
-        self.0[heading]
-    }
-}
-
-/// Calls `visit` with the name of each row's table. That of the outermost objects is empty.
-fn visit_rows(
-    object: &Object,
-    (table, around): (&str, &Cells),
-    keys: &mut Keys,
-    visit: &mut dyn FnMut(&str, Cells),
-) {
-    let (mut cells, mut lists) = (Cells::new(), Vec::new());
-    flatten(object, "", &mut cells, &mut lists);
-    let inherited = around.iter().filter(|(heading, _)| cells.iter().all(|own| own.0 != *heading));
-    cells.extend(Vec::from_iter(inherited.cloned()));
-    let is_wrapper = !lists.is_empty() && cells.iter().all(|(heading, _)| keys.has(heading));
-    for (name, list) in lists {
-        let passed = Vec::from_iter(cells.iter().filter(|(heading, _)| keys.has(heading)).cloned());
-        list.iter()
-            .filter_map(Node::as_object)
-            .for_each(|it| visit_rows(it, (name, &passed), keys, visit));
-    }
-    if !is_wrapper {
-        visit(table, cells);
-    }
-}
-
-fn flatten<'a>(
-    object: &'a Object,
-    prefix: &str,
-    cells: &mut Cells,
-    lists: &mut Vec<(&'a str, &'a [Node])>,
-) {
-    for (key, value) in object {
-        let heading = || [prefix, key].concat();
-        match value {
-            Node::Object(inner) => {
-                let is_wrapper =
-                    WRAPPERS.contains(&&**key) && inner.keys().all(|it| !object.contains_key(it));
-                flatten(
-                    inner,
-                    &if is_wrapper { prefix.into() } else { heading() + "." },
-                    cells,
-                    lists,
-                )
-            }
-            Node::List(list)
-                if list.iter().all(|it| it.as_object().is_some()) && !is_outline(key, list) =>
-            {
-                lists.push((key, list))
-            }
-            _ => cells.push((heading(), cell(value))),
-        }
-    }
-}
-
-fn is_outline(key: &str, list: &[Node]) -> bool {
-    let is_point =
-        |it: &Object| it.keys().all(|axis| ["x", "y", "z"].contains(&&*axis.to_lowercase()));
-    list.iter().filter_map(Node::as_object).all(is_point)
-        && fit(Role::Terrain, Field::Corners, key).is_some()
-}
-
-/// A list is written as engines print a vector.
-fn cell(value: &Node) -> String {
-    let vector = |parts: Vec<&Node>| {
-        let parts =
-            parts.into_iter().map(|it| if let Node::Null = it { "null".into() } else { cell(it) });
-        format!("({})", Vec::from_iter(parts).join(" "))
-    };
-    match value {
-        Node::Null => String::new(),
-        Node::Cell(text) => text.clone(),
-        Node::List(list) => vector(list.iter().collect()),
-        Node::Object(point) => vector(BTreeMap::from_iter(point).into_values().collect()),
-    }
-}
-
 /// It goes through the whole file, since any object may bring a new field.
 pub fn sheets(input: &Input, open: Opener) -> Result<Vec<Sheet>, Problem> {
-    let (mut tables, mut keys) =
-        (BTreeMap::<String, FxHashMap<String, usize>>::new(), Keys::default());
+    let (mut tables, mut flattener) =
+        (BTreeMap::<String, FxHashMap<String, usize>>::new(), Flattener::default());
     for record in open(input)? {
         let Record { line, value: Ok(Node::Object(object)) } = record? else { continue };
-        visit_rows(&object, ("", &Cells::new()), &mut keys, &mut |table, cells| {
+        flattener.visit_rows(&object, &mut |table, cells| {
             let columns = tables.entry(table.into()).or_default();
             for (heading, _) in cells {
                 let next = columns.len();
                 columns.entry(heading).or_insert(next);
             }
         });
+        if let Some([one, other, id]) = &flattener.clash {
+            let problem = Problem::at(
+                &input.file,
+                line,
+                format!("the lists `{one}` and `{other}` both have the id `{id}`"),
+            );
+            return Err(problem
+                .hint("give each thing an id of its own, so that an action's target is clear"));
+        }
         if tables.len() > MAX_TABLES || tables.values().any(|it| it.len() > MAX_COLUMNS) {
             let cause = format!(
                 "with this, the file is over the limit of {MAX_TABLES} lists or {MAX_COLUMNS} fields"
@@ -167,7 +63,15 @@ pub fn sheets(input: &Input, open: Opener) -> Result<Vec<Sheet>, Problem> {
         (has((Role::States, Field::Time)) || has((Role::States, Field::Tick)))
             && fields.into_iter().any(has)
     };
-    if tables.len() > 1 && !tables.get("").is_some_and(says_more) {
+    let outer =
+        Vec::from_iter(tables.get("").into_iter().flatten().map(|it| flattener.meaning(it.0)));
+    let names_match = |columns: &FxHashMap<String, usize>| {
+        columns.keys().any(|it| fit(Role::States, Field::Match, it).is_some())
+    };
+    let is_session = tables.len() > 1
+        && !outer.contains(&Meaning::Time)
+        && tables.get("").is_some_and(names_match);
+    if tables.len() > 1 && !is_session && !tables.get("").is_some_and(says_more) {
         tables.remove("");
     }
     if tables.is_empty() {
@@ -176,16 +80,23 @@ pub fn sheets(input: &Input, open: Opener) -> Result<Vec<Sheet>, Problem> {
     let sheet = |(index, (table, columns)): (usize, (String, FxHashMap<String, usize>))| {
         let mut headings = vec![""; columns.len()];
         columns.iter().for_each(|(heading, &place)| headings[place] = heading);
+        let blanks = headings
+            .iter()
+            .map(|&it| if flattener.members.contains(it) { "false" } else { "" })
+            .collect();
+        let has_times = table.is_empty() && outer.contains(&Meaning::Time);
         let header = Row { line: 1, cells: headings.into(), ..Row::default() };
         let source = Nested {
             input: input.clone(),
             open: open.clone(),
             table: table.clone(),
             columns: columns.into(),
+            blanks,
+            has_times,
             has_flaws: index == 0,
         };
         let mut sheet = Sheet::new(input.clone(), header, Arc::new(source))?;
-        sheet.part = table;
+        sheet.part = if table.is_empty() && is_session { "sessions".into() } else { table };
         Ok(sheet)
     };
     tables.into_iter().enumerate().map(sheet).collect()
@@ -197,6 +108,10 @@ struct Nested {
     open: Opener,
     table: String,
     columns: Arc<FxHashMap<String, usize>>,
+    /// What each column holds in a row that lacks it.
+    blanks: Arc<[&'static str]>,
+    /// Whether it is of the outermost objects, and those have times. One without then only begins a match.
+    has_times: bool,
     /// One table of a file gets the objects that cannot be read, so that each counts once.
     has_flaws: bool,
 }
@@ -204,29 +119,33 @@ struct Nested {
 struct Reader {
     source: Nested,
     records: Records,
-    keys: Keys,
+    flattener: Flattener,
     waiting: VecDeque<Row>,
 }
 
 impl RowSource for Nested {
     fn open(&self) -> Result<Box<dyn RowReader>, Problem> {
-        let (records, keys, waiting) =
-            ((self.open)(&self.input)?, Keys::default(), VecDeque::new());
-        Ok(Box::new(Reader { source: self.clone(), records, keys, waiting }))
+        let (records, flattener, waiting) =
+            ((self.open)(&self.input)?, Flattener::default(), VecDeque::new());
+        Ok(Box::new(Reader { source: self.clone(), records, flattener, waiting }))
     }
 }
 
 impl RowReader for Reader {
     fn read(&mut self, row: &mut Row) -> Result<bool, Problem> {
-        let Self { source: Nested { table, columns, has_flaws, .. }, records, keys, waiting } =
-            self;
+        let Self {
+            source: Nested { table, columns, blanks, has_times, has_flaws, .. },
+            records,
+            flattener,
+            waiting,
+        } = self;
         while waiting.is_empty() {
             let Some(Record { line, value }) = records.next().transpose()? else {
                 return Ok(false);
             };
             let mut add = |of_table: &str, cells: Cells| {
                 if of_table == table {
-                    let mut ordered = vec![""; columns.len()];
+                    let mut ordered = Vec::<&str>::from(&**blanks);
                     let known = cells
                         .iter()
                         .filter_map(|(heading, cell)| Some((*columns.get(heading)?, cell)));
@@ -236,7 +155,19 @@ impl RowReader for Reader {
             };
             match value {
                 Ok(Node::Object(object)) => {
-                    visit_rows(&object, ("", &Cells::new()), keys, &mut add)
+                    let mut has =
+                        |meaning| object.keys().any(|it| flattener.meaning(it) == meaning);
+                    let is_flat = object.values().all(|it| matches!(it, Node::Cell(_)));
+                    let only_begins = *has_times
+                        && is_flat
+                        && has(Meaning::Match)
+                        && !has(Meaning::Time)
+                        && !has(Meaning::Place);
+                    flattener.visit_rows(&object, &mut |table, cells| {
+                        if !only_begins {
+                            add(table, cells)
+                        }
+                    })
                 }
                 other if *has_flaws => {
                     let state =

@@ -10,7 +10,8 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 pub type Object = IndexMap<String, Node, FxBuildHasher>;
 
 pub enum Node {
-    Null,
+    /// Parquet's null, which is an empty cell. JSON can leave a field out instead, so its null unsets.
+    Absent,
     /// A number, a Boolean or a string, as a table's cell would have it.
     Cell(String),
     List(Vec<Node>),
@@ -43,7 +44,7 @@ impl<'de> Visitor<'de> for NodeVisitor {
     }
 
     fn visit_unit<E>(self) -> Result<Node, E> {
-        Ok(Node::Null)
+        Ok(Node::cell("null"))
     }
 
     fn visit_bool<E>(self, flag: bool) -> Result<Node, E> {

@@ -41,7 +41,7 @@ fn value(field: Field) -> Node {
         if number.is_finite() { Node::cell(Value::from(number)) } else { Node::cell("NaN") }
     };
     match field {
-        Field::Null | Field::Bytes(_) => Node::Null,
+        Field::Null | Field::Bytes(_) => Node::Absent,
         Field::Str(text) => Node::cell(text.trim()),
         Field::TimestampMillis(whole) | Field::TimestampMicros(whole) => Node::cell(whole),
         // By its shortest text, so that 0.1 is not widened to 0.10000000149.

@@ -19,6 +19,8 @@ const NAMES: [&str; 12] = [
     "collision",
     "obstacles",
 ];
+/// What tells a drawn map from a table of tiles, which says where each lies.
+pub const PART: &str = "drawn terrain";
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const MAX_MEGABYTES: u64 = 32;
 
@@ -27,8 +29,15 @@ pub fn looks_like_one(input: &Input, head: &[u8]) -> bool {
     let name = input.file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let head = String::from_utf8_lossy(head);
     let has_heading = |line: &str| line.contains(SEPARATORS) && line.contains(char::is_alphabetic);
-    let is_drawn = head.contains('#') || !head.contains(char::is_alphabetic);
-    words(&name).any(|word| NAMES.contains(&word)) && is_drawn && !head.lines().any(has_heading)
+    let widths = Vec::from_iter(
+        head.lines().take(3).map(|line| (!line.contains(' ')).then_some(line.len())),
+    );
+    let is_block = matches!(widths[..], [Some(a), Some(b), Some(c)] if a == b && b == c);
+    let is_drawn = head.contains('#') || is_block || !head.contains(char::is_alphabetic);
+    !head.trim().is_empty()
+        && words(&name).any(|word| NAMES.contains(&word))
+        && is_drawn
+        && !head.lines().any(has_heading)
 }
 
 /// As a table with a row for each tile.
@@ -60,5 +69,8 @@ pub fn open(input: &Input) -> Result<Sheet, Problem> {
             ]);
         }
     }
-    Sheet::open(Input::of_bytes(&input.file, &table.into_inner().unwrap_or_default()))
+    let mut sheet =
+        Sheet::open(Input::of_bytes(&input.file, &table.into_inner().unwrap_or_default()))?;
+    sheet.part = PART.into();
+    Ok(sheet)
 }

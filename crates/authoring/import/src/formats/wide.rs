@@ -12,7 +12,8 @@ use crate::mapping::{Field, Role};
 /// An x and a y of one of these are no entity's place.
 const QUANTITIES: &str = "x y z w pos position loc location world local global vel velocity v speed acc accel acceleration force \
     rot rotation r q quat euler angle angular forward fwd dir direction facing look aim move input mouse cursor stick \
-    joystick axis scale size gaze eye camera cam head hand target dest destination delta d min max up right normal screen";
+    joystick axis scale size gaze eye camera cam head hand target dest destination delta d min max up right normal screen \
+    attacker victim killer shooter";
 /// Among entities of which none is called a player, these are not players either.
 const THINGS: [&str; 6] = ["ball", "puck", "flag", "goal", "enemy", "npc"];
 

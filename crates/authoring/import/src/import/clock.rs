@@ -78,6 +78,7 @@ impl Clock {
         let counts_ticks =
             field == Field::Tick || mapping.tick_rate.is_some() && !states.has(Field::Tick);
         mapping.time_unit.take_if(|unit| field == Field::Tick && *unit != TimeUnit::Ticks);
+        mapping.time_unit.take_if(|_| mapping.follows && states.unit(Field::Time).is_some());
         let unit = findings.settle("time_unit", &mut mapping.time_unit, || match counts_ticks {
             true => Ok((TimeUnit::Ticks, format!("`{}` counts them", states.heading(field)))),
             false => guess_unit(states),

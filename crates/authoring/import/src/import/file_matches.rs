@@ -40,20 +40,31 @@ impl<'a> NameIndex<'a> {
     }
 }
 
-/// Whether two tables of states have the same columns, and an entity or their name in common, as those of two matches do.
-fn overlap(tables: &[&Table]) -> bool {
-    let ids = |table: &Table| {
+/// Whether files of states alone are a match each. None if they could as well be one for each player.
+fn are_of_several_matches(tables: &[&Table]) -> Option<bool> {
+    const MATCH_WORDS: [&str; 9] =
+        ["session", "match", "run", "trial", "take", "game", "round", "participant", "subject"];
+    let [first, second, ..] = tables else { return Some(false) };
+    let ids = [first, second].map(|table| {
         FxHashSet::from_iter(
             table
                 .sheet
                 .sample(SAMPLED_ROWS)
                 .filter_map(|row| table.id(&row, Field::Entity).map(String::from)),
         )
-    };
-    let [first, second, ..] = tables else { return false };
-    first.sheet.header.cells == second.sheet.header.cells
-        && (!ids(first).is_disjoint(&ids(second))
-            || first.sheet.file.file_name() == second.sheet.file.file_name())
+    });
+    let names = [first, second]
+        .map(|it| it.sheet.file.file_name().unwrap_or_default().to_string_lossy().to_lowercase());
+    match names.each_ref().map(|it| it.replace(char::is_numeric, "")) {
+        _ if first.sheet.header.cells != second.sheet.header.cells
+            || first.sheet.file == second.sheet.file =>
+        {
+            Some(false)
+        }
+        _ if !ids[0].is_disjoint(&ids[1]) || names[0] == names[1] => Some(true),
+        [one, other] if one != other => Some(false),
+        [stem, _] => MATCH_WORDS.iter().any(|it| stem.contains(it)).then_some(true),
+    }
 }
 
 /// What tells a file from the others: its folders below those that all share, and its own name,
@@ -106,7 +117,12 @@ pub fn name_by_file(
     let mut matches: BTreeSet<Name> = doings.iter().filter_map(shorter).collect();
     let unnamed_states =
         Vec::from_iter(tables.iter().filter(|it| it.role == Role::States && is_unnamed(it)));
-    let are_apart = doings.is_empty() && states.len() > 1 && overlap(&unnamed_states);
+    let are_apart = doings.is_empty() && states.len() > 1 && {
+        let problem = unnamed_states[0]
+            .fault("these files may be a match each, or one for each player of one match");
+        let told = mapping.match_per_file.or_else(|| are_of_several_matches(&unnamed_states));
+        told.ok_or(problem.hint("pass --set match_per_file=true, or match_per_file=false"))?
+    };
     if matches.len() > 1 || are_apart || mapping.match_per_file == Some(true) {
         let known = NameIndex::of(matches.iter());
         // A match in which nobody acts has only states.
@@ -118,7 +134,7 @@ pub fn name_by_file(
         );
         matches.extend(alone);
         let reason = match are_apart {
-            true => "several files each have the states of the same entities",
+            true => "several files each have the same columns of states",
             false => "several files of actions or controls each have their own states",
         };
         if findings

@@ -78,7 +78,8 @@ impl Findings {
     /// A line for each guess, and for each sort of thing that was left out.
     pub fn summary(&self, mapping: &Mapping) -> String {
         let settings = mapping.settings();
-        let guesses = SETTINGS.iter().filter_map(|&(key, _)| {
+        let says_any = |key: &str| settings[key].as_array().is_none_or(|list| !list.is_empty());
+        let guesses = SETTINGS.iter().filter(|it| says_any(it.0)).filter_map(|&(key, _)| {
             Some(format!("  {key} = {}: {}\n", settings[key], self.guesses.get(key)?))
         });
         let left_out = self.left_out.iter().map(|(what, count)| format!("  {what}: {count}\n"));

@@ -45,7 +45,7 @@ fn names(role: Role, field: Field) -> Names {
         (Map, _) => Names("", "map scene layout level arena stage", "name id"),
         (Time, _) => Names(
             "game match sim session elapsed event action start server client log unix epoch time unity real world current",
-            "time t timestamp ts seconds secs sec ms millis milliseconds elapsed clock datetime at when timesincelevelload realtimesincestartup timesincestart",
+            "time t timestamp ts seconds secs sec ms msec millis milliseconds elapsed clock datetime at when timesincelevelload realtimesincestartup timesincestart",
             UNITS,
         ),
         (Tick, _) => Names(
@@ -231,7 +231,7 @@ pub fn fit(role: Role, field: Field, column: &str) -> Option<[usize; 3]> {
 
 /// Whether a column that no field has taken only numbers, names or dates the rows.
 pub fn is_bookkeeping(role: Role, column: &str) -> bool {
-    const NAMES: &str = "id row rowid index idx seq sequence eventid actionid name entityname date build version unnamed0";
+    const NAMES: &str = "id row rowid index idx seq sequence eventid actionid name entityname date build version unnamed0 indexlevel0";
     let name = letters(column);
     let is_placing = |field| fit(role, field, column).is_some();
     name.is_empty()

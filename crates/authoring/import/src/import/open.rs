@@ -29,7 +29,13 @@ pub fn contents_of(input: Input) -> Contents {
         Some(role) if role != Role::Controls || propose::is_timed(&sheet) => Contents::OtherTable,
         _ => Contents::NoTable,
     };
-    formats::open(input).into_iter().flatten().map(of_sheet).max().unwrap_or(Contents::NoTable)
+    let is_json = input.file.to_string_lossy().to_lowercase().contains(".json");
+    match formats::open(input) {
+        Ok(sheets) => sheets.into_iter().map(of_sheet).max().unwrap_or(Contents::NoTable),
+        // It is a log with a fault, which the import then names.
+        Err(problem) if is_json && problem.line.is_some() => Contents::OtherTable,
+        Err(_) => Contents::NoTable,
+    }
 }
 
 pub fn tables(

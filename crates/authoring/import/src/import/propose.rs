@@ -194,7 +194,8 @@ pub fn guess_role(sheet: &Sheet) -> Option<Role> {
         .into_iter()
         .any(|field| has(Role::Terrain, field));
     let stem = sheet.file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_of_matches = ["matches", "sessions"].contains(&&*stem);
+    let is_of_matches =
+        [&*stem, &*sheet.part].iter().any(|it| ["matches", "sessions"].contains(it));
     if has(Role::Terrain, Field::MeshPart) {
         return Some(Role::Terrain);
     }

@@ -258,7 +258,9 @@ fn add_row(
         text(Field::Map).map(|it| it.to_lowercase()).or(map.clone()),
     );
     let shapes = all.entry(key).or_default();
-    if table.cell(row, Field::MeshPart).is_some() {
+    if table.cell(row, Field::MeshPart).is_some()
+        || table.has(Field::MeshPart) && !table.has(Field::Wall) && !table.has(Field::Solid)
+    {
         return shapes.mesh.add_row(table, row, ids);
     }
     let point =

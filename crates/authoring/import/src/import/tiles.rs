@@ -1,21 +1,23 @@
 //! Terrain that is given as tiles. Where players go from cell to cell it is a grid, and otherwise its solid tiles are walls.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use playalike_scene::grid::{Cell, Grid, MAX_SIDE};
 use playalike_scene::{Point, Problem, Symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::findings::Findings;
 use super::table::Table;
 use super::terrain::{Shapes, rectangle};
+use crate::formats::tile_map;
 use crate::mapping::{Anchor, Field, Mapping};
 
 /// What editors write for no tile, and people for floor.
 const FLOORS: [&str; 7] = ["0", "-1", ".", "floor", "empty", "ground", "none"];
 /// A type of tile is walked on if this share of the steps end on it. Fewer may have cut a corner.
 const WALKED: f64 = 0.005;
-const SIZE_HINT: &str = "pass the side of a tile in the states' units, as in --set tile_size=32";
+const SIZE_HINT: &str = "give a tile's side and where the tiles begin, in the states' units, as in --set tile_size=32 --set tile_origin=[-160,0]";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Tile {
@@ -92,12 +94,13 @@ impl Lattice {
     }
 
     /// None beyond the map.
-    fn under(&self, point: Point, anchor: Anchor) -> Option<Option<Tile>> {
+    fn under(&self, point: Point, anchor: Anchor, flips: bool) -> Option<Option<Tile>> {
         let Cell { x, y } = Cell::at(
             (point - self.corner([0, 0], anchor)) * (1.0 / self.side) - Point::new(0.499, 0.499),
         );
         let (column, row) =
             (usize::try_from(x).ok().filter(|&it| it < self.columns)?, usize::try_from(y).ok()?);
+        let row = if flips { (self.tiles.len() / self.columns).checked_sub(row + 1)? } else { row };
         self.tiles.get(row * self.columns + column).copied()
     }
 
@@ -128,6 +131,61 @@ impl Lattice {
     }
 }
 
+fn is_floor(name: &str) -> bool {
+    FLOORS.iter().any(|it| it.eq_ignore_ascii_case(name))
+}
+
+fn is_solid(names: &[String], tile: Tile) -> bool {
+    match tile {
+        Tile::Stated { is_solid } => is_solid,
+        Tile::Named(name) => names.iter().any(|it| it.eq_ignore_ascii_case(name.as_str())),
+    }
+}
+
+/// One way to lay the tiles under the players' steps.
+struct Reading {
+    anchor: Anchor,
+    flips: bool,
+    solid_names: Vec<String>,
+    is_beyond: bool,
+    /// In the right way, more tiles are never walked on, and fewer steps end on those.
+    misfit: (Reverse<usize>, usize),
+}
+
+impl Reading {
+    fn of(
+        walks: &[(&Lattice, &Steps)],
+        (anchor, flips): (Anchor, bool),
+        given: Option<&[String]>,
+    ) -> Self {
+        let (mut visits, mut counts) =
+            (FxHashMap::<_, usize>::default(), FxHashMap::<_, usize>::default());
+        for (lattice, steps) in walks {
+            steps.iter().for_each(|step| {
+                *visits.entry(lattice.under(step[1], anchor, flips)).or_default() += 1
+            });
+            lattice.tiles.iter().flatten().for_each(|&tile| *counts.entry(tile).or_default() += 1);
+        }
+        let (steps, visits_of) =
+            (visits.values().sum::<usize>(), |tile| visits.get(&tile).copied().unwrap_or(0));
+        let unwalked =
+            counts.keys().filter(|&&it| visits_of(Some(Some(it))) as f64 <= WALKED * steps as f64);
+        let unwalked = unwalked.filter_map(|it| {
+            if let Tile::Named(name) = it { Some(name.to_string()) } else { None }
+        });
+        let solid_names = given.map_or_else(
+            || BTreeSet::from_iter(unwalked.filter(|it| !is_floor(it))).into_iter().collect(),
+            Vec::from,
+        );
+        let solid = || counts.iter().filter(|it| is_solid(&solid_names, *it.0));
+        let misfit = (
+            Reverse(solid().map(|it| it.1).sum()),
+            solid().map(|it| visits_of(Some(Some(*it.0)))).sum(),
+        );
+        Self { anchor, flips, solid_names, is_beyond: 2 * visits_of(None) > steps, misfit }
+    }
+}
+
 /// Gives each map, which comes with its players' steps, a grid or walls for its tiles.
 pub fn settle(
     maps: Vec<(&mut Shapes, &Steps)>,
@@ -145,69 +203,63 @@ pub fn settle(
     let has_neighbors =
         tiles().any(|it| it.0.x % 2.0 == 1.0 || it.0.y % 2.0 == 1.0) || tiles().count() == 1;
     let is_grid = mapping.tile_size.is_none()
+        && mapping.tile_origin.is_none()
         && are_cells
         && has_neighbors
         && (has_flags || ends().all(is_whole));
     let lattices =
         maps.iter().map(|(shapes, _)| Lattice::of(&shapes.tiles, is_grid, mapping.tile_size));
-    let lattices: Vec<Lattice> =
+    let mut lattices: Vec<Lattice> =
         lattices.collect::<Result<_, _>>().map_err(|cause| table.fault(cause).hint(SIZE_HINT))?;
-    let visits = |anchor| {
-        let mut visits = FxHashMap::<Option<Option<Tile>>, usize>::default();
-        for (lattice, (_, steps)) in lattices.iter().zip(&maps) {
-            steps
-                .iter()
-                .for_each(|step| *visits.entry(lattice.under(step[1], anchor)).or_default() += 1);
-        }
-        visits
+    let shift = mapping.tile_origin.map_or(Point::default(), |[x, y]| Point::new(x, y));
+    lattices.iter_mut().for_each(|it| it.origin = it.origin + shift);
+    let anchors = match mapping.box_anchor {
+        _ if is_grid => vec![Anchor::Center],
+        Some(given) => vec![given],
+        None => vec![Anchor::Corner, Anchor::Center],
     };
-    let (steps, is_all_solid) =
-        (ends().count(), tiles().all(|it| it.1 == Tile::Stated { is_solid: true }));
-    if !is_all_solid && 2 * visits(Anchor::Center).get(&None).unwrap_or(&0) > steps {
+    let is_drawn = table.sheet.part == tile_map::PART;
+    let flips = mapping.flip_tiles.map_or(vec![false, is_drawn], |given| vec![given && is_drawn]);
+    let walks = Vec::from_iter(lattices.iter().zip(maps.iter().map(|it| it.1)));
+    let readings =
+        flips.into_iter().flat_map(|flips| anchors.iter().map(move |&anchor| (anchor, flips)));
+    let best = readings
+        .map(|it| Reading::of(&walks, it, mapping.solid_tiles.as_deref()))
+        .min_by_key(|it| it.misfit);
+    let Some(Reading { anchor, flips, solid_names, is_beyond, .. }) =
+        best.filter(|_| !maps.is_empty())
+    else {
+        return Ok(());
+    };
+    if is_beyond && tiles().any(|it| it.1 != Tile::Stated { is_solid: true }) {
         return Err(table
             .fault("players are mostly beyond the last of these tiles")
             .hint(SIZE_HINT));
     }
-    let unwalked = |anchor| {
-        let (visits, names) = (
-            visits(anchor),
-            tiles().filter_map(|it| if let Tile::Named(name) = it.1 { Some(name) } else { None }),
-        );
-        let is_solid = |name: &Symbol| {
-            let visits = visits.get(&Some(Some(Tile::Named(*name)))).copied().unwrap_or(0);
-            visits as f64 <= WALKED * steps as f64
-                && !FLOORS.iter().any(|it| it.eq_ignore_ascii_case(name.as_str()))
-        };
-        let names = BTreeSet::from_iter(FxHashSet::from_iter(names).into_iter().filter(is_solid));
-        Vec::from_iter(names.iter().map(Symbol::to_string))
-    };
-    let is_solid = |names: &[String], tile| match tile {
-        Tile::Stated { is_solid } => is_solid,
-        Tile::Named(name) => names.iter().any(|it| it.eq_ignore_ascii_case(name.as_str())),
-    };
-    // Under the right anchor, more tiles are never walked on, and fewer steps end on those.
-    let misfit = |&anchor: &Anchor| {
-        let names = mapping.solid_tiles.clone().unwrap_or_else(|| unwalked(anchor));
-        let trespasses = visits(anchor)
-            .into_iter()
-            .filter(|(tile, _)| tile.flatten().is_some_and(|it| is_solid(&names, it)));
-        (
-            std::cmp::Reverse(tiles().filter(|it| is_solid(&names, it.1)).count()),
-            trespasses.map(|it| it.1).sum::<usize>(),
-        )
-    };
-    let best = || {
-        [Anchor::Corner, Anchor::Center].into_iter().min_by_key(misfit).unwrap_or(Anchor::Corner)
-    };
-    let anchor = if is_grid { Anchor::Center } else { mapping.box_anchor.unwrap_or_else(best) };
-    if !is_grid && !maps.is_empty() {
-        findings.settle("box_anchor", &mut mapping.box_anchor, || {
-            Ok((anchor, "players then keep off the solid tiles".into()))
-        })?;
+    let reason = || "players then keep off the solid tiles".to_owned();
+    if !is_grid {
+        findings.settle("box_anchor", &mut mapping.box_anchor, || Ok((anchor, reason())))?;
     }
-    let names = match tiles().any(|it| matches!(it.1, Tile::Named(_))) {
+    if flips {
+        findings.settle("flip_tiles", &mut mapping.flip_tiles, || Ok((true, reason())))?;
+        lattices
+            .iter_mut()
+            .for_each(|it| it.tiles = it.tiles.rchunks(it.columns).flatten().copied().collect());
+    }
+    let is_named = |tile: &(Point, Tile), wanted: &dyn Fn(&str) -> bool| matches!(tile.1, Tile::Named(name) if wanted(name.as_str()));
+    let names = match tiles().any(|it| is_named(it, &|_| true)) {
         true => findings.settle("solid_tiles", &mut mapping.solid_tiles, || {
-            Ok((unwalked(anchor), "nobody walks on them".into()))
+            let is_missed = |name: &str| {
+                !is_floor(name)
+                    && (solid_names.is_empty()
+                        || name == "#" && !solid_names.iter().any(|it| it == name))
+            };
+            match tiles().any(|it| is_named(it, &is_missed)) {
+                true => Err(table
+                    .fault("players walk on the tiles that should be walls")
+                    .hint(format!("{SIZE_HINT}. Or list the walls with --set solid_tiles=A,B"))),
+                false => Ok((solid_names.clone(), "nobody walks on them".into())),
+            }
         })?,
         false => Vec::new(),
     };

@@ -25,6 +25,7 @@ pub fn steps<'a>(logs: impl Iterator<Item = &'a Log>) -> Vec<[Point; 2]> {
 
 /// How many of the steps go through something solid.
 pub fn trespasses(terrain: &Terrain, steps: &[[Point; 2]]) -> usize {
+    let walked = steps.iter().map(|it| it[1].ground_distance(steps[0][0])).fold(0.0, f32::max);
     let is_blocked = |&&[from, to]: &&[Point; 2]| match terrain {
         Terrain::Grid(grid) => {
             let ((columns, rows), cell) = (grid.size(), Cell::at(to));
@@ -40,10 +41,11 @@ pub fn trespasses(terrain: &Terrain, steps: &[[Point; 2]]) -> usize {
         }),
         // A mesh keeps a body's radius from the walls, and lies a little above the ground. Links leave it.
         Terrain::Mesh(mesh) => {
-            let (floor, slack) = (mesh.floor_at(to), 0.03 * mesh.extent());
-            let is_at = |link: &Link| {
-                to.distance(link.from) + to.distance(link.to)
-                    < 1.5 * link.from.distance(link.to) + slack
+            let (floor, slack) = (mesh.floor_at(to), f32::min(0.03 * mesh.extent(), 0.1 * walked));
+            let is_at = |&Link { from: start, to: end, .. }: &Link| {
+                let around = to.ground_distance(start) + to.ground_distance(end);
+                let length = start.ground_distance(end);
+                around < f32::hypot(length, 2.0 * slack) && to.z > start.z.min(end.z) - slack
             };
             (floor.ground_distance(to) > slack || floor.z - to.z > slack)
                 && !mesh.links().iter().any(is_at)

@@ -2,6 +2,7 @@ mod formats;
 mod guesses;
 mod limits;
 mod meshes;
+mod nested;
 mod outcomes;
 mod personal_text;
 mod shapes;

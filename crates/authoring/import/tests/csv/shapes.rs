@@ -214,3 +214,20 @@ fn a_polygon_may_stand_in_one_cell() {
         assert_eq!(json!(terrain(file, 1.0, &[]).unwrap()), expected, "{file:?}");
     }
 }
+
+#[test]
+fn files_of_positions_are_a_match_each_if_their_names_say_so_and_else_a_question() {
+    let [one, other] = [1, 2]
+        .map(|id| table("time,player_id,x,y", 20, |_, time| format!("{time},{id},{time},{id}")));
+    assert_eq!(read(&[("session1.csv", &one), ("session2.csv", &other)]).len(), 2);
+    assert_eq!(read(&[("red.csv", &one), ("blue.csv", &other)]).len(), 1);
+    let error = crate::read_with(&[("p1.csv", &one), ("p2.csv", &other)], &[]).unwrap_err();
+    assert!(error.contains("match_per_file=true"), "{error}");
+}
+
+#[test]
+fn a_last_row_that_ends_within_its_last_number_is_dropped() {
+    let whole = table("time,x,y", 40, |_, time| format!("{time},{time},125.5"));
+    assert_eq!(read(&[("log.csv", whole.trim_end().trim_end_matches("25.5"))])[0].ticks.len(), 39);
+    assert_eq!(read(&[("log.csv", whole.trim_end())])[0].ticks.len(), 40);
+}

@@ -39,3 +39,26 @@ fn a_grid_may_list_both_sorts_of_cell_or_one() {
         terrain("x,y,solid\n0,0,").unwrap_err().starts_with("terrain.csv:2: this row is neither")
     );
 }
+
+#[test]
+fn a_map_that_is_drawn_upside_down_is_flipped_and_one_that_fits_in_no_way_is_a_question() {
+    let walk = (0..40).map(|step| {
+        format!("{},{},1.5\n", f32::from(step as u8) / 10.0, 1.2 + f32::from(step as u8) / 20.0)
+    });
+    let states = "time,x,y\n".to_owned() + &String::from_iter(walk);
+    let read = |map: &str| {
+        let recordings = crate::read_with(
+            &[("states.csv", &states), ("map.txt", map)],
+            &["tile_size=1", "box_anchor=corner"],
+        )?
+        .0;
+        Ok::<_, String>(recordings[0].header.terrain.clone())
+    };
+    assert_eq!(
+        read("XXXXX\nXXXXX\nX...X\nXXXXX\n").unwrap(),
+        read("#####\n#...#\n#####\n#####\n").unwrap()
+    );
+    assert!(
+        read("#####\n#####\n#...#\n#####\n#####\n").unwrap_err().contains("--set tile_origin=")
+    );
+}

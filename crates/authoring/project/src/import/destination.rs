@@ -99,11 +99,7 @@ impl Destination {
         let mut text = format!("Made {count}");
         if let Some((folder, additions)) = self.folder {
             new = additions.commit()?;
-            let known = if new < recordings {
-                format!(" ({} were there already)", recordings - new)
-            } else {
-                String::new()
-            };
+            let known = if new < recordings { format!(" ({new} new)") } else { String::new() };
             text = format!("Wrote {count} to {}{known}", folder.display());
         }
         let mut summary = Summary {

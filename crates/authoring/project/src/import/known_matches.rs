@@ -15,6 +15,8 @@ use rayon::prelude::*;
 
 use crate::inputs::recordings_in;
 
+const TELLING_STEPS: usize = 30;
+
 pub struct KnownMatches {
     folder: PathBuf,
     /// By the length of their ticks' text.
@@ -77,23 +79,37 @@ impl KnownMatches {
         {
             return (*file != namesake).then(|| file.clone());
         }
-        // The same match, grown or read otherwise, keeps its name, and is then refused.
-        if Recording::open(&namesake, &mut Vec::new())
-            .is_ok_and(|it| !have_same_start(&it, recording))
+        // The same match, grown or read otherwise, comes to the name that it has already, and is then refused.
+        let start = path(recording)
+            .take(TELLING_STEPS)
+            .flat_map(|it| [it.x, it.y])
+            .flat_map(f32::to_le_bytes);
+        let names = [crc32fast::hash(&Vec::from_iter(start)), checksum]
+            .map(|it| format!("{:.50}-{it:08x}", recording.name));
+        let is_anothers = |name: &String| {
+            let theirs =
+                Recording::open(&self.folder.join(safe_stem(name) + ".jsonl"), &mut Vec::new());
+            theirs.is_ok_and(|it| !have_same_start(&it, recording))
+        };
+        if let Some(name) = is_anothers(&recording.name)
+            .then(|| names.into_iter().find(|it| !is_anothers(it)))
+            .flatten()
         {
-            rename(recording, format!("{:.50}-{checksum:08x}", recording.name));
+            rename(recording, name);
         }
         None
     }
 }
 
-/// Whether the first player's path in one begins with their whole path in the other.
+/// The first player's.
+fn path(recording: &Recording) -> impl Iterator<Item = Point> {
+    let player = recording.header.players.first().map(|it| it.entity);
+    let changes = recording.ticks.iter().flat_map(|tick| &tick.set);
+    changes.filter(move |it| Some(it.id) == player).filter_map(|it| it.position)
+}
+
+/// Whether the path in one begins with the whole path in the other.
 fn have_same_start(one: &Recording, other: &Recording) -> bool {
-    fn path(recording: &Recording) -> impl Iterator<Item = Point> {
-        let player = recording.header.players.first().map(|it| it.entity);
-        let changes = recording.ticks.iter().flat_map(|tick| &tick.set);
-        changes.filter(move |it| Some(it.id) == player).filter_map(|it| it.position)
-    }
     path(one).zip(path(other)).try_fold(0, |count, (a, b)| (a == b).then_some(count + 1)) > Some(1)
 }
 

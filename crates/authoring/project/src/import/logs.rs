@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 const MAX_MAPPING_MEGABYTES: u64 = 1;
 /// In a folder, a file with any other ending is read only if it proves to be a table.
-const TABLES: [&str; 3] = ["csv", "tsv", "parquet"];
+const TABLES: [&str; 7] = ["csv", "tsv", "parquet", "ndjson", "obj", "gltf", "glb"];
 const NO_TABLES: [&str; 14] =
     ["md", "html", "xml", "toml", "png", "jpg", "pdf", "py", "c", "cs", "sh", "key", "meta", "exe"];
 /// Of folders within folders. Links can make a circle.

@@ -18,6 +18,7 @@ use super::job::ImportOptions;
 use super::logs::{Logs, read_mapping};
 use crate::recording_set::RecordingSet;
 
+const MOST_NAMED_FILES: usize = 10;
 const PREVIEW_FILE: &str = "preview.html";
 
 pub struct TableImport<'a> {
@@ -64,8 +65,9 @@ impl TableImport<'_> {
             take(recordings, mapping)
         })?;
         monitor.warn(findings.warnings.drain(..).chain(estimates));
-        for ending in logs.unread.iter().filter_map(|file| file.extension()) {
-            findings.leave_out(1, format!("files that end in .{}", ending.display()));
+        for (file, is_named) in logs.unread.iter().zip((0..).map(|it| it < MOST_NAMED_FILES)) {
+            let what = if is_named { file.display().to_string() } else { "other files".into() };
+            findings.leave_out(1, format!("{what}, in which no table was found"));
         }
         Ok(findings)
     }

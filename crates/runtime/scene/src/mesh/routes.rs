@@ -75,8 +75,16 @@ impl Routes {
             nodes.push(Node { spot, legs: OnceLock::new(), linked });
             nodes.len() as u32 - 1
         };
+        let mut first_free = 0;
         for (link, index) in shape.links.iter().zip(0..) {
-            let ends = [2 * index, 2 * index + 1];
+            if [link.from, link.to]
+                .into_iter()
+                .any(|it| floor.locate(it).point.ground_distance(it) > 0.1 * floor.extent)
+            {
+                continue;
+            }
+            let ends = [first_free, first_free + 1];
+            first_free += 2;
             for (point, own, other, is_start) in
                 [(link.from, ends[0], ends[1], true), (link.to, ends[1], ends[0], !link.one_way)]
             {

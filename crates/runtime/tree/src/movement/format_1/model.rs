@@ -50,13 +50,15 @@ impl MovementModel {
     }
 
     fn load(folder: Folder<'_>, key: &str, numbers: MovementNumbers) -> Result<Self, Problem> {
-        let mut tensors = read_weights(folder, WEIGHTS_FILE, Some(numbers.weights_crc32))?;
-        let layers = (0..).map_while(|index| tensors.remove(&format!("{key}.layer{index}")));
+        let tensors = read_weights(folder, WEIGHTS_FILE, Some(numbers.weights_crc32))?;
+        let layers = (0..).map_while(|index| tensors.get(&format!("{key}.layer{index}")).cloned());
         let shape = (numbers.senses.width(), numbers.senses.ground.head().width());
         let network = Network::from_layers(layers.collect())
             .filter(|network| (network.inputs(), network.outputs()) == shape);
-        let table =
-            tensors.remove(&format!("{key}.inputs")).filter(|table| table.columns() == shape.0);
+        let table = tensors
+            .get(&format!("{key}.inputs"))
+            .cloned()
+            .filter(|table| table.columns() == shape.0);
         match table.and_then(Scaling::from_table).zip(network) {
             Some((scaling, network)) => Ok(Self { numbers, scaling, network }),
             None => Err(Problem::new(
