@@ -251,7 +251,9 @@ impl PlayalikeWorld {
 
     fn route(&mut self, from: &Variant, to: &Variant) -> Option<playalike::Route> {
         if self.state.level.borrow().is_none() {
+            // Before the first frame, so nothing has read the doors either.
             self.rebuild_level();
+            self.state.registry.borrow().describe(&mut self.state.scene.borrow_mut());
         }
         self.state.route(Pose { position: point_of(from)?, ..Pose::default() }, point_of(to)?)
     }

@@ -178,3 +178,15 @@ fn a_later_import_reads_its_columns_as_the_first_did() {
     folder.json("import csv later -o out");
     assert_eq!(Vec::from_iter(recordings(&folder).iter().map(|it| path(it)[7])), [[1.4, 2.1]; 2]);
 }
+
+#[test]
+fn a_session_of_json_tells_that_a_bot_played_its_frames() {
+    let folder = Folder::case("json-replay");
+    let frames = folder.read("replay.json").replace("\"id\": 1, ", "");
+    folder.write(
+        "replay.json",
+        &format!(r#"{{"playerId": "ann", "isBot": true, "frames": {frames}}}"#),
+    );
+    folder.json("import json replay.json -o out");
+    assert_eq!(recordings(&folder)[0].header.players[0].source, playalike::Source::Script);
+}

@@ -18,7 +18,7 @@ const SHORTEST_GAP_IN_SECONDS: f64 = 2e-3;
 /// Samples that are always this far apart are as likely to count ticks as milliseconds.
 const TICKS_BETWEEN_SAMPLES: [f64; 9] = [15.0, 16.0, 24.0, 30.0, 32.0, 60.0, 64.0, 120.0, 128.0];
 const FEWEST_ROWS: usize = 20;
-pub const UNIT_HINT: &str = "pass --set time_unit=seconds or milliseconds, or for ticks their rate, as in --set tick_rate=60";
+pub const UNIT_HINT: &str = "pass --set time_unit=seconds, milliseconds, microseconds or nanoseconds, or for ticks their rate, as in --set tick_rate=60";
 
 pub struct Clock {
     /// The column that all tables keep time by.

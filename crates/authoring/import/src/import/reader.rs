@@ -219,6 +219,13 @@ impl<'a> Reader<'a> {
                 );
                 table.values(row, self.ids, position.is_some(), &mut self.values)?;
                 let Some(id) = self.entity(row, Field::Entity) else {
+                    // A log of all events also tells of the start of a session, and the like.
+                    if position.is_none() && table.id(row, Field::Entity).is_none() {
+                        self.part
+                            .findings
+                            .leave_out(1, "rows with neither an id nor a position, as states");
+                        return Ok(());
+                    }
                     return table.required(row, Field::Entity).map(drop);
                 };
                 let is_broken = position.is_none() && table.has_broken_point(row);

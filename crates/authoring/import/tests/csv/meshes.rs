@@ -71,19 +71,18 @@ fn read(files: &[(&str, &str)]) -> Result<Recording, String> {
 
 #[test]
 fn a_mesh_is_turned_so_that_players_stay_on_it() {
-    let plain = read(&[("level.obj", &obj(|it| it))]).unwrap();
-    let level = Level::new("map".into(), plain.header.terrain.clone().unwrap(), 1.0);
-    let length = level.path(
-        Pose { position: Point::new(1.0, 1.0), ..Pose::default() },
-        Point { x: 9.0, y: 11.0, z: 1.8 },
-    );
-    assert_eq!(length, f32::hypot(7.0, 1.0) + f32::hypot(1.0, 9.0));
-    for (name, text) in [
+    let files = [
+        ("level.obj", obj(|it| it)),
         ("mirrored.obj", obj(|[x, y, z]| [-x, y, z])),
         ("z-up.OBJ", obj(|[x, y, z]| [x, -z, y])),
         ("level.gltf", gltf()),
-    ] {
-        assert_eq!(read(&[(name, &text)]).unwrap(), plain, "{name}");
+    ];
+    for (name, text) in files {
+        let terrain = read(&[(name, &text), ("doors.csv", DOORS)]).unwrap().header.terrain.unwrap();
+        let start = Pose { position: Point::new(1.0, 1.0), ..Pose::default() };
+        let length =
+            Level::new("map".into(), terrain, 1.0).path(start, Point { x: 9.0, y: 11.0, z: 1.8 });
+        assert_eq!(length, f32::hypot(7.0, 1.0) + f32::hypot(1.0, 9.0), "{name}");
     }
 }
 

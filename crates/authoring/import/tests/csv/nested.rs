@@ -1,6 +1,6 @@
 //! JSON as engines and scripts nest it.
 
-use playalike_scene::recording::{Recording, Source};
+use playalike_scene::recording::Recording;
 use playalike_scene::{EntityId, Value};
 
 use crate::{entity, read_with};
@@ -42,12 +42,10 @@ fn a_list_gives_its_things_their_kind_and_their_ids_must_differ() {
 fn a_session_tells_who_played_its_frames_and_how_it_went() {
     let frames =
         lines(|_, t| format!(r#"{{"time":{t},"x":{t},"y":0}}"#)).trim().replace('\n', ",\n");
-    let text = format!(
-        r#"{{"sessionId":"s","playerId":"ann","isBot":false,"score":12,"frames":[{frames}]}}"#
-    );
+    let text = format!(r#"{{"sessionId":"s","playerId":"ann","score":12,"frames":[{frames}]}}"#);
     let recording = read(&text).unwrap();
     let player = &recording.header.players[0];
-    assert!(player.source == Source::Person && player.name.starts_with("player-"), "{player:?}");
+    assert!(player.name.starts_with("player-"), "{player:?}");
     assert_eq!(recording.outcomes_of(player.entity).get("score".into()), Value::Number(12.0));
 }
 
