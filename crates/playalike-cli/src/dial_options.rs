@@ -11,7 +11,7 @@ pub struct DialOptions {
     /// From 0, the tree as written, to 1, all that it has learned
     #[arg(long, value_name = "0..1", value_parser = share, allow_negative_numbers = true)]
     humanness: Option<f64>,
-    /// From 0, the slowest players that it learned from, to 1, the quickest
+    /// From 0, the weakest players that it learned from, to 1, the best
     #[arg(long, value_name = "0..1", value_parser = share, allow_negative_numbers = true)]
     skill: Option<f64>,
     /// Make every agent imitate this player

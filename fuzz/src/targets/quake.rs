@@ -105,7 +105,7 @@ pub fn conversations() -> Vec<Vec<u8>> {
 
 /// Each is read as a server's packet, and as the messages of a client's.
 pub fn packets(input: &[u8]) -> Option<()> {
-    let (mut wire, mut connection) = (Wire(input), Connection::new("bot", 1));
+    let (mut wire, mut connection) = (Wire(input), Connection::new("bot", 1, None));
     let (mut senses, mut scene) = (None, Scene::default());
     loop {
         let packet = wire.u16().and_then(|length| wire.bytes(length.into())).ok()?;

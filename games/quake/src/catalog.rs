@@ -38,6 +38,27 @@ pub enum Item {
     Powerup,
 }
 
+/// The start of a model's folder, and our word for it.
+pub(crate) const VARIETIES: [(&str, &str); 12] = [
+    ("mega_h/", "megahealth"),
+    ("adrenal/", "adrenaline"),
+    ("healing/stimpack/", "stimpack"),
+    ("healing/large/", "large_health"),
+    ("healing/", "medium_health"),
+    ("armor/body/", "body_armor"),
+    ("armor/combat/", "combat_armor"),
+    ("armor/jacket/", "jacket_armor"),
+    ("armor/shard/", "armor_shard"),
+    ("armor/", "power_armor"),
+    ("quaddama/", "quad_damage"),
+    ("invulner/", "invulnerability"),
+];
+
+/// Whether this variety of health can be taken at 100.
+pub(crate) fn overheals(variety: &str) -> bool {
+    ["megahealth", "adrenaline", "stimpack"].contains(&variety)
+}
+
 pub struct WeaponFacts {
     /// Ours, in recordings.
     pub word: &'static str,
@@ -86,6 +107,11 @@ impl Weapon {
         WeaponFacts { word, title, model, ammo, reload, shot_speed }
     }
 
+    /// Whether its shot can hurt the one who fires it.
+    pub fn is_explosive(self) -> bool {
+        matches!(self, Self::Grenades | Self::GrenadeLauncher | Self::RocketLauncher | Self::Bfg)
+    }
+
     /// By the path of its model in a player's own hand.
     pub(crate) fn in_hand(model: &str) -> Option<Self> {
         Self::of_model(model, "models/weapons/v_")
@@ -125,6 +151,12 @@ impl Item {
             "keys" => None,
             _ => Some(Self::Powerup),
         }
+    }
+
+    /// Which health, armor or powerup a model on the ground is.
+    pub(crate) fn variety_of(model: &str) -> Option<&'static str> {
+        let path = model.strip_prefix("models/items/")?;
+        VARIETIES.into_iter().find(|(folder, _)| path.starts_with(folder)).map(|(_, word)| word)
     }
 
     /// By the name that the status bar shows when it is picked up.

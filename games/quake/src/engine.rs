@@ -22,6 +22,9 @@ const USUAL_FOLDERS: [&str; 3] =
 const INSTALL_HINT: &str = "install Yamagi Quake II (on Debian, yamagi-quake2-core from contrib), or name its q2ded with --engine";
 const LONGEST_START: Duration = Duration::from_secs(20);
 const LOG: &str = "server.log";
+const ERROR_LOG: &str = "errors.log";
+/// In its home. Newer versions end at once without it.
+const OWN_FOLDER: &str = ".yq2";
 const STEPPING: &str = "stepping.cfg";
 /// Players that a server has room for.
 pub const MOST_PLAYERS: usize = 16;
@@ -108,7 +111,7 @@ impl Engine {
                     .hint("give a name such as q2dm1, and its folder with --data"));
             }
             map_cache.map(map)?;
-            files.push((format!("maps/{map}.bsp"), map_cache.file(map)?.1));
+            files.push((format!("maps/{map}.bsp"), map_cache.file("", map)?.1));
         }
         let password = format!("{:x}", RandomState::new().hash_one(0));
         let script = format!("set rcon_password {password}\nalias hold timedemo 0\n");
@@ -150,10 +153,12 @@ impl Engine {
             // That clock then catches up in leaps, which must not look like a client's silence.
             settings.push(("timeout", "1000000".into()));
         }
-        let (mut command, log) = (Command::new(&self.0), fs::File::create(folder.join(LOG))?);
+        let (mut command, log) =
+            (Command::new(&self.0), |name| fs::File::create(folder.join(name)));
+        fs::create_dir(folder.join(OWN_FOLDER))?;
         command.arg("-datadir").arg(folder).current_dir(folder);
         command.env("HOME", folder).env_remove("XDG_DATA_HOME");
-        command.stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log);
+        command.stdin(Stdio::piped()).stdout(log(LOG)?).stderr(log(ERROR_LOG)?);
         for (name, value) in settings {
             command.args(["+set", name, &value]);
         }
@@ -194,7 +199,9 @@ fn as_ordinary_user(command: &mut Command, folder: &Path) -> io::Result<()> {
     command.process_group(0);
     fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
     if rustix::process::geteuid().is_root() {
-        std::os::unix::fs::chown(folder, Some(NOBODY), Some(NOBODY))?;
+        for folder in [folder, &folder.join(OWN_FOLDER)] {
+            std::os::unix::fs::chown(folder, Some(NOBODY), Some(NOBODY))?;
+        }
         command.uid(NOBODY).gid(NOBODY);
     }
     Ok(())
@@ -246,10 +253,20 @@ impl Server {
     }
 
     fn failure(&self, what: &str) -> io::Error {
-        let log = fs::read(self.folder.path().join(LOG)).unwrap_or_default();
-        let log = String::from_utf8_lossy(&log);
-        let lines: Vec<&str> =
-            log.lines().filter(|line| line.contains(char::is_alphabetic)).collect();
+        let [errors, output] = [ERROR_LOG, LOG].map(|name| {
+            String::from_utf8_lossy(&fs::read(self.folder.path().join(name)).unwrap_or_default())
+                .into_owned()
+        });
+        let said =
+            |log| Vec::from_iter(str::lines(log).filter(|line| line.contains(char::is_alphabetic)));
+        // Its standard output is buffered, and ends in its banner or its farewell, whatever went wrong.
+        let (errors, output) = (said(&errors), said(&output));
+        let blamed =
+            errors.iter().chain(&output).copied().filter(|it| it.to_lowercase().contains("error"));
+        let lines = [blamed.collect(), errors, output]
+            .into_iter()
+            .find(|it| !it.is_empty())
+            .unwrap_or_default();
         match &lines[lines.len().saturating_sub(3)..] {
             [] => io::Error::other(what),
             last => io::Error::other(format!("{what}, after saying: {}", last.join(" / "))),

@@ -62,6 +62,9 @@ impl Game for QuakeGame {
             ("Time spent stuck", Unit::Share, style.stuck_share),
             ("Fighting range", Unit::Number, style.fighting_range),
             ("Aim error", Unit::Degrees, style.aim_error),
+            ("Time on target while firing", Unit::Share, style.on_target),
+            ("Aim error at first sight", Unit::Degrees, style.first_sight_error),
+            ("Armor", Unit::Number, style.armor),
             ("Strafing with an enemy in sight", Unit::Share, style.strafing),
             ("Retreating at low health", Unit::Share, style.retreating),
         ];

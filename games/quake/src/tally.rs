@@ -1,6 +1,6 @@
 //! The statistics of one player's style, measured alike on people, scripts and learned bots.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use playalike_scene::recording::Recording;
@@ -13,6 +13,8 @@ use crate::{Aim, Keys, record};
 
 /// One who lingers this many seconds with no enemy in sight has been stuck for all of them.
 const STUCK_AFTER: f32 = 2.0;
+/// The view is on target if it passes within so many units of the enemy's middle.
+const TARGET_RADIUS: f32 = 32.0;
 const LOW_HEALTH: f32 = 50.0;
 /// Units a second away from the target.
 const RETREATING_SPEED: f32 = 100.0;
@@ -28,13 +30,22 @@ pub struct Tally {
     /// Of the lingering that is under way.
     spell: f32,
     /// One for each frame in which the target is in sight and the trigger is held.
-    ranges: Vec<f32>,
-    aim_errors: Vec<f32>,
-    weapons: BTreeMap<Symbol, usize>,
+    pub(crate) shots: Vec<Shot>,
+    /// The aim's error each time that a target came into sight.
+    first_sights: Vec<f32>,
+    /// The sum over its frames, and their number.
+    armor: [usize; 2],
     /// Each is the frames in which it did, and in which it could.
     strafing: [usize; 2],
     retreating: [usize; 2],
     contexts: BTreeMap<Symbol, f64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shot {
+    pub weapon: Symbol,
+    pub range: f32,
+    aim_error: f32,
 }
 
 /// A figure that had no moment to be measured in is None.
@@ -51,7 +62,16 @@ pub struct Statistics {
     /// The median while firing at a target in sight, as is the aim's error, in degrees.
     pub fighting_range: Option<f64>,
     pub aim_error: Option<f64>,
-    /// Each one's share of that time.
+    /// The share of that time with the view on the target.
+    #[serde(default)]
+    pub on_target: Option<f64>,
+    /// The median error as a target comes into sight.
+    #[serde(default)]
+    pub first_sight_error: Option<f64>,
+    /// The mean.
+    #[serde(default)]
+    pub armor: Option<f64>,
+    /// Each one's share of the time spent firing.
     pub weapons: BTreeMap<String, f64>,
     /// Of the time with the target in sight: the share with a side key held.
     pub strafing: Option<f64>,
@@ -62,7 +82,7 @@ pub struct Statistics {
     pub contexts: BTreeMap<String, f64>,
 }
 
-static NAMES: LazyLock<[Symbol; 11]> = LazyLock::new(|| {
+static NAMES: LazyLock<[Symbol; 13]> = LazyLock::new(|| {
     [
         "target",
         "seen",
@@ -75,6 +95,8 @@ static NAMES: LazyLock<[Symbol; 11]> = LazyLock::new(|| {
         "pitch",
         "rise",
         "weapon",
+        "seen_for",
+        "armor",
     ]
     .map(Symbol::new)
 });
@@ -92,7 +114,7 @@ impl Tally {
         tally
     }
 
-    pub(crate) fn add_recording(&mut self, recording: &Recording) {
+    fn add_recording(&mut self, recording: &Recording) {
         self.spell = 0.0;
         record::replay(recording, |frame| {
             self.add(frame.scene, &frame.keys, FRAME_SECONDS, None);
@@ -123,6 +145,8 @@ impl Tally {
             pitch,
             rise,
             weapon,
+            seen_for,
+            armor,
         ] = *NAMES;
         let Some(player) = scene.get(SELF) else { return self.spell = 0.0 };
         let number =
@@ -134,6 +158,7 @@ impl Tally {
             .into_iter()
             .for_each(|context| *self.contexts.entry(context).or_default() += f64::from(elapsed));
         self.pickups += usize::from(player.attributes.get(picked_up).is_true());
+        self.armor = [self.armor[0] + number(player, armor) as usize, self.armor[1] + 1];
         let stride = f64::from(number(player, ahead).hypot(number(player, left)) * elapsed);
         // Such fractions add up exactly, and so to the same in any order.
         self.distance += (stride * 1024.0).round() / 1024.0;
@@ -152,15 +177,13 @@ impl Tally {
         if number(player, health) < LOW_HEALTH {
             count(&mut self.retreating, number(target, approached) < -RETREATING_SPEED);
         }
+        let (from, to) = (player.pose.position, target.pose.position);
+        let line = Aim { yaw: from.direction(to).0, pitch: number(target, rise) };
+        let aim_error =
+            Aim { yaw: player.pose.facing.0, pitch: number(player, pitch) }.to(line).size();
+        self.first_sights.extend((number(target, seen_for) == 0.0).then_some(aim_error));
         if let (true, Value::Symbol(weapon)) = (keys.fire, player.attributes.get(weapon)) {
-            let (from, to) = (player.pose.position, target.pose.position);
-            let yaw = from.direction(to).0;
-            let line = Aim { yaw, pitch: number(target, rise) };
-            self.aim_errors.push(
-                Aim { yaw: player.pose.facing.0, pitch: number(player, pitch) }.to(line).size(),
-            );
-            self.ranges.push(from.distance(to));
-            *self.weapons.entry(weapon).or_default() += 1;
+            self.shots.push(Shot { weapon, range: from.distance(to), aim_error });
         }
     }
 
@@ -170,11 +193,9 @@ impl Tally {
         self.pickups += other.pickups;
         self.distance += other.distance;
         self.stuck += other.stuck;
-        self.ranges.extend(&other.ranges);
-        self.aim_errors.extend(&other.aim_errors);
-        for (&weapon, frames) in &other.weapons {
-            *self.weapons.entry(weapon).or_default() += frames;
-        }
+        self.shots.extend(&other.shots);
+        self.first_sights.extend(&other.first_sights);
+        self.armor = [0, 1].map(|index| self.armor[index] + other.armor[index]);
         for (&context, seconds) in &other.contexts {
             *self.contexts.entry(context).or_default() += seconds;
         }
@@ -185,6 +206,12 @@ impl Tally {
     pub fn statistics(&self) -> Statistics {
         let ratio = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
         let share = |[did, could]: [usize; 2]| ratio(did as f64, could as f64);
+        let median =
+            |read: fn(&Shot) -> f32| quantile(&Vec::from_iter(self.shots.iter().map(read)), 0.5);
+        let of_shots = |holds: &dyn Fn(&Shot) -> bool| {
+            share([self.shots.iter().filter(|it| holds(it)).count(), self.shots.len()])
+        };
+        let weapons = BTreeSet::from_iter(self.shots.iter().map(|shot| shot.weapon));
         Statistics {
             seconds_alive: (self.seconds * 10.0).round() / 10.0,
             kills: self.kills,
@@ -192,13 +219,17 @@ impl Tally {
             pickups: self.pickups,
             speed: ratio(self.distance, self.seconds),
             stuck_share: ratio(self.stuck.min(self.seconds), self.seconds),
-            fighting_range: quantile(&self.ranges, 0.5),
-            aim_error: quantile(&self.aim_errors, 0.5),
-            weapons: self
-                .weapons
-                .iter()
-                .map(|(weapon, &frames)| {
-                    (weapon.to_string(), frames as f64 / self.ranges.len() as f64)
+            fighting_range: median(|shot| shot.range),
+            aim_error: median(|shot| shot.aim_error),
+            on_target: of_shots(&|shot| {
+                shot.aim_error < libm::atan2f(TARGET_RADIUS, shot.range).to_degrees()
+            }),
+            first_sight_error: quantile(&self.first_sights, 0.5),
+            armor: share(self.armor),
+            weapons: weapons
+                .into_iter()
+                .filter_map(|weapon| {
+                    Some((weapon.to_string(), of_shots(&|shot| shot.weapon == weapon)?))
                 })
                 .collect(),
             strafing: share(self.strafing),

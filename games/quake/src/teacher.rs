@@ -8,15 +8,13 @@ use playalike_scene::recording::{RecordingSource, Source};
 use playalike_scene::{Problem, text};
 use serde::{Deserialize, Serialize};
 
+use crate::habits::{Evidence, Habits, WeaponHabit};
 use crate::navigation::{Tracker, Trail};
 use crate::senses::SELF;
-use crate::tally::quantile;
-use crate::{Statistics, Tally, record};
+use crate::{Statistics, Weapon, record};
 
-const VERSION: u32 = 1;
-const MAX_MEGABYTES: u64 = 8;
-/// Of a teacher's frames, those with the fastest turns are taken for teleporters and glitches.
-const HONEST_SHARE: f64 = 0.999;
+const VERSION: u32 = 2;
+const MAX_MEGABYTES: u64 = 64;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,11 +23,20 @@ pub struct Teacher {
     version: u32,
     /// Whether every recording was of a real person.
     pub is_person: bool,
-    /// Degrees a second, over one frame.
-    pub fastest_turn: f32,
     pub statistics: Statistics,
+    /// Of all the players together, and of each if there are several.
+    pub habits: Habits,
+    pub players: BTreeMap<String, Habits>,
     /// By map.
     pub trails: BTreeMap<String, Trail>,
+}
+
+#[derive(Deserialize)]
+struct Format1 {
+    is_person: bool,
+    fastest_turn: f32,
+    statistics: Statistics,
+    trails: BTreeMap<String, Trail>,
 }
 
 impl Teacher {
@@ -38,18 +45,22 @@ impl Teacher {
 
     /// The same recordings give the same bytes in any order.
     pub fn of(recordings: &dyn RecordingSource) -> Result<Self, Problem> {
-        let (mut trackers, mut turns) = (BTreeMap::<String, Tracker>::new(), Vec::new());
-        let (mut tally, mut is_person) = (Tally::default(), true);
+        let (mut trackers, mut players) =
+            (BTreeMap::<String, Tracker>::new(), BTreeMap::<String, Evidence>::new());
+        let (mut crowd, mut is_person) = (Evidence::default(), true);
         recordings.in_batches(&mut |batch| {
             for recording in batch {
                 let tracker = trackers.entry(recording.header.map.to_string()).or_default();
                 record::replay(recording, |frame| {
                     let position = frame.scene.get(SELF).map(|player| player.pose.position);
                     tracker.add(position.map(|at| Vec3::new(at.x, at.y, at.z)));
-                    turns.extend(position.map(|_| frame.keys.turn.abs()));
                 });
                 tracker.add(None);
-                tally.add_recording(recording);
+                let evidence = Evidence::of(recording);
+                crowd.join(&evidence);
+                for player in &recording.header.players {
+                    players.entry(player.name.clone()).or_default().join(&evidence);
+                }
                 is_person &= recording.header.players.iter().all(|it| it.source == Source::Person);
             }
             Ok(())
@@ -57,8 +68,13 @@ impl Teacher {
         Ok(Self {
             version: VERSION,
             is_person,
-            fastest_turn: quantile(&turns, HONEST_SHARE).unwrap_or(0.0).floor() as f32,
-            statistics: tally.statistics(),
+            statistics: crowd.tally.statistics(),
+            habits: crowd.habits(&crowd),
+            players: players
+                .iter()
+                .filter(|_| players.len() > 1)
+                .map(|(name, own)| (name.clone(), own.habits(&crowd)))
+                .collect(),
             trails: trackers.into_iter().map(|(map, tracker)| (map, tracker.finish())).collect(),
         })
     }
@@ -75,7 +91,11 @@ impl Teacher {
         if !(1..=VERSION).contains(&version) {
             return Err(Problem::of_version(file, "teacher", version.into(), VERSION));
         }
-        let teacher: Self = serde_json::from_str(&text).map_err(not_json)?;
+        let teacher = match version {
+            1 => serde_json::from_str(&text).map(Self::of_format_1),
+            _ => serde_json::from_str(&text),
+        };
+        let teacher: Self = teacher.map_err(not_json)?;
         if let Some((map, _)) =
             teacher.trails.iter().find(|(_, trail)| trail.leaps.len() > Trail::MOST_LEAPS)
         {
@@ -83,10 +103,21 @@ impl Teacher {
                 format!("the trail of `{map}` is over the limit of {} leaps", Trail::MOST_LEAPS);
             return Err(Problem::new(file, cause));
         }
-        if !(0.0..=f32::MAX).contains(&teacher.fastest_turn) {
+        let is_sound = |habits: &Habits| (0.0..=f32::MAX).contains(&habits.fastest_turn);
+        if !is_sound(&teacher.habits) || !teacher.players.values().all(is_sound) {
             return Err(Problem::new(file, "`fastest_turn` must be 0 or more"));
         }
         Ok(teacher)
+    }
+
+    fn of_format_1(Format1 { is_person, fastest_turn, statistics, trails }: Format1) -> Self {
+        let habit = |weapon: Weapon| {
+            let share = *statistics.weapons.get(weapon.facts().word)? as f32;
+            Some((weapon, WeaponHabit { share, range: None }))
+        };
+        let weapons = Weapon::ALL.into_iter().filter_map(habit).collect();
+        let habits = Habits { fastest_turn, weapons, ..Habits::default() };
+        Self { version: VERSION, is_person, statistics, habits, players: BTreeMap::new(), trails }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -18,6 +18,7 @@ use crate::{Tally, record};
 pub const SITUATION_SECONDS: f64 = 30.0;
 
 /// Where matches are held.
+#[derive(Clone)]
 pub struct MatchRunner<'a> {
     pub engine: &'a Engine,
     pub map_cache: &'a MapCache,
@@ -26,6 +27,8 @@ pub struct MatchRunner<'a> {
     pub nav_graphs: Arc<NavGraphCache>,
     /// Asked on every frame.
     pub is_called_off: fn() -> bool,
+    /// Called after each second of play.
+    pub progress: &'a (dyn Fn() + Sync),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +70,14 @@ impl MatchTallies {
 
 impl<'a> MatchRunner<'a> {
     pub fn new(engine: &'a Engine, map_cache: &'a MapCache, map: &'a str) -> Self {
-        Self { engine, map_cache, map, nav_graphs: Arc::default(), is_called_off: || false }
+        Self {
+            engine,
+            map_cache,
+            map,
+            nav_graphs: Arc::default(),
+            is_called_off: || false,
+            progress: &|| (),
+        }
     }
 
     fn open(&self, map: &str, rules: Rules) -> Result<Session<'a>, Problem> {
@@ -90,6 +100,9 @@ impl<'a> MatchRunner<'a> {
         session.begin();
         for frame in 1..=(seconds * FRAME_RATE).round() as u32 {
             session.run_frame()?;
+            if frame.is_multiple_of(FRAME_RATE as u32) {
+                (self.progress)();
+            }
             let is_called_off = (self.is_called_off)();
             if is_over(session, is_called_off) {
                 return Ok(Some(f64::from(frame) / FRAME_RATE));

@@ -27,8 +27,9 @@ const FIRST_DYING_POSE: u16 = 173;
 const OTHER_FLASHES: [u8; 4] = [9, 10, 11, 15];
 /// What a tournament mod's status bar says while nothing counts.
 const BREAKS: [&str; 4] = ["Warmup", "Countdown", "Match End", "Timeout"];
-/// Mods in which players who wear one skin are a team.
-const TEAM_GAMES: [&str; 3] = ["opentdm", "tdm", "ctf"];
+/// Those of bullets, pellets and slugs, which land at once.
+const INSTANT_FLASHES: [u8; 7] = [1, 2, 3, 4, 5, 6, 13];
+const SILENCED: u8 = 128;
 
 /// Longer text is a status bar or a banner, and means nothing to us.
 const LONGEST_TEXT: usize = 160;
@@ -45,9 +46,17 @@ pub(crate) struct Traffic {
     pub obituaries: usize,
 }
 
+/// A mod in which players who wear one skin are a team.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TeamMod {
+    CaptureTheFlag,
+    OpenTdm,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Model {
-    Item(Item),
+    /// With its variety, if its kind has several.
+    Item(Item, Option<&'static str>),
     InHand(Weapon),
     /// A part of the map that can move, such as a door.
     Mover(usize),
@@ -58,7 +67,8 @@ pub struct World {
     config: BTreeMap<u16, String>,
     /// By their numbers.
     models: Vec<Option<Model>>,
-    has_teams: bool,
+    /// The folder of its mod, in lower case. It comes from the server, and must never be used as a path.
+    pub(crate) game: String,
     /// The config strings that tell of a break.
     breaks: BTreeSet<u16>,
     pub(crate) traffic: Traffic,
@@ -68,6 +78,9 @@ pub struct World {
     pub kills: Vec<Kill>,
     pub shots: Vec<u16>,
     pub sounds: Vec<(u16, u8)>,
+    /// Those among them whose shots have already landed, and where anybody's did.
+    pub(crate) instant_shots: Vec<u16>,
+    pub(crate) impacts: Vec<Vec3>,
     is_news_told: bool,
     has_had_frame: bool,
 }
@@ -133,7 +146,15 @@ impl World {
 
     pub(crate) fn are_allies(&self, first: Slot, second: Slot) -> bool {
         let skin = |slot: Slot| Some(self.config(PLAYERS + u16::from(slot.0))?.split_once('\\')?.1);
-        self.has_teams && skin(first).is_some() && skin(first) == skin(second)
+        self.team_mod().is_some() && skin(first).is_some() && skin(first) == skin(second)
+    }
+
+    pub(crate) fn team_mod(&self) -> Option<TeamMod> {
+        match &*self.game {
+            "ctf" => Some(TeamMod::CaptureTheFlag),
+            "opentdm" | "tdm" => Some(TeamMod::OpenTdm),
+            _ => None,
+        }
     }
 
     /// Whether this is a warm-up, or another time in which play does not count.
@@ -157,14 +178,14 @@ impl World {
             self.kills.clear();
             self.shots.clear();
             self.sounds.clear();
+            self.instant_shots.clear();
+            self.impacts.clear();
         }
     }
 
     pub(crate) fn hear(&mut self, message: Message) {
         match message {
-            Message::Welcome { game, .. } => {
-                self.has_teams = TEAM_GAMES.contains(&&*game.to_lowercase())
-            }
+            Message::Welcome { game, .. } => self.game = game.to_lowercase(),
             Message::Frame { .. } => {
                 self.traffic.frames += 1;
                 self.traffic.views += self.players.len();
@@ -174,8 +195,11 @@ impl World {
                 self.configure(index, text)
             }
             Message::MuzzleFlash { entity, weapon } if !OTHER_FLASHES.contains(&weapon) => {
-                self.shots.push(entity)
+                self.shots.push(entity);
+                self.instant_shots
+                    .extend(INSTANT_FLASHES.contains(&(weapon & !SILENCED)).then_some(entity));
             }
+            Message::Impact(place) => self.impacts.push(place),
             Message::Sound { entity, sound } => self.sounds.push((entity, sound)),
             Message::Print { level: OBITUARY_LEVEL, text } if text.len() <= LONGEST_TEXT => {
                 self.traffic.obituaries += 1;
@@ -188,6 +212,8 @@ impl World {
         self.kills.truncate(MOST_NEWS);
         self.shots.truncate(MOST_NEWS);
         self.sounds.truncate(MOST_NEWS);
+        self.instant_shots.truncate(MOST_NEWS);
+        self.impacts.truncate(MOST_NEWS);
     }
 
     fn configure(&mut self, index: u16, text: String) {
@@ -196,7 +222,7 @@ impl World {
                 text.strip_prefix('*').and_then(|number| number.parse().ok()).map(Model::Mover);
             self.models.resize((SOUNDS - MODELS).into(), None);
             self.models[usize::from(index - MODELS)] = mover
-                .or(Item::on_ground(&text).map(Model::Item))
+                .or(Item::on_ground(&text).map(|item| Model::Item(item, Item::variety_of(&text))))
                 .or(Weapon::in_hand(&text).map(Model::InHand));
         }
         self.breaks.remove(&index);

@@ -17,7 +17,7 @@ use playalike_output::table::{Table, counted};
 use playalike_output::tell_of_skipped;
 use playalike_scene::Problem;
 
-pub use contexts::{ContextsSection, ENOUGH_SECONDS, played_by};
+pub use contexts::{ContextsSection, ENOUGH_SECONDS, TrackerCard, played_by};
 use page::describe_data;
 pub use page::{is_titled, rendered};
 pub use tree::TreeSection;

@@ -73,7 +73,8 @@ fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {
 
 fn describe(dials: &Dials, tree: Option<&playalike_tree::Model>) -> String {
     let like = dials.like.as_deref().unwrap_or("any player");
-    let mut text = tree.map_or(format!("Dials:\n  like: {like}\n"), |tree| {
+    let skill = dials.skill.map(|skill| format!("  skill: {skill}\n")).unwrap_or_default();
+    let mut text = tree.map_or(format!("Dials:\n{skill}  like: {like}\n"), |tree| {
         format!(
             "Dials:\n  humanness: {}\n  skill: {}\n  like: {like}\n  movement: {}\n",
             dials.humanness,

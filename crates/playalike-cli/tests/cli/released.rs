@@ -88,5 +88,5 @@ fn a_teacher_from_a_later_release_is_refused_by_its_version() {
     let folder = Folder::empty();
     folder.write(Teacher::FILE, r#"{"playalike_quake_teacher": 99, "new": 0}"#);
     let problem = Teacher::read(&folder.path(Teacher::FILE)).unwrap_err();
-    assert_eq!(problem.cause, "the teacher has format version 99, and this release reads 1");
+    assert_eq!(problem.cause, "the teacher has format version 99, and this release reads 2");
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use playalike_context::Tuning;
 use playalike_scene::Problem;
-use playalike_tree::Dials;
+use playalike_tree::{Dials, skill_band};
 
 use crate::AnyModel;
 
@@ -62,11 +62,13 @@ impl AnyModel {
                 let mut own = Dials::default();
                 (own.like, own.controls, own.calibrated_on) =
                     (dials.like, dials.controls, dials.calibrated_on);
+                let can_rank = model.trackers.iter().any(Option::is_some);
+                own.skill = dials.skill.filter(|skill| can_rank && (0.0..=1.0).contains(skill));
                 if (dials.humanness, dials.skill, dials.movement)
                     != (own.humanness, own.skill, own.movement)
                     || !dials.modifiers.is_empty()
                 {
-                    let cause = "a model of contexts has only the dials `like` and `controls`";
+                    let cause = "a model of contexts has only the dials `like`, `controls` and, if it has learned a tracker, `skill` from 0 to 1";
                     problems.push(Problem::new(file, cause));
                 }
                 if let Some(name) = own.like.as_ref().filter(|name| !model.players.contains(name)) {
@@ -84,7 +86,18 @@ impl AnyModel {
                 std::slice::from_mut(Arc::make_mut(model))
             }
         };
-        contexts.iter_mut().for_each(|it| it.tuning = Tuning::new(&it.behavior, dials.clone()));
+        for model in contexts {
+            model.tuning = Tuning::new(&model.behavior, dials.clone());
+            model.tuning.cast = cast(model, &dials);
+        }
         problems
     }
+}
+
+fn cast(model: &playalike_context::Model, dials: &Dials) -> Option<Vec<usize>> {
+    if let Some(player) = dials.like.as_ref().and_then(|it| model.players.binary_search(it).ok()) {
+        return Some(vec![player]);
+    }
+    let ability = |player| -model.tracking_error(player);
+    Some(skill_band((0..model.players.len()).collect(), &ability, dials.skill?))
 }

@@ -18,15 +18,16 @@ const MOST_MISSED: f64 = 256.0;
 
 /// How one decision is drawn.
 #[derive(Clone, Copy)]
-pub(crate) struct Sampling<'a> {
-    pub persona: &'a [f32],
+pub(crate) struct Sampling {
+    /// Among the model's.
+    pub player: Option<usize>,
     /// What divides the odds of acting.
     pub slowness: f64,
     /// The power to which the odds between directions are raised.
     pub sharpness: f32,
 }
 
-impl Sampling<'_> {
+impl Sampling {
     fn apply(self, scores: &mut [f32]) {
         scores[ACT] -= libm::log(self.slowness) as f32;
         Steering::sharpen(scores, self.sharpness);
@@ -47,6 +48,8 @@ pub struct Agent {
     pub(crate) controls: Box<[Option<Value>]>,
     /// For each network, whether its inputs have stayed the same since it last ran in this visit.
     is_up_to_date: Box<[bool]>,
+    /// Each tracker's noise.
+    tremors: Box<[f32]>,
     script: Option<ScriptRef>,
     /// Whether the script has run since it started or last finished.
     is_script_running: bool,
@@ -67,6 +70,7 @@ impl Agent {
             has_just_decided: false,
             controls: vec![None; behavior.pressed().len()].into(),
             is_up_to_date: vec![false; behavior.networks.len()].into(),
+            tremors: vec![0.0; behavior.trackers.len()].into(),
             script: None,
             is_script_running: false,
             memories,
@@ -101,6 +105,7 @@ impl Agent {
             .iter_mut()
             .for_each(|control| codec.option(control, Value::Nothing, StateCodec::value));
         self.is_up_to_date.iter_mut().for_each(|flag| codec.flag(flag));
+        self.tremors.iter_mut().for_each(|tremor| codec.number(tremor));
         codec.flag(&mut self.is_script_running);
         self.script = self.observer.context().and_then(|context| model.script(context));
         for (script, memory) in model.behavior.scripts.iter().zip(&mut self.memories) {
@@ -110,16 +115,19 @@ impl Agent {
 
     /// Which of the model's players it plays like.
     pub fn player(&self, model: &Model) -> Option<usize> {
-        let liked =
-            model.tuning.dials.like.as_ref().and_then(|it| model.players.binary_search(it).ok());
-        let drawn = (self.persona * model.players.len() as f64) as usize;
-        liked.or(Some(drawn)).filter(|&player| player < model.players.len())
+        let cast = model.tuning.cast.as_deref();
+        let drawn = (self.persona * cast.map_or(model.players.len(), <[_]>::len) as f64) as usize;
+        cast.map_or(Some(drawn), |cast| cast.get(drawn).copied())
+            .filter(|&it| it < model.players.len())
     }
 
     /// Decides if a decision is due, and runs the script, if there is one, on every tick.
     pub fn tick(&mut self, model: &Model, input: Input<'_>) -> Intent {
-        let persona = model.persona(self.player(model));
-        self.tick_as(model, input, Sampling { persona, slowness: 1.0, sharpness: 1.0 })
+        self.tick_as(
+            model,
+            input,
+            Sampling { player: self.player(model), slowness: 1.0, sharpness: 1.0 },
+        )
     }
 
     /// Whether a tick after so long would decide.
@@ -132,7 +140,7 @@ impl Agent {
         &mut self,
         model: &Model,
         mut input: Input<'_>,
-        sampling: Sampling<'_>,
+        sampling: Sampling,
     ) -> Intent {
         thread_local!(static SHARED: Cell<Option<Box<(Scratch, Workspace)>>> = const { Cell::new(None) });
         // Taken rather than borrowed, so that a custom leaf may tick another agent.
@@ -198,7 +206,7 @@ impl Agent {
         &mut self,
         model: &Model,
         context: ContextId,
-        sampling: Sampling<'_>,
+        sampling: Sampling,
         workspace: &mut Workspace,
     ) {
         let behavior = &model.behavior;
@@ -213,8 +221,12 @@ impl Agent {
             }
             *is_up_to_date = true;
             let scores = policy.map(|policy| {
-                let scores =
-                    policy.scores(layout, |it| line.frame(it), sampling.persona, workspace);
+                let scores = policy.scores(
+                    layout,
+                    |it| line.frame(it),
+                    model.persona(sampling.player),
+                    workspace,
+                );
                 let before = |output| self.observer.last_code(behavior, output);
                 model.tuning.apply((behavior, network, layout), line.frame(0), &before, scores);
                 if let Some(steering) = &behavior.steering
@@ -235,8 +247,23 @@ impl Agent {
                 }
             }
         }
+        self.run_trackers(model, context, sampling.player);
         for (index, (control, value)) in behavior.pressed().iter().zip(&self.controls).enumerate() {
             self.observer.set_output(index, value.unwrap_or_else(|| control.at_rest()));
+        }
+    }
+
+    fn run_trackers(&mut self, model: &Model, context: ContextId, player: Option<usize>) {
+        let (line, interval) = (&self.observer.line, model.behavior.interval.0 as f32);
+        for (index, plan) in model.behavior.trackers.iter().enumerate() {
+            if model.running(context).contains(&plan.network)
+                && line.frame(0)[plan.columns.when] != 0.0
+                && let Some(row) = model.tracker_row(index, player)
+            {
+                let (tremor, draw) = (&mut self.tremors[index], self.random.unit() as f32);
+                let rate = plan.columns.rate(row, interval, |it| line.frame(it), tremor, draw);
+                self.controls[plan.output] = Some(Value::Number(rate.into()));
+            }
         }
     }
 

@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use crate::signals::{Formula, Input, Output};
 use crate::steering::Steering;
+use crate::tracker::{TrackerPlan, tracker_memory};
 
 /// Play is held out in this many parts, and an ensemble has a member for each.
 pub const FOLDS: usize = 5;
@@ -38,6 +39,7 @@ pub struct Behavior {
     /// The controls, then those of steering, and then the decisions.
     pub outputs: Vec<Output>,
     pub networks: Vec<NetworkPlan>,
+    pub trackers: Vec<TrackerPlan>,
     pub scripts: Vec<ScriptFile>,
     pub mirrors: Vec<Mirror>,
     /// It is there if these contexts work the keys for a tree.
@@ -215,6 +217,15 @@ impl Behavior {
     /// Those, and the outputs of steering.
     pub fn pressed(&self) -> &[Output] {
         &self.outputs[..self.outputs.partition_point(|output| output.label.is_none())]
+    }
+
+    /// How many decisions back anything looks.
+    pub fn longest_delay(&self) -> usize {
+        let delays = self.networks.iter().flat_map(|plan| plan.delays.iter().copied());
+        delays.fold(
+            if self.trackers.is_empty() { 1 } else { tracker_memory(self.interval.0) },
+            usize::max,
+        )
     }
 
     /// The steering, if this output is its `move`.

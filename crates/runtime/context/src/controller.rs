@@ -30,7 +30,7 @@ struct Turn<'a> {
     model: &'a Model,
     steering: &'a Steering,
     input: Input<'a>,
-    sampling: Sampling<'a>,
+    sampling: Sampling,
     /// What the contexts' script asks for, once they have been ticked.
     scripted: Option<Intent>,
     /// The target of an action that this tick holds back.
@@ -61,9 +61,9 @@ impl TreeController {
     ) -> Intent {
         let Some(steering) = &model.behavior.steering else { return tree.tick(block, input) };
         let name = tree.persona(block).and_then(|persona| tree.players.get(persona.player));
-        let persona = model.persona(name.and_then(|name| model.players.binary_search(name).ok()));
+        let player = name.and_then(|name| model.players.binary_search(name).ok());
         let sampling =
-            Sampling { persona, slowness: 1.0, sharpness: tree.tree.settings.sharpen_steps };
+            Sampling { player, slowness: 1.0, sharpness: tree.tree.settings.sharpen_steps };
         let mut turn =
             Turn { state: self, model, steering, input, sampling, scripted: None, held_back: None };
         tree.tick_with(block, input, Some(&mut turn))

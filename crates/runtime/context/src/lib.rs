@@ -14,6 +14,7 @@ mod policy;
 mod signals;
 mod steering;
 mod tendency;
+pub mod tracker;
 mod tuning;
 
 pub use agent::Agent;
@@ -23,7 +24,7 @@ pub use behavior::{
 };
 pub use controller::TreeController;
 pub use engine::ContextChange;
-pub use model::{CONTEXTS_FILE, Model};
+pub use model::{CONTEXTS_FILE, Model, tracker_tensor};
 pub use observer::Observer;
 pub use playalike_tree::WEIGHTS_FILE;
 pub use playalike_tree::context_numbers::{Entry, Numbers, Verdict};
@@ -31,4 +32,5 @@ pub use policy::{Layout, Policy, Workspace};
 pub use signals::{Encoding, Formula, Input, LARGEST_INPUT, Label, Output};
 pub use steering::{Key, Move, Steering};
 pub use tendency::{Tendency, TendencyKind};
+pub use tracker::{TrackerColumns, TrackerPlan};
 pub use tuning::Tuning;

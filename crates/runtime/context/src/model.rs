@@ -8,6 +8,7 @@ use playalike_scene::{Folder, Problem};
 use playalike_tree::context_numbers::{Entry, Numbers};
 use playalike_tree::{Dials, LeafType, Preset, TrainedOn, read_weights};
 
+use crate::tracker::slot;
 use crate::{Behavior, ContextId, Layout, Policy, ScriptRef, Tendency, TendencyKind, Tuning};
 
 pub const CONTEXTS_FILE: &str = "contexts.toml";
@@ -19,6 +20,10 @@ pub struct Model {
     /// For each of the behavior's networks, as are the policies.
     pub layouts: Vec<Layout>,
     pub policies: Vec<Option<Policy>>,
+    /// For each of the behavior's trackers that was learned: the crowd's row, and then each player's.
+    pub trackers: Vec<Option<Matrix>>,
+    /// Whether the others play by the numbers that the file gives them.
+    pub has_written_trackers: bool,
     /// The names of the tendencies that were measured.
     pub tendencies: Vec<String>,
     /// Those who have a persona, in order.
@@ -43,6 +48,8 @@ impl Model {
         let tuning = Tuning::new(&behavior, Dials::default());
         let (trained_on, tendencies, players, personas, parties, warnings) = Default::default();
         Self {
+            trackers: vec![None; behavior.trackers.len()],
+            has_written_trackers: preset == Preset::Default,
             behavior,
             trained_on,
             layouts,
@@ -87,9 +94,8 @@ impl Model {
         let damaged = |cause: String| Problem::new(&file, cause).hint("learn the model again");
         let tensors = read_weights(folder, name, numbers.crc32.get(name).copied())?;
         let behavior = &self.behavior;
-        for ((plan, layout), policy) in
-            behavior.networks.iter().zip(&self.layouts).zip(&mut self.policies)
-        {
+        for (network, plan) in behavior.networks.iter().enumerate() {
+            let (layout, policy) = (&self.layouts[network], &mut self.policies[network]);
             let (context, checksum) =
                 (behavior.context(plan.context).name, behavior.checksum_of(plan, layout));
             let fits =
@@ -109,8 +115,37 @@ impl Model {
                     damaged(format!("network {index} is missing, or has the wrong shape"))
                 })?);
             }
+            let all = behavior.trackers.iter().zip(&mut self.trackers);
+            for (place, (tracker, rows)) in all.filter(|(it, _)| it.network == network).enumerate()
+            {
+                let shape =
+                    (1 + numbers.players.len(), slot::OFFSETS + tracker.columns.offsets.len());
+                *rows = tensors.get(&tracker_tensor(index, place)).cloned();
+                if rows.as_ref().is_some_and(|it| (it.rows(), it.columns()) != shape) {
+                    return Err(damaged(format!(
+                        "a tracker of network {index} has the wrong shape"
+                    )));
+                }
+            }
         }
         Ok(())
+    }
+
+    /// The row by which a tracker plays for one of the players, or for the crowd. Without one, its network plays.
+    pub fn tracker_row(&self, tracker: usize, player: Option<usize>) -> Option<&[f32]> {
+        match &self.trackers[tracker] {
+            Some(rows) => Some(rows.row(player.map_or(0, |player| player + 1))),
+            None => self.behavior.trackers[tracker]
+                .written
+                .as_deref()
+                .filter(|_| self.has_written_trackers),
+        }
+    }
+
+    /// The sum of the errors that a player's trackers leave, each as a share of the crowd's.
+    pub fn tracking_error(&self, player: usize) -> f32 {
+        let share = |rows: &Matrix| rows.row(player + 1)[slot::ERROR] / rows.row(0)[slot::ERROR];
+        self.trackers.iter().flatten().map(share).sum()
     }
 
     /// What [`Dials::controls`] may name.
@@ -130,7 +165,14 @@ impl Model {
     /// a weapon, or a decision is not worth losing the others for: its constant will do.
     pub fn falls_back(&self, id: ContextId) -> bool {
         let context = self.behavior.context(id);
-        let is_weak = |&network: &usize| !self.has_weights(network);
+        let is_weak = |&network: &usize| {
+            let trackers = self.behavior.trackers.iter().enumerate();
+            let playing = trackers.filter(|&(index, it)| {
+                it.network == network && self.tracker_row(index, None).is_some()
+            });
+            !self.has_weights(network)
+                && playing.count() < self.behavior.networks[network].outputs.len()
+        };
         let is_vital = |&&network: &&usize| {
             let plan = &self.behavior.networks[network];
             let steers =
@@ -154,6 +196,11 @@ impl Model {
     pub(crate) fn running(&self, id: ContextId) -> &[usize] {
         if self.falls_back(id) { &[] } else { &self.behavior.context(id).networks }
     }
+}
+
+/// The name under which a network's tracker is stored.
+pub fn tracker_tensor(network: usize, place: usize) -> String {
+    format!("{network}.tracker{place}")
 }
 
 impl Policy {

@@ -68,13 +68,12 @@ pub struct Observer {
 
 impl Observer {
     pub fn new(behavior: &Behavior) -> Self {
-        let delays = behavior.networks.iter().flat_map(|plan| plan.delays.iter().copied());
         let mut observer = Self {
             latest: VariableValues(vec![Value::Nothing; behavior.variables.len()].into()),
             memories: vec![Memory::default(); behavior.values.len()].into(),
             engine: Engine::new(behavior),
             has_had_value: vec![false; behavior.inputs.len()].into(),
-            line: DelayLine::new(behavior.frame_width, delays.fold(1, usize::max)),
+            line: DelayLine::new(behavior.frame_width, behavior.longest_delay()),
         };
         for (index, control) in behavior.pressed().iter().enumerate() {
             observer.set_output(index, control.at_rest());
@@ -197,8 +196,11 @@ impl Observer {
         let networks =
             self.engine.innermost().map_or(&[][..], |(id, _)| &behavior.context(id).networks);
         let plans = || networks.iter().map(|&index| &behavior.networks[index]);
-        let is_seen =
-            |input| plans().any(|it| it.inputs.contains(&input) || it.delayed.contains(&input));
+        let trackers = || behavior.trackers.iter().filter(|it| networks.contains(&it.network));
+        let is_seen = |input| {
+            plans().any(|it| it.inputs.contains(&input) || it.delayed.contains(&input))
+                || trackers().any(|it| it.inputs.contains(&input))
+        };
         let front = behavior
             .steering
             .as_ref()

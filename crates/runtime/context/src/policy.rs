@@ -94,7 +94,13 @@ impl Layout {
 impl Behavior {
     /// A checksum of all that gives a network's weights their meaning.
     pub fn checksum_of(&self, plan: &NetworkPlan, layout: &Layout) -> u32 {
-        let inputs = || plan.inputs.iter().chain(&plan.delayed).map(|&input| &self.inputs[input]);
+        let mut read = [&plan.inputs[..], &plan.delayed].concat();
+        for tracker in
+            self.trackers.iter().filter(|it| std::ptr::eq(&self.networks[it.network], plan))
+        {
+            read.extend_from_slice(&tracker.inputs);
+        }
+        let inputs = || read.iter().map(|&input| &self.inputs[input]);
         let outputs = plan.outputs.iter().map(|&output| &self.outputs[output]);
         let reads =
             |variable| inputs().any(|input| input.formula.uses.variables.contains(&variable));

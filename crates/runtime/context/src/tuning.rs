@@ -8,6 +8,8 @@ use crate::{Behavior, Layout, Tendency};
 #[derive(Clone, Debug)]
 pub struct Tuning {
     pub dials: Dials,
+    /// The players whose personas agents draw from, unless that is all of them.
+    pub cast: Option<Vec<usize>>,
     /// Each tendency that has a dial, with what is added to its log odds.
     shifts: Vec<(Tendency, f32)>,
     /// The same for each bias, where its input is 1.
@@ -24,7 +26,7 @@ impl Tuning {
         let odds =
             behavior.biases.iter().map(|it| it.odds * factor(it.dial.as_str()).unwrap_or(1.0));
         let weights = odds.map(|odds| libm::log(odds) as f32).collect();
-        Self { dials, shifts, weights }
+        Self { dials, cast: None, shifts, weights }
     }
 
     /// `frame` holds the present inputs, and `before` gives an output's code at the last decision.

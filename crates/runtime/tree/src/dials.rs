@@ -19,6 +19,7 @@ pub struct Dials {
     /// From 0, the tree as written, to 1, all that it has learned.
     pub humanness: f64,
     /// From 0, the slowest players that it learned from, to 1, the quickest. Without it, all of them.
+    /// A model of contexts ranks them by how closely its trackers follow their targets.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skill: Option<f64>,
     /// Makes every agent the double of this player.

@@ -49,4 +49,5 @@ pub use source::xml;
 pub use state_codec::StateCodec;
 pub use tick::{Input, Request, Scratch, Ticked};
 pub use tree::{Annotations, NodeInfo, Settings, Tree, Unknown, UnknownRole};
+pub use tuning::skill_band;
 pub use variables::Blackboard;

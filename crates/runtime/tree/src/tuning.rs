@@ -106,12 +106,15 @@ impl Model {
     fn cast(&self, like: Option<usize>, skill: Option<f64>) -> Vec<usize> {
         let is_wanted =
             |&index: &usize| like.is_none_or(|player| self.personas[index].player == player);
-        let mut cast: Vec<usize> = (0..self.personas.len()).filter(is_wanted).collect();
+        let cast = (0..self.personas.len()).filter(is_wanted).collect();
         let Some(skill) = skill else { return cast };
-        cast.compact_sort_by(|&one, &other| {
-            self.personas[one].pace.total_cmp(&self.personas[other].pace)
-        });
-        let count = (cast.len() as f64 * SKILL_BAND).ceil() as usize;
-        cast[((cast.len() - count) as f64 * skill).round() as usize..][..count].into()
+        skill_band(cast, &|persona| self.personas[persona].pace, skill)
     }
+}
+
+/// Those whose ability ranks nearest to a skill, from 0 to 1.
+pub fn skill_band(mut cast: Vec<usize>, ability: &dyn Fn(usize) -> f32, skill: f64) -> Vec<usize> {
+    cast.compact_sort_by(|&one, &other| ability(one).total_cmp(&ability(other)));
+    let count = (cast.len() as f64 * SKILL_BAND).ceil() as usize;
+    cast[((cast.len() - count) as f64 * skill).round() as usize..][..count].into()
 }

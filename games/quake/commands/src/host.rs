@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use playalike_quake::arena::ARENA;
 use playalike_quake::engine::{Engine, MOST_PLAYERS, Pace, Rules};
-use playalike_quake::live::Session;
+use playalike_quake::live::{PASSWORD_VARIABLE, Session};
 use playalike_quake::map::MapCache;
 use playalike_quake::players::Style;
-use playalike_quake::protocol::FRAME_RATE;
+use playalike_quake::protocol::{FRAME_RATE, Password};
 use playalike_quake::trial::MatchRunner;
 use playalike_scene::Problem;
 
@@ -26,7 +26,7 @@ pub struct Installation {
     /// Yamagi Quake II's server, q2ded [default: the one on the PATH, or Debian's]
     #[arg(long, value_name = "FILE")]
     engine: Option<PathBuf>,
-    /// The game's folder, or any with maps, loose or in .pak files. It may be given more than once
+    /// The game's folder, or any with maps, loose or in .pak, .pkz or .pk3 files. It may be given more than once
     #[arg(long, value_name = "DIR")]
     data: Vec<PathBuf>,
 }
@@ -34,7 +34,7 @@ pub struct Installation {
 /// A match in real time.
 #[derive(clap::Args)]
 pub struct Host {
-    /// A server of yours to use, as HOST or HOST:PORT [default: we start one, on loopback]
+    /// A server of yours to use, as HOST or HOST:PORT. Put its password in PLAYALIKE_QUAKE_PASSWORD [default: we start one, on loopback]
     #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["map", "engine"])]
     pub server: Option<String>,
     /// The port on 127.0.0.1 for your own client to connect to [default: a free one]
@@ -109,6 +109,11 @@ impl Host {
             }
         }?;
         session.is_called_off = interrupt::was_received;
+        let password = std::env::var_os(PASSWORD_VARIABLE)
+            .filter(|it| !it.is_empty() && self.server.is_some());
+        let password = password.map(|it| Password::new(&it.to_string_lossy())).transpose();
+        session.password =
+            password.map_err(|cause| Problem::new(PASSWORD_VARIABLE.as_ref(), cause))?;
         Ok(session)
     }
 

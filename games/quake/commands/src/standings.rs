@@ -100,13 +100,15 @@ impl Class {
 
 /// How they got on, and how they fought.
 pub fn styles(when: &str, players: &[(String, Statistics)]) -> [Table; 2] {
-    let headings = ["alive", "frags", "deaths", "items/min", "speed", "stuck"];
+    let headings = ["alive", "frags", "deaths", "items/min", "armor", "speed", "stuck"];
     let mut play = Table::new(&format!("Play {when}"), headings);
     play.note = "Stuck is two seconds or more in one spot with nobody in sight.".into();
-    let headings = ["range", "aim error", "strafing", "retreating", "weapon"];
+    let headings =
+        ["range", "aim error", "on target", "first sight", "strafing", "retreating", "weapon"];
     let mut fights = Table::new(&format!("Style {when}"), headings);
-    fights.note = "Range and aim error are medians while firing. Strafing is of the time with an enemy in sight,\n\
-        and retreating of that time under 50 health.".into();
+    fights.note = "Range and aim error are medians while firing, and on target is a share of that time.\n\
+        First sight is the median aim error as an enemy comes into view.\n\
+        Strafing is of the time with an enemy in sight, and retreating of that time under 50 health.".into();
     for (name, style) in players {
         let whole = |figure: f64| format!("{figure:.0}");
         let pickups =
@@ -116,6 +118,7 @@ pub fn styles(when: &str, players: &[(String, Statistics)]) -> [Table; 2] {
             style.kills.to_string(),
             style.deaths.to_string(),
             shown(pickups, whole),
+            shown(style.armor, whole),
             shown(style.speed, whole),
             shown(style.stuck_share, precise_percent),
         ];
@@ -124,6 +127,8 @@ pub fn styles(when: &str, players: &[(String, Statistics)]) -> [Table; 2] {
         let cells = [
             shown(style.fighting_range, whole),
             shown(style.aim_error, |degrees| format!("{degrees:.1}°")),
+            shown(style.on_target, percent),
+            shown(style.first_sight_error, |degrees| format!("{degrees:.1}°")),
             shown(style.strafing, percent),
             shown(style.retreating, percent),
             favorite.map_or("-".into(), |(weapon, &share)| {

@@ -1,15 +1,18 @@
 use std::path::{Path, PathBuf};
 
+use playalike_quake::arena::SITUATIONS;
 use playalike_quake::live::Session;
 use playalike_quake::players::{Controller, Style};
-use playalike_quake::trial::{MatchRunner, MatchSettings, MatchTallies};
+use playalike_quake::trial::{
+    MatchRunner, MatchSettings, MatchTallies, SITUATION_SECONDS, ScenarioResult,
+};
 use playalike_scene::{Problem, Random};
 use playalike_tree::Preset;
 use rayon::prelude::*;
 use serde_json::json;
 
 use crate::host::{Installation, minutes, teacher};
-use crate::loaded_model::LoadedModel;
+use crate::loaded_model::{LoadedModel, Personas};
 use crate::questionnaire;
 use crate::record::{TEACHING_MINUTES, usual_contexts};
 use crate::standings::{self, Class, Standing};
@@ -49,6 +52,8 @@ pub struct Arguments {
     /// Seeds the players' choices, and the networks' initial weights
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    personas: Personas,
     #[command(flatten)]
     installation: Installation,
 }
@@ -129,14 +134,12 @@ fn check_place(folder: &Path) -> Result<(), Problem> {
 
 impl Trial<'_> {
     fn of_model(&self, name: &str, folder: &Path) -> Result<Class, Error> {
-        let loaded = LoadedModel::open(folder, self.monitor)?;
-        let untrained = loaded.untrained(folder, self.arguments.seed)?;
-        let situations = self
-            .runner
-            .situations(|seed| untrained.double(seed).without_scripts(), self.arguments.seed)?;
+        let loaded = LoadedModel::open(folder, self.monitor)?.choosing(&self.arguments.personas)?;
+        let untrained = format!("{name}, untrained");
+        let situations = self.situations(&untrained, &loaded.untrained(self.arguments.seed))?;
         Ok(Class {
             clone: self.test(name, &loaded)?,
-            untrained: Standing { name: format!("{name}, untrained"), situations, matches: None },
+            untrained: Standing { name: untrained, situations, matches: None },
             recorded: loaded.teacher,
             ..Class::default()
         })
@@ -146,13 +149,12 @@ impl Trial<'_> {
         let (Arguments { output, seed, .. }, name) = (self.arguments, style.name);
         let [ours, papers] = ["model", "paper-model"].map(|folder| output.join(name).join(folder));
         [&ours, &papers].into_iter().try_for_each(|folder| model_folder::check_place(folder))?;
-        self.monitor.note(&format!(
-            "Recording the synthetic {name} for {TEACHING_MINUTES} minutes, and learning from it."
-        ));
         let settings =
             MatchSettings { opponents: 1, seconds: 60.0 * TEACHING_MINUTES, seed: *seed };
-        let (recordings, contexts) =
-            ([self.runner.record(style, settings, None)?], usual_contexts()?);
+        let label = format!("Recording the synthetic {name} for {TEACHING_MINUTES} minutes");
+        let recording =
+            self.stage(&label, settings.seconds, |runner| runner.record(style, settings, None))?;
+        let (recordings, contexts) = ([recording], usual_contexts()?);
         if interrupt::was_received() {
             return Err(Session::interruption().into());
         }
@@ -166,7 +168,8 @@ impl Trial<'_> {
             learn_contexts(&contexts, &recordings, &Selection::default(), &options, &quiet)?;
         }
         let teacher = format!("synthetic {name}");
-        let matches = Some(self.play_matches(&teacher, |seed| self.runner.synthetic(style, seed))?);
+        let matches =
+            Some(self.play_matches(&teacher, |_, seed| self.runner.synthetic(style, seed))?);
         let class = self.of_model(&format!("{name}'s clone"), &ours)?;
         let loaded = LoadedModel::open(&papers, self.monitor)?;
         let paper = self.test(&format!("{name}'s clone, paper preset"), &loaded)?;
@@ -175,35 +178,58 @@ impl Trial<'_> {
     }
 
     fn test(&self, name: &str, loaded: &LoadedModel) -> Result<Standing, Problem> {
-        let situations = self
-            .runner
-            .situations(|seed| loaded.double(seed).without_scripts(), self.arguments.seed)?;
-        let matches = Some(self.play_matches(name, |seed| loaded.double(seed))?);
+        let situations = self.situations(name, loaded)?;
+        let cast = loaded.cast(self.arguments.seed);
+        let matches =
+            Some(self.play_matches(name, |round, seed| loaded.double_of(&cast, round, seed))?);
         Ok(Standing { name: name.into(), situations, matches })
     }
 
+    /// Shows progress through so many seconds of play.
+    fn stage<T>(
+        &self,
+        label: &str,
+        seconds: f64,
+        work: impl FnOnce(&MatchRunner<'_>) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        self.monitor.note(&format!("{label}."));
+        self.monitor.progress(label, seconds as usize, |progress| {
+            work(&MatchRunner { progress, ..self.runner.clone() })
+        })?
+    }
+
+    fn situations(&self, name: &str, loaded: &LoadedModel) -> Result<Vec<ScenarioResult>, Problem> {
+        let (alone, seconds) =
+            (loaded.without_scripts(), SITUATION_SECONDS * SITUATIONS.len() as f64);
+        self.stage(&format!("Test 1 of {name}"), seconds, |runner| {
+            runner.situations(|seed| alone.double(seed).without_scripts(), self.arguments.seed)
+        })
+    }
+
+    /// `player` is given the number of the round, and a seed.
     fn play_matches<M: Controller + 'static>(
         &self,
         name: &str,
-        player: impl Fn(u64) -> M + Sync,
+        player: impl Fn(usize, u64) -> M + Sync,
     ) -> Result<[MatchTallies; 2], Problem> {
         let count = 2 * usize::from(self.arguments.matches);
+        let kinds = [(1, 60.0), (CROWD, 30.0)]
+            .map(|(opponents, seconds)| (opponents, seconds * self.arguments.minutes));
+        let seconds = f64::from(self.arguments.matches) * (kinds[0].1 + kinds[1].1);
         let played: Vec<MatchTallies> =
-            self.monitor.progress(&format!("Matches of {name}"), count, |progress| {
+            self.stage(&format!("Matches of {name}"), seconds, |runner| {
                 let play = |index: usize| {
-                    let (opponents, seconds) = [(1, 60.0), (CROWD, 30.0)][index % 2];
-                    let settings = MatchSettings {
-                        opponents,
-                        seconds: seconds * self.arguments.minutes,
-                        seed: Random(self.arguments.seed).fork(index as u64).0,
-                    };
-                    self.runner
-                        .play_match(player(settings.seed), settings, None)
-                        .inspect(|_| progress())
+                    let ((opponents, seconds), seed) =
+                        (kinds[index % 2], Random(self.arguments.seed).fork(index as u64).0);
+                    runner.play_match(
+                        player(index / 2, seed),
+                        MatchSettings { opponents, seconds, seed },
+                        None,
+                    )
                 };
-                let indices = (0..count).into_par_iter().with_max_len(1);
-                self.matches.install(|| indices.map(play).collect::<Result<_, Problem>>())
-            })??;
+                self.matches
+                    .install(|| (0..count).into_par_iter().with_max_len(1).map(play).collect())
+            })?;
         let mut totals = [MatchTallies::default(), MatchTallies::default()];
         played.iter().enumerate().for_each(|(index, one)| totals[index % 2].join(one));
         Ok(totals)

@@ -11,7 +11,7 @@ pub(crate) use textures::files as textures;
 pub const ARENA: &str = "playalike1";
 
 /// The starts of the paper's first test: what each is, its map, and its plan.
-pub(crate) const SITUATIONS: [(&str, &str, &str); 5] = [
+pub const SITUATIONS: [(&str, &str, &str); 5] = [
     ("near and ahead", "playalike-near", include_str!("../../maps/near.txt")),
     ("far ahead", "playalike-far", include_str!("../../maps/far.txt")),
     ("behind", "playalike-behind", include_str!("../../maps/behind.txt")),

@@ -84,7 +84,9 @@ pub(crate) fn play_bytes(
                 frames += 1;
                 watch(frame).map_err(refuse)?;
             }
-            Err(fault @ (Fault::Protocol(_) | Fault::MultiViewVersion(_))) => {
+            Err(
+                fault @ (Fault::Protocol(_) | Fault::MultiViewVersion(_) | Fault::ServerRecord),
+            ) => {
                 return Err(Problem::new(file, fault));
             }
             Err(fault) => {

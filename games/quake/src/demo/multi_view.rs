@@ -5,7 +5,6 @@ use crate::world::CONFIG_STRINGS;
 use crate::{Frame, Slot, World};
 
 const PROTOCOL: i32 = 37;
-const VERSION: u16 = 2010;
 /// The one after it ends a list of players.
 const LAST_SLOT: u8 = 254;
 
@@ -76,7 +75,7 @@ impl MultiView {
 
     fn read_start(&mut self, wire: &mut Wire<'_>) -> Result<(), Fault> {
         match (wire.i32()?, wire.u16()?) {
-            (PROTOCOL, VERSION) => {}
+            (PROTOCOL, 2009 | 2010) => {}
             (PROTOCOL, version) => return Err(Fault::MultiViewVersion(version)),
             (protocol, _) => return Err(Fault::Protocol(protocol)),
         }

@@ -4,12 +4,13 @@ use mio::net::UdpSocket;
 use playalike_scene::Problem;
 
 use super::player::Player;
+use super::team::Enlistment;
 use super::waiting;
 use crate::Tally;
 use crate::demo::DemoWriter;
 use crate::map::MapCache;
 use crate::players::Controller;
-use crate::protocol::{Connection, PACKET_ROOM, Refusal};
+use crate::protocol::{Connection, PACKET_ROOM, Password, Refusal};
 
 /// A bot that is about to join.
 pub struct NewBot {
@@ -51,14 +52,20 @@ impl Bot {
     pub(super) fn new(
         NewBot { name, controller, demo, .. }: NewBot,
         socket: UdpSocket,
+        password: Option<Password>,
+        enlistment: Enlistment,
     ) -> std::io::Result<Self> {
-        let connection = Connection::new(&name, socket.local_addr()?.port());
-        let player = Player::new(controller);
+        let connection = Connection::new(&name, socket.local_addr()?.port(), password);
+        let player = Player::new(controller, enlistment);
         Ok(Self { name, socket, connection, demo, packets: 0, refusal: None, player })
     }
 
     pub fn is_in_game(&self) -> bool {
         self.connection.is_in_game()
+    }
+
+    pub(super) fn last_notice(&self) -> &str {
+        self.connection.last_notice()
     }
 
     pub fn tally(&self) -> &Tally {

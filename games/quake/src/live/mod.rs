@@ -4,10 +4,12 @@ mod bot;
 mod player;
 mod relay;
 mod session;
+mod team;
 
 pub use bot::{Bot, NewBot};
 pub use relay::{Relay, Watched};
-pub use session::Session;
+pub use session::{PASSWORD_VARIABLE, Session};
+pub use team::Team;
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};

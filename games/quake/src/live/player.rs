@@ -3,6 +3,7 @@
 use glam::Vec3;
 use playalike_scene::{Problem, Scene};
 
+use super::team::Enlistment;
 use crate::keys::view_after;
 use crate::map::MapCache;
 use crate::players::{Controller, Perception};
@@ -22,6 +23,7 @@ const MOST_TRAPPED: u32 = 35;
 
 pub(super) struct Player {
     controller: Box<dyn Controller>,
+    pub enlistment: Enlistment,
     senses: Option<Senses>,
     scene: Scene,
     keys: Keys,
@@ -40,9 +42,10 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub fn new(controller: Box<dyn Controller>) -> Self {
+    pub fn new(controller: Box<dyn Controller>, enlistment: Enlistment) -> Self {
         Self {
             controller,
+            enlistment,
             senses: None,
             scene: Scene::default(),
             keys: Keys::default(),
@@ -85,9 +88,18 @@ impl Player {
         self.view_turn = state.view_turn;
         senses.observe(frame, Some(view_after(&self.command, self.view_turn)));
         senses.describe(&mut self.scene);
-        if self.is_waiting {
-            return None;
+        let request = self.enlistment.request(frame.world, &state).map(String::from);
+        // A spectator who presses fire starts to follow somebody.
+        if self.is_waiting || self.enlistment.is_spectating() {
+            self.frames_dead = 1;
+            return request;
         }
+        let command = self.play();
+        request.or(command)
+    }
+
+    fn play(&mut self) -> Option<String> {
+        let senses = self.senses.as_ref()?;
         match &senses.body {
             Some(body) => {
                 if std::mem::take(&mut self.frames_dead) > 0 {

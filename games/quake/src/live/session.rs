@@ -6,14 +6,19 @@ use std::time::{Duration, Instant};
 use mio::{Events, Poll, Token};
 use playalike_scene::{Problem, Random};
 
-use super::{Bot, NewBot, Relay, socket_to};
+use super::team::Enlistment;
+use super::{Bot, NewBot, Relay, Team, socket_to};
 use crate::engine::{Pace, Server};
 use crate::map::MapCache;
 use crate::players::{NavGraphCache, Style, Synthetic};
+use crate::protocol::{Password, Refusal};
 
 /// The milliseconds of each command in a frame: sixty commands a second, as a person's client sends.
 const COMMANDS: [u8; 6] = [17, 17, 16, 17, 17, 16];
-const LONGEST_JOIN_FRAMES: usize = 600;
+/// Each packet that is lost while a map loads costs about three seconds.
+const LONGEST_JOIN_FRAMES: usize = 1800;
+/// Where a user puts the server's password, since other users can read a command line.
+pub const PASSWORD_VARIABLE: &str = "PLAYALIKE_QUAKE_PASSWORD";
 /// A server that has said nothing by then is not there.
 const LONGEST_WAIT_FRAMES: usize = 50;
 /// For a frame of a stepped server, on a machine that is very busy.
@@ -27,10 +32,14 @@ pub struct Session<'a> {
     pub bots: Vec<Bot>,
     pub relay: Option<Relay>,
     pub server: Option<Server>,
+    /// For the bots that join from now on, as is the team.
+    pub password: Option<Password>,
+    pub team: Option<Team>,
     /// Whether to give up joining.
     pub is_called_off: fn() -> bool,
-    /// The bots whose refusals have been told.
+    /// The bots whose refusals have been told, and those that were said to be left watching.
     told: Vec<usize>,
+    told_watching: Vec<usize>,
     address: SocketAddr,
     poll: Poll,
     events: Events,
@@ -47,8 +56,11 @@ impl<'a> Session<'a> {
             bots: Vec::new(),
             relay: None,
             server: None,
+            password: None,
+            team: None,
             is_called_off: || false,
             told: Vec::new(),
+            told_watching: Vec::new(),
             address,
             poll,
             events: Events::with_capacity(64),
@@ -87,16 +99,26 @@ impl<'a> Session<'a> {
         for new_bot in new_bots {
             let address = new_bot.relay.unwrap_or(self.address);
             let socket = socket_to(address, self.poll.registry(), Token(self.bots.len()));
-            let bot = socket.and_then(|socket| Bot::new(new_bot, socket));
+            let enlistment = Enlistment::new(self.team, self.bots.len());
+            let bot = socket
+                .and_then(|socket| Bot::new(new_bot, socket, self.password.clone(), enlistment));
             self.bots.push(bot.map_err(|error| self.problem(error))?);
         }
         for frame in 0..LONGEST_JOIN_FRAMES {
             let new = &mut self.bots[first..];
             if let Some(refusal) = new.iter().find_map(|bot| bot.refusal.clone()) {
-                return Err(self.problem(refusal));
-            } else if new.iter().all(Bot::is_in_game) {
-                let lost = new.iter_mut().find(|bot| !bot.player.has_map());
-                return lost.and_then(|bot| bot.player.warnings.pop()).map_or(Ok(()), Err);
+                return Err(self.refused(&refusal));
+            } else if let Some(lost) =
+                new.iter_mut().find(|bot| bot.is_in_game() && !bot.player.has_map())
+                && let Some(problem) = lost.player.warnings.pop()
+            {
+                return Err(problem);
+            } else if new.iter().all(|bot| bot.is_in_game() && bot.player.enlistment.has_spawned) {
+                return Ok(());
+            } else if let Some(index) =
+                new.iter().position(|bot| bot.player.enlistment.has_waited_too_long())
+            {
+                return Err(self.left_watching(&self.bots[first + index], "never spawned"));
             } else if frame > LONGEST_WAIT_FRAMES && new.iter().all(|bot| bot.packets == 0) {
                 return Err(self
                     .problem("no Quake II server lets the bot in here")
@@ -107,8 +129,30 @@ impl<'a> Session<'a> {
             self.run_frame()?;
         }
         Err(self
-            .problem("the server answers, but has not let the bot in after a minute")
+            .problem("the server answers, but has not let the bot in after three minutes")
             .hint("the connection may lose too many packets: each costs seconds while a map loads"))
+    }
+
+    fn refused(&self, refusal: &Refusal) -> Problem {
+        match refusal {
+            Refusal::Told(words) if words.to_lowercase().contains("password") => {
+                self.problem(refusal).hint(format!(
+                    "put the server's password in the environment variable {PASSWORD_VARIABLE}"
+                ))
+            }
+            Refusal::Told(words) if words.starts_with("Too many connections") => {
+                self.problem(refusal).hint("raise the server's `sv_iplimit`, or use fewer bots")
+            }
+            _ => self.problem(refusal),
+        }
+    }
+
+    fn left_watching(&self, bot: &Bot, what: &str) -> Problem {
+        let said = Some(bot.last_notice())
+            .filter(|it| !it.is_empty())
+            .map(|it| format!("; the server last said: {it}"));
+        self.problem(format!("{} {what}, and is a spectator{}", bot.name, said.unwrap_or_default()))
+            .hint("a bot can join a team in the mods `ctf` and `opentdm`, if there is room and no match is under way")
     }
 
     pub fn interruption() -> Problem {
@@ -211,6 +255,10 @@ impl<'a> Session<'a> {
             if let Some(refusal) = bot.refusal.as_ref().filter(|_| !self.told.contains(&index)) {
                 self.told.push(index);
                 warnings.push(self.problem(format!("{}: {refusal}", bot.name)));
+            }
+            if bot.player.enlistment.has_waited_too_long() && !self.told_watching.contains(&index) {
+                self.told_watching.push(index);
+                warnings.push(self.left_watching(bot, "cannot get back into play"));
             }
         }
         warnings

@@ -2,10 +2,11 @@
 //! those of files that exist, and so cannot lead out of the folder.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use playalike_scene::{Problem, text};
+use zip::ZipArchive;
 
 use super::bsp::MAX_MEGABYTES;
 
@@ -18,37 +19,65 @@ const MOST_ENTRIES: usize = 1 << 16;
 /// The bytes of a map, and the file that they came from. If there is none, `looked_in` gains the
 /// places that were tried.
 ///
-/// `folder` may be the game's own, its `baseq2`, or a folder of maps. A loose file comes first,
-/// and then the `.pak` files from the last to the first, as later ones hold corrections.
+/// `folder` may be the game's own, its `baseq2`, or a folder of maps. The folder of the mod `game` comes
+/// first, and those of other mods last.
 pub fn find(
     name: &str,
+    game: &str,
     folder: &Path,
+    looked_in: &mut Vec<PathBuf>,
+) -> Result<Option<(PathBuf, Vec<u8>)>, Problem> {
+    let wanted = format!("{name}.bsp").to_lowercase();
+    let [own, stock] = [game, "baseq2"].map(|game| entries_named(folder, |entry| entry == game));
+    let games = [own, vec![folder.into()], stock].concat();
+    for game in &games {
+        if let Some(found) = in_game(&wanted, game, looked_in)? {
+            return Ok(Some(found));
+        }
+    }
+    // These may be anything, so what cannot be read there is no fault.
+    let mut others = entries_named(folder, |_| true).into_iter().filter(|it| !games.contains(it));
+    Ok(others.find_map(|game| in_game(&wanted, &game, &mut Vec::new()).ok()?))
+}
+
+/// A loose file comes first, and then the archives from the last to the first, as later ones hold corrections.
+fn in_game(
+    wanted: &str,
+    game: &Path,
     looked_in: &mut Vec<PathBuf>,
 ) -> Result<Option<(PathBuf, Vec<u8>)>, Problem> {
     let read = |file: &Path, source: &mut dyn Read| {
         Ok(Some((file.into(), text::bytes_from(file, source, MAX_MEGABYTES)?)))
     };
-    let inner = entries_named(folder, |entry| entry == "baseq2");
-    let games: Vec<PathBuf> = [folder.to_owned()].into_iter().chain(inner).collect();
-    let maps = games.iter().flat_map(|game| entries_named(game, |entry| entry == "maps"));
-    let map_folders: Vec<PathBuf> = maps.chain([folder.into()]).collect();
-    let wanted = format!("{name}.bsp").to_lowercase();
-    if let Some(file) =
-        map_folders.iter().flat_map(|it| entries_named(it, |entry| entry == wanted)).next()
-    {
-        return read(&file, &mut text::open(&file)?);
-    }
-    let paks = games.iter().flat_map(|game| entries_named(game, |entry| entry.ends_with(".pak")));
-    let paks: Vec<PathBuf> = paks.rev().collect();
-    for pak in &paks {
-        let found = in_pak(text::open(pak)?, &format!("maps/{wanted}"));
-        if let Some(mut source) = found
-            .map_err(|error| Problem::new(pak, format!("cannot be read as a .pak file: {error}")))?
-        {
-            return read(pak, &mut source);
+    for folder in entries_named(game, |entry| entry == "maps").into_iter().chain([game.into()]) {
+        if let Some(file) = entries_named(&folder, |entry| entry == wanted).first() {
+            return read(file, &mut text::open(file)?);
         }
+        looked_in.push(folder);
     }
-    looked_in.extend(map_folders.into_iter().chain(paks));
+    let path = format!("maps/{wanted}");
+    for file in entries_named(game, |entry| entry.ends_with(".pkz") || entry.ends_with(".pk3"))
+        .into_iter()
+        .rev()
+    {
+        let unreadable =
+            |error| Problem::new(&file, format!("cannot be read as a zip file: {error}"));
+        let mut archive =
+            ZipArchive::new(BufReader::new(text::open(&file)?)).map_err(unreadable)?;
+        let index = archive.file_names().position(|entry| entry.eq_ignore_ascii_case(&path));
+        if let Some(index) = index {
+            return read(&file, &mut archive.by_index(index).map_err(unreadable)?);
+        }
+        looked_in.push(file);
+    }
+    for file in entries_named(game, |entry| entry.ends_with(".pak")).into_iter().rev() {
+        let unreadable =
+            |error| Problem::new(&file, format!("cannot be read as a .pak file: {error}"));
+        if let Some(mut source) = in_pak(text::open(&file)?, &path).map_err(unreadable)? {
+            return read(&file, &mut source);
+        }
+        looked_in.push(file);
+    }
     Ok(None)
 }
 

@@ -10,8 +10,8 @@ use super::synthetic::Fighter;
 use super::{Controller, NavGraphCache, Perception, Style};
 use crate::map::Map;
 use crate::navigation::Course;
-use crate::senses::{Body, SELF, Spot};
-use crate::{Item, Keys, Teacher, Weapon};
+use crate::senses::{SELF, Spot};
+use crate::{Habits, Item, Keys, Teacher};
 
 pub const ROUTINES: [&str; 8] =
     ["get_item", "wander", "get_unstuck", "step_back", "size_up", "retreat", "run_away", "fight"];
@@ -19,46 +19,10 @@ pub const ROUTINES: [&str; 8] =
 /// What routines read: whether to approach, and where to retreat to.
 static DECISIONS: LazyLock<[Symbol; 2]> = LazyLock::new(|| ["approach", "refuge"].map(Symbol::new));
 
-/// What a model's routines take from its teacher.
-pub struct TeacherProfile {
-    nav_graphs: NavGraphCache,
-    /// Degrees a second.
-    fastest_turn: f32,
-    /// For each weapon but the blaster, how much it was fired, where the favorite has 1.
-    liking: [f32; Weapon::ALL.len()],
-}
-
-impl TeacherProfile {
-    pub fn new(teacher: Option<&Teacher>) -> Self {
-        let share = |weapon: Weapon| {
-            let shares = &teacher?.statistics.weapons;
-            shares.get(weapon.facts().word).filter(|_| weapon != Weapon::Blaster)
-        };
-        let shares = Weapon::ALL.map(|weapon| share(weapon).map_or(0.0, |&share| share as f32));
-        let highest = shares.into_iter().fold(f32::MIN_POSITIVE, f32::max);
-        let trails = teacher.map(|teacher| teacher.trails.clone()).unwrap_or_default();
-        Self {
-            nav_graphs: NavGraphCache::new(trails),
-            fastest_turn: teacher
-                .map_or(Style::OPPONENT.fastest_turn, |teacher| teacher.fastest_turn),
-            liking: shares.map(|share| share / highest),
-        }
-    }
-
-    /// Among those that can be used, if any but the blaster can.
-    fn favorite(&self, body: &Body) -> Option<Weapon> {
-        let usable = Weapon::ALL.into_iter().filter(|&weapon| {
-            body.can_use(weapon) && ![Weapon::Blaster, Weapon::Grenades].contains(&weapon)
-        });
-        usable.max_by(|&first, &second| {
-            self.liking[first as usize].total_cmp(&self.liking[second as usize])
-        })
-    }
-}
-
 pub struct LearnedPlayer {
     model: Model,
-    profile: Arc<TeacherProfile>,
+    habits: Habits,
+    nav_graphs: Arc<NavGraphCache>,
     uses_scripts: bool,
     random: Random,
     agent: Agent,
@@ -70,19 +34,38 @@ pub struct LearnedPlayer {
 }
 
 impl LearnedPlayer {
-    pub fn new(model: &Model, profile: Arc<TeacherProfile>, seed: u64) -> Self {
+    /// `nav_graphs` know the teacher's trails. It keeps the persona that its seed draws through all its lives.
+    pub fn new(
+        model: &Model,
+        teacher: Option<&Teacher>,
+        nav_graphs: Arc<NavGraphCache>,
+        seed: u64,
+    ) -> Self {
+        let agent = model.agent(SELF, seed);
+        let untaught =
+            || Habits { fastest_turn: Style::OPPONENT.fastest_turn, ..Habits::default() };
+        let habits = teacher
+            .map(|it| agent.player().and_then(|name| it.players.get(name)).unwrap_or(&it.habits));
+        let mut dials = model.dials();
+        dials.like = agent.player().map(String::from);
         Self {
-            model: model.clone(),
-            profile,
+            model: model.tuned(dials).unwrap_or_else(|_| model.clone()),
+            habits: habits.cloned().unwrap_or_else(untaught),
+            nav_graphs,
             uses_scripts: true,
             random: Random(seed),
-            agent: model.agent(SELF, seed),
+            agent,
             level: Level::new("".into(), Terrain::Open, 0.0),
             skills: None,
             fighter: Fighter::new(Style::OPPONENT),
             routine: None,
             outcome: Outcome::Done,
         }
+    }
+
+    /// The person whom it plays like, if the model tells its players apart.
+    pub fn persona(&self) -> Option<&str> {
+        self.agent.player()
     }
 
     /// It then presses only what its networks do.
@@ -112,7 +95,7 @@ impl LearnedPlayer {
         let course = course.or_else(|| skills.wander(perception));
         let noise = senses.enemies.noise.filter(|_| is_fighting).map(|noise| noise.position);
         let gaze = noise.or(course.map(|course| course.gaze)).unwrap_or(body.position);
-        look_at(&mut keys, body, gaze, self.profile.fastest_turn);
+        look_at(&mut keys, body, gaze, self.habits.fastest_turn);
         (keys, course)
     }
 
@@ -121,7 +104,7 @@ impl LearnedPlayer {
         let (skills, [approach, refuge]) =
             (self.skills.as_mut()?, DECISIONS.map(|name| self.agent.value(name)));
         let is = |value: Value, word: &str| matches!(value, Value::Symbol(symbol) if symbol.as_str() == word);
-        let wanted = |spot: &Spot| worth(spot.item, perception.body, &self.agent, &self.profile);
+        let wanted = |spot: &Spot| self.habits.worth(spot, perception.body, &self.agent);
         let threat = perception.senses.target().map(|enemy| enemy.position);
         let is_safe = |spot: &Spot| {
             let own = spot.position.distance(perception.body.position);
@@ -143,37 +126,12 @@ impl LearnedPlayer {
     }
 }
 
-/// How long a route an item is worth, where the best is worth 1. A player picks up too
-/// few weapons to learn from, so those go by how much the teacher fired each.
-fn worth(item: Item, body: &Body, agent: &Agent, profile: &TeacherProfile) -> f32 {
-    const IN_PASSING: f32 = 0.04;
-    let liking = |weapon: Weapon| profile.liking[weapon as usize];
-    let is_wanted = agent.value(Symbol::new(&format!("want_{}", item.kind()))).is_true();
-    let keenness = if is_wanted { 1.0 } else { 0.4 };
-    match item {
-        Item::Weapon(weapon) => match profile.favorite(body) {
-            Some(best) if liking(best) >= liking(weapon) => IN_PASSING,
-            _ => 0.2 + 0.8 * liking(weapon),
-        },
-        Item::Ammo(ammo) if body.weapon.facts().ammo != Some(ammo) => {
-            let spent = Weapon::ALL.into_iter().filter(|&weapon| {
-                weapon.facts().ammo == Some(ammo) && body.owns(weapon) && !body.can_use(weapon)
-            });
-            spent
-                .map(|weapon| worth(Item::Weapon(weapon), body, agent, profile))
-                .fold(IN_PASSING, f32::max)
-        }
-        Item::Health if body.state.health() < 60 => keenness,
-        Item::Health | Item::Armor | Item::Ammo(_) => 0.3 * keenness,
-        Item::Powerup => keenness,
-    }
-}
-
 impl Controller for LearnedPlayer {
     fn enter(&mut self, name: &str, map: &Map) {
         self.level.map = name.into();
-        self.skills =
-            Some(Skills::new(self.profile.nav_graphs.graph(name, map), self.random.fork(0)));
+        let mut skills = Skills::new(self.nav_graphs.graph(name, map), self.random.fork(0));
+        skills.seeks_overhealth = !self.habits.items.is_empty();
+        self.skills = Some(skills);
     }
 
     fn respawn(&mut self) {
@@ -192,18 +150,24 @@ impl Controller for LearnedPlayer {
         let overrule = |keys: &mut Keys| {
             self.agent.controls().for_each(|(control, value)| keys.set(control, value));
             [keys.turn, keys.look] = [keys.turn, keys.look]
-                .map(|rate| rate.clamp(-self.profile.fastest_turn, self.profile.fastest_turn));
+                .map(|rate| rate.clamp(-self.habits.fastest_turn, self.habits.fastest_turn));
         };
         overrule(&mut keys);
         if let Some(course) = course {
             follow(&mut keys, body, course);
             overrule(&mut keys);
         }
-        // A recording has the blaster in hand while a better weapon is being raised, which is no choice.
-        if self.uses_scripts
-            && keys.weapon.is_none_or(|weapon| weapon == Weapon::Blaster || !body.can_use(weapon))
-        {
-            keys.weapon = self.profile.favorite(body);
+        if self.uses_scripts {
+            // A recording has the blaster in hand while a better weapon is being raised, and people carry
+            // grenades to move quietly. Neither is a choice for a fight.
+            keys.weapon = keys
+                .weapon
+                .filter(|&it| self.habits.liking(it) > 0.0 && body.can_use(it))
+                .or(self.habits.favorite(body));
+            self.habits.hold_fire(&mut keys, perception);
+            if course.is_none() {
+                self.habits.keep_range(&mut keys, perception);
+            }
         }
         let pressed = Keys { weapon: Some(body.weapon), ..keys };
         for (control, value) in pressed.values() {

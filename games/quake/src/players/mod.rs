@@ -1,5 +1,6 @@
 //! Who is at a bot's controls: a learned model, or a script.
 
+mod habits;
 mod learned;
 mod skills;
 mod style;
@@ -14,7 +15,7 @@ use crate::Keys;
 use crate::map::Map;
 use crate::navigation::{Graph, Trail};
 use crate::senses::{Body, Senses};
-pub use learned::{LearnedPlayer, ROUTINES, TeacherProfile};
+pub use learned::{LearnedPlayer, ROUTINES};
 pub use style::Style;
 pub use synthetic::Synthetic;
 

@@ -8,6 +8,7 @@ use playalike_scene::Random;
 use rustc_hash::FxHashMap;
 
 use super::Perception;
+use crate::catalog::overheals;
 use crate::geometry::{Aim, heading};
 use crate::navigation::{Course, Graph, PathFollower, Place};
 use crate::protocol::FRAME_SECONDS;
@@ -32,6 +33,8 @@ enum Task {
 
 pub struct Skills {
     pub random: Random,
+    /// Whether it goes for health that takes it over 100.
+    pub seeks_overhealth: bool,
     follower: PathFollower,
     task: Option<Task>,
     shunned: Vec<(u16, f32)>,
@@ -40,14 +43,16 @@ pub struct Skills {
 }
 
 /// Whether picking an item up would do anything.
-fn is_useful(item: Item, body: &Body) -> bool {
-    match item {
+fn is_useful(spot: &Spot, body: &Body, seeks_overhealth: bool) -> bool {
+    match spot.item {
         // Where weapons stay, one that is owned cannot be picked up for its ammunition.
         Item::Weapon(weapon) => !body.owns(weapon),
         Item::Ammo(ammo) => Weapon::ALL
             .into_iter()
             .any(|weapon| weapon.facts().ammo == Some(ammo) && body.owns(weapon)),
-        Item::Health => body.state.health() < 100,
+        Item::Health => {
+            body.state.health() < 100 || seeks_overhealth && spot.variety.is_some_and(overheals)
+        }
         Item::Armor | Item::Powerup => true,
     }
 }
@@ -73,7 +78,14 @@ pub fn follow(keys: &mut Keys, body: &Body, course: Course) {
 impl Skills {
     pub fn new(graph: Arc<Graph>, random: Random) -> Self {
         let (shunned, places) = Default::default();
-        Self { random, follower: PathFollower::new(graph), task: None, shunned, places }
+        Self {
+            random,
+            seeks_overhealth: false,
+            follower: PathFollower::new(graph),
+            task: None,
+            shunned,
+            places,
+        }
     }
 
     pub fn drop_errand(&mut self) {
@@ -105,7 +117,8 @@ impl Skills {
         };
         self.task = Some(Task::Fetch(entity));
         let mut present = senses.items.present();
-        let is_wanted = present.any(|(known, spot)| known == entity && is_useful(spot.item, body));
+        let is_wanted = present
+            .any(|(known, spot)| known == entity && is_useful(spot, body, self.seeks_overhealth));
         let course = is_wanted.then(|| self.carry_on(perception)).flatten();
         if course.is_none() {
             self.task = None;
@@ -120,7 +133,8 @@ impl Skills {
         worth: impl Fn(&Spot) -> f32,
     ) -> Option<u16> {
         let open = senses.items.present().filter(|&(entity, spot)| {
-            is_useful(spot.item, body) && self.shunned.iter().all(|&(shunned, _)| shunned != entity)
+            is_useful(spot, body, self.seeks_overhealth)
+                && self.shunned.iter().all(|&(shunned, _)| shunned != entity)
         });
         let mut goals: Vec<_> = open
             .filter_map(|(entity, spot)| {

@@ -59,6 +59,8 @@ pub struct Channel {
     sent: u32,
     /// Of the newest packet from the server.
     heard: Header,
+    /// Since the last packet was sealed.
+    has_heard: bool,
     heard_parity: bool,
     sent_parity: bool,
     /// The reliable command that is not yet confirmed, and the last packet that carried it.
@@ -83,6 +85,7 @@ impl Channel {
         let mut wire = Wire(packet);
         self.heard = Header::read(&mut wire)
             .filter(|header| header.follows(self.heard.number, self.sent))?;
+        self.has_heard = true;
         self.heard_parity ^= self.heard.is_reliable;
         if self.heard.parity == self.sent_parity {
             self.under_way = None;
@@ -90,7 +93,13 @@ impl Channel {
         Some(wire)
     }
 
+    /// Whether a packet that is sealed now would say more than the last did.
+    pub fn has_news(&self) -> bool {
+        self.has_heard || self.under_way.is_none() && !self.waiting.is_empty()
+    }
+
     pub fn seal(&mut self, unreliable: &[u8]) -> Vec<u8> {
+        self.has_heard = false;
         self.sent += 1;
         self.sent += FIRST_ZERO.saturating_sub(self.sent % TABLE_PERIOD);
         self.sent &= !TOP_BIT;

@@ -16,6 +16,31 @@ const LONGEST_SILENCE_WHILE_LOADING: u32 = 8000;
 const BETWEEN_KNOCKS: u32 = 500;
 /// A longer one could crowd the other settings out.
 const LONGEST_NAME: usize = 31;
+/// What servers keep of a name, and of a setting.
+const KEPT_NAME: usize = 15;
+const LONGEST_PASSWORD: usize = 63;
+/// A server that drops us this often before a frame will not have us.
+const MOST_DROPS: u32 = 3;
+const HIGH_LEVEL: u8 = 2;
+
+/// Text that can stand among a client's settings.
+#[derive(Clone)]
+pub struct Password(String);
+
+impl Password {
+    pub fn new(text: &str) -> Result<Self, &'static str> {
+        let is_plain = |letter: char| (' '..='~').contains(&letter) && !"\\\";".contains(letter);
+        let fits = text.len() <= LONGEST_PASSWORD && text.chars().all(is_plain);
+        fits.then(|| Self(text.into()))
+            .ok_or("a Quake II password has at most 63 ASCII characters, and no \\, \" or ;")
+    }
+}
+
+impl fmt::Debug for Password {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Password")
+    }
+}
 
 /// Why a server will not have us.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +48,8 @@ pub enum Refusal {
     /// In the server's words.
     Told(String),
     Kicked,
+    /// While loading, with what it said last.
+    Dropped(String),
     Unsupported(Fault),
 }
 
@@ -31,6 +58,10 @@ impl fmt::Display for Refusal {
         match self {
             Self::Told(words) => write!(formatter, "the server refuses: {words}"),
             Self::Kicked => formatter.write_str("the server has kicked the bot"),
+            Self::Dropped(words) if words.is_empty() => formatter.write_str(
+                "the server drops the bot each time that it has loaded; it may require anticheat, or have `sv_force_reconnect` set",
+            ),
+            Self::Dropped(words) => write!(formatter, "the server keeps dropping the bot, after saying: {words}"),
             Self::Unsupported(fault) => fault.fmt(formatter),
         }
     }
@@ -40,6 +71,7 @@ impl fmt::Display for Refusal {
 pub struct Connection {
     name: String,
     port: u16,
+    password: Option<Password>,
     /// It stays open through a silence, which may be the network's and not the server's.
     channel: Option<Channel>,
     challenge: Option<i32>,
@@ -49,15 +81,21 @@ pub struct Connection {
     silence: u32,
     until_knock: u32,
     was_kicked: bool,
+    /// Since the last frame.
+    drops: u32,
+    /// The server's last message that was neither chat nor news of the game.
+    last_notice: String,
+    last_packet: Vec<u8>,
 }
 
 impl Connection {
     /// `port` must differ from that of any other client at this address.
-    pub fn new(name: &str, port: u16) -> Self {
+    pub fn new(name: &str, port: u16, password: Option<Password>) -> Self {
         let is_plain = |letter: &char| letter.is_ascii_alphanumeric() || " -_[]".contains(*letter);
         Self {
             name: name.chars().filter(is_plain).take(LONGEST_NAME).collect(),
             port,
+            password,
             channel: None,
             challenge: None,
             view: ClientView::default(),
@@ -65,7 +103,14 @@ impl Connection {
             silence: 0,
             until_knock: 0,
             was_kicked: false,
+            drops: 0,
+            last_notice: String::new(),
+            last_packet: Vec::new(),
         }
+    }
+
+    pub fn last_notice(&self) -> &str {
+        &self.last_notice
     }
 
     fn is_knocking(&self) -> bool {
@@ -91,8 +136,15 @@ impl Connection {
         self.until_knock = self.until_knock.saturating_sub(command.milliseconds.into());
         let knock = (self.is_knocking() && self.until_knock == 0).then(|| self.knock());
         self.sent.commands = [self.sent.commands[1], self.sent.commands[2], command];
-        let moved = self.sent.frame.map(|_| self.sent.write()).unwrap_or_default();
-        knock.into_iter().chain(self.channel.as_mut().map(|channel| channel.seal(&moved)))
+        // While loading, the server finds out about a loss only after seconds. A copy of the last packet
+        // makes up for one at once, and cannot overtake it.
+        if let Some(channel) =
+            self.channel.as_mut().filter(|it| self.sent.frame.is_some() || it.has_news())
+        {
+            self.last_packet =
+                channel.seal(&self.sent.frame.map(|_| self.sent.write()).unwrap_or_default());
+        }
+        knock.into_iter().chain(self.channel.as_ref().map(|_| self.last_packet.clone()))
     }
 
     fn knock(&mut self) -> Vec<u8> {
@@ -101,8 +153,9 @@ impl Connection {
             return connectionless("getchallenge\n");
         };
         // Without a rate, a server holds frames back even on loopback.
-        let settings =
+        let mut settings =
             format!("\\name\\{}\\skin\\male/grunt\\rate\\15000\\msg\\1\\hand\\2", self.name);
+        settings.extend(self.password.iter().map(|Password(text)| format!("\\password\\{text}")));
         connectionless(&format!("connect {VERSION} {} {challenge} \"{settings}\"\n", self.port))
     }
 
@@ -131,8 +184,12 @@ impl Connection {
                     channel.say(reply);
                 }),
                 Message::Welcome { .. } => self.sent.frame = None,
-                Message::Print { level: 2, text } => {
+                Message::Print { level: HIGH_LEVEL, text } => {
+                    // Q2PRO says it by name.
+                    let own = text.strip_prefix(&self.name[..self.name.len().min(KEPT_NAME)]);
                     self.was_kicked |= text.starts_with("You were kicked")
+                        || own.is_some_and(|it| it.starts_with(" was kicked"));
+                    self.last_notice = printable(text);
                 }
                 Message::Disconnect | Message::Reconnect => is_over = true,
                 _ => {}
@@ -144,9 +201,15 @@ impl Connection {
         }
         if is_over {
             (self.channel, self.sent.frame, self.until_knock) = (None, None, BETWEEN_KNOCKS);
-            return if self.was_kicked { Err(Refusal::Kicked) } else { Ok(None) };
+            self.drops += 1;
+            return match (self.was_kicked, self.drops) {
+                (true, _) => Err(Refusal::Kicked),
+                (_, MOST_DROPS..) => Err(Refusal::Dropped(self.last_notice.clone())),
+                _ => Ok(None),
+            };
         }
         let frame = self.view.take_frame();
+        self.drops *= u32::from(frame.is_none());
         self.sent.frame = frame.map(|frame| frame.number).or(self.sent.frame);
         Ok(frame)
     }
@@ -170,7 +233,7 @@ impl Connection {
             }
             // A challenge is forgotten when the server restarts, and the next knock gets another.
             Some("print") if !text.contains("challenge") => {
-                return Err(Refusal::Told(words.collect::<Vec<_>>().join(" ")));
+                return Err(Refusal::Told(printable(&words.collect::<Vec<_>>().join(" "))));
             }
             _ => {}
         }
@@ -178,13 +241,23 @@ impl Connection {
     }
 }
 
-/// All that we obey of the text that a server stuffs: the steps of loading a map. Only numbers are
-/// ever sent back.
+/// A server's words, without what a terminal would obey.
+fn printable(text: &str) -> String {
+    Vec::from_iter(text.split(char::is_control).map(str::trim).filter(|it| !it.is_empty()))
+        .join(" ")
+}
+
+/// All that we obey of the text that a server stuffs: the steps of loading a map. Only numbers and our
+/// version are ever sent back.
 fn reply_to(line: &str) -> Option<String> {
     let number = |word: &str| word.parse::<i32>().ok();
     match line.split_whitespace().collect::<Vec<_>>()[..] {
         ["cmd", step @ ("configstrings" | "baselines"), map, start] => {
             Some(format!("{step} {} {}", number(map)?, number(start)?))
+        }
+        // Q2PRO and R1Q2 drop a client that has not answered before it begins.
+        ["cmd", "\x7fc", "version", "$version"] => {
+            Some(concat!("\x7fc version Playalike bot ", env!("CARGO_PKG_VERSION")).into())
         }
         ["precache", map] => Some(format!("begin {}", number(map)?)),
         ["reconnect"] => Some("new".into()),

@@ -1,10 +1,14 @@
 //! What a server can say.
 
+use glam::Vec3;
+
 use super::{Entities, EntityState, Fault, VERSION, Wire};
+
+const SERVER_RECORD: u8 = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Message {
-    /// A new map begins. The slot is the client's own, or negative in a recording of the server.
+    /// A new map begins. The slot is the client's own, or negative if it has none.
     Welcome {
         slot: i16,
         /// The folder of its mod, which is empty for the stock game.
@@ -28,6 +32,8 @@ pub enum Message {
         entity: u16,
         weapon: u8,
     },
+    /// Where a bullet, a pellet or a rail's slug has ended.
+    Impact(Vec3),
     Print {
         level: u8,
         text: String,
@@ -50,6 +56,7 @@ impl Message {
     pub fn read(wire: &mut Wire<'_>) -> Result<Self, Fault> {
         let ignored = match wire.u8()? {
             1 => return Ok(Self::MuzzleFlash { entity: wire.u16()?, weapon: wire.u8()? }),
+            3 => return read_effect(wire),
             7 => return Ok(Self::Disconnect),
             8 => return Ok(Self::Reconnect),
             9 => return Self::read_sound(wire, false),
@@ -64,7 +71,6 @@ impl Message {
             20 => return Self::read_frame(wire),
             // A monster's shot.
             2 => wire.skip(3),
-            3 => skip_effect(wire),
             // A layout, and text for the middle of the screen.
             4 | 15 => wire.text().map(drop),
             // The inventory.
@@ -103,8 +109,11 @@ impl Message {
         if version != VERSION {
             return Err(Fault::Protocol(version));
         }
-        let (_server_count, _is_demo, game) = (wire.i32()?, wire.u8()?, wire.text()?);
+        let (_server_count, kind_of_demo, game) = (wire.i32()?, wire.u8()?, wire.text()?);
         let (slot, _map_title) = (wire.i16()?, wire.text()?);
+        if kind_of_demo == SERVER_RECORD && slot < 0 {
+            return Err(Fault::ServerRecord);
+        }
         Ok(Self::Welcome { slot, game })
     }
 
@@ -117,13 +126,20 @@ impl Message {
 }
 
 /// A passing effect, such as sparks or a rail's trail. Only its kind tells how long it is.
-fn skip_effect(wire: &mut Wire<'_>) -> Result<(), Fault> {
+fn read_effect(wire: &mut Wire<'_>) -> Result<Message, Fault> {
     let size = match wire.u8()? {
+        // On a wall, a body or its armor. A direction follows.
+        0 | 1 | 4 | 12..=14 => {
+            let place = wire.three(Wire::coordinate)?;
+            return wire.skip(1).map(|()| Message::Impact(place));
+        }
+        // A rail's trail, from its start.
+        3 => return wire.skip(6).and_then(|()| wire.three(Wire::coordinate)).map(Message::Impact),
         5..=8 | 17 | 18 | 20..=22 | 28 | 35 | 45 | 47..=49 | 51..=54 => 6,
-        0..=2 | 4 | 9 | 12..=14 | 26 | 30 | 42..=44 | 46 | 55 => 7,
+        2 | 9 | 26 | 30 | 42..=44 | 46 | 55 => 7,
         36 | 50 => 8,
         10 | 15 | 25 | 29 => 9,
-        3 | 11 | 23 | 27 | 31 | 34 | 41 => 12,
+        11 | 23 | 27 | 31 | 34 | 41 => 12,
         37 => 13,
         16 | 19 | 38 | 39 => 14,
         33 => 16,
@@ -133,5 +149,5 @@ fn skip_effect(wire: &mut Wire<'_>) -> Result<(), Fault> {
         40 => 15,
         other => return Err(Fault::Unknown("temporary entity", other.into())),
     };
-    wire.skip(size)
+    wire.skip(size).map(|()| Message::Other)
 }

@@ -12,7 +12,7 @@ mod wire;
 pub use channel::{Channel, Header, connectionless, connectionless_text};
 pub use client_view::ClientView;
 pub use command::{Command, Move};
-pub use connection::{Connection, Refusal};
+pub use connection::{Connection, Password, Refusal};
 pub use entity::{Entities, EntityState};
 pub use message::Message;
 pub use player::{MoveKind, PlayerState};

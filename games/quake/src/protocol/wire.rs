@@ -2,6 +2,8 @@ use std::fmt;
 
 use glam::Vec3;
 
+const EXTENDED_LIMITS: &str = " (Q2PRO's extended limits)";
+
 /// Why some bytes cannot be understood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -13,6 +15,7 @@ pub enum Fault {
     Protocol(i32),
     /// A multi-view demo's own version.
     MultiViewVersion(u16),
+    ServerRecord,
 }
 
 impl fmt::Display for Fault {
@@ -27,6 +30,7 @@ impl fmt::Display for Fault {
                     35 => " (R1Q2)",
                     36 => " (Q2PRO)",
                     2022 | 2023 => " (the 2023 remaster)",
+                    3434..=3436 => EXTENDED_LIMITS,
                     _ => "",
                 };
                 write!(
@@ -36,11 +40,12 @@ impl fmt::Display for Fault {
                 )
             }
             Self::MultiViewVersion(version) => {
-                write!(
-                    formatter,
-                    "it is a multi-view demo of version {version}, and only 2010 is supported"
-                )
+                let speaker = if (2011..=2013).contains(&version) { EXTENDED_LIMITS } else { "" };
+                write!(formatter, "it is a multi-view demo of version {version}{speaker}, and only 2009 and 2010 are supported")
             }
+            Self::ServerRecord => formatter.write_str(
+                "it is a `serverrecord` demo, which holds no player's view; record with a client's `record`, or with Q2PRO's `mvdrecord`",
+            ),
         }
     }
 }

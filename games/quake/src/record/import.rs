@@ -149,7 +149,8 @@ fn add(
     effort.sightings += frame.entities.0.len() + frame.baselines.0.len();
     if frame.is_first || takes.last().is_none_or(|take| take.nickname != nickname) {
         effort.stays += 1;
-        let journal = Journal::new(Senses::new(slot, map_cache.map(map).ok()));
+        let journal =
+            Journal::new(Senses::new(slot, map_cache.map_in(&frame.world.game, map).ok()));
         let (map, nickname) = (map.into(), nickname.into());
         takes.push(MapVisit { map, nickname, journal, ticks: Vec::new(), motions: Vec::new() });
     }

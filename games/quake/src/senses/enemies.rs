@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::body::FASTEST;
+use super::gunfire::Gunfire;
 use super::{Body, Sight};
 use crate::geometry::{Aim, heading, wrapped, yaw_of};
 use crate::world::VisiblePlayer;
@@ -17,9 +18,8 @@ const EAR_SECTOR: f32 = 30.0;
 const EAR_DISTANCES: [f32; 3] = [150.0, 400.0, 800.0];
 /// An entity's events for a footstep, and for landings.
 const FOOTFALLS: std::ops::RangeInclusive<u8> = 2..=5;
-/// Without the map, a shot that is aimed this near an enemy shows that nothing hides it.
-const TELLING_AIM: f32 = 20.0;
-const TELLING_SECONDS: f32 = 0.65;
+/// One who looks within so many degrees of a player attacks them.
+const ATTACKING_AIM: f32 = 20.0;
 /// A target is kept for this long while it is out of sight, and for the next after it is chosen.
 const PATIENCE: f32 = 0.6;
 const SHORTEST_TARGETING: f32 = 1.0;
@@ -37,6 +37,8 @@ pub struct Enemy {
     pub seen_for: f32,
     pub unseen_for: f32,
     pub has_fired: bool,
+    /// Whether a wall may have hidden it after all, which only the map could tell.
+    pub is_assumed: bool,
     line: Aim,
 }
 
@@ -56,8 +58,7 @@ pub struct Enemies {
     pub change: Option<&'static str>,
     /// With the seconds since it was chosen.
     target: Option<(Slot, f32)>,
-    /// Without the map: those with whom shots were exchanged, and the seconds since.
-    exchanges: Vec<(Slot, f32)>,
+    gunfire: Gunfire,
 }
 
 impl Enemy {
@@ -66,7 +67,7 @@ impl Enemy {
     }
 
     fn faces(&self, point: Vec3) -> bool {
-        wrapped(yaw_of((point - self.position).xy()) - self.yaw).abs() < TELLING_AIM
+        wrapped(yaw_of((point - self.position).xy()) - self.yaw).abs() < ATTACKING_AIM
     }
 }
 
@@ -86,8 +87,7 @@ impl Enemies {
         let world = frame.world;
         let older = self.noise.map(|noise| Noise { age: noise.age + elapsed, ..noise });
         self.noise = older.filter(|noise| noise.age < NOISE_MEMORY);
-        self.exchanges.iter_mut().for_each(|(_, age)| *age += elapsed);
-        self.exchanges.retain(|&(_, age)| age < TELLING_SECONDS);
+        self.gunfire.pass(elapsed);
         self.known.iter_mut().for_each(|enemy| {
             (enemy.unseen_for, enemy.has_fired) = (enemy.unseen_for + elapsed, false)
         });
@@ -99,8 +99,10 @@ impl Enemies {
             let is_seen = sight
                 .sees(figure.position)
                 .map(|middle| middle || sight.sees(figure.position + Vec3::Z * 28.0) == Some(true));
-            if is_seen.unwrap_or_else(|| self.trades_shots(&figure, has_fired, body)) {
-                self.see(&figure, has_fired, body, elapsed);
+            let is_assumed =
+                is_seen.is_none() && !self.gunfire.shows_a_clear_line(world, own, body, &figure);
+            if is_seen.unwrap_or_else(|| self.gunfire.is_exchanged(&figure, has_fired, body)) {
+                self.see(&figure, [has_fired, is_assumed], body, elapsed);
             } else if has_fired
                 || world.sounds.iter().any(|&(source, _)| source == entity)
                 || frame.entities.get(entity).is_some_and(|state| FOOTFALLS.contains(&state.event))
@@ -120,21 +122,10 @@ impl Enemies {
         self.choose_target(body, elapsed);
     }
 
-    fn trades_shots(&mut self, figure: &VisiblePlayer, has_fired: bool, body: &Body) -> bool {
-        let line = Aim::along(figure.position - body.eye);
-        let we_shoot = body.since_shot == Some(0.0) && body.view.to(line).size() < TELLING_AIM;
-        let it_shoots = has_fired && wrapped(line.yaw + 180.0 - figure.yaw).abs() < TELLING_AIM;
-        if we_shoot || it_shoots {
-            self.exchanges.retain(|&(slot, _)| slot != figure.slot);
-            self.exchanges.push((figure.slot, 0.0));
-        }
-        self.exchanges.iter().any(|&(slot, _)| slot == figure.slot)
-    }
-
     fn see(
         &mut self,
         &VisiblePlayer { slot, position, yaw }: &VisiblePlayer,
-        has_fired: bool,
+        [has_fired, is_assumed]: [bool; 2],
         body: &Body,
         elapsed: f32,
     ) {
@@ -148,6 +139,7 @@ impl Enemies {
             seen_for: 0.0,
             unseen_for: 0.0,
             has_fired,
+            is_assumed,
             line,
         };
         let Some(old) = self.known.iter_mut().find(|known| known.slot == slot) else {

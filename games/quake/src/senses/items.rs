@@ -17,6 +17,7 @@ const SURE_SIGHT: f32 = 300.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Spot {
     pub item: Item,
+    pub variety: Option<&'static str>,
     pub position: Vec3,
     /// Seconds until it is thought to be back.
     pub absence: f32,
@@ -29,8 +30,9 @@ pub struct Spot {
 #[derive(Clone, Debug, Default)]
 pub struct Items(pub BTreeMap<u16, Spot>);
 
-fn item_of(frame: &Frame<'_>, entity: &EntityState) -> Option<Item> {
-    if let Model::Item(item) = frame.world.model(entity.models[0])? { Some(item) } else { None }
+fn item_of(frame: &Frame<'_>, entity: &EntityState) -> Option<(Item, Option<&'static str>)> {
+    let Model::Item(item, variety) = frame.world.model(entity.models[0])? else { return None };
+    Some((item, variety))
 }
 
 impl Items {
@@ -42,8 +44,15 @@ impl Items {
     pub(super) fn pass(&mut self, frame: &Frame<'_>, elapsed: f32) {
         if self.0.is_empty() {
             let spot = |(number, entity): &(u16, EntityState)| {
-                let (item, position) = (item_of(frame, entity)?, entity.origin);
-                let spot = Spot { item, position, absence: 0.0, is_fixed: true, was_listed: false };
+                let ((item, variety), position) = (item_of(frame, entity)?, entity.origin);
+                let spot = Spot {
+                    item,
+                    variety,
+                    position,
+                    absence: 0.0,
+                    is_fixed: true,
+                    was_listed: false,
+                };
                 Some((*number, spot))
             };
             self.0.extend(frame.baselines.0.iter().filter_map(spot));
@@ -65,8 +74,11 @@ impl Items {
         };
         let mut taken = None;
         self.0.retain(|&number, spot| {
-            let is_listed = frame.entities.get(number).and_then(|entity| item_of(frame, entity))
-                == Some(spot.item);
+            let is_listed = frame
+                .entities
+                .get(number)
+                .and_then(|entity| item_of(frame, entity))
+                .is_some_and(|(item, _)| item == spot.item);
             let has_vanished = std::mem::replace(&mut spot.was_listed, is_listed) && !is_listed;
             if is_listed == (spot.absence == 0.0) || !is_seen(spot.position) {
                 return true;
@@ -79,12 +91,13 @@ impl Items {
             spot.is_fixed
         });
         for (number, entity) in &frame.entities.0 {
-            let Some(item) = item_of(frame, entity) else { continue };
+            let Some((item, variety)) = item_of(frame, entity) else { continue };
             let known = self.0.get(number).filter(|spot| spot.item == item);
             if known.is_none_or(|spot| spot.position != entity.origin) && is_seen(entity.origin) {
                 let is_fixed = known.is_some_and(|spot| spot.is_fixed);
                 let position = entity.origin;
-                let spot = Spot { item, position, absence: 0.0, is_fixed, was_listed: true };
+                let spot =
+                    Spot { item, variety, position, absence: 0.0, is_fixed, was_listed: true };
                 self.0.insert(*number, spot);
             }
         }

@@ -3,6 +3,7 @@
 
 mod body;
 mod enemies;
+mod gunfire;
 mod items;
 mod scene;
 mod sight;

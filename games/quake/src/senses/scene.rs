@@ -8,6 +8,7 @@ use playalike_scene::{Degrees, Entity, EntityId, Point, Pose, Scene, Symbol, Val
 
 use super::{Body, Enemy, Senses};
 use crate::Weapon;
+use crate::catalog::VARIETIES;
 use crate::geometry::{Aim, heading};
 use crate::keys::{CONTROLS, WEAPON_WORDS};
 
@@ -46,8 +47,9 @@ const OF_SELF: [Reading<Senses>; 21] = [
     ("noise", |_, senses| senses.enemies.noise.map_or(Value::Nothing, |_| Value::Entity(NOISE))),
 ];
 
-const OF_ENEMY: [Reading<Enemy>; 10] = [
+const OF_ENEMY: [Reading<Enemy>; 11] = [
     ("seen", |_, enemy| Value::Flag(enemy.is_seen())),
+    ("assumed", |_, enemy| Value::Flag(enemy.is_seen() && enemy.is_assumed)),
     ("seen_for", |_, enemy| fine(enemy.seen_for)),
     ("unseen_for", |_, enemy| fine(enemy.unseen_for)),
     ("fired", |_, enemy| Value::Flag(enemy.has_fired)),
@@ -65,6 +67,7 @@ struct Names {
     of_enemy: [Symbol; OF_ENEMY.len()],
     has: [Symbol; Weapon::ALL.len()],
     name: Symbol,
+    variety: Symbol,
     age: Symbol,
     pitch: Symbol,
     /// The player's, an enemy's and a noise's.
@@ -76,6 +79,7 @@ static NAMES: LazyLock<Names> = LazyLock::new(|| Names {
     of_enemy: OF_ENEMY.map(|(name, _)| name.into()),
     has: Weapon::ALL.map(|weapon| Symbol::new(&format!("has_{}", weapon.facts().word))),
     name: "name".into(),
+    variety: "variety".into(),
     age: "age".into(),
     pitch: "pitch".into(),
     kinds: ["player", "enemy", "noise"].map(Symbol::new),
@@ -157,7 +161,8 @@ impl Senses {
             let (id, pose) = (EntityId(FIRST_ITEM + u32::from(number)), pose(spot.position, 0.0));
             if scene.get(id).is_none_or(|entity| entity.pose != pose) {
                 let name = (names.name, Value::Symbol(spot.item.word().into()));
-                put(scene, id, spot.item.kind().into(), pose, [name]);
+                let variety = spot.variety.map(|word| (names.variety, Value::Symbol(word.into())));
+                put(scene, id, spot.item.kind().into(), pose, [name].into_iter().chain(variety));
             }
         }
     }
@@ -176,13 +181,15 @@ pub fn vocabulary() -> Vocabulary {
     let (names, mut known) = (&*NAMES, Vocabulary::default());
     let items = ["weapon", "ammo", "health", "armor", "powerup"].map(Symbol::new);
     let attributes =
-        [&names.of_self[..], &names.of_enemy, &names.has, &[names.name, names.age]].concat();
+        [&names.of_self[..], &names.of_enemy, &names.has, &[names.name, names.variety, names.age]]
+            .concat();
     let kinds = [&names.kinds[..], &items].concat();
     let roles = [
         (NameRole::Attribute, &attributes[..]),
         (NameRole::Kind, &kinds),
         (NameRole::Word, &kinds),
         (NameRole::Word, &*WEAPON_WORDS),
+        (NameRole::Word, &VARIETIES.map(|(_, word)| word.into())),
         // What the routines take for a refuge, beside health.
         (NameRole::Word, &["cover".into(), "fight".into()]),
         (NameRole::Control, &*CONTROLS),

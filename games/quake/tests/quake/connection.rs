@@ -37,7 +37,7 @@ impl Listener {
 }
 
 fn connected() -> Connection {
-    let mut connection = Connection::new("bot \"a\\b\"", 7);
+    let mut connection = Connection::new("bot \"a\\b\"", 7, None);
     let tick = Command { milliseconds: 16, ..Command::default() };
     assert_eq!(connection.send(tick).next().unwrap(), connectionless("getchallenge\n"));
     connection.receive(&connectionless("challenge 55 p=34,35,36"), |_, _| ()).unwrap();
@@ -99,7 +99,7 @@ fn a_refusal_is_told_in_plain_words() {
     let refusal = |mut connection: Connection, packet: &[u8]| {
         connection.receive(packet, |_, _| ()).unwrap_err()
     };
-    let new = || Connection::new("bot", 1);
+    let new = || Connection::new("bot", 1, None);
     assert_eq!(
         refusal(new(), &connectionless("print\nServer is full.\n")).to_string(),
         "the server refuses: Server is full."

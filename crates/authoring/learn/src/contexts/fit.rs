@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use playalike_context::{
     Behavior, CONTEXTS_FILE, Entry, FOLDS, Layout, Model, NetworkPlan, Numbers, Policy, Verdict,
-    WEIGHTS_FILE,
+    WEIGHTS_FILE, tracker_tensor,
 };
 use playalike_net::train::{Curve, Patterns, Schedule, train, train_with_adam};
 use playalike_net::{Head, Matrix, Network, Scaling, Shape, tensors};
@@ -17,6 +17,7 @@ use super::Observation;
 use super::evaluate::{Evaluation, Predictions};
 use super::examples::{Episode, Example, episodes, split};
 use super::personas::Personas;
+use super::tracking::{self, FittedTracker};
 use crate::Progress;
 
 /// A network with fewer, or with fewer held-out episodes to test it on, is not trained.
@@ -58,6 +59,8 @@ pub struct Fitted {
 pub struct Learned {
     /// For each of the behavior's networks.
     pub networks: Vec<Fitted>,
+    /// For each of its trackers. The paper's preset has none.
+    pub trackers: Vec<FittedTracker>,
     pub numbers: Numbers,
     /// The rest of the model's folder: each file's name and contents.
     pub other_files: Vec<(String, Vec<u8>)>,
@@ -124,9 +127,21 @@ pub(crate) fn learn_into(
     let networks = Vec::from_iter(behavior.networks.chunks(together).flat_map(fit_some));
     let policies =
         networks.iter().zip(0..).filter_map(|(it, index)| Some(it.policy.as_ref()?.tensors(index)));
-    let weights = tensors::encode(&policies.flatten().collect()).map_err(|error| {
-        Problem::new(&behavior.file, format!("the model cannot be stored: {error}"))
-    })?;
+    let plans = behavior.trackers.iter().filter(|_| options.preset == Preset::Default);
+    let trackers = Vec::from_iter(
+        plans.map(|plan| tracking::fit(behavior, plan, lives, &personas.players, options.seed)),
+    );
+    let tables = trackers.iter().zip(&behavior.trackers).enumerate().filter_map(
+        |(index, (fitted, plan))| {
+            let place =
+                behavior.trackers[..index].iter().filter(|it| it.network == plan.network).count();
+            Some((tracker_tensor(plan.network, place), fitted.rows.clone()?))
+        },
+    );
+    let weights =
+        tensors::encode(&policies.flatten().chain(tables).collect()).map_err(|error| {
+            Problem::new(&behavior.file, format!("the model cannot be stored: {error}"))
+        })?;
     let text = behavior.text.clone().into_bytes();
     let mut files = vec![(contexts_file.to_owned(), text), (weights_file.into(), weights)];
     for script in &behavior.scripts {
@@ -154,7 +169,7 @@ pub(crate) fn learn_into(
         personas: personas.traits,
         parties: personas.parties,
     };
-    Ok(Learned { networks, numbers, other_files: files })
+    Ok(Learned { networks, trackers, numbers, other_files: files })
 }
 
 fn trained_on(lives: &[Observation]) -> TrainedOn {

@@ -17,6 +17,7 @@ mod observe;
 mod personas;
 mod requirements;
 mod totals;
+mod tracking;
 
 pub(crate) use evaluate::score_as;
 pub use evaluate::{Evaluation, OutputError, key_score, score};
@@ -25,3 +26,6 @@ pub use fit::{FEWEST_PATTERNS, Fitted, Learned, Options, learn};
 pub(crate) use goals::{TreeFindings, track};
 pub use observation::Observation;
 pub use requirements::missing_inputs;
+pub use tracking::{
+    FEWEST_TRACKED_SECONDS, FittedTracker, TrackerEvaluation, TrackingFigures, score_trackers,
+};

@@ -69,8 +69,7 @@ impl Observation {
     ) -> Result<Vec<Self>, Problem> {
         let width = (behavior.frame_width + 2 * behavior.outputs.len() + 1) * (1 + mirrors.len());
         let totals = RecordingTotals::take(behavior, recordings, width)?;
-        let delays = behavior.networks.iter().flat_map(|plan| &plan.delays);
-        let lead_in = delays.copied().fold(1, usize::max);
+        let lead_in = behavior.longest_delay();
         let length = ((STRETCH_SECONDS / behavior.interval.0) as usize).max(4 * lead_in);
         let share = most_numbers as f64 / (totals.decisions * width as f64);
         let observe = |(place, recording): (usize, &Recording)| {

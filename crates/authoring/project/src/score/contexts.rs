@@ -9,7 +9,7 @@ use playalike_agent::Error;
 use playalike_learn::training::lives;
 use playalike_output::table::{Table, precise_percent, thousands};
 use playalike_output::{Monitor, Summary};
-use playalike_report::accuracy;
+use playalike_report::{TrackerCard, accuracy};
 
 pub fn run(
     model: &Model,
@@ -22,7 +22,8 @@ pub fn run(
             Problem::new(&behavior.file, "contexts predict nothing until they have learned");
         return Err(problem.hint("name the folder that `playalike learn` wrote").into());
     }
-    let evaluations = score(model, &lives(recordings, behavior, &[], monitor)?);
+    let lives = lives(recordings, behavior, &[], monitor)?;
+    let (evaluations, trackers) = (score(model, &lives), TrackerCard::all(model, &lives, &[]));
     let mut table = Table::new(
         "Each network, beside a constant that ignores its inputs, and holding the last value",
         ["patterns", "loss", "constant", "error", "constant", "holding", "at changes"],
@@ -79,6 +80,8 @@ pub fn run(
         "baselines": keys.map(|keys| &keys.all.baselines),
         "changes": keys.map(|keys| &keys.changes),
         "networks": networks,
+        "trackers": trackers,
     });
-    Ok(Summary { text: format!("{}{table}", headline.unwrap_or_default()), json })
+    let trackers = TrackerCard::comparison(&trackers).map(|it| it.to_string()).unwrap_or_default();
+    Ok(Summary { text: format!("{}{table}{trackers}", headline.unwrap_or_default()), json })
 }

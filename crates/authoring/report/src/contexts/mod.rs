@@ -2,6 +2,7 @@
 
 mod curves;
 mod network;
+mod trackers;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,6 +18,7 @@ pub use network::ENOUGH_SECONDS;
 use network::NetworkCard;
 use playalike_learn::training::ContextsTraining;
 use playalike_output::table::{Table, counted, duration, percent, precise_percent};
+pub use trackers::TrackerCard;
 
 #[derive(Serialize)]
 pub struct ContextsSection {
@@ -32,6 +34,8 @@ pub struct ContextsSection {
     traces: usize,
     seconds: f64,
     pub contexts: Vec<ContextRow>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trackers: Vec<TrackerCard>,
     /// The commonest first.
     pub transitions: Vec<Transition>,
 }
@@ -74,7 +78,11 @@ pub fn played_by(model: &Model, id: ContextId) -> String {
         context.networks.iter().partition(|&&index| behavior.networks[index].context == id);
     let network = |index: usize| {
         let kind = if is_constant(index) { "constant" } else { "network" };
-        format!("a {kind} for {}", outputs(index))
+        let is_playing = |&(tracker, plan): &(usize, &playalike_context::TrackerPlan)| {
+            plan.network == index && model.tracker_row(tracker, None).is_some()
+        };
+        let is_tracked = behavior.trackers.iter().enumerate().any(|it| is_playing(&it));
+        format!("a {kind}{} for {}", if is_tracked { " and trackers" } else { "" }, outputs(index))
     };
     let shared = (!shared.is_empty())
         .then(|| format!("shares {}", Vec::from_iter(shared.into_iter().map(outputs)).join(", ")));
@@ -159,8 +167,18 @@ impl ContextsSection {
             traces: traces.len(),
             seconds: total,
             contexts,
+            trackers: if learned.trackers.is_empty() {
+                Vec::new()
+            } else {
+                TrackerCard::all(model, lives, &learned.trackers)
+            },
             transitions: transitions(lives),
         }
+    }
+
+    pub fn tracker_tables(&self) -> Vec<Table> {
+        let numbers = self.trackers.iter().filter_map(TrackerCard::numbers);
+        TrackerCard::comparison(&self.trackers).into_iter().chain(numbers).collect()
     }
 
     pub fn wanting(&self) -> Vec<&ContextRow> {
@@ -249,6 +267,9 @@ impl fmt::Display for ContextsSection {
             table.row(context.name.as_str(), cells);
         }
         write!(formatter, "{table}")?;
+        TrackerCard::comparison(&self.trackers)
+            .iter()
+            .try_for_each(|it| write!(formatter, "{it}"))?;
         // A context that has had a warning is not told twice.
         let is_learned = |context: &&ContextRow| {
             context.networks.iter().all(|card| card.verdict == Verdict::Learned)

@@ -112,6 +112,21 @@ pub struct Network {
     pub hidden: Option<Spanned<Vec<usize>>>,
     #[serde(default)]
     pub instant: bool,
+    #[serde(default)]
+    pub tracker: Vec<Tracker>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tracker {
+    pub output: Text,
+    pub error: Text,
+    pub when: Text,
+    pub learns_when: Option<Text>,
+    #[serde(default)]
+    pub offsets: Vec<Text>,
+    pub gain: Option<f64>,
+    pub delay: Option<f64>,
 }
 
 #[derive(Deserialize)]

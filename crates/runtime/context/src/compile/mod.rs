@@ -7,6 +7,7 @@ mod networks;
 mod reader;
 mod signals;
 mod steering;
+mod trackers;
 mod values;
 
 use std::collections::BTreeMap;

@@ -114,8 +114,10 @@ impl Compiler<'_> {
                 format!("with full delay lines, the networks have over {MAX_WEIGHTS} weights");
             return self.fail(line, cause);
         }
+        let index = self.behavior.networks.len();
         self.behavior.networks.push(plan);
-        Some(self.behavior.networks.len() - 1)
+        network.tracker.iter().for_each(|tracker| _ = self.tracker(index, tracker));
+        Some(index)
     }
 
     /// Makes room for an input in the frame, if it has none yet.

@@ -1,0 +1,72 @@
+//! Each `[[context.network.tracker]]`.
+
+use super::Compiler;
+use super::file::{Text, Tracker};
+use super::values::last_name;
+use crate::tracker::{LONGEST_REACTION, slot};
+use crate::{Encoding, TrackerColumns, TrackerPlan};
+
+const MOST_OFFSETS: usize = 8;
+
+impl Compiler<'_> {
+    pub(super) fn tracker(&mut self, network: usize, written: &Tracker) -> Option<()> {
+        let (behavior, line) = (&self.behavior, self.line(&written.output));
+        let (plan, name) = (&behavior.networks[network], written.output.get_ref());
+        let is_free_axis = |&output: &usize| {
+            let is_it = |it: &crate::Output| it.name.as_str() == name && it.shape().is_axis();
+            behavior.controls().get(output).is_some_and(is_it)
+                && behavior.trackers.iter().all(|it| (it.network, it.output) != (network, output))
+        };
+        let Some(output) =
+            plan.outputs.iter().copied().find(is_free_axis).filter(|_| !plan.is_instant)
+        else {
+            return self.fail(line, "a tracker's `output` is an axis of its network, which has no other tracker and is not instant");
+        };
+        let (gain, delay) = (written.gain.unwrap_or(0.0), written.delay.unwrap_or(0.0));
+        if !(0.0..=1.0 / behavior.interval.0).contains(&gain)
+            || !(0.0..=LONGEST_REACTION.into()).contains(&delay)
+            || written.offsets.len() > MOST_OFFSETS
+        {
+            return self.fail(line, "a tracker has a `gain` from 0 to the decisions in a second, a `delay` from 0 to 0.5, and at most 8 `offsets`");
+        }
+        let mut inputs = vec![self.input_named(last_name(name).as_str(), line)?];
+        let learns_when = written.learns_when.as_ref().unwrap_or(&written.when);
+        for name in [&written.when, &written.error, learns_when].into_iter().chain(&written.offsets)
+        {
+            inputs.push(self.number_named(name)?);
+        }
+        let mut columns = Vec::new();
+        for &input in &inputs {
+            self.give_columns(input);
+            columns.push(self.behavior.inputs[input].columns.start);
+        }
+        let offsets = columns.split_off(4);
+        let mut row = vec![0.0; slot::OFFSETS + offsets.len()];
+        (row[slot::GAIN], row[slot::DELAY], row[slot::FASTEST]) =
+            (gain as f32, delay as f32, f32::MAX);
+        self.behavior.trackers.push(TrackerPlan {
+            network,
+            output,
+            line,
+            columns: TrackerColumns {
+                last: columns[0],
+                when: columns[1],
+                error: columns[2],
+                offsets,
+            },
+            learns_when: columns[3],
+            inputs,
+            written: written.gain.map(|_| row),
+        });
+        Some(())
+    }
+
+    fn number_named(&mut self, name: &Text) -> Option<usize> {
+        let index = self.input_named(name.get_ref(), self.line(name))?;
+        let input = &self.behavior.inputs[index];
+        if matches!(input.encoding, Encoding::Number | Encoding::Flag) && input.turns.is_none() {
+            return Some(index);
+        }
+        self.fail(self.line(name), "a tracker's input must be a plain number or a Boolean")
+    }
+}
