@@ -131,6 +131,8 @@ pub struct NetworkPlan {
     pub delays: Vec<usize>,
     pub outputs: Vec<usize>,
     pub hidden: Vec<usize>,
+    /// The input that says which moments the default preset learns from.
+    pub learns_when: Option<usize>,
     /// Whether it decides once for each situation, and not on every tick that the situation lasts.
     pub is_instant: bool,
     /// Whether it is the mean of five, each trained with another fifth of the play held out.

@@ -14,6 +14,8 @@ pub struct Layout {
     /// The pattern, as stretches of frames: each a delay, and columns.
     taps: Vec<(usize, Range<usize>)>,
     pub delays: Vec<usize>,
+    /// The column that is 0 at moments that it does not learn from.
+    pub learns_when: Option<usize>,
     /// With the persona, which comes last.
     pub width: usize,
     /// One for each output.
@@ -47,7 +49,9 @@ impl Layout {
             (shape, _) => Head { shape, reading },
         };
         let width = taps.iter().map(|(_, columns)| columns.len()).sum::<usize>() + traits;
-        Self { taps, delays, width, heads: plan.outputs.iter().map(head).collect() }
+        let learns_when = plan.learns_when.filter(|_| preset == Preset::Default);
+        let learns_when = learns_when.map(|input| behavior.inputs[input].columns.start);
+        Self { taps, delays, learns_when, width, heads: plan.outputs.iter().map(head).collect() }
     }
 
     /// How many scores the network has.

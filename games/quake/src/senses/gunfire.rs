@@ -11,8 +11,10 @@ use crate::{Slot, World};
 const TELLING_AIM: f32 = 20.0;
 const TELLING_SECONDS: f32 = 0.65;
 /// A bullet that flew this near a player shows a clear line, for so many seconds.
-const NEAR_MISS: f32 = 64.0;
-const CLEAR_SECONDS: f32 = 0.45;
+const NEAR_MISS: f32 = 48.0;
+const CLEAR_SECONDS: f32 = 0.25;
+/// A bullet that ends further short of a player's middle has hit a wall.
+const BODY_RADIUS: f32 = 28.0;
 
 /// Each list has players, with the seconds since.
 #[derive(Clone, Debug, Default)]
@@ -56,11 +58,10 @@ impl Gunfire {
         let reaches = |shooter: Slot, from: Vec3, yaw: f32, target: Vec3| {
             let passes = |&impact: &Vec3| {
                 let flight = impact - from;
-                let nearest = from
-                    + flight
-                        * ((target - from).dot(flight) / flight.length_squared()).clamp(0.0, 1.0);
+                let along = (target - from).dot(flight.normalize_or_zero());
                 wrapped(yaw_of(flight.xy()) - yaw).abs() < TELLING_AIM
-                    && nearest.distance(target) < NEAR_MISS
+                    && (0.0..flight.length() + BODY_RADIUS).contains(&along)
+                    && (target - from).reject_from(flight).length() < NEAR_MISS
             };
             world.instant_shots.contains(&shooter.entity()) && world.impacts.iter().any(passes)
         };

@@ -63,8 +63,11 @@ fn news_without_a_frame_does_not_pile_up() {
 
 #[test]
 fn no_name_adds_a_setting_or_a_command() {
-    let mut connection =
-        Connection::new(&format!("a\";quit\n\\spectator\\1 $rcon_password{}", "x".repeat(600)), 7);
+    let mut connection = Connection::new(
+        &format!("a\";quit\n\\spectator\\1 $rcon_password{}", "x".repeat(600)),
+        7,
+        None,
+    );
     connection.receive(&connectionless("challenge 55"), |_, _| ()).unwrap();
     let knock = connection.send(Command::default()).next().unwrap();
     assert!(knock.starts_with(&connectionless(

@@ -61,6 +61,7 @@ pub fn episodes<'a>(
     let longest = (in_context / FEWEST_EPISODES).clamp(shortest, longest);
     let is_usable = |example: &Example<'_>| {
         plays(example.life.rows[example.decision])
+            && layout.learns_when.is_none_or(|column| example.frame(0)[column] != 0.0)
             && plan.outputs.iter().all(|&output| example.code(output).is_some())
     };
     let mut episodes = Vec::new();

@@ -112,6 +112,7 @@ pub struct Network {
     pub hidden: Option<Spanned<Vec<usize>>>,
     #[serde(default)]
     pub instant: bool,
+    pub learns_when: Option<Text>,
     #[serde(default)]
     pub tracker: Vec<Tracker>,
 }

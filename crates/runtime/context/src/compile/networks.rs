@@ -6,7 +6,7 @@ use playalike_tree::Preset;
 use super::Compiler;
 use super::file::{File, Network, Text};
 use super::reader::Spanned;
-use crate::{Behavior, ContextId, FOLDS, Layout, NetworkPlan};
+use crate::{Behavior, ContextId, Encoding, FOLDS, Layout, NetworkPlan};
 
 const USUAL_HIDDEN_UNITS: usize = 48;
 const MAX_HIDDEN_UNITS: usize = 512;
@@ -90,6 +90,7 @@ impl Compiler<'_> {
             delays,
             outputs,
             hidden,
+            learns_when: network.learns_when.as_ref().and_then(|name| self.number_named(name)),
             is_instant: network.instant,
             is_ensemble: network.ensemble,
             is_minibatch: network.minibatch,
@@ -97,7 +98,11 @@ impl Compiler<'_> {
         if let Some(cause) = self.fault_in(&plan, network) {
             return self.fail(line, cause);
         }
-        plan.inputs.iter().chain(&plan.delayed).for_each(|&input| self.give_columns(input));
+        plan.inputs
+            .iter()
+            .chain(&plan.delayed)
+            .chain(&plan.learns_when)
+            .for_each(|&input| self.give_columns(input));
         let widest = Layout::new(&self.behavior, &plan, Preset::Paper, 0);
         if widest.width.max(widest.scores()) > MAX_WIDTH {
             let cause = format!(
@@ -116,8 +121,20 @@ impl Compiler<'_> {
         }
         let index = self.behavior.networks.len();
         self.behavior.networks.push(plan);
-        network.tracker.iter().for_each(|tracker| _ = self.tracker(index, tracker));
+        network
+            .tracker
+            .iter()
+            .for_each(|tracker| _ = self.tracker(index, tracker, network.learns_when.as_ref()));
         Some(index)
+    }
+
+    pub(super) fn number_named(&mut self, name: &Text) -> Option<usize> {
+        let index = self.input_named(name.get_ref(), self.line(name))?;
+        let input = &self.behavior.inputs[index];
+        if matches!(input.encoding, Encoding::Number | Encoding::Flag) && input.turns.is_none() {
+            return Some(index);
+        }
+        self.fail(self.line(name), "this input must be a plain number or a Boolean")
     }
 
     /// Makes room for an input in the frame, if it has none yet.

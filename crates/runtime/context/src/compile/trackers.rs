@@ -4,12 +4,17 @@ use super::Compiler;
 use super::file::{Text, Tracker};
 use super::values::last_name;
 use crate::tracker::{LONGEST_REACTION, slot};
-use crate::{Encoding, TrackerColumns, TrackerPlan};
+use crate::{TrackerColumns, TrackerPlan};
 
 const MOST_OFFSETS: usize = 8;
 
 impl Compiler<'_> {
-    pub(super) fn tracker(&mut self, network: usize, written: &Tracker) -> Option<()> {
+    pub(super) fn tracker(
+        &mut self,
+        network: usize,
+        written: &Tracker,
+        usual_moments: Option<&Text>,
+    ) -> Option<()> {
         let (behavior, line) = (&self.behavior, self.line(&written.output));
         let (plan, name) = (&behavior.networks[network], written.output.get_ref());
         let is_free_axis = |&output: &usize| {
@@ -30,7 +35,7 @@ impl Compiler<'_> {
             return self.fail(line, "a tracker has a `gain` from 0 to the decisions in a second, a `delay` from 0 to 0.5, and at most 8 `offsets`");
         }
         let mut inputs = vec![self.input_named(last_name(name).as_str(), line)?];
-        let learns_when = written.learns_when.as_ref().unwrap_or(&written.when);
+        let learns_when = written.learns_when.as_ref().or(usual_moments).unwrap_or(&written.when);
         for name in [&written.when, &written.error, learns_when].into_iter().chain(&written.offsets)
         {
             inputs.push(self.number_named(name)?);
@@ -59,14 +64,5 @@ impl Compiler<'_> {
             written: written.gain.map(|_| row),
         });
         Some(())
-    }
-
-    fn number_named(&mut self, name: &Text) -> Option<usize> {
-        let index = self.input_named(name.get_ref(), self.line(name))?;
-        let input = &self.behavior.inputs[index];
-        if matches!(input.encoding, Encoding::Number | Encoding::Flag) && input.turns.is_none() {
-            return Some(index);
-        }
-        self.fail(self.line(name), "a tracker's input must be a plain number or a Boolean")
     }
 }

@@ -83,11 +83,18 @@ pub(super) fn fit(
 ) -> FittedTracker {
     let pursuits = Pursuit::all(behavior, plan, lives);
     let (all, interval) = (Vec::from_iter(&pursuits), behavior.interval.0);
-    let TrackerEvaluation { seconds, players: played, not_turning, .. } =
-        evaluate(behavior, plan, &all, None);
-    if seconds < FEWEST_TRACKED_SECONDS {
+    // One who follows a target on level ground hardly needs to look up or down, so one axis speaks for all.
+    let same_target =
+        |it: &&TrackerPlan| (it.network, it.columns.when) == (plan.network, plan.columns.when);
+    let is_followed = |plan| {
+        let pursuits = Pursuit::all(behavior, plan, lives);
+        let TrackerEvaluation { players, not_turning, .. } =
+            evaluate(behavior, plan, &Vec::from_iter(&pursuits), None);
+        players.median_error < MOST_ERROR_KEPT * not_turning.median_error
+    };
+    if decisions(&all) as f64 * interval < FEWEST_TRACKED_SECONDS {
         return FittedTracker { verdict: Verdict::TooLittleData, rows: None };
-    } else if played.median_error >= MOST_ERROR_KEPT * not_turning.median_error {
+    } else if !behavior.trackers.iter().filter(same_target).any(is_followed) {
         return FittedTracker { verdict: Verdict::NoBetterThanConstant, rows: None };
     }
     let (sample, fastest) = (sampled(all, Random(seed)), fastest_rate(plan, lives));

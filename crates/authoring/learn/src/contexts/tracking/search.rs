@@ -9,15 +9,18 @@ use super::pursuit::{Pursuit, replay};
 use super::statistics::Scales;
 use crate::statistics::rounded;
 
-const GENERATIONS: usize = 60;
-/// Seconds.
+const GENERATIONS: usize = 120;
+/// Seconds. Nobody reacts sooner, though one who foresees the target's motion may seem to.
+const SHORTEST_REACTION: f32 = 0.1;
 const LONGEST_LEAD: f32 = 0.8;
 const LONGEST_PERSISTENCE: f32 = 0.5;
 /// In the players' mean rates, and in their median errors for an offset of the usual size.
 const MOST_NOISE: f32 = 2.0;
 const MOST_OFFSET: f32 = 2.0;
 /// With so many seconds of their own, a player's play and the crowd's numbers count alike (partial pooling).
-const PRIOR_SECONDS: f64 = 0.5;
+const PRIOR_SECONDS: f64 = 3.0;
+/// The crowd leans this much less on the middle of each range, which settles what its play leaves open.
+const CROWD_PRIOR: f64 = 0.05;
 /// Little play is replayed several times, so that the luck of the noise is not fitted.
 const FEWEST_REPLAYED: usize = 600;
 
@@ -36,7 +39,7 @@ impl Search {
         let Scales { error, rate, ref offsets, .. } = self.scales;
         let share = |index: usize| shares[index].clamp(0.0, 1.0) as f32;
         let mut row = vec![0.0; slot::OFFSETS];
-        row[slot::DELAY] = share(0) * LONGEST_REACTION;
+        row[slot::DELAY] = SHORTEST_REACTION + share(0) * (LONGEST_REACTION - SHORTEST_REACTION);
         row[slot::GAIN] = share(1) * share(1) / self.interval.max(0.05);
         row[slot::LEAD] = share(2) * LONGEST_LEAD;
         row[slot::NOISE] = share(3) * MOST_NOISE * rate;
@@ -67,7 +70,8 @@ impl Search {
             let straying: f64 =
                 shares.iter().zip(&start).map(|(own, usual)| (own - usual) * (own - usual)).sum();
             f64::from(misfit)
-                + straying * PRIOR_SECONDS / seconds * if crowd.is_some() { 1.0 } else { 0.1 }
+                + straying * PRIOR_SECONDS / seconds
+                    * if crowd.is_some() { 1.0 } else { CROWD_PRIOR }
         };
         // It fails only on a loss that is no number, and the start then stands.
         minimize(&loss, &start, self.seed).unwrap_or(start.clone())

@@ -52,7 +52,9 @@ impl Scales {
             let values = pursuits
                 .iter()
                 .flat_map(|it| (0..it.played.len()).map(move |at| it.offsets(at)[index]));
-            mean(values.map(|value| value * value).sum()).sqrt()
+            let sizes = values.filter(|&it| it != 0.0).map(|it| it.abs().into());
+            // One that never occurs gets no weight.
+            quantile(sizes.collect(), 0.75).map_or(f32::INFINITY, |size| size as f32)
         };
         Self {
             error: TrackingFigures::of(&played).median_error.max(1e-6),
@@ -89,7 +91,7 @@ impl Scales {
                     .offsets(now)
                     .iter()
                     .zip(&self.offsets)
-                    .map(|(it, scale)| error * it / scale);
+                    .map(|(&it, &scale)| 2.0 * error * bounded(it, scale));
                 let values =
                     sizes.into_iter().chain(hand).chain(speeds.map(|it| it * rate)).chain(offsets);
                 for (index, value) in values.enumerate() {
