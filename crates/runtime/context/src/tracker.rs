@@ -42,6 +42,8 @@ pub struct TrackerColumns {
     /// The axis as it was worked at the decision before.
     pub last: usize,
     pub offsets: Vec<usize>,
+    /// So many of them are seen with the delay. One more may be the player's own motion, which they know at once.
+    pub delayed_offsets: usize,
 }
 
 /// How many decisions back a tracker may look.
@@ -62,8 +64,6 @@ impl TrackerColumns {
         let (now, fastest) = (frame(0), numbers[slot::FASTEST]);
         let limited = |rate: f32| rate.max(-fastest).min(fastest);
         let carried = libm::expf(-interval / numbers[slot::PERSISTENCE].max(1e-3));
-        let offsets = self.offsets.iter().zip(&numbers[slot::OFFSETS..]);
-        let offset: f32 = offsets.map(|(&column, weight)| weight * now[column]).sum();
         // A delay between two whole decisions is a blend of both.
         let decisions = numbers[slot::DELAY].clamp(0.0, LONGEST_REACTION) / interval;
         let (mut rate, mut turned) = (0.0, 0.0);
@@ -74,6 +74,10 @@ impl TrackerColumns {
             let wanted = if is_noticed {
                 let speed = (then[self.error] - before[self.error]) / interval + then[self.last];
                 let speed = if before[self.when] != 0.0 { limited(speed) } else { 0.0 };
+                let offsets = self.offsets.iter().zip(&numbers[slot::OFFSETS..]).enumerate();
+                let seen = |index| if index < self.delayed_offsets { then } else { now };
+                let offset: f32 =
+                    offsets.map(|(index, (&column, weight))| weight * seen(index)[column]).sum();
                 let aim_point = then[self.error] - turned + numbers[slot::LEAD] * speed + offset;
                 numbers[slot::GAIN] * aim_point
             } else {

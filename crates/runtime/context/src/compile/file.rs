@@ -126,6 +126,7 @@ pub struct Tracker {
     pub learns_when: Option<Text>,
     #[serde(default)]
     pub offsets: Vec<Text>,
+    pub own_motion: Option<Text>,
     pub gain: Option<f64>,
     pub delay: Option<f64>,
 }

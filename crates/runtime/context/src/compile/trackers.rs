@@ -36,8 +36,8 @@ impl Compiler<'_> {
         }
         let mut inputs = vec![self.input_named(last_name(name).as_str(), line)?];
         let learns_when = written.learns_when.as_ref().or(usual_moments).unwrap_or(&written.when);
-        for name in [&written.when, &written.error, learns_when].into_iter().chain(&written.offsets)
-        {
+        let offsets = written.offsets.iter().chain(&written.own_motion);
+        for name in [&written.when, &written.error, learns_when].into_iter().chain(offsets) {
             inputs.push(self.number_named(name)?);
         }
         let mut columns = Vec::new();
@@ -58,6 +58,7 @@ impl Compiler<'_> {
                 when: columns[1],
                 error: columns[2],
                 offsets,
+                delayed_offsets: written.offsets.len(),
             },
             learns_when: columns[3],
             inputs,

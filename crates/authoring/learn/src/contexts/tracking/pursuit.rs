@@ -27,6 +27,7 @@ pub struct Pursuit<'a> {
     frames: Vec<f32>,
     lead_in: usize,
     width: usize,
+    delayed_offsets: usize,
     /// What the player did, and what came of it.
     pub played: Vec<Moment>,
 }
@@ -76,6 +77,7 @@ impl<'a> Pursuit<'a> {
                         .collect(),
                     lead_in,
                     width: read.len(),
+                    delayed_offsets: columns.delayed_offsets,
                     played: stay.iter().map(|&row| moment(row)).collect(),
                 }
             }));
@@ -117,7 +119,8 @@ pub fn replay(
     mut random: Random,
 ) -> Vec<Moment> {
     let offsets = (OFFSETS..OFFSETS + row.len() - slot::OFFSETS).collect();
-    let columns = TrackerColumns { when: WHEN, error: ERROR, last: LAST, offsets };
+    let delayed_offsets = pursuits.first().map_or(0, |it| it.delayed_offsets);
+    let columns = TrackerColumns { when: WHEN, error: ERROR, last: LAST, offsets, delayed_offsets };
     let (mut moments, mut frames, mut tremor) = (Vec::new(), Vec::new(), 0.0);
     for &Pursuit { frames: recorded, lead_in, width, played, .. } in pursuits {
         frames.clone_from(recorded);

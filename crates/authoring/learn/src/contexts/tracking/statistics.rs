@@ -77,7 +77,7 @@ impl Scales {
                 let earlier =
                     |lag: usize| now.checked_sub(lag).map(|it| own[it]).unwrap_or_default();
                 let speeds = lags.map(|lag| rate_of(pursuit.target_speed(now, lag, self.interval)));
-                let sizes = [0.5, 2.0]
+                let sizes = [0.5, 2.0, 8.0]
                     .map(|it| 2.0 * ERROR_WEIGHT * bounded(moment.error, it * self.error).abs());
                 let hand = [
                     2.0 * rate.abs(),
@@ -91,7 +91,8 @@ impl Scales {
                     .offsets(now)
                     .iter()
                     .zip(&self.offsets)
-                    .map(|(&it, &scale)| 2.0 * error * bounded(it, scale));
+                    .map(|(&it, &scale)| 2.0 * bounded(it, scale))
+                    .flat_map(|offset| [error * offset, ERROR_WEIGHT * (error * offset).abs()]);
                 let values =
                     sizes.into_iter().chain(hand).chain(speeds.map(|it| it * rate)).chain(offsets);
                 for (index, value) in values.enumerate() {
