@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fs;
 
 use crate::folder::{Folder, number};
@@ -155,7 +156,27 @@ fn real_demos_import_with_their_counts_and_without_nicknames_or_warm_ups() {
 fn a_bot_from_real_peoples_demos_gets_about_a_real_map_and_scores() {
     let folder = with_demos();
     folder.json("import quake demos --maps data -o people");
-    folder.json("learn contexts.toml people -o model");
+    let learned = folder.json("learn contexts.toml people -o model");
+    let trackers = learned["trackers"].as_array().unwrap();
+    let turn = |context: &str| trackers.iter().find(|it| it["context"] == context).unwrap();
+    assert_eq!(turn("Listen")["played_by"], "scripted numbers");
+    assert!(folder.read("model/report.html").contains("scripted numbers"));
+    let people = &turn("Attack")["numbers"].as_array().unwrap()[1..];
+    let play = |options: &str| {
+        let played = folder.json(&format!("quake play model --minutes 0.01 {options}"));
+        let likes = played["bots"].as_array().unwrap().iter().map(|bot| bot["like"].as_str());
+        BTreeSet::from_iter(likes.map(|it| it.unwrap().to_owned()))
+    };
+    assert_eq!((people.len(), play("--bots 8").len()), (10, 8));
+    let first = people[0]["player"].as_str().unwrap();
+    assert_eq!(play(&format!("--bots 2 --like {first}")), [first.to_owned()].into());
+    let [worst, best] = [0, 1].map(|skill| {
+        let cast = play(&format!("--bots 2 --skill {skill}"));
+        let own = people.iter().filter(|it| cast.contains(it["player"].as_str().unwrap()));
+        own.map(|it| number(&it["error"])).sum::<f64>()
+    });
+    assert!(best < worst, "{best} {worst}");
+
     folder.write("answers.toml", "name = \"<b>\"\nskill = 4\n[humanness.duel]\nattack = 6.5\n");
     folder.write("blank.toml", "# skill =\n");
     let trial = folder.json("quake trial model --map q2rdm2 --data data --matches 4 -o trial");
@@ -164,7 +185,9 @@ fn a_bot_from_real_peoples_demos_gets_about_a_real_map_and_scores() {
         number(&clone["duel"]["statistics"][key]) + number(&clone["many"]["statistics"][key])
     };
     assert!(
-        total("kills") > 0.0 && total("pickups") > 300.0 && number(&trial["stuck_share"]) < 0.02,
+        total("kills") > 0.4 * total("deaths")
+            && total("pickups") > 300.0
+            && number(&trial["stuck_share"]) < 0.02,
         "{clone}"
     );
     assert!(
@@ -178,6 +201,22 @@ fn a_bot_from_real_peoples_demos_gets_about_a_real_map_and_scores() {
         r#"[{"name":"<b>","ratings":{"humanness.duel.attack":6.5,"skill":4.0}}]"#
     );
     assert!(folder.read("trial/report.html").contains("&#60;b&#62;"));
+}
+
+#[test]
+#[ignore = "needs ../shared/data/quake2"]
+fn aim_that_was_fitted_on_two_duelists_holds_for_the_other_people() {
+    let folder = with_demos();
+    folder.json("import quake demos/duel.mvd2 demos/duel.dm2 --maps data -o seen");
+    folder.json("import quake demos/teams.mvd2.gz -o unseen");
+    folder.json("learn contexts.toml seen -o model");
+    let scored = folder.json("score model unseen");
+    let aims = scored["trackers"].as_array().unwrap().iter().filter(|it| it["context"] == "Attack");
+    let errors = Vec::from_iter(aims.map(|it| {
+        ["tracker", "players", "not_turning"].map(|who| number(&it[who]["median_error"]))
+    }));
+    assert!(errors[0][0] < 0.6 * errors[0][2], "{errors:?}");
+    assert!(errors.iter().all(|[own, theirs, _]| (own / theirs - 1.0).abs() < 0.25), "{errors:?}");
 }
 
 #[test]

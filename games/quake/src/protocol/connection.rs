@@ -152,6 +152,8 @@ impl Connection {
         let Some(challenge) = self.challenge.take() else {
             return connectionless("getchallenge\n");
         };
+        // The server would take an old packet's number for the new channel's, and ignore all below it.
+        self.channel = None;
         // Without a rate, a server holds frames back even on loopback.
         let mut settings =
             format!("\\name\\{}\\skin\\male/grunt\\rate\\15000\\msg\\1\\hand\\2", self.name);

@@ -1,7 +1,7 @@
 //! A client against a server that the test plays.
 
 use playalike_quake::protocol::{
-    Channel, Command, Connection, Fault, Header, Move, Refusal, Wire, connectionless,
+    Channel, Command, Connection, Fault, Header, Move, Password, Refusal, Wire, connectionless,
 };
 use playalike_scene::Random;
 
@@ -87,11 +87,58 @@ fn of_stuffed_text_only_the_steps_of_loading_a_map_are_obeyed() {
 }
 
 #[test]
+fn a_probe_for_the_clients_version_is_answered_before_it_begins() {
+    let (mut connection, mut server) = (connected(), Listener::default());
+    let probe =
+        [welcome(34), stuff("cmd \x7fc version $version\n"), stuff("precache 1\n")].concat();
+    for messages in [&probe[..], &[], &[], &[], &[]] {
+        connection.send(Command::default()).for_each(|packet| server.hear(&packet));
+        connection.receive(&server.say(messages), |_, _| ()).unwrap();
+    }
+    let version = concat!("\x7fc version Playalike bot ", env!("CARGO_PKG_VERSION"));
+    assert_eq!(server.commands, ["new", version, "begin 1"]);
+}
+
+#[test]
+fn a_password_is_one_setting_and_is_never_shown() {
+    let mut connection = Connection::new("bot", 7, Password::new("open sesame").ok());
+    connection.receive(&connectionless("challenge 55"), |_, _| ()).unwrap();
+    let knock = connection.send(Command::default()).next().unwrap();
+    assert!(knock.ends_with(b"\\password\\open sesame\"\n"));
+    assert!(!format!("{connection:?}").contains("sesame"));
+    for text in ["a\\name\\b", "a\"", "a;b", "a\n", &"a".repeat(64)] {
+        assert!(Password::new(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_server_that_keeps_dropping_the_bot_is_quoted() {
+    let mut connection = Connection::new("bot", 7, None);
+    let mut try_once = || {
+        connection.receive(&connectionless("client_connect"), |_, _| ()).unwrap();
+        connection.receive(&packet(1, 0, false, b"\x0a\x02No bots.\n\0\x07"), |_, _| ()).err()
+    };
+    assert_eq!(
+        [try_once(), try_once(), try_once()],
+        [None, None, Some(Refusal::Dropped("No bots.".into()))]
+    );
+}
+
+#[test]
 fn a_few_lost_packets_do_not_start_the_loading_over() {
     let (mut connection, tick) = (connected(), Command { milliseconds: 100, ..Command::default() });
     let knock = connectionless("getchallenge\n");
     let silent_ticks = (0..200).position(|_| connection.send(tick).any(|packet| packet == knock));
     assert_eq!(silent_ticks, Some(80));
+}
+
+#[test]
+fn no_packet_of_the_old_channel_follows_a_request_to_connect_again() {
+    let (mut connection, tick) = (connected(), Command { milliseconds: 100, ..Command::default() });
+    (0..90).for_each(|_| _ = connection.send(tick));
+    connection.receive(&connectionless("challenge 56"), |_, _| ()).unwrap();
+    let sent = Vec::from_iter((0..3).flat_map(|_| connection.send(tick)));
+    assert!(sent.len() == 1 && sent[0].starts_with(&connectionless("connect")), "{sent:?}");
 }
 
 #[test]

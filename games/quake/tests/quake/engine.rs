@@ -17,6 +17,7 @@ use playalike_quake::players::{Controller, Perception, Style, Synthetic};
 use playalike_quake::record::{self, Options};
 use playalike_quake::trial::{MatchRunner, MatchSettings};
 use playalike_quake::{Keys, Tally};
+use playalike_scene::Random;
 use playalike_scene::recording::{Recording, Source};
 
 const PILLARS: &str = "playalike-pillars";
@@ -92,18 +93,16 @@ fn a_bot_rides_the_lift_drops_jumps_passes_the_lava_and_climbs_the_stairs_unhurt
     run_until(&mut session, 700, |_| diary.lock().unwrap().len() == 1 + tour.len());
 }
 
-/// Loses every seventh packet each way, and lets the one after it be overtaken. Loss by chance
-/// would set no bound on the time to load, where each loss costs the server three seconds.
+/// Loses a fifth of the packets each way, and lets another fifth be overtaken.
 fn spoil(near: &UdpSocket, server: SocketAddr, is_over: &AtomicBool) {
     near.set_read_timeout(Some(Duration::from_millis(20))).unwrap();
-    let (mut counts, mut client, mut late, mut room) = ([0; 2], server, Vec::new(), [0; 4096]);
+    let (mut client, mut late, mut room) = (server, Vec::new(), [0; 4096]);
+    let mut chances = [Random(1), Random(2)];
     while !is_over.load(Ordering::Relaxed) {
         let Ok((length, sender)) = near.recv_from(&mut room) else { continue };
         client = if sender == server { client } else { sender };
         let packet = (room[..length].to_vec(), if sender == server { client } else { server });
-        let count = &mut counts[usize::from(sender == server)];
-        *count += 1;
-        match *count % 7 {
+        match chances[usize::from(sender == server)].below(5) {
             0 => {}
             1 => late.push(packet),
             _ => {

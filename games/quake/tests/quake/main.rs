@@ -7,3 +7,5 @@ mod navigation;
 mod packets;
 mod real_demos;
 mod senses;
+#[cfg(unix)]
+mod servers;

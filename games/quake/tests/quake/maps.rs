@@ -1,4 +1,5 @@
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use glam::Vec3;
@@ -104,6 +105,35 @@ fn a_map_is_found_loose_or_in_the_latest_pak_and_only_by_its_name() {
     assert_eq!(class_in("pit").unwrap(), "loose");
     let problem = class_in("../maps/Pit").unwrap_err();
     assert!(problem.cause.contains("not found") && problem.hint.unwrap().contains("PAK1.PAK"));
+}
+
+#[test]
+fn a_map_is_found_in_a_zip_and_a_mods_own_comes_first() {
+    let folder = tempfile::tempdir().unwrap();
+    for (game, archive, name) in
+        [("baseq2", "maps.pkz", "pit"), ("ctf", "Maps.PK3", "Pit"), ("other", "more.pkz", "tower")]
+    {
+        fs::create_dir(folder.path().join(game)).unwrap();
+        let file = fs::File::create(folder.path().join(game).join(archive)).unwrap();
+        let mut zip = zip::ZipWriter::new(file);
+        zip.start_file(format!("maps/{name}.bsp"), zip::write::SimpleFileOptions::default())
+            .unwrap();
+        zip.write_all(&cube(game)).unwrap();
+        zip.finish().unwrap();
+    }
+    let found = |game, name| {
+        let map = MapCache::new(vec![folder.path().into()], "--maps").map_in(game, name);
+        map.map(|map| map.things[0].class().to_owned())
+    };
+    assert_eq!(
+        [("", "pit"), ("ctf", "pit"), ("../ctf", "pit"), ("", "tower")]
+            .map(|(game, name)| found(game, name).unwrap()),
+        ["baseq2", "ctf", "baseq2", "other"]
+    );
+    fs::write(folder.path().join("baseq2/torn.pkz"), "PK").unwrap();
+    assert!(
+        found("", "pit").unwrap_err().to_string().contains("torn.pkz: cannot be read as a zip")
+    );
 }
 
 #[test]

@@ -58,7 +58,12 @@ fn what_is_not_understood_is_named() {
         ),
         (
             [b"MVD2", &[7, 0, 4, 37, 0, 0, 0][..], &2012u16.to_le_bytes()].concat(),
-            "a multi-view demo of version 2012",
+            "a multi-view demo of version 2012 (Q2PRO's extended limits)",
+        ),
+        (demo_of(welcome(3436)), "protocol 3436 (Q2PRO's extended limits)"),
+        (
+            demo_of([&welcome(34)[..9], b"\x02\0\xff\xfftitle\0"].concat()),
+            "a `serverrecord` demo, which holds no player's view",
         ),
         (demo_of(welcome(34)), "it ends before its first frame"),
         (

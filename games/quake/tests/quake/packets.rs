@@ -22,7 +22,7 @@ pub fn stuff(text: &str) -> Vec<u8> {
     [&[11][..], text.as_bytes(), &[0]].concat()
 }
 
-fn coordinates(point: [f32; 3]) -> Vec<u8> {
+pub fn coordinates(point: [f32; 3]) -> Vec<u8> {
     point.into_iter().flat_map(|axis| ((axis * 8.0) as i16).to_le_bytes()).collect()
 }
 

@@ -39,6 +39,16 @@ fn the_counts_are_those_of_an_independent_parser() {
     );
 }
 
+#[test]
+#[ignore = "needs ../shared/data/quake2"]
+fn a_multi_view_demo_of_version_2009_reads_as_one_of_2010() {
+    let (newer, mut older) = (bytes_of("duel.mvd2"), bytes_of("duel.mvd2"));
+    assert_eq!(older[11..13], 2010u16.to_le_bytes());
+    older[11] -= 1;
+    let [newer, older] = [newer, older].map(|bytes| summary_of(&bytes).unwrap().0);
+    assert_eq!((older.frames, older.kills), (newer.frames, newer.kills));
+}
+
 /// The two come from different fields of different messages.
 #[test]
 #[ignore = "needs ../shared/data/quake2"]

@@ -6,7 +6,7 @@ use playalike_quake::senses::Senses;
 use playalike_quake::{Slot, Weapon};
 use playalike_scene::Scene;
 
-use crate::packets::{config, entity, frame_from, name, welcome};
+use crate::packets::{config, coordinates, entity, frame_from, name, welcome};
 
 const HERE: [f32; 3] = [200.0, 288.0, 24.0];
 /// A pillar stands from x = 320 to 384, and from y = 256 to 320.
@@ -26,6 +26,11 @@ fn player(slot: u8, place: [f32; 3]) -> Vec<u8> {
 
 fn shot_by(slot: u8) -> Vec<u8> {
     vec![1, slot + 1, 0, 6]
+}
+
+/// A bullet's mark on a wall.
+fn impact(place: [f32; 3]) -> Vec<u8> {
+    [&[3, 0][..], &coordinates(place), &[0]].concat()
 }
 
 impl Fixture {
@@ -135,6 +140,17 @@ fn without_the_map_an_enemy_is_seen_only_while_shots_are_exchanged() {
     assert!(fixture.show(&[player(1, HIDDEN)], &[]).target().is_none());
     assert!(fixture.show(&[player(1, HIDDEN)], &shot_by(0)).target().unwrap().is_seen());
     assert_eq!(fixture.senses.body.as_ref().unwrap().walls, None);
+}
+
+#[test]
+fn without_the_map_sight_is_assumed_unless_a_bullet_has_reached_the_enemy() {
+    let is_assumed = |has_map, place, ends_at| {
+        let (mut fixture, shot) = (Fixture::new(has_map), [shot_by(0), impact(ends_at)].concat());
+        fixture.show(&[player(1, place)], &shot).target().unwrap().is_assumed
+    };
+    assert!(is_assumed(false, HIDDEN, [320.0, 288.0, 46.0]));
+    assert!(!is_assumed(false, HIDDEN, [700.0, 300.0, 30.0]));
+    assert!(!is_assumed(true, OPEN, [320.0, 288.0, 46.0]));
 }
 
 #[test]

@@ -70,7 +70,8 @@ impl Personas {
         players.sort();
         players.dedup();
         let shifts = Vec::from_iter(measured.iter().map(|(_, it)| shifts(behavior, it, lives)));
-        if shifts.iter().flatten().all(|&shift| rounded(shift).abs() < 0.01) {
+        let may_differ_in_aim = players.len() > 1 && !behavior.trackers.is_empty();
+        if !may_differ_in_aim && shifts.iter().flatten().all(|&shift| rounded(shift).abs() < 0.01) {
             players.clear();
         }
         let traits =

@@ -1,4 +1,5 @@
 mod booth;
 mod observing;
 mod performing;
+mod tracking;
 mod training;

@@ -24,7 +24,9 @@ fn coins() -> Folder {
 }
 
 fn served_kitchen() -> String {
-    let program = format!("'{}',", env!("CARGO_BIN_EXE_playalike"));
+    // Under Wine, it lacks its drive.
+    let program = std::path::absolute(env!("CARGO_BIN_EXE_playalike")).unwrap();
+    let program = format!("'{}',", program.display());
     block("reference/game-toml.md", "toml").replace("\"playalike\",", &program)
 }
 

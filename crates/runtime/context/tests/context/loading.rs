@@ -218,3 +218,24 @@ fn steering_and_biases_that_make_no_sense_are_refused() {
     assert_refused(&bias("favors = 'stay'\nodds = 0"), "`odds` from 1e-6");
     assert_refused(&bias("favors = 'stay'\nodds = 2024-01-01"), ":10: invalid type: a date");
 }
+
+#[test]
+fn a_tracker_that_cannot_work_is_refused_with_its_line() {
+    let network = "[controls]\nturn = 'axis'\nfire = 'button'\n[inputs]\noff = 'self.off'\nside = { angle = 'self.off' }
+        [[context]]\nname = 'a'\n[[context.network]]\ninputs = ['off']\noutputs = ['turn', 'fire']\n";
+    let tracker = |output: &str, error: &str, more: &str| {
+        format!(
+            "[[context.network.tracker]]\noutput = '{output}'\nerror = '{error}'\nwhen = 'off'\n{more}\n"
+        )
+    };
+    for (trackers, wanted) in [
+        (tracker("fire", "off", ""), ":14: a tracker's `output` is an axis"),
+        (tracker("turn", "off", "").repeat(2), ":19: a tracker's `output` is an axis"),
+        (tracker("turn", "of", ""), "did you mean `off`?"),
+        (tracker("turn", "side", ""), ":15:"),
+        (tracker("turn", "off", "gain = -1"), "a `gain` from 0"),
+        (tracker("turn", "off", "delay = nan"), "a `delay` from 0 to 0.5"),
+    ] {
+        assert_refused(&format!("{network}{trackers}"), wanted);
+    }
+}
