@@ -50,6 +50,9 @@ pub fn check() -> Result<Value> {
             "interface.exe",
         ]),
     )?;
+    for arguments in ["new kitchen k", "learn k/tree.xml k/recordings --no-movement -o model"] {
+        output_of(wine(&folder, &command).args(arguments.split(' ')))?;
+    }
     output_of(&mut wine(&folder, &folder.join("interface.exe")))?;
 
     output_of(wine(&folder, &command).args(["demo", "-o", "on-windows"]))?;

@@ -25,8 +25,9 @@ const GRASP: f32 = 80.0;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Habits {
-    /// Degrees a second, over one frame.
+    /// Degrees a second, over one frame: sideways, and up or down.
     pub fastest_turn: f32,
+    pub fastest_look: f32,
     pub weapons: BTreeMap<Weapon, WeaponHabit>,
     /// The least distance at which they set off explosives.
     pub blast_room: f32,
@@ -47,7 +48,8 @@ pub struct WeaponHabit {
 #[derive(Default)]
 pub(crate) struct Evidence {
     pub tally: Tally,
-    turns: Vec<f32>,
+    /// Sideways, and up or down.
+    turns: [Vec<f32>; 2],
     /// For each variety: how often it was taken next, and how often it would have been if only nearness counted.
     pickups: BTreeMap<Symbol, [f64; 2]>,
 }
@@ -75,7 +77,8 @@ impl Evidence {
                 return (offered, before) = (None, Vec::new());
             };
             let (here, items) = (player.pose.position, useful_items(frame.scene, player));
-            evidence.turns.push(frame.keys.turn.abs());
+            evidence.turns[0].push(frame.keys.turn.abs());
+            evidence.turns[1].push(frame.keys.look.abs());
             if player.attributes.get(picked_up).is_true() {
                 let taken = before.iter().find(|it: &&(Symbol, Point)| {
                     it.1.distance(here) < GRASP && !items.contains(it)
@@ -106,7 +109,7 @@ impl Evidence {
 
     pub fn join(&mut self, other: &Self) {
         self.tally.join(&other.tally);
-        self.turns.extend(&other.turns);
+        self.turns.iter_mut().zip(&other.turns).for_each(|(own, more)| own.extend(more));
         for (&variety, [taken, expected]) in &other.pickups {
             let own = self.pickups.entry(variety).or_default();
             *own = [own[0] + taken, own[1] + expected];
@@ -156,9 +159,14 @@ impl Evidence {
         };
         let worths = Vec::from_iter(crowd.pickups.keys().map(worth));
         let best = worths.iter().map(|&(_, worth)| worth).fold(0.0, f64::max);
-        let fastest = |it: &Self| quantile(&it.turns, HONEST_SHARE).unwrap_or(0.0).floor() as f32;
+        let fastest = |axis: usize| {
+            let of =
+                |it: &Self| quantile(&it.turns[axis], HONEST_SHARE).unwrap_or(0.0).floor() as f32;
+            of(self).min(of(crowd))
+        };
         Habits {
-            fastest_turn: fastest(self).min(fastest(crowd)),
+            fastest_turn: fastest(0),
+            fastest_look: fastest(1),
             weapons: Weapon::ALL.into_iter().filter_map(weapon).collect(),
             blast_room: range(&Weapon::is_explosive, RECKLESS_SHARE).unwrap_or(0.0),
             items: worths

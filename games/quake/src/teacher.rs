@@ -103,9 +103,13 @@ impl Teacher {
                 format!("the trail of `{map}` is over the limit of {} leaps", Trail::MOST_LEAPS);
             return Err(Problem::new(file, cause));
         }
-        let is_sound = |habits: &Habits| (0.0..=f32::MAX).contains(&habits.fastest_turn);
+        let is_sound = |habits: &Habits| {
+            [habits.fastest_turn, habits.fastest_look]
+                .iter()
+                .all(|it| (0.0..=f32::MAX).contains(it))
+        };
         if !is_sound(&teacher.habits) || !teacher.players.values().all(is_sound) {
-            return Err(Problem::new(file, "`fastest_turn` must be 0 or more"));
+            return Err(Problem::new(file, "`fastest_turn` and `fastest_look` must be 0 or more"));
         }
         Ok(teacher)
     }
@@ -116,7 +120,8 @@ impl Teacher {
             Some((weapon, WeaponHabit { share, range: None }))
         };
         let weapons = Weapon::ALL.into_iter().filter_map(habit).collect();
-        let habits = Habits { fastest_turn, weapons, ..Habits::default() };
+        let habits =
+            Habits { fastest_turn, fastest_look: fastest_turn, weapons, ..Habits::default() };
         Self { version: VERSION, is_person, statistics, habits, players: BTreeMap::new(), trails }
     }
 

@@ -64,11 +64,13 @@ impl AnyModel {
                     (dials.like, dials.controls, dials.calibrated_on);
                 let can_rank = model.trackers.iter().any(Option::is_some);
                 own.skill = dials.skill.filter(|skill| can_rank && (0.0..=1.0).contains(skill));
-                if (dials.humanness, dials.skill, dials.movement)
+                if can_rank && dials.skill != own.skill {
+                    problems.push(Problem::new(file, "the skill must be from 0 to 1"));
+                } else if (dials.humanness, dials.skill, dials.movement)
                     != (own.humanness, own.skill, own.movement)
                     || !dials.modifiers.is_empty()
                 {
-                    let cause = "a model of contexts has only the dials `like`, `controls` and, if it has learned a tracker, `skill` from 0 to 1";
+                    let cause = "a model of contexts has only the dials `like`, `controls` and, if it has learned a tracker, `skill`";
                     problems.push(Problem::new(file, cause));
                 }
                 if let Some(name) = own.like.as_ref().filter(|name| !model.players.contains(name)) {

@@ -142,6 +142,15 @@ impl Model {
         }
     }
 
+    /// Whether trackers work each of a network's outputs, while they have a target.
+    pub fn is_all_tracked(&self, network: usize) -> bool {
+        let trackers = self.behavior.trackers.iter().enumerate();
+        let playing = trackers.filter(|&(index, it)| {
+            it.network == network && self.tracker_row(index, None).is_some()
+        });
+        playing.count() == self.behavior.networks[network].outputs.len()
+    }
+
     /// The sum of the errors that a player's trackers leave, each as a share of the crowd's.
     pub fn tracking_error(&self, player: usize) -> f32 {
         let share = |rows: &Matrix| rows.row(player + 1)[slot::ERROR] / rows.row(0)[slot::ERROR];
@@ -165,14 +174,8 @@ impl Model {
     /// a weapon, or a decision is not worth losing the others for: its constant will do.
     pub fn falls_back(&self, id: ContextId) -> bool {
         let context = self.behavior.context(id);
-        let is_weak = |&network: &usize| {
-            let trackers = self.behavior.trackers.iter().enumerate();
-            let playing = trackers.filter(|&(index, it)| {
-                it.network == network && self.tracker_row(index, None).is_some()
-            });
-            !self.has_weights(network)
-                && playing.count() < self.behavior.networks[network].outputs.len()
-        };
+        let is_weak =
+            |&network: &usize| !self.has_weights(network) && !self.is_all_tracked(network);
         let is_vital = |&&network: &&usize| {
             let plan = &self.behavior.networks[network];
             let steers =

@@ -42,8 +42,8 @@ impl LearnedPlayer {
         seed: u64,
     ) -> Self {
         let agent = model.agent(SELF, seed);
-        let untaught =
-            || Habits { fastest_turn: Style::OPPONENT.fastest_turn, ..Habits::default() };
+        let Style { fastest_turn, .. } = Style::OPPONENT;
+        let untaught = || Habits { fastest_turn, fastest_look: fastest_turn, ..Habits::default() };
         let habits = teacher
             .map(|it| agent.player().and_then(|name| it.players.get(name)).unwrap_or(&it.habits));
         let mut dials = model.dials();
@@ -149,8 +149,8 @@ impl Controller for LearnedPlayer {
         // The script's feet allow for where the networks turn, and yield to any key that they work.
         let overrule = |keys: &mut Keys| {
             self.agent.controls().for_each(|(control, value)| keys.set(control, value));
-            [keys.turn, keys.look] = [keys.turn, keys.look]
-                .map(|rate| rate.clamp(-self.habits.fastest_turn, self.habits.fastest_turn));
+            keys.turn = keys.turn.clamp(-self.habits.fastest_turn, self.habits.fastest_turn);
+            keys.look = keys.look.clamp(-self.habits.fastest_look, self.habits.fastest_look);
         };
         overrule(&mut keys);
         if let Some(course) = course {

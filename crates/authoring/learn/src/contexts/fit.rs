@@ -135,7 +135,7 @@ pub(crate) fn learn_into(
         |(index, (fitted, plan))| {
             let place =
                 behavior.trackers[..index].iter().filter(|it| it.network == plan.network).count();
-            Some((tracker_tensor(plan.network, place), fitted.rows.clone()?))
+            Some((tracker_tensor(plan.network, place), fitted.clone().ok()?))
         },
     );
     let weights =

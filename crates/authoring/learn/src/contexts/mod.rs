@@ -27,5 +27,6 @@ pub(crate) use goals::{TreeFindings, track};
 pub use observation::Observation;
 pub use requirements::missing_inputs;
 pub use tracking::{
-    FEWEST_TRACKED_SECONDS, FittedTracker, TrackerEvaluation, TrackingFigures, score_trackers,
+    FEWEST_TRACKED_SECONDS, FittedTracker, TrackerEvaluation, TrackingFigures, Untracked,
+    score_trackers,
 };

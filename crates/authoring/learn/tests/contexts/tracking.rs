@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use playalike_context::Verdict;
 use playalike_context::tracker::slot;
-use playalike_learn::contexts::{Learned, Observation, Options, learn};
+use playalike_learn::contexts::{Learned, Observation, Options, Untracked, learn};
 use playalike_scene::Random;
 use playalike_scene::recording::Recording;
 use playalike_tree::Preset;
@@ -90,7 +89,7 @@ fn the_written_numbers_play_for_players_who_do_not_follow_the_target() {
     let mut random = Random(2);
     let heedless = recorded("heedless", &chase(1, |_| 80.0 * (random.unit() - 0.5)), 1.0);
     let learned = teach(&file("gain = 4"), heedless);
-    assert_eq!(learned.trackers[0].verdict, Verdict::NoBetterThanConstant);
+    assert_eq!(learned.trackers[0].as_ref().err(), Some(&Untracked::NotFollowed));
     let mut bot = Bot::new(&learned);
     assert!((bot.press(&[("off", 10.0), ("seen", 1.0)], "turn") - 40.0).abs() < 1e-3);
     assert!(bot.press(&[("off", 10.0), ("seen", 0.0)], "turn").abs() < 10.0, "without a target");
@@ -104,7 +103,19 @@ fn a_tracker_learns_only_from_the_moments_that_it_is_told_to() {
     let learned = teach_all(&text, &[sure, unsure.clone()]);
     let ratio = median_error(&played(&mut Bot::new(&learned))) / median_error(&good);
     assert!((0.8..1.25).contains(&ratio), "{ratio}");
-    assert_eq!(teach(&text, unsure).trackers[0].verdict, Verdict::TooLittleData);
+    assert_eq!(teach(&text, unsure).trackers[0].as_ref().err(), Some(&Untracked::TooLittleData));
+}
+
+#[test]
+fn an_error_of_another_sign_or_unit_is_found_out_and_the_network_aims_instead() {
+    let play = chase(1, hand(5.0, 1, 10.0));
+    for (error, response) in [("-self.off", -1.0), ("self.off / 57.3", 1.0 / 57.3)] {
+        let text = file("").replace("'self.off'", &format!("'{error}'"));
+        let learned = teach(&text, recorded("one", &play, 1.0));
+        let Err(Untracked::Response(found)) = learned.trackers[0] else { panic!("{error}") };
+        assert!((found / response - 1.0).abs() < 0.2, "{found}");
+        assert!(median_error(&played(&mut Bot::new(&learned))) < 1.5 * median_error(&play));
+    }
 }
 
 #[test]

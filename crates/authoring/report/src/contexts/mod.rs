@@ -79,7 +79,7 @@ pub fn played_by(model: &Model, id: ContextId) -> String {
     let network = |index: usize| {
         let kind = if is_constant(index) { "constant" } else { "network" };
         let is_playing = |&(tracker, plan): &(usize, &playalike_context::TrackerPlan)| {
-            plan.network == index && model.tracker_row(tracker, None).is_some()
+            plan.network == index && (!has_learned || model.tracker_row(tracker, None).is_some())
         };
         let is_tracked = behavior.trackers.iter().enumerate().any(|it| is_playing(&it));
         format!("a {kind}{} for {}", if is_tracked { " and trackers" } else { "" }, outputs(index))
@@ -114,10 +114,15 @@ impl ContextsSection {
             let all = behavior.networks.iter().zip(&learned.networks);
             let own = all.filter(|(plan, _)| plan.context == id);
             let networks: Vec<NetworkCard> = own.map(card).collect();
+            // A weak network matters little if trackers work all its axes.
+            let owned = (0..).zip(&behavior.networks).filter(|(_, plan)| plan.context == id);
+            let needed =
+                owned.zip(&networks).filter(|((index, _), _)| !model.is_all_tracked(*index));
+            let mut needed = needed.map(|(_, card)| card);
             let mut advice: Vec<String> =
-                networks.iter().filter_map(|card| card.advice.clone()).collect();
+                needed.clone().filter_map(|card| card.advice.clone()).collect();
             advice.dedup();
-            if let Some(weak) = networks.iter().find(|card| card.verdict != Verdict::Learned) {
+            if let Some(weak) = needed.find(|card| card.verdict != Verdict::Learned) {
                 let why = weak.advice.as_deref().unwrap_or_default();
                 warnings.push(match falls_back {
                     true => {
@@ -152,6 +157,11 @@ impl ContextsSection {
         };
         let contexts: Vec<ContextRow> =
             (0..behavior.contexts.len() as u16).map(ContextId).map(row).collect();
+        let trackers = match &learned.trackers[..] {
+            [] => Vec::new(),
+            fitted => TrackerCard::all(model, lives, fitted),
+        };
+        warnings.extend(trackers.iter().filter_map(|it| it.warning(behavior)));
         let traces = Observation::origins(lives);
         let mut data =
             describe_data(&format!("{} of play", duration(total)), traces.iter().copied());
@@ -167,11 +177,7 @@ impl ContextsSection {
             traces: traces.len(),
             seconds: total,
             contexts,
-            trackers: if learned.trackers.is_empty() {
-                Vec::new()
-            } else {
-                TrackerCard::all(model, lives, &learned.trackers)
-            },
+            trackers,
             transitions: transitions(lives),
         }
     }

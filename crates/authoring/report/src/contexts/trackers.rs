@@ -1,13 +1,13 @@
 //! What became of each tracker, and how it compares with the players.
 
 use playalike_context::tracker::slot;
-use playalike_context::{Model, Verdict};
+use playalike_context::{Behavior, Model, TrackerPlan};
 use playalike_learn::contexts::{
     FEWEST_TRACKED_SECONDS, FittedTracker, Observation, TrackerEvaluation, TrackingFigures,
-    score_trackers,
+    Untracked, score_trackers,
 };
 use playalike_output::table::{Table, decimals, duration};
-use playalike_scene::Symbol;
+use playalike_scene::{Problem, Symbol};
 use serde::Serialize;
 
 /// The table of numbers lists so many players. The JSON has all.
@@ -17,9 +17,12 @@ const MOST_LISTED: usize = 16;
 pub struct TrackerCard {
     context: Symbol,
     output: Symbol,
+    error: Symbol,
     played_by: &'static str,
     #[serde(skip)]
-    reason: String,
+    untracked: Option<Untracked>,
+    #[serde(skip)]
+    line: usize,
     #[serde(flatten)]
     evaluation: TrackerEvaluation,
     /// The crowd's come first.
@@ -39,12 +42,17 @@ struct TrackerNumbers {
     offsets: Vec<(Symbol, f32)>,
 }
 
+fn error_of(behavior: &Behavior, plan: &TrackerPlan) -> Symbol {
+    let mut inputs = plan.inputs.iter().map(|&input| &behavior.inputs[input]);
+    inputs.find(|it| it.columns.start == plan.columns.error).map_or("".into(), |it| it.name)
+}
+
 impl TrackerCard {
     /// `fitted` is empty unless the model was just learned.
     pub fn all(model: &Model, lives: &[Observation], fitted: &[FittedTracker]) -> Vec<Self> {
         let behavior = &model.behavior;
         let card = |(index, evaluation)| {
-            let (plan, learned): (&playalike_context::TrackerPlan, &Option<_>) =
+            let (plan, learned): (&TrackerPlan, &Option<_>) =
                 (&behavior.trackers[index], &model.trackers[index]);
             let offsets = &plan.inputs[plan.inputs.len() - plan.columns.offsets.len()..];
             let numbers = |player: Option<usize>| {
@@ -73,15 +81,11 @@ impl TrackerCard {
                     (None, Some(_)) => "scripted numbers",
                     (None, None) => "the network",
                 },
-                reason: match fitted.get(index).map(|it: &FittedTracker| it.verdict) {
-                    Some(Verdict::TooLittleData) => {
-                        format!(": it needs {}", duration(FEWEST_TRACKED_SECONDS))
-                    }
-                    Some(Verdict::NoBetterThanConstant) => {
-                        ": the players do not follow this target".into()
-                    }
-                    _ => String::new(),
-                },
+                error: error_of(behavior, plan),
+                untracked: fitted
+                    .get(index)
+                    .and_then(|it: &FittedTracker| it.as_ref().err().copied()),
+                line: plan.line,
                 evaluation,
                 numbers: [None]
                     .into_iter()
@@ -94,7 +98,31 @@ impl TrackerCard {
     }
 
     fn name(&self) -> String {
-        format!("{}: {}", self.context, self.output)
+        format!("{}: {} by {}", self.context, self.output, self.error)
+    }
+
+    fn reason(&self) -> Option<String> {
+        Some(match self.untracked? {
+            Untracked::TooLittleData => format!("it needs {}", duration(FEWEST_TRACKED_SECONDS)),
+            Untracked::NotFollowed => "the players do not follow this target".into(),
+            Untracked::Response(found) => {
+                format!("a turn of 1 lowers the error by {}", decimals(found.into(), 2))
+            }
+            Untracked::Misfit => "no numbers aim as well as the players".into(),
+        })
+    }
+
+    /// If the fault may be in the file.
+    pub fn warning(&self, behavior: &Behavior) -> Option<Problem> {
+        let hint = match self.untracked? {
+            Untracked::Response(_) => {
+                "`error` is how far the axis must still turn, with the axis's own sign and unit"
+            }
+            Untracked::Misfit => "try a shorter `decision_interval`",
+            _ => return None,
+        };
+        let cause = format!("the tracker for `{}` is not learned: {}", self.output, self.reason()?);
+        Some(Problem::at(&behavior.file, self.line, cause).hint(hint))
     }
 
     /// None if there is no tracker.
@@ -114,7 +142,9 @@ impl TrackerCard {
                     })
                     .join(" / ")
             };
-            let played_by = format!("{}{}", card.played_by, card.reason);
+            let played_by = card
+                .reason()
+                .map_or(card.played_by.into(), |why| format!("{}: {why}", card.played_by));
             table.row(
                 card.name(),
                 [

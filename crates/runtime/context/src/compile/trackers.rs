@@ -17,22 +17,29 @@ impl Compiler<'_> {
     ) -> Option<()> {
         let (behavior, line) = (&self.behavior, self.line(&written.output));
         let (plan, name) = (&behavior.networks[network], written.output.get_ref());
-        let is_free_axis = |&output: &usize| {
-            let is_it = |it: &crate::Output| it.name.as_str() == name && it.shape().is_axis();
-            behavior.controls().get(output).is_some_and(is_it)
-                && behavior.trackers.iter().all(|it| (it.network, it.output) != (network, output))
-        };
-        let Some(output) =
-            plan.outputs.iter().copied().find(is_free_axis).filter(|_| !plan.is_instant)
-        else {
-            return self.fail(line, "a tracker's `output` is an axis of its network, which has no other tracker and is not instant");
+        let output_name = |&output: &usize| behavior.outputs[output].name.as_str();
+        let Some(output) = plan.outputs.iter().copied().find(|it| output_name(it) == name) else {
+            let problem = self.problem(line, format!("its network has no output `{name}`"));
+            return self.report(problem.suggest(name, plan.outputs.iter().map(output_name)));
         };
         let (gain, delay) = (written.gain.unwrap_or(0.0), written.delay.unwrap_or(0.0));
-        if !(0.0..=1.0 / behavior.interval.0).contains(&gain)
-            || !(0.0..=LONGEST_REACTION.into()).contains(&delay)
-            || written.offsets.len() > MOST_OFFSETS
-        {
-            return self.fail(line, "a tracker has a `gain` from 0 to the decisions in a second, a `delay` from 0 to 0.5, and at most 8 `offsets`");
+        let faults = [
+            (!behavior.outputs[output].shape().is_axis(), "can only work an axis"),
+            (plan.is_instant, "cannot belong to an instant network"),
+            (
+                behavior.trackers.iter().any(|it| (it.network, it.output) == (network, output)),
+                "is the second for that axis",
+            ),
+            (
+                !(0.0..=1.0 / behavior.interval.0).contains(&gain),
+                "needs a `gain` from 0 to 1 / `decision_interval`",
+            ),
+            (!(0.0..=LONGEST_REACTION.into()).contains(&delay), "needs a `delay` from 0 to 0.5"),
+            (written.delay.is_some() && written.gain.is_none(), "has a `delay`, but no `gain`"),
+            (written.offsets.len() > MOST_OFFSETS, "has over 8 `offsets`"),
+        ];
+        if let Some((_, fault)) = faults.iter().find(|(holds, _)| *holds) {
+            return self.fail(line, format!("the tracker for `{name}` {fault}"));
         }
         let mut inputs = vec![self.input_named(last_name(name).as_str(), line)?];
         let learns_when = written.learns_when.as_ref().or(usual_moments).unwrap_or(&written.when);

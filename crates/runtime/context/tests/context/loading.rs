@@ -229,8 +229,10 @@ fn a_tracker_that_cannot_work_is_refused_with_its_line() {
         )
     };
     for (trackers, wanted) in [
-        (tracker("fire", "off", ""), ":14: a tracker's `output` is an axis"),
-        (tracker("turn", "off", "").repeat(2), ":19: a tracker's `output` is an axis"),
+        (tracker("fire", "off", ""), ":14: the tracker for `fire` can only work an axis"),
+        (tracker("trun", "off", ""), "did you mean `turn`?"),
+        (tracker("turn", "off", "delay = 0.1"), "but no `gain`"),
+        (tracker("turn", "off", "").repeat(2), ":19: the tracker for `turn` is the second"),
         (tracker("turn", "of", ""), "did you mean `off`?"),
         (tracker("turn", "side", ""), ":15:"),
         (tracker("turn", "off", "gain = -1"), "a `gain` from 0"),

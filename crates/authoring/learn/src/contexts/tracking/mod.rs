@@ -5,8 +5,10 @@ mod pursuit;
 mod search;
 mod statistics;
 
+use std::ops::RangeInclusive;
+
 use playalike_context::tracker::slot;
-use playalike_context::{Behavior, Model, TrackerPlan, Verdict};
+use playalike_context::{Behavior, Model, TrackerPlan};
 use playalike_net::Matrix;
 use playalike_scene::Random;
 use rayon::prelude::*;
@@ -14,7 +16,7 @@ use serde::Serialize;
 
 use super::Observation;
 use crate::statistics::grouped;
-use pursuit::{Pursuit, fastest_rate, replay};
+use pursuit::{Pursuit, fastest_rate, replay, response};
 use search::Search;
 pub use statistics::TrackingFigures;
 
@@ -25,6 +27,10 @@ const FEWEST_OWN_SECONDS: f64 = 2.0;
 const MOST_REPLAYED: usize = 3000;
 /// Players who keep more of the error that they would have had by not turning do not follow this target.
 const MOST_ERROR_KEPT: f32 = 0.7;
+/// A replay takes the response to be 1. Players who foresee their target's motion make it seem smaller.
+const LIKELY_RESPONSES: RangeInclusive<f32> = 0.25..=4.0;
+/// Of the players' median error.
+const WORST_FIT: f32 = 2.0;
 
 /// A tracker in the players' place, beside the players themselves and beside not turning at all.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -35,12 +41,19 @@ pub struct TrackerEvaluation {
     pub not_turning: TrackingFigures,
 }
 
-#[derive(Clone, Debug)]
-pub struct FittedTracker {
-    pub verdict: Verdict,
-    /// The crowd's, and then each player's.
-    pub rows: Option<Matrix>,
+/// Why a tracker was not learned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Untracked {
+    TooLittleData,
+    NotFollowed,
+    /// A turn by one unit lowers the error by so much, so the error has another sign or unit than the axis.
+    Response(f32),
+    /// The best numbers aim far worse than the players did.
+    Misfit,
 }
+
+/// The crowd's row, and then each player's.
+pub type FittedTracker = Result<Matrix, Untracked>;
 
 fn decisions(pursuits: &[&Pursuit<'_>]) -> usize {
     pursuits.iter().map(|it| it.played.len()).sum()
@@ -93,9 +106,13 @@ pub(super) fn fit(
         players.median_error < MOST_ERROR_KEPT * not_turning.median_error
     };
     if decisions(&all) as f64 * interval < FEWEST_TRACKED_SECONDS {
-        return FittedTracker { verdict: Verdict::TooLittleData, rows: None };
+        return Err(Untracked::TooLittleData);
+    } else if let Some(found) =
+        response(&all, interval as f32).filter(|it| !LIKELY_RESPONSES.contains(it))
+    {
+        return Err(Untracked::Response(found));
     } else if !behavior.trackers.iter().filter(same_target).any(is_followed) {
-        return FittedTracker { verdict: Verdict::NoBetterThanConstant, rows: None };
+        return Err(Untracked::NotFollowed);
     }
     let (sample, fastest) = (sampled(all, Random(seed)), fastest_rate(plan, lives));
     let search = Search::new(&sample, plan.columns.offsets.len(), interval as f32, seed);
@@ -109,6 +126,10 @@ pub(super) fn fit(
         row
     };
     let usual = ranked(search.row(&crowd, fastest));
+    if usual[slot::ERROR] > WORST_FIT * evaluate(behavior, plan, &sample, None).players.median_error
+    {
+        return Err(Untracked::Misfit);
+    }
     let of_player = |name: &String| {
         let fastest =
             fastest_rate(plan, lives.get(&**name).into_iter().flatten().copied()).min(fastest);
@@ -128,8 +149,7 @@ pub(super) fn fit(
         }
     };
     let rows = [vec![usual.clone()], players.par_iter().map(of_player).collect()].concat();
-    let rows = Matrix::from_fn(rows.len(), usual.len(), |row, column| rows[row][column]);
-    FittedTracker { verdict: Verdict::Learned, rows: Some(rows) }
+    Ok(Matrix::from_fn(rows.len(), usual.len(), |row, column| rows[row][column]))
 }
 
 /// Each of a model's trackers on these players' targets, by the crowd's numbers or those that a dial names.

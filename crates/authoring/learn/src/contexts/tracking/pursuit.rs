@@ -111,6 +111,19 @@ pub fn fastest_rate<'a>(
     quantile(rates.map(|rate| rate.abs().into()).collect(), HONEST_SHARE).unwrap_or(0.0) as f32
 }
 
+/// By how much a turn of one unit lowers the error. It is read from sudden changes of the rate, which the target's own motion hardly shares.
+pub fn response(pursuits: &[&Pursuit<'_>], interval: f32) -> Option<f32> {
+    let change = |&[first, second, third]: &[Moment; 3]| {
+        [(third.rate - second.rate) * interval, 2.0 * second.error - first.error - third.error]
+            .map(f64::from)
+    };
+    let changes =
+        Vec::from_iter(pursuits.iter().flat_map(|it| it.played.array_windows().map(change)));
+    let sudden = quantile(changes.iter().map(|[turn, _]| turn.abs()).collect(), 0.9)?;
+    let telling = changes.iter().filter(|[turn, _]| turn.abs() > sudden);
+    quantile(telling.map(|[turn, fall]| fall / turn).collect(), 0.5).map(|it| it as f32)
+}
+
 /// Puts a tracker in the player's place: the target moves as it did, and the error follows from the tracker's own turns.
 pub fn replay(
     pursuits: &[&Pursuit<'_>],
