@@ -15,7 +15,8 @@ pub const MOVEMENT_FILES: [[&str; 2]; 2] =
     [["movement.toml", WEIGHTS_FILE], ["other-movement.toml", "other-weights.safetensors"]];
 /// The newest version of the model format.
 pub const MODEL_VERSION: u32 = 2;
-const MAX_MODEL_MEGABYTES: u64 = 16;
+/// Each trace adds a persona, of up to a kilobyte.
+const MAX_MODEL_MEGABYTES: u64 = 256;
 const MAX_WEIGHTS_MEGABYTES: u64 = 64;
 
 /// The tensors in a model's file, if it has the checksum that `model.json` gives.

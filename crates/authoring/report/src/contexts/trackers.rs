@@ -142,9 +142,9 @@ impl TrackerCard {
                     })
                     .join(" / ")
             };
-            let played_by = card
-                .reason()
-                .map_or(card.played_by.into(), |why| format!("{}: {why}", card.played_by));
+            table.note.extend(
+                card.reason().map(|why| format!(" {} was not learned: {why}.", card.name())),
+            );
             table.row(
                 card.name(),
                 [
@@ -152,7 +152,7 @@ impl TrackerCard {
                     three(|it| it.median_error),
                     three(|it| it.upper_quartile_error),
                     three(|it| it.median_rate),
-                    played_by,
+                    card.played_by.into(),
                 ],
             );
         }
