@@ -38,7 +38,7 @@ impl Keys {
         char::from(b'0' + (5 + x - 3 * y) as u8)
     }
 
-    /// In the order of [`CONTROLS`].
+    /// In the order `move_x`, `move_y`, `swing`.
     pub fn values(self) -> [Value; 3] {
         let [x, y] = self.direction.map(|axis| Value::Number(axis.into()));
         [x, y, Value::Flag(self.swings > 0)]
