@@ -24,10 +24,10 @@ export function paintMesh(pen, { vertices, polygons, links = [] }, extent) {
   }
 }
 
-/** @param {View} view @param {NonNullable<Mesh['doors']>} doors @param {Map<number, {attrs: Record<string, unknown>}>} entities */
+/** @param {View} view @param {NonNullable<Mesh['doors']>} doors @param {Map<number, {attrs: Map<string, unknown>}>} entities */
 export function paintDoors(view, doors, entities) {
   for (const { entity, from, to } of doors) {
-    const open = entities.get(entity)?.attrs.open;
+    const open = entities.get(entity)?.attrs.get('open');
     const isShut = open === false || open === 0;
     trace(view.pen, [view.toScreen(from), view.toScreen(to)]);
     edge(view.pen, isShut ? '#e5604d' : 'rgb(120 200 150 / .6)', isShut ? 5 : 2);
