@@ -164,7 +164,7 @@ fn a_bot_is_synthetic_and_a_side_is_no_group() {
 #[test]
 fn no_recording_is_named_like_a_device_of_windows() {
     assert!(
-        import("reserved-file-name", "states.csv actions.csv")
+        import("reserved-file-name", "states.csv actions.csv --keep-names")
             .0
             .files("out")
             .contains_key("aux_.jsonl")
