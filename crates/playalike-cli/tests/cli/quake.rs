@@ -54,7 +54,10 @@ fn what_is_missing_or_wrong_is_named_before_any_server_starts() {
     folder.write("report.html", "mine");
     for (command, wanted) in [
         ("quake record -o mine --engine nowhere", "install Yamagi Quake II"),
-        ("quake play contexts.toml --engine q2ded --map q2dm1 --data .", "looked in ./baseq2/maps"),
+        (
+            "quake play contexts.toml --engine q2ded --map q2dm1 --data .",
+            "looked in ., ./baseq2/maps",
+        ),
         ("quake play contexts.toml --engine q2ded --map ../x", "this is not a map's name"),
         ("quake play contexts.toml --engine q2ded --map x;quit", "this is not a map's name"),
         ("quake play contexts.toml --engine q2ded --map=-portable", "this is not a map's name"),
