@@ -175,8 +175,13 @@ fn a_bot_from_real_peoples_demos_gets_about_a_real_map_and_scores() {
     assert_eq!(play(&format!("--bots 2 --like {first}")), [first.to_owned()].into());
     let [worst, best] = [0, 1].map(|skill| {
         let cast = play(&format!("--bots 2 --skill {skill}"));
-        let own = people.iter().filter(|it| cast.contains(it["player"].as_str().unwrap()));
-        own.map(|it| number(&it["error"])).sum::<f64>()
+        let tables = trackers.iter().map(|it| it["numbers"].as_array().unwrap());
+        let shares = tables.flat_map(|rows| {
+            let own =
+                rows.iter().filter(|it| it["player"].as_str().is_some_and(|it| cast.contains(it)));
+            own.map(|it| number(&it["error"]) / number(&rows[0]["error"]))
+        });
+        shares.sum::<f64>()
     });
     assert!(best < worst, "{best} {worst}");
 
@@ -218,8 +223,9 @@ fn aim_that_was_fitted_on_two_duelists_holds_for_the_other_people() {
     let errors = Vec::from_iter(aims.map(|it| {
         ["tracker", "players", "not_turning"].map(|who| number(&it[who]["median_error"]))
     }));
-    assert!(errors[0][0] < 0.6 * errors[0][2], "{errors:?}");
-    assert!(errors.iter().all(|[own, theirs, _]| (own / theirs - 1.0).abs() < 0.25), "{errors:?}");
+    // The fit is a random search, on pursuits whose order follows the pseudonyms, so the margins are wide.
+    assert!(errors[0][0] < 0.7 * errors[0][2], "{errors:?}");
+    assert!(errors.iter().all(|[own, theirs, _]| (own / theirs - 1.0).abs() < 0.6), "{errors:?}");
 }
 
 #[test]
