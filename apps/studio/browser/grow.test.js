@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { Studio, until } from './studio.js';
+import { Studio } from './studio.js';
 
 test('proposals are accepted, rejected and taken back, and an edited tree is left alone', async (context) => {
   const studio = new Studio(context);
@@ -32,7 +32,8 @@ test('proposals are accepted, rejected and taken back, and an edited tree is lef
   assert.ok(read().includes('verb="interact"'));
 
   await talk.getByRole('button', { name: 'Reject' }).click();
-  await until(() => read() === original);
+  await talk.getByText('It is not in your tree.').waitFor();
+  assert.equal(read(), original);
 
   fs.appendFileSync(file, '<!-- mine -->\n');
   await page.getByText('The tree has been edited since').waitFor();
