@@ -10,7 +10,7 @@ namespace Playalike
 {
     /// <summary>A way from one place on a mesh to another that is not walked, such as a jump or a ladder.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public readonly struct Link
+    public struct Link
     {
         readonly Point from, to;
         readonly uint oneWay;
@@ -20,7 +20,7 @@ namespace Playalike
 
     /// <summary>A line across a floor, which blocks the way while the attribute "open" of its entity is false.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public readonly struct Door
+    public struct Door
     {
         readonly Point from, to;
         readonly uint entity;
