@@ -113,7 +113,7 @@ fn the_c_sharp_wrapper_runs_on_current_dotnet_and_finds_its_library_in_a_godot_p
         r#"export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 DOTNET_TieredCompilation=0
         build() {
           mkdir -p dotnet/$1 && cp "$PLAYALIKE"/unity/*/Runtime/*.cs "$ROOT/xtask/tests/kit/Test.csproj" "${@:3}" dotnet/$1
-          dotnet build dotnet/$1 --source "$PWD/dotnet" --disable-build-servers -p:StartupObject=$1 -p:Engine=$2 -o dotnet/$1-built
+          (cd dotnet/$1 && dotnet build -p:RestoreSources="$PWD" --disable-build-servers -p:StartupObject=$1 -p:Engine=$2 -o ../$1-built)
         }
         build Wrapper NONE "$ROOT/xtask/tests/kit/Wrapper.cs" "$EXAMPLE"/csharp/*.cs
         build InEngine GODOT "$ROOT"/xtask/tests/kit/{Engines,InEngine}.cs
