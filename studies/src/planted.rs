@@ -13,7 +13,9 @@ use serde::Serialize;
 
 pub const TAUGHT_JOURNEYS: usize = 200;
 const OWN_JOURNEYS: usize = 2000;
-const RATES: [u16; 2] = [10, 30];
+/// At the last, the agents are a crowd that spreads its decisions over the ticks.
+const RATES: [u16; 3] = [10, 30, CROWD_RATE];
+const CROWD_RATE: u16 = 60;
 /// Agents that get nowhere must not keep the demo running.
 const MOST_SESSIONS: u64 = 20;
 const SESSIONS_AT_ONCE: u64 = 2;
@@ -24,7 +26,7 @@ pub struct PlantedStudy {
     taught: Habits,
     /// By ticks a second.
     agents: BTreeMap<u16, Habits>,
-    /// Between the rate of any habit in the taught journeys, and in the agents' at either tick rate.
+    /// Between the rate of any habit in the taught journeys, and in the agents' at any tick rate.
     largest_gap: f64,
 }
 
@@ -39,6 +41,7 @@ impl PlantedStudy {
         let session = |rate: u16, number: u64| {
             let setup = Setup { map: 0, seed: Random(seed).fork(2 + number).0, rate: Some(rate) };
             let mut runner = Runner::new(game, &setup)?;
+            runner.crowd.set_spreads_decisions(rate == CROWD_RATE);
             (0..game.spec().players).for_each(|_| _ = runner.add_agent(model));
             runner.play(game.spec().time_limit, drop).map(|()| runner.match_.habits())
         };
@@ -75,7 +78,9 @@ impl PlantedStudy {
     pub fn table(&self) -> Table {
         let header =
             ["planted".into(), "in the journeys".into(), "decision points".into()].into_iter();
-        let header = header.chain(self.agents.keys().map(|rate| format!("agents at {rate} Hz")));
+        let who = |rate| if rate == CROWD_RATE { "a crowd" } else { "agents" };
+        let header =
+            header.chain(self.agents.keys().map(|&rate| format!("{} at {rate} Hz", who(rate))));
         let journeys = counted(self.taught.episodes.1, "journey");
         let title =
             format!("The rate of each habit: tree.xml learns from {journeys} of synthetic players");
@@ -95,7 +100,7 @@ impl PlantedStudy {
         table.note = format!(
             "The agents made {} journeys of their own. The largest gap to the journeys that they learned from is {:.1} points.\n\
              A habit counts only if it ends in an action, so those that can be lost to another player show less than was planted.",
-            journeys.join(" and "),
+            journeys.join(", "),
             self.largest_gap * 100.0,
         );
         table

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use playalike::Model;
+use playalike::{EntityId, Model};
 use playalike_game::{Game, Runner, Setup};
 use playalike_kitchen::{KitchenGame, MATCH_TICKS};
 use serde_json::{Value, json};
@@ -12,12 +12,15 @@ use crate::common::{Result, rounded};
 
 const MATCHES: u64 = 20;
 const ROUNDS: usize = 5;
+/// Enough that the size of a page of memory does not show.
+const WEIGHED_AGENTS: usize = 20_000;
 
 pub fn measure() -> Result<Value> {
     let binary = Binary::new()?;
     binary.json("new kitchen .")?;
     binary.json("learn tree.xml recordings -o model")?;
     let (model, game) = (Model::open(binary.folder().join("model"), &[])?, KitchenGame::new()?);
+    let bytes = bytes_per_agent(&model, &game)?;
     let ticks = game.layouts.len() * MATCHES as usize * MATCH_TICKS * 2;
     let round = |_| {
         let started = Instant::now();
@@ -35,7 +38,23 @@ pub fn measure() -> Result<Value> {
     binary.json("run kitchen model --matches 50 -o agents")?;
     Ok(json!({
         "agent_ticks": ticks,
+        "bytes_per_full_agent": bytes,
+        "bytes_saved": model.agent(EntityId(0), 0).save().len(),
         "microseconds_with_the_game": rounded(rounds[ROUNDS / 2]),
         "judge_seconds": rounded(binary.time("judge --people recordings --agents agents")?.0),
     }))
+}
+
+/// The growth of the process for each copy of a cook who has played a match, the allocator's overhead included.
+fn bytes_per_agent(model: &Model, game: &KitchenGame) -> Result<Option<usize>> {
+    let mut runner = Runner::new(game, &Setup { map: 0, seed: 0, rate: None })?;
+    while runner.add_agent(model).is_some() {}
+    runner.play(game.spec().time_limit, drop)?;
+    let cook = runner.agents().next().ok_or("no cook has joined")?;
+    let resident = || memory_stats::memory_stats().map(|usage| usage.physical_mem);
+    let before = resident();
+    let cooks = std::hint::black_box(vec![cook.clone(); WEIGHED_AGENTS]);
+    Ok(resident()
+        .zip(before)
+        .map(|(after, before)| after.saturating_sub(before).div_ceil(cooks.len())))
 }

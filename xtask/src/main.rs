@@ -78,7 +78,7 @@ enum Workload {
     Godot,
     /// A tick of a tree of thirty nodes, beside bonsai-bt
     Tick,
-    /// The decisions of 10,000 learned quest agents in one scene, on one thread
+    /// The decisions of 10,000 learned quest agents in one scene, plain and full, beside bonsai-bt
     Crowd,
     /// `playalike learn` on the embedded recordings and on ten and a hundred times as much, reading and writing included
     Learn,
@@ -90,7 +90,7 @@ enum Workload {
     Logs,
     /// Importing and learning on a grid of 1,024 by 1,024, and among walls of 20,000 points
     Terrain,
-    /// A tick of a full agent in the kitchen, and judging 50 of its matches on each layout
+    /// The tick and the size of a full agent in the kitchen, and judging 50 of its matches on each layout
     Agent,
     /// A network's training and inference, beside FANN
     Train,

@@ -23,7 +23,7 @@
 // How a call went.
 typedef uint32_t PlayalikeResult;
 
-// A model, a world, an agent or a recorder.
+// A model, a world, an agent, a crowd or a recorder.
 typedef uint64_t PlayalikeHandle;
 
 // A behavior with what it has learned, which any number of agents share.
@@ -85,6 +85,9 @@ typedef struct {
   double number;
   PlayalikePoint point;
 } PlayalikeValue;
+
+// Many agents that take turns to decide, each at its model's own rate.
+typedef PlayalikeHandle PlayalikeCrowd;
 
 // What a leaf is given for one callback, and may not keep.
 typedef struct {
@@ -287,6 +290,43 @@ PlayalikeResult playalike_agent_pressed(PlayalikeAgent agent,
                                         PlayalikeSymbol control,
                                         PlayalikeValue value);
 
+// An empty crowd that ticks on so many threads, the caller's among them. With leaves or a router of the
+// game's it keeps to the caller's thread. The results are the same either way.
+PlayalikeResult playalike_crowd_new(uint32_t threads, PlayalikeCrowd *crowd);
+
+// Hands an agent over to a crowd, in place of any that plays its entity there. The crowd keeps it even if
+// its handle is freed. Until then that still serves to save it, and to ask about it and its intent.
+PlayalikeResult playalike_crowd_add(PlayalikeCrowd crowd, PlayalikeAgent agent);
+
+// Drops the agent that plays an entity, if there is one.
+PlayalikeResult playalike_crowd_remove(PlayalikeCrowd crowd, PlayalikeEntity entity);
+
+// How many agents it has.
+PlayalikeResult playalike_crowd_size(PlayalikeCrowd crowd, size_t *size);
+
+// Lets `elapsed` seconds pass, and gives the entities whose agents decided, each with its intent. There must
+// be room for the whole crowd, since all decide after a slow frame. The others go on as they last asked.
+PlayalikeResult playalike_crowd_tick(PlayalikeCrowd crowd,
+                                     PlayalikeWorld world,
+                                     double elapsed,
+                                     PlayalikeEntity *entities,
+                                     PlayalikeIntent *intents,
+                                     size_t capacity,
+                                     size_t *count);
+
+// Tells the agents of `count` entities how their intents are going, in any frame. Each hears at its next
+// decision how its action ended, or that a move failed. A new order or a move that is not reported on counts as
+// done, and an action that is under way stays so. If an entity or an outcome is wrong, none is told.
+PlayalikeResult playalike_crowd_report(PlayalikeCrowd crowd,
+                                       const PlayalikeEntity *entities,
+                                       const PlayalikeOutcome *outcomes,
+                                       size_t count);
+
+// What an entity's agent is to hear next. Save it beside the agent, and report it after loading.
+PlayalikeResult playalike_crowd_outcome(PlayalikeCrowd crowd,
+                                        PlayalikeEntity entity,
+                                        PlayalikeOutcome *outcome);
+
 // Frees an object of any type, in any order: an agent keeps its model alive.
 PlayalikeResult playalike_free(PlayalikeHandle handle);
 
@@ -439,6 +479,19 @@ PlayalikeResult playalike_world_set(PlayalikeWorld world,
                                     PlayalikeEntity entity,
                                     PlayalikeSymbol name,
                                     PlayalikeValue value);
+
+// Moves `count` entities. If one is not in the world or a pose is wrong, none is moved.
+PlayalikeResult playalike_world_move_all(PlayalikeWorld world,
+                                         const PlayalikeEntity *entities,
+                                         const PlayalikePose *poses,
+                                         size_t count);
+
+// Sets one attribute of `count` entities. If one is not in the world or a value is wrong, none is set.
+PlayalikeResult playalike_world_set_all(PlayalikeWorld world,
+                                        PlayalikeSymbol name,
+                                        const PlayalikeEntity *entities,
+                                        const PlayalikeValue *values,
+                                        size_t count);
 
 // Reads one of an entity's attributes, which is nothing if it was never set.
 PlayalikeResult playalike_world_get(PlayalikeWorld world,

@@ -1,6 +1,8 @@
-use playalike::{Agent, Intent, Movement, Outcome, Seconds, SelfCheck, Symbol, Value};
+use playalike::{
+    Agent, Crowd, EntityId, Intent, Movement, Outcome, Problem, Seconds, SelfCheck, Symbol, Value,
+};
 
-use crate::handles::{Object, PlayalikeHandle, add, change, find, read};
+use crate::handles::{Object, PlayalikeHandle, add, change, read};
 use crate::leaf;
 use crate::model::{Loaded, PlayalikeModel};
 use crate::pointers::{answer, items, places};
@@ -84,15 +86,71 @@ impl From<Intent> for PlayalikeIntent {
     }
 }
 
-struct AgentEntry {
-    agent: Agent,
-    /// Its latest, of which a PlayalikeIntent has room for only a part.
-    intent: Intent,
-    check: Option<SelfCheck>,
+pub struct AgentEntry {
+    pub place: Place,
+    pub check: Option<SelfCheck>,
+}
+
+pub enum Place {
+    /// With its latest intent, of which a PlayalikeIntent has room for only a part.
+    Alone(Agent, Box<Intent>),
+    /// The crowd's handle, and its entity there.
+    InCrowd(PlayalikeHandle, EntityId),
 }
 
 impl Object for AgentEntry {
     const NOUN: &str = "agent";
+}
+
+pub struct CrowdEntry {
+    pub crowd: Crowd,
+    /// Whether any of its agents has had leaves of the game's.
+    pub has_leaves: bool,
+    pub checks: Vec<SelfCheck>,
+}
+
+impl Object for CrowdEntry {
+    const NOUN: &str = "crowd";
+}
+
+pub fn no_member(entity: EntityId) -> Fault {
+    Fault::argument(format!("the crowd has no agent for entity {entity}"))
+}
+
+/// Looks at an agent and its latest intent, wherever it is.
+fn look(agent: PlayalikeAgent, see: &mut dyn FnMut(&Agent, &Intent) -> Fallible) -> Fallible {
+    read(agent, |entry: &AgentEntry| match entry.place {
+        Place::Alone(ref agent, ref intent) => see(agent, intent),
+        Place::InCrowd(crowd, entity) => read(crowd, |entry: &CrowdEntry| {
+            let member = entry.crowd.get(entity).ok_or_else(|| no_member(entity))?;
+            see(member.agent(), member.intent())
+        }),
+    })
+}
+
+unsafe fn answer_value(
+    agent: PlayalikeAgent,
+    value: *mut PlayalikeValue,
+    get: &dyn Fn(&Agent, &Intent) -> Fallible<Value>,
+) -> PlayalikeResult {
+    let find = || {
+        let mut found = Value::Nothing;
+        look(agent, &mut |agent, intent| get(agent, intent).map(|value| found = value))?;
+        Ok(found.into())
+    };
+    // SAFETY: the caller's pointer is null or valid.
+    guard(|| unsafe { answer(value, "value", find) })
+}
+
+/// Fails if the self-check has caught a leaf.
+pub fn report_hidden_state(caught: &[Problem]) -> Fallible {
+    let told = Vec::from_iter(caught.iter().map(ToString::to_string)).join("\n");
+    if told.is_empty() { Ok(()) } else { Err(Fault(PLAYALIKE_HIDDEN_STATE, told)) }
+}
+
+pub fn elapsed_seconds(elapsed: f64) -> Fallible<Seconds> {
+    let checked = (elapsed.is_finite() && elapsed >= 0.0).then_some(Seconds(elapsed));
+    checked.ok_or_else(|| Fault::argument(format!("`elapsed` is {elapsed}")))
 }
 
 fn add_agent(
@@ -101,7 +159,10 @@ fn add_agent(
 ) -> Fallible<PlayalikeAgent> {
     read(model, |loaded: &Loaded| {
         let agent = make(&loaded.model)?;
-        Ok(add(AgentEntry { agent, intent: Intent::default(), check: loaded.check.clone() }))
+        Ok(add(AgentEntry {
+            place: Place::Alone(agent, Box::default()),
+            check: loaded.check.clone(),
+        }))
     })
 }
 
@@ -118,7 +179,7 @@ pub unsafe extern "C" fn playalike_agent_new(
     guard(|| unsafe { answer(agent, "agent", make) })
 }
 
-fn outcome(outcome: PlayalikeOutcome) -> Fallible<Outcome> {
+pub fn outcome(outcome: PlayalikeOutcome) -> Fallible<Outcome> {
     match outcome {
         PLAYALIKE_DONE => Ok(Outcome::Done),
         PLAYALIKE_UNDER_WAY => Ok(Outcome::Running),
@@ -149,27 +210,28 @@ pub unsafe extern "C" fn playalike_tick(
             )
         };
         intents.iter_mut().for_each(|intent| _ = intent.write(Intent::default().into()));
-        if !(elapsed.is_finite() && elapsed >= 0.0) {
-            return Err(Fault::argument(format!("`elapsed` is {elapsed}")));
-        }
+        let elapsed = elapsed_seconds(elapsed)?;
+        let is_alone = |entry: &AgentEntry| match entry.place {
+            Place::Alone(..) => Ok(()),
+            Place::InCrowd(..) => Err(Fault::argument("the agent is in a crowd, which ticks it")),
+        };
         for (index, (&agent, &heard)) in agents.iter().zip(outcomes).enumerate() {
-            find::<AgentEntry>(agent)
-                .and(outcome(heard))
-                .map_err(|Fault(code, cause)| Fault(code, format!("at index {index}, {cause}")))?;
+            read(agent, is_alone).and(outcome(heard)).map_err(|fault| fault.at_index(index))?;
         }
         let mut caught = Vec::new();
         for ((&agent, &heard), intent) in agents.iter().zip(outcomes).zip(intents) {
             change(agent, |entry: &mut AgentEntry| {
-                entry.intent = entry.agent.tick(level, scene, Seconds(elapsed), outcome(heard)?);
-                intent.write(entry.intent.into());
+                if let Place::Alone(agent, latest) = &mut entry.place {
+                    **latest = agent.tick(level, scene, elapsed, outcome(heard)?);
+                    intent.write((**latest).into());
+                }
                 if let Some(check) = entry.check.as_ref().filter(|_| caught.is_empty()) {
                     caught = check.problems();
                 }
                 Ok(())
             })?;
         }
-        let told = Vec::from_iter(caught.iter().map(ToString::to_string)).join("\n");
-        if told.is_empty() { Ok(()) } else { Err(Fault(PLAYALIKE_HIDDEN_STATE, told)) }
+        report_hidden_state(&caught)
     };
     guard(|| leaf::in_world(world, || read(world, tick_all)))
 }
@@ -180,10 +242,12 @@ pub unsafe extern "C" fn playalike_intent_point(
     agent: PlayalikeAgent,
     value: *mut PlayalikeValue,
 ) -> PlayalikeResult {
-    let get =
-        |entry: &AgentEntry| Ok(entry.intent.point.map_or(Value::Nothing, Value::Point).into());
     // SAFETY: the caller's pointer is null or valid.
-    guard(|| unsafe { answer(value, "value", || read(agent, get)) })
+    unsafe {
+        answer_value(agent, value, &|_, intent| {
+            Ok(intent.point.map_or(Value::Nothing, Value::Point))
+        })
+    }
 }
 
 /// One of that action's args, such as which spell to cast, or nothing.
@@ -193,9 +257,8 @@ pub unsafe extern "C" fn playalike_intent_arg(
     name: PlayalikeSymbol,
     value: *mut PlayalikeValue,
 ) -> PlayalikeResult {
-    let get = |entry: &AgentEntry| Ok(entry.intent.args.get(symbol(name, "name")?).into());
     // SAFETY: the caller's pointer is null or valid.
-    guard(|| unsafe { answer(value, "value", || read(agent, get)) })
+    unsafe { answer_value(agent, value, &|_, intent| Ok(intent.args.get(symbol(name, "name")?))) }
 }
 
 /// Writes an agent's whole state, for a saved game. `size` gets its length, so a first call may give no room.
@@ -207,7 +270,11 @@ pub unsafe extern "C" fn playalike_agent_save(
     size: *mut usize,
 ) -> PlayalikeResult {
     guard(|| {
-        let saved = read(agent, |entry: &AgentEntry| Ok(entry.agent.save()))?;
+        let mut saved = Vec::new();
+        look(agent, &mut |agent, _| {
+            saved = agent.save();
+            Ok(())
+        })?;
         // SAFETY: the caller's pointers are null or valid.
         let room = unsafe {
             answer(size, "size", || Ok(saved.len())).and_then(|()| places(bytes, capacity, "bytes"))
@@ -246,14 +313,14 @@ pub unsafe extern "C" fn playalike_agent_get(
     name: PlayalikeSymbol,
     value: *mut PlayalikeValue,
 ) -> PlayalikeResult {
-    let get = |AgentEntry { agent, .. }: &AgentEntry| {
+    let get = |agent: &Agent, _: &Intent| {
         let name = symbol(name, "name")?;
         let worked: Option<Value> =
             agent.controls().find(|&(control, _)| control == name).map(|(_, value)| value);
-        Ok(worked.unwrap_or_else(|| agent.value(name)).into())
+        Ok(worked.unwrap_or_else(|| agent.value(name)))
     };
     // SAFETY: the caller's pointer is null or valid.
-    guard(|| unsafe { answer(value, "value", || read(agent, get)) })
+    unsafe { answer_value(agent, value, &get) }
 }
 
 /// For contexts: tells an agent what the game pressed for it on this tick, as it carried out a script's intent.
@@ -264,9 +331,20 @@ pub extern "C" fn playalike_agent_pressed(
     value: PlayalikeValue,
 ) -> PlayalikeResult {
     guard(|| {
-        change(agent, |entry: &mut AgentEntry| {
-            entry.agent.pressed(symbol(control, "control")?, value.checked()?);
-            Ok(())
+        let (control, value) = (symbol(control, "control")?, value.checked()?);
+        change(agent, |entry: &mut AgentEntry| match entry.place {
+            Place::Alone(ref mut agent, _) => {
+                agent.pressed(control, value);
+                Ok(())
+            }
+            Place::InCrowd(crowd, entity) => change(crowd, |entry: &mut CrowdEntry| {
+                entry
+                    .crowd
+                    .get_mut(entity)
+                    .ok_or_else(|| no_member(entity))?
+                    .pressed(control, value);
+                Ok(())
+            }),
         })
     })
 }

@@ -10,7 +10,7 @@ use crate::result::{
     guard,
 };
 
-/// A model, a world, an agent or a recorder.
+/// A model, a world, an agent, a crowd or a recorder.
 pub type PlayalikeHandle = u64;
 
 pub trait Object: Send + Sync + 'static {
@@ -38,7 +38,7 @@ pub fn add<T: Object>(object: T) -> PlayalikeHandle {
     objects.insert(Arc::new(RwLock::new(object))).data().as_ffi()
 }
 
-pub fn find<T: Object>(handle: PlayalikeHandle) -> Fallible<Arc<RwLock<T>>> {
+fn find<T: Object>(handle: PlayalikeHandle) -> Fallible<Arc<RwLock<T>>> {
     let found = OBJECTS.read().unwrap_or_else(PoisonError::into_inner).get(key(handle)).cloned();
     found.and_then(|object| object.downcast().ok()).ok_or_else(|| bad_handle(handle, T::NOUN))
 }

@@ -4,6 +4,7 @@
 #![allow(clippy::missing_safety_doc)]
 
 mod agent;
+mod crowd;
 mod handles;
 mod leaf;
 mod model;

@@ -30,6 +30,10 @@ impl Fault {
         Self(PLAYALIKE_BAD_ARGUMENT, message.to_string())
     }
 
+    pub fn at_index(self, index: usize) -> Self {
+        Self(self.0, format!("at index {index}, {}", self.1))
+    }
+
     fn of_panic(payload: &(dyn Any + Send)) -> Self {
         let owned = payload.downcast_ref::<String>().map(String::as_str);
         let message = owned.or(payload.downcast_ref().copied());

@@ -1,9 +1,9 @@
 use std::ffi::c_char;
 
-use playalike::{Entity, Level, Scene, Terrain};
+use playalike::{Entity, EntityId, Level, Scene, Terrain};
 
 use crate::handles::{Object, PlayalikeHandle, add, change, read};
-use crate::pointers::{answer, places, text};
+use crate::pointers::{answer, items, places, text};
 use crate::result::{Fallible, Fault, PlayalikeResult, guard};
 use crate::values::{
     self, PlayalikeEntity, PlayalikePoint, PlayalikePose, PlayalikeSymbol, PlayalikeValue, symbol,
@@ -28,6 +28,17 @@ fn absent(entity: PlayalikeEntity) -> Fault {
 impl World {
     fn entity(&self, entity: PlayalikeEntity) -> Fallible<&Entity> {
         self.scene.get(values::entity(entity)?).ok_or_else(|| absent(entity))
+    }
+
+    /// Checks that each is in the world, and what goes with it at its index.
+    fn check_each(
+        &self,
+        entities: &[PlayalikeEntity],
+        check: &dyn Fn(usize) -> Fallible,
+    ) -> Fallible {
+        entities.iter().enumerate().try_for_each(|(index, &entity)| {
+            self.entity(entity).and_then(|_| check(index)).map_err(|fault| fault.at_index(index))
+        })
     }
 }
 
@@ -95,6 +106,52 @@ pub extern "C" fn playalike_world_set(
             Ok(())
         })
     })
+}
+
+/// Moves `count` entities. If one is not in the world or a pose is wrong, none is moved.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_world_move_all(
+    world: PlayalikeWorld,
+    entities: *const PlayalikeEntity,
+    poses: *const PlayalikePose,
+    count: usize,
+) -> PlayalikeResult {
+    let set = |world: &mut World| {
+        // SAFETY: the caller's pointers are null or valid.
+        let (entities, poses) =
+            unsafe { (items(entities, count, "entities")?, items(poses, count, "poses")?) };
+        world.check_each(entities, &|index| poses[index].checked().map(drop))?;
+        let pairs = entities.iter().zip(poses);
+        world
+            .scene
+            .set_poses(pairs.filter_map(|(&id, pose)| Some((EntityId(id), pose.checked().ok()?))));
+        Ok(())
+    };
+    guard(|| change(world, set))
+}
+
+/// Sets one attribute of `count` entities. If one is not in the world or a value is wrong, none is set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn playalike_world_set_all(
+    world: PlayalikeWorld,
+    name: PlayalikeSymbol,
+    entities: *const PlayalikeEntity,
+    values: *const PlayalikeValue,
+    count: usize,
+) -> PlayalikeResult {
+    let set = |world: &mut World| {
+        // SAFETY: the caller's pointers are null or valid.
+        let (entities, values) =
+            unsafe { (items(entities, count, "entities")?, items(values, count, "values")?) };
+        world.check_each(entities, &|index| values[index].checked().map(drop))?;
+        let pairs = entities
+            .iter()
+            .zip(values)
+            .filter_map(|(&id, value)| Some((EntityId(id), value.checked().ok()?)));
+        world.scene.set_attribute(symbol(name, "name")?, pairs);
+        Ok(())
+    };
+    guard(|| change(world, set))
 }
 
 /// Reads one of an entity's attributes, which is nothing if it was never set.

@@ -120,7 +120,7 @@ impl PlayalikeServer {
                 self.phase = Phase::Loading { players, frames: 0 };
             }
             (Request::Step { inputs, .. }, Phase::Playing { world, .. }) => {
-                world.decide(&|id| {
+                world.decide(&|_| true, &|id| {
                     inputs
                         .iter()
                         .find(|it| it.actor == id)

@@ -6,7 +6,10 @@ use std::rc::Rc;
 
 use godot::classes::Input;
 use godot::prelude::*;
-use playalike::{EntityId, Intent, Level, Point, Pose, Route, Scene, Seconds, Symbol, Value};
+use playalike::{
+    Entity, EntityId, Intent, Level, Point, Pose, Route, Scene, Seconds, Symbol, Value,
+};
+use playalike_agent::{Job, Workers};
 use playalike_scene::recording::Action;
 
 use crate::controls::{Scheme, press_for_all, strength_in};
@@ -23,6 +26,7 @@ pub struct Pace {
     pub interval: Seconds,
     pub speed: f32,
     pub seed: u64,
+    pub spreads_decisions: bool,
 }
 
 #[derive(Default)]
@@ -36,6 +40,7 @@ pub struct WorldState {
     pub journal: RefCell<Journal>,
     pub drivers: RefCell<Vec<SharedDriver>>,
     pub pace: Cell<Pace>,
+    pub workers: RefCell<Workers>,
     pub is_over: Cell<bool>,
     /// Whether a server begins each step, with its command's intents.
     pub is_served: Cell<bool>,
@@ -139,26 +144,52 @@ impl WorldState {
         happenings
     }
 
+    /// Has those agents decide whose frame of the step this is.
+    pub fn take_turns(self: &Rc<Self>) {
+        let (Pace { frames_in_step, spreads_decisions, .. }, frames) =
+            (self.pace.get(), self.frames.get());
+        let is_due = |entity: EntityId| {
+            let turn = if spreads_decisions { u64::from(entity.0) % frames_in_step } else { 0 };
+            frames % frames_in_step == turn
+        };
+        if spreads_decisions || self.is_between_steps() {
+            self.decide(&is_due, &|_| Default::default());
+        }
+    }
+
     /// `remote` gives the intents of the agents that a command plays.
-    pub fn decide(self: &Rc<Self>, remote: &dyn Fn(EntityId) -> (Intent, Vec<(Symbol, Value)>)) {
+    pub fn decide(
+        self: &Rc<Self>,
+        is_due: &dyn Fn(EntityId) -> bool,
+        remote: &dyn Fn(EntityId) -> (Intent, Vec<(Symbol, Value)>),
+    ) {
         let (mut emissions, drivers) = (Vec::new(), self.drivers.borrow().clone());
         let (level, scene) = (self.level.borrow(), self.scene.borrow());
-        self.step_began.set(self.frames.get());
+        if self.is_between_steps() {
+            self.step_began.set(self.frames.get());
+        }
+        let Some(known_level) = &*level else { return };
+        let entity_of = |driver: &mut Driver| {
+            let id = self.registry.borrow().id_of(driver.body.id()).filter(|&id| is_due(id))?;
+            scene.get(id).filter(|_| driver.is_playing() && driver.check_awake())
+        };
+        let due = Vec::from_iter(
+            drivers.iter().filter_map(|it| Some((it, entity_of(&mut it.borrow_mut())?))),
+        );
+        let intents = self.decide_together(&due, known_level, &scene);
         DECIDING.set(Some(self.clone()));
-        for mut driver in drivers.iter().map(|it| it.borrow_mut()).filter(|it| it.is_playing()) {
-            if !driver.check_awake() {
+        for ((driver, entity), intent) in due.into_iter().zip(intents) {
+            let mut driver = driver.borrow_mut();
+            // An earlier agent's leaf may have stopped it.
+            if !(driver.is_playing() && driver.check_awake()) {
                 continue;
             }
-            let entity =
-                self.registry.borrow().id_of(driver.body.id()).and_then(|id| scene.get(id));
-            let (Some(entity), Some(level), outcome) =
-                (entity, &*level, driver.outcome(self.time()))
-            else {
-                continue;
-            };
+            let outcome = driver.outcome(self.time());
             let (intent, controls) = match driver.agent_of(entity.id(), self.pace.get().seed) {
                 Some(agent) => (
-                    agent.tick(level, &scene, self.interval(), outcome),
+                    intent.unwrap_or_else(|| {
+                        agent.tick(known_level, &scene, self.interval(), outcome)
+                    }),
                     agent.controls().collect(),
                 ),
                 None => remote(entity.id()),
@@ -167,6 +198,33 @@ impl WorldState {
         }
         drop((level, scene, DECIDING.take()));
         emit_all(emissions);
+    }
+
+    /// Ticks, as a crowd does, the agents that call nothing of the engine's.
+    fn decide_together(
+        &self,
+        due: &[(&SharedDriver, &Entity)],
+        level: &Level,
+        scene: &Scene,
+    ) -> Vec<Option<Intent>> {
+        let mut drivers =
+            Vec::from_iter(due.iter().map(|(driver, entity)| (driver.borrow_mut(), entity.id())));
+        let (mut intents, mut jobs) = (vec![None; due.len()], Vec::new());
+        for ((driver, entity), intent) in drivers.iter_mut().zip(&mut intents) {
+            let (outcome, elapsed) = (driver.outcome(self.time()), self.interval());
+            let agent = driver.agent_of(*entity, self.pace.get().seed);
+            if let Some(agent) = agent.filter(|it| !level.has_router() && !it.has_custom_leaves()) {
+                jobs.push(Job {
+                    agent,
+                    level,
+                    elapsed,
+                    outcome,
+                    intent: intent.insert(Intent::default()),
+                });
+            }
+        }
+        self.workers.borrow().tick(scene, jobs.len(), &mut jobs.into_iter());
+        intents
     }
 
     pub fn frame(&self, delta: Seconds) {

@@ -5,6 +5,7 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, Os, Time};
 use godot::prelude::*;
 use playalike::{Level, Pose, Seconds};
+use playalike_agent::Workers;
 
 use crate::body::{point_of, vector_of};
 use crate::controls::{MoveFrame, Scheme};
@@ -49,6 +50,14 @@ pub struct PlayalikeWorld {
     /// The names that the game passes to [method PlayalikeEntity.set_outcome], for a game.toml.
     #[export]
     outcomes: PackedStringArray,
+    #[export_group(name = "Crowd")]
+    /// Has agents take turns over the frames of an interval, so that each frame costs about the same. They see the level as it was when the interval began.
+    #[export]
+    spreads_decisions: bool,
+    /// How many threads agents decide on. Those that call a script's leaves or the engine's routes keep to the main one.
+    #[export(range = (1.0, 64.0))]
+    #[init(val = 1)]
+    threads: u32,
     #[export_group(name = "Input")]
     /// The four input actions that move a player: left, right, forward and back.
     #[export]
@@ -131,7 +140,9 @@ impl INode for PlayalikeWorld {
         if state.is_between_steps() && !state.is_served.get() {
             this.bind_mut().follow_new_players();
             state.observe();
-            state.decide(&|_| Default::default());
+        }
+        if !state.is_served.get() {
+            state.take_turns();
         }
         state.frame(Seconds(delta));
         this.bind_mut().busy_usec += started.elapsed().as_secs_f64() * 1e6;
@@ -272,7 +283,9 @@ impl PlayalikeWorld {
             interval,
             speed: self.speed,
             seed,
+            spreads_decisions: self.spreads_decisions,
         });
+        self.state.workers.replace(logged(Workers::new(self.threads as usize)).unwrap_or_default());
         self.state.scheme.replace(logged(self.scheme()).unwrap_or_default());
         self.rebuild_level();
         if let Some(folder) = asked_recordings_folder() {

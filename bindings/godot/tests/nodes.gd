@@ -247,6 +247,23 @@ func _wait_until(condition: Callable) -> void:
 	_expect(false, "a condition to come true")
 
 
+func test_a_crowd_takes_turns_over_the_frames_of_an_interval() -> void:
+	var level := _flat_level()
+	var model := _model_of('<Act verb="wave"/>')
+	var orders := {}
+	level.get_child(0).spreads_decisions = true
+	level.get_child(0).threads = 2
+	var count := func(_verb, _target, _point, _args) -> void:
+		orders[Engine.get_physics_frames()] = orders.get(Engine.get_physics_frames(), 0) + 1
+	for number in 600:
+		_play(_place(level, Node2D.new(), "hero", Vector2(number, 0)), model, 1).action_requested.connect(count)
+	root.add_child(level)
+	for frame in 25:
+		await physics_frame
+	_expect(orders.size() >= 18, "orders in each frame, and not %s" % [orders])
+	_expect(orders.values().max() < 130, "about a sixth of the agents in a frame, and not %s" % [orders])
+
+
 func _vault() -> Node:
 	var vault: Node = load("res://vault.tscn").instantiate()
 	vault.set_script(null)

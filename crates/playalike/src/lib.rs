@@ -7,7 +7,7 @@
 //! - carry out each [`Intent`], and any [controls](Agent::controls), as it would a player's input;
 //! - tell the agent on the next tick how that went, as an [`Outcome`].
 //!
-//! A [`Recorder`] writes those recordings from the same scene. An agent reads no clock and no file, and the same seed gives the same play.
+//! A [`Crowd`] ticks thousands of agents in one call. A [`Recorder`] writes those recordings from the same scene. An agent reads no clock and no file, and the same seed gives the same play.
 //!
 //! ```
 //! use playalike::{Entity, EntityId, Level, Model, Movement, Outcome, Point, Pose, Scene, Seconds, Terrain};
@@ -46,10 +46,10 @@
 //! serde's traits, which serve Playalike's own files.
 
 pub use playalike_agent::{
-    Agent, Args, Attributes, ContextChange, Degrees, Dial, Dials, Door, Entity, EntityId, Error,
-    Grid, GridError, Intent, Leaf, LeafType, Level, Link, MeshError, Model, Movement, NavMesh,
-    Navigator, Order, Outcome, Point, Pose, Problem, Recorder, Route, Scene, Seconds, SelfCheck,
-    Source, Status, Symbol, Terrain, Turn, Value, Walls, WallsError,
+    Agent, Args, Attributes, ContextChange, Crowd, Degrees, Dial, Dials, Door, Entity, EntityId,
+    Error, Grid, GridError, Intent, Leaf, LeafType, Level, Link, Member, MeshError, Model,
+    Movement, NavMesh, Navigator, Order, Outcome, Point, Pose, Problem, Recorder, Route, Scene,
+    Seconds, SelfCheck, Source, Status, Symbol, Terrain, Turn, Value, Walls, WallsError,
 };
 
 #[cfg(feature = "learn")]

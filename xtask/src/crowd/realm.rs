@@ -4,21 +4,24 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use playalike::{
-    Agent, Entity, EntityId, Intent, Level, Model, Outcome, Point, Scene, Terrain, Value,
+    Crowd, Entity, EntityId, Level, Member, Model, Outcome, Point, Scene, Terrain, Value,
 };
 use playalike_quest::{Command, Map, Walk, World};
 use playalike_scene::Random;
 
 use crate::common::Result;
 
-const RATE: u16 = 10;
 const COPIES_IN_ROW: usize = 20;
 /// Further than any of the tree's Scans, so that no agent wants what another copy holds.
 const GAP: f32 = 100.0;
 
 pub struct Realm {
     regions: Vec<Region>,
+    /// The place of each entity's region.
+    homes: Vec<usize>,
     scene: Scene,
+    /// Its members are in the order of their regions.
+    pub crowd: Crowd,
     pub actions: usize,
 }
 
@@ -28,22 +31,17 @@ struct Region {
     level: Level,
     corner: Point,
     first_id: u32,
-    players: Vec<Player>,
-}
-
-struct Player {
-    agent: Agent,
-    intent: Intent,
-    outcome: Outcome,
+    players: usize,
 }
 
 impl Realm {
-    /// `players` has the number of agents in each copy.
-    pub fn new(model: &Model, players: impl Iterator<Item = usize>) -> Result<Self> {
-        let (map, mut regions, mut first_id) = (Arc::new(Map::shipped()?), Vec::new(), 0);
-        for (index, count) in players.enumerate() {
-            let mut random = Random(index as u64);
-            let mut world = World::new(map.clone(), RATE, random.fork(0));
+    /// `players` has the number of agents in each copy, and the game has `rate` frames a second.
+    pub fn new(model: &Model, players: impl Iterator<Item = usize>, rate: u16) -> Result<Self> {
+        let map = Arc::new(Map::shipped()?);
+        let (mut regions, mut homes, mut crowd) = (Vec::new(), Vec::new(), Crowd::new());
+        for (index, players) in players.enumerate() {
+            let (mut random, first_id) = (Random(index as u64), homes.len() as u32);
+            let mut world = World::new(map.clone(), rate, random.fork(0));
             let (column, row) = (index % COPIES_IN_ROW, index / COPIES_IN_ROW);
             let corner =
                 Point::new(column as f32 * (map.size[0] + GAP), row as f32 * (map.size[1] + GAP));
@@ -51,35 +49,33 @@ impl Realm {
             if let Terrain::Walls(walls) = &mut level.terrain {
                 *walls = walls.rearranged(|point| point + corner);
             }
-            let join = |number: usize| Player {
-                agent: model.agent(EntityId(first_id + world.join(number).0), random.next_word()),
-                intent: Intent::default(),
-                outcome: Outcome::Done,
-            };
-            let players = (0..count).map(join).collect();
-            let next_id = first_id + world.scene().entities().count() as u32;
+            for number in 0..players {
+                crowd.insert(
+                    model.agent(EntityId(first_id + world.join(number).0), random.next_word()),
+                );
+            }
+            homes.extend(world.scene().entities().map(|_| index));
             regions.push(Region { world, level, corner, first_id, players });
-            first_id = next_id;
         }
-        Ok(Self { regions, scene: Scene::default(), actions: 0 })
+        Ok(Self { regions, homes, scene: Scene::default(), crowd, actions: 0 })
     }
 
     pub fn entities(&self) -> usize {
         self.scene.entities().count()
     }
 
-    /// Plays a tick, and gives the time in which the agents perceived and decided.
+    /// Plays a frame, and gives the time in which the agents perceived and decided.
     pub fn step(&mut self) -> Duration {
-        self.regions.iter().for_each(|region| region.show(&mut self.scene));
+        let Self { regions, homes, scene, crowd, actions } = self;
+        regions.iter().for_each(|region| region.show(scene));
+        let level_of = |entity: EntityId| &regions[homes[entity.0 as usize]].level;
         let started = Instant::now();
-        for Region { world, level, players, .. } in &mut self.regions {
-            let elapsed = world.interval();
-            for Player { agent, intent, outcome } in players {
-                *intent = agent.tick(level, &self.scene, elapsed, *outcome);
-            }
-        }
+        crowd.tick_on_levels(&level_of, scene, regions[0].world.interval());
         let deciding = started.elapsed();
-        self.actions += self.regions.iter_mut().map(Region::obey).sum::<usize>();
+        let mut members = crowd.members_mut();
+        for region in regions {
+            *actions += region.obey(members.by_ref().take(region.players).collect());
+        }
         deciding
     }
 }
@@ -102,9 +98,10 @@ impl Region {
     }
 
     /// Gives the number of actions that were carried out.
-    fn obey(&mut self) -> usize {
+    fn obey(&mut self, members: Vec<&mut Member>) -> usize {
         let local = |id: EntityId| EntityId(id.0.wrapping_sub(self.first_id));
-        let command = |Player { agent, intent, .. }: &Player| {
+        let command = |member: &&mut Member| {
+            let (agent, intent) = (member.agent(), member.intent());
             let mut command = Command::of(*intent, agent.controls());
             command.order = command.order.map(|(verb, target)| (verb, local(target)));
             if let Walk::To(point) = &mut command.walk {
@@ -112,11 +109,13 @@ impl Region {
             }
             (local(agent.entity()), command)
         };
-        let actions = self.world.step(&Vec::from_iter(self.players.iter().map(command))).actions;
-        for Player { agent, intent, outcome } in &mut self.players {
-            let was_refused = intent.order.is_some()
-                && actions.binary_search_by_key(&local(agent.entity()), |it| it.actor).is_err();
-            *outcome = if was_refused { Outcome::Failed } else { Outcome::Done };
+        let actions = self.world.step(&Vec::from_iter(members.iter().map(command))).actions;
+        for member in members {
+            let was_refused = member.intent().order.is_some()
+                && actions
+                    .binary_search_by_key(&local(member.agent().entity()), |it| it.actor)
+                    .is_err();
+            member.report(if was_refused { Outcome::Failed } else { Outcome::Done });
         }
         actions.len()
     }

@@ -55,6 +55,11 @@ impl Trial {
     }
 }
 
+/// What a tick of one agent takes bonsai-bt, which other benchmarks are measured in.
+pub fn bonsai_nanoseconds() -> Result<f64> {
+    Ok(TRIALS[0].best_of(ROUNDS)?[1])
+}
+
 pub fn measure() -> Result<Value> {
     // First, while the allocator has no freed memory to hand out again.
     let stage = Ours::stage(WEIGHED_AGENTS);

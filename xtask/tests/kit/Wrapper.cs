@@ -131,6 +131,33 @@ static class Wrapper
         Throws<FormatException>(() => world.Path(1, 0), "no way");
     }
 
+    static void ACrowdTakesTurnsAndKeepsItsLeavesOnThisThread()
+    {
+        var threads = new HashSet<int>();
+        using (var world = new World("field", 1))
+        using (var crowd = new Crowd(2))
+        {
+            Model model = OfLeaf(turn => { lock (threads) threads.Add(Environment.CurrentManagedThreadId); return turn.MoveTo(new Point(50, 0, 0)); });
+            uint[] entities = Enumerable.Range(0, 600).Select(id => (uint)id).ToArray();
+            foreach (uint entity in entities)
+            {
+                world.Put(entity, "hero", new Point(0, 0, 0));
+                crowd.Add(model.NewAgent(entity, entity));
+            }
+            world.MoveAll(entities, new[] { new Stance { Position = new Point(50, 0, 0) } }, 1);
+            world.SetAll("rank", entities, new Value[] { 3, 4 }, 2);
+            Throws<ArgumentOutOfRangeException>(() => world.SetAll("rank", entities, new Value[1], 2), "count");
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+            crowd.Tick(world, 1.0 / 60);
+            Expect(crowd.Decided == 100 && crowd.EntityAt(1) == 1 && world.Get(1, "rank").Number == 4, "a sixth to decide");
+            Expect(crowd.IntentAt(0).Movement == Movement.Stay && crowd.IntentAt(1).Movement == Movement.Toward, "all but the first to walk");
+            crowd.Report(1, Outcome.Failed);
+            Expect(crowd.OutcomeOf(1) == Outcome.Failed, "the report to be kept");
+            Expect(threads.SetEquals(new[] { Environment.CurrentManagedThreadId }), "no leaf on another thread");
+        }
+    }
+
     static void Main()
     {
         using (World world = Integration.NewWorld())
@@ -141,6 +168,7 @@ static class Wrapper
             FaultsBecomeExceptions(world);
             ALeafMovesToAnIdAsToItsEntity(world);
             RoutesComeFromAMeshOrFromTheGame();
+            ACrowdTakesTurnsAndKeepsItsLeavesOnThisThread();
         }
     }
 }

@@ -221,6 +221,59 @@ static void routes(void) {
   OK(playalike_free(world));
 }
 
+static void crowd(void) {
+  enum { COUNT = 600 };
+  static PlayalikeEntity all[COUNT], entities[COUNT];
+  static PlayalikePose poses[COUNT];
+  static PlayalikeValue ranks[COUNT];
+  static PlayalikeIntent intents[COUNT];
+  PlayalikeWorld world;
+  PlayalikeCrowd crowd;
+  PlayalikeModel model;
+  PlayalikeAgent first, agent;
+  PlayalikeValue value;
+  size_t count, size;
+  OK(playalike_world_new("field", 1, &world));
+  FAILS(playalike_crowd_new(0, &crowd), PLAYALIKE_BAD_ARGUMENT, "0 is not from 1");
+  OK(playalike_crowd_new(2, &crowd));
+  OK(load("<Act verb='wave' args='rank = self.rank + self.x'/>", NULL, 0, &model));
+  for (uint32_t id = 0; id < COUNT; id++) {
+    all[id] = id, poses[id] = (PlayalikePose){{10, 0, 0}, 0}, ranks[id] = playalike_number(id + 1);
+    OK(playalike_world_put(world, id, playalike_symbol("hero"), (PlayalikePose){{0, 0, 0}, 0}));
+    OK(playalike_agent_new(model, id, id, &agent));
+    OK(playalike_crowd_add(crowd, agent));
+    if (id == 0) first = agent;
+    else OK(playalike_free(agent));
+  }
+  OK(playalike_world_move_all(world, all, poses, COUNT));
+  OK(playalike_world_set_all(world, playalike_symbol("rank"), all, ranks, COUNT));
+  all[1] = 9999, ranks[0] = playalike_number(77);
+  FAILS(playalike_world_set_all(world, playalike_symbol("rank"), all, ranks, COUNT), PLAYALIKE_BAD_ARGUMENT, "at index 1, entity 9999");
+  FAILS(playalike_crowd_add(crowd, first), PLAYALIKE_BAD_ARGUMENT, "already");
+  FAILS(tick(world, first, intents), PLAYALIKE_BAD_ARGUMENT, "in a crowd");
+  FAILS(playalike_crowd_tick(crowd, world, 0.1, entities, intents, 5, &count), PLAYALIKE_BAD_ARGUMENT, "has 600 agents");
+
+  OK(playalike_crowd_tick(crowd, world, 1.0 / 60, entities, intents, COUNT, &count));
+  EXPECT(count == 100 && entities[99] == 99 && intents[99].verb == playalike_symbol("wave"));
+  OK(playalike_intent_arg(first, playalike_symbol("rank"), &value));
+  EXPECT(value.number == 11);
+  PlayalikeOutcome outcomes[2] = {PLAYALIKE_UNDER_WAY, PLAYALIKE_DONE}, heard;
+  FAILS(playalike_crowd_report(crowd, all, outcomes, 2), PLAYALIKE_BAD_ARGUMENT, "no agent for entity 9999");
+  OK(playalike_crowd_outcome(crowd, 0, &heard));
+  EXPECT(heard == PLAYALIKE_DONE);
+  OK(playalike_crowd_report(crowd, all, outcomes, 1));
+  OK(playalike_crowd_tick(crowd, world, 0.1, entities, intents, COUNT, &count));
+  EXPECT(count == COUNT && intents[0].keeps_acting && !intents[0].verb && intents[1].verb);
+
+  OK(playalike_agent_save(first, NULL, 0, &size));
+  OK(playalike_crowd_remove(crowd, 0));
+  OK(playalike_crowd_size(crowd, &count));
+  EXPECT(size > 0 && count == COUNT - 1);
+  FAILS(playalike_agent_save(first, NULL, 0, &size), PLAYALIKE_BAD_ARGUMENT, "no agent for entity 0");
+  PlayalikeHandle handles[] = {crowd, first, model, world};
+  for (int index = 0; index < 4; index++) OK(playalike_free(handles[index]));
+}
+
 int main(void) {
   PlayalikeWorld world;
   OK(playalike_world_new("field", 1, &world));
@@ -232,6 +285,7 @@ int main(void) {
     particulars(world);
   recording(world);
   routes();
+  crowd();
   OK(playalike_free(world));
   return failures;
 }

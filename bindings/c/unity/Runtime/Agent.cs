@@ -8,7 +8,7 @@ namespace Playalike
     {
         [ThreadStatic] static ulong[] spareHandles;
 
-        readonly Leaf[] leaves;
+        internal readonly Leaf[] leaves;
 
         internal Agent(Leaf[] leaves) { this.leaves = leaves; }
 

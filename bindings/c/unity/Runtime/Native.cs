@@ -79,6 +79,10 @@ namespace Playalike
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_world_set(ulong world, uint entity, uint name, Value value);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_move_all(ulong world, ref uint entities, ref Stance poses, IntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_world_set_all(ulong world, uint name, ref uint entities, ref Value values, IntPtr count);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_world_get(ulong world, uint entity, uint name, out Value value);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_world_list(ulong world, uint kind, [Out] uint[] entities, IntPtr capacity, out IntPtr count);
@@ -112,6 +116,20 @@ namespace Playalike
         public static extern Result playalike_agent_get(ulong agent, uint name, out Value value);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_agent_pressed(ulong agent, uint control, Value value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_crowd_new(uint threads, out ulong crowd);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_crowd_add(ulong crowd, ulong agent);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_crowd_size(ulong crowd, out IntPtr size);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_crowd_remove(ulong crowd, uint entity);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_crowd_tick(ulong crowd, ulong world, double elapsed, ref uint entities, ref Intent intents, IntPtr capacity, out IntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_crowd_report(ulong crowd, ref uint entities, ref Outcome outcomes, IntPtr count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result playalike_crowd_outcome(ulong crowd, uint entity, out Outcome outcome);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_turn_input(IntPtr turn, uint port, out Value value);
         [DllImport(Library, CallingConvention = C)]

@@ -97,6 +97,24 @@ namespace Playalike
 
         public void Set(uint entity, Symbol attribute, Value value) => Check(Native.playalike_world_set(Handle, entity, attribute.Id, value));
 
+        /// <summary>Moves the first so many entities, in one call.</summary>
+        public void MoveAll(uint[] entities, Stance[] poses, int count)
+        {
+            if (Any(count, entities, poses)) Check(Native.playalike_world_move_all(Handle, ref entities[0], ref poses[0], (IntPtr)count));
+        }
+
+        /// <summary>Sets one attribute of the first so many entities, in one call.</summary>
+        public void SetAll(Symbol attribute, uint[] entities, Value[] values, int count)
+        {
+            if (Any(count, entities, values)) Check(Native.playalike_world_set_all(Handle, attribute.Id, ref entities[0], ref values[0], (IntPtr)count));
+        }
+
+        static bool Any(int count, Array entities, Array others)
+        {
+            if (count < 0 || count > entities.Length || count > others.Length) throw new ArgumentOutOfRangeException(nameof(count));
+            return count > 0;
+        }
+
         public Value Get(uint entity, Symbol attribute)
         {
             Check(Native.playalike_world_get(Handle, entity, attribute.Id, out Value value));

@@ -1,4 +1,4 @@
-use playalike_agent::{Agent, Error, Model, Outcome};
+use playalike_agent::{Agent, Crowd, Error, Member, Model};
 use playalike_scene::recording::{Event, Header, Outcomes, Player, Recording, Tick};
 use playalike_scene::{Attributes, EntityId, Scene, Seconds, Symbol, Value};
 
@@ -10,8 +10,8 @@ pub struct Runner {
     /// The scene as the recorded ticks leave it: the one in which the last of them began.
     pub recorded: Scene,
     pub counts: ScriptCounts,
-    /// Each with how its last intent went.
-    agents: Vec<(Agent, Outcome)>,
+    /// Its agents decide on every tick, unless it is set to spread their decisions.
+    pub crowd: Crowd,
     game: Symbol,
     speed: f32,
     outcome_names: Vec<Symbol>,
@@ -33,34 +33,39 @@ impl Runner {
     }
 
     pub fn of(game: &GameSpec, match_: Box<dyn Match>) -> Self {
-        let (recorded, agents, ticks, counts) = Default::default();
+        let ((recorded, ticks, counts), mut crowd) = (Default::default(), Crowd::new());
+        crowd.set_spreads_decisions(false);
         let (speed, outcome_names) = (game.speed, game.outcomes.clone());
         let game = Symbol::new(&game.name);
-        Self { match_, recorded, counts, agents, game, speed, outcome_names, ticks }
+        Self { match_, recorded, counts, crowd, game, speed, outcome_names, ticks }
     }
 
     /// None if the match is full.
     pub fn add_agent(&mut self, model: &Model) -> Option<EntityId> {
         let seat = self.match_.join()?;
-        let agent = match self.agents().find(|agent| Some(agent.entity()) == seat.partner) {
-            Some(partner) => partner.partner(seat.entity, seat.seed),
+        let agent = match seat.partner.and_then(|partner| self.crowd.get(partner)) {
+            Some(partner) => partner.agent().partner(seat.entity, seat.seed),
             None => model.agent(seat.entity, seat.seed),
         };
-        self.agents.push((agent, Outcome::Done));
+        self.crowd.insert(agent);
         Some(seat.entity)
     }
 
     /// Takes out the agent that came last, if there is any.
     pub fn remove_agent(&mut self) {
-        self.agents.pop().into_iter().for_each(|(agent, _)| self.match_.leave(agent.entity()));
+        let Some(entity) = self.crowd.members().next_back().map(|it| it.agent().entity()) else {
+            return;
+        };
+        self.crowd.remove(entity);
+        self.match_.leave(entity);
     }
 
     pub fn agents(&self) -> impl ExactSizeIterator<Item = &Agent> {
-        self.agents.iter().map(|(agent, _)| agent)
+        self.crowd.members().map(Member::agent)
     }
 
     pub fn agents_mut(&mut self) -> impl Iterator<Item = &mut Agent> {
-        self.agents.iter_mut().map(|(agent, _)| agent)
+        self.crowd.agents_mut()
     }
 
     /// Rounded, so that three ticks of 0.15 s read 0.45 in a file.
@@ -75,19 +80,18 @@ impl Runner {
     /// Plays a tick, and gives it as the next of a recording.
     pub fn step(&mut self) -> Result<Tick, Error> {
         let changes = self.changes();
-        let (level, scene) = (self.match_.level(), self.match_.scene());
-        let ask = |(agent, outcome): &mut (Agent, Outcome)| Input {
-            entity: agent.entity(),
-            intent: agent.tick(level, scene, self.match_.interval(), *outcome),
-            controls: agent.controls().collect(),
+        self.crowd.tick(self.match_.level(), self.match_.scene(), self.match_.interval());
+        let input = |member: &Member| Input {
+            entity: member.agent().entity(),
+            intent: *member.intent(),
+            controls: member.agent().controls().collect(),
         };
-        let inputs = Vec::from_iter(self.agents.iter_mut().map(ask));
-        let step = self.match_.step(&inputs)?;
+        let step = self.match_.step(&Vec::from_iter(self.crowd.members().map(input)))?;
         let mut feedback = step.feedback.into_iter();
-        for (agent, outcome) in &mut self.agents {
+        for member in self.crowd.members_mut() {
             let feedback = feedback.next().unwrap_or_default();
-            *outcome = feedback.outcome;
-            feedback.pressed.into_iter().for_each(|(name, value)| agent.pressed(name, value));
+            member.report(feedback.outcome);
+            feedback.pressed.into_iter().for_each(|(name, value)| member.pressed(name, value));
         }
         self.ticks += 1;
         let (actions, controls) = (step.actions.into(), step.controls.into());
@@ -140,16 +144,16 @@ impl Runner {
     /// Counts what scripts did, and makes an event of each change of context.
     fn note_contexts(&mut self, tick: &mut Tick) {
         let mut events = Vec::from(std::mem::take(&mut tick.events));
-        self.counts.ticks += self.agents.len();
+        self.counts.ticks += self.crowd.members().len();
         self.counts.actions += tick.actions.len();
-        for (agent, _) in &self.agents {
-            let actor = agent.entity();
+        for member in self.crowd.members() {
+            let (agent, actor) = (member.agent(), member.agent().entity());
             if agent.is_scripted() {
                 self.counts.scripted_ticks += 1;
                 self.counts.scripted_actions +=
                     tick.actions.iter().filter(|it| it.actor == actor).count();
             }
-            for it in agent.context_changes() {
+            for it in agent.context_changes().filter(|_| member.has_decided()) {
                 let words = [("from", it.from), ("to", Some(it.to)), ("reason", Some(it.reason))];
                 let arg = |(key, word): (&str, Option<_>)| Some((key.into(), Value::Symbol(word?)));
                 let args = words.into_iter().filter_map(arg).collect();

@@ -87,16 +87,17 @@ pub(crate) fn replay(
         ghost.begin(step);
         before_step(&mut ghost, &mut Habits(&mut habits));
         let mut lead_in = None;
-        let confirm = |cases: &[Case]| {
+        let mut confirm = |cases: &[Case], keeps: Keeps<'_>, habits: &mut [u8]| {
             let script =
                 Script { cases, target: step.action.target, interval: trace.interval, moment: 0 };
             let mut sampler = SamplingDecider {
                 tree,
                 script,
-                habits: Habits(&mut habits),
+                habits: Habits(habits),
                 situation: &mut situation,
                 noticed: 0..0,
                 keeps,
+                points: Vec::new(),
                 asked: Vec::new(),
                 firings: Vec::new(),
                 lead_in: LeadIn::default(),
@@ -110,7 +111,24 @@ pub(crate) fn replay(
                 reservoir.offer(samples(sampler.asked, (trace, index), &mut ghost));
             }
             let firings = sampler.firings[..].into();
-            Ok(Explained { is_late: acted.moment > step.due, firings, leaf: acted.leaf })
+            Ok((
+                Explained { is_late: acted.moment > step.due, firings, leaf: acted.leaf },
+                sampler.points,
+            ))
+        };
+        let confirm = |cases: &[Case]| {
+            // Of much play, most steps are only counted, which is far quicker than to observe them.
+            if let Keeps::Samples(reservoir, trace) = keeps
+                && reservoir.is_full_for(trace, index)
+            {
+                let before = habits.clone();
+                let (explained, points) = confirm(cases, Keeps::Habits, &mut habits)?;
+                if reservoir.count_if_unwanted(trace, index, &points) {
+                    return Ok(explained);
+                }
+                habits = before;
+            }
+            Ok(confirm(cases, keeps, &mut habits)?.0)
         };
         let verdict = explanation.as_deref().map_err(|&unexplained| unexplained).and_then(confirm);
         if let Err(why) = verdict {
@@ -181,6 +199,8 @@ struct SamplingDecider<'a> {
     situation: &'a mut Situation,
     noticed: Range<usize>,
     keeps: Keeps<'a>,
+    /// Each decision point's site, and whether it intervened, where the habits alone are kept.
+    points: Vec<(SiteId, bool)>,
     asked: Vec<Asked>,
     firings: Vec<Firing>,
     lead_in: LeadIn,
@@ -191,11 +211,13 @@ impl ModifierDecider for SamplingDecider<'_> {
         let (answer, site) = (self.script.answer(point), self.tree.site(point.site));
         let nodes = fired(point, answer).into_iter().flatten();
         self.firings.extend(nodes.map(|node| Firing { node, modifier: site.modifier }));
-        if !matches!(self.keeps, Keeps::Verdicts) {
+        if let Keeps::Habits = self.keeps {
+            let gist = self.situation.observe_gist(point, &self.habits, &mut self.noticed);
+            self.habits.note_answer(point, gist, answer);
+            self.points.push((point.site, answer != Answer::AsWritten));
+        } else if let Keeps::Samples(..) = self.keeps {
             self.situation.observe_again(point, &self.habits, &mut self.noticed);
             self.habits.note_answer(point, self.situation.gist, answer);
-        }
-        if let Keeps::Samples(..) = self.keeps {
             self.asked.push(Asked {
                 site: point.site,
                 time: self.time(),

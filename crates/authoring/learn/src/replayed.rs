@@ -11,9 +11,10 @@ use rayon::prelude::*;
 
 use crate::adapt::Adapter;
 use crate::fit::Timing;
-use crate::parameters::{self, Finding};
+use crate::parameters::{self, Finding, Gatherer};
 use crate::replay::{Keeps, replay};
 use crate::reservoir::{MOST_SAMPLE_BYTES, Reservoir};
+use crate::second_thoughts::SecondThoughts;
 use crate::{Adaptation, Options, Progress, SiteSamples, Trace, TraceResult, Traces};
 
 /// The adapted tree, and what it made of each trace.
@@ -27,6 +28,8 @@ pub struct Replayed<'a> {
     /// What became of the actions' points and args.
     pub parameters: Vec<Finding>,
     pub(crate) timings: Vec<Timing>,
+    /// By site, or none.
+    pub(crate) second_thoughts: Vec<SiteSamples>,
 }
 
 impl<'a> Replayed<'a> {
@@ -50,21 +53,60 @@ impl<'a> Replayed<'a> {
         adaptations: &[&Adaptation],
         progress: Progress<'_>,
     ) -> Result<Self, Problem> {
+        Self::of(sample_bytes, (tree, preset), traces, adaptations, None, progress)
+    }
+
+    /// All that a model needs, which takes in second thoughts. It also checks the `baseline`'s parameters.
+    pub(crate) fn beside_baseline(
+        (tree, preset): (&Tree, Preset),
+        traces: &'a Traces<'a>,
+        adaptations: &[&Adaptation],
+        baseline: &mut [TraceResult],
+        progress: Progress<'_>,
+    ) -> Result<Self, Problem> {
+        Self::of(MOST_SAMPLE_BYTES, (tree, preset), traces, adaptations, Some(baseline), progress)
+    }
+
+    fn of(
+        sample_bytes: usize,
+        (tree, preset): (&Tree, Preset),
+        traces: &'a Traces<'a>,
+        adaptations: &[&Adaptation],
+        baseline: Option<&mut [TraceResult]>,
+        progress: Progress<'_>,
+    ) -> Result<Self, Problem> {
         let tree = merge(tree, preset, adaptations.iter().copied());
-        let reservoir = Reservoir::new(&tree, sample_bytes);
+        let (reservoir, gatherer) =
+            (Reservoir::new(&tree, sample_bytes), Gatherer::new(&tree, traces));
+        let second = baseline.as_ref().and_then(|_| SecondThoughts::new(&tree, preset, traces));
         let replayed = traces.map(|index, trace| {
             let (keeps, mut timing) = (Keeps::Samples(&reservoir, index), Timing::default());
-            let result =
-                replay(&tree, trace, adaptations[index], keeps, |ghost, _| timing.add(ghost));
+            let mut news = second.as_ref().map(|it| it.news_in(index, trace));
+            let result = replay(&tree, trace, adaptations[index], keeps, |ghost, habits| {
+                timing.add(ghost);
+                news.iter_mut().for_each(|news| news.before_step(habits));
+            });
+            second.iter().zip(news).for_each(|(it, news)| it.sample(index, trace, news));
             progress();
-            (result, timing)
+            ((timing, gatherer.examples(index, trace, &result)), result)
         })?;
-        let (mut results, timings): (Vec<_>, _) = replayed.into_iter().unzip();
-        let parameters = parameters::learn(&tree, preset, traces, &results)?;
-        let by_site = reservoir.finish();
-        let replayed =
-            Self { by_site, tree, preset, traces, results: Vec::new(), parameters, timings };
-        replayed.check_parameters(&mut results)?;
+        let ((timings, examples), mut results): ((_, Vec<_>), Vec<_>) =
+            replayed.into_iter().unzip();
+        let parameters = parameters::learn(&tree, preset, traces, examples.into_iter().flatten());
+        let (by_site, second_thoughts) =
+            (reservoir.finish(), second.map(SecondThoughts::finish).unwrap_or_default());
+        let replayed = Self {
+            by_site,
+            tree,
+            preset,
+            traces,
+            results: Vec::new(),
+            parameters,
+            timings,
+            second_thoughts,
+        };
+        replayed
+            .check_parameters(Vec::from_iter([&mut results[..]].into_iter().chain(baseline)))?;
         Ok(Self { results, ..replayed })
     }
 
@@ -72,18 +114,22 @@ impl<'a> Replayed<'a> {
         self.parameters.iter().filter_map(Finding::policy).cloned().collect()
     }
 
-    /// Counts as unexplained, in a result for each trace, the actions whose point or args the model cannot give.
-    pub fn check_parameters(&self, results: &mut [TraceResult]) -> Result<(), Problem> {
+    /// Counts as unexplained the actions whose point or args the model cannot give. Each set has a result for each trace.
+    fn check_parameters(&self, mut sets: Vec<&mut [TraceResult]>) -> Result<(), Problem> {
         let (policies, players) = (self.parameter_policies(), self.traces.players());
         if policies.is_empty() {
             return Ok(());
         }
         let checked = self.traces.map(|index, trace| {
-            let mut result = results[index].clone();
-            result.check_parameters(&self.tree, &policies, &players, trace);
-            result
+            let mut results = Vec::from_iter(sets.iter().map(|set| set[index].clone()));
+            results
+                .iter_mut()
+                .for_each(|it| it.check_parameters(&self.tree, &policies, &players, trace));
+            results
         })?;
-        results.iter_mut().zip(checked).for_each(|(result, checked)| *result = checked);
+        for (index, results) in checked.into_iter().enumerate() {
+            sets.iter_mut().zip(results).for_each(|(set, result)| set[index] = result);
+        }
         Ok(())
     }
 

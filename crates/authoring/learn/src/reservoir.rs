@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use std::sync::{Mutex, PoisonError};
 
 use playalike_scene::Random;
-use playalike_tree::modifiers::Site;
+use playalike_tree::modifiers::{Site, SiteId};
 use playalike_tree::{NodeId, Tree};
 use rayon::prelude::*;
 
@@ -50,6 +50,17 @@ impl SiteSamples {
 pub struct DecisionPointCounts {
     pub count: usize,
     pub interventions: usize,
+}
+
+impl DecisionPointCounts {
+    fn add(&mut self, has_intervened: bool) {
+        self.count += 1;
+        self.interventions += usize::from(has_intervened);
+    }
+}
+
+fn lot(trace: usize, step: usize) -> u64 {
+    Random(trace as u64).fork(step as u64).next_word()
 }
 
 /// The step's draw; then the trace, the step and the sample's place in it.
@@ -97,6 +108,10 @@ impl Bucket {
         Self { room, bytes: 0, limit: None, samples: BinaryHeap::new() }
     }
 
+    fn refuses(&self, lot: u64) -> bool {
+        self.limit.is_some_and(|(limit, _)| lot > limit)
+    }
+
     fn add(&mut self, keyed: KeyedSample, overflow: &mut dyn FnMut(KeyedSample)) {
         if self.limit.is_some_and(|limit| keyed.0 > limit) {
             return overflow(keyed);
@@ -128,12 +143,28 @@ impl Reservoir {
             &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         for (place, sample) in samples.into_iter().enumerate() {
             let Sample { site, trace, step, .. } = sample;
-            seen[site.index()].count += 1;
-            seen[site.index()].interventions += usize::from(sample.intervened());
-            let key = (Random(trace as u64).fork(step as u64).next_word(), [trace, step, place]);
+            seen[site.index()].add(sample.intervened());
+            let key = (lot(trace, step), [trace, step, place]);
             of_sites[site.index()]
                 .add(KeyedSample(key, sample), &mut |keyed| shared.add(keyed, &mut drop));
         }
+    }
+
+    /// Whether a step's samples would all be dropped, but for those of modifiers with room of their own left.
+    pub fn is_full_for(&self, trace: usize, step: usize) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).shared.refuses(lot(trace, step))
+    }
+
+    /// Counts a step's decision points, each a site and whether it intervened, unless any should be offered as a sample.
+    pub fn count_if_unwanted(&self, trace: usize, step: usize, points: &[(SiteId, bool)]) -> bool {
+        let Buckets { of_sites, seen, .. } =
+            &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_unwanted =
+            points.iter().all(|(site, _)| of_sites[site.index()].refuses(lot(trace, step)));
+        for &(site, has_intervened) in points.iter().filter(|_| is_unwanted) {
+            seen[site.index()].add(has_intervened);
+        }
+        is_unwanted
     }
 
     /// By site.

@@ -4,64 +4,71 @@
 //! from each moment that the tree's `Reconsider` marks, and the modifiers learn a second policy from that.
 
 use playalike_scene::recording::Playback;
-use playalike_scene::{Problem, View};
-use playalike_tree::choice::Policy;
+use playalike_scene::{Random, View};
+use playalike_tree::choice::{Habits, Policy};
 use playalike_tree::modifiers::Form;
-use playalike_tree::{Entry, Preset, Settings};
-use rayon::prelude::*;
+use playalike_tree::{Preset, Settings, Tree};
 
 use crate::adapt::Adapter;
 use crate::replay::{Keeps, replay};
 use crate::reservoir::{MOST_SAMPLE_BYTES, Reservoir};
-use crate::{Replayed, Step, Trace};
+use crate::{Replayed, SiteSamples, Step, Trace, Traces};
 
 /// With fewer, a modifier keeps to its first policy.
 const FEWEST_SAMPLES: usize = 50;
+/// Of more play, a random share of the traces is used. So many actions fill the room for samples.
+const MOST_ACTIONS: f64 = 50_000.0;
 
-impl Replayed<'_> {
-    pub fn fit_second_thoughts(&self, entries: &mut [Entry]) -> Result<(), Problem> {
-        let tree = &self.tree;
-        if !tree.settings.reconsiders() || self.preset == Preset::Paper {
-            return Ok(());
-        }
-        let adapter = Adapter::new(tree, self.preset, |site| {
-            tree.site_at(site.node, site.modifier).is_some()
-        });
-        let reservoir = Reservoir::new(tree, MOST_SAMPLE_BYTES);
-        self.traces.map(|index, trace| {
-            let news = news(trace, &tree.settings);
-            if !news.is_empty() {
-                self.think_again(trace, &news, &adapter, Keeps::Samples(&reservoir, index));
-            }
-        })?;
-        let samples = reservoir.finish();
-        let samples = samples.par_iter().zip(&self.by_site);
-        entries.par_iter_mut().zip(samples).with_max_len(1).for_each(|(entry, (second, first))| {
-            if second.kept.len() >= FEWEST_SAMPLES
-                && !matches!(entry.form, Form::Pause | Form::Rate)
-            {
-                // They are few, and only those in which something happened. The first thoughts steady them.
-                let both = Vec::from_iter(second.kept.iter().chain(&first.kept));
-                let leanings = entry.policy.leanings.clone();
-                entry.on_second_thought =
-                    Some(Policy { leanings, ..self.policy(entry.form, &both) });
-            }
-        });
-        Ok(())
+pub struct SecondThoughts<'a> {
+    tree: &'a Tree,
+    adapter: Adapter,
+    reservoir: Reservoir,
+    /// Of the traces.
+    share: f64,
+}
+
+/// The moments of one trace at which an agent would have chosen again.
+pub struct News {
+    /// Each a step and a tick.
+    moments: Vec<[usize; 2]>,
+    /// As they were before each moment's step, as far as the replay has come.
+    habits: Vec<Vec<u8>>,
+    steps_begun: usize,
+}
+
+impl News {
+    pub fn before_step(&mut self, habits: &Habits<'_>) {
+        let own =
+            self.moments[self.habits.len()..].iter().take_while(|it| it[0] == self.steps_begun);
+        self.habits.extend(own.map(|_| habits.0.to_vec()));
+        self.steps_begun += 1;
+    }
+}
+
+impl<'a> SecondThoughts<'a> {
+    /// None if the tree's agents have none.
+    pub fn new(tree: &'a Tree, preset: Preset, traces: &Traces<'_>) -> Option<Self> {
+        let actions: usize = traces.infos().iter().map(|info| info.actions).sum();
+        (tree.settings.reconsiders() && preset != Preset::Paper).then(|| Self {
+            tree,
+            adapter: Adapter::new(tree, preset, |site| {
+                tree.site_at(site.node, site.modifier).is_some()
+            }),
+            reservoir: Reservoir::new(tree, MOST_SAMPLE_BYTES),
+            share: MOST_ACTIONS / actions as f64,
+        })
     }
 
-    fn think_again(
-        &self,
-        trace: &Trace<'_>,
-        news: &[[usize; 2]],
-        adapter: &Adapter,
-        keeps: Keeps<'_>,
-    ) {
-        let mut habits_by_step = Vec::new();
-        replay(&self.tree, trace, &adapter.adapt(trace), Keeps::Habits, |_, habits| {
-            let has_news = news.binary_search_by_key(&habits_by_step.len(), |it| it[0]).is_ok();
-            habits_by_step.push(if has_news { habits.0.to_vec() } else { Vec::new() })
-        });
+    pub fn news_in(&self, index: usize, trace: &Trace<'_>) -> News {
+        let is_used = Random(index as u64).unit() < self.share;
+        let moments = if is_used { news(trace, &self.tree.settings) } else { Vec::new() };
+        News { moments, habits: Vec::new(), steps_begun: 0 }
+    }
+
+    pub fn sample(&self, index: usize, trace: &Trace<'_>, news: News) {
+        if news.moments.is_empty() {
+            return;
+        }
         let rest = |&[step, tick]: &[usize; 2]| {
             let (step, ticks) = (trace.steps[step], &trace.recording.ticks);
             let first_tick = tick.min(step.action_tick);
@@ -70,11 +77,26 @@ impl Replayed<'_> {
                 ((ticks[step.action_tick].time - start).0 / trace.interval.0).round() as usize;
             Step { is_second_thought: true, follows_failure: false, first_tick, start, due, ..step }
         };
-        let rests = Trace { steps: news.iter().map(rest).collect(), ..trace.clone() };
-        let mut habits_then = news.iter().map(|&[step, _]| &habits_by_step[step]);
-        replay(&self.tree, &rests, &adapter.adapt(&rests), keeps, |_, habits| {
+        let rests = Trace { steps: news.moments.iter().map(rest).collect(), ..trace.clone() };
+        let (keeps, mut habits_then) = (Keeps::Samples(&self.reservoir, index), news.habits.iter());
+        replay(self.tree, &rests, &self.adapter.adapt(&rests), keeps, |_, habits| {
             habits_then.next().into_iter().for_each(|then| habits.0.copy_from_slice(then));
         });
+    }
+
+    pub fn finish(self) -> Vec<SiteSamples> {
+        self.reservoir.finish()
+    }
+}
+
+impl Replayed<'_> {
+    /// The site's policy for choosing again, if it is to have one.
+    pub(crate) fn second_policy(&self, site: usize, form: Form) -> Option<Policy> {
+        let second = &self.second_thoughts.get(site)?.kept;
+        // They are few, and only those in which something happened. The first thoughts steady them.
+        (second.len() >= FEWEST_SAMPLES && !matches!(form, Form::Pause | Form::Rate)).then(|| {
+            self.policy(form, &Vec::from_iter(second.iter().chain(&self.by_site[site].kept)))
+        })
     }
 }
 

@@ -36,10 +36,14 @@ impl<'a> TreeTraining<'a> {
             let (adaptations, mut delay_only) =
                 adapt_beside_baseline(tree, traces, options, progress)?;
             let each = Vec::from_iter(&adaptations);
-            let replayed = Replayed::new(tree, options.preset, traces, &each, progress)?;
-            replayed.check_parameters(&mut delay_only)?;
-            let mut learned = replayed.fit();
-            replayed.fit_second_thoughts(&mut learned.numbers.modifiers)?;
+            let replayed = Replayed::beside_baseline(
+                (tree, options.preset),
+                traces,
+                &each,
+                &mut delay_only,
+                progress,
+            )?;
+            let learned = replayed.fit();
             Ok(Self { adaptations, replayed, learned, delay_only })
         })?
     }

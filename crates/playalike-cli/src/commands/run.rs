@@ -43,6 +43,9 @@ pub struct Arguments {
     /// The ticks in a second, if the game can tick at any rate [default: the game's own]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(5..=60))]
     rate: Option<u16>,
+    /// Have agents take turns to decide, at the model's own rate, as in a crowd
+    #[arg(long)]
+    crowd: bool,
     #[command(flatten)]
     names: Names,
     #[command(flatten)]
@@ -62,6 +65,7 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         players,
         time_limit: arguments.seconds.map(|seconds| Seconds(seconds.into())),
         rate,
+        crowd: arguments.crowd,
         keep_recordings: false,
         output,
         replace,

@@ -250,5 +250,5 @@ fn a_saved_learned_cook_has_the_size_that_the_manual_gives() {
     let model = playalike::Model::open(folder.path("model"), &[]).unwrap();
     let bytes = model.agent(playalike::EntityId(0), 1).save().len();
     println!("A saved cook has {bytes} bytes.");
-    assert!((25_000..26_500).contains(&bytes));
+    assert!((2_900..3_100).contains(&bytes));
 }

@@ -26,7 +26,7 @@ fn the_quest_demo_reaches_the_papers_coverage_and_brings_the_planted_rates_back(
         (number(&planted["taught"]["journeys"]), planted["rates"].as_object().unwrap().len()),
         (200.0, 7)
     );
-    for agents in ["10", "30"].map(|rate| &planted["agents"][rate]) {
+    for agents in ["10", "30", "60"].map(|rate| &planted["agents"][rate]) {
         assert!(number(&agents["journeys"]) >= 2000.0);
         for habit in planted["rates"].as_object().unwrap().keys() {
             let [own, taught] = [agents, &planted["taught"]].map(|tally| {

@@ -1,3 +1,5 @@
+mod crowds;
+mod idling;
 mod leaves;
 mod numbers;
 mod recorder;

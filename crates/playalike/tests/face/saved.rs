@@ -36,10 +36,10 @@ fn another_models_agent_a_newer_one_and_a_damaged_one_are_refused() {
     );
     assert!((0..saved.len()).all(|cut| own.restore(&saved[..cut]).is_err()));
     assert!(refusal(&own, &saved[..40]).contains("damaged or cut off"));
-    saved[16] = 2;
+    saved[16] = 3;
     assert_eq!(
         refusal(&own, &saved),
-        "the saved agent: it has format version 2, and this release reads 1"
+        "the saved agent: it has format version 3, and this release reads 2"
     );
 }
 

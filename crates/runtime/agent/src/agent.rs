@@ -1,10 +1,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use playalike_context::{self as contexts, ContextChange, TreeController};
+use playalike_context::{self as contexts, ContextChange, Moment, TreeController};
 use playalike_scene::{EntityId, Level, Random, Scene, Seconds, Symbol, Value, View};
 use playalike_tree::movement::Ground;
-use playalike_tree::{AgentInspector, Input, Intent, Outcome, StateCodec};
+use playalike_tree::{AgentInspector, Input, Intent, Outcome, StateCodec, Tree};
 
 use crate::{AnyModel, TreeModel};
 
@@ -35,17 +35,6 @@ impl State {
         let all = Vec::from_iter(model.movements.iter().map(|it| TreeController::new(it, seed)));
         let controllers = (!all.is_empty()).then(|| Controllers { all, active: None }.into());
         Self::Tree(model.clone(), block, controllers)
-    }
-}
-
-impl Controllers {
-    #[inline(never)]
-    fn tick(&mut self, model: &TreeModel, block: &mut [u8], input: Input<'_>) -> Intent {
-        self.active = model.movement_on(Ground::of(&input.view.level.terrain));
-        match self.active {
-            Some(index) => self.all[index].tick(&model.movements[index], model, block, input),
-            None => model.tick(block, input),
-        }
     }
 }
 
@@ -113,6 +102,7 @@ impl Agent {
     ///
     /// While its entity is not in the scene, the agent asks for nothing and its state stands still.
     /// For a character that respawns, make a new agent.
+    #[inline]
     pub fn tick(
         &mut self,
         level: &Level,
@@ -120,24 +110,104 @@ impl Agent {
         elapsed: Seconds,
         outcome: Outcome,
     ) -> Intent {
-        // One bad frame time must not stop the agent's clock for good.
-        let elapsed = Seconds(if elapsed.0.is_finite() { elapsed.0.max(0.0) } else { 0.0 });
-        let input =
-            View::of(self.entity, level, scene).map(|view| Input { view, elapsed, outcome });
+        if let State::Tree(model, block, None) = &mut self.state
+            && let Some(view) = View::of(self.entity, level, scene)
+        {
+            return model.tick(block, Input { view, elapsed: checked(elapsed), outcome });
+        }
+        self.tick_in_stages(level, scene, elapsed, outcome)
+    }
+
+    #[inline(never)]
+    fn tick_in_stages(
+        &mut self,
+        level: &Level,
+        scene: &Scene,
+        elapsed: Seconds,
+        outcome: Outcome,
+    ) -> Intent {
+        let input = self.input(level, scene, elapsed, outcome);
+        Moment::lend(1, |moments| {
+            let mut intent = self.begin(input, &mut moments[0]);
+            self.networks().into_iter().for_each(|model| model.infer(moments));
+            self.finish(input, &mut moments[0], &mut intent);
+            intent
+        })
+    }
+
+    /// None while its entity is not in the scene.
+    #[inline]
+    pub(crate) fn input<'a>(
+        &self,
+        level: &'a Level,
+        scene: &'a Scene,
+        elapsed: Seconds,
+        outcome: Outcome,
+    ) -> Option<Input<'a>> {
+        Some(Input {
+            view: View::of(self.entity, level, scene)?,
+            elapsed: checked(elapsed),
+            outcome,
+        })
+    }
+
+    /// Reads a little of all that a tick starts with, so that the processor fetches it for several agents at once.
+    pub(crate) fn preload(&self, scene: &Scene) {
+        const CACHE_LINE: usize = 64;
+        let attributes = scene.get(self.entity).into_iter().flat_map(|it| it.attributes.iter());
+        let mut sum = attributes.step_by(2).fold(0, |sum, (name, _)| sum ^ name.to_bits());
+        if let State::Tree(_, block, _) = &self.state {
+            sum ^= u32::from(block.iter().step_by(CACHE_LINE).fold(0, |sum, byte| sum ^ byte));
+        }
+        std::hint::black_box(sum ^ self.contexts().map_or(0, |(_, agent)| agent.preload()));
+    }
+
+    /// The part of a tick before its networks infer.
+    pub(crate) fn begin(&mut self, input: Option<Input<'_>>, moment: &mut Moment) -> Intent {
+        moment.clear();
         match (&mut self.state, input) {
-            (State::Tree(model, block, None), Some(input)) => model.tick(block, input),
+            (State::Tree(model, block, None), Some(input)) => return model.tick(block, input),
             (State::Tree(model, block, Some(controllers)), Some(input)) => {
-                controllers.tick(model, block, input)
+                controllers.active = model.movement_on(Ground::of(&input.view.level.terrain));
+                let Some(index) = controllers.active else { return model.tick(block, input) };
+                return controllers.all[index].begin(
+                    (&model.movements[index], model),
+                    block,
+                    input,
+                    moment,
+                );
             }
-            (State::Contexts(model, agent), Some(input)) => agent.tick(model, input),
-            (State::Contexts(_, agent), None) => {
-                agent.let_go();
-                Intent::default()
-            }
+            (State::Contexts(model, agent), Some(input)) => agent.begin(model, input, moment),
+            (State::Contexts(_, agent), None) => agent.let_go(),
             (State::Tree(.., controllers), None) => {
-                controllers.iter_mut().flat_map(|it| &mut it.all).for_each(TreeController::let_go);
-                Intent::default()
+                controllers.iter_mut().flat_map(|it| &mut it.all).for_each(TreeController::let_go)
             }
+        }
+        Intent::default()
+    }
+
+    /// The model that is to infer for it.
+    pub(crate) fn networks(&self) -> Option<&contexts::Model> {
+        self.contexts().map(|(model, _)| model)
+    }
+
+    /// The part after that, which completes the intent.
+    pub(crate) fn finish(
+        &mut self,
+        input: Option<Input<'_>>,
+        moment: &mut Moment,
+        intent: &mut Intent,
+    ) {
+        match (&mut self.state, input) {
+            (State::Tree(model, _, Some(controllers)), Some(input))
+                if let Some(index) = controllers.active =>
+            {
+                controllers.all[index].finish(&model.movements[index], input, moment, intent)
+            }
+            (State::Contexts(model, agent), Some(input)) => {
+                *intent = agent.finish(model, input, moment)
+            }
+            _ => {}
         }
     }
 
@@ -199,6 +269,14 @@ impl Agent {
 /// Internal to Playalike, and may change in any release.
 #[doc(hidden)]
 impl Agent {
+    /// Whether its ticks call any of the game's own leaves.
+    pub fn has_custom_leaves(&self) -> bool {
+        let model = self.model();
+        let scripts =
+            model.contexts().iter().flat_map(|it| &it.behavior.scripts).map(|it| &it.tree);
+        scripts.chain(model.tree().map(|it| &it.tree)).any(Tree::has_custom_leaves)
+    }
+
     pub fn inspector(&self) -> Option<AgentInspector<'_>> {
         let State::Tree(model, block, _) = &self.state else { return None };
         Some(AgentInspector { tree: &model.tree, block })
@@ -220,6 +298,12 @@ impl Agent {
             _ => {}
         }
     }
+}
+
+/// One bad frame time must not stop a clock for good.
+#[inline]
+pub(crate) fn checked(elapsed: Seconds) -> Seconds {
+    Seconds(if (0.0..f64::INFINITY).contains(&elapsed.0) { elapsed.0 } else { 0.0 })
 }
 
 impl fmt::Debug for Agent {

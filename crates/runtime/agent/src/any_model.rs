@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use playalike_context::{Behavior, CONTEXTS_FILE};
 use playalike_scene::recording::{Teachers, Vocabulary};
-use playalike_scene::{Folder, Problem};
+use playalike_scene::{Folder, Problem, Seconds};
 use playalike_tree::{
     DIALS_FILE, Dials, LeafType, MODEL_FILE, Method, ModelFile, Preset, TREE_FILE, TrainedOn, Tree,
     WEIGHTS_FILE,
@@ -107,6 +107,13 @@ impl AnyModel {
             Self::Tree(model) => &model.movements,
             Self::Contexts(model) => std::slice::from_ref(model),
         }
+    }
+
+    pub fn decision_interval(&self) -> Seconds {
+        const USUAL: f64 = 0.1;
+        let of_tree = self.tree().and_then(|model| model.tree.settings.interval);
+        let all = self.contexts().iter().map(|model| model.behavior.interval).chain(of_tree);
+        Seconds(all.map(|it| it.0).reduce(f64::min).unwrap_or(USUAL))
     }
 
     pub fn warnings(&self) -> &[Problem] {

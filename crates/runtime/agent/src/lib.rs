@@ -1,4 +1,4 @@
-//! What a game uses: a model of either method, its agents, and the recorder.
+//! What a game uses: a model of either method, its agents and their crowds, and the recorder.
 //!
 //! This crate is internal to Playalike. The `playalike` crate shows the part of it that is kept.
 
@@ -6,17 +6,22 @@
 
 mod agent;
 mod any_model;
+mod crowd;
 mod error;
+mod member;
 mod model;
 mod recorder;
 mod saved;
 mod tree_model;
 mod tuning;
+mod workers;
 
 pub use agent::Agent;
 #[doc(hidden)]
 pub use any_model::AnyModel;
+pub use crowd::Crowd;
 pub use error::Error;
+pub use member::Member;
 pub use model::Model;
 pub use playalike_context::ContextChange;
 pub use playalike_scene::grid::{Grid, GridError};
@@ -31,3 +36,5 @@ pub use playalike_tree::{
 pub use recorder::Recorder;
 #[doc(hidden)]
 pub use tree_model::TreeModel;
+#[doc(hidden)]
+pub use workers::{Job, Workers};

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use playalike_scene::{CompactSort, EntityId, Folder, Level, Problem, Symbol};
+use playalike_scene::{CompactSort, EntityId, Folder, Level, Problem, Seconds, Symbol};
 use playalike_tree::movement::Ground;
 use playalike_tree::{Dials, LeafType};
 
@@ -46,6 +46,12 @@ impl Model {
     /// A new agent that plays `entity`. Give each agent its own seed, by which it draws a persona.
     pub fn agent(&self, entity: EntityId, seed: u64) -> Agent {
         Agent::new(&self.0, entity, seed)
+    }
+
+    /// The time between the decisions of its agents in a [`Crowd`](crate::Crowd): the shortest that its
+    /// tree and its contexts name, or else a tenth of a second.
+    pub fn decision_interval(&self) -> Seconds {
+        self.0.decision_interval()
     }
 
     /// The agent that [`Agent::save`] saved, which goes on exactly as that one would have, in the

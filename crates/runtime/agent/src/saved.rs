@@ -7,7 +7,7 @@ use crate::{Agent, AnyModel, Error};
 
 const MAGIC: &[u8] = b"playalike agent\n";
 /// The newest version of the format. A change to what an agent keeps needs a new one, and a migration.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 impl Agent {
     /// Its whole state, for a saved game. [`Model::restore`](crate::Model::restore) reads it in
@@ -67,7 +67,7 @@ pub fn decode(model: &AnyModel, bytes: &[u8]) -> Result<Agent, Error> {
             )));
         }
     }
-    let mut codec = StateCodec::reading(rest);
+    let mut codec = StateCodec::reading(rest, version);
     agent.transfer(&mut codec);
     if codec.words.iter().any(|word| word.as_c_str().is_none()) {
         Err(damaged())

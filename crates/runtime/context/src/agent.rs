@@ -8,28 +8,20 @@ use playalike_scene::{Random, Seconds, Symbol, Value};
 use playalike_tree::modifiers::AsWritten;
 use playalike_tree::{Input, Intent, NodeId, Outcome, Scratch, StateCodec, Status};
 
+use crate::moment::{Run, Sampling};
 use crate::steering::ACT;
-use crate::{ContextChange, ContextId, Model, Observer, ScriptRef, Steering, Workspace};
+use crate::{ContextChange, ContextId, Model, Moment, Observer, ScriptRef, Steering};
 
 /// A frame that comes this share of an interval early still counts as on time.
 const SLACK: f64 = 0.25;
 /// Decisions that one long frame may count for.
 const MOST_MISSED: f64 = 256.0;
 
-/// How one decision is drawn.
-#[derive(Clone, Copy)]
-pub(crate) struct Sampling {
-    /// Among the model's.
-    pub player: Option<usize>,
-    /// What divides the odds of acting.
-    pub slowness: f64,
-    /// The power to which the odds between directions are raised.
-    pub sharpness: f32,
-}
-
 impl Sampling {
     fn apply(self, scores: &mut [f32]) {
-        scores[ACT] -= libm::log(self.slowness) as f32;
+        if self.slowness != 1.0 {
+            scores[ACT] -= libm::log(self.slowness) as f32;
+        }
         Steering::sharpen(scores, self.sharpness);
     }
 }
@@ -123,11 +115,29 @@ impl Agent {
 
     /// Decides if a decision is due, and runs the script, if there is one, on every tick.
     pub fn tick(&mut self, model: &Model, input: Input<'_>) -> Intent {
-        self.tick_as(
-            model,
-            input,
-            Sampling { player: self.player(model), slowness: 1.0, sharpness: 1.0 },
-        )
+        Moment::lend(1, |moments| {
+            moments[0].clear();
+            self.begin(model, input, &mut moments[0]);
+            model.infer(moments);
+            self.finish(model, input, &mut moments[0])
+        })
+    }
+
+    /// The part of a tick before its networks infer. The moment must be clear.
+    pub fn begin(&mut self, model: &Model, input: Input<'_>, moment: &mut Moment) {
+        moment.sampling.player = self.player(model);
+        self.observe(model, input, moment);
+    }
+
+    /// The part after that.
+    pub fn finish(&mut self, model: &Model, mut input: Input<'_>, moment: &mut Moment) -> Intent {
+        if let Some(context) = self.observer.context().filter(|_| self.has_just_decided) {
+            if self.observer.changes().next().is_some() {
+                input.outcome = Outcome::Done;
+            }
+            self.draw_outputs(model, context, moment);
+        }
+        self.run_script(model, input)
     }
 
     /// Whether a tick after so long would decide.
@@ -136,16 +146,7 @@ impl Agent {
         self.due_in - elapsed <= SLACK * model.behavior.interval.0
     }
 
-    pub(crate) fn tick_as(
-        &mut self,
-        model: &Model,
-        mut input: Input<'_>,
-        sampling: Sampling,
-    ) -> Intent {
-        thread_local!(static SHARED: Cell<Option<Box<(Scratch, Workspace)>>> = const { Cell::new(None) });
-        // Taken rather than borrowed, so that a custom leaf may tick another agent.
-        let mut shared = SHARED.take().unwrap_or_default();
-        let (scratch, workspace) = &mut *shared;
+    pub(crate) fn observe(&mut self, model: &Model, input: Input<'_>, moment: &mut Moment) {
         if matches!(self.script, Some(ScriptRef::Routine(_))) && input.outcome != Outcome::Running {
             self.is_script_running = false;
         }
@@ -158,18 +159,21 @@ impl Agent {
             // A slow frame costs decisions, but timers and delays keep to the game's clock.
             let missed = (SLACK - self.due_in / interval).floor().min(MOST_MISSED);
             self.due_in = (self.due_in + (missed + 1.0) * interval).max(SLACK * interval);
-            self.observer.observe(&model.behavior, &input.view, 1 + missed as u32);
+            let (behavior, intervals) = (&*model.behavior, 1 + missed as u32);
+            self.observer.observe(
+                (behavior, &model.needs),
+                (&input.view, moment),
+                intervals,
+                |_, _, _| (),
+            );
+            self.observer.recall(behavior, moment);
             if let Some(context) = self.observer.context() {
                 if self.observer.changes().next().is_some() {
-                    self.hand_over(model, context, input, scratch);
-                    input.outcome = Outcome::Done;
+                    self.hand_over(model, context, input);
                 }
-                self.run_networks(model, context, sampling, workspace);
+                self.list_networks(model, context, moment);
             }
         }
-        let intent = self.run_script(model, input, scratch);
-        SHARED.set(Some(shared));
-        intent
     }
 
     /// For a tick on which its entity is not in the scene.
@@ -179,9 +183,10 @@ impl Agent {
         self.has_just_decided = false;
     }
 
-    fn hand_over(&mut self, model: &Model, to: ContextId, input: Input<'_>, scratch: &mut Scratch) {
+    fn hand_over(&mut self, model: &Model, to: ContextId, input: Input<'_>) {
         if let Some(ScriptRef::Tree(index)) = self.script {
-            model.behavior.scripts[index].tree.restart(&mut self.memories[index], input, scratch);
+            let (tree, memory) = (&model.behavior.scripts[index].tree, &mut self.memories[index]);
+            with_scratch(|scratch| tree.restart(memory, input, scratch));
         }
         (self.script, self.is_script_running) = (model.script(to), false);
         // An instant choice of controls stands if both contexts share its network.
@@ -202,37 +207,40 @@ impl Agent {
         }
     }
 
-    fn run_networks(
-        &mut self,
-        model: &Model,
-        context: ContextId,
-        sampling: Sampling,
-        workspace: &mut Workspace,
-    ) {
-        let behavior = &model.behavior;
+    /// Notes in the moment those that are to run.
+    fn list_networks(&mut self, model: &Model, context: ContextId, moment: &mut Moment) {
         for &network in model.running(context) {
-            let (plan, layout) = (&behavior.networks[network], &model.layouts[network]);
-            let policy = model.policies[network].as_ref();
-            let (line, is_up_to_date) = (&self.observer.line, &mut self.is_up_to_date[network]);
-            *is_up_to_date &= plan.is_instant && layout.sees_alike(line.frame(0), line.frame(1));
+            let (plan, layout) = (&model.behavior.networks[network], &model.layouts[network]);
+            let is_up_to_date = &mut self.is_up_to_date[network];
+            *is_up_to_date &=
+                plan.is_instant && layout.sees_alike(moment.frame(0), moment.frame(1));
             // A decision stands while its script is at work, and an instant choice while nothing is new.
-            if *is_up_to_date || self.is_script_running && behavior.decides(plan) {
+            if *is_up_to_date || self.is_script_running && model.behavior.decides(plan) {
                 continue;
             }
             *is_up_to_date = true;
-            let scores = policy.map(|policy| {
-                let scores = policy.scores(
-                    layout,
-                    |it| line.frame(it),
-                    model.persona(sampling.player),
-                    workspace,
-                );
+            let start = moment.scores.len();
+            moment
+                .scores
+                .extend_from_slice(model.policies[network].as_ref().map_or(&[], |it| &it.constant));
+            let (scores, awaits_inference) =
+                (start..moment.scores.len(), model.has_weights(network));
+            moment.runs.push(Run { network, scores, awaits_inference });
+        }
+    }
+
+    fn draw_outputs(&mut self, model: &Model, context: ContextId, moment: &mut Moment) {
+        let behavior = &model.behavior;
+        for &Run { network, ref scores, .. } in &moment.runs {
+            let (plan, layout) = (&behavior.networks[network], &model.layouts[network]);
+            let scores = model.policies[network].as_ref().map(|policy| {
+                let scores = &mut moment.scores[scores.clone()];
                 let before = |output| self.observer.last_code(behavior, output);
-                model.tuning.apply((behavior, network, layout), line.frame(0), &before, scores);
+                model.tuning.apply((behavior, network, layout), &moment.frames, &before, scores);
                 if let Some(steering) = &behavior.steering
                     && let Some(span) = layout.span_of(plan, steering.output)
                 {
-                    sampling.apply(&mut scores[span]);
+                    moment.sampling.apply(&mut scores[span]);
                 }
                 (policy, &*scores)
             });
@@ -247,27 +255,27 @@ impl Agent {
                 }
             }
         }
-        self.run_trackers(model, context, sampling.player);
+        self.run_trackers(model, context, moment);
         for (index, (control, value)) in behavior.pressed().iter().zip(&self.controls).enumerate() {
             self.observer.set_output(index, value.unwrap_or_else(|| control.at_rest()));
         }
     }
 
-    fn run_trackers(&mut self, model: &Model, context: ContextId, player: Option<usize>) {
-        let (line, interval) = (&self.observer.line, model.behavior.interval.0 as f32);
+    fn run_trackers(&mut self, model: &Model, context: ContextId, moment: &Moment) {
+        let interval = model.behavior.interval.0 as f32;
         for (index, plan) in model.behavior.trackers.iter().enumerate() {
             if model.running(context).contains(&plan.network)
-                && line.frame(0)[plan.columns.when] != 0.0
-                && let Some(row) = model.tracker_row(index, player)
+                && moment.frame(0)[plan.columns.when] != 0.0
+                && let Some(row) = model.tracker_row(index, moment.sampling.player)
             {
                 let (tremor, draw) = (&mut self.tremors[index], self.random.unit() as f32);
-                let rate = plan.columns.rate(row, interval, |it| line.frame(it), tremor, draw);
+                let rate = plan.columns.rate(row, interval, |it| moment.frame(it), tremor, draw);
                 self.controls[plan.output] = Some(Value::Number(rate.into()));
             }
         }
     }
 
-    fn run_script(&mut self, model: &Model, input: Input<'_>, scratch: &mut Scratch) -> Intent {
+    fn run_script(&mut self, model: &Model, input: Input<'_>) -> Intent {
         let mut intent = Intent::default();
         let running = self.observer.context().map_or(&[][..], |context| model.running(context));
         let is_deciding =
@@ -284,11 +292,10 @@ impl Agent {
                     script.tree.set_variable(memory, its, self.observer.latest.get(ours));
                 }
                 // A tree that has finished must not start again on the old decision.
-                let ticked = if is_deciding {
-                    script.tree.tick_once(memory, input, scratch)
-                } else {
-                    script.tree.tick(NodeId::ROOT, memory, input, &mut AsWritten, scratch)
-                };
+                let ticked = with_scratch(|scratch| match is_deciding {
+                    true => script.tree.tick_once(memory, input, scratch),
+                    false => script.tree.tick(NodeId::ROOT, memory, input, &mut AsWritten, scratch),
+                });
                 intent = script.tree.intent(&ticked, &input.view, memory);
                 self.is_script_running = ticked.status == Status::Running;
             }
@@ -327,7 +334,21 @@ impl Agent {
         self.observer.changes().filter(|_| self.has_just_decided)
     }
 
+    /// Reads a little of each part of its state.
+    pub fn preload(&self) -> u32 {
+        self.observer.preload() ^ u32::from(self.controls.first().is_some_and(Option::is_some))
+    }
+
     pub fn is_scripted(&self) -> bool {
         self.script.is_some()
     }
+}
+
+/// The thread's is taken rather than borrowed, so that a custom leaf may tick another agent.
+fn with_scratch<T>(work: impl FnOnce(&mut Scratch) -> T) -> T {
+    thread_local!(static SHARED: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
+    let mut scratch = SHARED.take().unwrap_or_default();
+    let result = work(&mut scratch);
+    SHARED.set(Some(scratch));
+    result
 }

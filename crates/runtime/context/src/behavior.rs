@@ -47,6 +47,8 @@ pub struct Behavior {
     pub biases: Vec<Bias>,
     /// How many numbers the inputs of one moment take.
     pub frame_width: usize,
+    /// The columns that anything reads of an earlier frame, which are all that an agent keeps of it.
+    pub(crate) remembered: Vec<usize>,
     /// The contexts that are within no other.
     pub(crate) major: Vec<ContextId>,
     pub(crate) start: ContextId,
@@ -160,6 +162,9 @@ pub(crate) struct NamedValue {
     pub kind: ValueKind,
     pub formula: Formula,
     pub definition: String,
+    /// Its places among an agent's variables and timers, as far as its kind has them.
+    pub kept: VarId,
+    pub timer: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,6 +173,17 @@ pub(crate) enum ValueKind {
     Previous,
     Since,
     SinceChange,
+}
+
+impl ValueKind {
+    /// Whether an agent keeps a value for it between decisions.
+    pub fn keeps_value(self) -> bool {
+        matches!(self, Self::Previous | Self::SinceChange)
+    }
+
+    pub fn is_timer(self) -> bool {
+        matches!(self, Self::Since | Self::SinceChange)
+    }
 }
 
 /// A symmetry of the game: what else changes when the world is reflected.
@@ -228,6 +244,17 @@ impl Behavior {
             if self.trackers.is_empty() { 1 } else { tracker_memory(self.interval.0) },
             usize::max,
         )
+    }
+
+    pub(crate) fn columns_read_later(&self) -> Vec<usize> {
+        let networks = self.networks.iter();
+        // An instant network runs only if its inputs differ from the last.
+        let lists = networks.map(|it| if it.is_instant { &it.inputs } else { &it.delayed });
+        let mut is_read = vec![false; self.frame_width];
+        for &input in lists.chain(self.trackers.iter().map(|it| &it.inputs)).flatten() {
+            is_read[self.inputs[input].columns.clone()].fill(true);
+        }
+        (0..self.frame_width).filter(|&column| is_read[column]).collect()
     }
 
     /// The steering, if this output is its `move`.
@@ -304,6 +331,6 @@ impl Behavior {
 
     /// The length of so many decisions, without the noise of a product of rounded numbers.
     pub fn seconds(&self, decisions: u32) -> f64 {
-        (f64::from(decisions) * self.interval.0 * 1e6 + 0.5) as u64 as f64 / 1e6
+        (f64::from(decisions) * self.interval.0 * 1e6 + 0.5) as i64 as f64 / 1e6
     }
 }

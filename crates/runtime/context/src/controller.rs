@@ -5,8 +5,8 @@ use playalike_scene::{Degrees, EntityId, Point, Pose, Symbol, Value, View};
 use playalike_tree::movement::{Controller, Ground};
 use playalike_tree::{Input, Intent, Movement, Order, StateCodec, Ticked};
 
-use crate::agent::Sampling;
-use crate::{Agent, Model, Move, Steering};
+use crate::moment::Plan;
+use crate::{Agent, Model, Moment, Move, Steering};
 
 /// An agent's contexts, with what steering keeps between ticks.
 #[derive(Clone, Debug)]
@@ -30,9 +30,7 @@ struct Turn<'a> {
     model: &'a Model,
     steering: &'a Steering,
     input: Input<'a>,
-    sampling: Sampling,
-    /// What the contexts' script asks for, once they have been ticked.
-    scripted: Option<Intent>,
+    moment: &'a mut Moment,
     /// The target of an action that this tick holds back.
     held_back: Option<EntityId>,
 }
@@ -51,22 +49,38 @@ impl TreeController {
         }
     }
 
-    /// Ticks a tree's agent, with these contexts at its keys.
-    pub fn tick(
+    /// Ticks a tree's agent, with these contexts at its keys, up to where their networks infer.
+    /// The moment must be clear.
+    pub fn begin(
         &mut self,
-        model: &Model,
-        tree: &playalike_tree::Model,
+        (model, tree): (&Model, &playalike_tree::Model),
         block: &mut [u8],
         input: Input<'_>,
+        moment: &mut Moment,
     ) -> Intent {
         let Some(steering) = &model.behavior.steering else { return tree.tick(block, input) };
-        let name = tree.persona(block).and_then(|persona| tree.players.get(persona.player));
-        let player = name.and_then(|name| model.players.binary_search(name).ok());
-        let sampling =
-            Sampling { player, slowness: 1.0, sharpness: tree.tree.settings.sharpen_steps };
-        let mut turn =
-            Turn { state: self, model, steering, input, sampling, scripted: None, held_back: None };
+        moment.sampling.player = tree.persona(block).and_then(|persona| {
+            let (place, name) = (persona.player, tree.players.get(persona.player)?);
+            let is_alike = model.players.get(place) == Some(name);
+            if is_alike { Some(place) } else { model.players.binary_search(name).ok() }
+        });
+        moment.sampling.sharpness = tree.tree.settings.sharpen_steps;
+        let mut turn = Turn { state: self, model, steering, input, moment, held_back: None };
         tree.tick_with(block, input, Some(&mut turn))
+    }
+
+    /// Once they have inferred, turns what the tree asked for into this tick's keys.
+    pub fn finish(
+        &mut self,
+        model: &Model,
+        input: Input<'_>,
+        moment: &mut Moment,
+        intent: &mut Intent,
+    ) {
+        if let Some(steering) = &model.behavior.steering {
+            Turn { state: self, model, steering, input, moment, held_back: None }
+                .press_keys(intent);
+        }
     }
 
     /// For a tick on which it does not play.
@@ -106,12 +120,9 @@ impl TreeController {
 }
 
 impl Turn<'_> {
-    /// Ticks the contexts, if this tick has not yet. `goal` is none while the tree is going nowhere.
-    fn tick_contexts(&mut self, goal: Option<Value>) -> Intent {
+    /// `goal` is none while the tree is going nowhere.
+    fn observe(&mut self, goal: Option<Value>) {
         let Self { state, model, steering, input, .. } = self;
-        if let Some(scripted) = self.scripted {
-            return scripted;
-        }
         let (behavior, view, agent) = (&model.behavior, &input.view, &mut state.agent);
         if agent.is_due(model, input.elapsed) {
             let has_acted = std::mem::take(&mut state.has_acted);
@@ -122,7 +133,14 @@ impl Turn<'_> {
             }
             agent.observer.pursue(steering, view, goal.unwrap_or_default(), has_acted);
         }
-        let scripted = agent.tick_as(model, *input, self.sampling);
+        agent.observe(model, *input, self.moment);
+    }
+
+    /// Draws the move, if a decision is due, and gives what the contexts' script asks for.
+    fn decide(&mut self, has_goal: bool) -> (Movement, Option<Symbol>) {
+        let Self { state, model, steering, input, moment, .. } = self;
+        let (behavior, view, agent) = (&model.behavior, &input.view, &mut state.agent);
+        let Intent { movement, routine, .. } = agent.finish(model, *input, moment);
         if agent.has_just_decided {
             let entered = agent.observer.context().filter(|_| agent.changes().next().is_some());
             state.gives_up |= entered.is_some_and(|it| behavior.context(it).gives_up);
@@ -131,13 +149,49 @@ impl Turn<'_> {
                 .and_then(|value| behavior.outputs[steering.output].code(value))
                 .filter(|_| is_human);
             let draw = agent.random.unit() as f32;
-            state.held = code.map(|code| match goal {
-                Some(_) => agent.observer.make_move(steering, view, code, draw),
-                None => Move::Stay,
+            state.held = code.map(|code| match has_goal {
+                true => agent.observer.make_move((steering, view, moment), code as usize, draw),
+                false => Move::Stay,
             });
-            state.unsteered_from = code.and(goal).is_none().then_some(view.pose);
+            state.unsteered_from = (code.is_none() || !has_goal).then_some(view.pose);
         }
-        *self.scripted.insert(scripted)
+        (movement, routine)
+    }
+
+    fn press_keys(&mut self, intent: &mut Intent) {
+        let Plan { goal, order, scripted } = self.moment.plan;
+        let scripted = scripted.unwrap_or_else(|| self.decide(goal.is_some()));
+        let (state, view) = (&mut *self.state, self.input.view);
+        // The action key is pressed once, and not for the whole interval.
+        let held = state.held;
+        state.held = held.map(|held| if held == Move::Act { Move::Stay } else { held });
+        match (goal, held) {
+            (Some(goal), Some(Move::Act)) if self.steering.act_key.is_none() => {
+                // Without a key to waste, this is the last step before acting.
+                state.held = held;
+                intent.movement = self.movement(Move::Route, goal);
+            }
+            (Some(goal), Some(held)) => {
+                (intent.movement, intent.fumbles) = (self.movement(held, goal), held == Move::Act)
+            }
+            (Some(_), None) if state.agent.is_scripted() => {
+                (intent.movement, intent.routine) = scripted
+            }
+            _ => {}
+        }
+        // A game that reads only keys gets them even while the tree walks. On a grid its own routes
+        // must then take over, since they alone go around other players.
+        let direction = match intent.movement {
+            Movement::Along { direction, .. } => Some(direction),
+            Movement::Toward { point, .. } => self.moment.route_to(&view, point),
+            _ => None,
+        };
+        self.state.has_ordered = intent.order.is_some_and(|it| !self.is_on_contact(it.verb));
+        let has_keys = held.is_some() || self.steering.ground == Ground::Open;
+        let acts = intent.fumbles || order.is_some_and(|it| !self.is_on_contact(it.verb));
+        self.state.keys =
+            (has_keys && intent.routine.is_none() && intent.movement != Movement::Aside)
+                .then_some((direction, acts));
     }
 
     fn movement(&self, made: Move, goal: Value) -> Movement {
@@ -185,48 +239,25 @@ impl Controller for Turn<'_> {
         std::mem::take(&mut self.state.gives_up)
     }
 
+    /// The tree needs the answer now, so this moment's networks infer by themselves.
     fn holds_back(&mut self, target: EntityId, slowness: f64) -> bool {
-        self.sampling.slowness = slowness;
-        self.tick_contexts(Some(Value::Entity(target)));
+        if self.moment.plan.scripted.is_none() {
+            self.moment.sampling.slowness = slowness;
+            self.observe(Some(Value::Entity(target)));
+            self.model.infer(std::slice::from_mut(self.moment));
+            self.moment.plan.scripted = Some(self.decide(true));
+        }
         let holds =
             self.state.held.map_or(self.state.agent.is_scripted(), |held| held != Move::Act);
         self.held_back = holds.then_some(target);
         holds
     }
 
-    fn finish(&mut self, ticked: &Ticked, order: Option<Order>, intent: &mut Intent) {
+    fn follow(&mut self, ticked: &Ticked, order: Option<Order>, intent: &Intent) {
         let goal = self.goal(ticked, order, intent);
-        let scripted = self.tick_contexts(goal);
-        let (state, view) = (&mut *self.state, self.input.view);
-        // The action key is pressed once, and not for the whole interval.
-        let held = state.held;
-        state.held = held.map(|held| if held == Move::Act { Move::Stay } else { held });
-        match (goal, held) {
-            (Some(goal), Some(Move::Act)) if self.steering.act_key.is_none() => {
-                // Without a key to waste, this is the last step before acting.
-                state.held = held;
-                intent.movement = self.movement(Move::Route, goal);
-            }
-            (Some(goal), Some(held)) => {
-                (intent.movement, intent.fumbles) = (self.movement(held, goal), held == Move::Act)
-            }
-            (Some(_), None) if state.agent.is_scripted() => {
-                (intent.movement, intent.routine) = (scripted.movement, scripted.routine)
-            }
-            _ => {}
+        (self.moment.plan.goal, self.moment.plan.order) = (goal, order);
+        if self.moment.plan.scripted.is_none() {
+            self.observe(goal);
         }
-        // A game that reads only keys gets them even while the tree walks. On a grid its own routes
-        // must then take over, since they alone go around other players.
-        let direction = match intent.movement {
-            Movement::Along { direction, .. } => Some(direction),
-            Movement::Toward { point, .. } => view.navigator().direction(view.pose, point),
-            _ => None,
-        };
-        self.state.has_ordered = intent.order.is_some_and(|it| !self.is_on_contact(it.verb));
-        let has_keys = held.is_some() || self.steering.ground == Ground::Open;
-        let acts = intent.fumbles || order.is_some_and(|it| !self.is_on_contact(it.verb));
-        self.state.keys =
-            (has_keys && intent.routine.is_none() && intent.movement != Movement::Aside)
-                .then_some((direction, acts));
     }
 }

@@ -41,7 +41,7 @@ pub struct Engine {
     /// How many more decisions each context must sit out.
     cooldowns: Box<[u32]>,
     /// Those of the latest step. Each tier makes at most two, and the start another.
-    changes: [Option<ContextChange>; 2 * MAX_DEPTH + 1],
+    changes: Box<[Option<ContextChange>]>,
 }
 
 /// Whether a rule holds, for a context that has been active for so many decisions.
@@ -50,7 +50,9 @@ pub type RuleTest<'a> = &'a mut dyn FnMut(&Rule, u32) -> bool;
 impl Engine {
     pub fn new(behavior: &Behavior) -> Self {
         let cooldowns = vec![0; behavior.contexts.len()].into();
-        Self { tiers: Default::default(), cooldowns, changes: Default::default() }
+        let parents = behavior.contexts.iter().filter(|it| !it.children.is_empty()).count();
+        let changes = vec![None; 2 * MAX_DEPTH.min(parents + 1) + 1].into();
+        Self { tiers: Default::default(), cooldowns, changes }
     }
 
     /// The latest changes are left out: nothing that follows depends on them.
@@ -78,7 +80,7 @@ impl Engine {
 
     /// Applies the rules, from the outside in, `intervals` decisions after the last step.
     pub fn step(&mut self, behavior: &Behavior, intervals: u32, holds: RuleTest<'_>) {
-        self.changes = Default::default();
+        self.changes.fill(None);
         self.cooldowns.iter_mut().for_each(|left| *left = left.saturating_sub(intervals));
         self.tiers.iter_mut().for_each(|tier| tier.age = tier.age.saturating_add(intervals));
         if self.tiers[0].active.is_none() {

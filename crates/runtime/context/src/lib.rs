@@ -9,6 +9,8 @@ mod compile;
 mod controller;
 mod engine;
 mod model;
+mod moment;
+mod needs;
 mod observer;
 mod policy;
 mod signals;
@@ -25,6 +27,8 @@ pub use behavior::{
 pub use controller::TreeController;
 pub use engine::ContextChange;
 pub use model::{CONTEXTS_FILE, Model, tracker_tensor};
+pub use moment::Moment;
+pub use needs::Needs;
 pub use observer::Observer;
 pub use playalike_tree::WEIGHTS_FILE;
 pub use playalike_tree::context_numbers::{Entry, Numbers, Verdict};

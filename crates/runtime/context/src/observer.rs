@@ -1,16 +1,22 @@
 //! One actor's view of the world in the behavior's terms: named values, context and inputs.
 
+use std::cell::Cell;
+
 use playalike_net::DelayLine;
-use playalike_scene::expr::{VarId, Variables};
-use playalike_scene::{Degrees, Value, View};
+use playalike_scene::expr::{Scope, VarId, Variables};
+use playalike_scene::{Degrees, Point, Value, View};
 use playalike_tree::StateCodec;
 use playalike_tree::movement::Ground;
 
 use crate::behavior::{self, Behavior, ContextId, MAP, TIME_IN_CONTEXT, ValueKind};
 use crate::engine::{ContextChange, Engine};
 use crate::signals::Formula;
-use crate::{Move, Steering};
+use crate::{Moment, Move, Needs, Steering};
 
+/// The age of a timer that has not started.
+const NEVER: u32 = u32::MAX;
+
+/// The behavior's variables, and then what its named values keep between decisions.
 #[derive(Clone, Debug)]
 pub(crate) struct VariableValues(Box<[Value]>);
 
@@ -25,55 +31,60 @@ impl VariableValues {
         self.0[variable.0 as usize] = value;
     }
 
-    fn eval(&self, formula: &Formula, view: &View<'_>) -> Value {
-        formula.expr.eval(view, self, Value::Nothing)
-    }
-
     fn course(&self, steering: &Steering) -> Degrees {
         let [_, _, course, ..] = steering.variables();
         Degrees(self.get(course).number().unwrap_or(0.0) as f32)
     }
 
-    fn route(&self, steering: &Steering, view: &View<'_>) -> Option<Degrees> {
+    fn goal(&self, steering: &Steering, view: &View<'_>) -> Option<Point> {
         let [target, ..] = steering.variables();
-        view.navigator().direction(view.pose, view.locate(self.get(target))?.position)
+        Some(view.locate(self.get(target))?.position)
     }
 
-    /// Sets the variables of an input `around`.
-    fn look(&mut self, steering: &Steering, view: &View<'_>, way: Degrees) {
-        let [.., direction, ahead] = steering.variables();
-        let step = if steering.ground == Ground::Grid { 1.0 } else { view.level.reach };
-        self.set(direction, Value::Number(way.0.into()));
-        self.set(ahead, Value::Point(view.pose.position + way.unit_vector() * step));
+    fn route(&self, steering: &Steering, view: &View<'_>) -> Option<Degrees> {
+        view.navigator().direction(view.pose, self.goal(steering, view)?)
     }
 }
 
-/// What a named value keeps between decisions.
-#[derive(Clone, Copy, Debug, Default)]
-struct Memory {
-    value: Value,
-    /// Decisions since its timer started, if it has.
-    age: Option<u32>,
+/// The same, to change while one scope reads them.
+struct SharedValues<'a>(&'a [Cell<Value>]);
+
+impl<'a> SharedValues<'a> {
+    fn of(values: &'a mut VariableValues) -> Self {
+        Self(Cell::from_mut(&mut *values.0).as_slice_of_cells())
+    }
+
+    fn replace(&self, variable: VarId, value: Value) -> Value {
+        self.0[variable.0 as usize].replace(value)
+    }
+}
+
+impl Variables for SharedValues<'_> {
+    fn get(&self, variable: VarId) -> Value {
+        self.0[variable.0 as usize].get()
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Observer {
     pub(crate) latest: VariableValues,
-    memories: Box<[Memory]>,
+    /// Decisions since each timer started.
+    ages: Box<[u32]>,
     engine: Engine,
-    has_had_value: Box<[bool]>,
-    /// It runs on across changes of context.
-    pub line: DelayLine,
+    /// Of the remembered columns. It runs on across changes of context.
+    line: DelayLine,
 }
 
 impl Observer {
     pub fn new(behavior: &Behavior) -> Self {
+        let count =
+            |has: fn(ValueKind) -> bool| behavior.values.iter().filter(|it| has(it.kind)).count();
+        let values = behavior.variables.len() + count(ValueKind::keeps_value);
         let mut observer = Self {
-            latest: VariableValues(vec![Value::Nothing; behavior.variables.len()].into()),
-            memories: vec![Memory::default(); behavior.values.len()].into(),
+            latest: VariableValues(vec![Value::Nothing; values].into()),
+            ages: vec![NEVER; count(ValueKind::is_timer)].into(),
             engine: Engine::new(behavior),
-            has_had_value: vec![false; behavior.inputs.len()].into(),
-            line: DelayLine::new(behavior.frame_width, behavior.longest_delay()),
+            line: DelayLine::new(behavior.remembered.len(), behavior.longest_delay()),
         };
         for (index, control) in behavior.pressed().iter().enumerate() {
             observer.set_output(index, control.at_rest());
@@ -82,17 +93,40 @@ impl Observer {
     }
 
     pub(crate) fn transfer(&mut self, behavior: &Behavior, codec: &mut StateCodec<'_>) {
-        self.latest.0.iter_mut().for_each(|value| codec.value(value));
-        for memory in &mut self.memories {
-            codec.value(&mut memory.value);
-            codec.option(&mut memory.age, 0, StateCodec::number);
+        if codec.is_format_1 {
+            self.read_format_1(behavior, codec);
+        } else {
+            self.latest.0.iter_mut().for_each(|value| codec.value(value));
+            self.ages.iter_mut().for_each(|age| codec.number(age));
+            self.engine.transfer(behavior, codec);
+            self.line.state().0.iter_mut().for_each(|cell| codec.number(cell));
         }
-        self.engine.transfer(behavior, codec);
-        let (cells, count) = self.line.state();
-        cells.iter_mut().for_each(|cell| codec.number(cell));
+        let count = self.line.state().1;
         let mut frames = *count as u32;
         codec.number(&mut frames);
         *count = frames as usize;
+    }
+
+    /// The first release kept a value and a timer for every named value, and whole frames.
+    fn read_format_1(&mut self, behavior: &Behavior, codec: &mut StateCodec<'_>) {
+        self.latest.0[..behavior.variables.len()].iter_mut().for_each(|value| codec.value(value));
+        for named in &behavior.values {
+            let (mut value, mut age) = (Value::Nothing, None);
+            codec.value(&mut value);
+            codec.option(&mut age, 0, StateCodec::number);
+            if named.kind.keeps_value() {
+                self.latest.set(named.kept, value);
+            }
+            if named.kind.is_timer() {
+                self.ages[named.timer] = age.unwrap_or(NEVER);
+            }
+        }
+        self.engine.transfer(behavior, codec);
+        let mut cells = self.line.state().0.iter_mut();
+        for _ in 0..=behavior.longest_delay() {
+            let frame = Vec::from_iter((0..behavior.frame_width).map(|_| codec.read::<f32>()));
+            behavior.remembered.iter().zip(&mut cells).for_each(|(&it, cell)| *cell = frame[it]);
+        }
     }
 
     /// Before a moment is observed: where the tree is bound, and whether its last order was carried out.
@@ -114,7 +148,10 @@ impl Observer {
     /// Notes the move that was made in this view, and gives its code.
     pub fn note_move(&mut self, behavior: &Behavior, view: &View<'_>, made: Move) -> f32 {
         let Some(steering) = &behavior.steering else { return 0.0 };
-        let (code, route) = (self.code_of(steering, view, made), self.latest.route(steering, view));
+        let route = matches!(made, Move::Route | Move::Along(_))
+            .then(|| self.latest.route(steering, view))
+            .flatten();
+        let code = steering.encode(made, self.latest.course(steering), route) as f32;
         self.set_output(steering.output, behavior.outputs[steering.output].value(code));
         self.set_course(steering, made, route);
         code
@@ -123,13 +160,13 @@ impl Observer {
     /// The move that a network's code stands for, which is then taken as made.
     pub(crate) fn make_move(
         &mut self,
-        steering: &Steering,
-        view: &View<'_>,
-        code: f32,
+        (steering, view, moment): (&Steering, &View<'_>, &mut Moment),
+        code: usize,
         draw: f32,
     ) -> Move {
-        let route = self.latest.route(steering, view);
-        let made = steering.decode(code as usize, self.latest.course(steering), route, draw);
+        let goal = self.latest.goal(steering, view).filter(|_| Steering::is_step(code));
+        let route = goal.and_then(|goal| moment.route_to(view, goal));
+        let made = steering.decode(code, self.latest.course(steering), route, draw);
         self.set_course(steering, made, route);
         made
     }
@@ -150,78 +187,83 @@ impl Observer {
         behavior.outputs[output].code(self.latest.get(behavior::variable_of(output))).unwrap_or(0.0)
     }
 
-    /// Takes in a moment that comes `intervals` after the last. Returns the first input of the
-    /// context in control that could not be encoded, with its value; it reads as zero.
+    /// Takes in a moment that comes `intervals` after the last, and fills its present frame. `note`
+    /// hears each input's index and value, and whether that could be encoded; if not, it reads as zero.
     pub fn observe(
         &mut self,
-        behavior: &Behavior,
-        view: &View<'_>,
+        (behavior, needs): (&Behavior, &Needs),
+        (view, moment): (&View<'_>, &mut Moment),
         intervals: u32,
-    ) -> Option<(usize, Value)> {
-        let seconds = |decisions| Value::Number(behavior.seconds(decisions));
-        let latest = &mut self.latest;
-        latest.set(MAP, Value::Symbol(view.level.map));
-        let age = self.engine.innermost().map_or(0, |(_, age)| age.saturating_add(intervals));
-        latest.set(TIME_IN_CONTEXT, seconds(age));
-        for (named, memory) in behavior.values.iter().zip(&mut self.memories) {
-            let value = match named.kind {
-                ValueKind::Previous => memory.value,
-                ValueKind::Plain => latest.eval(&named.formula, view),
-                ValueKind::Since | ValueKind::SinceChange => {
-                    let now = latest.eval(&named.formula, view);
-                    let restarts = match named.kind {
-                        ValueKind::Since => now.is_true(),
-                        _ => memory.age.is_none() || now != memory.value,
-                    };
-                    let older = memory.age.map(|age| age.saturating_add(intervals));
-                    let age = if restarts { Some(0) } else { older };
-                    *memory = Memory { value: now, age };
-                    age.map_or(Value::Nothing, seconds)
-                }
-            };
-            latest.set(named.variable, value);
-        }
-        for (named, memory) in behavior.values.iter().zip(&mut self.memories) {
-            if named.kind == ValueKind::Previous {
-                memory.value = latest.eval(&named.formula, view);
-            }
-        }
-        self.engine.step(behavior, intervals, &mut |rule, age| {
-            latest.set(TIME_IN_CONTEXT, seconds(age));
-            latest.eval(&rule.when, view).is_true()
+        mut note: impl FnMut(usize, Value, bool),
+    ) {
+        let front =
+            behavior.steering.as_ref().filter(|_| !needs.around.is_empty()).map(|steering| {
+                let route =
+                    self.latest.goal(steering, view).and_then(|it| moment.route_to(view, it));
+                (steering, steering.front(self.latest.course(steering), route))
+            });
+        let Self { latest, ages, engine, line } = self;
+        let latest = SharedValues::of(latest);
+        let scope = &mut Scope::new(view, &latest);
+        let set_age =
+            |age: u32| latest.replace(TIME_IN_CONTEXT, Value::Number(behavior.seconds(age)));
+        latest.replace(MAP, Value::Symbol(view.level.map));
+        set_age(engine.innermost().map_or(0, |(_, age)| age.saturating_add(intervals)));
+        work_out_values((behavior, needs), (scope, &latest), ages, intervals);
+        engine.step(behavior, intervals, &mut |rule, age| {
+            set_age(age);
+            scope.eval(&rule.when.expr).is_true()
         });
-        latest.set(TIME_IN_CONTEXT, seconds(self.engine.innermost().map_or(0, |(_, age)| age)));
+        set_age(engine.innermost().map_or(0, |(_, age)| age));
 
-        (1..intervals).for_each(|_| self.line.repeat());
-        let networks =
-            self.engine.innermost().map_or(&[][..], |(id, _)| &behavior.context(id).networks);
-        let plans = || networks.iter().map(|&index| &behavior.networks[index]);
-        let trackers = || behavior.trackers.iter().filter(|it| networks.contains(&it.network));
-        let is_seen = |input| {
-            plans().any(|it| it.inputs.contains(&input) || it.delayed.contains(&input))
-                || trackers().any(|it| it.inputs.contains(&input))
+        let width = behavior.frame_width;
+        moment.frame_width = width;
+        moment.frames.resize(width.max(moment.frames.len()), 0.0);
+        let frame = &mut moment.frames[..width];
+        frame.fill(0.0);
+        let mut encode = |index: usize, part: usize| {
+            let input = &behavior.inputs[index];
+            let value = scope.eval(&input.formula.expr);
+            note(
+                index,
+                value,
+                input.encoding.encode(value, &mut frame[input.columns.start + part..]),
+            );
         };
-        let front = behavior
-            .steering
-            .as_ref()
-            .map(|it| (it, it.front(latest.course(it), latest.route(it, view))));
-        let (frame, mut fault) = (self.line.advance(), None);
-        for (index, input) in
-            behavior.inputs.iter().enumerate().filter(|(_, input)| !input.columns.is_empty())
-        {
-            let columns = frame[input.columns.clone()].chunks_mut(input.encoding.width());
-            for (parts, columns) in columns.enumerate() {
-                if let Some((steering, front)) = front.filter(|_| input.turns.is_some()) {
-                    latest.look(steering, view, steering.turned(front, parts as f32));
-                }
-                let value = latest.eval(&input.formula, view);
-                self.has_had_value[index] |= value != Value::Nothing;
-                if !input.encoding.encode(value, columns) && is_seen(index) {
-                    fault = fault.or(Some((index, value)));
-                }
+        needs.inputs.iter().for_each(|&index| encode(index, 0));
+        if let Some((steering, front)) = front {
+            let [.., direction, ahead] = steering.variables();
+            let step = if steering.ground == Ground::Grid { 1.0 } else { view.level.reach };
+            for part in 0..steering.turns() {
+                let way = steering.turned(front, part as f32);
+                latest.replace(direction, Value::Number(way.0.into()));
+                latest.replace(ahead, Value::Point(view.pose.position + way.unit_vector() * step));
+                needs.around.iter().for_each(|&index| encode(index, part));
             }
         }
-        fault
+        (1..intervals).for_each(|_| line.repeat());
+        line.advance()
+            .iter_mut()
+            .zip(&behavior.remembered)
+            .for_each(|(cell, &it)| *cell = frame[it]);
+    }
+
+    /// Fills in the earlier frames of the moment that it has just observed.
+    pub(crate) fn recall(&self, behavior: &Behavior, moment: &mut Moment) {
+        let (width, frames) = (behavior.frame_width, self.line.frames());
+        moment.frames.resize(moment.frames.len().max(frames.len() * width), 0.0);
+        for (delay, kept) in frames.enumerate().skip(1) {
+            let frame = &mut moment.frames[delay * width..];
+            behavior.remembered.iter().zip(kept).for_each(|(&column, &cell)| frame[column] = cell);
+        }
+    }
+
+    pub(crate) fn preload(&self) -> u32 {
+        let values =
+            self.latest.0.iter().step_by(4).filter(|it| matches!(it, Value::Nothing)).count();
+        let cell =
+            self.line.frames().next().and_then(|frame| frame.first()).map_or(0, |it| it.to_bits());
+        values as u32 ^ cell ^ self.ages.first().unwrap_or(&0)
     }
 
     /// The context in control, once anything has been observed.
@@ -234,18 +276,42 @@ impl Observer {
         self.engine.changes()
     }
 
-    /// For each input, whether it has ever been anything but nothing.
-    pub fn has_had_value(&self) -> &[bool] {
-        &self.has_had_value
-    }
-
     /// Evaluates an expression in the latest moment.
     pub fn eval(&self, formula: &Formula, view: &View<'_>) -> Value {
-        self.latest.eval(formula, view)
+        formula.expr.eval(view, &self.latest, Value::Nothing)
     }
 
     /// Notes what was pressed or decided, which the next moment sees.
     pub fn set_output(&mut self, output: usize, value: Value) {
         self.latest.set(behavior::variable_of(output), value);
+    }
+}
+
+fn work_out_values(
+    (behavior, needs): (&Behavior, &Needs),
+    (scope, latest): (&mut Scope<'_>, &SharedValues<'_>),
+    ages: &mut [u32],
+    intervals: u32,
+) {
+    let needed = || needs.values.iter().map(|&index| &behavior.values[index]);
+    for named in needed() {
+        let mut value = match named.kind {
+            ValueKind::Previous => latest.get(named.kept),
+            _ => scope.eval(&named.formula.expr),
+        };
+        if named.kind.is_timer() {
+            let age = &mut ages[named.timer];
+            let restarts = match named.kind {
+                ValueKind::Since => value.is_true(),
+                _ => latest.replace(named.kept, value) != value || *age == NEVER,
+            };
+            *age = if restarts { 0 } else { age.saturating_add(intervals) };
+            value =
+                if *age == NEVER { Value::Nothing } else { Value::Number(behavior.seconds(*age)) };
+        }
+        latest.replace(named.variable, value);
+    }
+    for named in needed().filter(|named| named.kind == ValueKind::Previous) {
+        latest.replace(named.kept, scope.eval(&named.formula.expr));
     }
 }

@@ -31,10 +31,10 @@ impl Encoding {
         }
     }
 
-    /// Nothing, and a value that is not listed, are all zeros. So is a value that cannot be
-    /// encoded, for which it returns false.
+    /// The columns must hold zeros. Nothing, and a value that is not listed, leave them so. So does a
+    /// value that cannot be encoded, for which it returns false.
+    #[inline]
     pub fn encode(&self, value: Value, columns: &mut [f32]) -> bool {
-        columns.fill(0.0);
         match (self, value.number().filter(|number| number.abs() <= LARGEST_INPUT)) {
             (Self::OneOf(_), None) if !matches!(value, Value::Symbol(_)) => {
                 return value == Value::Nothing;
@@ -46,7 +46,7 @@ impl Encoding {
             (Self::Number, Some(number)) => columns[0] = number as f32,
             (Self::Angle, Some(degrees)) => {
                 let (sine, cosine) = libm::sincos(degrees.to_radians());
-                columns.copy_from_slice(&[cosine as f32, sine as f32]);
+                (columns[0], columns[1]) = (cosine as f32, sine as f32);
             }
             (_, None) => return value == Value::Nothing,
         }

@@ -95,7 +95,7 @@ impl Steering {
 
     /// So many parts of a full turn, which need not be whole.
     pub(crate) fn turned(&self, Degrees(from): Degrees, parts: f32) -> Degrees {
-        Degrees((from + parts * 360.0 / self.turns() as f32).rem_euclid(360.0))
+        Degrees(from + parts * 360.0 / self.turns() as f32).normalized()
     }
 
     /// The values of `move`, by their codes.

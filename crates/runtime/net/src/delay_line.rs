@@ -33,9 +33,14 @@ impl DelayLine {
         self.count += 1;
     }
 
-    /// The frame from `delay` frames ago. The first frame stands for those before it.
-    pub fn frame(&self, delay: usize) -> &[f32] {
-        let slot = self.count.saturating_sub(delay + 1) % self.depth;
-        &self.cells[slot * self.width..][..self.width]
+    /// Each frame, from the latest back to the longest delay. The first stands for those before it.
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = &[f32]> {
+        let last = self.count.saturating_sub(1);
+        let latest = last % self.depth;
+        (0..self.depth).map(move |delay| {
+            let slot = latest + self.depth - delay.min(last);
+            let slot = if slot < self.depth { slot } else { slot - self.depth };
+            &self.cells[slot * self.width..][..self.width]
+        })
     }
 }

@@ -17,7 +17,7 @@ pub mod tensors;
 pub mod train;
 
 pub use delay_line::DelayLine;
-pub use functions::exp as exp_of_negative;
+pub use functions::{exp as exp_of_negative, ln as ln_from_one};
 pub use head::{Head, Reading, Shape, sharpen};
 pub use kernels::Kernels;
 pub use matrix::Matrix;

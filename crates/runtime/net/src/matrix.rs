@@ -30,6 +30,10 @@ impl Matrix {
         matrix
     }
 
+    pub fn with_columns(&self, kept: &[usize]) -> Self {
+        Self::from_fn(self.rows, kept.len(), |row, column| self.row(row)[kept[column]])
+    }
+
     pub fn rows(&self) -> usize {
         self.rows
     }
@@ -73,7 +77,7 @@ impl Matrix {
 
     /// Takes another shape, in the memory that it has if that is enough. The cells are arbitrary.
     #[inline]
-    pub(crate) fn reshape(&mut self, rows: usize, columns: usize) {
+    pub fn reshape(&mut self, rows: usize, columns: usize) {
         (self.rows, self.columns) = (rows, columns);
         self.lines.resize(rows * columns.div_ceil(LINE), Line::zeroed());
     }

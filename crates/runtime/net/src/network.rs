@@ -1,5 +1,5 @@
 use crate::Matrix;
-use crate::kernels::{Kernels, Tanh, weigh};
+use crate::kernels::{Batch, Kernels, Tanh, weigh};
 
 /// A feed-forward network: hidden layers of tanh units, then a linear layer of scores.
 #[derive(Clone, Debug, PartialEq)]
@@ -8,7 +8,7 @@ pub struct Network {
     pub(crate) layers: Vec<Matrix>,
 }
 
-/// Each layer's values for one pattern. One serves any networks in turn, and stops allocating
+/// Each layer's values. One serves any networks in turn, and stops allocating
 /// once it has met the largest.
 #[derive(Clone, Debug, Default)]
 pub struct Activations {
@@ -108,5 +108,60 @@ impl Network {
             inputs = units.row(0);
         }
         inputs
+    }
+
+    /// A row of scores for each pattern, which are those that [`Self::infer`] gives.
+    pub fn infer_all<'a>(
+        &self,
+        kernels: Kernels,
+        patterns: &'a Matrix,
+        Activations { values, backwards }: &'a mut Activations,
+    ) -> &'a Matrix {
+        if values.len() < self.layers.len() {
+            values.resize_with(self.layers.len(), Matrix::default);
+        }
+        let mut inputs = patterns;
+        for (index, (layer, units)) in self.layers.iter().zip(values).enumerate() {
+            units.reshape(inputs.rows(), layer.columns());
+            let (mut row, stride) = (0, layer.stride());
+            while row < inputs.rows() {
+                let sums = &mut units.padded_mut()[row * stride..];
+                if row + Batch::PATTERNS <= inputs.rows() && Batch::suits(layer) {
+                    let patterns = std::array::from_fn(|it| inputs.row(row + it));
+                    kernels.run(Batch { layer, patterns, sums });
+                    row += Batch::PATTERNS;
+                } else {
+                    weigh(kernels, layer, inputs.row(row), &mut sums[..stride], *backwards);
+                    row += 1;
+                }
+            }
+            if index + 1 < self.layers.len() {
+                kernels.run(Tanh(units.padded_mut()));
+            }
+            inputs = units;
+        }
+        *backwards = !*backwards;
+        inputs
+    }
+
+    /// The same network, answering as if some inputs were zero.
+    #[cfg(feature = "train")]
+    pub fn ignoring(&self, is_ignored: impl Fn(usize) -> bool) -> Self {
+        let mut network = self.clone();
+        (0..self.inputs())
+            .filter(|&it| is_ignored(it))
+            .for_each(|it| network.layers[0].row_mut(it).fill(0.0));
+        network
+    }
+
+    /// The same network with only these of its inputs. It answers as if the others were zero.
+    #[cfg(feature = "train")]
+    pub fn with_inputs(&self, kept: &[usize]) -> Self {
+        let (first, mut layers) = (&self.layers[0], self.layers.clone());
+        let source = |row: usize| kept.get(row).copied().unwrap_or(self.inputs());
+        layers[0] = Matrix::from_fn(kept.len() + 1, first.columns(), |row, unit| {
+            first.row(source(row))[unit]
+        });
+        Self { layers }
     }
 }

@@ -71,6 +71,11 @@ impl Level {
         self.navigator(None).step_toward(from, to, distance)
     }
 
+    #[doc(hidden)]
+    pub fn has_router(&self) -> bool {
+        self.router.is_some()
+    }
+
     /// The longest route that still counts as in range.
     pub fn range(&self) -> f32 {
         if let Terrain::Grid(_) = self.terrain { 0.0 } else { self.reach }

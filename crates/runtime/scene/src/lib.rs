@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Playalike and may change in any release. Games use `playalike`.
 
+mod bits;
 mod checksum;
 pub mod expr;
 mod folder;
@@ -17,11 +18,13 @@ mod sorting;
 mod spatial_index;
 mod symbol;
 pub mod text;
+mod totals;
 mod units;
 mod value;
 mod view;
 mod walls;
 
+pub use bits::set_bits;
 pub use checksum::CRC32;
 pub use folder::Folder;
 pub use level::{Level, Terrain};

@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::grid::{Cell, Heading};
-use crate::{Degrees, Point, Pose, Scene, Terrain};
+use crate::{Degrees, EntityId, Point, Pose, Scene, Terrain, set_bits};
 
 /// How a shortest route starts, and how long it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +58,7 @@ impl Navigator<'_> {
             }
             (_, Terrain::Open) => Some(Route::new(to, start.distance(to))),
             (_, Terrain::Walls(walls)) => {
-                walls.route(start, to).map(|(next, length)| Route::new(next, length))
+                walls.route(start, to, f32::INFINITY).map(|(next, length)| Route::new(next, length))
             }
             (_, Terrain::Mesh(mesh)) => mesh.route([start, to], self.reach, self.scene),
             (_, Terrain::Grid(grid)) => {
@@ -103,6 +103,49 @@ impl Navigator<'_> {
             (None, Terrain::Grid(grid)) => grid.fewest_keys(from.position, to),
             (None, Terrain::Open | Terrain::Walls(_)) => from.position.distance(to),
             _ => from.position.ground_distance(to),
+        }
+    }
+
+    /// Replaces the [least](Self::least_path) length of the route to each place with the true one.
+    /// One that is over the `limit` may come out as infinite.
+    pub fn measure_all(&self, from: Pose, limit: f32, places: &mut [(f32, EntityId, Point)]) {
+        /// Fewer are quicker one at a time.
+        const MANY: usize = 8;
+        for places in places.chunks_mut(u64::BITS as usize) {
+            let mut doubtful = u64::MAX >> (u64::BITS as usize - places.len());
+            match (self.router, self.terrain) {
+                (None, Terrain::Open) => return,
+                (None, Terrain::Walls(walls)) if places.len() >= MANY => {
+                    doubtful &= walls.may_hide(from.position, places.iter().map(|it| it.2));
+                }
+                _ => {}
+            }
+            for index in set_bits(doubtful) {
+                let (length, _, to) = &mut places[index];
+                *length = match (self.router, self.terrain) {
+                    (None, Terrain::Walls(walls)) => {
+                        walls.route(from.position, *to, limit).map_or(f32::INFINITY, |it| it.1)
+                    }
+                    _ => self.path(from, *to),
+                };
+            }
+        }
+    }
+
+    /// Whether there is a route of at most this length.
+    #[inline]
+    pub fn is_within(&self, from: Pose, to: Point, length: f32) -> bool {
+        // A link, or a game's own routes, may be a shortcut.
+        let has_shortcuts = self.router.is_some() || matches!(self.terrain, Terrain::Mesh(_));
+        (has_shortcuts || self.least_path(from, to) <= length) && self.path(from, to) <= length
+    }
+
+    /// Whether there is a route.
+    #[inline]
+    pub fn leads_to(&self, from: Pose, to: Point) -> bool {
+        match (self.router, self.terrain) {
+            (None, Terrain::Walls(walls)) => walls.joins(from.position, to),
+            _ => self.path(from, to).is_finite(),
         }
     }
 

@@ -1,5 +1,6 @@
 use crate::spatial_index::SpatialIndex;
-use crate::{Attributes, EntityId, Point, Pose, Symbol};
+use crate::totals::Totals;
+use crate::{Attributes, EntityId, Point, Pose, Symbol, Value};
 
 /// Anything that can act or be a target, an empty counter too.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +46,7 @@ struct Kind {
     /// Sorted.
     ids: Vec<EntityId>,
     places: Option<SpatialIndex>,
+    totals: Box<Totals>,
 }
 
 impl Scene {
@@ -91,7 +93,26 @@ impl Scene {
         let index = self.index_of(id)?;
         let entity = self.entities.get_mut(index)?;
         self.lent = Some((index, entity.pose.position));
+        if let Some(kind) = self.kinds.iter_mut().find(|kind| kind.name == entity.kind) {
+            kind.totals.forget();
+        }
         Some(entity)
+    }
+
+    /// Moves many entities. It passes over ids that are not in the scene, and returns how many were.
+    pub fn set_poses(&mut self, poses: impl IntoIterator<Item = (EntityId, Pose)>) -> usize {
+        let set = |(id, pose)| self.get_mut(id).map(|entity| entity.pose = pose);
+        poses.into_iter().filter_map(set).count()
+    }
+
+    /// Sets one attribute of many entities. It passes over ids that are not in the scene, and returns how many were.
+    pub fn set_attribute(
+        &mut self,
+        name: Symbol,
+        values: impl IntoIterator<Item = (EntityId, Value)>,
+    ) -> usize {
+        let set = |(id, value)| self.get_mut(id).map(|entity| entity.attributes.set(name, value));
+        values.into_iter().filter_map(set).count()
     }
 
     /// The entity with this id. Given a kind, it takes that kind, and is added if it is not there.
@@ -116,21 +137,31 @@ impl Scene {
     }
 
     /// Visits the entities of one kind within `radius` on the ground, and maybe others, in no order.
-    pub(crate) fn around<'a>(
-        &'a self,
+    #[inline]
+    pub(crate) fn around(
+        &self,
         kind: Symbol,
         (center, radius): (Point, f32),
-        mut visit: impl FnMut(&'a Entity),
+        mut visit: impl FnMut(EntityId, Point),
     ) {
         let Some(places) = self.places(kind).filter(|places| places.helps_within(radius)) else {
-            return self.of_kind(kind).for_each(visit);
+            return self.of_kind(kind).for_each(|entity| visit(entity.id, entity.pose.position));
         };
         let lent = self.lent.map(|(index, _)| &self.entities[index]).filter(|it| it.kind == kind);
-        lent.into_iter().for_each(&mut visit);
-        places.around(center, radius, |id| {
-            let is_met = lent.is_some_and(|lent| lent.id == id);
-            self.get(id).filter(|_| !is_met).into_iter().for_each(&mut visit);
+        lent.into_iter().for_each(|entity| visit(entity.id, entity.pose.position));
+        let met = lent.map(Entity::id);
+        places.around(center, radius, &mut |members| {
+            let others = members.iter().filter(|&&(id, _)| Some(id) != met);
+            others.for_each(|&(id, position)| visit(id, position));
         });
+    }
+
+    /// A number that depends on the attributes of one kind alone, and that `key` tells from others.
+    pub(crate) fn total(&self, kind: Symbol, key: u64, work_out: &mut dyn FnMut() -> f64) -> f64 {
+        match self.kind(kind).filter(|kind| kind.ids.len() >= Totals::FEWEST_ENTITIES) {
+            Some(kind) => kind.totals.get(key, work_out),
+            None => work_out(),
+        }
     }
 
     pub(crate) fn places(&self, kind: Symbol) -> Option<&SpatialIndex> {
@@ -162,10 +193,11 @@ impl Scene {
     /// Notes that an entity has joined a kind, moved or left it.
     fn shift(&mut self, name: Symbol, id: EntityId, from: Option<Point>, to: Option<Point>) {
         let slot = self.kinds.iter().position(|kind| kind.name == name).unwrap_or_else(|| {
-            self.kinds.push(Kind { name, ids: Vec::new(), places: None });
+            self.kinds.push(Kind { name, ids: Vec::new(), places: None, totals: Box::default() });
             self.kinds.len() - 1
         });
-        let Kind { ids, places, .. } = &mut self.kinds[slot];
+        let Kind { ids, places, totals, .. } = &mut self.kinds[slot];
+        totals.forget();
         match (from.xor(to).map(|_| ids.binary_search(&id)), to) {
             (Some(Err(place)), Some(_)) => ids.insert(place, id),
             (Some(Ok(place)), None) => drop(ids.remove(place)),

@@ -13,11 +13,13 @@ const TOLERANCE: usize = 4;
 const MOST_HALVINGS: usize = 24;
 
 type Cell = [i32; 2];
+type Placed = (EntityId, Point);
 
 #[derive(Clone, Debug)]
 pub struct SpatialIndex {
     side: f32,
-    cells: FxHashMap<Cell, Vec<EntityId>>,
+    /// With the positions, so that a search reads no entity that lies too far off.
+    cells: FxHashMap<Cell, Vec<Placed>>,
     /// It is not laid out again sooner, so that each change bears a fixed share of the cost.
     changes_due: usize,
 }
@@ -31,7 +33,7 @@ impl SpatialIndex {
     /// So few are quicker to go through than to look up.
     pub const FEWEST_ENTITIES: usize = 96;
 
-    pub fn of(entities: &[(EntityId, Point)]) -> Self {
+    pub fn of(entities: &[Placed]) -> Self {
         let axes = entities.iter().flat_map(|(_, point)| [point.x.abs(), point.y.abs()]);
         let extent = axes.filter(|axis| axis.is_finite()).fold(1e-6, f32::max);
         let is_fine_enough = |&side: &f32| {
@@ -50,17 +52,21 @@ impl SpatialIndex {
     /// Adds, moves or removes an entity.
     pub fn shift(&mut self, id: EntityId, from: Option<Point>, to: Option<Point>) {
         self.changes_due = self.changes_due.saturating_sub(1);
-        let [from, to] = [from, to].map(|point| point.map(|point| cell_at(point, self.side)));
-        if from == to {
-            return;
-        }
-        if let Some((cell, ids)) = from.and_then(|cell| Some((cell, self.cells.get_mut(&cell)?))) {
-            ids.retain(|&known| known != id);
-            if ids.is_empty() {
+        let [left, entered] = [from, to].map(|point| point.map(|point| cell_at(point, self.side)));
+        if let Some((cell, members)) = left.and_then(|it| Some((it, self.cells.get_mut(&it)?)))
+            && let Some(place) = members.iter().position(|&(known, _)| known == id)
+        {
+            if let Some(point) = to.filter(|_| left == entered) {
+                return members[place].1 = point;
+            }
+            members.swap_remove(place);
+            if members.is_empty() {
                 self.cells.remove(&cell);
             }
         }
-        to.into_iter().for_each(|cell| self.cells.entry(cell).or_default().push(id));
+        if let Some((cell, point)) = entered.zip(to) {
+            self.cells.entry(cell).or_default().push((id, point));
+        }
     }
 
     /// Whether its cells have stopped suiting so many entities.
@@ -81,14 +87,14 @@ impl SpatialIndex {
     }
 
     /// All within `radius` on the ground, and some beyond it, in no order. The index must help there.
-    pub fn around(&self, center: Point, radius: f32, mut visit: impl FnMut(EntityId)) {
+    pub fn around(&self, center: Point, radius: f32, visit: &mut dyn FnMut(&[Placed])) {
         // A distance is rounded, and so may lie within the radius while a coordinate does not.
         let radius = radius * 1.001;
         let [[left, top], [right, bottom]] = [-radius, radius]
             .map(|reach| cell_at(Point::new(center.x + reach, center.y + reach), self.side));
         for row in top..=bottom {
             let cells = (left..=right).filter_map(|column| self.cells.get(&[column, row]));
-            cells.flatten().for_each(|&id| visit(id));
+            cells.for_each(|members| visit(members));
         }
     }
 }

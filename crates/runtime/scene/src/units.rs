@@ -62,7 +62,22 @@ impl Degrees {
 
     /// The turn from `other` to this, from -180 to 180.
     pub fn turn_from(self, other: Self) -> Self {
-        Self(libm::remainderf(self.0 - other.0, 360.0))
+        let turn = self.0 - other.0;
+        // The same as the remainder, which is slow.
+        Self(match turn.abs() {
+            ..=180.0 => turn,
+            ..540.0 => turn - 360f32.copysign(turn),
+            _ => libm::remainderf(turn, 360.0),
+        })
+    }
+
+    /// The same direction, from 0 to 360.
+    pub fn normalized(self) -> Self {
+        Self(match self.0 {
+            0.0..360.0 => self.0,
+            360.0..720.0 => self.0 - 360.0,
+            other => other.rem_euclid(360.0),
+        })
     }
 }
 
@@ -84,6 +99,7 @@ impl Point {
     }
 
     /// The length of the straight line to `other`.
+    #[inline]
     pub fn distance(self, other: Self) -> f32 {
         let Self { x, y, z } = other - self;
         (x * x + y * y + z * z).sqrt()
@@ -201,6 +217,6 @@ pub struct Pose {
 impl Pose {
     /// The turn, of at most 180 degrees either way, after which it faces `point`.
     pub(crate) fn bearing(self, point: Point) -> Degrees {
-        Degrees(libm::remainderf(self.position.direction(point).0 - self.facing.0, 360.0))
+        self.position.direction(point).turn_from(self.facing)
     }
 }

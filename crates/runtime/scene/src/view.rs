@@ -1,6 +1,6 @@
 use std::iter::successors;
 
-use crate::grid::{Cell, Heading};
+use crate::grid::{Cell, Detours, Heading};
 use crate::{
     Degrees, Entity, EntityId, Level, Navigator, Point, Pose, Scene, Symbol, Terrain, Value,
 };
@@ -51,16 +51,47 @@ impl<'a> View<'a> {
 
     /// The nearest other entity of the actor's kind.
     pub fn neighbor(&self) -> Option<&'a Entity> {
-        let others = self.scene.of_kind(self.scene.get(self.actor)?.kind());
-        let distance = |other: &Entity| other.pose.position.distance(self.pose.position);
-        others
-            .filter(|other| other.id() != self.actor)
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        self.nearest_of(self.scene.get(self.actor)?.kind())
+    }
+
+    /// The nearest other entity of a kind.
+    pub fn nearest_of(&self, kind: Symbol) -> Option<&'a Entity> {
+        self.nearest(kind, f32::INFINITY, false, &mut |_| true)
+    }
+
+    /// The nearest other entity that `is_wanted`, by its route or as the crow flies, and then by id.
+    /// None that is wanted may lie beyond `limit`.
+    pub(crate) fn nearest(
+        &self,
+        kind: Symbol,
+        limit: f32,
+        is_by_route: bool,
+        is_wanted: &mut dyn FnMut(&'a Entity) -> bool,
+    ) -> Option<&'a Entity> {
+        let (mut best, navigator) = ((f32::INFINITY, None), self.navigator());
+        for radius in self.radii(&[kind], 1, limit) {
+            self.around(kind, radius, |id, position| {
+                let distance = self.pose.position.distance(position);
+                if (is_by_route || distance <= best.0.min(limit))
+                    && self.scene.get(id).is_some_and(&mut *is_wanted)
+                {
+                    let length =
+                        if is_by_route { navigator.path(self.pose, position) } else { distance };
+                    if (length, Some(id)) < best {
+                        best = (length, Some(id));
+                    }
+                }
+            });
+            if best.0 <= radius {
+                break;
+            }
+        }
+        self.scene.get(best.1?)
     }
 
     /// The length of the route that is left after one step in a direction: a key on a grid, and else
-    /// the reach or the way to a wall. On a grid it may have to go around the neighbor.
-    pub(crate) fn path_via(&self, direction: Degrees, to: Point, avoids_neighbor: bool) -> f32 {
+    /// the reach or the way to a wall. On a grid it takes the `detours` that it is given.
+    pub(crate) fn path_via(&self, direction: Degrees, to: Point, detours: Option<&Detours>) -> f32 {
         let (level, navigator, here) = (self.level, self.navigator(), self.pose.position);
         let Terrain::Grid(grid) = &level.terrain else {
             let step = level.reach.min(0.99 * navigator.clearance(here, direction));
@@ -68,14 +99,16 @@ impl<'a> View<'a> {
                 .path(Pose { position: here + direction.unit_vector() * step, ..self.pose }, to);
         };
         let after = grid.after_key(self.pose, Heading::nearest(direction), Cell::at(to));
-        let taken = avoids_neighbor.then(|| self.neighbor()).flatten();
-        let around = taken.and_then(|other| {
-            grid.keys_around([after], Cell::at(to), Cell::at(other.pose.position))
-        });
-        around.map_or_else(
+        detours.and_then(|it| it.keys([after])).map_or_else(
             || navigator.path(after, to),
             |[keys]| keys.map_or(f32::INFINITY, f32::from),
         )
+    }
+
+    /// On a grid, the ways to a cell that go around the neighbor.
+    pub(crate) fn detours(&self, target: Cell) -> Option<Detours> {
+        let Terrain::Grid(grid) = &self.level.terrain else { return None };
+        Some(Detours::new(grid, target, Cell::at(self.neighbor()?.pose.position)))
     }
 
     /// Growing radii for a search that wants the nearest so many of these kinds. The last is `limit`.
@@ -93,12 +126,12 @@ impl<'a> View<'a> {
 
     /// Visits the other entities of a kind whose route may be as short as `radius`, in no order.
     #[inline]
-    pub fn around(&self, kind: Symbol, radius: f32, mut visit: impl FnMut(&'a Entity)) {
+    pub fn around(&self, kind: Symbol, radius: f32, mut visit: impl FnMut(EntityId, Point)) {
         // Keys end beside the target, and both places are rounded to their cells.
         let slack = if let Terrain::Grid(_) = self.level.terrain { 3.0 } else { 0.0 };
-        self.scene.around(kind, (self.pose.position, radius + slack), |entity| {
-            if entity.id() != self.actor {
-                visit(entity);
+        self.scene.around(kind, (self.pose.position, radius + slack), |id, position| {
+            if id != self.actor {
+                visit(id, position);
             }
         });
     }

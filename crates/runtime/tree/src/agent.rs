@@ -214,7 +214,7 @@ impl Model {
         }
         let ordered = intent.order.or(under_way.filter(|_| intent.keeps_acting));
         if let Some(controller) = decider.controller {
-            controller.finish(&ticked, ordered, &mut intent);
+            controller.follow(&ticked, ordered, &intent);
         }
         let verb = ordered.map_or(Value::Nothing, |order| Value::Symbol(order.verb));
         let target = ordered.and_then(|order| order.target).map_or(Value::Nothing, Value::Entity);
@@ -263,6 +263,8 @@ struct ModelDecider<'a, 'c> {
 }
 
 impl ModifierDecider for ModelDecider<'_, '_> {
+    const MAY_SKIP_TICKS: bool = true;
+
     fn answer(&mut self, point: &DecisionPoint<'_>) -> Answer {
         let site = point.site;
         let Some(policy) = self.model.tuned_policy(site, self.is_second_thought) else {

@@ -1,7 +1,5 @@
 //! Numbers at offsets in an agent's block of bytes. All offsets come from the model's layout.
 
-use std::marker::PhantomData;
-
 pub trait Stored: Copy {
     const BYTES: usize;
     fn load(block: &[u8], offset: usize) -> Self;
@@ -42,50 +40,5 @@ impl<A: Stored, B: Stored> Stored for (A, B) {
     fn store(self, block: &mut [u8], offset: usize) {
         self.0.store(block, offset);
         self.1.store(block, offset + A::BYTES);
-    }
-}
-
-/// The latest entries, after a count of all that were ever added.
-#[derive(Clone, Copy)]
-pub struct Ring<Entry> {
-    offset: usize,
-    capacity: usize,
-    entry: PhantomData<Entry>,
-}
-
-impl<Entry: Stored> Ring<Entry> {
-    pub const fn at(offset: usize, capacity: usize) -> Self {
-        Self { offset, capacity, entry: PhantomData }
-    }
-
-    pub const fn end(self) -> usize {
-        self.slot(0) + self.capacity * Entry::BYTES
-    }
-
-    const fn slot(self, count: usize) -> usize {
-        self.offset + u32::BYTES + count % self.capacity * Entry::BYTES
-    }
-
-    pub fn push(self, block: &mut [u8], entry: Entry) {
-        let count = u32::load(block, self.offset);
-        entry.store(block, self.slot(count as usize));
-        count.wrapping_add(1).store(block, self.offset);
-    }
-
-    /// Much quicker than going through them in order.
-    #[inline]
-    pub fn count(self, block: &[u8], holds: impl Fn(Entry) -> bool) -> usize {
-        let entries = block[self.slot(0)..self.end()].chunks_exact(Entry::BYTES);
-        let filled = entries.take(u32::load(block, self.offset) as usize);
-        filled.filter(|entry| holds(Entry::load(entry, 0))).count()
-    }
-
-    #[inline]
-    pub fn newest_first(self, block: &[u8]) -> impl Iterator<Item = Entry> + Clone {
-        let count = u32::load(block, self.offset) as usize;
-        let (newer, older) =
-            block[self.slot(0)..self.end()].split_at(self.slot(count) - self.slot(0));
-        let entries = newer.rchunks_exact(Entry::BYTES).chain(older.rchunks_exact(Entry::BYTES));
-        entries.take(count).map(|entry| Entry::load(entry, 0))
     }
 }

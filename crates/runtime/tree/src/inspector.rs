@@ -4,7 +4,7 @@ use playalike_scene::expr::{VarId, Variables};
 use playalike_scene::{Seconds, Symbol, Value};
 
 use crate::modifiers::{Answer, SiteId};
-use crate::tick::{HELD, IDLE, clock, state};
+use crate::tick::{HELD, IDLE, state};
 use crate::{NodeId, Tree};
 
 #[derive(Clone, Copy)]
@@ -40,8 +40,8 @@ impl AgentInspector<'_> {
     /// The modifiers that intervened on the last tick, which took so long, each with the node below it.
     pub fn firings(self, elapsed: Seconds) -> impl Iterator<Item = (SiteId, NodeId, Answer)> {
         self.tree.sites().filter_map(move |(id, _)| {
-            let (at, answer) = self.tree.last_firing(self.block, id)?;
-            let age = (clock(self.block) - at).0 / elapsed.0;
+            let (age, answer) = self.tree.last_firing(self.block, id)?;
+            let age = age.0 / elapsed.0;
             (-0.5..0.5).contains(&age).then(|| (id, self.tree.decided_for(self.block, id), answer))
         })
     }

@@ -10,6 +10,7 @@ mod compile;
 pub mod context_numbers;
 mod custom;
 mod dials;
+mod format_1_block;
 mod inspector;
 mod intent;
 mod kind;

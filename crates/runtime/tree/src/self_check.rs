@@ -21,6 +21,11 @@ impl SelfCheck {
         LeafType { leaf, ..leaf_type }
     }
 
+    #[doc(hidden)]
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Each use of a leaf that has been caught so far, with its place in the tree.
     pub fn problems(&self) -> Vec<Problem> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()

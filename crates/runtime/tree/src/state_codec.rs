@@ -13,6 +13,8 @@ use crate::{Kind, Tree};
 pub struct StateCodec<'a> {
     /// What is left to read, unless it is being written.
     unread: Option<&'a [u8]>,
+    /// Whether what is read has the first release's layout.
+    pub is_format_1: bool,
     pub written: Vec<u8>,
     /// The words that the state holds, whose texts another process may not have met.
     pub words: BTreeSet<Symbol>,
@@ -20,8 +22,8 @@ pub struct StateCodec<'a> {
 }
 
 impl<'a> StateCodec<'a> {
-    pub fn reading(bytes: &'a [u8]) -> Self {
-        Self { unread: Some(bytes), ..Self::default() }
+    pub fn reading(bytes: &'a [u8], version: u32) -> Self {
+        Self { unread: Some(bytes), is_format_1: version == 1, ..Self::default() }
     }
 
     /// Whether all of it was read, and made a state that an agent could be in.
@@ -44,10 +46,17 @@ impl<'a> StateCodec<'a> {
     }
 
     pub fn number<T: Stored>(&mut self, number: &mut T) {
-        let bytes = &mut [0; Value::BYTES][..T::BYTES];
+        let bytes = &mut [0; 32][..T::BYTES];
         number.store(bytes, 0);
         self.bytes(bytes);
         *number = T::load(bytes, 0);
+    }
+
+    /// The next number of what is being read.
+    pub fn read<T: Stored + Default>(&mut self) -> T {
+        let mut number = T::default();
+        self.number(&mut number);
+        number
     }
 
     pub fn flag(&mut self, flag: &mut bool) {
@@ -84,7 +93,11 @@ impl<'a> StateCodec<'a> {
 impl Tree {
     /// Walks an agent's block, which starts with this tree's memory.
     pub fn transfer(&self, block: &mut [u8], codec: &mut StateCodec<'_>) {
-        codec.bytes(block);
+        if codec.is_format_1 {
+            self.read_format_1(block, codec)
+        } else {
+            codec.bytes(block)
+        }
         for (variable, id) in self.variables.iter().zip((0..).map(VarId)) {
             let (value, spelling) = self.blackboard(block).spelled(id);
             codec.note(spelling.map_or(value, Value::Symbol));

@@ -210,6 +210,10 @@ impl Tree {
         self.declared.iter().find(|it| (it.node, it.modifier) == (node, modifier))
     }
 
+    pub fn has_custom_leaves(&self) -> bool {
+        self.nodes.iter().any(|node| matches!(node.kind, Kind::Custom(_)))
+    }
+
     pub fn is_action_leaf(&self, node: NodeId) -> bool {
         self.children(node).next().is_none() && self.acts(node)
     }

@@ -13,6 +13,8 @@ pub struct Variable {
     pub name: Symbol,
     /// How many entities it can hold, if it is a list.
     pub capacity: Option<u16>,
+    /// Whether it is a list that each reader takes straight from the node before it. The block then has only its length.
+    pub is_transient: bool,
     pub offset: usize,
     /// Whether a count of its writes follows it.
     pub is_watched: bool,
@@ -35,8 +37,11 @@ impl Variable {
     }
 
     fn value_bytes(&self) -> usize {
-        self.capacity
-            .map_or(Value::BYTES, |entities| u16::BYTES + usize::from(entities) * u32::BYTES)
+        match self.capacity {
+            None => Value::BYTES,
+            Some(_) if self.is_transient => u16::BYTES,
+            Some(entities) => u16::BYTES + usize::from(entities) * u32::BYTES,
+        }
     }
 
     pub fn set(&self, block: &mut [u8], (value, spelling): Spelled) {
@@ -56,7 +61,10 @@ impl Variable {
     }
 
     /// Keeps as many of the entities as fit.
-    pub fn set_list(&self, block: &mut [u8], entities: impl Iterator<Item = EntityId>) {
+    pub fn set_list(&self, block: &mut [u8], entities: impl ExactSizeIterator<Item = EntityId>) {
+        if self.is_transient {
+            return (entities.len() as u16).store(block, self.offset);
+        }
         let (items, mut length) = (self.item(0)..self.item(self.capacity.unwrap_or(0)), 0u16);
         for (item, entity) in block[items].as_chunks_mut().0.iter_mut().zip(entities) {
             (*item, length) = (entity.0.to_le_bytes(), length + 1);

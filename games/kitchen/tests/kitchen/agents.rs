@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use playalike_agent::{Agent, EntityId, Level, Model, Outcome, Seconds};
+use playalike_agent::{Agent, Crowd, Entity, EntityId, Intent, Level, Model, Outcome, Seconds};
 use playalike_context::Behavior;
 use playalike_game::{Game, Runner, Setup};
 use playalike_kitchen::{
@@ -148,6 +148,55 @@ fn a_clone_goes_on_as_its_original_does_and_a_warm_tick_allocates_nothing() {
         assert_ne!(reseeded[300..], original);
         assert_eq!(allocations.count_total, 0);
     }
+}
+
+#[test]
+fn a_crowd_on_any_number_of_threads_plays_as_its_agents_do_one_by_one() {
+    const COOKS: u32 = 70;
+    let recordings: Vec<_> =
+        embedded_trials().unwrap()[..4].iter().map(|trial| trial.record(Source::Person)).collect();
+    let Recording { header, ticks, .. } = &recordings[0];
+    let level = Level::new(header.map, header.terrain.clone().unwrap(), 1.0);
+    let models = [learned_tree(&recordings), learned_contexts(&recordings)];
+    // Runs of five make both whole batches and remainders.
+    let mut alone = Vec::from_iter(
+        (0..COOKS).map(|it| models[it as usize / 5 % 2].agent(EntityId(100 + it), it.into())),
+    );
+    let mut crowds = [1, 3].map(|threads| {
+        let mut crowd = Crowd::new();
+        crowd.set_threads(threads).unwrap();
+        alone.iter().for_each(|agent| drop(crowd.insert(agent.clone())));
+        crowd
+    });
+    let (mut playback, mut orders, mut allocations) = (Playback::new(ticks), 0, 0);
+    for tick in 0..150 {
+        let mut scene = playback.settle(tick).clone();
+        for agent in &alone {
+            let cook = scene.get(EntityId(agent.entity().0 % 2)).unwrap();
+            let mut copy = Entity::new(agent.entity(), "guest".into(), cook.pose);
+            copy.attributes = cook.attributes.clone();
+            scene.insert(copy);
+        }
+        let said = |intent: Intent, agent: &Agent| (intent, Vec::from_iter(agent.controls()));
+        let expected = Vec::from_iter(
+            alone
+                .iter_mut()
+                .map(|it| said(it.tick(&level, &scene, Seconds(0.15), Outcome::Done), it)),
+        );
+        let [one, three] = &mut crowds;
+        let counted = allocation_counter::measure(|| one.tick(&level, &scene, Seconds(0.15)));
+        allocations += if tick < 100 { 0 } else { counted.count_total };
+        three.tick(&level, &scene, Seconds(0.15));
+        for crowd in &crowds {
+            assert_eq!(
+                Vec::from_iter(crowd.members().map(|it| said(*it.intent(), it.agent()))),
+                expected,
+                "tick {tick}"
+            );
+        }
+        orders += expected.iter().filter(|(intent, _)| intent.order.is_some()).count();
+    }
+    assert!(orders > 100 && allocations == 0, "{orders} orders, {allocations} allocations");
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use playalike_context::{Behavior, Encoding, LARGEST_INPUT, Observer, Output};
+use playalike_context::{
+    Behavior, ContextId, Encoding, LARGEST_INPUT, Moment, Needs, Observer, Output,
+};
 use playalike_scene::recording::{Playback, Recording, Tick};
 use playalike_scene::{Level, Point, Problem, Terrain, Value, View};
 
@@ -43,6 +45,7 @@ pub fn lives(
         moves.map(|(it, goals)| Moves::new(it, goals, source, player.entity, behavior.interval));
     let (mut playback, mut held_controls) =
         (Playback::new(&source.ticks), HeldControls::new(behavior, source, player.entity));
+    let needs = &Needs::all(behavior);
     for stretch in stretches(behavior, &source.ticks) {
         let (start, end) = (stretch[0].time.0, stretch[stretch.len() - 1].time.0);
         let mut current: Option<Life<'_>> = None;
@@ -67,7 +70,8 @@ pub fn lives(
             {
                 let new = || {
                     let observed = Observation::new(behavior, origin.clone());
-                    Life { behavior, observer: Observer::new(behavior), observed, has_acted: false }
+                    let (observer, moment) = (Observer::new(behavior), Moment::default());
+                    Life { behavior, needs, observer, moment, observed, has_acted: false }
                 };
                 current.get_or_insert_with(new).observe(
                     &view,
@@ -85,7 +89,9 @@ pub fn lives(
 /// A life that is under way.
 struct Life<'a> {
     behavior: &'a Behavior,
+    needs: &'a Needs,
     observer: Observer,
+    moment: Moment,
     observed: Observation,
     has_acted: bool,
 }
@@ -98,18 +104,25 @@ impl Life<'_> {
         moves: Option<&Moves<'_>>,
         now: f64,
     ) -> Result<(), Problem> {
-        let (Self { behavior, observer, observed, has_acted }, tick) =
+        let (Self { behavior, needs, observer, moment, observed, has_acted }, tick) =
             (&mut *self, held_controls.applied - 1);
         let target = moves.and_then(|moves| moves.goals.all[tick].target);
         moves.iter().for_each(|it| {
             observer.pursue(it.steering, view, target.unwrap_or_default(), *has_acted)
         });
-        if let Some((input, value)) = observer.observe(behavior, view, 1) {
+        let mut faults = Vec::new();
+        moment.clear();
+        observer.observe((behavior, needs), (view, moment), 1, |input, value, is_encoded| {
+            observed.has_had_value[input] |= value != Value::Nothing;
+            faults.extend((!is_encoded).then_some((input, value)));
+        });
+        let is_seen = |input| observer.context().is_some_and(|it| is_seen_in(behavior, it, input));
+        if let Some((input, value)) = faults.into_iter().find(|&(input, _)| is_seen(input)) {
             return Err(bad_input(behavior, input, value, &observed.origin.file, now));
         }
         observed.changes.extend(observer.changes());
         observed.contexts.extend(observer.context());
-        observed.frames.extend(observer.line.frame(0));
+        observed.frames.extend(moment.frame(0));
         for (index, codes) in observed.codes.iter_mut().enumerate() {
             let control = behavior
                 .controls()
@@ -170,7 +183,6 @@ impl Life<'_> {
                 look_ahead(codes, output, horizon);
             }
         }
-        self.observed.has_had_value = self.observer.has_had_value().into();
         self.observed
     }
 }
@@ -187,6 +199,14 @@ fn look_ahead(codes: &mut [Option<f32>], output: &Output, horizon: usize) {
             .map(|(_, code)| code)
             .or(otherwise);
     }
+}
+
+fn is_seen_in(behavior: &Behavior, context: ContextId, input: usize) -> bool {
+    let networks = &behavior.context(context).networks;
+    let mut plans = networks.iter().map(|&index| &behavior.networks[index]);
+    let mut trackers = behavior.trackers.iter().filter(|it| networks.contains(&it.network));
+    plans.any(|it| it.inputs.contains(&input) || it.delayed.contains(&input))
+        || trackers.any(|it| it.inputs.contains(&input))
 }
 
 fn bad_input(

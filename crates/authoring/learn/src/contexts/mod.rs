@@ -15,6 +15,7 @@ mod moves;
 mod observation;
 mod observe;
 mod personas;
+mod pruning;
 mod requirements;
 mod totals;
 mod tracking;

@@ -87,7 +87,7 @@ impl Observation {
         Self {
             origin,
             rows: Vec::new(),
-            has_had_value: Vec::new(),
+            has_had_value: vec![false; behavior.inputs.len()],
             contexts: Vec::new(),
             changes: Vec::new(),
             reflections: Vec::new(),

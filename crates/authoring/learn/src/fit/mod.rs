@@ -72,9 +72,13 @@ impl Replayed<'_> {
         // The paper's agents are all alike.
         let traces = if self.preset == Preset::Default { self.traces.infos() } else { &[] };
         let players = if traces.is_empty() { Vec::new() } else { self.traces.players() };
-        let entry = |(site, id): &(Site, String), samples: &SiteSamples| {
-            let SiteSamples { kept, all } = samples;
-            let policy = self.policy(site.form, &Vec::from_iter(kept));
+        let entry = |index: usize| {
+            let ((site, id), samples @ SiteSamples { kept, all }) =
+                (&named[index], &self.by_site[index]);
+            let (policy, second) = rayon::join(
+                || self.policy(site.form, &Vec::from_iter(kept)),
+                || self.second_policy(index, site.form),
+            );
             let leanings =
                 personas::leanings(&policy, site.form, kept, self.traces.infos(), &players);
             Entry {
@@ -86,11 +90,11 @@ impl Replayed<'_> {
                 by_habit: site
                     .partner()
                     .map(|partner| [site.node, partner].map(|node| samples.counts(site, node))),
+                on_second_thought: second.map(|it| Policy { leanings: leanings.clone(), ..it }),
                 policy: Policy { leanings, ..policy },
-                on_second_thought: None,
             }
         };
-        let modifiers = self.map_sites(|site| entry(&named[site], &self.by_site[site]));
+        let modifiers = self.map_sites(entry);
         let tree_xml = rewrite.finish();
         let numbers = Numbers {
             version: MODEL_VERSION,

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use playalike_scene::recording::{Action, Playback};
-use playalike_scene::{EntityId, Pose, Problem, Random, Scene, Symbol, Value, View};
+use playalike_scene::{EntityId, Pose, Random, Scene, Symbol, Value, View};
 use playalike_tree::choice::{Family, Feature};
-use playalike_tree::parameters::{Anchor, Frame, observe};
+use playalike_tree::parameters::{Anchor, Frame, ParameterPolicy, observe};
 use playalike_tree::{NodeId, Tree};
 
 use crate::statistics::grouped;
@@ -47,41 +47,45 @@ impl Example {
     }
 }
 
-/// For each verb that the tree can perform and that ever has a point or args.
-pub fn gather(
-    tree: &Tree,
-    traces: &Traces<'_>,
-    results: &[TraceResult],
-) -> Result<BTreeMap<Symbol, Vec<Example>>, Problem> {
-    let uses = grouped(traces.infos().iter().flat_map(|info| &info.verbs));
-    let mut shares = BTreeMap::new();
-    for (&verb, uses) in uses {
-        if uses.iter().any(|&&(_, has_any)| has_any) && leaves(tree, verb).next().is_some() {
-            let total: usize = uses.iter().map(|(count, _)| count).sum();
-            shares.insert(verb, MOST_EXAMPLES as f64 / total as f64);
+/// Picks examples of each verb that the tree can perform and that ever has a point or args.
+pub struct Gatherer<'a> {
+    tree: &'a Tree,
+    players: Vec<String>,
+    /// Of each verb's actions.
+    shares: BTreeMap<Symbol, f64>,
+}
+
+impl<'a> Gatherer<'a> {
+    pub fn new(tree: &'a Tree, traces: &Traces<'_>) -> Self {
+        let uses = grouped(traces.infos().iter().flat_map(|info| &info.verbs));
+        let mut shares = BTreeMap::new();
+        for (&verb, uses) in uses {
+            if uses.iter().any(|&&(_, has_any)| has_any) && leaves(tree, verb).next().is_some() {
+                let total: usize = uses.iter().map(|(count, _)| count).sum();
+                shares.insert(verb, MOST_EXAMPLES as f64 / total as f64);
+            }
         }
+        Self { tree, players: traces.players(), shares }
     }
-    if shares.is_empty() {
-        return Ok(BTreeMap::new());
-    }
-    let players = traces.players();
-    let by_trace = traces.map(|index, trace| {
+
+    /// Those of the trace with this index.
+    pub fn examples(&self, index: usize, trace: &Trace<'_>, result: &TraceResult) -> Vec<Example> {
         let mut examples = Vec::new();
         let is_kept = |earlier: usize, verb| {
             let lot = Random(index as u64).fork((earlier / RUN) as u64).unit();
-            shares.get(&verb).is_some_and(|&share| lot < share)
+            self.shares.get(&verb).is_some_and(|&share| lot < share)
         };
-        visit(tree, trace, &results[index], &players, is_kept, |_, example, _| {
+        visit((self.tree, None), trace, result, &self.players, is_kept, |_, example, _| {
             examples.push(example)
         });
         examples
-    })?;
-    Ok(grouped(by_trace.into_iter().flatten().map(|example| (example.action.verb, example))))
+    }
 }
 
-/// Meets the steps that are wanted, by their verb and how often it was used before.
+/// Meets the steps that are wanted, by their verb and how often it was used before. If the
+/// `policies` are learned already, an example has only what they go by.
 pub fn visit(
-    tree: &Tree,
+    (tree, policies): (&Tree, Option<&[ParameterPolicy]>),
     trace: &Trace<'_>,
     result: &TraceResult,
     players: &[String],
@@ -91,6 +95,9 @@ pub fn visit(
     let ticks = &trace.recording.ticks;
     let (mut playback, mut uses) = (Playback::new(ticks), BTreeMap::new());
     let player = players.iter().position(|name| *name == trace.player.name);
+    let any = |uses: fn(&ParameterPolicy) -> bool| policies.is_none_or(|all| all.iter().any(uses));
+    let settings = any(ParameterPolicy::uses_notices).then_some(&tree.settings);
+    let has_anchors = any(|policy| policy.choices.iter().any(|choice| choice.origin.is_some()));
     for (index, step) in trace.steps.iter().enumerate() {
         let action = step.action;
         let earlier = *uses.entry(action.verb).and_modify(|count| *count += 1).or_insert(0);
@@ -100,7 +107,8 @@ pub fn visit(
         playback.settle(step.action_tick);
         let end = action.end.unwrap_or(ticks[step.action_tick].time);
         let after = ticks.partition_point(|tick| tick.time.reached_by(end));
-        let later = numbers(playback.seek(after), action);
+        let later =
+            if policies.is_none() { numbers(playback.seek(after), action) } else { Vec::new() };
         let scene = playback.seek(step.action_tick);
         let Some(view) = View::of(action.actor, &trace.level, scene) else { continue };
         let change = |(feature, before): (Feature, f64)| {
@@ -110,7 +118,7 @@ pub fn visit(
                 .map(|(_, now)| (feature, now - before))
         };
         let mut features = Vec::new();
-        observe(&view, &tree.settings, action.target, &mut features);
+        observe(&view, settings, action.target, &mut features);
         let example = Example {
             action: action.clone(),
             leaf: result.steps[index].as_ref().ok().map(|explained| explained.leaf),
@@ -118,7 +126,7 @@ pub fn visit(
             follows: earlier > 0 && is_wanted(earlier - 1, action.verb),
             features,
             changes: numbers(scene, action).into_iter().filter_map(change).collect(),
-            anchors: anchors(&view, action),
+            anchors: if has_anchors { anchors(&view, action) } else { Vec::new() },
             near: trace.near(),
         };
         meet(index, example, &view);

@@ -22,14 +22,15 @@ use playalike_tree::{Args, NodeId, Preset, Tree};
 
 pub use describe::describe;
 pub use examples::leaves;
+pub(crate) use examples::{Example, Gatherer};
 pub use score::{ParameterScore, score};
 pub use screen::NoChoice;
 
 use crate::actions::{parameters_of, value_of};
 use crate::ghost::Ghost;
+use crate::statistics::grouped;
 use crate::{Reason, Trace, TraceResult, Traces, Unexplained};
 use choices::{choice_of, is_stray};
-use examples::Example;
 use screen::Nature;
 
 /// What became of one parameter of one verb.
@@ -79,10 +80,10 @@ pub(crate) fn learn(
     tree: &Tree,
     preset: Preset,
     traces: &Traces<'_>,
-    results: &[TraceResult],
-) -> Result<Vec<Finding>, Problem> {
+    examples: impl Iterator<Item = Example>,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (verb, examples) in examples::gather(tree, traces, results)? {
+    for (verb, examples) in grouped(examples.map(|example| (example.action.verb, example))) {
         let all = examples.iter().flat_map(|example| parameters_of(&example.action));
         let written = leaves(tree, verb).flat_map(|leaf| tree.written_parameters(leaf, verb));
         let written = BTreeSet::from_iter(written.map(|&(parameter, _)| parameter));
@@ -115,7 +116,7 @@ pub(crate) fn learn(
             findings.push(Finding { verb, parameter, treatment });
         }
     }
-    Ok(findings)
+    findings
 }
 
 /// Words come first, since they tend to say what is done, and numbers and places how.
@@ -181,20 +182,28 @@ impl TraceResult {
         }
         let (mut last, mut chances, mut missed) = (vec![0; policies.len()], Vec::new(), Vec::new());
         let is_wanted = |_, verb| policies.iter().any(|policy| policy.verb == verb);
-        examples::visit(tree, trace, self, players, is_wanted, |step, example, view| {
-            let (Action { verb, target, .. }, mut is_given) = (example.action.clone(), true);
-            for (policy, last) in policies.iter().zip(&mut last) {
-                if policy.verb == verb && is_open(tree, example.leaf, verb, policy.parameter()) {
-                    let features = features_of(&example, &policy.choices, *last);
-                    policy.probabilities(view, target, &features, &mut chances);
-                    let choice = choice_of(&policy.choices, policy.parameter(), &example);
-                    is_given &= choice
-                        .is_some_and(|it| chances[it] > 0.0 && !is_stray(&policy.choices[it]));
-                    *last = choice.map_or(0, |choice| choice + 1);
+        examples::visit(
+            (tree, Some(policies)),
+            trace,
+            self,
+            players,
+            is_wanted,
+            |step, example, view| {
+                let (Action { verb, target, .. }, mut is_given) = (example.action.clone(), true);
+                for (policy, last) in policies.iter().zip(&mut last) {
+                    if policy.verb == verb && is_open(tree, example.leaf, verb, policy.parameter())
+                    {
+                        let features = features_of(&example, &policy.choices, *last);
+                        policy.probabilities(view, target, &features, &mut chances);
+                        let choice = choice_of(&policy.choices, policy.parameter(), &example);
+                        is_given &= choice
+                            .is_some_and(|it| chances[it] > 0.0 && !is_stray(&policy.choices[it]));
+                        *last = choice.map_or(0, |choice| choice + 1);
+                    }
                 }
-            }
-            missed.extend(example.leaf.filter(|_| !is_given).map(|leaf| (step, leaf)));
-        });
+                missed.extend(example.leaf.filter(|_| !is_given).map(|leaf| (step, leaf)));
+            },
+        );
         let mut ghost = Ghost::new(tree, trace);
         for (step, leaf) in missed {
             let why = Unexplained { reason: Reason::ParametersNotLearned, node: Some(leaf) };

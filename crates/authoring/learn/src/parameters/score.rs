@@ -34,7 +34,7 @@ pub fn score(
         let mut tallies = Vec::from_iter(policies.iter().map(|_| (KeyTally::default(), None)));
         let is_wanted = |_, verb| policies.iter().any(|policy| policy.verb == verb);
         examples::visit(
-            tree,
+            (tree, None),
             trace,
             &scores[index].coverage,
             &[],

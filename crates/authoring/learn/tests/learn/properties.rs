@@ -69,7 +69,7 @@ fn an_agent_that_is_saved_and_restored_on_every_tick_goes_on_as_one_that_never_i
         for index in 0..recording.ticks.len() {
             let mut saving = StateCodec::default();
             model.tree.transfer(&mut twin, &mut saving);
-            let mut restoring = StateCodec::reading(&saving.written);
+            let mut restoring = StateCodec::reading(&saving.written, 2);
             twin = model.new_agent(!seed);
             model.tree.transfer(&mut twin, &mut restoring);
             assert!(restoring.was_sound(), "seed {seed}, tick {index}");

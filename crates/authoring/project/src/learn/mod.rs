@@ -9,7 +9,6 @@ use playalike_agent::{AnyModel, Error, Model};
 use playalike_learn::training::traces;
 use playalike_output::Monitor;
 use playalike_tree::modifiers::Modifier;
-use playalike_tree::{Kind, Tree};
 
 use crate::hold_out;
 use crate::model_folder::{self, REPORT_FILE};
@@ -82,8 +81,6 @@ pub fn learn(
 }
 
 fn check_behavior(behavior: &AnyModel, options: &LearnOptions<'_>) -> Result<(), Error> {
-    let has_custom_leaf =
-        |tree: &Tree| tree.nodes().any(|it| matches!(tree.kind(it), Kind::Custom(_)));
     let for_trees = |option| {
         Err(Error::new(option, "only a tree has this option, and this is a file of contexts"))
     };
@@ -92,7 +89,7 @@ fn check_behavior(behavior: &AnyModel, options: &LearnOptions<'_>) -> Result<(),
         _ if behavior.trained_on().is_some() => {
             refuse("this has learned already, and a tree's or contexts' file is needed here")
         }
-        AnyModel::Tree(model) if has_custom_leaf(&model.tree) => {
+        AnyModel::Tree(model) if model.tree.has_custom_leaves() => {
             refuse("to learn it, open it without custom leaves, so that their stand-ins play")
         }
         AnyModel::Contexts(model) if model.behavior.steering.is_some() => {

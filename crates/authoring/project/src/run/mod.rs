@@ -34,6 +34,8 @@ pub struct RunOptions {
     pub time_limit: Option<Seconds>,
     /// Ticks a second, for a game that can tick at any rate.
     pub rate: Option<u16>,
+    /// Whether agents take turns to decide, at the model's own rate, as those of a `Crowd` do. Otherwise all decide on every tick.
+    pub crowd: bool,
     /// Whether the result holds the recordings, as it does by default.
     pub keep_recordings: bool,
     /// A folder for the recordings, where they replace the same model's with the same seed. A learned
@@ -57,6 +59,7 @@ impl Default for RunOptions {
             players: None,
             time_limit: None,
             rate: None,
+            crowd: false,
             keep_recordings: true,
             output: None,
             replace: false,
@@ -193,6 +196,7 @@ impl Job<'_> {
         let (spec, options) = (self.game.spec(), self.options);
         let (seed, wanted) = (Random(options.seed).fork(number.into()).0, options.players);
         let mut runner = Runner::new(self.game, &Setup { map, seed, rate: options.rate })?;
+        runner.crowd.set_spreads_decisions(options.crowd);
         let wanted = wanted.unwrap_or(spec.players);
         let agents = Vec::from_iter((0..wanted).map_while(|_| runner.add_agent(self.model)));
         let is_span = |Seconds(time)| time.is_finite() && time >= 1e-4;

@@ -97,6 +97,7 @@ impl Behavior {
             }
         }
         compiler.behavior.mentions.compact_sort_by(|(.., one), (.., other)| one.cmp(other));
+        compiler.behavior.remembered = compiler.behavior.columns_read_later();
         Ok(compiler.behavior)
     }
 }

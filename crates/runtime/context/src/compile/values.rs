@@ -67,12 +67,23 @@ impl Compiler<'_> {
         for (name, value) in &file.values {
             self.declare(Symbol::new(name), self.line(value));
         }
+        let (mut kept, mut timers) = (self.behavior.variables.len() as u32, 0);
         let compile = |(index, (name, written)): (usize, (&String, _))| {
             let line = self.line(written);
             let (kind, key, text) = self.kind_of(Spanned::get_ref(written), line)?;
             let formula = self.formula(file, name, text, line)?;
             let variable = VarId((first + index) as u32);
-            Some(NamedValue { variable, kind, formula, definition: definition(name, key, text) })
+            let (definition, places) = (definition(name, key, text), (VarId(kept), timers));
+            (kept, timers) =
+                (kept + u32::from(kind.keeps_value()), timers + usize::from(kind.is_timer()));
+            Some(NamedValue {
+                variable,
+                kind,
+                formula,
+                definition,
+                kept: places.0,
+                timer: places.1,
+            })
         };
         let values: Vec<_> = file.values.iter().enumerate().map(compile).collect();
         let Some(values) = values.into_iter().collect::<Option<Vec<_>>>() else { return };

@@ -10,7 +10,7 @@ use crate::Matrix;
 
 /// A layer this narrow has too few sums to keep a processor busy, so each is taken in four parts.
 /// Its rows are padded to just this width.
-const NARROW: usize = 16;
+pub const NARROW: usize = 16;
 
 /// Fills `sums`, which is a padded row of the layer's width.
 ///

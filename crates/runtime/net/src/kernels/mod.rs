@@ -1,11 +1,13 @@
 //! The loops in which a network spends its time, compiled for each instruction set.
 
+mod batch;
 mod infer;
 
 use std::sync::LazyLock;
 
 use pulp::{Simd, WithSimd};
 
+pub(crate) use batch::Batch;
 pub(crate) use infer::weigh;
 
 use crate::functions::tanh;

@@ -101,3 +101,20 @@ fn weights_come_back_from_safetensors_unless_damaged() {
     let error = decode(&encode(&tensors).unwrap()).unwrap_err().to_string();
     assert!(error.starts_with("`2` holds a number that is not finite"), "{error}");
 }
+
+#[test]
+fn a_batch_gives_each_pattern_the_bits_that_it_gets_alone() {
+    let (network, patterns) = random_task(&WIDTHS, 11);
+    for kernels in Kernels::available() {
+        let (mut together, mut alone) = (Activations::default(), Activations::default());
+        let scores = network.infer_all(kernels, &patterns.inputs, &mut together);
+        for row in 0..11 {
+            assert_eq!(
+                scores.row(row),
+                network.infer(kernels, patterns.inputs.row(row), &mut alone),
+                "{}",
+                kernels.name()
+            );
+        }
+    }
+}

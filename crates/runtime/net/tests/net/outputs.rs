@@ -42,7 +42,7 @@ fn a_delay_line_repeats_its_first_frame_until_it_has_filled() {
     let mut line = DelayLine::new(1, 2);
     let mut push = |value| {
         line.advance()[0] = value;
-        [0, 1, 2].map(|delay| line.frame(delay)[0])
+        Vec::from_iter(line.frames().map(|frame| frame[0]))
     };
     assert_eq!(
         [1.0, 2.0, 3.0, 4.0].map(&mut push),

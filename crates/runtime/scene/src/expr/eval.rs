@@ -1,6 +1,9 @@
+use super::Expr;
+use super::candidates::Candidates;
 use super::syntax::{Aggregate, Assignment, Binary, Field, MAX_BINDINGS, Term, Unary, VarId};
 use super::text::{self, Spelled, as_number, beside_each_other, equal, order};
-use crate::{Degrees, Entity, EntityId, Point, Pose, Symbol, Value, View};
+use crate::grid::{Cell, Detours};
+use crate::{Degrees, Entity, Point, Pose, Value, View};
 
 /// Where variables live while an expression runs.
 pub trait Variables {
@@ -14,18 +17,21 @@ pub trait Variables {
     fn assign(&self, _variable: VarId, _value: Spelled) {}
 }
 
-/// Evaluation never fails: what makes no sense, such as the product of two words, is nothing.
+/// Evaluates any number of expressions in one view. That never fails: what makes no sense, such as
+/// the product of two words, is nothing.
 ///
 /// A [`Value`] is too large for registers. So a term is asked for its truth or its amount wherever
 /// that is all that is wanted, and NaN then stands for what is no number.
 pub struct Scope<'a> {
-    view: &'a View<'a>,
+    pub(super) view: &'a View<'a>,
     variables: &'a dyn Variables,
     it: Value,
     /// Those that most attributes are read from, looked up once.
-    actor: Option<&'a Entity>,
+    pub(super) actor: Option<&'a Entity>,
     candidate: Option<&'a Entity>,
-    bound: [Option<&'a Entity>; MAX_BINDINGS],
+    pub(super) bound: [Option<&'a Entity>; MAX_BINDINGS],
+    /// The latest, since `detour_via` is asked for each direction in turn.
+    detours: Option<Detours>,
 }
 
 fn number(amount: f64) -> Value {
@@ -36,11 +42,19 @@ fn unit_vector(degrees: f64) -> Point {
     Degrees(degrees as f32).unit_vector()
 }
 
-#[inline]
-fn compare(operator: Binary, left: Value, right: Value) -> bool {
-    match operator {
-        Binary::Equal => equal(left, right),
-        Binary::Unequal => !equal(left, right),
+#[inline(always)]
+pub(super) fn compare(operator: Binary, left: Value, right: Value) -> bool {
+    match (operator, left, right) {
+        (Binary::Equal | Binary::Unequal, ..) => {
+            let is_equal = match (left, right) {
+                (Value::Symbol(left), Value::Symbol(right)) => left == right,
+                (Value::Number(left), Value::Number(right)) => text::are_near(left, right),
+                _ => equal(left, right),
+            };
+            is_equal == (operator == Binary::Equal)
+        }
+        (Binary::Less, Value::Number(left), Value::Number(right)) => left < right,
+        (Binary::Greater, Value::Number(left), Value::Number(right)) => left > right,
         _ => order(left, right).is_some_and(|order| match operator {
             Binary::Less => order.is_lt(),
             Binary::AtMost => order.is_le(),
@@ -50,17 +64,48 @@ fn compare(operator: Binary, left: Value, right: Value) -> bool {
     }
 }
 
+#[inline(always)]
+pub(super) fn share_bits(left: f64, right: f64) -> bool {
+    left as i64 & right as i64 != 0
+}
+
 impl<'a> Scope<'a> {
+    #[inline(always)]
+    pub fn new(view: &'a View<'a>, variables: &'a dyn Variables) -> Self {
+        let (actor, it, bound) = (view.scene.get(view.actor), Value::Nothing, [None; _]);
+        Self { view, variables, it, actor, candidate: None, bound, detours: None }
+    }
+
+    /// Sets what `it` is.
+    #[inline(always)]
+    pub fn about(&mut self, it: Value) -> &mut Self {
+        (self.it, self.candidate) = (it, it.entity().and_then(|id| self.view.scene.get(id)));
+        self
+    }
+
+    #[inline(always)]
+    pub fn about_entity(&mut self, entity: Option<&'a Entity>) -> &mut Self {
+        (self.it, self.candidate) =
+            (entity.map_or(Value::Nothing, |it| Value::Entity(it.id())), entity);
+        self
+    }
+
     #[inline]
-    pub fn new(view: &'a View<'a>, variables: &'a dyn Variables, it: Value) -> Self {
-        let actor = view.scene.get(view.actor);
-        let candidate = it.entity().and_then(|id| view.scene.get(id));
-        Self { view, variables, it, actor, candidate, bound: [None; MAX_BINDINGS] }
+    pub fn eval(&mut self, expression: &Expr) -> Value {
+        self.value(&expression.root)
+    }
+
+    /// The set of the candidates for which an expression counts as true.
+    pub fn holds_for(&mut self, expression: &Expr, candidates: &Candidates<'a>) -> u64 {
+        match &expression.test {
+            Some(test) => self.passing(test, candidates, candidates.present),
+            None => candidates.present * u64::from(self.truth(&expression.root)),
+        }
     }
 
     /// The leaves of the syntax tree are most of it, and here cost no call.
     #[inline(always)]
-    pub fn value(&mut self, term: &Term) -> Value {
+    pub(super) fn value(&mut self, term: &Term) -> Value {
         match term {
             Term::Constant(value) => *value,
             Term::Actor => Value::Entity(self.view.actor),
@@ -69,6 +114,10 @@ impl<'a> Scope<'a> {
             Term::Field(owner, Field::Attribute(name)) => {
                 self.entity(owner).map_or(Value::Nothing, |entity| entity.attributes.get(*name))
             }
+            Term::Field(owner, Field::Kind) => {
+                self.entity(owner).map_or(Value::Nothing, |entity| Value::Symbol(entity.kind()))
+            }
+            Term::Binary(Binary::Distance, sides) => number(self.distance(sides)),
             _ => self.compound(term),
         }
     }
@@ -88,11 +137,25 @@ impl<'a> Scope<'a> {
     }
 
     #[inline(always)]
-    fn pose(&mut self, term: &Term) -> Option<Pose> {
+    pub(super) fn pose(&mut self, term: &Term) -> Option<Pose> {
         match term {
             Term::Actor => Some(self.view.pose),
             Term::Bound(depth) => self.bound[*depth].map(|entity| self.view.pose_of(entity)),
-            _ => self.view.locate(self.value(term)),
+            Term::Candidate if let Some(entity) = self.candidate => Some(self.view.pose_of(entity)),
+            _ => self.located(term),
+        }
+    }
+
+    #[inline(never)]
+    fn located(&mut self, term: &Term) -> Option<Pose> {
+        self.view.locate(self.value(term))
+    }
+
+    #[inline(never)]
+    fn distance(&mut self, [from, to]: &[Term; 2]) -> f64 {
+        match (self.pose(from), self.pose(to)) {
+            (Some(from), Some(to)) => from.position.distance(to.position).into(),
+            _ => f64::NAN,
         }
     }
 
@@ -100,7 +163,21 @@ impl<'a> Scope<'a> {
         Some((self.pose(from)?, self.pose(to)?.position))
     }
 
+    #[inline(never)]
     fn compound(&mut self, term: &Term) -> Value {
+        match term {
+            &Term::Binary(operator, ref sides)
+                if operator != Binary::Add && operator.is_arithmetic() =>
+            {
+                number(self.arithmetic(operator, sides))
+            }
+            Term::Binary(operator, _) if operator.gives_flag() => Value::Flag(self.truth(term)),
+            _ => self.uncommon(term),
+        }
+    }
+
+    #[inline(never)]
+    fn uncommon(&mut self, term: &Term) -> Value {
         match term {
             Term::Constant(_) | Term::Actor | Term::Candidate | Term::Variable(_) => {
                 self.value(term)
@@ -127,15 +204,10 @@ impl<'a> Scope<'a> {
                 let chosen = if self.truth(&parts[0]) { &parts[1] } else { &parts[2] };
                 self.value(chosen)
             }
-            Term::Aggregate {
-                how: how @ (Aggregate::Nearest | Aggregate::Closest),
-                kind,
-                depth,
-                body,
-            } => self.nearest(*how, *kind, *depth, body).map_or(Value::Nothing, Value::Entity),
-            Term::Unary(Unary::Not | Unary::Exists, _)
-            | Term::Aggregate { how: Aggregate::Any, .. } => Value::Flag(self.truth(term)),
-            Term::Binary(operator, _) if operator.gives_flag() => Value::Flag(self.truth(term)),
+            Term::Aggregate(it) if matches!(it.how, Aggregate::Nearest | Aggregate::Closest) => {
+                self.nearest(it).map_or(Value::Nothing, |entity| Value::Entity(entity.id()))
+            }
+            _ if term.gives_flag() => Value::Flag(self.truth(term)),
             Term::Binary(Binary::Point, sides) => {
                 let point =
                     Point::new(self.amount(&sides[0]) as f32, self.amount(&sides[1]) as f32);
@@ -147,18 +219,23 @@ impl<'a> Scope<'a> {
             Term::Binary(Binary::Join, sides) => {
                 text::joined(self.spelled(&sides[0]), self.spelled(&sides[1]))
             }
-            Term::Unary(..) | Term::Binary(..) | Term::Aggregate { .. } => {
-                number(self.computed(term))
-            }
+            Term::Unary(..) | Term::Binary(..) | Term::Aggregate(_) => number(self.computed(term)),
         }
     }
 
-    pub fn spelled(&mut self, term: &Term) -> Spelled {
+    #[inline]
+    pub(super) fn spelled(&mut self, term: &Term) -> Spelled {
         match term {
             Term::Literal(value, spelling) => (*value, Some(*spelling)),
             Term::Variable(variable) => self.variables.spelled(*variable),
-            _ => (self.compound(term), None),
+            Term::Constant(value) => (*value, None),
+            _ => (self.unspelled(term), None),
         }
+    }
+
+    #[inline(never)]
+    fn unspelled(&mut self, term: &Term) -> Value {
+        self.value(term)
     }
 
     fn assign(&mut self, &Assignment { variable, operator, ref value }: &Assignment) -> Value {
@@ -191,13 +268,14 @@ impl<'a> Scope<'a> {
     }
 
     #[inline]
-    pub fn truth(&mut self, term: &Term) -> bool {
+    pub(super) fn truth(&mut self, term: &Term) -> bool {
         match term {
             Term::Binary(Binary::And, sides) => self.both(sides),
             Term::Binary(Binary::Or, sides) => self.either(sides),
-            Term::Binary(Binary::Equal, sides) => self.are_equal(sides),
-            Term::Binary(Binary::Unequal, sides) => !self.are_equal(sides),
             Term::Binary(Binary::BitAnd, sides) => self.share_bits(sides),
+            &Term::Binary(operator, ref sides) if operator.compares() => {
+                self.compares(operator, sides)
+            }
             _ => self.tested(term),
         }
     }
@@ -215,29 +293,22 @@ impl<'a> Scope<'a> {
     }
 
     #[inline(never)]
-    fn are_equal(&mut self, [left, right]: &[Term; 2]) -> bool {
-        let (left, right) = self.operands(left, right);
-        match (left, right) {
-            (Value::Symbol(left), Value::Symbol(right)) => left == right,
-            _ => equal(left, right),
-        }
-    }
-
-    #[inline(always)]
-    fn operands(&mut self, left: &Term, right: &Term) -> (Value, Value) {
-        match (left, right) {
+    fn compares(&mut self, operator: Binary, [left, right]: &[Term; 2]) -> bool {
+        let (left, right) = match (left, right) {
             (Term::Variable(_), _) | (_, Term::Variable(_)) => {
                 beside_each_other(self.spelled(left), self.spelled(right))
             }
             _ => (self.value(left), self.value(right)),
-        }
+        };
+        compare(operator, left, right)
     }
 
     #[inline(never)]
     fn share_bits(&mut self, [left, right]: &[Term; 2]) -> bool {
-        self.amount(left) as i64 & self.amount(right) as i64 != 0
+        share_bits(self.amount(left), self.amount(right))
     }
 
+    #[inline(never)]
     fn tested(&mut self, term: &Term) -> bool {
         match term {
             Term::Unary(Unary::Not, operand) => !self.truth(operand),
@@ -245,29 +316,36 @@ impl<'a> Scope<'a> {
                 Value::Entity(id) => self.view.scene.get(id).is_some(),
                 other => other != Value::Nothing,
             },
-            Term::Binary(Binary::Reachable, sides) => self.path(sides).is_finite(),
-            Term::Binary(
-                operator @ (Binary::Less | Binary::AtMost | Binary::Greater | Binary::AtLeast),
-                sides,
-            ) => {
-                let (left, right) = self.operands(&sides[0], &sides[1]);
-                compare(*operator, left, right)
+            Term::Binary(Binary::Reachable, sides) => {
+                self.poses(sides).is_some_and(|(from, to)| self.view.navigator().leads_to(from, to))
             }
-            Term::Aggregate { how: Aggregate::Any, kind, depth, body } => {
-                self.view.scene.of_kind(*kind).any(|it| self.binding(*depth, it).truth(body))
-            }
+            Term::Aggregate(it) if it.how == Aggregate::Any => self.total(it) > 0.0,
             _ => self.value(term).is_true(),
         }
     }
 
     #[inline(always)]
-    fn amount(&mut self, term: &Term) -> f64 {
-        match term {
-            Term::Unary(..) | Term::Binary(..) | Term::Aggregate { .. } => self.computed(term),
-            _ => self.value(term).number().unwrap_or(f64::NAN),
-        }
+    pub(super) fn amount(&mut self, term: &Term) -> f64 {
+        let value = match term {
+            &Term::Binary(operator, ref sides) if operator.is_arithmetic() => {
+                return self.arithmetic(operator, sides);
+            }
+            &Term::Constant(Value::Number(number)) => return number,
+            Term::Variable(variable) => self.variables.get(*variable),
+            Term::Field(owner, Field::Attribute(name)) => {
+                self.entity(owner).map_or(Value::Nothing, |entity| entity.attributes.get(*name))
+            }
+            _ => return self.computed(term),
+        };
+        value.number().unwrap_or(f64::NAN)
     }
 
+    #[inline(never)]
+    fn arithmetic(&mut self, operator: Binary, [left, right]: &[Term; 2]) -> f64 {
+        arithmetic(operator, self.amount(left), self.amount(right))
+    }
+
+    #[inline(never)]
     fn computed(&mut self, term: &Term) -> f64 {
         match term {
             Term::Unary(Unary::Negate, operand) => -self.amount(operand),
@@ -278,94 +356,43 @@ impl<'a> Scope<'a> {
             Term::Unary(Unary::Complement, operand) => {
                 bits(self.amount(operand), 0.0, |bits, _| !bits)
             }
+            Term::Binary(Binary::Distance, sides) => self.distance(sides),
             Term::Binary(operator, sides) if !operator.gives_flag() => {
-                self.measured(*operator, sides).unwrap_or(f64::NAN)
+                self.measured(*operator, sides).map_or(f64::NAN, f64::from)
             }
-            Term::Aggregate { how: Aggregate::Count, kind, depth, body } => {
-                let all = self.view.scene.of_kind(*kind);
-                let count = match body.as_test_of_word(*depth) {
-                    Some((name, word)) => all.filter(|it| it.attributes.get(name) == word).count(),
-                    None => all.filter(|it| self.binding(*depth, it).truth(body)).count(),
-                };
-                count as f64
-            }
-            Term::Aggregate {
-                how: how @ (Aggregate::Sum | Aggregate::Least | Aggregate::Most),
-                kind,
-                depth,
-                body,
-            } => {
-                let all = self.view.scene.of_kind(*kind);
-                let amounts = all.map(|entity| self.binding(*depth, entity).amount(body));
-                match how {
-                    Aggregate::Least => amounts.fold(f64::NAN, f64::min),
-                    Aggregate::Most => amounts.fold(f64::NAN, f64::max),
-                    _ => amounts.filter(|amount| !amount.is_nan()).sum(),
-                }
+            Term::Aggregate(it)
+                if !matches!(it.how, Aggregate::Any | Aggregate::Nearest | Aggregate::Closest) =>
+            {
+                self.total(it)
             }
             _ => self.compound(term).number().unwrap_or(f64::NAN),
         }
     }
 
-    #[inline]
-    fn measured(&mut self, operator: Binary, sides: &[Term; 2]) -> Option<f64> {
+    #[inline(never)]
+    fn measured(&mut self, operator: Binary, sides: &[Term; 2]) -> Option<f32> {
         let navigator = self.view.navigator();
-        let length = match operator {
-            Binary::Path => self.path(sides),
-            Binary::Distance => self.poses(sides).map(|(from, to)| from.position.distance(to))?,
+        Some(match operator {
+            Binary::Path => self.poses(sides).map(|(from, to)| navigator.path(from, to))?,
             Binary::Bearing => self.poses(sides).map(|(from, to)| from.bearing(to).0)?,
             Binary::Route => {
                 self.poses(sides).and_then(|(from, to)| navigator.direction(from, to))?.0
             }
             Binary::Clearance => {
-                let angle = Degrees(self.value(&sides[1]).number()? as f32);
+                let angle = Degrees(self.unspelled(&sides[1]).number()? as f32);
                 navigator.clearance(self.pose(&sides[0])?.position, angle)
             }
             Binary::PathVia | Binary::DetourVia => {
-                let direction = Degrees(self.value(&sides[0]).number()? as f32);
-                let to = self.pose(&sides[1])?.position;
-                self.view.path_via(direction, to, operator == Binary::DetourVia)
-            }
-            _ => return Some(arithmetic(operator, self.amount(&sides[0]), self.amount(&sides[1]))),
-        };
-        Some(length.into())
-    }
-
-    fn path(&mut self, sides: &[Term; 2]) -> f32 {
-        self.poses(sides).map_or(f32::NAN, |(from, to)| self.view.navigator().path(from, to))
-    }
-
-    #[inline(always)]
-    fn binding(&mut self, depth: usize, entity: &'a Entity) -> &mut Self {
-        self.bound[depth] = Some(entity);
-        self
-    }
-
-    fn nearest(
-        &mut self,
-        how: Aggregate,
-        kind: Symbol,
-        depth: usize,
-        body: &Term,
-    ) -> Option<EntityId> {
-        let (view, mut best) = (self.view, (f32::INFINITY, None));
-        for radius in view.radii(&[kind], 1, f32::INFINITY) {
-            view.around(kind, radius, |entity| {
-                if self.binding(depth, entity).truth(body) {
-                    let length = match how {
-                        Aggregate::Nearest => view.pose.position.distance(entity.pose.position),
-                        _ => view.navigator().path(view.pose, entity.pose.position),
-                    };
-                    if (length, Some(entity.id())) < best {
-                        best = (length, Some(entity.id()));
-                    }
+                let direction = Degrees(self.unspelled(&sides[0]).number()? as f32);
+                let (to, is_detour) =
+                    (self.pose(&sides[1])?.position, operator == Binary::DetourVia);
+                if is_detour && self.detours.as_ref().is_none_or(|it| it.target != Cell::at(to)) {
+                    self.detours = self.view.detours(Cell::at(to));
                 }
-            });
-            if best.0 <= radius {
-                break;
+                self.view.path_via(direction, to, self.detours.as_ref().filter(|_| is_detour))
             }
-        }
-        best.1
+            _ => self.arithmetic(operator, sides) as f32,
+        })
     }
 }
 
@@ -373,7 +400,7 @@ fn bits(left: f64, right: f64, apply: impl Fn(i64, i64) -> i64) -> f64 {
     if left.is_nan() || right.is_nan() { f64::NAN } else { apply(left as i64, right as i64) as f64 }
 }
 
-#[inline]
+#[inline(always)]
 fn arithmetic(operator: Binary, left: f64, right: f64) -> f64 {
     match operator {
         Binary::Add => left + right,

@@ -2,34 +2,40 @@
 //! entities. Names are resolved when the text is compiled, and evaluating allocates nothing
 //! but the words that it joins.
 
+mod aggregates;
+mod candidates;
 mod eval;
+mod extent;
 mod lexer;
 mod parser;
 mod syntax;
+
 mod text;
 
-pub use eval::Variables;
+pub use candidates::Candidates;
+pub use eval::{Scope, Variables};
 pub use lexer::SyntaxError;
 pub use parser::{Access, Names, compile_named};
 pub use syntax::{Field, VarId};
 pub use text::{Spelled, are_near, as_number, literal};
 
 use crate::{Value, View};
-use eval::Scope;
+use candidates::Test;
 use syntax::{Assignment, Term};
 
 /// A compiled expression or script.
 #[derive(Clone, Debug)]
 pub struct Expr {
     root: Term,
-    uses_it: bool,
+    /// It is there if the expression speaks of `it`.
+    test: Option<Box<Test>>,
     assigns: bool,
     ends_in_plain_assignment: bool,
 }
 
 impl Expr {
     fn of(root: Term) -> Self {
-        Self { root, uses_it: false, assigns: false, ends_in_plain_assignment: false }
+        Self { root, test: None, assigns: false, ends_in_plain_assignment: false }
     }
 
     /// The script that unsets a variable.
@@ -49,12 +55,17 @@ impl Expr {
     }
 
     pub fn spelled(&self, view: &View<'_>, variables: &dyn Variables) -> Spelled {
-        Scope::new(view, variables, Value::Nothing).spelled(&self.root)
+        Scope::new(view, variables).spelled(&self.root)
     }
 
     /// Whether it speaks of `it`, the candidate.
     pub fn uses_it(&self) -> bool {
-        self.uses_it
+        self.test.is_some()
+    }
+
+    /// Whether its value is a flag, whatever it is given.
+    pub fn gives_flag(&self) -> bool {
+        self.root.gives_flag()
     }
 
     /// Whether it is a constant that counts as false.
@@ -64,13 +75,13 @@ impl Expr {
 
     #[inline]
     pub fn eval(&self, view: &View<'_>, variables: &dyn Variables, it: Value) -> Value {
-        Scope::new(view, variables, it).value(&self.root)
+        Scope::new(view, variables).about(it).value(&self.root)
     }
 
     /// Whether its value counts as true.
     #[inline]
     pub fn holds(&self, view: &View<'_>, variables: &dyn Variables, it: Value) -> bool {
-        Scope::new(view, variables, it).truth(&self.root)
+        Scope::new(view, variables).about(it).truth(&self.root)
     }
 }
 

@@ -1,6 +1,9 @@
 use super::Expr;
+use super::candidates::Test;
 use super::lexer::{SyntaxError, Token, tokenize};
-use super::syntax::{Aggregate, Assignment, Binary, Field, MAX_BINDINGS, Term, Unary, VarId};
+use super::syntax::{
+    Aggregate, Aggregation, Assignment, Binary, Extent, Field, MAX_BINDINGS, Term, Unary, VarId,
+};
 use crate::recording::NameRole;
 use crate::{Symbol, Value, nearest_name};
 
@@ -145,7 +148,8 @@ impl<'a> Parser<'a> {
 
     fn finish(&self, root: Term) -> Expr {
         let Self { uses_it, ends_in_plain_assignment, .. } = *self;
-        Expr { root, uses_it, assigns: self.assignments > 0, ends_in_plain_assignment }
+        let test = uses_it.then(|| Test::of(&root).into());
+        Expr { root, test, assigns: self.assignments > 0, ends_in_plain_assignment }
     }
 
     /// As in BehaviorTree.CPP, the `;` between two statements may be left out.
@@ -367,7 +371,8 @@ impl<'a> Parser<'a> {
             body = self.nested(Self::expression)?;
             self.bound.pop();
         }
-        Ok(Term::Aggregate { how, kind, depth, body: Box::new(body) })
+        let extent = Extent::of(how, &body, depth);
+        Ok(Term::Aggregate(Aggregation { how, kind, depth, body, extent }.into()))
     }
 
     fn nested(&mut self, parse: fn(&mut Self) -> Parsed<Term>) -> Parsed<Term> {

@@ -29,12 +29,27 @@ pub enum Term {
     Assignment(Box<Assignment>),
     /// They run in order, and the last gives the value.
     Statements(Box<[Term]>),
-    Aggregate {
-        how: Aggregate,
-        kind: Symbol,
-        depth: usize,
-        body: Box<Term>,
-    },
+    Aggregate(Box<Aggregation>),
+}
+
+/// A function over the entities of one kind.
+#[derive(Clone, Debug)]
+pub struct Aggregation {
+    pub how: Aggregate,
+    pub kind: Symbol,
+    pub depth: usize,
+    pub body: Term,
+    pub extent: Extent,
+}
+
+/// What is known of an aggregate's body that spares going through the whole kind.
+#[derive(Clone, Debug)]
+pub enum Extent {
+    Unknown,
+    /// It reads only its entity's attributes. The digest is equal for aggregates that are.
+    Attributes(u64),
+    /// It is false, zero or nothing for an entity that is farther than this from a place.
+    Within(f32, Term),
 }
 
 #[derive(Clone, Debug)]
@@ -57,19 +72,30 @@ impl Term {
         parts.iter().for_each(|part| part.words(meet));
     }
 
-    /// The name and the word, if it is `entity.name == 'word'` of the entity bound at this depth.
-    pub(super) fn as_test_of_word(&self, depth: usize) -> Option<(Symbol, Value)> {
-        match self {
-            Self::Binary(Binary::Equal, sides)
-                if let [Self::Field(owner, field), Self::Constant(word @ Value::Symbol(_))] =
-                    &**sides
-                    && super::as_number(*word).is_none()
-                    && let (&Self::Bound(own), &Field::Attribute(name)) = (&**owner, field)
-                    && own == depth =>
-            {
-                Some((name, *word))
+    /// Whether this holds of it, or of any term within it.
+    pub(super) fn has(&self, holds: &dyn Fn(&Self) -> bool) -> bool {
+        let any = |terms: &[Self]| terms.iter().any(|term| term.has(holds));
+        holds(self)
+            || match self {
+                Self::Field(inner, _) | Self::Unary(_, inner) => inner.has(holds),
+                Self::Binary(_, sides) => any(&sides[..]),
+                Self::Either(parts) => any(&parts[..]),
+                Self::Statements(terms) => any(terms),
+                Self::Chain(first, rest) => {
+                    first.has(holds) || rest.iter().any(|(_, term)| term.has(holds))
+                }
+                Self::Assignment(assignment) => assignment.value.has(holds),
+                Self::Aggregate(aggregation) => aggregation.body.has(holds),
+                _ => false,
             }
-            _ => None,
+    }
+
+    /// Whether its value is a flag, whatever it is given.
+    pub(super) fn gives_flag(&self) -> bool {
+        match self {
+            Self::Binary(operator, _) => operator.gives_flag(),
+            Self::Aggregate(aggregation) => aggregation.how == Aggregate::Any,
+            _ => matches!(self, Self::Unary(Unary::Not | Unary::Exists, _) | Self::Chain(..)),
         }
     }
 }
@@ -108,7 +134,7 @@ impl Field {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
     Not,
     Negate,
@@ -163,8 +189,21 @@ pub enum Aggregate {
 }
 
 impl Binary {
+    #[inline]
     pub fn gives_flag(self) -> bool {
+        self.compares() || matches!(self, Self::Or | Self::And | Self::Reachable)
+    }
+
+    #[inline]
+    pub fn compares(self) -> bool {
         use Binary::*;
-        matches!(self, Or | And | Equal | Unequal | Less | AtMost | Greater | AtLeast | Reachable)
+        matches!(self, Equal | Unequal | Less | AtMost | Greater | AtLeast)
+    }
+
+    /// Whether it takes any two numbers to a number.
+    #[inline]
+    pub fn is_arithmetic(self) -> bool {
+        use Binary::*;
+        matches!(self, BitOr | BitXor | BitAnd | Add | Subtract | Multiply | Divide | Min | Max)
     }
 }

@@ -31,11 +31,13 @@ pub fn as_number(value: Value) -> Option<f64> {
     }
 }
 
+#[inline]
 pub fn are_near(left: f64, right: f64) -> bool {
     left == right || (left - right).abs() <= f32::EPSILON.into()
 }
 
 /// Beside a word, a literal is its text.
+#[inline]
 pub(super) fn beside_each_other(left: Spelled, right: Spelled) -> (Value, Value) {
     match (left, right) {
         ((_, Some(text)), (word @ Value::Symbol(_), _)) => (Value::Symbol(text), word),

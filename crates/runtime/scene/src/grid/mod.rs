@@ -3,6 +3,7 @@
 //! A key turns the walker, and moves it if the cell ahead is floor. A target is reached when the
 //! walker faces it from the next cell, and distance counts keys, turns included.
 
+mod detours;
 mod searches;
 
 use std::collections::VecDeque;
@@ -13,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use crate::{Degrees, Point, Pose};
+pub use detours::Detours;
 use searches::Searches;
 
 /// The most cells along either side.
@@ -56,6 +58,7 @@ pub struct Cell {
 }
 
 impl Cell {
+    #[inline]
     pub fn at(point: Point) -> Self {
         Self { x: nearest_whole(point.x), y: nearest_whole(point.y) }
     }
@@ -64,6 +67,7 @@ impl Cell {
         Point::new(self.x as f32, self.y as f32)
     }
 
+    #[inline]
     pub fn toward(self, heading: Heading) -> Self {
         let (x, y) = [(1, 0), (0, 1), (-1, 0), (0, -1)][heading as usize];
         Self { x: self.x.saturating_add(x), y: self.y.saturating_add(y) }
@@ -191,45 +195,6 @@ impl Grid {
         let [start, target] = [from, to].map(Cell::at);
         start.x.abs_diff(target.x).saturating_add(start.y.abs_diff(target.y)).saturating_sub(2)
             as f32
-    }
-
-    /// Like [`Self::keys_to`] for each of some poses, if the cell `taken` cannot be stood on. It
-    /// searches the cells nearest to the target, and gives none if those are not enough to tell.
-    pub fn keys_around<const N: usize>(
-        &self,
-        from: [Pose; N],
-        target: Cell,
-        taken: Cell,
-    ) -> Option<[Option<u16>; N]> {
-        const MOST_CELLS: usize = 48;
-        let (mut found, mut count, mut next) = ([(target, 0u16); MOST_CELLS + 4], 0, 0);
-        let visit = |found: &mut [(Cell, u16)], count: &mut usize, cell: Cell, keys: u16| {
-            let is_free = self.is_floor(cell) && cell != taken && cell != target;
-            if is_free && found[..*count].iter().all(|&(known, _)| known != cell) {
-                found[*count] = (cell, keys);
-                *count += 1;
-            }
-            is_free
-        };
-        for heading in Heading::ALL {
-            let beside = target.toward(heading);
-            if visit(&mut found, &mut count, beside, 1) {
-                visit(&mut found, &mut count, beside.toward(heading), 1);
-            }
-        }
-        while next < count && count <= MOST_CELLS {
-            let (cell, keys) = found[next];
-            Heading::ALL
-                .into_iter()
-                .for_each(|way| _ = visit(&mut found, &mut count, cell.toward(way), keys + 1));
-            next += 1;
-        }
-        let keys = from.map(|pose| {
-            let start = Cell::at(pose.position);
-            let &(_, keys) = found[..count].iter().find(|&&(cell, _)| cell == start)?;
-            Some(if start.toward(Heading::nearest(pose.facing)) == target { 0 } else { keys })
-        });
-        (next == count || keys.iter().any(Option::is_some)).then_some(keys)
     }
 
     /// Where a key leaves a walker who is bound for `target`, which is never walked onto.

@@ -111,13 +111,25 @@ impl Walls {
         self.polygons.first_crossing(from, to).map_or(f32::INFINITY, |share| share * beyond)
     }
 
-    /// Where the shortest route first bends or ends, and its whole length.
+    /// A bit for each of up to 64 points, which is clear only if the line to it is.
+    pub(crate) fn may_hide(&self, from: Point, points: impl Iterator<Item = Point>) -> u64 {
+        self.polygons.may_hide(from, points)
+    }
+
+    /// Whether there is a route, which is often quicker to tell than its length.
     #[inline]
-    pub(crate) fn route(&self, from: Point, to: Point) -> Option<(Point, f32)> {
+    pub(crate) fn joins(&self, from: Point, to: Point) -> bool {
+        from.distance(to).is_finite()
+            && (self.is_clear(from, to) || self.routes().joins(&self.polygons, from, to))
+    }
+
+    /// Where the shortest route first bends or ends, and its whole length. It may give up past the `limit`.
+    #[inline]
+    pub(crate) fn route(&self, from: Point, to: Point, limit: f32) -> Option<(Point, f32)> {
         if self.is_clear(from, to) {
             Some((to, from.distance(to)))
         } else {
-            self.routes().detour(&self.polygons, from, to)
+            self.routes().detour(&self.polygons, from, to, limit)
         }
     }
 }

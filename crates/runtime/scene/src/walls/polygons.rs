@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::bounds::Bounds;
 use super::edge_grid::EdgeGrid;
-use crate::Point;
+use crate::{Point, set_bits};
 
 /// With more points, edges are looked up in a grid, and routes are searched for instead of tabulated.
 pub const FEW_POINTS: usize = 512;
@@ -135,15 +135,11 @@ impl Polygons {
 
     /// Whether this holds of any polygon that is near the line between the two points.
     #[inline(always)]
-    fn any_near(&self, from: Point, to: Point, holds: impl Fn(&Polygon) -> bool) -> bool {
+    fn any_near(&self, from: Point, to: Point, mut holds: impl FnMut(&Polygon) -> bool) -> bool {
         for (group, bounds) in self.bounds.iter().enumerate() {
-            let mut near = bounds.near(from, to);
-            while near != 0 {
-                let index = group * Bounds::MOST_POLYGONS + near.trailing_zeros() as usize;
-                if holds(&self.all[index]) {
-                    return true;
-                }
-                near &= near - 1;
+            let polygons = &self.all[group * Bounds::MOST_POLYGONS..];
+            if set_bits(bounds.near(from, to)).any(|index| holds(&polygons[index])) {
+                return true;
             }
         }
         false
@@ -163,6 +159,38 @@ impl Polygons {
         !self.any_near(from, to, |polygon| {
             polygon.is_crossed(from, to) && !polygon.contains(from) && !polygon.contains(to)
         })
+    }
+
+    /// A bit for each of up to 64 points, which is clear only if the line to it is. Each edge is
+    /// tested against them all, in a loop that vector instructions can take.
+    pub fn may_hide(&self, from: Point, points: impl Iterator<Item = Point>) -> u64 {
+        const MOST: usize = u64::BITS as usize;
+        if self.points > FEW_POINTS {
+            return u64::MAX;
+        }
+        let ([mut xs, mut ys], mut count) = ([[0.0; MOST]; 2], 0usize);
+        let (mut low, mut high) = (from, from);
+        for (point, (x, y)) in points.zip(xs.iter_mut().zip(&mut ys)) {
+            (*x, *y, count) = (point.x, point.y, count + 1);
+            low = Point::new(low.x.min(point.x), low.y.min(point.y));
+            high = Point::new(high.x.max(point.x), high.y.max(point.y));
+        }
+        let mut hidden = [0u32; MOST];
+        self.any_near(low, high, |polygon| {
+            // A line that goes in and out again crosses edges of either hand, so one hand will do.
+            for [start, end] in
+                polygon.edges().filter(|&[start, end]| side(start, end, from) >= 0.0)
+            {
+                let lanes = hidden[..count.next_multiple_of(8)].iter_mut().zip(&xs).zip(&ys);
+                for ((is_hidden, &x), &y) in lanes {
+                    let to = Point::new(x, y);
+                    let is_between = (side(from, to, start) > 0.0) != (side(from, to, end) > 0.0);
+                    *is_hidden |= u32::from(is_between & (side(start, end, to) <= 0.0));
+                }
+            }
+            false
+        });
+        hidden[..count].iter().rfold(0, |bits, &is_hidden| bits << 1 | u64::from(is_hidden))
     }
 
     /// Among many points: whether the line crosses no polygon but those that `may_cross`.

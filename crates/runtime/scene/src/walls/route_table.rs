@@ -24,6 +24,8 @@ pub struct RouteTable {
     groups: Vec<Corners>,
     /// From each corner to each group.
     lengths: Vec<Lanes>,
+    /// Whether every corner has a route to every other.
+    pub is_connected: bool,
 }
 
 /// For the tips, each of their neighbors and the bends: the x and the y.
@@ -33,11 +35,14 @@ struct Corners([[Lanes; 2]; 4]);
 /// The routes from one place to every corner. An agent asks for many from where it stands.
 #[derive(Default)]
 struct Fan {
-    origin: Option<(u64, Point)>,
+    /// The routes, the place, and the longest first leg that counts.
+    origin: Option<(u64, Point, f32)>,
     lengths: Vec<Lanes>,
     /// The corner at which each first bends.
     firsts: Vec<Lanes<u32>>,
-    /// Scratch: the whole length of a route that ends by each corner.
+    /// The groups that have a corner within the limit.
+    near: Vec<usize>,
+    /// Scratch: for each of those, the whole length of a route that ends by each corner.
     exits: Vec<Lanes>,
 }
 
@@ -51,7 +56,7 @@ impl Corners {
 
     /// The distance to each bend. It is infinite unless a line from here would graze the corner, as
     /// any that bends around it does, or the place is inside a wall.
-    #[inline]
+    #[inline(always)]
     fn legs(&self, from: Point, is_inside: bool) -> Lanes {
         let mut legs = [0.0; LANES];
         for (lane, leg) in legs.iter_mut().enumerate() {
@@ -83,6 +88,7 @@ impl RouteTable {
         let rows = lengths.chunks(count.max(1)).flat_map(|row| row.chunks(LANES));
         Self {
             serial,
+            is_connected: lengths.iter().all(|length| length.is_finite()),
             bends: corners.iter().map(|corner| corner.bend).collect(),
             groups: corners.chunks(LANES).map(Corners::new).collect(),
             lengths: rows
@@ -91,48 +97,65 @@ impl RouteTable {
         }
     }
 
-    /// The corner of the first bend, and the length.
-    pub fn detour(&self, walls: &Polygons, from: Point, to: Point) -> (u32, f32) {
-        thread_local!(static FAN: RefCell<Fan> = RefCell::default());
-        FAN.with_borrow_mut(|fan| self.search(walls, from, to, fan))
+    /// Whether a route from here could bend anywhere.
+    pub fn reaches_a_corner(&self, walls: &Polygons, from: Point) -> bool {
+        let is_inside = walls.is_solid(from);
+        let legs = self.groups.iter().flat_map(|corners| corners.legs(from, is_inside));
+        legs.zip(&self.bends).any(|(leg, &bend)| leg.is_finite() && walls.is_clear(from, bend))
     }
 
-    fn search(&self, walls: &Polygons, from: Point, to: Point, fan: &mut Fan) -> (u32, f32) {
-        if fan.origin.replace((self.serial, from)) != Some((self.serial, from)) {
-            self.fan_out(walls, from, fan);
-        }
+    /// The corner of the first bend, and the length. That is infinite if it is over the `limit`.
+    pub fn detour(&self, walls: &Polygons, from: Point, to: Point, limit: f32) -> (u32, f32) {
+        thread_local!(static FAN: RefCell<Fan> = RefCell::default());
+        FAN.with_borrow_mut(|fan| {
+            let origin = Some((self.serial, from, limit));
+            if std::mem::replace(&mut fan.origin, origin) != origin {
+                self.fan_out(walls, from, limit, fan);
+            }
+            self.search(walls, to, limit.min(f32::MAX), fan)
+        })
+    }
+
+    fn search(&self, walls: &Polygons, to: Point, limit: f32, fan: &mut Fan) -> (u32, f32) {
         let is_inside = walls.is_solid(to);
         fan.exits.clear();
-        fan.exits.extend(self.groups.iter().zip(&fan.lengths).map(|(corners, so_far)| {
-            let legs = corners.legs(to, is_inside);
+        fan.exits.extend(fan.near.iter().map(|&group| {
+            let (legs, so_far) = (self.groups[group].legs(to, is_inside), fan.lengths[group]);
             from_fn(|lane| so_far[lane] + legs[lane])
         }));
         // Sight is the dear test, and one of the shortest nearly always passes it.
         loop {
             let lesser = |one: f32, other: f32| if other < one { other } else { one };
-            let least = fan.exits.iter().fold([f32::INFINITY; LANES], |least, lengths| {
-                from_fn(|lane| lesser(least[lane], lengths[lane]))
-            });
+            let mut least = [f32::INFINITY; LANES];
+            for lengths in &fan.exits {
+                (0..LANES).for_each(|lane| least[lane] = lesser(least[lane], lengths[lane]));
+            }
             let (length, exits) =
                 (least.into_iter().fold(f32::INFINITY, lesser), fan.exits.as_flattened_mut());
-            match exits.iter().position(|&exit| exit == length).filter(|_| length.is_finite()) {
-                None => return (0, f32::INFINITY),
-                Some(exit) if walls.is_clear(to, self.bends[exit]) => {
-                    return (fan.firsts.as_flattened()[exit], length);
-                }
-                Some(hidden) => exits[hidden] = f32::INFINITY,
+            let shortest = (length <= limit).then(|| exits.iter().position(|&exit| exit == length));
+            let Some(exit) = shortest.flatten() else { return (0, f32::INFINITY) };
+            let corner = fan.near[exit / LANES] * LANES + exit % LANES;
+            if walls.is_clear(to, self.bends[corner]) {
+                return (fan.firsts.as_flattened()[corner], length);
             }
+            exits[exit] = f32::INFINITY;
         }
     }
 
-    fn fan_out(&self, walls: &Polygons, from: Point, Fan { lengths, firsts, .. }: &mut Fan) {
+    fn fan_out(
+        &self,
+        walls: &Polygons,
+        from: Point,
+        limit: f32,
+        Fan { lengths, firsts, near, .. }: &mut Fan,
+    ) {
         let (groups, is_inside) = (self.groups.len(), walls.is_solid(from));
         lengths.clear();
         lengths.resize(groups, [f32::INFINITY; LANES]);
         firsts.resize(groups, [0; LANES]);
         let legs = self.groups.iter().flat_map(|corners| corners.legs(from, is_inside));
         for (corner, leg) in legs.enumerate() {
-            if !leg.is_finite() || !walls.is_clear(from, self.bends[corner]) {
+            if !leg.is_finite() || leg > limit || !walls.is_clear(from, self.bends[corner]) {
                 continue;
             }
             let ways = lengths.iter_mut().zip(&mut *firsts).zip(&self.lengths[corner * groups..]);
@@ -144,5 +167,9 @@ impl RouteTable {
                 }
             }
         }
+        near.clear();
+        near.extend(
+            (0..groups).filter(|&group| lengths[group].iter().any(|&length| length <= limit)),
+        );
     }
 }

@@ -12,8 +12,10 @@ use super::route_search::RouteSearch;
 use super::route_table::RouteTable;
 use crate::Point;
 
-/// How many routes a thread remembers, in a megabyte.
-const REMEMBERED: usize = 1 << 15;
+/// How many routes a thread remembers: a megabyte of those that took a search. One from a table
+/// is worked out sooner than it is fetched from so much memory.
+const SEARCHED: usize = 1 << 15;
+const TABULATED: usize = 1 << 10;
 
 #[derive(Debug)]
 pub struct Routes {
@@ -32,7 +34,8 @@ enum Method {
 /// One who waits asks for the same routes on every tick, and so does a ghost that tries again.
 #[derive(Clone, Copy, Default)]
 struct Remembered {
-    question: (u64, [u32; 4]),
+    /// The routes, the two places and the limit.
+    question: (u64, [u32; 5]),
     /// The corner of the first bend, and the length.
     answer: (u32, f32),
 }
@@ -48,17 +51,37 @@ impl Routes {
         Self { serial, corners, method }
     }
 
+    /// Whether there is a route that has a bend.
+    pub fn joins(&self, walls: &Polygons, from: Point, to: Point) -> bool {
+        match &self.method {
+            Method::Table(table) if table.is_connected => [from, to]
+                .into_iter()
+                .all(|point| table.reaches_a_corner(walls, Point::new(point.x, point.y))),
+            _ => self.detour(walls, from, to, f32::INFINITY).is_some(),
+        }
+    }
+
     /// The first bend and the length of the shortest route that has a bend.
-    pub fn detour(&self, walls: &Polygons, from: Point, to: Point) -> Option<(Point, f32)> {
+    pub fn detour(
+        &self,
+        walls: &Polygons,
+        from: Point,
+        to: Point,
+        limit: f32,
+    ) -> Option<(Point, f32)> {
         thread_local!(static KNOWN: RefCell<Vec<Remembered>> = RefCell::default());
-        let question = (self.serial, [from.x, from.y, to.x, to.y].map(f32::to_bits));
+        let (room, limit) = match self.method {
+            Method::Table(_) => (TABULATED, limit),
+            Method::Search(_) => (SEARCHED, f32::INFINITY),
+        };
+        let question = (self.serial, [from.x, from.y, to.x, to.y, limit].map(f32::to_bits));
         let (first, length) = KNOWN.with_borrow_mut(|remembered| {
-            remembered.resize(REMEMBERED, Remembered::default());
-            let slot = &mut remembered[FxBuildHasher.hash_one(question) as usize % REMEMBERED];
+            remembered.resize(remembered.len().max(room), Remembered::default());
+            let slot = &mut remembered[FxBuildHasher.hash_one(question) as usize & (room - 1)];
             if slot.question != question {
                 let [from, to] = [from, to].map(|point| Point::new(point.x, point.y));
                 let answer = match &self.method {
-                    Method::Table(table) => table.detour(walls, from, to),
+                    Method::Table(table) => table.detour(walls, from, to, limit),
                     Method::Search(search) => search.detour(walls, &self.corners, from, to),
                 };
                 *slot = Remembered { question, answer };

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use playalike_scene::expr::{Access, Expr, Names, VarId, Variables};
+use playalike_scene::expr::{Access, Candidates, Expr, Names, Scope, VarId, Variables};
 use playalike_scene::recording::{
     Action, Controls, Ending, Event, Header, NameRole, Playback, Player, Recording, Source, Tick,
 };
 use playalike_scene::{
     Attributes, Degrees, Entity, EntityId, Level, Point, Pose, Random, Scene, Seconds, Symbol,
-    Terrain, Value, View,
+    Terrain, Value, View, Walls,
 };
 
 const WORDS: [&str; 6] = ["hp", "", "größe", "\"\\\n", "龍 🐉", "7"];
@@ -179,7 +179,9 @@ fn searches_find_what_going_through_every_entity_does_however_the_scene_changes(
             let mobs = || scene.entities().filter(|entity| entity.kind() == "mob".into());
             let distance = |entity: &Entity| pose.position.distance(entity.pose.position);
             let (radius, mut found) = (extent * random.unit().powi(3) as f32, Vec::new());
-            view.around("mob".into(), radius, |entity| found.push(entity));
+            view.around("mob".into(), radius, |id, position| {
+                found.extend(scene.get(id).filter(|entity| entity.pose.position == position))
+            });
             found.retain(|entity| distance(entity) <= radius);
             found.sort_by_key(|entity| entity.id());
             assert_eq!(found, Vec::from_iter(mobs().filter(|it| distance(it) <= radius)));
@@ -205,8 +207,143 @@ fn a_search_looks_at_no_more_entities_in_a_world_a_hundred_times_as_large() {
             ));
         }
         let view = View::of(EntityId(10 * side + 10), &level, &scene).unwrap();
-        view.around("mob".into(), 2.0, |_| count += 1);
+        view.around("mob".into(), 2.0, |_, _| count += 1);
         count
     };
     assert!([30, 300].map(looked_at).iter().all(|count| (12..150).contains(count)));
+}
+
+fn random_mob(random: &mut Random) -> Entity {
+    let [x, y] = [(); 2].map(|()| random.unit() as f32 * 200.0);
+    let (id, pose) = (
+        EntityId(random.below(600) as u32),
+        Pose { position: Point::new(x, y), ..Pose::default() },
+    );
+    let mut entity = Entity::new(id, ["mob", "mob", "herb"][random.below(3)].into(), pose);
+    let values = [
+        Value::Nothing,
+        Value::Flag(true),
+        Value::Number(3.0),
+        Value::Number(6.0),
+        Value::Symbol("3".into()),
+        Value::Entity(id),
+    ];
+    entity.attributes.set("hp".into(), values[random.below(values.len())]);
+    entity
+}
+
+/// `mob.z` is always zero. Adding it hides from the compiler how few entities a function needs.
+#[test]
+fn a_function_over_a_kind_gives_the_same_whether_or_not_it_can_spare_entities() {
+    let (level, mut random, mut scene) =
+        (Level::new("field".into(), Terrain::Open, 1.0), Random(1), Scene::default());
+    let pairs = [
+        "count(mob, distance(self, mob) < 20#)",
+        "count(mob, mob.hp && 2 * distance(mob, point(50, 50))# <= 61)",
+        "count(mob, distance(self, mob)# > 20)",
+        "any(mob, 6# > distance(self, mob) && mob != self)",
+        "sum(mob, mob.hp * max(0, 1# - distance(self, mob) / 25))",
+        "least(mob, max(0, 9# - distance(self, mob)))",
+        "nearest(mob, mob.hp == 3 && distance(self, mob) < 12#)",
+        "sum(mob, mob.hp#)",
+        "count(mob, mob.hp == 6#)",
+        "count(mob, mob.hp == 3#)",
+        "most(mob, mob.hp#)",
+    ]
+    .map(|text| {
+        ["", " + mob.z"]
+            .map(|it| (text, Expr::compile(&text.replace('#', it), &mut NoVariables).unwrap()))
+    });
+    for round in 0..3000 {
+        let new = random_mob(&mut random);
+        let (actor, pose) = (new.id(), random_mob(&mut random).pose);
+        match (random.below(6), scene.get_mut(actor)) {
+            (0, _) => drop(scene.remove(actor)),
+            (1..4, Some(old)) => (old.pose, old.attributes) = (new.pose, new.attributes),
+            _ => drop(scene.insert(new)),
+        }
+        let view = View { level: &level, scene: &scene, actor, pose };
+        for [(text, spared), (_, whole)] in &pairs {
+            let [one, other] =
+                [spared, whole].map(|it| it.eval(&view, &NoVariables, Value::Nothing));
+            let is_near =
+                one.number().zip(other.number()).is_some_and(|(a, b)| (a - b).abs() < 1e-7);
+            assert!(one == other || is_near, "{text}: {one} and {other} in round {round}");
+        }
+    }
+}
+
+#[test]
+fn candidates_that_are_tested_together_pass_as_they_do_alone() {
+    let (level, mut random, mut scene) =
+        (Level::new("field".into(), Terrain::Open, 1.0), Random(2), Scene::default());
+    (0..300).for_each(|_| drop(scene.insert(random_mob(&mut random))));
+    let tests = [
+        "it.hp",
+        "it.hp == 3 || it.kind != 'mob'",
+        "!(it.hp & 2) && distance(self, it) < 90",
+        "self.hp && it.hp >= self.hp",
+        "self.x < it.x || !self.hp",
+        "it.hp == it || it.hp == '3'",
+        "self.x > 100",
+    ];
+    for (text, actor) in
+        tests.into_iter().flat_map(|text| scene.entities().take(9).map(move |it| (text, it.id())))
+    {
+        let (test, view) = (
+            Expr::compile(text, &mut NoVariables).unwrap(),
+            View::of(actor, &level, &scene).unwrap(),
+        );
+        let ids = Vec::from_iter((0..Candidates::MOST).map(|_| EntityId(random.below(600) as u32)));
+        let passed = Scope::new(&view, &NoVariables)
+            .holds_for(&test, &Candidates::new(&scene, ids.iter().copied()));
+        for (place, &id) in ids.iter().enumerate() {
+            let alone =
+                scene.get(id).is_some() && test.holds(&view, &NoVariables, Value::Entity(id));
+            assert_eq!(passed >> place & 1 == 1, alone, "{text} for {id}");
+        }
+    }
+}
+
+/// The second set of walls has a closed room.
+#[test]
+fn routes_to_many_places_and_tests_for_a_route_agree_with_single_routes() {
+    let mut random = Random(3);
+    let mut place = || Point::new(random.below(100) as f32, random.below(100) as f32);
+    let block = |x, y, wide, deep| {
+        [(0.0, 0.0), (wide, 0.0), (wide, deep), (0.0, deep)]
+            .map(|(a, b)| Point::new(x + a, y + b))
+            .to_vec()
+    };
+    let rocks = Vec::from_iter(
+        (0..9).map(|it| block((it % 3 * 30 + 9) as f32, (it / 3 * 30 + 9) as f32, 12.0, 8.0)),
+    );
+    let room = [
+        block(30.0, 30.0, 40.0, 2.0),
+        block(30.0, 68.0, 40.0, 2.0),
+        block(30.0, 30.0, 2.0, 40.0),
+        block(68.0, 30.0, 2.0, 40.0),
+    ];
+    let (mut detours, mut dead_ends) = (0, 0);
+    for walls in [rocks.clone(), [&rocks[..], &room].concat()] {
+        let level = Level::new("field".into(), Terrain::Walls(Walls::new(walls).unwrap()), 1.0);
+        for limit in [40.0, f32::MAX].repeat(100) {
+            let (navigator, from) =
+                (level.navigator(None), Pose { position: place(), ..Pose::default() });
+            let unmeasured = |to| (navigator.least_path(from, to), EntityId(0), to);
+            let mut places = Vec::from_iter((0..70).map(|_| unmeasured(place())));
+            navigator.measure_all(from, limit, &mut places);
+            for (length, _, to) in places {
+                let path = navigator.path(from, to);
+                assert!(
+                    length == path || length > limit && path > limit,
+                    "{from:?} to {to:?}: {length}, {path}"
+                );
+                assert_eq!(navigator.leads_to(from, to), path.is_finite(), "{from:?} to {to:?}");
+                detours += usize::from(path > from.position.distance(to));
+                dead_ends += usize::from(path.is_infinite());
+            }
+        }
+    }
+    assert!(detours > 5000 && dead_ends > 500, "{detours} and {dead_ends}");
 }

@@ -102,6 +102,7 @@ measures! {
 }
 
 impl Measure {
+    #[inline]
     pub fn feature(self) -> Feature {
         MEASURES[self as usize].1
     }

@@ -1,60 +1,84 @@
-//! What an agent remembers of its own play: its last actions, and its last answers at each modifier.
+//! What an agent remembers of its own play: its last actions, its last answers, and running
+//! means of each modifier's answers.
 
-use playalike_scene::{EntityId, Symbol, Value};
+use playalike_scene::{EntityId, Symbol};
 
-use super::{Family, Feature, FeaturePattern, Measure, pause_level};
-use crate::block::{Ring, Stored};
-use crate::modifiers::{Answer, DecisionPoint, Form, SiteId};
+use super::{Family, FeaturePattern, pause_level};
+use crate::block::Stored;
+use crate::modifiers::{Answer, DecisionPoint, Form};
 use crate::{Order, Tree};
 
-const ACTIONS_KEPT: usize = 64;
-const ANSWERS_KEPT: usize = 32;
-/// How much less each older entry counts.
-const FADE: f32 = 0.85;
-const NO_TARGET: u32 = u32::MAX;
+/// A set of them fits in a word.
+pub(super) const ACTIONS_KEPT: usize = u64::BITS as usize;
+/// Of all the modifiers together.
+pub(super) const ANSWERS_KEPT: usize = 96;
+/// Past so many answers, the older ones fade from a modifier's rate.
+const LONGEST_MEAN: u8 = 32;
+/// How much less each older entry counts in what is recent.
+pub(super) const FADE: f32 = 0.85;
+/// A level is kept as a whole number of these.
+const LEVEL_UNIT: f32 = 1.0 / 4096.0;
 
-/// A flag for being in mid-step comes first, then each action's verb and target.
-const ACTIONS: Ring<(u32, u32)> = Ring::at(u8::BYTES, ACTIONS_KEPT);
+/// Whether it is in mid-step, and how many of the newest answers belong to that step; the last action's verb and target.
+type Header = ((u8, u8), (u32, u32));
+/// The [tags](tag) of the actions' targets, and then the answers. In both the newest is first.
+const TARGETS: usize = Header::BYTES;
+const ANSWERS: usize = TARGETS + ACTIONS_KEPT * u16::BYTES;
+const MEANS: usize = ANSWERS + ANSWERS_KEPT * Given::BYTES;
 
-/// The gist of the situation, and the answer given in it.
-type Given = (u64, u32);
-/// Before each modifier's ring stands its answer in this step, if it has given one.
-type Pending = (u8, Given);
-/// Each entry is the target of the action before it, and the answer.
-type Answers = Ring<(u32, Given)>;
-const SITE_BYTES: usize = Answers::at(Pending::BYTES, ANSWERS_KEPT).end();
-
-fn pending(site: usize) -> usize {
-    ACTIONS.end() + site * SITE_BYTES
+/// What tells an entity from any others that one agent is likely to meet. None is 0.
+pub(crate) fn tag(entity: Option<EntityId>) -> u16 {
+    entity.map_or(0, |entity| (entity.0 % u32::from(u16::MAX)) as u16 + 1)
 }
 
-fn answers(site: usize) -> Answers {
-    Ring::at(pending(site) + Pending::BYTES, ANSWERS_KEPT)
+pub(crate) fn level_bits(level: f32) -> u16 {
+    (level / LEVEL_UNIT + 0.5f32.copysign(level)) as i16 as u16
 }
 
-/// The mean of the values, newest first, with the older ones faded. It leans to zero while they
-/// are few, and is zero for none.
-struct FadedMean {
-    fade: f32,
-    sum: f32,
-    total: f32,
-    weight: f32,
+pub(super) fn level(bits: u16) -> f32 {
+    f32::from(bits as i16) * LEVEL_UNIT
 }
 
-impl FadedMean {
-    fn new(fade: f32) -> Self {
-        Self { fade, sum: 0.0, total: 0.5, weight: 1.0 }
+/// One answer of one modifier.
+#[derive(Clone, Copy)]
+pub(crate) struct Given {
+    /// Its index plus one, so that an empty entry is nobody's.
+    pub site: u16,
+    /// The last bits of the tag of the action's target before it, and of its situation's gist.
+    pub after: u8,
+    pub gist: u8,
+    /// The tag of what was chosen, or else the bits of a level: 1 or -1 for a gate, or a pause's.
+    pub value: u16,
+}
+
+impl Stored for Given {
+    const BYTES: usize = 6;
+
+    #[inline]
+    fn load(block: &[u8], offset: usize) -> Self {
+        let ((site, value), (after, gist)) = Stored::load(block, offset);
+        Self { site, after, gist, value }
     }
 
-    fn add(&mut self, value: f32) {
-        self.sum += self.weight * value;
-        self.total += self.weight;
-        self.weight *= self.fade;
+    fn store(self, block: &mut [u8], offset: usize) {
+        ((self.site, self.value), (self.after, self.gist)).store(block, offset);
     }
+}
 
-    fn value(&self) -> f32 {
-        self.sum / self.total
-    }
+/// How many answers a modifier has given, and the level of the last; the mean of all, and of the recent ones.
+type Means = ((u8, u16), (u16, u16));
+
+/// What so many answers weigh together, in each of the two means.
+fn weights(count: u8) -> [f32; 2] {
+    const FADED: [f32; LONGEST_MEAN as usize + 1] = {
+        let (mut sums, mut count) = ([0.0; _], 0);
+        while count < LONGEST_MEAN as usize {
+            sums[count + 1] = 1.0 + FADE * sums[count];
+            count += 1;
+        }
+        sums
+    };
+    [count.into(), FADED[usize::from(count.min(LONGEST_MEAN))]]
 }
 
 /// A view of the part of an agent's block that holds its habits. It starts as zeros, and is empty
@@ -65,14 +89,16 @@ impl Habits<'_> {
     pub fn bytes(tree: &Tree) -> usize {
         let is_all =
             |(pattern, _): &(_, _)| matches!(pattern, FeaturePattern::Family(Family::Habit));
-        if tree.settings.overlooked.iter().any(is_all) { 0 } else { pending(tree.sites().len()) }
+        let is_overlooked = tree.settings.overlooked.iter().any(is_all);
+        if is_overlooked { 0 } else { MEANS + tree.sites().len() * Means::BYTES }
     }
 
-    pub(super) fn are_kept(&self) -> bool {
+    pub(crate) fn are_kept(&self) -> bool {
         !self.0.is_empty()
     }
 
     /// Notes whether this is the first tick after an action.
+    #[inline]
     pub fn begin_tick(&mut self, starts_step: bool) {
         self.0.first_mut().into_iter().for_each(|flag| *flag = u8::from(!starts_step));
     }
@@ -82,17 +108,27 @@ impl Habits<'_> {
         if !self.are_kept() {
             return;
         }
-        let sign = |intervened: bool| if intervened { 1f32 } else { -1f32 }.to_bits();
-        let bits = match (point.tree.site(point.site).form, answer) {
-            (_, Answer::Choose(entity)) => entity.0,
-            (Form::Choice | Form::JointChoice, _) => {
-                point.written_choice().map_or(NO_TARGET, |entity| entity.0)
-            }
-            (Form::Pause, Answer::After(pause)) => pause_level(pause).to_bits(),
-            (Form::Pause, _) => 0f32.to_bits(),
-            (Form::Gate | Form::Rate, _) => sign(answer != Answer::AsWritten),
+        let value = match (point.tree.site(point.site).form, answer) {
+            (_, Answer::Choose(entity)) => tag(Some(entity)),
+            (Form::Choice | Form::JointChoice, _) => tag(point.written_choice()),
+            (Form::Pause, Answer::After(pause)) => level_bits(pause_level(pause)),
+            (Form::Pause, _) => level_bits(0.0),
+            (_, Answer::AsWritten) => level_bits(-1.0),
+            _ => level_bits(1.0),
         };
-        (1u8, (gist, bits)).store(self.0, pending(point.site.index()));
+        let (site, after) = (point.site.index() as u16 + 1, self.targets()[0][0]);
+        self.note(Given { site, after, gist: gist as u8, value });
+    }
+
+    /// It takes the place of an earlier answer of its modifier in this step.
+    pub(crate) fn note(&mut self, given: Given) {
+        let pending = self.pending();
+        let place = self.answers().take(pending).position(|it| it.site == given.site);
+        if place.is_none() {
+            self.0.copy_within(ANSWERS..MEANS - Given::BYTES, ANSWERS + Given::BYTES);
+            self.0[1] = ANSWERS_KEPT.min(pending + 1) as u8;
+        }
+        given.store(self.0, ANSWERS + place.unwrap_or(0) * Given::BYTES);
     }
 
     /// Ends the step, with the action if it was carried out. Without one its answers are dropped.
@@ -100,121 +136,68 @@ impl Habits<'_> {
         if !self.are_kept() {
             return;
         }
-        let before = self.previous_target();
-        for site in 0..(self.0.len() - ACTIONS.end()) / SITE_BYTES {
-            let (is_given, given) = Pending::load(self.0, pending(site));
-            if is_given == 1 && action.is_some() {
-                answers(site).push(self.0, (before, given));
-            }
-            0u8.store(self.0, pending(site));
-        }
-        if let Some(Order { verb, target }) = action {
-            ACTIONS.push(self.0, (verb.to_bits(), target.map_or(NO_TARGET, |target| target.0)));
-        }
-    }
-
-    fn previous_target(&self) -> u32 {
-        ACTIONS.newest_first(self.0).next().map_or(NO_TARGET, |(_, target)| target)
-    }
-
-    /// The features that do not depend on a target.
-    pub(super) fn general_features(
-        &self,
-        point: &DecisionPoint<'_>,
-        gist: u64,
-        features: &mut Vec<(Feature, f32)>,
-    ) {
-        let mut add =
-            |measure: Measure, value: Value| features.extend(measure.feature().reading(value));
-        let number = |amount: f32| Value::Number(amount.into());
-        // Not the time since the last action: nothing holds a ghost up, so in play that would be
-        // far outside what any sample shows.
-        add(Measure::StepStart, Value::Flag(self.0[0] == 0));
-        if let Some((verb, target)) = ACTIONS.newest_first(self.0).next() {
-            let verb = Symbol::from_bits(verb).map_or(Value::Nothing, Value::Symbol);
-            add(Measure::PreviousVerb, verb);
-            let target = point.view.scene.get(EntityId(target));
-            let kind = target.map_or(Value::Nothing, |target| Value::Symbol(target.kind()));
-            add(Measure::PreviousKind, kind);
-        }
-        if !point.tree.site(point.site).form.is_choice() {
-            let [rate, lately, last_time, after_same, when_alike] =
-                self.answer_means(point.site, gist, f32::from_bits);
-            add(Measure::Rate, number(rate));
-            add(Measure::Lately, number(lately));
-            add(Measure::LastTime, number(last_time));
-            add(Measure::AfterSame, number(after_same));
-            add(Measure::WhenAlike, number(when_alike));
-        }
-    }
-
-    /// The features of an entity on offer to a choice.
-    pub(super) fn choice_features(
-        &self,
-        site: SiteId,
-        gist: u64,
-        entity: EntityId,
-        features: &mut Vec<(Feature, f32)>,
-    ) {
-        let is_it = |(_, (_, chosen))| chosen == entity.0;
-        if !self.are_kept() || answers(site.index()).count(self.0, is_it) == 0 {
-            return;
-        }
-        let [_, lately, last_time, after_same, when_alike] =
-            self.answer_means(site, gist, |chosen| f32::from(chosen == entity.0));
-        let measures = [
-            (Measure::ChosenLately, lately),
-            (Measure::ChosenLastTime, last_time),
-            (Measure::ChosenAfterSame, after_same),
-            (Measure::ChosenWhenAlike, when_alike),
-        ];
-        add_amounts(measures, features);
-    }
-
-    /// The features of an entity that the agent may have acted on before.
-    pub(super) fn target_features(&self, entity: EntityId, features: &mut Vec<(Feature, f32)>) {
-        let is_it = |(_, target)| target == entity.0;
-        let uses = if self.are_kept() { ACTIONS.count(self.0, is_it) } else { 0 };
-        if uses == 0 {
-            return;
-        }
-        let mut targets = [NO_TARGET; ACTIONS_KEPT];
-        let actions = ACTIONS.newest_first(self.0);
-        actions.enumerate().for_each(|(age, (_, target))| targets[age] = target);
-        // How often the entity came next when the last actions had the targets that they have now.
-        let follows = |length: usize| {
-            let runs =
-                targets.windows(length + 1).filter(|run| run[1..].iter().eq(&targets[..length]));
-            let mut mean = FadedMean::new(FADE);
-            runs.for_each(|run| mean.add(f32::from(run[0] == entity.0)));
-            mean.value()
+        let Some(action) = action else {
+            let dropped = self.pending() * Given::BYTES;
+            self.0.copy_within(ANSWERS + dropped..MEANS, ANSWERS);
+            self.0[MEANS - dropped..MEANS].fill(0);
+            return self.0[1] = 0;
         };
-        let measures = [
-            (Measure::Uses, libm::log1pf(uses as f32)),
-            (Measure::JustUsed, f32::from(targets[0] == entity.0)),
-            (Measure::UsedBeforeThat, f32::from(targets[1] == entity.0)),
-            (Measure::Follows, follows(1)),
-            (Measure::FollowsTwo, follows(2)),
-        ];
-        add_amounts(measures, features);
+        self.count_answers();
+        self.0.copy_within(TARGETS..ANSWERS - u16::BYTES, TARGETS + u16::BYTES);
+        tag(action.target).store(self.0, TARGETS);
+        let last = (action.verb.to_bits(), action.target.map_or(0, |target| target.0));
+        ((self.0[0], 0u8), last).store(self.0, 0);
     }
 
-    /// Means of the answers: of all that are kept, of the latest, the very last, of those given
-    /// after an action on the same target as now, and of those given in a situation like this.
-    fn answer_means(&self, site: SiteId, gist: u64, value: impl Fn(u32) -> f32) -> [f32; 5] {
-        let before = self.previous_target();
-        let mut means = [1.0, FADE, 0.0, FADE, FADE].map(FadedMean::new);
-        answers(site.index()).newest_first(self.0).for_each(|(target, (then, bits))| {
-            let counts = [true, true, true, target == before, then == gist];
-            let counting = means.iter_mut().zip(counts).filter(|&(_, counts)| counts);
-            counting.for_each(|(mean, _)| mean.add(value(bits)));
-        });
-        let [all, lately, last, after_same, when_alike] = means;
-        [all.value(), lately.value(), last.sum, after_same.value(), when_alike.value()]
+    /// Adds this step's answers to their modifiers' means, of which a choice makes no use.
+    pub(crate) fn count_answers(&mut self) {
+        for place in 0..self.pending() {
+            let Given { site, value, .. } = Given::load(self.0, ANSWERS + place * Given::BYTES);
+            let offset = MEANS + usize::from(site.wrapping_sub(1)) * Means::BYTES;
+            // A saved agent may hold anything.
+            let Some(bytes) = self.0.get_mut(offset..offset + Means::BYTES) else { continue };
+            let ((count, _), (all, recent)) = Means::load(bytes, 0);
+            let count = count.saturating_add(1).min(LONGEST_MEAN);
+            let [of_all, of_recent] = weights(count);
+            let moved =
+                |mean, weight| level_bits(level(mean) + (level(value) - level(mean)) / weight);
+            ((count, value), (moved(all, of_all), moved(recent, of_recent))).store(bytes, 0);
+        }
+        self.0[1] = 0;
     }
-}
 
-fn add_amounts<const N: usize>(measures: [(Measure, f32); N], features: &mut Vec<(Feature, f32)>) {
-    let nonzero = measures.into_iter().filter(|&(_, amount)| amount != 0.0);
-    features.extend(nonzero.map(|(measure, amount)| (measure.feature(), amount)));
+    pub(super) fn starts_step(&self) -> bool {
+        self.0[0] == 0
+    }
+
+    pub(super) fn last_action(&self) -> Option<Order> {
+        let (_, (verb, target)) = Header::load(self.0, 0);
+        let has_target = u16::load(self.0, TARGETS) != tag(None);
+        Some(Order::new(Symbol::from_bits(verb)?, has_target.then_some(EntityId(target))))
+    }
+
+    /// Each tag's bytes, the lowest first.
+    pub(super) fn targets(&self) -> &[[u8; 2]] {
+        self.0[TARGETS..ANSWERS].as_chunks().0
+    }
+
+    /// The answers that a modifier gave in earlier steps, the newest first.
+    pub(super) fn answers_of(&self, site: usize) -> impl Iterator<Item = Given> {
+        self.answers().skip(self.pending()).filter(move |it| usize::from(it.site) == site + 1)
+    }
+
+    /// A modifier's levels: of all its answers and of the recent ones, each with its weight, and of the very last.
+    pub(super) fn means_of(&self, site: usize) -> ([(f32, f32); 2], f32) {
+        let ((count, last), (all, recent)) = Means::load(self.0, MEANS + site * Means::BYTES);
+        let [of_all, of_recent] = weights(count);
+        ([(level(all), of_all), (level(recent), of_recent)], level(last))
+    }
+
+    fn answers(&self) -> impl Iterator<Item = Given> {
+        self.0[ANSWERS..MEANS].chunks_exact(Given::BYTES).map(|bytes| Given::load(bytes, 0))
+    }
+
+    fn pending(&self) -> usize {
+        ANSWERS_KEPT.min(self.0[1].into())
+    }
 }

@@ -6,9 +6,13 @@
 mod feature;
 mod habits;
 mod policy;
+mod recall;
 mod situation;
+mod weights;
 
 pub use feature::{Detail, Family, Feature, FeaturePattern, Measure, pause_level};
 pub use habits::Habits;
-pub use policy::{Policy, TunedPolicy, Weights};
+pub(crate) use habits::{Given, level_bits, tag};
+pub use policy::{Policy, TunedPolicy};
 pub use situation::{Alternative, Group, Situation};
+pub use weights::Weights;

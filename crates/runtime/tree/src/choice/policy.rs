@@ -1,72 +1,15 @@
 //! One modifier's learned numbers. Both presets end in this form: naive Bayes is linear too.
 
-use std::collections::BTreeMap;
-
 use playalike_scene::{Random, Seconds};
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::feature::PAUSE_UNIT;
-use super::{Alternative, Feature, Group, Situation};
+use super::{Group, Situation, Weights};
 use crate::Dial;
 use crate::modifiers::{Answer, Form, RESTART_WINDOW};
 
 fn log_sigmoid(odds: f64) -> f64 {
     odds.min(0.0) - libm::log1p(libm::exp(-odds.abs()))
-}
-
-type Named = BTreeMap<String, BTreeMap<String, f32>>;
-
-/// How much each feature adds to the score of each group of alternatives.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Named", into = "Named")]
-pub struct Weights(FxHashMap<Group, FxHashMap<Feature, f32>>);
-
-impl Weights {
-    pub fn set(&mut self, group: Group, feature: Feature, weight: f32) {
-        self.0.entry(group).or_default().insert(feature, weight);
-    }
-
-    pub fn features(&self) -> impl Iterator<Item = Feature> {
-        self.0.values().flat_map(|weights| weights.keys().copied())
-    }
-
-    pub fn score(&self, group: Group, features: &[(Feature, f32)]) -> f64 {
-        let Some(weights) = self.0.get(&group) else { return 0.0 };
-        features
-            .iter()
-            .filter_map(|(feature, amount)| {
-                Some(f64::from(*weights.get(feature)?) * f64::from(*amount))
-            })
-            .sum()
-    }
-}
-
-impl TryFrom<Named> for Weights {
-    type Error = String;
-
-    fn try_from(named: Named) -> Result<Self, String> {
-        let mut weights = Self::default();
-        for (group, features) in named {
-            for (feature, weight) in features {
-                if !weight.is_finite() {
-                    return Err(format!("the weight of `{feature}` is too large"));
-                }
-                weights.set(group.parse()?, feature.parse()?, weight);
-            }
-        }
-        Ok(weights)
-    }
-}
-
-impl From<Weights> for Named {
-    fn from(weights: Weights) -> Self {
-        let named = |features: FxHashMap<Feature, f32>| {
-            features.into_iter().map(|(feature, weight)| (feature.to_string(), weight)).collect()
-        };
-        let groups = weights.0.into_iter();
-        groups.map(|(group, features)| (group.to_string(), named(features))).collect()
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -110,20 +53,12 @@ impl Policy {
     }
 
     fn sharpened(&self, situation: &Situation, sharpness: f64, probabilities: &mut Vec<f64>) {
-        let weights = &self.weights;
-        let mut last_context = (Group::AsWritten, 0.0);
-        probabilities.clear();
-        probabilities.extend(situation.alternatives.iter().map(|alternative| {
-            let (group, own) = (alternative.group, situation.features_of(alternative));
-            if last_context.0 != group {
-                last_context = (group, weights.score(group, situation.context()));
-            }
-            let score = last_context.1 + weights.score(group, own) + weights.score(Group::Any, own);
-            match self.candidate_bias {
-                Some(bias) => log_sigmoid(score + f64::from(bias)),
-                None => score,
-            }
-        }));
+        self.weights.score_alternatives(situation, probabilities);
+        if let Some(bias) = self.candidate_bias {
+            probabilities
+                .iter_mut()
+                .for_each(|score| *score = log_sigmoid(*score + f64::from(bias)));
+        }
         let highest = probabilities.iter().copied().fold(f64::MIN, f64::max);
         probabilities
             .iter_mut()
@@ -194,15 +129,19 @@ impl TunedPolicy<'_> {
         }
         self.apply(player, situation, probabilities);
         // A race of exponential clocks, in which a candidate keeps its luck whoever else takes part.
-        let speed = |(one, probability): (&Alternative, &f64)| {
+        let mut winner = (Answer::AsWritten, 0.0);
+        for (one, &probability) in situation.alternatives.iter().zip(&*probabilities) {
             let is_written = one.answer == Answer::AsWritten;
             let lane =
                 one.entity.map_or(u64::MAX - u64::from(is_written), |entity| entity.0.into());
-            (one.answer, probability / (f64::MIN_POSITIVE - libm::log1p(-random.fork(lane).unit())))
-        };
-        let speeds = situation.alternatives.iter().zip(&*probabilities).map(speed);
-        let winner = speeds.max_by(|(_, one), (_, other)| one.total_cmp(other));
-        winner.filter(|&(_, speed)| speed > 0.0).map_or(Answer::AsWritten, |(answer, _)| answer)
+            let unit = random.fork(lane).unit();
+            // The clock is never below the draw, which spares most candidates the logarithm.
+            if probability > winner.1 * unit {
+                let speed = probability / (f64::MIN_POSITIVE - libm::log1p(-unit));
+                winner = if speed >= winner.1 { (one.answer, speed) } else { winner };
+            }
+        }
+        winner.0
     }
 
     fn leaning(&self, player: Option<usize>) -> f64 {

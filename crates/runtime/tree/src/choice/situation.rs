@@ -1,11 +1,16 @@
 use std::fmt;
 use std::ops::Range;
 
-use playalike_scene::expr::Variables;
-use playalike_scene::{EntityId, Random, Symbol, Value};
+use playalike_net::ln_from_one;
+use playalike_scene::expr::{Candidates, Scope, Variables};
+use playalike_scene::{Entity, EntityId, Random, Symbol, Value};
 
+use super::recall::Recall;
 use super::{Detail, Family, Feature, Habits, Measure};
-use crate::modifiers::{Answer, DecisionPoint};
+use crate::modifiers::{Answer, Candidate, DecisionPoint};
+
+/// So many of the first Notices, if they are flags, are tested for all the candidates at once.
+const MOST_TESTED: usize = 32;
 
 /// Alternatives that weigh the context alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,53 +78,91 @@ impl Situation {
         habits: &Habits<'_>,
         noticed: &mut Range<usize>,
     ) {
-        let old = self.features.len();
-        self.observe_context(point);
-        let start = self.features.len() - old;
-        if Range::is_empty(noticed) || point.tree.settings.notices_read_variables {
-            self.observe_notices(point, None);
-        } else {
-            self.features.extend_from_within(noticed.clone());
-        }
-        self.features.drain(..old);
+        let mut scope = Scope::new(point.view, &point.blackboard);
+        self.observe_context(point, &mut scope, noticed);
         self.alternatives.clear();
-        *noticed = start..self.features.len();
         let is_choice = point.tree.site(point.site).form.is_choice();
         let written = point.written_choice().filter(|_| is_choice);
-        if habits.are_kept() {
+        let recalled;
+        let recall = if habits.are_kept() {
             self.gist = written.map_or_else(|| self.gist_of_context(point), |it| it.0.into());
-            habits.general_features(point, self.gist, &mut self.features);
-        }
-        if let Some(subject) = point.subject {
-            self.observe_target(point, habits, subject);
+            recalled = Recall::new(habits, point, self.gist);
+            recalled.general_features(point, &mut self.features);
+            Some(&recalled)
+        } else {
+            None
+        };
+        let mut observer = Observer { point, scope: &mut scope, recall };
+        if let Some(subject) = point.subject.and_then(|id| point.view.scene.get(id)) {
+            self.observe_target(&mut observer, subject, None, &|_| None);
         }
         self.context_length = self.features.len();
         let bare = |answer, group| Alternative { answer, group, entity: None, features: 0..0 };
         if written.is_none() {
             self.alternatives.push(bare(Answer::AsWritten, Group::AsWritten));
         }
-        if !is_choice {
-            return self.alternatives.push(bare(Answer::Intervene, Group::Intervene));
+        if is_choice {
+            self.observe_candidates(&mut observer, written);
+        } else {
+            self.alternatives.push(bare(Answer::Intervene, Group::Intervene));
         }
-        let mut ranks = [0.0; 2];
-        for candidate in point.candidates {
-            let entity = candidate.entity;
-            let start = self.features.len() as u32;
-            let Some(kind) = self.observe_target(point, habits, entity) else { continue };
-            let rank = &mut ranks[usize::from(candidate.is_accepted)];
-            let is_written = written == Some(entity);
-            self.add(Measure::Rank.feature(), Value::Number(libm::log1p(*rank)));
-            self.add(Measure::WrittenChoice.feature(), Value::Flag(is_written));
-            self.add(Measure::Rejected.feature(), Value::Flag(!candidate.is_accepted));
-            habits.choice_features(point.site, self.gist, entity, &mut self.features);
-            *rank += 1.0;
-            let group = if candidate.is_accepted { Group::Accepted } else { Group::Rejected };
-            self.alternatives.push(Alternative {
-                answer: if is_written { Answer::AsWritten } else { Answer::Choose(entity) },
-                group: group(kind),
-                entity: Some(entity),
-                features: start..self.features.len() as u32,
-            });
+    }
+
+    /// The gist that [`Self::observe_again`] would find, for less. The rest is then not this decision point's.
+    pub fn observe_gist(
+        &mut self,
+        point: &DecisionPoint<'_>,
+        habits: &Habits<'_>,
+        noticed: &mut Range<usize>,
+    ) -> u64 {
+        match point.written_choice().filter(|_| point.tree.site(point.site).form.is_choice()) {
+            _ if !habits.are_kept() => 0,
+            Some(written) => written.0.into(),
+            None => {
+                self.observe_context(
+                    point,
+                    &mut Scope::new(point.view, &point.blackboard),
+                    noticed,
+                );
+                self.gist_of_context(point)
+            }
+        }
+    }
+
+    fn observe_candidates(&mut self, observer: &mut Observer<'_, '_>, written: Option<EntityId>) {
+        let (point, mut ranks) = (observer.point, [0.0; 2]);
+        for some in point.candidates.chunks(Candidates::MOST) {
+            let batch = Candidates::new(point.view.scene, some.iter().map(|it| it.entity));
+            let mut tested = [None; MOST_TESTED];
+            for (set, (_, notice)) in tested.iter_mut().zip(&point.tree.settings.notices) {
+                let is_test = notice.uses_it() && notice.gives_flag();
+                *set = is_test.then(|| observer.scope.holds_for(notice, &batch));
+            }
+            for (place, &Candidate { entity: id, is_accepted, path, .. }) in some.iter().enumerate()
+            {
+                let (Some(entity), start) = (batch.get(place), self.features.len() as u32) else {
+                    continue;
+                };
+                let holds = |notice: usize| Some((*tested.get(notice)?)? >> place & 1 == 1);
+                self.observe_target(observer, entity, path, &holds);
+                let (rank, is_written) =
+                    (&mut ranks[usize::from(is_accepted)], written == Some(id));
+                *rank += 1.0;
+                self.features.push((Measure::Rank.feature(), ln_from_one(*rank)));
+                self.add(Measure::WrittenChoice.feature(), Value::Flag(is_written));
+                self.add(Measure::Rejected.feature(), Value::Flag(!is_accepted));
+                observer
+                    .recall
+                    .into_iter()
+                    .for_each(|it| it.choice_features(id, &mut self.features));
+                let group = if is_accepted { Group::Accepted } else { Group::Rejected };
+                self.alternatives.push(Alternative {
+                    answer: if is_written { Answer::AsWritten } else { Answer::Choose(id) },
+                    group: group(entity.kind()),
+                    entity: Some(id),
+                    features: start..self.features.len() as u32,
+                });
+            }
         }
     }
 
@@ -137,7 +180,28 @@ impl Situation {
         }
     }
 
-    fn observe_context(&mut self, point: &DecisionPoint<'_>) {
+    /// Replaces all the features with those that need neither habits nor a target.
+    fn observe_context(
+        &mut self,
+        point: &DecisionPoint<'_>,
+        scope: &mut Scope<'_>,
+        noticed: &mut Range<usize>,
+    ) {
+        let old = self.features.len();
+        self.observe_agent(point);
+        let start = self.features.len() - old;
+        if Range::is_empty(noticed) || point.tree.settings.notices_read_variables {
+            for (name, notice) in point.tree.settings.notices.iter().filter(|it| !it.1.uses_it()) {
+                self.add(Feature::new(Family::Notice, *name), scope.eval(notice));
+            }
+        } else {
+            self.features.extend_from_within(noticed.clone());
+        }
+        self.features.drain(..old);
+        *noticed = start..self.features.len();
+    }
+
+    fn observe_agent(&mut self, point: &DecisionPoint<'_>) {
         let (DecisionPoint { tree, view, blackboard, .. }, earlier) = (point, point.earlier());
         self.features.extend([
             (Measure::Always.feature(), 1.0),
@@ -161,40 +225,43 @@ impl Situation {
         self.add(Measure::AfterFilter.feature(), Value::Flag(earlier.deactivated_filter));
     }
 
-    /// Gives the entity's kind, unless it is gone.
-    fn observe_target(
+    /// `path` and `holds`, for the Notice at an index, give what is known already.
+    fn observe_target<'a>(
         &mut self,
-        point: &DecisionPoint<'_>,
-        habits: &Habits<'_>,
-        id: EntityId,
-    ) -> Option<Symbol> {
-        let view = point.view;
-        let entity = view.scene.get(id)?;
+        Observer { point, scope, recall }: &mut Observer<'_, 'a>,
+        entity: &'a Entity,
+        path: Option<f32>,
+        holds: &impl Fn(usize) -> Option<bool>,
+    ) {
+        let (view, id) = (point.view, entity.id());
         for (name, value) in entity.attributes.iter() {
             self.add(Feature::new(Family::Target, name), value);
         }
-        let path = f64::from(view.path_to(Value::Entity(id)));
         self.add(Measure::Kind.feature(), Value::Symbol(entity.kind()));
-        self.add(Measure::Path.feature(), Value::Number(path));
-        self.add(Measure::LogPath.feature(), Value::Number(libm::log1p(path)));
+        let path = path.unwrap_or_else(|| view.path_to(Value::Entity(id)));
+        if path.is_finite() {
+            let logarithm = ln_from_one(1.0 + path);
+            self.features
+                .extend([(Measure::Path.feature(), path), (Measure::LogPath.feature(), logarithm)]);
+        }
         let place =
             Feature { family: Family::Place, name: view.level.map, detail: Detail::Entity(id) };
         self.features.push((place, 1.0));
-        self.observe_notices(point, Some(id));
-        habits.target_features(id, &mut self.features);
-        Some(entity.kind())
-    }
-
-    /// The designer's expressions: those about `it` if there is one, and else the others.
-    fn observe_notices(&mut self, point: &DecisionPoint<'_>, it: Option<EntityId>) {
-        for (name, notice) in &point.tree.settings.notices {
-            if notice.uses_it() == it.is_some() {
-                let it = it.map_or(Value::Nothing, Value::Entity);
-                let value = notice.eval(point.view, &point.blackboard, it);
-                self.add(Feature::new(Family::Notice, *name), value);
-            }
+        scope.about_entity(Some(entity));
+        let notices = point.tree.settings.notices.iter().enumerate();
+        for (index, (name, notice)) in notices.filter(|(_, it)| it.1.uses_it()) {
+            let value = holds(index).map_or_else(|| scope.eval(notice), Value::Flag);
+            self.add(Feature::new(Family::Notice, *name), value);
         }
+        recall.iter().for_each(|it| it.target_features(id, &mut self.features));
     }
+}
+
+/// What is read from while one decision point is observed.
+struct Observer<'s, 'a> {
+    point: &'a DecisionPoint<'a>,
+    scope: &'s mut Scope<'a>,
+    recall: Option<&'s Recall<'s>>,
 }
 
 impl fmt::Display for Group {

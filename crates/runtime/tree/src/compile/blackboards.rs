@@ -7,10 +7,10 @@ use playalike_scene::{CompactSort, Symbol, Value};
 use rustc_hash::FxHashMap;
 
 use super::Size;
-use crate::Kind;
 use crate::tree::Node;
 use crate::variables::Variable;
 use crate::xml::{Attribute, ElementId};
+use crate::{Flow, Kind, NodeInfo, Status};
 
 pub const DEFAULT_CAPACITY: u16 = 32;
 
@@ -50,6 +50,8 @@ pub struct Usage {
     pub as_target: Option<usize>,
     /// Where its literal was compiled into a node.
     pub folded: Option<usize>,
+    /// How many ports and expressions read it.
+    pub readers: usize,
     pub capacity: u16,
     /// Whether a node asks when it was last written.
     pub is_watched: bool,
@@ -166,7 +168,16 @@ impl Blackboards {
     }
 
     /// Appends every variable, with its first value, to a new agent's memory.
-    pub fn lay_out(&mut self, nodes: &[Node], memory: &mut Vec<u8>) -> Vec<Variable> {
+    pub fn lay_out(
+        &mut self,
+        nodes: &[Node],
+        info: &[NodeInfo],
+        memory: &mut Vec<u8>,
+    ) -> Vec<Variable> {
+        let mut handed_on = vec![0; self.usages.len()];
+        for list in (1..nodes.len()).filter_map(|node| list_handed_to(node, nodes, info)) {
+            handed_on[list.0 as usize] += 1;
+        }
         for node in nodes {
             if let Kind::Filter { list, into, .. } = node.kind {
                 // A list that is only filled further down the tree has no capacity yet.
@@ -175,10 +186,12 @@ impl Blackboards {
                     self.usage(into).capacity.max(needed.unwrap_or(DEFAULT_CAPACITY));
             }
         }
-        let place = |usage: &Usage| {
+        let place = |(usage, handed_on): (&Usage, usize)| {
             let capacity = usage.as_list.map(|_| usage.capacity);
             let (name, is_watched) = (usage.name.as_str().into(), usage.is_watched);
-            let variable = Variable { name, capacity, offset: memory.len(), is_watched };
+            let is_transient = handed_on > 0 && handed_on == usage.readers && !is_watched;
+            let variable =
+                Variable { name, capacity, is_transient, offset: memory.len(), is_watched };
             memory.resize(memory.len() + variable.bytes(), 0);
             if let Some(passed) = &usage.literal {
                 // BehaviorTree.CPP passes a number as one, and the rest as text.
@@ -188,6 +201,21 @@ impl Blackboards {
             }
             variable
         };
-        self.usages.iter().map(place).collect()
+        self.usages.iter().zip(handed_on).map(place).collect()
     }
+}
+
+/// The list that a node reads, if the node before it has always just made that.
+fn list_handed_to(node: usize, nodes: &[Node], info: &[NodeInfo]) -> Option<VarId> {
+    let (before, parent) = (node - 1, info[node].parent?);
+    let (
+        Kind::Scan { into, .. } | Kind::Filter { into, .. },
+        Kind::Filter { list, .. } | Kind::SetFromList { list, .. },
+        Kind::Selector { quit_on: Status::Failure, flow: Flow::Resume | Flow::Restart },
+    ) = (&nodes[before].kind, &nodes[node].kind, &nodes[parent.index()].kind)
+    else {
+        return None;
+    };
+    let has_conditions = nodes[before..=node].iter().any(|it| it.conditions.is_some());
+    (into == list && info[before].parent == Some(parent) && !has_conditions).then_some(*list)
 }

@@ -206,7 +206,7 @@ impl<'a> Compiler<'a> {
         }
         refuse(std::mem::take(&mut self.problems))?;
         let mut fresh = vec![0; first_free_byte(self.nodes.len())];
-        let variables = self.blackboards.lay_out(&self.nodes, &mut fresh);
+        let variables = self.blackboards.lay_out(&self.nodes, &self.info, &mut fresh);
         for (info, &scope) in self.info.iter_mut().zip(&self.scopes) {
             info.in_scope = self.blackboards.variables_in(scope);
         }

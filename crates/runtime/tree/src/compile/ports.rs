@@ -215,6 +215,7 @@ impl<'c, 'a> Ports<'c, 'a> {
         let (variable, line) = (self.resolve(key), self.line_of(key));
         self.compiler.blackboards.size.names += 1;
         let usage = self.compiler.blackboards.usage(variable);
+        usage.readers += usize::from(access != Access::Create);
         match access {
             Access::Read | Access::Assign => usage.read.get_or_insert(line),
             Access::Create => usage.written.get_or_insert(self.line),

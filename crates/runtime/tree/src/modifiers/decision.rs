@@ -6,53 +6,75 @@ use playalike_scene::{EntityId, Random, Seconds};
 use super::site::Modifier;
 use super::{Answer, DecisionPoint, Earlier, Form, ModifierDecider, SiteId};
 use crate::block::Stored;
-use crate::tick::Pass;
+use crate::tick::{Pass, clock};
 use crate::tree::Node;
 use crate::{NodeId, Tree};
 
 #[derive(Clone, Copy)]
 pub struct Decision {
-    /// The step that it was made in, or 0 once it is forgotten.
-    step: u32,
+    /// The [mark](Self::mark) of the step that it was made in, or 0 once it is forgotten.
+    pub step: u16,
     /// A digest of what it was about.
-    pub situation: u32,
-    pub made_at: Seconds,
+    pub situation: u16,
+    /// In [microseconds](Self::microseconds).
+    pub made_at: u32,
     pub answer: Answer,
 }
 
 /// The situation of a preference for a candidate that its Filter rejected.
-pub const WAS_REJECTED: u32 = 0;
+pub const WAS_REJECTED: u16 = 0;
 
-type Fields = ((u32, u32), (f64, (u8, f64)));
+type Fields = ((u16, u16), (u32, (u8, u32)));
 
 impl Stored for Decision {
     const BYTES: usize = Fields::BYTES;
 
+    #[inline]
     fn load(block: &[u8], offset: usize) -> Self {
-        let ((step, situation), (made_at, (tag, payload))) = Fields::load(block, offset);
+        let ((step, situation), (made_at, (tag, payload))) =
+            Fields::load(&block[offset..][..Self::BYTES], 0);
         let answer = match tag {
             1 => Answer::Intervene,
-            2 => Answer::Choose(EntityId(payload as u32)),
-            3 => Answer::After(Seconds(payload)),
+            2 => Answer::Choose(EntityId(payload)),
+            3 => Answer::After(Seconds(f32::from_bits(payload).into())),
             _ => Answer::AsWritten,
         };
-        Self { step, situation, made_at: Seconds(made_at), answer }
+        Self { step, situation, made_at, answer }
     }
 
     fn store(self, block: &mut [u8], offset: usize) {
         let answer = match self.answer {
-            Answer::AsWritten => (0, 0.0),
-            Answer::Intervene => (1, 0.0),
-            Answer::Choose(entity) => (2, entity.0.into()),
-            Answer::After(wait) => (3, wait.0),
+            Answer::AsWritten => (0, 0),
+            Answer::Intervene => (1, 0),
+            Answer::Choose(entity) => (2, entity.0),
+            Answer::After(wait) => (3, (wait.0 as f32).to_bits()),
         };
-        let fields: Fields = ((self.step, self.situation), (self.made_at.0, answer));
+        let fields: Fields = ((self.step, self.situation), (self.made_at, answer));
         fields.store(block, offset);
     }
 }
 
-pub fn digest(entities: impl IntoIterator<Item = EntityId>) -> u32 {
-    Random::digest(entities.into_iter().map(|entity| entity.0.into())) as u32
+impl Decision {
+    /// What tells a step from those around it. It is never 0.
+    #[inline]
+    pub fn mark(step: u32) -> u16 {
+        (step % u32::from(u16::MAX)) as u16 + 1
+    }
+
+    /// They wrap around after an hour, which is longer than any wait.
+    #[inline]
+    pub fn microseconds(clock: Seconds) -> u32 {
+        (clock.0 * 1e6) as i64 as u32
+    }
+
+    #[inline]
+    pub fn age(self, clock: Seconds) -> Seconds {
+        Seconds(f64::from(Self::microseconds(clock).wrapping_sub(self.made_at)) * 1e-6)
+    }
+}
+
+pub fn digest(entities: impl IntoIterator<Item = EntityId>) -> u16 {
+    Random::digest(entities.into_iter().map(|entity| entity.0.into())) as u16
 }
 
 impl Tree {
@@ -63,7 +85,7 @@ impl Tree {
     #[inline]
     fn decision_in(&self, step: u32, memory: &[u8], site: SiteId) -> Option<Decision> {
         let offset = self.decision_offset(site);
-        (u32::load(memory, offset) == step).then(|| Decision::load(memory, offset))
+        (u16::load(memory, offset) == Decision::mark(step)).then(|| Decision::load(memory, offset))
     }
 
     /// The node whose modifier the latest decision stands for. A joint choice has two: its Filter
@@ -75,15 +97,17 @@ impl Tree {
         site.partner().filter(|_| !took_rejected).unwrap_or(site.node)
     }
 
-    /// When a modifier's latest decision took effect, if it was to intervene and it has.
+    /// How long ago a modifier's latest decision took effect, if it was to intervene and it has.
     pub(crate) fn last_firing(&self, memory: &[u8], site: SiteId) -> Option<(Seconds, Answer)> {
-        let Decision { step, made_at, answer, .. } =
-            Decision::load(memory, self.decision_offset(site));
+        let decision = Decision::load(memory, self.decision_offset(site));
+        let (age, answer) = (decision.age(clock(memory)), decision.answer);
         match (self.site(site).form, answer) {
             (_, Answer::AsWritten) => None,
             // A restart is forgotten as it fires.
-            (Form::Rate, Answer::After(wait)) => (step == 0).then_some((made_at + wait, answer)),
-            _ => Some((made_at, answer)),
+            (Form::Rate, Answer::After(wait)) => {
+                (decision.step == 0).then_some((age - wait, answer))
+            }
+            _ => Some((age, answer)),
         }
     }
 }
@@ -119,18 +143,20 @@ impl<M: ModifierDecider> Pass<'_, M> {
     }
 
     /// What was decided here during this step.
+    #[inline]
     pub(crate) fn decision(&self, site: SiteId) -> Option<Decision> {
         self.tree.decision_in(self.agent.step, self.agent.memory, site)
     }
 
     pub(super) fn forget(&mut self, site: SiteId) {
         let offset = self.tree.decision_offset(site);
-        0u32.store(self.agent.memory, offset);
+        0u16.store(self.agent.memory, offset);
     }
 
-    pub(super) fn remember(&mut self, site: SiteId, situation: u32, answer: Answer) -> Decision {
-        let decision =
-            Decision { step: self.agent.step, situation, made_at: self.agent.clock, answer };
+    pub(super) fn remember(&mut self, site: SiteId, situation: u16, answer: Answer) -> Decision {
+        let (step, made_at) =
+            (Decision::mark(self.agent.step), Decision::microseconds(self.agent.clock));
+        let decision = Decision { step, situation, made_at, answer };
         let offset = self.tree.decision_offset(site);
         decision.store(self.agent.memory, offset);
         decision
@@ -157,7 +183,7 @@ impl<M: ModifierDecider> Pass<'_, M> {
     pub(super) fn decide(
         &mut self,
         site: SiteId,
-        situation: u32,
+        situation: u16,
         subject: Option<EntityId>,
     ) -> Decision {
         self.decision(site).filter(|decision| decision.situation == situation).unwrap_or_else(
@@ -170,7 +196,7 @@ impl<M: ModifierDecider> Pass<'_, M> {
 
     /// Whether the wait that was decided on is over, to the nearest tick.
     pub(super) fn is_due(&self, decision: Decision, wait: Seconds) -> bool {
-        (decision.made_at + wait).reached_by(self.agent.clock + Seconds(self.agent.elapsed.0 / 2.0))
+        wait.reached_by(decision.age(self.agent.clock) + Seconds(self.agent.elapsed.0 / 2.0))
     }
 
     /// The entities in the variables that the modifier's child consumes.

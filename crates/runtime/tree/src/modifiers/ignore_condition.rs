@@ -23,7 +23,7 @@ impl<'a, M: ModifierDecider> Pass<'a, M> {
         }
         let subject = self.consumed_entities(site).next();
         let held = is_fork && status == Status::Success;
-        let situation = digest(self.consumed_entities(site)) ^ u32::from(held);
+        let situation = digest(self.consumed_entities(site)) ^ u16::from(held);
         self.scratch.condition_held = held;
         let decision = self.decide(site, situation, subject);
         self.scratch.condition_held = false;

@@ -16,6 +16,7 @@ mod suppress;
 
 use playalike_scene::{EntityId, Seconds, Symbol, View};
 
+pub(crate) use decision::Decision;
 pub use restart_caller::RESTART_WINDOW;
 pub use site::{Declared, Form, Modifier, Site, SiteId};
 
@@ -27,6 +28,8 @@ pub struct Candidate {
     pub entity: EntityId,
     /// Whether the Filter, as written, lets it through.
     pub is_accepted: bool,
+    /// The length of the route to it, if a Scan has just measured that.
+    pub(crate) path: Option<f32>,
     pub(crate) key: f64,
     /// Its place in the list.
     pub(crate) place: u16,
@@ -79,6 +82,8 @@ pub trait ModifierDecider {
     const LOOKS_THROUGH_WAITING: bool = false;
     /// Without it, no modifier is asked, and their code is left out of the tick.
     const HAS_A_SAY: bool = true;
+    /// Whether an idle agent may skip ticks, and so be a moment late for new work. A ghost must keep up with its player.
+    const MAY_SKIP_TICKS: bool = false;
 
     fn answer(&mut self, point: &DecisionPoint<'_>) -> Answer;
 

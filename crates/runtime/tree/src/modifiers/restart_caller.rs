@@ -24,7 +24,7 @@ impl<M: ModifierDecider> Pass<'_, M> {
         }
         let current = self.decision(site).filter(|decision| match decision.answer {
             Answer::After(_) => true,
-            _ => !(decision.made_at + RESTART_WINDOW).reached_by(self.agent.clock),
+            _ => !RESTART_WINDOW.reached_by(decision.age(self.agent.clock)),
         });
         let decision = current.unwrap_or_else(|| {
             let subject = self.consumed_entities(site).next();

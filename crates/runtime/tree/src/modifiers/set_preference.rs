@@ -74,12 +74,12 @@ impl<M: ModifierDecider> Pass<'_, M> {
     }
 
     /// A digest that ignores the order, which changes as the agent walks.
-    fn on_offer(&self) -> u32 {
+    fn on_offer(&self) -> u16 {
         let label = |candidate: &Candidate| {
             u64::from(candidate.entity.0) << 1 | u64::from(candidate.is_accepted)
         };
         let labels = self.scratch.candidates.iter();
-        let scrambled = labels.map(|one| Random(label(one)).next_word() as u32);
-        scrambled.fold(0, u32::wrapping_add)
+        let scrambled = labels.map(|one| Random(label(one)).next_word() as u16);
+        scrambled.fold(0, u16::wrapping_add)
     }
 }

@@ -13,6 +13,6 @@ pub trait Controller {
     /// Whether a leaf that is ready to act on `target` must wait. Its odds of acting are divided by `slowness`.
     fn holds_back(&mut self, target: EntityId, slowness: f64) -> bool;
 
-    /// Turns what the tree asked for into this tick's keys. `order` is new or still under way.
-    fn finish(&mut self, ticked: &Ticked, order: Option<Order>, intent: &mut Intent);
+    /// Hears what the tree asks for, to turn that into keys. `order` is new or still under way.
+    fn follow(&mut self, ticked: &Ticked, order: Option<Order>, intent: &Intent);
 }

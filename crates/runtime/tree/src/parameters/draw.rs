@@ -29,7 +29,12 @@ impl Model {
             if policy.verb != order.verb || self.tree.gives(leaf, order.verb, policy.parameter()) {
                 continue;
             }
-            observe(view, &self.tree.settings, order.target, features);
+            observe(
+                view,
+                policy.uses_notices().then_some(&self.tree.settings),
+                order.target,
+                features,
+            );
             features
                 .extend(nearest_kind(&policy.choices, &|anchor| anchor.pose(view, order.target)));
             let indices = [f32::from(*last), player.map_or(0.0, |index| index as f32 + 1.0)];

@@ -20,21 +20,7 @@ impl Anchor {
             Self::Target => view.scene.get(target?),
             Self::Actor => view.scene.get(view.actor),
             Self::Map(_) => None,
-            Self::Nearest(kind) => {
-                let mut best: Option<((f32, EntityId), &Entity)> = None;
-                for radius in view.radii(&[kind], 1, f32::INFINITY) {
-                    view.around(kind, radius, |entity| {
-                        let rank = (view.pose.position.distance(entity.pose.position), entity.id());
-                        if best.is_none_or(|(known, _)| rank < known) {
-                            best = Some((rank, entity));
-                        }
-                    });
-                    if best.is_some_and(|((distance, _), _)| distance <= radius) {
-                        break;
-                    }
-                }
-                best.map(|(_, entity)| entity)
-            }
+            Self::Nearest(kind) => view.nearest_of(kind),
         }
     }
 

@@ -73,9 +73,10 @@ pub fn index_features() -> [Feature; 2] {
 }
 
 /// Replaces the features with those of an action that is being taken.
+/// Without the `settings`, it leaves out their Notices.
 pub fn observe(
     view: &View<'_>,
-    settings: &Settings,
+    settings: Option<&Settings>,
     target: Option<EntityId>,
     features: &mut Vec<(Feature, f32)>,
 ) {
@@ -92,7 +93,7 @@ pub fn observe(
         }
     }
     let it = target.map_or(Value::Nothing, Value::Entity);
-    for (name, notice) in &settings.notices {
+    for (name, notice) in settings.iter().flat_map(|it| &it.notices) {
         add(Feature::new(Family::Notice, *name), notice.eval(view, &NoVariables, it));
     }
 }
@@ -152,6 +153,10 @@ impl Choice {
 }
 
 impl ParameterPolicy {
+    pub fn uses_notices(&self) -> bool {
+        self.rules.iter().flat_map(|rule| &rule.when).any(|it| it.feature.family == Family::Notice)
+    }
+
     pub fn parameter(&self) -> Parameter {
         self.arg.map_or(Parameter::Point, Parameter::Arg)
     }

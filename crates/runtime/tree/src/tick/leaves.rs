@@ -15,7 +15,7 @@ impl AgentState<'_> {
             Kind::Script { code, is_condition } => (self.passes(code) || !is_condition).into(),
             Kind::Check(condition) => self.holds(condition).into(),
             Kind::InRange { target, range } => {
-                self.way_left(self.blackboard().get(*target), *range).is_none().into()
+                self.is_in_range(self.blackboard().get(*target), *range).into()
             }
             Kind::MoveTo { target, range } => {
                 self.move_to(id, self.blackboard().get(*target), *range)

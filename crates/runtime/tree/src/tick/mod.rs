@@ -11,7 +11,7 @@ mod selectors;
 mod shortcuts;
 mod stand_in;
 
-use playalike_scene::{Seconds, Value, View};
+use playalike_scene::{Seconds, View};
 
 pub(crate) use agent_state::{
     AgentState, HELD, IDLE, RUNNING, Work, clock, first_free_byte, state,
@@ -30,6 +30,8 @@ use crate::{Control, Flow, Intent, Kind, NodeId, Outcome, Status, Tree, Turn};
 pub struct Scratch {
     pub(crate) candidates: Vec<Candidate>,
     nearby: nearby::Nearby,
+    /// Whether the next node's list is that search's, and not the candidates.
+    has_just_scanned: bool,
     /// While an IgnoreCondition between two branches asks: whether its condition held.
     pub(crate) condition_held: bool,
     /// The memory at each open [`Checkpoint`].
@@ -55,15 +57,19 @@ pub(crate) struct Pass<'a, M> {
 impl Tree {
     /// Ticks the subtree at `root`, which is the whole tree except while the learner regresses.
     #[inline]
-    pub fn tick(
+    pub fn tick<M: ModifierDecider>(
         &self,
         root: NodeId,
         memory: &mut [u8],
         input: Input<'_>,
-        decider: &mut impl ModifierDecider,
+        decider: &mut M,
         scratch: &mut Scratch,
     ) -> Ticked {
         let mut pass = Pass::new(self, memory, input, decider, scratch);
+        pass.begin();
+        if M::MAY_SKIP_TICKS && pass.agent.skips_tick() {
+            return pass.agent.rest(Status::Failure);
+        }
         let answers_intent = pass.agent.answers_intent();
         let mut status = pass.enter(root, &self.nodes[root.index()]);
         // Hearing how an action went can finish the tree. Waiting for the next tick to start it
@@ -92,6 +98,7 @@ impl Tree {
     pub fn tick_once(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) -> Ticked {
         let decider = &mut AsWritten;
         let mut pass = Pass::new(self, memory, input, decider, scratch);
+        pass.begin();
         let status = pass.tick(NodeId::ROOT);
         pass.agent.rest(status)
     }
@@ -101,6 +108,7 @@ impl Tree {
         let input = Input { view, elapsed: Seconds(0.0), outcome: Outcome::Failed };
         let decider = &mut AsWritten;
         let mut pass = Pass::new(self, memory, input, decider, scratch);
+        pass.begin();
         pass.halt(NodeId::ROOT);
         pass.agent.rest(Status::Failure);
     }
@@ -109,6 +117,7 @@ impl Tree {
     pub fn restart(&self, memory: &mut [u8], input: Input<'_>, scratch: &mut Scratch) {
         let decider = &mut AsWritten;
         let mut pass = Pass::new(self, memory, input, decider, scratch);
+        pass.begin();
         pass.halt(NodeId::ROOT);
         memory.fill(0);
         memory[..self.fresh.len()].copy_from_slice(&self.fresh);
@@ -124,11 +133,17 @@ impl<'a, M: ModifierDecider> Pass<'a, M> {
         decider: &'a mut M,
         scratch: &'a mut Scratch,
     ) -> Self {
-        let mut agent = AgentState::wake(&tree.variables, memory, input);
-        for (variable, value) in &tree.settings.givens {
-            agent.refresh(*variable, agent.eval(value, Value::Nothing));
-        }
+        let agent = AgentState::wake(&tree.variables, memory, input);
         Self { agent, tree, nodes: &tree.nodes, decider, scratch }
+    }
+
+    /// Apart from [`Self::new`], which would otherwise build the pass elsewhere and copy it.
+    #[inline(always)]
+    fn begin(&mut self) {
+        self.agent.hear_outcome();
+        if !self.tree.settings.givens.is_empty() {
+            self.agent.set_givens(&self.tree.settings.givens);
+        }
     }
 
     #[inline(never)]

@@ -6,22 +6,26 @@ use super::AgentState;
 use crate::{Movement, NodeId, Order, Outcome, Status};
 
 impl AgentState<'_> {
-    /// The length of the route to the target, unless that is in range.
-    pub fn way_left(&mut self, target: Value, range: Option<f32>) -> Option<f32> {
+    pub fn is_in_range(&mut self, target: Value, range: Option<f32>) -> bool {
         self.work.aim = target.entity().or(self.work.aim);
-        let path = self.view.path_to(target);
-        let is_in_range = path <= range.unwrap_or(self.view.level.range());
-        (!is_in_range).then_some(path)
+        let range = range.unwrap_or(self.view.level.range());
+        let goal = self.view.locate(target);
+        goal.is_some_and(|goal| {
+            self.view.navigator().is_within(self.view.pose, goal.position, range)
+        })
     }
 
     pub(crate) fn move_to(&mut self, id: NodeId, target: Value, range: Option<f32>) -> Status {
         let was_refused = self.work.was_moving.take_if(|leaf| *leaf == id).is_some()
             && self.outcome == Outcome::Failed;
-        let Some(path) = self.way_left(target, range) else { return Status::Success };
-        match self.view.locate(target) {
-            Some(goal) if !was_refused && path.is_finite() => {
-                let toward = Movement::Toward { point: goal.position, entity: target.entity() };
-                self.ask_to_move(id, toward);
+        if self.is_in_range(target, range) {
+            return Status::Success;
+        }
+        match self.view.locate(target).map(|goal| goal.position) {
+            Some(point)
+                if !was_refused && self.view.navigator().leads_to(self.view.pose, point) =>
+            {
+                self.ask_to_move(id, Movement::Toward { point, entity: target.entity() });
                 Status::Running
             }
             _ => Status::Failure,

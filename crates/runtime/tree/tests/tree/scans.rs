@@ -63,3 +63,52 @@ fn a_scan_gives_the_nearest_by_route_on_any_ground() {
     }
     assert!(listed > 10_000, "{listed}");
 }
+
+/// A list that something else reads too is kept in the agent's memory, and one that is only handed on is not.
+#[test]
+fn a_list_that_is_only_handed_on_takes_no_room_and_gives_the_same_choice() {
+    let (mut random, mut scene) = (Random(2), Scene::default());
+    let mut place = || Point::new(random.unit() as f32 * 60.0, random.unit() as f32 * 60.0);
+    let fences = Walls::new((0..6).map(|_| vec![place(), place()]).collect()).unwrap();
+    for id in 0..400 {
+        scene.insert(Entity::new(
+            EntityId(id),
+            "coin".into(),
+            Pose { position: place(), ..Pose::default() },
+        ));
+    }
+    let (level, mut chosen) = (Level::new("field".into(), Terrain::Walls(fences), 1.0), 0);
+    for (within, capacity) in [(6.0, 64), (15.0, 100), (15.0, 8), (1e9, 5)] {
+        let chain = format!(
+            r#"<Scan kinds="coin" within="{within}" capacity="{capacity}" into="{{all}}"/>
+            <Filter list="{{all}}" keep="it.x > self.x + 3" into="{{all}}"/><Filter list="{{all}}" keep="it.y > self.y" into="{{some}}"/>
+            <SetFromList list="{{some}}" lowest="it.y" into="{{coin}}"/><Act verb="take" target="{{coin}}"/>"#
+        );
+        let [handed_on, kept] = ["1", "all + some"].map(|last| {
+            compile(&file(&format!(r#"<Sequence>{chain}<Check if="{last}"/></Sequence>"#), ""), &[])
+                .unwrap()
+        });
+        assert_eq!(kept.memory_bytes() - handed_on.memory_bytes(), 2 * 4 * capacity);
+        for actor in (0..100).map(EntityId) {
+            let input = Input {
+                view: View::of(actor, &level, &scene).unwrap(),
+                elapsed: Seconds(0.1),
+                outcome: Outcome::Done,
+            };
+            let [one, other] = [&handed_on, &kept].map(|tree| {
+                tree.tick(
+                    NodeId::ROOT,
+                    &mut tree.new_memory(),
+                    input,
+                    &mut AsWritten,
+                    &mut Scratch::default(),
+                )
+                .request
+                .order
+            });
+            assert_eq!(one, other, "{chain} from {actor}");
+            chosen += usize::from(one.is_some());
+        }
+    }
+    assert!((100..390).contains(&chosen), "{chosen}");
+}

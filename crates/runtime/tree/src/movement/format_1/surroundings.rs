@@ -1,7 +1,7 @@
 //! The inputs that depend on the ground. They are as seen from the walker, so that one corner
 //! teaches all four.
 
-use playalike_scene::grid::{Cell, Grid, Heading};
+use playalike_scene::grid::{Cell, Detours, Grid, Heading};
 use playalike_scene::{Pose, Terrain, View};
 
 use super::{Goal, Ground, RecentMoves};
@@ -45,7 +45,7 @@ pub fn detours(view: &View<'_>, goal: &Goal) -> Option<[bool; 4]> {
     let (target, taken) = (Cell::at(goal.point), Cell::at(view.neighbor()?.pose.position));
     let facing = Heading::nearest(view.pose.facing);
     let after = [0, 1, 2, 3].map(|parts| grid.after_key(view.pose, facing.turned(parts), target));
-    let left = grid.keys_around(after, target, taken)?;
+    let left = Detours::new(grid, target, taken).keys(after)?;
     let fewest = left.into_iter().flatten().min()?;
     Some(left.map(|keys| keys == Some(fewest)))
 }
@@ -71,8 +71,9 @@ pub fn on_grid(
     let left =
         after.map(|pose| target.and_then(|target| grid.keys_to(pose, target)).unwrap_or(FAR));
     let in_the_way = taken.filter(|&taken| grid.keys_to(view.pose, taken).is_some());
-    let around =
-        target.zip(in_the_way).and_then(|(target, taken)| grid.keys_around(after, target, taken));
+    let around = target
+        .zip(in_the_way)
+        .and_then(|(target, taken)| Detours::new(grid, target, taken).keys(after));
     let around = around.map_or(left, |around| around.map(|keys| keys.unwrap_or(FAR)));
     let [fewest, fewest_around] = [left, around].map(|keys| keys.into_iter().fold(FAR, u16::min));
     for (index, key) in keys.into_iter().enumerate() {

@@ -1,0 +1,82 @@
+//! `count`, `nearest` and their like, as they run.
+
+use super::eval::Scope;
+use super::syntax::{Aggregate, Aggregation, Extent, Term};
+use crate::Entity;
+
+/// Adding this and taking it away rounds a small number to about nine decimals. Sums of such
+/// numbers are exact, and so the same in whatever order a search meets them.
+const ROUNDER: f64 = (3 << 21) as f64;
+
+impl<'a> Scope<'a> {
+    #[inline(always)]
+    fn binding(&mut self, depth: usize, entity: &'a Entity) -> &mut Self {
+        self.bound[depth] = Some(entity);
+        self
+    }
+
+    pub(super) fn nearest(&mut self, search: &Aggregation) -> Option<&'a Entity> {
+        let &Aggregation { how, kind, depth, ref body, ref extent } = search;
+        let limit = match extent {
+            &Extent::Within(radius, Term::Actor) if how == Aggregate::Nearest => radius,
+            _ => f32::INFINITY,
+        };
+        let is_by_route = how == Aggregate::Closest;
+        self.view.nearest(kind, limit, is_by_route, &mut |it| self.binding(depth, it).truth(body))
+    }
+
+    /// Of any aggregate but a search. For `any`, it is above zero if that holds.
+    pub(super) fn total(&mut self, aggregation: &Aggregation) -> f64 {
+        match &aggregation.extent {
+            Extent::Unknown => self.total_of_all(aggregation),
+            &Extent::Attributes(key) => {
+                self.view.scene.total(aggregation.kind, key, &mut || self.total_of_all(aggregation))
+            }
+            Extent::Within(radius, center) => self.total_within(aggregation, *radius, center),
+        }
+    }
+
+    fn total_of_all(
+        &mut self,
+        &Aggregation { how, kind, depth, ref body, .. }: &Aggregation,
+    ) -> f64 {
+        let is_extreme = matches!(how, Aggregate::Least | Aggregate::Most);
+        let mut total = if is_extreme { f64::NAN } else { 0.0 };
+        for entity in self.view.scene.of_kind(kind) {
+            let part = self.binding(depth, entity).part(how, body);
+            total = match how {
+                Aggregate::Any if part > 0.0 => return part,
+                Aggregate::Least => total.min(part),
+                Aggregate::Most => total.max(part),
+                _ => total + part,
+            };
+        }
+        total
+    }
+
+    fn total_within(&mut self, aggregation: &Aggregation, radius: f32, center: &Term) -> f64 {
+        let (&Aggregation { how, kind, depth, ref body, .. }, view) = (aggregation, self.view);
+        let Some(center) = self.pose(center).map(|pose| pose.position) else { return 0.0 };
+        // The scene may have the actor elsewhere than the view does.
+        let (actor, mut total) = (self.actor.filter(|actor| actor.kind() == kind), 0.0);
+        let mut add =
+            |entity| total += self.binding(depth, entity).part(how, body) + ROUNDER - ROUNDER;
+        actor.into_iter().for_each(&mut add);
+        view.scene.around(kind, (center, radius), |id, position| {
+            if id != view.actor && center.distance(position) <= radius {
+                view.scene.get(id).into_iter().for_each(&mut add);
+            }
+        });
+        total
+    }
+
+    /// What the bound entity brings to a total.
+    #[inline]
+    fn part(&mut self, how: Aggregate, body: &Term) -> f64 {
+        match how {
+            Aggregate::Any | Aggregate::Count => self.truth(body).into(),
+            Aggregate::Sum => Some(self.amount(body)).filter(|it| !it.is_nan()).unwrap_or(0.0),
+            _ => self.amount(body),
+        }
+    }
+}
