@@ -1,5 +1,4 @@
 mod crowds;
-mod idling;
 mod leaves;
 mod numbers;
 mod recorder;

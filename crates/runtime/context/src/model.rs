@@ -45,14 +45,14 @@ impl Model {
     }
 
     fn untrained(behavior: Behavior, preset: Preset, traits: usize) -> Self {
-        let layouts: Vec<_> =
+        let layouts =
             behavior.networks.iter().map(|it| Layout::new(&behavior, it, preset, traits)).collect();
         let (policies, behavior) = (vec![None; behavior.networks.len()], Arc::new(behavior));
         let tuning = Tuning::new(&behavior, Dials::default());
         let (trained_on, tendencies, players, personas, parties, warnings) = Default::default();
         Self {
             trackers: vec![None; behavior.trackers.len()],
-            needs: Needs::of_play(&behavior, &layouts),
+            needs: Needs::of_play(&behavior),
             has_written_trackers: preset == Preset::Default,
             behavior,
             trained_on,
@@ -78,7 +78,6 @@ impl Model {
         let behavior = Behavior::read(folder, contexts, custom)?;
         let mut model = Self::untrained(behavior, numbers.preset, traits);
         model.take_weights(folder, weights, &numbers).map_err(|problem| vec![problem])?;
-        model.needs = Needs::of_play(&model.behavior, &model.layouts);
         let Numbers { trained_on, tendencies, players, personas, parties, .. } = numbers;
         Ok(Self { trained_on: Some(trained_on), tendencies, players, personas, parties, ..model })
     }
@@ -100,7 +99,7 @@ impl Model {
         let tensors = read_weights(folder, name, numbers.crc32.get(name).copied())?;
         let behavior = &self.behavior;
         for (network, plan) in behavior.networks.iter().enumerate() {
-            let (layout, policy) = (&mut self.layouts[network], &mut self.policies[network]);
+            let (layout, policy) = (&self.layouts[network], &mut self.policies[network]);
             let (context, checksum) =
                 (behavior.context(plan.context).name, behavior.checksum_of(plan, layout));
             let fits =
@@ -114,8 +113,6 @@ impl Model {
                 );
                 continue;
             };
-            let left_out = &numbers.networks[index].left_out;
-            layout.leave_out(behavior, &|input| left_out.contains(&behavior.inputs[input].name));
             if numbers.networks[index].patterns > 0 {
                 let found = Policy::from_tensors(&tensors, index, layout);
                 *policy = Some(found.ok_or_else(|| {

@@ -1,5 +1,5 @@
 use crate::behavior::Context;
-use crate::{Behavior, Formula, Layout};
+use crate::{Behavior, Formula};
 
 /// The named values and the inputs that are worked out at each decision, by their indices.
 #[derive(Clone, Debug, Default)]
@@ -16,10 +16,13 @@ impl Needs {
         Self::of(behavior, &vec![true; behavior.inputs.len()], true)
     }
 
-    /// For playing by networks with these layouts.
-    pub(crate) fn of_play(behavior: &Behavior, layouts: &[Layout]) -> Self {
+    pub(crate) fn of_play(behavior: &Behavior) -> Self {
         let mut is_read = vec![false; behavior.inputs.len()];
-        layouts.iter().flat_map(Layout::inputs).for_each(|input| is_read[input] = true);
+        behavior
+            .networks
+            .iter()
+            .flat_map(|it| it.inputs.iter().chain(&it.delayed))
+            .for_each(|&input| is_read[input] = true);
         behavior.trackers.iter().flat_map(|it| &it.inputs).for_each(|&input| is_read[input] = true);
         behavior.biases.iter().for_each(|bias| is_read[bias.input] = true);
         // A script, or a game that contexts play by themselves, may ask for any value.

@@ -11,9 +11,7 @@ use crate::{Behavior, NetworkPlan};
 /// What a preset makes of a declared network.
 #[derive(Clone, Debug)]
 pub struct Layout {
-    /// The pattern's parts: each a delay, and an input.
-    parts: Vec<(usize, usize)>,
-    /// The same as stretches of frames: each a delay, and columns.
+    /// The pattern, as stretches of frames: each a delay, and columns.
     taps: Vec<(usize, Range<usize>)>,
     pub delays: Vec<usize>,
     /// The column that is 0 at moments that it does not learn from.
@@ -36,39 +34,24 @@ impl Layout {
         let now = plan.inputs.iter().map(|&input| (0, input));
         let past =
             delays.iter().flat_map(|&delay| plan.delayed.iter().map(move |&input| (delay, input)));
-        let parts = now.chain(past).collect();
+        let mut taps: Vec<(usize, Range<usize>)> = Vec::new();
+        for (delay, input) in now.chain(past) {
+            let columns = behavior.inputs[input].columns.clone();
+            match taps.last_mut() {
+                Some((known, last)) if (*known, last.end) == (delay, columns.start) => {
+                    last.end = columns.end
+                }
+                _ => taps.push((delay, columns)),
+            }
+        }
         let head = |&output: &usize| match (behavior.outputs[output].shape(), preset) {
             (Shape::UnsteadyAxis, Preset::Paper) => Head { shape: Shape::Axis, reading },
             (shape, _) => Head { shape, reading },
         };
+        let width = taps.iter().map(|(_, columns)| columns.len()).sum::<usize>() + traits;
         let learns_when = plan.learns_when.filter(|_| preset == Preset::Default);
         let learns_when = learns_when.map(|input| behavior.inputs[input].columns.start);
-        let heads = plan.outputs.iter().map(head).collect();
-        let mut layout =
-            Self { parts, taps: Vec::new(), delays, learns_when, width: traits, heads };
-        layout.leave_out(behavior, &|_| false);
-        layout
-    }
-
-    /// Takes some inputs out of the pattern, at every delay.
-    pub fn leave_out(&mut self, behavior: &Behavior, is_left_out: &dyn Fn(usize) -> bool) {
-        self.width -= self.taps.drain(..).map(|(_, columns)| columns.len()).sum::<usize>();
-        self.parts.retain(|&(_, input)| !is_left_out(input));
-        for &(delay, input) in &self.parts {
-            let columns = behavior.inputs[input].columns.clone();
-            self.width += columns.len();
-            match self.taps.last_mut() {
-                Some((known, last)) if (*known, last.end) == (delay, columns.start) => {
-                    last.end = columns.end
-                }
-                _ => self.taps.push((delay, columns)),
-            }
-        }
-    }
-
-    /// Those of the pattern in its order, each once for each of its delays.
-    pub fn inputs(&self) -> impl Iterator<Item = usize> {
-        self.parts.iter().map(|&(_, input)| input)
+        Self { taps, delays, learns_when, width, heads: plan.outputs.iter().map(head).collect() }
     }
 
     /// How many scores the network has.

@@ -30,10 +30,6 @@ impl Matrix {
         matrix
     }
 
-    pub fn with_columns(&self, kept: &[usize]) -> Self {
-        Self::from_fn(self.rows, kept.len(), |row, column| self.row(row)[kept[column]])
-    }
-
     pub fn rows(&self) -> usize {
         self.rows
     }

@@ -143,25 +143,4 @@ impl Network {
         *backwards = !*backwards;
         inputs
     }
-
-    /// The same network, answering as if some inputs were zero.
-    #[cfg(feature = "train")]
-    pub fn ignoring(&self, is_ignored: impl Fn(usize) -> bool) -> Self {
-        let mut network = self.clone();
-        (0..self.inputs())
-            .filter(|&it| is_ignored(it))
-            .for_each(|it| network.layers[0].row_mut(it).fill(0.0));
-        network
-    }
-
-    /// The same network with only these of its inputs. It answers as if the others were zero.
-    #[cfg(feature = "train")]
-    pub fn with_inputs(&self, kept: &[usize]) -> Self {
-        let (first, mut layers) = (&self.layers[0], self.layers.clone());
-        let source = |row: usize| kept.get(row).copied().unwrap_or(self.inputs());
-        layers[0] = Matrix::from_fn(kept.len() + 1, first.columns(), |row, unit| {
-            first.row(source(row))[unit]
-        });
-        Self { layers }
-    }
 }

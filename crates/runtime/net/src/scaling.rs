@@ -63,10 +63,6 @@ impl Scaling {
             .then_some(Self(table))
     }
 
-    pub fn with_columns(&self, kept: &[usize]) -> Self {
-        Self(self.0.with_columns(kept))
-    }
-
     pub fn table(&self) -> &Matrix {
         &self.0
     }

@@ -140,13 +140,14 @@ pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
     // One comparison costs the product of the two lengths.
     const LONGEST_NAME: usize = 100;
     const MOST_STEPS: usize = 200_000;
-    let name = Some(name).filter(|name| name.len() <= LONGEST_NAME)?.to_lowercase();
+    let name = Some(name).filter(|name| name.len() <= LONGEST_NAME)?.to_ascii_lowercase();
     let length = name.chars().count();
     let allowed = (length / 3).max(1);
     let is_about_as_long =
         |it: &&str| it.len() <= LONGEST_NAME && it.chars().count().abs_diff(length) <= allowed;
     let tried = known.into_iter().filter(is_about_as_long).take(MOST_STEPS / (length + 1).pow(2));
-    let slips = tried.map(|known| (strsim::osa_distance(&name, &known.to_lowercase()), known));
+    let slips =
+        tried.map(|known| (strsim::osa_distance(&name, &known.to_ascii_lowercase()), known));
     slips.min().filter(|&(slips, _)| slips <= allowed).map(|(_, known)| known)
 }
 

@@ -263,8 +263,6 @@ struct ModelDecider<'a, 'c> {
 }
 
 impl ModifierDecider for ModelDecider<'_, '_> {
-    const MAY_SKIP_TICKS: bool = true;
-
     fn answer(&mut self, point: &DecisionPoint<'_>) -> Answer {
         let site = point.site;
         let Some(policy) = self.model.tuned_policy(site, self.is_second_thought) else {

@@ -41,9 +41,6 @@ pub struct Entry {
     pub definition_crc32: u32,
     pub patterns: usize,
     pub verdict: Verdict,
-    /// The inputs that it does as well without, and has no weights for.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub left_out: Vec<Symbol>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

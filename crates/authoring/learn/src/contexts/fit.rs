@@ -9,7 +9,7 @@ use playalike_context::{
 };
 use playalike_net::train::{Curve, Patterns, Schedule, train, train_with_adam};
 use playalike_net::{Head, Matrix, Network, Scaling, Shape, tensors};
-use playalike_scene::{Folder, Problem, Random, Symbol};
+use playalike_scene::{Folder, Problem, Random};
 use playalike_tree::{LeafType, MODEL_FILE, MODEL_VERSION, Method, ModelFile, Preset, TrainedOn};
 use rayon::prelude::*;
 
@@ -17,7 +17,6 @@ use super::Observation;
 use super::evaluate::{Evaluation, Predictions};
 use super::examples::{Episode, Example, episodes, split};
 use super::personas::Personas;
-use super::pruning::{Pruned, prune};
 use super::tracking::{self, FittedTracker};
 use crate::Progress;
 
@@ -50,8 +49,6 @@ pub struct Fitted {
     /// All that the players gave it, without reflections.
     pub patterns: usize,
     pub inputs: usize,
-    /// The inputs that it does as well without.
-    pub left_out: Vec<Symbol>,
     /// The rest is there if it was trained.
     pub curve: Curve,
     pub on_training: Option<Evaluation>,
@@ -157,7 +154,6 @@ pub(crate) fn learn_into(
             .checksum_of(plan, &Layout::new(behavior, plan, options.preset, 0)),
         patterns: fitted.patterns,
         verdict: fitted.verdict,
-        left_out: fitted.left_out.clone(),
     };
     let crc32 =
         files.iter().map(|(name, contents)| (name.clone(), crc32fast::hash(contents))).collect();
@@ -204,7 +200,6 @@ fn fit(
         verdict: Verdict::TooLittleData,
         patterns: all.len(),
         inputs: layout.width,
-        left_out: Vec::new(),
         curve: Curve::default(),
         on_training: None,
         on_held_out: None,
@@ -235,7 +230,8 @@ fn fit(
         let untrained = Network::new(&widths, || random.unit());
         if is_minibatch {
             let sides = (&patterns[..1], Some(&patterns[1]));
-            let epochs = trial_epochs(&patterns[0]);
+            let epochs = (FEWEST_SEEN / patterns[0].inputs.rows().max(1))
+                .clamp(TRIAL_EPOCHS, 10 * TRIAL_EPOCHS);
             train_with_adam(
                 untrained.starting_at(&policy.constant),
                 &layout.heads,
@@ -271,23 +267,13 @@ fn fit(
         let members: Vec<Network> = [network].into_iter().chain(others).collect();
         policy.network = Some((scaling, Network::mean_of(&members)));
     } else if is_minibatch {
-        let mut random = Random(options.seed).fork(1);
-        let epochs = trial_epochs(&first[0]) / 3;
-        let Pruned { left_out, columns, network, patterns } =
-            prune((behavior, &layout), &network, first, epochs, &mut random);
         // Those who were held out have personas too, and a network that fits its teachers closely slips less in play.
-        let all = (&patterns[..], None);
+        let (mut random, all) = (Random(options.seed).fork(1), (&first[..], None));
         let (network, _) =
             train_with_adam(network, &layout.heads, all, FINAL_EPOCHS, |it| random.below(it));
-        fitted.left_out = left_out.iter().map(|&input| behavior.inputs[input].name).collect();
-        fitted.inputs = columns.len();
-        policy.network = Some((scaling.with_columns(&columns), network));
+        policy.network = Some((scaling, network));
     }
     Fitted { verdict: Verdict::Learned, policy: Some(policy), ..fitted }
-}
-
-fn trial_epochs(training: &Patterns) -> usize {
-    (FEWEST_SEEN / training.inputs.rows().max(1)).clamp(TRIAL_EPOCHS, 10 * TRIAL_EPOCHS)
 }
 
 /// Those to train on, which include the reflections, and those held out.

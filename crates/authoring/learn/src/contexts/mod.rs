@@ -15,7 +15,6 @@ mod moves;
 mod observation;
 mod observe;
 mod personas;
-mod pruning;
 mod requirements;
 mod totals;
 mod tracking;

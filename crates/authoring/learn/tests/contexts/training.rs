@@ -215,21 +215,3 @@ fn players_who_give_no_play_take_no_share_of_the_memory() {
     let lives = Observation::within(24_000, &behavior(FIRE), &[recording], &[], &mut Vec::new());
     assert_eq!(Observation::share_kept(&lives.unwrap()), 1.0);
 }
-
-#[test]
-fn a_network_that_is_trained_in_small_batches_leaves_out_the_inputs_that_it_does_as_well_without() {
-    let text = FIRE
-        .replace("[inputs]", "[inputs]\nwind = 'self.wind'")
-        .replace("['light']", "['wind', 'light']");
-    let (mut random, mut was_lit) = (Random(1), 0.0);
-    let recording = record(6000, INTERVAL, |_| {
-        let light = flip(&mut random, 0.5);
-        let fire = flip(&mut random, 0.1 + 0.8 * std::mem::replace(&mut was_lit, light));
-        [numbers(&[("light", light), ("wind", random.unit())]), numbers(&[("fire", fire)])]
-    });
-    let learned = teach(&format!("{text}delays = [1]\nminibatch = true"), recording);
-    assert_eq!(learned.numbers.networks[0].left_out, ["wind".into()]);
-    let mut bot = Bot::new(&learned);
-    let rates = [0.0, 1.0].map(|lit| rate(&mut bot, lit));
-    assert!((rates[0] - 0.1).abs() < 0.03 && (rates[1] - 0.9).abs() < 0.03, "{rates:?}");
-}

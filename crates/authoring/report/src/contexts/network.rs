@@ -111,12 +111,6 @@ impl NetworkCard {
             (None, _) => "There is too little play to train it.".into(),
         };
         let mut details = vec![format!("{patterns} of {}.", counted(fitted.inputs, "input"))];
-        let left_out = Vec::from_iter(fitted.left_out.iter().map(|name| name.as_str())).join(", ");
-        details.extend(
-            (!left_out.is_empty()).then(|| {
-                format!("It does as well without these, so they are left out: {left_out}.")
-            }),
-        );
         details.extend((falls_back && fitted.verdict == Verdict::Learned).then(|| {
             "It is not used, because another network of its context was not learned.".into()
         }));

@@ -171,7 +171,7 @@ impl Compiler<'_> {
             }
             Form::List(_) => "",
         };
-        if !name.to_lowercase().ends_with(".xml") {
+        if !name.to_ascii_lowercase().ends_with(".xml") {
             let problem =
                 self.problem(line, "a script is the name of a tree's file, which ends in .xml");
             return self.report(

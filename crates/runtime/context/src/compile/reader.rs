@@ -1,16 +1,153 @@
-//! Reads parsed TOML into our types. The toml crate's own deserializer compiles each type four
-//! times over, which adds a tenth to the C library.
+//! Reads parsed TOML into our types. Only single values go through serde: its derived code for these
+//! tables would add a twentieth to the C library, and the toml crate's own deserializer a tenth more.
 
 use std::fmt;
+use std::ops::Deref;
 
+use playalike_scene::{CompactSort, Symbol, Value};
+use playalike_tree::movement::Ground;
 use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{self, DeserializeOwned, IntoDeserializer, Unexpected, Visitor};
+use serde::de::{self, Error, IntoDeserializer, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::de::{DeTable, DeValue};
 
+use crate::Mirror;
+
 /// A value, after the offset in the text at which it starts.
-#[derive(Deserialize)]
+#[derive(Default)]
 pub struct Spanned<T>(pub usize, T);
+
+/// A table whose keys are the user's names, in their order.
+pub struct Named<T>(Vec<(String, Spanned<T>)>);
+
+/// A key that takes several shapes.
+pub enum Form<T> {
+    Text(String),
+    List(Vec<Value>),
+    Table(T),
+}
+
+/// Stands for a table where none is allowed, so that the compiler can say what is.
+pub struct NoTable;
+
+pub trait Read: Sized {
+    fn read(node: Node<'_>) -> Result<Self, Fault>;
+}
+
+/// A table's field, whatever its type.
+pub trait Field {
+    fn fill(&mut self, node: Node<'_>) -> Result<(), Fault>;
+}
+
+/// Declares structs that are read from tables. A key that is left out has its default, unless the table `needs` it.
+macro_rules! tables {
+    ($(pub struct $name:ident $(needs($($needed:ident),*))? { $(pub $key:ident: $type:ty,)* })*) => {$(
+        #[derive(Default)]
+        pub struct $name { $(pub $key: $type,)* }
+
+        impl Read for $name {
+            #[inline(never)]
+            fn read(node: Node<'_>) -> Result<Self, Fault> {
+                let mut table = Self::default();
+                let (keys, needed) = (&[$(stringify!($key)),*], &[$($(stringify!($needed)),*)?]);
+                node.fill_table(keys, needed, &mut [$(&mut table.$key),*]).map(|()| table)
+            }
+        }
+    )*};
+}
+pub(super) use tables;
+
+macro_rules! read_by_serde {
+    ($($type:ty),*) => {$(
+        impl Read for $type {
+            fn read(node: Node<'_>) -> Result<Self, Fault> {
+                Self::deserialize(node)
+            }
+        }
+    )*};
+}
+read_by_serde!(bool, usize, f64, String, Symbol, Value, Ground, Mirror);
+
+impl<T: Read> Field for T {
+    fn fill(&mut self, node: Node<'_>) -> Result<(), Fault> {
+        T::read(node).map(|value| *self = value)
+    }
+}
+
+impl<T: Read> Read for Option<T> {
+    fn read(node: Node<'_>) -> Result<Self, Fault> {
+        T::read(node).map(Some)
+    }
+}
+
+impl<T: Read> Read for Spanned<T> {
+    fn read(node: Node<'_>) -> Result<Self, Fault> {
+        T::read(node).map(|value| Self(node.0, value))
+    }
+}
+
+impl<T: Read> Read for Vec<T> {
+    fn read(node: Node<'_>) -> Result<Self, Fault> {
+        let Some(items) = node.items() else { return node.refuse(&"a sequence") };
+        let mut list = Self::with_capacity(items.len());
+        for item in items {
+            list.push(T::read(item)?);
+        }
+        Ok(list)
+    }
+}
+
+impl<T: Read> Read for Named<T> {
+    fn read(node: Node<'_>) -> Result<Self, Fault> {
+        let mut entries = Vec::new();
+        for (key, value) in node.table()? {
+            entries.push((key.get_ref().to_string(), Spanned::read(Node::of(value))?));
+        }
+        entries.compact_sort_by(|one, other| one.0.cmp(&other.0));
+        Ok(Self(entries))
+    }
+}
+
+impl<T> Default for Named<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Deref for Named<T> {
+    type Target = [(String, Spanned<T>)];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T> Named<T> {
+    pub fn get(&self, name: &str) -> Option<&Spanned<T>> {
+        self.binary_search_by(|it| it.0.as_str().cmp(name)).ok().map(|place| &self[place].1)
+    }
+
+    pub fn contains_key(&self, name: &str) -> bool {
+        self.get(name).is_some()
+    }
+}
+
+impl<T: Read> Read for Form<T> {
+    fn read(node: Node<'_>) -> Result<Self, Fault> {
+        match node.kind() {
+            Unexpected::Str(text) => Ok(Self::Text(text.into())),
+            Unexpected::Seq => Vec::read(node).map(Self::List),
+            Unexpected::Map => T::read(node).map(Self::Table),
+            _ => node.refuse(&"text in quotes"),
+        }
+    }
+}
+
+impl Read for NoTable {
+    fn read(_: Node<'_>) -> Result<Self, Fault> {
+        Ok(Self)
+    }
+}
 
 impl<T> Spanned<T> {
     pub fn get_ref(&self) -> &T {
@@ -25,24 +162,22 @@ pub struct Fault {
     pub message: String,
 }
 
-pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
+pub fn read<T: Read>(text: &str) -> Result<T, Fault> {
     let table = DeTable::parse(text).map_err(|error| Fault {
         offset: error.span().map(|span| span.start),
         message: error.message().into(),
     })?;
-    T::deserialize(Node(0, Content::Value(&DeValue::Table(table.into_inner()))))
+    T::read(Node(0, Content::Value(&DeValue::Table(table.into_inner()))))
 }
 
 /// With its offset.
 #[derive(Clone, Copy)]
-struct Node<'a>(usize, Content<'a>);
+pub struct Node<'a>(usize, Content<'a>);
 
 #[derive(Clone, Copy)]
 enum Content<'a> {
     Value(&'a DeValue<'a>),
     Key(&'a str),
-    /// The offset itself, for a [`Spanned`].
-    Offset,
 }
 
 impl<'a> Node<'a> {
@@ -52,6 +187,36 @@ impl<'a> Node<'a> {
 
     fn place<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
         result.map_err(|fault| Fault { offset: fault.offset.or(Some(self.0)), ..fault })
+    }
+
+    fn table(self) -> Result<&'a DeTable<'a>, Fault> {
+        if let Content::Value(DeValue::Table(table)) = self.1 {
+            Ok(table)
+        } else {
+            self.refuse(&"a table")
+        }
+    }
+
+    /// There is a field for each key.
+    #[inline(never)]
+    pub fn fill_table(
+        self,
+        keys: &'static [&'static str],
+        needed: &[&'static str],
+        fields: &mut [&mut dyn Field],
+    ) -> Result<(), Fault> {
+        let table = self.table()?;
+        for (key, value) in table {
+            let Some(place) = keys.iter().position(|known| *known == key.get_ref().as_ref()) else {
+                return Err(Fault {
+                    offset: Some(key.span().start),
+                    ..Fault::unknown_field(key.get_ref(), keys)
+                });
+            };
+            fields[place].fill(Self::of(value))?;
+        }
+        let missing = needed.iter().find(|&&name| table.keys().all(|key| key.get_ref() != name));
+        self.place(missing.map_or(Ok(()), |name| Err(Fault::missing_field(name))))
     }
 
     fn entries(self) -> Option<MapDeserializer<'a, std::vec::IntoIter<(Self, Self)>, Fault>> {
@@ -70,7 +235,6 @@ impl<'a> Node<'a> {
     fn kind(self) -> Unexpected<'a> {
         let too_large = Unexpected::Other("a number that is too large");
         match self.1 {
-            Content::Offset => Unexpected::Unsigned(self.0 as u64),
             Content::Key(text) => Unexpected::Str(text),
             Content::Value(DeValue::String(text)) => Unexpected::Str(text),
             Content::Value(DeValue::Integer(it)) => {
@@ -97,7 +261,6 @@ impl<'a> Deserializer<'a> for Node<'a> {
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
         self.place(match self.kind() {
             Unexpected::Str(text) => visitor.visit_str(text),
-            Unexpected::Unsigned(number) => visitor.visit_u64(number),
             Unexpected::Signed(number) => visitor.visit_i64(number),
             Unexpected::Float(number) => visitor.visit_f64(number),
             Unexpected::Bool(flag) => visitor.visit_bool(flag),
@@ -125,21 +288,6 @@ impl<'a> Deserializer<'a> for Node<'a> {
         self.deserialize_map(visitor)
     }
 
-    /// Only a [`Spanned`] is one.
-    fn deserialize_tuple_struct<V: Visitor<'a>>(
-        self,
-        _: &str,
-        _: usize,
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        SeqDeserializer::new(vec![Self(self.0, Content::Offset), self].into_iter())
-            .deserialize_any(visitor)
-    }
-
-    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_some(self)
-    }
-
     fn deserialize_enum<V: Visitor<'a>>(
         self,
         _: &str,
@@ -153,7 +301,7 @@ impl<'a> Deserializer<'a> for Node<'a> {
     serde::forward_to_deserialize_any! {
         <V: Visitor<'a>>
         bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 char str string bytes byte_buf unit unit_struct
-        newtype_struct tuple identifier ignored_any
+        newtype_struct option tuple tuple_struct identifier ignored_any
     }
 }
 

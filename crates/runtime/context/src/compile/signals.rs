@@ -24,18 +24,18 @@ fn describe(encoding: &Encoding) -> String {
 
 impl Compiler<'_> {
     pub(super) fn signals(&mut self, file: &File) {
-        for (name, control) in &file.controls {
+        for (name, control) in file.controls.iter() {
             self.control(name, control.get_ref(), self.line(control));
         }
         self.steering_outputs(file);
-        for (name, decision) in &file.decisions {
+        for (name, decision) in file.decisions.iter() {
             self.decision(file, name, decision.get_ref(), self.line(decision));
         }
-        for (name, input) in &file.inputs {
+        for (name, input) in file.inputs.iter() {
             self.input(file, name, input.get_ref(), self.line(input));
         }
         if self.problems.is_empty() {
-            for (name, input) in &file.inputs {
+            for (name, input) in file.inputs.iter() {
                 if let Form::List(members) = input.get_ref() {
                     self.set(file, name, members, self.line(input));
                 }

@@ -48,7 +48,7 @@ pub fn definition(name: &str, kind: &str, text: &str) -> String {
 impl Compiler<'_> {
     pub(super) fn values(&mut self, file: &File) {
         self.behavior.variables = BUILT_IN_VARIABLES.map(Symbol::new).into();
-        for (name, control) in &file.controls {
+        for (name, control) in file.controls.iter() {
             self.declare(last_name(name), self.line(control));
         }
         let (line, steered) = file
@@ -56,7 +56,7 @@ impl Compiler<'_> {
             .as_ref()
             .map_or((0, &[][..]), |it| (self.line(it), it.get_ref().outputs()));
         steered.iter().for_each(|name| self.declare(last_name(name), line));
-        for (name, decision) in &file.decisions {
+        for (name, decision) in file.decisions.iter() {
             self.declare(Symbol::new(name), self.line(decision));
         }
         self.steering(file, self.behavior.variables.len());
@@ -64,11 +64,11 @@ impl Compiler<'_> {
             steering::VARIABLES.iter().for_each(|&name| self.declare(name.into(), line));
         }
         let first = self.behavior.variables.len();
-        for (name, value) in &file.values {
+        for (name, value) in file.values.iter() {
             self.declare(Symbol::new(name), self.line(value));
         }
         let (mut kept, mut timers) = (self.behavior.variables.len() as u32, 0);
-        let compile = |(index, (name, written)): (usize, (&String, _))| {
+        let compile = |(index, (name, written)): (usize, &(String, _))| {
             let line = self.line(written);
             let (kind, key, text) = self.kind_of(Spanned::get_ref(written), line)?;
             let formula = self.formula(file, name, text, line)?;

@@ -16,7 +16,7 @@ const MAX_LINES: usize = 8_000_000;
 
 /// Whether the file's name ends in `.jsonl` or `.jsonl.gz`.
 pub fn is_recording(file: &Path) -> bool {
-    let name = file.to_string_lossy().to_lowercase();
+    let name = file.to_string_lossy().to_ascii_lowercase();
     name.ends_with(".jsonl") || name.ends_with(".jsonl.gz")
 }
 
@@ -92,7 +92,7 @@ impl Recording {
 fn bad_tick(file: &Path, line: &Line<'_>, error: &serde_json::Error) -> Problem {
     let rest = line.text.get(error.column().saturating_sub(2)..).unwrap_or_default();
     let unsigned = rest.trim_start_matches([':', ',', '[', ' ', '-']);
-    let rest = unsigned.get(..3).unwrap_or_default().to_lowercase();
+    let rest = unsigned.get(..3).unwrap_or_default().to_ascii_lowercase();
     let column = error.column();
     match error.is_syntax() && ["nan", "inf"].contains(&&*rest) {
         true => Problem::at(file, line.number, format!("a number is not finite (column {column})"))

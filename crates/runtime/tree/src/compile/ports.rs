@@ -175,7 +175,7 @@ impl<'c, 'a> Ports<'c, 'a> {
 
     pub fn flag(&mut self, port: &str) -> bool {
         let text = self.written(port).unwrap_or_default();
-        match &*text.trim().to_lowercase() {
+        match &*text.trim().to_ascii_lowercase() {
             "true" | "1" => true,
             "false" | "0" | "" => false,
             _ => self

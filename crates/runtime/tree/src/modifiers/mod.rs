@@ -82,8 +82,6 @@ pub trait ModifierDecider {
     const LOOKS_THROUGH_WAITING: bool = false;
     /// Without it, no modifier is asked, and their code is left out of the tick.
     const HAS_A_SAY: bool = true;
-    /// Whether an idle agent may skip ticks, and so be a moment late for new work. A ghost must keep up with its player.
-    const MAY_SKIP_TICKS: bool = false;
 
     fn answer(&mut self, point: &DecisionPoint<'_>) -> Answer;
 

@@ -2,11 +2,12 @@ use playalike_scene::Terrain;
 use serde::{Deserialize, Serialize};
 
 /// Movement is learned apart for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ground {
     Grid,
     /// With or without walls.
+    #[default]
     Open,
 }
 

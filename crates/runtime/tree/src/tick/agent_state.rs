@@ -21,12 +21,6 @@ pub const HELD: u8 = 2;
 /// How long an agent goes without getting anywhere before its modifiers decide anew. Otherwise a
 /// decision to do nothing would hold for ever.
 const PATIENCE: Seconds = Seconds(3.0);
-/// An agent that has looked over so many entities in vain looks again only this often, once it has stood
-/// about for as long. In a crowd, such agents would otherwise take most of the time.
-const MANY_SCANNED: usize = 32;
-const BETWEEN_LOOKS: Seconds = Seconds(0.4);
-/// In the header, in place of the leaf that moved.
-const LOOKED_IN_VAIN: u16 = u16::MAX;
 
 /// What the game hands in on each tick.
 #[derive(Clone, Copy, Debug)]
@@ -102,8 +96,6 @@ pub struct AgentState<'a> {
     /// Counts the stretches over which a decision holds, from 1.
     pub step: u32,
     idle: Seconds,
-    /// How many entities its Scans have met on this tick or, while it skips ticks, on the last.
-    pub scanned: usize,
     pub work: Work,
     /// Whether a Suppress is trying its child as written, and will take back all that happens.
     pub is_trial: bool,
@@ -116,24 +108,11 @@ impl<'a> AgentState<'a> {
         let leaf = |stored: u16| stored.checked_sub(1).map(NodeId);
         let Input { view, elapsed, outcome } = input;
         let was_acting = leaf(acting);
-        let was_moving = leaf(moving).filter(|_| was_acting.is_none() && moving != LOOKED_IN_VAIN);
+        let was_moving = leaf(moving).filter(|_| was_acting.is_none());
         let work = Work { was_acting, was_moving, ..Work::default() };
         let (clock, idle) = (Seconds(clock) + elapsed, Seconds(idle.into()));
         let (step, is_trial) = (step.max(1), false);
-        let scanned = 0;
-        Self {
-            variables,
-            memory,
-            view,
-            elapsed,
-            outcome,
-            clock,
-            step,
-            idle,
-            scanned,
-            work,
-            is_trial,
-        }
+        Self { variables, memory, view, elapsed, outcome, clock, step, idle, work, is_trial }
     }
 
     #[inline(always)]
@@ -148,18 +127,6 @@ impl<'a> AgentState<'a> {
         for (variable, value) in givens {
             self.refresh(*variable, self.eval(value, Value::Nothing));
         }
-    }
-
-    /// Whether it is idle, and not due to look for work.
-    #[inline]
-    pub fn skips_tick(&mut self) -> bool {
-        let (_, (_, (_, moving))) = Header::load(&self.memory[..Header::BYTES], 0);
-        let looks = |idle: Seconds| ((idle.0 + 1e-5) / BETWEEN_LOOKS.0) as u32;
-        let skips = moving == LOOKED_IN_VAIN
-            && looks(self.idle) > 0
-            && looks(self.idle) == looks(self.idle + self.elapsed);
-        self.scanned = if skips { MANY_SCANNED } else { 0 };
-        skips
     }
 
     /// Whether the game has just ended an action or refused a move.
@@ -180,10 +147,8 @@ impl<'a> AgentState<'a> {
             self.start_step();
         }
         let stored = |leaf: Option<NodeId>| leaf.map_or(0, |leaf| leaf.0 + 1);
-        let was_in_vain = self.scanned >= MANY_SCANNED && !is_busy && moving.is_none();
-        let moving = if was_in_vain { LOOKED_IN_VAIN } else { stored(moving) };
         let header: Header =
-            ((self.clock.0, self.step), (self.idle.0 as f32, (stored(acting), moving)));
+            ((self.clock.0, self.step), (self.idle.0 as f32, (stored(acting), stored(moving))));
         header.store(&mut self.memory[..Header::BYTES], 0);
         let ordered_by = request.order.and(acting);
         Ticked { status, request, ordered_by, is_busy, is_held: is_pausing, aim, lost_patience }

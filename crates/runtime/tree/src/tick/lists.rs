@@ -21,7 +21,6 @@ impl<M: ModifierDecider> Pass<'_, M> {
         let list = &self.tree.variables[into.0 as usize];
         let (view, nearby) = (&self.agent.view, &mut self.scratch.nearby);
         nearby.search(view, kinds, within, capacity.into());
-        self.agent.scanned += nearby.places.len();
         self.scratch.has_just_scanned = list.is_transient;
         if !list.is_transient {
             list.set_list(self.agent.memory, nearby.found(view).map(|(entity, _)| entity));

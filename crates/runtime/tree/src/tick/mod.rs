@@ -67,9 +67,6 @@ impl Tree {
     ) -> Ticked {
         let mut pass = Pass::new(self, memory, input, decider, scratch);
         pass.begin();
-        if M::MAY_SKIP_TICKS && pass.agent.skips_tick() {
-            return pass.agent.rest(Status::Failure);
-        }
         let answers_intent = pass.agent.answers_intent();
         let mut status = pass.enter(root, &self.nodes[root.index()]);
         // Hearing how an action went can finish the tree. Waiting for the next tick to start it
