@@ -177,6 +177,7 @@ fn step_reply(world: &WorldState, told: &mut Scene) -> StepReply {
         events,
         remove,
         set,
+        whole: false,
         running,
         failed,
         outcomes,

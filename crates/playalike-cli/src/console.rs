@@ -1,7 +1,6 @@
 //! Results go to standard output; progress, warnings and errors to standard error.
 
 use std::io::Write;
-use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -44,26 +43,28 @@ impl Console {
         Self { is_json, monitor }
     }
 
-    pub fn finish(self, result: Result<Summary, Error>) -> ExitCode {
+    /// Tells whether all went well.
+    pub fn finish(self, result: Result<Summary, Error>) -> bool {
         let (is_json, warnings) = (self.is_json, self.monitor.warnings());
         tell_of_rest(&warnings, "warning");
-        let (code, Summary { text, mut json }) = match result {
-            Ok(summary) => (ExitCode::SUCCESS, summary),
+        let (succeeded, Summary { text, mut json }) = match result {
+            Ok(summary) => (true, summary),
             Err(error) => {
                 let problems = error.problems();
                 problems.iter().take(MOST_SHOWN).for_each(|problem| tell_of(problem, "error"));
                 tell_of_rest(problems, "error");
                 let json = json!({ "errors": as_json(problems) });
-                (ExitCode::FAILURE, Summary { text: String::new(), json })
+                (false, Summary { text: String::new(), json })
             }
         };
         json["warnings"] = as_json(&warnings);
         let printed =
             if is_json { printable_json(&format!("{json:#}\n")) } else { printable(&text) };
-        match std::io::stdout().write_all(printed.as_bytes()) {
+        let mut out = std::io::stdout();
+        match out.write_all(printed.as_bytes()).and_then(|()| out.flush()) {
             // A reader such as `head` may stop listening.
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => ExitCode::FAILURE,
-            _ => code,
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => false,
+            _ => succeeded,
         }
     }
 }

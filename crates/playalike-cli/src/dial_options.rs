@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use playalike::{Dial, Dials, Error, Model};
 use playalike_scene::Problem;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, serde::Deserialize)]
 #[command(next_help_heading = "Dials of a learned model")]
 pub struct DialOptions {
     /// From 0, the tree as written, to 1, all that it has learned

@@ -19,6 +19,16 @@ pub enum GameArgument {
 }
 
 impl GameArgument {
+    pub fn named(word: &OsStr) -> Option<Self> {
+        match is_game_file(word.as_ref()) {
+            true => Some(Self::File(word.into())),
+            false => games::called(word.to_str()?)
+                .filter(|it| it.spec().is_playable())
+                .cloned()
+                .map(Self::BuiltIn),
+        }
+    }
+
     /// A game's processes end when the last of its matches and the game itself are dropped.
     pub fn open(&self) -> Result<Arc<dyn Game>, Error> {
         self.open_for(None)
@@ -68,12 +78,11 @@ impl TypedValueParser for GameParser {
         argument: Option<&clap::Arg>,
         value: &OsStr,
     ) -> Result<GameArgument, clap::Error> {
-        if is_game_file(value.as_ref()) {
-            return Ok(GameArgument::File(value.into()));
-        }
-        let built_in =
-            |word: String| games::called(&word).cloned().map(GameArgument::BuiltIn).ok_or(word);
-        PossibleValuesParser::new(choices()).try_map(built_in).parse_ref(command, argument, value)
+        // The parser of the choices words the error.
+        let refuse = || {
+            PossibleValuesParser::new(choices()).try_map(Err).parse_ref(command, argument, value)
+        };
+        GameArgument::named(value).map_or_else(refuse, Ok)
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {

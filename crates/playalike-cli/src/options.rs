@@ -79,7 +79,7 @@ pub struct KeyFile {
 pub struct World {
     /// Read the game's world from this file [default: the one beside MODEL, or else the built-in one]
     #[arg(long, value_name = "FILE")]
-    world: Option<PathBuf>,
+    pub world: Option<PathBuf>,
 }
 
 impl World {

@@ -1,10 +1,10 @@
 //! Learning and testing models from your own program. It needs the feature `learn`.
 //!
-//! Six functions do what the `playalike` command does, which calls them too:
+//! Seven functions do what the `playalike` command does, which calls them too:
 //!
 //! ```text
 //! CSV ─import─> recordings ─learn─> model ─calibrate─> model ─run─> recordings ─judge─> verdict
-//!                                     └─score─> accuracy
+//!                   └─induce─> tree   └─score─> accuracy
 //! ```
 //!
 //! They all work alike:
@@ -48,9 +48,10 @@ pub use playalike_game::{
 pub use playalike_judge::Verdict;
 pub use playalike_output::{Monitor, Summary, Update};
 pub use playalike_project::{
-    CalibrateOptions, Calibrated, Checks, HoldOut, ImportOptions, Imported, JudgeOptions, Judged,
-    LearnOptions, Learned, MatchResult, Played, RecordingSet, RunOptions, Score, ScoreOptions,
-    calibrate, import, import_text, judge, learn, run, score,
+    CalibrateOptions, Calibrated, Checks, HoldOut, ImportOptions, Imported, InduceOptions, Induced,
+    JudgeOptions, Judged, LearnOptions, Learned, MatchResult, Played, RecordingSet, RunOptions,
+    Score, ScoreOptions, calibrate, import, import_bytes, import_text, induce, judge, learn, run,
+    score,
 };
 pub use playalike_scene::recording::{Action, Controls, Ending, Event};
 pub use playalike_tree::Preset;

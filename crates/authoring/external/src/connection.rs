@@ -89,6 +89,10 @@ impl Connection {
         })
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.process.is_none()
+    }
+
     /// Ends the game for what is wrong with its last reply.
     pub fn reject(&mut self, mut problem: Problem) -> Error {
         problem.cause = format!("the game's reply to {} is wrong: {}", self.asked, problem.cause);

@@ -7,12 +7,13 @@ use playalike_scene::Problem;
 
 use crate::connection::Connection;
 use crate::external_match::ExternalMatch;
-use crate::game_file::{self, GameFile};
-use crate::pool::Pool;
+use crate::game_file::{self, GameFile, Rules};
+use crate::pool::{Loan, Pool};
 
 /// The game that a `game.toml` describes. Each match under way has a process of its own.
 pub struct ExternalGame {
     file: Arc<GameFile>,
+    rules: Arc<Rules>,
     spec: GameSpec,
     pool: Pool,
 }
@@ -20,8 +21,8 @@ pub struct ExternalGame {
 impl ExternalGame {
     /// Only reads the file. Its command first runs when a match starts.
     pub fn open(path: &Path) -> Result<Self, Problem> {
-        let (file, spec) = game_file::read(path)?;
-        Ok(Self { file: file.into(), spec, pool: Pool::default() })
+        let (file, rules, spec) = game_file::read(path)?;
+        Ok(Self { file: file.into(), rules: rules.into(), spec, pool: Pool::default() })
     }
 
     /// Its matches then have so many players, whatever the file says.
@@ -31,7 +32,11 @@ impl ExternalGame {
 
     fn begin(&self, connection: Connection, setup: &Setup) -> Result<Box<dyn Match>, Error> {
         let pool = (!self.file.restarts).then(|| self.pool.clone());
-        Ok(Box::new(ExternalMatch::begin(connection, pool, (&self.file, &self.spec), setup)?))
+        Ok(Box::new(ExternalMatch::begin(
+            Loan::new(connection, pool),
+            (&self.rules, &self.spec),
+            setup,
+        )?))
     }
 }
 

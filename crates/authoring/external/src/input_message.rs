@@ -26,7 +26,7 @@ pub struct InputMessage {
     #[serde(skip_serializing_if = "Option::is_none")]
     routine: Option<Symbol>,
     #[serde(default)]
-    controls: Attributes,
+    pub(crate) controls: Attributes,
 }
 
 #[derive(Serialize, Deserialize)]

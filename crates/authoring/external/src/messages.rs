@@ -58,6 +58,9 @@ pub struct StepReply {
     pub remove: Box<[EntityId]>,
     #[serde(default, skip_serializing_if = "Changes::is_empty")]
     pub set: Changes,
+    /// Whether `set` is the whole scene, so that whatever it lacks is gone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub whole: bool,
     /// The players whose action goes on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub running: Vec<EntityId>,

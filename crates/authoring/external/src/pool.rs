@@ -3,7 +3,13 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
+use playalike_agent::Error;
+use playalike_scene::Problem;
+use serde::de::DeserializeOwned;
+
 use crate::connection::Connection;
+use crate::external_match::Link;
+use crate::messages::Request;
 
 /// Its clones share the processes, which end with the last of them.
 #[derive(Clone, Default)]
@@ -20,9 +26,46 @@ impl Pool {
     pub fn take(&self) -> Option<Connection> {
         self.idle().pop()
     }
+}
 
-    pub fn put(&self, connection: Connection) {
-        self.idle().push(connection);
+/// A process while it plays a match. Afterwards it goes to the pool, if there is one and it has not failed.
+pub struct Loan {
+    /// None only while it is dropped.
+    connection: Option<Connection>,
+    pool: Option<Pool>,
+}
+
+impl Loan {
+    pub fn new(connection: Connection, pool: Option<Pool>) -> Self {
+        Self { connection: Some(connection), pool }
+    }
+
+    fn connection(&mut self) -> &mut Connection {
+        self.connection.as_mut().expect("it is taken only on dropping")
+    }
+}
+
+impl Link for Loan {
+    fn ask<Reply: DeserializeOwned>(
+        &mut self,
+        request: &Request,
+        asked: String,
+    ) -> Result<Reply, Error> {
+        self.connection().ask(request, asked)
+    }
+
+    fn reject(&mut self, problem: Problem) -> Error {
+        self.connection().reject(problem)
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        if let Some((pool, connection)) =
+            self.pool.as_ref().zip(self.connection.take_if(|it| !it.has_failed()))
+        {
+            pool.idle().push(connection);
+        }
     }
 }
 

@@ -112,6 +112,7 @@ impl<'a> ServedMatch<'a> {
             events: step.events,
             remove,
             set,
+            whole: false,
             outcomes: self.new_outcomes(),
             over: self.match_.is_over(),
         })

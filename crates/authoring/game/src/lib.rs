@@ -16,5 +16,5 @@ pub use habits::{HabitCount, Habits};
 pub use matches::{Feedback, Input, Match, Seat, Setup, Step};
 pub use playalike_context::{Mirror, MirrorAxis};
 pub use playalike_judge::{OwnStatistic, Unit};
-pub use runner::{Runner, ScriptCounts};
+pub use runner::{Runner, ScriptCounts, hear_feedback, inputs_of};
 pub use spec::GameSpec;

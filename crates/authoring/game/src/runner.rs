@@ -2,7 +2,7 @@ use playalike_agent::{Agent, Crowd, Error, Member, Model};
 use playalike_scene::recording::{Event, Header, Outcomes, Player, Recording, Tick};
 use playalike_scene::{Attributes, EntityId, Scene, Seconds, Symbol, Value};
 
-use crate::{Game, GameSpec, Input, Match, Setup};
+use crate::{Feedback, Game, GameSpec, Input, Match, Setup};
 
 /// A match and the agents in it.
 pub struct Runner {
@@ -25,6 +25,26 @@ pub struct ScriptCounts {
     pub actions: usize,
     pub scripted_ticks: usize,
     pub scripted_actions: usize,
+}
+
+/// What a crowd's members want in this tick.
+pub fn inputs_of(crowd: &Crowd) -> Vec<Input> {
+    let input = |member: &Member| Input {
+        entity: member.agent().entity(),
+        intent: *member.intent(),
+        controls: member.agent().controls().collect(),
+    };
+    crowd.members().map(input).collect()
+}
+
+/// Tells them what came of it.
+pub fn hear_feedback(crowd: &mut Crowd, feedback: Vec<Feedback>) {
+    let mut feedback = feedback.into_iter();
+    for member in crowd.members_mut() {
+        let feedback = feedback.next().unwrap_or_default();
+        member.report(feedback.outcome);
+        feedback.pressed.into_iter().for_each(|(name, value)| member.pressed(name, value));
+    }
 }
 
 impl Runner {
@@ -79,20 +99,17 @@ impl Runner {
 
     /// Plays a tick, and gives it as the next of a recording.
     pub fn step(&mut self) -> Result<Tick, Error> {
+        self.step_with(Vec::new())
+    }
+
+    /// The same with the inputs of players who are no agents.
+    pub fn step_with(&mut self, others: Vec<Input>) -> Result<Tick, Error> {
         let changes = self.changes();
         self.crowd.tick(self.match_.level(), self.match_.scene(), self.match_.interval());
-        let input = |member: &Member| Input {
-            entity: member.agent().entity(),
-            intent: *member.intent(),
-            controls: member.agent().controls().collect(),
-        };
-        let step = self.match_.step(&Vec::from_iter(self.crowd.members().map(input)))?;
-        let mut feedback = step.feedback.into_iter();
-        for member in self.crowd.members_mut() {
-            let feedback = feedback.next().unwrap_or_default();
-            member.report(feedback.outcome);
-            feedback.pressed.into_iter().for_each(|(name, value)| member.pressed(name, value));
-        }
+        let mut inputs = inputs_of(&self.crowd);
+        inputs.extend(others);
+        let step = self.match_.step(&inputs)?;
+        hear_feedback(&mut self.crowd, step.feedback);
         self.ticks += 1;
         let (actions, controls) = (step.actions.into(), step.controls.into());
         Ok(Tick { actions, controls, events: step.events.into(), ..changes })

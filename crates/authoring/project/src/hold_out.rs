@@ -9,7 +9,8 @@ use playalike_output::table::counted;
 const OPTION: &str = "--hold-out";
 
 /// Which groups of players to set aside. Those that are not named are drawn by the seed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(untagged)]
 pub enum HoldOut {
     /// So many groups.
     Count(usize),

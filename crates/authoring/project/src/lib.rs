@@ -1,5 +1,5 @@
 //! The pipeline, written once for the library, the command line, the studio and the studies:
-//! [`import`], [`learn`], [`score`], [`calibrate`], [`run`] and [`judge`].
+//! [`import`], [`induce`], [`learn`], [`score`], [`calibrate`], [`run`] and [`judge`].
 //!
 //! This crate is internal to Playalike. The `playalike` crate shows the part of it that is kept.
 
@@ -19,12 +19,14 @@ mod recording_set;
 mod run;
 mod samples_file;
 mod score;
+pub mod session;
 pub mod starting_files;
 mod vetting;
 
 pub use calibrate::{CalibrateOptions, Calibrated, calibrate};
+pub use first_tree::{InduceOptions, Induced, induce};
 pub use hold_out::HoldOut;
-pub use import::{ImportOptions, Imported, import, import_text, propose_mapping};
+pub use import::{ImportOptions, Imported, import, import_bytes, import_text, propose_mapping};
 pub use judge::{JudgeOptions, Judged, judge};
 pub use learn::{LearnOptions, Learned, Selection, learn, learn_contexts, learn_tree};
 pub use recording_set::{Reading, RecordingInfo, RecordingSet};

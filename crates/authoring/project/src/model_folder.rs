@@ -1,18 +1,21 @@
 //! What a new model may replace in its folder, and what it must keep.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use playalike_agent::AnyModel;
-use playalike_context::WEIGHTS_FILE;
+use playalike_agent::{AnyModel, Model};
+use playalike_context::{CONTEXTS_FILE, WEIGHTS_FILE};
 use playalike_import::UNNAMED_GAME;
 use playalike_induce::grow::Growth;
 use playalike_scene::recording::NameRole;
 use playalike_scene::{Folder, Problem};
-use playalike_tree::{Dials, MODEL_FILE, MODEL_VERSION, Method, ModelFile, Numbers, TREE_FILE};
+use playalike_tree::{
+    DIALS_FILE, Dials, MODEL_FILE, MODEL_VERSION, MOVEMENT_FILES, Method, ModelFile, Numbers,
+    TREE_FILE,
+};
 
-use playalike_output::files::{NamedFile, is_empty_or_absent};
+use playalike_output::files::{self, NamedFile, is_empty_or_absent};
 use playalike_output::{Monitor, swap};
 
 use crate::recording_set::RecordingSet;
@@ -164,5 +167,44 @@ pub(crate) fn write(
         .map_err(Problem::cannot_write(folder))?;
     let cause = "a file of the old model had been edited, and is kept here";
     monitor.warn(copies.iter().map(|(copy, _)| Problem::new(&folder.join(copy), cause)));
+    Ok(())
+}
+
+/// The files that `learn` wrote there, without the dials.
+pub fn read(folder: &Path) -> Vec<NamedFile> {
+    let read = |name: String| fs::read(folder.join(&name)).ok().map(|bytes| (name, bytes));
+    let mut names = BTreeSet::from_iter(OldModel::of(folder).files.into_keys());
+    // One that a designer has edited in place is not listed.
+    names.extend(
+        [TREE_FILE, CONTEXTS_FILE, MOVEMENT_FILES[0][0], MOVEMENT_FILES[1][0]].map(String::from),
+    );
+    names.into_iter().filter_map(read).collect()
+}
+
+/// Writes a learned model's files and its dials. If it has none, those in the folder stay, as they do when it is learned again.
+pub fn save(
+    folder: &Path,
+    model: &Model,
+    files: &[NamedFile],
+    monitor: &Monitor,
+) -> Result<(), Problem> {
+    let game = model.any().trained_on().map(|it| it.game.as_str());
+    if let Some(old) =
+        model_json(folder)["trained_on"]["game"].as_str().filter(|&it| Some(it) != game)
+    {
+        return Err(Problem::new(folder, format!("holds a model of `{old}`, so it is left alone"))
+            .hint("name another folder, or move this one away"));
+    }
+    write(folder, files, "".as_ref(), monitor)?;
+    let (dials, file) = (model.dials(), folder.join(DIALS_FILE));
+    if dials != Dials::default() {
+        files::replace(&file, &dials.as_file())?;
+    } else if Dials::read(Folder::Disk(folder))? != dials {
+        monitor.warn([Problem::new(
+            &file,
+            "these dials were there before, and stay with the new model",
+        )
+        .hint("`playalike tune --reset` sets them aside")]);
+    }
     Ok(())
 }

@@ -9,10 +9,11 @@ use playalike_scene::{EntityId, Problem, Seconds, Symbol, Terrain};
 use rayon::prelude::*;
 
 use playalike_agent::Error;
-use playalike_output::Monitor;
 use playalike_output::listing::files_among;
+use playalike_output::{Additions, Monitor};
 
 use crate::inputs::recordings_in;
+use crate::starting_files::stem_of;
 
 const MOST_HELD_BYTES: usize = 256 << 20;
 const BATCH_BYTES: usize = 64 << 20;
@@ -273,6 +274,26 @@ impl RecordingSet {
             return Ok(self.held);
         }
         self.infos.par_iter().map(|info| self.reopen(info)).collect()
+    }
+
+    /// The one at this place.
+    pub fn get(&self, place: usize) -> Option<Result<Recording, Problem>> {
+        let info = self.infos.get(place)?;
+        Some(self.held.get(place).cloned().map_or_else(|| self.reopen(info), Ok))
+    }
+
+    /// Adds them to a folder, in which nothing is replaced.
+    pub fn copy_to(&self, folder: &Path, monitor: &Monitor) -> Result<Additions, Problem> {
+        let mut additions = Additions::new(folder)?;
+        monitor.progress("Copying the recordings", self.infos.len(), |progress| {
+            self.in_batches(&mut |batch| {
+                let renamed = batch.iter().map(|it| Recording { name: stem_of(it), ..it.clone() });
+                additions
+                    .add_recordings(&Vec::from_iter(renamed))
+                    .map(|all| all.iter().for_each(|_| progress()))
+            })
+        })??;
+        Ok(additions)
     }
 
     fn reopen(&self, info: &RecordingInfo) -> Result<Recording, Problem> {

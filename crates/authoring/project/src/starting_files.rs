@@ -7,7 +7,7 @@ use playalike_learn::with_palette;
 use playalike_output::files::{self, Planned};
 use playalike_output::{Additions, Monitor};
 use playalike_scene::Problem;
-use playalike_scene::recording::{Recording, RecordingSource};
+use playalike_scene::recording::Recording;
 use playalike_tree::Tree;
 
 use crate::recording_set::RecordingSet;
@@ -54,14 +54,5 @@ pub(crate) fn copies(
     if project.as_os_str().is_empty() || folder.exists() || sources.iter().any(is_inside) {
         return Ok(None);
     }
-    let mut additions = Additions::new(&folder)?;
-    monitor.progress("Copying the recordings", recordings.infos.len(), |progress| {
-        recordings.in_batches(&mut |batch| {
-            let renamed = batch.iter().map(|it| Recording { name: stem_of(it), ..it.clone() });
-            additions
-                .add_recordings(&Vec::from_iter(renamed))
-                .map(|all| all.iter().for_each(|_| progress()))
-        })
-    })??;
-    Ok(Some(additions))
+    recordings.copy_to(&folder, monitor).map(Some)
 }

@@ -14,7 +14,8 @@ use playalike_output::Monitor;
 use playalike_output::table::counted;
 
 /// What to accept in recordings. By default, whatever would mislead is refused or left out.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Checks {
     /// Accepts names that look like misspellings of the game's, and inputs that a recording lacks.
     pub allow_unseen: bool,

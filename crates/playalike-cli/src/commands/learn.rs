@@ -69,6 +69,7 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         },
         modifiers: arguments.modifiers.concat(),
         movement: !arguments.no_movement,
+        beside: None,
         grow: arguments.grow,
         seed: arguments.seed,
         checks: arguments.checks.with(arguments.names),

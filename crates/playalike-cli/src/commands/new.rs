@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
-use playalike::learning::{Game, HoldOut, Monitor, Summary};
+use playalike::learning::{Game, HoldOut, InduceOptions, Monitor, Summary};
 use playalike::{Error, Source};
 use playalike_output::files;
 use playalike_output::table::listed;
@@ -46,7 +46,7 @@ pub fn run(
         let mut own = command.find_subcommand("new").cloned().unwrap_or(command);
         own.error(ErrorKind::InvalidValue, message).exit()
     };
-    let options = first_tree::Options { checks: checks.with(Names::default()), hold_out, seed };
+    let options = InduceOptions { checks: checks.with(Names::default()), hold_out, seed };
     match (&Vec::from_iter(words.iter().chain(&output))[..], from.is_empty()) {
         ([], false) => first_tree::write(&from, "".as_ref(), options, monitor),
         ([folder], false) => first_tree::write(&from, folder, options, monitor),

@@ -33,12 +33,12 @@ impl From<playalike_context::Model> for AnyModel {
     }
 }
 
-fn as_written(behavior: Behavior) -> AnyModel {
-    playalike_context::Model::as_written(behavior, Preset::Default).into()
-}
-
 #[doc(hidden)]
 impl AnyModel {
+    pub fn as_written(behavior: Behavior) -> Self {
+        playalike_context::Model::as_written(behavior, Preset::Default).into()
+    }
+
     /// Whether a behavior's file is one of contexts, by its name.
     pub fn is_contexts(file: &Path) -> bool {
         file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
@@ -47,7 +47,7 @@ impl AnyModel {
     pub fn open(path: &Path, custom: &[LeafType]) -> Result<Self, Vec<Problem>> {
         if !path.is_dir() {
             return Ok(match Self::is_contexts(path) {
-                true => as_written(Behavior::open(path, custom)?),
+                true => Self::as_written(Behavior::open(path, custom)?),
                 false => playalike_tree::Model::new(&Tree::open(path, custom.into())?, None).into(),
             });
         }
@@ -84,7 +84,7 @@ impl AnyModel {
                 model
             }
             None if folder.has(CONTEXTS_FILE) => {
-                as_written(Behavior::read(folder, CONTEXTS_FILE, custom)?)
+                Self::as_written(Behavior::read(folder, CONTEXTS_FILE, custom)?)
             }
             None => playalike_tree::Model::new(&tree()?, None).into(),
         })

@@ -81,23 +81,21 @@ impl Logs {
         Ok(Self { unread: unread.into_inner(), ..logs })
     }
 
-    pub fn of_text(files: &[(&str, &str)]) -> Result<Self, Problem> {
+    pub fn of_bytes(files: &[(&str, &[u8])]) -> Result<Self, Problem> {
         let mut names = std::collections::BTreeSet::new();
         if let Some((name, _)) = files.iter().find(|(name, _)| !names.insert(name)) {
             return Err(Problem::new(name.as_ref(), "two tables have this name"));
         }
         let (mappings, tables): (Vec<_>, Vec<_>) =
             files.iter().partition(|(name, _)| has_ending(name.as_ref(), &["toml"]));
-        let parse = |&(name, text): &(&str, &str)| {
+        let parse = |&(name, bytes): &(&str, &[u8])| {
             Mapping::parse(
                 name.as_ref(),
-                &text::read_from(name.as_ref(), text.as_bytes(), MAX_MAPPING_MEGABYTES)?,
+                &text::read_from(name.as_ref(), bytes, MAX_MAPPING_MEGABYTES)?,
             )
         };
-        let inputs = tables
-            .iter()
-            .map(|(name, text)| Input::of_bytes(name.as_ref(), text.as_bytes()))
-            .collect();
+        let inputs =
+            tables.iter().map(|(name, bytes)| Input::of_bytes(name.as_ref(), bytes)).collect();
         Self::new(
             files.first().map_or("import", |it| it.0).as_ref(),
             inputs,

@@ -62,7 +62,17 @@ pub fn import_text(
     options: ImportOptions<'_>,
     monitor: &Monitor,
 ) -> Result<Imported, Error> {
-    import_tables(Logs::of_text(files)?, options, monitor)
+    let files = Vec::from_iter(files.iter().map(|&(name, text)| (name, text.as_bytes())));
+    import_bytes(&files, options, monitor)
+}
+
+/// The same for files of any format, such as Parquet.
+pub fn import_bytes(
+    files: &[(&str, &[u8])],
+    options: ImportOptions<'_>,
+    monitor: &Monitor,
+) -> Result<Imported, Error> {
+    import_tables(Logs::of_bytes(files)?, options, monitor)
 }
 
 /// Only writes the mapping that an import would use, as far as that gets.

@@ -26,6 +26,8 @@ pub struct LearnOptions<'a> {
     pub modifiers: Vec<Modifier>,
     /// Whether a tree's agents also learn how players move, as they do by default.
     pub movement: bool,
+    /// For a tree in memory, the files that would lie beside it, such as `movement.toml`.
+    pub beside: Option<&'a [(String, Vec<u8>)]>,
     /// Whether to add to a tree first: branches for actions that it lacks, and conditions where a
     /// modifier would mostly fire. The tree's own file is never changed.
     pub grow: bool,
@@ -45,6 +47,7 @@ impl Default for LearnOptions<'_> {
             preset: Preset::Default,
             modifiers: Modifier::ALL.into(),
             movement: true,
+            beside: None,
             grow: false,
             seed: 1,
             checks: Checks::default(),

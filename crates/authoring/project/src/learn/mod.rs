@@ -54,8 +54,10 @@ pub fn learn(
                 NameCheck { model, allow_unseen: checks.allow_unseen, monitor }
                     .against_recordings(&recordings, options.game)
             };
-            let written =
-                options.movement.then(|| movement::written_beside(file, check)).transpose()?;
+            let written = options
+                .movement
+                .then(|| movement::written_beside(file, options.beside, check))
+                .transpose()?;
             let (learned, training, _) = learn_tree(
                 (tree, file, &written.unwrap_or_default()),
                 &traces,

@@ -7,22 +7,28 @@ use playalike_agent::{AnyModel, Error};
 use playalike_context::{Behavior, Verdict};
 use playalike_learn::GroundResult;
 use playalike_output::Summary;
+use playalike_output::files::NamedFile;
 use playalike_output::table::counted;
-use playalike_scene::Problem;
+use playalike_scene::{Folder, Problem};
 use playalike_tree::MOVEMENT_FILES;
 use serde_json::{Value, json};
 
 /// Those that lie beside a tree's file, each checked against the recordings' names.
 pub fn written_beside(
     tree: &Path,
+    in_memory: Option<&[NamedFile]>,
     check: impl Fn(&AnyModel) -> Result<(), Error>,
 ) -> Result<Vec<Arc<Behavior>>, Error> {
     let mut written = Vec::new();
-    for file in MOVEMENT_FILES.map(|[name, _]| tree.with_file_name(name)) {
-        if !tree.is_file() || !file.is_file() {
-            continue;
-        }
-        let model = AnyModel::open(&file, &[])?;
+    for [name, _] in MOVEMENT_FILES {
+        let file = tree.with_file_name(name);
+        let model = match in_memory.map(|files| files.iter().find(|it| it.0 == name)) {
+            Some(Some((_, bytes))) => {
+                AnyModel::as_written(Behavior::read(Folder::Memory(&[(name, bytes)]), name, &[])?)
+            }
+            None if tree.is_file() && file.is_file() => AnyModel::open(&file, &[])?,
+            _ => continue,
+        };
         if model.contexts().iter().any(|it| it.behavior.steering.is_none()) {
             let cause = "these contexts have no [steering], so they cannot work the keys for the tree beside them";
             let hint = "add one, or move the file away to have it written for you";

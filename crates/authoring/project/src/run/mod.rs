@@ -138,7 +138,7 @@ pub(crate) fn record_matches(
     played.into_iter().collect()
 }
 
-fn chosen_maps(game: &GameSpec, wanted: &[String]) -> Result<Vec<usize>, Problem> {
+pub(crate) fn chosen_maps(game: &GameSpec, wanted: &[String]) -> Result<Vec<usize>, Problem> {
     let names = || game.maps.iter().map(|map| map.as_str());
     if let Some(unknown) = wanted.iter().find(|&name| names().all(|map| map != name)) {
         let cause = format!("{} has no map `{unknown}`", game.title());
