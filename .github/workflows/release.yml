@@ -18,10 +18,13 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup update stable
       - run: cargo xtask dist
+      - run: pipx run maturin build --release --manifest-path bindings/python/Cargo.toml --out target/dist
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}
-          path: target/dist/*.zip
+          path: |
+            target/dist/*.zip
+            target/dist/*.whl
           if-no-files-found: error
 
   publish:
@@ -33,7 +36,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" ./*.zip --draft --verify-tag
+      - run: gh release create "$GITHUB_REF_NAME" ./*.zip ./*.whl --draft --verify-tag
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub const TAUGHT_JOURNEYS: usize = 200;
-const OWN_JOURNEYS: usize = 2000;
+const OWN_JOURNEYS: usize = 4000;
 /// At the last, the agents are a crowd that spreads its decisions over the ticks.
 const RATES: [u16; 3] = [10, 30, CROWD_RATE];
 const CROWD_RATE: u16 = 60;

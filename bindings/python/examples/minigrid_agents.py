@@ -29,7 +29,7 @@ game = Game(
     keys={0: Turn(-90), 1: Turn(90), 2: Forward(), 3: Verb("pickup"), 5: Verb("toggle")},
     idle=6,
     touches=["goal"],
-    interval=0.25,
+    interval=0.5,
 )
 players = import_minari("doorkey/synthetic-v0", game, played_by="script", player=lambda it: f"p{it.id // 10}")
 tree = playalike.induce(players, hold_out=0.25)

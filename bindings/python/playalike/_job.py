@@ -46,7 +46,7 @@ def progress_bar(label: str, total: int) -> "tqdm[Any]":
     is_watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     shows = is_watched if _settings.progress is None else _settings.progress
     layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
-    return tqdm(desc=label, total=total, bar_format=layout, leave=False, delay=0.3, disable=not shows)
+    return tqdm(desc=label, total=total, bar_format=layout, leave=False, delay=0.3, miniters=0, disable=not shows)
 
 
 class _Listener:

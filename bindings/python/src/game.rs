@@ -42,7 +42,10 @@ impl Game {
     /// `settings` is the text of a `game.toml` without its command.
     #[staticmethod]
     fn hosted(name: PathBuf, settings: &str, start: Py<PyAny>) -> PyResult<Self> {
-        Ok(Self(Kind::Hosted(Description::parse(&name, settings).map_err(raised)?.into(), start.into())))
+        Ok(Self(Kind::Hosted(
+            Description::parse(&name, settings).map_err(raised)?.into(),
+            start.into(),
+        )))
     }
 }
 

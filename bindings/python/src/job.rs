@@ -1,7 +1,7 @@
 //! Long work, which runs beside the interpreter.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use playalike::Error;
@@ -13,6 +13,8 @@ use crate::errors::{ProblemParts, parts, raised};
 
 /// How often the caller's thread looks for Ctrl-C, and shows progress.
 const POLL: Duration = Duration::from_millis(50);
+/// For cancelled work to end, before it is left to itself.
+const GRACE: Duration = Duration::from_secs(1);
 /// As much as a main thread has, for deeply nested trees.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -63,11 +65,12 @@ impl Job {
 }
 
 impl Job {
-    /// Other Python threads go on meanwhile. An exception from a signal's handler cancels the work.
-    pub fn run<T: Send>(
+    /// Other Python threads go on meanwhile. An exception from a signal's handler cancels the work. A stage that
+    /// is slow to notice, as training a network is, ends in the background.
+    pub fn run<T: Send + 'static>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&Context) -> Result<T, Error> + Send,
+        work: impl FnOnce(&Context) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES);
@@ -81,25 +84,22 @@ impl Job {
                 _ => return,
             })
         });
-        let context = &Context { monitor, ..Context::default() };
-        let result = py.detach(move || {
-            let (done, result) = mpsc::channel();
-            pool.in_place_scope(|scope| {
-                scope.spawn(move |_| _ = done.send(work(context)));
-                loop {
-                    let result = result.recv_timeout(POLL);
-                    if let Err(exception) = Python::attach(|py| self.tell(py, news.try_iter())) {
-                        context.keep(exception);
-                        context.monitor.cancel();
-                    }
-                    if !matches!(result, Err(RecvTimeoutError::Timeout)) {
-                        return result;
-                    }
+        let (context, (done, result)) =
+            (Context { monitor, ..Context::default() }, mpsc::channel());
+        let shared = context.clone();
+        pool.spawn(move || _ = done.send(catch_unwind(AssertUnwindSafe(|| work(&shared)))));
+        py.detach(move || {
+            loop {
+                let ended = result.recv_timeout(POLL).ok();
+                if let Err(exception) = Python::attach(|py| self.tell(py, news.try_iter())) {
+                    context.monitor.cancel();
+                    _ = result.recv_timeout(GRACE);
+                    return Err(exception);
+                } else if let Some(ended) = ended {
+                    return context.conclude(ended.unwrap_or_else(|panic| resume_unwind(panic)));
                 }
-            })
-        });
-        // Only a panic leaves no result, and the scope has passed that on.
-        context.conclude(result.unwrap_or_else(|error| Err(Error::new("the job", error))))
+            }
+        })
     }
 
     fn tell(&self, py: Python<'_>, news: impl Iterator<Item = News>) -> PyResult<()> {

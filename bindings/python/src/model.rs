@@ -51,7 +51,7 @@ impl Model {
 impl Model {
     #[staticmethod]
     fn open(py: Python<'_>, job: &Job, path: PathBuf) -> PyResult<Self> {
-        job.run(py, |context| {
+        job.run(py, move |context| {
             let model = inputs::model(&path, &context.monitor)?;
             Ok(Self {
                 model,
@@ -79,8 +79,8 @@ impl Model {
         self.files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).collect()
     }
 
-    fn save(&self, py: Python<'_>, job: &Job, folder: PathBuf) -> PyResult<()> {
-        job.run(py, |context| self.write(&folder, &context.monitor))
+    fn save(this: Py<Self>, py: Python<'_>, job: &Job, folder: PathBuf) -> PyResult<()> {
+        job.run(py, move |context| this.get().write(&folder, &context.monitor))
     }
 
     fn tuned(&self, options: &str) -> PyResult<Self> {

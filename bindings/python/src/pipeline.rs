@@ -86,7 +86,7 @@ pub fn import_logs(
 ) -> PyResult<(Recordings, SummaryParts)> {
     let Import { game, output, settings, played_by, skip_bad, keep_names, key, maps, players } =
         json::read("import_logs", options)?;
-    job.get().run(job.py(), |context| {
+    job.get().run(job.py(), move |context| {
         let built_in = |word: String| {
             games::called(&word)
                 .map(|it| &**it)
@@ -119,13 +119,13 @@ pub fn import_logs(
 #[pyfunction]
 pub fn induce(
     job: &Bound<'_, Job>,
-    recordings: &Recordings,
+    recordings: Py<Recordings>,
     options: &str,
 ) -> PyResult<(Model, SummaryParts)> {
     let Induce { hold_out, seed, checks } = json::read("induce", options)?;
-    job.get().run(job.py(), |context| {
+    job.get().run(job.py(), move |context| {
         let options = learning::InduceOptions { hold_out, seed, checks };
-        let induced = learning::induce(recordings.0.clone(), options, &context.monitor)?;
+        let induced = learning::induce(recordings.get().0.clone(), options, &context.monitor)?;
         Ok((
             Model { model: induced.behavior, files: induced.files.into() },
             summary(induced.summary),
@@ -136,8 +136,8 @@ pub fn induce(
 #[pyfunction]
 pub fn learn(
     job: &Bound<'_, Job>,
-    behavior: &Model,
-    recordings: &Recordings,
+    behavior: Py<Model>,
+    recordings: Py<Recordings>,
     options: &str,
 ) -> PyResult<(Model, SummaryParts)> {
     let Learn { output, hold_out, preset, modifiers, movement, grow, seed, checks } =
@@ -153,9 +153,11 @@ pub fn learn(
     };
     let modifiers =
         modifiers.map_or(Ok(Modifier::ALL.into()), |names| names.iter().map(named).collect())?;
-    job.get().run(job.py(), |context| {
-        let (game, beside) =
-            (games::of(&recordings.0), Some(&behavior.files[..]).filter(|it| !it.is_empty()));
+    job.get().run(job.py(), move |context| {
+        let (game, beside) = (
+            games::of(&recordings.get().0),
+            Some(&behavior.get().files[..]).filter(|it| !it.is_empty()),
+        );
         let options = learning::LearnOptions {
             output,
             hold_out,
@@ -168,8 +170,12 @@ pub fn learn(
             checks,
             game,
         };
-        let learned =
-            learning::learn(&behavior.model, recordings.0.clone(), options, &context.monitor)?;
+        let learned = learning::learn(
+            &behavior.get().model,
+            recordings.get().0.clone(),
+            options,
+            &context.monitor,
+        )?;
         Ok((Model { model: learned.model, files: learned.files.into() }, summary(learned.summary)))
     })
 }
@@ -178,14 +184,19 @@ pub fn learn(
 #[pyfunction]
 pub fn score(
     job: &Bound<'_, Job>,
-    model: &Model,
-    recordings: &Recordings,
+    model: Py<Model>,
+    recordings: Py<Recordings>,
     checks: &str,
 ) -> PyResult<(Option<f64>, Option<f64>, SummaryParts)> {
     let checks = json::read("score", checks)?;
-    job.get().run(job.py(), |context| {
-        let options = learning::ScoreOptions { checks, game: games::of(&recordings.0) };
-        let score = learning::score(&model.model, recordings.0.clone(), options, &context.monitor)?;
+    job.get().run(job.py(), move |context| {
+        let options = learning::ScoreOptions { checks, game: games::of(&recordings.get().0) };
+        let score = learning::score(
+            &model.get().model,
+            recordings.get().0.clone(),
+            options,
+            &context.monitor,
+        )?;
         Ok((score.next_action_accuracy, score.best_baseline, summary(score.summary)))
     })
 }
@@ -193,15 +204,17 @@ pub fn score(
 #[pyfunction]
 pub fn calibrate(
     job: &Bound<'_, Job>,
-    game: &Game,
-    model: &Model,
-    recordings: &Recordings,
+    game: Py<Game>,
+    model: Py<Model>,
+    recordings: Py<Recordings>,
     options: &str,
 ) -> PyResult<(Model, SummaryParts)> {
     let Calibrate { ticks, seed, checks } = json::read("calibrate", options)?;
-    job.get().run(job.py(), |context| {
-        let (game, usual) =
-            (game.open(None, model.path(), context)?, learning::CalibrateOptions::default());
+    job.get().run(job.py(), move |context| {
+        let (game, usual) = (
+            game.get().open(None, model.get().path(), context)?,
+            learning::CalibrateOptions::default(),
+        );
         let options = learning::CalibrateOptions {
             ticks: ticks.unwrap_or(usual.ticks),
             seed,
@@ -210,20 +223,20 @@ pub fn calibrate(
         };
         let calibrated = learning::calibrate(
             &*game,
-            &model.model,
-            recordings.0.clone(),
+            &model.get().model,
+            recordings.get().0.clone(),
             options,
             &context.monitor,
         )?;
-        Ok((model.with(calibrated.model), summary(calibrated.summary)))
+        Ok((model.get().with(calibrated.model), summary(calibrated.summary)))
     })
 }
 
 #[pyfunction]
 pub fn run(
     job: &Bound<'_, Job>,
-    game: &Game,
-    model: &Model,
+    game: Py<Game>,
+    model: Py<Model>,
     options: &str,
 ) -> PyResult<(Recordings, SummaryParts)> {
     let Run {
@@ -240,8 +253,8 @@ pub fn run(
         allow_unseen,
     } = json::read("run", options)?;
     let players = players.map(usize::from);
-    job.get().run(job.py(), |context| {
-        let game = game.open(players, model.path(), context)?;
+    job.get().run(job.py(), move |context| {
+        let game = game.get().open(players, model.get().path(), context)?;
         let options = learning::RunOptions {
             matches,
             seed,
@@ -256,7 +269,7 @@ pub fn run(
             allow_unseen,
             keys: None,
         };
-        let played = learning::run(&*game, &model.model, options, &context.monitor)?;
+        let played = learning::run(&*game, &model.get().model, options, &context.monitor)?;
         Ok((Recordings(played.recordings), summary(played.summary)))
     })
 }
@@ -265,19 +278,29 @@ pub fn run(
 #[pyfunction]
 pub fn judge(
     job: &Bound<'_, Job>,
-    people: &Recordings,
-    agents: &Recordings,
-    training: Option<&Recordings>,
-    model: Option<&Model>,
+    people: Py<Recordings>,
+    agents: Py<Recordings>,
+    training: Option<Py<Recordings>>,
+    model: Option<Py<Model>>,
     options: &str,
 ) -> PyResult<(Option<f64>, String, SummaryParts)> {
     let Judge { output, seed } = json::read("judge", options)?;
-    job.get().run(job.py(), |context| {
-        let (training, model) = (training.map(|it| it.0.clone()), model.map(|it| &it.model));
-        let options =
-            learning::JudgeOptions { output, training, model, game: games::of(&people.0), seed };
-        let judged =
-            learning::judge(people.0.clone(), agents.0.clone(), options, &context.monitor)?;
+    job.get().run(job.py(), move |context| {
+        let (training, model) =
+            (training.map(|it| it.get().0.clone()), model.as_ref().map(|it| &it.get().model));
+        let options = learning::JudgeOptions {
+            output,
+            training,
+            model,
+            game: games::of(&people.get().0),
+            seed,
+        };
+        let judged = learning::judge(
+            people.get().0.clone(),
+            agents.get().0.clone(),
+            options,
+            &context.monitor,
+        )?;
         Ok((judged.auc, judged.report, summary(judged.summary)))
     })
 }

@@ -96,7 +96,7 @@ impl Match {
         let Naming { name, players, played_by, keep_names, key } = json::read("recording", naming)?;
         let pseudonyms = (!keep_names).then(|| key_file::pseudonyms(key));
         let recording = self.session().recording(name, (&players, played_by), pseudonyms.as_ref());
-        job.run(py, |_| Ok(Recordings(vec![recording?].into())))
+        job.run(py, move |_| Ok(Recordings(vec![recording?].into())))
     }
 }
 

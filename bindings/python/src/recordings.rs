@@ -31,12 +31,12 @@ impl Recordings {
     #[staticmethod]
     fn open(py: Python<'_>, job: &Job, paths: Vec<PathBuf>, skip_bad: bool) -> PyResult<Self> {
         let reading = Reading { skip_bad, hold_all: false };
-        job.run(py, |context| RecordingSet::read(&paths, reading, &context.monitor).map(Self))
+        job.run(py, move |context| RecordingSet::read(&paths, reading, &context.monitor).map(Self))
     }
 
     #[staticmethod]
     fn joined(py: Python<'_>, job: &Job, sets: Vec<Py<Self>>) -> PyResult<Self> {
-        job.run(py, |_| {
+        job.run(py, move |_| {
             let all = sets.iter().map(|set| set.get().0.clone().into_recordings());
             Ok(Self(
                 Vec::from_iter(all.collect::<Result<Vec<_>, _>>()?.into_iter().flatten()).into(),
@@ -60,19 +60,21 @@ impl Recordings {
         Self(kept)
     }
 
-    fn save(&self, py: Python<'_>, job: &Job, folder: PathBuf) -> PyResult<usize> {
-        job.run(py, |context| Ok(self.0.copy_to(&folder, &context.monitor)?.commit()?))
+    fn save(this: Py<Self>, py: Python<'_>, job: &Job, folder: PathBuf) -> PyResult<usize> {
+        job.run(py, move |context| Ok(this.get().0.copy_to(&folder, &context.monitor)?.commit()?))
     }
 
-    fn export(&self, py: Python<'_>, job: &Job) -> PyResult<Vec<NamedFile>> {
-        job.run(py, |context| export_bytes(&self.0, ExportFormat::Parquet, &context.monitor))
+    fn export(this: Py<Self>, py: Python<'_>, job: &Job) -> PyResult<Vec<NamedFile>> {
+        job.run(py, move |context| {
+            export_bytes(&this.get().0, ExportFormat::Parquet, &context.monitor)
+        })
     }
 
     /// A row for each player of each match.
-    fn outcomes(&self, py: Python<'_>, job: &Job) -> PyResult<String> {
-        job.run(py, |_| {
+    fn outcomes(this: Py<Self>, py: Python<'_>, job: &Job) -> PyResult<String> {
+        job.run(py, move |_| {
             let mut rows = Vec::new();
-            for recording in (0..).map_while(|place| self.0.get(place)) {
+            for recording in (0..).map_while(|place| this.get().0.get(place)) {
                 let recording = recording?;
                 rows.extend(recording.header.players.iter().map(|it| {
                     json!({
@@ -85,10 +87,10 @@ impl Recordings {
         })
     }
 
-    fn replay(&self, py: Python<'_>, job: &Job, place: usize) -> PyResult<Replay> {
-        job.run(py, |_| {
+    fn replay(this: Py<Self>, py: Python<'_>, job: &Job, place: usize) -> PyResult<Replay> {
+        job.run(py, move |_| {
             let missing = || Error::new("the recordings", format!("none has the index {place}"));
-            let recording = self.0.get(place).ok_or_else(missing)??;
+            let recording = this.get().0.get(place).ok_or_else(missing)??;
             let header = recording.header;
             let level = Level::new(
                 header.map,

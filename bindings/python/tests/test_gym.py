@@ -125,7 +125,7 @@ GREEDY = """<root BTCPP_format="4"><BehaviorTree ID="Main"><ReactiveSequence>
 def test_a_tree_plays_all_of_a_pettingzoo_environment(make):
     played = playalike.run(race_game(make), playalike.Model.from_files({"tree.xml": GREEDY}))
     assert mean(played, "score") == 2
-    assert played.tables()["actions"]["verb"].to_pylist() == ["touch"] * 40
+    assert played.tables()["actions"].group_by(["match", "verb", "target"]).aggregate([]).num_rows == 40
 
 
 def test_a_policy_plays_one_side_and_can_be_sent_to_another_process():

@@ -40,10 +40,9 @@ def test_an_induced_behavior_in_memory_learns_as_its_files_do(cooks, tmp_path):
 def test_calibration_gives_the_commands_dials(cook, kitchen, tmp_path):
     slow = cook.tuned(humanness=0.6)
     slow.save(tmp_path)
-    calibrated = playalike.calibrate("kitchen", slow, kitchen / "recordings", ticks=400_000)
-    assert calibrated.summary.details == command(
-        "calibrate", "kitchen", tmp_path, kitchen / "recordings", "--ticks", 400_000
-    )
+    people = sorted((kitchen / "recordings").glob("*cramped_room*"))
+    calibrated = playalike.calibrate("kitchen", slow, people, ticks=700_000)
+    assert calibrated.summary.details == command("calibrate", "kitchen", tmp_path, *people, "--ticks", 700_000)
     assert calibrated.dials == playalike.Model.open(tmp_path).dials
 
 

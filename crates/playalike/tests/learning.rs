@@ -104,3 +104,13 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
         assert!(refusal.contains(words), "{refusal}");
     }
 }
+
+#[test]
+fn a_tree_that_is_induced_in_memory_learns_and_plays() {
+    let monitor = &Monitor::default();
+    let induced = induce(players(), Default::default(), monitor).unwrap();
+    let options = LearnOptions { beside: Some(&induced.files), ..Default::default() };
+    let model = learn(&induced.behavior, players(), options, monitor).unwrap().model;
+    let played = run(&Meadow::new(), &model, Default::default(), monitor).unwrap();
+    assert!(played.matches.iter().all(|it| it.outcomes[0][0] > 15.0), "{}", played.summary.text);
+}

@@ -167,13 +167,11 @@ impl Keys {
         pressed.chain(touched.map(|it| Action::new(actor, TOUCH.into(), Some(it.id())))).collect()
     }
 
-    /// Whether a player held a key for moving, and is as they were.
-    pub fn was_blocked(&self, before: &Entity, held: &Attributes, after: &Scene) -> bool {
-        let moves = |key: &Key| {
-            !matches!(key.effect, Effect::Verb(_)) && held.get(key.control) == key.value
-        };
-        self.all.iter().any(moves)
-            && after.get(before.id()).is_some_and(|it| it.pose == before.pose)
+    /// Whether any of these is a key for moving.
+    pub fn moves(&self, held: &Attributes) -> bool {
+        self.all
+            .iter()
+            .any(|key| !matches!(key.effect, Effect::Verb(_)) && held.get(key.control) == key.value)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use playalike_agent::{Order, Outcome};
+use playalike_agent::{Movement, Order, Outcome};
 use playalike_game::{Feedback, GameSpec, Input, Seat, Setup, Step};
 use playalike_scene::recording::{Controls, DURATION, Outcomes, Tick, TickValidator};
 use playalike_scene::{
@@ -156,7 +156,7 @@ impl MatchCopy {
                 at.map(|at| keys.actions(at, &player.controls, &self.scene, self.is_over));
             reply.actions.extend(actions.into_iter().flatten());
         }
-        for id in inputs.iter().map(|it| it.entity).filter(|_| !keys.all.is_empty()) {
+        for &Input { entity: id, intent, .. } in inputs.iter().filter(|_| !keys.all.is_empty()) {
             let Some((player, was)) = self.players.get_mut(&id).zip(before.get(id)) else {
                 continue;
             };
@@ -168,7 +168,13 @@ impl MatchCopy {
                 Some(order) if is_done(order) => Outcome::Done,
                 Some(_) if has_moved => Outcome::Running,
                 Some(_) => Outcome::Failed,
-                None if keys.was_blocked(was, &player.controls, &self.scene) => Outcome::Failed,
+                // Learned movement holds its keys whatever lies there, and notices by itself that it is stuck.
+                None if matches!(intent.movement, Movement::Toward { .. })
+                    && !has_moved
+                    && keys.moves(&player.controls) =>
+                {
+                    Outcome::Failed
+                }
                 None => Outcome::Done,
             };
             reply.running.extend((outcome == Outcome::Running).then_some(id));

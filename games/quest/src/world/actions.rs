@@ -122,9 +122,9 @@ impl World {
         match walk {
             Walk::Stay => from,
             Walk::To(goal) => {
-                let to =
-                    rounded(self.map.level.navigator(None).walk(pose, goal, &mut stride).position);
-                if self.map.is_ground(to) { to } else { from }
+                let to = self.map.level.navigator(None).walk(pose, goal, &mut stride).position;
+                // Along a rock's edge, rounding may lead into the rock, and would do so on every tick.
+                [rounded(to), to].into_iter().find(|&it| self.map.is_ground(it)).unwrap_or(from)
             }
             Walk::Along(direction) => {
                 let ahead = Point::default().unit_toward(direction);

@@ -119,6 +119,25 @@ fn a_mob_heals_when_it_is_left_and_beats_a_player_who_stays_too_long() {
 }
 
 #[test]
+fn a_walk_along_a_slanted_rock_goes_on_at_any_tick_rate() {
+    let rock = "[[30, 5], [32, 5], [32, 25], [30, 25]]";
+    let slanted = YARD
+        .replace(rock, "[[20, 14], [29, 19], [40, 13], [30, 2]]")
+        .replace("at = [20, 10]", "at = [15, 3]");
+    for (rate, goal) in [10, 50, 60].into_iter().flat_map(|rate| (0..40).map(move |it| (rate, it)))
+    {
+        let map = Map::parse(Path::new("yard.toml"), &slanted).unwrap();
+        let (mut yard, goal) = (
+            Yard(World::new(map.into(), rate, Random(1))),
+            Point::new(39.0, 13.6 + 0.01 * goal as f32),
+        );
+        let me = yard.0.join(0);
+        yard.walk(me, Walk::To(goal), 8 * rate as usize);
+        assert!(yard.place(me).distance(goal) < 0.1, "{:?} at {rate} Hz", yard.place(me));
+    }
+}
+
+#[test]
 fn nothing_is_done_from_afar_and_nobody_walks_through_a_wall_or_off_the_map() {
     let (mut yard, me, _) = Yard::with_two_players();
     assert!(yard.order(me, Verb::Attack, RAT).actions.is_empty());

@@ -73,6 +73,46 @@ fn the_game_of_the_how_to_guide_is_won_and_is_the_same_on_any_number_of_threads(
     assert!(folder.files("agents") == side_by_side);
 }
 
+/// It knows only keys, and tells only its whole scene and what was held.
+const KEYS_ONLY: &str = r#######"
+import json, sys
+for line in sys.stdin:
+    request = json.loads(line)
+    if request["type"] == "reset":
+        x, y, way, coins = 1, 1, 0, {1: (3, 1), 2: (1, 3)}
+        reply = {"players": [0], "terrain": {"grid": ["#####", "#...#", "###.#", "#...#"]}}
+    else:
+        key = request["inputs"][0]["controls"].get("key", "none")
+        ahead = (x + [1, 0, -1, 0][way], y + [0, 1, 0, -1][way])
+        way = (way + {"left": -1, "right": 1}.get(key, 0)) % 4
+        x, y = ahead if key == "go" else (x, y)
+        coins = {id: at for id, at in coins.items() if (key, at) != ("use", ahead)}
+        reply = {"t": request["t"], "whole": True, "over": not coins, "controls": [{"actor": 0, "values": {"key": key}}]}
+    reply["set"] = [{"id": 0, "kind": "hero", "pos": [x, y], "facing": 90 * way}]
+    reply["set"] += [{"id": id, "kind": "coin", "pos": at} for id, at in coins.items()]
+    print(json.dumps(reply), flush=True)
+"#######;
+
+#[test]
+#[ignore = "needs Python"]
+fn a_tree_plays_a_game_that_only_takes_keys_and_its_actions_are_recorded() {
+    let folder = coins();
+    folder.write("game.py", KEYS_ONLY);
+    let keys = block("how-to/connect-your-game.md", "toml keys");
+    folder.write("game.toml", &(folder.read("game.toml") + &keys));
+    folder.json("run game.toml tree.xml --matches 1 -o agents");
+    let recording = folder.read("agents/yard-seed1-1.jsonl");
+    assert_eq!(recording.matches(r#""verb":"take""#).count(), 2, "{recording}");
+    // Forward, use, forward, right, twice forward, right, forward, use; and the header and the end.
+    assert_eq!(recording.lines().count(), 9 + 2, "{recording}");
+    assert!(!recording.contains("controls"));
+    folder.write(
+        "game.toml",
+        &folder.read("game.toml").replace("turn = 90", "turn = 90, forward = true"),
+    );
+    assert!(folder.error("check game.toml").contains("a key needs exactly one of"));
+}
+
 #[test]
 fn a_fault_in_the_file_is_named_with_its_line() {
     let folder = coins();

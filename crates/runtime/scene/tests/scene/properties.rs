@@ -335,8 +335,11 @@ fn routes_to_many_places_and_tests_for_a_route_agree_with_single_routes() {
             navigator.measure_all(from, limit, &mut places);
             for (length, _, to) in places {
                 let path = navigator.path(from, to);
+                // A line along a wall's edge may count as clear, or keep a hair's breadth away.
                 assert!(
-                    length == path || length > limit && path > limit,
+                    length == path
+                        || (0.0..0.01).contains(&(path - length))
+                        || length > limit && path > limit,
                     "{from:?} to {to:?}: {length}, {path}"
                 );
                 assert_eq!(navigator.leads_to(from, to), path.is_finite(), "{from:?} to {to:?}");
