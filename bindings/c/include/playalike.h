@@ -298,8 +298,12 @@ PlayalikeResult playalike_crowd_new(uint32_t threads, PlayalikeCrowd *crowd);
 // its handle is freed. Until then that still serves to save it, and to ask about it and its intent.
 PlayalikeResult playalike_crowd_add(PlayalikeCrowd crowd, PlayalikeAgent agent);
 
-// Drops the agent that plays an entity, if there is one.
-PlayalikeResult playalike_crowd_remove(PlayalikeCrowd crowd, PlayalikeEntity entity);
+// Takes out the agent that plays an entity, if there is one. If its handle has not been freed, it is then alone again.
+PlayalikeResult playalike_crowd_remove(PlayalikeCrowd crowd,
+                                       PlayalikeEntity entity);
+
+// With false, every agent decides on every tick, as suits a game of turns.
+PlayalikeResult playalike_crowd_set_spreads_decisions(PlayalikeCrowd crowd, bool spreads_decisions);
 
 // How many agents it has.
 PlayalikeResult playalike_crowd_size(PlayalikeCrowd crowd, size_t *size);

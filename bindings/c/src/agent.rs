@@ -1,6 +1,7 @@
 use playalike::{
     Agent, Crowd, EntityId, Intent, Movement, Outcome, Problem, Seconds, SelfCheck, Symbol, Value,
 };
+use rustc_hash::FxHashMap;
 
 use crate::handles::{Object, PlayalikeHandle, add, change, read};
 use crate::leaf;
@@ -102,8 +103,11 @@ impl Object for AgentEntry {
     const NOUN: &str = "agent";
 }
 
+#[derive(Default)]
 pub struct CrowdEntry {
     pub crowd: Crowd,
+    /// By which each member was added.
+    pub handles: FxHashMap<EntityId, PlayalikeHandle>,
     /// Whether any of its agents has had leaves of the game's.
     pub has_leaves: bool,
     pub checks: Vec<SelfCheck>,

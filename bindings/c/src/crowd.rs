@@ -1,4 +1,4 @@
-use playalike::{Crowd, Outcome};
+use playalike::{Agent, Crowd, Outcome};
 
 use crate::agent::{
     self, AgentEntry, CrowdEntry, PLAYALIKE_DONE, PLAYALIKE_FAILED, PLAYALIKE_UNDER_WAY, Place,
@@ -25,7 +25,7 @@ pub unsafe extern "C" fn playalike_crowd_new(
     let make = || {
         let mut crowd = Crowd::new();
         crowd.set_threads(threads as usize).map_err(Fault::argument)?;
-        Ok(add(CrowdEntry { crowd, has_leaves: false, checks: Vec::new() }))
+        Ok(add(CrowdEntry { crowd, ..CrowdEntry::default() }))
     };
     // SAFETY: the caller's pointer is null or valid.
     guard(|| unsafe { answer(crowd, "crowd", make) })
@@ -38,12 +38,14 @@ pub extern "C" fn playalike_crowd_add(
     crowd: PlayalikeCrowd,
     agent: PlayalikeAgent,
 ) -> PlayalikeResult {
+    let handle = agent;
     let join = |entry: &mut CrowdEntry, own: &mut AgentEntry| {
         let Place::Alone(agent, _) = &own.place else {
             return Err(Fault::argument("the agent is in a crowd already"));
         };
         entry.has_leaves |= agent.has_custom_leaves();
-        entry.crowd.insert(agent.clone());
+        let replaced = entry.crowd.insert(agent.clone());
+        give_back(replaced, entry.handles.insert(agent.entity(), handle));
         let check = own.check.take().filter(|own| !entry.checks.iter().any(|it| it.is_same(own)));
         entry.checks.extend(check);
         own.place = Place::InCrowd(crowd, agent.entity());
@@ -52,15 +54,40 @@ pub extern "C" fn playalike_crowd_add(
     guard(|| change(crowd, |entry| change(agent, |own| join(entry, own))))
 }
 
-/// Drops the agent that plays an entity, if there is one.
+/// Takes out the agent that plays an entity, if there is one. If its handle has not been freed, it is then alone again.
 #[unsafe(no_mangle)]
 pub extern "C" fn playalike_crowd_remove(
     crowd: PlayalikeCrowd,
     entity: PlayalikeEntity,
 ) -> PlayalikeResult {
+    let remove = |entry: &mut CrowdEntry| {
+        let entity = values::entity(entity)?;
+        give_back(entry.crowd.remove(entity), entry.handles.remove(&entity));
+        Ok(())
+    };
+    guard(|| change(crowd, remove))
+}
+
+fn give_back(agent: Option<Agent>, handle: Option<PlayalikeAgent>) {
+    if let Some((agent, handle)) = agent.zip(handle) {
+        _ = change(handle, |own: &mut AgentEntry| {
+            own.place = Place::Alone(agent, Box::default());
+            Ok(())
+        });
+    }
+}
+
+/// With false, every agent decides on every tick, as suits a game of turns.
+#[unsafe(no_mangle)]
+pub extern "C" fn playalike_crowd_set_spreads_decisions(
+    crowd: PlayalikeCrowd,
+    spreads_decisions: bool,
+) -> PlayalikeResult {
     guard(|| {
-        change(crowd, |entry: &mut CrowdEntry| Ok(entry.crowd.remove(values::entity(entity)?)))
-            .map(drop)
+        change(crowd, |entry: &mut CrowdEntry| {
+            entry.crowd.set_spreads_decisions(spreads_decisions);
+            Ok(())
+        })
     })
 }
 

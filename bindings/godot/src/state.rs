@@ -149,7 +149,9 @@ impl WorldState {
         let (Pace { frames_in_step, spreads_decisions, .. }, frames) =
             (self.pace.get(), self.frames.get());
         let is_due = |entity: EntityId| {
-            let turn = if spreads_decisions { u64::from(entity.0) % frames_in_step } else { 0 };
+            // By the golden ratio, so that turns are even though only every second or third entity is an agent.
+            let share = u64::from(entity.0.wrapping_mul(0x9e37_79b9));
+            let turn = if spreads_decisions { (share * frames_in_step) >> u32::BITS } else { 0 };
             frames % frames_in_step == turn
         };
         if spreads_decisions || self.is_between_steps() {

@@ -33,6 +33,6 @@ game = Game(
 )
 players = import_minari("doorkey/synthetic-v0", game, played_by="script", player=lambda it: f"p{it.id // 10}")
 tree = playalike.induce(players, hold_out=0.25)
-model = playalike.learn(tree, players, hold_out=0.25)
+model = playalike.learn(tree, players)
 agents = playalike.run(game, model, matches=100)
 print(playalike.score(model, players), agents, playalike.judge(players, agents), sep="\n\n")

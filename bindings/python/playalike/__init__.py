@@ -1,7 +1,7 @@
 """Game agents that play like the people they watched.
 
     players = playalike.import_logs(states=states, actions=actions)
-    model = playalike.learn(playalike.induce(players, hold_out=4), players, hold_out=4)
+    model = playalike.learn(playalike.induce(players, hold_out=4), players)
     playalike.score(model, players).next_action_accuracy
 
 `playalike.gym` makes a game of a Gymnasium or PettingZoo environment.

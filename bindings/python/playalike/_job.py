@@ -82,7 +82,11 @@ def run(work: Callable[[_native.Job], Result], *, on_one_thread: bool = False) -
         if rest:
             shown.append(Problem("warnings", None, f"and {len(rest)} more", None))
         for problem in shown:
-            warnings.warn(PlayalikeWarning(problem), stacklevel=_level_of_caller())
+            warn(problem)
+
+
+def warn(problem: Problem) -> None:
+    warnings.warn(PlayalikeWarning(problem), stacklevel=_level_of_caller())
 
 
 def _level_of_caller() -> int:

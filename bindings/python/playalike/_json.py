@@ -2,12 +2,18 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
 
 def dumps(data: object) -> str:
-    return json.dumps(data, default=_plain, allow_nan=False)
+    try:
+        return json.dumps(data, default=_plain, allow_nan=False)
+    except ValueError:
+        text = json.dumps(data, default=_plain)
+        found = re.search(r".{0,100}?(NaN|-?Infinity)", text)
+        raise ValueError(f"a number is not finite, in …{found and found[0]}") from None
 
 
 def _plain(value: Any) -> object:

@@ -10,6 +10,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from .errors import Error
+
 if TYPE_CHECKING:
     import pyarrow as pa
 
@@ -22,22 +24,49 @@ def _is_pandas(data: object) -> bool:
     return hasattr(data, "iloc") and hasattr(data, "columns")
 
 
-def to_parquet(name: str, data: Any) -> bytes:
+def to_parquet(name: str, data: Any) -> bytes | None:
+    """None if it has no rows."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    if not is_table(data):
+        advice = "; call its `collect`" if hasattr(data, "collect") else " of pandas, Polars, Arrow or Spark"
+        raise TypeError(f"`{name}` is no option, and no table{advice}")
+    sink, writer = pa.BufferOutputStream(), None
+    try:
+        for batch in filter(len, pa.RecordBatchReader.from_stream(_as_arrow(data))):
+            plain = pa.record_batch([_plain(column) for column in batch.columns], batch.schema.names)
+            writer = writer or pq.ParquetWriter(sink, plain.schema)
+            writer.write_batch(plain)
+    except pa.ArrowException as error:
+        hint = "give each column numbers, flags, text or times, and only one of those"
+        raise Error([(name, None, "; ".join(map(str, error.args)), hint)]) from error
+    if writer is None:
+        return None
+    writer.close()
+    return bytes(sink.getvalue())
+
+
+def _as_arrow(data: Any) -> Any:
+    import pyarrow as pa
+
     if _is_pandas(data):
         # An index without a name only numbers the rows.
-        data = pa.Table.from_pandas(data, preserve_index=any(data.index.names))
-    elif hasattr(data, "toArrow"):
-        data = data.toArrow()
-    elif not is_table(data):
-        raise TypeError(f"`{name}` is no option, and no table of pandas, Polars, Arrow or Spark")
-    batches, sink = pa.RecordBatchReader.from_stream(data), pa.BufferOutputStream()
-    with pq.ParquetWriter(sink, batches.schema) as writer:
-        for batch in batches:
-            writer.write_batch(batch)
-    return bytes(sink.getvalue())
+        return pa.Table.from_pandas(data, preserve_index=any(data.index.names))
+    return data.toArrow() if hasattr(data, "toArrow") else data
+
+
+def _plain(column: pa.Array) -> pa.Array:
+    """Parquet would lose a duration's unit, and cannot take every kind of category."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if pa.types.is_dictionary(column.type):
+        return _plain(column.dictionary).take(column.indices)
+    if pa.types.is_duration(column.type):
+        in_a_second = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}[column.type.unit]
+        return pc.divide(column.cast(pa.int64()).cast(pa.float64(), safe=False), in_a_second)
+    return column.cast(pa.large_string()) if column.type == pa.string_view() else column
 
 
 def from_parquet(contents: bytes) -> pa.Table:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -114,6 +114,10 @@ class Crowd:
     def __len__(self) -> int:
         return self._native.size()
 
+    def __iter__(self) -> Iterator[int]:
+        """The entities that its agents play."""
+        return iter(self._native.entities())
+
     def __getitem__(self, entity: int) -> Agent:
         """A copy of the agent that plays an entity, such as to save."""
         agent = self._native.get(entity)
@@ -138,6 +142,10 @@ class Crowd:
     def report(self, entity: int, outcome: Outcome) -> None:
         """Tells an agent how its intent is going. Without a report, a new action or a walk counts as done."""
         self._native.report(entity, outcome)
+
+    def outcome(self, entity: int) -> Outcome:
+        """What an agent is to hear at its next decision. Save this beside the agent, and report it after loading."""
+        return self._native.outcome(entity)
 
     def pressed(self, entity: int, controls: Mapping[str, Any]) -> None:
         """As `Agent.pressed`."""

@@ -104,7 +104,16 @@ class Match:
         keep_names: bool = False,
         key: Path | None = None,
     ) -> Recordings:
-        """The match so far, given a name for each of your players. People get pseudonyms, as in `import_logs`."""
+        """The match so far, given a name for each of your players.
+
+        As in `import_logs`, people get pseudonyms, and text that identifies them is left out.
+        """
+        recordings = self._recording(players, played_by, name, keep_names, key)
+        return recordings._anonymized() if played_by == "person" and not keep_names else recordings
+
+    def _recording(
+        self, players: Iterable[str], played_by: Source, name: str, keep_names: bool, key: Path | None
+    ) -> Recordings:
         naming = {
             "name": name,
             "players": as_list(players),

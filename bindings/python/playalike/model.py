@@ -42,7 +42,10 @@ class Model:
         return Model(_native.Model.from_files(named, None))
 
     def save(self, folder: Path) -> None:
-        """Writes it with its dials, for the command, a game or `Model.open`. It replaces only an earlier model."""
+        """Writes it with its dials, for the command, a game or `Model.open`. It replaces only an earlier model.
+
+        Other dials that were saved there are set aside, as `playalike tune --reset` does.
+        """
         _job.run(lambda job: self._native.save(job, folder))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -71,8 +74,9 @@ class Model:
 
     @property
     def held_out(self) -> list[str]:
-        """The groups that were set aside as it learned."""
-        return list((self._description["trained_on"] or {}).get("held_out", []))
+        """The groups that were set aside as it learned, or as it was induced."""
+        origin = self._description["trained_on"] or (self.summary and self.summary.details) or {}
+        return list(origin.get("held_out", []))
 
     @property
     def modifiers(self) -> list[str]:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import pathlib
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 from . import _job, _native, _tables
 from ._json import dumps
+from .errors import Problem
 from .games import AnyGame, PythonGame, Source, as_game
 from .model import AnyModel, Model, as_list, as_model
 from .recordings import AnyRecordings, Path, Recordings, Tables, as_recordings
@@ -17,7 +19,7 @@ from .results import Judgement, Score, Summary
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-HoldOut: TypeAlias = int | float | str | Iterable[str]
+HoldOut: TypeAlias = int | float | str | Iterable[str] | None
 """The groups of players to set aside: a number of them, a share such as 0.25, or their names."""
 
 
@@ -73,10 +75,15 @@ def import_logs(
     for number, log in enumerate(logs, start=1):
         if not isinstance(log, str | os.PathLike):
             named += log.items() if isinstance(log, Mapping) else [(f"table {chr(ord('a') + number - 1)}", log)]
-    files = [(f"{name}.parquet", _tables.to_parquet(name, table)) for name, table in named]
-    if files:
+    files = [(f"{name}.parquet", it) for name, table in named if (it := _tables.to_parquet(name, table))]
+    if named:
+        if not files or any(path.is_dir() for path in paths):
+            raise ValueError("beside tables, name files and no folder" if files else "no table has any row")
         files += [(str(path), path.read_bytes()) for path in paths]
         files += [("mapping.toml", log.mapping) for log in logs if isinstance(log, Tables)]
+    if any(isinstance(log, Tables) for log in logs):
+        # Their mapping keeps names, but the user may since have joined real ones to them.
+        settings = {"keep_names": keep_names, **(settings or {})}
     options = {
         "game": game,
         "output": output,
@@ -92,11 +99,11 @@ def import_logs(
     return Recordings(native, Summary._of(summary))
 
 
-def induce(recordings: AnyRecordings, *, hold_out: HoldOut = (), seed: int = 1, **checks: Unpack[Checks]) -> Model:
+def induce(recordings: AnyRecordings, *, hold_out: HoldOut = None, seed: int = 1, **checks: Unpack[Checks]) -> Model:
     """Writes a readable tree from recordings alone or, if they hold only controls, contexts.
 
     Args:
-        hold_out: Groups to keep out of the tree. Give `learn` the same, with the same seed.
+        hold_out: Groups to keep out of the tree. `learn` then holds the same ones out.
         seed: Seeds the choice of those groups.
     """
     options = dumps({"hold_out": _hold_out(hold_out), "seed": seed, "checks": _known(checks)})
@@ -109,7 +116,7 @@ def learn(
     behavior: AnyModel,
     recordings: AnyRecordings,
     *,
-    hold_out: HoldOut = (),
+    hold_out: HoldOut = None,
     output: Path | None = None,
     preset: Literal["default", "paper"] = "default",
     modifiers: Iterable[str] | None = None,
@@ -122,7 +129,8 @@ def learn(
 
     Args:
         behavior: A tree's or contexts' file, or what `induce` gave.
-        hold_out: Groups to set aside. `score` and `judge` then use only those.
+        hold_out: Groups to set aside. `score` and `judge` then use only those. The default is those that were
+            kept out of an induced behavior.
         output: The model's folder. An earlier model there is replaced only once the new one is whole.
         preset: What plays best, or the papers to the letter.
         modifiers: The only ones that may be inserted, such as `["Delay", "SetPreference"]`.
@@ -130,6 +138,9 @@ def learn(
         grow: Whether first to add branches and conditions that the tree lacks.
         seed: Seeds the networks' first weights, and the choice of held-out groups.
     """
+    written, play = as_model(behavior), as_recordings(recordings)
+    if hold_out is None:
+        hold_out = [group for group in written.held_out if group in play.groups]
     options = {
         "output": output,
         "hold_out": _hold_out(hold_out),
@@ -140,9 +151,12 @@ def learn(
         "seed": seed,
         "checks": _known(checks),
     }
-    written, play = as_model(behavior)._native, as_recordings(recordings)._native
-    native, summary = _job.run(lambda job: _native.learn(job, written, play, dumps(options)))
-    return Model(native, Summary._of(summary))
+    native, summary = _job.run(lambda job: _native.learn(job, written._native, play._native, dumps(options)))
+    model = Model(native, Summary._of(summary))
+    if written.summary is not None and (seen := sorted(set(model.held_out) - set(written.held_out))):
+        cause = f"`{seen[0]}` was not kept out of the induced behavior, so a test on that group is too optimistic"
+        _job.warn(Problem("hold_out", None, cause, "give `hold_out` to `induce` alone"))
+    return model
 
 
 def score(model: AnyModel, recordings: AnyRecordings, **checks: Unpack[Checks]) -> Score:
@@ -264,8 +278,12 @@ def _setting(name: str, value: Any) -> str:
 
 
 def _hold_out(given: HoldOut) -> list[Any]:
+    if isinstance(given, bool):
+        raise TypeError("`hold_out` is a number of groups, a share such as 0.25, or their names")
+    if given is None:
+        return []
     if isinstance(given, str):
-        return [float(given[:-1]) / 100 if given[:-1].isdigit() and given.endswith("%") else given]
+        return [float(given[:-1]) / 100 if re.fullmatch(r"\d+(\.\d+)?%", given) else given]
     return list(given) if isinstance(given, Iterable) else [given]
 
 

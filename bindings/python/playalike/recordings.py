@@ -21,7 +21,7 @@ Path: TypeAlias = str | os.PathLike[str]
 
 
 class Tables(dict[str, "pa.Table"]):
-    """Recordings as Arrow tables, by name. `import_logs` reads them back exactly."""
+    """Recordings as Arrow tables, by name. `import_logs` reads them back, and with `keep_names` exactly."""
 
     mapping: bytes
     """The `mapping.toml` by which it does so."""
@@ -63,6 +63,9 @@ class Recordings:
         natives = [recordings._native for recordings in sets]
         return Recordings(_job.run(lambda job: _native.Recordings.joined(job, natives)))
 
+    def _anonymized(self) -> Recordings:
+        return Recordings(_job.run(self._native.without_personal_text))
+
     def __add__(self, other: Recordings) -> Recordings:
         return Recordings.join([self, other])
 
@@ -102,8 +105,11 @@ class Recordings:
     def outcomes(self) -> pa.Table:
         """A row for each player of each match, with a column for each outcome, such as `won` or `score`."""
         rows = json.loads(_job.run(self._native.outcomes))
-        flat = ({**{name: float(value) for name, value in row.pop("outcomes").items()}, **row} for row in rows)
-        return _tables.from_rows(flat, ["match", "map", "player", "group", "source"])
+        columns = ["match", "map", "player", "group", "source"]
+        for row in rows:
+            for name, value in row.pop("outcomes").items():
+                row[f"outcome_{name}" if name in columns else name] = float(value)
+        return _tables.from_rows(rows, columns)
 
     def tables(self) -> Tables:
         """Everything in them: `states`, `actions`, `controls`, `events`, `terrain`, `players` and `matches`."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -108,6 +108,10 @@ class World:
         if change is None:
             raise KeyError(id)
         return Entity._of(change)
+
+    def __iter__(self) -> Iterator[int]:
+        """The entities' ids."""
+        return (entity.id for entity in self.entities())
 
     def __contains__(self, id: int) -> bool:
         return json.loads(self._native.entity(id)) is not None

@@ -80,6 +80,10 @@ impl Crowd {
         self.0.members().len()
     }
 
+    fn entities(&self) -> Vec<u32> {
+        self.0.members().map(|member| member.agent().entity().0).collect()
+    }
+
     fn add(&mut self, agent: &Agent) {
         self.0.insert(agent.0.clone());
     }
@@ -105,6 +109,14 @@ impl Crowd {
     fn report(&mut self, entity: u32, outcome: &str) -> PyResult<()> {
         let outcome = outcome_named(outcome)?;
         self.member(entity).map(|member| member.report(outcome))
+    }
+
+    fn outcome(&mut self, entity: u32) -> PyResult<&'static str> {
+        Ok(match self.member(entity)?.outcome() {
+            Outcome::Running => "running",
+            Outcome::Failed => "failed",
+            _ => "done",
+        })
     }
 
     fn pressed(&mut self, entity: u32, controls: &str) -> PyResult<()> {

@@ -10,9 +10,11 @@ use serde::de::DeserializeOwned;
 /// `what` names the argument in an error.
 pub fn read<T: DeserializeOwned>(what: &str, json: &str) -> PyResult<T> {
     serde_json::from_str(json).map_err(|error| {
+        let cause = Problem::in_json(what.as_ref(), 1, &error).cause;
+        let cause = cause.split(" (column ").next().unwrap_or_default();
         PyValueError::new_err(format!(
             "{what}: {}",
-            Problem::in_json(what.as_ref(), 1, &error).cause
+            cause.replace("u16", "a whole number up to 65,535")
         ))
     })
 }

@@ -1,6 +1,6 @@
 //! A model or a behavior, with the files from which it can be saved.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use playalike::learning::Monitor;
@@ -62,6 +62,11 @@ impl Model {
 
     #[staticmethod]
     fn from_files(files: Vec<(String, PyBackedBytes)>, dials: Option<&str>) -> PyResult<Self> {
+        let is_inside =
+            |name: &str| Path::new(name).components().all(|it| matches!(it, Component::Normal(_)));
+        if let Some((name, _)) = files.iter().find(|(name, _)| !is_inside(name)) {
+            return Err(raised(Error::new(name, "a model's file must lie within its folder")));
+        }
         let named = Vec::from_iter(files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])));
         let mut model = playalike::Model::from_bytes(&named, &[]).map_err(raised)?;
         if let Some(dials) =

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use playalike::learning::RecordingSet;
+use playalike::learning::{Checks, RecordingSet};
 use playalike::{Attributes, Error, Level, Scene, Terrain};
 use playalike_output::files::NamedFile;
 use playalike_project::Reading;
@@ -41,6 +41,14 @@ impl Recordings {
             Ok(Self(
                 Vec::from_iter(all.collect::<Result<Vec<_>, _>>()?.into_iter().flatten()).into(),
             ))
+        })
+    }
+
+    fn without_personal_text(&self, py: Python<'_>, job: &Job) -> PyResult<Self> {
+        let mut kept = self.0.clone();
+        job.run(py, move |context| {
+            Checks::default().remove_personal_text(&mut kept, None, &context.monitor)?;
+            Ok(Self(kept))
         })
     }
 

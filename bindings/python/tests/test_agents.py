@@ -1,5 +1,8 @@
+import multiprocessing
+
 import numpy as np
 import pytest
+from conftest import command
 
 import playalike
 from playalike import Entity
@@ -41,14 +44,18 @@ def test_a_crowd_takes_turns_and_follows_updates_from_arrays(model):
     assert {id: it.action.target for frame in frames for id, it in frame.items()} == dict(
         zip(heroes, coins, strict=True)
     )
+    child = multiprocessing.get_context("fork").Process(target=lambda: crowd.tick(world, 1), daemon=True)
+    child.start()
+    child.join(120)
+    assert child.exitcode == 0
+    crowd.report(7, "running")
+    assert [crowd.outcome(id) for id in (6, 7)] == ["done", "running"]
     assert (crowd.remove(5).entity, len(crowd)) == (5, 599)
     with pytest.raises(KeyError):
         crowd.report(5, "done")
 
 
 def test_a_persons_keys_in_a_match_give_that_persons_outcomes(tmp_path):
-    from conftest import command
-
     command("new", "flowers", tmp_path)
     person = playalike.Recordings.open(tmp_path / "recordings/level-2-p1.jsonl")
     match = playalike.Match("flowers", map="level-2")

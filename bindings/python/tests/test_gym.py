@@ -68,7 +68,9 @@ def test_without_keys_contexts_learn_the_controls_from_stored_observations():
     game = Game("CartPole-v1", cart, interval=0.02, speed=2, reach=1, time_limit=4)
     players = import_minari(dataset, game, played_by="script", replay=False)
     assert players.tables() == import_minari(dataset, game, played_by="script").tables()
-    agents = playalike.run(game, playalike.learn(playalike.induce(players), players))
+    model = playalike.learn(playalike.induce(players), players)
+    agents = playalike.run(game, model)
+    assert len(playalike.learn(playalike.induce(players, hold_out=3), players).held_out) == 3
     dice_play = game.record(lambda *_: dice.randrange(2), player="dice", played_by="script", episodes=10)
     assert mean(agents, "score") > 150 > 50 > mean(dice_play, "score")
 
@@ -136,6 +138,32 @@ def test_a_policy_plays_one_side_and_can_be_sent_to_another_process():
         observations, rewards, *_ = env.step({"red": np.zeros(2), **policy(env, observations)})
         blue += rewards["blue"]
     assert blue == 4
+
+
+def test_a_persons_address_is_not_recorded(tmp_path):
+    def describe(env, observation):
+        return Scene([Entity(0, "cart", (observation[0], 0), email="ann@example.com")])
+
+    with pytest.warns(playalike.PlayalikeWarning, match="email"):
+        Game("CartPole-v1", describe, speed=1, reach=1).record(lambda *_: 0, player="Ann", played_by="person").save(
+            tmp_path
+        )
+    assert "ann" not in next(tmp_path.iterdir()).read_text().lower()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"idle": 2}, "not in the action space"),
+        ({"keys": {2: Walk(0)}}, "not in the action space"),
+        ({"keys": {0: Walk(0)}}, "give `idle`"),
+        ({"touches": "carts"}, "did you mean 'cart'"),
+        ({"interval": 0}, "positive"),
+    ],
+)
+def test_a_slip_in_a_game_is_refused(options, cause):
+    with pytest.raises(ValueError, match=cause):
+        Game("CartPole-v1", cart, speed=1, reach=1, **options)
 
 
 def test_an_exception_in_the_users_code_comes_out_as_it_is():

@@ -37,6 +37,13 @@ def test_an_induced_behavior_in_memory_learns_as_its_files_do(cooks, tmp_path):
     assert in_memory.files["model.json"] == on_disk.files["model.json"]
 
 
+def test_learning_holds_out_whom_induction_did_and_warns_of_others(gatherers):
+    tree = playalike.induce(gatherers, hold_out=3)
+    assert playalike.learn(tree, gatherers, seed=5).held_out == tree.held_out != []
+    with pytest.warns(playalike.PlayalikeWarning, match="not kept out of the induced"):
+        playalike.learn(tree, gatherers, hold_out=4)
+
+
 def test_calibration_gives_the_commands_dials(cook, kitchen, tmp_path):
     slow = cook.tuned(humanness=0.6)
     slow.save(tmp_path)
@@ -56,6 +63,9 @@ def test_dials_change_play_and_outlast_saving_and_pickling(gatherer, gatherers, 
         with pytest.warns(playalike.PlayalikeWarning, match="learned from") as caught:
             assert playalike.score(model, gatherers).next_action_accuracy == as_written
         assert caught[0].filename == __file__
+    gatherer.save(tmp_path / "model")
+    assert playalike.Model.open(tmp_path / "model").dials == gatherer.dials
+    assert (tmp_path / "model/dials-before-reset-1.json").exists()
     assert tuned.tuned(free=["humanness"]).dials["humanness"] == gatherer.dials["humanness"] == 1
     with pytest.raises(playalike.Error, match="humanness"):
         gatherer.tuned(humanness=2)

@@ -6,7 +6,14 @@ from conftest import MEADOW
 
 import playalike
 
-SETTINGS = {"game": "meadow", "speed": 3, "reach": 1, "open_ground": True, "vanish": False, "trust": ["facing", "walls"]}
+SETTINGS = {
+    "game": "meadow",
+    "speed": 3,
+    "reach": 1,
+    "open_ground": True,
+    "vanish": False,
+    "trust": ["facing", "walls"],
+}
 
 
 def imported(read):
@@ -33,6 +40,7 @@ def untidy_pandas(file):
         untidy_pandas,
         lambda file: pd.read_csv(file, index_col=0),
         pl.read_csv,
+        lambda file: pl.read_csv(file).with_columns(pl.col(pl.String).cast(pl.Categorical)),
         pyarrow.csv.read_csv,
         lambda file: pyarrow.csv.read_csv(file).to_reader(max_chunksize=100),
     ],
@@ -44,8 +52,24 @@ def test_a_table_gives_what_its_file_does(read, tmp_path):
 
 
 def test_recordings_come_back_from_their_tables(gatherers, tmp_path):
-    again = playalike.import_logs(gatherers.tables())
+    again = playalike.import_logs(gatherers.tables(), keep_names=True)
     assert files_of(again, tmp_path / "again") == files_of(gatherers, tmp_path / "first")
+
+
+def test_names_that_are_joined_to_those_tables_get_pseudonyms(gatherers):
+    tables = gatherers.tables()
+    tables["players"] = tables["players"].to_pandas().assign(name="Ann Example", group=None, source="person")
+    (group,) = playalike.import_logs(tables).groups
+    assert group.startswith("player-")
+
+
+@pytest.mark.parametrize("unit", ["ms", "us", "ns"])
+def test_a_timedelta_is_seconds_and_an_empty_table_is_none(unit):
+    times = pd.to_timedelta(range(0, 20_000, 100), unit="ms").as_unit(unit)
+    states = pd.DataFrame({"time": times, "id": 1, "kind": "hero", "x": range(200), "y": 0, "wait": times[::-1]})
+    recordings = playalike.import_logs(states=states, actions=pd.DataFrame(columns=["time", "verb"]))
+    first, second, *_ = recordings.replay(0)
+    assert (second.time - first.time, first.world[1].attributes) == (0.1, {"wait": 19.9})
 
 
 def test_a_bad_cell_is_named_by_its_table_and_row():

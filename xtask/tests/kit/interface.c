@@ -266,10 +266,15 @@ static void crowd(void) {
   EXPECT(count == COUNT && intents[0].keeps_acting && !intents[0].verb && intents[1].verb);
 
   OK(playalike_agent_save(first, NULL, 0, &size));
+  OK(playalike_crowd_set_spreads_decisions(crowd, false));
+  OK(playalike_crowd_tick(crowd, world, 0.001, entities, intents, COUNT, &count));
+  EXPECT(count == COUNT);
+  OK(playalike_crowd_remove(crowd, 0));
+  OK(playalike_crowd_add(crowd, first));
   OK(playalike_crowd_remove(crowd, 0));
   OK(playalike_crowd_size(crowd, &count));
   EXPECT(size > 0 && count == COUNT - 1);
-  FAILS(playalike_agent_save(first, NULL, 0, &size), PLAYALIKE_BAD_ARGUMENT, "no agent for entity 0");
+  OK(tick(world, first, intents));
   PlayalikeHandle handles[] = {crowd, first, model, world};
   for (int index = 0; index < 4; index++) OK(playalike_free(handles[index]));
 }

@@ -32,6 +32,10 @@ namespace Playalike
             GC.KeepAlive(agent);
         }
 
+        /// <summary>With false, every agent decides on every tick, as suits a game of turns.</summary>
+        public void SetSpreadsDecisions(bool spreads) => Check(Native.playalike_crowd_set_spreads_decisions(Handle, spreads ? (byte)1 : (byte)0));
+
+        /// <summary>Takes out the agent that plays an entity, which is then alone again.</summary>
         public void Remove(uint entity) => Check(Native.playalike_crowd_remove(Handle, entity));
 
         /// <summary>Lets so many seconds pass, and has those decide whose turn has come.</summary>

@@ -23,7 +23,7 @@ class Scene:
     terrain: Terrain = "open"
     """It is read as an episode begins."""
     outcomes: Mapping[str, float | bool] = field(default_factory=dict)
-    """How it is going, such as `won`. The sum of each player's rewards is always there, as `score`."""
+    """How it is going, such as `won`, with the same names in every scene. Summed rewards are the `score`."""
 
 
 Describe: TypeAlias = Callable[[Any, Any], Scene]
@@ -60,9 +60,11 @@ class Replies:
         self.scores = [0.0] * len(self.spaces)
         self.held: list[dict[str, Any]] = [{} for _ in self.spaces]
         self.present: set[int] = set()
+        self.outcome_names: set[str] = set()
 
     def to_reset(self, env: Any, observation: Any) -> str:
         scene, players = described(self.describe, env, observation), list(range(len(self.spaces)))
+        self.outcome_names = set(scene.outcomes)
         reply = self._of(scene)
         if missing := set(players) - self.present:
             raise ValueError(f"`describe` must give player {min(missing)} as the entity with that id")
@@ -82,6 +84,8 @@ class Replies:
         return dumps({**reply, "t": time, "whole": True, "controls": changes, "over": transition.is_over})
 
     def _of(self, scene: Scene) -> dict[str, Any]:
+        if late := scene.outcomes.keys() - self.outcome_names:
+            raise ValueError(f"`describe` must give the outcome {min(late)!r} from the first scene on")
         self.present = {entity.id for entity in scene.entities}
         outcomes = [{"actor": it, "values": {"score": score, **scene.outcomes}} for it, score in enumerate(self.scores)]
         return {"set": [entity._as_change() for entity in scene.entities], "outcomes": outcomes}

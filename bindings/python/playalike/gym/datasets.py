@@ -53,9 +53,10 @@ def import_minari(
             while not match.is_over:
                 match.step({})
             who = name if player is None else str(player(episode))
-            sets.append(match.recording(who, played_by=played_by, name=name, keep_names=keep_names, key=key))
+            sets.append(match._recording(who, played_by, name, keep_names, key))
             bar.update()
-    return Recordings.join(sets)
+    recordings = Recordings.join(sets)
+    return recordings._anonymized() if played_by == "person" and not keep_names else recordings
 
 
 class _StoredEpisode:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
+from difflib import get_close_matches
 from functools import partial
+from math import inf, isclose
 from typing import Any, TypeAlias
 
 import gymnasium
@@ -57,6 +59,9 @@ class Game(PythonGame):
         time_limit: float = 300,
         team: bool = False,
     ) -> None:
+        if not (env and 0 < interval < inf and 0 < time_limit < inf):
+            raise ValueError("a game needs an environment, and a positive, finite `interval` and `time_limit`")
+        self._recorded = 0
         first = _made(next(iter(env.values())) if isinstance(env, Mapping) else env)
         try:
             observation = first.reset(0)
@@ -66,6 +71,9 @@ class Game(PythonGame):
         self.name = name or _name_of(first.env)
         self._makers = dict(env) if isinstance(env, Mapping) else {self.name: env}
         self._describe, self._player_names = describe, first.names
+        if idle is not None and not all(space.contains(idle) for space in first.spaces):
+            raise ValueError(f"`idle` is {idle!r}, which is not in the action space {first.spaces[0]}")
+        _check_kinds(as_list(touches), {entity.kind for entity in scene.entities})
         at_rest = [to_controls(it, to_action(it, {}) if idle is None else idle) for it in first.spaces]
         self._players = Players(first.spaces, at_rest)
         if isinstance(scene.terrain, Mapping) and "grid" in scene.terrain:
@@ -84,7 +92,7 @@ class Game(PythonGame):
             "controls": list(controls),
             "outcomes": list(dict.fromkeys(["score", *scene.outcomes, "duration"])),
             "touches": as_list(touches),
-            "key": [_written(it, key, controls, has_idle=idle is not None) for it, key in (keys or {}).items()],
+            "key": [_written(it, key, self._players, has_idle=idle is not None) for it, key in (keys or {}).items()],
             **({"team": {"name": "team", "member": "player"}} if team else {}),
         }
         self._settings = "".join(f"{key} = {_toml(value)}\n" for key, value in settings.items())
@@ -113,7 +121,7 @@ class Game(PythonGame):
         player: str,
         played_by: Source,
         episodes: int = 1,
-        seed: int = 1,
+        seed: int | None = None,
         map: str | None = None,
     ) -> Recordings:
         """Records episodes of a person's or a script's play.
@@ -121,8 +129,10 @@ class Game(PythonGame):
         Args:
             act: Given the environment and its observation, it gives what the environment's `step` takes.
             player: Who plays. A person gets a pseudonym. Several players are numbered, and are each a group.
-            seed: Give each player their own, or all meet the same episodes.
+            seed: The same seed gives the same episodes. By default each call takes the next, from 1.
         """
+        self._recorded += 1
+        seed = self._recorded if seed is None else seed
         count, sets = len(self._players.spaces), []
         names = [player] if count == 1 else [f"{player} {place + 1}" for place in range(count)]
         with progress_bar("Recording", episodes) as bar:
@@ -132,9 +142,10 @@ class Game(PythonGame):
                 match = self._match(lambda map: _Acted(self._make(map), act), map, own)
                 while not match.has_ended:
                     match.step(*[{}] * count)
-                sets.append(match.recording(names, played_by=played_by, name=f"seed{seed}-{number + 1}"))
+                sets.append(match._recording(names, played_by, f"seed{seed}-{number + 1}", False, None))
                 bar.update()
-        return Recordings.join(sets)
+        recordings = Recordings.join(sets)
+        return recordings._anonymized() if played_by == "person" else recordings
 
 
 class _Acted:
@@ -169,14 +180,28 @@ def _name_of(env: Any) -> str:
     return str(spec.id if spec else env.metadata.get("name", type(env.unwrapped).__name__))
 
 
-def _written(action: Any, key: Key, at_rest: Mapping[str, Any], *, has_idle: bool) -> dict[str, Any]:
+def _check_kinds(touched: list[str], kinds: set[str]) -> None:
+    """A kind that the first scene lacks may come later, unless it looks like a slip."""
+    for kind in sorted(set(touched) - kinds):
+        if similar := get_close_matches(kind, kinds, cutoff=0.8):
+            raise ValueError(f"`touches` has {kind!r}, which is in no first scene; did you mean {similar[0]!r}?")
+
+
+def _written(action: Any, key: Key, players: Players, *, has_idle: bool) -> dict[str, Any]:
     control, value = action if isinstance(action, tuple) else (ROOT, action)
-    if control not in at_rest:
-        raise ValueError(f"`keys` names the control {control!r}, and the controls are {list(at_rest)}")
+    if not isinstance(key, Key):
+        raise TypeError(f"a key is a Walk, Turn, Forward or Verb, not {key!r}")
+    owners = [(space, held) for space, held in zip(players.spaces, players.at_rest, strict=True) if control in held]
+    if not owners:
+        raise ValueError(f"`keys` names the control {control!r}, and the controls are {list(players.at_rest[0])}")
+    space, at_rest = owners[0]
     value = word(value) if isinstance(at_rest[control], str) else type(at_rest[control])(value)
+    possible = to_controls(space, to_action(space, {control: value}))[control]
+    if possible != value and (isinstance(value, str) or not isclose(possible, value, rel_tol=1e-6)):
+        raise ValueError(f"`keys` has {action!r}, which is not in the action space {space}")
     if value == at_rest[control] and not has_idle:
-        raise ValueError(f"give `idle`, the action that does nothing, since zero is {key}")
-    return {"control": control, "value": value, **asdict(key)}
+        raise ValueError(f"zero is {key}, so give `idle`: the action that does nothing, or else least")
+    return {"control": control, "value": possible, **asdict(key)}
 
 
 def _toml(value: Any) -> str:

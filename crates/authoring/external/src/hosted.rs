@@ -83,5 +83,6 @@ pub(crate) fn parse_reply<Reply: DeserializeOwned>(
 
 fn without_line(mut problem: Problem) -> Problem {
     problem.line = None;
+    problem.cause.truncate(problem.cause.rfind(" (column ").unwrap_or(usize::MAX));
     problem
 }

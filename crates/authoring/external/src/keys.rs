@@ -142,7 +142,7 @@ impl Keys {
         at: Standpoint<'_>,
         held: &Attributes,
         after: &Scene,
-        is_over: bool,
+        has_settled_match: bool,
     ) -> Vec<Action> {
         let (actor, later) = (at.player.id(), after.get(at.player.id()));
         let verbs = self.all.iter().filter_map(|key| match key.effect {
@@ -156,7 +156,11 @@ impl Keys {
                     it.kind() != entity.kind() || it.attributes != entity.attributes
                 })
             };
-            let worked = is_over || has_changed(at.player) || target.is_some_and(has_changed);
+            let has_moved =
+                |entity: &Entity| after.get(entity.id()).is_some_and(|it| it.pose != entity.pose);
+            let worked = has_settled_match
+                || has_changed(at.player)
+                || target.is_some_and(|it| has_changed(it) || has_moved(it));
             worked.then(|| Action::new(actor, verb, target.map(Entity::id)))
         });
         let touchable = self.touched_kinds.iter().flat_map(|&kind| at.scene.of_kind(kind));

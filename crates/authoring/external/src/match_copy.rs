@@ -111,8 +111,15 @@ impl MatchCopy {
         let mut controls = std::mem::take(&mut reply.controls);
         controls.retain_mut(|it| self.take_in_controls(it));
         self.is_over = reply.over;
+        let is_news = |it: &Outcomes| {
+            self.players.get(&it.actor).is_some_and(|known| {
+                it.values.iter().any(|(name, value)| known.outcomes.get(name) != value)
+            })
+        };
+        // A match that only runs out of time has not been ended by any key.
+        let is_settled = reply.over && reply.outcomes.iter().any(is_news);
         self.take_in_outcomes(&reply.outcomes)?;
-        before.iter().for_each(|before| self.read_keys(before, inputs, &mut reply));
+        before.iter().for_each(|before| self.read_keys(before, inputs, is_settled, &mut reply));
         let feedback = |input: &Input| Feedback {
             outcome: reply.outcome_of_intent(input.entity),
             pressed: self
@@ -148,12 +155,17 @@ impl MatchCopy {
     }
 
     /// Adds to a reply the actions that the players' keys show, and how the agents' intents went.
-    fn read_keys(&mut self, before: &Scene, inputs: &[Input], reply: &mut StepReply) {
+    fn read_keys(
+        &mut self,
+        before: &Scene,
+        inputs: &[Input],
+        is_settled: bool,
+        reply: &mut StepReply,
+    ) {
         let keys = &self.rules.keys;
         for (&id, player) in &self.players {
             let at = Standpoint::of(&self.level, before, id);
-            let actions =
-                at.map(|at| keys.actions(at, &player.controls, &self.scene, self.is_over));
+            let actions = at.map(|at| keys.actions(at, &player.controls, &self.scene, is_settled));
             reply.actions.extend(actions.into_iter().flatten());
         }
         for &Input { entity: id, intent, .. } in inputs.iter().filter(|_| !keys.all.is_empty()) {

@@ -149,19 +149,27 @@ fn tree(
         "if" | "keep" | "lowest" | "value" => vocabulary.names(NameRole::Attribute),
         _ => Vec::new(),
     });
+    let size = format!("{} in {}", counted(branches, "branch"), counted(nodes, "node"));
+    let made = match folder {
+        Some(_) => format!(
+            "Wrote a tree of {size} to {}, and the nodes for Groot2 to {}",
+            file.display(),
+            palette_file.display()
+        ),
+        None => format!("Induced a tree of {size}."),
+    };
     let mut text = format!(
-        "Wrote a tree of {} in {} to {}, and the nodes for Groot2 to {}\n  \
-         Before it learns, it does what the player did at {} of the {} that it was induced from.\n",
-        counted(branches, "branch"),
-        counted(nodes, "node"),
-        file.display(),
-        palette_file.display(),
+        "{made}\n  Before it learns, it does what the player did at {} of the {} that it was induced from.\n",
         percent(agreement),
         counted(decisions, "decision"),
     );
     let mut planned = vec![(TREE_FILE.into(), tree.into()), (PALETTE_FILE.into(), palette.into())];
     if let Some(movement) = movement {
-        text += &format!("Wrote contexts for its movement to {}\n", movement_file.display());
+        text.extend(
+            folder.map(|_| {
+                format!("Wrote contexts for its movement to {}\n", movement_file.display())
+            }),
+        );
         planned.push((MOVEMENT_FILES[0][0].into(), movement.into()));
     }
     if !advice.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use playalike_agent::{AnyModel, Model};
 use playalike_context::{CONTEXTS_FILE, WEIGHTS_FILE};
@@ -181,7 +181,7 @@ pub fn read(folder: &Path) -> Vec<NamedFile> {
     names.into_iter().filter_map(read).collect()
 }
 
-/// Writes a learned model's files and its dials. If it has none, those in the folder stay, as they do when it is learned again.
+/// Writes a learned model's files and its dials. Other dials that were saved there are set aside.
 pub fn save(
     folder: &Path,
     model: &Model,
@@ -197,14 +197,18 @@ pub fn save(
     }
     write(folder, files, "".as_ref(), monitor)?;
     let (dials, file) = (model.dials(), folder.join(DIALS_FILE));
-    if dials != Dials::default() {
+    let old = Dials::read(Folder::Disk(folder))?;
+    if old != dials && old != Dials::default() {
+        let kept = place_for_old_dials(folder);
+        files::rename(&file, &kept).map_err(Problem::cannot_write(&kept))?;
+    }
+    if old != dials && dials != Dials::default() {
         files::replace(&file, &dials.as_file())?;
-    } else if Dials::read(Folder::Disk(folder))? != dials {
-        monitor.warn([Problem::new(
-            &file,
-            "these dials were there before, and stay with the new model",
-        )
-        .hint("`playalike tune --reset` sets them aside")]);
     }
     Ok(())
+}
+
+pub fn place_for_old_dials(folder: &Path) -> PathBuf {
+    let mut places = (1..).map(|number| folder.join(format!("dials-before-reset-{number}.json")));
+    places.find(|place| !place.exists()).unwrap_or_default()
 }

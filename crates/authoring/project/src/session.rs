@@ -41,11 +41,10 @@ impl Session {
     ) -> Result<Self, Error> {
         let (spec, mut runner) = (game.spec().clone(), Runner::new(game, setup)?);
         let own = Vec::from_iter((0..players).map_while(|_| Some(runner.match_.join()?.entity)));
-        if own.len() < players.max(1) {
-            let cause = format!(
-                "it has room for 1 to {}, not {players}",
-                counted(own.len().max(1), "player")
-            );
+        if players == 0 {
+            return Err(Error::new("--players", "at least one must be yours"));
+        } else if own.len() < players {
+            let cause = format!("it has room for {}, not {players}", counted(own.len(), "player"));
             return Err(Error::new(spec.title(), cause));
         }
         for model in model.iter().flat_map(|model| (players..spec.players).map(move |_| model)) {

@@ -62,7 +62,8 @@ impl Checks {
     }
 
     /// For a command that writes what it finds in the recordings into a model or a tree.
-    pub(crate) fn remove_personal_text(
+    #[doc(hidden)]
+    pub fn remove_personal_text(
         self,
         recordings: &mut RecordingSet,
         behavior: Option<&AnyModel>,

@@ -1,9 +1,10 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use playalike::learning::{Monitor, Summary};
 use playalike::{Dial, Dials, Error};
 use playalike_output::files;
 use playalike_project::inputs;
+use playalike_project::model_folder::place_for_old_dials;
 use playalike_scene::{Folder, Problem};
 use playalike_tree::DIALS_FILE;
 use serde_json::json;
@@ -37,11 +38,6 @@ pub fn run(arguments: Arguments, monitor: &Monitor) -> Result<Summary, Error> {
         Err(_) => files::rename(&kept, &file).map_err(Problem::cannot_write(&file))?,
     }
     tuned
-}
-
-fn place_for_old_dials(folder: &Path) -> PathBuf {
-    let mut places = (1..).map(|number| folder.join(format!("dials-before-reset-{number}.json")));
-    places.find(|place| !place.exists()).unwrap_or_default()
 }
 
 fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<Summary, Error> {

@@ -102,6 +102,22 @@ fn an_order_comes_once_and_its_action_is_kept_to_while_it_is_reported_as_running
 }
 
 #[test]
+fn a_routine_that_has_ended_is_not_asked_for_again_and_its_end_is_heard() {
+    let contexts =
+        b"decision_interval = 0.1\n[[context]]\nname = 'idle'\nscript = { routine = 'wander' }";
+    let mut crowd = Crowd::new();
+    crowd.insert(Model::from_bytes(&[("contexts.toml", contexts)], &[]).unwrap().agent(HERO, 0));
+    next_decision(&mut crowd, |_, _| None);
+    let member = crowd.get_mut(HERO).unwrap();
+    assert!(member.intent().routine.is_some());
+    member.report(Outcome::Done);
+    crowd.tick(&level(), &scene(), FRAME);
+    let member = crowd.get_mut(HERO).unwrap();
+    member.report(Outcome::Running);
+    assert_eq!((member.intent().routine, member.outcome()), (None, Outcome::Done));
+}
+
+#[test]
 fn a_failure_is_heard_though_the_frames_after_it_are_reported_as_done() {
     let far =
         r#"<Sequence><Script code="goal := point(99, 0)"/><MoveTo target="{goal}"/></Sequence>"#;

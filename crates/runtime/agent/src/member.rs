@@ -45,16 +45,22 @@ impl Member {
     }
 
     /// Tells it how its intent is going, in any frame or in each. It hears at its next decision how
-    /// its action ended, or that a move failed. Without a report, a new order or a move counts as done.
+    /// its action or routine ended, or that a move failed. Without a report, a new order or a move counts as done.
     pub fn report(&mut self, outcome: Outcome) {
         if !self.is_settled {
             self.report = Some(outcome);
-            self.is_settled =
-                outcome == Outcome::Failed || self.is_acting() && outcome == Outcome::Done;
+            let has_work = self.is_acting() || self.intent.routine.is_some();
+            self.is_settled = outcome == Outcome::Failed || has_work && outcome == Outcome::Done;
         }
         if !self.has_decided {
-            self.intent.keeps_acting = self.was_acting && self.outcome() == Outcome::Running;
+            self.follow_report();
         }
+    }
+
+    /// Between decisions, it asks only for what has not ended.
+    fn follow_report(&mut self) {
+        self.intent.keeps_acting = self.was_acting && self.outcome() == Outcome::Running;
+        self.intent.routine.take_if(|_| self.is_settled);
     }
 
     /// What it is to hear at its next decision. Save this beside its agent, and report it after loading.
@@ -83,7 +89,7 @@ impl Member {
     /// Takes out of a new intent what is meant for one frame.
     pub(crate) fn go_on(&mut self) {
         self.was_acting = self.is_acting();
-        self.intent.keeps_acting = self.was_acting && self.outcome() == Outcome::Running;
+        self.follow_report();
         if self.intent.order.take().is_some() {
             (self.intent.point, self.intent.args) = Default::default();
         }

@@ -2,6 +2,7 @@
 
 #![allow(missing_docs)]
 
+use std::process;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use playalike_context::Moment;
@@ -29,7 +30,8 @@ pub struct Job<'a> {
 /// The threads beside the caller's. Clones share them.
 #[derive(Clone, Debug, Default)]
 pub struct Workers {
-    pool: Option<Arc<ThreadPool>>,
+    /// With the id of the process that has its threads, which one that is forked from it does not.
+    pool: Option<(Arc<ThreadPool>, u32)>,
     pub(crate) are_held_back: bool,
 }
 
@@ -44,7 +46,7 @@ impl Workers {
         }
         let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads - 1).build());
         let pool = pool.transpose().map_err(|error| Error::new("threads", error))?;
-        Ok(Self { pool: pool.map(Arc::new), are_held_back: false })
+        Ok(Self { pool: pool.map(|pool| (pool.into(), process::id())), are_held_back: false })
     }
 
     /// Does all the jobs, of which there are `count`. An agent reads only the scene, so their order changes nothing.
@@ -69,11 +71,11 @@ impl Workers {
             })
         };
         match self.pool.as_ref().filter(|_| count >= FEWEST_FOR_THREADS && !self.are_held_back) {
-            Some(pool) => pool.in_place_scope(|scope| {
+            Some((pool, owner)) if *owner == process::id() => pool.in_place_scope(|scope| {
                 (0..pool.current_num_threads()).for_each(|_| scope.spawn(|_| work()));
                 work();
             }),
-            None => work(),
+            _ => work(),
         }
     }
 }

@@ -1,4 +1,4 @@
-use playalike_agent::{AnyModel, Error, Model};
+use playalike_agent::{Error, Model};
 use playalike_context::{Behavior, CONTEXTS_FILE};
 use playalike_learn::contexts::Options;
 use playalike_learn::training::ContextsTraining;
@@ -36,8 +36,10 @@ pub fn learn_contexts<'a>(
     files.push((REPORT_FILE.into(), report.html()?.into()));
     output.iter().try_for_each(|it| model_folder::write(it, &files, &behavior.file, monitor))?;
     monitor.warn(section.warnings.iter().cloned());
-    let in_memory = || Ok(AnyModel::Contexts(training.model.clone()).into());
-    let model = output.as_ref().map_or_else(in_memory, |folder| Model::open(folder, &[]))?;
+    let named = Vec::from_iter(files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])));
+    let model = output
+        .as_ref()
+        .map_or_else(|| Model::from_bytes(&named, &[]), |folder| Model::open(folder, &[]))?;
     let summary = Summary { text: section.to_string(), json: serde_json::json!(section) };
     Ok((Learned { model, files, summary }, training, section))
 }

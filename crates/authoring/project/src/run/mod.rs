@@ -109,7 +109,8 @@ pub fn run(
     job.destination.iter().try_for_each(|destination| destination.check(names()))?;
     let played = monitor.progress("Playing", matches.len(), |progress| {
         let play = |&(map, number): &(usize, u16)| job.play(map, number).inspect(|_| progress());
-        matches.par_iter().map(play).collect::<Result<Vec<_>, Error>>()
+        // Without the fuse, the other threads would go on after it is cancelled.
+        matches.par_iter().panic_fuse().map(play).collect::<Result<Vec<_>, Error>>()
     })??;
 
     let mut played = Played::new(spec, any, played, ground);

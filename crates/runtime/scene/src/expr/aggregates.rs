@@ -59,8 +59,11 @@ impl<'a> Scope<'a> {
         let Some(center) = self.pose(center).map(|pose| pose.position) else { return 0.0 };
         // The scene may have the actor elsewhere than the view does.
         let (actor, mut total) = (self.actor.filter(|actor| actor.kind() == kind), 0.0);
-        let mut add =
-            |entity| total += self.binding(depth, entity).part(how, body) + ROUNDER - ROUNDER;
+        let mut add = |entity| {
+            if how != Aggregate::Any || total == 0.0 {
+                total += self.binding(depth, entity).part(how, body) + ROUNDER - ROUNDER;
+            }
+        };
         actor.into_iter().for_each(&mut add);
         view.scene.around(kind, (center, radius), |id, position| {
             if id != view.actor && center.distance(position) <= radius {
