@@ -30,7 +30,7 @@ WIDTHS, EPOCHS, BATCH = [64, 256], [5, 20, 60], 256
 
 
 class Batches:
-    """Shuffled anew in each epoch. The library's own loader takes ten times as long as the training."""
+    """Shuffled anew in each epoch. It spares the clone the library's own loader, which gathers a row at a time."""
 
     def __init__(self, people: playalike.Recordings) -> None:
         observations, actions = [], []
@@ -48,7 +48,7 @@ class Batches:
 
 
 def clones(batches: Batches) -> Iterator[tuple[str, Any, float]]:
-    """Each with the seconds that it took to train."""
+    """Each with the seconds that it has taken to train. The next may be the same one, trained further."""
     env = FlowersEnv()
     spaces = {"observation_space": env.observation_space, "action_space": env.action_space}
     for width in WIDTHS:
@@ -59,7 +59,7 @@ def clones(batches: Batches) -> Iterator[tuple[str, Any, float]]:
             start = time.perf_counter()
             trainer.train(n_epochs=epochs - done, progress_bar=False)
             seconds += time.perf_counter() - start
-            yield f"2 x {width} units, {epochs} epochs", copy.deepcopy(policy), seconds
+            yield f"2 x {width} units, {epochs} epochs", policy, seconds
 
 
 def play(policy: Any, runs: int) -> playalike.Recordings:
@@ -116,9 +116,12 @@ def main(project: Path) -> None:
     batches = Batches(teachers)
     print(f"The clones' observations take {time.perf_counter() - start:.0f} s to compute")
     for name, policy, seconds in clones(batches):
-        tried.append((gap(play(policy, TRIAL_RUNS), teachers), name, policy, seconds))
+        tried.append(
+            (gap(play(policy, TRIAL_RUNS), teachers), name, policy, copy.deepcopy(policy.state_dict()), seconds)
+        )
         print(f"  {name}: {seconds:.0f} s, and a gap of {tried[-1][0]:.2f}", flush=True)
-    _, name, policy, seconds = min(tried, key=lambda it: it[0])
+    _, name, policy, weights, seconds = min(tried, key=lambda it: it[0])
+    policy.load_state_dict(weights)
     report(f"The best clone, {name}", play(policy, RUNS), seconds)
 
 

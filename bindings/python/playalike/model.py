@@ -167,7 +167,8 @@ class Model:
         if self.report is not None:
             return page_as_html(self.report)
         text = (self.files.get("tree.xml") or self.files.get("contexts.toml", b"")).decode()
-        return f"<pre>{html.escape(repr(self))}</pre><pre>{html.escape(text.split('<TreeNodesModel')[0])}</pre>"
+        summary, source = html.escape(repr(self)), html.escape(text.split("<TreeNodesModel")[0])
+        return f'<pre>{summary}</pre><pre style="max-height: 36em; overflow: auto">{source}</pre>'
 
 
 AnyModel: TypeAlias = Model | Path

@@ -26,15 +26,17 @@ fn the_quest_demo_reaches_the_papers_coverage_and_brings_the_planted_rates_back(
         (number(&planted["taught"]["journeys"]), planted["rates"].as_object().unwrap().len()),
         (200.0, 7)
     );
-    for agents in ["10", "30", "60"].map(|rate| &planted["agents"][rate]) {
-        assert!(number(&agents["journeys"]) >= 2000.0);
-        for habit in planted["rates"].as_object().unwrap().keys() {
-            let [own, taught] = [agents, &planted["taught"]].map(|tally| {
-                number(&tally["habits"][habit]["times"])
-                    / number(&tally["habits"][habit]["occasions"])
-            });
-            assert!((own - taught).abs() <= 0.05, "{habit}: {own} against {taught}");
-        }
+    let by_rate = ["10", "30", "60"].map(|rate| &planted["agents"][rate]);
+    assert!(by_rate.iter().all(|agents| number(&agents["journeys"]) >= 4000.0));
+    for habit in planted["rates"].as_object().unwrap().keys() {
+        let share = |tally: &serde_json::Value| {
+            number(&tally["habits"][habit]["times"]) / number(&tally["habits"][habit]["occasions"])
+        };
+        // One tick rate's figure varies by a point or two with the personas that are drawn.
+        let (own, taught) = (by_rate.map(share), share(&planted["taught"]));
+        let mean = own.iter().sum::<f64>() / 3.0;
+        assert!((mean - taught).abs() <= 0.05, "{habit}: {own:?} against {taught}");
+        assert!(own.iter().all(|it| (it - mean).abs() <= 0.025), "{habit}: {own:?}");
     }
     assert_eq!(folder.read("out/report.html").matches("<polyline points=").count(), 2 + 25);
     assert!(folder.error("demo kitchen -o out").contains("not from an earlier run of this demo"));
