@@ -26,7 +26,7 @@ from stable_baselines3.common.policies import ActorCriticPolicy
 import playalike
 
 OUTCOMES, RUNS, TRIAL_RUNS = ["won", "coins", "kills", "duration"], 60, 8
-WIDTHS, EPOCHS, BATCH = [64, 256], [5, 20, 60], 256
+WIDTHS, EPOCHS, BATCH = [64, 256], [5, 20, 60, 180], 256
 
 
 class Batches:
