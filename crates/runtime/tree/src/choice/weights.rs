@@ -112,6 +112,10 @@ impl From<Weights> for Named {
             };
             (group.to_string(), rows.iter().filter_map(weight).collect())
         };
-        columns.into_iter().map(named).collect()
+        columns
+            .into_iter()
+            .filter(|(_, column)| column.iter().any(|&it| it != 0.0))
+            .map(named)
+            .collect()
     }
 }
