@@ -302,8 +302,8 @@ PlayalikeResult playalike_crowd_add(PlayalikeCrowd crowd, PlayalikeAgent agent);
 PlayalikeResult playalike_crowd_remove(PlayalikeCrowd crowd,
                                        PlayalikeEntity entity);
 
-// With false, every agent decides on every tick, as suits a game of turns.
-PlayalikeResult playalike_crowd_set_spreads_decisions(PlayalikeCrowd crowd, bool spreads_decisions);
+// With 0, every agent decides on every tick, as suits a game of turns.
+PlayalikeResult playalike_crowd_set_spreads_decisions(PlayalikeCrowd crowd, uint32_t spreads_decisions);
 
 // How many agents it has.
 PlayalikeResult playalike_crowd_size(PlayalikeCrowd crowd, size_t *size);

@@ -77,15 +77,15 @@ fn give_back(agent: Option<Agent>, handle: Option<PlayalikeAgent>) {
     }
 }
 
-/// With false, every agent decides on every tick, as suits a game of turns.
+/// With 0, every agent decides on every tick, as suits a game of turns.
 #[unsafe(no_mangle)]
 pub extern "C" fn playalike_crowd_set_spreads_decisions(
     crowd: PlayalikeCrowd,
-    spreads_decisions: bool,
+    spreads_decisions: u32,
 ) -> PlayalikeResult {
     guard(|| {
         change(crowd, |entry: &mut CrowdEntry| {
-            entry.crowd.set_spreads_decisions(spreads_decisions);
+            entry.crowd.set_spreads_decisions(spreads_decisions != 0);
             Ok(())
         })
     })

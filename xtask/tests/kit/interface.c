@@ -266,7 +266,7 @@ static void crowd(void) {
   EXPECT(count == COUNT && intents[0].keeps_acting && !intents[0].verb && intents[1].verb);
 
   OK(playalike_agent_save(first, NULL, 0, &size));
-  OK(playalike_crowd_set_spreads_decisions(crowd, false));
+  OK(playalike_crowd_set_spreads_decisions(crowd, 0));
   OK(playalike_crowd_tick(crowd, world, 0.001, entities, intents, COUNT, &count));
   EXPECT(count == COUNT);
   OK(playalike_crowd_remove(crowd, 0));

@@ -33,7 +33,7 @@ namespace Playalike
         }
 
         /// <summary>With false, every agent decides on every tick, as suits a game of turns.</summary>
-        public void SetSpreadsDecisions(bool spreads) => Check(Native.playalike_crowd_set_spreads_decisions(Handle, spreads ? (byte)1 : (byte)0));
+        public void SetSpreadsDecisions(bool spreads) => Check(Native.playalike_crowd_set_spreads_decisions(Handle, spreads ? 1u : 0u));
 
         /// <summary>Takes out the agent that plays an entity, which is then alone again.</summary>
         public void Remove(uint entity) => Check(Native.playalike_crowd_remove(Handle, entity));

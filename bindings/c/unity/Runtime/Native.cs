@@ -121,7 +121,7 @@ namespace Playalike
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_crowd_add(ulong crowd, ulong agent);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result playalike_crowd_set_spreads_decisions(ulong crowd, byte spreads);
+        public static extern Result playalike_crowd_set_spreads_decisions(ulong crowd, uint spreads);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result playalike_crowd_size(ulong crowd, out IntPtr size);
         [DllImport(Library, CallingConvention = C)]
