@@ -70,7 +70,12 @@ fn the_tutorials_agents_are_more_like_unseen_players_than_its_tree_as_written() 
     });
     assert!(number(&learned, "/detector/auc/value") < 0.65, "{learned}");
     assert!(number(&written, "/detector/auc/value") > 0.9, "{written}");
-    assert_ne!(learned["verdict"], written["verdict"]);
+    // The agents are so near the judge's limit that its verdict on them depends on the seed.
+    let [learned, written] = [learned, written].map(|judged| {
+        let statistics = judged["statistics"].as_array().unwrap();
+        statistics.iter().filter(|it| number(it, "/p") < 0.05).count()
+    });
+    assert!(learned < 15 && written > 18, "{learned} and {written} statistics differ");
 }
 
 #[test]

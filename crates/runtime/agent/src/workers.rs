@@ -4,11 +4,12 @@
 
 use std::process;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
 
 use playalike_context::Moment;
 use playalike_scene::{Level, Scene, Seconds};
 use playalike_tree::{Intent, Outcome};
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::{Agent, Error};
 
@@ -30,9 +31,42 @@ pub struct Job<'a> {
 /// The threads beside the caller's. Clones share them.
 #[derive(Clone, Debug, Default)]
 pub struct Workers {
-    /// With the id of the process that has its threads, which one that is forked from it does not.
-    pool: Option<(Arc<ThreadPool>, u32)>,
+    pool: Option<Arc<Pool>>,
     pub(crate) are_held_back: bool,
+}
+
+/// Its threads end before it is gone, since a game may then unload the library whose code they run.
+#[derive(Debug)]
+struct Pool {
+    scheduler: Option<ThreadPool>,
+    threads: Vec<JoinHandle<()>>,
+    /// The process that has the threads, which one that is forked from it does not.
+    owner: u32,
+}
+
+impl Pool {
+    fn new(count: usize) -> Result<Self, ThreadPoolBuildError> {
+        let mut threads = Vec::new();
+        let builder = ThreadPoolBuilder::new().num_threads(count).spawn_handler(|worker| {
+            thread::Builder::new().spawn(|| worker.run()).map(|it| threads.push(it))
+        });
+        Ok(Self { scheduler: Some(builder.build()?), threads, owner: process::id() })
+    }
+
+    fn scheduler(&self) -> Option<&ThreadPool> {
+        self.scheduler.as_ref().filter(|_| self.owner == process::id())
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        if self.scheduler().is_some() {
+            self.scheduler = None;
+            self.threads.drain(..).for_each(|thread| _ = thread.join());
+        } else {
+            std::mem::forget((self.scheduler.take(), std::mem::take(&mut self.threads)));
+        }
+    }
 }
 
 impl Workers {
@@ -44,9 +78,9 @@ impl Workers {
                 format!("{threads} is not from 1 to {MOST_THREADS}"),
             ));
         }
-        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads - 1).build());
+        let pool = (threads > 1).then(|| Pool::new(threads - 1));
         let pool = pool.transpose().map_err(|error| Error::new("threads", error))?;
-        Ok(Self { pool: pool.map(|pool| (pool.into(), process::id())), are_held_back: false })
+        Ok(Self { pool: pool.map(Arc::new), are_held_back: false })
     }
 
     /// Does all the jobs, of which there are `count`. An agent reads only the scene, so their order changes nothing.
@@ -70,12 +104,14 @@ impl Workers {
                 }
             })
         };
-        match self.pool.as_ref().filter(|_| count >= FEWEST_FOR_THREADS && !self.are_held_back) {
-            Some((pool, owner)) if *owner == process::id() => pool.in_place_scope(|scope| {
+        let pool =
+            self.pool.as_deref().filter(|_| count >= FEWEST_FOR_THREADS && !self.are_held_back);
+        match pool.and_then(Pool::scheduler) {
+            Some(pool) => pool.in_place_scope(|scope| {
                 (0..pool.current_num_threads()).for_each(|_| scope.spawn(|_| work()));
                 work();
             }),
-            _ => work(),
+            None => work(),
         }
     }
 }

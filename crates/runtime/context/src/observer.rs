@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use playalike_net::DelayLine;
-use playalike_scene::expr::{Scope, VarId, Variables};
+use playalike_scene::expr::{Directions, Scope, Spelled, VarId, Variables};
 use playalike_scene::{Degrees, Point, Value, View};
 use playalike_tree::StateCodec;
 use playalike_tree::movement::Ground;
@@ -62,6 +62,10 @@ impl<'a> SharedValues<'a> {
 impl Variables for SharedValues<'_> {
     fn get(&self, variable: VarId) -> Value {
         self.0[variable.0 as usize].get()
+    }
+
+    fn assign(&self, variable: VarId, (value, _): Spelled) {
+        self.replace(variable, value);
     }
 }
 
@@ -221,24 +225,25 @@ impl Observer {
         moment.frames.resize(width.max(moment.frames.len()), 0.0);
         let frame = &mut moment.frames[..width];
         frame.fill(0.0);
-        let mut encode = |index: usize, part: usize| {
+        let mut encode = |index: usize, part: usize, value: Value| {
             let input = &behavior.inputs[index];
-            let value = scope.eval(&input.formula.expr);
-            note(
-                index,
-                value,
-                input.encoding.encode(value, &mut frame[input.columns.start + part..]),
-            );
+            let columns = &mut frame[input.columns.start + part..];
+            note(index, value, input.encoding.encode(value, columns));
         };
-        needs.inputs.iter().for_each(|&index| encode(index, 0));
+        let expression = |index: usize| &behavior.inputs[index].formula.expr;
+        needs.inputs.iter().for_each(|&index| encode(index, 0, scope.eval(expression(index))));
         if let Some((steering, front)) = front {
             let [.., direction, ahead] = steering.variables();
             let step = if steering.ground == Ground::Grid { 1.0 } else { view.level.reach };
-            for part in 0..steering.turns() {
-                let way = steering.turned(front, part as f32);
-                latest.replace(direction, Value::Number(way.0.into()));
-                latest.replace(ahead, Value::Point(view.pose.position + way.unit_vector() * step));
-                needs.around.iter().for_each(|&index| encode(index, part));
+            for first in (0..steering.turns()).step_by(Directions::MOST) {
+                let each = (first..steering.turns()).map(|it| steering.turned(front, it as f32));
+                let all =
+                    &mut Directions::new([direction, ahead], (view.pose.position, step), each);
+                for &index in &needs.around {
+                    scope.eval_around(expression(index), all, |part, value| {
+                        encode(index, first + part, value);
+                    });
+                }
             }
         }
         (1..intervals).for_each(|_| line.repeat());

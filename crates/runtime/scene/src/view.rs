@@ -68,7 +68,7 @@ impl<'a> View<'a> {
         is_by_route: bool,
         is_wanted: &mut dyn FnMut(&'a Entity) -> bool,
     ) -> Option<&'a Entity> {
-        let (mut best, navigator) = ((f32::INFINITY, None), self.navigator());
+        let (mut best, navigator) = ((f32::INFINITY, EntityId(0)), self.navigator());
         for radius in self.radii(&[kind], 1, limit) {
             self.around(kind, radius, |id, position| {
                 let distance = self.pose.position.distance(position);
@@ -77,8 +77,8 @@ impl<'a> View<'a> {
                 {
                     let length =
                         if is_by_route { navigator.path(self.pose, position) } else { distance };
-                    if (length, Some(id)) < best {
-                        best = (length, Some(id));
+                    if (length, id) < best {
+                        best = (length, id);
                     }
                 }
             });
@@ -86,15 +86,20 @@ impl<'a> View<'a> {
                 break;
             }
         }
-        self.scene.get(best.1?)
+        self.scene.get(best.1).filter(|_| best.0.is_finite())
     }
 
     /// The length of the route that is left after one step in a direction: a key on a grid, and else
     /// the reach or the way to a wall. On a grid it takes the `detours` that it is given.
-    pub(crate) fn path_via(&self, direction: Degrees, to: Point, detours: Option<&Detours>) -> f32 {
+    pub(crate) fn path_via(
+        &self,
+        (direction, clearance): (Degrees, &mut dyn FnMut() -> f32),
+        to: Point,
+        detours: Option<&Detours>,
+    ) -> f32 {
         let (level, navigator, here) = (self.level, self.navigator(), self.pose.position);
         let Terrain::Grid(grid) = &level.terrain else {
-            let step = level.reach.min(0.99 * navigator.clearance(here, direction));
+            let step = level.reach.min(0.99 * clearance());
             return navigator
                 .path(Pose { position: here + direction.unit_vector() * step, ..self.pose }, to);
         };

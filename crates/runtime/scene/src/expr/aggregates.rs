@@ -2,11 +2,14 @@
 
 use super::eval::Scope;
 use super::syntax::{Aggregate, Aggregation, Extent, Term};
-use crate::Entity;
+use crate::{Entity, Point};
 
-/// Adding this and taking it away rounds a small number to about nine decimals. Sums of such
-/// numbers are exact, and so the same in whatever order a search meets them.
-const ROUNDER: f64 = (3 << 21) as f64;
+/// Rounds a small number to about nine decimals. Sums of such numbers are exact, and so the same in
+/// whatever order a search meets them.
+pub(super) fn exactly_summable(part: f64) -> f64 {
+    const ROUNDER: f64 = (3 << 21) as f64;
+    part + ROUNDER - ROUNDER
+}
 
 impl<'a> Scope<'a> {
     #[inline(always)]
@@ -55,22 +58,36 @@ impl<'a> Scope<'a> {
     }
 
     fn total_within(&mut self, aggregation: &Aggregation, radius: f32, center: &Term) -> f64 {
-        let (&Aggregation { how, kind, depth, ref body, .. }, view) = (aggregation, self.view);
-        let Some(center) = self.pose(center).map(|pose| pose.position) else { return 0.0 };
-        // The scene may have the actor elsewhere than the view does.
-        let (actor, mut total) = (self.actor.filter(|actor| actor.kind() == kind), 0.0);
-        let mut add = |entity| {
+        let (&Aggregation { how, ref body, .. }, mut total) = (aggregation, 0.0);
+        let circle = self.pose(center).map(|pose| (pose.position, radius));
+        self.each_within(aggregation, circle, &mut |scope| {
             if how != Aggregate::Any || total == 0.0 {
-                total += self.binding(depth, entity).part(how, body) + ROUNDER - ROUNDER;
-            }
-        };
-        actor.into_iter().for_each(&mut add);
-        view.scene.around(kind, (center, radius), |id, position| {
-            if id != view.actor && center.distance(position) <= radius {
-                view.scene.get(id).into_iter().for_each(&mut add);
+                total += exactly_summable(scope.part(how, body));
             }
         });
         total
+    }
+
+    /// Binds in turn each entity of the aggregate's kind that is within a radius of a center.
+    pub(super) fn each_within(
+        &mut self,
+        &Aggregation { kind, depth, .. }: &Aggregation,
+        circle: Option<(Point, f32)>,
+        visit: &mut dyn FnMut(&mut Self),
+    ) {
+        let (Some((center, radius)), view) = (circle, self.view) else { return };
+        // The scene may have the actor elsewhere than the view does.
+        if let Some(actor) = self.actor.filter(|actor| actor.kind() == kind) {
+            visit(self.binding(depth, actor));
+        }
+        view.scene.around(kind, (center, radius), |id, position| {
+            if id != view.actor
+                && center.distance(position) <= radius
+                && let Some(entity) = view.scene.get(id)
+            {
+                visit(self.binding(depth, entity));
+            }
+        });
     }
 
     /// What the bound entity brings to a total.

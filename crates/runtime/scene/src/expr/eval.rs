@@ -13,7 +13,7 @@ pub trait Variables {
         (self.get(variable), None)
     }
 
-    /// Only a script asks for this.
+    /// Only a script asks for this, and [`Scope::eval_around`].
     fn assign(&self, _variable: VarId, _value: Spelled) {}
 }
 
@@ -24,7 +24,7 @@ pub trait Variables {
 /// that is all that is wanted, and NaN then stands for what is no number.
 pub struct Scope<'a> {
     pub(super) view: &'a View<'a>,
-    variables: &'a dyn Variables,
+    pub(super) variables: &'a dyn Variables,
     it: Value,
     /// Those that most attributes are read from, looked up once.
     pub(super) actor: Option<&'a Entity>,
@@ -34,11 +34,11 @@ pub struct Scope<'a> {
     detours: Option<Detours>,
 }
 
-fn number(amount: f64) -> Value {
+pub(super) fn number(amount: f64) -> Value {
     if amount.is_nan() { Value::Nothing } else { Value::Number(amount) }
 }
 
-fn unit_vector(degrees: f64) -> Point {
+pub(super) fn unit_vector(degrees: f64) -> Point {
     Degrees(degrees as f32).unit_vector()
 }
 
@@ -389,7 +389,12 @@ impl<'a> Scope<'a> {
                 if is_detour && self.detours.as_ref().is_none_or(|it| it.target != Cell::at(to)) {
                     self.detours = self.view.detours(Cell::at(to));
                 }
-                self.view.path_via(direction, to, self.detours.as_ref().filter(|_| is_detour))
+                let clearance = &mut || navigator.clearance(self.view.pose.position, direction);
+                self.view.path_via(
+                    (direction, clearance),
+                    to,
+                    self.detours.as_ref().filter(|_| is_detour),
+                )
             }
             _ => self.arithmetic(operator, sides) as f32,
         })
@@ -401,7 +406,7 @@ fn bits(left: f64, right: f64, apply: impl Fn(i64, i64) -> i64) -> f64 {
 }
 
 #[inline(always)]
-fn arithmetic(operator: Binary, left: f64, right: f64) -> f64 {
+pub(super) fn arithmetic(operator: Binary, left: f64, right: f64) -> f64 {
     match operator {
         Binary::Add => left + right,
         Binary::Subtract => left - right,

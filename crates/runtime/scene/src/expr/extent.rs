@@ -57,16 +57,22 @@ fn support(term: &Term, depth: usize) -> Option<(f64, &Term)> {
     let [left, right] = &**sides;
     let line = |term| Line::of(term, depth);
     let is_zero = |term: &Term| matches!(term, Term::Constant(Value::Number(0.0)));
-    let falling = match operator {
-        Binary::And | Binary::Multiply => return support(left, depth).or(support(right, depth)),
-        Binary::Less | Binary::AtMost => line(right)?.plus(line(left)?, -1.0)?,
-        Binary::Greater | Binary::AtLeast => line(left)?.plus(line(right)?, -1.0)?,
-        Binary::Max if is_zero(left) => line(right)?,
-        Binary::Max if is_zero(right) => line(left)?,
-        _ => return None,
-    };
-    let radius = Some(-falling.start / falling.slope).filter(|it| it.is_finite())?;
-    Some((radius.max(0.0), falling.center.filter(|_| falling.slope < 0.0)?))
+    match operator {
+        Binary::And | Binary::Multiply => support(left, depth).or(support(right, depth)),
+        Binary::Less | Binary::AtMost => line(right)?.plus(line(left)?, -1.0)?.falls_to_zero(),
+        Binary::Greater | Binary::AtLeast => line(left)?.plus(line(right)?, -1.0)?.falls_to_zero(),
+        Binary::Max if is_zero(left) => positive_within(right, depth),
+        Binary::Max if is_zero(right) => positive_within(left, depth),
+        _ => None,
+    }
+}
+
+/// The distance from a place, beyond which the term is at most zero.
+fn positive_within(term: &Term, depth: usize) -> Option<(f64, &Term)> {
+    match term {
+        Term::Binary(Binary::Min, sides) => sides.iter().find_map(|it| positive_within(it, depth)),
+        _ => Line::of(term, depth)?.falls_to_zero(),
+    }
 }
 
 /// `start + slope * distance(center, entity)`, or without a center a constant.
@@ -105,6 +111,12 @@ impl<'a> Line<'a> {
             (Binary::Divide, _, None) => Some(left.times(1.0 / right.start)),
             _ => None,
         }
+    }
+
+    /// At what distance, and from where.
+    fn falls_to_zero(self) -> Option<(f64, &'a Term)> {
+        let radius = Some(-self.start / self.slope).filter(|it| it.is_finite())?;
+        Some((radius.max(0.0), self.center.filter(|_| self.slope < 0.0)?))
     }
 
     fn times(self, factor: f64) -> Self {

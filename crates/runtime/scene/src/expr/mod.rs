@@ -4,6 +4,7 @@
 
 mod aggregates;
 mod candidates;
+mod directions;
 mod eval;
 mod extent;
 mod lexer;
@@ -13,6 +14,7 @@ mod syntax;
 mod text;
 
 pub use candidates::Candidates;
+pub use directions::Directions;
 pub use eval::{Scope, Variables};
 pub use lexer::SyntaxError;
 pub use parser::{Access, Names, compile_named};

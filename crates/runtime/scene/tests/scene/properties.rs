@@ -1,8 +1,11 @@
 //! What must hold for any recording and any scene, tried on seeded random ones.
 
+use std::cell::Cell;
 use std::path::Path;
 
-use playalike_scene::expr::{Access, Candidates, Expr, Names, Scope, VarId, Variables};
+use playalike_scene::expr::{
+    Access, Candidates, Directions, Expr, Names, Scope, Spelled, VarId, Variables,
+};
 use playalike_scene::recording::{
     Action, Controls, Ending, Event, Header, NameRole, Playback, Player, Recording, Source, Tick,
 };
@@ -243,6 +246,8 @@ fn a_function_over_a_kind_gives_the_same_whether_or_not_it_can_spare_entities() 
         "count(mob, distance(self, mob)# > 20)",
         "any(mob, 6# > distance(self, mob) && mob != self)",
         "sum(mob, mob.hp * max(0, 1# - distance(self, mob) / 25))",
+        "sum(mob, max(0, min(1, (30# - distance(self, mob)) / 9)))",
+        "sum(mob, max(0, min(1, (distance(self, mob) - 30#) / 9)))",
         "least(mob, max(0, 9# - distance(self, mob)))",
         "nearest(mob, mob.hp == 3 && distance(self, mob) < 12#)",
         "sum(mob, mob.hp#)",
@@ -303,6 +308,72 @@ fn candidates_that_are_tested_together_pass_as_they_do_alone() {
             assert_eq!(passed >> place & 1 == 1, alone, "{text} for {id}");
         }
     }
+}
+
+#[derive(Default)]
+struct SteeringVariables([Cell<Value>; 3]);
+
+impl Names for SteeringVariables {
+    fn variable(&mut self, name: &str, _: Access) -> VarId {
+        VarId(["direction", "ahead", "target"].iter().position(|it| *it == name).unwrap() as u32)
+    }
+
+    fn mention(&mut self, _: NameRole, _: Symbol) {}
+}
+
+impl Variables for SteeringVariables {
+    fn get(&self, variable: VarId) -> Value {
+        self.0[variable.0 as usize].get()
+    }
+
+    fn assign(&self, variable: VarId, (value, _): Spelled) {
+        self.0[variable.0 as usize].set(value);
+    }
+}
+
+#[test]
+fn directions_that_are_evaluated_together_give_what_each_does_alone() {
+    let (mut random, mut scene, mut variables) =
+        (Random(4), Scene::default(), SteeringVariables::default());
+    let fences = (0..20).map(|_| [(); 2].map(|()| random_mob(&mut random).pose.position).to_vec());
+    let level =
+        Level::new("field".into(), Terrain::Walls(Walls::new(fences.collect()).unwrap()), 6.0);
+    (0..600).for_each(|_| drop(scene.insert(random_mob(&mut random))));
+    let mut expressions = [
+        "max(-1, min(1, (path(self, target) - path_via(direction, target)) / 6))",
+        "1 / (1 + clearance(self, direction))",
+        "2 * clearance(ahead, direction) - clearance(self, direction + 90)",
+        "self.hp * max(0, cos(direction - bearing(self.position, target)) - 0.7)",
+        "distance(ahead, target) - distance(target, ahead) * distance(ahead, point(direction, 0))",
+        "sum(mob, mob.hp * max(0, 1 - distance(ahead, mob) / 12))",
+        "sum(mob, sin(direction) * max(0, 20 - distance(target, mob)))",
+        "sum(mob, (distance(self, mob) < 9) * count(herb, distance(ahead, herb) < 20))",
+        "2 * count(mob, distance(ahead, mob) < 12)",
+        "direction > 180 ? ahead.x : self.hp",
+        "(direction < 90 ? 'a' : 'b') + 'c'",
+    ]
+    .map(|text| (text, Expr::compile(text, &mut variables).unwrap(), 0));
+    for round in 0..300 {
+        let (stand_in, [direction, ahead, target]) =
+            (random_mob(&mut random), [0, 1, 2].map(VarId));
+        let view = View { level: &level, scene: &scene, actor: stand_in.id(), pose: stand_in.pose };
+        variables.assign(target, (Value::Entity(random_mob(&mut random).id()), None));
+        let angles = (0..=round % Directions::MOST).map(|_| Degrees(random.unit() as f32 * 360.0));
+        let (angles, here) = (Vec::from_iter(angles), view.pose.position);
+        let all = &mut Directions::new([direction, ahead], (here, 6.0), angles.iter().copied());
+        for (text, expression, varied) in &mut expressions {
+            let mut together = Vec::new();
+            Scope::new(&view, &variables).eval_around(expression, all, |_, it| together.push(it));
+            let alone = Vec::from_iter(angles.iter().map(|angle| {
+                variables.assign(direction, (Value::Number(angle.0.into()), None));
+                variables.assign(ahead, (Value::Point(here + angle.unit_vector() * 6.0), None));
+                expression.eval(&view, &variables, Value::Nothing)
+            }));
+            assert_eq!(together, alone, "{text} in round {round}");
+            *varied += usize::from(alone.first() != alone.last());
+        }
+    }
+    assert!(expressions.iter().all(|it| it.2 > 10), "{:?}", expressions.map(|it| it.2));
 }
 
 /// The second set of walls has a closed room.
