@@ -26,6 +26,8 @@ pub fn weigh(kernels: Kernels, layer: &Matrix, inputs: &[f32], sums: &mut [f32],
     while column < vectors {
         let panel = Panel { inputs, weights, sums, column, backwards };
         column += match vectors - column {
+            // Other shapes would make it no quicker, and a game 15 KB larger.
+            _ if kernels.is_portable() => kernels.run(Paired::<1>(panel)),
             8.. => kernels.run(Wide::<8>(panel)),
             6.. => kernels.run(Wide::<6>(panel)),
             4.. => kernels.run(Paired::<4>(panel)),

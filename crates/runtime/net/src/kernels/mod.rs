@@ -24,7 +24,7 @@ enum InstructionSet {
     Avx2(pulp::x86::V3),
     #[cfg(target_arch = "aarch64")]
     Neon(pulp::aarch64::Neon),
-    /// As wide as AVX-512 and tiled alike, so any machine can test that tiling.
+    /// As wide as AVX-512, so any machine can test how training is tiled for that.
     Portable(pulp::Scalar512b),
 }
 
@@ -58,6 +58,11 @@ impl Kernels {
             InstructionSet::Neon(_) => "NEON",
             InstructionSet::Portable(_) => "portable",
         }
+    }
+
+    #[inline]
+    fn is_portable(self) -> bool {
+        matches!(self.0, InstructionSet::Portable(_))
     }
 
     /// How many numbers a vector holds.

@@ -21,7 +21,11 @@ impl<'a> Scope<'a> {
     pub(super) fn nearest(&mut self, search: &Aggregation) -> Option<&'a Entity> {
         let &Aggregation { how, kind, depth, ref body, ref extent } = search;
         let limit = match extent {
-            &Extent::Within(radius, Term::Actor) if how == Aggregate::Nearest => radius,
+            Extent::Within(radius, center)
+                if how == Aggregate::Nearest && matches!(**center, Term::Actor) =>
+            {
+                *radius
+            }
             _ => f32::INFINITY,
         };
         let is_by_route = how == Aggregate::Closest;

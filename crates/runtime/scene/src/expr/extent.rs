@@ -14,7 +14,7 @@ impl Extent {
         let may_skip = !matches!(how, Aggregate::Least | Aggregate::Most);
         match support(body, depth).filter(|_| may_skip) {
             // The body works in other numbers than a search does, and so rounds otherwise.
-            Some((radius, center)) => Self::Within(1.001 * radius as f32, center.clone()),
+            Some((radius, center)) => Self::Within(1.001 * radius as f32, center.clone().into()),
             None => Self::Unknown,
         }
     }

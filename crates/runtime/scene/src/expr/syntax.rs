@@ -49,7 +49,7 @@ pub enum Extent {
     /// It reads only its entity's attributes. The digest is equal for aggregates that are.
     Attributes(u64),
     /// It is false, zero or nothing for an entity that is farther than this from a place.
-    Within(f32, Term),
+    Within(f32, Box<Term>),
 }
 
 #[derive(Clone, Debug)]
