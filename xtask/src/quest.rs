@@ -13,6 +13,8 @@ use crate::binary::Binary;
 use crate::common::{Result, rounded};
 
 const CROWD: usize = 5000;
+/// As many as the studio shows. Learned movement looks at each neighbor, so it suits no denser crowd.
+const MOVING_CROWD: usize = 500;
 const CROWD_SECONDS: f64 = 60.0;
 const TAKE: Seconds = Seconds(300.0);
 const STUDIO_RATE: u16 = 20;
@@ -21,11 +23,15 @@ pub fn measure() -> Result<Value> {
     let binary = Binary::new()?;
     binary.json("new quest .")?;
     binary.json("learn tree.xml recordings -o model")?;
-    let started = Instant::now();
-    let played = binary.json(&format!(
-        "run quest model --matches 1 --players {CROWD} --seconds {CROWD_SECONDS} --threads 1"
-    ))?;
-    let crowd_seconds = started.elapsed().as_secs_f64();
+    let play = |agents: usize, dials: &str| -> Result<(Value, f64)> {
+        let started = Instant::now();
+        let played = binary.json(&format!(
+            "run quest model --matches 1 --players {agents} --seconds {CROWD_SECONDS} --threads 1{dials}"
+        ))?;
+        Ok((played, rounded(CROWD_SECONDS / started.elapsed().as_secs_f64())))
+    };
+    let (played, times_real_time) = play(CROWD, " --no-movement")?;
+    let (_, times_real_time_moving) = play(MOVING_CROWD, "")?;
 
     let learn_beside = |others: usize| -> Result<f64> {
         let setup = Setup { map: 0, seed: 1, rate: Some(STUDIO_RATE) };
@@ -37,7 +43,8 @@ pub fn measure() -> Result<Value> {
     Ok(json!({
         "agents": CROWD,
         "journeys": played["journeys"],
-        "times_real_time": rounded(CROWD_SECONDS / crowd_seconds),
+        "times_real_time": times_real_time,
+        "with_movement": { "agents": MOVING_CROWD, "times_real_time": times_real_time_moving },
         "learn_seconds_alone": learn_beside(0)?,
         "learn_seconds_beside_20": learn_beside(20)?,
     }))
